@@ -1,0 +1,107 @@
+package dev.fanoutbench.impl.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.support.Threads;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+
+/** Serves {@code /healthz} and {@code /metrics}. */
+public final class AdminServer implements AutoCloseable {
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          4, 4, 0, SECONDS, new ArrayBlockingQueue<>(64), Threads.named("fanout-admin"));
+  private final BooleanSupplier healthy;
+  private final HttpServer server;
+
+  public AdminServer(InetSocketAddress address, Metrics metrics, BooleanSupplier healthy)
+      throws IOException {
+    this.healthy = healthy;
+    register(metrics);
+    server = HttpServer.create(address, 0);
+    server.setExecutor(threads);
+    server.createContext("/", this::answer);
+    server.start();
+  }
+
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+    registry.close();
+  }
+
+  private void register(Metrics metrics) {
+    gauge("connections", "Open WebSocket connections", metrics.connections);
+    gauge("rooms", "Rooms that have clients", metrics.rooms);
+    gauge("rooms.unavailable", "Rooms that Redis does not serve now", metrics.unavailableRooms);
+    gauge("pending.entries", "Entries read and not yet acknowledged", metrics.pendingEntries);
+    gauge("lag.entries", "Entries in Redis that the node has yet to read", metrics.lagEntries);
+    counter("frames.sent", "Frames sent to clients", metrics.framesSent);
+    counter("frames.replayed", "Frames sent to clients that were behind", metrics.framesReplayed);
+    counter("frames.received", "Text frames received from clients", metrics.framesReceived);
+    counter("publish.errors", "Publishes that failed or got no answer", metrics.failedPublishes);
+    counter("gaps", "Gap frames sent to clients", metrics.gaps);
+    counter("slow.clients", "Times that a client fell past its buffer", metrics.slowClients);
+    counter("dead.clients", "Clients closed for not answering a ping", metrics.deadClients);
+    counter("resumes", "Clients that connected with a cursor", metrics.resumes);
+    counter("redis.reconnects", "Connections to Redis that were renewed", metrics.redisReconnects);
+    new JvmMemoryMetrics().bindTo(registry);
+    new JvmThreadMetrics().bindTo(registry);
+  }
+
+  private void gauge(String name, String description, LongAdder value) {
+    Gauge.builder("fanout." + name, value, LongAdder::sum)
+        .description(description)
+        .register(registry);
+  }
+
+  private void counter(String name, String description, LongAdder value) {
+    FunctionCounter.builder("fanout." + name, value, LongAdder::sum)
+        .description(description)
+        .register(registry);
+  }
+
+  private void answer(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      switch (exchange.getRequestURI().getPath()) {
+        case "/metrics" -> send(exchange, 200, registry.scrape());
+        case "/healthz" -> {
+          boolean ok = healthy.getAsBoolean();
+          send(exchange, ok ? 200 : 503, ok ? "ok\n" : "stopping, or Redis does not answer\n");
+        }
+        default -> send(exchange, 404, "There are /healthz and /metrics.\n");
+      }
+    }
+  }
+
+  private static void send(HttpExchange exchange, int status, String text) throws IOException {
+    byte[] body = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : text.getBytes(UTF_8);
+    exchange.getResponseHeaders().set("Content-Type", PROMETHEUS_TEXT);
+    exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
+    exchange.getResponseBody().write(body);
+  }
+}

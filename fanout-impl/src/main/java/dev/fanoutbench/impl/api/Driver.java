@@ -1,0 +1,15 @@
+package dev.fanoutbench.impl.api;
+
+import dev.fanoutbench.impl.support.Names;
+
+/** The Redis client library. */
+public enum Driver {
+  LETTUCE,
+  JEDIS;
+
+  /** The name on the command line. */
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

@@ -1,0 +1,281 @@
+package dev.fanoutbench.impl.api;
+
+import dev.fanoutbench.impl.admin.AdminServer;
+import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.node.Limits;
+import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.node.Source;
+import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.socket.Server;
+import dev.fanoutbench.impl.strategy.Reading;
+import dev.fanoutbench.impl.strategy.Writer;
+import dev.fanoutbench.impl.support.Failures;
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.impl.support.Units;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A WebSocket server that fans each room's messages out to its clients. Nodes on the same {@link
+ * Backplane} are interchangeable. A node has no authentication, and its threads are daemons.
+ */
+public final class FanoutNode implements AutoCloseable {
+  /** {@link #close()} returns within this time, whatever clients and Redis do. */
+  public static final Duration STOP_TIMEOUT = Duration.ofSeconds(8);
+
+  private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);
+  private static final Duration STEP_TIMEOUT = Duration.ofSeconds(1);
+
+  private final Deque<Runnable> stopSteps = new ArrayDeque<>();
+  private final int port;
+  private int adminPort;
+
+  private FanoutNode(Builder settings) throws IOException {
+    try {
+      Metrics metrics = new Metrics();
+      Redis redis = settings.backplane.connect(metrics.redisReconnects::increment);
+      stopSteps.push(redis::close);
+      Writer writer = settings.backplane.writer(redis);
+      stopSteps.push(writer::close);
+      Source source = settings.backplane.source(redis, settings.reading(), metrics);
+      stopSteps.push(source::close);
+      Hub hub = new Hub(source, writer, settings.limits(), metrics);
+      if (settings.adminPort != null) {
+        AdminServer admin =
+            listen(
+                settings.host,
+                settings.adminPort,
+                address ->
+                    new AdminServer(
+                        address, metrics, () -> writer.isRedisReachable() && !hub.isStopping()));
+        stopSteps.push(admin::close);
+        adminPort = admin.port();
+      }
+      Server server =
+          listen(settings.host, settings.port, at -> Registry.server(settings.sockets, at, hub));
+      stopSteps.push(server::close);
+      stopSteps.push(() -> drain(server, hub, source));
+      port = server.port();
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+    LOG.info(
+        "Listening on {}:{} with {}: {}",
+        settings.host,
+        port,
+        settings.sockets,
+        settings.backplane);
+  }
+
+  public static Builder builder(Backplane backplane) {
+    return new Builder(backplane);
+  }
+
+  /** The port on which clients connect. */
+  public int port() {
+    return port;
+  }
+
+  /** The port of {@code /healthz} and {@code /metrics}, or 0 if the node has none. */
+  public int adminPort() {
+    return adminPort;
+  }
+
+  /** Stops accepting, sends and acknowledges what it has read, and closes clients with 1012. */
+  @Override
+  public synchronized void close() {
+    CompletableFuture<Void> stopped = new CompletableFuture<>();
+    List<Runnable> steps = List.copyOf(stopSteps);
+    stopSteps.clear();
+    Threads.start(
+        "fanout-stop",
+        () -> {
+          steps.forEach(step -> Threads.loud(step).run());
+          stopped.complete(null);
+        });
+    Threads.await(stopped, STOP_TIMEOUT);
+  }
+
+  private static void drain(Server server, Hub hub, Source source) {
+    server.stopAccepting();
+    Threads.await(hub.stopPublishing(), STEP_TIMEOUT);
+    source.close();
+    Threads.await(hub.sent(), STEP_TIMEOUT);
+    Threads.await(hub.dismiss(), Socket.CLOSE_GRACE);
+  }
+
+  private interface Binder<T> {
+    T bind(InetSocketAddress address) throws IOException;
+  }
+
+  private static <T> T listen(String host, int port, Binder<T> binder) throws IOException {
+    try {
+      return binder.bind(new InetSocketAddress(InetAddress.getByName(host), port));
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot listen on " + host + ":" + port + ": " + Failures.rootMessage(e), e);
+    }
+  }
+
+  /** The settings of a node. A setter throws IllegalArgumentException for a value out of range. */
+  public static final class Builder {
+    private final Backplane backplane;
+    private String host = "127.0.0.1";
+    private int port;
+    private @Nullable Integer adminPort;
+    private @Nullable String nodeId;
+    private Sockets sockets = Sockets.NETTY;
+    private int count = 512;
+    private Duration block = Duration.ofSeconds(1);
+    private Duration claimIdle = Duration.ofSeconds(5);
+    private Duration forgetAfter = Duration.ofMinutes(10);
+    private int maxFrameBytes = 1 << 20;
+    private int clientBufferBytes = 4 << 20;
+    private Duration pingInterval = Duration.ofSeconds(20);
+
+    private Builder(Backplane backplane) {
+      this.backplane = backplane;
+    }
+
+    /** The address to listen on. By default loopback. */
+    public Builder host(String host) {
+      this.host = host;
+      return this;
+    }
+
+    /** By default 0, which takes any free port. */
+    public Builder port(int port) {
+      this.port = within("port", port, 0, 65_535);
+      return this;
+    }
+
+    /** Serves {@code /healthz} and {@code /metrics} on this port; 0 takes any free one. */
+    public Builder adminPort(int port) {
+      this.adminPort = within("admin-port", port, 0, 65_535);
+      return this;
+    }
+
+    /**
+     * The node's name in consumer groups. It must differ between nodes, and should survive a
+     * restart. By default the machine's name and the port.
+     */
+    public Builder nodeId(String nodeId) {
+      if (!nodeId.matches("[!-~]{1,256}")) {
+        throw new IllegalArgumentException("node-id must be 1 to 256 visible ASCII characters");
+      }
+      this.nodeId = nodeId;
+      return this;
+    }
+
+    /** By default Netty. */
+    public Builder sockets(Sockets sockets) {
+      this.sockets = sockets;
+      return this;
+    }
+
+    /** The most entries that one read takes from one stream. By default 512. */
+    public Builder count(int count) {
+      this.count = within("count", count, 1, 100_000);
+      return this;
+    }
+
+    /**
+     * How long one read waits in Redis. By default 1 s. A half-open read takes 2 s more to fail.
+     */
+    public Builder block(Duration block) {
+      this.block = within("block", block, Duration.ofMillis(1), Duration.ofMinutes(1));
+      return this;
+    }
+
+    /** How long an entry stays pending in a group before it is claimed. By default 5 s. */
+    public Builder claimIdle(Duration claimIdle) {
+      this.claimIdle = within("claim-idle", claimIdle, Duration.ofMillis(1), Duration.ofDays(1));
+      return this;
+    }
+
+    /** How long another node is silent before its groups are removed. By default 10 minutes. */
+    public Builder forgetAfter(Duration silence) {
+      this.forgetAfter =
+          within("forget-after", silence, Duration.ofSeconds(3), Duration.ofDays(365));
+      return this;
+    }
+
+    /** The largest text that a client may send. By default 1 MB. */
+    public Builder maxFrameBytes(long bytes) {
+      this.maxFrameBytes = within("max-frame", bytes, 128, 16 << 20);
+      return this;
+    }
+
+    /** How much may wait for a client that does not read. By default 4 MB. */
+    public Builder clientBufferBytes(long bytes) {
+      this.clientBufferBytes = within("client-buffer", bytes, 1024, 1 << 30);
+      return this;
+    }
+
+    /** How often clients are pinged, and how long they have to answer. By default 20 s. */
+    public Builder pingInterval(Duration interval) {
+      this.pingInterval = within("ping", interval, Duration.ofMillis(100), Duration.ofHours(1));
+      return this;
+    }
+
+    /**
+     * Connects to Redis and then listens.
+     *
+     * @throws IOException if Redis cannot be used, or a port is taken
+     */
+    public FanoutNode start() throws IOException {
+      return new FanoutNode(this);
+    }
+
+    private Limits limits() {
+      return new Limits(maxFrameBytes, clientBufferBytes, pingInterval);
+    }
+
+    private Reading reading() {
+      return new Reading(
+          nodeId == null ? defaultNodeId() : nodeId, count, block, claimIdle, forgetAfter);
+    }
+
+    /**
+     * Two nodes of one name would share a group, so without a stable name a random one is safer.
+     */
+    private String defaultNodeId() {
+      try {
+        return InetAddress.getLocalHost().getHostName()
+            + (host.equals("127.0.0.1") || host.equals("0.0.0.0") ? "" : "/" + host)
+            + ":"
+            + (port == 0 ? UUID.randomUUID() : port);
+      } catch (UnknownHostException e) {
+        return UUID.randomUUID().toString();
+      }
+    }
+
+    private static int within(String name, long value, int min, int max) {
+      if (value < min || value > max) {
+        throw new IllegalArgumentException(name + " must be from " + min + " to " + max);
+      }
+      return (int) value;
+    }
+
+    private static Duration within(String name, Duration value, Duration min, Duration max) {
+      if (value.compareTo(min) < 0 || value.compareTo(max) > 0) {
+        throw new IllegalArgumentException(
+            name + " must be from " + Units.format(min) + " to " + Units.format(max));
+      }
+      return value;
+    }
+  }
+}

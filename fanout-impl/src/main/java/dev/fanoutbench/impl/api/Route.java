@@ -1,0 +1,45 @@
+package dev.fanoutbench.impl.api;
+
+import dev.fanoutbench.impl.node.RoomName;
+import dev.fanoutbench.impl.support.Names;
+
+/**
+ * A strategy for some rooms.
+ *
+ * @param rooms a room name in which each {@code *} stands for any run of characters
+ */
+public record Route(String rooms, Strategy strategy) {
+  public Route {
+    RoomName.checked(rooms.replace('*', '.'));
+  }
+
+  /** Reads the form {@code typing-*=pubsub}. */
+  public static Route parse(String text) {
+    String[] roomsAndStrategy = text.split("=", -1);
+    if (roomsAndStrategy.length != 2) {
+      throw new IllegalArgumentException("\"" + text + "\" is not a route like typing-*=pubsub");
+    }
+    return new Route(roomsAndStrategy[0].strip(), Names.parse(Strategy.class, roomsAndStrategy[1]));
+  }
+
+  public boolean matches(String room) {
+    String[] parts = rooms.split("\\*", -1);
+    if (parts.length == 1 || !room.startsWith(parts[0])) {
+      return room.equals(rooms);
+    }
+    int matched = parts[0].length();
+    for (int i = 1; i < parts.length - 1; i++) {
+      int found = room.indexOf(parts[i], matched);
+      if (found < 0) {
+        return false;
+      }
+      matched = found + parts[i].length();
+    }
+    return room.substring(matched).endsWith(parts[parts.length - 1]);
+  }
+
+  @Override
+  public String toString() {
+    return rooms + "=" + strategy;
+  }
+}

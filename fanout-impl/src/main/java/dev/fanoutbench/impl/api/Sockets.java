@@ -1,0 +1,15 @@
+package dev.fanoutbench.impl.api;
+
+import dev.fanoutbench.impl.support.Names;
+
+/** The WebSocket server library. */
+public enum Sockets {
+  NETTY,
+  JAVA_WEBSOCKET;
+
+  /** The name on the command line. */
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

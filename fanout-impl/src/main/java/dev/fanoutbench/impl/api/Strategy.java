@@ -1,0 +1,25 @@
+package dev.fanoutbench.impl.api;
+
+import dev.fanoutbench.impl.support.Names;
+
+/** How messages cross Redis on their way to the nodes. */
+public enum Strategy {
+  /** PUBLISH and SUBSCRIBE. Whoever is not listening misses the message, and is not told. */
+  PUBSUB,
+  /** As {@link #PUBSUB}, with SPUBLISH and SSUBSCRIBE, which a cluster does not broadcast. */
+  PUBSUB_SHARDED,
+  /** A stream per room. A client resumes from its cursor on any node, or is told of a gap. */
+  STREAMS,
+  /** A consumer group per node. It protects a node that lags, but not a client that is away. */
+  STREAMS_GROUP,
+  /** One consumer group for all nodes: a common mistake, in which each of N nodes gets 1/N. */
+  STREAMS_SHARED_GROUP,
+  /** The promise of {@link #STREAMS}, with live messages pushed through Pub/Sub. */
+  HYBRID;
+
+  /** The name on the command line, such as {@code streams-group}. */
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.fanoutbench.impl.node;
+
+import dev.fanoutbench.impl.support.Threads;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The frames that were read from Redis and await a socket thread, over all rooms. Readers wait here
+ * when there are too many, so that Redis holds the excess and the node's heap does not.
+ */
+final class Backlog {
+  private static final long MAX_BYTES = 8 << 20;
+  private static final int FRAME_OVERHEAD_BYTES = 128;
+  private static final Duration MAX_WAIT = Duration.ofSeconds(30);
+
+  private long bytes;
+
+  synchronized void awaitSpace() {
+    if (bytes > MAX_BYTES && !Threads.await(this, () -> bytes <= MAX_BYTES, MAX_WAIT)) {
+      throw new IllegalStateException("the socket threads are stuck");
+    }
+  }
+
+  synchronized void add(List<Frame> frames) {
+    bytes += weight(frames);
+  }
+
+  synchronized void remove(List<Frame> frames) {
+    bytes -= weight(frames);
+    notifyAll();
+  }
+
+  private static long weight(List<Frame> frames) {
+    return Frame.sizeOf(frames) + (long) FRAME_OVERHEAD_BYTES * frames.size();
+  }
+}

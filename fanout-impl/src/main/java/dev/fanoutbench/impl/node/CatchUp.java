@@ -1,0 +1,105 @@
+package dev.fanoutbench.impl.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.support.Threads;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Brings one client from its cursor to its lane's position, a page at a time and no faster than its
+ * socket drains. The client joins the lane only at an entry that both have just seen, so that
+ * nothing is missed or doubled at the seam. Belongs to the lane's loop.
+ */
+final class CatchUp {
+  private static final int PAGE_BYTES = 64 << 10;
+  private static final int MAX_PAGE_ENTRIES = 512;
+  private static final Duration RETRY_DELAY = Duration.ofMillis(100);
+
+  private final Client client;
+  private final Loop loop;
+  private final Archive archive;
+  private final Tail tail;
+  private final Metrics metrics;
+  private final Runnable caughtUp;
+  private final PageSize pageSize = new PageSize(MAX_PAGE_ENTRIES, PAGE_BYTES);
+
+  private String cursor;
+  private int gapsAtFetch;
+  private boolean aheadOfLane;
+  private boolean cancelled;
+
+  CatchUp(
+      Client client,
+      String cursor,
+      Archive archive,
+      Tail tail,
+      Metrics metrics,
+      Runnable caughtUp) {
+    this.client = client;
+    this.loop = client.loop();
+    this.cursor = cursor;
+    this.archive = archive;
+    this.tail = tail;
+    this.metrics = metrics;
+    this.caughtUp = caughtUp;
+  }
+
+  void start() {
+    client.whenDrained(this::joinOrFetch);
+  }
+
+  void cancel() {
+    cancelled = true;
+  }
+
+  void laneMoved() {
+    if (aheadOfLane && !isAheadOfLane()) {
+      aheadOfLane = false;
+      joinOrFetch();
+    }
+  }
+
+  private void joinOrFetch() {
+    if (cancelled) {
+      return;
+    }
+    List<Frame> rest = tail.after(cursor);
+    if (rest != null) {
+      replay(rest);
+      caughtUp.run();
+      return;
+    }
+    gapsAtFetch = tail.gaps();
+    Threads.whenDone(
+        archive.after(cursor, pageSize.entries()),
+        page -> loop.execute(() -> onPage(page)),
+        redisAway -> loop.execute(() -> loop.after(RETRY_DELAY, this::joinOrFetch)));
+  }
+
+  private void onPage(Archive.Page page) {
+    if (cancelled) {
+      return;
+    }
+    pageSize.adapt(page.frames().size(), Frame.sizeOf(page.frames()));
+    replay(page.frames());
+    cursor = requireNonNull(Frame.lastId(page.frames(), cursor));
+    if (page.last() && isAheadOfLane()) {
+      aheadOfLane = true;
+    } else if (page.frames().isEmpty() && tail.after(cursor) == null) {
+      // The stream was replaced, and the lane has yet to notice.
+      loop.after(RETRY_DELAY, this::joinOrFetch);
+    } else {
+      client.whenDrained(this::joinOrFetch);
+    }
+  }
+
+  private boolean isAheadOfLane() {
+    return tail.gaps() == gapsAtFetch && archive.isAfter(cursor, requireNonNull(tail.position()));
+  }
+
+  private void replay(List<Frame> frames) {
+    client.send(frames);
+    metrics.framesReplayed.add(frames.stream().filter(frame -> frame.size() > 0).count());
+  }
+}

@@ -1,0 +1,129 @@
+package dev.fanoutbench.impl.node;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.fanoutbench.impl.api.PublishException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One WebSocket text frame, header included, encoded once however many clients receive it. */
+public final class Frame {
+  private static final byte[] NOTHING = {};
+  private static final byte[] STRING_AND_OBJECT_END = {'"', '}'};
+  private static final byte FINAL_TEXT_FRAME = (byte) 0x81;
+
+  static final Frame ACK = new Frame(null, false, encode("{\"type\":\"ack\"}"));
+
+  private final @Nullable String id;
+  private final boolean gap;
+  private final byte[] bytes;
+
+  private Frame(@Nullable String id, boolean gap, byte[] bytes) {
+    this.id = id;
+    this.gap = gap;
+    this.bytes = bytes;
+  }
+
+  /** A published text. Bytes that are not UTF-8 become U+FFFD, as a text frame cannot hold them. */
+  public static Frame message(@Nullable String id, byte[] data) {
+    String opening =
+        id == null
+            ? "{\"type\":\"message\",\"data\":\""
+            : "{\"type\":\"message\",\"id\":\"" + id + "\",\"data\":\"";
+    return new Frame(id, false, encode(opening, new String(data, UTF_8)));
+  }
+
+  /** An entry that moves a room's position and is sent to nobody. */
+  public static Frame skipped(String id) {
+    return new Frame(id, false, NOTHING);
+  }
+
+  public static Frame gap(GapReason reason) {
+    return new Frame(null, true, encode("{\"type\":\"gap\",\"reason\":\"", reason.toString()));
+  }
+
+  static Frame subscribed(@Nullable String cursor) {
+    return new Frame(
+        null,
+        false,
+        cursor == null
+            ? encode("{\"type\":\"subscribed\"}")
+            : encode("{\"type\":\"subscribed\",\"cursor\":\"", cursor));
+  }
+
+  static Frame error(PublishException failure) {
+    String opening = "{\"type\":\"error\",\"outcome\":\"" + failure.outcome() + "\",\"reason\":\"";
+    return new Frame(null, false, encode(opening, String.valueOf(failure.getMessage())));
+  }
+
+  public @Nullable String id() {
+    return id;
+  }
+
+  public int size() {
+    return bytes.length;
+  }
+
+  boolean isGap() {
+    return gap;
+  }
+
+  /** The frames back to back, as they go on the wire. The result must not be changed. */
+  static byte[] join(List<Frame> frames) {
+    if (frames.size() == 1) {
+      return frames.get(0).bytes;
+    }
+    ByteBuffer joined = ByteBuffer.allocate(Math.toIntExact(sizeOf(frames)));
+    frames.forEach(frame -> joined.put(frame.bytes));
+    return joined.array();
+  }
+
+  public static long sizeOf(List<Frame> frames) {
+    long size = 0;
+    for (Frame frame : frames) {
+      size += frame.size();
+    }
+    return size;
+  }
+
+  /** The last ID among the frames, or {@code otherwise} if none has one. */
+  static @Nullable String lastId(List<Frame> frames, @Nullable String otherwise) {
+    for (int i = frames.size() - 1; i >= 0; i--) {
+      if (frames.get(i).id != null) {
+        return frames.get(i).id;
+      }
+    }
+    return otherwise;
+  }
+
+  private static byte[] encode(String json) {
+    return header(json.length()).put(json.getBytes(US_ASCII)).array();
+  }
+
+  /** An object whose last value is any text: {@code opening} ends with that value's first quote. */
+  private static byte[] encode(String opening, String lastValue) {
+    byte[] escaped = JsonStringEncoder.getInstance().quoteAsUTF8(lastValue);
+    return header(opening.length() + escaped.length + STRING_AND_OBJECT_END.length)
+        .put(opening.getBytes(US_ASCII))
+        .put(escaped)
+        .put(STRING_AND_OBJECT_END)
+        .array();
+  }
+
+  /** A buffer with room for the payload after its RFC 6455 header. */
+  private static ByteBuffer header(int length) {
+    if (length < 126) {
+      return ByteBuffer.allocate(2 + length).put(FINAL_TEXT_FRAME).put((byte) length);
+    }
+    if (length <= 0xFFFF) {
+      return ByteBuffer.allocate(4 + length)
+          .put(FINAL_TEXT_FRAME)
+          .put((byte) 126)
+          .putShort((short) length);
+    }
+    return ByteBuffer.allocate(10 + length).put(FINAL_TEXT_FRAME).put((byte) 127).putLong(length);
+  }
+}

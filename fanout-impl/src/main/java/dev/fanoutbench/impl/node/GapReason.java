@@ -1,0 +1,18 @@
+package dev.fanoutbench.impl.node;
+
+import dev.fanoutbench.impl.support.Names;
+
+/** Why messages may be missing. */
+public enum GapReason {
+  /** Retention removed entries that the client had not received. */
+  TRIMMED,
+  /** The stream was deleted, or Redis came back without the cursor's entry. */
+  RESET,
+  /** The cursor is not one that a node hands out. */
+  BAD_CURSOR;
+
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

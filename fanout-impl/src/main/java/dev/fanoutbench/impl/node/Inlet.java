@@ -1,0 +1,22 @@
+package dev.fanoutbench.impl.node;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A room as its source sees it. Safe to call from any thread. */
+public interface Inlet {
+  String name();
+
+  /** From now on no message is missed, so clients may join, with {@code position} as cursor. */
+  void live(@Nullable String position);
+
+  /** Redis does not serve the room. Its clients stay; new ones wait for it to be live again. */
+  void unavailable(String reason);
+
+  /** Queues frames for every client. Waits while the node's sockets are too far behind. */
+  void deliver(List<Frame> frames);
+
+  /** Completes when all that was delivered so far has been written to the clients' sockets. */
+  CompletableFuture<Void> sent();
+}

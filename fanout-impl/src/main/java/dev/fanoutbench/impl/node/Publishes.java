@@ -1,0 +1,127 @@
+package dev.fanoutbench.impl.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.api.PublishException;
+import dev.fanoutbench.impl.support.Threads;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/**
+ * The texts that one client sent and Redis has yet to answer. Answers reach the client in order,
+ * and its socket is not read while too many are open. Belongs to the client's loop.
+ */
+final class Publishes {
+  private static final long MAX_OPEN_BYTES = 1 << 20;
+  private static final int TEXT_OVERHEAD_BYTES = 256;
+
+  private record Open(long weight, CompletableFuture<Void> result) {}
+
+  private final Socket socket;
+  private final Request request;
+  private final Sink sink;
+  private final Metrics metrics;
+  private final Consumer<List<Frame>> answer;
+
+  private final List<byte[]> held = new ArrayList<>(0);
+  private final Deque<Open> open = new ArrayDeque<>(0);
+  private final CompletableFuture<Void> settled = new CompletableFuture<>();
+  private long openBytes;
+  private boolean started;
+  private boolean stopped;
+  private boolean paused;
+
+  Publishes(
+      Socket socket, Request request, Sink sink, Metrics metrics, Consumer<List<Frame>> answer) {
+    this.socket = socket;
+    this.request = request;
+    this.sink = sink;
+    this.metrics = metrics;
+    this.answer = answer;
+  }
+
+  void add(byte[] text) {
+    if (stopped) {
+      return;
+    }
+    openBytes += weight(text);
+    if (started) {
+      publish(text);
+    } else {
+      held.add(text);
+    }
+    setPaused(paused || openBytes > MAX_OPEN_BYTES);
+  }
+
+  /** Texts are held until now, so that a client hears what it sends before {@code subscribed}. */
+  void start() {
+    started = true;
+    held.forEach(this::publish);
+    held.clear();
+  }
+
+  /** Takes no more texts, and completes when those taken have been answered. */
+  CompletableFuture<Void> stop() {
+    stopped = true;
+    answerInOrder();
+    return settled;
+  }
+
+  boolean isPaused() {
+    return paused;
+  }
+
+  private void publish(byte[] text) {
+    CompletableFuture<Void> result = sink.publish(request.room(), text);
+    open.add(new Open(weight(text), result));
+    if (open.size() == 1) {
+      awaitOldest();
+    }
+  }
+
+  private void awaitOldest() {
+    Runnable answerOnLoop = () -> socket.loop().execute(this::answerInOrder);
+    Threads.whenDone(
+        open.element().result, published -> answerOnLoop.run(), failure -> answerOnLoop.run());
+  }
+
+  private void answerInOrder() {
+    List<Frame> answers = new ArrayList<>();
+    while (!open.isEmpty() && open.element().result.isDone()) {
+      Open done = open.remove();
+      openBytes -= done.weight;
+      try {
+        done.result.join();
+        if (request.acks()) {
+          answers.add(Frame.ACK);
+        }
+      } catch (CompletionException e) {
+        metrics.failedPublishes.increment();
+        answers.add(Frame.error((PublishException) requireNonNull(e.getCause())));
+      }
+    }
+    answer.accept(answers);
+    setPaused(paused && openBytes > MAX_OPEN_BYTES / 2);
+    if (!open.isEmpty()) {
+      awaitOldest();
+    } else if (stopped) {
+      settled.complete(null);
+    }
+  }
+
+  private void setPaused(boolean pause) {
+    if (pause != paused) {
+      paused = pause;
+      socket.setReading(!pause);
+    }
+  }
+
+  private static long weight(byte[] text) {
+    return (long) text.length + TEXT_OVERHEAD_BYTES;
+  }
+}

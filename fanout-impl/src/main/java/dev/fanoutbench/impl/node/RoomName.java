@@ -1,0 +1,18 @@
+package dev.fanoutbench.impl.node;
+
+import java.util.regex.Pattern;
+
+/** The rule for room names, which keeps them safe in Redis keys, URLs and logs. */
+public final class RoomName {
+  public static final String RULE = "a room name is 1 to 128 letters, digits and . _ : -";
+  private static final Pattern VALID = Pattern.compile("[A-Za-z0-9._:-]{1,128}");
+
+  private RoomName() {}
+
+  public static String checked(String name) {
+    if (!VALID.matcher(name).matches()) {
+      throw new IllegalArgumentException(RULE);
+    }
+    return name;
+  }
+}

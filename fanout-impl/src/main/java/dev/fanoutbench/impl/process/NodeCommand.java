@@ -1,0 +1,213 @@
+package dev.fanoutbench.impl.process;
+
+import dev.fanoutbench.impl.api.Backplane;
+import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.Retention;
+import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.impl.api.Route;
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.impl.support.Units;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code fanout-bench node}, which also runs from this module alone. */
+@Command(
+    name = "node",
+    description = "Runs one fan-out node, until SIGTERM or Ctrl-C.",
+    sortOptions = false,
+    footer = {
+      "%nExample:",
+      "  fanout-bench node --strategy streams --port 8080 --redis redis://localhost"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills in the required options.
+public final class NodeCommand implements Callable<Integer> {
+  private static final int CRASHED = 70;
+
+  @Option(
+      names = "--strategy",
+      required = true,
+      paramLabel = "S",
+      description = "One of ${COMPLETION-CANDIDATES}.")
+  private Strategy strategy;
+
+  @Option(
+      names = "--port",
+      required = true,
+      paramLabel = "P",
+      description = "Where clients connect.")
+  private int port;
+
+  @Option(
+      names = "--redis",
+      paramLabel = "URL",
+      description = "Default: the variable REDIS_URL, which keeps a password off the command line.")
+  private @Nullable String redis;
+
+  @Option(names = "--host", description = "The address to listen on. Default: 127.0.0.1.")
+  private @Nullable String host;
+
+  @Option(
+      names = "--node-id",
+      paramLabel = "ID",
+      description = "The name in consumer groups. Default: the machine's name and the port.")
+  private @Nullable String nodeId;
+
+  @Option(names = "--driver", paramLabel = "D", description = "lettuce (default) or jedis.")
+  private Driver driver = Driver.LETTUCE;
+
+  @Option(names = "--sockets", paramLabel = "K", description = "netty (default) or java-websocket.")
+  private Sockets sockets = Sockets.NETTY;
+
+  @Option(
+      names = "--route",
+      paramLabel = "ROOMS=S",
+      description = "Another strategy for some rooms, as in 'typing-*=pubsub'. Repeatable.")
+  private List<Route> routes = new ArrayList<>();
+
+  @Option(
+      names = "--maxlen",
+      paramLabel = "N",
+      description = "Keep about N entries per room. Default: 10000.")
+  private @Nullable Long maxlen;
+
+  @Option(names = "--max-age", paramLabel = "TIME", description = "Keep entries by age instead.")
+  private @Nullable Duration maxAge;
+
+  @Option(
+      names = "--retry",
+      paramLabel = "R",
+      description = "Publishes that get no answer: never (default), blind or deduplicated.")
+  private Retry retry = Retry.NEVER;
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "COUNT of a read, at most. Default: 512.")
+  private @Nullable Integer count;
+
+  @Option(names = "--block", paramLabel = "TIME", description = "BLOCK of a read. Default: 1s.")
+  private @Nullable Duration block;
+
+  @Option(
+      names = "--claim-idle",
+      paramLabel = "TIME",
+      description = "Claim entries that have been pending this long. Default: 5s.")
+  private @Nullable Duration claimIdle;
+
+  @Option(
+      names = "--forget-after",
+      paramLabel = "TIME",
+      description = "Remove the groups of nodes that have been silent this long. Default: 10m.")
+  private @Nullable Duration forgetAfter;
+
+  @Option(
+      names = "--max-frame",
+      paramLabel = "SIZE",
+      description = "The largest text that a client may send. Default: 1MB.")
+  private @Nullable String maxFrame;
+
+  @Option(
+      names = "--client-buffer",
+      paramLabel = "SIZE",
+      description = "What may wait for a client that does not read. Default: 4MB.")
+  private @Nullable String clientBuffer;
+
+  @Option(
+      names = "--ping",
+      paramLabel = "TIME",
+      description = "How often clients are pinged, and how long they have to answer. Default: 20s.")
+  private @Nullable Duration ping;
+
+  @Option(
+      names = "--admin-port",
+      paramLabel = "P",
+      description = "Serve /healthz and /metrics here.")
+  private @Nullable Integer adminPort;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  @SuppressWarnings("unused") // picocli acts on it.
+  private boolean help;
+
+  public static void main(String[] arguments) {
+    System.exit(Commands.of(new NodeCommand()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    // A node that has lost a thread may be deaf and look healthy. Dead, it gets restarted.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, bug) -> {
+          try {
+            LoggerFactory.getLogger(NodeCommand.class).error("{} failed", thread.getName(), bug);
+          } finally {
+            Runtime.getRuntime().halt(CRASHED);
+          }
+        });
+    FanoutNode.Builder settings = settings();
+    CompletableFuture<FanoutNode> started = new CompletableFuture<>();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(started), "fanout-signal"));
+    try {
+      started.complete(settings.start());
+    } finally {
+      started.cancel(false);
+    }
+    Thread.currentThread().join();
+    return 0;
+  }
+
+  private static void stop(CompletableFuture<FanoutNode> started) {
+    if (Threads.await(started, Duration.ofSeconds(1))) {
+      started.join().close();
+      // The JVM would report a signal that was handled in good order as a failure.
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private FanoutNode.Builder settings() {
+    FanoutNode.Builder node = FanoutNode.builder(backplane()).port(port).sockets(sockets);
+    Optional.ofNullable(host).ifPresent(node::host);
+    Optional.ofNullable(nodeId).ifPresent(node::nodeId);
+    Optional.ofNullable(count).ifPresent(node::count);
+    Optional.ofNullable(block).ifPresent(node::block);
+    Optional.ofNullable(claimIdle).ifPresent(node::claimIdle);
+    Optional.ofNullable(forgetAfter).ifPresent(node::forgetAfter);
+    Optional.ofNullable(maxFrame).map(Units::bytes).ifPresent(node::maxFrameBytes);
+    Optional.ofNullable(clientBuffer).map(Units::bytes).ifPresent(node::clientBufferBytes);
+    Optional.ofNullable(ping).ifPresent(node::pingInterval);
+    Optional.ofNullable(adminPort).ifPresent(node::adminPort);
+    return node;
+  }
+
+  private Backplane backplane() {
+    String url = redis == null ? System.getenv("REDIS_URL") : redis;
+    if (url == null) {
+      throw new IllegalArgumentException("give --redis URL, or set REDIS_URL");
+    }
+    if (maxlen != null && maxAge != null) {
+      throw new IllegalArgumentException("give --maxlen or --max-age, not both");
+    }
+    Backplane backplane = Backplane.of(url, strategy).withDriver(driver).withRetry(retry);
+    for (Route route : routes) {
+      backplane = backplane.withRoute(route);
+    }
+    if (maxAge != null) {
+      return backplane.withRetention(new Retention.ByAge(maxAge));
+    }
+    return maxlen == null ? backplane : backplane.withRetention(new Retention.ByLength(maxlen));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.fanoutbench.impl.redis;
+
+import dev.fanoutbench.impl.support.Threads;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs commands from any thread, in order, on a thread of its own. Whatever is queued during one
+ * round trip travels together in the next. Results complete on that thread and never exceptionally.
+ */
+public final class Pipeline implements AutoCloseable {
+  private static final long MAX_QUEUED_BYTES = 32 << 20;
+  private static final long MAX_BATCH_BYTES = 1 << 20;
+  private static final int COMMAND_OVERHEAD_BYTES = 512;
+  private static final Duration KEEP_ALIVE = Duration.ofMillis(500);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
+
+  private record Queued(Command command, long weight, CompletableFuture<Reply> reply) {}
+
+  private final String name;
+  private final Session session;
+  private final Duration resendFor;
+  private final Deque<Queued> queue = new ArrayDeque<>();
+  private @Nullable Thread thread;
+  private long queuedBytes;
+  private volatile boolean closed;
+  private volatile boolean reachable = true;
+
+  /** A pipeline that sends each command once. It connects when first used. */
+  public Pipeline(Redis redis, String name) {
+    this(redis, name, Duration.ZERO);
+  }
+
+  /** For up to {@code resendFor}, a command that got no answer is sent again before later ones. */
+  public Pipeline(Redis redis, String name, Duration resendFor) {
+    this.name = name;
+    this.session = redis.session();
+    this.resendFor = resendFor;
+  }
+
+  /** Never blocks: when the queue is full, the command fails as not sent. */
+  public synchronized CompletableFuture<Reply> submit(Command command) {
+    if (closed || queuedBytes > MAX_QUEUED_BYTES) {
+      return CompletableFuture.completedFuture(
+          Reply.failed(
+              RedisFailure.Kind.NOT_SENT, closed ? "closed" : "too many commands wait for Redis"));
+    }
+    if (thread == null) {
+      thread = Threads.start(name, this::run);
+    }
+    var queued =
+        new Queued(command, command.size() + COMMAND_OVERHEAD_BYTES, new CompletableFuture<>());
+    queue.add(queued);
+    queuedBytes += queued.weight;
+    notifyAll();
+    return queued.reply;
+  }
+
+  /** Whether Redis answered the last thing that this pipeline sent. */
+  public boolean isReachable() {
+    return reachable;
+  }
+
+  /** Gives what is queued a moment to go out; the rest fails. */
+  @Override
+  public void close() {
+    Thread running;
+    synchronized (this) {
+      closed = true;
+      running = thread;
+      notifyAll();
+    }
+    if (running != null) {
+      Threads.join(running, CLOSE_TIMEOUT);
+    }
+    session.close();
+  }
+
+  private void run() {
+    while (!isDone()) {
+      List<Queued> batch = takeBatch();
+      if (batch.isEmpty()) {
+        reachable = !closed && session.pingMasters();
+        continue;
+      }
+      List<Reply> replies = send(batch.stream().map(Queued::command).toList());
+      reachable = replies.stream().noneMatch(Pipeline::gotNoAnswer);
+      for (int i = 0; i < batch.size(); i++) {
+        batch.get(i).reply.complete(replies.get(i));
+      }
+    }
+  }
+
+  private synchronized boolean isDone() {
+    return closed && queue.isEmpty();
+  }
+
+  private synchronized List<Queued> takeBatch() {
+    Threads.await(this, () -> closed || !queue.isEmpty(), KEEP_ALIVE);
+    List<Queued> batch = new ArrayList<>();
+    long bytes = 0;
+    while (bytes < MAX_BATCH_BYTES && !queue.isEmpty()) {
+      bytes += queue.element().weight;
+      batch.add(queue.remove());
+    }
+    queuedBytes -= bytes;
+    return batch;
+  }
+
+  private List<Reply> send(List<Command> commands) {
+    long deadline = System.nanoTime() + resendFor.toNanos();
+    List<Reply> replies = session.exchange(commands);
+    while (deadline - System.nanoTime() > 0
+        && !closed
+        && replies.stream().anyMatch(Pipeline::gotNoAnswer)) {
+      LockSupport.parkNanos(Redis.RETRY_DELAY.toNanos());
+      resend(commands, replies);
+    }
+    return replies;
+  }
+
+  private void resend(List<Command> commands, List<Reply> replies) {
+    int[] open =
+        IntStream.range(0, commands.size()).filter(i -> gotNoAnswer(replies.get(i))).toArray();
+    List<Reply> again = session.exchange(IntStream.of(open).mapToObj(commands::get).toList());
+    for (int i = 0; i < open.length; i++) {
+      // A later failure says nothing about an earlier attempt that may have run.
+      if (again.get(i).succeeded()
+          || !replies.get(open[i]).failedAs(RedisFailure.Kind.UNANSWERED)) {
+        replies.set(open[i], again.get(i));
+      }
+    }
+  }
+
+  private static boolean gotNoAnswer(Reply reply) {
+    return !reply.succeeded() && !reply.failedAs(RedisFailure.Kind.REJECTED);
+  }
+}

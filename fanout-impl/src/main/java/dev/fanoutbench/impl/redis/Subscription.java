@@ -1,0 +1,26 @@
+package dev.fanoutbench.impl.redis;
+
+import java.util.concurrent.CompletableFuture;
+
+/** A connection in Pub/Sub mode. One thread sends on it; the driver's thread receives. */
+public interface Subscription extends AutoCloseable {
+  /** Completes when Redis has confirmed, or fails. */
+  CompletableFuture<Void> subscribe(String channel, boolean sharded);
+
+  CompletableFuture<Void> unsubscribe(String channel, boolean sharded);
+
+  CompletableFuture<Void> ping();
+
+  boolean isOpen();
+
+  @Override
+  void close();
+
+  /** Called on the driver's thread. Nothing more is read while a call lasts. */
+  interface Listener {
+    void message(String channel, byte[] text);
+
+    /** A sharded subscription has ended: on request, or because its slot has moved. */
+    void dropped(String channel);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.fanoutbench.impl.redis.jedis;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Subscription;
+import dev.fanoutbench.impl.support.Threads;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+
+/**
+ * A Jedis connection in Pub/Sub mode, with a thread that reads it. JedisPubSub is not used: it ends
+ * with its last channel and at the first error.
+ */
+final class JedisSubscription implements Subscription {
+  private record Request(String verb, String channel, CompletableFuture<Void> done) {}
+
+  private final Wire wire;
+  private final Listener listener;
+  private final Queue<Request> unanswered = new ConcurrentLinkedQueue<>();
+
+  JedisSubscription(Wire wire, Listener listener) {
+    this.wire = wire;
+    this.listener = listener;
+    wire.setSoTimeout(0);
+    Threads.start("fanout-jedis-subscription", this::readUntilCut);
+  }
+
+  @Override
+  public CompletableFuture<Void> subscribe(String channel, boolean sharded) {
+    String verb = sharded ? "ssubscribe" : "subscribe";
+    return send(verb, channel, Command.of(verb, channel));
+  }
+
+  @Override
+  public CompletableFuture<Void> unsubscribe(String channel, boolean sharded) {
+    String verb = sharded ? "sunsubscribe" : "unsubscribe";
+    return send(verb, channel, Command.of(verb, channel));
+  }
+
+  @Override
+  public CompletableFuture<Void> ping() {
+    return send("pong", "", Command.of("PING"));
+  }
+
+  @Override
+  public boolean isOpen() {
+    return !wire.isCut();
+  }
+
+  @Override
+  public void close() {
+    wire.cut();
+  }
+
+  private CompletableFuture<Void> send(String verb, String channel, Command command) {
+    Request request = new Request(verb, channel, new CompletableFuture<>());
+    unanswered.add(request);
+    try {
+      wire.write(List.of(command));
+    } catch (JedisConnectionException e) {
+      close();
+      request.done.completeExceptionally(e);
+    }
+    return request.done;
+  }
+
+  private void readUntilCut() {
+    try {
+      while (!wire.isCut()) {
+        dispatch(wire.read());
+      }
+    } catch (JedisConnectionException lost) {
+      // Whoever owns the subscription sees that it is no longer open.
+    } finally {
+      close();
+    }
+  }
+
+  private void dispatch(Reply reply) {
+    RedisFailure failure = reply.failure();
+    if (failure != null) {
+      Request refused = unanswered.poll();
+      if (refused != null) {
+        refused.done.completeExceptionally(failure);
+      }
+    } else if (!reply.isArray()) {
+      answer("pong", ""); // With no channel subscribed, PING has its ordinary reply.
+    } else {
+      String verb = reply.at(0).text();
+      String channel = reply.at(1).text();
+      switch (verb) {
+        case "message", "smessage" -> listener.message(channel, reply.at(2).bytes());
+        case "sunsubscribe" -> {
+          listener.dropped(channel);
+          answer(verb, channel);
+        }
+        default -> answer(verb, channel);
+      }
+    }
+  }
+
+  private void answer(String verb, String channel) {
+    Request oldest = unanswered.peek();
+    if (oldest != null && oldest.verb.equals(verb) && oldest.channel.equals(channel)) {
+      unanswered.remove().done.complete(null);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.fanoutbench.impl.redis.jedis;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Reply;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/** A Jedis connection on which one thread may write while another reads, and any may cut. */
+final class Wire extends redis.clients.jedis.Connection {
+  static final Duration WATCHDOG_INTERVAL = Duration.ofMillis(250);
+  private static final long MAX_WRITE_TICKS = Redis.REPLY_TIMEOUT.dividedBy(WATCHDOG_INTERVAL);
+
+  private final AtomicInteger writeTicks = new AtomicInteger();
+  private volatile boolean writing;
+  private volatile boolean cut;
+
+  Wire(HostAndPort address, JedisClientConfig config) {
+    super(address, config);
+  }
+
+  void write(List<Command> commands) {
+    writeTicks.set(0);
+    writing = true;
+    try {
+      for (Command command : commands) {
+        List<byte[]> words = command.words();
+        CommandArguments arguments = new CommandArguments(() -> words.get(0));
+        words.subList(1, words.size()).forEach(arguments::add);
+        sendCommand(arguments);
+      }
+      flush();
+    } finally {
+      writing = false;
+    }
+  }
+
+  /** Throws JedisConnectionException if no reply comes. */
+  Reply read() {
+    try {
+      return new Reply(getUnflushedObject());
+    } catch (JedisDataException error) {
+      return Reply.failed(RedisFailure.Kind.REJECTED, String.valueOf(error.getMessage()));
+    }
+  }
+
+  /** Jedis calls this before each command, and would silently open a new socket for a cut one. */
+  @Override
+  public void connect() {
+    if (cut) {
+      throw new JedisConnectionException("closed");
+    }
+    super.connect();
+  }
+
+  boolean isCut() {
+    return cut;
+  }
+
+  /**
+   * A blocking socket has no write timeout. Returns whether the wire is cut, for whatever reason.
+   */
+  boolean cutIfWriteIsStuck() {
+    if (writing && writeTicks.incrementAndGet() > MAX_WRITE_TICKS) {
+      cut();
+    }
+    return cut;
+  }
+
+  void cut() {
+    cut = true;
+    try {
+      forceDisconnect();
+    } catch (IOException alreadyBroken) {
+      // The socket is closed all the same.
+    }
+  }
+}

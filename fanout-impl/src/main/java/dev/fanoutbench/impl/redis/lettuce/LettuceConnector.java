@@ -1,0 +1,109 @@
+package dev.fanoutbench.impl.redis.lettuce;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fanoutbench.impl.redis.Access;
+import dev.fanoutbench.impl.redis.Address;
+import dev.fanoutbench.impl.redis.Connection;
+import dev.fanoutbench.impl.redis.Connector;
+import dev.fanoutbench.impl.redis.Subscription;
+import dev.fanoutbench.impl.support.Threads;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.MaintNotificationsConfig;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Opens connections with Lettuce. */
+public final class LettuceConnector implements Connector {
+  private final ClientResources resources =
+      ClientResources.builder()
+          .ioThreadPoolSize(2)
+          .computationThreadPoolSize(2)
+          .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+          .build();
+  private final Map<Access, RedisClient> clients = new ConcurrentHashMap<>();
+
+  @Override
+  public Connection connect(Address address, Access access) throws IOException {
+    try {
+      return new LettuceConnection(
+          client(access).connect(ByteArrayCodec.INSTANCE, uri(address, access)));
+    } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public Subscription subscribe(Address address, Access access, Subscription.Listener listener)
+      throws IOException {
+    try {
+      return new LettuceSubscription(
+          client(access).connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access)), listener);
+    } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Duration timeout = Duration.ofMillis(250);
+    clients.values().forEach(client -> Threads.await(client.shutdownAsync(), timeout));
+    Threads.await(resources.shutdown(0, timeout.toMillis(), MILLISECONDS), timeout);
+  }
+
+  private RedisClient client(Access access) {
+    return clients.computeIfAbsent(
+        access,
+        key -> {
+          RedisClient client = RedisClient.create(resources);
+          client.setOptions(options(access));
+          return client;
+        });
+  }
+
+  private static ClientOptions options(Access access) {
+    ClientOptions.Builder options =
+        ClientOptions.builder()
+            // After reconnecting, Lettuce would resend an XADD whose reply was lost.
+            .autoReconnect(false)
+            .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+            .protocolVersion(ProtocolVersion.RESP2)
+            .maintNotificationsConfig(MaintNotificationsConfig.disabled())
+            .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+            .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build());
+    if (access.trust() != null) {
+      options.sslOptions(
+          SslOptions.builder().jdkSslProvider().trustManager(access.trust()).build());
+    }
+    return options.build();
+  }
+
+  private static RedisURI uri(Address address, Access access) {
+    RedisURI.Builder uri =
+        RedisURI.builder()
+            .withHost(address.host())
+            .withPort(address.port())
+            .withDatabase(access.database())
+            .withSsl(access.trust() != null)
+            .withTimeout(CONNECT_TIMEOUT);
+    if (access.password() != null && access.user() != null) {
+      uri.withAuthentication(access.user(), access.password());
+    } else if (access.password() != null) {
+      uri.withPassword(access.password());
+    }
+    return uri.build();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.fanoutbench.impl.redis.lettuce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.impl.redis.Subscription;
+import dev.fanoutbench.impl.support.Threads;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.pubsub.RedisPubSubAdapter;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A Lettuce connection in Pub/Sub mode. */
+final class LettuceSubscription implements Subscription {
+  private final StatefulRedisPubSubConnection<byte[], byte[]> connection;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  LettuceSubscription(StatefulRedisPubSubConnection<byte[], byte[]> connection, Listener listener) {
+    this.connection = connection;
+    connection.addListener(
+        new RedisPubSubAdapter<>() {
+          @Override
+          public void message(byte[] channel, byte[] text) {
+            // Lettuce would only log what a listener throws.
+            Threads.loud(() -> listener.message(new String(channel, UTF_8), text)).run();
+          }
+
+          @Override
+          public void smessage(byte[] channel, byte[] text) {
+            message(channel, text);
+          }
+
+          @Override
+          public void sunsubscribed(byte[] channel, long count) {
+            listener.dropped(new String(channel, UTF_8));
+          }
+        });
+  }
+
+  @Override
+  public CompletableFuture<Void> subscribe(String channel, boolean sharded) {
+    byte[] name = channel.getBytes(UTF_8);
+    return done(sharded ? connection.async().ssubscribe(name) : connection.async().subscribe(name));
+  }
+
+  @Override
+  public CompletableFuture<Void> unsubscribe(String channel, boolean sharded) {
+    byte[] name = channel.getBytes(UTF_8);
+    return done(
+        sharded ? connection.async().sunsubscribe(name) : connection.async().unsubscribe(name));
+  }
+
+  @Override
+  public CompletableFuture<Void> ping() {
+    return done(connection.async().ping());
+  }
+
+  @Override
+  public boolean isOpen() {
+    return connection.isOpen();
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      var unused = connection.closeAsync();
+    }
+  }
+
+  private static CompletableFuture<Void> done(RedisFuture<?> command) {
+    return CompletableFuture.allOf(command.toCompletableFuture());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.fanoutbench.impl.socket.netty;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.impl.node.Loop;
+import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.support.Threads;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+
+/** A Netty event loop as the node sees it. Equal to any other view of the same event loop. */
+record NettyLoop(EventLoop eventLoop) implements Loop {
+  @Override
+  public void execute(Runnable task) {
+    try {
+      eventLoop.execute(Threads.loud(task));
+    } catch (RejectedExecutionException stopped) {
+      // The node has closed, and with it every socket that the task could concern.
+    }
+  }
+
+  @Override
+  public Timer after(Duration delay, Runnable task) {
+    Future<?> scheduled = eventLoop.schedule(Threads.loud(task), delay.toNanos(), NANOSECONDS);
+    return () -> scheduled.cancel(false);
+  }
+
+  @Override
+  public Batch share(byte[] frames) {
+    ByteBuf shared = ByteBufAllocator.DEFAULT.directBuffer(frames.length).writeBytes(frames);
+    return new Batch() {
+      @Override
+      public void sendTo(Socket socket) {
+        ((NettySocket) socket).write(shared.retainedDuplicate());
+      }
+
+      @Override
+      public void close() {
+        shared.release();
+      }
+    };
+  }
+}

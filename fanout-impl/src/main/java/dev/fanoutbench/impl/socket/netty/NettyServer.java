@@ -1,0 +1,78 @@
+package dev.fanoutbench.impl.socket.netty;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.socket.Server;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+
+/** Accepts WebSocket connections on Netty. */
+public final class NettyServer implements Server {
+  private static final int MAX_HANDSHAKE_BODY_BYTES = 1024;
+  private static final int MAX_HEADER_BYTES = 16 << 10;
+
+  private final EventLoopGroup loops;
+  private final Channel listening;
+
+  public NettyServer(InetSocketAddress address, Hub hub) throws IOException {
+    Transport transport = Transport.best();
+    loops = transport.loops("fanout-netty", Runtime.getRuntime().availableProcessors());
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(transport.serverChannel())
+            .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            // A failed write must not close the socket while texts from the client lie unread.
+            .childOption(ChannelOption.AUTO_CLOSE, false)
+            .childOption(
+                ChannelOption.WRITE_BUFFER_WATER_MARK,
+                new WriteBufferWaterMark(NettySocket.WATER_MARK, NettySocket.WATER_MARK))
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    channel
+                        .pipeline()
+                        .addLast(
+                            new HttpServerCodec(MAX_HEADER_BYTES, MAX_HEADER_BYTES, 8192),
+                            new HttpObjectAggregator(MAX_HANDSHAKE_BODY_BYTES),
+                            new Handshake(hub));
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      close();
+      throw new IOException(bound.cause());
+    }
+    listening = bound.channel();
+  }
+
+  @Override
+  public int port() {
+    return ((InetSocketAddress) listening.localAddress()).getPort();
+  }
+
+  @Override
+  public void stopAccepting() {
+    listening.close().awaitUninterruptibly(1, SECONDS);
+  }
+
+  @Override
+  public void close() {
+    loops.shutdownGracefully(0, 500, MILLISECONDS).awaitUninterruptibly(500, MILLISECONDS);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Pipeline;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.support.Threads;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The entries of one room that this node has taken and not yet acknowledged. One XACK is under way
+ * at a time, and carries all that was sent during the one before. Thread-safe.
+ */
+final class Acknowledgements {
+  /**
+   * Past this, acknowledging has been failing for long: what is forgotten here is claimed again.
+   */
+  private static final int MAX_REMEMBERED = 100_000;
+
+  private final Pipeline chores;
+  private final String key;
+  private final Group group;
+  private final Gauge pending;
+  private final Set<String> taken = new HashSet<>();
+  private List<String> sent = new ArrayList<>();
+  private boolean underWay;
+
+  Acknowledgements(Pipeline chores, String key, Group group, Metrics metrics) {
+    this.chores = chores;
+    this.key = key;
+    this.group = group;
+    this.pending = new Gauge(metrics.pendingEntries);
+  }
+
+  /** Records an entry as taken. False if it already is, and so must not be sent again. */
+  synchronized boolean expect(String id) {
+    boolean fresh = taken.add(id);
+    pending.set(taken.size());
+    return fresh;
+  }
+
+  synchronized boolean knows(String id) {
+    return taken.contains(id);
+  }
+
+  /** Acknowledges entries that went out to the clients, and any whose acknowledgement failed. */
+  synchronized void send(List<String> ids) {
+    sent.addAll(ids);
+    if (!underWay && !sent.isEmpty()) {
+      List<String> batch = sent;
+      sent = new ArrayList<>();
+      underWay = true;
+      Threads.then(chores.submit(command(batch)), reply -> answered(batch, reply));
+    }
+  }
+
+  /** Acknowledges all that was sent before it returns, as far as Redis lets it. */
+  void close(Session session) {
+    List<String> rest;
+    synchronized (this) {
+      rest = List.copyOf(sent);
+      sent.clear();
+    }
+    if (!rest.isEmpty()) {
+      session.call(command(rest));
+    }
+    pending.close();
+  }
+
+  private synchronized void answered(List<String> batch, Reply reply) {
+    underWay = false;
+    if (reply.succeeded() || sent.size() + batch.size() > MAX_REMEMBERED) {
+      batch.forEach(taken::remove);
+      pending.set(taken.size());
+      send(List.of());
+    } else {
+      sent.addAll(batch);
+    }
+  }
+
+  private Command command(List<String> ids) {
+    return Command.on(key, "XACK", key, group.name(), ids);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.fanoutbench.impl.strategy;
+
+/** The names of things in Redis. */
+public final class Keys {
+  /** The field of a stream entry that holds the text. */
+  static final String DATA = "data";
+
+  private Keys() {}
+
+  /** A room's channel and its stream. */
+  public static String room(String room) {
+    return "ws:room:" + room;
+  }
+
+  /** The channel on which {@code hybrid} announces a room's new entries. */
+  static String notifications(String room) {
+    return "ws:notify:" + room;
+  }
+
+  /** Proof that one publish has run. The hash tag puts it in the slot of its room. */
+  static String receipt(String room, String publish) {
+    return "ws:sent:{" + room(room) + "}:" + publish;
+  }
+}

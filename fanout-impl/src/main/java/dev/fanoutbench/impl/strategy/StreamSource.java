@@ -1,0 +1,38 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.impl.node.Feed;
+import dev.fanoutbench.impl.node.Inlet;
+import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.node.Source;
+import dev.fanoutbench.impl.redis.Pipeline;
+import dev.fanoutbench.impl.redis.Redis;
+
+/** {@code streams}: XREAD from the node's own position, and XRANGE for a returning client. */
+public final class StreamSource implements Source {
+  private final Metrics metrics;
+  private final Pipeline chores;
+  private final Pipeline replays;
+  private final Readers<StreamTap> readers;
+
+  public StreamSource(Redis redis, Reading reading, Metrics metrics) {
+    this.metrics = metrics;
+    this.chores = new Pipeline(redis, "fanout-stream-chores");
+    this.replays = new Pipeline(redis, "fanout-stream-replays");
+    this.readers =
+        new Readers<>(redis, chores, reading.block(), () -> new StreamRead(reading.newPageSize()));
+  }
+
+  @Override
+  public Feed open(Inlet room) {
+    StreamTap tap = new StreamTap(room, new Follower(room, metrics), chores);
+    readers.add(tap);
+    return new ResumableFeed(new StreamArchive(replays, tap.key), tap::close);
+  }
+
+  @Override
+  public void close() {
+    readers.close();
+    replays.close();
+    chores.close();
+  }
+}

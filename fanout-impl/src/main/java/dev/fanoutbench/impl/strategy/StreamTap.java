@@ -1,0 +1,40 @@
+package dev.fanoutbench.impl.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.node.Inlet;
+import dev.fanoutbench.impl.redis.Pipeline;
+import dev.fanoutbench.impl.redis.Session;
+
+/** A room that is read with XREAD. */
+final class StreamTap extends Tap {
+  final Follower follower;
+
+  private final Pipeline chores;
+
+  StreamTap(Inlet room, Follower follower, Pipeline chores) {
+    super(room);
+    this.follower = follower;
+    this.chores = chores;
+  }
+
+  String position() {
+    return requireNonNull(follower.position());
+  }
+
+  @Override
+  void prepare(Session session) {
+    follower.verify(session);
+  }
+
+  /** A blocked XREAD sleeps through the deletion of its stream, and ignores lower IDs after it. */
+  @Override
+  void poll() {
+    follower.audit(chores, this::needsPreparing);
+  }
+
+  @Override
+  void release(Session session, boolean forGood) {
+    follower.close();
+  }
+}
