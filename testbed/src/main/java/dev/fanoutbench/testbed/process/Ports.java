@@ -1,0 +1,42 @@
+package dev.fanoutbench.testbed.process;
+
+import dev.fanoutbench.testbed.SetupException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Free loopback ports. */
+public final class Ports {
+  /** Below the range of outgoing connections, one of which could take a port during a restart. */
+  private static final int FIRST = 15_000;
+
+  private static final int COUNT = 17_000;
+  private static final AtomicInteger NEXT =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
+
+  private Ports() {}
+
+  public static int free() throws SetupException {
+    for (int tries = 0; tries < 1000; tries++) {
+      int port = FIRST + Math.floorMod(NEXT.getAndIncrement(), COUNT);
+      try (var unused = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return port;
+      } catch (IOException taken) {
+        // The next one may be free.
+      }
+    }
+    throw new SetupException("found no free loopback port from " + FIRST + " up");
+  }
+
+  public static boolean accepts(int port) {
+    try (var probe = new java.net.Socket()) {
+      probe.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1000);
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
+  }
+}
