@@ -10,6 +10,7 @@
 
   <modules>
     <module>fanout-impl</module>
+    <module>reports</module>
     <module>testbed</module>
     <module>node-contract</module>
   </modules>

@@ -1,0 +1,80 @@
+package dev.fanoutbench.reports.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.LatencyLog.Phase;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Locale;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogReader;
+import org.HdrHistogram.HistogramLogWriter;
+
+/** Latencies in HdrHistogram's own formats: logs in nanoseconds, distributions in milliseconds. */
+final class HdrFiles {
+  private static final String LOG = "latency.hlog";
+  private static final double NANOS_PER_MILLI = 1e6;
+
+  private HdrFiles() {}
+
+  /** Each second has an untagged line, which tools read by default, and a tagged one per phase. */
+  static void write(Path folder, LatencyLog log) throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    HistogramLogWriter writer = new HistogramLogWriter(text);
+    writer.outputLogFormatVersion();
+    writer.outputStartTime(log.start().toEpochMilli());
+    writer.outputBaseTime(log.start().toEpochMilli());
+    writer.outputLegend();
+    for (int second : log.seconds()) {
+      writer.outputIntervalHistogram(second, second + 1, log.in(second, Phase.values()));
+      for (Phase phase : Phase.values()) {
+        Histogram part = log.in(second, phase);
+        part.setTag(tag(phase));
+        if (part.getTotalCount() > 0) {
+          writer.outputIntervalHistogram(second, second + 1, part);
+        }
+      }
+    }
+    writer.close();
+    Files.write(folder.resolve(LOG), text.toByteArray());
+    writeDistribution(folder.resolve("latency.hgrm"), log.total(Phase.values()));
+    for (Phase phase : Phase.values()) {
+      Histogram part = log.total(phase);
+      if (part.getTotalCount() > 0) {
+        writeDistribution(folder.resolve("latency-" + tag(phase) + ".hgrm"), part);
+      }
+    }
+  }
+
+  static LatencyLog read(Path folder) throws IOException {
+    try (var reader = new HistogramLogReader(folder.resolve(LOG).toFile())) {
+      Histogram interval = (Histogram) reader.nextIntervalHistogram();
+      long startMillis = Math.round(reader.getStartTimeSec() * 1000);
+      LatencyLog log = new LatencyLog(Instant.ofEpochMilli(startMillis));
+      for (; interval != null; interval = (Histogram) reader.nextIntervalHistogram()) {
+        int second = (int) Math.round((interval.getStartTimeStamp() - startMillis) / 1e3);
+        for (Phase phase : Phase.values()) {
+          if (tag(phase).equals(interval.getTag())) {
+            log.add(second, phase, interval);
+          }
+        }
+      }
+      return log;
+    }
+  }
+
+  private static void writeDistribution(Path file, Histogram nanos) throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    nanos.outputPercentileDistribution(new PrintStream(text, true, UTF_8), NANOS_PER_MILLI);
+    Files.write(file, text.toByteArray());
+  }
+
+  private static String tag(Phase phase) {
+    return phase.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.fanoutbench.reports.files;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.reports.result.History;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** The folder of one result. Reports are made from what it holds, and from nothing else. */
+public record ResultFolder(Path path) {
+  private static final String RESULT = "result.json";
+  private static final String HISTORY = "history.json.gz";
+  private static final String RUNS = "runs";
+  private static final int MAX_SLUG_CHARS = 60;
+
+  /** Creates the folder if need be, and refuses one that already holds a result. */
+  public static ResultFolder create(Path path) throws IOException {
+    if (Files.exists(path.resolve(RESULT))) {
+      throw new IOException(path + " already holds a result; name another folder with --out");
+    }
+    try {
+      Files.createDirectories(path);
+      Files.delete(Files.createTempFile(path, "probe", ""));
+    } catch (IOException e) {
+      throw new IOException("cannot write to the folder " + path, e);
+    }
+    return new ResultFolder(path);
+  }
+
+  /** A name as part of a file's name. */
+  public static String slug(String name) {
+    String slug = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    return slug.substring(0, Math.min(slug.length(), MAX_SLUG_CHARS)).replaceAll("^-|-$", "");
+  }
+
+  /** Creates the folder of one run, and returns its path within this one. */
+  public String newRunFolder(int number, String variant) throws IOException {
+    String folder = RUNS + "/" + number + "-" + slug(variant);
+    Files.createDirectories(path.resolve(folder));
+    return folder;
+  }
+
+  public void save(Run run, LatencyLog latencies, History history) throws IOException {
+    HdrFiles.write(folderOf(run), latencies);
+    try (var out = new GZIPOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
+      Json.MAPPER.writeValue(out, history);
+    }
+  }
+
+  public void save(Result result) throws IOException {
+    write(RESULT, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(result) + "\n");
+  }
+
+  /** Replaces a file in one step, so that an interrupt never leaves half of it. */
+  public Path write(String name, String text) throws IOException {
+    Path partial = Files.writeString(path.resolve("." + name + ".partial"), text);
+    return Files.move(partial, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  public Result result() throws IOException {
+    Path file = path.resolve(RESULT);
+    if (!Files.isRegularFile(file)) {
+      throw new IOException(path + " holds no " + RESULT);
+    }
+    try {
+      JsonNode tree = Json.MAPPER.readTree(file.toFile());
+      if (tree.path("format").asInt() > Result.FORMAT) {
+        throw new IOException(
+            file + " has format " + tree.get("format") + ", which needs a newer fanout-bench");
+      }
+      if (!tree.has("runs")) {
+        throw new IOException(file + " is not a result: it has no runs");
+      }
+      return Json.MAPPER.treeToValue(tree, Result.class);
+    } catch (JsonProcessingException e) {
+      throw new IOException(file + " is damaged: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  public LatencyLog latencies(Run run) throws IOException {
+    return HdrFiles.read(folderOf(run));
+  }
+
+  public History history(Run run) throws IOException {
+    try (var in = new GZIPInputStream(Files.newInputStream(folderOf(run).resolve(HISTORY)))) {
+      return Json.MAPPER.readValue(in, History.class);
+    }
+  }
+
+  private Path folderOf(Run run) {
+    return path.resolve(run.folder());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.fanoutbench.reports.render;
+
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Verdict;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** {@code junit.xml}: for each run, a case for its validity and one for each expectation. */
+final class JunitXml {
+  private static final String ERROR = "error";
+  private static final String FAILURE = "failure";
+
+  /** {@code problem} is the element that says what went wrong; empty if nothing did. */
+  private record Case(String group, String name, String problem, String message) {}
+
+  private JunitXml() {}
+
+  static String of(Result result) throws IOException {
+    List<Case> cases = new ArrayList<>();
+    for (Run run : result.runs()) {
+      String group = result.name() + "." + Findings.label(run, result);
+      cases.add(
+          new Case(group, "is valid", run.valid() ? "" : ERROR, String.join("; ", run.warnings())));
+      for (Verdict each : run.expectations()) {
+        cases.add(
+            new Case(
+                group,
+                each.expectation(),
+                each.held() ? "" : FAILURE,
+                "measured " + each.measured()));
+      }
+    }
+    if (result.runs().size() < result.planned()) {
+      cases.add(new Case(result.name(), "every run finished", ERROR, "some runs did not finish"));
+    }
+    try {
+      return write(result.name(), cases);
+    } catch (XMLStreamException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static String write(String suite, List<Case> cases) throws XMLStreamException {
+    StringWriter text = new StringWriter();
+    XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+    xml.writeStartDocument("UTF-8", "1.0");
+    xml.writeStartElement("testsuite");
+    xml.writeAttribute("name", PlainText.printable(suite));
+    xml.writeAttribute("tests", Integer.toString(cases.size()));
+    for (String problem : List.of(FAILURE, ERROR)) {
+      long count = cases.stream().filter(each -> each.problem.equals(problem)).count();
+      xml.writeAttribute(problem + "s", Long.toString(count));
+    }
+    for (Case each : cases) {
+      xml.writeCharacters("\n  ");
+      xml.writeStartElement("testcase");
+      xml.writeAttribute("classname", PlainText.printable(each.group));
+      xml.writeAttribute("name", PlainText.printable(each.name));
+      if (!each.problem.isEmpty()) {
+        xml.writeEmptyElement(each.problem);
+        xml.writeAttribute("message", PlainText.printable(each.message));
+      }
+      xml.writeEndElement();
+    }
+    xml.writeCharacters("\n");
+    xml.writeEndDocument();
+    return text + "\n";
+  }
+}

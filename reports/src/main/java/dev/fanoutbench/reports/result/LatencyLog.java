@@ -1,0 +1,74 @@
+package dev.fanoutbench.reports.result;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.PackedHistogram;
+
+/** The latencies of one run in nanoseconds, by phase and by the second in which they arrived. */
+public final class LatencyLog {
+  private static final long RESOLUTION_NANOS = 1_000;
+  private static final long HIGHEST_NANOS = Duration.ofDays(2).toNanos();
+  private static final int DIGITS = 3;
+
+  /** Whether a fault was under way between a message being due and its arrival. */
+  public enum Phase {
+    STEADY,
+    FAULTS
+  }
+
+  private final Instant start;
+  private final NavigableMap<Integer, Map<Phase, Histogram>> seconds = new TreeMap<>();
+
+  /** {@code start} is when the first message was due. */
+  public LatencyLog(Instant start) {
+    this.start = start;
+  }
+
+  /** An empty histogram that records without allocating, and can be added to any other here. */
+  public static Histogram newHistogram() {
+    return new Histogram(RESOLUTION_NANOS, HIGHEST_NANOS, DIGITS);
+  }
+
+  public Instant start() {
+    return start;
+  }
+
+  public synchronized void add(int second, Phase phase, Histogram nanos) {
+    if (nanos.getTotalCount() > 0) {
+      seconds
+          .computeIfAbsent(second, key -> new EnumMap<>(Phase.class))
+          .computeIfAbsent(
+              phase, key -> new PackedHistogram(RESOLUTION_NANOS, HIGHEST_NANOS, DIGITS))
+          .add(nanos);
+    }
+  }
+
+  /** The seconds in which anything arrived. */
+  public synchronized List<Integer> seconds() {
+    return List.copyOf(seconds.keySet());
+  }
+
+  public synchronized Histogram in(int second, Phase... phases) {
+    return merge(List.of(seconds.getOrDefault(second, Map.of())), phases);
+  }
+
+  public synchronized Histogram total(Phase... phases) {
+    return merge(seconds.values(), phases);
+  }
+
+  private static Histogram merge(Collection<Map<Phase, Histogram>> intervals, Phase... phases) {
+    Histogram merged = newHistogram();
+    for (Phase phase : phases) {
+      intervals.stream().map(each -> each.get(phase)).filter(Objects::nonNull).forEach(merged::add);
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.fanoutbench.reports.result;
+
+/**
+ * What became of the publishes.
+ *
+ * @param unknownUnseen got no answer and reached no client, and so are owed to nobody
+ * @param lostByRedis acknowledged, and then gone from their stream for another reason than trimming
+ * @param longestOutageMs the longest time from a message being due to the next acknowledgement
+ */
+public record Published(
+    long acknowledged,
+    long failed,
+    long unknown,
+    long unknownUnseen,
+    long lostByRedis,
+    double longestOutageMs) {}

@@ -1,0 +1,16 @@
+package dev.fanoutbench.reports.result;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The system at one moment. CPU times add up from the run's start, over restarts. What the platform
+ * or Redis does not tell is null; so are pending entries and lag where no consumer group is used.
+ */
+public record Sample(
+    double atMs,
+    double nodesCpuMs,
+    @Nullable Long nodesResidentBytes,
+    @Nullable Double redisCpuMs,
+    @Nullable Long redisMemoryBytes,
+    @Nullable Long pendingEntries,
+    @Nullable Long lagEntries) {}
