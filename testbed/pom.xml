@@ -17,8 +17,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
+      <groupId>dev.fanoutbench</groupId>
+      <artifactId>reports</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>

@@ -1,0 +1,202 @@
+package dev.fanoutbench.testbed.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.History;
+import dev.fanoutbench.reports.result.History.Fate;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.testbed.ledger.ClientLog.Connection;
+import dev.fanoutbench.testbed.ledger.ClientLog.Epoch;
+import dev.fanoutbench.testbed.ledger.TrackLog.Span;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One client's messages, checked by identity against what it was owed. */
+final class Account {
+  private static final Epoch START = new Epoch(0, 0);
+
+  private final Schedule schedule;
+  private final ClientLog client;
+  private final long controlEndNanos;
+
+  private final List<History.Range> ranges = new ArrayList<>();
+  private final Map<Cause, Long> lostByCause = new EnumMap<>(Cause.class);
+  private final BitSet neededGaps = new BitSet();
+  private long owed;
+  private long received;
+  private long lost;
+  private long lostSilently;
+  private long lostWithoutFault;
+  private long duplicated;
+  private long outOfOrder;
+
+  /** Losses of messages due before {@code controlEndNanos} count as losses with no fault. */
+  Account(Schedule schedule, ClientLog client, List<Track> tracks, long controlEndNanos) {
+    this.schedule = schedule;
+    this.client = client;
+    this.controlEndNanos = controlEndNanos;
+    for (Track track : tracks) {
+      owed += track.owed.getLongCardinality();
+      chargeHoles(track, firstCopies(track));
+    }
+  }
+
+  Tally tally() {
+    return new Tally(
+        owed,
+        received,
+        lost,
+        lostSilently,
+        duplicated,
+        outOfOrder,
+        client.unexpected(),
+        Math.max(0, client.connections().size() - 1),
+        client.connections().stream().filter(each -> each.toNanos() != ClientLog.NEVER).count(),
+        client.gaps().size(),
+        (long) client.gaps().size() - neededGaps.cardinality());
+  }
+
+  Map<Cause, Long> lostByCause() {
+    return lostByCause;
+  }
+
+  long lostWithoutFault() {
+    return lostWithoutFault;
+  }
+
+  /** The time away while messages were being published, times the room's rate. */
+  double predictedLoss() {
+    List<Connection> connections = client.connections();
+    long endNanos = schedule.lengthNanos();
+    long awayNanos = 0;
+    for (int i = 0; i < connections.size(); i++) {
+      long backNanos = i + 1 < connections.size() ? connections.get(i + 1).fromNanos() : endNanos;
+      long leftNanos = Math.max(0, connections.get(i).toNanos());
+      awayNanos += Math.max(0, Math.min(backNanos, endNanos) - Math.min(leftNanos, endNanos));
+    }
+    return (double) awayNanos / endNanos * schedule.messagesInRoom(client.room());
+  }
+
+  History.Client history(String room) {
+    List<ClientLog.Gap> gaps = client.gaps();
+    return new History.Client(
+        client.client(),
+        room,
+        client.connections().stream().map(Account::saved).toList(),
+        IntStream.range(0, gaps.size())
+            .mapToObj(
+                i ->
+                    new History.Gap(
+                        Latency.millis(gaps.get(i).atNanos()),
+                        gaps.get(i).reason(),
+                        !neededGaps.get(i)))
+            .toList(),
+        ranges.stream()
+            .sorted(
+                Comparator.comparingInt(History.Range::publisher)
+                    .thenComparingInt(History.Range::first))
+            .toList());
+  }
+
+  /** Plays the arrivals again, and returns the spans that were first copies, by their start. */
+  private NavigableMap<Integer, Span> firstCopies(Track track) {
+    NavigableMap<Integer, Span> firsts = new TreeMap<>();
+    int beyondHighest = 0;
+    for (Span span : client.track(track.publisher).spans()) {
+      for (int from = span.first(), to; from < span.end(); from = to) {
+        Map.Entry<Integer, Span> earlier = firsts.floorEntry(from);
+        if (earlier != null && earlier.getValue().end() > from) {
+          to = Math.min(span.end(), earlier.getValue().end());
+          duplicated += to - from;
+          addRange(track, from, to, Fate.DUPLICATED, null);
+        } else {
+          to = Math.min(span.end(), requireNonNullElse(firsts.higherKey(from), span.end()));
+          received += to - from;
+          outOfOrder += from < beyondHighest ? to - from : 0;
+          beyondHighest = Math.max(beyondHighest, to);
+          firsts.put(from, new Span(from, to, span.epoch()));
+          addReceived(track, from, to, client.epoch(span.epoch()));
+        }
+      }
+    }
+    return firsts;
+  }
+
+  /** On a resumed connection, what was due before the connection was made counts as replayed. */
+  private void addReceived(Track track, int from, int to, Epoch epoch) {
+    Connection connection =
+        client.connections().isEmpty() ? null : client.connections().get(epoch.connection());
+    int firstLive =
+        connection != null && connection.resumed()
+            ? schedule.firstDueFrom(track.index, connection.fromNanos())
+            : 0;
+    addRange(track, from, Math.min(to, firstLive), Fate.REPLAYED, null);
+    addRange(track, Math.max(from, firstLive), to, Fate.LIVE, null);
+  }
+
+  private void chargeHoles(Track track, NavigableMap<Integer, Span> firsts) {
+    int from = 0;
+    Epoch below = START;
+    for (Span span : firsts.values()) {
+      Epoch epoch = client.epoch(span.epoch());
+      charge(track, from, span.first(), new Hole(client, below, epoch));
+      from = span.end();
+      below = epoch;
+    }
+    charge(
+        track, from, schedule.messagesIn(track.index), new Hole(client, below, client.lastEpoch()));
+  }
+
+  private void charge(Track track, int from, int to, Hole hole) {
+    Fate fate = hole.isSignalled() ? Fate.LOST_AND_TOLD : Fate.LOST_SILENTLY;
+    int rangeStart = from;
+    Cause rangeCause = null;
+    for (int sequence = from; sequence <= to; sequence++) {
+      Cause cause =
+          sequence < to && track.owed.contains(sequence) ? lose(track, sequence, hole) : null;
+      if (cause != rangeCause) {
+        if (rangeCause != null) {
+          addRange(track, rangeStart, sequence, fate, rangeCause);
+          lostByCause.merge(rangeCause, (long) sequence - rangeStart, Long::sum);
+          neededGaps.set(hole.firstGap(), hole.endGap());
+        }
+        rangeStart = sequence;
+        rangeCause = cause;
+      }
+    }
+  }
+
+  private Cause lose(Track track, int sequence, Hole hole) {
+    long dueNanos = schedule.dueNanos(track.index, sequence);
+    lost++;
+    lostSilently += hole.isSignalled() ? 0 : 1;
+    lostWithoutFault += dueNanos < controlEndNanos ? 1 : 0;
+    return hole.explain(track, sequence, dueNanos);
+  }
+
+  private void addRange(Track track, int from, int to, Fate fate, @Nullable Cause cause) {
+    if (from < to) {
+      double fromMs = Latency.millis(schedule.dueNanos(track.index, from));
+      double toMs = Latency.millis(schedule.dueNanos(track.index, to - 1));
+      ranges.add(new History.Range(track.publisher, from, to - 1, fromMs, toMs, fate, cause));
+    }
+  }
+
+  private static History.Connection saved(Connection connection) {
+    return new History.Connection(
+        connection.node(),
+        Latency.millis(connection.fromNanos()),
+        connection.toNanos() == ClientLog.NEVER ? null : Latency.millis(connection.toNanos()),
+        connection.resumed());
+  }
+}

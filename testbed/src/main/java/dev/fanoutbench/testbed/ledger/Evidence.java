@@ -1,0 +1,19 @@
+package dev.fanoutbench.testbed.ledger;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that the checker knows of one run.
+ *
+ * @param rooms the rooms' names
+ * @param streams by room, for the rooms that are known to have a stream
+ */
+public record Evidence(
+    Schedule schedule,
+    List<String> rooms,
+    PublishLog publishes,
+    List<ClientLog> clients,
+    List<Incident> incidents,
+    Map<Integer, StreamContent> streams,
+    long warmupNanos) {}

@@ -1,0 +1,69 @@
+package dev.fanoutbench.testbed.ledger;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The outcome of each scheduled message, unknown until it is settled. Thread-safe. */
+public final class PublishLog {
+  private static final Outcome[] OUTCOMES = Outcome.values();
+
+  private final Schedule schedule;
+  private final byte[][] outcomes;
+  private final long[][] settledNanos;
+  private long unsettled;
+
+  public PublishLog(Schedule schedule) {
+    this.schedule = schedule;
+    this.outcomes = new byte[schedule.tracks()][];
+    this.settledNanos = new long[schedule.tracks()][];
+    for (int track = 0; track < schedule.tracks(); track++) {
+      outcomes[track] = new byte[schedule.messagesIn(track)];
+      settledNanos[track] = new long[schedule.messagesIn(track)];
+      unsettled += schedule.messagesIn(track);
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // A byte for each of millions of messages, and never saved.
+  public synchronized void settle(int track, int sequence, Outcome outcome, long nowNanos) {
+    outcomes[track][sequence] = (byte) outcome.ordinal();
+    settledNanos[track][sequence] = nowNanos;
+    unsettled--;
+  }
+
+  public synchronized boolean isSettled() {
+    return unsettled == 0;
+  }
+
+  synchronized RoaringBitmap with(Outcome outcome, int track) {
+    RoaringBitmap sequences = new RoaringBitmap();
+    for (int sequence = 0; sequence < outcomes[track].length; sequence++) {
+      if (OUTCOMES[outcomes[track][sequence]] == outcome) {
+        sequences.add(sequence);
+      }
+    }
+    sequences.runOptimize();
+    return sequences;
+  }
+
+  /** The longest that any publisher went from a message being due to its next acknowledgement. */
+  synchronized long longestOutageNanos() {
+    long[] sinceNanos = new long[schedule.publishers()];
+    long[] longestNanos = new long[schedule.publishers()];
+    Arrays.fill(sinceNanos, Long.MAX_VALUE);
+    schedule.forEach(
+        (track, sequence) -> {
+          int publisher = schedule.publisherOf(track);
+          sinceNanos[publisher] =
+              Math.min(sinceNanos[publisher], schedule.dueNanos(track, sequence));
+          if (OUTCOMES[outcomes[track][sequence]] == Outcome.ACKNOWLEDGED) {
+            longestNanos[publisher] =
+                Math.max(
+                    longestNanos[publisher], settledNanos[track][sequence] - sinceNanos[publisher]);
+            sinceNanos[publisher] = Long.MAX_VALUE;
+          }
+        });
+    LongStream unended = LongStream.of(sinceNanos).map(since -> schedule.lengthNanos() - since);
+    return LongStream.concat(LongStream.of(longestNanos), unended).max().orElseThrow();
+  }
+}
