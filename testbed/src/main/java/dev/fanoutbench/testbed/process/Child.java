@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
 /** A process that the harness started. Thread-safe. */
@@ -37,6 +38,17 @@ public final class Child {
 
   public long pid() {
     return process.pid();
+  }
+
+  public Optional<Duration> cpuTime() {
+    return process.info().totalCpuDuration();
+  }
+
+  /** Known on Linux only. */
+  public OptionalLong residentBytes() {
+    return Proc.field(Path.of("/proc", Long.toString(pid()), "status"), "VmRSS").stream()
+        .mapToLong(Units::bytes)
+        .findFirst();
   }
 
   public boolean isAlive() {

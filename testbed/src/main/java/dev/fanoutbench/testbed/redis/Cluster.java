@@ -74,6 +74,11 @@ public record Cluster(List<RedisServer> servers) implements Deployment {
     return servers.stream().filter(each -> each.info("role").equals("master")).toList();
   }
 
+  @Override
+  public RedisServer masterOf(String key) {
+    return ownerOf(key);
+  }
+
   public RedisServer ownerOf(String key) {
     RedisServer asked = masters().get(0);
     long slot = asked.call("CLUSTER", "KEYSLOT", key).number();

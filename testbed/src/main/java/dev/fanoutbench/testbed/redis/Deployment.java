@@ -12,6 +12,11 @@ public interface Deployment extends AutoCloseable {
     return List.of();
   }
 
+  /** The harness's own server that now takes the writes to a key. */
+  default RedisServer masterOf(String key) {
+    return servers().get(0);
+  }
+
   @Override
   default void close() {
     servers().forEach(RedisServer::close);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class RedisServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
 
-  private static final Map<String, String> DATA_DEFAULTS =
+  static final Map<String, String> DATA_DEFAULTS =
       Map.of(
           "save", "\"\"",
           "appendonly", "no",

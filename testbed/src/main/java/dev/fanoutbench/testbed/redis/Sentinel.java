@@ -38,6 +38,11 @@ public record Sentinel(RedisServer first, RedisServer second, RedisServer sentin
     return List.of(sentinel, first, second);
   }
 
+  @Override
+  public RedisServer masterOf(String key) {
+    return master();
+  }
+
   public RedisServer master() {
     String port = sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).at(1).text();
     return Integer.parseInt(port) == first.address().port() ? first : second;

@@ -1,0 +1,36 @@
+package dev.fanoutbench.testbed;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What the harness has to say about one run. Thread-safe. */
+public final class Remarks {
+  private static final int MAX_REMARKS = 50;
+
+  private final Set<String> remarks = new LinkedHashSet<>();
+  private boolean valid = true;
+
+  /** Something that a reader should know, though the numbers stand. */
+  public synchronized void warn(String remark) {
+    if (remarks.size() < MAX_REMARKS) {
+      remarks.add(remark);
+    }
+  }
+
+  /** Something that spoils the numbers. */
+  public synchronized void spoil(String remark) {
+    if (valid || remarks.size() < MAX_REMARKS) {
+      remarks.add(remark);
+    }
+    valid = false;
+  }
+
+  public synchronized boolean valid() {
+    return valid;
+  }
+
+  public synchronized List<String> all() {
+    return List.copyOf(remarks);
+  }
+}

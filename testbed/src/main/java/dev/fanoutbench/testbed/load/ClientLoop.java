@@ -1,0 +1,92 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.impl.socket.netty.Transport;
+import dev.fanoutbench.testbed.Remarks;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import java.lang.management.ManagementFactory;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/** One thread that serves many connections. A task that throws on it spoils the run. */
+final class ClientLoop implements AutoCloseable {
+  private static final int SCRATCH_BYTES = 128 << 10;
+  private static final WriteBufferWaterMark UNSENT_BYTES =
+      new WriteBufferWaterMark(4 << 20, 8 << 20);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final Transport transport = Transport.best();
+  private final EventLoopGroup group;
+  private final Remarks remarks;
+  private final byte[] scratch = new byte[SCRATCH_BYTES];
+
+  ClientLoop(String name, Remarks remarks) {
+    this.group = transport.loops(name, 1);
+    this.remarks = remarks;
+  }
+
+  byte[] scratch() {
+    return scratch;
+  }
+
+  ChannelFuture connect(InetSocketAddress server, ChannelHandler handler) {
+    return new Bootstrap()
+        .group(group)
+        .channel(transport.channel())
+        .option(ChannelOption.TCP_NODELAY, true)
+        .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
+        .handler(handler)
+        .connect(server);
+  }
+
+  /** Does nothing once the loop is closing. */
+  void post(Runnable task) {
+    if (!group.isShuttingDown()) {
+      group.execute(guarded(task));
+    }
+  }
+
+  Future<?> after(long nanos, Runnable task) {
+    return group.schedule(guarded(task), nanos, NANOSECONDS);
+  }
+
+  /** Works something out on the loop's thread, and waits for it. */
+  <T> T ask(Supplier<T> question) {
+    return CompletableFuture.supplyAsync(question, group)
+        .orTimeout(TIMEOUT.toSeconds(), SECONDS)
+        .join();
+  }
+
+  long cpuNanos() {
+    return ask(ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime);
+  }
+
+  void fail(Throwable bug) {
+    remarks.spoil("the load generator failed: " + bug);
+  }
+
+  @Override
+  public void close() {
+    group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(TIMEOUT.toMillis());
+  }
+
+  private Runnable guarded(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException | Error bug) {
+        fail(bug);
+      }
+    };
+  }
+}

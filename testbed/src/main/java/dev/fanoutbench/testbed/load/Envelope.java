@@ -1,0 +1,81 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.testbed.ledger.Outcome;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the node's frames. A message in the node's own layout costs no allocation. */
+final class Envelope {
+  private static final byte[] MESSAGE_WITH_ID =
+      "{\"type\":\"message\",\"id\":\"".getBytes(US_ASCII);
+  private static final byte[] MESSAGE_WITHOUT_ID =
+      "{\"type\":\"message\",\"data\":".getBytes(US_ASCII);
+
+  /** What a frame can say. Ranges of bytes are only valid during the call. */
+  interface Listener {
+    void onSubscribed(@Nullable String cursor);
+
+    default void onId(byte[] bytes, int from, int to) {}
+
+    /** The range holds the published text, however escaped; or a frame that makes no sense. */
+    default void onMessage(byte[] bytes, int from, int to) {}
+
+    default void onGap(String reason) {}
+
+    default void onAnswer(Outcome outcome) {}
+  }
+
+  private Envelope() {}
+
+  static void read(byte[] bytes, int from, int to, Listener listener) {
+    if (startsWith(bytes, from, to, MESSAGE_WITH_ID)) {
+      int idFrom = from + MESSAGE_WITH_ID.length;
+      int idTo = idFrom;
+      while (idTo < to && bytes[idTo] != '"') {
+        idTo++;
+      }
+      listener.onId(bytes, idFrom, idTo);
+      listener.onMessage(bytes, idTo, to);
+    } else if (startsWith(bytes, from, to, MESSAGE_WITHOUT_ID)) {
+      listener.onMessage(bytes, from + MESSAGE_WITHOUT_ID.length, to);
+    } else {
+      readAsJson(bytes, from, to, listener);
+    }
+  }
+
+  private static void readAsJson(byte[] bytes, int from, int to, Listener listener) {
+    JsonNode frame;
+    try {
+      frame = Json.MAPPER.readTree(bytes, from, to - from);
+    } catch (IOException notJson) {
+      frame = MissingNode.getInstance();
+    }
+    switch (frame.path("type").asText()) {
+      case "subscribed" -> listener.onSubscribed(frame.path("cursor").textValue());
+      case "gap" -> listener.onGap(frame.path("reason").asText());
+      case "ack" -> listener.onAnswer(Outcome.ACKNOWLEDGED);
+      case "error" ->
+          listener.onAnswer(
+              frame.path("outcome").asText().equals("failed") ? Outcome.FAILED : Outcome.UNKNOWN);
+      default -> {
+        if (frame.path("id").isTextual()) {
+          byte[] id = frame.path("id").asText().getBytes(UTF_8);
+          listener.onId(id, 0, id.length);
+        }
+        listener.onMessage(bytes, from, to);
+      }
+    }
+  }
+
+  private static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {
+    return to - from >= prefix.length
+        && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.reports.result.LatencyLog;
+import org.HdrHistogram.Histogram;
+
+/** The latencies that one loop sees, second by second. Belongs to that loop's thread. */
+final class LatencyRecorder {
+  private static final long SECOND_NANOS = SECONDS.toNanos(1);
+
+  /** Takes over one second's histogram, and must be quick: clients wait meanwhile. */
+  interface Sink {
+    void accept(int second, LatencyLog.Phase phase, Histogram nanos);
+  }
+
+  private final RunClock clock;
+  private final long warmupNanos;
+  private final Sink sink;
+  private Histogram steady = LatencyLog.newHistogram();
+  private Histogram faults = LatencyLog.newHistogram();
+  private long secondEndsNanos;
+
+  LatencyRecorder(RunClock clock, long warmupNanos, Sink sink) {
+    this.clock = clock;
+    this.warmupNanos = warmupNanos;
+    this.sink = sink;
+  }
+
+  void record(long dueNanos, long nowNanos) {
+    if (dueNanos < warmupNanos) {
+      return;
+    }
+    if (nowNanos >= secondEndsNanos) {
+      flush();
+      secondEndsNanos = (nowNanos / SECOND_NANOS + 1) * SECOND_NANOS;
+    }
+    (clock.isCalmSince(dueNanos) ? steady : faults).recordValue(Math.max(0, nowNanos - dueNanos));
+  }
+
+  void flush() {
+    steady = handOver(steady, LatencyLog.Phase.STEADY);
+    faults = handOver(faults, LatencyLog.Phase.FAULTS);
+  }
+
+  private Histogram handOver(Histogram nanos, LatencyLog.Phase phase) {
+    if (nanos.getTotalCount() == 0) {
+      return nanos;
+    }
+    sink.accept((int) (secondEndsNanos / SECOND_NANOS) - 1, phase, nanos);
+    return LatencyLog.newHistogram();
+  }
+}

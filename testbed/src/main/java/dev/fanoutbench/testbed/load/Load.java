@@ -1,0 +1,134 @@
+package dev.fanoutbench.testbed.load;
+
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.reports.result.Generator;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.Waiting;
+import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.PublishLog;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The load of one run. One thread calls {@link #open}, {@link #drive} and {@link #drain} in turn.
+ */
+public final class Load implements AutoCloseable {
+  private static final Duration SETTLE_TIMEOUT = Duration.ofSeconds(20);
+  private static final double MAX_LAG_MS = 250;
+  private static final double MAX_BUSY_SHARE = 0.9;
+
+  /** What the publishers and clients wrote down. */
+  public record Logs(PublishLog publishes, List<ClientLog> clients, LatencyLog latencies) {}
+
+  private final Venue venue;
+  private final Publishers publishers;
+  private final PublishLog publishes;
+  private final Duration warmup;
+  private final ScheduledExecutorService packer = Threads.scheduler("fanout-latencies");
+  private final Audience audience;
+  private final Probes probes;
+  private volatile LatencyLog latencies = new LatencyLog(Instant.EPOCH);
+
+  public Load(Venue venue, Publishers publishers, int clients, Duration warmup, long seed) {
+    this.venue = venue;
+    this.publishers = publishers;
+    this.publishes = new PublishLog(venue.schedule());
+    this.warmup = warmup;
+    this.audience =
+        new Audience(
+            venue,
+            clients,
+            warmup,
+            seed,
+            (second, phase, nanos) -> packer.execute(() -> latencies.add(second, phase, nanos)));
+    this.probes = new Probes(venue, audience, publishers);
+  }
+
+  public Audience audience() {
+    return audience;
+  }
+
+  /** Waits until every client is reached, and then starts the clock. */
+  public void open() throws SetupException, InterruptedException {
+    probes.open();
+    // The garbage of set-up and of earlier runs would otherwise pause this one.
+    System.gc();
+    latencies = new LatencyLog(Instant.now());
+    venue.clock().start();
+  }
+
+  /** Publishes each message when it is due, whatever became of those before. */
+  public Generator drive() throws InterruptedException {
+    Schedule schedule = venue.schedule();
+    RunClock clock = venue.clock();
+    Histogram lag = LatencyLog.newHistogram();
+    long[] cpuBefore = audience.cpuNanos();
+    schedule.forEach(
+        (track, sequence) -> {
+          String text = venue.marker().payload(track, sequence);
+          long dueNanos = schedule.dueNanos(track, sequence);
+          clock.sleepUntil(dueNanos);
+          if (dueNanos >= warmup.toNanos()) {
+            lag.recordValue(clock.nowNanos() - dueNanos);
+          }
+          publishers.publish(
+              schedule.publisherOf(track),
+              schedule.roomOf(track),
+              text,
+              outcome -> publishes.settle(track, sequence, outcome, clock.nowNanos()));
+        });
+    clock.sleepUntil(schedule.lengthNanos());
+    long[] cpuAfter = audience.cpuNanos();
+    long busiestNanos =
+        IntStream.range(0, cpuAfter.length)
+            .mapToLong(i -> cpuAfter[i] - cpuBefore[i])
+            .max()
+            .orElseThrow();
+    return judged(
+        new Generator(Latency.of(lag), Math.round(1e3 * busiestNanos / clock.nowNanos()) / 1e3));
+  }
+
+  /** Waits for what is late, after all faults have healed, and then ends the load. */
+  public Logs drain(Duration quiet) throws InterruptedException {
+    if (!Waiting.until(SETTLE_TIMEOUT, publishes::isSettled)) {
+      venue.remarks().warn("some publishes were never answered, and count as unknown");
+    }
+    probes.close(quiet);
+    List<ClientLog> clients = audience.dismiss();
+    if (!Threads.await(packer.submit(() -> {}), SETTLE_TIMEOUT)) {
+      venue.remarks().spoil("the latencies were not all recorded");
+    }
+    return new Logs(publishes, clients, latencies);
+  }
+
+  @Override
+  public void close() {
+    audience.close();
+    packer.shutdownNow();
+  }
+
+  private Generator judged(Generator generator) {
+    double lagMs = generator.scheduleLagMs().p99();
+    if (lagMs > MAX_LAG_MS) {
+      venue
+          .remarks()
+          .spoil("the generator fell behind its schedule, by " + Math.round(lagMs) + " ms at p99");
+    }
+    if (generator.busyShare() >= MAX_BUSY_SHARE) {
+      venue
+          .remarks()
+          .spoil(
+              "the generator saturated: a thread of clients was busy "
+                  + Math.round(100 * generator.busyShare())
+                  + "% of the time");
+    }
+    return generator;
+  }
+}

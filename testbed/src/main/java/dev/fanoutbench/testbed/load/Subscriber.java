@@ -1,0 +1,123 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.testbed.ledger.ClientLog;
+import java.net.URLEncoder;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One client, which writes down all that it sees. Belongs to its loop's thread. */
+final class Subscriber extends Caller {
+  private final ClientLog log;
+  private final LatencyRecorder latencies;
+  private final Throttle throttle;
+  private byte[] cursor = new byte[32];
+  private int cursorLength;
+  private long readNanos;
+  private long activeNanos;
+  private int lastProbe;
+  private boolean stopped;
+
+  Subscriber(
+      ClientLoop loop,
+      Venue venue,
+      ClientLog log,
+      LatencyRecorder latencies,
+      SplittableRandom random) {
+    super(loop, venue, log.room(), random);
+    this.log = log;
+    this.latencies = latencies;
+    this.throttle = new Throttle(loop, this::socket);
+  }
+
+  ClientLog log() {
+    return log;
+  }
+
+  Throttle throttle() {
+    return throttle;
+  }
+
+  /** Whether the last probe on the present connection was of this kind. */
+  boolean hasSeen(int probe) {
+    return isSubscribed() && lastProbe == probe;
+  }
+
+  /** When it last joined, got a message, or first saw a kind of probe. */
+  long activeNanos() {
+    return activeNanos;
+  }
+
+  /** Closes the log: the end of a run is no disconnect. */
+  void stop() {
+    stopped = true;
+    leave();
+  }
+
+  @Override
+  String query() {
+    return resuming()
+        ? "?after=" + URLEncoder.encode(new String(cursor, 0, cursorLength, UTF_8), UTF_8)
+        : "";
+  }
+
+  @Override
+  void onJoined(Endpoint node, @Nullable String given) {
+    log.connected(
+        node.name(), resuming() && node.resumes().test(venue.rooms().get(room)), readNanos);
+    byte[] bytes = requireNonNullElse(given, "").getBytes(UTF_8);
+    onId(bytes, 0, bytes.length);
+    lastProbe = 0;
+    activeNanos = readNanos;
+    throttle.apply();
+  }
+
+  @Override
+  void onLeft() {
+    if (!stopped) {
+      log.disconnected(venue.clock().nowNanos());
+    }
+  }
+
+  @Override
+  public void onRead(int bytes) {
+    readNanos = venue.clock().nowNanos();
+    throttle.spend(bytes);
+  }
+
+  @Override
+  public void onId(byte[] bytes, int from, int to) {
+    cursorLength = to - from;
+    cursor = cursorLength <= cursor.length ? cursor : new byte[cursorLength];
+    System.arraycopy(bytes, from, cursor, 0, cursorLength);
+  }
+
+  @Override
+  public void onMessage(byte[] bytes, int from, int to) {
+    long identity = venue.marker().find(bytes, from, to);
+    int track = Marker.track(identity);
+    int sequence = Marker.sequence(identity);
+    if (identity == Marker.NONE) {
+      log.arrivedForeign();
+    } else if (Marker.isProbe(identity)) {
+      activeNanos = sequence == lastProbe ? activeNanos : readNanos;
+      lastProbe = sequence;
+    } else {
+      activeNanos = readNanos;
+      if (log.arrived(track, sequence, readNanos)) {
+        latencies.record(venue.schedule().dueNanos(track, sequence), readNanos);
+      }
+    }
+  }
+
+  @Override
+  public void onGap(String reason) {
+    log.gap(reason, readNanos);
+  }
+
+  private boolean resuming() {
+    return cursorLength > 0 && venue.reconnect().resume();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.fanoutbench.testbed.load;
+
+import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * What every client and publisher of a run shares.
+ *
+ * @param rooms the rooms' names
+ * @param liveNodes what a load balancer with instant health checks would offer
+ */
+public record Venue(
+    List<String> rooms,
+    Supplier<List<Endpoint>> liveNodes,
+    Reconnect reconnect,
+    Schedule schedule,
+    Marker marker,
+    RunClock clock,
+    Remarks remarks) {}

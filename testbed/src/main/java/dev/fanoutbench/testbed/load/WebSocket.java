@@ -1,0 +1,182 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.impl.support.Failures;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channel;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The client's end of one WebSocket connection. Belongs to its loop's thread. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes its channel.
+final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecoder.Listener {
+  private static final int MAX_HEAD_CHARS = 16 << 10;
+  private static final int MASKED = 0x80;
+  private static final String END_OF_HEAD = "\r\n\r\n";
+
+  /** Who uses the connection. */
+  interface Listener {
+    /** So many bytes have come; their messages follow. */
+    void onRead(int bytes);
+
+    void onData(byte[] bytes, int from, int to);
+
+    /** Called once, whether or not the connection was ever open. */
+    void onClose(String reason);
+  }
+
+  private final ClientLoop loop;
+  private final Listener listener;
+  private final FrameDecoder decoder;
+  private final String request;
+  private final Channel channel;
+  private @Nullable StringBuilder head = new StringBuilder();
+  private @Nullable String closeReason;
+
+  WebSocket(ClientLoop loop, InetSocketAddress server, String path, Listener listener) {
+    this.loop = loop;
+    this.listener = listener;
+    this.decoder = new FrameDecoder(loop.scratch(), this);
+    this.request = request(server, path);
+    ChannelFuture connected = loop.connect(server, this);
+    this.channel = connected.channel();
+    // Posted, so that the listener never hears from a connection that it has yet to be handed.
+    connected.addListener(attempt -> loop.post(() -> onConnected(attempt.cause())));
+  }
+
+  /** Returns false, and sends nothing, if too much is already waiting to be sent. */
+  boolean sendText(byte[] text) {
+    if (!channel.isWritable()) {
+      return false;
+    }
+    send(FrameDecoder.TEXT, text);
+    return true;
+  }
+
+  void setReading(boolean reading) {
+    channel.config().setAutoRead(reading);
+  }
+
+  void close(String reason) {
+    closeReason = requireNonNullElse(closeReason, reason);
+    channel.close();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object data) throws ProtocolException {
+    ByteBuf input = (ByteBuf) data;
+    try {
+      listener.onRead(input.readableBytes());
+      if (head == null || readHead(head, input)) {
+        decoder.read(input);
+      }
+    } finally {
+      input.release();
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    loop.post(() -> listener.onClose(requireNonNullElse(closeReason, "the connection was closed")));
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (!(cause instanceof IOException)) {
+      loop.fail(cause);
+    }
+    close(Failures.rootMessage(cause));
+  }
+
+  @Override
+  public void onData(byte[] bytes, int from, int to) {
+    listener.onData(bytes, from, to);
+  }
+
+  @Override
+  public void onControl(int opcode, byte[] payload) {
+    if (opcode == FrameDecoder.PING) {
+      send(FrameDecoder.PONG, payload);
+    } else if (opcode == FrameDecoder.CLOSE) {
+      send(FrameDecoder.CLOSE, Arrays.copyOf(payload, Math.min(2, payload.length)));
+      close(
+          "the server closed the connection"
+              + (payload.length < 2 ? "" : " with code " + ByteBuffer.wrap(payload).getShort()));
+    }
+  }
+
+  private void onConnected(@Nullable Throwable failure) {
+    if (failure == null) {
+      channel.writeAndFlush(Unpooled.copiedBuffer(request, US_ASCII));
+    } else {
+      listener.onClose(requireNonNullElse(closeReason, Failures.rootMessage(failure)));
+    }
+  }
+
+  /** Returns whether the answer to the handshake is complete. */
+  private boolean readHead(StringBuilder sofar, ByteBuf input) throws ProtocolException {
+    while (input.isReadable() && sofar.length() < MAX_HEAD_CHARS) {
+      sofar.append((char) input.readUnsignedByte());
+      if (sofar.indexOf(END_OF_HEAD, sofar.length() - END_OF_HEAD.length()) >= 0) {
+        String status = sofar.substring(0, sofar.indexOf("\r\n"));
+        if (!status.startsWith("HTTP/1.1 101")) {
+          throw new ProtocolException("the server answered " + status);
+        }
+        head = null;
+        return true;
+      }
+    }
+    if (input.isReadable()) {
+      throw new ProtocolException("the server's answer is not HTTP");
+    }
+    return false;
+  }
+
+  private void send(int opcode, byte[] payload) {
+    ByteBuf frame = channel.alloc().buffer(payload.length + 14);
+    frame.writeByte(FrameDecoder.FINAL | opcode);
+    if (payload.length < FrameDecoder.TWO_BYTE_LENGTH) {
+      frame.writeByte(MASKED | payload.length);
+    } else if (payload.length <= Character.MAX_VALUE) {
+      frame.writeByte(MASKED | FrameDecoder.TWO_BYTE_LENGTH).writeShort(payload.length);
+    } else {
+      frame.writeByte(MASKED | FrameDecoder.EIGHT_BYTE_LENGTH).writeLong(payload.length);
+    }
+    byte[] mask = randomBytes(4);
+    byte[] masked = new byte[payload.length];
+    for (int i = 0; i < payload.length; i++) {
+      masked[i] = (byte) (payload[i] ^ mask[i & 3]);
+    }
+    channel.writeAndFlush(frame.writeBytes(mask).writeBytes(masked));
+  }
+
+  private static String request(InetSocketAddress server, String path) {
+    return String.join(
+            "\r\n",
+            "GET " + path + " HTTP/1.1",
+            "Host: " + server.getHostString() + ":" + server.getPort(),
+            "Upgrade: websocket",
+            "Connection: Upgrade",
+            "Sec-WebSocket-Key: " + Base64.getEncoder().encodeToString(randomBytes(16)),
+            "Sec-WebSocket-Version: 13")
+        + END_OF_HEAD;
+  }
+
+  private static byte[] randomBytes(int count) {
+    byte[] bytes = new byte[count];
+    ThreadLocalRandom.current().nextBytes(bytes);
+    return bytes;
+  }
+}

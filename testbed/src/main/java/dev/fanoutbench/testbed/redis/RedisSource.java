@@ -1,0 +1,90 @@
+package dev.fanoutbench.testbed.redis;
+
+import dev.fanoutbench.impl.redis.RedisUrl;
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.process.Programs;
+import dev.fanoutbench.testbed.process.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Where each run's Redis comes from. */
+public sealed interface RedisSource {
+  String DEFAULT_IMAGE = "redis:8";
+
+  Deployment start(RedisPlan plan, Workspace workspace, Path logs)
+      throws IOException, InterruptedException;
+
+  /** Reads {@code --redis}: a URL, {@code docker:IMAGE}, or a server program. */
+  static RedisSource parse(String text) throws SetupException {
+    if (text.contains("://")) {
+      return new Url(text);
+    }
+    if (text.startsWith("docker:")) {
+      return new Image(text.substring("docker:".length()));
+    }
+    return Optional.of(Path.of(text))
+        .filter(Programs::isProgram)
+        .or(() -> text.contains("/") ? Optional.empty() : Programs.onPath(text))
+        .map(path -> new Binary(path.toAbsolutePath()))
+        .orElseThrow(
+            () ->
+                new SetupException(
+                    "--redis takes a redis:// URL, docker:IMAGE or a server program, and \""
+                        + text.replaceFirst(".*@", "***@")
+                        + "\" is none of these"));
+  }
+
+  /** The machine's own Redis, or one that is fetched for it. */
+  static RedisSource find(Workspace workspace, Consumer<String> notice) throws IOException {
+    Optional<Path> binary = RedisBinary.obtain(workspace, notice);
+    if (binary.isPresent()) {
+      return new Binary(binary.get().toAbsolutePath());
+    }
+    if (!Container.engineRuns()) {
+      throw new SetupException(RedisBinary.WHAT_TO_INSTALL);
+    }
+    notice.accept("No Redis on PATH: running the image " + DEFAULT_IMAGE);
+    return new Image(DEFAULT_IMAGE);
+  }
+
+  /** A server program, from which any topology can be started. */
+  record Binary(Path path) implements RedisSource {
+    @Override
+    public Deployment start(RedisPlan plan, Workspace workspace, Path logs)
+        throws IOException, InterruptedException {
+      ServerSpec spec = new ServerSpec(workspace, path, logs, plan.settings());
+      return switch (plan.topology()) {
+        case STANDALONE -> Standalone.start(spec);
+        case SENTINEL -> Sentinel.start(spec);
+        case CLUSTER -> Cluster.start(spec, plan.replicas());
+      };
+    }
+  }
+
+  /** A container image, of which each run starts one server. */
+  record Image(String name) implements RedisSource {
+    @Override
+    public Deployment start(RedisPlan plan, Workspace workspace, Path logs) throws IOException {
+      return Container.start(name, plan.settings(), logs);
+    }
+  }
+
+  /** Somebody else's Redis, which is never killed, flushed or reconfigured. */
+  record Url(String text) implements RedisSource {
+    public Url {
+      var unused = RedisUrl.parse(text);
+    }
+
+    @Override
+    public Deployment start(RedisPlan plan, Workspace workspace, Path logs) {
+      return () -> text;
+    }
+
+    @Override
+    public String toString() {
+      return RedisUrl.parse(text).toString();
+    }
+  }
+}

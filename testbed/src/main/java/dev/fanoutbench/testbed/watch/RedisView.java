@@ -1,0 +1,138 @@
+package dev.fanoutbench.testbed.watch;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.redis.RedisUrl;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.redis.jedis.JedisConnector;
+import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.StreamContent;
+import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.testbed.redis.Console;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The harness's own connection to the Redis of a run, past every proxy. Thread-safe. */
+public final class RedisView implements AutoCloseable {
+  private static final List<String> VERSIONS =
+      List.of("redis_version", "valkey_version", "redis_mode", "server_mode");
+  private static final List<String> SETTINGS =
+      List.of(
+          "save",
+          "appendonly",
+          "appendfsync",
+          "maxmemory",
+          "maxmemory-policy",
+          "client-output-buffer-limit",
+          "io-threads");
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final int MAX_PAGE_ENTRIES = 1000;
+
+  /** Summed over the consumer groups of some rooms. */
+  record Backlog(long pending, long lag) {}
+
+  private final Redis redis;
+  private final Session session;
+
+  public RedisView(String url) throws IOException {
+    redis = new Redis(RedisUrl.parse(url), new JedisConnector(), () -> {});
+    session = redis.session();
+  }
+
+  /** The version, and the settings that could change a result, as far as the server tells them. */
+  public synchronized Map<String, String> describe() {
+    Map<String, String> facts =
+        new LinkedHashMap<>(Console.fields(session.call(Command.of("INFO", "server"))));
+    facts.keySet().retainAll(VERSIONS);
+    for (String name : SETTINGS) {
+      Reply value = session.call(Command.of("CONFIG", "GET", name));
+      if (value.succeeded() && !value.field(name).isNil()) {
+        facts.put(name, value.field(name).text());
+      }
+    }
+    return facts;
+  }
+
+  public boolean isCluster() {
+    return "1".equals(info().get("cluster_enabled"));
+  }
+
+  /** What a room's stream holds of a run's messages. Throws {@link RedisFailure}. */
+  public synchronized StreamContent content(
+      String room, Schedule schedule, Marker marker, int payloadBytes) {
+    String key = Keys.room(room);
+    List<RoaringBitmap> held =
+        Stream.generate(RoaringBitmap::new).limit(schedule.publishers()).toList();
+    int count = Math.min(MAX_PAGE_ENTRIES, PAGE_BYTES / payloadBytes);
+    for (String from = "-"; ; ) {
+      List<Reply> page =
+          session.call(Command.on(key, "XRANGE", key, from, "+", "COUNT", count)).list();
+      for (Reply entry : page) {
+        Reply data = entry.at(1).field("data");
+        long identity =
+            data.isNil() ? Marker.NONE : marker.find(data.bytes(), 0, data.bytes().length);
+        if (identity != Marker.NONE && !Marker.isProbe(identity)) {
+          held.get(schedule.publisherOf(Marker.track(identity))).add(Marker.sequence(identity));
+        }
+        from = "(" + entry.at(0).text();
+      }
+      if (page.size() < count) {
+        return new StreamContent(held, wasTrimmed(key));
+      }
+    }
+  }
+
+  /** Deletes the rooms' streams, and with them their groups. Throws {@link RedisFailure}. */
+  public synchronized void remove(List<String> rooms) {
+    onEach(rooms, "DEL").forEach(Reply::check);
+  }
+
+  @Override
+  public synchronized void close() {
+    session.close();
+    redis.close();
+  }
+
+  synchronized Map<String, String> info() {
+    return Console.fields(session.call(Command.of("INFO")));
+  }
+
+  /** None if Redis does not answer for every room. */
+  synchronized Optional<Backlog> backlog(List<String> rooms) {
+    List<Reply> replies = onEach(rooms, "XINFO", "GROUPS");
+    if (rooms.isEmpty() || !replies.stream().allMatch(Reply::succeeded)) {
+      return Optional.empty();
+    }
+    List<Reply> groups = replies.stream().flatMap(reply -> reply.list().stream()).toList();
+    return Optional.of(new Backlog(sum(groups, "pending"), sum(groups, "lag")));
+  }
+
+  private boolean wasTrimmed(String key) {
+    Reply info = session.call(Command.on(key, "XINFO", "STREAM", key));
+    if (info.isError("ERR no such key")) {
+      return false;
+    }
+    Reply added = info.field("entries-added");
+    return added.isNil() || added.number() > info.field("length").number();
+  }
+
+  private List<Reply> onEach(List<String> rooms, String... words) {
+    return session.exchange(
+        rooms.stream().map(Keys::room).map(key -> Command.on(key, List.of(words), key)).toList());
+  }
+
+  private static long sum(List<Reply> groups, String field) {
+    return groups.stream()
+        .map(group -> group.field(field))
+        .filter(value -> !value.isNil())
+        .mapToLong(Reply::number)
+        .sum();
+  }
+}

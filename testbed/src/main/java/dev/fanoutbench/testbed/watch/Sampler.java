@@ -1,0 +1,128 @@
+package dev.fanoutbench.testbed.watch;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.Sample;
+import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.redis.Console;
+import dev.fanoutbench.testbed.redis.Deployment;
+import dev.fanoutbench.testbed.target.Fleet;
+import dev.fanoutbench.testbed.target.NodeSettings;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Stream;
+
+/** Samples the nodes and Redis twice a second, on a thread of its own. */
+public final class Sampler implements AutoCloseable {
+  private static final Duration INTERVAL = Duration.ofMillis(500);
+  private static final int MAX_SAMPLES = 2000;
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final Fleet fleet;
+  private final Deployment deployment;
+  private final RedisView redis;
+  private final Venue venue;
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-sampler");
+  private final List<Sample> samples = new CopyOnWriteArrayList<>();
+  private final CpuAccount nodesCpu = new CpuAccount();
+  private final CpuAccount redisCpu = new CpuAccount();
+
+  public Sampler(Fleet fleet, Deployment deployment, RedisView redis, Venue venue) {
+    this.fleet = fleet;
+    this.deployment = deployment;
+    this.redis = redis;
+    this.venue = venue;
+  }
+
+  /** A long run is sampled less often. */
+  public void start() {
+    long nanos = Math.max(INTERVAL.toNanos(), venue.schedule().lengthNanos() / MAX_SAMPLES);
+    var unused = thread.scheduleWithFixedDelay(this::sample, 0, nanos, NANOSECONDS);
+  }
+
+  /** Takes a last sample, and returns them all. */
+  public List<Sample> finish() {
+    Threads.await(thread.submit(this::sample), TIMEOUT);
+    close();
+    return List.copyOf(samples);
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+  }
+
+  private void sample() {
+    try {
+      samples.add(take());
+    } catch (RuntimeException e) {
+      venue.remarks().warn("a sample of CPU and memory failed: " + e);
+    }
+  }
+
+  private Sample take() {
+    double atMs = Latency.millis(venue.clock().nowNanos());
+    List<Child> nodes = fleet.processes().stream().filter(Child::isAlive).toList();
+    nodes.forEach(
+        node -> node.cpuTime().ifPresent(time -> nodesCpu.read(node, time.toNanos() / 1e6)));
+    long residentBytes = nodes.stream().mapToLong(node -> node.residentBytes().orElse(0)).sum();
+
+    List<Map<String, String>> servers = serverInfos();
+    for (Map<String, String> info : servers) {
+      double seconds = number(info, "used_cpu_user") + number(info, "used_cpu_sys");
+      redisCpu.read(info.getOrDefault("run_id", ""), 1e3 * seconds);
+    }
+    List<NodeSettings> settings = fleet.settingsUsed();
+    Optional<RedisView.Backlog> backlog =
+        redis.backlog(
+            venue.rooms().stream()
+                .filter(room -> settings.stream().anyMatch(each -> each.usesGroup(room)))
+                .toList());
+    return new Sample(
+        atMs,
+        nodesCpu.totalMs(),
+        residentBytes == 0 ? null : residentBytes,
+        servers.isEmpty() ? null : redisCpu.totalMs(),
+        servers.isEmpty()
+            ? null
+            : (long) servers.stream().mapToDouble(info -> number(info, "used_memory")).sum(),
+        backlog.map(RedisView.Backlog::pending).orElse(null),
+        backlog.map(RedisView.Backlog::lag).orElse(null));
+  }
+
+  private List<Map<String, String>> serverInfos() {
+    Stream<Map<String, String>> infos =
+        deployment.servers().size() <= 1
+            ? Stream.of(redis.info())
+            : deployment.servers().stream().map(server -> Console.fields(server.call("INFO")));
+    return infos.filter(info -> info.containsKey("used_memory")).toList();
+  }
+
+  private static double number(Map<String, String> info, String field) {
+    return Double.parseDouble(info.getOrDefault(field, "0"));
+  }
+
+  /** CPU time since the first sample, over processes that come and go. */
+  private static final class CpuAccount {
+    private final Map<Object, Double> latestMs = new HashMap<>();
+    private double firstMs = Double.NaN;
+
+    void read(Object process, double usedMs) {
+      latestMs.put(process, usedMs);
+    }
+
+    double totalMs() {
+      double sumMs = latestMs.values().stream().mapToDouble(Double::doubleValue).sum();
+      firstMs = Double.isNaN(firstMs) ? sumMs : firstMs;
+      return Math.rint(sumMs - firstMs);
+    }
+  }
+}
