@@ -3,6 +3,7 @@ package dev.fanoutbench.testbed.network;
 import dev.fanoutbench.impl.redis.Address;
 import dev.fanoutbench.impl.redis.RedisUrl;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -36,7 +37,7 @@ public final class Network implements AutoCloseable {
   public InetSocketAddress addressOf(int node, int port) throws IOException {
     boolean direct = !proxied.contains(Hop.CLIENT_NODE);
     return new InetSocketAddress(
-        LOOPBACK,
+        InetAddress.getLoopbackAddress(),
         direct ? port : open(new Place(Hop.CLIENT_NODE, node), new Address(LOOPBACK, port)).port());
   }
 

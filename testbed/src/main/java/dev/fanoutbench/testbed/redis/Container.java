@@ -1,5 +1,7 @@
 package dev.fanoutbench.testbed.redis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports.Binding;

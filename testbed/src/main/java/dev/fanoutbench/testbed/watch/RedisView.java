@@ -2,6 +2,7 @@ package dev.fanoutbench.testbed.watch;
 
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.RedisUrl;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;

@@ -1,0 +1,109 @@
+package dev.fanoutbench.testbed.fleet;
+
+import dev.fanoutbench.impl.api.Backplane;
+import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.impl.api.Retention;
+import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.impl.api.Route;
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.support.Units;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** How the nodes of one run are started. */
+public record NodeSettings(
+    Strategy strategy,
+    Driver driver,
+    Sockets sockets,
+    List<Route> routes,
+    Retention retention,
+    Retry retry,
+    int count,
+    Duration block,
+    Duration claimIdle,
+    long clientBufferBytes,
+    int heapMegabytes) {
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  public NodeSettings withStrategy(Strategy other) {
+    return new NodeSettings(
+        other,
+        driver,
+        sockets,
+        routes,
+        retention,
+        retry,
+        count,
+        block,
+        claimIdle,
+        clientBufferBytes,
+        heapMegabytes);
+  }
+
+  /** Whether a client's cursor is honoured in a room. */
+  public boolean resumes(String room) {
+    return Set.of(Strategy.STREAMS, Strategy.HYBRID).contains(strategyFor(room));
+  }
+
+  public boolean usesGroup(String room) {
+    return Set.of(Strategy.STREAMS_GROUP, Strategy.STREAMS_SHARED_GROUP)
+        .contains(strategyFor(room));
+  }
+
+  public boolean usesStream(String room) {
+    return resumes(room) || usesGroup(room);
+  }
+
+  /** For how long a node may hold back a message of a room, and still deliver it. */
+  public Duration longestSilence(String room) {
+    // An entry must first be idle for that long, and then the next round of claims must come.
+    Duration claim = usesGroup(room) ? claimIdle.multipliedBy(2) : Duration.ZERO;
+    return Collections.max(List.of(POLL, claim, usesStream(room) ? block : Duration.ZERO));
+  }
+
+  /** What a publisher needs to reach nodes with these settings. */
+  public Backplane backplane(String redisUrl) {
+    Backplane backplane =
+        Backplane.of(redisUrl, strategy)
+            .withDriver(driver)
+            .withRetention(retention)
+            .withRetry(retry);
+    for (Route route : routes) {
+      backplane = backplane.withRoute(route);
+    }
+    return backplane;
+  }
+
+  List<String> flags() {
+    List<String> flags =
+        new ArrayList<>(
+            List.of(
+                "--strategy=" + strategy,
+                "--driver=" + driver,
+                "--sockets=" + sockets,
+                "--retry=" + retry,
+                "--count=" + count,
+                "--block=" + Units.format(block),
+                "--claim-idle=" + Units.format(claimIdle),
+                "--client-buffer=" + clientBufferBytes));
+    routes.forEach(route -> flags.add("--route=" + route));
+    if (retention instanceof Retention.ByLength length) {
+      flags.add("--maxlen=" + length.entries());
+    } else if (retention instanceof Retention.ByAge age) {
+      flags.add("--max-age=" + Units.format(age.age()));
+    }
+    return flags;
+  }
+
+  private Strategy strategyFor(String room) {
+    return routes.stream()
+        .filter(route -> route.matches(room))
+        .map(Route::strategy)
+        .findFirst()
+        .orElse(strategy);
+  }
+}
