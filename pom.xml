@@ -12,6 +12,9 @@
     <module>fanout-impl</module>
     <module>reports</module>
     <module>testbed</module>
+    <module>chaos-scenarios</module>
+    <module>experiments</module>
+    <module>cli</module>
     <module>node-contract</module>
   </modules>
 

@@ -38,6 +38,7 @@ public final class Node {
   private final AtomicInteger names = new AtomicInteger(1);
   private volatile Life life;
   private volatile boolean up;
+  private volatile boolean retired;
 
   /** Launches the process; the node is up after {@link #awaitReady}. */
   Node(int number, NodeSettings settings, Network network, Launcher launcher) throws IOException {
@@ -73,12 +74,26 @@ public final class Node {
     life.process.kill();
   }
 
-  /** SIGTERM, and then SIGKILL if need be. Returns whether the node left in good order. */
-  public boolean stop() {
+  /** SIGTERM. */
+  public void terminate() {
     up = false;
-    boolean orderly = life.process.terminate(STOP_TIMEOUT).equals(OptionalInt.of(0));
+    life.process.terminate(Duration.ZERO);
+  }
+
+  /** Whether the node left in good order after SIGTERM. If it takes too long, it is killed. */
+  public boolean awaitOrderlyEnd() {
+    boolean orderly = life.process.awaitExit(STOP_TIMEOUT).equals(OptionalInt.of(0));
     life.process.kill();
     return orderly;
+  }
+
+  /** Notes that the node has ended for good. */
+  public void retire() {
+    retired = true;
+  }
+
+  public boolean isRetired() {
+    return retired;
   }
 
   /** Sends a signal by its name, such as STOP. */
@@ -88,15 +103,14 @@ public final class Node {
     }
   }
 
-  /** Starts the node again on its port, and returns when it serves. */
-  public void restart(boolean renamed, Optional<Strategy> strategy)
-      throws IOException, InterruptedException {
+  /** Starts the process again, on the same port. */
+  public void relaunch(boolean renamed, Optional<Strategy> strategy) throws IOException {
     String name = renamed ? "node-" + number + "." + names.incrementAndGet() : life.endpoint.name();
     life = launch(name, strategy.map(life.settings::withStrategy).orElse(life.settings));
-    awaitReady();
   }
 
-  void awaitReady() throws SetupException, InterruptedException {
+  /** Returns when the node serves, and from then on it is offered to clients. */
+  public void awaitReady() throws SetupException, InterruptedException {
     life.process.awaitReady(() -> Ports.accepts(port));
     up = true;
   }

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A Redis Cluster of three masters, each with a replica if asked. */
@@ -69,11 +68,6 @@ public record Cluster(List<RedisServer> servers) implements Deployment {
         + servers.stream().map(each -> each.address().toString()).collect(joining(","));
   }
 
-  /** The live masters. */
-  public List<RedisServer> masters() {
-    return servers.stream().filter(each -> each.info("role").equals("master")).toList();
-  }
-
   @Override
   public RedisServer masterOf(String key) {
     return ownerOf(key);
@@ -89,11 +83,6 @@ public record Cluster(List<RedisServer> servers) implements Deployment {
             .findFirst()
             .orElseThrow();
     return servers.stream().filter(each -> each.address().port() == port).findFirst().orElseThrow();
-  }
-
-  public Optional<RedisServer> replicaOf(RedisServer master) {
-    String port = Integer.toString(master.address().port());
-    return servers.stream().filter(each -> each.info("master_port").equals(port)).findFirst();
   }
 
   /** Moves a key's slot to the next master, in the steps that redis-cli takes. */

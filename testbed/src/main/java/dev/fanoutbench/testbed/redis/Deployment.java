@@ -1,6 +1,10 @@
 package dev.fanoutbench.testbed.redis;
 
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.Waiting;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** The Redis of one run. */
 public interface Deployment extends AutoCloseable {
@@ -15,6 +19,23 @@ public interface Deployment extends AutoCloseable {
   /** The harness's own server that now takes the writes to a key. */
   default RedisServer masterOf(String key) {
     return servers().get(0);
+  }
+
+  /** The live masters. */
+  default List<RedisServer> masters() {
+    return servers().stream().filter(each -> each.info("role").equals("master")).toList();
+  }
+
+  default Optional<RedisServer> replicaOf(RedisServer master) {
+    String port = Integer.toString(master.address().port());
+    return servers().stream().filter(each -> each.info("master_port").equals(port)).findFirst();
+  }
+
+  /** Returns when a replica has taken a key over from its dead master. */
+  default void awaitPromotion(RedisServer replica, String key)
+      throws SetupException, InterruptedException {
+    Waiting.require(
+        Duration.ofSeconds(30), "a replica to be promoted", () -> masterOf(key).equals(replica));
   }
 
   @Override

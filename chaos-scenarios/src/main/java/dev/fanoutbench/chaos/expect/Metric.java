@@ -1,0 +1,134 @@
+package dev.fanoutbench.chaos.expect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.chaos.file.Form;
+import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.FaultRecord;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Tally;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+
+/**
+ * A figure of a run that an expectation can bound.
+ *
+ * @param measure given the run and the counts of the clients in question; NaN if there is no figure
+ * @param perTopic whether it can be had for the rooms of one topic
+ */
+public record Metric(
+    String name, Unit unit, ToDoubleBiFunction<Run, Tally> measure, boolean perTopic) {
+  /** How a figure is written. */
+  public enum Unit {
+    COUNT,
+    SHARE,
+    /** Held in milliseconds. */
+    TIME;
+
+    public Form<Double> form() {
+      return switch (this) {
+        case COUNT -> Forms.number(0, 1e15);
+        case SHARE -> Forms.percent(100);
+        case TIME -> {
+          Form<Duration> time = Forms.duration(Duration.ZERO, Duration.ofDays(1));
+          yield new Form<>(
+              time.read().andThen(each -> each.toNanos() / 1e6),
+              ms -> Units.format(Duration.ofNanos(Math.round(ms * 1e6))),
+              time.schema(),
+              false);
+        }
+      };
+    }
+
+    String show(double value) {
+      if (!Double.isFinite(value)) {
+        return Double.isNaN(value) ? "no figure" : "never";
+      }
+      return switch (this) {
+        case COUNT -> Long.toString(Math.round(value));
+        case SHARE -> Forms.plain(Math.round(value * 1e5) / 1e3) + "%";
+        case TIME -> Forms.plain(value) + "ms";
+      };
+    }
+  }
+
+  public static List<Metric> all() {
+    List<Metric> all =
+        new ArrayList<>(
+            List.of(
+                count("lost", Tally::lost),
+                count("lost-silently", Tally::lostSilently),
+                new Metric(
+                    "lost-share",
+                    Unit.SHARE,
+                    (run, tally) -> (double) tally.lost() / tally.owed(),
+                    true),
+                count("duplicated", Tally::duplicated),
+                count("out-of-order", Tally::outOfOrder),
+                count("unexpected", Tally::unexpected),
+                count("disconnects", Tally::disconnects),
+                count("gaps", Tally::gaps),
+                count("needless-gaps", Tally::needlessGaps),
+                ofRun(
+                    "lost-vs-predicted",
+                    Unit.SHARE,
+                    run ->
+                        run.loss().predicted() == 0
+                            ? Double.NaN
+                            : run.totals().lost() / run.loss().predicted()),
+                ofRun("lost-without-fault", Unit.COUNT, run -> run.loss().withoutFault())));
+    for (Cause cause : Cause.values()) {
+      all.add(ofRun("lost-" + cause, Unit.COUNT, run -> run.loss().count(cause)));
+    }
+    all.addAll(
+        List.of(
+            ofRun("publishes-failed", Unit.COUNT, run -> run.published().failed()),
+            ofRun("publishes-unknown", Unit.COUNT, run -> run.published().unknown()),
+            ofRun("publishes-lost-by-redis", Unit.COUNT, run -> run.published().lostByRedis()),
+            ofRun("publish-outage", Unit.TIME, run -> run.published().longestOutageMs()),
+            latency("p50", Run::latencyMs, Latency::p50),
+            latency("p99", Run::latencyMs, Latency::p99),
+            latency("p999", Run::latencyMs, Latency::p999),
+            latency("max-latency", Run::latencyMs, Latency::max),
+            latency("steady-p99", Run::latencySteadyMs, Latency::p99),
+            worstFault(
+                "recovery",
+                fault -> requireNonNullElse(fault.recoveryMs(), Double.POSITIVE_INFINITY)),
+            worstFault("silence", FaultRecord::longestSilenceMs)));
+    return all;
+  }
+
+  private static Metric count(String name, ToLongFunction<Tally> count) {
+    return new Metric(name, Unit.COUNT, (run, tally) -> count.applyAsLong(tally), true);
+  }
+
+  private static Metric ofRun(String name, Unit unit, ToDoubleFunction<Run> measure) {
+    return new Metric(name, unit, (run, tally) -> measure.applyAsDouble(run), false);
+  }
+
+  private static Metric latency(
+      String name, Function<Run, Latency> phase, ToDoubleFunction<Latency> percentile) {
+    return ofRun(
+        name,
+        Unit.TIME,
+        run ->
+            phase.apply(run).count() == 0
+                ? Double.NaN
+                : percentile.applyAsDouble(phase.apply(run)));
+  }
+
+  private static Metric worstFault(String name, ToDoubleFunction<FaultRecord> measure) {
+    return ofRun(
+        name,
+        Unit.TIME,
+        run -> run.faults().stream().mapToDouble(measure).max().orElse(Double.NaN));
+  }
+}

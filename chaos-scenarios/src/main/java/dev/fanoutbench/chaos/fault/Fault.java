@@ -1,0 +1,13 @@
+package dev.fanoutbench.chaos.fault;
+
+import java.io.IOException;
+
+/** Something that really goes wrong during a run. */
+public interface Fault {
+  /** Returns when the fault is over, and what it broke is mended. */
+  void play(Stage stage) throws IOException, InterruptedException;
+
+  default Needs needs() {
+    return Needs.NOTHING;
+  }
+}

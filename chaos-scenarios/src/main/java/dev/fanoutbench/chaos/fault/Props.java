@@ -1,0 +1,11 @@
+package dev.fanoutbench.chaos.fault;
+
+import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.load.Audience;
+import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.network.Network;
+import dev.fanoutbench.testbed.redis.Deployment;
+
+/** The running system, as far as faults can reach it. */
+public record Props(
+    Fleet fleet, Network network, Deployment redis, Audience audience, Venue venue) {}

@@ -1,0 +1,127 @@
+package dev.fanoutbench.chaos.fault;
+
+import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.Incident;
+import dev.fanoutbench.testbed.load.RunClock;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+
+/**
+ * What one cue plays on, on a thread of its own: the system, the clock, and the record of
+ * incidents.
+ */
+public final class Stage {
+  /** What a fault does. */
+  interface Action {
+    void run() throws IOException, InterruptedException;
+  }
+
+  /** What a fault does to one of several things. */
+  interface Turn<T> {
+    void take(T subject) throws IOException, InterruptedException;
+  }
+
+  private final Props props;
+  private final SplittableRandom random;
+  private final Consumer<Incident> incidents;
+  private long cueNanos;
+
+  Stage(Props props, SplittableRandom random, Consumer<Incident> incidents) {
+    this.props = props;
+    this.random = random;
+    this.incidents = incidents;
+  }
+
+  Props props() {
+    return props;
+  }
+
+  /** The same for every variant of a run's seed. */
+  SplittableRandom random() {
+    return random;
+  }
+
+  Remarks remarks() {
+    return props.venue().remarks();
+  }
+
+  /** The Redis key of the first room, whose master the Redis faults hit. */
+  String firstKey() {
+    return Keys.room(props.venue().rooms().get(0));
+  }
+
+  void awaitCue(long nanos) throws InterruptedException {
+    cueNanos = nanos;
+    sleepUntil(nanos);
+  }
+
+  void delayCue(Duration time) throws InterruptedException {
+    awaitCue(cueNanos + time.toNanos());
+  }
+
+  /** Spreads turns evenly over a time from the cue. None starts before the last is over. */
+  <T> void inTurns(List<T> subjects, Duration over, Turn<T> turn)
+      throws IOException, InterruptedException {
+    long firstNanos = cueNanos;
+    for (int i = 0; i < subjects.size(); i++) {
+      awaitCue(firstNanos + over.toNanos() * i / subjects.size());
+      turn.take(subjects.get(i));
+    }
+  }
+
+  /** Waits, but not past the last publish, when all faults heal. */
+  void hold(Duration time) throws InterruptedException {
+    sleepUntil(clock().nowNanos() + time.toNanos());
+  }
+
+  /** Holds, and then undoes what was done. */
+  void hold(Duration time, List<Runnable> undo) throws InterruptedException {
+    try {
+      hold(time);
+    } finally {
+      undo.forEach(Runnable::run);
+    }
+  }
+
+  /** Records the action, with the times at which it really began and ended. */
+  void incident(String description, Action action) throws IOException, InterruptedException {
+    incident(description, false, action);
+  }
+
+  /** An incident by which Redis may lose writes. */
+  void dataIncident(String description, Action action) throws IOException, InterruptedException {
+    incident(description, true, action);
+  }
+
+  private void incident(String description, boolean endangersData, Action action)
+      throws IOException, InterruptedException {
+    long fromNanos = clock().nowNanos();
+    if (fromNanos >= props.venue().schedule().lengthNanos()) {
+      remarks()
+          .spoil(
+              "\""
+                  + description
+                  + "\" did not fire: publishing was over before its turn; use a longer duration");
+      return;
+    }
+    clock().faultBegins();
+    try {
+      action.run();
+    } finally {
+      clock().faultEnds();
+      incidents.accept(new Incident(description, fromNanos, clock().nowNanos(), endangersData));
+    }
+  }
+
+  private void sleepUntil(long nanos) throws InterruptedException {
+    clock().sleepUntil(Math.min(nanos, props.venue().schedule().lengthNanos()));
+  }
+
+  private RunClock clock() {
+    return props.venue().clock();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.fanoutbench.chaos.file;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The settings that a part of a file gives, each with one value or with a list to sweep. */
+public record Choices(Map<Setting<?>, List<Value<?>>> offered) {
+  public static final int MAX_COMBINATIONS = 200;
+
+  /** Reads the entries that name one of the settings, and hands over any other. */
+  public static Choices read(
+      Item mapping, List<Setting<?>> settings, Consumer<Item.Entry> onOther) {
+    Map<Setting<?>, List<Value<?>>> offered = new LinkedHashMap<>();
+    for (Item.Entry entry : mapping.entries()) {
+      settings.stream()
+          .filter(setting -> setting.name().equals(entry.name()))
+          .findFirst()
+          .ifPresentOrElse(
+              setting -> offered.put(setting, setting.read(entry.value())),
+              () -> onOther.accept(entry));
+    }
+    for (Setting<?> setting : settings) {
+      if (setting.isRequired() && !offered.containsKey(setting)) {
+        throw mapping.error("\"" + setting.name() + "\" is missing");
+      }
+    }
+    return new Choices(offered);
+  }
+
+  /** Every way to take one element from each list; the last list varies fastest. */
+  public static <T> List<List<T>> product(List<List<T>> lists, String place) {
+    List<List<T>> product = List.of(List.of());
+    for (List<T> list : lists) {
+      if ((long) product.size() * list.size() > MAX_COMBINATIONS) {
+        throw new BadInput(place, "the lists make more than " + MAX_COMBINATIONS + " variants");
+      }
+      product =
+          product.stream()
+              .flatMap(
+                  start ->
+                      list.stream()
+                          .map(last -> Stream.concat(start.stream(), Stream.of(last)).toList()))
+              .toList();
+    }
+    return product;
+  }
+
+  /** With more choices, which override those here. */
+  public Choices and(Choices more) {
+    Map<Setting<?>, List<Value<?>>> all = new LinkedHashMap<>(offered);
+    all.putAll(more.offered);
+    return new Choices(all);
+  }
+
+  public List<List<Value<?>>> combinations(String place) {
+    return product(List.copyOf(offered.values()), place);
+  }
+
+  public boolean sweeps(Setting<?> setting) {
+    return offered.getOrDefault(setting, List.of()).size() > 1;
+  }
+
+  /** As a file would give these settings; with those that have defaults too, if asked. */
+  public Map<String, Object> json(List<Setting<?>> settings, boolean withDefaults) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    for (Setting<?> setting : settings) {
+      List<Value<?>> values = offered.get(setting);
+      if (values != null) {
+        json.put(
+            setting.name(),
+            values.size() == 1 ? values.get(0).json() : values.stream().map(Value::json).toList());
+      } else if (withDefaults) {
+        setting.fallback().ifPresent(value -> json.put(setting.name(), value.json()));
+      }
+    }
+    return json;
+  }
+}

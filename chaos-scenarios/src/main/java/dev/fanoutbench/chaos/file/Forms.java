@@ -1,0 +1,168 @@
+package dev.fanoutbench.chaos.file;
+
+import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.impl.support.Units;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The forms of value that many settings share. */
+public final class Forms {
+  static final String NUMBER = "[0-9]+(\\.[0-9]+)?";
+  static final String TIME = "0|" + NUMBER + " *([mMuUnN]?[sS]|[mMhHdD]|min)";
+  static final String PERCENT = NUMBER + " *%";
+
+  private Forms() {}
+
+  public static Form<String> text(String pattern, String meaning) {
+    return Form.of(
+        text -> {
+          if (!text.matches(pattern)) {
+            throw isNot(text, meaning);
+          }
+          return text;
+        },
+        text -> text,
+        matching(pattern));
+  }
+
+  public static Form<Integer> count(int min, int max) {
+    return Form.of(
+        text -> (int) whole(text, min, max),
+        value -> value,
+        Map.of("type", "integer", "minimum", min, "maximum", max));
+  }
+
+  public static Form<Long> anyWhole() {
+    return Form.of(
+        text -> whole(text, 0, 1L << 53), value -> value, Map.of("type", "integer", "minimum", 0));
+  }
+
+  public static Form<Double> number(double min, double max) {
+    return Form.of(
+        text ->
+            within(
+                decimal(text, "a number").doubleValue(),
+                min,
+                max,
+                value -> plain(value).toString()),
+        Forms::plain,
+        Map.of("type", "number", "minimum", plain(min), "maximum", plain(max)));
+  }
+
+  /** Written as {@code 25%}, and read as 0.25. */
+  public static Form<Double> percent(double max) {
+    return Form.of(
+        text -> {
+          if (!text.matches("0|" + PERCENT)) {
+            throw isNot(text, "a percentage, such as 25%");
+          }
+          return within(
+              new BigDecimal(text.replace("%", "").strip()).movePointLeft(2).doubleValue(),
+              0.0,
+              max,
+              Forms::percent);
+        },
+        Forms::percent,
+        zeroOr(PERCENT));
+  }
+
+  public static Form<Duration> duration(Duration min, Duration max) {
+    return Form.of(
+        text -> within(Units.duration(text), min, max, Units::format), Units::format, zeroOr(TIME));
+  }
+
+  public static Form<Long> size(long min, long max) {
+    return Form.of(
+        text -> within(Units.bytes(text), min, max, bytes -> size(bytes).toString()),
+        Forms::size,
+        Map.of(
+            "anyOf", List.of(Map.of("type", "integer"), matching(NUMBER + " *([kKmMgG]?[bB])?"))));
+  }
+
+  public static Form<Boolean> onOff() {
+    return Form.of(
+        text ->
+            switch (Names.normal(text)) {
+              case "true", "on", "yes" -> true;
+              case "false", "off", "no" -> false;
+              default -> throw isNot(text, "true or false");
+            },
+        value -> value,
+        Map.of("enum", List.of(true, false, "on", "off", "yes", "no")));
+  }
+
+  public static <E extends Enum<E>> Form<E> choice(Class<E> type) {
+    List<String> names = Stream.of(type.getEnumConstants()).map(Names::of).toList();
+    return Form.of(
+        text -> {
+          if (!names.contains(Names.normal(text))) {
+            throw new IllegalArgumentException(Spelling.unknown("value", text, names));
+          }
+          return Names.parse(type, text);
+        },
+        Names::of,
+        Map.of("enum", names));
+  }
+
+  /** A number without an exponent or trailing zeros. */
+  public static Number plain(double value) {
+    return value == Math.rint(value)
+        ? (Number) (long) value
+        : BigDecimal.valueOf(value).stripTrailingZeros();
+  }
+
+  static Map<String, Object> zeroOr(String pattern) {
+    return Map.of("anyOf", List.of(matching(pattern), Map.of("const", 0)));
+  }
+
+  private static Map<String, Object> matching(String pattern) {
+    return Map.of("type", "string", "pattern", "^(" + pattern + ")$");
+  }
+
+  private static String percent(Double share) {
+    return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
+  }
+
+  private static Object size(Long bytes) {
+    if (bytes == 0 || bytes % 1024 != 0) {
+      return bytes;
+    }
+    return bytes % (1 << 20) == 0 ? (bytes >> 20) + "MB" : (bytes >> 10) + "KB";
+  }
+
+  private static long whole(String text, long min, long max) {
+    BigDecimal value = decimal(text, "a whole number");
+    if (value.stripTrailingZeros().scale() > 0) {
+      throw isNot(text, "a whole number");
+    }
+    return within(
+            value, BigDecimal.valueOf(min), BigDecimal.valueOf(max), BigDecimal::toPlainString)
+        .longValue();
+  }
+
+  private static BigDecimal decimal(String text, String meaning) {
+    String digits = text.replace("_", "");
+    if (!digits.matches("[-+]?(\\d{1,30}(\\.\\d{0,30})?|\\.\\d{1,30})([eE][-+]?\\d{1,2})?")) {
+      throw isNot(text, meaning);
+    }
+    return new BigDecimal(digits);
+  }
+
+  private static <T extends Comparable<T>> T within(
+      T value, T min, T max, Function<T, String> format) {
+    if (value.compareTo(min) < 0 || value.compareTo(max) > 0) {
+      throw new IllegalArgumentException(
+          "%s is not from %s to %s"
+              .formatted(format.apply(value), format.apply(min), format.apply(max)));
+    }
+    return value;
+  }
+
+  private static IllegalArgumentException isNot(String text, String meaning) {
+    return new IllegalArgumentException("\"" + Spelling.shortened(text) + "\" is not " + meaning);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.fanoutbench.chaos.file;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One value for each setting that was given. The others have their defaults. */
+public record Values(List<Value<?>> given) {
+  public static final Values NONE = new Values(List.of());
+
+  /** Of a setting that is required or has a default. */
+  public <T> T get(Setting<T> setting) {
+    return find(setting).orElseThrow();
+  }
+
+  public <T> Optional<T> find(Setting<T> setting) {
+    return given(setting).or(setting::fallback).map(Value::value);
+  }
+
+  public <T> Optional<Object> json(Setting<T> setting) {
+    return find(setting).map(setting::json);
+  }
+
+  public boolean has(Setting<?> setting) {
+    return given(setting).isPresent();
+  }
+
+  /** With more values, which override those here. */
+  public Values and(List<Value<?>> more) {
+    return new Values(Stream.concat(more.stream(), given.stream()).toList());
+  }
+
+  /** Points to the first of these settings that was given. */
+  public BadInput error(String cause, Setting<?>... suspects) {
+    String place =
+        Stream.of(suspects)
+            .flatMap(each -> given(each).stream())
+            .map(Value::place)
+            .findFirst()
+            .orElse("the scenario");
+    return new BadInput(place, cause);
+  }
+
+  @SuppressWarnings("unchecked") // A value has the type of its setting.
+  private <T> Optional<Value<T>> given(Setting<T> setting) {
+    return given.stream()
+        .filter(each -> each.setting().equals(setting))
+        .map(each -> (Value<T>) each)
+        .findFirst();
+  }
+}

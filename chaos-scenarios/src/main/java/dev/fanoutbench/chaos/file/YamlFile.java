@@ -1,0 +1,108 @@
+package dev.fanoutbench.chaos.file;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * Reads YAML, and so JSON too, into items. Values stay text: the setting decides what they mean.
+ */
+public final class YamlFile {
+  public static final int MAX_BYTES = 256 << 10;
+
+  /** Aliases can make a small file stand for a huge tree, or an endless one. */
+  private static final int MAX_ITEMS = 50_000;
+
+  private static final int MAX_DEPTH = 20;
+
+  private final String name;
+  private int items;
+
+  private YamlFile(String name) {
+    this.name = name;
+  }
+
+  /** {@code name} is what errors call the file. */
+  public static Item read(String name, InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw new BadInput(name, "the file is larger than " + (MAX_BYTES >> 10) + " KB");
+    }
+    YamlFile file = new YamlFile(name);
+    try {
+      Node root =
+          new Yaml(new LoaderOptions()).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
+      if (root == null) {
+        throw new BadInput(name, "the file is empty");
+      }
+      return file.item(root, 0);
+    } catch (MarkedYAMLException e) {
+      throw new BadInput(
+          file.place(e.getProblemMark()),
+          "not valid YAML: " + Objects.toString(e.getContext(), "here") + ", " + e.getProblem());
+    } catch (YAMLException e) {
+      throw new BadInput(
+          name,
+          e.getCause() instanceof CharacterCodingException
+              ? "the file is not UTF-8; save it as that"
+              : "not valid YAML: " + e.getMessage());
+    }
+  }
+
+  private Item item(Node node, int depth) {
+    String place = place(node.getStartMark());
+    if (++items > MAX_ITEMS || depth > MAX_DEPTH) {
+      throw new BadInput(
+          place,
+          "the file holds more than " + MAX_ITEMS + " values, or nests deeper than " + MAX_DEPTH);
+    }
+    if (node instanceof SequenceNode list) {
+      return new Item.Sequence(
+          place, list.getValue().stream().map(each -> item(each, depth + 1)).toList());
+    }
+    if (node instanceof MappingNode mapping) {
+      return new Item.Mapping(place, entries(mapping, depth + 1));
+    }
+    return new Item.Text(
+        place, node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue().strip());
+  }
+
+  private List<Item.Entry> entries(MappingNode mapping, int depth) {
+    Map<String, Item.Entry> entries = new LinkedHashMap<>();
+    for (NodeTuple tuple : mapping.getValue()) {
+      Item key = item(tuple.getKeyNode(), depth);
+      var entry =
+          new Item.Entry(new Item.Text(key.place(), key.text()), item(tuple.getValueNode(), depth));
+      Item.Entry earlier = entries.put(entry.name(), entry);
+      if (earlier != null) {
+        throw key.error(
+            "\""
+                + Spelling.shortened(key.text())
+                + "\" is given twice, first at "
+                + earlier.key().place());
+      }
+    }
+    return List.copyOf(entries.values());
+  }
+
+  private String place(Mark mark) {
+    return name + ":" + (mark.getLine() + 1);
+  }
+}

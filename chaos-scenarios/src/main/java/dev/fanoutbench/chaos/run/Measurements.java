@@ -1,0 +1,86 @@
+package dev.fanoutbench.chaos.run;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.reports.result.Generator;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Sample;
+import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.Ledger;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+
+/** What one run measured, before it is judged. */
+record Measurements(
+    Ledger ledger,
+    LatencyLog latencies,
+    Generator generator,
+    Map<String, String> redis,
+    List<Sample> samples) {
+  private static final List<Integer> DEADLINES_MS = List.of(10, 100, 1000);
+  private static final double NOTABLE_LAG_MS = 5;
+
+  Run judge(Trial trial, Remarks remarks) {
+    Histogram all = latencies.total(LatencyLog.Phase.values());
+    Latency latency = Latency.of(all);
+    remark(latency, remarks);
+    Variant variant = trial.variant();
+    Run run =
+        new Run(
+            variant.name(),
+            variant.labels(),
+            trial.repeat(),
+            trial.seed(),
+            trial.folder(),
+            remarks.valid(),
+            remarks.all(),
+            List.of(),
+            ledger.published(),
+            ledger.totals(),
+            ledger.loss(),
+            latency,
+            Latency.of(latencies.total(LatencyLog.Phase.STEADY)),
+            Latency.of(latencies.total(LatencyLog.Phase.FAULTS)),
+            DEADLINES_MS.stream().map(ms -> deliveredWithin(ms, all)).toList(),
+            ledger.faults(),
+            generator,
+            redis,
+            samples,
+            ledger.clients());
+    return run.withExpectations(
+        variant.expectations().stream().flatMap(each -> each.judge(run).stream()).toList());
+  }
+
+  private Run.Share deliveredWithin(int ms, Histogram nanos) {
+    long inTime = nanos.getCountBetweenValues(0, MILLISECONDS.toNanos(ms));
+    return new Run.Share(ms, (double) inTime / Math.max(1, ledger.owedAfterWarmup()));
+  }
+
+  private void remark(Latency latency, Remarks remarks) {
+    if (ledger.totals().owed() == 0) {
+      remarks.spoil("no client was owed a message, so nothing was measured");
+    }
+    if (ledger.loss().withoutFault() > 0) {
+      remarks.warn(
+          "loses with no fault: "
+              + ledger.loss().withoutFault()
+              + " deliveries were lost outside any fault");
+    }
+    if (ledger.seenThoughFailed() > 0) {
+      remarks.warn(
+          ledger.seenThoughFailed()
+              + " publishes were reported as failed, and still reached a client");
+    }
+    double lagMs = generator.scheduleLagMs().p99();
+    if (lagMs > NOTABLE_LAG_MS && lagMs > latency.p99() / 2) {
+      remarks.warn(
+          "the generator was "
+              + Math.round(lagMs)
+              + " ms late at p99, which is much of the latency: the machine is busy");
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.fanoutbench.chaos.run;
+
+import dev.fanoutbench.chaos.fault.Cue;
+import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.RedisSection;
+import dev.fanoutbench.impl.redis.RedisUrl;
+import dev.fanoutbench.testbed.network.Hop;
+import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.testbed.redis.Topology;
+import dev.fanoutbench.testbed.watch.Machine;
+import dev.fanoutbench.testbed.watch.RedisView;
+import java.io.IOException;
+
+/** Refuses, before anything starts, what this machine or this Redis cannot play. */
+public final class Preflight {
+  /** A proxied client holds its own socket, and both of the proxy's. */
+  private static final int SOCKETS_BEHIND_PROXY = 3;
+
+  private Preflight() {}
+
+  public static void check(Scenario scenario, RedisSource redis) throws IOException {
+    for (Variant variant : scenario.variants()) {
+      if (!(redis instanceof RedisSource.Binary)) {
+        checkSingleServer(
+            variant,
+            redis instanceof RedisSource.Url ? "a Redis given by URL" : "a Redis in a container");
+      }
+      if (redis instanceof RedisSource.Url url) {
+        checkForeign(variant, url, scenario.place());
+      }
+      Values values = variant.values();
+      long sockets = (long) values.get(LoadSection.CLIENTS) + values.get(LoadSection.PUBLISHERS);
+      Machine.requireDescriptors(
+          sockets * (variant.needs().hops().contains(Hop.CLIENT_NODE) ? SOCKETS_BEHIND_PROXY : 1));
+    }
+  }
+
+  private static void checkSingleServer(Variant variant, String what) {
+    String advice = " on " + what + "; leave --redis out, or give it a server program";
+    for (Cue cue : variant.cues()) {
+      if (cue.fault().needs().server()) {
+        throw new BadInput(
+            cue.place(), cue.name() + " touches the server, and is refused" + advice);
+      }
+    }
+    if (variant.values().get(RedisSection.TOPOLOGY) != Topology.STANDALONE) {
+      throw variant.values().error("a topology cannot be started" + advice, RedisSection.TOPOLOGY);
+    }
+  }
+
+  private static void checkForeign(Variant variant, RedisSource.Url url, String place)
+      throws IOException {
+    for (Setting<?> setting : RedisSection.OF_THE_SERVER) {
+      if (variant.values().has(setting)) {
+        throw variant
+            .values()
+            .error(
+                setting.name()
+                    + " would reconfigure a Redis given by URL; remove it, or leave --redis out",
+                setting);
+      }
+    }
+    RedisUrl parsed = RedisUrl.parse(url.text());
+    try (RedisView view = new RedisView(url.text())) {
+      if (variant.proxiesRedis()
+          && (view.isCluster() || parsed.master() != null || parsed.access().trust() != null)) {
+        throw new BadInput(
+            place, "round-trip and faults on links to Redis need a standalone Redis without TLS");
+      }
+    }
+  }
+}

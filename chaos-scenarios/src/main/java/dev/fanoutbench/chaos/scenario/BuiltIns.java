@@ -1,0 +1,47 @@
+package dev.fanoutbench.chaos.scenario;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.chaos.file.Spelling;
+import dev.fanoutbench.impl.support.Names;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** The scenarios that come with the program. Each is a file like any other. */
+public final class BuiltIns {
+  public static final String DEFAULT = "rolling-deploy";
+
+  public static final List<String> NAMES =
+      List.of(
+          "steady",
+          DEFAULT,
+          "graceful-deploy",
+          "gc-pause",
+          "partition",
+          "slow-client",
+          "reconnect-storm",
+          "trim-overrun",
+          "publish-retry",
+          "redis-restart",
+          "redis-failover",
+          "cluster-reshard",
+          "shared-group",
+          "mixed-topics",
+          "migrate",
+          "remote-redis",
+          "random");
+
+  private BuiltIns() {}
+
+  public static String text(String name) throws IOException {
+    if (!NAMES.contains(Names.normal(name))) {
+      throw new IllegalArgumentException(Spelling.unknown("scenario", name, NAMES));
+    }
+    try (InputStream in =
+        requireNonNull(BuiltIns.class.getResourceAsStream(Names.normal(name) + ".yaml"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+}

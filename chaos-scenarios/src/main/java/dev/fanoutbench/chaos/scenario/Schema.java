@@ -1,0 +1,106 @@
+package dev.fanoutbench.chaos.scenario;
+
+import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.fanoutbench.chaos.expect.Metric;
+import dev.fanoutbench.chaos.fault.FaultEntry;
+import dev.fanoutbench.chaos.fault.FaultKind;
+import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.Section;
+import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.reports.files.Json;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The JSON Schema of scenario files, made from the settings that read them. */
+public final class Schema {
+  private Schema() {}
+
+  public static String text() throws IOException {
+    Map<String, Object> top = properties(TopSection.SETTINGS);
+    Section.nested()
+        .forEach(
+            section -> top.put(section.name(), object(properties(section.settings()), List.of())));
+    top.put("$schema", Map.of("type", "string"));
+    top.put(
+        "faults",
+        Map.of(
+            "type",
+            "array",
+            "items",
+            Map.of(
+                "allOf",
+                List.of(Map.of("$ref", "#/$defs/fault"), Map.of("required", List.of("at"))))));
+    top.put(
+        "expect",
+        Map.of(
+            "anyOf",
+            List.of(
+                Map.of("$ref", "#/$defs/expectation"),
+                Map.of("type", "array", "items", Map.of("$ref", "#/$defs/expectation")))));
+    Map<String, Object> schema = new HashMap<>(object(top, List.of()));
+    schema.put("$schema", "http://json-schema.org/draft-07/schema#");
+    schema.put("title", "A fanout-bench scenario");
+    schema.put(
+        "$defs",
+        Map.of(
+            "fault",
+            Map.of("oneOf", FaultKind.all().stream().map(Schema::fault).toList()),
+            "expectation",
+            expectation()));
+    return Json.MAPPER
+            .writerWithDefaultPrettyPrinter()
+            .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .writeValueAsString(schema)
+        + "\n";
+  }
+
+  private static Map<String, Object> fault(FaultKind kind) {
+    Map<String, Object> properties = properties(kind.settings());
+    properties.putAll(properties(List.of(FaultEntry.AT)));
+    properties.put("fault", Map.of("const", kind.name(), "description", kind.help()));
+    return object(
+        properties,
+        Stream.concat(
+                Stream.of("fault"),
+                kind.settings().stream().filter(Setting::isRequired).map(Setting::name))
+            .toList());
+  }
+
+  private static Map<String, Object> expectation() {
+    Map<String, Object> when = new HashMap<>(object(properties(Section.allSettings()), List.of()));
+    when.put("patternProperties", Map.of("^fault[0-9]+\\.", Map.of()));
+    Map<String, Object> properties =
+        new HashMap<>(Map.of("when", when, "topic", LoadSection.TOPIC.schema()));
+    for (Metric metric : Metric.all()) {
+      Map<String, Object> value = metric.unit().form().schema();
+      properties.put(
+          metric.name(),
+          Map.of("anyOf", List.of(value, object(Map.of("min", value, "max", value), List.of()))));
+    }
+    return object(properties, List.of());
+  }
+
+  private static Map<String, Object> properties(List<Setting<?>> settings) {
+    Map<String, Object> properties = new HashMap<>();
+    settings.forEach(
+        setting ->
+            properties.put(setting.name(), setting.schema(!TopSection.SINGLE.contains(setting))));
+    return properties;
+  }
+
+  private static Map<String, Object> object(Map<String, Object> properties, List<String> required) {
+    return Map.of(
+        "type",
+        "object",
+        "properties",
+        properties,
+        "required",
+        required,
+        "additionalProperties",
+        false);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.fanoutbench.chaos.scenario;
+
+import dev.fanoutbench.chaos.expect.Expectation;
+import dev.fanoutbench.chaos.fault.Cue;
+import dev.fanoutbench.chaos.fault.Needs;
+import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.NodeSection;
+import dev.fanoutbench.chaos.settings.RedisSection;
+import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.testbed.network.Hop;
+import dev.fanoutbench.testbed.redis.Topology;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One way to play a scenario, with one value for every setting.
+ *
+ * @param labels what tells it from the other variants; its strategy at least
+ * @param cues in order of time
+ */
+public record Variant(
+    String name,
+    Map<String, Object> labels,
+    Values values,
+    List<Cue> cues,
+    List<Expectation> expectations) {
+  public Needs needs() {
+    Needs distance =
+        values.get(RedisSection.ROUND_TRIP).isZero()
+            ? Needs.NOTHING
+            : Needs.proxyOn(Hop.NODE_REDIS, Hop.PUBLISHER_REDIS);
+    return cues.stream().map(cue -> cue.fault().needs()).reduce(distance, Needs::and);
+  }
+
+  /** Whether a proxy must stand before Redis. */
+  public boolean proxiesRedis() {
+    return needs().hops().stream().anyMatch(hop -> hop != Hop.CLIENT_NODE);
+  }
+
+  /** Refuses settings and faults that do not fit together. */
+  void check() {
+    LoadSection.check(values);
+    NodeSection.check(values);
+    if (proxiesRedis() && values.get(RedisSection.TOPOLOGY) != Topology.STANDALONE) {
+      throw values.error(
+          "round-trip and faults on links to Redis need \"topology: standalone\"",
+          RedisSection.TOPOLOGY);
+    }
+    Duration duration = values.get(TopSection.DURATION);
+    int nodes = values.get(TopSection.NODES);
+    for (Cue cue : cues) {
+      Needs needs = cue.fault().needs();
+      nodes += needs.nodesAdded();
+      if (cue.at().compareTo(duration) >= 0) {
+        throw new BadInput(
+            cue.place(),
+            "%s at %s would never fire: the duration is %s"
+                .formatted(cue.name(), Units.format(cue.at()), Units.format(duration)));
+      }
+      if (needs.highestNode() > nodes) {
+        throw new BadInput(
+            cue.place(),
+            "there is no node %d; did you mean node %d, the last one?"
+                .formatted(needs.highestNode(), nodes));
+      }
+      if (nodes > TopSection.MAX_NODES) {
+        throw new BadInput(cue.place(), "a run holds " + TopSection.MAX_NODES + " nodes at most");
+      }
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.fanoutbench.chaos.settings;
+
+import dev.fanoutbench.chaos.file.Form;
+import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.testbed.ledger.Traffic;
+import dev.fanoutbench.testbed.load.Marker;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** {@code load:} who listens, and what is published. */
+public final class LoadSection {
+  private static final long MAX_MESSAGES = 20_000_000;
+  private static final long MAX_CLIENT_TRACKS = 1_000_000;
+  private static final long MAX_ROOM_TRACKS = 100_000;
+
+  /** The way that a message takes to Redis. */
+  public enum Via {
+    REDIS,
+    SOCKET,
+    /** Straight to Redis, both to the channel and to the stream. */
+    DUAL
+  }
+
+  public static final Form<String> TOPIC =
+      Forms.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
+
+  public static final Setting<Integer> CLIENTS =
+      Setting.of("clients", Forms.count(1, 100_000), "200", "Clients, over all rooms and nodes.");
+  public static final Setting<Integer> ROOMS =
+      Setting.of("rooms", Forms.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
+  public static final Setting<List<String>> TOPICS =
+      Setting.of(
+          "topics",
+          TOPIC.list(),
+          "room",
+          "Rooms take these names in turn: chat-1, typing-2, chat-3.");
+  public static final Setting<Double> SKEW =
+      Setting.of(
+          "skew",
+          Forms.number(0, 5),
+          "0",
+          "Room k gets messages in proportion to 1/k^skew; 0 is even.");
+  public static final Setting<Integer> PUBLISHERS =
+      Setting.of(
+          "publishers", Forms.count(1, 64), "1", "Publishers, each of which writes to every room.");
+  public static final Setting<Double> RATE =
+      Setting.of(
+          "rate", Forms.number(0.01, 1_000_000), "400", "Messages per second, over all rooms.");
+  public static final Setting<Traffic.Arrivals> ARRIVALS =
+      Setting.of(
+          "arrivals",
+          Forms.choice(Traffic.Arrivals.class),
+          "constant",
+          "How messages are spread over time.");
+  public static final Setting<Integer> BURST =
+      Setting.of(
+          "burst",
+          Forms.count(1, 100_000),
+          "50",
+          "Messages that are due at once, when arrivals are bursty.");
+  public static final Setting<Long> PAYLOAD =
+      Setting.of(
+          "payload", Forms.size(Marker.MIN_PAYLOAD_BYTES, 1 << 20), "128", "Bytes per message.");
+  public static final Setting<Via> VIA =
+      Setting.of(
+          "via",
+          Forms.choice(Via.class),
+          "redis",
+          "Publish straight to Redis, through the nodes' sockets, or to both channel and stream.");
+  public static final Setting<Retry> RETRY =
+      Setting.of(
+          "retry",
+          Forms.choice(Retry.class),
+          "never",
+          "What follows a publish that Redis does not answer.");
+
+  static final Section SECTION =
+      new Section(
+          "load",
+          List.of(
+              CLIENTS,
+              ROOMS,
+              TOPICS,
+              SKEW,
+              PUBLISHERS,
+              RATE,
+              ARRIVALS,
+              BURST,
+              PAYLOAD,
+              VIA,
+              RETRY));
+
+  private LoadSection() {}
+
+  public static Traffic traffic(Values values) {
+    Duration length = values.get(TopSection.WARMUP).plus(values.get(TopSection.DURATION));
+    return new Traffic(
+        values.get(ROOMS),
+        values.get(SKEW),
+        values.get(PUBLISHERS),
+        values.get(RATE),
+        values.get(ARRIVALS),
+        values.get(BURST),
+        length);
+  }
+
+  /** The rooms' names, each ending in {@code suffix}. */
+  public static List<String> rooms(Values values, String suffix) {
+    List<String> topics = values.get(TOPICS);
+    return IntStream.range(0, values.get(ROOMS))
+        .mapToObj(i -> topics.get(i % topics.size()) + "-" + (i + 1) + suffix)
+        .toList();
+  }
+
+  public static String topicOf(String room) {
+    return room.substring(0, room.lastIndexOf('-'));
+  }
+
+  /** Refuses what each setting allows, but not all together. */
+  public static void check(Values values) {
+    long messages = traffic(values).messages();
+    long publishers = values.get(PUBLISHERS);
+    if (messages > MAX_MESSAGES) {
+      throw values.error(
+          "rate and duration make "
+              + messages
+              + " messages; a run holds "
+              + MAX_MESSAGES
+              + " at most",
+          RATE,
+          TopSection.DURATION);
+    }
+    if (values.get(CLIENTS) * publishers > MAX_CLIENT_TRACKS) {
+      throw values.error(
+          "clients times publishers must be " + MAX_CLIENT_TRACKS + " at most", PUBLISHERS);
+    }
+    if (values.get(ROOMS) * publishers > MAX_ROOM_TRACKS) {
+      throw values.error(
+          "rooms times publishers must be " + MAX_ROOM_TRACKS + " at most", PUBLISHERS);
+    }
+    if (values.get(TOPICS).isEmpty()) {
+      throw values.error("topics has no value", TOPICS);
+    }
+    if (values.get(VIA) == Via.DUAL && !values.get(NodeSection.ROUTES).isEmpty()) {
+      throw values.error("\"via: dual\" cannot be combined with routes", VIA);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.fanoutbench.chaos.settings;
+
+import dev.fanoutbench.chaos.file.Form;
+import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.impl.api.Backplane;
+import dev.fanoutbench.impl.api.Retention;
+import dev.fanoutbench.impl.api.Route;
+import dev.fanoutbench.testbed.fleet.NodeSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** {@code node:} how each node is started. */
+public final class NodeSection {
+  private static final Duration MILLISECOND = Duration.ofMillis(1);
+  private static final Form<Route> ROUTE =
+      Form.of(Route::parse, Route::toString, Map.of("type", "string", "pattern", "^.+=.+$"));
+
+  private static final Setting<Integer> COUNT =
+      Setting.of("count", Forms.count(1, 100_000), "512", "COUNT of a read, at most.");
+  private static final Setting<Duration> BLOCK =
+      Setting.of(
+          "block", Forms.duration(MILLISECOND, Duration.ofMinutes(1)), "1s", "BLOCK of a read.");
+  private static final Setting<Duration> CLAIM_IDLE =
+      Setting.of(
+          "claim-idle",
+          Forms.duration(MILLISECOND, Duration.ofMinutes(10)),
+          "1s",
+          "A group's entries are claimed when pending this long.");
+  private static final Setting<Integer> MAXLEN =
+      Setting.optional(
+          "maxlen", Forms.count(1, 100_000_000), "Entries kept per room, roughly. Default: 10000.");
+  private static final Setting<Duration> MAX_AGE =
+      Setting.optional(
+          "max-age",
+          Forms.duration(MILLISECOND, Duration.ofDays(365)),
+          "Keep entries by age instead.");
+  static final Setting<List<Route>> ROUTES =
+      Setting.of(
+          "routes", ROUTE.list(), "", "Other strategies for some rooms, as in typing-*=pubsub.");
+  private static final Setting<Long> CLIENT_BUFFER =
+      Setting.of(
+          "client-buffer",
+          Forms.size(1 << 10, 1 << 30),
+          "4MB",
+          "What may wait for a client that does not read.");
+  private static final Setting<Long> HEAP =
+      Setting.of(
+          "heap",
+          Forms.size(32L << 20, 32L << 30),
+          "256MB",
+          "The heap, and also the cap on direct memory.");
+
+  static final Section SECTION =
+      new Section(
+          "node", List.of(COUNT, BLOCK, CLAIM_IDLE, MAXLEN, MAX_AGE, ROUTES, CLIENT_BUFFER, HEAP));
+
+  private NodeSection() {}
+
+  public static NodeSettings nodeSettings(Values values) {
+    return new NodeSettings(
+        values.get(TopSection.STRATEGY),
+        values.get(TopSection.DRIVER),
+        values.get(TopSection.SOCKETS),
+        values.get(ROUTES),
+        retention(values),
+        values.get(LoadSection.RETRY),
+        values.get(COUNT),
+        values.get(BLOCK),
+        values.get(CLAIM_IDLE),
+        values.get(CLIENT_BUFFER),
+        (int) (values.get(HEAP) >> 20));
+  }
+
+  public static void check(Values values) {
+    if (values.has(MAXLEN) && values.has(MAX_AGE)) {
+      throw values.error("give maxlen or max-age, not both", MAX_AGE);
+    }
+  }
+
+  private static Retention retention(Values values) {
+    return values.has(MAX_AGE)
+        ? new Retention.ByAge(values.get(MAX_AGE))
+        : new Retention.ByLength(
+            values.find(MAXLEN).map(Long::valueOf).orElse(Backplane.DEFAULT_MAXLEN));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.fanoutbench.chaos.settings;
+
+import dev.fanoutbench.chaos.file.Setting;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A group of settings, under its key in the file. */
+public record Section(String name, List<Setting<?>> settings) {
+  /** Those below the top of the file. */
+  public static List<Section> nested() {
+    return List.of(
+        LoadSection.SECTION, ReconnectSection.SECTION, NodeSection.SECTION, RedisSection.SECTION);
+  }
+
+  /** No two have the same name. */
+  public static List<Setting<?>> allSettings() {
+    return Stream.concat(
+            TopSection.SETTINGS.stream(),
+            nested().stream().flatMap(section -> section.settings.stream()))
+        .toList();
+  }
+
+  public List<String> keys() {
+    return settings.stream().map(Setting::name).toList();
+  }
+}

@@ -1,0 +1,35 @@
+name: graceful-deploy
+question: Does a graceful shutdown save what a kill loses?
+
+strategy: [pubsub, streams-group, streams]
+nodes: 2
+warmup: 2s
+duration: 10s
+
+load:
+  clients: 200
+  rooms: 4
+  rate: 400 # messages per second, over all rooms
+  payload: 128
+
+reconnect:
+  delay: 250ms
+  jitter: 50%
+
+faults:
+  # SIGTERM: the node flushes, acknowledges, and closes its clients with code 1012.
+  - fault: stop-node
+    node: each
+    at: 15%
+    over: 70%
+
+expect:
+  - unexpected: 0
+    disconnects: {min: 1}
+  - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
+    lost: {min: 1}
+  - when: {strategy: [streams, hybrid], resume: true}
+    lost: 0
+    duplicated: 0
+    out-of-order: 0
+    gaps: 0

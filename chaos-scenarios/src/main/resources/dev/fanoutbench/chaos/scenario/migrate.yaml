@@ -1,0 +1,35 @@
+name: migrate
+question: What does a rolling change from Pub/Sub to Streams and back lose?
+
+strategy: pubsub
+nodes: 2
+warmup: 2s
+duration: 20s
+
+load:
+  clients: 200
+  rooms: 4
+  rate: 400 # messages per second, over all rooms
+  payload: 128
+  # Through a node, a message reaches only the nodes with the same strategy.
+  # With dual, publishers write to both the channel and the stream.
+  via: [socket, dual]
+
+faults:
+  - fault: stop-node
+    node: each
+    at: 10%
+    over: 40%
+    strategy: streams
+  - fault: stop-node
+    node: each
+    at: 55%
+    over: 40%
+    strategy: pubsub
+
+expect:
+  - unexpected: 0
+    duplicated: 0
+    lost-away: {min: 1}
+  - when: {via: dual}
+    lost-connected: 0

@@ -1,0 +1,33 @@
+name: partition
+question: What do connected clients miss while their node cannot reach Redis?
+
+strategy: [pubsub, streams-group, streams, hybrid]
+nodes: 2
+warmup: 2s
+duration: 12s
+
+load:
+  clients: 200
+  rooms: 4
+  rate: 400 # messages per second, over all rooms
+  payload: 128
+
+faults:
+  # Long enough for the node to give its connections up.
+  - fault: black-hole
+    link: node-redis
+    node: 1
+    at: 15%
+    for: 7s
+
+expect:
+  - unexpected: 0
+    disconnects: 0
+    silence: {min: 1s}
+    recovery: 15s
+  - when: {strategy: [pubsub, pubsub-sharded]}
+    lost-connected: {min: 1}
+  - when: {strategy: [streams, streams-group, hybrid]}
+    lost: 0
+    duplicated: 0
+    out-of-order: 0

@@ -1,0 +1,40 @@
+name: redis-restart
+question: What survives a crash of Redis, with each kind of persistence?
+
+strategy: [pubsub, streams]
+nodes: 2
+warmup: 2s
+duration: 8s
+
+load:
+  clients: 200
+  rooms: 4
+  rate: 400 # messages per second, over all rooms
+  payload: 128
+
+redis:
+  persistence: [none, rdb, aof]
+
+faults:
+  # These clients need the stream to outlive Redis.
+  - fault: drop-clients
+    share: 20%
+    at: 20%
+    for: 40%
+  - fault: kill-redis
+    at: 40%
+    down: 500ms
+
+expect:
+  - unexpected: 0
+    publish-outage: {min: 500ms, max: 5s}
+  - when: {strategy: [pubsub, pubsub-sharded]}
+    lost: {min: 1}
+  - when: {strategy: [streams, hybrid], persistence: [none, rdb]}
+    publishes-lost-by-redis: {min: 1}
+    lost-redis: {min: 1}
+    gaps: {min: 1}
+  - when: {strategy: [streams, hybrid], persistence: aof}
+    lost: 0
+    duplicated: 0
+    publishes-lost-by-redis: 0

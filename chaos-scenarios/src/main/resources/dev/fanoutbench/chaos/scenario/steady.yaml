@@ -1,0 +1,20 @@
+name: steady
+question: What latency does each strategy have when nothing goes wrong?
+
+strategy: [pubsub, streams-group, streams]
+nodes: 2
+warmup: 2s
+duration: 10s
+
+load:
+  clients: 200
+  rooms: 4
+  rate: 400 # messages per second, over all rooms
+  payload: 128
+
+expect:
+  - duplicated: 0
+    out-of-order: 0
+    unexpected: 0
+  - when: {strategy: [pubsub, pubsub-sharded, streams, streams-group, hybrid]}
+    lost: 0

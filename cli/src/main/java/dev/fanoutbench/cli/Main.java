@@ -1,0 +1,46 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.impl.process.Commands;
+import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.reports.result.Status;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code fanout-bench}. */
+@Command(
+    name = "fanout-bench",
+    description = "Measures Redis Pub/Sub against Redis Streams for WebSocket fan-out.",
+    subcommands = {
+      RunCommand.class,
+      ScenariosCommand.class,
+      ReportCommand.class,
+      NodeCommand.class
+    },
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Measured, and every expectation held.",
+      "1:An expectation failed.",
+      "2:Bad input, or the set-up failed.",
+      "3:The measurement is not valid, or is inconclusive."
+    },
+    footer = {"", "Start with: fanout-bench run"})
+public final class Main {
+  @Mixin final Help help = new Help();
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    if (arguments.length == 0 || !arguments[0].equals("node")) {
+      // The drivers log every reconnect, and here each is the intended result of a fault.
+      System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "off");
+    }
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    // A bug must not look like a failed expectation.
+    return Commands.of(new Main()).setExitCodeExceptionMapper(bug -> Status.INVALID.exitCode());
+  }
+}

@@ -1,0 +1,27 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.Report;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code fanout-bench report}. */
+@Command(name = "report", description = "Renders a saved result again, and exits as its run did.")
+@SuppressWarnings("NullAway.Init") // picocli fills in the required parameter.
+final class ReportCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "DIR", description = "The folder that holds result.json.")
+  private Path folder;
+
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() throws IOException {
+    Report report = Report.render(new ResultFolder(folder));
+    System.out.print(report.text());
+    return report.result().status().exitCode();
+  }
+}

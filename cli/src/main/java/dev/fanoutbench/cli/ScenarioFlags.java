@@ -1,0 +1,109 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.TopSection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The flags that override a scenario. They are read as the file's settings are. */
+final class ScenarioFlags {
+  private final Map<Setting<?>, String> typed = new LinkedHashMap<>();
+
+  Map<Setting<?>, String> typed() {
+    return typed;
+  }
+
+  @Option(
+      names = "--strategy",
+      order = 1,
+      paramLabel = "S,...",
+      description = "pubsub, pubsub-sharded, streams, streams-group, streams-shared-group, hybrid.")
+  void strategy(String text) {
+    typed.put(TopSection.STRATEGY, text);
+  }
+
+  @Option(names = "--driver", order = 2, paramLabel = "D,...", description = "lettuce, jedis.")
+  void driver(String text) {
+    typed.put(TopSection.DRIVER, text);
+  }
+
+  @Option(
+      names = "--sockets",
+      order = 3,
+      paramLabel = "K,...",
+      description = "netty, java-websocket.")
+  void sockets(String text) {
+    typed.put(TopSection.SOCKETS, text);
+  }
+
+  @Option(names = "--nodes", order = 4, paramLabel = "N", description = "Node processes.")
+  void nodes(String text) {
+    typed.put(TopSection.NODES, text);
+  }
+
+  @Option(names = "--clients", order = 5, paramLabel = "N", description = "Clients, in all.")
+  void clients(String text) {
+    typed.put(LoadSection.CLIENTS, text);
+  }
+
+  @Option(names = "--rooms", order = 6, paramLabel = "N", description = "Rooms.")
+  void rooms(String text) {
+    typed.put(LoadSection.ROOMS, text);
+  }
+
+  @Option(
+      names = "--rate",
+      order = 7,
+      paramLabel = "N",
+      description = "Messages per second, in all.")
+  void rate(String text) {
+    typed.put(LoadSection.RATE, text);
+  }
+
+  @Option(
+      names = "--payload",
+      order = 8,
+      paramLabel = "BYTES",
+      description = "The size of a message.")
+  void payload(String text) {
+    typed.put(LoadSection.PAYLOAD, text);
+  }
+
+  @Option(
+      names = "--warmup",
+      order = 9,
+      paramLabel = "TIME",
+      description = "As in 2s. Left out of latency.")
+  void warmup(String text) {
+    typed.put(TopSection.WARMUP, text);
+  }
+
+  @Option(
+      names = "--duration",
+      order = 10,
+      paramLabel = "TIME",
+      description = "As in 10s, after warm-up.")
+  void duration(String text) {
+    typed.put(TopSection.DURATION, text);
+  }
+
+  @Option(
+      names = "--repeat",
+      order = 11,
+      paramLabel = "N",
+      description = "Runs per variant, each with the next seed.")
+  void repeat(String text) {
+    typed.put(TopSection.REPEAT, text);
+  }
+
+  @Option(
+      names = "--seed",
+      order = 12,
+      paramLabel = "N",
+      description = "Fixes schedule, jitter and random faults.")
+  void seed(String text) {
+    typed.put(TopSection.SEED, text);
+  }
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.fanoutbench</groupId>
+    <artifactId>fanout-bench</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>experiments</artifactId>
+  <description>Questions that take many runs.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fanoutbench</groupId>
+      <artifactId>chaos-scenarios</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

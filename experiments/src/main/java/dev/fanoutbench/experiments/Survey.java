@@ -1,0 +1,49 @@
+package dev.fanoutbench.experiments;
+
+import dev.fanoutbench.chaos.run.Preflight;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.Matrix;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Status;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Several scenarios, played one after another.
+ *
+ * @param text the matrix of scenario by strategy, for a terminal
+ * @param status the worst of the scenarios
+ */
+public record Survey(String text, Status status) {
+
+  /** Each scenario gets a folder of its name within {@code out}. */
+  public static Survey run(Comparison comparison, List<Scenario> scenarios, Path out)
+      throws IOException, InterruptedException {
+    for (Scenario scenario : scenarios) {
+      Preflight.check(scenario, comparison.redis());
+    }
+    ResultFolder folder = ResultFolder.create(out);
+    int total =
+        scenarios.stream()
+            .mapToInt(scenario -> scenario.variants().size() * scenario.repeat())
+            .sum();
+    List<Result> results = new ArrayList<>();
+    for (Scenario scenario : scenarios) {
+      int before = results.stream().mapToInt(Result::planned).sum();
+      Progress overall =
+          (description, done, own) ->
+              comparison.progress().begins(description, before + done, total);
+      Path own = out.resolve(ResultFolder.slug(scenario.name()));
+      results.add(
+          new Comparison(comparison.workspace(), comparison.redis(), overall)
+              .run(scenario, own)
+              .result());
+    }
+    return new Survey(
+        Matrix.render(folder, results),
+        results.stream().map(Result::status).max(Status::compareTo).orElseThrow());
+  }
+}
