@@ -56,8 +56,9 @@ final class Rig implements AutoCloseable {
   private final Network network;
   private final Fleet fleet;
 
-  Rig(Trial trial, RedisSource source, Workspace workspace, Path logs)
+  Rig(Trial trial, RedisSource source, Workspace workspace, Path folder)
       throws IOException, InterruptedException {
+    Path logs = folder.toAbsolutePath();
     values = trial.variant().values();
     Needs needs = trial.variant().needs();
     boolean shared = source instanceof RedisSource.Url;

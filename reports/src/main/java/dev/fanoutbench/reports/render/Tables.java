@@ -56,8 +56,8 @@ record Tables(Result result, List<Variant> variants) {
         count("duplicated", run -> run.totals().duplicated()),
         count("out of order", run -> run.totals().outOfOrder()),
         count("disconnects", run -> run.totals().disconnects()),
-        perDisconnect("lost each", run -> run.totals().lost()),
-        perDisconnect("missed each", run -> run.loss().predicted()));
+        perDisconnect("lost/disconnect", run -> run.totals().lost()),
+        perDisconnect("away x rate", run -> run.loss().predicted()));
   }
 
   private Table latency() {

@@ -1,39 +1,36 @@
 package dev.fanoutbench.testbed.fleet;
 
-import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.testbed.load.Endpoint;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.process.Child;
-import dev.fanoutbench.testbed.process.Programs;
 import dev.fanoutbench.testbed.process.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 
 /** The nodes of one run. Thread-safe. */
 public final class Fleet implements AutoCloseable {
-  private final Workspace workspace;
+  private final NodeProgram program;
   private final Network network;
   private final NodeSettings settings;
-  private final Path logs;
+
   private final List<Node> nodes = new CopyOnWriteArrayList<>();
   private final List<Child> processes = new CopyOnWriteArrayList<>();
   private final Set<NodeSettings> settingsUsed = new CopyOnWriteArraySet<>();
 
   public Fleet(Workspace workspace, Network network, NodeSettings settings, Path logs) {
-    this.workspace = workspace;
+    this.program = new NodeProgram(workspace, logs);
     this.network = network;
     this.settings = settings;
-    this.logs = logs;
   }
 
   /** Starts more nodes side by side, and returns when they serve. */
   public synchronized List<Node> grow(int count) throws IOException, InterruptedException {
+    program.prepare(settings, network.directRedisUrl());
     List<Node> added = new ArrayList<>();
     for (int i = 1; i <= count; i++) {
       added.add(new Node(nodes.size() + i, settings, network, this::launch));
@@ -71,12 +68,7 @@ public final class Fleet implements AutoCloseable {
 
   private Child launch(String name, NodeSettings with, int port, String redisUrl)
       throws IOException {
-    List<String> command =
-        new ArrayList<>(Programs.java(NodeCommand.class, with.heapMegabytes(), workspace.folder()));
-    command.addAll(List.of("--port=" + port, "--node-id=" + name));
-    command.addAll(with.flags());
-    Child process =
-        workspace.start(name, command, Map.of("REDIS_URL", redisUrl), logs.resolve(name + ".log"));
+    Child process = program.start(name, with, port, redisUrl);
     processes.add(process);
     settingsUsed.add(with);
     return process;

@@ -41,6 +41,11 @@ public final class Network implements AutoCloseable {
         direct ? port : open(new Place(Hop.CLIENT_NODE, node), new Address(LOOPBACK, port)).port());
   }
 
+  /** Past every proxy. */
+  public String directRedisUrl() {
+    return redisUrl;
+  }
+
   public String redisUrlOfNode(int node) throws IOException {
     return redisUrl(new Place(Hop.NODE_REDIS, node));
   }

@@ -1,0 +1,89 @@
+package dev.fanoutbench.testbed.fleet;
+
+import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.process.Ports;
+import dev.fanoutbench.testbed.process.Programs;
+import dev.fanoutbench.testbed.process.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Starts node processes. A restart must be quick, or it would take most of a short run and much of
+ * a small machine, so nodes share an archive of loaded classes where there is a folder to keep one.
+ */
+record NodeProgram(Workspace workspace, Path logs) {
+  /** Names that folder. The launcher sets it, and empties the folder at each build. */
+  private static final String ARCHIVES = "fanoutbench.archives";
+
+  private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
+
+  /** Flight Recorder's events add a third to the start. */
+  private static final List<String> OPTIONS =
+      List.of("-Dio.netty.jfr.enabled=false", "-Dio.lettuce.core.jfr=false");
+
+  /** Makes the archive, if it is missing, from a node that starts and stops. */
+  void prepare(NodeSettings settings, String redisUrl) throws IOException, InterruptedException {
+    Optional<Path> missing = archive(settings).filter(Files::notExists);
+    if (missing.isPresent()) {
+      Path draft = workspace.folder().resolve(missing.get().getFileName());
+      int port = Ports.free();
+      Child node =
+          start(
+              "rehearsal", List.of("-XX:ArchiveClassesAtExit=" + draft), settings, port, redisUrl);
+      node.awaitReady(() -> Ports.accepts(port));
+      if (node.terminate(ARCHIVE_TIMEOUT).isPresent() && Files.exists(draft)) {
+        // Another harness may be reading the folder, so the archive appears there all at once.
+        Path near = Files.move(draft, missing.get().resolveSibling(node.pid() + ".draft"));
+        Files.move(near, missing.get(), StandardCopyOption.ATOMIC_MOVE);
+        Files.delete(logs.resolve("rehearsal.log"));
+      }
+      node.kill();
+    }
+  }
+
+  Child start(String name, NodeSettings settings, int port, String redisUrl) throws IOException {
+    List<String> sharing =
+        archive(settings)
+            .filter(Files::exists)
+            .map(file -> "-XX:SharedArchiveFile=" + file)
+            .stream()
+            .toList();
+    return start(name, sharing, settings, port, redisUrl);
+  }
+
+  private Child start(
+      String name, List<String> options, NodeSettings settings, int port, String redisUrl)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            Programs.java(NodeCommand.class, settings.heapMegabytes(), workspace.folder()));
+    command.addAll(1, Stream.concat(OPTIONS.stream(), options.stream()).toList());
+    command.addAll(List.of("--port=" + port, "--node-id=" + name));
+    command.addAll(settings.flags());
+    return workspace.start(
+        name, command, Map.of("REDIS_URL", redisUrl), logs.resolve(name + ".log"));
+  }
+
+  private static Optional<Path> archive(NodeSettings settings) {
+    String name =
+        String.join(
+            "-",
+            "node",
+            Runtime.version().toString(),
+            settings.driver().toString(),
+            settings.sockets() + ".jsa");
+    return Optional.ofNullable(System.getProperty(ARCHIVES))
+        .map(Path::of)
+        .filter(Files::isWritable)
+        .map(folder -> folder.resolve(name));
+  }
+}
