@@ -116,7 +116,15 @@ public final class Forms {
   }
 
   static Map<String, Object> zeroOr(String pattern) {
-    return Map.of("anyOf", List.of(matching(pattern), Map.of("const", 0)));
+    return Map.of(
+        "type",
+        List.of("string", "integer"),
+        "pattern",
+        "^(" + pattern + ")$",
+        "minimum",
+        0,
+        "maximum",
+        0);
   }
 
   private static Map<String, Object> matching(String pattern) {

@@ -8,6 +8,7 @@ import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.impl.support.Names;
 import dev.fanoutbench.reports.files.Json;
 import java.io.IOException;
 import java.util.HashMap;
@@ -31,26 +32,31 @@ public final class Schema {
             "type",
             "array",
             "items",
-            Map.of(
-                "allOf",
-                List.of(Map.of("$ref", "#/$defs/fault"), Map.of("required", List.of("at"))))));
+            Map.of("allOf", List.of(reference("fault"), Map.of("required", List.of("at"))))));
     top.put(
         "expect",
         Map.of(
             "anyOf",
             List.of(
-                Map.of("$ref", "#/$defs/expectation"),
-                Map.of("type", "array", "items", Map.of("$ref", "#/$defs/expectation")))));
+                reference("expectation"),
+                Map.of("type", "array", "items", reference("expectation")))));
     Map<String, Object> schema = new HashMap<>(object(top, List.of()));
     schema.put("$schema", "http://json-schema.org/draft-07/schema#");
     schema.put("title", "A fanout-bench scenario");
-    schema.put(
-        "$defs",
-        Map.of(
-            "fault",
-            Map.of("oneOf", FaultKind.all().stream().map(Schema::fault).toList()),
-            "expectation",
-            expectation()));
+    Map<String, Object> definitions =
+        new HashMap<>(
+            Map.of(
+                "fault",
+                Map.of("oneOf", FaultKind.all().stream().map(Schema::fault).toList()),
+                "expectation",
+                expectation()));
+    for (Metric.Unit unit : Metric.Unit.values()) {
+      Map<String, Object> value = unit.form().schema();
+      definitions.put(
+          Names.of(unit),
+          Map.of("anyOf", List.of(value, object(Map.of("min", value, "max", value), List.of()))));
+    }
+    schema.put("$defs", definitions);
     return Json.MAPPER
             .writerWithDefaultPrettyPrinter()
             .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
@@ -71,16 +77,17 @@ public final class Schema {
   }
 
   private static Map<String, Object> expectation() {
-    Map<String, Object> when = new HashMap<>(object(properties(Section.allSettings()), List.of()));
-    when.put("patternProperties", Map.of("^fault[0-9]+\\.", Map.of()));
+    List<String> names = Section.allSettings().stream().map(Setting::name).toList();
+    Map<String, Object> when =
+        Map.of(
+            "type",
+            "object",
+            "propertyNames",
+            Map.of("anyOf", List.of(Map.of("enum", names), Map.of("pattern", "^fault[0-9]+\\."))));
     Map<String, Object> properties =
         new HashMap<>(Map.of("when", when, "topic", LoadSection.TOPIC.schema()));
-    for (Metric metric : Metric.all()) {
-      Map<String, Object> value = metric.unit().form().schema();
-      properties.put(
-          metric.name(),
-          Map.of("anyOf", List.of(value, object(Map.of("min", value, "max", value), List.of()))));
-    }
+    Metric.all()
+        .forEach(metric -> properties.put(metric.name(), reference(Names.of(metric.unit()))));
     return object(properties, List.of());
   }
 
@@ -102,5 +109,9 @@ public final class Schema {
         required,
         "additionalProperties",
         false);
+  }
+
+  private static Map<String, Object> reference(String name) {
+    return Map.of("$ref", "#/$defs/" + name);
   }
 }

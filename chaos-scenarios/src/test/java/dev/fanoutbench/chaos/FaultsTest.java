@@ -1,0 +1,305 @@
+package dev.fanoutbench.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.chaos.run.Runner;
+import dev.fanoutbench.chaos.run.Trial;
+import dev.fanoutbench.chaos.scenario.ScenarioFile;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.FaultRecord;
+import dev.fanoutbench.reports.result.History;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Sample;
+import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.redis.RedisSource;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Each kind of fault, once, against real processes. The scenarios' own expectations show that it
+ * bit.
+ */
+class FaultsTest {
+  private static final String SMALL =
+      """
+      driver: jedis
+      warmup: 200ms
+      """;
+  private static final String LOAD = "load: {clients: 8, rooms: 2, rate: 100}\n";
+
+  @TempDir Path path;
+
+  private Run play(String yaml, long seed) throws Exception {
+    String text = SMALL + (yaml.contains("load:") ? "" : LOAD) + yaml;
+    Variant variant =
+        ScenarioFile.read("test.yaml", new ByteArrayInputStream(text.getBytes(UTF_8)), Map.of())
+            .variants()
+            .get(0);
+    ResultFolder folder = ResultFolder.create(path);
+    try (Workspace workspace = new Workspace()) {
+      RedisSource redis = RedisSource.find(workspace, System.err::println);
+      return new Runner(workspace, redis, folder)
+          .play(new Trial(variant, 1, seed, folder.newRunFolder(1, "run")));
+    }
+  }
+
+  private Run meets(String yaml, String... faults) throws Exception {
+    Run run = play(yaml, 1);
+    assertThat(run.valid()).as("valid, despite %s", run.warnings()).isTrue();
+    assertThat(run.faults()).extracting(FaultRecord::fault).containsExactly(faults);
+    assertThat(run.expectations()).isNotEmpty().filteredOn(verdict -> !verdict.held()).isEmpty();
+    return run;
+  }
+
+  @Test
+  void aKilledNodeLosesWhatIsPublishedWhileItsClientsAreAway() throws Exception {
+    Run run =
+        meets(
+            """
+        strategy: pubsub
+        duration: 3s
+        reconnect: {delay: 1s}
+        faults: [{fault: kill-node, node: 1, at: 500ms}]
+        expect: {disconnects: {min: 4, max: 4}, lost-vs-predicted: {min: 75%, max: 150%}, duplicated: 0}
+        """,
+            "kill node 1");
+    assertThat(run.faults().get(0).atMs()).isGreaterThanOrEqualTo(700);
+    assertThat(run.samples())
+        .last()
+        .satisfies(
+            sample -> {
+              assertThat(sample.nodesCpuMs()).isPositive();
+              assertThat(sample.redisMemoryBytes()).isPositive();
+            });
+  }
+
+  @Test
+  void allNodesStopAndReturnRenamedWithAnotherStrategy() throws Exception {
+    Run run =
+        meets(
+            """
+        duration: 2s
+        faults: [{fault: stop-node, node: all, at: 500ms, restart: renamed, strategy: hybrid}]
+        expect: {disconnects: {min: 8}, lost: 0, duplicated: 0}
+        """,
+            "stop nodes 1, 2, renamed, back on hybrid");
+    assertThat(path.resolve(run.folder()).resolve("node-2.2.log")).content().contains("hybrid");
+  }
+
+  @Test
+  void clientsMoveToAnAddedNodeWhenTheirsLeavesForGood() throws Exception {
+    Run run =
+        meets(
+            """
+        nodes: 1
+        duration: 2s
+        faults: [{fault: add-node, at: 0s}, {fault: kill-node, node: 1, at: 1s, restart: never}]
+        expect: {lost: 0}
+        """,
+            "add a node",
+            "kill node 1 for good");
+    assertThat(new ResultFolder(path).history(run).clients().get(0).connections())
+        .extracting(History.Connection::node)
+        .containsExactly("node-1", "node-2");
+  }
+
+  @Test
+  void aKillHitsAPublisherThatGoesThroughTheNode() throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 2s
+        load: {clients: 8, rooms: 2, rate: 100, via: socket}
+        faults: [{fault: kill-node, node: 1, at: 500ms, down: 500ms}]
+        expect: {publishes-failed: {min: 1}, publish-outage: {min: 450ms}, lost: 0}
+        """,
+        "kill node 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+      fault: pause-node, node: 1 => pause node 1
+      fault: black-hole, link: client-node => black hole between clients and node 1
+      fault: delay-link, link: node-redis, by: 2s => delay between node 1 and Redis
+      fault: cap-link, link: publisher-redis, to: 100 => bandwidth cap between publishers and Redis
+      fault: stall-clients, share: 25% => stall 2 clients
+      fault: slow-clients, share: 1%, to: 100 => slow down 1 client
+      """)
+  void aHoldUpDelaysMessagesAndLosesNone(String fault, String description) throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 2s
+        faults: [{%s, at: 300ms, for: 1500ms}]
+        expect: {max-latency: {min: 1s}, lost: 0, duplicated: 0}
+        """
+            .formatted(fault),
+        description);
+  }
+
+  @Test
+  void aResetDisconnectsClientsWhoThenLoseWithoutResume() throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 2s
+        reconnect: {resume: off}
+        faults: [{fault: reset-link, link: client-node, at: 500ms}]
+        expect: {disconnects: {min: 8, max: 8}, lost-away: {min: 8}}
+        """,
+        "reset between clients and node 1");
+  }
+
+  @Test
+  void aBlindRetryAfterALostReplyDuplicates() throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 2s
+        load: {clients: 8, rooms: 2, rate: 100, retry: blind}
+        faults: [{fault: lose-replies, link: publisher-redis, at: 500ms, for: 500ms}]
+        expect: {duplicated: {min: 4}, lost: 0}
+        """,
+        "lost replies between publishers and Redis");
+  }
+
+  @Test
+  void clientsAwayLongerThanRetentionAreTold() throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 3s
+        load: {clients: 4, rooms: 1, rate: 400}
+        node: {maxlen: 100}
+        faults: [{fault: drop-clients, share: 50%, at: 200ms, for: 2s}]
+        expect: {lost-trimmed: {min: 1}, lost-silently: 0}
+        """,
+        "drop 2 clients");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+      standalone => fault: kill-redis => kill Redis
+      standalone => fault: flush-redis => flush Redis
+      sentinel => fault: fail-over, lag: 500ms => fail over to a replica 500ms behind
+      cluster => fault: fail-over, lag: 500ms => fail over to a replica 500ms behind
+      """)
+  void redisIsChargedWithTheWritesThatItLoses(String topology, String fault, String description)
+      throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 3s
+        redis: {topology: %s}
+        faults: [{fault: drop-clients, at: 0s, for: 2500ms}, {%s, at: 1s}]
+        expect: {publishes-lost-by-redis: {min: 1}, lost-redis: {min: 1}, lost-unexplained: 0}
+        """
+            .formatted(topology, fault),
+        "drop 8 clients",
+        description);
+  }
+
+  @Test
+  void anAppendOnlyFileSurvivesAKill() throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 2s
+        redis: {persistence: aof}
+        faults: [{fault: drop-clients, at: 0s, for: 1500ms}, {fault: kill-redis, at: 500ms, down: 300ms}]
+        expect: {publish-outage: {min: 250ms}, publishes-lost-by-redis: 0, lost: 0}
+        """,
+        "drop 8 clients",
+        "kill Redis");
+  }
+
+  @Test
+  void streamsFollowTheirSlots() throws Exception {
+    meets(
+        """
+        nodes: 1
+        duration: 3s
+        redis: {topology: cluster}
+        faults: [{fault: migrate-slots, at: 200ms, over: 1s}]
+        expect: {lost: 0, duplicated: 0}
+        """,
+        "move the slot of room-1",
+        "move the slot of room-2");
+  }
+
+  @Test
+  void redisDropsAPausedSubscriberAtItsBufferLimit() throws Exception {
+    meets(
+        """
+        strategy: pubsub
+        nodes: 1
+        duration: 3s
+        load: {clients: 1, rooms: 1, rate: 100, payload: 128KB}
+        redis: {pubsub-buffer: 1MB}
+        faults: [{fault: pause-node, node: 1, at: 200ms, for: 2s}]
+        expect: {lost-connected: {min: 1}}
+        """,
+        "pause node 1");
+  }
+
+  @Test
+  void theSameSeedDrawsTheSameFaults() throws Exception {
+    String yaml =
+        """
+        nodes: 1
+        duration: 3s
+        faults:
+          - {fault: random, at: 0s, over: 1600ms, every: 200ms, mix: [{fault: drop-clients, share: [25%, 50%], for: 0s}, {fault: stall-clients, share: [25%, 50%], for: 0s}]}
+        """;
+    List<List<String>> drawn = new ArrayList<>();
+    for (long seed : List.of(1, 1, 2)) {
+      drawn.add(play(yaml, seed).faults().stream().map(FaultRecord::fault).toList());
+    }
+    assertThat(drawn.get(0)).hasSize(8).isEqualTo(drawn.get(1)).isNotEqualTo(drawn.get(2));
+  }
+
+  @Test
+  void aSharedGroupLosesHalfWithNoFault() throws Exception {
+    Run run =
+        meets(
+            """
+        strategy: streams-shared-group
+        duration: 2s
+        expect: {lost-share: {min: 50%, max: 50%}, lost-without-fault: {min: 1}}
+        """);
+    assertThat(run.warnings()).anyMatch(warning -> warning.startsWith("loses with no fault"));
+    assertThat(run.samples()).last().extracting(Sample::pendingEntries).isEqualTo(0L);
+  }
+
+  @Test
+  void aFaultThatDoesNotFireSpoilsTheRun() throws Exception {
+    Run run =
+        play(
+            """
+        duration: 1s
+        faults: [{fault: pause-node, node: each, at: 500ms, for: 1s}]
+        expect: {lost: {min: 1}}
+        """,
+            1);
+    assertThat(run.valid()).isFalse();
+    assertThat(run.warnings())
+        .anyMatch(warning -> warning.startsWith("\"pause node 2\" did not fire"));
+    assertThat(run.expectations()).containsExactly(new Verdict("lost at least 1", "0", false));
+  }
+}

@@ -1,0 +1,176 @@
+package dev.fanoutbench.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.redis.Deployment;
+import dev.fanoutbench.testbed.redis.RedisPlan;
+import dev.fanoutbench.testbed.redis.RedisServer;
+import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.testbed.redis.Topology;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunCommandTest {
+  private static final String SMALL =
+      " --driver jedis --nodes 1 --clients 4 --rooms 2 --rate 50 --warmup 0s --duration 1s --out out";
+
+  @TempDir Path folder;
+
+  private JsonNode result() throws IOException {
+    return Json.MAPPER.readTree(folder.resolve("out/result.json").toFile());
+  }
+
+  @Test
+  void theDefaultRunShowsWhatADeployLoses() throws Exception {
+    try (Program program = Program.start(folder, "run --clients 20 --duration 15s --out out")) {
+      program.assertExit(0);
+      JsonNode runs = result().get("runs");
+      assertThat(runs)
+          .extracting(
+              run -> run.get("name").asText(),
+              run -> run.at("/totals/lost_silently").asLong() > 0,
+              run -> run.at("/totals/duplicated").asLong())
+          .containsExactly(
+              tuple("pubsub", true, 0L),
+              tuple("streams-group", true, 0L),
+              tuple("streams", false, 0L));
+      assertThat(runs)
+          .allSatisfy(
+              run -> {
+                assertThat(run.at("/published/acknowledged").asLong()).isEqualTo(17 * 400);
+                assertThat(run.at("/totals/owed").asLong()).isEqualTo(17 * 400 * 5);
+                assertThat(run.get("clients")).hasSize(20);
+                assertThat(run.at("/latency_ms/p999").asDouble()).isPositive();
+                assertThat(run.get("faults")).hasSize(2);
+                assertThat(run.at("/faults/1/at_ms").asDouble())
+                    .isGreaterThanOrEqualTo(run.at("/faults/0/end_ms").asDouble());
+              });
+      assertThat(program.out()).contains("streams", "Report: out/report.html");
+      assertThat(program.temporary).isEmptyDirectory();
+
+      Files.delete(folder.resolve("out/report.html"));
+      try (Program again = Program.start(folder, "report out")) {
+        again.assertExit(0);
+        assertThat(again.out()).isEqualTo(program.out());
+        assertThat(folder.resolve("out/report.html")).exists();
+      }
+    }
+  }
+
+  @Test
+  void anEditedScenarioWhoseExpectationFailsExitsWith1() throws Exception {
+    try (Program print = Program.start(folder, "scenarios steady")) {
+      print.assertExit(0);
+      Files.writeString(
+          folder.resolve("my.yaml"), print.out().replace("lost: 0", "lost: {min: 1}"));
+    }
+    try (Program program =
+        Program.start(
+            folder,
+            "run my.yaml --strategy pubsub --sockets netty,java-websocket --repeat 2" + SMALL)) {
+      program.assertExit(1);
+      assertThat(program.out()).contains("FAILED: expected lost at least 1, measured 0");
+      assertThat(result().get("runs"))
+          .extracting(run -> run.get("name").asText() + " " + run.get("seed"))
+          .containsExactly(
+              "pubsub netty 1",
+              "pubsub netty 2",
+              "pubsub java-websocket 1",
+              "pubsub java-websocket 2");
+    }
+  }
+
+  @Test
+  void aNodeThatDiesUnaskedMakesTheRunInvalid() throws Exception {
+    try (Program program =
+        Program.start(
+            folder,
+            "run steady --strategy streams --driver jedis --clients 4 --duration 6s --out out")) {
+      program.awaitNode(folder.resolve("out"));
+      Path log = folder.resolve("out/runs/1-streams/node-2.log");
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> Files.readString(log).contains("Listening"));
+      // A death before the harness has seen the node ready is a failed set-up instead.
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollDelay(Duration.ofSeconds(2))
+          .until(program.process::isAlive);
+      program
+          .process
+          .descendants()
+          .filter(each -> each.info().command().orElse("").endsWith("java"))
+          .findFirst()
+          .orElseThrow()
+          .destroyForcibly();
+      program.assertExit(3);
+      assertThat(program.out()).contains("NOT VALID", "died unasked");
+    }
+  }
+
+  @Test
+  void somebodyElsesRedisIsLeftAsItWasAndItsPasswordIsKeptSecret() throws Exception {
+    RedisPlan plan = new RedisPlan(Topology.STANDALONE, false, Map.of("requirepass", "s3cret"));
+    try (Workspace workspace = new Workspace();
+        Deployment redis =
+            RedisSource.find(workspace, System.err::println).start(plan, workspace, folder)) {
+      RedisServer server = redis.servers().get(0);
+      server.call("SET", "ws:room:room-1", "theirs").check();
+      String url = "redis://:s3cret@" + server.address();
+      try (Program program =
+          Program.start(folder, "run steady --strategy streams-group --redis " + url + SMALL)) {
+        program.assertExit(0);
+        assertThat(program.out() + program.err()).doesNotContain("s3cret");
+      }
+      assertThat(server.call("KEYS", "*").list())
+          .extracting(Reply::text)
+          .containsExactly("ws:room:room-1");
+      try (Stream<Path> files = Files.walk(folder.resolve("out"))) {
+        assertThat(files.filter(Files::isRegularFile))
+            .isNotEmpty()
+            .allSatisfy(
+                file ->
+                    assertThat(file).content(StandardCharsets.ISO_8859_1).doesNotContain("s3cret"));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"KILL", "TERM", "INT"})
+  void nothingOutlivesTheHarness(String signal) throws Exception {
+    try (Program program =
+        Program.start(folder, "run steady --strategy streams" + SMALL.replace("1s", "20s"))) {
+      List<ProcessHandle> started = program.awaitNode(folder.resolve("out"));
+      assertThat(started).hasSizeGreaterThanOrEqualTo(3);
+      new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + program.process.pid())
+          .start()
+          .waitFor();
+      program.exitCode();
+      await()
+          .atMost(Duration.ofSeconds(20))
+          .untilAsserted(
+              () -> {
+                // A process that has ended, and that nobody has waited for, has no command any
+                // more.
+                assertThat(started).noneMatch(each -> each.info().command().isPresent());
+                assertThat(program.temporary).isEmptyDirectory();
+              });
+    }
+  }
+}
