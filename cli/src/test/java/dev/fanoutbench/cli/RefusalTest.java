@@ -35,7 +35,7 @@ class RefusalTest {
       delimiterString = "=>",
       textBlock =
           """
-      rum => did you mean fanout-bench run?
+      rum => did you mean run?
       run --client 5 => did you mean --clients
       run --clients many => --clients: "many" is not a whole number
       run --rate 1,000 => --rate: "1,000" is not a number
