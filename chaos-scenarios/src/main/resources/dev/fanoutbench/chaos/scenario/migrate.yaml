@@ -2,9 +2,9 @@ name: migrate
 question: What does a rolling change from Pub/Sub to Streams and back lose?
 
 strategy: pubsub
-nodes: 2
+nodes: 3
 warmup: 2s
-duration: 20s
+duration: 30s
 
 load:
   clients: 200
@@ -31,5 +31,8 @@ expect:
   - unexpected: 0
     duplicated: 0
     lost-away: {min: 1}
+  - when: {via: socket}
+    lost-connected: {min: 1}
+  # No more than what clients miss while they reconnect.
   - when: {via: dual}
-    lost-connected: 0
+    lost-vs-predicted: 125%

@@ -5,7 +5,7 @@ package dev.fanoutbench.reports.result;
  *
  * @param unknownUnseen got no answer and reached no client, and so are owed to nobody
  * @param lostByRedis acknowledged, and then gone from their stream for another reason than trimming
- * @param longestOutageMs the longest time from a message being due to the next acknowledgement
+ * @param longestOutageMs the longest that a publisher got nothing acknowledged, even in one room
  */
 public record Published(
     long acknowledged,

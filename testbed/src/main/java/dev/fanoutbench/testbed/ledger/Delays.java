@@ -45,6 +45,11 @@ final class Delays {
     }
   }
 
+  /** How far back to look for a fault that explains the last arrival's latency. */
+  long causeFromNanos(long dueNanos) {
+    return sinceNanos == ClientLog.NEVER ? dueNanos : Math.min(dueNanos, sinceNanos - ON_TIME_NANOS);
+  }
+
   /** All of them, once the run is over. One that is still open ends with the last arrival. */
   List<Delay> all() {
     List<Delay> all = new ArrayList<>(ended);

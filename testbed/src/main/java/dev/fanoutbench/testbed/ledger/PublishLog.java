@@ -1,4 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
+import java.util.stream.IntStream;
 
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -46,8 +47,27 @@ public final class PublishLog {
     return sequences;
   }
 
-  /** The longest that any publisher went from a message being due to its next acknowledgement. */
+  /** The longest that a publisher got nothing acknowledged, in all its rooms or in one of them. */
   synchronized long longestOutageNanos() {
+    return IntStream.range(0, schedule.tracks()).mapToLong(this::longestRefusalNanos).reduce(longestWaitNanos(), Math::max);
+  }
+
+  /** From the first to the last of a row without acknowledgement; a quiet room tells no more. */
+  private long longestRefusalNanos(int track) {
+    long longestNanos = 0;
+    for (int first = 0, sequence = 0; sequence < outcomes[track].length; sequence++) {
+      boolean acknowledged = OUTCOMES[outcomes[track][sequence]] == Outcome.ACKNOWLEDGED;
+      long waitNanos = acknowledged
+          ? settledNanos[track][sequence] - schedule.dueNanos(track, sequence)
+          : schedule.dueNanos(track, sequence) - schedule.dueNanos(track, first);
+      longestNanos = Math.max(longestNanos, waitNanos);
+      first = acknowledged ? sequence + 1 : first;
+    }
+    return longestNanos;
+  }
+
+  /** The longest that any publisher went from a message being due to its next acknowledgement. */
+  private long longestWaitNanos() {
     long[] sinceNanos = new long[schedule.publishers()];
     long[] longestNanos = new long[schedule.publishers()];
     Arrays.fill(sinceNanos, Long.MAX_VALUE);

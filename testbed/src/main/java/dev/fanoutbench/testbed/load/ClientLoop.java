@@ -21,6 +21,10 @@ import java.util.function.Supplier;
 /** One thread that serves many connections. A task that throws on it spoils the run. */
 final class ClientLoop implements AutoCloseable {
   private static final int SCRATCH_BYTES = 128 << 10;
+  
+  /** Left to itself, Linux may buffer 32 MB for a client, and a node would never notice it stall. */
+  private static final int RECEIVE_BUFFER_BYTES = 200 << 10;
+
   private static final WriteBufferWaterMark UNSENT_BYTES =
       new WriteBufferWaterMark(4 << 20, 8 << 20);
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -43,7 +47,7 @@ final class ClientLoop implements AutoCloseable {
     return new Bootstrap()
         .group(group)
         .channel(transport.channel())
-        .option(ChannelOption.TCP_NODELAY, true)
+        .option(ChannelOption.TCP_NODELAY, true).option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
         .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
         .handler(handler)
         .connect(server);

@@ -27,7 +27,8 @@ final class LatencyRecorder {
     this.sink = sink;
   }
 
-  void record(long dueNanos, long nowNanos) {
+  /** A fault at any time since {@code causeFromNanos} makes it a latency in faults. */
+void record(long dueNanos, long causeFromNanos, long nowNanos) {
     if (dueNanos < warmupNanos) {
       return;
     }
@@ -35,7 +36,7 @@ final class LatencyRecorder {
       flush();
       secondEndsNanos = (nowNanos / SECOND_NANOS + 1) * SECOND_NANOS;
     }
-    (clock.isCalmSince(dueNanos) ? steady : faults).recordValue(Math.max(0, nowNanos - dueNanos));
+    (clock.isCalmSince(causeFromNanos) ? steady : faults).recordValue(Math.max(0, nowNanos - dueNanos));
   }
 
   void flush() {

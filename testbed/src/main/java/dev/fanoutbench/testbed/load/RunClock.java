@@ -6,7 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class RunClock {
   private volatile boolean started;
   private volatile long originNanos;
-  private volatile long calmSinceNanos;
+  private volatile long calmSinceNanos = Long.MIN_VALUE;
   private int faults;
 
   public void start() {

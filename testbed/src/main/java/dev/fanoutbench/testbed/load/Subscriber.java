@@ -107,7 +107,8 @@ final class Subscriber extends Caller {
     } else {
       activeNanos = readNanos;
       if (log.arrived(track, sequence, readNanos)) {
-        latencies.record(venue.schedule().dueNanos(track, sequence), readNanos);
+        long dueNanos = venue.schedule().dueNanos(track, sequence);
+latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);
       }
     }
   }

@@ -1,4 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
+import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -51,7 +52,14 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aFailedPublishIsOwedToNobody() {
+  void anOutageOfOneRoomShowsThoughOthersGoOn() {
+    Schedule schedule = Schedule.of(new Traffic(2, 0, 1, 2, Traffic.Arrivals.CONSTANT, 1, Duration.ofSeconds(10)), 0);
+    PublishLog log = new PublishLog(schedule);
+    schedule.forEach((room, n) -> log.settle(room, n, room == 1 && n >= 2 && n <= 6 ? Outcome.FAILED : Outcome.ACKNOWLEDGED, schedule.dueNanos(room, n)));
+    assertThat(log.longestOutageNanos()).isEqualTo(Story.at(4));
+  }
+
+  @Test void aFailedPublishIsOwedToNobody() {
     Ledger ledger = new Story(3).publish(Outcome.FAILED, 1).client("0 2").check();
     assertThat(ledger.totals().owed()).isEqualTo(2);
     assertThat(ledger.totals().lost()).isZero();
