@@ -152,13 +152,16 @@ class FaultsTest {
 
   @Test
   void replayAfterAResetIsNotSteadyLatency() throws Exception {
-    Run run = meets("""
+    Run run =
+        meets(
+            """
         nodes: 1
         duration: 2s
         reconnect: {delay: 1s, jitter: 0%}
         faults: [{fault: reset-link, link: client-node, at: 500ms}]
         expect: {lost: 0}
-        """, "reset between clients and node 1");
+        """,
+            "reset between clients and node 1");
     // Each of 8 clients misses 50 messages, of which 45 come over 100 ms late.
     assertThat(run.latencyDuringFaultsMs().count()).isGreaterThan(8 * 40);
     assertThat(run.latencySteadyMs().count()).isPositive();

@@ -110,6 +110,8 @@ class ScenarioFileTest {
       faults:|- {fault: flush-redis, at: 11s} => my.yaml:2: flush-redis at 11s would never fire
       faults:|- {fault: fail-over, at: 1s} => my.yaml:2: fail-over needs "topology: sentinel"
       faults:|- {fault: flush-redis, at: 1s, four: 1s} => my.yaml:2: unknown flush-redis key "four"
+      faults:|- {fault: kill-node, at: 1s, node: 1, over: 2s} => my.yaml:2: "over" spreads the turns
+      faults:|- {fault: kill-node, at: 1s, node: 1, restart: never}|- {fault: kill-node, at: 2s, node: 1} => my.yaml:3: node 1 is gone by then
       expect:|- lots: 0 => my.yaml:2: unknown expectation "lots"; did you mean "lost"?
       expect:|- when: {strategy: pubsub} => my.yaml:2: this expectation bounds nothing
       expect:|- {when: {strategy: pubsob}, lost: 0} => did you mean "pubsub"?
@@ -165,6 +167,24 @@ class ScenarioFileTest {
   }
 
   @Test
+  void whatHasNoEffectGetsAWarning() throws IOException {
+    Variant variant =
+        read("""
+        node: {routes: typing=pubsub}
+        expect:
+          - {when: {persistence: none, maxlen: 10000}, lost: 0}
+          - {when: {persistence: aof}, lost: 0}
+        """)
+            .variants()
+            .get(0);
+    assertThat(variant.expectations()).hasSize(1);
+    assertThat(variant.warnings())
+        .containsExactly(
+            "the route typing=pubsub matches no room; they have names like room-1",
+            "the expectation at my.yaml:4 applies to no variant");
+  }
+
+  @Test
   void anAddedNodeCanBeHit() throws IOException {
     Scenario scenario =
         read("faults: [{fault: kill-node, node: 3, at: 5s}, {fault: add-node, at: 1s}]");
@@ -183,6 +203,7 @@ class ScenarioFileTest {
     Scenario scenario = read(BuiltIns.text(name));
     assertThat(scenario.name()).isEqualTo(name);
     assertThat(scenario.question()).endsWith("?");
+    assertThat(scenario.variants()).allMatch(variant -> variant.warnings().isEmpty());
     assertThat(scenario.variants()).allMatch(variant -> !variant.expectations().isEmpty());
     assertThat(read(Json.MAPPER.writeValueAsString(scenario.json())).json())
         .isEqualTo(scenario.json());

@@ -138,6 +138,20 @@ class RunCommandTest {
         program.assertExit(0);
         assertThat(program.out() + program.err()).doesNotContain("s3cret");
       }
+      try (Program stopped =
+          Program.start(
+              folder,
+              "run steady --strategy streams --driver jedis --nodes 1 --clients 4 --duration 1m --out stopped --redis "
+                  + url)) {
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .until(
+                () ->
+                    server.call("KEYS", "ws:room:room-1.*").list().stream()
+                        .anyMatch(key -> server.call("XLEN", key.text()).number() > 50));
+        stopped.process.destroy();
+        stopped.exitCode();
+      }
       assertThat(server.call("KEYS", "*").list())
           .extracting(Reply::text)
           .containsExactly("ws:room:room-1");

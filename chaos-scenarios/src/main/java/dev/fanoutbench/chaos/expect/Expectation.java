@@ -23,9 +23,11 @@ public final class Expectation {
 
   private final List<Bound> bounds = new ArrayList<>();
   private final Optional<String> topic;
+  private final String place;
 
   /** {@code settings} are what a condition may name, and {@code topics} are those of the rooms. */
   public Expectation(Item item, Map<String, Setting<?>> settings, List<String> topics) {
+    place = item.place();
     topic = item.find("topic").map(given -> readTopic(given, topics));
     for (Item.Entry entry : item.entries()) {
       if (entry.name().equals("when")) {
@@ -37,6 +39,14 @@ public final class Expectation {
     if (bounds.isEmpty()) {
       throw item.error("this expectation bounds nothing; add a line such as \"lost: 0\"");
     }
+  }
+
+  public String place() {
+    return place;
+  }
+
+  public boolean dependsOn(String setting) {
+    return when.containsKey(setting);
   }
 
   /** {@code variant} holds its settings' values as JSON, by name. */

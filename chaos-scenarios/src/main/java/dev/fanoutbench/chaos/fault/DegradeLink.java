@@ -8,8 +8,17 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 
-/** Makes some links worse for a while. */
-record DegradeLink(String verb, UnaryOperator<Conditions> change, LinkChoice links, Duration length)
+/**
+ * Makes some links worse for a while.
+ *
+ * @param aftermath how long the traffic that it held up can take to pass
+ */
+record DegradeLink(
+    String verb,
+    UnaryOperator<Conditions> change,
+    LinkChoice links,
+    Duration length,
+    Duration aftermath)
     implements Fault {
   private static final Setting<Duration> BY =
       Setting.required(
@@ -47,7 +56,11 @@ record DegradeLink(String verb, UnaryOperator<Conditions> change, LinkChoice lin
 
   private static Fault of(Values values, String verb, UnaryOperator<Conditions> change) {
     return new DegradeLink(
-        verb, change, LinkChoice.of(values), FaultKind.time(values, FaultKind.FOR));
+        verb,
+        change,
+        LinkChoice.of(values),
+        FaultKind.time(values, FaultKind.FOR),
+        values.find(BY).orElse(Duration.ZERO));
   }
 
   @Override
@@ -60,6 +73,9 @@ record DegradeLink(String verb, UnaryOperator<Conditions> change, LinkChoice lin
     links.play(
         stage,
         verb,
-        chosen -> stage.hold(length, chosen.stream().map(link -> link.impose(change)).toList()));
+        chosen -> {
+          stage.hold(length, chosen.stream().map(link -> link.impose(change)).toList());
+          stage.linger(aftermath);
+        });
   }
 }

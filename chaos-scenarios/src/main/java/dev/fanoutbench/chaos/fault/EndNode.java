@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Ends nodes, by SIGKILL or SIGTERM, and brings them back. */
 record EndNode(
@@ -31,6 +32,12 @@ record EndNode(
   static final FaultKind KILL = kind("kill-node", "SIGKILL, and a restart.", false);
   static final FaultKind STOP = kind("stop-node", "SIGTERM, and a restart.", true);
 
+  EndNode {
+    if (restart == Restart.NEVER && (strategy.isPresent() || !down.isZero())) {
+      throw new IllegalArgumentException("with \"restart: never\" takes neither down nor strategy");
+    }
+  }
+
   private static FaultKind kind(String name, String help, boolean graceful) {
     return new FaultKind(
         name,
@@ -47,7 +54,7 @@ record EndNode(
 
   @Override
   public Needs needs() {
-    return nodes.needs();
+    return Needs.nodes(nodes.numbered(), restart == Restart.NEVER ? nodes.numbered() : Set.of());
   }
 
   @Override

@@ -48,14 +48,15 @@ record FailOver(Duration lag) implements Fault {
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
     Deployment redis = stage.props().redis();
-    RedisServer master = redis.masterOf(stage.firstKey());
-    RedisServer replica =
-        redis
-            .replicaOf(master)
-            .orElseThrow(() -> new SetupException(master.name() + " has no replica left"));
+
     stage.dataIncident(
         lag.isZero() ? "fail over" : "fail over to a replica " + Units.format(lag) + " behind",
         () -> {
+          RedisServer master = redis.masterOf(stage.firstKey());
+          RedisServer replica =
+              redis
+                  .replicaOf(master)
+                  .orElseThrow(() -> new SetupException(master.name() + " has no replica left"));
           if (!lag.isZero()) {
             // The replica stays up for Sentinel and its peers, but the master turns it away.
             replica.call("CONFIG", "SET", "masteruser", "nobody", "masterauth", "wrong").check();

@@ -30,7 +30,7 @@ public record FaultEntry(String place, FaultKind kind, List<Setting<?>> settings
 
   public Map<String, Object> json() {
     Map<String, Object> json = new LinkedHashMap<>(Map.of("fault", kind.name()));
-    json.putAll(choices.json(settings, true));
+    json.putAll(choices.json(settings));
     return json;
   }
 

@@ -1,6 +1,5 @@
 package dev.fanoutbench.chaos.fault;
 
-import dev.fanoutbench.testbed.redis.RedisServer;
 import java.io.IOException;
 import java.util.List;
 
@@ -17,8 +16,9 @@ record FlushRedis() implements Fault {
 
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
-    List<RedisServer> masters = stage.props().redis().masters();
+
     stage.dataIncident(
-        "flush Redis", () -> masters.forEach(master -> master.call("FLUSHALL").check()));
+        "flush Redis",
+        () -> stage.props().redis().masters().forEach(master -> master.call("FLUSHALL").check()));
   }
 }

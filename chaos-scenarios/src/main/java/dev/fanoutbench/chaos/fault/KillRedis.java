@@ -21,10 +21,11 @@ record KillRedis(Duration down) implements Fault {
 
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
-    RedisServer master = stage.props().redis().masterOf(stage.firstKey());
+
     stage.dataIncident(
         "kill Redis",
         () -> {
+          RedisServer master = stage.props().redis().masterOf(stage.firstKey());
           master.kill();
           stage.hold(down);
           master.restart();

@@ -29,6 +29,11 @@ record LinkChoice(Hop hop, NodeChoice nodes) {
           "with \"via: socket\" no publisher has a link to Redis; use client-node or node-redis",
           LINK);
     }
+    if (values.get(LINK) == Hop.PUBLISHER_REDIS
+        && !values.get(NodeChoice.NODE_OR_ALL).equals("all")) {
+      throw values.error(
+          "the publishers' link belongs to no node; leave \"node\" out", NodeChoice.NODE_OR_ALL);
+    }
     return new LinkChoice(values.get(LINK), NodeChoice.of(values, NodeChoice.NODE_OR_ALL));
   }
 

@@ -11,32 +11,42 @@ import java.util.stream.Stream;
  *
  * @param hops where a proxy must stand
  * @param server whether it kills, flushes or reconfigures Redis
- * @param highestNode the highest node that it names; 0 for none
+ * @param nodes those that it names by number
  */
 public record Needs(
-    Set<Hop> hops, boolean server, boolean replicas, int highestNode, int nodesAdded) {
-  public static final Needs NOTHING = new Needs(Set.of(), false, false, 0, 0);
-  static final Needs SERVER = new Needs(Set.of(), true, false, 0, 0);
-  static final Needs REPLICAS = new Needs(Set.of(), true, true, 0, 0);
+    Set<Hop> hops,
+    boolean server,
+    boolean replicas,
+    Set<Integer> nodes,
+    Set<Integer> nodesRemoved,
+    int nodesAdded) {
+  public static final Needs NOTHING = adding(0);
+  static final Needs SERVER = new Needs(Set.of(), true, false, Set.of(), Set.of(), 0);
+  static final Needs REPLICAS = new Needs(Set.of(), true, true, Set.of(), Set.of(), 0);
 
   public static Needs proxyOn(Hop... hops) {
-    return new Needs(Set.of(hops), false, false, 0, 0);
+    return new Needs(Set.of(hops), false, false, Set.of(), Set.of(), 0);
   }
 
-  static Needs node(int number) {
-    return new Needs(Set.of(), false, false, number, 0);
+  static Needs nodes(Set<Integer> named, Set<Integer> removed) {
+    return new Needs(Set.of(), false, false, named, removed, 0);
   }
 
   static Needs adding(int nodes) {
-    return new Needs(Set.of(), false, false, 0, nodes);
+    return new Needs(Set.of(), false, false, Set.of(), Set.of(), nodes);
   }
 
   public Needs and(Needs other) {
     return new Needs(
-        Stream.concat(hops.stream(), other.hops.stream()).collect(toSet()),
+        union(hops, other.hops),
         server || other.server,
         replicas || other.replicas,
-        Math.max(highestNode, other.highestNode),
+        union(nodes, other.nodes),
+        union(nodesRemoved, other.nodesRemoved),
         nodesAdded + other.nodesAdded);
+  }
+
+  private static <T> Set<T> union(Set<T> some, Set<T> more) {
+    return Stream.concat(some.stream(), more.stream()).collect(toSet());
   }
 }

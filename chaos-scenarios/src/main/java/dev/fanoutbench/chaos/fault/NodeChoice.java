@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The nodes that a fault hits: one by number, any one, each in turn, or all at once. */
 record NodeChoice(String who, Duration over) {
@@ -39,7 +40,13 @@ record NodeChoice(String who, Duration over) {
           "Whose link: a number from 1, each in turn, all at once, or any one.");
 
   static NodeChoice of(Values values, Setting<String> setting) {
-    return new NodeChoice(values.get(setting), FaultKind.time(values, FaultKind.OVER));
+    NodeChoice choice = new NodeChoice(values.get(setting), FaultKind.time(values, FaultKind.OVER));
+    if (!choice.over.isZero() && !choice.who.equals("each")) {
+      throw values.error(
+          "\"over\" spreads the turns of \"node: each\"; with other nodes, leave it out",
+          FaultKind.OVER);
+    }
+    return choice;
   }
 
   /** As in "node 2" or "nodes 1, 2". */
@@ -48,8 +55,13 @@ record NodeChoice(String who, Duration over) {
         + nodes.stream().map(node -> Integer.toString(node.number())).collect(joining(", "));
   }
 
+  /** The node's number, if one is named. */
+  Set<Integer> numbered() {
+    return WORDS.contains(who) ? Set.of() : Set.of(Integer.parseInt(who));
+  }
+
   Needs needs() {
-    return Needs.node(WORDS.contains(who) ? 0 : Integer.parseInt(who));
+    return Needs.nodes(numbered(), Set.of());
   }
 
   void play(Stage stage, Stage.Turn<List<Node>> turn) throws IOException, InterruptedException {

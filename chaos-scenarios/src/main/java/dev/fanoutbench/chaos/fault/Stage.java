@@ -1,14 +1,21 @@
 package dev.fanoutbench.chaos.fault;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.ledger.Census;
 import dev.fanoutbench.testbed.ledger.Incident;
 import dev.fanoutbench.testbed.load.RunClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What one cue plays on, on a thread of its own: the system, the clock, and the record of
@@ -28,9 +35,11 @@ public final class Stage {
   private final Props props;
   private final SplittableRandom random;
   private final Consumer<Incident> incidents;
+  private final Semaphore redisTurn;
   private long cueNanos;
 
-  Stage(Props props, SplittableRandom random, Consumer<Incident> incidents) {
+  Stage(Props props, SplittableRandom random, Consumer<Incident> incidents, Semaphore redisTurn) {
+    this.redisTurn = redisTurn;
     this.props = props;
     this.random = random;
     this.incidents = incidents;
@@ -87,17 +96,33 @@ public final class Stage {
     }
   }
 
+  /** Waits, even past the last publish. */
+  void linger(Duration time) throws InterruptedException {
+    clock().sleepUntil(clock().nowNanos() + time.toNanos());
+  }
+
   /** Records the action, with the times at which it really began and ended. */
   void incident(String description, Action action) throws IOException, InterruptedException {
-    incident(description, false, action);
+    record(description, action, Optional::empty);
   }
 
-  /** An incident by which Redis may lose writes. */
+  /** An incident by which Redis may lose writes. Such incidents take turns. */
   void dataIncident(String description, Action action) throws IOException, InterruptedException {
-    incident(description, true, action);
+    if (!redisTurn.tryAcquire(props.venue().schedule().lengthNanos(), NANOSECONDS)) {
+      throw new SetupException("another fault held Redis for the whole run");
+    }
+    try {
+      Census before = props.census().get();
+      record(
+          description,
+          action,
+          () -> Optional.of(new Incident.DataRisk(before, props.census().get())));
+    } finally {
+      redisTurn.release();
+    }
   }
 
-  private void incident(String description, boolean endangersData, Action action)
+  private void record(String description, Action action, Supplier<Optional<Incident.DataRisk>> risk)
       throws IOException, InterruptedException {
     long fromNanos = clock().nowNanos();
     if (fromNanos >= props.venue().schedule().lengthNanos()) {
@@ -113,7 +138,7 @@ public final class Stage {
       action.run();
     } finally {
       clock().faultEnds();
-      incidents.accept(new Incident(description, fromNanos, clock().nowNanos(), endangersData));
+      incidents.accept(new Incident(description, fromNanos, clock().nowNanos(), risk.get()));
     }
   }
 

@@ -15,10 +15,11 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 
 /** Plays cues side by side. A fault that cannot be played spoils the run. */
 public final class Timeline implements AutoCloseable {
-  private static final Duration HEAL_TIMEOUT = Duration.ofMinutes(2);
+  private static final Duration HEAL_TIMEOUT = Duration.ofMinutes(3);
 
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Threads.named("fanout-fault"));
@@ -29,8 +30,9 @@ public final class Timeline implements AutoCloseable {
   public Timeline(List<Cue> cues, Props props, Duration warmup, long seed) {
     remarks = props.venue().remarks();
     SplittableRandom random = new SplittableRandom(~seed);
+    Semaphore redisTurn = new Semaphore(1, true);
     for (Cue cue : cues) {
-      Stage stage = new Stage(props, random.split(), incidents::add);
+      Stage stage = new Stage(props, random.split(), incidents::add, redisTurn);
       threads.execute(() -> play(cue, stage, warmup));
     }
     threads.shutdown();

@@ -63,8 +63,8 @@ public record Choices(Map<Setting<?>, List<Value<?>>> offered) {
     return offered.getOrDefault(setting, List.of()).size() > 1;
   }
 
-  /** As a file would give these settings; with those that have defaults too, if asked. */
-  public Map<String, Object> json(List<Setting<?>> settings, boolean withDefaults) {
+  /** As a file would give these settings, defaults included. */
+  public Map<String, Object> json(List<Setting<?>> settings) {
     Map<String, Object> json = new LinkedHashMap<>();
     for (Setting<?> setting : settings) {
       List<Value<?>> values = offered.get(setting);
@@ -72,7 +72,7 @@ public record Choices(Map<Setting<?>, List<Value<?>>> offered) {
         json.put(
             setting.name(),
             values.size() == 1 ? values.get(0).json() : values.stream().map(Value::json).toList());
-      } else if (withDefaults) {
+      } else if (setting.savesDefault()) {
         setting.fallback().ifPresent(value -> json.put(setting.name(), value.json()));
       }
     }

@@ -12,29 +12,45 @@ public final class Setting<T> {
   private final String name;
   private final Form<T> form;
   private final @Nullable T fallback;
-  private final boolean required;
+  private final Absence absence;
   private final String help;
 
-  private Setting(String name, Form<T> form, @Nullable T fallback, boolean required, String help) {
+  /** What it means when a file leaves the setting out. */
+  private enum Absence {
+    ERROR,
+    DEFAULT,
+    NO_OPINION
+  }
+
+  private Setting(
+      String name, Form<T> form, @Nullable String fallback, Absence absence, String help) {
     this.name = name;
     this.form = form;
-    this.fallback = fallback;
-    this.required = required;
+    this.fallback =
+        fallback == null ? null : form.read(name, new Item.Text("the default", fallback));
+    this.absence = absence;
     this.help = help;
   }
 
   /** {@code fallback} is written as in a file. */
   public static <T> Setting<T> of(String name, Form<T> form, String fallback, String help) {
-    return new Setting<>(
-        name, form, form.read(name, new Item.Text("the default", fallback)), false, help);
+    return new Setting<>(name, form, fallback, Absence.DEFAULT, help);
+  }
+
+  /**
+   * Has a default that is not saved with a scenario, since giving the setting is not always
+   * allowed.
+   */
+  public static <T> Setting<T> implied(String name, Form<T> form, String fallback, String help) {
+    return new Setting<>(name, form, fallback, Absence.NO_OPINION, help);
   }
 
   public static <T> Setting<T> required(String name, Form<T> form, String help) {
-    return new Setting<>(name, form, null, true, help);
+    return new Setting<>(name, form, null, Absence.ERROR, help);
   }
 
   public static <T> Setting<T> optional(String name, Form<T> form, String help) {
-    return new Setting<>(name, form, null, false, help);
+    return new Setting<>(name, form, null, Absence.NO_OPINION, help);
   }
 
   public String name() {
@@ -42,7 +58,11 @@ public final class Setting<T> {
   }
 
   public boolean isRequired() {
-    return required;
+    return absence == Absence.ERROR;
+  }
+
+  boolean savesDefault() {
+    return absence == Absence.DEFAULT;
   }
 
   public Optional<Value<T>> fallback() {

@@ -3,7 +3,6 @@ package dev.fanoutbench.chaos.run;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.SetupException;
-import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.watch.RedisView;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,13 +12,14 @@ import java.util.List;
 final class BorrowedRooms implements AutoCloseable {
   private final String url;
   private final List<String> rooms;
-  private final Fleet fleet;
+  private final Runnable stopWriters;
   private final Thread onExit = new Thread(this::remove, "fanout-rooms");
 
-  BorrowedRooms(String url, List<String> rooms, Fleet fleet) {
+  /** {@code stopWriters} ends the nodes and publishers, which would create the streams anew. */
+  BorrowedRooms(String url, List<String> rooms, Runnable stopWriters) {
     this.url = url;
     this.rooms = rooms;
-    this.fleet = fleet;
+    this.stopWriters = stopWriters;
     Runtime.getRuntime().addShutdownHook(onExit);
   }
 
@@ -34,8 +34,7 @@ final class BorrowedRooms implements AutoCloseable {
   }
 
   private void remove() {
-    // A living node would create its groups, and with them the streams, anew.
-    fleet.close();
+    stopWriters.run();
     try (RedisView view = new RedisView(url)) {
       view.remove(rooms);
     } catch (IOException | RedisFailure e) {

@@ -22,13 +22,16 @@ record Measurements(
     Map<String, String> redis,
     List<Sample> samples) {
   private static final List<Integer> DEADLINES_MS = List.of(10, 100, 1000);
-  private static final double NOTABLE_LAG_MS = 5;
+  private static final int NOTABLE_LAG_MS = 5;
+  private static final int NOTABLE_STALL_MS = 250;
+  private static final int ON_TIME_MS = 100;
 
   Run judge(Trial trial, Remarks remarks) {
     Histogram all = latencies.total(LatencyLog.Phase.values());
     Latency latency = Latency.of(all);
     remark(latency, remarks);
     Variant variant = trial.variant();
+    variant.warnings().forEach(remarks::warn);
     Run run =
         new Run(
             variant.name(),
@@ -75,12 +78,24 @@ record Measurements(
           ledger.seenThoughFailed()
               + " publishes were reported as failed, and still reached a client");
     }
-    double lagMs = generator.scheduleLagMs().p99();
-    if (lagMs > NOTABLE_LAG_MS && lagMs > latency.p99() / 2) {
+    Latency lag = generator.scheduleLagMs();
+    if (lag.p99() > NOTABLE_LAG_MS && lag.p99() > latency.p99() / 2) {
       remarks.warn(
           "the generator was "
-              + Math.round(lagMs)
+              + Math.round(lag.p99())
               + " ms late at p99, which is much of the latency: the machine is busy");
+    } else if (lag.max() > NOTABLE_STALL_MS) {
+      remarks.warn(
+          "the generator stalled for "
+              + Math.round(lag.max())
+              + " ms, which is part of the highest latencies");
+    }
+    if (!ledger.faults().isEmpty()
+        && Latency.of(latencies.total(LatencyLog.Phase.STEADY)).p50() > ON_TIME_MS) {
+      remarks.warn(
+          "most messages take over "
+              + ON_TIME_MS
+              + " ms with no fault, so recovery times are overstated");
     }
   }
 }

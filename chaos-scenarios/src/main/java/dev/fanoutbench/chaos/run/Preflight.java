@@ -34,7 +34,10 @@ public final class Preflight {
         checkForeign(variant, url, scenario.place());
       }
       Values values = variant.values();
-      long sockets = (long) values.get(LoadSection.CLIENTS) + values.get(LoadSection.PUBLISHERS);
+      long perPublisher =
+          values.get(LoadSection.VIA) == LoadSection.Via.SOCKET ? values.get(LoadSection.ROOMS) : 1;
+      long sockets =
+          values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
       Machine.requireDescriptors(
           sockets * (variant.needs().hops().contains(Hop.CLIENT_NODE) ? SOCKETS_BEHIND_PROXY : 1));
     }

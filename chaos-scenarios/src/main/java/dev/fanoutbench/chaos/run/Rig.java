@@ -13,6 +13,7 @@ import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
+import dev.fanoutbench.testbed.ledger.Census;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.ledger.StreamContent;
 import dev.fanoutbench.testbed.load.Load;
@@ -39,6 +40,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -62,22 +64,25 @@ final class Rig implements AutoCloseable {
     values = trial.variant().values();
     Needs needs = trial.variant().needs();
     boolean shared = source instanceof RedisSource.Url;
+    String suffix = shared ? "." + UUID.randomUUID().toString().substring(0, 8) : "";
+    NodeSettings settings = NodeSection.nodeSettings(values, suffix);
     try {
       redis =
           own(
               source.start(RedisSection.plan(values, needs.replicas()), workspace, logs),
               Deployment::close);
       view = own(new RedisView(redis.url()), RedisView::close);
-      List<String> rooms =
-          LoadSection.rooms(
-              values, shared ? "." + UUID.randomUUID().toString().substring(0, 8) : "");
+      List<String> rooms = LoadSection.rooms(values, suffix);
       network =
           own(
               new Network(needs.hops(), redis.url(), values.get(RedisSection.ROUND_TRIP)),
               Network::close);
-      fleet = new Fleet(workspace, network, NodeSection.nodeSettings(values), logs);
+      fleet = new Fleet(workspace, network, settings, logs);
+      List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(fleet::close));
       if (shared) {
-        own(new BorrowedRooms(redis.url(), rooms, fleet), BorrowedRooms::close);
+        own(
+            new BorrowedRooms(redis.url(), rooms, () -> writers.forEach(Runnable::run)),
+            BorrowedRooms::close);
       }
       own(fleet, Fleet::close).grow(values.get(TopSection.NODES));
       venue =
@@ -89,7 +94,8 @@ final class Rig implements AutoCloseable {
               new Marker(ThreadLocalRandom.current().nextInt(), payloadBytes()),
               new RunClock(),
               new Remarks());
-      Publishers publishers = own(publishers(trial.seed()), Publishers::close);
+      Publishers publishers = own(publishers(settings, trial.seed()), Publishers::close);
+      writers.add(publishers::close);
       load =
           own(
               new Load(
@@ -108,7 +114,7 @@ final class Rig implements AutoCloseable {
   }
 
   Props props() {
-    return new Props(fleet, network, redis, load.audience(), venue);
+    return new Props(fleet, network, redis, load.audience(), venue, this::census);
   }
 
   /** For how long any node may hold a message back. */
@@ -127,12 +133,14 @@ final class Rig implements AutoCloseable {
   }
 
   /** What Redis holds, for each room in which every message went into the stream. */
-  Map<Integer, StreamContent> streams() {
+  Census census() {
     Map<Integer, StreamContent> streams = new HashMap<>();
+    long atNanos = venue.clock().nowNanos();
     try {
       for (int i = 0; i < venue.rooms().size(); i++) {
         String room = venue.rooms().get(i);
         if (fleet.settingsUsed().stream().allMatch(settings -> settings.usesStream(room))) {
+
           streams.put(i, view.content(room, venue.schedule(), venue.marker(), payloadBytes()));
         }
       }
@@ -141,7 +149,7 @@ final class Rig implements AutoCloseable {
           .remarks()
           .warn("the streams could not be read, so losses may stay unexplained: " + e.getMessage());
     }
-    return streams;
+    return new Census(atNanos, streams);
   }
 
   @Override
@@ -154,12 +162,13 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  private Publishers publishers(long seed) throws IOException, InterruptedException {
+  private Publishers publishers(NodeSettings own, long seed)
+      throws IOException, InterruptedException {
     LoadSection.Via via = values.get(LoadSection.VIA);
     if (via == LoadSection.Via.SOCKET) {
       return new SocketPublishers(venue, seed);
     }
-    NodeSettings own = NodeSection.nodeSettings(values);
+
     List<NodeSettings> ways = new ArrayList<>(List.of(own));
     if (via == LoadSection.Via.DUAL) {
       ways.add(

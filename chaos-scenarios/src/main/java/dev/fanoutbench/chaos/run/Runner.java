@@ -61,7 +61,7 @@ public final class Runner {
                   logs.publishes(),
                   logs.clients(),
                   incidents,
-                  rig.streams(),
+                  rig.census().streams(),
                   warmup.toNanos()));
       Run run =
           new Measurements(ledger, logs.latencies(), generator, redis, samples)

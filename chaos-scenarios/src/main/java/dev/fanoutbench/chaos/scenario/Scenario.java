@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A scenario file with its flags, read and checked. */
 public final class Scenario {
@@ -38,8 +39,11 @@ public final class Scenario {
     this.expectations = expectations;
     List<List<List<Value<?>>>> parts = new ArrayList<>(List.of(choices.combinations(place)));
     faults.forEach(fault -> parts.add(fault.choices().combinations(fault.place())));
-    this.variants = Choices.product(parts, place).stream().map(this::variant).toList();
-    variants.forEach(Variant::check);
+    List<Variant> all = Choices.product(parts, place).stream().map(this::variant).toList();
+    all.forEach(Variant::check);
+    this.variants =
+        Stream.concat(Stream.of(all.get(0).warning(idleExpectations(all))), all.stream().skip(1))
+            .toList();
   }
 
   /** What conditions and variants' names call a fault's setting, as in {@code fault2.down}. */
@@ -74,9 +78,8 @@ public final class Scenario {
 
   /** Everything as it is played, defaults included, in the form of a file. */
   public Map<String, Object> json() {
-    Map<String, Object> json = choices.json(TopSection.SETTINGS, true);
-    Section.nested()
-        .forEach(section -> json.put(section.name(), choices.json(section.settings(), true)));
+    Map<String, Object> json = choices.json(TopSection.SETTINGS);
+    Section.nested().forEach(section -> json.put(section.name(), choices.json(section.settings())));
     json.put("faults", faults.stream().map(FaultEntry::json).toList());
     json.put("expect", expectations.stream().map(Expectation::json).toList());
     return json;
@@ -132,7 +135,23 @@ public final class Scenario {
         labels,
         values,
         cues,
-        expectations.stream().filter(each -> each.appliesTo(all)).toList());
+        expectations.stream().filter(each -> each.appliesTo(all)).toList(),
+        LoadSection.warnings(values));
+  }
+
+  /** A flag may well rule out the variants that an expectation was written for. */
+  private List<String> idleExpectations(List<Variant> all) {
+    List<String> flagged =
+        choices.offered().values().stream()
+            .map(values -> values.get(0))
+            .filter(value -> value.place().startsWith("--"))
+            .map(value -> value.setting().name())
+            .toList();
+    return expectations.stream()
+        .filter(each -> flagged.stream().noneMatch(each::dependsOn))
+        .filter(each -> all.stream().noneMatch(variant -> variant.expectations().contains(each)))
+        .map(each -> "the expectation at " + each.place() + " applies to no variant")
+        .toList();
   }
 
   private static String nameOf(Map<String, Object> labels) {

@@ -13,21 +13,26 @@ import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.testbed.network.Hop;
 import dev.fanoutbench.testbed.redis.Topology;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One way to play a scenario, with one value for every setting.
  *
  * @param labels what tells it from the other variants; its strategy at least
  * @param cues in order of time
+ * @param warnings about what the file gives to no effect
  */
 public record Variant(
     String name,
     Map<String, Object> labels,
     Values values,
     List<Cue> cues,
-    List<Expectation> expectations) {
+    List<Expectation> expectations,
+    List<String> warnings) {
   public Needs needs() {
     Needs distance =
         values.get(RedisSection.ROUND_TRIP).isZero()
@@ -41,6 +46,16 @@ public record Variant(
     return needs().hops().stream().anyMatch(hop -> hop != Hop.CLIENT_NODE);
   }
 
+  Variant warning(List<String> more) {
+    return new Variant(
+        name,
+        labels,
+        values,
+        cues,
+        expectations,
+        Stream.concat(warnings.stream(), more.stream()).toList());
+  }
+
   /** Refuses settings and faults that do not fit together. */
   void check() {
     LoadSection.check(values);
@@ -52,6 +67,7 @@ public record Variant(
     }
     Duration duration = values.get(TopSection.DURATION);
     int nodes = values.get(TopSection.NODES);
+    Set<Integer> removed = new HashSet<>();
     for (Cue cue : cues) {
       Needs needs = cue.fault().needs();
       nodes += needs.nodesAdded();
@@ -61,12 +77,18 @@ public record Variant(
             "%s at %s would never fire: the duration is %s"
                 .formatted(cue.name(), Units.format(cue.at()), Units.format(duration)));
       }
-      if (needs.highestNode() > nodes) {
-        throw new BadInput(
-            cue.place(),
-            "there is no node %d; did you mean node %d, the last one?"
-                .formatted(needs.highestNode(), nodes));
+      for (int node : needs.nodes()) {
+        if (node > nodes) {
+          throw new BadInput(
+              cue.place(),
+              "there is no node %d; did you mean node %d, the last one?".formatted(node, nodes));
+        }
+        if (removed.contains(node)) {
+          throw new BadInput(
+              cue.place(), "node " + node + " is gone by then: an earlier fault never restarts it");
+        }
       }
+      removed.addAll(needs.nodesRemoved());
       if (nodes > TopSection.MAX_NODES) {
         throw new BadInput(cue.place(), "a run holds " + TopSection.MAX_NODES + " nodes at most");
       }

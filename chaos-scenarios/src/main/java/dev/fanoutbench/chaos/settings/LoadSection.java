@@ -8,6 +8,7 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.testbed.ledger.Traffic;
 import dev.fanoutbench.testbed.load.Marker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -118,6 +119,29 @@ public final class LoadSection {
 
   public static String topicOf(String room) {
     return room.substring(0, room.lastIndexOf('-'));
+  }
+
+  /** What is allowed, and probably not meant. */
+  public static List<String> warnings(Values values) {
+    List<String> warnings = new ArrayList<>();
+    List<String> rooms = rooms(values, "");
+    if (values.get(CLIENTS) < rooms.size()) {
+      warnings.add("there are fewer clients than rooms, so some messages go to empty rooms");
+    }
+    if (values.get(ARRIVALS) != Traffic.Arrivals.BURSTY
+        && !values.get(BURST).equals(Values.NONE.get(BURST))) {
+      warnings.add("burst has no effect without \"arrivals: bursty\"");
+    }
+    values.get(NodeSection.ROUTES).stream()
+        .filter(route -> rooms.stream().noneMatch(route::matches))
+        .forEach(
+            route ->
+                warnings.add(
+                    "the route "
+                        + route
+                        + " matches no room; they have names like "
+                        + rooms.get(0)));
+    return warnings;
   }
 
   /** Refuses what each setting allows, but not all together. */

@@ -4,7 +4,6 @@ import dev.fanoutbench.chaos.file.Form;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Values;
-import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Retention;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
@@ -30,8 +29,8 @@ public final class NodeSection {
           "1s",
           "A group's entries are claimed when pending this long.");
   private static final Setting<Integer> MAXLEN =
-      Setting.optional(
-          "maxlen", Forms.count(1, 100_000_000), "Entries kept per room, roughly. Default: 10000.");
+      Setting.implied(
+          "maxlen", Forms.count(1, 100_000_000), "10000", "Entries kept per room, roughly.");
   private static final Setting<Duration> MAX_AGE =
       Setting.optional(
           "max-age",
@@ -59,12 +58,17 @@ public final class NodeSection {
 
   private NodeSection() {}
 
-  public static NodeSettings nodeSettings(Values values) {
+  /** For rooms whose names end in {@code suffix}, which routes do not know of. */
+  public static NodeSettings nodeSettings(Values values, String suffix) {
+    List<Route> routes =
+        values.get(ROUTES).stream()
+            .map(route -> new Route(route.rooms() + suffix, route.strategy()))
+            .toList();
     return new NodeSettings(
         values.get(TopSection.STRATEGY),
         values.get(TopSection.DRIVER),
         values.get(TopSection.SOCKETS),
-        values.get(ROUTES),
+        routes,
         retention(values),
         values.get(LoadSection.RETRY),
         values.get(COUNT),
@@ -83,7 +87,6 @@ public final class NodeSection {
   private static Retention retention(Values values) {
     return values.has(MAX_AGE)
         ? new Retention.ByAge(values.get(MAX_AGE))
-        : new Retention.ByLength(
-            values.find(MAXLEN).map(Long::valueOf).orElse(Backplane.DEFAULT_MAXLEN));
+        : new Retention.ByLength(values.get(MAXLEN));
   }
 }

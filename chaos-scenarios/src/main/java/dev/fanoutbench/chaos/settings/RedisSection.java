@@ -29,20 +29,20 @@ public final class RedisSection {
           "standalone",
           "One server, a master and replica under Sentinel, or a Cluster of three masters.");
   private static final Setting<Persistence> PERSISTENCE =
-      Setting.optional(
+      Setting.implied(
           "persistence",
           Forms.choice(Persistence.class),
-          "What Redis keeps over a restart. Default: none.");
+          "none",
+          "What Redis keeps over a restart.");
   private static final Setting<Long> MAXMEMORY =
-      Setting.optional(
-          "maxmemory",
-          Forms.size(1L << 20, 1L << 40),
-          "Past this, Redis refuses writes. Default: 512MB.");
+      Setting.implied(
+          "maxmemory", Forms.size(1L << 20, 1L << 40), "512MB", "Past this, Redis refuses writes.");
   private static final Setting<Long> PUBSUB_BUFFER =
-      Setting.optional(
+      Setting.implied(
           "pubsub-buffer",
           Forms.size(1L << 10, 1L << 40),
-          "The output buffer at which Redis drops a subscriber. Default: Redis's own, 32MB.");
+          "32MB",
+          "The output buffer at which Redis drops a subscriber.");
   public static final Setting<Duration> ROUND_TRIP =
       Setting.of(
           "round-trip",
@@ -62,16 +62,16 @@ public final class RedisSection {
   public static RedisPlan plan(Values values, boolean replicas) {
     Map<String, String> config =
         new TreeMap<>(
-            switch (values.find(PERSISTENCE).orElse(Persistence.NONE)) {
+            switch (values.get(PERSISTENCE)) {
               case NONE -> Map.of();
               case RDB -> Map.of("save", "2 1");
               case AOF -> Map.of("appendonly", "yes", "appendfsync", "everysec");
               case AOF_ALWAYS -> Map.of("appendonly", "yes", "appendfsync", "always");
             });
-    values.find(MAXMEMORY).ifPresent(bytes -> config.put("maxmemory", bytes.toString()));
-    values
-        .find(PUBSUB_BUFFER)
-        .ifPresent(bytes -> config.put("client-output-buffer-limit", "pubsub " + bytes + " 0 0"));
+    config.put("maxmemory", values.get(MAXMEMORY).toString());
+    if (values.has(PUBSUB_BUFFER)) {
+      config.put("client-output-buffer-limit", "pubsub " + values.get(PUBSUB_BUFFER) + " 0 0");
+    }
     return new RedisPlan(values.get(TOPOLOGY), replicas, config);
   }
 }

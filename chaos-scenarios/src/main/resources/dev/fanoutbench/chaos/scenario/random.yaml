@@ -38,11 +38,12 @@ faults:
     over: 75%
     every: 2s
     mix:
-      - {fault: reset-link, link: [client-node, node-redis, publisher-redis], node: any}
+      - {fault: reset-link, link: [client-node, node-redis], node: any}
+      - {fault: reset-link, link: publisher-redis}
       - {fault: black-hole, link: [client-node, node-redis], node: any, for: [300ms, 1500ms]}
       - {fault: delay-link, link: [client-node, node-redis], by: 50ms, for: 1s}
       - {fault: cap-link, link: node-redis, node: any, to: 20KB, for: 1s}
-      - {fault: lose-replies, link: [node-redis, publisher-redis], node: any, for: 300ms}
+      - {fault: lose-replies, link: [node-redis, publisher-redis], for: 300ms}
       - {fault: stall-clients, share: 20%, for: 1s}
       - {fault: drop-clients, share: [10%, 100%], for: [100ms, 1s]}
 

@@ -18,7 +18,9 @@ public final class LatencyLog {
   private static final long HIGHEST_NANOS = Duration.ofDays(2).toNanos();
   private static final int DIGITS = 3;
 
-  /** Whether a fault was under way while a message was, or its client had not recovered from one. */
+  /**
+   * Whether a fault was under way while a message was, or its client had not recovered from one.
+   */
   public enum Phase {
     STEADY,
     FAULTS

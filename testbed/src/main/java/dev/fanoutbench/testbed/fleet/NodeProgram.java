@@ -1,11 +1,15 @@
 package dev.fanoutbench.testbed.fleet;
 
 import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.testbed.process.Child;
 import dev.fanoutbench.testbed.process.Ports;
 import dev.fanoutbench.testbed.process.Programs;
 import dev.fanoutbench.testbed.process.Workspace;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -14,6 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
 /**
@@ -24,13 +31,14 @@ record NodeProgram(Workspace workspace, Path logs) {
   /** Names that folder. The launcher sets it, and empties the folder at each build. */
   private static final String ARCHIVES = "fanoutbench.archives";
 
+  private static final Duration VISIT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
 
   /** Flight Recorder's events add a third to the start. */
   private static final List<String> OPTIONS =
       List.of("-Dio.netty.jfr.enabled=false", "-Dio.lettuce.core.jfr=false");
 
-  /** Makes the archive, if it is missing, from a node that starts and stops. */
+  /** Makes the archive, if it is missing, from a node that serves one client. */
   void prepare(NodeSettings settings, String redisUrl) throws IOException, InterruptedException {
     Optional<Path> missing = archive(settings).filter(Files::notExists);
     if (missing.isPresent()) {
@@ -38,8 +46,13 @@ record NodeProgram(Workspace workspace, Path logs) {
       int port = Ports.free();
       Child node =
           start(
-              "rehearsal", List.of("-XX:ArchiveClassesAtExit=" + draft), settings, port, redisUrl);
+              "rehearsal",
+              List.of("-XX:ArchiveClassesAtExit=" + draft),
+              settings.keyless(),
+              port,
+              redisUrl);
       node.awaitReady(() -> Ports.accepts(port));
+      visit(port);
       if (node.terminate(ARCHIVE_TIMEOUT).isPresent() && Files.exists(draft)) {
         // Another harness may be reading the folder, so the archive appears there all at once.
         Path near = Files.move(draft, missing.get().resolveSibling(node.pid() + ".draft"));
@@ -71,6 +84,25 @@ record NodeProgram(Workspace workspace, Path logs) {
     command.addAll(settings.flags());
     return workspace.start(
         name, command, Map.of("REDIS_URL", redisUrl), logs.resolve(name + ".log"));
+  }
+
+  /** Joins a room and hears a message, so that the classes for both are loaded. */
+  private static void visit(int port) {
+    CompletableFuture<Boolean> heard = new CompletableFuture<>();
+    var listener =
+        new WebSocket.Listener() {
+          @Override
+          public CompletionStage<?> onText(WebSocket socket, CharSequence text, boolean last) {
+            socket.request(1);
+            if (text.toString().contains("echo")) {
+              heard.complete(true);
+            }
+            return heard.isDone() ? heard : socket.sendText("echo", true);
+          }
+        };
+    URI room = URI.create("ws://127.0.0.1:" + port + "/rooms/" + UUID.randomUUID());
+    var unused = HttpClient.newHttpClient().newWebSocketBuilder().buildAsync(room, listener);
+    Threads.await(heard, VISIT_TIMEOUT);
   }
 
   private static Optional<Path> archive(NodeSettings settings) {

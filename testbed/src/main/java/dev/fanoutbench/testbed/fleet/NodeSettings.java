@@ -78,6 +78,22 @@ public record NodeSettings(
     return backplane;
   }
 
+  /** The same libraries, on Pub/Sub alone, which leaves nothing behind in Redis. */
+  NodeSettings keyless() {
+    return new NodeSettings(
+        Strategy.PUBSUB,
+        driver,
+        sockets,
+        List.of(),
+        retention,
+        Retry.NEVER,
+        count,
+        block,
+        claimIdle,
+        clientBufferBytes,
+        heapMegabytes);
+  }
+
   List<String> flags() {
     List<String> flags =
         new ArrayList<>(

@@ -73,7 +73,10 @@ public final class ClientLog {
     return first;
   }
 
-  /** The due time of the message that just arrived or, if it was late, just before the client was first held up. */
+  /**
+   * The due time of the message that just arrived or, if it was late, just before the client was
+   * first held up.
+   */
   public long causeFromNanos(long dueNanos) {
     return delays.causeFromNanos(dueNanos);
   }

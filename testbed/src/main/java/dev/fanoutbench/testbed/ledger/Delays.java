@@ -12,14 +12,20 @@ import java.util.List;
 final class Delays {
   static final long ON_TIME_NANOS = MILLISECONDS.toNanos(100);
 
-  /** {@code toNanos} is never, for a client that heard nothing more though more was due. */
-  record Delay(long fromNanos, long toNanos, long longestSilenceNanos) {}
+  /**
+   * One delay.
+   *
+   * @param wellUntilNanos the last arrival before it; in a quiet room, its cause can lie that far
+   *     back
+   * @param toNanos never, for a client that heard nothing more though more was due
+   */
+  record Delay(long wellUntilNanos, long toNanos, long longestSilenceNanos) {}
 
   private final Schedule schedule;
   private final int room;
   private final List<Delay> ended = new ArrayList<>(0);
   private long lastArrivalNanos = -1;
-  private long sinceNanos = ClientLog.NEVER;
+  private long wellUntilNanos = ClientLog.NEVER;
   private long longestSilenceNanos;
 
   Delays(Schedule schedule, int room) {
@@ -28,26 +34,30 @@ final class Delays {
   }
 
   void arrived(long dueNanos, long nowNanos) {
-    if (nowNanos - lastArrivalNanos > ON_TIME_NANOS) {
-      long silenceNanos = nowNanos - Math.max(lastArrivalNanos, Math.min(dueNanos, nextDueNanos()));
-      if (silenceNanos > ON_TIME_NANOS) {
-        sinceNanos = Math.min(sinceNanos, nowNanos - silenceNanos);
-        longestSilenceNanos = Math.max(longestSilenceNanos, silenceNanos);
-      }
+    boolean late = nowNanos - dueNanos > ON_TIME_NANOS;
+    long silenceNanos =
+        nowNanos - lastArrivalNanos <= ON_TIME_NANOS
+            ? 0
+            : nowNanos - Math.max(lastArrivalNanos, Math.min(dueNanos, nextDueNanos()));
+    if (silenceNanos > ON_TIME_NANOS) {
+      longestSilenceNanos = Math.max(longestSilenceNanos, silenceNanos);
     }
-    lastArrivalNanos = nowNanos;
-    if (nowNanos - dueNanos > ON_TIME_NANOS) {
-      sinceNanos = sinceNanos == ClientLog.NEVER ? dueNanos : sinceNanos;
-    } else if (sinceNanos != ClientLog.NEVER) {
-      ended.add(new Delay(sinceNanos, nowNanos, longestSilenceNanos));
-      sinceNanos = ClientLog.NEVER;
+    if (wellUntilNanos == ClientLog.NEVER && (late || silenceNanos > ON_TIME_NANOS)) {
+      wellUntilNanos = Math.min(lastArrivalNanos, dueNanos);
+    }
+    if (wellUntilNanos != ClientLog.NEVER && !late) {
+      ended.add(new Delay(wellUntilNanos, nowNanos, longestSilenceNanos));
+      wellUntilNanos = ClientLog.NEVER;
       longestSilenceNanos = 0;
     }
+    lastArrivalNanos = nowNanos;
   }
 
   /** How far back to look for a fault that explains the last arrival's latency. */
   long causeFromNanos(long dueNanos) {
-    return sinceNanos == ClientLog.NEVER ? dueNanos : Math.min(dueNanos, sinceNanos - ON_TIME_NANOS);
+    return wellUntilNanos == ClientLog.NEVER
+        ? dueNanos
+        : Math.min(dueNanos, wellUntilNanos - ON_TIME_NANOS);
   }
 
   /** All of them, once the run is over. One that is still open ends with the last arrival. */
@@ -55,11 +65,13 @@ final class Delays {
     List<Delay> all = new ArrayList<>(ended);
     long unansweredNanos = schedule.lengthNanos() - nextDueNanos();
     if (unansweredNanos > ON_TIME_NANOS) {
-      long fromNanos = Math.min(sinceNanos, nextDueNanos());
       all.add(
-          new Delay(fromNanos, ClientLog.NEVER, Math.max(longestSilenceNanos, unansweredNanos)));
-    } else if (sinceNanos != ClientLog.NEVER) {
-      all.add(new Delay(sinceNanos, lastArrivalNanos, longestSilenceNanos));
+          new Delay(
+              Math.min(wellUntilNanos, lastArrivalNanos),
+              ClientLog.NEVER,
+              Math.max(longestSilenceNanos, unansweredNanos)));
+    } else if (wellUntilNanos != ClientLog.NEVER) {
+      all.add(new Delay(wellUntilNanos, lastArrivalNanos, longestSilenceNanos));
     }
     return all;
   }

@@ -34,13 +34,12 @@ record Hole(ClientLog client, Epoch below, Epoch above) {
     if (!track.isGoneFromStream(sequence)) {
       return !resumed ? Cause.CONNECTED : isSignalled() ? Cause.UNEXPLAINED : Cause.SEAM;
     }
-    boolean maybeTrimmed = sequence < track.trimmedBefore;
-    boolean maybeLost = sequence < track.endangeredBefore;
-    if (maybeLost && (!maybeTrimmed || (told("reset") && !told("trimmed")))) {
+    boolean doubtful = track.mayBeDestroyed(sequence);
+    if (track.destroyed.contains(sequence) || (doubtful && told("reset") && !told("trimmed"))) {
       return Cause.REDIS;
     }
     // Most of a long run is trimmed by its end; only a gap shows that it was trimmed too early.
-    if (maybeTrimmed && told("trimmed") && !maybeLost) {
+    if (track.mayBeTrimmed(sequence) && isSignalled() && !doubtful) {
       return Cause.TRIMMED;
     }
     boolean redisPassedItOn = track.seen.contains(sequence);

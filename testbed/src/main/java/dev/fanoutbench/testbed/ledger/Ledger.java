@@ -110,7 +110,7 @@ public record Ledger(
         Latency.millis(publishes.longestOutageNanos()));
   }
 
-  /** A fault answers for every delay that began while it lasted, or just before or after. */
+  /** A fault answers for every delay that overlaps it, or whose cause may lie in it. */
   private static List<FaultRecord> recoveries(Evidence evidence) {
     List<Delays.Delay> delays =
         evidence.clients().stream().flatMap(client -> client.delays().all().stream()).toList();
@@ -119,8 +119,8 @@ public record Ledger(
       long recoveredNanos = fault.fromNanos();
       long silenceNanos = 0;
       for (Delays.Delay delay : delays) {
-        if (delay.fromNanos() >= fault.fromNanos() - Delays.ON_TIME_NANOS
-            && delay.fromNanos() <= fault.toNanos() + Delays.ON_TIME_NANOS) {
+        if (delay.toNanos() > fault.fromNanos()
+            && delay.wellUntilNanos() <= fault.toNanos() + Delays.ON_TIME_NANOS) {
           recoveredNanos = Math.max(recoveredNanos, delay.toNanos());
           silenceNanos = Math.max(silenceNanos, delay.longestSilenceNanos());
         }

@@ -1,7 +1,8 @@
 package dev.fanoutbench.testbed.ledger;
-import java.util.stream.IntStream;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -37,19 +38,25 @@ public final class PublishLog {
   }
 
   synchronized RoaringBitmap with(Outcome outcome, int track) {
+    return select(track, sequence -> OUTCOMES[outcomes[track][sequence]] == outcome);
+  }
+
+  synchronized RoaringBitmap settledBy(long nanos, int track) {
+    return select(track, sequence -> settledNanos[track][sequence] <= nanos);
+  }
+
+  private RoaringBitmap select(int track, IntPredicate test) {
     RoaringBitmap sequences = new RoaringBitmap();
-    for (int sequence = 0; sequence < outcomes[track].length; sequence++) {
-      if (OUTCOMES[outcomes[track][sequence]] == outcome) {
-        sequences.add(sequence);
-      }
-    }
+    IntStream.range(0, outcomes[track].length).filter(test).forEach(sequences::add);
     sequences.runOptimize();
     return sequences;
   }
 
   /** The longest that a publisher got nothing acknowledged, in all its rooms or in one of them. */
   synchronized long longestOutageNanos() {
-    return IntStream.range(0, schedule.tracks()).mapToLong(this::longestRefusalNanos).reduce(longestWaitNanos(), Math::max);
+    return IntStream.range(0, schedule.tracks())
+        .mapToLong(this::longestRefusalNanos)
+        .reduce(longestWaitNanos(), Math::max);
   }
 
   /** From the first to the last of a row without acknowledgement; a quiet room tells no more. */
@@ -57,9 +64,10 @@ public final class PublishLog {
     long longestNanos = 0;
     for (int first = 0, sequence = 0; sequence < outcomes[track].length; sequence++) {
       boolean acknowledged = OUTCOMES[outcomes[track][sequence]] == Outcome.ACKNOWLEDGED;
-      long waitNanos = acknowledged
-          ? settledNanos[track][sequence] - schedule.dueNanos(track, sequence)
-          : schedule.dueNanos(track, sequence) - schedule.dueNanos(track, first);
+      long waitNanos =
+          acknowledged
+              ? settledNanos[track][sequence] - schedule.dueNanos(track, sequence)
+              : schedule.dueNanos(track, sequence) - schedule.dueNanos(track, first);
       longestNanos = Math.max(longestNanos, waitNanos);
       first = acknowledged ? sequence + 1 : first;
     }

@@ -12,47 +12,80 @@ final class Track {
   final RoaringBitmap seen = new RoaringBitmap();
   final RoaringBitmap owed;
 
+  /** What Redis lost in a fault, and trimming cannot have taken. */
+  final RoaringBitmap destroyed = new RoaringBitmap();
+
   /** What the stream held at the end; null if the room has none. */
-  final @Nullable RoaringBitmap held;
+  private final @Nullable RoaringBitmap held;
+
+  private final int messages;
 
   /** Everything before this number may have been trimmed. */
-  final int trimmedBefore;
+  private int trimmedBefore;
 
-  /** Everything before this number was due before the last fault that endangered Redis's data. */
-  final int endangeredBefore;
+  /** Everything before this number was due before the end of a fault whose damage is not known. */
+  private int doubtfulBefore;
 
   Track(int index, Evidence evidence, List<ClientLog> clientsOfRoom) {
     Schedule schedule = evidence.schedule();
     this.index = index;
     publisher = schedule.publisherOf(index);
+    messages = schedule.messagesIn(index);
     acknowledged = evidence.publishes().with(Outcome.ACKNOWLEDGED, index);
     clientsOfRoom.forEach(client -> seen.or(client.track(publisher).received()));
     owed = RoaringBitmap.or(acknowledged, seen);
-
-    StreamContent stream = evidence.streams().get(schedule.roomOf(index));
-    RoaringBitmap kept = stream == null ? null : stream.held().get(publisher);
-    held = kept;
-    trimmedBefore =
-        stream == null || kept == null || !stream.trimmed()
-            ? 0
-            : kept.isEmpty() ? schedule.messagesIn(index) : kept.first();
-    endangeredBefore =
-        evidence.incidents().stream()
-            .filter(Incident::endangersData)
-            .mapToInt(incident -> schedule.firstDueFrom(index, incident.toNanos()))
-            .max()
-            .orElse(0);
+    StreamContent last = evidence.streams().get(schedule.roomOf(index));
+    held = last == null ? null : last.held().get(publisher);
+    if (last != null) {
+      trimmedBefore = trimmedBefore(last);
+      for (Incident incident : evidence.incidents()) {
+        incident
+            .dataRisk()
+            .ifPresent(
+                risk ->
+                    assess(risk, schedule.firstDueFrom(index, incident.toNanos()), last, evidence));
+      }
+    }
   }
 
   boolean isGoneFromStream(int sequence) {
     return held != null && !held.contains(sequence);
   }
 
-  /** The acknowledged messages that are gone, and that trimming cannot have taken. */
+  boolean mayBeTrimmed(int sequence) {
+    return sequence < trimmedBefore;
+  }
+
+  boolean mayBeDestroyed(int sequence) {
+    return sequence < doubtfulBefore;
+  }
+
   long lostByRedis() {
-    return held == null || trimmedBefore >= endangeredBefore
-        ? 0
-        : RoaringBitmap.andNot(acknowledged, held)
-            .rangeCardinality(trimmedBefore, endangeredBefore);
+    return RoaringBitmap.andCardinality(acknowledged, destroyed);
+  }
+
+  /** {@code end} is the first message that was due after the fault. */
+  private void assess(Incident.DataRisk risk, int end, StreamContent last, Evidence evidence) {
+    int room = evidence.schedule().roomOf(index);
+    StreamContent before = risk.before().streams().get(room);
+    StreamContent after = risk.after().streams().get(room);
+    StreamContent witness = after == null ? last : after;
+    int start = Math.max(before == null ? 0 : trimmedBefore(before), trimmedBefore(witness));
+    // A publish that was still under way during the reading may be missing from it for that alone.
+    RoaringBitmap gone =
+        evidence
+            .publishes()
+            .settledBy(after == null ? ClientLog.NEVER : risk.after().atNanos(), index);
+    gone.and(RoaringBitmap.bitmapOfRange(start, Math.max(start, end)));
+    gone.andNot(witness.held().get(publisher));
+    gone.andNot(last.held().get(publisher));
+    destroyed.or(gone);
+    trimmedBefore = Math.max(trimmedBefore, start);
+    doubtfulBefore = Math.max(doubtfulBefore, before == null || after == null ? end : 0);
+  }
+
+  private int trimmedBefore(StreamContent stream) {
+    RoaringBitmap kept = stream.held().get(publisher);
+    return !stream.trimmed() ? 0 : kept.isEmpty() ? messages : kept.first();
   }
 }

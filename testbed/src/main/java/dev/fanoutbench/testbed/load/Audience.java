@@ -77,10 +77,6 @@ public final class Audience implements AutoCloseable {
     return collect(condition, client -> client.log().client());
   }
 
-  long[] cpuNanos() {
-    return sections.stream().mapToLong(section -> section.loop.cpuNanos()).toArray();
-  }
-
   /** Disconnects everybody, and hands over what they saw. */
   List<ClientLog> dismiss() {
     tell(client -> true, Subscriber::stop);

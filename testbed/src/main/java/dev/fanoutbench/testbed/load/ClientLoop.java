@@ -11,7 +11,6 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
-import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -21,8 +20,10 @@ import java.util.function.Supplier;
 /** One thread that serves many connections. A task that throws on it spoils the run. */
 final class ClientLoop implements AutoCloseable {
   private static final int SCRATCH_BYTES = 128 << 10;
-  
-  /** Left to itself, Linux may buffer 32 MB for a client, and a node would never notice it stall. */
+
+  /**
+   * Left to itself, Linux may buffer 32 MB for a client, and a node would never notice it stall.
+   */
   private static final int RECEIVE_BUFFER_BYTES = 200 << 10;
 
   private static final WriteBufferWaterMark UNSENT_BYTES =
@@ -47,7 +48,8 @@ final class ClientLoop implements AutoCloseable {
     return new Bootstrap()
         .group(group)
         .channel(transport.channel())
-        .option(ChannelOption.TCP_NODELAY, true).option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
+        .option(ChannelOption.TCP_NODELAY, true)
+        .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
         .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
         .handler(handler)
         .connect(server);
@@ -69,10 +71,6 @@ final class ClientLoop implements AutoCloseable {
     return CompletableFuture.supplyAsync(question, group)
         .orTimeout(TIMEOUT.toSeconds(), SECONDS)
         .join();
-  }
-
-  long cpuNanos() {
-    return ask(ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime);
   }
 
   void fail(Throwable bug) {

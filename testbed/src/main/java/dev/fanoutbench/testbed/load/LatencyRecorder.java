@@ -28,7 +28,7 @@ final class LatencyRecorder {
   }
 
   /** A fault at any time since {@code causeFromNanos} makes it a latency in faults. */
-void record(long dueNanos, long causeFromNanos, long nowNanos) {
+  void record(long dueNanos, long causeFromNanos, long nowNanos) {
     if (dueNanos < warmupNanos) {
       return;
     }
@@ -36,7 +36,8 @@ void record(long dueNanos, long causeFromNanos, long nowNanos) {
       flush();
       secondEndsNanos = (nowNanos / SECOND_NANOS + 1) * SECOND_NANOS;
     }
-    (clock.isCalmSince(causeFromNanos) ? steady : faults).recordValue(Math.max(0, nowNanos - dueNanos));
+    (clock.isCalmSince(causeFromNanos) ? steady : faults)
+        .recordValue(Math.max(0, nowNanos - dueNanos));
   }
 
   void flush() {

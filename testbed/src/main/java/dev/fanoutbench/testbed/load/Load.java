@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -69,7 +68,7 @@ public final class Load implements AutoCloseable {
     Schedule schedule = venue.schedule();
     RunClock clock = venue.clock();
     Histogram lag = LatencyLog.newHistogram();
-    long[] cpuBefore = audience.cpuNanos();
+    BusiestThread busiest = new BusiestThread();
     schedule.forEach(
         (track, sequence) -> {
           String text = venue.marker().payload(track, sequence);
@@ -85,14 +84,7 @@ public final class Load implements AutoCloseable {
               outcome -> publishes.settle(track, sequence, outcome, clock.nowNanos()));
         });
     clock.sleepUntil(schedule.lengthNanos());
-    long[] cpuAfter = audience.cpuNanos();
-    long busiestNanos =
-        IntStream.range(0, cpuAfter.length)
-            .mapToLong(i -> cpuAfter[i] - cpuBefore[i])
-            .max()
-            .orElseThrow();
-    return judged(
-        new Generator(Latency.of(lag), Math.round(1e3 * busiestNanos / clock.nowNanos()) / 1e3));
+    return judged(new Generator(Latency.of(lag), busiest.share()));
   }
 
   /** Waits for what is late, after all faults have healed, and then ends the load. */
@@ -125,7 +117,7 @@ public final class Load implements AutoCloseable {
       venue
           .remarks()
           .spoil(
-              "the generator saturated: a thread of clients was busy "
+              "the generator saturated: one of its threads was busy "
                   + Math.round(100 * generator.busyShare())
                   + "% of the time");
     }

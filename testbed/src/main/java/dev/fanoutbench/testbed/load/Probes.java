@@ -58,7 +58,7 @@ final class Probes {
   /** Waits for whatever is late. A client that lacks messages must have been quiet for so long. */
   void close(Duration quiet) throws InterruptedException {
     // A probe could trim away a message that an absent client is about to ask for.
-    Waiting.until(RETURN_TIMEOUT, this::allAreSubscribed);
+    Waiting.until(RETURN_TIMEOUT.plus(venue.reconnect().longestWait()), this::allAreSubscribed);
     Predicate<Subscriber> complete = client -> client.log().isComplete();
     Predicate<Subscriber> isQuiet =
         client -> venue.clock().nowNanos() - client.activeNanos() > quiet.toNanos();

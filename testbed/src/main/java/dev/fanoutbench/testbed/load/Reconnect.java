@@ -17,6 +17,11 @@ public record Reconnect(
   /** Keeps a client that waits for no time from spinning while every node is down. */
   private static final long MIN_RETRY_NANOS = MILLISECONDS.toNanos(10);
 
+  Duration longestWait() {
+    Duration longest = backoff > 1 && maxDelay.compareTo(delay) > 0 ? maxDelay : delay;
+    return Duration.ofNanos(Math.round(longest.toNanos() * (1 + jitter)));
+  }
+
   long waitNanos(int failures, SplittableRandom random) {
     double first = failures == 0 ? delay.toNanos() : Math.max(delay.toNanos(), MIN_RETRY_NANOS);
     double nanos =

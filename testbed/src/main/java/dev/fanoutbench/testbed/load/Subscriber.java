@@ -108,7 +108,7 @@ final class Subscriber extends Caller {
       activeNanos = readNanos;
       if (log.arrived(track, sequence, readNanos)) {
         long dueNanos = venue.schedule().dueNanos(track, sequence);
-latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);
+        latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);
       }
     }
   }

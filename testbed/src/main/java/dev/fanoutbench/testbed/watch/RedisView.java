@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -35,6 +36,7 @@ public final class RedisView implements AutoCloseable {
           "io-threads");
   private static final int PAGE_BYTES = 4 << 20;
   private static final int MAX_PAGE_ENTRIES = 1000;
+  private static final int MAX_ATTEMPTS = 20;
 
   /** Summed over the consumer groups of some rooms. */
   record Backlog(long pending, long lag) {}
@@ -69,6 +71,7 @@ public final class RedisView implements AutoCloseable {
   public synchronized StreamContent content(
       String room, Schedule schedule, Marker marker, int payloadBytes) {
     String key = Keys.room(room);
+    awaitAnswer(key);
     List<RoaringBitmap> held =
         Stream.generate(RoaringBitmap::new).limit(schedule.publishers()).toList();
     int count = Math.min(MAX_PAGE_ENTRIES, PAGE_BYTES / payloadBytes);
@@ -113,6 +116,15 @@ public final class RedisView implements AutoCloseable {
     }
     List<Reply> groups = replies.stream().flatMap(reply -> reply.list().stream()).toList();
     return Optional.of(new Backlog(sum(groups, "pending"), sum(groups, "lag")));
+  }
+
+  /** After a restart or a failover, the first calls meet a dead connection or the old master. */
+  private void awaitAnswer(String key) {
+    for (int attempt = 0;
+        attempt < MAX_ATTEMPTS && !session.call(Command.on(key, "XLEN", key)).succeeded();
+        attempt++) {
+      LockSupport.parkNanos(Redis.RETRY_DELAY.toNanos());
+    }
   }
 
   private boolean wasTrimmed(String key) {

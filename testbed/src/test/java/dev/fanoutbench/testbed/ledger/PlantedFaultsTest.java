@@ -1,5 +1,4 @@
 package dev.fanoutbench.testbed.ledger;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,6 +9,7 @@ import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.Loss;
 import dev.fanoutbench.reports.result.Published;
 import dev.fanoutbench.reports.result.Tally;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PlantedFaultsTest {
@@ -53,13 +53,22 @@ class PlantedFaultsTest {
 
   @Test
   void anOutageOfOneRoomShowsThoughOthersGoOn() {
-    Schedule schedule = Schedule.of(new Traffic(2, 0, 1, 2, Traffic.Arrivals.CONSTANT, 1, Duration.ofSeconds(10)), 0);
+    Schedule schedule =
+        Schedule.of(
+            new Traffic(2, 0, 1, 2, Traffic.Arrivals.CONSTANT, 1, Duration.ofSeconds(10)), 0);
     PublishLog log = new PublishLog(schedule);
-    schedule.forEach((room, n) -> log.settle(room, n, room == 1 && n >= 2 && n <= 6 ? Outcome.FAILED : Outcome.ACKNOWLEDGED, schedule.dueNanos(room, n)));
+    schedule.forEach(
+        (room, n) ->
+            log.settle(
+                room,
+                n,
+                room == 1 && n >= 2 && n <= 6 ? Outcome.FAILED : Outcome.ACKNOWLEDGED,
+                schedule.dueNanos(room, n)));
     assertThat(log.longestOutageNanos()).isEqualTo(Story.at(4));
   }
 
-  @Test void aFailedPublishIsOwedToNobody() {
+  @Test
+  void aFailedPublishIsOwedToNobody() {
     Ledger ledger = new Story(3).publish(Outcome.FAILED, 1).client("0 2").check();
     assertThat(ledger.totals().owed()).isEqualTo(2);
     assertThat(ledger.totals().lost()).isZero();
@@ -104,6 +113,42 @@ class PlantedFaultsTest {
     Ledger ledger =
         new Story(5).fault(2.5, 2.7, true).streamHolds(false, 0, 3, 4).client("0 1 2 3 4").check();
     assertThat(ledger.published().lostByRedis()).isEqualTo(2);
+  }
+
+  @Test
+  void redisIsNotChargedWithWhatWasTrimmedBeforeItsFault() {
+    Ledger ledger =
+        new Story(7)
+            .flush(5.5, 3, 4, 5)
+            .streamHolds(false, 6)
+            .client("0 -@0.5 >@4.5 trimmed 3 4 5 reset 6")
+            .check();
+    assertThat(ledger.published().lostByRedis()).isEqualTo(3);
+    assertThat(ledger.loss().count(Cause.TRIMMED)).isEqualTo(2);
+  }
+
+  @Test
+  void laterTrimmingDoesNotHideWhatRedisLost() {
+    Ledger ledger =
+        new Story(7)
+            .flush(2.5, 0, 1, 2)
+            .streamHolds(true, 5, 6)
+            .client("0 -@0.5 >@3.5 reset 3 4 5 6")
+            .check();
+    assertThat(ledger.published().lostByRedis()).isEqualTo(3);
+    assertThat(ledger.loss().count(Cause.REDIS)).isEqualTo(2);
+  }
+
+  @Test
+  void aBriefFaultInAQuietRoomAnswersForTheSilenceAfterIt() {
+    Ledger ledger = new Story(6).fault(1.5, 1.5, false).client("0 1 -@1.5 >@4.5 2 3 4 5").check();
+    assertThat(ledger.faults()).containsExactly(new FaultRecord("fault", 1500, 1500, 3501.0, 2500));
+  }
+
+  @Test
+  void aFaultDoesNotAnswerForDelaysLongBeforeOrAfterIt() {
+    Ledger ledger = new Story(8).fault(3.4, 3.5, false).client("0 1@1.5 2 3 4 5 6@6.5 7").check();
+    assertThat(ledger.faults()).containsExactly(new FaultRecord("fault", 3400, 3500, 0.0, 0));
   }
 
   @Test

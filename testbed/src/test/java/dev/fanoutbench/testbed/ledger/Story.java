@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -35,8 +36,29 @@ final class Story {
     return this;
   }
 
+  /** If it endangers data, the streams could not be read at the time. */
   Story fault(double from, double to, boolean endangersData) {
-    incidents.add(new Incident("fault", at(from), at(to), endangersData));
+    Census none = new Census(0, Map.of());
+    incidents.add(
+        new Incident(
+            "fault",
+            at(from),
+            at(to),
+            Optional.of(new Incident.DataRisk(none, none)).filter(risk -> endangersData)));
+    return this;
+  }
+
+  /** Empties a stream that trimming had left these messages. */
+  Story flush(double time, int... held) {
+    Census before =
+        new Census(
+            at(time),
+            Map.of(0, new StreamContent(List.of(RoaringBitmap.bitmapOf(held)), held[0] > 0)));
+    Census after =
+        new Census(at(time), Map.of(0, new StreamContent(List.of(new RoaringBitmap()), false)));
+    incidents.add(
+        new Incident(
+            "flush", at(time), at(time), Optional.of(new Incident.DataRisk(before, after))));
     return this;
   }
 
