@@ -16,6 +16,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.LongAdder;
@@ -40,7 +41,8 @@ public final class AdminServer implements AutoCloseable {
     server = HttpServer.create(address, 0);
     server.setExecutor(threads);
     server.createContext("/", this::answer);
-    server.start();
+    // The server's own thread is a daemon only if the thread that starts it is one.
+    CompletableFuture.runAsync(server::start, threads).join();
   }
 
   public int port() {

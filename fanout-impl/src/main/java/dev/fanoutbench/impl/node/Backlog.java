@@ -11,13 +11,22 @@ import java.util.List;
 final class Backlog {
   private static final long MAX_BYTES = 8 << 20;
   private static final int FRAME_OVERHEAD_BYTES = 128;
-  private static final Duration MAX_WAIT = Duration.ofSeconds(30);
+
+  /**
+   * Counted in ticks and not by the clock, so that a pause of the process is not a stuck thread.
+   */
+  private static final int TICKS_UNTIL_STUCK = 30;
+
+  private static final Duration TICK = Duration.ofSeconds(1);
 
   private long bytes;
 
   synchronized void awaitSpace() {
-    if (bytes > MAX_BYTES && !Threads.await(this, () -> bytes <= MAX_BYTES, MAX_WAIT)) {
-      throw new IllegalStateException("the socket threads are stuck");
+    for (int ticks = 0; bytes > MAX_BYTES && !Thread.currentThread().isInterrupted(); ticks++) {
+      if (ticks == TICKS_UNTIL_STUCK) {
+        throw new IllegalStateException("the socket threads are stuck");
+      }
+      Threads.await(this, () -> bytes <= MAX_BYTES, TICK);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.fanoutbench.impl.node;
 
-import dev.fanoutbench.impl.support.Threads;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,6 +27,7 @@ final class Lane {
   private final Map<Client, CatchUp> catchingUp = new LinkedHashMap<>();
   private final Set<Client> current = new LinkedHashSet<>();
   private final Tail tail;
+  private CompletableFuture<Void> changed = CompletableFuture.completedFuture(null);
   private boolean live;
 
   Lane(Loop loop, Shared shared, @Nullable Archive archive, @Nullable String start, boolean live) {
@@ -51,20 +51,17 @@ final class Lane {
 
   /** Takes effect after the frames offered so far, which waiting clients therefore do not get. */
   void live(@Nullable String position) {
-    Threads.then(
-        outbox.sent(),
-        sent ->
-            loop.execute(
-                () -> {
-                  live = true;
-                  tail.startAt(position);
-                  waiting.forEach(this::admit);
-                  waiting.clear();
-                }));
+    changeInTurn(
+        () -> {
+          live = true;
+          tail.startAt(position);
+          waiting.forEach(this::admit);
+          waiting.clear();
+        });
   }
 
   void unavailable() {
-    Threads.then(outbox.sent(), sent -> loop.execute(() -> live = false));
+    changeInTurn(() -> live = false);
   }
 
   void join(Client client) {
@@ -97,6 +94,11 @@ final class Lane {
         flusher.request(this);
       }
     }
+  }
+
+  /** A change that finds nothing to wait for must not overtake one that is about to be made. */
+  private synchronized void changeInTurn(Runnable change) {
+    changed = changed.runAfterBoth(outbox.sent(), () -> loop.execute(change));
   }
 
   private void broadcast(List<Frame> frames) {

@@ -33,10 +33,13 @@ final class Outbox {
 
   synchronized List<Frame> takeBatch() {
     List<Frame> batch = new ArrayList<>(Math.min(frames.size(), 1024));
-    for (long bytes = 0; bytes < MAX_BATCH_BYTES && !frames.isEmpty(); ) {
+    // Between a gap and the entry after it, a client could resume and not hear of the gap.
+    boolean afterGap = false;
+    for (long bytes = 0; (bytes < MAX_BATCH_BYTES || afterGap) && !frames.isEmpty(); ) {
       Frame frame = frames.remove();
       batch.add(frame);
       bytes += frame.size();
+      afterGap = frame.isGap();
     }
     return batch;
   }

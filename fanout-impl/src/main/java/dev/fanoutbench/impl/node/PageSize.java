@@ -5,7 +5,7 @@ package dev.fanoutbench.impl.node;
  * so this starts small, doubles while pages come back full and light, and shrinks for heavy ones.
  */
 public final class PageSize {
-  private static final int FIRST_ENTRIES = 16;
+  private static final int FIRST_ENTRIES = 4;
 
   private final int maxEntries;
   private final long targetBytes;

@@ -28,11 +28,12 @@ final class Publishes {
   private final Metrics metrics;
   private final Consumer<List<Frame>> answer;
 
-  private final List<byte[]> held = new ArrayList<>(0);
+  private final Deque<byte[]> held = new ArrayDeque<>(0);
   private final Deque<Open> open = new ArrayDeque<>(0);
   private final CompletableFuture<Void> settled = new CompletableFuture<>();
   private long openBytes;
   private boolean started;
+  private boolean awaiting;
   private boolean stopped;
   private boolean paused;
 
@@ -50,25 +51,20 @@ final class Publishes {
       return;
     }
     openBytes += weight(text);
-    if (started) {
-      publish(text);
-    } else {
-      held.add(text);
-    }
-    setPaused(paused || openBytes > MAX_OPEN_BYTES);
+    held.add(text);
+    publishHeld();
   }
 
   /** Texts are held until now, so that a client hears what it sends before {@code subscribed}. */
   void start() {
     started = true;
-    held.forEach(this::publish);
-    held.clear();
+    publishHeld();
   }
 
   /** Takes no more texts, and completes when those taken have been answered. */
   CompletableFuture<Void> stop() {
     stopped = true;
-    answerInOrder();
+    start();
     return settled;
   }
 
@@ -76,21 +72,30 @@ final class Publishes {
     return paused;
   }
 
-  private void publish(byte[] text) {
-    CompletableFuture<Void> result = sink.publish(request.room(), text);
-    open.add(new Open(weight(text), result));
-    if (open.size() == 1) {
+  /** A busy sink gets one text at a time, so that fast clients cannot fill it for the others. */
+  private void publishHeld() {
+    while (started && !held.isEmpty() && (open.isEmpty() || !sink.isBusy())) {
+      byte[] text = held.remove();
+      open.add(new Open(weight(text), sink.publish(request.room(), text)));
+    }
+    setPaused(
+        (started && !held.isEmpty()) || openBytes > (paused ? MAX_OPEN_BYTES / 2 : MAX_OPEN_BYTES));
+    if (!open.isEmpty() && !awaiting) {
       awaitOldest();
+    } else if (open.isEmpty() && stopped) {
+      settled.complete(null);
     }
   }
 
   private void awaitOldest() {
+    awaiting = true;
     Runnable answerOnLoop = () -> socket.loop().execute(this::answerInOrder);
     Threads.whenDone(
         open.element().result, published -> answerOnLoop.run(), failure -> answerOnLoop.run());
   }
 
   private void answerInOrder() {
+    awaiting = false;
     List<Frame> answers = new ArrayList<>();
     while (!open.isEmpty() && open.element().result.isDone()) {
       Open done = open.remove();
@@ -106,12 +111,7 @@ final class Publishes {
       }
     }
     answer.accept(answers);
-    setPaused(paused && openBytes > MAX_OPEN_BYTES / 2);
-    if (!open.isEmpty()) {
-      awaitOldest();
-    } else if (stopped) {
-      settled.complete(null);
-    }
+    publishHeld();
   }
 
   private void setPaused(boolean pause) {

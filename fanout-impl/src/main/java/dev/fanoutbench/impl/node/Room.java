@@ -8,11 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A room that has clients on this node. Spreads what its source delivers over one lane per loop.
  */
 final class Room implements Inlet {
+  private static final Logger LOG = LoggerFactory.getLogger(Room.class);
+
   private final String name;
   private final Shared shared;
   private final Map<Loop, Lane> lanes = new HashMap<>();
@@ -99,6 +103,10 @@ final class Room implements Inlet {
   private void setTrouble(@Nullable String reason) {
     if (!closed && (trouble == null) != (reason == null)) {
       shared.metrics().unavailableRooms.add(reason == null ? -1 : 1);
+      // An outage takes all rooms at once, and one line says enough.
+      if (reason != null && shared.metrics().unavailableRooms.sum() == 1) {
+        LOG.warn("Redis does not serve the room {}, and perhaps others: {}", name, reason);
+      }
     }
     trouble = reason;
   }

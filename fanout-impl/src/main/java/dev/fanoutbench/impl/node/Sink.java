@@ -6,4 +6,7 @@ import java.util.concurrent.CompletableFuture;
 public interface Sink {
   /** Never blocks. Results complete in the order of the calls, or fail with a PublishException. */
   CompletableFuture<Void> publish(String room, byte[] text);
+
+  /** Whether so much is waiting that those who can hold their texts back should. */
+  boolean isBusy();
 }

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline implements AutoCloseable {
   private static final long MAX_QUEUED_BYTES = 32 << 20;
+  private static final long BUSY_BYTES = 4 << 20;
   private static final long MAX_BATCH_BYTES = 1 << 20;
+  private static final int PAGES_PER_BATCH = 8;
   private static final int COMMAND_OVERHEAD_BYTES = 512;
   private static final Duration KEEP_ALIVE = Duration.ofMillis(500);
   private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
@@ -27,6 +29,7 @@ public final class Pipeline implements AutoCloseable {
   private final String name;
   private final Session session;
   private final Duration resendFor;
+  private final int maxBatchCommands;
   private final Deque<Queued> queue = new ArrayDeque<>();
   private @Nullable Thread thread;
   private long queuedBytes;
@@ -40,9 +43,21 @@ public final class Pipeline implements AutoCloseable {
 
   /** For up to {@code resendFor}, a command that got no answer is sent again before later ones. */
   public Pipeline(Redis redis, String name, Duration resendFor) {
+    this(redis, name, resendFor, Integer.MAX_VALUE);
+  }
+
+  private Pipeline(Redis redis, String name, Duration resendFor, int maxBatchCommands) {
+    this.maxBatchCommands = maxBatchCommands;
     this.name = name;
     this.session = redis.session();
     this.resendFor = resendFor;
+  }
+
+  /**
+   * For small commands with large replies, all of which are in memory at the end of a round trip.
+   */
+  public static Pipeline forPages(Redis redis, String name) {
+    return new Pipeline(redis, name, Duration.ZERO, PAGES_PER_BATCH);
   }
 
   /** Never blocks: when the queue is full, the command fails as not sent. */
@@ -61,6 +76,11 @@ public final class Pipeline implements AutoCloseable {
     queuedBytes += queued.weight;
     notifyAll();
     return queued.reply;
+  }
+
+  /** Whether several round trips' worth of commands wait. */
+  public synchronized boolean isBusy() {
+    return queuedBytes > BUSY_BYTES;
   }
 
   /** Whether Redis answered the last thing that this pipeline sent. */
@@ -106,7 +126,7 @@ public final class Pipeline implements AutoCloseable {
     Threads.await(this, () -> closed || !queue.isEmpty(), KEEP_ALIVE);
     List<Queued> batch = new ArrayList<>();
     long bytes = 0;
-    while (bytes < MAX_BATCH_BYTES && !queue.isEmpty()) {
+    while (bytes < MAX_BATCH_BYTES && batch.size() < maxBatchCommands && !queue.isEmpty()) {
       bytes += queue.element().weight;
       batch.add(queue.remove());
     }

@@ -33,6 +33,7 @@ public final class HybridSource implements Source {
   private final Metrics metrics;
   private final Channels channels;
   private final Pipeline replays;
+  private final Pipeline chores;
   private final Session session;
   private final PageSize pageSize;
   private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
@@ -46,7 +47,8 @@ public final class HybridSource implements Source {
     this.redis = redis;
     this.metrics = metrics;
     this.channels = new Channels(redis, false);
-    this.replays = new Pipeline(redis, "fanout-hybrid-replays");
+    this.replays = Pipeline.forPages(redis, "fanout-hybrid-replays");
+    this.chores = new Pipeline(redis, "fanout-hybrid-chores");
     this.session = redis.session();
     this.pageSize = reading.newPageSize();
     this.polling = redis.every(Reading.POLL_INTERVAL, () -> watches.forEach(Watch::poll));
@@ -77,6 +79,7 @@ public final class HybridSource implements Source {
     channels.close();
     session.close();
     replays.close();
+    chores.close();
     Threads.join(thread, Redis.RETRY_DELAY);
   }
 
@@ -154,7 +157,7 @@ public final class HybridSource implements Source {
 
     void poll() {
       markStale(this);
-      follower.audit(replays, () -> markStale(this));
+      follower.audit(chores, () -> markStale(this));
     }
 
     List<Frame> advance(String from, Reply range, int count) {

@@ -40,6 +40,7 @@ final class Reader<T extends Tap> {
   private volatile boolean stopping;
   private volatile @Nullable Blocked blocked;
   private boolean ended;
+  private boolean allFailed;
   private long nextPreparationNanos = System.nanoTime();
 
   Reader(Redis redis, Pipeline chores, Read<T> read, Duration block, T first) {
@@ -116,6 +117,13 @@ final class Reader<T extends Tap> {
       nextPreparationNanos = System.nanoTime() + (allReady ? 0 : Redis.RETRY_DELAY.toNanos());
     }
     read(List.copyOf(slots.values()), allReady);
+    // A read can keep failing although its rooms can be prepared, as when an ACL forbids it.
+    boolean failedBefore = allFailed;
+    allFailed =
+        !slots.isEmpty() && slots.values().stream().flatMap(List::stream).noneMatch(Tap::isReady);
+    if (allFailed && failedBefore) {
+      pause(Redis.RETRY_DELAY);
+    }
   }
 
   private void read(List<List<T>> slots, boolean allReady) {
@@ -134,7 +142,7 @@ final class Reader<T extends Tap> {
     blocked = new Blocked(key, session.clientId(key), new AtomicBoolean());
     try {
       // With a change pending, still read: a stream of joins must not starve the open rooms.
-      read.once(session, slots, changed ? Duration.ZERO : wait);
+      read.once(session, slots, changed || stopping ? Duration.ZERO : wait);
     } finally {
       blocked = null;
     }

@@ -17,7 +17,7 @@ public final class StreamSource implements Source {
   public StreamSource(Redis redis, Reading reading, Metrics metrics) {
     this.metrics = metrics;
     this.chores = new Pipeline(redis, "fanout-stream-chores");
-    this.replays = new Pipeline(redis, "fanout-stream-replays");
+    this.replays = Pipeline.forPages(redis, "fanout-stream-replays");
     this.readers =
         new Readers<>(redis, chores, reading.block(), () -> new StreamRead(reading.newPageSize()));
   }

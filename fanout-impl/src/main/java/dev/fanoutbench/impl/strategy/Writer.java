@@ -44,6 +44,11 @@ public final class Writer implements Sink, AutoCloseable {
         .thenAccept(Writer::check);
   }
 
+  @Override
+  public boolean isBusy() {
+    return pipeline.isBusy();
+  }
+
   /** Whether Redis answered the last publish or, when there are none, the last ping. */
   public boolean isRedisReachable() {
     return pipeline.isReachable();

@@ -24,7 +24,6 @@ import org.java_websocket.WebSocketAdapter;
 import org.java_websocket.WebSocketImpl;
 import org.java_websocket.WebSocketServerFactory;
 import org.java_websocket.drafts.Draft;
-import org.java_websocket.drafts.Draft_6455;
 import org.java_websocket.framing.CloseFrame;
 import org.java_websocket.framing.Framedata;
 import org.java_websocket.handshake.ClientHandshake;
@@ -37,6 +36,7 @@ public final class JavaWebSocketServer implements Server {
   private static final int MAX_QUEUED_BEFORE_PONG = 1024;
 
   private final LibraryLoop loop = new LibraryLoop();
+  private final Linger linger = new Linger(loop);
   private final ServerSocketChannel listening;
   private final Library library;
   private final Hub hub;
@@ -86,6 +86,7 @@ public final class JavaWebSocketServer implements Server {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    linger.close();
     loop.close();
   }
 
@@ -112,9 +113,7 @@ public final class JavaWebSocketServer implements Server {
 
     @Override
     public WebSocketImpl createWebSocket(WebSocketAdapter adapter, List<Draft> ignored) {
-      // The library hangs up on an oversized frame while it is still arriving, which can cost the
-      // client the close code. With some slack, the node itself refuses all but the largest.
-      Draft draft = new Draft_6455(List.of(), 2 * hub.limits().maxFrameBytes());
+      Draft draft = new BoundedDraft(hub.limits().maxFrameBytes());
       WebSocketImpl connection = new WebSocketImpl(adapter, List.of(draft));
       connection.setAttachment(new Link(connection));
       return connection;
@@ -122,7 +121,7 @@ public final class JavaWebSocketServer implements Server {
 
     @Override
     public ByteChannel wrapChannel(SocketChannel channel, SelectionKey key) {
-      return new Valve(channel, key);
+      return new Valve(channel, key, linger);
     }
 
     @Override

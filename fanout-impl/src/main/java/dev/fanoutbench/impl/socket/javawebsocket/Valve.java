@@ -15,13 +15,15 @@ final class Valve implements ByteChannel {
 
   private final SocketChannel channel;
   private final SelectionKey key;
+  private final Linger linger;
   private final AtomicLong handedOverBytes = new AtomicLong();
   private volatile boolean paused;
   private boolean shut;
 
-  Valve(SocketChannel channel, SelectionKey key) {
+  Valve(SocketChannel channel, SelectionKey key, Linger linger) {
     this.channel = channel;
     this.key = key;
+    this.linger = linger;
   }
 
   void setPaused(boolean paused) {
@@ -54,8 +56,8 @@ final class Valve implements ByteChannel {
   }
 
   @Override
-  public void close() throws IOException {
-    channel.close();
+  public void close() {
+    linger.add(channel);
   }
 
   private boolean isFull() {

@@ -1,0 +1,48 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URL;
+
+/** A node's HTTP endpoints, as a monitor reads them. */
+final class Admin {
+  private Admin() {}
+
+  static int status(int port, String path) throws IOException {
+    HttpURLConnection request = request(port, path);
+    try {
+      return request.getResponseCode();
+    } finally {
+      request.disconnect();
+    }
+  }
+
+  static long metric(FanoutNode node, String name) throws IOException {
+    try (InputStream body = request(node.adminPort(), "/metrics").getInputStream()) {
+      return new String(body.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> line.startsWith(name + " "))
+          .map(line -> (long) Double.parseDouble(line.substring(name.length() + 1)))
+          .findFirst()
+          .orElseThrow(() -> new AssertionError("no metric is named " + name));
+    }
+  }
+
+  static void awaitMetric(FanoutNode node, String name, long value) {
+    eventually().untilAsserted(() -> assertThat(metric(node, name)).as(name).isEqualTo(value));
+  }
+
+  private static HttpURLConnection request(int port, String path) throws IOException {
+    URL url = URI.create("http://127.0.0.1:" + port + path).toURL();
+    HttpURLConnection request = (HttpURLConnection) url.openConnection(java.net.Proxy.NO_PROXY);
+    request.setReadTimeout((int) Patience.TIMEOUT.toMillis());
+    return request;
+  }
+}

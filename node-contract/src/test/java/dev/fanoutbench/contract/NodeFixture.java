@@ -1,0 +1,118 @@
+package dev.fanoutbench.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.Backplane;
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.FanoutPublisher;
+import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.testbed.network.Proxy;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Gives each test a room of its own, closes what it starts, and fails it for a node's bug. */
+@Execution(ExecutionMode.CONCURRENT)
+abstract class NodeFixture {
+  private static final Queue<Throwable> BUGS = new ConcurrentLinkedQueue<>();
+
+  final String room = "room-" + UUID.randomUUID();
+  final String key = Keys.room(room);
+  private final Deque<AutoCloseable> started = new ArrayDeque<>();
+
+  /** The shared server, unless the test has called {@link #useOwnRedis}. */
+  TestRedis redis;
+
+  @BeforeEach
+  final void watchForBugs() throws Exception {
+    Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> BUGS.add(bug));
+    redis = TestRedis.shared();
+  }
+
+  @AfterEach
+  final void closeAllAndReportBugs() throws Exception {
+    while (!started.isEmpty()) {
+      started.pop().close();
+    }
+    Throwable bug = BUGS.poll();
+    if (bug != null) {
+      throw new AssertionError("a thread failed, in this test or one beside it", bug);
+    }
+  }
+
+  final <T extends AutoCloseable> T closing(T resource) {
+    started.push(resource);
+    return resource;
+  }
+
+  final void useOwnRedis() throws Exception {
+    useOwnRedis(Map.of());
+  }
+
+  final void useOwnRedis(Map<String, String> settings) throws Exception {
+    redis = closing(TestRedis.start(settings));
+  }
+
+  final Proxy proxyToRedis() throws IOException {
+    return closing(new Proxy("127.0.0.1", redis.server().address().port()));
+  }
+
+  static String url(Proxy proxy) {
+    return "redis://127.0.0.1:" + proxy.port();
+  }
+
+  final FanoutNode start(Combination combination) throws IOException {
+    return start(combination.node(redis.url()));
+  }
+
+  final FanoutNode start(FanoutNode.Builder node) throws IOException {
+    return closing(node.start());
+  }
+
+  final FanoutPublisher publisher(Backplane backplane) throws IOException {
+    return closing(FanoutPublisher.connect(backplane));
+  }
+
+  /** Publishes to the test's room, and returns when Redis has acknowledged every text. */
+  final void publish(FanoutPublisher publisher, List<String> texts) {
+    texts.stream()
+        .map(text -> publisher.publish(room, text))
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
+
+  final Peer connect(int port, String target) throws InterruptedException {
+    return closing(new Peer(port, target));
+  }
+
+  /** A client of the test's room that has taken its {@code subscribed} frame. */
+  final Peer join(FanoutNode node) throws Exception {
+    return join(node.port(), room);
+  }
+
+  final Peer join(int port, String roomAndQuery) throws Exception {
+    Peer peer = connect(port, "/rooms/" + roomAndQuery);
+    assertThat(peer.next()).isEqualTo("<subscribed>");
+    return peer;
+  }
+
+  final Peer joinWithAcks(FanoutNode node) throws Exception {
+    return join(node.port(), room + "?acks=1");
+  }
+
+  final Peer resume(FanoutNode node, String cursor) throws Exception {
+    Peer peer = join(node.port(), room + "?after=" + cursor);
+    assertThat(peer.cursor()).isEqualTo(cursor);
+    return peer;
+  }
+}

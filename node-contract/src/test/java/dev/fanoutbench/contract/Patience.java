@@ -1,0 +1,22 @@
+package dev.fanoutbench.contract;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** How long tests wait. It bounds a failure, and says nothing about speed. */
+final class Patience {
+  static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+  private Patience() {}
+
+  static ConditionFactory eventually() {
+    // Awaitility would otherwise replace the handler that collects the bugs of node threads.
+    return Awaitility.await()
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(TIMEOUT);
+  }
+}

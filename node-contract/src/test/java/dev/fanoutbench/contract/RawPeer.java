@@ -1,0 +1,116 @@
+package dev.fanoutbench.contract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A client on a bare socket. It reads only when told to, answers no ping, and sends anything. */
+final class RawPeer implements AutoCloseable {
+  static final int FINAL = 0x80;
+  static final int CONTINUATION = 0;
+  static final int TEXT = 1;
+  static final int CLOSE = 8;
+  static final int PING = 9;
+  static final int PONG = 10;
+
+  /** Fixed, or the kernel would take megabytes off the node's hands. */
+  private static final int KERNEL_BUFFER_BYTES = 128 << 10;
+
+  private final Socket socket = new Socket();
+  private final DataInputStream in;
+
+  RawPeer(int port, String roomAndQuery) throws IOException {
+    socket.setReceiveBufferSize(KERNEL_BUFFER_BYTES);
+    socket.setSoTimeout((int) Patience.TIMEOUT.toMillis());
+    socket.setTcpNoDelay(true);
+    socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+    String request =
+        """
+        GET /rooms/%s HTTP/1.1\r
+        Host: localhost\r
+        Connection: Upgrade\r
+        Upgrade: websocket\r
+        Sec-WebSocket-Version: 13\r
+        Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r
+        \r
+        """;
+    socket.getOutputStream().write(request.replace("%s", roomAndQuery).getBytes(UTF_8));
+    StringBuilder response = new StringBuilder();
+    while (response.indexOf("\r\n\r\n") < 0) {
+      response.append((char) in.readUnsignedByte());
+    }
+    assertThat(response).startsWith("HTTP/1.1 101");
+  }
+
+  void send(String text) throws IOException {
+    sendFrame(FINAL | TEXT, text.getBytes(UTF_8));
+  }
+
+  /** The mask is zero, which leaves the payload as it is. */
+  void sendFrame(int firstByte, byte[] payload) throws IOException {
+    ByteBuffer frame = ByteBuffer.allocate(14 + payload.length).put((byte) firstByte);
+    if (payload.length < 126) {
+      frame.put((byte) (0x80 | payload.length));
+    } else if (payload.length <= 0xFFFF) {
+      frame.put((byte) 0xFE).putShort((short) payload.length);
+    } else {
+      frame.put((byte) 0xFF).putLong(payload.length);
+    }
+    frame.putInt(0).put(payload);
+    socket.getOutputStream().write(frame.array(), 0, frame.position());
+  }
+
+  /** As {@link Peer#next}, and control frames as in {@code <ping>} or {@code <close 1013>}. */
+  String next() throws IOException {
+    int opcode = in.readUnsignedByte() & 0x0F;
+    int length = in.readUnsignedByte();
+    byte[] payload =
+        new byte
+            [length < 126 ? length : length == 126 ? in.readUnsignedShort() : (int) in.readLong()];
+    in.readFully(payload);
+    return switch (opcode) {
+      case TEXT -> Peer.describe(new String(payload, UTF_8));
+      case CLOSE -> "<close " + ByteBuffer.wrap(payload).getShort() + ">";
+      case PING -> "<ping>";
+      case PONG -> "<pong " + new String(payload, UTF_8) + ">";
+      default -> throw new AssertionError("a frame with opcode " + opcode);
+    };
+  }
+
+  /** All frames up to and including this one, or a close frame. Pings are left out. */
+  List<String> takeThrough(String last) throws IOException {
+    List<String> taken = new ArrayList<>();
+    for (String frame = ""; !frame.equals(last) && !frame.startsWith("<close"); ) {
+      frame = next();
+      if (!frame.equals("<ping>")) {
+        taken.add(frame);
+      }
+    }
+    return taken;
+  }
+
+  /** Whether the node ends the connection, and sends nothing more before that. */
+  boolean isCut() throws IOException {
+    try {
+      return in.read() < 0;
+    } catch (SocketException reset) {
+      return true;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    socket.close();
+  }
+}

@@ -1,0 +1,134 @@
+package dev.fanoutbench.contract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a node refuses, and how it says so. */
+@ParameterizedClass
+@EnumSource(Sockets.class)
+class RefusalTest extends NodeFixture {
+  @Parameter Sockets sockets;
+  private FanoutNode node;
+
+  @BeforeEach
+  void startNode() throws IOException {
+    node = start(Combination.of(Strategy.STREAMS).on(sockets));
+  }
+
+  @Test
+  void aBadRoomNameIsClosedWith1008AndTheRule() throws Exception {
+    for (String name : List.of("", "a/b", "a%20b", "%7Btag%7D", "%C5%BC", "a*", "x".repeat(129))) {
+      Peer peer = connect(node.port(), "/rooms/" + name);
+
+      assertThat(peer.awaitCloseCode()).as(name).isEqualTo(1008);
+      assertThat(peer.closeReason())
+          .isEqualTo("a room name is 1 to 128 letters, digits and . _ : -");
+    }
+  }
+
+  @Test
+  void theLongestRoomNameMayUseEveryKindOfCharacter() throws Exception {
+    String name = (room + "Az09._:-" + "x".repeat(128)).substring(0, 128);
+    Peer peer = join(node.port(), name);
+
+    redis.add(name, "hello");
+
+    assertThat(peer.next()).isEqualTo("hello");
+  }
+
+  @Test
+  void anotherPathIsClosedWith1008() throws Exception {
+    Peer peer = connect(node.port(), "/chat");
+
+    assertThat(peer.awaitCloseCode()).isEqualTo(1008);
+    assertThat(peer.closeReason()).isEqualTo("the path must be /rooms/{room}");
+  }
+
+  @Test
+  void aPlainHttpRequestGetsAnErrorStatus() throws Exception {
+    assertThat(Admin.status(node.port(), "/rooms/" + room))
+        .isEqualTo(sockets == Sockets.NETTY ? 426 : 404);
+  }
+
+  @Test
+  void aBinaryFrameIsClosedWith1003() throws Exception {
+    Peer peer = join(node);
+
+    peer.sendBinary(new byte[] {1});
+
+    assertThat(peer.awaitCloseCode()).isEqualTo(1003);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {(1 << 20) + 1, 8 << 20})
+  void aFramePastTheLimitIsClosedWith1009AndNotPublished(int bytes) throws Exception {
+    RawPeer peer = subscribed();
+
+    peer.send("x".repeat(bytes));
+
+    assertThat(peer.next()).isEqualTo("<close 1009>");
+    assertThat(redis.texts(room)).isEmpty();
+  }
+
+  @Test
+  void fragmentsThatAddUpPastTheLimitAreClosedWith1009() throws Exception {
+    RawPeer peer = subscribed();
+    byte[] fragment = "x".repeat(300_000).getBytes(UTF_8);
+
+    peer.sendFrame(RawPeer.TEXT, fragment);
+    for (int i = 0; i < 20; i++) {
+      peer.sendFrame(RawPeer.CONTINUATION, fragment);
+    }
+
+    assertThat(peer.next()).isEqualTo("<close 1009>");
+  }
+
+  @Test
+  void fragmentsWithinTheLimitAreOneTextEvenAroundAPing() throws Exception {
+    RawPeer peer = subscribed();
+
+    peer.sendFrame(RawPeer.TEXT, "one ".getBytes(UTF_8));
+    peer.sendFrame(RawPeer.FINAL | RawPeer.PING, "there?".getBytes(UTF_8));
+    peer.sendFrame(RawPeer.FINAL | RawPeer.CONTINUATION, "text".getBytes(UTF_8));
+
+    assertThat(peer.takeThrough("one text")).containsExactly("<pong there?>", "one text");
+  }
+
+  @Test
+  void aTextFrameThatIsNotUtf8IsClosedWith1007() throws Exception {
+    RawPeer peer = subscribed();
+
+    peer.sendFrame(RawPeer.FINAL | RawPeer.TEXT, new byte[] {(byte) 0xFF});
+
+    assertThat(peer.next()).isEqualTo("<close 1007>");
+  }
+
+  @Test
+  void aFrameThatBreaksTheProtocolIsClosedWith1002AndThenCut() throws Exception {
+    RawPeer peer = subscribed();
+
+    peer.sendFrame(RawPeer.FINAL | RawPeer.CONTINUATION, new byte[1]);
+
+    assertThat(peer.next()).isEqualTo("<close 1002>");
+    assertThat(peer.isCut()).isTrue();
+  }
+
+  private RawPeer subscribed() throws IOException {
+    RawPeer peer = closing(new RawPeer(node.port(), room));
+    assertThat(peer.next()).isEqualTo("<subscribed>");
+    return peer;
+  }
+}

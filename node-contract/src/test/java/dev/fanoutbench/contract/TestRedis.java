@@ -1,0 +1,124 @@
+package dev.fanoutbench.contract;
+
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.redis.RedisBinary;
+import dev.fanoutbench.testbed.redis.RedisServer;
+import dev.fanoutbench.testbed.redis.ServerSpec;
+import dev.fanoutbench.testbed.redis.Standalone;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A real Redis for tests. Its processes end with it, and at the latest with this JVM. */
+public final class TestRedis implements AutoCloseable {
+  private static Workspace workspace;
+  private static Path defaultBinary;
+  private static TestRedis shared;
+
+  private final Standalone deployment;
+
+  private TestRedis(Standalone deployment) {
+    this.deployment = deployment;
+  }
+
+  /** One server for all tests that keep to their own rooms. Nobody closes it. */
+  public static synchronized TestRedis shared() throws IOException, InterruptedException {
+    if (shared == null) {
+      shared = start(Map.of());
+    }
+    return shared;
+  }
+
+  /** A server that the caller may hurt, with these lines of redis.conf. */
+  public static TestRedis start(Map<String, String> settings)
+      throws IOException, InterruptedException {
+    return start(spec(settings));
+  }
+
+  static TestRedis start(ServerSpec spec) throws IOException, InterruptedException {
+    return new TestRedis(Standalone.start(spec));
+  }
+
+  static synchronized ServerSpec spec(Map<String, String> settings) throws IOException {
+    if (defaultBinary == null) {
+      defaultBinary =
+          RedisBinary.obtain(workspace(), System.err::println)
+              .orElseThrow(() -> new IOException("install redis-server or valkey-server"));
+    }
+    return spec(defaultBinary, settings);
+  }
+
+  static ServerSpec spec(Path binary, Map<String, String> settings) throws IOException {
+    return new ServerSpec(workspace(), binary, workspace().newFolder("logs"), settings);
+  }
+
+  public static synchronized Workspace workspace() throws IOException {
+    if (workspace == null) {
+      workspace = new Workspace();
+    }
+    return workspace;
+  }
+
+  public String url() {
+    return deployment.url();
+  }
+
+  public RedisServer server() {
+    return deployment.server();
+  }
+
+  /** Runs a command that must succeed. */
+  public Reply call(Object... words) {
+    Reply reply = server().call(words);
+    reply.check();
+    return reply;
+  }
+
+  /** Adds an entry as any program may, and returns its ID. */
+  public String add(String room, Object text) {
+    return call("XADD", Keys.room(room), "*", "data", text).text();
+  }
+
+  /** Publishes with the plain command that the strategy listens to. */
+  void publish(Strategy strategy, String room, Object text) {
+    switch (strategy) {
+      case PUBSUB -> call("PUBLISH", Keys.room(room), text);
+      case PUBSUB_SHARDED -> call("SPUBLISH", Keys.room(room), text);
+      default -> add(room, text);
+    }
+  }
+
+  /** The texts in a room's stream, oldest first. */
+  List<String> texts(String room) {
+    return call("XRANGE", Keys.room(room), "-", "+").list().stream()
+        .map(entry -> entry.at(1).field("data"))
+        .filter(data -> !data.isNil())
+        .map(Reply::text)
+        .toList();
+  }
+
+  List<String> groups(String room) {
+    return names(call("XINFO", "GROUPS", Keys.room(room)));
+  }
+
+  List<String> consumers(String room, String group) {
+    return names(call("XINFO", "CONSUMERS", Keys.room(room), group));
+  }
+
+  long pending(String room, String group) {
+    return call("XPENDING", Keys.room(room), group).at(0).number();
+  }
+
+  @Override
+  public void close() {
+    deployment.close();
+  }
+
+  private static List<String> names(Reply infos) {
+    return infos.list().stream().map(info -> info.field("name").text()).toList();
+  }
+}
