@@ -39,6 +39,11 @@ final class Admin {
     eventually().untilAsserted(() -> assertThat(metric(node, name)).as(name).isEqualTo(value));
   }
 
+  static void awaitHealth(FanoutNode node, int status) {
+    eventually()
+        .untilAsserted(() -> assertThat(status(node.adminPort(), "/healthz")).isEqualTo(status));
+  }
+
   private static HttpURLConnection request(int port, String path) throws IOException {
     URL url = URI.create("http://127.0.0.1:" + port + path).toURL();
     HttpURLConnection request = (HttpURLConnection) url.openConnection(java.net.Proxy.NO_PROXY);

@@ -16,6 +16,7 @@ record Combination(Strategy strategy, Driver driver, Sockets sockets) {
   static final String ALL = SOURCE + "all";
   static final String EACH_STRATEGY = SOURCE + "eachStrategy";
   static final String EACH_STRATEGY_AND_DRIVER = SOURCE + "eachStrategyAndDriver";
+  static final String WITH_STREAM = SOURCE + "withStream";
   static final String RESUMING = SOURCE + "resuming";
   static final String GROUPS = SOURCE + "groups";
 
@@ -46,6 +47,10 @@ record Combination(Strategy strategy, Driver driver, Sockets sockets) {
       }
     }
     return all.stream();
+  }
+
+  static Stream<Combination> withStream() {
+    return eachStrategyAndDriver().filter(Combination::hasStream);
   }
 
   static Stream<Combination> resuming() {

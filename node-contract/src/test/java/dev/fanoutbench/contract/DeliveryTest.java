@@ -163,19 +163,17 @@ class DeliveryTest extends NodeFixture {
 
   @Test
   void aPublishThatRedisRejectsGetsAnErrorFrameInItsTurn() throws Exception {
-    String user = "user-" + room;
-    redis.call("ACL", "SETUSER", user, "on", ">secret", "~*", "&*", "+@all");
-    String url = redis.url().replace("//", "//" + user + ":secret@");
+    String url = urlOfNewUser("~*", "&*", "+@all");
     Peer peer = joinWithAcks(start(combination.node(url)));
     peer.send("allowed");
     assertThat(peer.take(2)).containsExactlyInAnyOrder("<ack>", "allowed");
 
-    redis.call("ACL", "SETUSER", user, "-publish", "-spublish", "-xadd", "-eval");
+    changeUser("-publish", "-spublish", "-xadd", "-eval");
     peer.send("forbidden");
 
     assertThat(peer.nextFrame())
         .startsWith("{\"type\":\"error\",\"outcome\":\"failed\",\"reason\":\"NOPERM ");
-    redis.call("ACL", "SETUSER", user, "+@all");
+    changeUser("+@all");
     peer.send("allowed again");
     assertThat(peer.take(2)).containsExactlyInAnyOrder("<ack>", "allowed again");
   }

@@ -106,6 +106,35 @@ abstract class NodeFixture {
     return peer;
   }
 
+  /** A client on a bare socket that has taken its {@code subscribed} frame. */
+  final RawPeer joinRaw(int port, String roomAndQuery) throws IOException {
+    RawPeer peer = closing(new RawPeer(port, roomAndQuery));
+    assertThat(peer.next()).isEqualTo("<subscribed>");
+    return peer;
+  }
+
+  /** Creates a Redis user with these ACL rules, named as the room, and returns its URL. */
+  final String urlOfNewUser(Object... rules) {
+    redis.call("ACL", "SETUSER", room, "on", ">secret", List.of(rules));
+    return redis.url().replace("//", "//" + room + ":secret@");
+  }
+
+  /** Changes what the user of {@link #urlOfNewUser} may do. */
+  final void changeUser(Object... rules) {
+    redis.call("ACL", "SETUSER", room, List.of(rules));
+  }
+
+  /** Runs Lua on the room's stream, {@code KEYS[1]}, so that no node sees a state in between. */
+  final void atomically(String script, Object... arguments) {
+    redis.call("EVAL", script, 1, key, List.of(arguments));
+  }
+
+  /** Adds {@code m1} to {@code mN} in one step. */
+  final void addAtOnce(int count) {
+    atomically(
+        "for i = 1, ARGV[1] do redis.call('XADD', KEYS[1], '*', 'data', 'm' .. i) end", count);
+  }
+
   final Peer joinWithAcks(FanoutNode node) throws Exception {
     return join(node.port(), room + "?acks=1");
   }

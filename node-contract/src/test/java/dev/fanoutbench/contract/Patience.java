@@ -10,6 +10,11 @@ final class Patience {
 
   private Patience() {}
 
+  /** Lets a time pass that the node's promises name. No test waits for a guessed time. */
+  static void letPass(Duration time) throws InterruptedException {
+    Thread.sleep(time.toMillis());
+  }
+
   static ConditionFactory eventually() {
     // Awaitility would otherwise replace the handler that collects the bugs of node threads.
     return Awaitility.await()

@@ -117,6 +117,11 @@ final class Peer implements AutoCloseable {
     return take((int) frames.stream().filter(frame -> !frame.equals(CLOSED)).count());
   }
 
+  /** Whether no frame waits to be taken. */
+  boolean isQuiet() {
+    return frames.isEmpty();
+  }
+
   /** Where to resume, going by the frames taken. */
   String cursor() {
     return cursor;

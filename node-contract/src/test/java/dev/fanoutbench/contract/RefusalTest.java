@@ -127,8 +127,6 @@ class RefusalTest extends NodeFixture {
   }
 
   private RawPeer subscribed() throws IOException {
-    RawPeer peer = closing(new RawPeer(node.port(), room));
-    assertThat(peer.next()).isEqualTo("<subscribed>");
-    return peer;
+    return joinRaw(node.port(), room);
   }
 }

@@ -4,6 +4,7 @@ import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.redis.Console;
 import dev.fanoutbench.testbed.redis.RedisBinary;
 import dev.fanoutbench.testbed.redis.RedisServer;
 import dev.fanoutbench.testbed.redis.ServerSpec;
@@ -107,6 +108,23 @@ public final class TestRedis implements AutoCloseable {
 
   List<String> consumers(String room, String group) {
     return names(call("XINFO", "CONSUMERS", Keys.room(room), group));
+  }
+
+  /** How often a command has run, by its name in lower case. */
+  long calls(String command) {
+    String stats = Console.fields(call("INFO", "commandstats")).get("cmdstat_" + command);
+    return stats == null ? 0 : Long.parseLong(stats.replaceAll("calls=(\\d+),usec=.*", "$1"));
+  }
+
+  /** The number of connections, less the one that asks. */
+  public long connections() {
+    return Long.parseLong(server().info("connected_clients")) - 1;
+  }
+
+  /** SIGKILL, and a start with whatever was saved. */
+  void crashAndRestart() throws IOException, InterruptedException {
+    server().kill();
+    server().restart();
   }
 
   long pending(String room, String group) {

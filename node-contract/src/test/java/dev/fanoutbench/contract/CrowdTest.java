@@ -1,0 +1,88 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static dev.fanoutbench.contract.Texts.numbered;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.testbed.network.Conditions;
+import dev.fanoutbench.testbed.network.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Many clients at once, and what is left when they have gone. */
+class CrowdTest extends NodeFixture {
+  @ParameterizedTest
+  @MethodSource(Combination.RESUMING)
+  void liveDeliveryGoesOnWhileEveryClientResumesAtOnce(Combination combination) throws Exception {
+    String cursor = redis.add(room, "seen");
+    addAtOnce(500);
+    Proxy proxy = proxyToRedis();
+    FanoutNode node = start(combination.node(url(proxy)).adminPort(0));
+    Peer connected = join(node);
+    // Each round trip now takes 200 ms, so the crowd's replay needs seconds on any machine.
+    proxy.change(link -> link.withDelay(Duration.ofMillis(100)));
+    List<RawPeer> crowd = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      crowd.add(closing(new RawPeer(node.port(), room + "?after=" + cursor)));
+    }
+
+    connected.send("m501");
+    assertThat(connected.next()).isEqualTo("m501");
+    assertThat(Admin.metric(node, "fanout_frames_replayed_total")).isLessThan(100 * 500 / 2);
+
+    proxy.change(link -> Conditions.CLEAR);
+    for (RawPeer peer : crowd) {
+      assertThat(peer.next()).isEqualTo("<subscribed>");
+      assertThat(peer.takeThrough("m501")).isEqualTo(numbered(1, 501));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Combination.EACH_STRATEGY_AND_DRIVER)
+  void aRoomThatItsOnlyClientKeepsLeavingAndJoiningAlwaysWorks(Combination combination)
+      throws Exception {
+    FanoutNode node = start(combination);
+
+    for (String text : numbered(1, 100)) {
+      try (RawPeer peer = joinRaw(node.port(), room)) {
+        peer.send(text);
+        assertThat(peer.next()).isEqualTo(text);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Combination.EACH_STRATEGY_AND_DRIVER)
+  void aRoomWithoutClientsFreesEverythingAndSoDoesAClosedNode(Combination combination)
+      throws Exception {
+    useOwnRedis();
+    FanoutNode node = start(combination.node(redis.url()).adminPort(0));
+    Peer polite = join(node);
+    RawPeer abrupt = joinRaw(node.port(), room);
+    Admin.awaitMetric(node, "fanout_rooms", 1);
+
+    polite.close();
+    abrupt.close();
+
+    Admin.awaitMetric(node, "fanout_connections", 0);
+    Admin.awaitMetric(node, "fanout_rooms", 0);
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertThat(redis.call("PUBSUB", "CHANNELS").list()).isEmpty();
+              assertThat(redis.call("PUBSUB", "SHARDCHANNELS").list()).isEmpty();
+              assertThat(redis.call("CLIENT", "LIST").text()).doesNotContain("cmd=xread");
+              if (combination.splitsMessagesBetweenNodes()) {
+                assertThat(redis.consumers(room, "fanout-shared")).isEmpty();
+              } else if (combination.hasStream()) {
+                assertThat(redis.groups(room)).isEmpty();
+              }
+            });
+    node.close();
+    eventually().untilAsserted(() -> assertThat(redis.connections()).isZero());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.FanoutPublisher;
+import dev.fanoutbench.testbed.network.Proxy;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** No strategy goes deaf, and clients stay connected while Redis is away. */
+@ParameterizedClass
+@MethodSource(Combination.EACH_STRATEGY_AND_DRIVER)
+class OutageTest extends NodeFixture {
+  /** After this long, Lettuce's own backoff would keep it away for more than 3 s. */
+  private static final Duration LONG_OUTAGE = Duration.ofMillis(5500);
+
+  private static final Duration BACK_WITHIN = Duration.ofSeconds(2);
+  private static final Duration HALF_OPEN_NOTICED_WITHIN = Duration.ofSeconds(5);
+
+  @Parameter Combination combination;
+
+  @Test
+  void aMessagePublishedTwoSecondsAfterRedisIsBackWithoutItsDataIsDelivered() throws Exception {
+    useOwnRedis();
+    Peer peer = join(start(combination));
+
+    redis.server().kill();
+    Patience.letPass(LONG_OUTAGE);
+    redis.server().restart();
+    Patience.letPass(BACK_WITHIN);
+    peer.send("back");
+
+    assertThat(peer.takeThrough("back"))
+        .isEqualTo(combination.hasStream() ? List.of("<gap reset>", "back") : List.of("back"));
+  }
+
+  @Test
+  void halfOpenConnectionsAreReplacedWithinFiveSeconds() throws Exception {
+    Proxy proxy = proxyToRedis();
+    Peer peer = join(start(combination.node(url(proxy))));
+
+    proxy.abandon();
+
+    eventually()
+        .atMost(HALF_OPEN_NOTICED_WITHIN)
+        .until(
+            () -> {
+              redis.publish(combination.strategy(), room, "probe");
+              return !peer.isQuiet();
+            });
+    assertThat(peer.next()).isEqualTo("probe");
+  }
+
+  @Test
+  void aHalfOpenPublishingConnectionIsReplacedBeforeItIsNeeded() throws Exception {
+    Proxy proxy = proxyToRedis();
+    FanoutPublisher publisher = publisher(combination.backplane(url(proxy)));
+    Peer peer = join(start(combination));
+
+    proxy.abandon();
+    Patience.letPass(HALF_OPEN_NOTICED_WITHIN);
+    publish(publisher, List.of("through"));
+
+    assertThat(peer.next()).isEqualTo("through");
+  }
+
+  @Test
+  void whileRedisIsAwayPublishesFailHealthFailsAndNewClientsWait() throws Exception {
+    useOwnRedis();
+    FanoutNode node = start(combination.node(redis.url()).adminPort(0));
+    Peer present = joinWithAcks(node);
+    redis.call("SAVE");
+
+    redis.server().kill();
+    Admin.awaitHealth(node, 503);
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 1);
+    Peer arriving = connect(node.port(), "/rooms/" + room);
+    present.send("in vain");
+    assertThat(present.next()).isEqualTo("<error failed>");
+    assertThat(arriving.isQuiet()).isTrue();
+
+    redis.server().restart();
+    assertThat(arriving.next()).isEqualTo("<subscribed>");
+    redis.publish(combination.strategy(), room, "back");
+    assertThat(arriving.next()).isEqualTo("back");
+    assertThat(present.next()).isEqualTo("back");
+    Admin.awaitHealth(node, 200);
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 0);
+    assertThat(Admin.metric(node, "fanout_redis_reconnects_total")).isPositive();
+    assertThat(Admin.metric(node, "fanout_publish_errors_total")).isEqualTo(1);
+  }
+
+  @Test
+  void readsThatRedisRefusesForAWhileDoNotEndTheReader() throws Exception {
+    useOwnRedis();
+    String url = urlOfNewUser("~*", "&*", "+@all");
+    FanoutNode node = start(combination.node(url).adminPort(0));
+    Peer peer = join(node);
+
+    changeUser("-xread", "-xreadgroup", "-xrange", "-subscribe", "-ssubscribe");
+    redis.call("CLIENT", "KILL", "USER", room);
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 1);
+    eventually().until(() -> !redis.call("ACL", "LOG").list().isEmpty());
+    changeUser("+@all");
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 0);
+    redis.publish(combination.strategy(), room, "allowed");
+
+    assertThat(peer.next()).isEqualTo("allowed");
+  }
+}
