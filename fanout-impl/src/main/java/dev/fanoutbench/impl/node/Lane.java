@@ -64,12 +64,15 @@ final class Lane {
     changeInTurn(() -> live = false);
   }
 
+  /** Takes its turn too: another lane may already have sent what this one still holds. */
   void join(Client client) {
-    if (live) {
-      admit(client);
-    } else {
-      waiting.add(client);
-    }
+    waiting.add(client);
+    changeInTurn(
+        () -> {
+          if (live && waiting.remove(client)) {
+            admit(client);
+          }
+        });
   }
 
   void leave(Client client) {
