@@ -2,6 +2,7 @@ package dev.fanoutbench.contract;
 
 import static dev.fanoutbench.contract.Texts.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.testbed.network.Conditions;
@@ -83,11 +84,16 @@ class StreamReadingTest extends NodeFixture {
   void aNewRoomDoesNotWaitForABlockedReadToEnd() throws Exception {
     FanoutNode node = start(combination.node(redis.url()).block(Duration.ofMinutes(1)));
 
-    for (int i = 0; i < 20; i++) {
-      RawPeer peer = joinRaw(node.port(), room + "." + i);
-      peer.send("hello");
-      assertThat(peer.next()).isEqualTo("hello");
-    }
+    // Waiting for each read would take a minute.
+    assertTimeout(
+        Patience.TIMEOUT,
+        () -> {
+          for (int i = 0; i < 30; i++) {
+            RawPeer peer = joinRaw(node.port(), room + "." + i);
+            peer.send("hello");
+            assertThat(peer.next()).isEqualTo("hello");
+          }
+        });
   }
 
   @Test

@@ -193,7 +193,8 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
-     * How long one read waits in Redis. By default 1 s. A half-open read takes 2 s more to fail.
+     * How long one read waits in Redis. By default 1 s. More than 2 s counts as 2 s, so that a
+     * half-open connection is still noticed within 5 s.
      */
     public Builder block(Duration block) {
       this.block = within("block", block, Duration.ofMillis(1), Duration.ofMinutes(1));

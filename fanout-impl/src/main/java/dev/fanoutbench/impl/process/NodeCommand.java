@@ -97,7 +97,10 @@ public final class NodeCommand implements Callable<Integer> {
       description = "COUNT of a read, at most. Default: 512.")
   private @Nullable Integer count;
 
-  @Option(names = "--block", paramLabel = "TIME", description = "BLOCK of a read. Default: 1s.")
+  @Option(
+      names = "--block",
+      paramLabel = "TIME",
+      description = "BLOCK of a read; more than 2s counts as 2s. Default: 1s.")
   private @Nullable Duration block;
 
   @Option(

@@ -25,6 +25,9 @@ final class Reader<T extends Tap> {
 
   private static final Duration UNBLOCK_RETRY = Duration.ofMillis(1);
 
+  /** Only a read that ends shows that its connection is not half-open. */
+  private static final Duration MAX_BLOCK = Duration.ofSeconds(2);
+
   /** A read that may be waiting in Redis. */
   private record Blocked(String key, long clientId, AtomicBoolean beingWoken) {}
 
@@ -47,7 +50,7 @@ final class Reader<T extends Tap> {
     this.redis = redis;
     this.chores = chores;
     this.read = read;
-    this.block = block;
+    this.block = block.compareTo(MAX_BLOCK) > 0 ? MAX_BLOCK : block;
     this.session = redis.session();
     this.thread = Threads.named("fanout-stream-reader").newThread(this::run);
     add(first);
