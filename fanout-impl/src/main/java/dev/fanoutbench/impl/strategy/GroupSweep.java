@@ -7,6 +7,7 @@ import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.support.Threads;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -23,6 +24,8 @@ final class GroupSweep {
   private final Duration forgetAfter;
   private final Gauge lag;
   private long nextSweepNanos = System.nanoTime();
+  private CompletableFuture<?> signOfLife = CompletableFuture.completedFuture(null);
+  private boolean closed;
 
   GroupSweep(Pipeline chores, String key, Group group, Duration forgetAfter, Metrics metrics) {
     this.chores = chores;
@@ -32,11 +35,13 @@ final class GroupSweep {
     this.lag = new Gauge(metrics.lagEntries);
   }
 
-  /** Called about once a second, on one thread. */
-  void run() {
-    // Redis 7.0 counts a consumer as seen when it reads its pending entries, but not while it
-    // waits.
-    submit(group.read(key, FAR_FUTURE, 1), nothing -> {});
+  /** Called about once a second. */
+  synchronized void run() {
+    if (closed) {
+      return;
+    }
+    // Redis 7.0 counts a consumer as seen when it reads its pending entries, not while it waits.
+    signOfLife = chores.submit(group.read(key, FAR_FUTURE, 1));
     boolean sweep = System.nanoTime() - nextSweepNanos >= 0;
     if (sweep) {
       nextSweepNanos = System.nanoTime() + forgetAfter.toNanos() / 10;
@@ -46,8 +51,11 @@ final class GroupSweep {
         groups -> groups.list().forEach(each -> look(each, sweep)));
   }
 
-  void close() {
+  /** Completes when no sign of life is under way, which would bring a removed consumer back. */
+  synchronized CompletableFuture<?> close() {
+    closed = true;
     lag.close();
+    return signOfLife;
   }
 
   private void look(Reply info, boolean sweep) {

@@ -15,6 +15,7 @@ import dev.fanoutbench.impl.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A room that is read through a consumer group. */
@@ -108,9 +109,11 @@ final class GroupTap extends Tap {
   /** A node that stops keeps its group, to find its pending entries when it is back. */
   @Override
   void release(Session session, boolean forGood) {
-    sweep.close();
+    CompletableFuture<?> silent = sweep.close();
     if (!forGood) {
       Threads.await(room.sent(), RELEASE_TIMEOUT);
+    } else if (group.isShared()) {
+      Threads.await(silent, RELEASE_TIMEOUT);
     }
     acknowledgements.close(session);
     if (forGood) {

@@ -75,7 +75,7 @@ final class Readers<T extends Tap> implements AutoCloseable {
 
   private void poll() {
     for (Reader<T> reader : readers) {
-      reader.taps().stream().filter(tap -> tap.isReady() && !tap.isClosed()).forEach(Tap::poll);
+      reader.taps().stream().filter(tap -> !tap.isClosed()).forEach(Tap::poll);
     }
   }
 }
