@@ -24,15 +24,23 @@ final class Admin {
     }
   }
 
-  static long metric(FanoutNode node, String name) throws IOException {
-    try (InputStream body = request(node.adminPort(), "/metrics").getInputStream()) {
-      return new String(body.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> line.startsWith(name + " "))
-          .map(line -> (long) Double.parseDouble(line.substring(name.length() + 1)))
-          .findFirst()
-          .orElseThrow(() -> new AssertionError("no metric is named " + name));
+  static String scrape(int port) throws IOException {
+    try (InputStream body = request(port, "/metrics").getInputStream()) {
+      return new String(body.readAllBytes(), UTF_8);
     }
+  }
+
+  static long metric(FanoutNode node, String name) throws IOException {
+    return metric(node.adminPort(), name);
+  }
+
+  static long metric(int port, String name) throws IOException {
+    return scrape(port)
+        .lines()
+        .filter(line -> line.startsWith(name + " "))
+        .map(line -> (long) Double.parseDouble(line.substring(name.length() + 1)))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("no metric is named " + name));
   }
 
   static void awaitMetric(FanoutNode node, String name, long value) {

@@ -89,6 +89,17 @@ record Combination(Strategy strategy, Driver driver, Sockets sockets) {
     return FanoutNode.builder(backplane).sockets(sockets);
   }
 
+  /** As a node process takes it. */
+  List<String> flags() {
+    return List.of(
+        "--strategy",
+        strategy.toString(),
+        "--driver",
+        driver.toString(),
+        "--sockets",
+        sockets.toString());
+  }
+
   @Override
   public String toString() {
     return strategy + " " + driver + " " + sockets;

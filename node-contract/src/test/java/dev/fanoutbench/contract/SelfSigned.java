@@ -1,0 +1,45 @@
+package dev.fanoutbench.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.testbed.process.Child;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+
+/** A certificate for 127.0.0.1 that vouches for itself, and its key, as PEM files. */
+record SelfSigned(Path certificate, Path key) {
+  private static final String SECRET = "only-for-tests";
+
+  static SelfSigned create() throws IOException, GeneralSecurityException {
+    Path folder = TestRedis.workspace().newFolder("tls");
+    Path file = folder.resolve("store.p12");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+    command.addAll(List.of("-J-Xmx64m", "-genkeypair", "-alias", "redis", "-keyalg", "EC"));
+    command.addAll(List.of("-dname", "CN=test", "-ext", "san=ip:127.0.0.1"));
+    command.addAll(List.of("-keystore", file.toString(), "-storepass", SECRET));
+    Child keytool =
+        TestRedis.workspace().start("keytool", command, Map.of(), folder.resolve("log"));
+    assertThat(keytool.awaitExit(Duration.ofMinutes(1))).as(keytool.logTail()).hasValue(0);
+
+    KeyStore store = KeyStore.getInstance(file.toFile(), SECRET.toCharArray());
+    byte[] key = store.getKey("redis", SECRET.toCharArray()).getEncoded();
+    return new SelfSigned(
+        pem(folder.resolve("cert.pem"), "CERTIFICATE", store.getCertificate("redis").getEncoded()),
+        pem(folder.resolve("key.pem"), "PRIVATE KEY", key));
+  }
+
+  private static Path pem(Path file, String label, byte[] content) throws IOException {
+    String text = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content);
+    return Files.write(
+        file, List.of("-----BEGIN " + label + "-----", text, "-----END " + label + "-----"));
+  }
+}
