@@ -14,11 +14,14 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The flags of a node process, and how it says that it cannot start. */
+@Execution(ExecutionMode.SAME_THREAD) // Many JVMs at once would starve the other tests.
 class CommandLineTest extends NodeFixture {
   @ParameterizedTest
   @EnumSource(Sockets.class)

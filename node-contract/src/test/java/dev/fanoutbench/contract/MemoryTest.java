@@ -16,11 +16,14 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A node process moves several times its heap through each place where it could pile up. */
+@Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
 @ParameterizedClass
 @MethodSource("combinations")
 class MemoryTest extends NodeFixture {

@@ -47,17 +47,24 @@ public final class NodeProcess implements AutoCloseable {
 
   static NodeProcess start(String url, List<String> flags)
       throws IOException, InterruptedException {
-    return start(program(HEAP_MEGABYTES), url, flags);
+    return start(shortLived(), url, flags);
   }
 
   /** Returns at once, for a node that may never listen. */
   static NodeProcess launch(String url, int port, List<String> flags) throws IOException {
-    return new NodeProcess(program(HEAP_MEGABYTES), url, port, flags);
+    return new NodeProcess(shortLived(), url, port, flags);
   }
 
   /** The command up to its flags. Running out of heap ends the process. */
   public static List<String> program(int heapMegabytes) throws IOException {
     return Programs.java(NodeCommand.class, heapMegabytes, TestRedis.workspace().folder());
+  }
+
+  /** The optimising compiler would only take time from the other tests. */
+  private static List<String> shortLived() throws IOException {
+    List<String> program = new ArrayList<>(program(HEAP_MEGABYTES));
+    program.add(1, "-XX:TieredStopAtLevel=1");
+    return program;
   }
 
   public int port() {

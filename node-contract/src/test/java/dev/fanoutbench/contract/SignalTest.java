@@ -15,11 +15,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** How a node process ends, and what does not end it. */
+@Execution(ExecutionMode.SAME_THREAD) // Many JVMs at once would starve the other tests.
 class SignalTest extends NodeFixture {
   @ParameterizedTest
   @MethodSource(Combination.EACH_STRATEGY)

@@ -36,7 +36,10 @@ public final class FanoutNode implements AutoCloseable {
   public static final Duration STOP_TIMEOUT = Duration.ofSeconds(8);
 
   private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);
-  private static final Duration STEP_TIMEOUT = Duration.ofSeconds(1);
+  private static final Duration SEND_TIMEOUT = Duration.ofSeconds(1);
+
+  /** What a process needs to exit, within the same {@link #STOP_TIMEOUT}. */
+  private static final Duration EXIT_TIME = Duration.ofMillis(750);
 
   private final Deque<Runnable> stopSteps = new ArrayDeque<>();
   private final int port;
@@ -106,14 +109,14 @@ public final class FanoutNode implements AutoCloseable {
           steps.forEach(step -> Threads.loud(step).run());
           stopped.complete(null);
         });
-    Threads.await(stopped, STOP_TIMEOUT);
+    Threads.await(stopped, STOP_TIMEOUT.minus(EXIT_TIME));
   }
 
   private static void drain(Server server, Hub hub, Source source) {
     server.stopAccepting();
-    Threads.await(hub.stopPublishing(), STEP_TIMEOUT);
+    Threads.await(hub.stopPublishing(), Redis.REPLY_TIMEOUT);
     source.close();
-    Threads.await(hub.sent(), STEP_TIMEOUT);
+    Threads.await(hub.sent(), SEND_TIMEOUT);
     Threads.await(hub.dismiss(), Socket.CLOSE_GRACE);
   }
 

@@ -58,11 +58,15 @@ final class Acknowledgements {
     }
   }
 
-  /** Acknowledges all that was sent before it returns, as far as Redis lets it. */
-  void close(Session session) {
+  /**
+   * Acknowledges all that was sent before it returns, as far as Redis lets it.
+   *
+   * @param allSent whether every entry taken has gone out, though {@link #send} may not know yet
+   */
+  void close(Session session, boolean allSent) {
     List<String> rest;
     synchronized (this) {
-      rest = List.copyOf(sent);
+      rest = List.copyOf(allSent ? taken : sent);
       sent.clear();
     }
     if (!rest.isEmpty()) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A room that is read through a consumer group. */
 final class GroupTap extends Tap {
-  private static final Duration RELEASE_TIMEOUT = Duration.ofMillis(500);
+  private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Group group;
   private final Duration claimIdle;
@@ -110,12 +110,10 @@ final class GroupTap extends Tap {
   @Override
   void release(Session session, boolean forGood) {
     CompletableFuture<?> silent = sweep.close();
-    if (!forGood) {
-      Threads.await(room.sent(), RELEASE_TIMEOUT);
-    } else if (group.isShared()) {
+    if (forGood && group.isShared()) {
       Threads.await(silent, RELEASE_TIMEOUT);
     }
-    acknowledgements.close(session);
+    acknowledgements.close(session, !forGood && Threads.await(room.sent(), RELEASE_TIMEOUT));
     if (forGood) {
       // If this fails, another node sweeps up, or this one when it next opens the room.
       session.call(

@@ -17,7 +17,7 @@ final class Readers<T extends Tap> implements AutoCloseable {
   private static final int ROOMS_PER_READER = 100;
 
   private static final int MAX_READERS = 32;
-  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   private final Redis redis;
   private final Pipeline chores;
