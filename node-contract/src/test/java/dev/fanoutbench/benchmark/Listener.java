@@ -1,0 +1,143 @@
+package dev.fanoutbench.benchmark;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+
+/** One client of a {@link Crowd}, which counts its messages. Belongs to the crowd's thread. */
+final class Listener {
+  private static final int TEXT = 1;
+  private static final int CLOSE = 8;
+  private static final int PING = 9;
+  private static final int PONG = 10;
+  private static final String HANDSHAKE =
+      """
+      GET /rooms/ROOM HTTP/1.1\r
+      Host: localhost\r
+      Connection: Upgrade\r
+      Upgrade: websocket\r
+      Sec-WebSocket-Version: 13\r
+      Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r
+      \r
+      """;
+
+  private final SocketChannel channel;
+  private final Consumer<Stamp> onMessage;
+  private byte[] unparsed = {};
+  private boolean upgraded;
+  private boolean subscribed;
+  private boolean leaving;
+  private int received;
+
+  /** Takes a channel that is connected. */
+  Listener(SocketChannel channel, String roomAndQuery, Consumer<Stamp> onMessage)
+      throws IOException {
+    this.channel = channel;
+    this.onMessage = onMessage;
+    write(HANDSHAKE.replace("ROOM", roomAndQuery).getBytes(UTF_8));
+  }
+
+  boolean isSubscribed() {
+    return subscribed;
+  }
+
+  boolean isGone() {
+    return !channel.isOpen();
+  }
+
+  /** The messages so far, all of which came once and in order. */
+  int received() {
+    return received;
+  }
+
+  /** With a close frame or, as a client that crashes, with a reset. */
+  void leave(boolean politely) throws IOException {
+    leaving = true;
+    if (politely) {
+      sendEmptyFrame(CLOSE);
+    } else {
+      channel.setOption(StandardSocketOptions.SO_LINGER, 0).close();
+    }
+  }
+
+  /** Throws on anything but the next message of the room. */
+  void read(ByteBuffer scratch) throws IOException {
+    if (channel.read(scratch.clear().put(unparsed)) < 0) {
+      if (!leaving) {
+        throw new IOException("the node cut a connection");
+      }
+      leave(/* politely= */ false);
+      return;
+    }
+    scratch.flip();
+    upgraded = upgraded || skipResponse(scratch);
+    while (upgraded && hasWholeFrame(scratch)) {
+      int opcode = scratch.get() & 0x0F;
+      int length = scratch.get();
+      length = length < 126 ? length : scratch.getChar();
+      onFrame(opcode, new String(take(scratch, length), ISO_8859_1));
+    }
+    unparsed = take(scratch, scratch.remaining());
+  }
+
+  private static byte[] take(ByteBuffer from, int length) {
+    byte[] taken = new byte[length];
+    from.get(taken);
+    return taken;
+  }
+
+  private void onFrame(int opcode, String payload) throws IOException {
+    if (leaving) {
+      return;
+    }
+    if (opcode == PING) {
+      sendEmptyFrame(PONG);
+    } else if (opcode == TEXT && payload.startsWith("{\"type\":\"message\"")) {
+      Stamp stamp = Stamp.inFrame(payload);
+      if (stamp.number() != received) {
+        throw new IOException("message " + stamp.number() + " came in place of " + received);
+      }
+      received++;
+      onMessage.accept(stamp);
+    } else if (opcode == TEXT && payload.startsWith("{\"type\":\"subscribed\"")) {
+      subscribed = true;
+    } else {
+      throw new IOException(
+          opcode == CLOSE ? "closed: " + payload.substring(2) : "unexpected: " + payload);
+    }
+  }
+
+  private static boolean skipResponse(ByteBuffer bytes) {
+    int end = new String(take(bytes.duplicate(), bytes.limit()), ISO_8859_1).indexOf("\r\n\r\n");
+    if (end >= 0) {
+      bytes.position(end + 4);
+    }
+    return end >= 0;
+  }
+
+  /** No benchmark has frames of 64 KB, whose length takes eight bytes. */
+  private static boolean hasWholeFrame(ByteBuffer bytes) {
+    if (bytes.remaining() < 2) {
+      return false;
+    }
+    int length = bytes.get(bytes.position() + 1);
+    return length < 126
+        ? bytes.remaining() >= 2 + length
+        : bytes.remaining() >= 4 && bytes.remaining() >= 4 + bytes.getChar(bytes.position() + 2);
+  }
+
+  private void sendEmptyFrame(int opcode) throws IOException {
+    write(new byte[] {(byte) (0x80 | opcode), (byte) 0x80, 0, 0, 0, 0});
+  }
+
+  private void write(byte[] bytes) throws IOException {
+    if (channel.write(ByteBuffer.wrap(bytes)) < bytes.length) {
+      throw new IOException("the node has stopped reading");
+    }
+  }
+}
