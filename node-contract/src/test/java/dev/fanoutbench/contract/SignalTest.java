@@ -39,6 +39,7 @@ class SignalTest extends NodeFixture {
     assertThat(listener.awaitCloseCode()).isEqualTo(1012);
     assertThat(sender.awaitCloseCode()).isEqualTo(1012);
     assertThat(Ports.accepts(node.port())).isFalse();
+    assertThat(node.output()).doesNotContain("already closed", "ERROR");
     List<String> heard = listener.takeArrived();
     assertThat(heard).isEqualTo(numbered(2, heard.size() + 1));
     if (combination.hasStream()) {

@@ -14,7 +14,6 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A Lettuce connection for commands. */
 final class LettuceConnection implements Connection {
@@ -24,10 +23,11 @@ final class LettuceConnection implements Connection {
   private static final Duration SECOND_LOOK = Duration.ofMillis(100);
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Closer closer;
 
-  LettuceConnection(StatefulRedisConnection<byte[], byte[]> connection) {
+  LettuceConnection(StatefulRedisConnection<byte[], byte[]> connection, Closer closer) {
     this.connection = connection;
+    this.closer = closer;
   }
 
   @Override
@@ -44,14 +44,12 @@ final class LettuceConnection implements Connection {
 
   @Override
   public boolean isOpen() {
-    return !closed.get() && connection.isOpen();
+    return !closer.wasAsked() && connection.isOpen();
   }
 
   @Override
   public void close() {
-    if (closed.compareAndSet(false, true)) {
-      var unused = connection.closeAsync();
-    }
+    closer.close();
   }
 
   private static AsyncCommand<byte[], byte[], Reply> call(Command command) {

@@ -16,6 +16,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.AsyncCloseable;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
@@ -23,6 +24,8 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 
@@ -35,12 +38,13 @@ public final class LettuceConnector implements Connector {
           .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
           .build();
   private final Map<Access, RedisClient> clients = new ConcurrentHashMap<>();
+  private final Set<Closer> open = ConcurrentHashMap.newKeySet();
 
   @Override
   public Connection connect(Address address, Access access) throws IOException {
     try {
-      return new LettuceConnection(
-          client(access).connect(ByteArrayCodec.INSTANCE, uri(address, access)));
+      var connection = client(access).connect(ByteArrayCodec.INSTANCE, uri(address, access));
+      return new LettuceConnection(connection, closerOf(connection));
     } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
       throw new IOException(e);
     }
@@ -50,8 +54,8 @@ public final class LettuceConnector implements Connector {
   public Subscription subscribe(Address address, Access access, Subscription.Listener listener)
       throws IOException {
     try {
-      return new LettuceSubscription(
-          client(access).connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access)), listener);
+      var connection = client(access).connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access));
+      return new LettuceSubscription(connection, closerOf(connection), listener);
     } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
       throw new IOException(e);
     }
@@ -60,8 +64,21 @@ public final class LettuceConnector implements Connector {
   @Override
   public void close() {
     Duration timeout = Duration.ofMillis(250);
+    // A client that shuts down would close again whatever has not finished closing.
+    open.forEach(Closer::close);
+    Threads.await(
+        CompletableFuture.allOf(
+            open.stream().map(Closer::closed).toArray(CompletableFuture<?>[]::new)),
+        Duration.ofSeconds(1));
     clients.values().forEach(client -> Threads.await(client.shutdownAsync(), timeout));
     Threads.await(resources.shutdown(0, timeout.toMillis(), MILLISECONDS), timeout);
+  }
+
+  private Closer closerOf(AsyncCloseable connection) {
+    Closer closer = new Closer(connection);
+    open.add(closer);
+    Threads.then(closer.closed(), closed -> open.remove(closer));
+    return closer;
   }
 
   private RedisClient client(Access access) {

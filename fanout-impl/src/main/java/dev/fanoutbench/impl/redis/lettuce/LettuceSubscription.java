@@ -8,15 +8,16 @@ import io.lettuce.core.RedisFuture;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A Lettuce connection in Pub/Sub mode. */
 final class LettuceSubscription implements Subscription {
   private final StatefulRedisPubSubConnection<byte[], byte[]> connection;
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Closer closer;
 
-  LettuceSubscription(StatefulRedisPubSubConnection<byte[], byte[]> connection, Listener listener) {
+  LettuceSubscription(
+      StatefulRedisPubSubConnection<byte[], byte[]> connection, Closer closer, Listener listener) {
     this.connection = connection;
+    this.closer = closer;
     connection.addListener(
         new RedisPubSubAdapter<>() {
           @Override
@@ -62,9 +63,7 @@ final class LettuceSubscription implements Subscription {
 
   @Override
   public void close() {
-    if (closed.compareAndSet(false, true)) {
-      var unused = connection.closeAsync();
-    }
+    closer.close();
   }
 
   private static CompletableFuture<Void> done(RedisFuture<?> command) {
