@@ -5,6 +5,7 @@ import static dev.fanoutbench.contract.Texts.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.testbed.network.Conditions;
 import dev.fanoutbench.testbed.network.Proxy;
 import java.time.Duration;
@@ -53,6 +54,29 @@ class CrowdTest extends NodeFixture {
         assertThat(peer.next()).isEqualTo(text);
       }
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Combination.EACH_STRATEGY_AND_DRIVER)
+  void roomsThatOpenBesideABusyOneMissNothingAndNorDoesIt(Combination combination)
+      throws Exception {
+    Proxy proxy = proxyToRedis();
+    FanoutNode node = start(combination.node(url(proxy)));
+    Peer peer = join(node);
+    Flow flow = closing(new Flow(publisher(combination.backplane(redis.url())), room));
+    // Messages now arrive between each command and its reply.
+    proxy.change(link -> link.withDelay(Duration.ofMillis(50)));
+
+    FanoutPublisher direct = publisher(combination.backplane(redis.url()));
+    for (int i = 0; i < 3; i++) {
+      try (RawPeer newcomer = joinRaw(node.port(), room + "." + i)) {
+        direct.publish(room + "." + i, "first").join();
+        assertThat(newcomer.next()).isEqualTo("first");
+      }
+    }
+
+    List<String> published = flow.finish();
+    assertThat(peer.takeThrough(Flow.LAST)).isEqualTo(published);
   }
 
   @ParameterizedTest

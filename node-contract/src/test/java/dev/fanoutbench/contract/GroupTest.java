@@ -105,8 +105,11 @@ class GroupTest extends NodeFixture {
 
   @Test
   void anOwnPendingEntryThatWasTrimmedIsAGap() throws Exception {
+    useOwnRedis();
     Proxy proxy = proxyToRedis();
     Peer peer = join(start(combination.node(url(proxy)).nodeId("a").claimIdle(NEVER)));
+    // The script stands for a read whose reply is lost, so the node must be in one.
+    eventually().until(() -> redis.server().info("blocked_clients").equals("1"));
 
     proxy.change(link -> link.withBlackHole(true));
     atomically(

@@ -31,19 +31,23 @@ import java.util.concurrent.RejectedExecutionException;
 
 /** Opens connections with Lettuce. */
 public final class LettuceConnector implements Connector {
+  private record Dialect(Access access, ProtocolVersion protocol) {}
+
   private final ClientResources resources =
       ClientResources.builder()
           .ioThreadPoolSize(2)
           .computationThreadPoolSize(2)
           .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
           .build();
-  private final Map<Access, RedisClient> clients = new ConcurrentHashMap<>();
+  private final Map<Dialect, RedisClient> clients = new ConcurrentHashMap<>();
   private final Set<Closer> open = ConcurrentHashMap.newKeySet();
 
   @Override
   public Connection connect(Address address, Access access) throws IOException {
     try {
-      var connection = client(access).connect(ByteArrayCodec.INSTANCE, uri(address, access));
+      var connection =
+          client(access, ProtocolVersion.RESP2)
+              .connect(ByteArrayCodec.INSTANCE, uri(address, access));
       return new LettuceConnection(connection, closerOf(connection));
     } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
       throw new IOException(e);
@@ -54,7 +58,10 @@ public final class LettuceConnector implements Connector {
   public Subscription subscribe(Address address, Access access, Subscription.Listener listener)
       throws IOException {
     try {
-      var connection = client(access).connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access));
+      // In RESP2, Lettuce takes a sharded message for the reply to whatever command is open.
+      var connection =
+          client(access, ProtocolVersion.RESP3)
+              .connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access));
       return new LettuceSubscription(connection, closerOf(connection), listener);
     } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
       throw new IOException(e);
@@ -81,23 +88,23 @@ public final class LettuceConnector implements Connector {
     return closer;
   }
 
-  private RedisClient client(Access access) {
+  private RedisClient client(Access access, ProtocolVersion protocol) {
     return clients.computeIfAbsent(
-        access,
+        new Dialect(access, protocol),
         key -> {
           RedisClient client = RedisClient.create(resources);
-          client.setOptions(options(access));
+          client.setOptions(options(access, protocol));
           return client;
         });
   }
 
-  private static ClientOptions options(Access access) {
+  private static ClientOptions options(Access access, ProtocolVersion protocol) {
     ClientOptions.Builder options =
         ClientOptions.builder()
             // After reconnecting, Lettuce would resend an XADD whose reply was lost.
             .autoReconnect(false)
             .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
-            .protocolVersion(ProtocolVersion.RESP2)
+            .protocolVersion(protocol)
             .maintNotificationsConfig(MaintNotificationsConfig.disabled())
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
             .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build());
