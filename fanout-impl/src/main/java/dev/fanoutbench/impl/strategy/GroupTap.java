@@ -15,11 +15,12 @@ import dev.fanoutbench.impl.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A room that is read through a consumer group. */
 final class GroupTap extends Tap {
-  private static final Duration RELEASE_TIMEOUT = Duration.ofMillis(500);
+  private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Group group;
   private final Duration claimIdle;
@@ -108,11 +109,11 @@ final class GroupTap extends Tap {
   /** A node that stops keeps its group, to find its pending entries when it is back. */
   @Override
   void release(Session session, boolean forGood) {
-    sweep.close();
-    if (!forGood) {
-      Threads.await(room.sent(), RELEASE_TIMEOUT);
+    CompletableFuture<?> silent = sweep.close();
+    if (forGood && group.isShared()) {
+      Threads.await(silent, RELEASE_TIMEOUT);
     }
-    acknowledgements.close(session);
+    acknowledgements.close(session, !forGood && Threads.await(room.sent(), RELEASE_TIMEOUT));
     if (forGood) {
       // If this fails, another node sweeps up, or this one when it next opens the room.
       session.call(

@@ -25,6 +25,9 @@ final class Reader<T extends Tap> {
 
   private static final Duration UNBLOCK_RETRY = Duration.ofMillis(1);
 
+  /** Only a read that ends shows that its connection is not half-open. */
+  private static final Duration MAX_BLOCK = Duration.ofSeconds(2);
+
   /** A read that may be waiting in Redis. */
   private record Blocked(String key, long clientId, AtomicBoolean beingWoken) {}
 
@@ -40,13 +43,14 @@ final class Reader<T extends Tap> {
   private volatile boolean stopping;
   private volatile @Nullable Blocked blocked;
   private boolean ended;
+  private boolean allFailed;
   private long nextPreparationNanos = System.nanoTime();
 
   Reader(Redis redis, Pipeline chores, Read<T> read, Duration block, T first) {
     this.redis = redis;
     this.chores = chores;
     this.read = read;
-    this.block = block;
+    this.block = block.compareTo(MAX_BLOCK) > 0 ? MAX_BLOCK : block;
     this.session = redis.session();
     this.thread = Threads.named("fanout-stream-reader").newThread(this::run);
     add(first);
@@ -116,6 +120,13 @@ final class Reader<T extends Tap> {
       nextPreparationNanos = System.nanoTime() + (allReady ? 0 : Redis.RETRY_DELAY.toNanos());
     }
     read(List.copyOf(slots.values()), allReady);
+    // A read can keep failing although its rooms can be prepared, as when an ACL forbids it.
+    boolean failedBefore = allFailed;
+    allFailed =
+        !slots.isEmpty() && slots.values().stream().flatMap(List::stream).noneMatch(Tap::isReady);
+    if (allFailed && failedBefore) {
+      pause(Redis.RETRY_DELAY);
+    }
   }
 
   private void read(List<List<T>> slots, boolean allReady) {
@@ -134,7 +145,7 @@ final class Reader<T extends Tap> {
     blocked = new Blocked(key, session.clientId(key), new AtomicBoolean());
     try {
       // With a change pending, still read: a stream of joins must not starve the open rooms.
-      read.once(session, slots, changed ? Duration.ZERO : wait);
+      read.once(session, slots, changed || stopping ? Duration.ZERO : wait);
     } finally {
       blocked = null;
     }
