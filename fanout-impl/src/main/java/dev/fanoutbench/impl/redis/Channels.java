@@ -93,6 +93,11 @@ public final class Channels implements AutoCloseable {
       if (link != null && !link.equals(links.get(link.address))) {
         watch.lose(link, "the connection to Redis at " + link.address + " was lost");
       }
+      // Redis announces a move only once, and a driver may miss that.
+      if (link != null && sharded && !link.address.equals(layout.owner(watch.channel))) {
+        var unused = link.subscription.unsubscribe(watch.channel, sharded);
+        watch.lose(link, "the channel's slot has moved");
+      }
       if (watch.link == null) {
         watch.subscribe();
       }
