@@ -53,8 +53,8 @@ class RunCommandTest {
       assertThat(runs)
           .allSatisfy(
               run -> {
-                assertThat(run.at("/published/acknowledged").asLong()).isEqualTo(17 * 400);
-                assertThat(run.at("/totals/owed").asLong()).isEqualTo(17 * 400 * 5);
+                assertThat(run.at("/published/acknowledged").asLong()).isEqualTo(17 * 200);
+                assertThat(run.at("/totals/owed").asLong()).isEqualTo(17 * 200 * 5);
                 assertThat(run.get("clients")).hasSize(20);
                 assertThat(run.at("/latency_ms/p999").asDouble()).isPositive();
                 assertThat(run.get("faults")).hasSize(2);

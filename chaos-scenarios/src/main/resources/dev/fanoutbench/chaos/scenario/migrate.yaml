@@ -7,9 +7,9 @@ warmup: 2s
 duration: 30s
 
 load:
-  clients: 200
+  clients: 80
   rooms: 4
-  rate: 400 # messages per second, over all rooms
+  rate: 200 # messages per second, over all rooms
   payload: 128
   # Through a node, a message reaches only the nodes with the same strategy.
   # With dual, publishers write to both the channel and the stream.

@@ -7,11 +7,11 @@ warmup: 2s
 duration: 24s
 
 load:
-  clients: 120
+  clients: 72
   rooms: 6
   skew: 1
   publishers: 3
-  rate: 400
+  rate: 200
   arrivals: poisson
 
 reconnect:

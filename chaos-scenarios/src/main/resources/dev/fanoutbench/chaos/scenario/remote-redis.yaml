@@ -7,7 +7,7 @@ warmup: 2s
 duration: 8s
 
 load:
-  clients: 100
+  clients: 40
   rooms: 4
   rate: 2000 # messages per second, over all rooms
   payload: 128

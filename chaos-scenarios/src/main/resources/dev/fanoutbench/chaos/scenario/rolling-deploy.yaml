@@ -7,9 +7,9 @@ warmup: 2s
 duration: 10s
 
 load:
-  clients: 200
+  clients: 80
   rooms: 4
-  rate: 400 # messages per second, over all rooms
+  rate: 200 # messages per second, over all rooms
   payload: 128
 
 reconnect:

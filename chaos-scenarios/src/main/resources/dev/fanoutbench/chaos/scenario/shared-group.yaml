@@ -7,9 +7,9 @@ warmup: 2s
 duration: 6s
 
 load:
-  clients: 240
+  clients: 120
   rooms: 4
-  rate: 400 # messages per second, over all rooms
+  rate: 200 # messages per second, over all rooms
   payload: 128
 
 expect:

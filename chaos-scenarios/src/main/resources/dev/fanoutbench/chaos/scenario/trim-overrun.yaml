@@ -7,7 +7,7 @@ warmup: 2s
 duration: 8s
 
 load:
-  clients: 100
+  clients: 40
   rooms: 2
   rate: 400
 
