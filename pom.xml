@@ -14,6 +14,7 @@
     <module>testbed</module>
     <module>chaos-scenarios</module>
     <module>experiments</module>
+    <module>jmh-benchmarks</module>
     <module>cli</module>
     <module>node-contract</module>
   </modules>
@@ -23,6 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <jmh.version>1.37</jmh.version>
     <jte.version>3.2.5</jte.version>
   </properties>
 
@@ -130,6 +132,11 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.openjdk.jmh</groupId>
+        <artifactId>jmh-core</artifactId>
+        <version>${jmh.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

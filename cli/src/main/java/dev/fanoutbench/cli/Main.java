@@ -14,6 +14,8 @@ import picocli.CommandLine.Mixin;
     subcommands = {
       RunCommand.class,
       ScenariosCommand.class,
+      CapacityCommand.class,
+      BenchCommand.class,
       ReportCommand.class,
       NodeCommand.class
     },

@@ -29,7 +29,7 @@ final class TerminalProgress implements Progress, AutoCloseable {
               .clearDisplayOnFinish()
               .build();
     }
-    bar.stepTo(done).setExtraMessage(description);
+    bar.maxHint(total).stepTo(done).setExtraMessage(description);
   }
 
   @Override

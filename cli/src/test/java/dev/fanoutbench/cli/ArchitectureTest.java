@@ -20,7 +20,8 @@ class ArchitectureTest {
   @Test
   void aModuleDependsOnlyOnThoseBelowIt() {
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-    for (String module : List.of("cli", "experiments", "chaos", "testbed", "reports", "impl")) {
+    for (String module :
+        List.of("cli", "experiments", "bench", "chaos", "testbed", "reports", "impl")) {
       layers = layers.layer(module).definedBy("dev.fanoutbench." + module + "..");
     }
     layers
@@ -28,10 +29,12 @@ class ArchitectureTest {
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("experiments")
         .mayOnlyBeAccessedByLayers("cli")
+        .whereLayer("bench")
+        .mayOnlyBeAccessedByLayers("cli")
         .whereLayer("chaos")
         .mayOnlyBeAccessedByLayers("cli", "experiments")
         .whereLayer("testbed")
-        .mayOnlyBeAccessedByLayers("cli", "experiments", "chaos")
+        .mayOnlyBeAccessedByLayers("cli", "experiments", "chaos", "bench")
         .whereLayer("reports")
         .mayNotAccessAnyLayer()
         .whereLayer("impl")
@@ -48,7 +51,8 @@ class ArchitectureTest {
       org.java_websocket..,  ..impl.socket.javawebsocket..
       io.netty..,            ..impl.socket.netty.. ..impl.redis.lettuce.. ..testbed.load.. ..testbed.network..
       org.testcontainers..,  ..testbed.redis..
-      org.yaml..,            ..chaos.file..
+      org.openjdk.jmh..,     ..bench..
+          org.yaml..,            ..chaos.file..
       picocli..,             ..cli.. ..impl.process..
       """)
   void aLibraryStaysInItsOwnPackages(String library, String homes) {

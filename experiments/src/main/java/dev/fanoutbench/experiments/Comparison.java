@@ -11,9 +11,6 @@ import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.testbed.process.Workspace;
-import dev.fanoutbench.testbed.redis.RedisSource;
-import dev.fanoutbench.testbed.watch.Machine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,14 +23,14 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Plays every variant of a scenario, as often as it asks, and reports on them together. */
-public record Comparison(Workspace workspace, RedisSource redis, Progress progress) {
+public record Comparison(Lab lab) {
 
   /** The result is saved after each run, so that an interruption loses one run at most. */
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
-    Preflight.check(scenario, redis);
+    Preflight.check(scenario, lab.redis());
     ResultFolder folder = ResultFolder.create(out);
-    Runner runner = new Runner(workspace, redis, folder);
-    Map<String, String> environment = Machine.describe();
+    Runner runner = new Runner(lab.workspace(), lab.redis(), folder);
+    Map<String, String> environment = lab.environment();
     List<Variant> variants = scenario.variants();
     int planned = variants.size() * scenario.repeat();
     Random order = new Random(scenario.seed());
@@ -41,7 +38,7 @@ public record Comparison(Workspace workspace, RedisSource redis, Progress progre
     for (int repeat = 0; repeat < scenario.repeat(); repeat++) {
       for (int index : shuffled(variants.size(), order)) {
         Variant variant = variants.get(index);
-        progress.begins(scenario.name() + ": " + variant.name(), runs.size(), planned);
+        lab.progress().begins(scenario.name() + ": " + variant.name(), runs.size(), planned);
         String runFolder = folder.newRunFolder(runs.size() + 1, variant.name());
         runs.put(
             index * scenario.repeat() + repeat,
@@ -53,7 +50,8 @@ public record Comparison(Workspace workspace, RedisSource redis, Progress progre
                 scenario.setup(),
                 environment,
                 planned,
-                List.copyOf(runs.values())));
+                List.copyOf(runs.values()),
+                List.of()));
       }
     }
     return Report.render(folder);

@@ -2,7 +2,6 @@ package dev.fanoutbench.experiments;
 
 /** Hears how far an experiment has come. */
 public interface Progress {
-  Progress SILENT = (description, done, total) -> {};
 
   /** A run begins, after {@code done} of {@code total}. */
   void begins(String description, int done, int total);

@@ -12,18 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Several scenarios, played one after another.
- *
- * @param text the matrix of scenario by strategy, for a terminal
- * @param status the worst of the scenarios
+ * Plays several scenarios one after another, and shows them as a matrix of scenario by strategy.
  */
-public record Survey(String text, Status status) {
+public record Survey(Lab lab) {
 
-  /** Each scenario gets a folder of its name within {@code out}. */
-  public static Survey run(Comparison comparison, List<Scenario> scenarios, Path out)
-      throws IOException, InterruptedException {
+  /** Each scenario gets a folder of its name within {@code out}. The worst status counts. */
+  public Outcome run(List<Scenario> scenarios, Path out) throws IOException, InterruptedException {
     for (Scenario scenario : scenarios) {
-      Preflight.check(scenario, comparison.redis());
+      Preflight.check(scenario, lab.redis());
     }
     ResultFolder folder = ResultFolder.create(out);
     int total =
@@ -34,15 +30,14 @@ public record Survey(String text, Status status) {
     for (Scenario scenario : scenarios) {
       int before = results.stream().mapToInt(Result::planned).sum();
       Progress overall =
-          (description, done, own) ->
-              comparison.progress().begins(description, before + done, total);
+          (description, done, own) -> lab.progress().begins(description, before + done, total);
       Path own = out.resolve(ResultFolder.slug(scenario.name()));
       results.add(
-          new Comparison(comparison.workspace(), comparison.redis(), overall)
+          new Comparison(new Lab(lab.workspace(), lab.redis(), overall))
               .run(scenario, own)
               .result());
     }
-    return new Survey(
+    return new Outcome(
         Matrix.render(folder, results),
         results.stream().map(Result::status).max(Status::compareTo).orElseThrow());
   }

@@ -70,7 +70,7 @@ class ReportTest {
             List.of(new FaultRecord("kill node 1", 1, 2, null, 3)),
             new Generator(latency, 0.1),
             Map.of(),
-            List.of(new Sample(0, 0, null, null, null, null, null)),
+            List.of(new Sample(0, 0, 0, null, null, null, null, null)),
             List.of(new ClientTally(0, "-room", LOSSY)));
     folder.save(run, log, new History(1, List.of()));
     runs.add(run);
@@ -85,7 +85,8 @@ class ReportTest {
             "set-up",
             Map.of(),
             planned,
-            runs));
+            runs,
+            List.of()));
     return Report.render(folder);
   }
 

@@ -87,15 +87,25 @@ public final class Scenario {
 
   /** The size of the set-up, in a few words. */
   public String setup() {
-    return "%s, %s in %s, %s messages/s of %s bytes, for %s after %s of warm-up"
+    return "%s, %s messages/s of %s bytes, for %s after %s of warm-up"
         .formatted(
-            counted(TopSection.NODES, "node"),
-            counted(LoadSection.CLIENTS, "client"),
-            counted(LoadSection.ROOMS, "room"),
+            crowd(),
             shown(LoadSection.RATE, Forms::plain),
             shown(LoadSection.PAYLOAD, bytes -> bytes),
             shown(TopSection.DURATION, Units::format),
             shown(TopSection.WARMUP, Units::format));
+  }
+
+  public String setupAtAnyRate() {
+    return crowd() + ", messages of " + shown(LoadSection.PAYLOAD, bytes -> bytes) + " bytes";
+  }
+
+  private String crowd() {
+    return counted(TopSection.NODES, "node")
+        + ", "
+        + counted(LoadSection.CLIENTS, "client")
+        + " in "
+        + counted(LoadSection.ROOMS, "room");
   }
 
   /** {@code picks} holds the scenario's values, and then those of each fault. */

@@ -4,6 +4,7 @@ import dev.fanoutbench.chaos.expect.Expectation;
 import dev.fanoutbench.chaos.fault.Cue;
 import dev.fanoutbench.chaos.fault.Needs;
 import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.file.Value;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
@@ -44,6 +45,11 @@ public record Variant(
   /** Whether a proxy must stand before Redis. */
   public boolean proxiesRedis() {
     return needs().hops().stream().anyMatch(hop -> hop != Hop.CLIENT_NODE);
+  }
+
+  /** With other values for settings that no fault depends on. */
+  public Variant with(List<Value<?>> changes) {
+    return new Variant(name, labels, values.and(changes), cues, expectations, warnings);
   }
 
   Variant warning(List<String> more) {

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 
 /** {@code load:} who listens, and what is published. */
 public final class LoadSection {
+  private static final long MAX_RATE = 1_000_000;
   private static final long MAX_MESSAGES = 20_000_000;
   private static final long MAX_CLIENT_TRACKS = 1_000_000;
   private static final long MAX_ROOM_TRACKS = 100_000;
@@ -50,7 +51,7 @@ public final class LoadSection {
           "publishers", Forms.count(1, 64), "1", "Publishers, each of which writes to every room.");
   public static final Setting<Double> RATE =
       Setting.of(
-          "rate", Forms.number(0.01, 1_000_000), "400", "Messages per second, over all rooms.");
+          "rate", Forms.number(0.01, MAX_RATE), "400", "Messages per second, over all rooms.");
   public static final Setting<Traffic.Arrivals> ARRIVALS =
       Setting.of(
           "arrivals",
@@ -107,6 +108,11 @@ public final class LoadSection {
         values.get(ARRIVALS),
         values.get(BURST),
         length);
+  }
+
+  /** The highest rate that a run of this length may have. */
+  public static double highestRate(Values values) {
+    return Math.min(MAX_RATE, Math.floor(MAX_MESSAGES * 1e3 / traffic(values).length().toMillis()));
   }
 
   /** The rooms' names, each ending in {@code suffix}. */

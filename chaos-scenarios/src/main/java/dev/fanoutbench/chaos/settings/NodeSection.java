@@ -21,7 +21,10 @@ public final class NodeSection {
       Setting.of("count", Forms.count(1, 100_000), "512", "COUNT of a read, at most.");
   private static final Setting<Duration> BLOCK =
       Setting.of(
-          "block", Forms.duration(MILLISECOND, Duration.ofMinutes(1)), "1s", "BLOCK of a read; over 2s counts as 2s.");
+          "block",
+          Forms.duration(MILLISECOND, Duration.ofMinutes(1)),
+          "1s",
+          "BLOCK of a read; over 2s counts as 2s.");
   private static final Setting<Duration> CLAIM_IDLE =
       Setting.of(
           "claim-idle",

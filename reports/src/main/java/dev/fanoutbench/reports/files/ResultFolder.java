@@ -55,6 +55,11 @@ public record ResultFolder(Path path) {
     }
   }
 
+  /** Saves histograms that belong to no run, in a folder from {@link #newRunFolder}. */
+  public void save(String folder, LatencyLog latencies) throws IOException {
+    HdrFiles.write(path.resolve(folder), latencies);
+  }
+
   public void save(Result result) throws IOException {
     write(RESULT, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(result) + "\n");
   }

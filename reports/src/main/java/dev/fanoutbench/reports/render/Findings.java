@@ -43,6 +43,9 @@ record Findings(Result result, List<Variant> variants) {
 
   /** Variants that fared alike share a sentence. */
   List<String> sentences() {
+    if (!result.capacities().isEmpty()) {
+      return new CapacityTables(result.capacities()).sentences();
+    }
     Map<String, List<String>> namesByOutcome = new LinkedHashMap<>();
     for (Variant variant : variants) {
       namesByOutcome

@@ -38,9 +38,8 @@ public final class Matrix {
             Stream.concat(Stream.of("scenario"), strategies.stream()).toList(),
             rows);
     String legend =
-        "told: no loss was silent. dup: some came twice. FAILED: an expectation did not hold.\n";
-    folder.write("summary.md", Markdown.table(table) + "\n\n" + legend);
-    return PlainText.table(table) + "\n" + legend + "\nReports: " + folder.path() + "\n";
+        "told: no loss was silent. dup: some came twice. FAILED: an expectation did not hold.";
+    return new Summary(List.of(table), legend).render(folder);
   }
 
   private static String strategy(Run run) {

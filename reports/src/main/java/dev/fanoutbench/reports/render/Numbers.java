@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 
 /** Numbers as people read them, the same in every locale. */
-final class Numbers {
-  static final String NONE = "-";
+public final class Numbers {
+  public static final String NONE = "-";
 
   private Numbers() {}
 
@@ -14,7 +14,7 @@ final class Numbers {
   }
 
   /** To about three digits. */
-  static String decimal(double value) {
+  public static String decimal(double value) {
     return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 100 ? "%.1f" : "%,.0f", value);
   }
 

@@ -47,7 +47,7 @@ final class PlainText {
     return text.replaceAll("[\\p{Cc}\\x{FFFE}\\x{FFFF}]", " ");
   }
 
-  private static String paragraph(String text) {
+  static String paragraph(String text) {
     return printable(text).replaceAll("(.{1," + WIDTH + "})(?: +|$)", "$1\n");
   }
 }

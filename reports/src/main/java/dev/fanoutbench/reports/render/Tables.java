@@ -26,6 +26,9 @@ record Tables(Result result, List<Variant> variants) {
 
   /** What a reader sees first. A table with nothing to say is left out. */
   List<Table> headline() {
+    if (!result.capacities().isEmpty()) {
+      return new CapacityTables(result.capacities()).tables();
+    }
     List<Table> tables = new ArrayList<>(List.of(delivery(), latency()));
     if (any(
         run ->
@@ -42,7 +45,15 @@ record Tables(Result result, List<Variant> variants) {
   List<Table> details() {
     List<Table> shown = headline();
     return Stream.of(
-            inTime(), publishes(), causes(), faults(), resources(), expectations(), environment())
+            delivery(),
+            latency(),
+            inTime(),
+            publishes(),
+            causes(),
+            faults(),
+            resources(),
+            expectations(),
+            environment())
         .filter(table -> !table.rows().isEmpty() && !shown.contains(table))
         .toList();
   }

@@ -8,6 +8,7 @@ import java.util.Map;
  *
  * @param scenario the scenario as it was played, flags included; itself a valid scenario file
  * @param planned how many runs were to be made; more than there are if the harness was interrupted
+ * @param capacities empty, unless the runs are the last ones of a search for capacity
  */
 public record Result(
     int format,
@@ -15,7 +16,8 @@ public record Result(
     String setup,
     Map<String, String> environment,
     int planned,
-    List<Run> runs) {
+    List<Run> runs,
+    List<Capacity> capacities) {
   public static final int FORMAT = 1;
 
   public String name() {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sample(
     double atMs,
+    double generatorCpuMs,
     double nodesCpuMs,
     @Nullable Long nodesResidentBytes,
     @Nullable Double redisCpuMs,

@@ -3,6 +3,7 @@ package dev.fanoutbench.testbed.fleet;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.process.Cores;
 import dev.fanoutbench.testbed.process.Ports;
 import dev.fanoutbench.testbed.process.Programs;
 import dev.fanoutbench.testbed.process.Workspace;
@@ -83,7 +84,10 @@ record NodeProgram(Workspace workspace, Path logs) {
     command.addAll(List.of("--port=" + port, "--node-id=" + name));
     command.addAll(settings.flags());
     return workspace.start(
-        name, command, Map.of("REDIS_URL", redisUrl), logs.resolve(name + ".log"));
+        name,
+        workspace.cores().command(Cores.Party.NODE, command),
+        Map.of("REDIS_URL", redisUrl),
+        logs.resolve(name + ".log"));
   }
 
   /** Joins a room and hears a message, so that the classes for both are loaded. */

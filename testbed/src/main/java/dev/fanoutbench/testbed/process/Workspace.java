@@ -28,6 +28,7 @@ public final class Workspace implements AutoCloseable {
   /** Holds a child back until the reaper knows of it, and ends it if this JVM dies before that. */
   private static final String GATE = "read -r go && exec \"$@\" </dev/null";
 
+  private final Cores cores;
   private final Path folder;
   private final Process reaper;
   private final PrintStream toReaper;
@@ -36,6 +37,11 @@ public final class Workspace implements AutoCloseable {
   private boolean reaped;
 
   public Workspace() throws IOException {
+    this(Cores.unpinned());
+  }
+
+  public Workspace(Cores cores) throws IOException {
+    this.cores = cores;
     folder =
         Path.of(System.getProperty("java.io.tmpdir"), "fanout-bench-" + UUID.randomUUID())
             .toAbsolutePath();
@@ -52,6 +58,10 @@ public final class Workspace implements AutoCloseable {
       throw new SetupException("cannot create the temporary folder " + folder);
     }
     Runtime.getRuntime().addShutdownHook(shutdownHook);
+  }
+
+  public Cores cores() {
+    return cores;
   }
 
   public Path folder() {

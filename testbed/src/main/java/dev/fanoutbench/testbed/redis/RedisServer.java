@@ -6,7 +6,9 @@ import dev.fanoutbench.impl.redis.Access;
 import dev.fanoutbench.impl.redis.Address;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.process.Cores;
 import dev.fanoutbench.testbed.process.Ports;
+import dev.fanoutbench.testbed.process.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +97,13 @@ public final class RedisServer implements AutoCloseable {
 
   /** Starts the server again, on the same port and with whatever it had saved. */
   public void restart() throws IOException, InterruptedException {
-    child = spec.workspace().start(name, command, Map.of(), spec.logs().resolve(name + ".log"));
+    Workspace workspace = spec.workspace();
+    child =
+        workspace.start(
+            name,
+            workspace.cores().command(Cores.Party.REDIS, command),
+            Map.of(),
+            spec.logs().resolve(name + ".log"));
     process().awaitReady(() -> call("PING").succeeded());
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where each run's Redis comes from. */
 public sealed interface RedisSource {
@@ -34,6 +35,12 @@ public sealed interface RedisSource {
                     "--redis takes a redis:// URL, docker:IMAGE or a server program, and \""
                         + text.replaceFirst(".*@", "***@")
                         + "\" is none of these"));
+  }
+
+  /** What {@code --redis} names or, without it, what can be found. */
+  static RedisSource choose(@Nullable String text, Workspace workspace, Consumer<String> notice)
+      throws IOException {
+    return text == null ? find(workspace, notice) : parse(text);
   }
 
   /** The machine's own Redis, or one that is fetched for it. */

@@ -32,6 +32,7 @@ public final class Sampler implements AutoCloseable {
   private final Venue venue;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sampler");
   private final List<Sample> samples = new CopyOnWriteArrayList<>();
+  private final CpuAccount generatorCpu = new CpuAccount();
   private final CpuAccount nodesCpu = new CpuAccount();
   private final CpuAccount redisCpu = new CpuAccount();
 
@@ -86,8 +87,13 @@ public final class Sampler implements AutoCloseable {
             venue.rooms().stream()
                 .filter(room -> settings.stream().anyMatch(each -> each.usesGroup(room)))
                 .toList());
+    ProcessHandle.current()
+        .info()
+        .totalCpuDuration()
+        .ifPresent(time -> generatorCpu.read(this, time.toNanos() / 1e6));
     return new Sample(
         atMs,
+        generatorCpu.totalMs(),
         nodesCpu.totalMs(),
         residentBytes == 0 ? null : residentBytes,
         servers.isEmpty() ? null : redisCpu.totalMs(),

@@ -1,0 +1,63 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.bench.Bench;
+import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.redis.RedisSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Unmatched;
+
+/** {@code fanout-bench bench}. */
+@Command(
+    name = "bench",
+    description = "Runs the JMH benchmarks. JMH's own options and patterns pass through.",
+    sortOptions = false,
+    customSynopsis = "fanout-bench bench [OPTIONS] [JMH OPTIONS] [PATTERN...]",
+    footer = {
+      "%nExamples:",
+      "  fanout-bench bench --quick",
+      "  fanout-bench bench -lp",
+      "  fanout-bench bench Latency -p clients=1,1000 -p sockets=netty,java-websocket"
+    })
+final class BenchCommand implements Callable<Integer> {
+  @Option(
+      names = "--quick",
+      order = 0,
+      description = "Latency and throughput of pubsub and streams, in about three minutes.")
+  private boolean quick;
+
+  @Option(
+      names = "--redis",
+      order = 1,
+      paramLabel = "PROGRAM",
+      description = "A Redis server program.")
+  private @Nullable String redis;
+
+  @Unmatched private List<String> jmh = new ArrayList<>();
+  @Mixin final OutFlag out = new OutFlag();
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() throws IOException {
+    Bench bench = new Bench(jmh, quick);
+    if (bench.listIfAsked()) {
+      return 0;
+    }
+    try (Workspace workspace = new Workspace()) {
+      System.out.print(
+          bench.run(
+              RedisSource.choose(redis, workspace, System.err::println), out.folderFor("bench")));
+      return 0;
+    } catch (Bench.Failed e) {
+      System.err.println("fanout-bench: " + e.getMessage());
+      return Status.INVALID.exitCode();
+    }
+  }
+}

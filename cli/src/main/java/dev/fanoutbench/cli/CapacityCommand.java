@@ -1,0 +1,41 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.experiments.CapacitySearch;
+import dev.fanoutbench.experiments.Outcome;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code fanout-bench capacity}. */
+@Command(
+    name = "capacity",
+    description = "Finds the highest rate that holds --max-p99 with nothing lost.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "%nBy default: pubsub and streams, one node, 100 rooms of 10 clients. --rate is where the search starts.",
+      "%nExample:",
+      "  fanout-bench capacity --pin node=0 --pin redis=1 --pin generator=2-3"
+    })
+final class CapacityCommand implements Callable<Integer> {
+  @Option(names = "--max-p99", order = 0, paramLabel = "TIME", description = "Default: 100ms.")
+  private Duration maxP99 = Duration.ofMillis(100);
+
+  @Mixin final ScenarioFlags flags = new ScenarioFlags();
+  @Mixin final LabFlags lab = new LabFlags();
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Scenario scenario = CapacitySearch.scenario(flags.typed());
+    return lab.conduct(
+        ready ->
+            Outcome.of(
+                new CapacitySearch(ready, maxP99)
+                    .run(scenario, lab.out.folderFor(scenario.name()))));
+  }
+}

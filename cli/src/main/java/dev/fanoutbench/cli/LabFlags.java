@@ -1,0 +1,58 @@
+package dev.fanoutbench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.experiments.Lab;
+import dev.fanoutbench.experiments.Outcome;
+import dev.fanoutbench.testbed.process.Cores;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.redis.RedisSource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where an experiment runs. */
+final class LabFlags {
+  /** Something done in a lab. */
+  interface Experiment {
+    Outcome in(Lab lab) throws IOException, InterruptedException;
+  }
+
+  @Option(
+      names = "--redis",
+      order = 20,
+      paramLabel = "R",
+      description = "A redis:// or rediss:// URL, a server program, or docker:IMAGE.")
+  private @Nullable String redis;
+
+  @Option(
+      names = "--pin",
+      order = 21,
+      paramLabel = "WHO=CORES",
+      description = "On Linux, as in node=0, redis=1 or generator=2-3. Repeatable.")
+  private List<String> pins = new ArrayList<>();
+
+  @Mixin final OutFlag out = new OutFlag();
+
+  /** Prints the outcome, and returns the exit code. */
+  int conduct(Experiment experiment) throws IOException, InterruptedException {
+    Cores cores = Cores.parse(pins);
+    cores.pinGenerator();
+    Outcome outcome;
+    try (Workspace workspace = new Workspace(cores);
+        TerminalProgress progress = new TerminalProgress()) {
+      outcome =
+          experiment.in(
+              new Lab(
+                  workspace, RedisSource.choose(redis, workspace, System.err::println), progress));
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    System.out.print(outcome.text());
+    return outcome.status().exitCode();
+  }
+}

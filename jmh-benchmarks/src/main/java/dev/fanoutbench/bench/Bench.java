@@ -1,0 +1,146 @@
+package dev.fanoutbench.bench;
+
+import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.support.Failures;
+import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.redis.RedisSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.format.ResultFormatFactory;
+import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.BenchmarkList;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormat;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs the benchmarks through JMH, whose own output goes to standard error. */
+public final class Bench {
+  private static final String JSON = "jmh.json";
+  private static final List<String> QUICK =
+      List.of(LatencyBenchmark.class.getName(), ThroughputBenchmark.class.getName());
+
+  private final CommandLineOptions given;
+  private final boolean quick;
+  private final OutputFormat progress;
+
+  /** A benchmark threw, as it does when a frame is lost. */
+  public static final class Failed extends Exception {
+    Failed(String message, Throwable cause) {
+      super(message, cause);
+    }
+  }
+
+  /** {@code arguments} are JMH's own. */
+  public Bench(List<String> arguments, boolean quick) {
+    try {
+      this.given = new CommandLineOptions(arguments.toArray(String[]::new));
+    } catch (CommandLineOptionException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    this.quick = quick;
+    this.progress =
+        OutputFormatFactory.createFormatInstance(
+            System.err, given.verbosity().orElse(VerboseMode.NORMAL));
+    if (given.getThreads().orElse(1) != 1) {
+      throw new IllegalArgumentException("the benchmarks run on one thread; leave -t out");
+    }
+    checkNames("strategy", Strategy.class);
+    checkNames("driver", Driver.class);
+    checkNames("sockets", Sockets.class);
+  }
+
+  /** Serves JMH's options that only list something. Returns whether there was one. */
+  public boolean listIfAsked() {
+    if (given.shouldList()) {
+      new Runner(given).list();
+    } else if (given.shouldListWithParams()) {
+      new Runner(given).listWithParams(given);
+    } else if (given.shouldListProfilers()) {
+      given.listProfilers();
+    } else if (given.shouldListResultFormats()) {
+      given.listResultFormats();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** Saves the results in {@code out}, and returns their tables for a terminal. */
+  public String run(RedisSource redis, Path out) throws IOException, Failed {
+    if (!(redis instanceof RedisSource.Binary binary)) {
+      throw new IllegalArgumentException(
+          "the benchmarks start and configure their own Redis; give --redis a server program");
+    }
+    Options options = options(binary);
+    if (BenchmarkList.defaultList()
+        .find(progress, options.getIncludes(), options.getExcludes())
+        .isEmpty()) {
+      throw new IllegalArgumentException(
+          "no benchmark matches " + options.getIncludes() + "; list them with bench -l");
+    }
+    if (Files.exists(out.resolve(JSON))) {
+      throw new IOException(out + " already holds a result; name another folder with --out");
+    }
+    ResultFolder folder = ResultFolder.create(out);
+    try {
+      Collection<RunResult> results = new Runner(options, progress).run();
+      ResultFormatFactory.getInstance(ResultFormatType.JSON, out.resolve(JSON).toString())
+          .writeOut(results);
+      return new Scores(List.copyOf(results)).render(folder);
+    } catch (RunnerException e) {
+      if (e.getCause() == null) {
+        throw new SetupException("JMH cannot run: " + e.getMessage(), e);
+      }
+      Throwable[] thrown = e.getCause().getSuppressed();
+      throw new Failed(
+          "a benchmark failed: " + Failures.rootMessage(thrown.length > 0 ? thrown[0] : e), e);
+    }
+  }
+
+  private Options options(RedisSource.Binary redis) {
+    List<String> jvm = new ArrayList<>(given.getJvmArgsAppend().orElse(List.of()));
+    jvm.add("-D" + Servers.REDIS_PROPERTY + "=" + redis.path());
+    ChainedOptionsBuilder options =
+        new OptionsBuilder()
+            .parent(given)
+            .jvmArgsAppend(jvm.toArray(String[]::new))
+            .shouldFailOnError(given.shouldFailOnError().orElse(true));
+    if (given.getProfilers().isEmpty() && !quick) {
+      options.addProfiler(GCProfiler.class);
+    }
+    if (quick) {
+      options.forks(given.getForkCount().orElse(1));
+      options.param(
+          "strategy",
+          given
+              .getParameter("strategy")
+              .orElse(List.of("pubsub", "streams"))
+              .toArray(String[]::new));
+    }
+    if (given.getIncludes().isEmpty()) {
+      (quick ? QUICK : List.of(Bench.class.getPackageName())).forEach(options::include);
+    }
+    return options.build();
+  }
+
+  private <E extends Enum<E>> void checkNames(String parameter, Class<E> type) {
+    given.getParameter(parameter).orElse(List.of()).forEach(name -> Names.parse(type, name));
+  }
+}

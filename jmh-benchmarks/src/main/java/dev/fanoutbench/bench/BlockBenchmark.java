@@ -1,0 +1,55 @@
+package dev.fanoutbench.bench;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.fanoutbench.impl.support.Units;
+import java.io.IOException;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+
+/**
+ * What the BLOCK of a stream read does to the latency of a message after a quiet spell.
+ *
+ * <p>A read returns as soon as there is an entry, so BLOCK is no delay. Its costs do not show here:
+ * a short one is paid in idle round trips, and a long one in the time to notice a dead connection,
+ * which is why the node caps it at 2 s.
+ */
+@SuppressWarnings("NullAway.Init") // JMH fills in parameters.
+public class BlockBenchmark extends RoomBenchmark {
+  private static final long QUIET_MILLIS = 5;
+
+  @Param({"1ms", "100ms", "2s"})
+  public String block;
+
+  @Param("streams")
+  public String strategy;
+
+  @Param("lettuce")
+  public String driver;
+
+  @Override
+  LiveRoom open() throws IOException, InterruptedException {
+    return new LiveRoom(
+        Servers.STANDALONE,
+        LiveRoom.node(strategy, driver, "netty", LiveRoom.DEFAULT_COUNT, Units.duration(block)),
+        1,
+        LiveRoom.SMALL_PAYLOAD);
+  }
+
+  @Setup(Level.Invocation)
+  public void keepQuiet() throws InterruptedException {
+    Thread.sleep(QUIET_MILLIS);
+  }
+
+  @Benchmark
+  @BenchmarkMode(Mode.SampleTime)
+  @OutputTimeUnit(MICROSECONDS)
+  public long afterAQuietSpell() {
+    return room.deliver(1);
+  }
+}

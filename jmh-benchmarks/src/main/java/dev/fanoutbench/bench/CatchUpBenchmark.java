@@ -1,0 +1,41 @@
+package dev.fanoutbench.bench;
+
+import java.io.IOException;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+
+/**
+ * Messages per second for a client that connects and resumes 5,000 messages behind.
+ *
+ * <p>It is the only one that resumes, and the room is quiet. The scenario {@code reconnect-storm}
+ * shows many at once, beside live traffic.
+ */
+@SuppressWarnings("NullAway.Init") // JMH fills in parameters.
+public class CatchUpBenchmark extends RoomBenchmark {
+  private static final int BEHIND = 5000;
+
+  @Param({"streams", "hybrid"})
+  public String strategy;
+
+  @Param({"lettuce", "jedis"})
+  public String driver;
+
+  @Param("128")
+  public int payload;
+
+  @Override
+  LiveRoom open() throws IOException, InterruptedException {
+    LiveRoom filled = new LiveRoom(Servers.STANDALONE, LiveRoom.node(strategy, driver), 1, payload);
+    for (int sent = 0; sent < BEHIND; sent += LiveRoom.BURST) {
+      filled.deliver(LiveRoom.BURST);
+    }
+    return filled;
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(BEHIND)
+  public void resume() {
+    room.replayAll();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.fanoutbench.bench;
+
+import dev.fanoutbench.impl.api.Backplane;
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.testbed.load.Marker;
+import java.io.IOException;
+import java.util.List;
+import org.openjdk.jmh.annotations.Param;
+
+/** A benchmark that talks to Redis itself, with no node and no sockets. */
+@SuppressWarnings("NullAway.Init") // JMH fills in parameters and calls the set-up.
+public abstract class CommandBenchmark extends Defaults {
+  static final String KEY = Keys.room("bench");
+  static final String GROUP = "bench";
+  static final String TEXT = new Marker(0, LiveRoom.SMALL_PAYLOAD).payload(0, 0);
+  static final Command ADD =
+      Command.on(KEY, "XADD", KEY, "MAXLEN", "~", Backplane.DEFAULT_MAXLEN, "*", "data", TEXT);
+
+  @Param({"lettuce", "jedis"})
+  public String driver;
+
+  Redis redis;
+  Session session;
+  private Servers servers;
+
+  /** Connects to a Redis that has an empty stream with a group. */
+  void connect() throws IOException, InterruptedException {
+    servers = new Servers(Servers.STANDALONE);
+    redis = servers.connect(driver);
+    session = redis.session();
+    session.call(Command.on(KEY, "XGROUP", "CREATE", KEY, GROUP, "$", "MKSTREAM")).check();
+  }
+
+  void disconnect() {
+    session.close();
+    redis.close();
+    servers.close();
+  }
+
+  /** The IDs in the reply to a read of one stream. */
+  static List<String> ids(Reply read) {
+    return read.list().stream()
+        .flatMap(stream -> stream.at(1).list().stream())
+        .map(entry -> entry.at(0).text())
+        .toList();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.fanoutbench.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.Traffic;
+import dev.fanoutbench.testbed.load.Marker;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+
+/**
+ * The time and allocation for a client to identify one frame, count it and record its latency.
+ *
+ * <p>Messages come in order here, which is the cheap case: each loss or duplicate costs a few
+ * bytes. One client stays in the cache, where a thousand would not, and reading the socket is left
+ * out.
+ */
+@SuppressWarnings("NullAway.Init") // JMH calls the set-up.
+public class LedgerBenchmark extends Defaults {
+  private static final int MESSAGES = 10_000;
+
+  private final Marker marker = new Marker(0, LiveRoom.SMALL_PAYLOAD);
+  private final Schedule schedule =
+      Schedule.of(
+          new Traffic(1, 0, 1, MESSAGES, Traffic.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0);
+  private final List<byte[]> frames =
+      IntStream.range(0, MESSAGES).mapToObj(n -> marker.payload(0, n).getBytes(UTF_8)).toList();
+  private final Histogram latencies = LatencyLog.newHistogram();
+
+  @Benchmark
+  @BenchmarkMode(Mode.AverageTime)
+  @OutputTimeUnit(NANOSECONDS)
+  @OperationsPerInvocation(MESSAGES)
+  public void count() {
+    ClientLog log = new ClientLog(0, 0, schedule);
+    for (byte[] frame : frames) {
+      long identity = marker.find(frame, 0, frame.length);
+      int sequence = Marker.sequence(identity);
+      long latencyNanos = 1000L * sequence;
+      if (log.arrived(
+          Marker.track(identity), sequence, schedule.dueNanos(0, sequence) + latencyNanos)) {
+        latencies.recordValue(latencyNanos);
+      }
+    }
+    if (!log.isComplete()) {
+      throw new IllegalStateException("the ledger missed a frame");
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.fanoutbench.bench;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.fanoutbench.testbed.redis.RedisPlan;
+import dev.fanoutbench.testbed.redis.Topology;
+import java.io.IOException;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+
+/**
+ * What an append-only file adds to the latency of a message on a stream.
+ *
+ * <p>This measures the disk under the temporary folder. Memory, or a disk that does not really
+ * sync, makes {@code always} look free.
+ */
+@SuppressWarnings("NullAway.Init") // JMH fills in parameters.
+public class PersistenceBenchmark extends RoomBenchmark {
+  @Param({"off", "everysec", "always"})
+  public String aof;
+
+  @Param("streams")
+  public String strategy;
+
+  @Param("lettuce")
+  public String driver;
+
+  @Override
+  LiveRoom open() throws IOException, InterruptedException {
+    Map<String, String> settings =
+        aof.equals("off") ? Map.of() : Map.of("appendonly", "yes", "appendfsync", aof);
+    return new LiveRoom(
+        new RedisPlan(Topology.STANDALONE, false, settings),
+        LiveRoom.node(strategy, driver),
+        1,
+        LiveRoom.SMALL_PAYLOAD);
+  }
+
+  @Benchmark
+  @BenchmarkMode(Mode.SampleTime)
+  @OutputTimeUnit(MICROSECONDS)
+  public long oneMessage() {
+    return room.deliver(1);
+  }
+}

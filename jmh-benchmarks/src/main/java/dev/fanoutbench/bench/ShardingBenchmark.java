@@ -1,0 +1,43 @@
+package dev.fanoutbench.bench;
+
+import dev.fanoutbench.testbed.redis.RedisPlan;
+import dev.fanoutbench.testbed.redis.Topology;
+import java.io.IOException;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+
+/**
+ * PUBLISH against SPUBLISH on a cluster of three masters.
+ *
+ * <p>PUBLISH copies each message to every member. Here the members share one machine and no
+ * network, and there are only three: the gap grows with the cluster.
+ */
+@SuppressWarnings("NullAway.Init") // JMH fills in parameters.
+public class ShardingBenchmark extends RoomBenchmark {
+  @Param({"pubsub", "pubsub-sharded"})
+  public String strategy;
+
+  @Param("lettuce")
+  public String driver;
+
+  @Param("1")
+  public int clients;
+
+  @Param("128")
+  public int payload;
+
+  @Override
+  LiveRoom open() throws IOException, InterruptedException {
+    return new LiveRoom(
+        new RedisPlan(Topology.CLUSTER, false, Map.of()),
+        LiveRoom.node(strategy, driver),
+        clients,
+        payload);
+  }
+
+  @Benchmark
+  public void bursts(Deliveries counted) {
+    counted.deliveries += room.deliver(LiveRoom.BURST);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.testbed.Remarks;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Clients in one room, for benchmarks that wait for each delivery. Every client must get every
+ * message once and in order, or the next wait fails. One thread uses it.
+ */
+public final class Crowd implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final Remarks remarks = new Remarks();
+  private final ClientLoop loop = new ClientLoop("fanout-crowd", remarks);
+  private final InetSocketAddress node;
+  private final String path;
+  private final Marker marker;
+  private final Progress subscriptions = new Progress();
+  private final Progress deliveries = new Progress();
+  private final List<WebSocket> sockets = new ArrayList<>();
+  private long joined;
+  private volatile @Nullable String firstCursor;
+
+  public Crowd(InetSocketAddress node, String room, Marker marker) {
+    this.node = node;
+    this.path = "/rooms/" + room;
+    this.marker = marker;
+  }
+
+  /** Returns when these clients are subscribed. Each expects the messages from number 0 on. */
+  public void join(int clients, boolean resuming) {
+    String query =
+        resuming ? "?after=" + URLEncoder.encode(requireNonNull(firstCursor), UTF_8) : "";
+    for (int i = 0; i < clients; i++) {
+      loop.post(() -> sockets.add(new WebSocket(loop, node, path + query, new Member())));
+      subscriptions.await(++joined, "subscriptions");
+    }
+  }
+
+  /** The client that joined last hangs up. */
+  public void leave() {
+    loop.post(() -> sockets.remove(sockets.size() - 1).close(Member.LEFT));
+  }
+
+  /** Returns when so many messages have arrived, summed over all clients that there ever were. */
+  public void awaitDeliveries(long total) {
+    deliveries.await(total, "deliveries");
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+
+  private void fail(String cause) {
+    remarks.spoil(cause);
+    subscriptions.wake();
+    deliveries.wake();
+  }
+
+  /** A count that the loop raises and the user waits for. */
+  private final class Progress {
+    private final AtomicLong count = new AtomicLong();
+    private volatile long target;
+    private volatile @Nullable Thread waiter;
+
+    void advance() {
+      if (count.incrementAndGet() == target) {
+        wake();
+      }
+    }
+
+    void wake() {
+      LockSupport.unpark(waiter);
+    }
+
+    void await(long total, String what) {
+      waiter = Thread.currentThread();
+      target = total;
+      long deadline = System.nanoTime() + TIMEOUT.toNanos();
+      while (count.get() < total && remarks.valid() && deadline - System.nanoTime() > 0) {
+        LockSupport.parkNanos(deadline - System.nanoTime());
+      }
+      if (!remarks.valid()) {
+        throw new IllegalStateException(remarks.all().get(0));
+      }
+      if (count.get() < total) {
+        throw new IllegalStateException(
+            (total - count.get()) + " " + what + " did not come in " + Units.format(TIMEOUT));
+      }
+    }
+  }
+
+  private final class Member implements WebSocket.Listener, Envelope.Listener {
+    static final String LEFT = "the client left";
+
+    private int next;
+
+    @Override
+    public void onRead(int bytes) {}
+
+    @Override
+    public void onData(byte[] bytes, int from, int to) {
+      Envelope.read(bytes, from, to, this);
+    }
+
+    @Override
+    public void onSubscribed(@Nullable String cursor) {
+      if (firstCursor == null) {
+        firstCursor = cursor;
+      }
+      subscriptions.advance();
+    }
+
+    @Override
+    public void onMessage(byte[] bytes, int from, int to) {
+      int sequence = Marker.sequence(marker.find(bytes, from, to));
+      if (sequence == next) {
+        next++;
+        deliveries.advance();
+      } else {
+        fail("a client got message " + sequence + " in place of " + next);
+      }
+    }
+
+    @Override
+    public void onClose(String reason) {
+      if (!reason.equals(LEFT)) {
+        fail("a client was disconnected: " + reason);
+      }
+    }
+  }
+}
