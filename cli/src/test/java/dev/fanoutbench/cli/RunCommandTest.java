@@ -36,6 +36,16 @@ class RunCommandTest {
     return Json.MAPPER.readTree(folder.resolve("out/result.json").toFile());
   }
 
+  /** Returns once the first room holds more entries than the probes can account for. */
+  private static void awaitMessages(RedisServer server) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                server.call("KEYS", "ws:room:room-1.*").list().stream()
+                    .anyMatch(key -> server.call("XLEN", key.text()).number() > 50));
+  }
+
   @Test
   void theDefaultRunShowsWhatADeployLoses() throws Exception {
     try (Program program = Program.start(folder, "run --clients 20 --duration 15s --out out")) {
@@ -98,20 +108,16 @@ class RunCommandTest {
 
   @Test
   void aNodeThatDiesUnaskedMakesTheRunInvalid() throws Exception {
-    try (Program program =
-        Program.start(
-            folder,
-            "run steady --strategy streams --driver jedis --clients 4 --duration 6s --out out")) {
-      program.awaitNode(folder.resolve("out"));
-      Path log = folder.resolve("out/runs/1-streams/node-2.log");
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(() -> Files.readString(log).contains("Listening"));
-      // A death before the harness has seen the node ready is a failed set-up instead.
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .pollDelay(Duration.ofSeconds(2))
-          .until(program.process::isAlive);
+    RedisPlan plan = new RedisPlan(Topology.STANDALONE, false, Map.of());
+    try (Workspace workspace = new Workspace();
+        Deployment redis =
+            RedisSource.find(workspace, System.err::println).start(plan, workspace, folder);
+        Program program =
+            Program.start(
+                folder,
+                "run steady --strategy streams --driver jedis --clients 4 --duration 6s --redis "
+                    + redis.url())) {
+      awaitMessages(redis.servers().get(0));
       program
           .process
           .descendants()
@@ -143,12 +149,7 @@ class RunCommandTest {
               folder,
               "run steady --strategy streams --driver jedis --nodes 1 --clients 4 --duration 1m --out stopped --redis "
                   + url)) {
-        await()
-            .atMost(Duration.ofMinutes(1))
-            .until(
-                () ->
-                    server.call("KEYS", "ws:room:room-1.*").list().stream()
-                        .anyMatch(key -> server.call("XLEN", key.text()).number() > 50));
+        awaitMessages(server);
         stopped.process.destroy();
         stopped.exitCode();
       }
