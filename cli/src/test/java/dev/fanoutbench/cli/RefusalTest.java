@@ -47,6 +47,10 @@ class RefusalTest {
       run --redis ./nothing => is none of these
       run --redis /bin/sh => ended at its start
       scenarios stedy => did you mean "steady"?
+      run --pin node=9999 => the cores here are
+      capacity --repeat 2 => capacity does not take --repeat
+      bench Nothing => no benchmark matches
+      bench -p strategy=stream => "stream" is not one of pubsub,
       report . => holds no result.json
       """)
   void badInputGetsOneLine(String line, String cause) throws Exception {

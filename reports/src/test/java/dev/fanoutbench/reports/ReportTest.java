@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
+import dev.fanoutbench.reports.result.Capacity;
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.FaultRecord;
@@ -40,6 +41,8 @@ class ReportTest {
 
   @TempDir Path path;
   private final List<Run> runs = new ArrayList<>();
+
+  private final List<Capacity> capacities = new ArrayList<>();
 
   /** Saves a run whose deliveries all took the same time. */
   private void add(String name, int count, int millis, Verdict... verdicts) throws IOException {
@@ -86,7 +89,7 @@ class ReportTest {
             Map.of(),
             planned,
             runs,
-            List.of()));
+            capacities));
     return Report.render(folder);
   }
 
@@ -103,6 +106,24 @@ class ReportTest {
         .containsPattern("pubsub +100 +10 +10 +0 +0 +2 +5\\.00")
         .contains("pubsub lost messages while clients were away, and told no client.")
         .endsWith(path.resolve("report.html") + "\n");
+  }
+
+  @Test
+  void aLowerBoundIsMarkedAndNeverRanked() throws IOException {
+    add("pubsub", 10, 1);
+    addCapacity("slow", 1000, Capacity.Limit.NODE);
+    addCapacity("quick", 2000, Capacity.Limit.REDIS);
+    addCapacity("unknown", 9000, Capacity.Limit.GENERATOR);
+    assertThat(render(1).text().replaceAll("\\s+", " "))
+        .contains(
+            "unknown generator >= 9,000",
+            "quick held 2.00 times the rate of slow.",
+            "first for unknown: that is a lower bound");
+  }
+
+  private void addCapacity(String name, double rate, Capacity.Limit limit) {
+    Capacity.Point held = new Capacity.Point(rate, rate, 1, 1, 1, null, 1, 1, 1, "folder");
+    capacities.add(new Capacity(name, held, limit, List.of(held)));
   }
 
   @Test

@@ -1,0 +1,155 @@
+package dev.fanoutbench.experiments;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.reports.result.Capacity;
+import dev.fanoutbench.reports.result.Generator;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.Loss;
+import dev.fanoutbench.reports.result.Published;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Sample;
+import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.testbed.process.Cores;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntToLongFunction;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Made-up runs of the default shape: 1,000 messages a second, each for 10 clients. */
+class ProbeTest {
+  private static final Cores APART =
+      cores(Map.of(Cores.Party.NODE, 0, Cores.Party.REDIS, 1, Cores.Party.GENERATOR, 2));
+
+  private long lost;
+  private long refused;
+  private IntToLongFunction millisInSecond = second -> 10;
+  private double lagMs;
+
+  private static Cores cores(Map<Cores.Party, Integer> pins) {
+    return new Cores(
+        pins.entrySet().stream()
+            .collect(toMap(Map.Entry::getKey, pin -> new TreeSet<>(Set.of(pin.getValue())))),
+        new TreeSet<>(pins.values()));
+  }
+
+  /** Each party uses so much of a core after warm-up, and all of one before. */
+  private Probe probe(double node, double redis, double generator) throws IOException {
+    Variant variant =
+        CapacitySearch.scenario(Map.of(TopSection.WARMUP, "6s", TopSection.DURATION, "4s"))
+            .variants()
+            .get(0);
+    LatencyLog log = new LatencyLog(Instant.EPOCH);
+    for (int second = 6; second < 10; second++) {
+      Histogram nanos = LatencyLog.newHistogram();
+      nanos.recordValue(millisInSecond.applyAsLong(second) * 1_000_000);
+      log.add(second, LatencyLog.Phase.STEADY, nanos);
+    }
+    Latency latency = Latency.of(log.total(LatencyLog.Phase.values()));
+    List<Sample> samples =
+        List.of(
+            new Sample(0, 0, 0, null, 0.0, null, null, null),
+            new Sample(6000, 6000, 6000, null, 6000.0, null, null, null),
+            new Sample(
+                10_000,
+                6000 + 4000 * generator,
+                6000 + 4000 * node,
+                null,
+                6000 + 4000 * redis,
+                null,
+                null,
+                null));
+    Run run =
+        new Run(
+            "pubsub",
+            Map.of(),
+            1,
+            1,
+            "folder",
+            true,
+            List.of(),
+            List.of(),
+            new Published(10_000, refused, 0, 0, 0, 0),
+            new Tally(100_000, 100_000 - lost, lost, lost, 0, 0, 0, 0, 0, 0, 0),
+            new Loss(0, lost, Map.of()),
+            latency,
+            latency,
+            latency,
+            List.of(),
+            List.of(),
+            new Generator(new Latency(1, 0, 0, lagMs, lagMs, lagMs), generator),
+            Map.of(),
+            samples,
+            List.of());
+    return new Probe(variant, run, log, Duration.ofMillis(100));
+  }
+
+  @Test
+  void aRateThatHoldsHasItsCostPerMillionDeliveries() throws IOException {
+    assertThat(probe(0.5, 0.1, 0.2).point())
+        .extracting(
+            Capacity.Point::flaw,
+            Capacity.Point::deliveriesPerSecond,
+            Capacity.Point::nodeCpuMsPerMillion,
+            Capacity.Point::redisCpuMsPerMillion,
+            Capacity.Point::generatorCpuMsPerMillion)
+        .containsExactly(null, 10_000.0, 50_000.0, 10_000.0, 20_000.0);
+  }
+
+  @Test
+  void oneLostMessageFailsARate() throws IOException {
+    lost = 1;
+    assertThat(probe(0, 0, 0).flaw()).hasValue("lost messages");
+  }
+
+  @Test
+  void oneRefusedPublishFailsARate() throws IOException {
+    refused = 1;
+    assertThat(probe(0, 0, 0).flaw()).hasValue("refused publishes");
+  }
+
+  @Test
+  void aHighP99FailsARate() throws IOException {
+    millisInSecond = second -> 101;
+    assertThat(probe(0, 0, 0).flaw()).hasValue("p99 too high");
+  }
+
+  @Test
+  void aBacklogThatGrowsFailsARateBeforeItsP99Does() throws IOException {
+    millisInSecond = second -> 15L * (second - 5);
+    assertThat(probe(0, 0, 0).flaw()).hasValue("backlog grew");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.99, 0.2, 0.3, NODE",
+    "0.4, 0.95, 0.3, REDIS",
+    "0.99, 0.2, 0.9, GENERATOR",
+    "0.4, 0.2, 0.3, NOTHING"
+  })
+  void namesWhatSaturated(double node, double redis, double generator, Capacity.Limit limit)
+      throws IOException {
+    assertThat(probe(node, redis, generator).limit(APART)).isEqualTo(limit);
+  }
+
+  @Test
+  void aGeneratorThatIsLateOrCrowdedOutIsTheLimit() throws IOException {
+    Cores shared =
+        cores(Map.of(Cores.Party.NODE, 0, Cores.Party.REDIS, 1, Cores.Party.GENERATOR, 1));
+    assertThat(probe(0.99, 0.5, 0.45).limit(shared)).isEqualTo(Capacity.Limit.GENERATOR);
+    lagMs = 60;
+    assertThat(probe(0.99, 0.1, 0.1).limit(APART)).isEqualTo(Capacity.Limit.GENERATOR);
+  }
+}
