@@ -42,6 +42,10 @@
       <properties>
         <strategies/>
         <flags/>
+        <servers/>
+        <meter/>
+        <clients>1000</clients>
+        <rooms>1</rooms>
       </properties>
       <build>
         <plugins>
@@ -59,10 +63,16 @@
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
                   <arguments>
+                    <argument>-Xms512m</argument>
                     <argument>-Xmx512m</argument>
+                    <argument>-XX:+UseParallelGC</argument>
                     <argument>-XX:MaxDirectMemorySize=256m</argument>
                     <argument>-Dstrategies=${strategies}</argument>
                     <argument>-Dflags=${flags}</argument>
+                    <argument>-Dservers=${servers}</argument>
+                    <argument>-Dmeter=${meter}</argument>
+                    <argument>-Dclients=${clients}</argument>
+                    <argument>-Drooms=${rooms}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.fanoutbench.benchmark.${benchmark}</argument>

@@ -1,0 +1,130 @@
+package dev.fanoutbench.benchmark;
+
+import com.sun.management.OperatingSystemMXBean;
+import com.sun.management.ThreadMXBean;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.Traffic;
+import dev.fanoutbench.testbed.load.Endpoint;
+import dev.fanoutbench.testbed.load.Load;
+import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.testbed.load.Publishers;
+import dev.fanoutbench.testbed.load.Reconnect;
+import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.testbed.load.SocketPublishers;
+import dev.fanoutbench.testbed.load.Venue;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * Is the harness's load generator right, and is it cheap? It takes turns with the meter, on one
+ * node and under one load: 1,000 clients in a room, published to through the node.
+ */
+public final class GeneratorCheck {
+  private static final int CLIENTS = 1000;
+  private static final int PAYLOAD_BYTES = 128;
+  private static final int PAIRS = 5;
+  private static final Duration WARM_UP = Duration.ofSeconds(Meter.SECONDS_OF_WARM_UP);
+  private static final Duration LENGTH = WARM_UP.plusSeconds(Meter.SECONDS_MEASURED);
+
+  /** CPU and allocation are the whole process's, publishing included. */
+  private record Sample(Latency latency, double framesPerCpuSecond, double bytesPerFrame) {}
+
+  private GeneratorCheck() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    try (Stand stand = new Stand()) {
+      Stand.Server node = stand.start("pubsub");
+      Meter meter = new Meter(stand.workspace, CLIENTS, 1);
+      for (int i = 0; i < 3; i++) {
+        var unused = generate(node, 2000);
+      }
+      for (int rate : List.of(20, 1000, 4000)) {
+        List<Sample> samples = new ArrayList<>();
+        List<Meter.Reading> readings = new ArrayList<>();
+        for (int pair = 0; pair < PAIRS; pair++) {
+          samples.add(generate(node, rate));
+          readings.add(meter.read(node, rate));
+        }
+        System.out.printf(
+            "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame%n",
+            rate,
+            against(
+                median(samples, each -> each.latency.p50()),
+                median(readings, Meter.Reading::p50Ms)),
+            against(
+                median(samples, each -> each.latency.p99()),
+                median(readings, Meter.Reading::p99Ms)),
+            median(samples, Sample::framesPerCpuSecond),
+            median(samples, Sample::bytesPerFrame));
+      }
+    }
+  }
+
+  private static Sample generate(Stand.Server node, int rate)
+      throws IOException, InterruptedException {
+    Endpoint endpoint =
+        new Endpoint(
+            node.name(),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port()),
+            room -> false);
+    Venue venue =
+        new Venue(
+            List.of(UUID.randomUUID().toString()),
+            () -> List.of(endpoint),
+            new Reconnect(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),
+            Schedule.of(new Traffic(1, 0, 1, rate, Traffic.Arrivals.CONSTANT, 1, LENGTH), 0),
+            new Marker(rate, PAYLOAD_BYTES),
+            new RunClock(),
+            new Remarks());
+    try (Publishers publishers = new SocketPublishers(venue, 0);
+        Load load = new Load(venue, publishers, CLIENTS, WARM_UP, 0)) {
+      load.open();
+      long nanosBefore = cpuNanos();
+      long bytesBefore = allocatedBytes();
+      var unused = load.drive();
+      double frames = (double) venue.schedule().messagesInRoom(0) * CLIENTS;
+      double framesPerCpuSecond = 1e9 * frames / (cpuNanos() - nanosBefore);
+      double bytesPerFrame = (allocatedBytes() - bytesBefore) / frames;
+      Load.Logs logs = load.drain(Duration.ofSeconds(1));
+      if (!logs.clients().stream().allMatch(ClientLog::isComplete)) {
+        throw new IOException("messages were lost at " + rate + " a second");
+      }
+      return new Sample(
+          Latency.of(logs.latencies().total(LatencyLog.Phase.values())),
+          framesPerCpuSecond,
+          bytesPerFrame);
+    } finally {
+      node.awaitIdle();
+    }
+  }
+
+  private static long cpuNanos() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
+  }
+
+  private static long allocatedBytes() {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    return LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
+  }
+
+  private static <T> double median(List<T> all, Function<T, Double> figure) {
+    return SideBySide.median(all.stream().map(figure).toList());
+  }
+
+  private static String against(double generatorMs, double meterMs) {
+    return "%.1f ms against the meter's %.1f (%+.0f%%)"
+        .formatted(generatorMs, meterMs, 100 * (generatorMs / meterMs - 1));
+  }
+}

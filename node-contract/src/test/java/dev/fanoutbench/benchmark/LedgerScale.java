@@ -1,0 +1,95 @@
+package dev.fanoutbench.benchmark;
+
+import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.Evidence;
+import dev.fanoutbench.testbed.ledger.Ledger;
+import dev.fanoutbench.testbed.ledger.Outcome;
+import dev.fanoutbench.testbed.ledger.PublishLog;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.Traffic;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Does the ledger grow no faster than its input? Each client misses 100 messages in every 10,000,
+ * and the last shape is a billion deliveries, in the 512 MB heap of this JVM.
+ */
+public final class LedgerScale {
+  private static final int RATE = 1000;
+  private static final int PERIOD = 10_000;
+  private static final int MISSED = 100;
+
+  private LedgerScale() {}
+
+  public static void main(String[] arguments) {
+    var unused = measure(1000, 1, PERIOD);
+    System.out.println(measure(1000, 1, PERIOD));
+    System.out.println(measure(10_000, 1, PERIOD));
+    System.out.println(measure(1000, 10, PERIOD));
+    System.out.println(measure(1000, 1, 10 * PERIOD));
+    System.out.println(measure(10_000, 1, 10 * PERIOD));
+  }
+
+  private static String measure(int clients, int rooms, int messagesPerRoom) {
+    long bytesBefore = liveBytes();
+    long startNanos = System.nanoTime();
+    Schedule schedule =
+        Schedule.of(
+            new Traffic(
+                rooms,
+                0,
+                1,
+                RATE * rooms,
+                Traffic.Arrivals.CONSTANT,
+                1,
+                Duration.ofSeconds(messagesPerRoom / RATE)),
+            0);
+    PublishLog publishes = new PublishLog(schedule);
+    List<ClientLog> logs =
+        IntStream.range(0, clients).mapToObj(i -> new ClientLog(i, i % rooms, schedule)).toList();
+    schedule.forEach(
+        (track, sequence) ->
+            publishes.settle(
+                track, sequence, Outcome.ACKNOWLEDGED, schedule.dueNanos(track, sequence)));
+    logs.forEach(log -> play(log, schedule));
+    Evidence evidence =
+        new Evidence(
+            schedule,
+            IntStream.range(0, rooms).mapToObj(i -> "room-" + i).toList(),
+            publishes,
+            logs,
+            List.of(),
+            Map.of(),
+            0);
+    Ledger ledger = Ledger.check(evidence);
+    double seconds = (System.nanoTime() - startNanos) / 1e9;
+    long bytes = liveBytes() - bytesBefore;
+    if (ledger.totals().lost() != ledger.totals().owed() / PERIOD * MISSED) {
+      throw new IllegalStateException("the ledger miscounted: " + ledger.totals());
+    }
+    return "%,6d clients, %2d rooms, %,7d messages each: %5.2f s, %5.1f MB live"
+        .formatted(
+            evidence.clients().size(), rooms, messagesPerRoom, seconds, bytes / (double) (1 << 20));
+  }
+
+  private static void play(ClientLog log, Schedule schedule) {
+    int track = schedule.track(log.room(), 0);
+    log.connected("node", false, -1);
+    for (int sequence = 0; sequence < schedule.messagesIn(track); sequence++) {
+      if (sequence % PERIOD == 1 + log.client() % (PERIOD / 2)) {
+        log.disconnected(schedule.dueNanos(track, sequence));
+        sequence += MISSED;
+        log.connected("node", false, schedule.dueNanos(track, sequence));
+      }
+      var unused = log.arrived(track, sequence, schedule.dueNanos(track, sequence));
+    }
+  }
+
+  private static long liveBytes() {
+    System.gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+}
