@@ -48,7 +48,7 @@ class FaultsTest {
     ResultFolder folder = ResultFolder.create(path);
     try (Workspace workspace = new Workspace()) {
       RedisSource redis = RedisSource.find(workspace, System.err::println);
-      return new Runner(workspace, redis, folder)
+      return new Runner(workspace, redis, folder, 0)
           .play(new Trial(variant, 1, seed, folder.newRunFolder(1, "run")));
     }
   }

@@ -31,7 +31,7 @@ final class CapacityCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Scenario scenario = CapacitySearch.scenario(flags.typed());
+    Scenario scenario = CapacitySearch.scenario(flags.typed()).on(flags.targets());
     return lab.conduct(
         ready ->
             Outcome.of(

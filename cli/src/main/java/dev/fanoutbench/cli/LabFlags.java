@@ -17,6 +17,8 @@ import picocli.CommandLine.Option;
 
 /** Where an experiment runs. */
 final class LabFlags {
+  private static final int MAX_TRACED = 1000;
+
   /** Something done in a lab. */
   interface Experiment {
     Outcome in(Lab lab) throws IOException, InterruptedException;
@@ -36,10 +38,20 @@ final class LabFlags {
       description = "On Linux, as in node=0, redis=1 or generator=2-3. Repeatable.")
   private List<String> pins = new ArrayList<>();
 
+  @Option(
+      names = "--trace",
+      order = 21,
+      paramLabel = "N",
+      description = "Save what the first N clients send and receive.")
+  private int traced;
+
   @Mixin final OutFlag out = new OutFlag();
 
   /** Prints the outcome, and returns the exit code. */
   int conduct(Experiment experiment) throws IOException, InterruptedException {
+    if (traced < 0 || traced > MAX_TRACED) {
+      throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED + " clients");
+    }
     Cores cores = Cores.parse(pins);
     cores.pinGenerator();
     Outcome outcome;
@@ -48,7 +60,10 @@ final class LabFlags {
       outcome =
           experiment.in(
               new Lab(
-                  workspace, RedisSource.choose(redis, workspace, System.err::println), progress));
+                  workspace,
+                  RedisSource.choose(redis, workspace, System.err::println),
+                  traced,
+                  progress));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

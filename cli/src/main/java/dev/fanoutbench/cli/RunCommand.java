@@ -2,12 +2,14 @@ package dev.fanoutbench.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fanoutbench.chaos.file.BadInput;
 import dev.fanoutbench.chaos.scenario.BuiltIns;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.experiments.Comparison;
 import dev.fanoutbench.experiments.Outcome;
 import dev.fanoutbench.experiments.Survey;
+import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +31,8 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  fanout-bench run",
       "  fanout-bench run steady --strategy pubsub,streams --clients 1000",
-      "  fanout-bench run my.yaml --repeat 5"
+      "  fanout-bench run my.yaml --repeat 5",
+      "  fanout-bench run --target my-server.yaml --strategy streams"
     })
 final class RunCommand implements Callable<Integer> {
   @Parameters(
@@ -63,14 +66,25 @@ final class RunCommand implements Callable<Integer> {
   private List<Scenario> scenarios() throws IOException {
     if (!all) {
       return List.of(
-          ScenarioFile.open(requireNonNullElse(scenario, BuiltIns.DEFAULT), flags.typed()));
+          ScenarioFile.open(requireNonNullElse(scenario, BuiltIns.DEFAULT), flags.typed())
+              .on(flags.targets()));
     }
     if (scenario != null) {
       throw new IllegalArgumentException("give a scenario or --all, not both");
     }
+    List<Target> targets = flags.targets();
     List<Scenario> scenarios = new ArrayList<>();
     for (String name : BuiltIns.NAMES) {
-      scenarios.add(ScenarioFile.builtIn(name, flags.typed()));
+      Scenario each = ScenarioFile.builtIn(name, flags.typed());
+      try {
+        scenarios.add(each.on(targets));
+      } catch (BadInput unplayable) {
+        // What rules out even a run with no fault is a mistake, and no reason to skip.
+        if (scenarios.isEmpty()) {
+          throw unplayable;
+        }
+        System.err.println("Skipping " + unplayable.getMessage());
+      }
     }
     return scenarios;
   }

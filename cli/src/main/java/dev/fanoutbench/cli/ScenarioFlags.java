@@ -3,7 +3,13 @@ package dev.fanoutbench.cli;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.chaos.target.TargetFile;
+import dev.fanoutbench.testbed.targets.Target;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
@@ -11,8 +17,25 @@ import picocli.CommandLine.Option;
 final class ScenarioFlags {
   private final Map<Setting<?>, String> typed = new LinkedHashMap<>();
 
+  @Option(
+      names = "--target",
+      order = 1,
+      paramLabel = "FILE,...",
+      split = ",",
+      hideParamSyntax = true,
+      description = "Your own server. Add --strategy to compare with the built-in node.")
+  private List<Path> targets = new ArrayList<>();
+
   Map<Setting<?>, String> typed() {
     return typed;
+  }
+
+  List<Target> targets() throws IOException {
+    List<Target> read = new ArrayList<>();
+    for (Path file : targets) {
+      read.add(TargetFile.open(file, System.getenv()));
+    }
+    return read;
   }
 
   @Option(

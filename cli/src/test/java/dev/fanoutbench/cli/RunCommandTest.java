@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.testbed.process.Programs;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.Deployment;
 import dev.fanoutbench.testbed.redis.RedisPlan;
@@ -18,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -187,5 +190,30 @@ class RunCommandTest {
                 assertThat(program.temporary).isEmptyDirectory();
               });
     }
+  }
+
+  @Test
+  void aTargetStandsBesideTheBuiltInNodeAndIsTraced() throws Exception {
+    List<String> command = new ArrayList<>(Programs.java(Main.class, 96, folder));
+    command.addAll(List.of("node", "--port", "{port}", "--strategy", "pubsub"));
+    Files.writeString(
+        folder.resolve("mine.yaml"),
+        "command: %s\nsubscribe: ws://127.0.0.1:{port}/rooms/{room}\npublish: {via: pubsub}"
+            .formatted(Json.MAPPER.writeValueAsString(command)));
+    try (Program program =
+        Program.start(
+            folder,
+            "run steady --target mine.yaml --strategy pubsub --nodes 1 --clients 4 --warmup 0s --duration 1s --trace 1 --out out")) {
+      program.assertExit(0);
+      assertThat(program.out()).contains("mine and pubsub delivered every owed message");
+    }
+    ResultFolder out = new ResultFolder(folder.resolve("out"));
+    assertThat(out.result().runs())
+        .hasSize(2)
+        .allSatisfy(
+            run ->
+                assertThat(out.path().resolve(run.folder()).resolve("trace-client-0.jsonl"))
+                    .content()
+                    .contains("Zq"));
   }
 }

@@ -72,7 +72,7 @@ public final class CapacitySearch {
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
     Preflight.check(scenario, lab.redis());
     ResultFolder folder = ResultFolder.create(out);
-    Runner runner = new Runner(lab.workspace(), lab.redis(), folder);
+    Runner runner = lab.runner(folder);
     List<Lane> lanes =
         scenario.variants().stream()
             .map(

@@ -29,7 +29,7 @@ public record Comparison(Lab lab) {
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
     Preflight.check(scenario, lab.redis());
     ResultFolder folder = ResultFolder.create(out);
-    Runner runner = new Runner(lab.workspace(), lab.redis(), folder);
+    Runner runner = lab.runner(folder);
     Map<String, String> environment = lab.environment();
     List<Variant> variants = scenario.variants();
     int planned = variants.size() * scenario.repeat();

@@ -9,6 +9,7 @@ import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.reports.result.Capacity;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.Published;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
 import dev.fanoutbench.testbed.process.Cores;
@@ -28,7 +29,7 @@ record Probe(Variant variant, Run run, LatencyLog latencies, Duration maxP99) {
     if (run.totals().lost() > 0) {
       return Optional.of("lost messages");
     }
-    if (run.published().failed() + run.published().unknown() > 0) {
+    if (run.published().failed() + unaccepted() > 0) {
       return Optional.of("refused publishes");
     }
     if (run.latencyMs().p99() > maxP99Ms()) {
@@ -46,7 +47,13 @@ record Probe(Variant variant, Run run, LatencyLog latencies, Duration maxP99) {
 
   Capacity.Point point() {
     double deliveriesPerSecond =
-        rate() * run.totals().owed() / Math.max(1, run.published().acknowledged());
+        rate()
+            * run.totals().owed()
+            / Math.max(
+                1,
+                run.published().acknowledged()
+                    + run.published().unknown()
+                    - run.published().unknownUnseen());
     ToDoubleFunction<Cores.Party> perMillion =
         party -> Math.round(1e10 * coresUsed(party) / Math.max(1, deliveriesPerSecond)) / 10.0;
     return new Capacity.Point(
@@ -56,8 +63,12 @@ record Probe(Variant variant, Run run, LatencyLog latencies, Duration maxP99) {
         run.latencyMs().p50(),
         run.latencyMs().p99(),
         flaw().orElse(null),
-        perMillion.applyAsDouble(Cores.Party.NODE),
-        perMillion.applyAsDouble(Cores.Party.REDIS),
+        run.samples().get(0).nodesCpuMs() == null
+            ? null
+            : perMillion.applyAsDouble(Cores.Party.NODE),
+        run.samples().get(0).redisCpuMs() == null
+            ? null
+            : perMillion.applyAsDouble(Cores.Party.REDIS),
         perMillion.applyAsDouble(Cores.Party.GENERATOR),
         run.folder());
   }
@@ -81,6 +92,12 @@ record Probe(Variant variant, Run run, LatencyLog latencies, Duration maxP99) {
     boolean redisLeads =
         redis == node ? coresUsed(Cores.Party.REDIS) > coresUsed(Cores.Party.NODE) : redis > node;
     return redisLeads ? Capacity.Limit.REDIS : Capacity.Limit.NODE;
+  }
+
+  /** With a server that never acknowledges, a publish counts if a client saw it. */
+  private long unaccepted() {
+    Published published = run.published();
+    return published.acknowledged() == 0 ? published.unknownUnseen() : published.unknown();
   }
 
   /** A queue that grows shows as a median that rises, long before it breaks a short run's p99. */
@@ -124,7 +141,7 @@ record Probe(Variant variant, Run run, LatencyLog latencies, Duration maxP99) {
 
   private static double cpuMs(Sample sample, Cores.Party party) {
     return switch (party) {
-      case NODE -> sample.nodesCpuMs();
+      case NODE -> requireNonNullElse(sample.nodesCpuMs(), 0.0);
       case REDIS -> requireNonNullElse(sample.redisCpuMs(), 0.0);
       case GENERATOR -> sample.generatorCpuMs();
     };

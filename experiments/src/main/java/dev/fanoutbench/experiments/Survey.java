@@ -33,7 +33,7 @@ public record Survey(Lab lab) {
           (description, done, own) -> lab.progress().begins(description, before + done, total);
       Path own = out.resolve(ResultFolder.slug(scenario.name()));
       results.add(
-          new Comparison(new Lab(lab.workspace(), lab.redis(), overall))
+          new Comparison(new Lab(lab.workspace(), lab.redis(), lab.traced(), overall))
               .run(scenario, own)
               .result());
     }

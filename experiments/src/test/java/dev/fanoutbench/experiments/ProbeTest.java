@@ -60,8 +60,8 @@ class ProbeTest {
     Latency latency = Latency.of(log.total(LatencyLog.Phase.values()));
     List<Sample> samples =
         List.of(
-            new Sample(0, 0, 0, null, 0.0, null, null, null),
-            new Sample(6000, 6000, 6000, null, 6000.0, null, null, null),
+            new Sample(0, 0, 0.0, null, 0.0, null, null, null),
+            new Sample(6000, 6000, 6000.0, null, 6000.0, null, null, null),
             new Sample(
                 10_000,
                 6000 + 4000 * generator,

@@ -8,6 +8,7 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.testbed.fleet.BuiltInHosting;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
 import dev.fanoutbench.testbed.load.Crowd;
@@ -45,14 +46,15 @@ final class LiveRoom implements AutoCloseable {
     String url = servers.redis.url();
     Fleet fleet =
         new Fleet(
-            servers.workspace,
-            new Network(Set.of(), url, Duration.ZERO),
-            settings,
-            servers.workspace.folder());
+            new BuiltInHosting(
+                servers.workspace,
+                new Network(Set.of(), url, Duration.ZERO),
+                settings,
+                servers.workspace.folder()));
     fleet.grow(1);
     publisher = FanoutPublisher.connect(settings.backplane(url));
     marker = new Marker(0, payloadBytes);
-    crowd = new Crowd(fleet.live().get(0).address(), ROOM, marker);
+    crowd = new Crowd(fleet.live().get(0), ROOM, marker);
     crowd.join(clients, /* resuming= */ false);
   }
 

@@ -12,10 +12,12 @@ import dev.fanoutbench.testbed.load.Endpoint;
 import dev.fanoutbench.testbed.load.Load;
 import dev.fanoutbench.testbed.load.Marker;
 import dev.fanoutbench.testbed.load.Publishers;
+import dev.fanoutbench.testbed.load.Publishing;
 import dev.fanoutbench.testbed.load.Reconnect;
 import dev.fanoutbench.testbed.load.RunClock;
 import dev.fanoutbench.testbed.load.SocketPublishers;
 import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.protocol.Wire;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
@@ -83,13 +85,14 @@ public final class GeneratorCheck {
         new Venue(
             List.of(UUID.randomUUID().toString()),
             () -> List.of(endpoint),
+            Wire.BUILT_IN,
             new Reconnect(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),
             Schedule.of(new Traffic(1, 0, 1, rate, Traffic.Arrivals.CONSTANT, 1, LENGTH), 0),
             new Marker(rate, PAYLOAD_BYTES),
             new RunClock(),
             new Remarks());
-    try (Publishers publishers = new SocketPublishers(venue, 0);
-        Load load = new Load(venue, publishers, CLIENTS, WARM_UP, 0)) {
+    try (Publishers publishers = new SocketPublishers(venue, Publishing.BUILT_IN, 0);
+        Load load = new Load(venue, publishers, CLIENTS, 0, WARM_UP, 0)) {
       load.open();
       long nanosBefore = cpuNanos();
       long bytesBefore = allocatedBytes();

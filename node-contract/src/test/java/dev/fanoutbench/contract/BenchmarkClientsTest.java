@@ -6,9 +6,9 @@ import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.testbed.load.Crowd;
+import dev.fanoutbench.testbed.load.Endpoint;
 import dev.fanoutbench.testbed.load.Marker;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import dev.fanoutbench.testbed.process.Ports;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,10 +23,7 @@ class BenchmarkClientsTest extends NodeFixture {
         start(FanoutNode.builder(Backplane.of(redis.url(), Strategy.STREAMS)).port(0));
     Crowd crowd =
         closing(
-            new Crowd(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port()),
-                room,
-                marker));
+            new Crowd(new Endpoint("node", Ports.address(node.port()), any -> true), room, marker));
     crowd.join(3, /* resuming= */ false);
     redis.add(room, marker.payload(0, 0));
     crowd.awaitDeliveries(3);

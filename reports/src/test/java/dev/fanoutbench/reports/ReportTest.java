@@ -73,7 +73,7 @@ class ReportTest {
             List.of(new FaultRecord("kill node 1", 1, 2, null, 3)),
             new Generator(latency, 0.1),
             Map.of(),
-            List.of(new Sample(0, 0, 0, null, null, null, null, null)),
+            List.of(new Sample(0, 0, 0.0, null, null, null, null, null)),
             List.of(new ClientTally(0, "-room", LOSSY)));
     folder.save(run, log, new History(1, List.of()));
     runs.add(run);
@@ -122,7 +122,7 @@ class ReportTest {
   }
 
   private void addCapacity(String name, double rate, Capacity.Limit limit) {
-    Capacity.Point held = new Capacity.Point(rate, rate, 1, 1, 1, null, 1, 1, 1, "folder");
+    Capacity.Point held = new Capacity.Point(rate, rate, 1, 1, 1, null, 1.0, 1.0, 1, "folder");
     capacities.add(new Capacity(name, held, limit, List.of(held)));
   }
 

@@ -3,25 +3,36 @@ package dev.fanoutbench.testbed;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** What the harness has to say about one run. Thread-safe. */
 public final class Remarks {
   private static final int MAX_REMARKS = 50;
 
   private final Set<String> remarks = new LinkedHashSet<>();
+  private final UnaryOperator<String> censor;
   private boolean valid = true;
+
+  public Remarks() {
+    this(UnaryOperator.identity());
+  }
+
+  /** {@code censor} takes secrets out of each remark. */
+  public Remarks(UnaryOperator<String> censor) {
+    this.censor = censor;
+  }
 
   /** Something that a reader should know, though the numbers stand. */
   public synchronized void warn(String remark) {
     if (remarks.size() < MAX_REMARKS) {
-      remarks.add(remark);
+      remarks.add(censor.apply(remark));
     }
   }
 
   /** Something that spoils the numbers. */
   public synchronized void spoil(String remark) {
     if (valid || remarks.size() < MAX_REMARKS) {
-      remarks.add(remark);
+      remarks.add(censor.apply(remark));
     }
     valid = false;
   }

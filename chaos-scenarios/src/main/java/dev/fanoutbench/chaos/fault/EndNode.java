@@ -6,6 +6,7 @@ import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.testbed.fleet.Node;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,7 +55,13 @@ record EndNode(
 
   @Override
   public Needs needs() {
-    return Needs.nodes(nodes.numbered(), restart == Restart.NEVER ? nodes.numbered() : Set.of());
+    Set<Needs.Control> controls = EnumSet.of(graceful ? Needs.Control.STOP : Needs.Control.KILL);
+    if (restart == Restart.NEVER || !down.isZero()) {
+      controls.add(Needs.Control.STAY_DOWN);
+    }
+    strategy.ifPresent(other -> controls.add(Needs.Control.STRATEGY));
+    return Needs.nodes(
+        controls, nodes.numbered(), restart == Restart.NEVER ? nodes.numbered() : Set.of());
   }
 
   @Override
@@ -63,10 +70,12 @@ record EndNode(
   }
 
   private void replace(List<Node> group, Stage stage) throws IOException, InterruptedException {
-    group.forEach(graceful ? Node::terminate : Node::kill);
     for (Node node : group) {
-      if (graceful && !node.awaitOrderlyEnd()) {
-        stage.remarks().warn("node " + node.number() + " did not stop in good order on SIGTERM");
+      node.end(graceful);
+    }
+    for (Node node : group) {
+      if (!node.awaitEnd()) {
+        stage.remarks().warn("node " + node.number() + " did not stop in good order");
       }
     }
     if (restart == Restart.NEVER) {

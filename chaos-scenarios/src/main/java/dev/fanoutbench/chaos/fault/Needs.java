@@ -17,23 +17,33 @@ public record Needs(
     Set<Hop> hops,
     boolean server,
     boolean replicas,
+    Set<Control> controls,
     Set<Integer> nodes,
     Set<Integer> nodesRemoved,
     int nodesAdded) {
   public static final Needs NOTHING = adding(0);
-  static final Needs SERVER = new Needs(Set.of(), true, false, Set.of(), Set.of(), 0);
-  static final Needs REPLICAS = new Needs(Set.of(), true, true, Set.of(), Set.of(), 0);
+  static final Needs SERVER = new Needs(Set.of(), true, false, Set.of(), Set.of(), Set.of(), 0);
+  static final Needs REPLICAS = new Needs(Set.of(), true, true, Set.of(), Set.of(), Set.of(), 0);
 
-  public static Needs proxyOn(Hop... hops) {
-    return new Needs(Set.of(hops), false, false, Set.of(), Set.of(), 0);
+  /** What a fault does to a node. */
+  public enum Control {
+    KILL,
+    STOP,
+    PAUSE,
+    STAY_DOWN,
+    STRATEGY
   }
 
-  static Needs nodes(Set<Integer> named, Set<Integer> removed) {
-    return new Needs(Set.of(), false, false, named, removed, 0);
+  public static Needs proxyOn(Hop... hops) {
+    return new Needs(Set.of(hops), false, false, Set.of(), Set.of(), Set.of(), 0);
+  }
+
+  static Needs nodes(Set<Control> controls, Set<Integer> named, Set<Integer> removed) {
+    return new Needs(Set.of(), false, false, controls, named, removed, 0);
   }
 
   static Needs adding(int nodes) {
-    return new Needs(Set.of(), false, false, Set.of(), Set.of(), nodes);
+    return new Needs(Set.of(), false, false, Set.of(), Set.of(), Set.of(), nodes);
   }
 
   public Needs and(Needs other) {
@@ -41,6 +51,7 @@ public record Needs(
         union(hops, other.hops),
         server || other.server,
         replicas || other.replicas,
+        union(controls, other.controls),
         union(nodes, other.nodes),
         union(nodesRemoved, other.nodesRemoved),
         nodesAdded + other.nodesAdded);

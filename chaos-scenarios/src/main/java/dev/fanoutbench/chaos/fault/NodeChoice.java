@@ -61,7 +61,7 @@ record NodeChoice(String who, Duration over) {
   }
 
   Needs needs() {
-    return Needs.nodes(numbered(), Set.of());
+    return Needs.nodes(Set.of(), numbered(), Set.of());
   }
 
   void play(Stage stage, Stage.Turn<List<Node>> turn) throws IOException, InterruptedException {

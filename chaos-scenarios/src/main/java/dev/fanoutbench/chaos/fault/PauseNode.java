@@ -4,6 +4,7 @@ import dev.fanoutbench.testbed.fleet.Node;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /** Freezes nodes for a while, as a long garbage collection does. */
 record PauseNode(NodeChoice nodes, Duration length) implements Fault {
@@ -18,7 +19,7 @@ record PauseNode(NodeChoice nodes, Duration length) implements Fault {
 
   @Override
   public Needs needs() {
-    return nodes.needs();
+    return Needs.nodes(Set.of(Needs.Control.PAUSE), nodes.numbered(), Set.of());
   }
 
   @Override

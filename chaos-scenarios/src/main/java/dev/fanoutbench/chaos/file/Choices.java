@@ -30,6 +30,10 @@ public record Choices(Map<Setting<?>, List<Value<?>>> offered) {
     return new Choices(offered);
   }
 
+  public static <T> Choices of(Setting<T> setting, T value, String place) {
+    return new Choices(Map.of(setting, List.of(new Value<>(setting, value, place))));
+  }
+
   /** Every way to take one element from each list; the last list varies fastest. */
   public static <T> List<List<T>> product(List<List<T>> lists, String place) {
     List<List<T>> product = List.of(List.of());
@@ -55,8 +59,23 @@ public record Choices(Map<Setting<?>, List<Value<?>>> offered) {
     return new Choices(all);
   }
 
+  public Choices without(List<Setting<?>> settings) {
+    Map<Setting<?>, List<Value<?>>> rest = new LinkedHashMap<>(offered);
+    rest.keySet().removeAll(settings);
+    return new Choices(rest);
+  }
+
   public List<List<Value<?>>> combinations(String place) {
     return product(List.copyOf(offered.values()), place);
+  }
+
+  /** The names of the settings that a flag gave. */
+  public List<String> flagged() {
+    return offered.values().stream()
+        .map(values -> values.get(0))
+        .filter(value -> value.place().startsWith("--"))
+        .map(value -> value.setting().name())
+        .toList();
   }
 
   public boolean sweeps(Setting<?> setting) {

@@ -3,6 +3,7 @@ package dev.fanoutbench.chaos.file;
 import static java.util.Comparator.comparingInt;
 
 import dev.fanoutbench.impl.support.Names;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -28,6 +29,14 @@ public final class Spelling {
             .map(nearest -> "did you mean \"" + nearest + "\"?")
             .orElse("choose from " + String.join(", ", known));
     return "unknown " + kind + " \"" + shortened(name) + "\"; " + advice;
+  }
+
+  /** Whether a name is a word, but for letter case, one letter, or the order of its letters. */
+  public static boolean isSlip(String name, String word) {
+    String typed = Names.normal(name);
+    String meant = Names.normal(word);
+    return LevenshteinDistance.getDefaultInstance().apply(typed, meant) <= 1
+        || Arrays.equals(typed.chars().sorted().toArray(), meant.chars().sorted().toArray());
   }
 
   static String shortened(String text) {

@@ -4,6 +4,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +40,25 @@ public final class YamlFile {
 
   private YamlFile(String name) {
     this.name = name;
+  }
+
+  /** {@code kind} is what the file is for, such as "scenario". */
+  public static Item open(Path path, String kind) throws IOException {
+    if (!Files.exists(path) || Files.isDirectory(path)) {
+      throw new BadInput(
+          path.toString(),
+          Files.isDirectory(path) ? "this is a folder, not a " + kind + " file" : "no such file");
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      return read(path.toString(), in);
+    } catch (AccessDeniedException e) {
+      throw new BadInput(path.toString(), "no permission to read the file");
+    }
+  }
+
+  /** A file's name, without folders and extension. */
+  public static String stem(String fileName) {
+    return fileName.replaceFirst(".*/", "").replaceFirst("(?<=.)\\.[^.]*$", "");
   }
 
   /** {@code name} is what errors call the file. */

@@ -10,8 +10,10 @@ import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.impl.redis.RedisUrl;
 import dev.fanoutbench.testbed.network.Hop;
+import dev.fanoutbench.testbed.protocol.Words;
 import dev.fanoutbench.testbed.redis.RedisSource;
 import dev.fanoutbench.testbed.redis.Topology;
+import dev.fanoutbench.testbed.targets.Target;
 import dev.fanoutbench.testbed.watch.Machine;
 import dev.fanoutbench.testbed.watch.RedisView;
 import java.io.IOException;
@@ -25,6 +27,7 @@ public final class Preflight {
 
   public static void check(Scenario scenario, RedisSource redis) throws IOException {
     for (Variant variant : scenario.variants()) {
+      variant.target().ifPresent(target -> checkTarget(target, redis));
       if (!(redis instanceof RedisSource.Binary)) {
         checkSingleServer(
             variant,
@@ -33,13 +36,34 @@ public final class Preflight {
       if (redis instanceof RedisSource.Url url) {
         checkForeign(variant, url, scenario.place());
       }
+
       Values values = variant.values();
-      long perPublisher =
-          values.get(LoadSection.VIA) == LoadSection.Via.SOCKET ? values.get(LoadSection.ROOMS) : 1;
+      boolean perRoom =
+          variant
+              .target()
+              .map(target -> !target.publishing().usesRedis())
+              .orElse(values.get(LoadSection.VIA) == LoadSection.Via.SOCKET);
+      long perPublisher = perRoom ? values.get(LoadSection.ROOMS) : 1;
       long sockets =
           values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
       Machine.requireDescriptors(
           sockets * (variant.needs().hops().contains(Hop.CLIENT_NODE) ? SOCKETS_BEHIND_PROXY : 1));
+    }
+  }
+
+  private static void checkTarget(Target target, RedisSource redis) {
+    if (target.nodes() instanceof Target.Started started) {
+      if (redis instanceof RedisSource.Url url
+          && RedisUrl.parse(url.text()).access().password() != null
+          && started.command().stream().anyMatch(word -> word.uses(Words.REDIS_URL))) {
+        throw new BadInput(
+            target.name(),
+            "{redis_url} would put Redis's password on a command line; read REDIS_URL from the environment, or use env or files");
+      }
+    } else if (target.publishing().usesRedis() && !(redis instanceof RedisSource.Url)) {
+      throw new BadInput(
+          target.name(),
+          "messages go to the Redis that these servers use: give it with --redis URL");
     }
   }
 

@@ -1,100 +1,119 @@
 package dev.fanoutbench.chaos.run;
 
+import static java.util.Comparator.comparing;
+
 import dev.fanoutbench.chaos.fault.Needs;
 import dev.fanoutbench.chaos.fault.Props;
 import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.fleet.Fleet;
-import dev.fanoutbench.testbed.fleet.NodeSettings;
+import dev.fanoutbench.testbed.fleet.Hosting;
 import dev.fanoutbench.testbed.ledger.Census;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.ledger.StreamContent;
 import dev.fanoutbench.testbed.load.Load;
 import dev.fanoutbench.testbed.load.Marker;
 import dev.fanoutbench.testbed.load.Publishers;
-import dev.fanoutbench.testbed.load.RedisPublishers;
 import dev.fanoutbench.testbed.load.RunClock;
-import dev.fanoutbench.testbed.load.SocketPublishers;
 import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.network.Network;
+import dev.fanoutbench.testbed.process.Child;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.Deployment;
 import dev.fanoutbench.testbed.redis.RedisServer;
 import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.testbed.targets.Target;
 import dev.fanoutbench.testbed.watch.RedisView;
 import dev.fanoutbench.testbed.watch.Sampler;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Everything that one run starts. Closing it ends the parts in reverse order. */
 final class Rig implements AutoCloseable {
-  final RedisView view;
+  private static final int LOG_LINES = 30;
+
   final Venue venue;
   final Load load;
   final Sampler sampler;
+  final Map<String, String> redisFacts;
 
   private final Deque<Runnable> closers = new ArrayDeque<>();
-  private final Values values;
+  private final Variant variant;
+  private final Subject subject;
   private final Deployment redis;
+  private final RedisView view;
   private final Network network;
+  private final Hosting hosting;
   private final Fleet fleet;
 
-  Rig(Trial trial, RedisSource source, Workspace workspace, Path folder)
+  /** Returns when every client has had a probe, with the run's clock started. */
+  Rig(Trial trial, RedisSource source, Workspace workspace, Path folder, int traced)
       throws IOException, InterruptedException {
     Path logs = folder.toAbsolutePath();
-    values = trial.variant().values();
-    Needs needs = trial.variant().needs();
-    boolean shared = source instanceof RedisSource.Url;
-    String suffix = shared ? "." + UUID.randomUUID().toString().substring(0, 8) : "";
-    NodeSettings settings = NodeSection.nodeSettings(values, suffix);
+    variant = trial.variant();
+    Values values = variant.values();
+    Needs needs = variant.needs();
+    boolean borrowed = source instanceof RedisSource.Url;
+    boolean running =
+        variant.target().filter(target -> target.nodes() instanceof Target.Running).isPresent();
+    String suffix = borrowed || running ? "." + UUID.randomUUID().toString().substring(0, 8) : "";
+    List<String> rooms = LoadSection.rooms(values, suffix);
+    subject = Subject.of(variant, suffix);
+    UnaryOperator<IOException> explanation = UnaryOperator.identity();
     try {
       redis =
           own(
               source.start(RedisSection.plan(values, needs.replicas()), workspace, logs),
               Deployment::close);
       view = own(new RedisView(redis.url()), RedisView::close);
-      List<String> rooms = LoadSection.rooms(values, suffix);
       network =
           own(
               new Network(needs.hops(), redis.url(), values.get(RedisSection.ROUND_TRIP)),
               Network::close);
-      fleet = new Fleet(workspace, network, settings, logs);
-      List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(fleet::close));
-      if (shared) {
-        own(
-            new BorrowedRooms(redis.url(), rooms, () -> writers.forEach(Runnable::run)),
-            BorrowedRooms::close);
-      }
-      own(fleet, Fleet::close).grow(values.get(TopSection.NODES));
+      hosting = subject.hosting(workspace, network, logs);
+      explanation = this::explained;
+      List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(hosting::close));
+      List<String> keys =
+          rooms.stream()
+              .filter(room -> borrowed)
+              .flatMap(room -> subject.keyOf(room).stream())
+              .toList();
+      own(new Cleanup(redis.url(), keys, () -> writers.forEach(Runnable::run)), Cleanup::close);
+      fleet = new Fleet(hosting);
+      fleet.grow(values.get(TopSection.NODES));
       venue =
           new Venue(
               rooms,
               fleet::live,
+              subject.wire(),
               ReconnectSection.reconnect(values),
               Schedule.of(LoadSection.traffic(values), trial.seed()),
               new Marker(ThreadLocalRandom.current().nextInt(), payloadBytes()),
               new RunClock(),
-              new Remarks());
-      Publishers publishers = own(publishers(settings, trial.seed()), Publishers::close);
+              new Remarks(subject.secrets(redis.url())::hide));
+      Publishers publishers =
+          own(subject.publishers(venue, network, trial.seed()), Publishers::close);
       writers.add(publishers::close);
       load =
           own(
@@ -102,11 +121,19 @@ final class Rig implements AutoCloseable {
                   venue,
                   publishers,
                   values.get(LoadSection.CLIENTS),
+                  traced,
                   values.get(TopSection.WARMUP),
                   trial.seed()),
               Load::close);
-      sampler = own(new Sampler(fleet, redis, view, venue), Sampler::close);
-    } catch (IOException | InterruptedException | RuntimeException e) {
+      closers.push(() -> saveTraces(logs));
+      sampler = own(new Sampler(hosting, redis, sharedView(), venue), Sampler::close);
+      redisFacts = sharedView().map(RedisView::describe).orElse(Map.of());
+      load.open();
+    } catch (IOException e) {
+      try (this) {
+        throw explanation.apply(e);
+      }
+    } catch (InterruptedException | RuntimeException e) {
       try (this) {
         throw e;
       }
@@ -119,15 +146,15 @@ final class Rig implements AutoCloseable {
 
   /** For how long any node may hold a message back. */
   Duration longestSilence() {
-    return fleet.settingsUsed().stream()
-        .flatMap(settings -> venue.rooms().stream().map(settings::longestSilence))
+    return venue.rooms().stream()
+        .map(hosting::longestSilence)
         .max(Duration::compareTo)
         .orElseThrow();
   }
 
   List<String> unaskedEnds() {
     return Stream.concat(
-            fleet.processes().stream(), redis.servers().stream().map(RedisServer::process))
+            hosting.processes().stream(), redis.servers().stream().map(RedisServer::process))
         .flatMap(process -> process.unaskedEnd().stream())
         .toList();
   }
@@ -138,10 +165,12 @@ final class Rig implements AutoCloseable {
     long atNanos = venue.clock().nowNanos();
     try {
       for (int i = 0; i < venue.rooms().size(); i++) {
-        String room = venue.rooms().get(i);
-        if (fleet.settingsUsed().stream().allMatch(settings -> settings.usesStream(room))) {
-
-          streams.put(i, view.content(room, venue.schedule(), venue.marker(), payloadBytes()));
+        Optional<String> key = hosting.streamOf(venue.rooms().get(i));
+        if (key.isPresent()) {
+          streams.put(
+              i,
+              view.content(
+                  key.get(), subject.field(), venue.schedule(), venue.marker(), payloadBytes()));
         }
       }
     } catch (RedisFailure e) {
@@ -162,25 +191,41 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  private Publishers publishers(NodeSettings own, long seed)
-      throws IOException, InterruptedException {
-    LoadSection.Via via = values.get(LoadSection.VIA);
-    if (via == LoadSection.Via.SOCKET) {
-      return new SocketPublishers(venue, seed);
+  /** A target's failure, with the end of the log of a node that has died, or else of the first. */
+  private IOException explained(IOException failure) {
+    if (variant.target().isEmpty()) {
+      return failure;
     }
+    String log =
+        hosting.processes().stream()
+            .min(comparing(Child::isAlive))
+            .map(
+                node ->
+                    "\nThe end of "
+                        + node.log()
+                        + ":\n  "
+                        + String.join("\n  ", node.logEnd(LOG_LINES)))
+            .orElse("");
+    return new SetupException(
+        subject
+            .secrets(redis.url())
+            .hide(variant.target().get().name() + ": " + failure.getMessage() + log));
+  }
 
-    List<NodeSettings> ways = new ArrayList<>(List.of(own));
-    if (via == LoadSection.Via.DUAL) {
-      ways.add(
-          own.withStrategy(
-              own.usesStream(venue.rooms().get(0)) ? Strategy.PUBSUB : Strategy.STREAMS));
+  private Optional<RedisView> sharedView() {
+    return Optional.of(view).filter(any -> subject.sharesRedis());
+  }
+
+  private void saveTraces(Path folder) {
+    try {
+      load.saveTraces(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    String url = network.redisUrlOfPublishers();
-    return new RedisPublishers(venue, ways.stream().map(way -> way.backplane(url)).toList());
   }
 
   private int payloadBytes() {
-    return values.get(LoadSection.PAYLOAD).intValue();
+    return variant.values().get(LoadSection.PAYLOAD).intValue();
   }
 
   private <T> T own(T part, Consumer<T> close) {

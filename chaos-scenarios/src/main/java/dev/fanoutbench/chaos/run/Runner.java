@@ -18,7 +18,6 @@ import dev.fanoutbench.testbed.redis.RedisSource;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /** Sets a system up afresh, loads it, plays the faults, and has the evidence judged. */
 public final class Runner {
@@ -28,19 +27,22 @@ public final class Runner {
   private final Workspace workspace;
   private final RedisSource source;
   private final ResultFolder results;
+  private final int traced;
 
-  public Runner(Workspace workspace, RedisSource source, ResultFolder results) {
+  /** The first {@code traced} clients of each run save all that they send and receive. */
+  public Runner(Workspace workspace, RedisSource source, ResultFolder results, int traced) {
     this.workspace = workspace;
     this.source = source;
     this.results = results;
+    this.traced = traced;
   }
 
   /** Plays a trial, and saves its histograms and history. */
   public Run play(Trial trial) throws IOException, InterruptedException {
     Duration warmup = trial.variant().values().get(TopSection.WARMUP);
-    try (Rig rig = new Rig(trial, source, workspace, results.path().resolve(trial.folder()))) {
-      Map<String, String> redis = rig.view.describe();
-      rig.load.open();
+    try (Rig rig =
+        new Rig(trial, source, workspace, results.path().resolve(trial.folder()), traced)) {
+
       rig.sampler.start();
       Generator generator;
       List<Incident> incidents;
@@ -64,7 +66,7 @@ public final class Runner {
                   rig.census().streams(),
                   warmup.toNanos()));
       Run run =
-          new Measurements(ledger, logs.latencies(), generator, redis, samples)
+          new Measurements(ledger, logs.latencies(), generator, rig.redisFacts, samples)
               .judge(trial, venue.remarks());
       results.save(run, logs.latencies(), ledger.history());
       return run;

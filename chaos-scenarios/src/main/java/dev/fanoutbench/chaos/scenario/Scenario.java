@@ -1,28 +1,20 @@
 package dev.fanoutbench.chaos.scenario;
 
-import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.Cue;
 import dev.fanoutbench.chaos.fault.FaultEntry;
 import dev.fanoutbench.chaos.file.Choices;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.Value;
-import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.impl.support.Units;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.fanoutbench.testbed.targets.Target;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A scenario file with its flags, read and checked. */
 public final class Scenario {
@@ -32,23 +24,24 @@ public final class Scenario {
   private final List<Expectation> expectations;
   private final List<Variant> variants;
 
-  Scenario(String place, Choices choices, List<FaultEntry> faults, List<Expectation> expectations) {
+  Scenario(
+      String place,
+      Choices choices,
+      List<FaultEntry> faults,
+      List<Expectation> expectations,
+      boolean builtIn,
+      List<Target> targets) {
     this.place = place;
     this.choices = choices;
     this.faults = faults;
     this.expectations = expectations;
-    List<List<List<Value<?>>>> parts = new ArrayList<>(List.of(choices.combinations(place)));
-    faults.forEach(fault -> parts.add(fault.choices().combinations(fault.place())));
-    List<Variant> all = Choices.product(parts, place).stream().map(this::variant).toList();
-    all.forEach(Variant::check);
-    this.variants =
-        Stream.concat(Stream.of(all.get(0).warning(idleExpectations(all))), all.stream().skip(1))
-            .toList();
+    this.variants = new Variants(place, choices, faults, expectations).on(builtIn, targets);
   }
 
-  /** What conditions and variants' names call a fault's setting, as in {@code fault2.down}. */
-  static String label(int faultIndex, Setting<?> setting) {
-    return "fault" + (faultIndex + 1) + "." + setting.name();
+  /** Played on other servers, and beside them on the built-in node if a flag names a strategy. */
+  public Scenario on(List<Target> targets) {
+    boolean builtIn = targets.isEmpty() || choices.flagged().contains(TopSection.STRATEGY.name());
+    return new Scenario(place, choices, faults, expectations, builtIn, targets);
   }
 
   /** The file, or the name of the built-in scenario. */
@@ -106,71 +99,6 @@ public final class Scenario {
         + counted(LoadSection.CLIENTS, "client")
         + " in "
         + counted(LoadSection.ROOMS, "room");
-  }
-
-  /** {@code picks} holds the scenario's values, and then those of each fault. */
-  private Variant variant(List<List<Value<?>>> picks) {
-    Values values = new Values(picks.get(0));
-    Map<String, Object> all = new LinkedHashMap<>();
-    Set<String> swept = new HashSet<>(Set.of(TopSection.STRATEGY.name()));
-    for (Setting<?> setting : Section.allSettings()) {
-      values.json(setting).ifPresent(json -> all.put(setting.name(), json));
-      if (choices.sweeps(setting)) {
-        swept.add(setting.name());
-      }
-    }
-    List<Cue> cues = new ArrayList<>();
-    for (int i = 0; i < faults.size(); i++) {
-      FaultEntry fault = faults.get(i);
-      Values own = values.and(picks.get(i + 1));
-      cues.add(
-          new Cue(
-              fault.place(),
-              fault.kind().name(),
-              own.get(FaultEntry.AT).of(values.get(TopSection.DURATION)),
-              fault.create(own)));
-      for (Setting<?> setting : fault.settings()) {
-        String label = label(i, setting);
-        own.json(setting).ifPresent(json -> all.put(label, json));
-        if (fault.choices().sweeps(setting)) {
-          swept.add(label);
-        }
-      }
-    }
-    cues.sort(comparing(Cue::at));
-    Map<String, Object> labels = new LinkedHashMap<>(all);
-    labels.keySet().retainAll(swept);
-    return new Variant(
-        nameOf(labels),
-        labels,
-        values,
-        cues,
-        expectations.stream().filter(each -> each.appliesTo(all)).toList(),
-        LoadSection.warnings(values));
-  }
-
-  /** A flag may well rule out the variants that an expectation was written for. */
-  private List<String> idleExpectations(List<Variant> all) {
-    List<String> flagged =
-        choices.offered().values().stream()
-            .map(values -> values.get(0))
-            .filter(value -> value.place().startsWith("--"))
-            .map(value -> value.setting().name())
-            .toList();
-    return expectations.stream()
-        .filter(each -> flagged.stream().noneMatch(each::dependsOn))
-        .filter(each -> all.stream().noneMatch(variant -> variant.expectations().contains(each)))
-        .map(each -> "the expectation at " + each.place() + " applies to no variant")
-        .toList();
-  }
-
-  private static String nameOf(Map<String, Object> labels) {
-    Set<String> bare =
-        Set.of(TopSection.STRATEGY.name(), TopSection.DRIVER.name(), TopSection.SOCKETS.name());
-    return labels.entrySet().stream()
-        .map(
-            label -> (bare.contains(label.getKey()) ? "" : label.getKey() + "=") + label.getValue())
-        .collect(joining(" "));
   }
 
   private <T> T get(Setting<T> single) {

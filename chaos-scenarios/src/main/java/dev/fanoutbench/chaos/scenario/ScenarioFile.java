@@ -1,6 +1,5 @@
 package dev.fanoutbench.chaos.scenario;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.chaos.expect.Expectation;
@@ -16,11 +15,8 @@ import dev.fanoutbench.chaos.file.YamlFile;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.impl.support.Names;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,30 +37,26 @@ public final class ScenarioFile {
   public static Scenario open(String nameOrPath, Map<Setting<?>, String> flags) throws IOException {
     Path path = Path.of(nameOrPath);
     boolean isFile = Files.exists(path) && !Files.isDirectory(path);
-    if (!isFile && (nameOrPath.contains("/") || nameOrPath.contains("."))) {
-      throw new BadInput(
-          nameOrPath,
-          Files.isDirectory(path) ? "this is a folder, not a scenario file" : "no such file");
-    }
-    if (!isFile || BuiltIns.NAMES.contains(nameOrPath)) {
-      return builtIn(nameOrPath, flags);
-    }
-    try (InputStream in = Files.newInputStream(path)) {
-      return read(nameOrPath, in, flags);
-    } catch (AccessDeniedException e) {
-      throw new BadInput(nameOrPath, "no permission to read the file");
-    }
+    boolean isPath = isFile || nameOrPath.contains("/") || nameOrPath.contains(".");
+    return isPath && !BuiltIns.NAMES.contains(nameOrPath)
+        ? read(nameOrPath, YamlFile.open(path, "scenario"), flags)
+        : builtIn(nameOrPath, flags);
   }
 
   public static Scenario builtIn(String name, Map<Setting<?>, String> flags) throws IOException {
-    return read(
-        Names.normal(name), new ByteArrayInputStream(BuiltIns.text(name).getBytes(UTF_8)), flags);
+    return Draft.builtIn(name).read(flags);
   }
 
   public static Scenario read(String fileName, InputStream in, Map<Setting<?>, String> flags)
       throws IOException {
-    Item root = YamlFile.read(fileName, in);
-    Choices choices = nameFrom(fileName).and(settings(root)).and(overrides(flags));
+    return read(fileName, YamlFile.read(fileName, in), flags);
+  }
+
+  static Scenario read(String fileName, Item root, Map<Setting<?>, String> flags) {
+    Choices choices =
+        Choices.of(TopSection.NAME, YamlFile.stem(fileName), fileName)
+            .and(settings(root))
+            .and(overrides(flags));
     for (Setting<?> setting : TopSection.SINGLE) {
       if (choices.sweeps(setting)) {
         throw new BadInput(
@@ -83,7 +75,9 @@ public final class ScenarioFile {
         fileName,
         choices,
         faults,
-        items(root, "expect").stream().map(item -> new Expectation(item, named, topics)).toList());
+        items(root, "expect").stream().map(item -> new Expectation(item, named, topics)).toList(),
+        true,
+        List.of());
   }
 
   private static Choices settings(Item root) {
@@ -153,18 +147,13 @@ public final class ScenarioFile {
     return new Choices(offered);
   }
 
-  private static Choices nameFrom(String fileName) {
-    String name = fileName.replaceFirst(".*/", "").replaceFirst("(?<=.)\\.[^.]*$", "");
-    return new Choices(
-        Map.of(TopSection.NAME, List.of(new Value<>(TopSection.NAME, name, fileName))));
-  }
-
   private static Map<String, Setting<?>> namedSettings(List<FaultEntry> faults) {
     Map<String, Setting<?>> named = new LinkedHashMap<>();
     Section.allSettings().forEach(setting -> named.put(setting.name(), setting));
+    named.put(TopSection.TARGET.name(), TopSection.TARGET);
     for (int i = 0; i < faults.size(); i++) {
       for (Setting<?> setting : faults.get(i).settings()) {
-        named.put(Scenario.label(i, setting), setting);
+        named.put(Variants.label(i, setting), setting);
       }
     }
     return named;

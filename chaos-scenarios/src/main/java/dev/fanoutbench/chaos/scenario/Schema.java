@@ -77,7 +77,10 @@ public final class Schema {
   }
 
   private static Map<String, Object> expectation() {
-    List<String> names = Section.allSettings().stream().map(Setting::name).toList();
+    List<String> names =
+        Stream.concat(Section.allSettings().stream(), Stream.of(TopSection.TARGET))
+            .map(Setting::name)
+            .toList();
     Map<String, Object> when =
         Map.of(
             "type",

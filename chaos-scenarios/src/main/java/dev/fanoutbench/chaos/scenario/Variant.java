@@ -13,23 +13,27 @@ import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.testbed.network.Hop;
 import dev.fanoutbench.testbed.redis.Topology;
+import dev.fanoutbench.testbed.targets.Target;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * One way to play a scenario, with one value for every setting.
  *
- * @param labels what tells it from the other variants; its strategy at least
+ * @param labels what tells it from the other variants; its strategy or target at least
+ * @param target what is tested in place of the built-in node
  * @param cues in order of time
  * @param warnings about what the file gives to no effect
  */
 public record Variant(
     String name,
     Map<String, Object> labels,
+    Optional<Target> target,
     Values values,
     List<Cue> cues,
     List<Expectation> expectations,
@@ -49,13 +53,14 @@ public record Variant(
 
   /** With other values for settings that no fault depends on. */
   public Variant with(List<Value<?>> changes) {
-    return new Variant(name, labels, values.and(changes), cues, expectations, warnings);
+    return new Variant(name, labels, target, values.and(changes), cues, expectations, warnings);
   }
 
   Variant warning(List<String> more) {
     return new Variant(
         name,
         labels,
+        target,
         values,
         cues,
         expectations,
@@ -66,6 +71,7 @@ public record Variant(
   void check() {
     LoadSection.check(values);
     NodeSection.check(values);
+    target.ifPresent(server -> new TargetFit(server).check(this));
     if (proxiesRedis() && values.get(RedisSection.TOPOLOGY) != Topology.STANDALONE) {
       throw values.error(
           "round-trip and faults on links to Redis need \"topology: standalone\"",

@@ -31,10 +31,10 @@ public final class NodeSection {
           Forms.duration(MILLISECOND, Duration.ofMinutes(10)),
           "1s",
           "A group's entries are claimed when pending this long.");
-  private static final Setting<Integer> MAXLEN =
+  public static final Setting<Integer> MAXLEN =
       Setting.implied(
           "maxlen", Forms.count(1, 100_000_000), "10000", "Entries kept per room, roughly.");
-  private static final Setting<Duration> MAX_AGE =
+  public static final Setting<Duration> MAX_AGE =
       Setting.optional(
           "max-age",
           Forms.duration(MILLISECOND, Duration.ofDays(365)),
@@ -55,7 +55,7 @@ public final class NodeSection {
           "256MB",
           "The heap, and also the cap on direct memory.");
 
-  static final Section SECTION =
+  public static final Section SECTION =
       new Section(
           "node", List.of(COUNT, BLOCK, CLAIM_IDLE, MAXLEN, MAX_AGE, ROUTES, CLIENT_BUFFER, HEAP));
 

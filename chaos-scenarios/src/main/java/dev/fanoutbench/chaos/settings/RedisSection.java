@@ -54,7 +54,7 @@ public final class RedisSection {
   public static final List<Setting<?>> OF_THE_SERVER =
       List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER);
 
-  static final Section SECTION =
+  public static final Section SECTION =
       new Section("redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP));
 
   private RedisSection() {}

@@ -52,6 +52,11 @@ public final class TopSection {
       Setting.of(
           "seed", Forms.anyWhole(), "1", "Fixes the schedule, the jitter and random faults.");
 
+  /** Only a condition names it; targets come from flags. */
+  public static final Setting<String> TARGET =
+      Setting.optional(
+          "target", Forms.text(".{1,100}", "the name of a target"), "The name of a target.");
+
   public static final List<Setting<?>> SETTINGS =
       List.of(NAME, QUESTION, STRATEGY, DRIVER, SOCKETS, NODES, WARMUP, DURATION, REPEAT, SEED);
 

@@ -4,15 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.InputStream;
+import dev.fanoutbench.impl.support.Trust;
+import java.net.URL;
 import java.net.URLDecoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +49,7 @@ public record RedisUrl(
     if (url.group("tls") == null && options.containsKey("ca")) {
       throw new IllegalArgumentException("the Redis URL has a ca, so it must start with rediss");
     }
-    TrustManagerFactory trust = url.group("tls") == null ? null : trust(options.get("ca"));
+    TrustManagerFactory trust = url.group("tls") == null ? null : Trust.of(options.get("ca"));
     return new RedisUrl(
         Stream.of(url.group("hosts").split(",", -1))
             .map(host -> address(host, sentinel ? 26379 : 6379))
@@ -116,28 +110,6 @@ public record RedisUrl(
     } catch (IllegalArgumentException quotesThePassword) {
       throw new IllegalArgumentException("the Redis URL has a broken escape; write % as %25");
     }
-  }
-
-  /** Trusts the certificates in a PEM file or, with none, the JVM's own. */
-  private static TrustManagerFactory trust(@Nullable String pemFile) {
-    try {
-      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(pemFile == null ? null : certificates(Path.of(pemFile)));
-      return trust;
-    } catch (IOException | GeneralSecurityException e) {
-      throw new IllegalArgumentException("cannot read PEM certificates from " + pemFile, e);
-    }
-  }
-
-  private static KeyStore certificates(Path pemFile) throws IOException, GeneralSecurityException {
-    KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-    store.load(null, null);
-    try (InputStream pem = Files.newInputStream(pemFile)) {
-      for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-        store.setCertificateEntry("ca-" + store.size(), each);
-      }
-    }
-    return store;
   }
 
   private static IllegalArgumentException malformed() {

@@ -3,7 +3,7 @@ package dev.fanoutbench.impl.strategy;
 /** The names of things in Redis. */
 public final class Keys {
   /** The field of a stream entry that holds the text. */
-  static final String DATA = "data";
+  public static final String DATA = "data";
 
   private Keys() {}
 

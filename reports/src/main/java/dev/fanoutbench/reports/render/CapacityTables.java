@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a search for capacity found. */
 record CapacityTables(List<Capacity> capacities) {
@@ -77,11 +78,15 @@ record CapacityTables(List<Capacity> capacities) {
             : Stream.of(
                 bound + Numbers.count(held.rate()),
                 bound + Numbers.count(held.deliveriesPerSecond()),
-                Numbers.decimal(held.nodeCpuMsPerMillion()),
-                Numbers.decimal(held.redisCpuMsPerMillion()),
+                cpu(held.nodeCpuMsPerMillion()),
+                cpu(held.redisCpuMsPerMillion()),
                 Numbers.decimal(held.generatorCpuMsPerMillion()));
     return Stream.concat(Stream.of(capacity.name(), capacity.saturated().toString()), figures)
         .toList();
+  }
+
+  private static String cpu(@Nullable Double ms) {
+    return ms == null ? Numbers.NONE : Numbers.decimal(ms);
   }
 
   private Table curves() {

@@ -43,7 +43,7 @@ public final class Matrix {
   }
 
   private static String strategy(Run run) {
-    return String.valueOf(run.settings().get("strategy"));
+    return String.valueOf(run.settings().getOrDefault("target", run.settings().get("strategy")));
   }
 
   private static String cell(List<Run> runs) {

@@ -30,7 +30,7 @@ public record Capacity(String name, @Nullable Point held, Limit saturated, List<
   }
 
   /**
-   * One run at one rate.
+   * One run at one rate. CPU time that cannot be seen is null.
    *
    * @param rate messages per second
    * @param flaw why the rate did not hold; none if it did
@@ -42,8 +42,8 @@ public record Capacity(String name, @Nullable Point held, Limit saturated, List<
       double p50Ms,
       double p99Ms,
       @Nullable String flaw,
-      double nodeCpuMsPerMillion,
-      double redisCpuMsPerMillion,
+      @Nullable Double nodeCpuMsPerMillion,
+      @Nullable Double redisCpuMsPerMillion,
       double generatorCpuMsPerMillion,
       String folder) {}
 }

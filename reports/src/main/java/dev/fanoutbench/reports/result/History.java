@@ -29,12 +29,14 @@ public record History(int format, List<Client> clients) {
       @Nullable Cause cause) {}
 
   /**
-   * What became of a message at one client. A duplicate has a range beside that of its first copy.
+   * What became of a message at one client. A duplicate, or a message out of order, has a second
+   * range beside that of its arrival.
    */
   public enum Fate {
     LIVE,
     REPLAYED,
     DUPLICATED,
+    OUT_OF_ORDER,
     LOST_AND_TOLD,
     LOST_SILENTLY;
 

@@ -6,7 +6,7 @@ import java.util.Map;
 /**
  * One variant, played once.
  *
- * @param settings what tells this variant from the others; its strategy at least
+ * @param settings what tells this variant from the others; its strategy or target at least
  * @param folder where its histograms, history and logs are, within the result's folder
  * @param latencyMs over first copies after warm-up; all zero if there were none
  * @param deliveredWithin shares of what was owed after warm-up, so that loss counts as late

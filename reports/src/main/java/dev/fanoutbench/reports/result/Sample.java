@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record Sample(
     double atMs,
     double generatorCpuMs,
-    double nodesCpuMs,
+    @Nullable Double nodesCpuMs,
     @Nullable Long nodesResidentBytes,
     @Nullable Double redisCpuMs,
     @Nullable Long redisMemoryBytes,

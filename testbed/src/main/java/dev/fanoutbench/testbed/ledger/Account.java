@@ -122,7 +122,10 @@ final class Account {
         } else {
           to = Math.min(span.end(), requireNonNullElse(firsts.higherKey(from), span.end()));
           received += to - from;
-          outOfOrder += from < beyondHighest ? to - from : 0;
+          if (from < beyondHighest) {
+            outOfOrder += to - from;
+            addRange(track, from, to, Fate.OUT_OF_ORDER, null);
+          }
           beyondHighest = Math.max(beyondHighest, to);
           firsts.put(from, new Span(from, to, span.epoch()));
           addReceived(track, from, to, client.epoch(span.epoch()));

@@ -32,7 +32,9 @@ record Hole(ClientLog client, Epoch below, Epoch above) {
       return Cause.AWAY;
     }
     if (!track.isGoneFromStream(sequence)) {
-      return !resumed ? Cause.CONNECTED : isSignalled() ? Cause.UNEXPLAINED : Cause.SEAM;
+      return !resumed
+          ? Cause.CONNECTED
+          : isSignalled() || !track.hasStream() ? Cause.UNEXPLAINED : Cause.SEAM;
     }
     boolean doubtful = track.mayBeDestroyed(sequence);
     if (track.destroyed.contains(sequence) || (doubtful && told("reset") && !told("trimmed"))) {

@@ -97,6 +97,10 @@ public record Ledger(
   }
 
   private static Published published(PublishLog publishes, List<Track> tracks) {
+    // Of a server that never acknowledges, only its clients can tell what it accepted.
+    boolean answers = tracks.stream().anyMatch(track -> !track.acknowledged.isEmpty());
+    List<RoaringBitmap> accepted =
+        tracks.stream().map(track -> answers ? track.acknowledged : track.seen).toList();
     return new Published(
         sum(tracks, track -> track.acknowledged.getLongCardinality()),
         sum(tracks, track -> publishes.with(Outcome.FAILED, track.index).getLongCardinality()),
@@ -107,7 +111,7 @@ public record Ledger(
                 RoaringBitmap.andNotCardinality(
                     publishes.with(Outcome.UNKNOWN, track.index), track.seen)),
         sum(tracks, Track::lostByRedis),
-        Latency.millis(publishes.longestOutageNanos()));
+        Latency.millis(publishes.longestOutageNanos(accepted)));
   }
 
   /** A fault answers for every delay that overlaps it, or whose cause may lie in it. */

@@ -1,6 +1,7 @@
 package dev.fanoutbench.testbed.ledger;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -52,18 +53,18 @@ public final class PublishLog {
     return sequences;
   }
 
-  /** The longest that a publisher got nothing acknowledged, in all its rooms or in one of them. */
-  synchronized long longestOutageNanos() {
+  /** The longest that a publisher got nothing accepted, in all its rooms or in one of them. */
+  synchronized long longestOutageNanos(List<RoaringBitmap> acceptedByTrack) {
     return IntStream.range(0, schedule.tracks())
-        .mapToLong(this::longestRefusalNanos)
-        .reduce(longestWaitNanos(), Math::max);
+        .mapToLong(track -> longestRefusalNanos(track, acceptedByTrack.get(track)))
+        .reduce(longestWaitNanos(acceptedByTrack), Math::max);
   }
 
   /** From the first to the last of a row without acknowledgement; a quiet room tells no more. */
-  private long longestRefusalNanos(int track) {
+  private long longestRefusalNanos(int track, RoaringBitmap accepted) {
     long longestNanos = 0;
     for (int first = 0, sequence = 0; sequence < outcomes[track].length; sequence++) {
-      boolean acknowledged = OUTCOMES[outcomes[track][sequence]] == Outcome.ACKNOWLEDGED;
+      boolean acknowledged = accepted.contains(sequence);
       long waitNanos =
           acknowledged
               ? settledNanos[track][sequence] - schedule.dueNanos(track, sequence)
@@ -75,7 +76,7 @@ public final class PublishLog {
   }
 
   /** The longest that any publisher went from a message being due to its next acknowledgement. */
-  private long longestWaitNanos() {
+  private long longestWaitNanos(List<RoaringBitmap> acceptedByTrack) {
     long[] sinceNanos = new long[schedule.publishers()];
     long[] longestNanos = new long[schedule.publishers()];
     Arrays.fill(sinceNanos, Long.MAX_VALUE);
@@ -84,7 +85,7 @@ public final class PublishLog {
           int publisher = schedule.publisherOf(track);
           sinceNanos[publisher] =
               Math.min(sinceNanos[publisher], schedule.dueNanos(track, sequence));
-          if (OUTCOMES[outcomes[track][sequence]] == Outcome.ACKNOWLEDGED) {
+          if (acceptedByTrack.get(track).contains(sequence)) {
             longestNanos[publisher] =
                 Math.max(
                     longestNanos[publisher], settledNanos[track][sequence] - sinceNanos[publisher]);

@@ -48,6 +48,10 @@ final class Track {
     }
   }
 
+  boolean hasStream() {
+    return held != null;
+  }
+
   boolean isGoneFromStream(int sequence) {
     return held != null && !held.contains(sequence);
   }

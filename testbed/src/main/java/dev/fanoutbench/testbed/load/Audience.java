@@ -15,13 +15,22 @@ public final class Audience implements AutoCloseable {
   /** Keeps the first calls within the nodes' accept queues. */
   private static final long JOIN_INTERVAL_NANOS = 200_000;
 
+  /** Shared by the clients that are traced. */
+  private static final long TRACE_BYTES = 128 << 20;
+
   private record Section(ClientLoop loop, LatencyRecorder latencies, List<Subscriber> clients) {}
 
   private final List<Section> sections = new ArrayList<>();
   private final int size;
 
   /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
-  Audience(Venue venue, int size, Duration warmup, long seed, LatencyRecorder.Sink latencies) {
+  Audience(
+      Venue venue,
+      int size,
+      int traced,
+      Duration warmup,
+      long seed,
+      LatencyRecorder.Sink latencies) {
     this.size = size;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
     for (int i = 0; i < threads; i++) {
@@ -36,8 +45,9 @@ public final class Audience implements AutoCloseable {
     for (int i = 0; i < size; i++) {
       Section section = sections.get((int) ((long) i * threads / size));
       var log = new ClientLog(i, i % rooms, venue.schedule());
+      long traceBytes = i < traced ? TRACE_BYTES / Math.min(size, traced) : 0;
       section.clients.add(
-          new Subscriber(section.loop, venue, log, section.latencies, random.split()));
+          new Subscriber(section.loop, venue, log, section.latencies, random.split(), traceBytes));
     }
     tell(
         client -> true,
@@ -75,6 +85,10 @@ public final class Audience implements AutoCloseable {
 
   List<Integer> numbersOf(Predicate<Subscriber> condition) {
     return collect(condition, client -> client.log().client());
+  }
+
+  void endSetUp() {
+    tell(client -> true, client -> client.transcript.endSetUp());
   }
 
   /** Disconnects everybody, and hands over what they saw. */

@@ -1,10 +1,18 @@
 package dev.fanoutbench.testbed.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.testbed.Step;
+import dev.fanoutbench.testbed.protocol.Party;
+import dev.fanoutbench.testbed.protocol.Protocol;
+import dev.fanoutbench.testbed.protocol.Template;
+import dev.fanoutbench.testbed.protocol.Words;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -15,30 +23,34 @@ import org.jspecify.annotations.Nullable;
  * Somebody in a room, who calls a live node again whenever the connection drops. Belongs to its
  * loop's thread.
  */
-abstract class Caller implements WebSocket.Listener, Envelope.Listener {
+abstract class Caller implements WebSocket.Listener, Party {
   private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
 
   final ClientLoop loop;
   final Venue venue;
   final int room;
+  final Transcript transcript;
   private final SplittableRandom random;
+  private final Protocol.Conversation conversation;
   private @Nullable WebSocket socket;
   private @Nullable Endpoint node;
   private Future<?> timer = CompletableFuture.completedFuture(0);
+  private Step step = Step.CONNECT;
   private boolean subscribed;
   private int failures;
   private int absences;
   private String lastFailure = "no answer yet";
 
-  Caller(ClientLoop loop, Venue venue, int room, SplittableRandom random) {
+  Caller(ClientLoop loop, Venue venue, int room, SplittableRandom random, long traceBytes) {
     this.loop = loop;
     this.venue = venue;
     this.room = room;
     this.random = random;
+    this.transcript = new Transcript(venue.clock(), traceBytes);
+    this.conversation = venue.wire().protocol().converse(this);
   }
 
-  /** What follows the room in the URL. */
-  abstract String query();
+  abstract Call callTo(Endpoint node, Map<String, String> query);
 
   abstract void onJoined(Endpoint node, @Nullable String cursor);
 
@@ -53,15 +65,17 @@ abstract class Caller implements WebSocket.Listener, Envelope.Listener {
   final void leave() {
     absences++;
     timer.cancel(false);
-    if (socket != null) {
-      socket.close("the client left");
-    }
+    hangUp("the client left");
   }
 
   final void comeBack() {
     if (--absences == 0 && socket == null) {
       call(random::nextInt);
     }
+  }
+
+  final String roomName() {
+    return venue.rooms().get(room);
   }
 
   final boolean isSubscribed() {
@@ -73,25 +87,72 @@ abstract class Caller implements WebSocket.Listener, Envelope.Listener {
     return subscribed ? socket : null;
   }
 
-  final String lastFailure() {
-    return lastFailure;
+  final String lastFrames() {
+    return transcript.lastFrames(venue.wire().secrets());
+  }
+
+  final Joining.Trouble trouble() {
+    return new Joining.Trouble(step, failures, lastFailure, lastFrames());
   }
 
   @Override
-  public final void onData(byte[] bytes, int from, int to) {
-    Envelope.read(bytes, from, to, this);
+  public final int findMarker(byte[] bytes, int from, int to) {
+    return venue.marker().indexIn(bytes, from, to);
+  }
+
+  @Override
+  public final void send(String frame) {
+    transcript.note("sent", frame);
+    if (socket != null && !socket.sendText(frame.getBytes(UTF_8))) {
+      hangUp("the server does not read");
+    }
+  }
+
+  @Override
+  public final void send(Template frame) {
+    send(
+        frame.fill(
+            requireNonNull(node).words(),
+            Map.of(Words.ROOM, roomName(), Words.CURSOR, requireNonNullElse(cursor(), ""))));
+  }
+
+  @Override
+  public final void sendJoin() {
+    venue.wire().join().ifPresent(this::send);
+  }
+
+  @Override
+  public final void hangUp(String reason) {
+    if (socket != null) {
+      socket.close(reason);
+    }
+  }
+
+  @Override
+  public final void onOpen() {
+    step = Step.SUBSCRIBE;
+    conversation.onOpen();
+  }
+
+  @Override
+  public void onData(byte[] bytes, int from, int to) {
+    transcript.received(bytes, from, to);
+    conversation.onData(bytes, from, to);
   }
 
   @Override
   public final void onSubscribed(@Nullable String cursor) {
-    timer.cancel(false);
-    subscribed = true;
-    failures = 0;
-    onJoined(requireNonNull(node), cursor);
+    if (!subscribed) {
+      timer.cancel(false);
+      subscribed = true;
+      failures = 0;
+      onJoined(requireNonNull(node), cursor);
+    }
   }
 
   @Override
   public final void onClose(String reason) {
+    transcript.note("closed", reason);
     timer.cancel(false);
     socket = null;
     lastFailure = reason;
@@ -114,8 +175,9 @@ abstract class Caller implements WebSocket.Listener, Envelope.Listener {
       return;
     }
     Endpoint chosen = live.get(choice.applyAsInt(live.size()));
-    String path = "/rooms/" + venue.rooms().get(room) + query();
-    WebSocket opened = new WebSocket(loop, chosen.address(), path, this);
+    Call call = callTo(chosen, conversation.query());
+    transcript.note("called", chosen.name() + " " + call.resource());
+    WebSocket opened = new WebSocket(loop, call, this);
     node = chosen;
     socket = opened;
     timer =

@@ -1,15 +1,15 @@
 package dev.fanoutbench.testbed.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.testbed.Remarks;
-import java.net.InetSocketAddress;
-import java.net.URLEncoder;
+import dev.fanoutbench.testbed.protocol.Envelope;
+import dev.fanoutbench.testbed.protocol.Wire;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +23,8 @@ public final class Crowd implements AutoCloseable {
 
   private final Remarks remarks = new Remarks();
   private final ClientLoop loop = new ClientLoop("fanout-crowd", remarks);
-  private final InetSocketAddress node;
-  private final String path;
+  private final Endpoint node;
+  private final String room;
   private final Marker marker;
   private final Progress subscriptions = new Progress();
   private final Progress deliveries = new Progress();
@@ -32,18 +32,18 @@ public final class Crowd implements AutoCloseable {
   private long joined;
   private volatile @Nullable String firstCursor;
 
-  public Crowd(InetSocketAddress node, String room, Marker marker) {
+  public Crowd(Endpoint node, String room, Marker marker) {
     this.node = node;
-    this.path = "/rooms/" + room;
+    this.room = room;
     this.marker = marker;
   }
 
   /** Returns when these clients are subscribed. Each expects the messages from number 0 on. */
   public void join(int clients, boolean resuming) {
-    String query =
-        resuming ? "?after=" + URLEncoder.encode(requireNonNull(firstCursor), UTF_8) : "";
+    Map<String, String> query = resuming ? Map.of("after", requireNonNull(firstCursor)) : Map.of();
+    Call call = Call.to(node, node.url(), room, query, Wire.BUILT_IN);
     for (int i = 0; i < clients; i++) {
-      loop.post(() -> sockets.add(new WebSocket(loop, node, path + query, new Member())));
+      loop.post(() -> sockets.add(new WebSocket(loop, call, new Member())));
       subscriptions.await(++joined, "subscriptions");
     }
   }

@@ -9,6 +9,8 @@ import dev.fanoutbench.testbed.Waiting;
 import dev.fanoutbench.testbed.ledger.ClientLog;
 import dev.fanoutbench.testbed.ledger.PublishLog;
 import dev.fanoutbench.testbed.ledger.Schedule;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,21 +31,26 @@ public final class Load implements AutoCloseable {
   private final Venue venue;
   private final Publishers publishers;
   private final PublishLog publishes;
+  private final int traced;
   private final Duration warmup;
   private final ScheduledExecutorService packer = Threads.scheduler("fanout-latencies");
   private final Audience audience;
   private final Probes probes;
   private volatile LatencyLog latencies = new LatencyLog(Instant.EPOCH);
 
-  public Load(Venue venue, Publishers publishers, int clients, Duration warmup, long seed) {
+  /** The first {@code traced} clients keep all that they send and receive. */
+  public Load(
+      Venue venue, Publishers publishers, int clients, int traced, Duration warmup, long seed) {
     this.venue = venue;
     this.publishers = publishers;
     this.publishes = new PublishLog(venue.schedule());
+    this.traced = traced;
     this.warmup = warmup;
     this.audience =
         new Audience(
             venue,
             clients,
+            traced,
             warmup,
             seed,
             (second, phase, nanos) -> packer.execute(() -> latencies.add(second, phase, nanos)));
@@ -57,6 +64,7 @@ public final class Load implements AutoCloseable {
   /** Waits until every client is reached, and then starts the clock. */
   public void open() throws SetupException, InterruptedException {
     probes.open();
+    audience.endSetUp();
     // The garbage of set-up and of earlier runs would otherwise pause this one.
     System.gc();
     latencies = new LatencyLog(Instant.now());
@@ -98,6 +106,18 @@ public final class Load implements AutoCloseable {
       venue.remarks().spoil("the latencies were not all recorded");
     }
     return new Logs(publishes, clients, latencies);
+  }
+
+  /** Ends the load, if it is still running, and writes a file for each traced client. */
+  public void saveTraces(Path folder) throws IOException {
+    var unused = audience.dismiss();
+    List<Transcript> traces =
+        audience.collect(client -> client.log().client() < traced, client -> client.transcript);
+    for (int client = 0; client < traces.size(); client++) {
+      traces
+          .get(client)
+          .save(folder.resolve("trace-client-" + client + ".jsonl"), venue.wire().secrets());
+    }
   }
 
   @Override

@@ -51,13 +51,19 @@ public final class Marker {
 
   /** The first identity in a range of bytes, or {@link #NONE}. Allocates nothing. */
   public long find(byte[] text, int from, int to) {
+    int at = indexIn(text, from, to);
+    return at < 0 ? NONE : identityAt(text, at + prefixBytes.length);
+  }
+
+  /** Where the first marker of this run starts in a range of bytes, or -1. */
+  int indexIn(byte[] text, int from, int to) {
     int length = prefixBytes.length;
     for (int at = from; at <= to - length - IDENTITY_DIGITS; at++) {
       if (text[at] == 'Z' && Arrays.equals(text, at, at + length, prefixBytes, 0, length)) {
-        return identityAt(text, at + length);
+        return at;
       }
     }
-    return NONE;
+    return -1;
   }
 
   public static int track(long identity) {

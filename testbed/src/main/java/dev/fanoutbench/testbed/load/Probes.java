@@ -6,15 +6,17 @@ import static java.util.stream.Collectors.joining;
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.Step;
 import dev.fanoutbench.testbed.Waiting;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Finds out, with messages that are not counted, when a run can start and when it is over. */
 final class Probes {
-  private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(30);
+
   private static final Duration OPENING_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration RETURN_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration CLOSING_TIMEOUT = Duration.ofSeconds(30);
@@ -34,24 +36,22 @@ final class Probes {
 
   /** Returns when every client has received a probe. */
   void open() throws SetupException, InterruptedException {
-    if (!Waiting.until(JOIN_TIMEOUT, this::allAreSubscribed)) {
-      List<String> reasons =
-          audience.collect(client -> !client.isSubscribed(), Caller::lastFailure);
-      throw new SetupException(
-          "%d of %d clients could not subscribe in %s: %s"
-              .formatted(
-                  reasons.size(),
-                  audience.size(),
-                  Units.format(JOIN_TIMEOUT),
-                  reasons.stream().findFirst().orElse("")));
-    }
+    Joining.await(
+        audience.size(),
+        "clients",
+        () -> audience.collect(client -> !client.isSubscribed(), Caller::trouble));
     Predicate<Subscriber> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
     if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT)) {
-      throw new SetupException(
-          named(audience.numbersOf(probed.negate()))
-              + " received no probe in "
-              + Units.format(OPENING_TIMEOUT)
-              + ": messages do not get from the publisher to every node");
+      String cause =
+          publishers
+              .lastFailure()
+              .map(failure -> "publishing failed: " + failure)
+              .orElse("messages do not get from the publisher to every node");
+      refuse(
+          probed.negate(), "received no probe in " + Units.format(OPENING_TIMEOUT) + ": " + cause);
+    }
+    if (venue.wire().protocol().promisesCursors()) {
+      refuse(client -> !client.hasCursor(), "found no cursor in the frame of a message");
     }
   }
 
@@ -77,6 +77,19 @@ final class Probes {
         probed.negate().and(Caller::isSubscribed),
         "stayed connected but got no closing probe",
         remarks::warn);
+  }
+
+  private void refuse(Predicate<Subscriber> who, String what) throws SetupException {
+    List<Map.Entry<Integer, String>> frames =
+        audience.collect(who, client -> Map.entry(client.log().client(), client.lastFrames()));
+    if (!frames.isEmpty()) {
+      throw Step.FIRST_PROBE.failed(
+          "%s %s%nThe last frames of one:%s"
+              .formatted(
+                  named(frames.stream().map(Map.Entry::getKey).toList()),
+                  what,
+                  frames.get(0).getValue()));
+    }
   }
 
   private boolean allAreSubscribed() {

@@ -1,12 +1,18 @@
 package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.testbed.ledger.Outcome;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The ways into the system under test, one for each publisher of the schedule. Thread-safe. */
 public interface Publishers extends AutoCloseable {
   /** Never blocks. The outcome is told once, on any thread. */
   void publish(int publisher, int room, String text, Consumer<Outcome> onOutcome);
+
+  /** Why the last publish that was not acknowledged went wrong. */
+  default Optional<String> lastFailure() {
+    return Optional.empty();
+  }
 
   @Override
   void close();

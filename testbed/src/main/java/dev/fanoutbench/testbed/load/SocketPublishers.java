@@ -3,14 +3,15 @@ package dev.fanoutbench.testbed.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.testbed.SetupException;
-import dev.fanoutbench.testbed.Waiting;
 import dev.fanoutbench.testbed.ledger.Outcome;
 import dev.fanoutbench.testbed.ledger.Schedule;
-import java.time.Duration;
+import dev.fanoutbench.testbed.protocol.Literal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +21,16 @@ import org.jspecify.annotations.Nullable;
  * due while its socket is down fails; one that was sent and not answered is unknown.
  */
 public final class SocketPublishers implements Publishers {
-  private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(30);
   private static final int MAX_UNANSWERED = 100_000;
 
   private final Schedule schedule;
+  private final Publishing publishing;
   private final ClientLoop loop;
   private final List<Sender> senders = new ArrayList<>();
 
-  public SocketPublishers(Venue venue, long seed) throws SetupException, InterruptedException {
+  public SocketPublishers(Venue venue, Publishing publishing, long seed)
+      throws SetupException, InterruptedException {
+    this.publishing = publishing;
     schedule = venue.schedule();
     loop = new ClientLoop("fanout-publishers", venue.remarks());
     SplittableRandom random = new SplittableRandom(seed);
@@ -38,10 +41,7 @@ public final class SocketPublishers implements Publishers {
       loop.post(() -> sender.join(turn, 0));
     }
     try {
-      Waiting.require(
-          JOIN_TIMEOUT,
-          "the publishers to join their rooms",
-          () -> loop.ask(() -> senders.stream().allMatch(Caller::isSubscribed)));
+      Joining.await(senders.size(), "publishers", () -> loop.ask(this::troubles));
     } catch (SetupException | InterruptedException e) {
       close();
       throw e;
@@ -51,7 +51,7 @@ public final class SocketPublishers implements Publishers {
   @Override
   public void publish(int publisher, int room, String text, Consumer<Outcome> onOutcome) {
     Sender sender = senders.get(schedule.track(room, publisher));
-    loop.post(() -> sender.send(text, onOutcome));
+    loop.post(() -> sender.publish(publishing.bodyOf(sender.roomName(), text), onOutcome));
   }
 
   @Override
@@ -60,31 +60,41 @@ public final class SocketPublishers implements Publishers {
     loop.close();
   }
 
-  private static final class Sender extends Caller {
+  private List<Joining.Trouble> troubles() {
+    return senders.stream().filter(each -> !each.isSubscribed()).map(Caller::trouble).toList();
+  }
+
+  private final class Sender extends Caller {
     private final Deque<Consumer<Outcome>> unanswered = new ArrayDeque<>();
 
     Sender(ClientLoop loop, Venue venue, int room, SplittableRandom random) {
-      super(loop, venue, room, random);
+      super(loop, venue, room, random, 0);
     }
 
-    void send(String text, Consumer<Outcome> onOutcome) {
+    void publish(String frame, Consumer<Outcome> onOutcome) {
       WebSocket socket = socket();
-      if (socket != null
-          && unanswered.size() < MAX_UNANSWERED
-          && socket.sendText(text.getBytes(UTF_8))) {
+      if (socket == null
+          || unanswered.size() >= MAX_UNANSWERED
+          || !socket.sendText(frame.getBytes(UTF_8))) {
+        onOutcome.accept(Outcome.FAILED);
+      } else if (publishing.ack().isPresent() || venue.wire().protocol().answersPublishes()) {
         unanswered.add(onOutcome);
       } else {
-        onOutcome.accept(Outcome.FAILED);
+        onOutcome.accept(Outcome.UNKNOWN);
       }
     }
 
     @Override
-    String query() {
-      return "?acks=1";
+    Call callTo(Endpoint node, Map<String, String> query) {
+      Map<String, String> all = new HashMap<>(query);
+      all.putAll(venue.wire().protocol().publisherQuery());
+      return Call.to(node, publishing.to().orElse(node.url()), roomName(), all, venue.wire());
     }
 
     @Override
-    void onJoined(Endpoint node, @Nullable String cursor) {}
+    void onJoined(Endpoint node, @Nullable String cursor) {
+      transcript.endSetUp();
+    }
 
     @Override
     void onLeft() {
@@ -94,11 +104,32 @@ public final class SocketPublishers implements Publishers {
     }
 
     @Override
+    public boolean resumes() {
+      return false;
+    }
+
+    @Override
+    public @Nullable String cursor() {
+      return null;
+    }
+
+    @Override
     public void onRead(int bytes) {}
 
     @Override
+    public void onData(byte[] bytes, int from, int to) {
+      super.onData(bytes, from, to);
+      Literal ack = publishing.ack().orElse(null);
+      for (int at = from; ack != null && (at = ack.first(bytes, at, to)) >= 0; at += ack.length()) {
+        onAnswer(Outcome.ACKNOWLEDGED);
+      }
+    }
+
+    @Override
     public void onAnswer(Outcome outcome) {
-      unanswered.remove().accept(outcome);
+      if (!unanswered.isEmpty()) {
+        unanswered.remove().accept(outcome);
+      }
     }
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.testbed.ledger.ClientLog;
-import java.net.URLEncoder;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,9 @@ final class Subscriber extends Caller {
       Venue venue,
       ClientLog log,
       LatencyRecorder latencies,
-      SplittableRandom random) {
-    super(loop, venue, log.room(), random);
+      SplittableRandom random,
+      long traceBytes) {
+    super(loop, venue, log.room(), random, traceBytes);
     this.log = log;
     this.latencies = latencies;
     this.throttle = new Throttle(loop, this::socket);
@@ -50,6 +51,10 @@ final class Subscriber extends Caller {
     return activeNanos;
   }
 
+  boolean hasCursor() {
+    return cursorLength > 0;
+  }
+
   /** Closes the log: the end of a run is no disconnect. */
   void stop() {
     stopped = true;
@@ -57,16 +62,23 @@ final class Subscriber extends Caller {
   }
 
   @Override
-  String query() {
-    return resuming()
-        ? "?after=" + URLEncoder.encode(new String(cursor, 0, cursorLength, UTF_8), UTF_8)
-        : "";
+  public boolean resumes() {
+    return venue.reconnect().resume();
+  }
+
+  @Override
+  public @Nullable String cursor() {
+    return resuming() ? new String(cursor, 0, cursorLength, UTF_8) : null;
+  }
+
+  @Override
+  Call callTo(Endpoint node, Map<String, String> query) {
+    return Call.to(node, node.url(), roomName(), query, venue.wire());
   }
 
   @Override
   void onJoined(Endpoint node, @Nullable String given) {
-    log.connected(
-        node.name(), resuming() && node.resumes().test(venue.rooms().get(room)), readNanos);
+    log.connected(node.name(), resuming() && node.resumes().test(roomName()), readNanos);
     byte[] bytes = requireNonNullElse(given, "").getBytes(UTF_8);
     onId(bytes, 0, bytes.length);
     lastProbe = 0;
@@ -119,6 +131,6 @@ final class Subscriber extends Caller {
   }
 
   private boolean resuming() {
-    return cursorLength > 0 && venue.reconnect().resume();
+    return hasCursor() && resumes();
   }
 }

@@ -2,6 +2,7 @@ package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.protocol.Wire;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -14,6 +15,7 @@ import java.util.function.Supplier;
 public record Venue(
     List<String> rooms,
     Supplier<List<Endpoint>> liveNodes,
+    Wire wire,
     Reconnect reconnect,
     Schedule schedule,
     Marker marker,

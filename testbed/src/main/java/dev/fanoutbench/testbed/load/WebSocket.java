@@ -1,6 +1,6 @@
 package dev.fanoutbench.testbed.load;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.impl.support.Failures;
@@ -8,15 +8,17 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.concurrent.ThreadLocalRandom;
+import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /** The client's end of one WebSocket connection. Belongs to its loop's thread. */
@@ -24,10 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecoder.Listener {
   private static final int MAX_HEAD_CHARS = 16 << 10;
   private static final int MASKED = 0x80;
-  private static final String END_OF_HEAD = "\r\n\r\n";
 
   /** Who uses the connection. */
   interface Listener {
+    /** The handshake has succeeded. */
+    default void onOpen() {}
+
     /** So many bytes have come; their messages follow. */
     void onRead(int bytes);
 
@@ -45,12 +49,13 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
   private @Nullable StringBuilder head = new StringBuilder();
   private @Nullable String closeReason;
 
-  WebSocket(ClientLoop loop, InetSocketAddress server, String path, Listener listener) {
+  WebSocket(ClientLoop loop, Call call, Listener listener) {
     this.loop = loop;
     this.listener = listener;
     this.decoder = new FrameDecoder(loop.scratch(), this);
-    this.request = request(server, path);
-    ChannelFuture connected = loop.connect(server, this);
+    this.request = call.request(randomBytes(16));
+    ChannelFuture connected =
+        loop.connect(call.address(), call.engine().map(this::behindTls).orElse(this));
     this.channel = connected.channel();
     // Posted, so that the listener never hears from a connection that it has yet to be handed.
     connected.addListener(attempt -> loop.post(() -> onConnected(attempt.cause())));
@@ -94,7 +99,8 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (!(cause instanceof IOException)) {
+    // A failure of TLS comes wrapped.
+    if (!(cause instanceof IOException || cause.getCause() instanceof IOException)) {
       loop.fail(cause);
     }
     close(Failures.rootMessage(cause));
@@ -119,7 +125,7 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
 
   private void onConnected(@Nullable Throwable failure) {
     if (failure == null) {
-      channel.writeAndFlush(Unpooled.copiedBuffer(request, US_ASCII));
+      channel.writeAndFlush(Unpooled.copiedBuffer(request, UTF_8));
     } else {
       listener.onClose(requireNonNullElse(closeReason, Failures.rootMessage(failure)));
     }
@@ -129,12 +135,13 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
   private boolean readHead(StringBuilder sofar, ByteBuf input) throws ProtocolException {
     while (input.isReadable() && sofar.length() < MAX_HEAD_CHARS) {
       sofar.append((char) input.readUnsignedByte());
-      if (sofar.indexOf(END_OF_HEAD, sofar.length() - END_OF_HEAD.length()) >= 0) {
+      if (sofar.indexOf(Call.END_OF_HEAD, sofar.length() - Call.END_OF_HEAD.length()) >= 0) {
         String status = sofar.substring(0, sofar.indexOf("\r\n"));
         if (!status.startsWith("HTTP/1.1 101")) {
           throw new ProtocolException("the server answered " + status);
         }
         head = null;
+        listener.onOpen();
         return true;
       }
     }
@@ -162,16 +169,13 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
     channel.writeAndFlush(frame.writeBytes(mask).writeBytes(masked));
   }
 
-  private static String request(InetSocketAddress server, String path) {
-    return String.join(
-            "\r\n",
-            "GET " + path + " HTTP/1.1",
-            "Host: " + server.getHostString() + ":" + server.getPort(),
-            "Upgrade: websocket",
-            "Connection: Upgrade",
-            "Sec-WebSocket-Key: " + Base64.getEncoder().encodeToString(randomBytes(16)),
-            "Sec-WebSocket-Version: 13")
-        + END_OF_HEAD;
+  private ChannelHandler behindTls(SSLEngine engine) {
+    return new ChannelInitializer<>() {
+      @Override
+      protected void initChannel(Channel fresh) {
+        fresh.pipeline().addLast(new SslHandler(engine), WebSocket.this);
+      }
+    };
   }
 
   private static byte[] randomBytes(int count) {

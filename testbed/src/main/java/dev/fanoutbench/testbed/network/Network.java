@@ -2,8 +2,8 @@ package dev.fanoutbench.testbed.network;
 
 import dev.fanoutbench.impl.redis.Address;
 import dev.fanoutbench.impl.redis.RedisUrl;
+import dev.fanoutbench.testbed.process.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -33,12 +33,13 @@ public final class Network implements AutoCloseable {
     this.redisRoundTrip = redisRoundTrip;
   }
 
-  /** Where clients find a node that listens on a port. */
-  public InetSocketAddress addressOf(int node, int port) throws IOException {
-    boolean direct = !proxied.contains(Hop.CLIENT_NODE);
-    return new InetSocketAddress(
-        InetAddress.getLoopbackAddress(),
-        direct ? port : open(new Place(Hop.CLIENT_NODE, node), new Address(LOOPBACK, port)).port());
+  /** Where clients find a node that listens at its own address. */
+  public InetSocketAddress addressOf(int node, InetSocketAddress own) throws IOException {
+    if (!proxied.contains(Hop.CLIENT_NODE)) {
+      return own;
+    }
+    Address server = new Address(own.getHostString(), own.getPort());
+    return Ports.address(open(new Place(Hop.CLIENT_NODE, node), server).port());
   }
 
   /** Past every proxy. */

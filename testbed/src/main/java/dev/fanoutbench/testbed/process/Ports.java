@@ -31,9 +31,17 @@ public final class Ports {
     throw new SetupException("found no free loopback port from " + FIRST + " up");
   }
 
+  public static InetSocketAddress address(int port) {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+  }
+
   public static boolean accepts(int port) {
+    return accepts(address(port));
+  }
+
+  public static boolean accepts(InetSocketAddress address) {
     try (var probe = new java.net.Socket()) {
-      probe.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1000);
+      probe.connect(address, 1000);
       return true;
     } catch (IOException refused) {
       return false;

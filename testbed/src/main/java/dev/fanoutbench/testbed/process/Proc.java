@@ -24,4 +24,9 @@ public final class Proc {
       return Optional.empty();
     }
   }
+
+  /** A field of a process's status. */
+  public static Optional<String> status(ProcessHandle process, String name) {
+    return field(Path.of("/proc", Long.toString(process.pid()), "status"), name + ":");
+  }
 }

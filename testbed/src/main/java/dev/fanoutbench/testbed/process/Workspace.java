@@ -73,8 +73,34 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** Starts a process in the temporary folder. Its output is appended to the log. */
-  public synchronized Child start(
-      String name, List<String> command, Map<String, String> environment, Path log)
+  public Child start(String name, List<String> command, Map<String, String> environment, Path log)
+      throws IOException {
+    return startIn(name, command, environment, folder, log);
+  }
+
+  /** Starts a process that may leave others running on purpose. */
+  public Child startIn(
+      String name, List<String> command, Map<String, String> environment, Path directory, Path log)
+      throws IOException {
+    return new Child(name, spawn(name, command, environment, directory, log), List::of, log);
+  }
+
+  /** Starts a process whose signals, and end, are those of all that it starts in turn. */
+  public Child startTree(
+      String name, List<String> command, Map<String, String> environment, Path directory, Path log)
+      throws IOException {
+    Process process = spawn(name, command, environment, directory, log);
+    Kin kin = new Kin(process.toHandle(), toReaper::println);
+    Threads.then(
+        process.onExit(),
+        ended -> {
+          var unused = kin.living();
+        });
+    return new Child(name, process, kin::living, log);
+  }
+
+  private synchronized Process spawn(
+      String name, List<String> command, Map<String, String> environment, Path directory, Path log)
       throws IOException {
     if (reaped) {
       throw new SetupException("the harness is stopping");
@@ -83,7 +109,7 @@ public final class Workspace implements AutoCloseable {
     gated.addAll(command);
     ProcessBuilder builder =
         new ProcessBuilder(gated)
-            .directory(folder.toFile())
+            .directory(directory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
     builder.environment().putAll(environment);
@@ -99,7 +125,7 @@ public final class Workspace implements AutoCloseable {
     try (OutputStream gate = process.getOutputStream()) {
       gate.write('\n');
     }
-    return new Child(name, process, log);
+    return process;
   }
 
   @Override

@@ -67,10 +67,9 @@ public final class RedisView implements AutoCloseable {
     return "1".equals(info().get("cluster_enabled"));
   }
 
-  /** What a room's stream holds of a run's messages. Throws {@link RedisFailure}. */
+  /** What a stream holds of a run's messages, in one field. Throws {@link RedisFailure}. */
   public synchronized StreamContent content(
-      String room, Schedule schedule, Marker marker, int payloadBytes) {
-    String key = Keys.room(room);
+      String key, String field, Schedule schedule, Marker marker, int payloadBytes) {
     awaitAnswer(key);
     List<RoaringBitmap> held =
         Stream.generate(RoaringBitmap::new).limit(schedule.publishers()).toList();
@@ -79,7 +78,7 @@ public final class RedisView implements AutoCloseable {
       List<Reply> page =
           session.call(Command.on(key, "XRANGE", key, from, "+", "COUNT", count)).list();
       for (Reply entry : page) {
-        Reply data = entry.at(1).field("data");
+        Reply data = entry.at(1).field(field);
         long identity =
             data.isNil() ? Marker.NONE : marker.find(data.bytes(), 0, data.bytes().length);
         if (identity != Marker.NONE && !Marker.isProbe(identity)) {
@@ -93,9 +92,9 @@ public final class RedisView implements AutoCloseable {
     }
   }
 
-  /** Deletes the rooms' streams, and with them their groups. Throws {@link RedisFailure}. */
-  public synchronized void remove(List<String> rooms) {
-    onEach(rooms, "DEL").forEach(Reply::check);
+  /** Deletes streams, and with them their groups. Throws {@link RedisFailure}. */
+  public synchronized void remove(List<String> keys) {
+    onEach(keys, "DEL").forEach(Reply::check);
   }
 
   @Override
@@ -110,7 +109,7 @@ public final class RedisView implements AutoCloseable {
 
   /** None if Redis does not answer for every room. */
   synchronized Optional<Backlog> backlog(List<String> rooms) {
-    List<Reply> replies = onEach(rooms, "XINFO", "GROUPS");
+    List<Reply> replies = onEach(rooms.stream().map(Keys::room).toList(), "XINFO", "GROUPS");
     if (rooms.isEmpty() || !replies.stream().allMatch(Reply::succeeded)) {
       return Optional.empty();
     }
@@ -136,9 +135,9 @@ public final class RedisView implements AutoCloseable {
     return added.isNil() || added.number() > info.field("length").number();
   }
 
-  private List<Reply> onEach(List<String> rooms, String... words) {
+  private List<Reply> onEach(List<String> keys, String... words) {
     return session.exchange(
-        rooms.stream().map(Keys::room).map(key -> Command.on(key, List.of(words), key)).toList());
+        keys.stream().map(key -> Command.on(key, List.of(words), key)).toList());
   }
 
   private static long sum(List<Reply> groups, String field) {

@@ -5,10 +5,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Sample;
-import dev.fanoutbench.testbed.fleet.Fleet;
-import dev.fanoutbench.testbed.fleet.NodeSettings;
+import dev.fanoutbench.testbed.fleet.Hosting;
 import dev.fanoutbench.testbed.load.Venue;
-import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.process.Proc;
 import dev.fanoutbench.testbed.redis.Console;
 import dev.fanoutbench.testbed.redis.Deployment;
 import java.time.Duration;
@@ -26,9 +25,9 @@ public final class Sampler implements AutoCloseable {
   private static final int MAX_SAMPLES = 2000;
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-  private final Fleet fleet;
+  private final Hosting hosting;
   private final Deployment deployment;
-  private final RedisView redis;
+  private final Optional<RedisView> redis;
   private final Venue venue;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sampler");
   private final List<Sample> samples = new CopyOnWriteArrayList<>();
@@ -36,8 +35,9 @@ public final class Sampler implements AutoCloseable {
   private final CpuAccount nodesCpu = new CpuAccount();
   private final CpuAccount redisCpu = new CpuAccount();
 
-  public Sampler(Fleet fleet, Deployment deployment, RedisView redis, Venue venue) {
-    this.fleet = fleet;
+  /** {@code redis} is empty if the nodes use another, which cannot be seen. */
+  public Sampler(Hosting hosting, Deployment deployment, Optional<RedisView> redis, Venue venue) {
+    this.hosting = hosting;
     this.deployment = deployment;
     this.redis = redis;
     this.venue = venue;
@@ -71,22 +71,21 @@ public final class Sampler implements AutoCloseable {
 
   private Sample take() {
     double atMs = Latency.millis(venue.clock().nowNanos());
-    List<Child> nodes = fleet.processes().stream().filter(Child::isAlive).toList();
+    List<ProcessHandle> nodes =
+        hosting.processes().stream().flatMap(node -> node.processes().stream()).toList();
     nodes.forEach(
-        node -> node.cpuTime().ifPresent(time -> nodesCpu.read(node, time.toNanos() / 1e6)));
-    long residentBytes = nodes.stream().mapToLong(node -> node.residentBytes().orElse(0)).sum();
-
-    List<Map<String, String>> servers = serverInfos();
+        node ->
+            node.info()
+                .totalCpuDuration()
+                .ifPresent(time -> nodesCpu.read(node, time.toNanos() / 1e6)));
+    long residentBytes = nodes.stream().mapToLong(Sampler::residentBytes).sum();
+    List<Map<String, String>> servers = redis.map(this::serverInfos).orElse(List.of());
     for (Map<String, String> info : servers) {
       double seconds = number(info, "used_cpu_user") + number(info, "used_cpu_sys");
       redisCpu.read(info.getOrDefault("run_id", ""), 1e3 * seconds);
     }
-    List<NodeSettings> settings = fleet.settingsUsed();
-    Optional<RedisView.Backlog> backlog =
-        redis.backlog(
-            venue.rooms().stream()
-                .filter(room -> settings.stream().anyMatch(each -> each.usesGroup(room)))
-                .toList());
+    List<String> grouped = venue.rooms().stream().filter(hosting::usesGroup).toList();
+    Optional<RedisView.Backlog> backlog = redis.flatMap(view -> view.backlog(grouped));
     ProcessHandle.current()
         .info()
         .totalCpuDuration()
@@ -94,7 +93,7 @@ public final class Sampler implements AutoCloseable {
     return new Sample(
         atMs,
         generatorCpu.totalMs(),
-        nodesCpu.totalMs(),
+        hosting.processes().isEmpty() ? null : nodesCpu.totalMs(),
         residentBytes == 0 ? null : residentBytes,
         servers.isEmpty() ? null : redisCpu.totalMs(),
         servers.isEmpty()
@@ -104,12 +103,18 @@ public final class Sampler implements AutoCloseable {
         backlog.map(RedisView.Backlog::lag).orElse(null));
   }
 
-  private List<Map<String, String>> serverInfos() {
+  private List<Map<String, String>> serverInfos(RedisView view) {
     Stream<Map<String, String>> infos =
         deployment.servers().size() <= 1
-            ? Stream.of(redis.info())
+            ? Stream.of(view.info())
             : deployment.servers().stream().map(server -> Console.fields(server.call("INFO")));
     return infos.filter(info -> info.containsKey("used_memory")).toList();
+  }
+
+  private static long residentBytes(ProcessHandle process) {
+    return Proc.status(process, "VmRSS")
+        .map(kilobytes -> Long.parseLong(kilobytes.replaceAll("\\D", "")) << 10)
+        .orElse(0L);
   }
 
   private static double number(Map<String, String> info, String field) {

@@ -68,7 +68,8 @@ class LedgerPropertyTest {
     assertThat(ledger.loss().byCause().values().stream().mapToLong(Long::longValue).sum())
         .isEqualTo(ledger.totals().lost());
     assertThat(messagesIn(ledger.history()))
-        .isEqualTo(ledger.totals().owed() + ledger.totals().duplicated());
+        .isEqualTo(
+            ledger.totals().owed() + ledger.totals().duplicated() + ledger.totals().outOfOrder());
   }
 
   private static List<Message> damage(

@@ -10,6 +10,7 @@ import dev.fanoutbench.reports.result.Loss;
 import dev.fanoutbench.reports.result.Published;
 import dev.fanoutbench.reports.result.Tally;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PlantedFaultsTest {
@@ -64,7 +65,10 @@ class PlantedFaultsTest {
                 n,
                 room == 1 && n >= 2 && n <= 6 ? Outcome.FAILED : Outcome.ACKNOWLEDGED,
                 schedule.dueNanos(room, n)));
-    assertThat(log.longestOutageNanos()).isEqualTo(Story.at(4));
+    assertThat(
+            log.longestOutageNanos(
+                List.of(log.with(Outcome.ACKNOWLEDGED, 0), log.with(Outcome.ACKNOWLEDGED, 1))))
+        .isEqualTo(Story.at(4));
   }
 
   @Test

@@ -1,4 +1,4 @@
-package dev.fanoutbench.testbed.load;
+package dev.fanoutbench.testbed.protocol;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -12,14 +12,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the node's frames. A message in the node's own layout costs no allocation. */
-final class Envelope {
+public final class Envelope {
   private static final byte[] MESSAGE_WITH_ID =
       "{\"type\":\"message\",\"id\":\"".getBytes(US_ASCII);
   private static final byte[] MESSAGE_WITHOUT_ID =
       "{\"type\":\"message\",\"data\":".getBytes(US_ASCII);
 
   /** What a frame can say. Ranges of bytes are only valid during the call. */
-  interface Listener {
+  public interface Listener {
     void onSubscribed(@Nullable String cursor);
 
     default void onId(byte[] bytes, int from, int to) {}
@@ -34,7 +34,7 @@ final class Envelope {
 
   private Envelope() {}
 
-  static void read(byte[] bytes, int from, int to, Listener listener) {
+  public static void read(byte[] bytes, int from, int to, Listener listener) {
     if (startsWith(bytes, from, to, MESSAGE_WITH_ID)) {
       int idFrom = from + MESSAGE_WITH_ID.length;
       int idTo = idFrom;
@@ -57,20 +57,32 @@ final class Envelope {
     } catch (IOException notJson) {
       frame = MissingNode.getInstance();
     }
+    if (!readNotice(frame, listener)) {
+      readId(frame, listener);
+      listener.onMessage(bytes, from, to);
+    }
+  }
+
+  /** Returns false for a frame that is a message, or makes no sense. */
+  static boolean readNotice(JsonNode frame, Listener listener) {
     switch (frame.path("type").asText()) {
-      case "subscribed" -> listener.onSubscribed(frame.path("cursor").textValue());
+      case "subscribed" -> listener.onSubscribed(frame.path("cursor").asText(null));
       case "gap" -> listener.onGap(frame.path("reason").asText());
       case "ack" -> listener.onAnswer(Outcome.ACKNOWLEDGED);
       case "error" ->
           listener.onAnswer(
               frame.path("outcome").asText().equals("failed") ? Outcome.FAILED : Outcome.UNKNOWN);
       default -> {
-        if (frame.path("id").isTextual()) {
-          byte[] id = frame.path("id").asText().getBytes(UTF_8);
-          listener.onId(id, 0, id.length);
-        }
-        listener.onMessage(bytes, from, to);
+        return false;
       }
+    }
+    return true;
+  }
+
+  static void readId(JsonNode frame, Listener listener) {
+    if (frame.hasNonNull("id")) {
+      byte[] id = frame.path("id").asText().getBytes(UTF_8);
+      listener.onId(id, 0, id.length);
     }
   }
 

@@ -1,0 +1,48 @@
+package dev.fanoutbench.chaos.run;
+
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.NodeSection;
+import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.load.Publishers;
+import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.network.Network;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.protocol.Secrets;
+import dev.fanoutbench.testbed.protocol.Wire;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** What a run tests: the built-in node, or a target. */
+interface Subject {
+  /** {@code roomSuffix} ends the name of every room. */
+  static Subject of(Variant variant, String roomSuffix) {
+    return variant
+        .target()
+        .<Subject>map(target -> new TargetSubject(target, variant.values().get(NodeSection.MAXLEN)))
+        .orElseGet(
+            () ->
+                new BuiltInSubject(
+                    NodeSection.nodeSettings(variant.values(), roomSuffix),
+                    variant.values().get(LoadSection.VIA)));
+  }
+
+  Hosting hosting(Workspace workspace, Network network, Path logs);
+
+  Publishers publishers(Venue venue, Network network, long seed)
+      throws IOException, InterruptedException;
+
+  Wire wire();
+
+  /** The key that a run may create for a room. */
+  Optional<String> keyOf(String room);
+
+  /** That of a stream's entry which holds the message. */
+  String field();
+
+  /** Whether the run's Redis is the one that its nodes use. */
+  boolean sharesRedis();
+
+  Secrets secrets(String redisUrl);
+}

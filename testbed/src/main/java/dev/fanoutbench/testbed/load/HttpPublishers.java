@@ -1,0 +1,161 @@
+package dev.fanoutbench.testbed.load;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.impl.support.Failures;
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.testbed.ledger.Outcome;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishers that POST each message. Requests side by side could overtake each other, and the
+ * server would get the blame, so a publisher has one under way per room, and the rest wait.
+ */
+public final class HttpPublishers implements Publishers {
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  private static final long MAX_WAITING_BYTES = 32 << 20;
+  private static final int OVERHEAD_BYTES = 200;
+
+  private record Post(String body, Consumer<Outcome> onOutcome) {
+    long weight() {
+      return (long) body.length() + OVERHEAD_BYTES;
+    }
+  }
+
+  private final Venue venue;
+  private final Publishing publishing;
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-publishers");
+  private final HttpClient client;
+  private final List<Line> lines;
+  private final AtomicLong waitingBytes = new AtomicLong();
+  private volatile @Nullable String lastFailure;
+
+  public HttpPublishers(Venue venue, Publishing publishing) {
+    this.venue = venue;
+    this.publishing = publishing;
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .executor(thread);
+    this.client = venue.wire().tls().map(builder::sslContext).orElse(builder).build();
+    this.lines = IntStream.range(0, venue.schedule().tracks()).mapToObj(Line::new).toList();
+  }
+
+  @Override
+  public void publish(int publisher, int room, String text, Consumer<Outcome> onOutcome) {
+    Post post = new Post(publishing.bodyOf(venue.rooms().get(room), text), onOutcome);
+    if (waitingBytes.addAndGet(post.weight()) > MAX_WAITING_BYTES) {
+      settle(post, failure(Outcome.FAILED, "too many requests wait for the server"));
+    } else {
+      thread.execute(
+          Threads.loud(() -> lines.get(venue.schedule().track(room, publisher)).add(post)));
+    }
+  }
+
+  @Override
+  public Optional<String> lastFailure() {
+    return Optional.ofNullable(lastFailure);
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+  }
+
+  private void settle(Post post, Outcome outcome) {
+    waitingBytes.addAndGet(-post.weight());
+    post.onOutcome.accept(outcome);
+  }
+
+  private Outcome outcomeOf(@Nullable HttpResponse<Void> response, @Nullable Throwable failure) {
+    if (response == null) {
+      Throwable cause = requireNonNullElse(requireNonNull(failure).getCause(), failure);
+      boolean unsent =
+          cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException;
+      return unsent
+          ? failure(Outcome.FAILED, "no connection to the server")
+          : failure(Outcome.UNKNOWN, Failures.rootMessage(cause));
+    }
+    int status = response.statusCode();
+    boolean refused = status < 500 || status == HttpURLConnection.HTTP_UNAVAILABLE;
+    return status / 100 == 2
+        ? Outcome.ACKNOWLEDGED
+        : failure(refused ? Outcome.FAILED : Outcome.UNKNOWN, "the server answered HTTP " + status);
+  }
+
+  private Outcome failure(Outcome outcome, String cause) {
+    lastFailure = cause;
+    return outcome;
+  }
+
+  /** One publisher's requests for one room. Belongs to the publishers' thread. */
+  private final class Line {
+    private final int track;
+    private final Deque<Post> posts = new ArrayDeque<>();
+
+    Line(int track) {
+      this.track = track;
+    }
+
+    void add(Post post) {
+      posts.add(post);
+      if (posts.size() == 1) {
+        sendFirst();
+      }
+    }
+
+    private void sendFirst() {
+      List<Endpoint> live = venue.liveNodes().get();
+      CompletableFuture<Outcome> outcome =
+          live.isEmpty()
+              ? CompletableFuture.completedFuture(failure(Outcome.FAILED, "no node is up"))
+              : client
+                  .sendAsync(
+                      request(live.get(track % live.size())),
+                      HttpResponse.BodyHandlers.discarding())
+                  .orTimeout(2 * TIMEOUT.toSeconds(), SECONDS)
+                  .handle(HttpPublishers.this::outcomeOf);
+      Threads.then(outcome, known -> thread.execute(Threads.loud(() -> onSettled(known))));
+    }
+
+    private void onSettled(Outcome outcome) {
+      settle(posts.remove(), outcome);
+      if (!posts.isEmpty()) {
+        sendFirst();
+      }
+    }
+
+    private HttpRequest request(Endpoint node) {
+      String room = venue.rooms().get(venue.schedule().roomOf(track));
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(URI.create(node.fill(publishing.to().orElseThrow(), room)))
+              .timeout(TIMEOUT)
+              .header("Content-Type", "application/json")
+              .POST(HttpRequest.BodyPublishers.ofString(posts.element().body));
+      publishing
+          .headers()
+          .forEach((name, value) -> request.setHeader(name, node.fill(value, room)));
+      return request.build();
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.fanoutbench.testbed.load;
+
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.Step;
+import dev.fanoutbench.testbed.Waiting;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The first steps of set-up: callers connect, and are subscribed. */
+final class Joining {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  /** A server that was ready and refuses this often will not change its mind. */
+  private static final int MAX_FAILURES = 8;
+
+  /**
+   * Why somebody is not subscribed.
+   *
+   * @param step the furthest that any of its calls came
+   */
+  record Trouble(Step step, int failures, String cause, String lastFrames) {}
+
+  private Joining() {}
+
+  /** Returns when none of {@code total} callers has trouble. */
+  static void await(int total, String callers, Supplier<List<Trouble>> troubles)
+      throws SetupException, InterruptedException {
+    Waiting.until(
+        TIMEOUT, () -> troubles.get().stream().allMatch(each -> each.failures >= MAX_FAILURES));
+    List<Trouble> left = troubles.get();
+    if (!left.isEmpty()) {
+      Trouble first = left.get(0);
+      throw first.step.failed(
+          "%d of %d %s are not subscribed: %s%nThe last frames of one:%s"
+              .formatted(left.size(), total, callers, first.cause, first.lastFrames));
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.fanoutbench.testbed.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the cursor stands in a frame, as in {@code "id":"{cursor}"}. With nothing before it, it
+ * starts a line; with nothing after it, it ends one. The last one in a frame counts.
+ */
+public final class CursorPattern {
+  private static final Literal LINE_END = new Literal("\n");
+
+  private final @Nullable Literal before;
+  private final @Nullable Literal after;
+
+  public CursorPattern(String pattern) {
+    String[] parts = pattern.split("\\{" + Words.CURSOR + "}", -1);
+    if (parts.length != 2 || (parts[0].isEmpty() && parts[1].isEmpty())) {
+      throw new IllegalArgumentException(
+          "write {cursor} once, with the text around it, as in '\"id\":\"{cursor}\"'");
+    }
+    before = parts[0].isEmpty() ? null : new Literal(parts[0]);
+    after = parts[1].isEmpty() ? null : new Literal(parts[1]);
+  }
+
+  void read(byte[] bytes, int from, int to, Envelope.Listener listener) {
+    int start;
+    if (before != null) {
+      int at = before.last(bytes, from, to);
+      start = at < 0 ? -1 : at + before.length();
+    } else {
+      int at = requireNonNull(after).last(bytes, from, to);
+      start = at < 0 ? -1 : Math.max(from, LINE_END.last(bytes, from, at) + 1);
+    }
+    int end =
+        start < 0 ? -1 : after == null ? lineEnd(bytes, start, to) : after.first(bytes, start, to);
+    if (end > start) {
+      listener.onId(bytes, start, end);
+    }
+  }
+
+  private static int lineEnd(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to && bytes[at] != '\n' && bytes[at] != '\r') {
+      at++;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,188 @@
+package dev.fanoutbench.testbed.targets;
+
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.Step;
+import dev.fanoutbench.testbed.Waiting;
+import dev.fanoutbench.testbed.fleet.Host;
+import dev.fanoutbench.testbed.fleet.Node;
+import dev.fanoutbench.testbed.load.Endpoint;
+import dev.fanoutbench.testbed.network.Network;
+import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.protocol.Template;
+import dev.fanoutbench.testbed.protocol.Words;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** A target that is running already. Only the commands of its file ever stop or start a node. */
+final class RunningHosting extends TargetHosting {
+  private final Target.Running running;
+  private final List<RunningHost> hosts = new CopyOnWriteArrayList<>();
+
+  RunningHosting(
+      Target target, Target.Running running, Workspace workspace, Network network, Path logs) {
+    super(target, workspace, network, logs);
+    this.running = running;
+  }
+
+  @Override
+  public Host host(int number) throws IOException {
+    RunningHost host = new RunningHost(number, running.urls().get(number - 1));
+    hosts.add(host);
+    return host;
+  }
+
+  @Override
+  public List<Child> processes() {
+    return List.of();
+  }
+
+  /**
+   * A URL may be that of a load balancer, which serves on while a command restarts what is behind.
+   */
+  @Override
+  public boolean knowsOutages() {
+    return false;
+  }
+
+  @Override
+  void end() throws IOException {
+    for (RunningHost host : hosts) {
+      host.restore();
+    }
+  }
+
+  private final class RunningHost implements Host {
+    private record Task(String name, Child process, Duration timeout) {}
+
+    private final Endpoint endpoint;
+    private final Readiness readiness;
+    private volatile @Nullable Task task;
+    private volatile boolean stopped;
+
+    RunningHost(int number, Template url) throws IOException {
+      String name = Node.firstName(number);
+      URI sample = URI.create(url.fill(Map.of(Words.ROOM, "")));
+      InetSocketAddress own = Endpoint.addressOf(sample);
+      if (own.isUnresolved()) {
+        throw Step.CONNECT.failed("there is no host " + sample.getHost());
+      }
+      Map<String, String> words =
+          Map.of(
+              Words.NODE, Integer.toString(number),
+              Words.NODE_ID, name,
+              Words.HOST, sample.getHost(),
+              Words.PORT, Integer.toString(own.getPort()));
+      endpoint = new Endpoint(name, network.addressOf(number, own), url, words, room -> true);
+      readiness = new Readiness(target, own, words);
+    }
+
+    @Override
+    public void launch(String name, Optional<Strategy> strategy) throws IOException {
+      if (stopped && !running.start().isEmpty()) {
+        begin("start", running.start(), target.readyTimeout());
+      }
+    }
+
+    @Override
+    public void awaitReady() throws IOException, InterruptedException {
+      finishTask();
+      boolean restarted = stopped;
+      stopped = false;
+      if (!Waiting.until(restarted ? target.readyTimeout() : Duration.ofSeconds(2), readiness)) {
+        throw Step.CONNECT.failed(readiness.lastAnswer());
+      }
+    }
+
+    @Override
+    public Endpoint endpoint() {
+      return endpoint;
+    }
+
+    @Override
+    public boolean isAlive() {
+      return true;
+    }
+
+    @Override
+    public void kill() throws IOException {
+      end(running.kill().isEmpty() ? "stop" : "kill");
+    }
+
+    @Override
+    public void stop() throws IOException {
+      end("stop");
+    }
+
+    @Override
+    public boolean awaitEnd() throws SetupException {
+      finishTask();
+      return true;
+    }
+
+    @Override
+    public boolean signal(String signal) {
+      return false;
+    }
+
+    /** Starts the node again, if the run ends while it is stopped. */
+    void restore() throws IOException {
+      Task unfinished = task;
+      if (unfinished != null) {
+        unfinished.process.awaitExit(unfinished.timeout);
+        task = null;
+      }
+      launch(endpoint.name(), Optional.empty());
+      stopped = false;
+      finishTask();
+    }
+
+    private void end(String how) throws IOException {
+      stopped = true;
+      begin(how, how.equals("kill") ? running.kill() : running.stop(), target.stopTimeout());
+    }
+
+    private void begin(String name, List<Template> command, Duration timeout) throws IOException {
+      Child process =
+          workspace.startIn(
+              name,
+              fill(command, endpoint.words()),
+              Map.of(),
+              target.folder(),
+              logOf(endpoint.name()));
+      task = new Task(name, process, timeout);
+    }
+
+    private void finishTask() throws SetupException {
+      Task open = task;
+      if (open == null) {
+        return;
+      }
+      OptionalInt code = open.process.awaitExit(open.timeout);
+      open.process.kill();
+      task = null;
+      if (!code.equals(OptionalInt.of(0))) {
+        throw new SetupException(
+            "the %s command of %s %s: %s"
+                .formatted(
+                    open.name,
+                    endpoint.name(),
+                    code.isPresent()
+                        ? "ended with code " + code.getAsInt()
+                        : "took over " + Units.format(open.timeout),
+                    open.process.logTail()));
+      }
+    }
+  }
+}
