@@ -1,0 +1,43 @@
+// Socket.IO on either of its Redis adapters. A POST to /rooms/NAME broadcasts its body.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { createAdapter as pubsubAdapter } from "@socket.io/redis-adapter";
+import { createAdapter as streamsAdapter } from "@socket.io/redis-streams-adapter";
+import { Redis } from "ioredis";
+import { Server } from "socket.io";
+
+const [port, adapter, maxLen] = process.argv.slice(2);
+const redis = new Redis(process.env.REDIS_URL);
+await once(redis, "ready");
+
+const http = createServer((request, response) => {
+  text(request).then(
+    (body) => {
+      if (request.method === "POST") {
+        io.to(request.url.split("/").pop()).emit("message", body);
+      }
+      response.writeHead(202).end();
+    },
+    () => response.destroy(),
+  );
+});
+
+// Only the streams adapter can recover a session.
+const io = new Server(
+  http,
+  adapter === "streams"
+    ? { adapter: streamsAdapter(redis, { maxLen: Number(maxLen) }), connectionStateRecovery: {} }
+    : { adapter: pubsubAdapter(redis, redis.duplicate()) },
+);
+
+io.on("connection", (socket) => socket.join(socket.handshake.query.room));
+
+// A session is saved when its socket closes, and so never on SIGKILL.
+process.on("SIGTERM", async () => {
+  await io.close();
+  await redis.quit();
+  process.exit(0);
+});
+
+http.listen(Number(port), "127.0.0.1");
