@@ -8,13 +8,18 @@
   </parent>
 
   <artifactId>experiments</artifactId>
-  <description>Questions that take many runs.</description>
+  <description>Questions that take many runs, and the Java API.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
       <artifactId>chaos-scenarios</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

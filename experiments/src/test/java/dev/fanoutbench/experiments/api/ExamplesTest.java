@@ -1,0 +1,89 @@
+package dev.fanoutbench.experiments.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The servers under examples/, each of which is skipped where it is not installed. */
+@org.junit.jupiter.api.extension.ExtendWith(FanoutBenchExtension.class)
+class ExamplesTest {
+  private static final Path EXAMPLES = Path.of("..", "examples");
+
+  private static Scenario reference() throws IOException {
+    return Scenario.load(EXAMPLES.resolve("reference.yaml"));
+  }
+
+  private static Run run(FanoutBench bench, Scenario scenario, String file) throws Exception {
+    Path target = EXAMPLES.resolve(file);
+    Path needed =
+        file.startsWith("nchan")
+            ? Path.of("/usr/lib/nginx/modules/ngx_nchan_module.so")
+            : target.resolveSibling("node_modules");
+    assumeTrue(Files.exists(needed), "not installed: see the first line of " + target);
+    return TargetFixture.onlyRun(
+        bench.run(scenario, Target.load(target)).assertExpectations().assertNoDuplicates());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ws-ioredis/target.yaml", "socket.io/pubsub.yaml"})
+  void pubSubLosesTheTimeAwayAndTellsNobody(String file, FanoutBench bench) throws Exception {
+    Run run = run(bench, reference().with("delay", "1s"), file);
+
+    assertThat((double) run.totals().lost())
+        .isPositive()
+        .isCloseTo(run.loss().predicted(), withinPercentage(20));
+    assertThat(run.totals().lostSilently()).isEqualTo(run.totals().lost());
+  }
+
+  @Test
+  void socketIoCannotRecoverASessionAfterSigkillAndSaysSo(FanoutBench bench) throws Exception {
+    Run run = run(bench, reference(), "socket.io/streams.yaml");
+
+    assertThat(run.totals().gaps()).isEqualTo(run.totals().reconnects());
+    assertThat(run.totals().lost()).isPositive();
+    assertThat(run.totals().lostSilently()).isZero();
+  }
+
+  @Test
+  void socketIoRecoversAfterAGracefulStop(FanoutBench bench) throws Exception {
+    Run run =
+        run(
+            bench,
+            Scenario.builtIn("graceful-deploy").with("duration", "6s").with("delay", "1s"),
+            "socket.io/streams.yaml");
+
+    assertThat(run.totals().gaps()).isZero();
+    assertThat((double) run.totals().lost()).isLessThan(run.loss().predicted() / 4);
+  }
+
+  @Test
+  void nchanLosesNothing(FanoutBench bench) throws Exception {
+    assertThat(run(bench, reference(), "nchan/target.yaml").totals().lost()).isZero();
+  }
+
+  @Test
+  void nchanLosesSilentlyPastItsRetention(FanoutBench bench) throws Exception {
+    Tally totals = run(bench, reference().with("maxlen", 10), "nchan/target.yaml").totals();
+
+    assertThat(totals.lostSilently()).isPositive().isEqualTo(totals.lost());
+  }
+
+  @Test
+  void theManualShowsTheJunitExample() throws IOException {
+    String source =
+        Files.readString(EXAMPLES.resolve("junit/src/test/java/example/DeployTest.java"));
+
+    assertThat(Path.of("../docs/java-api.md"))
+        .content()
+        .contains(source.substring(source.indexOf("@ExtendWith")));
+  }
+}

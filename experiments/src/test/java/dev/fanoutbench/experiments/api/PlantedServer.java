@@ -1,0 +1,119 @@
+package dev.fanoutbench.experiments.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.testbed.process.Ports;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.java_websocket.WebSocket;
+import org.java_websocket.drafts.Draft_6455;
+import org.java_websocket.enums.Opcode;
+import org.java_websocket.handshake.ClientHandshake;
+import org.java_websocket.protocols.Protocol;
+import org.java_websocket.server.WebSocketServer;
+
+/**
+ * A server of one room that passes on whatever is sent to /publish, as late as one message, and
+ * misbehaves on purpose. Of every 100 messages it drops number 10, repeats number 20, and swaps
+ * numbers 30 and 31. Before message 150 it stalls for a second.
+ */
+class PlantedServer extends WebSocketServer {
+  private static final Pattern SEQUENCE = Pattern.compile("Zq\\p{XDigit}{12}(\\p{XDigit}{7})");
+
+  enum Framing {
+    TEXT,
+    BINARY,
+    FRAGMENTED,
+    BATCHED
+  }
+
+  private final Framing framing;
+  private final Set<WebSocket> listeners = ConcurrentHashMap.newKeySet();
+  private String heldBack = "";
+
+  PlantedServer(int port, Framing framing) {
+    super(
+        Ports.address(port),
+        1,
+        List.of(new Draft_6455(List.of(), List.of(new Protocol("chat.v1"), new Protocol("")))));
+    this.framing = framing;
+    setReuseAddr(true);
+    setTcpNoDelay(true);
+  }
+
+  public static void main(String[] arguments) {
+    new PlantedServer(Integer.parseInt(arguments[0]), Framing.valueOf(arguments[1])).run();
+  }
+
+  @Override
+  public void onOpen(WebSocket socket, ClientHandshake handshake) {
+    socket.send("welcome");
+    if (handshake.getResourceDescriptor().equals("/listen")) {
+      admit(socket);
+    }
+  }
+
+  @Override
+  public void onMessage(WebSocket socket, String text) {
+    List<String> texts = plant(text);
+    for (String frame :
+        framing == Framing.BATCHED ? List.of("[" + String.join(",", texts) + "]") : texts) {
+      listeners.stream().filter(WebSocket::isOpen).forEach(listener -> send(listener, frame));
+    }
+    socket.send("{\"ok\":true}");
+  }
+
+  @Override
+  public void onClose(WebSocket socket, int code, String reason, boolean remote) {
+    listeners.remove(socket);
+  }
+
+  @Override
+  public void onError(WebSocket socket, Exception failure) {
+    System.err.println(failure);
+  }
+
+  @Override
+  public void onStart() {}
+
+  void admit(WebSocket socket) {
+    listeners.add(socket);
+  }
+
+  List<String> plant(String text) {
+    Matcher marker = SEQUENCE.matcher(text);
+    int sequence = marker.find() ? Integer.parseInt(marker.group(1), 16) : 0;
+    if (sequence == 150) {
+      new CompletableFuture<>().completeOnTimeout(sequence, 1, SECONDS).join();
+    }
+    String earlier = heldBack;
+    heldBack = text;
+    return switch (sequence % 100) {
+      case 10, 30 -> List.of();
+      case 20 -> List.of(text, text);
+      case 31 -> List.of(text, earlier);
+      default -> List.of(text);
+    };
+  }
+
+  private void send(WebSocket listener, String frame) {
+    byte[] bytes = frame.getBytes(UTF_8);
+    switch (framing) {
+      case BINARY -> listener.send(bytes);
+      case FRAGMENTED -> {
+        // The cut goes through the marker.
+        listener.sendFragmentedFrame(Opcode.TEXT, ByteBuffer.wrap(Arrays.copyOf(bytes, 12)), false);
+        listener.sendFragmentedFrame(
+            Opcode.TEXT, ByteBuffer.wrap(Arrays.copyOfRange(bytes, 12, bytes.length)), true);
+      }
+      default -> listener.send(frame);
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package dev.fanoutbench.experiments.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.ClientTally;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Servers that the harness starts. */
+class StartedTargetTest extends TargetFixture {
+  private static final Map<String, Object> NODE_1 = Map.of("node", 1, "at", "500ms");
+
+  private String planted(PlantedServer.Framing framing) throws IOException {
+    return """
+        command: %s
+        subscribe: ws://127.0.0.1:{port}/listen
+        quiet: 200ms
+        publish:
+          via: socket
+          to: ws://127.0.0.1:{port}/publish
+          body: '{"text": "{payload}"}'
+          ack: '"ok":true'
+        """
+        .formatted(java(PlantedServer.class, "{port}", framing.name()));
+  }
+
+  private String ownNode(String rest) throws IOException {
+    return "command: %s\nsubscribe: ws://127.0.0.1:{port}/rooms/{room}\n%s"
+        .formatted(
+            java(
+                NodeCommand.class,
+                "--port={port}",
+                "--node-id={node_id}",
+                "--maxlen={maxlen}",
+                "--strategy=streams",
+                "--driver=jedis"),
+            rest);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void plantedFaultsAreCountedExactlyInAnyFraming(PlantedServer.Framing framing) throws Exception {
+    Measurement measured = run(SMALL, planted(framing));
+
+    assertThat(onlyRun(measured).clients())
+        .hasSize(5)
+        .extracting(ClientTally::tally)
+        .containsOnly(new Tally(300, 297, 3, 3, 3, 3, 0, 0, 0, 0, 0));
+    assertThat(measured.p99()).isGreaterThan(Duration.ofMillis(950));
+    assertThatThrownBy(measured::assertNoLoss)
+        .hasMessageContainingAll(
+            "server, seed 1: 15 lost, of 1500 owed, at 5 of 5 clients",
+            "client 4 in room-1: message 10 of publisher 0, due at 0.10 s (connected); message 110",
+            "report.html");
+    assertThatThrownBy(measured::assertNoDuplicates)
+        .hasMessageContaining("client 0 in room-1: message 20 ");
+    assertThatThrownBy(measured::assertInOrder)
+        .hasMessageContaining("client 0 in room-1: message 30 ");
+    assertThatThrownBy(() -> measured.assertP99AtMost(Duration.ofMillis(500)))
+        .hasMessageContaining("over 500ms");
+    assertThatThrownBy(measured::assertExpectations).hasMessageContaining("no expectation applies");
+  }
+
+  @Test
+  void aServerThatNeverAcknowledgesOwesWhatAnyClientSaw() throws Exception {
+    Run run =
+        onlyRun(
+            run(
+                SMALL.with("duration", "1s"),
+                planted(PlantedServer.Framing.TEXT).replaceFirst("ack: .*", "")));
+
+    assertThat(run.published().unknown()).isEqualTo(100);
+    assertThat(run.published().unknownUnseen()).isEqualTo(1);
+    assertThat(run.totals().owed()).isEqualTo(5 * 99);
+  }
+
+  @Test
+  void theProtocolOfTheBuiltInNodeResumes() throws Exception {
+    Measurement measured =
+        run(
+            SMALL.with("nodes", 2).withFault("kill-node", NODE_1),
+            ownNode("protocol: fanout-bench\n"));
+
+    measured.assertNoLoss().assertNoDuplicates().assertInOrder();
+    assertThat(onlyRun(measured).totals().reconnects()).isEqualTo(3);
+  }
+
+  @Test
+  void aPlainServerResumesByItsCursorAndTellsOfAGap() throws Exception {
+    String yaml =
+        ownNode(
+            """
+        publish: {via: stream}
+        resume:
+          cursor: '"id":"{cursor}"'
+          query: after
+          gap: '"type":"gap"'
+        """);
+    Scenario away =
+        SMALL
+            .with("rate", 400)
+            .withFault("drop-clients", Map.of("share", "40%", "at", "500ms", "for", "1s"));
+
+    run(away, yaml).assertNoLoss().assertNoDuplicates();
+    Run trimmed = onlyRun(run(away.with("maxlen", 10), yaml).assertNoSilentLoss());
+    assertThat(trimmed.loss().count(Cause.TRIMMED)).isPositive().isEqualTo(trimmed.totals().lost());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"kill-node", "stop-node"})
+  void signalsReachAServerBehindAScript(String fault) throws Exception {
+    Files.writeString(
+        folder.resolve("start.sh"),
+        "(\"$@\" --port={port} & echo $! >> pids)\nsleep 170 & echo $! >> pids\nwait\n");
+    String yaml =
+        """
+        command: %s
+        files: start.sh
+        subscribe: ws://127.0.0.1:{port}/rooms/{room}
+        protocol: fanout-bench
+        """
+            .formatted(
+                java(NodeCommand.class, "--strategy=streams", "--driver=jedis")
+                    .replaceFirst("\\[", "[sh, \"{dir}/start.sh\", "));
+
+    Run run = onlyRun(run(SMALL.withFault(fault, NODE_1), yaml));
+
+    assertThat(run.totals().disconnects()).isEqualTo(5);
+    assertThat(Files.readAllLines(folder.resolve("pids")))
+        .hasSize(4)
+        .noneMatch(
+            pid ->
+                ProcessHandle.of(Long.parseLong(pid))
+                    .flatMap(each -> each.info().command())
+                    .isPresent());
+  }
+
+  @Test
+  void aFailedStartQuotesTheLogWithoutSecrets() {
+    String yaml =
+        """
+        command: [sh, -c, 'echo "bad key $KEY for {port}"; exit 7']
+        env: {KEY: "${TOKEN}"}
+        subscribe: ws://127.0.0.1:{port}/
+        publish: {via: pubsub}
+        """;
+
+    assertThatThrownBy(() -> run(SMALL, yaml))
+        .hasMessageContainingAll(
+            "server: set-up failed at the step \"start\"", "with code 7", "bad key *** for");
+  }
+
+  @Test
+  void aUrlThatServesNoWebSocketFailsAtTheStepConnect() throws IOException {
+    String yaml =
+        ownNode("ready: http://127.0.0.1:{port2}/healthz\npublish: {via: stream}")
+            .replace("\"--driver=jedis\"", "\"--admin-port={port2}\"")
+            .replace(":{port}/", ":{port2}/");
+
+    assertThatThrownBy(() -> run(SMALL, yaml))
+        .hasMessageContainingAll(
+            "step \"connect\"",
+            "5 of 5 clients",
+            "404",
+            "called node-1 /rooms/room-1",
+            "Listening");
+  }
+
+  @Test
+  void aWrongProtocolFailsAtTheStepSubscribe() throws IOException {
+    String yaml =
+        planted(PlantedServer.Framing.TEXT)
+            .replaceFirst("(?s)publish:.*", "protocol: socket.io\npublish: {via: pubsub}");
+
+    assertThatThrownBy(() -> run(SMALL, yaml))
+        .hasMessageContainingAll("step \"subscribe\"", "received welcome");
+  }
+
+  @Test
+  void aWrongChannelFailsAtTheFirstProbe() {
+    assertThatThrownBy(() -> run(SMALL, ownNode("publish: {via: pubsub, to: other}")))
+        .hasMessageContainingAll(
+            "step \"first probe\"",
+            "clients 0, 1, 2, 3, 4 received no probe",
+            "received {\"type\":\"subscribed\"");
+  }
+}

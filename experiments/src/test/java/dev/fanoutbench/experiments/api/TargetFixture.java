@@ -1,0 +1,54 @@
+package dev.fanoutbench.experiments.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.testbed.process.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Target files in a folder of their own, and a small load. */
+abstract class TargetFixture {
+  /** 300 messages to 5 clients. */
+  static final Scenario SMALL =
+      Scenario.named("small")
+          .with("nodes", 1)
+          .with("clients", 5)
+          .with("rooms", 1)
+          .with("rate", 100)
+          .with("warmup", "0s")
+          .with("duration", Duration.ofSeconds(3));
+
+  @TempDir Path folder;
+
+  Target target(String yaml) throws IOException {
+    return Target.load(
+        Files.writeString(folder.resolve("server.yaml"), yaml), Map.of("TOKEN", "s3cret-token"));
+  }
+
+  Measurement run(Scenario scenario, String yaml) throws Exception {
+    return FanoutBench.savingTo(folder.resolve("results")).withTrace(1).run(scenario, target(yaml));
+  }
+
+  /** A command, as the YAML of a list. */
+  String java(Class<?> main, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>(Programs.java(main, 96, folder));
+    command.addAll(List.of(arguments));
+    return Json.MAPPER.writeValueAsString(command);
+  }
+
+  static Run onlyRun(Measurement measurement) throws IOException {
+    List<Run> runs = new ResultFolder(measurement.folder()).result().runs();
+    assertThat(runs).hasSize(1);
+    assertThat(measurement.valid()).as("valid, despite %s", runs.get(0).warnings()).isTrue();
+    return runs.get(0);
+  }
+}
