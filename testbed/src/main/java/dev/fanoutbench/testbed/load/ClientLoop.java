@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.fanoutbench.impl.socket.netty.Transport;
 import dev.fanoutbench.testbed.Remarks;
 import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
@@ -48,6 +49,8 @@ final class ClientLoop implements AutoCloseable {
     return new Bootstrap()
         .group(group)
         .channel(transport.channel())
+        // In a heap of up to 512 MB, the default allocator makes a new buffer for each large read.
+        .option(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
         .option(ChannelOption.TCP_NODELAY, true)
         .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
         .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)

@@ -18,6 +18,8 @@ public final class Envelope {
   private static final byte[] MESSAGE_WITHOUT_ID =
       "{\"type\":\"message\",\"data\":".getBytes(US_ASCII);
 
+  private static final byte[] ACK = "{\"type\":\"ack\"}".getBytes(US_ASCII);
+
   /** What a frame can say. Ranges of bytes are only valid during the call. */
   public interface Listener {
     void onSubscribed(@Nullable String cursor);
@@ -45,6 +47,8 @@ public final class Envelope {
       listener.onMessage(bytes, idTo, to);
     } else if (startsWith(bytes, from, to, MESSAGE_WITHOUT_ID)) {
       listener.onMessage(bytes, from + MESSAGE_WITHOUT_ID.length, to);
+    } else if (Arrays.equals(bytes, from, to, ACK, 0, ACK.length)) {
+      listener.onAnswer(Outcome.ACKNOWLEDGED);
     } else {
       readAsJson(bytes, from, to, listener);
     }
