@@ -10,6 +10,7 @@ import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.chaos.target.TargetFile;
+import dev.fanoutbench.testbed.protocol.Template;
 import dev.fanoutbench.testbed.redis.RedisSource;
 import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
@@ -85,11 +86,24 @@ class TargetFileTest {
       pubsub         | pubsub~protocol: mqtt | :5: unknown protocol "mqtt"
       pubsub         | socket~protocol: socket.io | :4: Socket.IO takes an event
       pubsub         | pubsub~resume: {cursor: x, query: a} | :5: write {cursor} once
+      pubsub         | pubsub~resume: {gap: "{room}"} | :5: {room} cannot be used here
       pubsub         | pubsub~headers: {Upgrade: x} | :5: this header cannot be set
       """)
   void aMistakeNamesItsLine(String right, String wrong, String message) {
     assertThatThrownBy(() -> read(STARTED.replace(right, wrong.replace('~', '\n'))))
         .hasMessageContaining("mine.yaml" + message);
+  }
+
+  @Test
+  void aFrameKeepsTheWhiteSpaceThatItQuotes() throws IOException {
+    assertThat(read(STARTED + "join: \"SUB {room}\\r\\n\"").wire().join())
+        .contains(Template.of("SUB {room}\r\n"));
+  }
+
+  @Test
+  void aNoBreakSpaceIsNamed() {
+    assertThatThrownBy(() -> read(STARTED.replace("command: ", "command:\u00a0")))
+        .hasMessageContaining("no-break space");
   }
 
   @Test

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.testbed.process.Ports;
 import dev.fanoutbench.testbed.process.Programs;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.Deployment;
@@ -215,5 +216,43 @@ class RunCommandTest {
                 assertThat(out.path().resolve(run.folder()).resolve("trace-client-0.jsonl"))
                     .content()
                     .contains("Zq"));
+  }
+
+  @Test
+  void aRunningServerThatTheRunHasStoppedIsStartedAgainOnCtrlC() throws Exception {
+    String port = "" + Ports.free();
+    try (Workspace workspace = new Workspace();
+        Deployment redis =
+            RedisSource.find(workspace, System.err::println)
+                .start(new RedisPlan(Topology.STANDALONE, false, Map.of()), workspace, folder);
+        Program node =
+            new Program(
+                folder,
+                "",
+                "node",
+                "--port",
+                port,
+                "--strategy",
+                "pubsub",
+                "--redis",
+                redis.url())) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> node.process.isAlive() && Ports.accepts(Integer.parseInt(port)));
+      Files.writeString(
+          folder.resolve("up.yaml"),
+          "urls: ws://127.0.0.1:"
+              + port
+              + "/rooms/{room}\nprotocol: fanout-bench\nstop: touch down\nstart: rm down");
+      Files.writeString(
+          folder.resolve("long.yaml"),
+          "{warmup: 0s, duration: 2m, load: {clients: 4}, faults: [{fault: stop-node, node: 1, at: 0s, down: 2m}]}");
+      try (Program program = Program.start(folder, "run long.yaml --target up.yaml")) {
+        await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(folder.resolve("down")));
+        program.process.destroy();
+        var unused = program.exitCode();
+        assertThat(folder.resolve("down")).as(program.err()).doesNotExist();
+      }
+    }
   }
 }

@@ -52,10 +52,12 @@ public final class GeneratorCheck {
       for (int i = 0; i < 3; i++) {
         var unused = generate(node, 2000);
       }
-      for (int rate : List.of(20, 1000, 4000)) {
+      for (int rate : List.of(20, 1000, 4000, 8000)) {
         List<Sample> samples = new ArrayList<>();
         List<Meter.Reading> readings = new ArrayList<>();
+        List<Meter.Reading> controls = new ArrayList<>();
         for (int pair = 0; pair < PAIRS; pair++) {
+          controls.add(meter.read(node, rate));
           samples.add(generate(node, rate));
           readings.add(meter.read(node, rate));
         }
@@ -64,10 +66,12 @@ public final class GeneratorCheck {
             rate,
             against(
                 median(samples, each -> each.latency.p50()),
-                median(readings, Meter.Reading::p50Ms)),
+                median(readings, Meter.Reading::p50Ms),
+                median(controls, Meter.Reading::p50Ms)),
             against(
                 median(samples, each -> each.latency.p99()),
-                median(readings, Meter.Reading::p99Ms)),
+                median(readings, Meter.Reading::p99Ms),
+                median(controls, Meter.Reading::p99Ms)),
             median(samples, Sample::framesPerCpuSecond),
             median(samples, Sample::bytesPerFrame));
       }
@@ -126,8 +130,13 @@ public final class GeneratorCheck {
     return SideBySide.median(all.stream().map(figure).toList());
   }
 
-  private static String against(double generatorMs, double meterMs) {
-    return "%.1f ms against the meter's %.1f (%+.0f%%)"
-        .formatted(generatorMs, meterMs, 100 * (generatorMs / meterMs - 1));
+  /** The control is the meter once more, and shows how much of a difference is noise. */
+  private static String against(double generatorMs, double meterMs, double controlMs) {
+    return "%.1f ms against the meter's %.1f (%+.0f%%; control %+.0f%%)"
+        .formatted(
+            generatorMs,
+            meterMs,
+            100 * (generatorMs / meterMs - 1),
+            100 * (controlMs / meterMs - 1));
   }
 }

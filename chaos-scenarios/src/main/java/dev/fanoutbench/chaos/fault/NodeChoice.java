@@ -112,7 +112,7 @@ record NodeChoice(String who, Duration over) {
     String who = Names.normal(text);
     if (!WORDS.contains(who) && !who.matches("[1-9]\\d{0,5}")) {
       throw new IllegalArgumentException(
-          Spelling.unknown("node", text, WORDS) + " Nodes are numbered from 1.");
+          Spelling.unknown("node", text, WORDS) + " (nodes are numbered from 1)");
     }
     return who;
   }

@@ -9,8 +9,16 @@ public sealed interface Item {
   /** As in {@code deploy.yaml:7} or {@code --rate}. */
   String place();
 
-  /** A single value, as it was typed. */
-  record Text(String place, String text) implements Item {}
+  /**
+   * A single value, as it was typed.
+   *
+   * @param exact with the white space at its ends
+   */
+  record Text(String place, String text, String exact) implements Item {
+    public Text(String place, String exact) {
+      this(place, exact.strip(), exact);
+    }
+  }
 
   /** A list. */
   record Sequence(String place, List<Item> items) implements Item {}

@@ -1,5 +1,7 @@
 package dev.fanoutbench.chaos.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,9 +78,14 @@ public final class YamlFile {
       }
       return file.item(root, 0);
     } catch (MarkedYAMLException e) {
+      boolean pasted = new String(bytes, UTF_8).contains(":\u00a0");
       throw new BadInput(
           file.place(e.getProblemMark()),
-          "not valid YAML: " + Objects.toString(e.getContext(), "here") + ", " + e.getProblem());
+          "not valid YAML: "
+              + Objects.toString(e.getContext(), "here")
+              + ", "
+              + e.getProblem()
+              + (pasted ? "; a colon in this file has a no-break space after it" : ""));
     } catch (YAMLException e) {
       throw new BadInput(
           name,
@@ -103,7 +110,7 @@ public final class YamlFile {
       return new Item.Mapping(place, entries(mapping, depth + 1));
     }
     return new Item.Text(
-        place, node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue().strip());
+        place, node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue());
   }
 
   private List<Item.Entry> entries(MappingNode mapping, int depth) {

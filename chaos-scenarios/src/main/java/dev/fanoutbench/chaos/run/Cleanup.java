@@ -2,7 +2,9 @@ package dev.fanoutbench.chaos.run;
 
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.watch.RedisView;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -15,44 +17,36 @@ final class Cleanup implements AutoCloseable {
   private final String redisUrl;
   private final List<String> keys;
   private final Runnable release;
-  private final Thread onExit = new Thread(this::clean, "fanout-cleanup");
+  private final Runnable forget;
 
   /** {@code release} lets go of the nodes and publishers, which would create the keys anew. */
-  Cleanup(String redisUrl, List<String> keys, Runnable release) {
+  Cleanup(Workspace workspace, String redisUrl, List<String> keys, Runnable release) {
     this.redisUrl = redisUrl;
     this.keys = keys;
     this.release = release;
-    Runtime.getRuntime().addShutdownHook(onExit);
+    this.forget = workspace.onShutdown(this::close);
   }
 
   @Override
   public void close() {
-    try {
-      clean();
+    try (Closeable last = this::removeKeys) {
+      release.run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     } finally {
-      forgetHook();
+      forget.run();
     }
   }
 
-  private void forgetHook() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(onExit);
-    } catch (IllegalStateException shuttingDown) {
-      // The hook is running, and finds nothing left to do.
-    }
-  }
-
-  private void clean() {
-    release.run();
+  private void removeKeys() throws SetupException {
     if (keys.isEmpty()) {
       return;
     }
     try (RedisView view = new RedisView(redisUrl)) {
       view.remove(keys);
     } catch (IOException | RedisFailure e) {
-      throw new UncheckedIOException(
-          new SetupException(
-              "cannot remove the run's keys, such as " + keys.get(0) + ": " + e.getMessage(), e));
+      throw new SetupException(
+          "cannot remove the run's keys, such as " + keys.get(0) + ": " + e.getMessage(), e);
     }
   }
 }

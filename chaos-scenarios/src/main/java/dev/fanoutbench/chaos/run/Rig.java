@@ -99,7 +99,9 @@ final class Rig implements AutoCloseable {
               .filter(room -> borrowed)
               .flatMap(room -> subject.keyOf(room).stream())
               .toList();
-      own(new Cleanup(redis.url(), keys, () -> writers.forEach(Runnable::run)), Cleanup::close);
+      own(
+          new Cleanup(workspace, redis.url(), keys, () -> writers.forEach(Runnable::run)),
+          Cleanup::close);
       fleet = new Fleet(hosting);
       fleet.grow(values.get(TopSection.NODES));
       venue =

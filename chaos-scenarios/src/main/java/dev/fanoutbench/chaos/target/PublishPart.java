@@ -16,7 +16,8 @@ import java.util.Optional;
 
 /** The part of a target file that says how messages get in. */
 final class PublishPart {
-  private static final List<String> KEYS = List.of("via", "to", "body", "field", "headers", "ack");
+  private static final List<String> KEYS =
+      List.of("via", "to", "body", "field", "headers", "ack", "error");
   private static final List<String> BODY_WORDS =
       List.of(Words.ROOM, Words.PAYLOAD, Words.PAYLOAD_STRING);
   private static final String RESERVED = "connection|content-length|expect|host|upgrade";
@@ -40,6 +41,9 @@ final class PublishPart {
                 fields.refuse("goes with \"via: " + Names.of(owner) + "\"", key);
               }
             });
+    if (fields.find("ack").isEmpty()) {
+      fields.refuse("needs \"ack\"", "error");
+    }
     if (protocol == WirePart.Kind.FANOUT_BENCH) {
       fields.refuse("is part of the protocol fanout-bench; leave it out", "ack");
     }
@@ -59,7 +63,8 @@ final class PublishPart {
         body,
         fields.find("field").map(Item::text).orElse(Keys.DATA),
         templates.headers(fields.find("headers"), RESERVED, words),
-        fields.find("ack").map(item -> new Literal(Templates.text(item))));
+        fields.find("ack").map(Templates::literal).map(Literal::new),
+        fields.find("error").map(Templates::literal).map(Literal::new));
   }
 
   private static Optional<Template> destination(
@@ -80,7 +85,7 @@ final class PublishPart {
   }
 
   private static Template body(Item item, Templates templates) {
-    Template typed = templates.read(item, BODY_WORDS);
+    Template typed = templates.frame(item, BODY_WORDS);
     if (Template.placeholdersIn(typed.text()).stream()
             .filter(word -> word.startsWith(Words.PAYLOAD))
             .count()

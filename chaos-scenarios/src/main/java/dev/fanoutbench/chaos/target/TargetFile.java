@@ -38,12 +38,13 @@ public final class TargetFile {
           "headers",
           "subprotocol",
           "join",
+          "auth",
           "ca",
           "resume",
           "publish");
   private static final Form<String> NAME = Forms.text(".{1,60}", "one line of up to 60 characters");
   private static final Form<Duration> WAIT =
-      Forms.duration(Duration.ofMillis(100), Duration.ofMinutes(2));
+      Forms.duration(Duration.ofMillis(100), Duration.ofHours(1));
   private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
   private static final Duration USUAL_QUIET = Duration.ofSeconds(2);
 
@@ -61,7 +62,7 @@ public final class TargetFile {
     Optional<Template> ready =
         fields
             .find("ready")
-            .filter(item -> !Templates.text(item).equalsIgnoreCase("port"))
+            .filter(item -> !Templates.text(item).strip().equalsIgnoreCase("port"))
             .map(item -> templates.url(item, "http", words));
     Publishing publishing = PublishPart.read(fields, templates, roomWords);
     return new Target(

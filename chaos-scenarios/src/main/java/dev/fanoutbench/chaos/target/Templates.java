@@ -59,7 +59,7 @@ final class Templates {
   /** Without quotes, YAML takes <code>{port}</code> for a mapping. */
   static String text(Item item) {
     if (!(item instanceof Item.Mapping mapping)) {
-      return item.text();
+      return item instanceof Item.Text single ? single.exact() : item.text();
     }
     if (mapping.entries().size() != 1 || !mapping.entries().get(0).value().isEmpty()) {
       throw item.error("expected a text here; put it in single quotes");
@@ -72,8 +72,11 @@ final class Templates {
     for (String typed : Template.placeholdersIn(text)) {
       if (!words.contains(typed) && ALL.stream().anyMatch(word -> Spelling.isSlip(typed, word))) {
         throw place.error(
-            ALL.contains(typed)
-                ? "{" + typed + "} cannot be used here, only {" + String.join("}, {", words) + "}"
+            ALL.contains(typed) || words.isEmpty()
+                ? "{"
+                    + typed
+                    + "} cannot be used here"
+                    + (words.isEmpty() ? "" : ", only {" + String.join("}, {", words) + "}")
                 : Spelling.unknown("placeholder", typed, words));
       }
     }
@@ -93,7 +96,22 @@ final class Templates {
         .toList();
   }
 
+  /** A text to look for in frames, in which nothing is filled in. */
+  static String literal(Item item, String... words) {
+    String text = withoutVariables(item, text(item), List.of(words)).text();
+    if (!Template.variablesIn(text).isEmpty()) {
+      throw item.error("a variable cannot be used here");
+    }
+    return text;
+  }
+
+  /** White space at its ends does not count. */
   Template read(Item item, List<String> words) {
+    Template exact = frame(item, words);
+    return new Template(exact.text().strip(), exact.variables());
+  }
+
+  Template frame(Item item, List<String> words) {
     String text = withoutVariables(item, text(item), words).text();
     Map<String, String> variables = new HashMap<>();
     for (String name : Template.variablesIn(text)) {
@@ -145,16 +163,21 @@ final class Templates {
     Map<String, Template> headers = new LinkedHashMap<>();
     for (Item.Entry entry : mapping.map(Item::entries).orElse(List.of())) {
       String name = entry.key().text();
-      Template value = read(entry.value(), words);
+
       if (!name.matches("[\\w.-]+") || name.matches("(?i)" + reserved)) {
         throw entry.key().error("this header cannot be set");
       }
-      if (!value.fill().matches("[\\t -~]*")) {
-        throw entry.key().error("the value of " + name + " must be one line of ASCII");
-      }
-      headers.put(name, value);
+      headers.put(name, headerValue(entry.value(), words));
     }
     return headers;
+  }
+
+  Template headerValue(Item item, List<String> words) {
+    Template value = read(item, words);
+    if (!value.fill().matches("[\\t -~]+")) {
+      throw item.error("a header's value must be one line of ASCII");
+    }
+    return value;
   }
 
   /** Of all that was read so far. */

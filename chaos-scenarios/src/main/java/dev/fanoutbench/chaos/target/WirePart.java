@@ -1,7 +1,8 @@
 package dev.fanoutbench.chaos.target;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.file.Form;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.file.Spelling;
@@ -28,7 +29,6 @@ final class WirePart {
   private static final String SUBPROTOCOL = "Sec-WebSocket-Protocol";
   private static final String RESERVED =
       "upgrade|connection|sec-websocket-(key|version|extensions)";
-  private static final Form<String> TOKEN = Forms.text("[!-~]+", "a name without spaces");
 
   /** The value of {@code protocol}. */
   enum Kind {
@@ -62,6 +62,9 @@ final class WirePart {
     if (kind != Kind.PLAIN) {
       fields.refuse("goes with \"protocol: plain\"; the others have their own", "resume");
     }
+    if (kind != Kind.SOCKET_IO) {
+      fields.refuse("goes with \"protocol: socket.io\"", "auth");
+    }
     Protocol protocol =
         switch (kind) {
           case PLAIN ->
@@ -70,15 +73,19 @@ final class WirePart {
                   .map(item -> plain(item, templates, words))
                   .orElse(new PlainProtocol(Optional.empty(), Optional.empty()));
           case FANOUT_BENCH -> new FanoutProtocol(false);
-          case SOCKET_IO -> new SocketIoProtocol();
+          case SOCKET_IO -> new SocketIoProtocol(auth(fields, templates));
           case NCHAN -> PlainProtocol.NCHAN;
         };
     Map<String, Template> headers = templates.headers(fields.find("headers"), RESERVED, words);
     fields
-        .find("subprotocol", TOKEN)
-        .or(() -> Optional.of(PlainProtocol.NCHAN_SUBPROTOCOL).filter(name -> kind == Kind.NCHAN))
-        .ifPresent(name -> headers.put(SUBPROTOCOL, Template.of(name)));
-    Optional<Template> join = fields.find("join").map(item -> templates.read(item, words));
+        .find("subprotocol")
+        .map(item -> templates.headerValue(item, words))
+        .or(
+            () ->
+                Optional.of(Template.of(PlainProtocol.NCHAN_SUBPROTOCOL))
+                    .filter(name -> kind == Kind.NCHAN))
+        .ifPresent(name -> headers.put(SUBPROTOCOL, name));
+    Optional<Template> join = fields.find("join").map(item -> templates.frame(item, words));
     if (!templates.needsTls()) {
       fields.refuse("is for wss:// and https://, which this file does not use", "ca");
     }
@@ -87,13 +94,19 @@ final class WirePart {
     return new Wire(protocol, headers, join, tls, templates.secrets());
   }
 
+  private static Map<String, Template> auth(Fields fields, Templates templates) {
+    return fields.find("auth").map(Item::entries).orElse(List.of()).stream()
+        .collect(
+            toMap(entry -> entry.key().text(), entry -> templates.read(entry.value(), List.of())));
+  }
+
   private static PlainProtocol plain(Item resume, Templates templates, List<String> words) {
     Fields fields = Fields.of(resume, List.of("cursor", "query", "frame", "gap"));
-    Optional<Literal> gap = fields.find("gap").map(item -> new Literal(Templates.text(item)));
+    Optional<Literal> gap = fields.find("gap").map(item -> new Literal(Templates.literal(item)));
     Optional<String> query =
         fields.find("query", Forms.text("[\\w.-]+", "the name of a parameter, such as after"));
     Optional<Template> frame =
-        fields.find("frame").map(item -> templates.read(item, Templates.and(words, Words.CURSOR)));
+        fields.find("frame").map(item -> templates.frame(item, Templates.and(words, Words.CURSOR)));
     if (query.isEmpty() && frame.isEmpty()) {
       fields.refuse("needs \"query\" or \"frame\", which says how it goes back", "cursor");
       return new PlainProtocol(Optional.empty(), gap);
@@ -105,7 +118,8 @@ final class WirePart {
     try {
       return new PlainProtocol(
           Optional.of(
-              new PlainProtocol.Resume(new CursorPattern(Templates.text(cursor)), query, frame)),
+              new PlainProtocol.Resume(
+                  new CursorPattern(Templates.literal(cursor, Words.CURSOR)), query, frame)),
           gap);
     } catch (BadInput placed) {
       throw placed;

@@ -1,6 +1,7 @@
 package dev.fanoutbench.experiments.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -22,15 +23,19 @@ class ExamplesTest {
     return Scenario.load(EXAMPLES.resolve("reference.yaml"));
   }
 
-  private static Run run(FanoutBench bench, Scenario scenario, String file) throws Exception {
+  private static Target installed(String file) throws IOException {
     Path target = EXAMPLES.resolve(file);
     Path needed =
         file.startsWith("nchan")
             ? Path.of("/usr/lib/nginx/modules/ngx_nchan_module.so")
             : target.resolveSibling("node_modules");
     assumeTrue(Files.exists(needed), "not installed: see the first line of " + target);
+    return Target.load(target);
+  }
+
+  private static Run run(FanoutBench bench, Scenario scenario, String file) throws Exception {
     return TargetFixture.onlyRun(
-        bench.run(scenario, Target.load(target)).assertExpectations().assertNoDuplicates());
+        bench.run(scenario, installed(file)).assertExpectations().assertNoDuplicates());
   }
 
   @ParameterizedTest
@@ -75,6 +80,16 @@ class ExamplesTest {
     Tally totals = run(bench, reference().with("maxlen", 10), "nchan/target.yaml").totals();
 
     assertThat(totals.lostSilently()).isPositive().isEqualTo(totals.lost());
+  }
+
+  @Test
+  void publishersThatCannotKeepUpOverHttpAreNotBlamedOnTheServer(FanoutBench bench)
+      throws Exception {
+    Scenario fast =
+        TargetFixture.SMALL.with("rate", 50_000).with("duration", "400ms").with("clients", 1);
+
+    assertThatThrownBy(bench.run(fast, installed("nchan/target.yaml"))::assertNoLoss)
+        .hasMessageContainingAll("not valid", "use more rooms or publishers");
   }
 
   @Test

@@ -20,9 +20,9 @@ import org.java_websocket.protocols.Protocol;
 import org.java_websocket.server.WebSocketServer;
 
 /**
- * A server of one room that passes on whatever is sent to /publish, as late as one message, and
- * misbehaves on purpose. Of every 100 messages it drops number 10, repeats number 20, and swaps
- * numbers 30 and 31. Before message 150 it stalls for a second.
+ * A server of one room that passes on whatever is sent to /publish, and misbehaves on purpose. Of
+ * every 100 messages it drops number 10, repeats number 20, and swaps numbers 30 and 31. Before
+ * message 150 it stalls for a second. It refuses message 5 if that starts with "picky".
  */
 class PlantedServer extends WebSocketServer {
   private static final Pattern SEQUENCE = Pattern.compile("Zq\\p{XDigit}{12}(\\p{XDigit}{7})");
@@ -62,6 +62,10 @@ class PlantedServer extends WebSocketServer {
 
   @Override
   public void onMessage(WebSocket socket, String text) {
+    if (text.startsWith("picky") && sequenceIn(text) == 5) {
+      socket.send("{\"refused\":true}");
+      return;
+    }
     List<String> texts = plant(text);
     for (String frame :
         framing == Framing.BATCHED ? List.of("[" + String.join(",", texts) + "]") : texts) {
@@ -88,8 +92,7 @@ class PlantedServer extends WebSocketServer {
   }
 
   List<String> plant(String text) {
-    Matcher marker = SEQUENCE.matcher(text);
-    int sequence = marker.find() ? Integer.parseInt(marker.group(1), 16) : 0;
+    int sequence = sequenceIn(text);
     if (sequence == 150) {
       new CompletableFuture<>().completeOnTimeout(sequence, 1, SECONDS).join();
     }
@@ -101,6 +104,11 @@ class PlantedServer extends WebSocketServer {
       case 31 -> List.of(text, earlier);
       default -> List.of(text);
     };
+  }
+
+  private static int sequenceIn(String text) {
+    Matcher marker = SEQUENCE.matcher(text);
+    return marker.find() ? Integer.parseInt(marker.group(1), 16) : 0;
   }
 
   private void send(WebSocket listener, String frame) {

@@ -86,6 +86,18 @@ class StartedTargetTest extends TargetFixture {
   }
 
   @Test
+  void aRefusedPublishIsNoLossAndAnUnexplainedOneSpoilsTheRun() throws Exception {
+    String yaml =
+        planted(PlantedServer.Framing.TEXT).replaceFirst("body: .*", "body: picky {payload}");
+    Scenario ten = SMALL.with("duration", "100ms");
+
+    Run told = onlyRun(run(ten, yaml + "  error: refused\n").assertNoLoss());
+    assertThat(told.published().failed()).isEqualTo(1);
+    assertThatThrownBy(run(ten, yaml)::assertNoLoss)
+        .hasMessageContainingAll("not valid", "publish.error");
+  }
+
+  @Test
   void theProtocolOfTheBuiltInNodeResumes() throws Exception {
     Measurement measured =
         run(

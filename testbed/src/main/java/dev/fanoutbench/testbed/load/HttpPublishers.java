@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
@@ -78,6 +79,11 @@ public final class HttpPublishers implements Publishers {
   }
 
   @Override
+  public double busyShare() {
+    return lines.stream().mapToDouble(line -> line.busyShare).max().orElse(0);
+  }
+
+  @Override
   public void close() {
     thread.shutdownNow();
   }
@@ -112,6 +118,9 @@ public final class HttpPublishers implements Publishers {
   private final class Line {
     private final int track;
     private final Deque<Post> posts = new ArrayDeque<>();
+    private final LongSummaryStatistics calmRequestNanos = new LongSummaryStatistics();
+    private long sentNanos;
+    private volatile double busyShare;
 
     Line(int track) {
       this.track = track;
@@ -125,6 +134,7 @@ public final class HttpPublishers implements Publishers {
     }
 
     private void sendFirst() {
+      sentNanos = venue.clock().nowNanos();
       List<Endpoint> live = venue.liveNodes().get();
       CompletableFuture<Outcome> outcome =
           live.isEmpty()
@@ -139,6 +149,15 @@ public final class HttpPublishers implements Publishers {
     }
 
     private void onSettled(Outcome outcome) {
+      if (sentNanos > 0 && venue.clock().isCalmSince(sentNanos)) {
+        calmRequestNanos.accept(venue.clock().nowNanos() - sentNanos);
+        busyShare =
+            Math.min(
+                1,
+                calmRequestNanos.getAverage()
+                    * venue.schedule().messagesIn(track)
+                    / venue.schedule().lengthNanos());
+      }
       settle(posts.remove(), outcome);
       if (!posts.isEmpty()) {
         sendFirst();

@@ -23,6 +23,7 @@ import org.HdrHistogram.Histogram;
 public final class Load implements AutoCloseable {
   private static final Duration SETTLE_TIMEOUT = Duration.ofSeconds(20);
   private static final double MAX_LAG_MS = 250;
+  private static final double NOTABLE_BUSY_SHARE = 0.5;
   private static final double MAX_BUSY_SHARE = 0.9;
 
   /** What the publishers and clients wrote down. */
@@ -92,13 +93,26 @@ public final class Load implements AutoCloseable {
               outcome -> publishes.settle(track, sequence, outcome, clock.nowNanos()));
         });
     clock.sleepUntil(schedule.lengthNanos());
-    return judged(new Generator(Latency.of(lag), busiest.share()));
+    double waitingShare = publishers.busyShare();
+    if (waitingShare > NOTABLE_BUSY_SHARE) {
+      venue
+          .remarks()
+          .warn(
+              "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
+    }
+    return judged(new Generator(Latency.of(lag), Math.max(busiest.share(), waitingShare)));
   }
 
   /** Waits for what is late, after all faults have healed, and then ends the load. */
   public Logs drain(Duration quiet) throws InterruptedException {
     if (!Waiting.until(SETTLE_TIMEOUT, publishes::isSettled)) {
       venue.remarks().warn("some publishes were never answered, and count as unknown");
+      if (publishers.guessesWhichIsAnswered()) {
+        venue
+            .remarks()
+            .spoil(
+                "acks may have gone to the wrong publishes; say what a refusal looks like, with publish.error");
+      }
     }
     probes.close(quiet);
     List<ClientLog> clients = audience.dismiss();
@@ -137,7 +151,7 @@ public final class Load implements AutoCloseable {
       venue
           .remarks()
           .spoil(
-              "the generator saturated: one of its threads was busy "
+              "the generator saturated: one of its threads or publishers was busy "
                   + Math.round(100 * generator.busyShare())
                   + "% of the time");
     }

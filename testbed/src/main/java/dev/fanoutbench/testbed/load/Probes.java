@@ -51,7 +51,7 @@ final class Probes {
           probed.negate(), "received no probe in " + Units.format(OPENING_TIMEOUT) + ": " + cause);
     }
     if (venue.wire().protocol().promisesCursors()) {
-      refuse(client -> !client.hasCursor(), "found no cursor in the frame of a message");
+      refuse(client -> !client.hasSoundCursor(), "found no cursor in the frame of a message");
     }
   }
 

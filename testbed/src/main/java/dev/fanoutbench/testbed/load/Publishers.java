@@ -14,6 +14,16 @@ public interface Publishers extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Whether answers go by their order alone, so that a missing one shifts all after it. */
+  default boolean guessesWhichIsAnswered() {
+    return false;
+  }
+
+  /** The highest share of its time that one of them needs, where it has to wait for answers. */
+  default double busyShare() {
+    return 0;
+  }
+
   @Override
   void close();
 }

@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param field that of a stream's entry
  * @param headers those of an HTTP request
  * @param ack what a frame contains that acknowledges the oldest open publish on its socket
+ * @param error what a frame contains that refuses it
  */
 public record Publishing(
     Via via,
@@ -22,7 +23,8 @@ public record Publishing(
     Template body,
     String field,
     Map<String, Template> headers,
-    Optional<Literal> ack) {
+    Optional<Literal> ack,
+    Optional<Literal> error) {
   /** Through the sockets of built-in nodes. */
   public static final Publishing BUILT_IN =
       new Publishing(
@@ -31,6 +33,7 @@ public record Publishing(
           Template.of("{payload}"),
           Keys.DATA,
           Map.of(),
+          Optional.empty(),
           Optional.empty());
 
   /** PUBLISH, XADD, a WebSocket frame or an HTTP POST. */

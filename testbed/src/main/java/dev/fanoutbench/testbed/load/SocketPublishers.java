@@ -55,6 +55,11 @@ public final class SocketPublishers implements Publishers {
   }
 
   @Override
+  public boolean guessesWhichIsAnswered() {
+    return publishing.ack().isPresent();
+  }
+
+  @Override
   public void close() {
     loop.post(() -> senders.forEach(Caller::leave));
     loop.close();
@@ -119,9 +124,17 @@ public final class SocketPublishers implements Publishers {
     @Override
     public void onData(byte[] bytes, int from, int to) {
       super.onData(bytes, from, to);
-      Literal ack = publishing.ack().orElse(null);
-      for (int at = from; ack != null && (at = ack.first(bytes, at, to)) >= 0; at += ack.length()) {
-        onAnswer(Outcome.ACKNOWLEDGED);
+      for (int at = from; publishing.ack().isPresent() && at < to; ) {
+        Literal ack = publishing.ack().get();
+        if (publishing.error().isPresent() && publishing.error().get().isAt(bytes, at, to)) {
+          onAnswer(Outcome.FAILED);
+          at += publishing.error().get().length();
+        } else if (ack.isAt(bytes, at, to)) {
+          onAnswer(Outcome.ACKNOWLEDGED);
+          at += ack.length();
+        } else {
+          at++;
+        }
       }
     }
 

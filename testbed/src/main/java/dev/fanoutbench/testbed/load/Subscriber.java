@@ -51,8 +51,9 @@ final class Subscriber extends Caller {
     return activeNanos;
   }
 
-  boolean hasCursor() {
-    return cursorLength > 0;
+  /** One that takes in the message is cut wrongly. */
+  boolean hasSoundCursor() {
+    return cursorLength > 0 && findMarker(cursor, 0, cursorLength) < 0;
   }
 
   /** Closes the log: the end of a run is no disconnect. */
@@ -131,6 +132,6 @@ final class Subscriber extends Caller {
   }
 
   private boolean resuming() {
-    return hasCursor() && resumes();
+    return cursorLength > 0 && resumes();
   }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,8 +33,9 @@ public final class Workspace implements AutoCloseable {
   private final Path folder;
   private final Process reaper;
   private final PrintStream toReaper;
-  private final Thread shutdownHook = new Thread(this::reap, "fanout-reaper");
+  private final Thread shutdownHook = new Thread(this::shutDown, "fanout-reaper");
   private final Set<Process> running = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> lastActions = ConcurrentHashMap.newKeySet();
   private boolean reaped;
 
   public Workspace() throws IOException {
@@ -128,6 +130,14 @@ public final class Workspace implements AutoCloseable {
     return process;
   }
 
+  /**
+   * On Ctrl-C, the action runs while it can still start processes. Running the result withdraws it.
+   */
+  public Runnable onShutdown(Runnable action) {
+    lastActions.add(action);
+    return () -> lastActions.remove(action);
+  }
+
   @Override
   public void close() {
     reap();
@@ -135,6 +145,16 @@ public final class Workspace implements AutoCloseable {
       Runtime.getRuntime().removeShutdownHook(shutdownHook);
     } catch (IllegalStateException shuttingDown) {
       // The hook is running, and finds nothing left to do.
+    }
+  }
+
+  private void shutDown() {
+    try {
+      lastActions.forEach(Runnable::run);
+    } catch (UncheckedIOException e) {
+      System.err.println("fanout-bench: " + requireNonNull(e.getCause()).getMessage());
+    } finally {
+      reap();
     }
   }
 

@@ -6,13 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the cursor stands in a frame, as in {@code "id":"{cursor}"}. With nothing before it, it
- * starts a line; with nothing after it, it ends one. The last one in a frame counts.
+ * starts a line; with nothing after it, it ends one, or a JSON value. The last one in a frame
+ * counts.
  */
 public final class CursorPattern {
   private static final Literal LINE_END = new Literal("\n");
 
   private final @Nullable Literal before;
   private final @Nullable Literal after;
+  private final String ends;
 
   public CursorPattern(String pattern) {
     String[] parts = pattern.split("\\{" + Words.CURSOR + "}", -1);
@@ -22,6 +24,7 @@ public final class CursorPattern {
     }
     before = parts[0].isEmpty() ? null : new Literal(parts[0]);
     after = parts[1].isEmpty() ? null : new Literal(parts[1]);
+    ends = parts[0].strip().endsWith("\":") ? "\r\n,}] " : "\r\n";
   }
 
   void read(byte[] bytes, int from, int to, Envelope.Listener listener) {
@@ -34,15 +37,15 @@ public final class CursorPattern {
       start = at < 0 ? -1 : Math.max(from, LINE_END.last(bytes, from, at) + 1);
     }
     int end =
-        start < 0 ? -1 : after == null ? lineEnd(bytes, start, to) : after.first(bytes, start, to);
+        start < 0 ? -1 : after == null ? openEnd(bytes, start, to) : after.first(bytes, start, to);
     if (end > start) {
       listener.onId(bytes, start, end);
     }
   }
 
-  private static int lineEnd(byte[] bytes, int from, int to) {
+  private int openEnd(byte[] bytes, int from, int to) {
     int at = from;
-    while (at < to && bytes[at] != '\n' && bytes[at] != '\r') {
+    while (at < to && ends.indexOf(bytes[at]) < 0) {
       at++;
     }
     return at;

@@ -16,6 +16,7 @@ import java.util.Map;
  */
 public record FanoutProtocol(boolean strict) implements Protocol {
   private static final Literal USUAL_START = new Literal("{\"type\":\"message\",\"id\":\"");
+  private static final Literal QUOTE = new Literal("\"");
   private static final Literal NEXT_OBJECT = new Literal("\"type\"");
 
   @Override
@@ -44,8 +45,12 @@ public record FanoutProtocol(boolean strict) implements Protocol {
 
       @Override
       public void onData(byte[] bytes, int from, int to) {
-        if (strict || isOneUsualMessage(bytes, from, to)) {
+        if (strict) {
           Envelope.read(bytes, from, to, party);
+        } else if (isOneUsualMessage(bytes, from, to)) {
+          int idFrom = from + USUAL_START.length();
+          party.onId(bytes, idFrom, Math.max(idFrom, QUOTE.first(bytes, idFrom, to)));
+          party.onMessages(bytes, idFrom, to);
         } else {
           readLeniently(bytes, from, to, party);
         }

@@ -6,10 +6,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fanoutbench.reports.files.Json;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Socket.IO 3 and 4 on a WebSocket, in the main namespace, with connection state recovery. */
-public record SocketIoProtocol() implements Protocol {
+/**
+ * Socket.IO 3 and 4 on a WebSocket, in the main namespace, with connection state recovery.
+ *
+ * @param auth what the server finds in {@code handshake.auth}
+ */
+public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
   /** How the frame of an event starts. */
   public static final String EVENT_START = "42";
 
@@ -22,7 +27,7 @@ public record SocketIoProtocol() implements Protocol {
     return new Session(party);
   }
 
-  private static final class Session implements Conversation {
+  private final class Session implements Conversation {
     private final Party party;
 
     /** The private ID under which the server keeps the session; none without recovery. */
@@ -52,7 +57,7 @@ public record SocketIoProtocol() implements Protocol {
       }
       String packet = new String(bytes, from, to - from, UTF_8);
       if (packet.startsWith("0{")) {
-        party.send("40" + recovery());
+        party.send("40" + credentials());
       } else if (packet.equals("2")) {
         party.send("3");
       } else if (packet.startsWith("40{")) {
@@ -62,12 +67,14 @@ public record SocketIoProtocol() implements Protocol {
       }
     }
 
-    private String recovery() {
-      if (pid == null) {
-        return "";
+    private String credentials() {
+      ObjectNode all = Json.MAPPER.createObjectNode();
+      auth.forEach((name, value) -> all.put(name, value.fill()));
+      if (pid != null) {
+        all.put("pid", pid);
+        Optional.ofNullable(party.cursor()).ifPresent(offset -> all.put("offset", offset));
       }
-      ObjectNode session = Json.MAPPER.createObjectNode().put("pid", pid);
-      return (party.cursor() == null ? session : session.put("offset", party.cursor())).toString();
+      return all.isEmpty() ? "" : all.toString();
     }
 
     /** Replayed events come before the answer that connects. */

@@ -18,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RunningHosting extends TargetHosting {
   private final Target.Running running;
   private final List<RunningHost> hosts = new CopyOnWriteArrayList<>();
+  private volatile boolean ended;
 
   RunningHosting(
       Target target, Target.Running running, Workspace workspace, Network network, Path logs) {
@@ -58,8 +60,18 @@ final class RunningHosting extends TargetHosting {
 
   @Override
   void end() throws IOException {
+    ended = true;
+    List<String> failures = new ArrayList<>();
     for (RunningHost host : hosts) {
-      host.restore();
+      try {
+        host.restore();
+      } catch (IOException e) {
+        failures.add(String.valueOf(e.getMessage()));
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw new SetupException(
+          secrets().hide("a server may still be down: " + String.join("; ", failures)));
     }
   }
 
@@ -89,8 +101,8 @@ final class RunningHosting extends TargetHosting {
     }
 
     @Override
-    public void launch(String name, Optional<Strategy> strategy) throws IOException {
-      if (stopped && !running.start().isEmpty()) {
+    public synchronized void launch(String name, Optional<Strategy> strategy) throws IOException {
+      if (stopped && task == null && !running.start().isEmpty()) {
         begin("start", running.start(), target.readyTimeout());
       }
     }
@@ -137,10 +149,12 @@ final class RunningHosting extends TargetHosting {
     }
 
     /** Starts the node again, if the run ends while it is stopped. */
-    void restore() throws IOException {
+    synchronized void restore() throws IOException {
       Task unfinished = task;
       if (unfinished != null) {
-        unfinished.process.awaitExit(unfinished.timeout);
+        boolean succeeded =
+            unfinished.process.awaitExit(unfinished.timeout).equals(OptionalInt.of(0));
+        stopped &= !(succeeded && unfinished.name.equals("start"));
         task = null;
       }
       launch(endpoint.name(), Optional.empty());
@@ -148,7 +162,10 @@ final class RunningHosting extends TargetHosting {
       finishTask();
     }
 
-    private void end(String how) throws IOException {
+    private synchronized void end(String how) throws IOException {
+      if (ended) {
+        throw new SetupException("the run is over");
+      }
       stopped = true;
       begin(how, how.equals("kill") ? running.kill() : running.stop(), target.stopTimeout());
     }
@@ -164,14 +181,21 @@ final class RunningHosting extends TargetHosting {
       task = new Task(name, process, timeout);
     }
 
+    private synchronized void forget(Task finished) {
+      task = finished.equals(task) ? null : task;
+    }
+
     private void finishTask() throws SetupException {
       Task open = task;
       if (open == null) {
         return;
       }
       OptionalInt code = open.process.awaitExit(open.timeout);
+      if (Thread.currentThread().isInterrupted()) {
+        throw new SetupException("the run is over");
+      }
       open.process.kill();
-      task = null;
+      forget(open);
       if (!code.equals(OptionalInt.of(0))) {
         throw new SetupException(
             "the %s command of %s %s: %s"

@@ -126,7 +126,9 @@ final class StartedHosting extends TargetHosting {
       if (failure.isPresent()) {
         boolean leftQuietly = process().awaitExit(Duration.ZERO).equals(OptionalInt.of(0));
         String why =
-            leftQuietly ? "the command must stay in the foreground" : readiness.lastAnswer();
+            leftQuietly
+                ? "the command must stay in the foreground; if it left a daemon behind, end that yourself"
+                : readiness.lastAnswer();
         throw Step.START.failed(failure.get() + (why.isEmpty() ? "" : "; " + why));
       }
     }

@@ -65,12 +65,16 @@ abstract class TargetHosting implements Hosting {
     }
   }
 
+  final Secrets secrets() {
+    return target.secrets(network.directRedisUrl());
+  }
+
   static List<String> fill(List<Template> command, Map<String, String> words) {
     return command.stream().map(word -> word.fill(words)).toList();
   }
 
   private void hideSecrets() throws IOException {
-    Secrets secrets = target.secrets(network.directRedisUrl());
+    Secrets secrets = secrets();
     for (Path log : secrets.values().isEmpty() ? Set.<Path>of() : written) {
       Path clean = log.resolveSibling(log.getFileName() + ".clean");
       try (var in = new BufferedReader(new InputStreamReader(Files.newInputStream(log), UTF_8));
