@@ -127,6 +127,28 @@ class GroupTest extends NodeFixture {
   }
 
   @Test
+  void anEntryThatIsAcknowledgedWhileItsClaimIsOnItsWayIsNotSentAgain() throws Exception {
+    useOwnRedis();
+    Proxy proxy = proxyToRedis();
+    Peer peer =
+        join(start(combination.node(url(proxy)).nodeId("a").claimIdle(Duration.ofMillis(500))));
+    long claims = redis.calls("xautoclaim");
+    String large = "x".repeat(150_000);
+    // The claim's reply takes 1.5 s, and the XACK is tried again every second.
+    redis.call("ACL", "SETUSER", "default", "-xack");
+    peer.send(large);
+    assertThat(peer.next()).isEqualTo(large);
+    proxy.change(link -> link.withBandwidth(100_000));
+
+    eventually().until(() -> redis.calls("xautoclaim") > claims);
+    redis.call("ACL", "SETUSER", "default", "+xack");
+    awaitNothingPending();
+    peer.send("next");
+
+    assertThat(peer.next()).hasSize(4).isEqualTo("next");
+  }
+
+  @Test
   void entriesAreAcknowledgedInBatches() throws Exception {
     useOwnRedis();
     Peer peer = join(start(node("a")));

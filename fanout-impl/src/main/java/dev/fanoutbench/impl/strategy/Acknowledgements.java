@@ -29,6 +29,11 @@ final class Acknowledgements {
   private List<String> sent = new ArrayList<>();
   private boolean underWay;
 
+  /** What was acknowledged during {@link #whileRereading}. */
+  private final Set<String> justAcknowledged = new HashSet<>();
+
+  private boolean rereading;
+
   Acknowledgements(Pipeline chores, String key, Group group, Metrics metrics) {
     this.chores = chores;
     this.key = key;
@@ -38,13 +43,26 @@ final class Acknowledgements {
 
   /** Records an entry as taken. False if it already is, and so must not be sent again. */
   synchronized boolean expect(String id) {
-    boolean fresh = taken.add(id);
+    boolean fresh = !justAcknowledged.contains(id) && taken.add(id);
     pending.set(taken.size());
     return fresh;
   }
 
   synchronized boolean knows(String id) {
-    return taken.contains(id);
+    return taken.contains(id) || justAcknowledged.contains(id);
+  }
+
+  /**
+   * Runs reads of pending entries. Redis may answer one before an XACK whose reply arrives first,
+   * so what is acknowledged meanwhile stays known until they are done.
+   */
+  void whileRereading(Runnable reads) {
+    setRereading(true);
+    try {
+      reads.run();
+    } finally {
+      setRereading(false);
+    }
   }
 
   /** Acknowledges entries that went out to the clients, and any whose acknowledgement failed. */
@@ -75,10 +93,18 @@ final class Acknowledgements {
     pending.close();
   }
 
+  private synchronized void setRereading(boolean on) {
+    rereading = on;
+    justAcknowledged.clear();
+  }
+
   private synchronized void answered(List<String> batch, Reply reply) {
     underWay = false;
     if (reply.succeeded() || sent.size() + batch.size() > MAX_REMEMBERED) {
       batch.forEach(taken::remove);
+      if (rereading && justAcknowledged.size() < MAX_REMEMBERED) {
+        justAcknowledged.addAll(batch);
+      }
       pending.set(taken.size());
       send(List.of());
     } else {

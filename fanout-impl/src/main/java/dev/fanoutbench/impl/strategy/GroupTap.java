@@ -81,9 +81,13 @@ final class GroupTap extends Tap {
   void prepare(Session session) {
     StreamInfo stream = StreamInfo.ensure(session, key);
     join(session, stream);
-    // What Redis handed to this consumer and it never saw: before a restart, or in a lost reply.
-    drain(session, opened ? requireNonNull(position) : EntryId.ZERO);
-    claim(session);
+    acknowledgements.whileRereading(
+        () -> {
+          // What Redis handed to this consumer and it never saw: before a restart, or in a lost
+          // reply.
+          drain(session, opened ? requireNonNull(position) : EntryId.ZERO);
+          claim(session);
+        });
     if (!opened) {
       workOffBacklog(session, stream.lastId());
       opened = true;
