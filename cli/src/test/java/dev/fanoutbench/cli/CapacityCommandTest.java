@@ -51,8 +51,9 @@ class CapacityCommandTest {
       program.assertExit(1);
       assertThat(capacity().hasNonNull("held")).isFalse();
       assertThat(capacity().get("curve"))
-          .extracting(point -> point.get("flaw").asText())
-          .containsExactly("p99 too high", "p99 too high");
+          .allMatch(point -> point.get("flaw").asText().equals("p99 too high"))
+          .extracting(point -> point.get("rate").asDouble())
+          .containsExactly(1.0, 1.0, 4.0, 4.0);
     }
   }
 }

@@ -36,7 +36,7 @@ public final class CapacitySearch {
   private static final int CONFIRMATION_LENGTH = 3;
 
   /** About how many runs a search takes, for the progress shown. */
-  private static final int USUAL_RUNS = 8;
+  private static final int USUAL_RUNS = 11;
 
   private final Lab lab;
   private final Duration maxP99;
@@ -139,10 +139,11 @@ public final class CapacitySearch {
 
   private Capacity capacity(Lane lane) {
     boolean held = lane.last().flaw().isEmpty();
+    double heldRate = held ? lane.last().rate() : 0;
     // With no failure to learn from, the search has met the generator's limit on rate.
     Capacity.Limit limit =
         lane.probes.stream()
-            .filter(probe -> probe.flaw().isPresent())
+            .filter(probe -> probe.flaw().isPresent() && probe.rate() > heldRate)
             .min(comparingDouble(Probe::rate))
             .map(probe -> probe.limit(lab.workspace().cores()))
             .orElse(Capacity.Limit.GENERATOR);

@@ -5,6 +5,9 @@ import java.util.Optional;
 /**
  * Chooses the rates to try: up or down by a factor until one holds and one does not, then between
  * the two, and last a longer run at the best. If that fails, it steps down.
+ *
+ * <p>A short run that fails gets a second try. The search never returns above a rate that failed,
+ * so one stall of the machine could otherwise cut the result to a fraction.
  */
 final class RateSearch {
   private static final double STRIDE = 4;
@@ -19,6 +22,7 @@ final class RateSearch {
   private double held;
   private double failed = Double.POSITIVE_INFINITY;
   private int confirmations;
+  private boolean secondTry;
   private Optional<Step> next;
 
   RateSearch(double first, double highest) {
@@ -37,6 +41,10 @@ final class RateSearch {
       double lower = Math.floor(step.rate / PRECISION);
       boolean over = holds || ++confirmations == MAX_CONFIRMATIONS || lower < LOWEST;
       next = over ? Optional.empty() : Optional.of(new Step(lower, true));
+      return;
+    }
+    secondTry = !holds && !secondTry;
+    if (secondTry) {
       return;
     }
     held = holds ? step.rate : held;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +17,7 @@ class RateSearchTest {
     while (search.next().isPresent()) {
       steps.add(search.next().orElseThrow());
       search.record(holds.test(steps.get(steps.size() - 1)));
-      assertThat(steps).hasSizeLessThan(20);
+      assertThat(steps).hasSizeLessThan(25);
     }
     return steps;
   }
@@ -34,6 +35,17 @@ class RateSearchTest {
   }
 
   @Test
+  void findsTheSameRateWhicheverShortRunAStallSpoils() {
+    List<RateSearch.Step> calm = steps(1000, 1e6, step -> step.rate() <= 50_000);
+    for (int spoiled = 0; spoiled < calm.size() - 1; spoiled++) {
+      AtomicInteger runsToStall = new AtomicInteger(spoiled);
+      assertThat(
+              steps(1000, 1e6, step -> runsToStall.getAndDecrement() != 0 && step.rate() <= 50_000))
+          .endsWith(calm.get(calm.size() - 1));
+    }
+  }
+
+  @Test
   void stepsDownUntilALongerRunHolds() {
     assertThat(steps(1000, 1000, step -> !step.confirming() || step.rate() < 800))
         .extracting(RateSearch.Step::rate)
@@ -44,7 +56,7 @@ class RateSearchTest {
   void givesUpWhenNothingHolds() {
     assertThat(steps(16, 1000, step -> false))
         .extracting(RateSearch.Step::rate)
-        .containsExactly(16.0, 4.0, 1.0);
+        .containsExactly(16.0, 16.0, 4.0, 4.0, 1.0, 1.0);
   }
 
   @Test
