@@ -18,16 +18,20 @@ public final class SideBySide {
   private static final int STRIDE = 4;
   private static final double PRECISION = 1.1;
 
-  private final Stand.Server server;
+  private final Stand stand;
   private final Meter meter;
   private final List<Double> lowRateP50sMs = new ArrayList<>();
+  private final List<String> breakdowns = new ArrayList<>();
+  private Stand.Server server;
   private int held;
   private int failed = Integer.MAX_VALUE;
   private double heldP99Ms = Double.NaN;
 
-  private SideBySide(Stand.Server server, Meter meter) {
-    this.server = server;
+  private SideBySide(Stand stand, String name, Meter meter)
+      throws IOException, InterruptedException {
+    this.stand = stand;
     this.meter = meter;
+    server = stand.start(name);
   }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -40,7 +44,7 @@ public final class SideBySide {
       Meter meter = new Meter(stand.workspace, clients, rooms);
       List<SideBySide> all = new ArrayList<>();
       for (String name : (names.isEmpty() ? SERVERS : names).split(",", -1)) {
-        all.add(new SideBySide(stand.start(name), meter));
+        all.add(new SideBySide(stand, name, meter));
       }
       while (!all.stream().allMatch(SideBySide::isSettled)) {
         for (SideBySide each : all) {
@@ -87,8 +91,17 @@ public final class SideBySide {
     return Math.max(held + 1, (int) Math.sqrt(floor * failed));
   }
 
+  /** A server that crashes or refuses clients has not held the rate, and is started anew. */
   private boolean holds(int rate) throws IOException, InterruptedException {
-    Meter.Reading reading = meter.read(server, rate);
+    Meter.Reading reading;
+    try {
+      reading = meter.read(server, rate);
+    } catch (IOException failure) {
+      breakdowns.add("%s at %,d: %s".formatted(server.name(), rate, failure.getMessage()));
+      server.process().kill();
+      server = stand.start(server.name());
+      return false;
+    }
     System.err.printf("%s at %,d: %s%n", server.name(), rate, reading);
     boolean holds = reading.complete() && reading.p99Ms() <= MAX_P99_MS;
     heldP99Ms = holds ? reading.p99Ms() : heldP99Ms;
@@ -117,5 +130,6 @@ public final class SideBySide {
           median(each.lowRateP50sMs),
           median(each.lowRateP50sMs) / median(first.lowRateP50sMs));
     }
+    all.forEach(each -> each.breakdowns.forEach(System.out::println));
   }
 }
