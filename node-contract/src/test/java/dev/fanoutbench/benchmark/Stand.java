@@ -26,6 +26,7 @@ import java.util.Map;
  */
 final class Stand implements AutoCloseable {
   private static final int HEAP_MEGABYTES = 256;
+  private static final Duration SETTLING = Duration.ofSeconds(1);
   private static final Duration IDLE_SPELL = Duration.ofMillis(200);
   private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
 
@@ -114,6 +115,8 @@ final class Stand implements AutoCloseable {
             Map.of("REDIS_URL", redis.url()),
             folder.resolve("log"));
     process.awaitReady(() -> Ports.accepts(port));
+    // Nchan listens at once, but answers 503 until it has reached Redis.
+    Thread.sleep(SETTLING.toMillis());
     return new Server(name, port, process, redis);
   }
 
