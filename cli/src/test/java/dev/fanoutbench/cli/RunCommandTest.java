@@ -36,6 +36,12 @@ class RunCommandTest {
 
   @TempDir Path folder;
 
+  private Deployment startRedis(Workspace workspace, Map<String, String> settings)
+      throws Exception {
+    return RedisSource.find(workspace, System.err::println)
+        .start(new RedisPlan(Topology.STANDALONE, false, settings), workspace, folder);
+  }
+
   private JsonNode result() throws IOException {
     return Json.MAPPER.readTree(folder.resolve("out/result.json").toFile());
   }
@@ -112,10 +118,8 @@ class RunCommandTest {
 
   @Test
   void aNodeThatDiesUnaskedMakesTheRunInvalid() throws Exception {
-    RedisPlan plan = new RedisPlan(Topology.STANDALONE, false, Map.of());
     try (Workspace workspace = new Workspace();
-        Deployment redis =
-            RedisSource.find(workspace, System.err::println).start(plan, workspace, folder);
+        Deployment redis = startRedis(workspace, Map.of());
         Program program =
             Program.start(
                 folder,
@@ -136,10 +140,8 @@ class RunCommandTest {
 
   @Test
   void somebodyElsesRedisIsLeftAsItWasAndItsPasswordIsKeptSecret() throws Exception {
-    RedisPlan plan = new RedisPlan(Topology.STANDALONE, false, Map.of("requirepass", "s3cret"));
     try (Workspace workspace = new Workspace();
-        Deployment redis =
-            RedisSource.find(workspace, System.err::println).start(plan, workspace, folder)) {
+        Deployment redis = startRedis(workspace, Map.of("requirepass", "s3cret"))) {
       RedisServer server = redis.servers().get(0);
       server.call("SET", "ws:room:room-1", "theirs").check();
       String url = "redis://:s3cret@" + server.address();
@@ -222,9 +224,7 @@ class RunCommandTest {
   void aRunningServerThatTheRunHasStoppedIsStartedAgainOnCtrlC() throws Exception {
     String port = "" + Ports.free();
     try (Workspace workspace = new Workspace();
-        Deployment redis =
-            RedisSource.find(workspace, System.err::println)
-                .start(new RedisPlan(Topology.STANDALONE, false, Map.of()), workspace, folder);
+        Deployment redis = startRedis(workspace, Map.of());
         Program node =
             new Program(
                 folder,

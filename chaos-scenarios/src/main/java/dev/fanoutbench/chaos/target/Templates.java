@@ -71,16 +71,20 @@ final class Templates {
   static Template withoutVariables(Item place, String text, List<String> words) {
     for (String typed : Template.placeholdersIn(text)) {
       if (!words.contains(typed) && ALL.stream().anyMatch(word -> Spelling.isSlip(typed, word))) {
-        throw place.error(
-            ALL.contains(typed) || words.isEmpty()
-                ? "{"
-                    + typed
-                    + "} cannot be used here"
-                    + (words.isEmpty() ? "" : ", only {" + String.join("}, {", words) + "}")
-                : Spelling.unknown("placeholder", typed, words));
+        throw place.error(whyRefused(typed, words));
       }
     }
     return Template.of(text);
+  }
+
+  private static String whyRefused(String typed, List<String> words) {
+    String misplaced = "{" + typed + "} cannot be used here";
+    if (words.isEmpty()) {
+      return misplaced;
+    }
+    return ALL.contains(typed)
+        ? misplaced + ", only {" + String.join("}, {", words) + "}"
+        : Spelling.unknown("placeholder", typed, words);
   }
 
   static List<Template> command(Item item, List<String> words) {
@@ -163,7 +167,6 @@ final class Templates {
     Map<String, Template> headers = new LinkedHashMap<>();
     for (Item.Entry entry : mapping.map(Item::entries).orElse(List.of())) {
       String name = entry.key().text();
-
       if (!name.matches("[\\w.-]+") || name.matches("(?i)" + reserved)) {
         throw entry.key().error("this header cannot be set");
       }

@@ -43,7 +43,7 @@ final class Acknowledgements {
 
   /** Records an entry as taken. False if it already is, and so must not be sent again. */
   synchronized boolean expect(String id) {
-    boolean fresh = !justAcknowledged.contains(id) && taken.add(id);
+    boolean fresh = !knows(id) && taken.add(id);
     pending.set(taken.size());
     return fresh;
   }

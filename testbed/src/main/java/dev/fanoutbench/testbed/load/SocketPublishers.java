@@ -124,11 +124,16 @@ public final class SocketPublishers implements Publishers {
     @Override
     public void onData(byte[] bytes, int from, int to) {
       super.onData(bytes, from, to);
-      for (int at = from; publishing.ack().isPresent() && at < to; ) {
-        Literal ack = publishing.ack().get();
-        if (publishing.error().isPresent() && publishing.error().get().isAt(bytes, at, to)) {
+      Literal ack = publishing.ack().orElse(null);
+      if (ack == null) {
+        return;
+      }
+      Literal error = publishing.error().orElse(null);
+      int at = from;
+      while (at < to) {
+        if (error != null && error.isAt(bytes, at, to)) {
           onAnswer(Outcome.FAILED);
-          at += publishing.error().get().length();
+          at += error.length();
         } else if (ack.isAt(bytes, at, to)) {
           onAnswer(Outcome.ACKNOWLEDGED);
           at += ack.length();
