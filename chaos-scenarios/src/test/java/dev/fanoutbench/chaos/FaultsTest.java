@@ -13,6 +13,7 @@ import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
 import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.testbed.fleet.Build;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.RedisSource;
 import java.io.ByteArrayInputStream;
@@ -45,11 +46,11 @@ class FaultsTest {
         ScenarioFile.read("test.yaml", new ByteArrayInputStream(text.getBytes(UTF_8)), Map.of())
             .variants()
             .get(0);
-    ResultFolder folder = ResultFolder.create(path);
+    ResultFolder folder = new ResultFolder(path);
     try (Workspace workspace = new Workspace()) {
       RedisSource redis = RedisSource.find(workspace, System.err::println);
       return new Runner(workspace, redis, folder, 0)
-          .play(new Trial(variant, 1, seed, folder.newRunFolder(1, "run")));
+          .play(new Trial(variant, Build.THIS, 1, seed, folder.newRunFolder(1, "run")));
     }
   }
 

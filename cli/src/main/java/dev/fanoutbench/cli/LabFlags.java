@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** Where an experiment runs. */
 final class LabFlags {
@@ -45,6 +47,10 @@ final class LabFlags {
       description = "Save what the first N clients send and receive.")
   private int traced;
 
+  @Spec(Spec.Target.MIXEE)
+  @SuppressWarnings("NullAway.Init") // picocli fills it in.
+  private CommandSpec command;
+
   @Mixin final OutFlag out = new OutFlag();
 
   /** Prints the outcome, and returns the exit code. */
@@ -63,7 +69,8 @@ final class LabFlags {
                   workspace,
                   RedisSource.choose(redis, workspace, System.err::println),
                   traced,
-                  progress));
+                  progress,
+                  Invocation.of(command)));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

@@ -15,6 +15,7 @@ import picocli.CommandLine.Mixin;
       RunCommand.class,
       ScenariosCommand.class,
       CapacityCommand.class,
+      GateCommand.class,
       BenchCommand.class,
       ReportCommand.class,
       NodeCommand.class
@@ -23,7 +24,7 @@ import picocli.CommandLine.Mixin;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Measured, and every expectation held.",
-      "1:An expectation failed.",
+      "1:An expectation failed, or gate found a regression.",
       "2:Bad input, or the set-up failed.",
       "3:The measurement is not valid, or is inconclusive."
     },

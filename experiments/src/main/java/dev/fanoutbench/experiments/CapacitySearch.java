@@ -7,20 +7,18 @@ import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Value;
 import dev.fanoutbench.chaos.run.Preflight;
-import dev.fanoutbench.chaos.run.Runner;
-import dev.fanoutbench.chaos.run.Trial;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Capacity;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.testbed.fleet.Build;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -71,8 +69,6 @@ public final class CapacitySearch {
   /** The variants take turns, so that a drift of the machine touches them all. */
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
     Preflight.check(scenario, lab.redis());
-    ResultFolder folder = ResultFolder.create(out);
-    Runner runner = lab.runner(folder);
     List<Lane> lanes =
         scenario.variants().stream()
             .map(
@@ -85,35 +81,38 @@ public final class CapacitySearch {
                                 at(variant, new RateSearch.Step(1, true)).values())),
                         new ArrayList<>()))
             .toList();
-    Deque<Lane> turns = new ArrayDeque<>(lanes);
-    for (int done = 0; !turns.isEmpty(); done++) {
-      Lane lane = turns.remove();
-      RateSearch.Step step = lane.rates.next().orElseThrow();
-      Variant variant = at(lane.variant, step);
-      String description = variant.name() + " at " + Forms.plain(step.rate());
-      lab.progress()
-          .begins(
-              description + " messages/s",
-              done,
-              Math.max(done + 1 + turns.size(), USUAL_RUNS * lanes.size()));
-      Run run =
-          runner.play(
-              new Trial(variant, 1, scenario.seed(), folder.newRunFolder(done + 1, description)));
-      lane.probes.add(new Probe(variant, run, folder.latencies(run), maxP99));
-      lane.rates.record(lane.last().flaw().isEmpty());
-      lane.rates.next().ifPresent(next -> turns.add(lane));
+    try (Notebook notebook = new Notebook(lab, out)) {
+      Deque<Lane> turns = new ArrayDeque<>(lanes);
+      for (int done = 0; !turns.isEmpty(); done++) {
+        Lane lane = turns.remove();
+        RateSearch.Step step = lane.rates.next().orElseThrow();
+        Variant variant = at(lane.variant, step);
+        String description = variant.name() + " at " + Forms.plain(step.rate());
+        lab.progress()
+            .begins(
+                description + " messages/s",
+                done,
+                Math.max(done + 1 + turns.size(), USUAL_RUNS * lanes.size()));
+        Run run = notebook.play(variant, Build.THIS, 1, scenario.seed(), description);
+        lane.probes.add(new Probe(variant, run, notebook.folder().latencies(run), maxP99));
+        lane.rates.record(lane.last().flaw().isEmpty());
+        if (lane.rates.next().isPresent()) {
+          turns.add(lane);
+        } else {
+          notebook.save(result(scenario, lanes));
+        }
+      }
+      return notebook.report();
     }
-    String setup = scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99);
-    folder.save(
-        new Result(
-            Result.FORMAT,
-            scenario.json(),
-            setup,
-            lab.environment(),
-            lanes.size(),
-            lanes.stream().map(this::judgedRun).toList(),
-            lanes.stream().map(this::capacity).toList()));
-    return Report.render(folder);
+  }
+
+  /** Of the variants whose search has ended. */
+  private Result result(Scenario scenario, List<Lane> lanes) {
+    List<Lane> ended = lanes.stream().filter(lane -> lane.rates.next().isEmpty()).toList();
+    return lab.result(scenario, lanes.size(), ended.stream().map(this::judgedRun).toList())
+        .with(
+            scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99),
+            ended.stream().map(this::capacity).toList());
   }
 
   private static Variant at(Variant variant, RateSearch.Step step) {

@@ -2,6 +2,7 @@ package dev.fanoutbench.experiments;
 
 import dev.fanoutbench.chaos.run.Preflight;
 import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.reports.files.Claim;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Matrix;
 import dev.fanoutbench.reports.result.Result;
@@ -21,7 +22,7 @@ public record Survey(Lab lab) {
     for (Scenario scenario : scenarios) {
       Preflight.check(scenario, lab.redis());
     }
-    ResultFolder folder = ResultFolder.create(out);
+    ResultFolder folder = new Claim(out).folder();
     int total =
         scenarios.stream()
             .mapToInt(scenario -> scenario.variants().size() * scenario.repeat())
@@ -33,7 +34,8 @@ public record Survey(Lab lab) {
           (description, done, own) -> lab.progress().begins(description, before + done, total);
       Path own = out.resolve(ResultFolder.slug(scenario.name()));
       results.add(
-          new Comparison(new Lab(lab.workspace(), lab.redis(), lab.traced(), overall))
+          new Comparison(
+                  new Lab(lab.workspace(), lab.redis(), lab.traced(), overall, lab.command()))
               .run(scenario, own)
               .result());
     }

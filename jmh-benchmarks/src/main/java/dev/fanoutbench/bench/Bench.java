@@ -5,6 +5,7 @@ import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.reports.files.Claim;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.redis.RedisSource;
@@ -98,7 +99,7 @@ public final class Bench {
     if (Files.exists(out.resolve(JSON))) {
       throw new IOException(out + " already holds a result; name another folder with --out");
     }
-    ResultFolder folder = ResultFolder.create(out);
+    ResultFolder folder = new Claim(out).folder();
     try {
       Collection<RunResult> results = new Runner(options, progress).run();
       ResultFormatFactory.getInstance(ResultFormatType.JSON, out.resolve(JSON).toString())

@@ -8,6 +8,7 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.testbed.fleet.Build;
 import dev.fanoutbench.testbed.fleet.BuiltInHosting;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
@@ -47,6 +48,7 @@ final class LiveRoom implements AutoCloseable {
     Fleet fleet =
         new Fleet(
             new BuiltInHosting(
+                Build.THIS,
                 servers.workspace,
                 new Network(Set.of(), url, Duration.ZERO),
                 settings,

@@ -3,6 +3,7 @@ package dev.fanoutbench.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fanoutbench.reports.files.Claim;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Capacity;
@@ -87,9 +88,11 @@ class ReportTest {
             Map.of("name", "</script><b>x", "question", "why?"),
             "set-up",
             Map.of(),
+            null,
             planned,
             runs,
-            capacities));
+            capacities,
+            null));
     return Report.render(folder);
   }
 
@@ -197,8 +200,7 @@ class ReportTest {
   @Test
   void refusesToOverwriteAResultOrToMisreadANewerOne() throws IOException {
     Files.writeString(path.resolve("result.json"), "{\"format\": 99}");
-    assertThatThrownBy(() -> ResultFolder.create(path))
-        .hasMessageContaining("already holds a result");
+    assertThatThrownBy(() -> new Claim(path)).hasMessageContaining("already holds a result");
     assertThatThrownBy(() -> new ResultFolder(path).result())
         .hasMessageContaining("needs a newer fanout-bench");
   }

@@ -3,6 +3,7 @@ package dev.fanoutbench.chaos.run;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.testbed.fleet.Build;
 import dev.fanoutbench.testbed.fleet.BuiltInHosting;
 import dev.fanoutbench.testbed.fleet.Hosting;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
@@ -22,10 +23,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** This program's own nodes and publishers. */
-record BuiltInSubject(NodeSettings settings, LoadSection.Via via) implements Subject {
+record BuiltInSubject(Build build, NodeSettings settings, LoadSection.Via via) implements Subject {
   @Override
   public Hosting hosting(Workspace workspace, Network network, Path logs) {
-    return new BuiltInHosting(workspace, network, settings, logs);
+    return new BuiltInHosting(build, workspace, network, settings, logs);
   }
 
   @Override

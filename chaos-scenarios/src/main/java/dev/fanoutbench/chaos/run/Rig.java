@@ -79,7 +79,7 @@ final class Rig implements AutoCloseable {
         variant.target().filter(target -> target.nodes() instanceof Target.Running).isPresent();
     String suffix = borrowed || running ? "." + UUID.randomUUID().toString().substring(0, 8) : "";
     List<String> rooms = LoadSection.rooms(values, suffix);
-    subject = Subject.of(variant, suffix);
+    subject = Subject.of(trial, suffix);
     UnaryOperator<IOException> explanation = UnaryOperator.identity();
     try {
       redis =

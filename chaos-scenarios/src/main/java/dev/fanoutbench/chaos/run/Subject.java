@@ -17,13 +17,15 @@ import java.util.Optional;
 /** What a run tests: the built-in node, or a target. */
 interface Subject {
   /** {@code roomSuffix} ends the name of every room. */
-  static Subject of(Variant variant, String roomSuffix) {
+  static Subject of(Trial trial, String roomSuffix) {
+    Variant variant = trial.variant();
     return variant
         .target()
         .<Subject>map(target -> new TargetSubject(target, variant.values().get(NodeSection.MAXLEN)))
         .orElseGet(
             () ->
                 new BuiltInSubject(
+                    trial.build(),
                     NodeSection.nodeSettings(variant.values(), roomSuffix),
                     variant.values().get(LoadSection.VIA)));
   }

@@ -61,7 +61,8 @@ public final class FanoutBench {
               workspace,
               RedisSource.choose(redis, workspace, System.err::println),
               traced,
-              (description, done, total) -> {});
+              (description, done, total) -> {},
+              null);
       return new Measurement(new ResultFolder(out), new Comparison(lab).run(playable, out));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());

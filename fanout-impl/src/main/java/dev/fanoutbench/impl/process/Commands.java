@@ -47,6 +47,10 @@ public final class Commands {
             });
   }
 
+  public static String withoutSecrets(String text) {
+    return SECRET.matcher(text).replaceAll("***");
+  }
+
   private static int explain(ParameterException mistake, String[] arguments) {
     CommandLine line = mistake.getCommandLine();
     List<String> near =
@@ -62,7 +66,7 @@ public final class Commands {
   }
 
   private static int fail(CommandLine line, String message) {
-    line.getErr().println("fanout-bench: " + SECRET.matcher(message).replaceAll("***"));
+    line.getErr().println("fanout-bench: " + withoutSecrets(message));
     return BAD_INPUT;
   }
 

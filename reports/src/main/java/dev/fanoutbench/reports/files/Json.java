@@ -1,9 +1,14 @@
 package dev.fanoutbench.reports.files;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.fanoutbench.reports.result.Result;
+import java.io.IOException;
+import java.nio.file.Path;
 
 /** The JSON dialect of results: snake case, and tolerant of keys that a later version adds. */
 public final class Json {
@@ -14,4 +19,33 @@ public final class Json {
           .build();
 
   private Json() {}
+
+  public static JsonNode tree(Path file) throws IOException {
+    try {
+      return MAPPER.readTree(file.toFile());
+    } catch (JsonProcessingException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  /** Reads a file that states its format, and that has {@code key} if it is of the right sort. */
+  static <T> T read(Path file, String key, Class<T> type) throws IOException {
+    try {
+      JsonNode tree = tree(file);
+      if (tree.path("format").asInt() > Result.FORMAT) {
+        throw new IOException(
+            file + " has format " + tree.get("format") + ", which needs a newer fanout-bench");
+      }
+      if (!tree.has(key)) {
+        throw new IOException(file + " is not a result: it has no " + key);
+      }
+      return MAPPER.treeToValue(tree, type);
+    } catch (JsonProcessingException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  private static IOException damaged(Path file, JsonProcessingException cause) {
+    return new IOException(file + " is damaged: " + cause.getOriginalMessage(), cause);
+  }
 }

@@ -1,11 +1,10 @@
 package dev.fanoutbench.reports.files;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,24 +15,11 @@ import java.util.zip.GZIPOutputStream;
 
 /** The folder of one result. Reports are made from what it holds, and from nothing else. */
 public record ResultFolder(Path path) {
-  private static final String RESULT = "result.json";
+  public static final String RESULT = "result.json";
+  static final String SURVEY = "survey.json";
   private static final String HISTORY = "history.json.gz";
   private static final String RUNS = "runs";
   private static final int MAX_SLUG_CHARS = 60;
-
-  /** Creates the folder if need be, and refuses one that already holds a result. */
-  public static ResultFolder create(Path path) throws IOException {
-    if (Files.exists(path.resolve(RESULT))) {
-      throw new IOException(path + " already holds a result; name another folder with --out");
-    }
-    try {
-      Files.createDirectories(path);
-      Files.delete(Files.createTempFile(path, "probe", ""));
-    } catch (IOException e) {
-      throw new IOException("cannot write to the folder " + path, e);
-    }
-    return new ResultFolder(path);
-  }
 
   /** A name as part of a file's name. */
   public static String slug(String name) {
@@ -61,7 +47,15 @@ public record ResultFolder(Path path) {
   }
 
   public void save(Result result) throws IOException {
-    write(RESULT, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(result) + "\n");
+    writeJson(RESULT, result);
+  }
+
+  public void save(Survey survey) throws IOException {
+    writeJson(SURVEY, survey);
+  }
+
+  void writeJson(String name, Object value) throws IOException {
+    write(name, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value) + "\n");
   }
 
   /** Replaces a file in one step, so that an interrupt never leaves half of it. */
@@ -75,19 +69,12 @@ public record ResultFolder(Path path) {
     if (!Files.isRegularFile(file)) {
       throw new IOException(path + " holds no " + RESULT);
     }
-    try {
-      JsonNode tree = Json.MAPPER.readTree(file.toFile());
-      if (tree.path("format").asInt() > Result.FORMAT) {
-        throw new IOException(
-            file + " has format " + tree.get("format") + ", which needs a newer fanout-bench");
-      }
-      if (!tree.has("runs")) {
-        throw new IOException(file + " is not a result: it has no runs");
-      }
-      return Json.MAPPER.treeToValue(tree, Result.class);
-    } catch (JsonProcessingException e) {
-      throw new IOException(file + " is damaged: " + e.getOriginalMessage(), e);
-    }
+    return read(file);
+  }
+
+  /** Reads a {@code result.json}, whatever it is called. */
+  public static Result read(Path file) throws IOException {
+    return Json.read(file, "runs", Result.class);
   }
 
   public LatencyLog latencies(Run run) throws IOException {

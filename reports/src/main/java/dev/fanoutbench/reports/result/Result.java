@@ -1,23 +1,32 @@
 package dev.fanoutbench.reports.result;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One scenario, played on each of its variants.
  *
  * @param scenario the scenario as it was played, flags included; itself a valid scenario file
+ * @param command that repeats it; none if a program asked for it
  * @param planned how many runs were to be made; more than there are if the harness was interrupted
  * @param capacities empty, unless the runs are the last ones of a search for capacity
+ * @param gate none, unless two sides were judged; then there are no runs if those were saved ones
  */
 public record Result(
     int format,
     Map<String, Object> scenario,
     String setup,
     Map<String, String> environment,
+    @Nullable String command,
     int planned,
     List<Run> runs,
-    List<Capacity> capacities) {
+    List<Capacity> capacities,
+    @Nullable Gate gate) {
   public static final int FORMAT = 1;
 
   public String name() {
@@ -29,6 +38,23 @@ public record Result(
   }
 
   public Status status() {
+    if (gate != null) {
+      return gate.decision().status();
+    }
     return runs.size() < planned ? Status.INVALID : Status.of(runs);
+  }
+
+  /** The runs by their name, in order. */
+  public Map<String, List<Run>> byVariant() {
+    return runs.stream().collect(groupingBy(Run::name, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  public Result with(String newSetup, List<Capacity> found) {
+    return new Result(format, scenario, newSetup, environment, command, planned, runs, found, gate);
+  }
+
+  public Result with(Gate judged) {
+    return new Result(
+        format, scenario, setup, environment, command, planned, runs, capacities, judged);
   }
 }

@@ -31,8 +31,9 @@ public final class BuiltInHosting implements Hosting {
   /** More than one if a node came back with another strategy. */
   private final Set<NodeSettings> settingsUsed = new CopyOnWriteArraySet<>();
 
-  public BuiltInHosting(Workspace workspace, Network network, NodeSettings settings, Path logs) {
-    this.program = new NodeProgram(workspace, logs);
+  public BuiltInHosting(
+      Build build, Workspace workspace, Network network, NodeSettings settings, Path logs) {
+    this.program = new NodeProgram(build, workspace, logs);
     this.network = network;
     this.firstSettings = settings;
   }

@@ -28,9 +28,7 @@ import java.util.stream.Stream;
  * Starts node processes. A restart must be quick, or it would take most of a short run and much of
  * a small machine, so nodes share an archive of loaded classes where there is a folder to keep one.
  */
-record NodeProgram(Workspace workspace, Path logs) {
-  /** Names that folder. The launcher sets it, and empties the folder at each build. */
-  private static final String ARCHIVES = "fanoutbench.archives";
+record NodeProgram(Build build, Workspace workspace, Path logs) {
 
   private static final Duration VISIT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
@@ -79,7 +77,11 @@ record NodeProgram(Workspace workspace, Path logs) {
       throws IOException {
     List<String> command =
         new ArrayList<>(
-            Programs.java(NodeCommand.class, settings.heapMegabytes(), workspace.folder()));
+            Programs.java(
+                build.classPath(),
+                NodeCommand.class,
+                settings.heapMegabytes(),
+                workspace.folder()));
     command.addAll(1, Stream.concat(OPTIONS.stream(), options.stream()).toList());
     command.addAll(List.of("--port=" + port, "--node-id=" + name));
     command.addAll(settings.flags());
@@ -109,7 +111,7 @@ record NodeProgram(Workspace workspace, Path logs) {
     Threads.await(heard, VISIT_TIMEOUT);
   }
 
-  private static Optional<Path> archive(NodeSettings settings) {
+  private Optional<Path> archive(NodeSettings settings) {
     String name =
         String.join(
             "-",
@@ -117,9 +119,6 @@ record NodeProgram(Workspace workspace, Path logs) {
             Runtime.version().toString(),
             settings.driver().toString(),
             settings.sockets() + ".jsa");
-    return Optional.ofNullable(System.getProperty(ARCHIVES))
-        .map(Path::of)
-        .filter(Files::isWritable)
-        .map(folder -> folder.resolve(name));
+    return build.archives().filter(Files::isWritable).map(folder -> folder.resolve(name));
   }
 }

@@ -28,10 +28,12 @@ public final class Programs {
 
   /** The start of a command that runs a class of this program in a JVM with capped memory. */
   public static List<String> java(Class<?> main, int heapMegabytes, Path temporaryFolder) {
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .map(entry -> Path.of(entry).toAbsolutePath().toString())
-            .collect(joining(File.pathSeparator));
+    return java(ownClassPath(), main, heapMegabytes, temporaryFolder);
+  }
+
+  /** The same, for the class of that name on another class path. */
+  public static List<String> java(
+      String classPath, Class<?> main, int heapMegabytes, Path temporaryFolder) {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-Xms" + heapMegabytes + "m",
@@ -48,5 +50,11 @@ public final class Programs {
         "-cp",
         classPath,
         main.getName());
+  }
+
+  public static String ownClassPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(entry -> Path.of(entry).toAbsolutePath().toString())
+        .collect(joining(File.pathSeparator));
   }
 }

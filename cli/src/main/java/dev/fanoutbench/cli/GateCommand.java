@@ -1,0 +1,184 @@
+package dev.fanoutbench.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.file.Item;
+import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.experiments.Contender;
+import dev.fanoutbench.experiments.Outcome;
+import dev.fanoutbench.experiments.PairedGate;
+import dev.fanoutbench.experiments.SavedGate;
+import dev.fanoutbench.reports.gate.Criteria;
+import dev.fanoutbench.reports.render.Report;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code fanout-bench gate}. */
+@Command(
+    name = "gate",
+    description = "Says whether a candidate's latency or delivery is worse than a baseline's.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "%nT is a strategy, a target file, or a checkout of fanout-bench, whose nodes run --strategy.",
+      "Both may instead be saved: result folders, or jmh.json files.",
+      "%nExits with 0 if a regression is ruled out, 1 if one is established, 3 if it cannot tell.",
+      "%nExamples:",
+      "  fanout-bench gate --baseline old.yaml --candidate new.yaml",
+      "  fanout-bench gate --baseline ../main --candidate . --strategy hybrid",
+      "  fanout-bench gate --baseline before/jmh.json --candidate after/jmh.json"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills in what is required.
+final class GateCommand implements Callable<Integer> {
+  private static final int USUAL_PAIRS = 18;
+  private static final int MAX_PAIRS = 100;
+  private static final Duration USUAL_LIMIT = Duration.ofMinutes(5);
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SCENARIO",
+      description = "Default: steady, in runs of about 8 s.")
+  private @Nullable String scenario;
+
+  @Option(
+      names = "--baseline",
+      required = true,
+      order = 0,
+      paramLabel = "T",
+      description = "What is known to be good.")
+  private String baseline;
+
+  @Option(
+      names = "--candidate",
+      required = true,
+      order = 0,
+      paramLabel = "T",
+      description = "What is to be judged.")
+  private String candidate;
+
+  @Option(
+      names = "--tolerance",
+      order = 0,
+      paramLabel = "N%",
+      description = "The slowdown that is accepted. Default: 20%%.")
+  private @Nullable String tolerance;
+
+  @Option(
+      names = "--p99-tolerance",
+      order = 0,
+      paramLabel = "N%",
+      description = "That of p99. Default: twice --tolerance.")
+  private @Nullable String p99Tolerance;
+
+  @Option(
+      names = "--require-p99",
+      order = 0,
+      description = "Pass only if a slowdown of p99 is ruled out too.")
+  private boolean p99Required;
+
+  @Option(
+      names = "--pairs",
+      order = 0,
+      paramLabel = "N",
+      description = "Pairs of runs, at most. Default: " + USUAL_PAIRS + ".")
+  private @Nullable Integer pairs;
+
+  @Option(
+      names = "--all-pairs",
+      order = 0,
+      description = "Play every pair, and decide once at the end.")
+  private boolean allPairs;
+
+  @Spec private CommandSpec spec;
+  @Mixin final ScenarioFlags flags = new ScenarioFlags();
+  @Mixin final LabFlags lab = new LabFlags();
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (flags.typed().containsKey(TopSection.REPEAT) || !flags.targets().isEmpty()) {
+      throw new IllegalArgumentException(
+          "gate takes --pairs for --repeat, and --baseline or --candidate for --target");
+    }
+    Optional<Path> savedBaseline = SavedGate.fileAt(baseline);
+    Optional<Path> savedCandidate = SavedGate.fileAt(candidate);
+    if (savedBaseline.isPresent() && savedCandidate.isPresent()) {
+      return judge(savedBaseline.get(), savedCandidate.get());
+    }
+    if (savedBaseline.isPresent() || savedCandidate.isPresent()) {
+      throw new IllegalArgumentException(
+          (savedBaseline.isPresent() ? candidate : baseline)
+              + " is not a saved result, and the other side is; give two saved results, or two sides to run");
+    }
+    Contender before = Contender.of("--baseline", baseline, scenario, flags.typed());
+    Contender after = Contender.of("--candidate", candidate, scenario, flags.typed());
+    if (flags.typed().containsKey(TopSection.STRATEGY)
+        && before.checkout().isEmpty()
+        && after.checkout().isEmpty()) {
+      throw new IllegalArgumentException(
+          "--strategy is for a checkout's nodes, and neither side is a checkout");
+    }
+    Criteria criteria = criteria();
+    PairedGate.Plan plan = plan();
+    return lab.conduct(
+        ready ->
+            Outcome.of(
+                new PairedGate(ready, criteria, plan)
+                    .run(before, after, lab.out.folderFor("gate"))));
+  }
+
+  private int judge(Path before, Path after) throws IOException {
+    if (scenario != null || pairs != null || allPairs || !flags.typed().isEmpty()) {
+      throw new IllegalArgumentException(
+          "saved results are judged as they are: leave out the scenario, its flags and --pairs");
+    }
+    Report report =
+        new SavedGate(criteria(), Invocation.of(spec))
+            .run(before, after, lab.out.folderFor("gate"));
+    System.out.print(report.text());
+    return report.result().status().exitCode();
+  }
+
+  private Criteria criteria() {
+    Criteria usual = Criteria.of(share("--tolerance", tolerance, Criteria.USUAL_TOLERANCE));
+    return new Criteria(
+        usual.tolerance(),
+        share("--p99-tolerance", p99Tolerance, usual.p99Tolerance()),
+        p99Required);
+  }
+
+  /** Whoever asks for more pairs or for other runs gets them, however long they take. */
+  private PairedGate.Plan plan() {
+    int most = requireNonNullElse(pairs, USUAL_PAIRS);
+    if (most < 1 || most > MAX_PAIRS) {
+      throw new IllegalArgumentException("--pairs takes 1 to " + MAX_PAIRS);
+    }
+    boolean usual =
+        pairs == null
+            && !allPairs
+            && Contender.isUsual(scenario)
+            && Collections.disjoint(
+                flags.typed().keySet(), List.of(TopSection.WARMUP, TopSection.DURATION));
+    return new PairedGate.Plan(
+        most, !allPairs, usual ? Optional.of(USUAL_LIMIT) : Optional.empty());
+  }
+
+  private static double share(String flag, @Nullable String typed, double usual) {
+    return typed == null
+        ? usual
+        : Forms.percent(100).read(flag.substring(2), new Item.Text(flag, typed.strip()));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.fanoutbench.reports.gate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.result.Gate.Figure;
+import dev.fanoutbench.reports.result.Gate.Kind;
+import dev.fanoutbench.reports.result.Score;
+import dev.fanoutbench.reports.result.Scores;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Two sets of JMH's scores, as the sides of a gate. The fork is the unit. */
+public final class JmhSides {
+  private JmhSides() {}
+
+  public static Sides of(String baseline, Scores before, String candidate, Scores after) {
+    List<Figure> figures = new ArrayList<>();
+    List<String> obstacles = new ArrayList<>();
+    List<String> warnings =
+        new ArrayList<>(Sides.differences("environments", before.facts(), after.facts()));
+    new Matching<>("benchmark", byName(before), byName(after))
+        .forEach(
+            (name, old, current) -> figures.addAll(figures(name, old, current)),
+            warnings,
+            obstacles);
+    return new Sides(baseline, candidate, false, figures, warnings, obstacles);
+  }
+
+  private static List<Figure> figures(String name, Score old, Score current) {
+    String unit = old.primaryMetric().scoreUnit();
+    double scale = size(current.primaryMetric().scoreUnit()) / size(unit);
+    List<Figure> figures = new ArrayList<>();
+    if (old.primaryMetric().isSampled() && current.primaryMetric().isSampled()) {
+      for (int percentile : List.of(50, 99)) {
+        figures.add(
+            new Figure(
+                name,
+                "p" + percentile,
+                unit,
+                percentile == 50 ? Kind.TIME : Kind.TAIL,
+                scaled(name, old.primaryMetric().forkPercentiles(percentile), 1),
+                scaled(name, current.primaryMetric().forkPercentiles(percentile), scale)));
+      }
+    } else {
+      boolean isRate = old.mode().equals("thrpt");
+      figures.add(
+          new Figure(
+              name,
+              isRate ? "throughput" : "time",
+              unit,
+              isRate ? Kind.THROUGHPUT : Kind.TIME,
+              scaled(name, old.primaryMetric().forkMeans(), 1),
+              scaled(name, current.primaryMetric().forkMeans(), scale)));
+    }
+    return figures;
+  }
+
+  private static List<Double> scaled(String name, List<Double> forks, double scale) {
+    if (!forks.stream().allMatch(score -> score > 0 && Double.isFinite(score))) {
+      throw new IllegalArgumentException("a fork of " + name + " has no score above zero");
+    }
+    return forks.stream().map(score -> score * scale).toList();
+  }
+
+  /** Of a unit such as {@code us/op} or {@code ops/s}, with time in nanoseconds. */
+  private static double size(String unit) {
+    return unit.startsWith("ops/") ? 1 / Score.nanosIn(unit) : Score.nanosIn(unit);
+  }
+
+  private static Map<String, Score> byName(Scores scores) {
+    Map<String, Score> byName = new LinkedHashMap<>();
+    for (Score score : scores.all()) {
+      String name = score.benchmark().replaceFirst("^dev\\.fanoutbench\\.bench\\.", "");
+      String params =
+          new TreeMap<>(score.params())
+              .entrySet().stream().map(param -> " " + param).collect(joining());
+      if (byName.put(name + " " + score.mode() + params, score) != null) {
+        throw new IllegalArgumentException(name + params + " stands twice in one file");
+      }
+    }
+    return byName;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.fanoutbench.reports.gate;
+
+import dev.fanoutbench.reports.result.Gate.Figure;
+import dev.fanoutbench.reports.result.Gate.Kind;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** The figures of runs of a scenario, as the sides of a gate. Runs that are not valid give none. */
+public final class RunSides {
+  private record Flaw(String metric, ToLongFunction<Run> count) {}
+
+  private static final List<Flaw> FLAWS =
+      List.of(
+          new Flaw("lost", run -> run.totals().lost()),
+          new Flaw("duplicated", run -> run.totals().duplicated()),
+          new Flaw("out of order", run -> run.totals().outOfOrder()),
+          new Flaw("unexpected", run -> run.totals().unexpected()),
+          // A candidate that accepts nothing loses nothing.
+          new Flaw(
+              "not accepted", run -> run.published().failed() + run.published().unknownUnseen()));
+
+  /** Settings that name or count the runs, and do not change the work in one. */
+  private static final Set<String> INCIDENTAL =
+      Set.of("name", "question", "strategy", "repeat", "seed", "expect");
+
+  private final boolean paired;
+  private final List<Figure> figures = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> obstacles = new ArrayList<>();
+
+  private RunSides(boolean paired) {
+    this.paired = paired;
+  }
+
+  /** Of runs that were made in pairs, in the same order on both sides. */
+  public static Sides paired(String baseline, List<Run> before, String candidate, List<Run> after) {
+    RunSides sides = new RunSides(true);
+    sides.add("", before, after);
+    return sides.named(baseline, candidate);
+  }
+
+  /** Of two saved results. Variants are matched by name, unless each result has only one. */
+  public static Sides saved(String baseline, Result before, String candidate, Result after) {
+    RunSides sides = new RunSides(false);
+    sides.warnings.addAll(
+        Sides.differences("environments", environment(before), environment(after)));
+    sides.warnings.addAll(Sides.differences("scenarios", work(before), work(after)));
+    if (after.runs().size() < after.planned()) {
+      sides.obstacles.add("Not all runs of the candidate finished.");
+    }
+    Map<String, List<Run>> old = before.byVariant();
+    Map<String, List<Run>> current = after.byVariant();
+    if (old.size() == 1 && current.size() == 1) {
+      sides.add("", before.runs(), after.runs());
+    } else {
+      new Matching<>("variant", old, current).forEach(sides::add, sides.warnings, sides.obstacles);
+    }
+    return sides.named(baseline, candidate);
+  }
+
+  private void add(String subject, List<Run> before, List<Run> after) {
+    before.stream()
+        .filter(run -> !run.valid())
+        .map(run -> spoilt(run, "baseline"))
+        .forEach(warnings::add);
+    after.stream()
+        .filter(run -> !run.valid())
+        .map(run -> spoilt(run, "candidate"))
+        .forEach(obstacles::add);
+    Predicate<Run> timed = run -> run.valid() && run.latencyMs().p50() > 0;
+    List<Run> timedBefore = usable(before, after, timed);
+    List<Run> timedAfter = usable(after, before, timed);
+    ToDoubleFunction<Run> p50 = run -> run.latencyMs().p50();
+    ToDoubleFunction<Run> p99 = run -> run.latencyMs().p99();
+    figures.add(
+        new Figure(
+            subject, "p50", "ms", Kind.TIME, values(timedBefore, p50), values(timedAfter, p50)));
+    figures.add(
+        new Figure(
+            subject, "p99", "ms", Kind.TAIL, values(timedBefore, p99), values(timedAfter, p99)));
+    for (Flaw flaw : FLAWS) {
+      ToDoubleFunction<Run> count = run -> (double) flaw.count.applyAsLong(run);
+      figures.add(
+          new Figure(
+              subject,
+              flaw.metric,
+              "",
+              Kind.FLAW,
+              values(usable(before, after, Run::valid), count),
+              values(usable(after, before, Run::valid), count)));
+    }
+  }
+
+  /** A run of a pair is of use only with its partner. */
+  private List<Run> usable(List<Run> runs, List<Run> partners, Predicate<Run> test) {
+    return IntStream.range(0, runs.size())
+        .filter(i -> test.test(runs.get(i)) && (!paired || test.test(partners.get(i))))
+        .mapToObj(runs::get)
+        .toList();
+  }
+
+  private Sides named(String baseline, String candidate) {
+    return new Sides(baseline, candidate, paired, figures, warnings, obstacles);
+  }
+
+  private static List<Double> values(List<Run> runs, ToDoubleFunction<Run> figure) {
+    return runs.stream().map(figure::applyAsDouble).toList();
+  }
+
+  private static String spoilt(Run run, String side) {
+    return "The %s's run in %s is NOT VALID, and is left out: %s"
+        .formatted(side, run.folder(), String.join("; ", run.warnings()));
+  }
+
+  private static Map<String, String> environment(Result result) {
+    Map<String, String> facts = new LinkedHashMap<>(result.environment());
+    result.runs().stream()
+        .flatMap(run -> run.redis().entrySet().stream())
+        .filter(fact -> fact.getKey().endsWith("_version"))
+        .forEach(fact -> facts.put(fact.getKey(), fact.getValue()));
+    return facts;
+  }
+
+  private static Map<String, Object> work(Result result) {
+    Map<String, Object> settings = new LinkedHashMap<>();
+    result
+        .scenario()
+        .forEach(
+            (key, value) -> {
+              if (value instanceof Map<?, ?> section) {
+                section.forEach((inner, each) -> settings.put(key + "." + inner, each));
+              } else if (!INCIDENTAL.contains(key)) {
+                settings.put(key, value);
+              }
+            });
+    return settings;
+  }
+}
