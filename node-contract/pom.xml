@@ -18,6 +18,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.fanoutbench</groupId>
+      <artifactId>reports</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>

@@ -1,39 +1,61 @@
-@import dev.fanoutbench.reports.render.HtmlReport
-@import dev.fanoutbench.reports.render.Table
-@param HtmlReport.Page page
+@import dev.fanoutbench.reports.page.*
+@import dev.fanoutbench.reports.render.Templates
+@param Page page
 <!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
 <title>${page.title()} · fanout-bench</title>
-<style>$unsafe{page.styles()}</style>
+<style>$unsafe{Templates.styles()}</style>
 </head>
 <body>
 <main>
-<h1>${page.title()}</h1>
-@for(String line : page.introduction())
-<p class="setup">${line}</p>
-@endfor
+<header>
+  <h1>${page.title()}</h1>
+  <p class="question">${page.question()}</p>
+  <p class="note">${page.setup()}</p>
+</header>
 @if(!page.warnings().isEmpty())
-<ul class="warnings">
-  @for(String warning : page.warnings())
-  <li>${warning}</li>
-  @endfor
-</ul>
+<section class="warnings">
+  <h2>Warnings</h2>
+  <ul>
+    @for(String warning : Words.few(page.warnings(), Templates.MAX_WARNINGS, "result.json"))
+    <li>${warning}</li>
+    @endfor
+  </ul>
+</section>
 @endif
-<p class="findings">${String.join(" ", page.findings())}</p>
-@for(Table table : page.headline())
-@template.table(table = table)
-@endfor
-<h2>Latency by percentile</h2>
-<p class="setup">From the time a message was due until its first copy arrived, after warm-up. A lost
-message has no latency, so loss flatters a curve and replay raises it.</p>
-<div id="percentiles" data-chart="${page.chartJson()}"></div>
-@for(Table table : page.details())
-@template.table(table = table)
+<section class="verdict" data-status="${page.status()}">
+  <h2>Verdict</h2>
+  @for(String paragraph : page.verdict())
+  <p>${paragraph}</p>
+  @endfor
+</section>
+@for(Block block : page.body())
+@if(!block.isEmpty())
+<section>
+<h2>${block.title()}</h2>
+@if(block instanceof Table table)
+@template.table(table = table.cut(Templates.MAX_ROWS))
+@elseif(block instanceof Charts charts)
+@template.charts(charts = charts)
+@elseif(block instanceof Ranges ranges)
+@template.ranges(ranges = ranges)
+@elseif(block instanceof DeliveryMaps maps)
+@template.maps(maps = maps)
+@elseif(block instanceof Block.Links links)
+@template.links(links = links)
+@elseif(block instanceof Block.Command command)
+<pre><code>${command.line()}</code></pre>
+@endif
+</section>
+@endif
 @endfor
 </main>
-<script>$unsafe{page.scripts()}</script>
+<div id="tip" role="tooltip" hidden></div>
+<script>$unsafe{Templates.scripts()}</script>
 </body>
 </html>

@@ -1,19 +1,20 @@
-@import dev.fanoutbench.reports.render.Table
+@import dev.fanoutbench.reports.page.Table
+@import dev.fanoutbench.reports.render.Templates
 @import java.util.List
 @param Table table
-<h2>${table.title()}</h2>
-<div class="scroll">
+<p class="note">${table.note()}</p>
+<div class="scroll" tabindex="0">
 <table>
   <thead><tr>
     @for(int i = 0; i < table.header().size(); i++)
-    <th scope="col" class="${table.isText(i) ? "text" : "number"}">${table.header().get(i)}</th>
+    <th scope="col" class="${Templates.style(table, i, "")}">${table.header().get(i)}</th>
     @endfor
   </tr></thead>
   <tbody>
     @for(List<String> row : table.rows())
     <tr>
       @for(int i = 0; i < row.size(); i++)
-      <td class="${table.isText(i) ? "text" : "number"}">${row.get(i)}</td>
+      <td class="${Templates.style(table, i, row.get(i))}">${row.get(i)}</td>
       @endfor
     </tr>
     @endfor

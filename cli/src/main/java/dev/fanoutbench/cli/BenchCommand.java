@@ -11,7 +11,9 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.Unmatched;
 
 /** {@code fanout-bench bench}. */
@@ -41,6 +43,11 @@ final class BenchCommand implements Callable<Integer> {
   private @Nullable String redis;
 
   @Unmatched private List<String> jmh = new ArrayList<>();
+
+  @Spec
+  @SuppressWarnings("NullAway.Init") // picocli fills it in.
+  private CommandSpec spec;
+
   @Mixin final OutFlag out = new OutFlag();
   @Mixin final Help help = new Help();
 
@@ -53,7 +60,9 @@ final class BenchCommand implements Callable<Integer> {
     try (Workspace workspace = new Workspace()) {
       System.out.print(
           bench.run(
-              RedisSource.choose(redis, workspace, System.err::println), out.folderFor("bench")));
+              RedisSource.choose(redis, workspace, System.err::println),
+              out.folderFor("bench"),
+              Invocation.of(spec)));
       return 0;
     } catch (Bench.Failed e) {
       System.err.println("fanout-bench: " + e.getMessage());

@@ -2,7 +2,6 @@ package dev.fanoutbench.cli;
 
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.CapacitySearch;
-import dev.fanoutbench.experiments.Outcome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -34,8 +33,6 @@ final class CapacityCommand implements Callable<Integer> {
     Scenario scenario = CapacitySearch.scenario(flags.typed()).on(flags.targets());
     return lab.conduct(
         ready ->
-            Outcome.of(
-                new CapacitySearch(ready, maxP99)
-                    .run(scenario, lab.out.folderFor(scenario.name()))));
+            new CapacitySearch(ready, maxP99).run(scenario, lab.out.folderFor(scenario.name())));
   }
 }

@@ -6,7 +6,6 @@ import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.experiments.Contender;
-import dev.fanoutbench.experiments.Outcome;
 import dev.fanoutbench.experiments.PairedGate;
 import dev.fanoutbench.experiments.SavedGate;
 import dev.fanoutbench.reports.gate.Criteria;
@@ -135,9 +134,7 @@ final class GateCommand implements Callable<Integer> {
     PairedGate.Plan plan = plan();
     return lab.conduct(
         ready ->
-            Outcome.of(
-                new PairedGate(ready, criteria, plan)
-                    .run(before, after, lab.out.folderFor("gate"))));
+            new PairedGate(ready, criteria, plan).run(before, after, lab.out.folderFor("gate")));
   }
 
   private int judge(Path before, Path after) throws IOException {
@@ -149,7 +146,7 @@ final class GateCommand implements Callable<Integer> {
         new SavedGate(criteria(), Invocation.of(spec))
             .run(before, after, lab.out.folderFor("gate"));
     System.out.print(report.text());
-    return report.result().status().exitCode();
+    return report.status().exitCode();
   }
 
   private Criteria criteria() {

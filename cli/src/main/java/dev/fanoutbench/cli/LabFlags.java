@@ -3,7 +3,7 @@ package dev.fanoutbench.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.experiments.Lab;
-import dev.fanoutbench.experiments.Outcome;
+import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.testbed.process.Cores;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.RedisSource;
@@ -23,7 +23,7 @@ final class LabFlags {
 
   /** Something done in a lab. */
   interface Experiment {
-    Outcome in(Lab lab) throws IOException, InterruptedException;
+    Report in(Lab lab) throws IOException, InterruptedException;
   }
 
   @Option(
@@ -53,17 +53,17 @@ final class LabFlags {
 
   @Mixin final OutFlag out = new OutFlag();
 
-  /** Prints the outcome, and returns the exit code. */
+  /** Prints the report, and returns the exit code. */
   int conduct(Experiment experiment) throws IOException, InterruptedException {
     if (traced < 0 || traced > MAX_TRACED) {
       throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED + " clients");
     }
     Cores cores = Cores.parse(pins);
     cores.pinGenerator();
-    Outcome outcome;
+    Report report;
     try (Workspace workspace = new Workspace(cores);
         TerminalProgress progress = new TerminalProgress()) {
-      outcome =
+      report =
           experiment.in(
               new Lab(
                   workspace,
@@ -74,7 +74,7 @@ final class LabFlags {
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
-    System.out.print(outcome.text());
-    return outcome.status().exitCode();
+    System.out.print(report.text());
+    return report.status().exitCode();
   }
 }

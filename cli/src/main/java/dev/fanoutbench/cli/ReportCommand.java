@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "report", description = "Renders a saved result again, and exits as its run did.")
 @SuppressWarnings("NullAway.Init") // picocli fills in the required parameter.
 final class ReportCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "DIR", description = "The folder that holds result.json.")
+  @Parameters(paramLabel = "DIR", description = "The folder that a command saved its result in.")
   private Path folder;
 
   @Mixin final Help help = new Help();
@@ -22,6 +22,6 @@ final class ReportCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Report report = Report.render(new ResultFolder(folder));
     System.out.print(report.text());
-    return report.result().status().exitCode();
+    return report.status().exitCode();
   }
 }

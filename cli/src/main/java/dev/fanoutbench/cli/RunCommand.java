@@ -7,8 +7,7 @@ import dev.fanoutbench.chaos.scenario.BuiltIns;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.experiments.Comparison;
-import dev.fanoutbench.experiments.Outcome;
-import dev.fanoutbench.experiments.Survey;
+import dev.fanoutbench.experiments.Tour;
 import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -59,8 +58,8 @@ final class RunCommand implements Callable<Integer> {
     return lab.conduct(
         ready ->
             all
-                ? new Survey(ready).run(scenarios, out)
-                : Outcome.of(new Comparison(ready).run(scenarios.get(0), out)));
+                ? new Tour(ready).run(scenarios, out)
+                : new Comparison(ready).run(scenarios.get(0), out));
   }
 
   private List<Scenario> scenarios() throws IOException {

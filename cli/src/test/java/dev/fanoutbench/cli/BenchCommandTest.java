@@ -40,6 +40,10 @@ class BenchCommandTest {
       try (Stream<Path> files = Files.walk(folder.resolve("out"))) {
         assertThat(files.filter(file -> file.endsWith("latency.hgrm"))).hasSize(2);
       }
+      try (Program again = Program.start(folder, "report out")) {
+        again.assertExit(0);
+        assertThat(again.out()).isEqualTo(program.out());
+      }
     }
   }
 

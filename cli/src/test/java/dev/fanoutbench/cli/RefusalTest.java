@@ -51,6 +51,14 @@ class RefusalTest {
       capacity --repeat 2 => capacity does not take --repeat
       bench Nothing => no benchmark matches
       bench -p strategy=stream => "stream" is not one of pubsub,
+      gate --baseline streams => --candidate
+      gate --baseline stream --candidate hybrid => --baseline: unknown strategy "stream"; did you mean "streams"?
+      gate --baseline streams --candidate new.yaml => new.yaml: no such file
+      gate --baseline . --candidate streams => holds neither a result nor a checkout
+      gate --baseline streams --candidate hybrid --tolerance 20 => --tolerance: "20" is not a percentage
+      gate --baseline streams --candidate hybrid --pairs 0 => --pairs takes 1 to 100
+      gate --baseline streams --candidate hybrid --repeat 3 => gate takes --pairs for --repeat
+      gate trim-overrun --baseline streams --candidate hybrid => a gate plays one variant a side
       report . => holds no result.json
       """)
   void badInputGetsOneLine(String line, String cause) throws Exception {

@@ -172,6 +172,22 @@ class RunCommandTest {
     }
   }
 
+  @Test
+  void anInterruptedRunLeavesReportsOfWhatFinished() throws Exception {
+    try (Program program =
+        Program.start(folder, "run steady --strategy pubsub --repeat 50" + SMALL)) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> Files.exists(folder.resolve("out/result.json")));
+      program.process.destroy();
+      var unused = program.exitCode();
+      assertThat(folder.resolve("out/report.html"))
+          .content()
+          .containsPattern("Only \\d of 50 runs finished")
+          .contains("pubsub delivered every");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"KILL", "TERM", "INT"})
   void nothingOutlivesTheHarness(String signal) throws Exception {

@@ -8,6 +8,7 @@ import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Survey;
 import dev.fanoutbench.testbed.fleet.Build;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,6 +46,13 @@ final class Notebook implements AutoCloseable {
   synchronized void save(Result result) throws IOException {
     if (!closed) {
       folder().save(result);
+      unreported = true;
+    }
+  }
+
+  synchronized void save(Survey survey) throws IOException {
+    if (!closed) {
+      folder().save(survey);
       unreported = true;
     }
   }

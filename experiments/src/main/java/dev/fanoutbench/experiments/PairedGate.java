@@ -1,7 +1,9 @@
 package dev.fanoutbench.experiments;
 
+import dev.fanoutbench.chaos.file.Value;
 import dev.fanoutbench.chaos.run.Preflight;
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.reports.gate.Criteria;
 import dev.fanoutbench.reports.gate.Judge;
 import dev.fanoutbench.reports.gate.RunSides;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -26,6 +29,8 @@ import java.util.Random;
 public record PairedGate(Lab lab, Criteria criteria, Plan plan) {
   /** Leaves time for a pair that is slower than all before it, and for the reports. */
   private static final int RESERVE_PAIRS = 2;
+
+  private static final Duration REHEARSAL = Duration.ofSeconds(3);
 
   /**
    * How long a gate goes on.
@@ -44,8 +49,14 @@ public record PairedGate(Lab lab, Criteria criteria, Plan plan) {
     var scenario = candidate.scenario();
     try (Notebook notebook = new Notebook(lab, out)) {
       List<Lane> lanes = List.of(lane(baseline, "baseline"), lane(candidate, "candidate"));
-      Random order = new Random(scenario.seed());
+      // Not by the seed: every gate would then give the same side the harness's slow early runs.
+      Random order = new Random();
       long startNanos = System.nanoTime();
+      for (Lane lane : lanes) {
+        lab.progress().begins("rehearsal: " + lane.variant.name(), 0, 2 * plan.pairs);
+        var unused =
+            notebook.play(rehearsal(lane.variant), lane.build, 1, scenario.seed(), "rehearsal");
+      }
       for (int pairs = 1; ; pairs++) {
         long seed = scenario.seed() + pairs - 1;
         for (int index : Comparison.shuffled(lanes.size(), order)) {
@@ -88,6 +99,28 @@ public record PairedGate(Lab lab, Criteria criteria, Plan plan) {
             ? Build.of(contender.checkout().get(), lab.workspace())
             : Build.THIS;
     return new Lane(contender.name(), contender.variant(side), build, new ArrayList<>());
+  }
+
+  /**
+   * A run that does not count. The first ones of a harness are slow, while its own code is
+   * compiled.
+   */
+  private static Variant rehearsal(Variant variant) {
+    return new Variant(
+            variant.name(),
+            variant.labels(),
+            variant.target(),
+            variant.values(),
+            List.of(),
+            List.of(),
+            List.of())
+        .with(
+            List.of(
+                new Value<>(TopSection.WARMUP, Duration.ZERO, "the gate"),
+                new Value<>(
+                    TopSection.DURATION,
+                    Collections.min(List.of(REHEARSAL, variant.values().get(TopSection.DURATION))),
+                    "the gate")));
   }
 
   private static List<Run> runsOf(List<Lane> lanes) {

@@ -1,16 +1,24 @@
 package dev.fanoutbench.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Names;
 import dev.fanoutbench.reports.files.Claim;
+import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.Report;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Scores;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.testbed.watch.Machine;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,7 +41,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs the benchmarks through JMH, whose own output goes to standard error. */
 public final class Bench {
-  private static final String JSON = "jmh.json";
+
   private static final List<String> QUICK =
       List.of(LatencyBenchmark.class.getName(), ThroughputBenchmark.class.getName());
 
@@ -84,7 +92,7 @@ public final class Bench {
   }
 
   /** Saves the results in {@code out}, and returns their tables for a terminal. */
-  public String run(RedisSource redis, Path out) throws IOException, Failed {
+  public String run(RedisSource redis, Path out, String command) throws IOException, Failed {
     if (!(redis instanceof RedisSource.Binary binary)) {
       throw new IllegalArgumentException(
           "the benchmarks start and configure their own Redis; give --redis a server program");
@@ -96,15 +104,9 @@ public final class Bench {
       throw new IllegalArgumentException(
           "no benchmark matches " + options.getIncludes() + "; list them with bench -l");
     }
-    if (Files.exists(out.resolve(JSON))) {
-      throw new IOException(out + " already holds a result; name another folder with --out");
-    }
-    ResultFolder folder = new Claim(out).folder();
-    try {
-      Collection<RunResult> results = new Runner(options, progress).run();
-      ResultFormatFactory.getInstance(ResultFormatType.JSON, out.resolve(JSON).toString())
-          .writeOut(results);
-      return new Scores(List.copyOf(results)).render(folder);
+    try (Claim claim = new Claim(out)) {
+      save(new Runner(options, progress).run(), claim.folder(), command);
+      return Report.render(claim.folder()).text();
     } catch (RunnerException e) {
       if (e.getCause() == null) {
         throw new SetupException("JMH cannot run: " + e.getMessage(), e);
@@ -113,6 +115,17 @@ public final class Bench {
       throw new Failed(
           "a benchmark failed: " + Failures.rootMessage(thrown.length > 0 ? thrown[0] : e), e);
     }
+  }
+
+  private static void save(Collection<RunResult> results, ResultFolder folder, String command)
+      throws IOException {
+    ByteArrayOutputStream json = new ByteArrayOutputStream();
+    ResultFormatFactory.getInstance(ResultFormatType.JSON, new PrintStream(json, true, UTF_8))
+        .writeOut(results);
+    JmhFile.save(
+        folder,
+        json.toString(UTF_8),
+        new Scores.Origin(Result.FORMAT, Machine.describe(), command));
   }
 
   private Options options(RedisSource.Binary redis) {

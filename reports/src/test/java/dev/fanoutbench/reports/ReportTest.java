@@ -1,123 +1,138 @@
 package dev.fanoutbench.reports;
 
+import static dev.fanoutbench.reports.Sketch.CLEAN;
+import static dev.fanoutbench.reports.Sketch.LOSSY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.reports.files.Claim;
-import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.findings.Pages;
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.Charts;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Capacity;
-import dev.fanoutbench.reports.result.Cause;
-import dev.fanoutbench.reports.result.ClientTally;
-import dev.fanoutbench.reports.result.FaultRecord;
-import dev.fanoutbench.reports.result.Generator;
-import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.Latency;
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.reports.result.Loss;
-import dev.fanoutbench.reports.result.Published;
-import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Sample;
 import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.reports.result.Survey;
 import dev.fanoutbench.reports.result.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
-import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogProcessor;
 import org.apache.commons.csv.CSVFormat;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.w3c.dom.Document;
 
 class ReportTest {
-  private static final Tally LOSSY = new Tally(100, 90, 10, 10, 0, 0, 0, 2, 2, 0, 0);
+  private static final String NASTY = "=cmd(),</script><b>x\"&\u0001|[a](http://b)";
 
   @TempDir Path path;
-  private final List<Run> runs = new ArrayList<>();
+  private Sketch sketch;
 
-  private final List<Capacity> capacities = new ArrayList<>();
-
-  /** Saves a run whose deliveries all took the same time. */
-  private void add(String name, int count, int millis, Verdict... verdicts) throws IOException {
-    Histogram nanos = LatencyLog.newHistogram();
-    nanos.recordValueWithCount(millis * 1_000_000L, count);
-    LatencyLog log = new LatencyLog(Instant.ofEpochSecond(1_000_000));
-    log.add(2, LatencyLog.Phase.STEADY, nanos);
-    log.add(3, LatencyLog.Phase.FAULTS, nanos);
-    Latency latency = Latency.of(log.total(LatencyLog.Phase.values()));
-    ResultFolder folder = new ResultFolder(path);
-    Run run =
-        new Run(
-            name,
-            Map.of("strategy", "pubsub"),
-            runs.size() + 1,
-            1,
-            folder.newRunFolder(runs.size(), name),
-            true,
-            List.of(),
-            List.of(verdicts),
-            new Published(100, 0, 0, 0, 0, 1),
-            LOSSY,
-            new Loss(10, 0, Map.of(Cause.AWAY, 10L)),
-            latency,
-            latency,
-            latency,
-            Collections.nCopies(3, new Run.Share(1000, 0.9)),
-            List.of(new FaultRecord("kill node 1", 1, 2, null, 3)),
-            new Generator(latency, 0.1),
-            Map.of(),
-            List.of(new Sample(0, 0, 0.0, null, null, null, null, null)),
-            List.of(new ClientTally(0, "-room", LOSSY)));
-    folder.save(run, log, new History(1, List.of()));
-    runs.add(run);
+  @BeforeEach
+  void startASketch() {
+    sketch = new Sketch(path);
   }
 
-  private Report render(int planned) throws IOException {
-    ResultFolder folder = new ResultFolder(path);
-    folder.save(
-        new Result(
-            Result.FORMAT,
-            Map.of("name", "</script><b>x", "question", "why?"),
-            "set-up",
-            Map.of(),
-            null,
-            planned,
-            runs,
-            capacities,
-            null));
-    return Report.render(folder);
+  private Document xml(String file) throws Exception {
+    return DocumentBuilderFactory.newInstance()
+        .newDocumentBuilder()
+        .parse(sketch.file(file).toFile());
   }
 
   @Test
   void aResultOpensAsItWasSaved() throws IOException {
-    add("pubsub", 10, 1);
-    assertThat(render(1).result().runs()).isEqualTo(runs);
+    sketch.add("pubsub", LOSSY, 1).render();
+    assertThat(sketch.folder.result()).isEqualTo(sketch.result());
   }
 
   @Test
   void theTextSaysWhatWasLostAndWhereTheReportIs() throws IOException {
-    add("pubsub", 10, 1);
-    assertThat(render(1).text())
-        .containsPattern("pubsub +100 +10 +10 +0 +0 +2 +5\\.00")
-        .contains("pubsub lost messages while clients were away, and told no client.")
+    assertThat(sketch.add("pubsub", LOSSY, 1).render().text())
+        .containsPattern("pubsub +100 +10 +10 +0 +0 +2 +5\\.00 +6\\.00")
+        .contains(
+            "pubsub lost 10 of 100 owed messages (10.00%) while clients were away, and told no client.")
         .endsWith(path.resolve("report.html") + "\n");
   }
 
   @Test
+  void thePageGoesFromTheWarningsToTheCommand() throws IOException {
+    sketch.unfinished = 1;
+    sketch.add("pubsub", LOSSY, 1).render();
+    assertThat(sketch.file("report.html"))
+        .content()
+        .containsSubsequence(
+            "<h2>Warnings",
+            "<h2>Verdict",
+            ">lost<",
+            ">predicted<",
+            ">10<",
+            ">12<",
+            "<h2>Delivery map",
+            "<h2>Latency by percentile",
+            "Steady",
+            "During faults",
+            "<h2>Over time",
+            "<h2>Delivered in time",
+            "<h2>Loss by cause",
+            "<h2>The worst-served",
+            "<h2>Resources",
+            "<h2>Environment",
+            "fanout-bench run sketch");
+  }
+
+  @Test
+  void theShareDeliveredInTimeEndsAtWhatWasNotLost() throws IOException {
+    sketch.add("pubsub", LOSSY, 1);
+    Charts inTime = (Charts) block("Delivered in time");
+    assertThat(inTime.charts().get(0).lines().get(0).points())
+        .last()
+        .extracting(Charts.Point::y)
+        .isEqualTo(90.0);
+  }
+
+  @Test
+  void theRateOverTimeIsThatOfOneRun() throws IOException {
+    sketch.add("pubsub", LOSSY, 1, 2, 3);
+    assertThat(((Charts) block("Over time")).charts().get(2).lines().get(0).points())
+        .containsExactly(new Charts.Point(2.5, 45.0), new Charts.Point(3.5, 45.0));
+  }
+
+  @Test
+  void aSweepHasALineForEachStrategy() throws IOException {
+    for (String strategy : List.of("streams", "hybrid")) {
+      for (int maxlen : List.of(10, 1000)) {
+        sketch.settings = Map.of("strategy", strategy, "maxlen", maxlen);
+        sketch.add(strategy + maxlen, maxlen == 10 ? LOSSY : CLEAN, 1);
+      }
+    }
+    Charts.Chart loss = ((Charts) block("Sweep of maxlen")).charts().get(0);
+    List<Charts.Point> falling = List.of(new Charts.Point(0, 10.0), new Charts.Point(1, 0.0));
+    assertThat(loss.x().names()).containsExactly("10", "1000");
+    assertThat(loss.lines())
+        .containsExactly(
+            new Charts.Line("streams", 0, falling), new Charts.Line("hybrid", 1, falling));
+  }
+
+  private Block block(String title) throws IOException {
+    return Pages.of(sketch.result(), sketch.folder).body().stream()
+        .filter(block -> block.title().equals(title))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Test
   void aLowerBoundIsMarkedAndNeverRanked() throws IOException {
-    add("pubsub", 10, 1);
     addCapacity("slow", 1000, Capacity.Limit.NODE);
     addCapacity("quick", 2000, Capacity.Limit.REDIS);
     addCapacity("unknown", 9000, Capacity.Limit.GENERATOR);
-    assertThat(render(1).text().replaceAll("\\s+", " "))
+    assertThat(sketch.add("pubsub", LOSSY, 1).said())
         .contains(
             "unknown generator >= 9,000",
             "quick held 2.00 times the rate of slow.",
@@ -126,67 +141,100 @@ class ReportTest {
 
   private void addCapacity(String name, double rate, Capacity.Limit limit) {
     Capacity.Point held = new Capacity.Point(rate, rate, 1, 1, 1, null, 1.0, 1.0, 1, "folder");
-    capacities.add(new Capacity(name, held, limit, List.of(held)));
+    sketch.capacities.add(new Capacity(name, held, limit, List.of(held)));
   }
 
   @Test
   void repeatsMergeTheirHistograms() throws IOException {
-    add("pubsub", 1000, 1);
-    add("pubsub", 1, 500);
-    assertThat(render(2).text()).containsPattern("pubsub +1\\.00 +1\\.00 +1\\.00 +500 ");
+    sketch.deliveries = 1000;
+    sketch.add("pubsub", LOSSY, 1).deliveries = 1;
+    assertThat(sketch.add("pubsub", LOSSY, 500).said()).contains("pubsub 1.00 1.00 1.00 500 ");
   }
 
   @Test
   void anInterruptedComparisonIsNotValid() throws IOException {
-    add("pubsub", 10, 1);
-    Report report = render(3);
-    assertThat(report.result().status()).isEqualTo(Status.INVALID);
+    sketch.unfinished = 2;
+    Report report = sketch.add("pubsub", LOSSY, 1).render();
+    assertThat(report.status()).isEqualTo(Status.INVALID);
     assertThat(report.text()).contains("Only 1 of 3 runs finished");
   }
 
   @Test
+  void aSurveyShowsWhatFinishedAndWhatDidNot() throws IOException {
+    Sketch first = new Sketch(path.resolve("first"));
+    first.name = "first";
+    first.folder.save(first.add("pubsub", LOSSY, 1).result());
+    sketch.folder.save(new Survey(1, List.of("first", "second"), null));
+    Report report = Report.render(sketch.folder);
+    assertThat(report.status()).isEqualTo(Status.INVALID);
+    assertThat(report.text())
+        .containsPattern("first +10\\.00%")
+        .contains("Only 1 of 2 scenarios", "pubsub lost messages in 1 of its 1 scenario: first.");
+    assertThat(sketch.file("report.html")).content().contains("./first/report.html");
+    assertThat(first.file("report.html")).exists();
+  }
+
+  @Test
   void aFailedExpectationFailsInEveryForm() throws Exception {
-    add(
-        "pubsub",
-        10,
-        1,
-        new Verdict("lost at most 0", "10", false),
-        new Verdict("gaps at most 0", "0", true));
-    Report report = render(1);
-    var junit =
-        DocumentBuilderFactory.newInstance()
-            .newDocumentBuilder()
-            .parse(path.resolve("junit.xml").toFile());
-    assertThat(report.result().status().exitCode()).isEqualTo(1);
-    assertThat(junit.getElementsByTagName("failure").getLength()).isEqualTo(1);
+    sketch.verdicts =
+        List.of(
+            new Verdict("lost at most 0", "10", false), new Verdict("gaps at most 0", "0", true));
+    Report report = sketch.add("pubsub", LOSSY, 1).render();
+    assertThat(report.status().exitCode()).isEqualTo(1);
+    assertThat(xml("junit.xml").getElementsByTagName("testcase").getLength()).isEqualTo(3);
+    assertThat(xml("junit.xml").getElementsByTagName("failure").getLength()).isEqualTo(1);
     assertThat(
             List.of(
                 report.text(),
-                Files.readString(path.resolve("summary.md")),
-                Files.readString(path.resolve("report.html"))))
+                Files.readString(sketch.file("summary.md")),
+                Files.readString(sketch.file("report.html"))))
         .allMatch(text -> text.contains("expected lost at most 0, measured 10"));
   }
 
   @Test
-  void textStaysText() throws IOException {
-    add("=cmd(),</script><b>x", 10, 1);
-    render(1);
-    assertThat(path.resolve("report.html")).content().doesNotContain("<b>x");
-    assertThat(path.resolve("summary.md")).content().doesNotContain("<b>x");
-    try (var csv = CSVFormat.RFC4180.parse(Files.newBufferedReader(path.resolve("clients.csv")))) {
+  void textStaysText() throws Exception {
+    sketch.name = NASTY;
+    sketch.add(NASTY, LOSSY, 1).add("- item", CLEAN, 1).render();
+    assertThat(sketch.file("report.html")).content().doesNotContain("<b>x");
+    assertThat(sketch.file("summary.md"))
+        .content()
+        .doesNotContain("<b>x", "\n- item")
+        .contains("\\|\\[a\\](http\\://b)");
+    assertThat(xml("delivery-map.svg").getDocumentElement().getTextContent())
+        .contains(NASTY.replace('\u0001', ' '));
+    assertThat(xml("junit.xml").getDocumentElement().getAttribute("name"))
+        .isEqualTo(NASTY.replace('\u0001', ' '));
+    try (var csv = CSVFormat.RFC4180.parse(Files.newBufferedReader(sketch.file("clients.csv")))) {
       assertThat(csv.getRecords().get(1).toList())
-          .startsWith("'=cmd(),</script><b>x", "1", "0", "'-room", "100", "90", "10");
+          .startsWith("'" + NASTY, "1", "0", "'-room", "100", "90", "10");
     }
   }
 
   @Test
+  void theSummaryOfTheLargestSweepFitsAComment() throws IOException {
+    sketch.verdicts = List.of(new Verdict("lost at most 0", "10", false));
+    for (int i = 0; i < 200; i++) {
+      sketch.add("*_é".repeat(100) + i, LOSSY, 1);
+    }
+    sketch.render();
+    assertThat(Files.size(sketch.file("summary.md"))).isLessThan(65_536);
+    assertThat(sketch.file("summary.md"))
+        .content()
+        .contains("No variant meets the expectations.", "report.html");
+  }
+
+  @Test
   void hdrHistogramsOwnProcessorReadsTheIntervalLog() throws Exception {
-    add("pubsub", 21, 7);
-    Path run = path.resolve(runs.get(0).folder());
-    Path out = path.resolve("processed");
+    sketch.deliveries = 21;
+    Path run = path.resolve(sketch.add("pubsub", LOSSY, 7).runs.get(0).folder());
     HistogramLogProcessor processor =
         new HistogramLogProcessor(
-            new String[] {"-i", run.resolve("latency.hlog").toString(), "-o", out.toString()});
+            new String[] {
+              "-i",
+              run.resolve("latency.hlog").toString(),
+              "-o",
+              path.resolve("processed").toString()
+            });
     processor.start();
     processor.join(30_000);
     assertThat(List.of(path.resolve("processed.hgrm"), run.resolve("latency.hgrm")))
@@ -198,10 +246,25 @@ class ReportTest {
   }
 
   @Test
-  void refusesToOverwriteAResultOrToMisreadANewerOne() throws IOException {
+  void refusesToMisreadANewerResult() throws IOException {
     Files.writeString(path.resolve("result.json"), "{\"format\": 99}");
+    assertThatThrownBy(sketch.folder::result).hasMessageContaining("needs a newer fanout-bench");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"result.json", "jmh.json", "survey.json"})
+  void refusesToOverwriteAResult(String file) throws IOException {
+    Files.writeString(path.resolve(file), "{}");
     assertThatThrownBy(() -> new Claim(path)).hasMessageContaining("already holds a result");
-    assertThatThrownBy(() -> new ResultFolder(path).result())
-        .hasMessageContaining("needs a newer fanout-bench");
+    assertThat(path.toFile().list()).containsExactly(file);
+  }
+
+  @Test
+  void aFolderTakesOneRunAtATime() throws IOException {
+    try (Claim first = new Claim(path)) {
+      assertThatThrownBy(() -> new Claim(path)).hasMessageContaining("another run is writing");
+    }
+    new Claim(path).close();
+    assertThat(path).isEmptyDirectory();
   }
 }

@@ -7,6 +7,7 @@ import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Fate;
+import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Status;
 import dev.fanoutbench.reports.result.Tally;
@@ -25,9 +26,11 @@ import java.util.stream.Stream;
  */
 public final class Measurement {
   private final ResultFolder folder;
+  private final Result result;
   private final Report report;
 
-  Measurement(ResultFolder folder, Report report) {
+  Measurement(ResultFolder folder, Report report) throws IOException {
+    this.result = folder.result();
     this.folder = folder;
     this.report = report;
   }
@@ -39,7 +42,7 @@ public final class Measurement {
 
   /** Whether the figures can be trusted. */
   public boolean valid() {
-    return report.result().status() != Status.INVALID;
+    return report.status() != Status.INVALID;
   }
 
   public long owed() {
@@ -153,6 +156,6 @@ public final class Measurement {
   }
 
   private Stream<Run> runs() {
-    return report.result().runs().stream();
+    return result.runs().stream();
   }
 }

@@ -7,11 +7,13 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.Score;
 import dev.fanoutbench.reports.result.Scores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 
 /** {@code jmh.json}, in JMH's own format, and what this program notes beside it. */
@@ -31,10 +33,22 @@ public final class JmhFile {
 
   private JmhFile() {}
 
+  /** Saves histograms too, of each benchmark that sampled its operations. */
   public static void save(ResultFolder folder, String json, Scores.Origin origin)
       throws IOException {
     folder.writeJson(ORIGIN, origin);
-    folder.write(NAME, json);
+    List<Score> scores = read(folder.write(NAME, json)).all();
+    for (int i = 0; i < scores.size(); i++) {
+      Score score = scores.get(i);
+      if (score.primaryMetric().isSampled()) {
+        LatencyLog log = new LatencyLog(Instant.now());
+        log.add(0, LatencyLog.Phase.STEADY, score.primaryMetric().nanos());
+        String name =
+            score.name().replaceFirst("Benchmark.*", " ")
+                + String.join(" ", score.params().values());
+        folder.save(folder.newRunFolder(i + 1, name), log);
+      }
+    }
   }
 
   public static Scores read(Path file) throws IOException {

@@ -10,13 +10,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** The folder of one result. Reports are made from what it holds, and from nothing else. */
 public record ResultFolder(Path path) {
   public static final String RESULT = "result.json";
-  static final String SURVEY = "survey.json";
+  public static final String SURVEY = "survey.json";
   private static final String HISTORY = "history.json.gz";
   private static final String RUNS = "runs";
   private static final int MAX_SLUG_CHARS = 60;
@@ -60,13 +61,26 @@ public record ResultFolder(Path path) {
 
   /** Replaces a file in one step, so that an interrupt never leaves half of it. */
   public Path write(String name, String text) throws IOException {
-    Path partial = Files.writeString(path.resolve("." + name + ".partial"), text);
+    Path partial = Files.writeString(path.resolve("." + name + "." + UUID.randomUUID()), text);
     return Files.move(partial, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  public boolean holds(String name) {
+    return Files.isRegularFile(path.resolve(name));
+  }
+
+  /** The folder of one scenario of a survey. */
+  public ResultFolder within(String scenario) {
+    return new ResultFolder(path.resolve(slug(scenario)));
+  }
+
+  public Survey survey() throws IOException {
+    return Json.read(path.resolve(SURVEY), "scenarios", Survey.class);
   }
 
   public Result result() throws IOException {
     Path file = path.resolve(RESULT);
-    if (!Files.isRegularFile(file)) {
+    if (!holds(RESULT)) {
       throw new IOException(path + " holds no " + RESULT);
     }
     return read(file);

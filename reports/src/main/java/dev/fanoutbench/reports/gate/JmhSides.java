@@ -45,7 +45,7 @@ public final class JmhSides {
                 scaled(name, current.primaryMetric().forkPercentiles(percentile), scale)));
       }
     } else {
-      boolean isRate = old.mode().equals("thrpt");
+      boolean isRate = old.isRate();
       figures.add(
           new Figure(
               name,
@@ -73,7 +73,7 @@ public final class JmhSides {
   private static Map<String, Score> byName(Scores scores) {
     Map<String, Score> byName = new LinkedHashMap<>();
     for (Score score : scores.all()) {
-      String name = score.benchmark().replaceFirst("^dev\\.fanoutbench\\.bench\\.", "");
+      String name = score.name();
       String params =
           new TreeMap<>(score.params())
               .entrySet().stream().map(param -> " " + param).collect(joining());

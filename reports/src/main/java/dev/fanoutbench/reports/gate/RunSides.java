@@ -25,8 +25,7 @@ public final class RunSides {
           new Flaw("out of order", run -> run.totals().outOfOrder()),
           new Flaw("unexpected", run -> run.totals().unexpected()),
           // A candidate that accepts nothing loses nothing.
-          new Flaw(
-              "not accepted", run -> run.published().failed() + run.published().unknownUnseen()));
+          new Flaw("not accepted", run -> run.published().notAccepted()));
 
   /** Settings that name or count the runs, and do not change the work in one. */
   private static final Set<String> INCIDENTAL =

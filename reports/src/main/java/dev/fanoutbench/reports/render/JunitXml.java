@@ -1,5 +1,8 @@
 package dev.fanoutbench.reports.render;
 
+import dev.fanoutbench.reports.findings.GatePage;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.result.Gate;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Verdict;
@@ -7,13 +10,18 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** {@code junit.xml}: for each run, a case for its validity and one for each expectation. */
+/**
+ * {@code junit.xml}: for each run, a case for its validity and one for each expectation; or a
+ * gate's checks.
+ */
 final class JunitXml {
   private static final String ERROR = "error";
+  private static final String SKIPPED = "skipped";
   private static final String FAILURE = "failure";
 
   /** {@code problem} is the element that says what went wrong; empty if nothing did. */
@@ -22,9 +30,36 @@ final class JunitXml {
   private JunitXml() {}
 
   static String of(Result result) throws IOException {
+    try {
+      return write(result.name(), result.gate() == null ? cases(result) : cases(result.gate()));
+    } catch (XMLStreamException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static List<Case> cases(Gate gate) {
+    List<Case> cases = new ArrayList<>();
+    String doubts =
+        String.join(" ", Stream.concat(gate.warnings().stream(), gate.advice().stream()).toList());
+    cases.add(
+        new Case(
+            "gate", "can tell", gate.decision() == Gate.Decision.UNDECIDED ? ERROR : "", doubts));
+    for (Gate.Check check : gate.checks()) {
+      String problem =
+          switch (check.decision()) {
+            case PASSED -> "";
+            case REGRESSED -> FAILURE;
+            case UNDECIDED -> SKIPPED;
+          };
+      cases.add(new Case("gate", check.figure().name(), problem, GatePage.finding(check)));
+    }
+    return cases;
+  }
+
+  private static List<Case> cases(Result result) {
     List<Case> cases = new ArrayList<>();
     for (Run run : result.runs()) {
-      String group = result.name() + "." + Findings.label(run, result);
+      String group = result.name() + "." + result.label(run);
       cases.add(
           new Case(group, "is valid", run.valid() ? "" : ERROR, String.join("; ", run.warnings())));
       for (Verdict each : run.expectations()) {
@@ -39,11 +74,7 @@ final class JunitXml {
     if (result.runs().size() < result.planned()) {
       cases.add(new Case(result.name(), "every run finished", ERROR, "some runs did not finish"));
     }
-    try {
-      return write(result.name(), cases);
-    } catch (XMLStreamException e) {
-      throw new IOException(e);
-    }
+    return cases;
   }
 
   private static String write(String suite, List<Case> cases) throws XMLStreamException {
@@ -51,7 +82,7 @@ final class JunitXml {
     XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
     xml.writeStartDocument("UTF-8", "1.0");
     xml.writeStartElement("testsuite");
-    xml.writeAttribute("name", PlainText.printable(suite));
+    xml.writeAttribute("name", Words.printable(suite));
     xml.writeAttribute("tests", Integer.toString(cases.size()));
     for (String problem : List.of(FAILURE, ERROR)) {
       long count = cases.stream().filter(each -> each.problem.equals(problem)).count();
@@ -60,11 +91,11 @@ final class JunitXml {
     for (Case each : cases) {
       xml.writeCharacters("\n  ");
       xml.writeStartElement("testcase");
-      xml.writeAttribute("classname", PlainText.printable(each.group));
-      xml.writeAttribute("name", PlainText.printable(each.name));
+      xml.writeAttribute("classname", Words.printable(each.group));
+      xml.writeAttribute("name", Words.printable(each.name));
       if (!each.problem.isEmpty()) {
         xml.writeEmptyElement(each.problem);
-        xml.writeAttribute("message", PlainText.printable(each.message));
+        xml.writeAttribute("message", Words.printable(each.message));
       }
       xml.writeEndElement();
     }

@@ -1,49 +1,67 @@
 package dev.fanoutbench.reports.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Table;
+import dev.fanoutbench.reports.page.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** {@code summary.md}, short enough for a comment on a pull request. */
 final class Markdown {
+  /** GitHub takes 65,536. */
+  private static final int MAX_BYTES = 60_000;
+
   private static final int MAX_WARNINGS = 20;
+  private static final int MAX_ROWS = 40;
+  private static final int MAX_PARAGRAPH = 1_000;
 
   private Markdown() {}
 
-  static String summary(Findings findings, Tables tables) {
-    Result result = findings.result();
+  static String of(Page page) {
     List<String> blocks = new ArrayList<>();
-    blocks.add("## " + text(result.name()));
-    blocks.add(text(result.question() + " " + result.setup()).strip());
-    List<String> warnings = findings.warnings();
-    warnings.stream().limit(MAX_WARNINGS).forEach(each -> blocks.add("> " + text(each)));
-    if (warnings.size() > MAX_WARNINGS) {
-      blocks.add("> The report has " + (warnings.size() - MAX_WARNINGS) + " more warnings.");
+    blocks.add("## " + text(page.title()));
+    blocks.add(text((page.question() + " " + page.setup()).strip()));
+    Words.few(page.warnings(), MAX_WARNINGS, "report.html")
+        .forEach(each -> blocks.add("> " + text(each)));
+    page.verdict().forEach(paragraph -> blocks.add(text(paragraph)));
+    page.headline().forEach(table -> blocks.add(table(table.cut(MAX_ROWS))));
+    int bytes = 0;
+    for (int i = 0; i < blocks.size(); i++) {
+      bytes += blocks.get(i).getBytes(UTF_8).length + 2;
+      if (bytes > MAX_BYTES) {
+        return String.join("\n\n", blocks.subList(0, i)) + "\n\nThe rest is in report.html.\n";
+      }
     }
-    blocks.add(text(String.join(" ", findings.sentences())));
-    tables.headline().forEach(table -> blocks.add(table(table)));
     return String.join("\n\n", blocks) + "\n";
   }
 
-  static String table(Table table) {
+  private static String table(Table table) {
     List<String> lines =
-        new ArrayList<>(List.of("**" + table.title() + "**", "", row(table.header())));
+        new ArrayList<>(List.of("**" + text(table.title()) + "**", "", row(table.header())));
     lines.add(
         IntStream.range(0, table.header().size())
             .mapToObj(column -> table.isText(column) ? "---" : "--:")
             .collect(joining(" | ", "| ", " |")));
     table.rows().forEach(cells -> lines.add(row(cells)));
-    return String.join("\n", lines);
+    return String.join("\n", lines) + (table.note().isEmpty() ? "" : "\n\n" + text(table.note()));
   }
 
   private static String row(List<String> cells) {
-    return cells.stream().map(Markdown::text).collect(joining(" | ", "| ", " |"));
+    return cells.stream().map(Markdown::inline).collect(joining(" | ", "| ", " |"));
   }
 
+  /** A paragraph, which must not begin like a list or like code. */
   private static String text(String raw) {
-    return PlainText.printable(raw).replaceAll("[\\\\`*_\\[\\]<>|#~&$@]", "\\\\$0");
+    return inline(raw).strip().replaceFirst("^(\\d*)([-+.)])(?=[ -]|$)", "$1\\\\$2");
+  }
+
+  /** The colon and the dot are those that would make a link of a bare address. */
+  private static String inline(String raw) {
+    return Words.shortened(Words.printable(raw), MAX_PARAGRAPH)
+        .replaceAll("[\\\\`*_\\[\\]<>|#~&$@]|:(?=//)|(?<=www)\\.", "\\\\$0");
   }
 }

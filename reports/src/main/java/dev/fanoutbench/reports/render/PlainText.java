@@ -2,52 +2,51 @@ package dev.fanoutbench.reports.render;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Table;
+import dev.fanoutbench.reports.page.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tables and paragraphs for a terminal. */
+/** A page for a terminal. */
 final class PlainText {
   private static final int WIDTH = 100;
 
   private PlainText() {}
 
-  static String report(Findings findings, Tables tables) {
-    Result result = findings.result();
+  static String of(Page page) {
     List<String> blocks = new ArrayList<>();
-    String question = result.question().isEmpty() ? "" : ": " + result.question();
-    blocks.add(paragraph(result.name() + question) + paragraph(result.setup()));
-    tables.headline().forEach(table -> blocks.add(table(table)));
-    blocks.add(findings.warnings().stream().map(each -> paragraph("! " + each)).collect(joining()));
-    blocks.add(paragraph(String.join(" ", findings.sentences())));
+    String question = page.question().isEmpty() ? "" : ": " + page.question();
+    blocks.add(paragraph(page.title() + question) + paragraph(page.setup()));
+    page.headline().forEach(table -> blocks.add(table(table)));
+    blocks.add(page.warnings().stream().map(each -> paragraph("! " + each)).collect(joining()));
+    blocks.add(page.verdict().stream().map(PlainText::paragraph).collect(joining()));
     return blocks.stream().filter(block -> !block.isEmpty()).collect(joining("\n"));
   }
 
-  static String table(Table table) {
+  private static String table(Table table) {
     List<List<String>> lines =
         Stream.concat(Stream.of(table.header()), table.rows().stream()).toList();
-    StringBuilder text = new StringBuilder(table.title()).append('\n');
+    int[] widths = new int[table.header().size()];
+    Arrays.setAll(
+        widths,
+        column -> lines.stream().mapToInt(line -> line.get(column).length()).max().orElseThrow());
+    StringBuilder text = new StringBuilder(paragraph(table.title()));
     for (List<String> line : lines) {
       StringBuilder row = new StringBuilder();
       for (int i = 0; i < line.size(); i++) {
-        int column = i;
-        int width = lines.stream().mapToInt(each -> each.get(column).length()).max().orElseThrow();
-        String cell = printable(line.get(i));
-        String padding = " ".repeat(width - cell.length());
+        String cell = Words.printable(line.get(i));
+        String padding = " ".repeat(widths[i] - cell.length());
         row.append("  ").append(table.isText(i) ? cell + padding : padding + cell);
       }
       text.append(row.toString().stripTrailing()).append('\n');
     }
-    return text.toString();
+    return text + paragraph(table.note());
   }
 
-  /** Users' text, without the control characters that would move a cursor or break a line. */
-  static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\x{FFFE}\\x{FFFF}]", " ");
-  }
-
-  static String paragraph(String text) {
-    return printable(text).replaceAll("(.{1," + WIDTH + "})(?: +|$)", "$1\n");
+  private static String paragraph(String text) {
+    return Words.printable(text).replaceAll("(.{1," + WIDTH + "})(?: +|$)", "$1\n");
   }
 }

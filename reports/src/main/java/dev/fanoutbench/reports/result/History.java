@@ -40,6 +40,11 @@ public record History(int format, List<Client> clients) {
     LOST_AND_TOLD,
     LOST_SILENTLY;
 
+    /** Completes "messages were…". */
+    public String phrase() {
+      return toString().replace('_', ' ');
+    }
+
     @JsonValue
     @Override
     public String toString() {

@@ -13,4 +13,10 @@ public record Published(
     long unknown,
     long unknownUnseen,
     long lostByRedis,
-    double longestOutageMs) {}
+    double longestOutageMs) {
+
+  /** Those that are owed to nobody, and so cannot be lost. */
+  public long notAccepted() {
+    return failed + unknownUnseen;
+  }
+}

@@ -49,6 +49,13 @@ public record Result(
     return runs.stream().collect(groupingBy(Run::name, LinkedHashMap::new, Collectors.toList()));
   }
 
+  /** A run's variant, and its number where there are repeats. */
+  public String label(Run run) {
+    return runs.stream().anyMatch(each -> each.repeat() > 1)
+        ? run.name() + " #" + run.repeat()
+        : run.name();
+  }
+
   public Result with(String newSetup, List<Capacity> found) {
     return new Result(format, scenario, newSetup, environment, command, planned, runs, found, gate);
   }

@@ -2,6 +2,9 @@ package dev.fanoutbench.reports.result;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One variant, played once.
@@ -35,6 +38,21 @@ public record Run(
 
   /** The share of owed messages that arrived within a time. */
   public record Share(double ms, double share) {}
+
+  /** Until its last sample, which follows the last delivery. */
+  public double lengthMs() {
+    return samples.stream().mapToDouble(Sample::atMs).max().orElse(0);
+  }
+
+  /** The highest that a figure was sampled at; not a number if it never could be seen. */
+  public double peak(Function<Sample, @Nullable Number> figure) {
+    return samples.stream()
+        .map(figure)
+        .filter(Objects::nonNull)
+        .mapToDouble(Number::doubleValue)
+        .max()
+        .orElse(Double.NaN);
+  }
 
   public Run withExpectations(List<Verdict> verdicts) {
     return new Run(

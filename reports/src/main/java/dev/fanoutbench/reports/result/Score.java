@@ -44,6 +44,10 @@ public record Score(
       return !rawDataHistogram.isEmpty();
     }
 
+    public int forks() {
+      return Math.max(rawData.size(), rawDataHistogram.size());
+    }
+
     public List<Double> forkMeans() {
       return rawData.stream()
           .map(fork -> fork.stream().mapToDouble(score -> score).average().orElse(0))
@@ -80,6 +84,16 @@ public record Score(
       }
       return 0;
     }
+  }
+
+  /** Without the package, if it is one of this program's. */
+  public String name() {
+    return benchmark.replaceFirst("^dev\\.fanoutbench\\.bench\\.", "");
+  }
+
+  /** Whether more is better. */
+  public boolean isRate() {
+    return mode.equals("thrpt");
   }
 
   /** The length of the time in a unit such as {@code us/op} or {@code ops/s}. */

@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Several scenarios, played one after another.
  *
- * @param scenarios the folders of all that were to be played, within the survey's own
+ * @param scenarios all that were to be played; each has a folder of its name within the survey's
  */
 public record Survey(int format, List<String> scenarios, @Nullable String command) {}

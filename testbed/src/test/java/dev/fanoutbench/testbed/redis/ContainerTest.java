@@ -20,7 +20,9 @@ class ContainerTest {
 
   @Test
   void runsTheOfficialImage(@TempDir Path logs) throws Exception {
-    assumeTrue(Container.engineRuns(), "no container engine answers on this machine");
+    assumeTrue(
+        "required".equals(System.getenv("FANOUT_BENCH_TEST_CONTAINERS")) || Container.engineRuns(),
+        "no container engine answers on this machine");
     RedisPlan plan = new RedisPlan(Topology.STANDALONE, false, Map.of("appendonly", "yes"));
     try (Workspace workspace = new Workspace();
         Deployment redis =

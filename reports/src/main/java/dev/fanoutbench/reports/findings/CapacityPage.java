@@ -1,28 +1,59 @@
-package dev.fanoutbench.reports.render;
+package dev.fanoutbench.reports.findings;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toCollection;
 
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.Charts;
+import dev.fanoutbench.reports.page.Charts.Axis;
+import dev.fanoutbench.reports.page.Charts.Chart;
+import dev.fanoutbench.reports.page.Charts.Scale;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Table;
+import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.Capacity;
+import dev.fanoutbench.reports.result.Result;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a search for capacity found. */
-record CapacityTables(List<Capacity> capacities) {
+/** The page of a search for capacity. */
+record CapacityPage(List<Capacity> capacities) {
   /** Smaller differences are within the step of the search. */
   private static final double CLEAR_LEAD = 1.15;
 
-  List<Table> tables() {
-    return capacities.isEmpty() ? List.of() : List.of(summary(), curves());
+  Page page(Result result, List<Variant> variants) {
+    Charts charts =
+        new Charts(
+            "Latency as the rate rises",
+            "Every rate that was tried, whether it held or not.",
+            List.of(chart("p50", Capacity.Point::p50Ms), chart("p99", Capacity.Point::p99Ms)));
+    List<Block> body = new ArrayList<>(List.of(summary(), charts, curves()));
+    body.addAll(new RunTables(result).origin());
+    return new Page(
+        result.name(),
+        result.question(),
+        result.setup(),
+        result.status(),
+        new Findings(result, variants).warnings(),
+        sentences(),
+        List.of(summary(), curves()),
+        body);
   }
 
   /** Lower bounds are never ranked. */
-  List<String> sentences() {
-    List<String> sentences = new ArrayList<>();
+  private List<String> sentences() {
+    List<String> sentences =
+        capacities.stream().map(CapacityPage::outcome).collect(toCollection(ArrayList::new));
     List<Capacity> ranked =
         capacities.stream()
             .filter(each -> each.held() != null && !isLowerBound(each))
@@ -44,19 +75,53 @@ record CapacityTables(List<Capacity> capacities) {
                   + " held about the same rate.");
     }
     List<String> bounded =
-        capacities.stream().filter(CapacityTables::isLowerBound).map(Capacity::name).toList();
+        capacities.stream().filter(CapacityPage::isLowerBound).map(Capacity::name).toList();
     if (!bounded.isEmpty()) {
       sentences.add(
           "The generator or its cores ran out first for "
-              + Numbers.listed(bounded)
+              + Words.listed(bounded, "and")
               + ": that is a lower bound, and is not ranked. Give it cores of its own with --pin.");
     }
     return sentences;
   }
 
+  private static String outcome(Capacity capacity) {
+    Capacity.Point held = capacity.held();
+    return held == null
+        ? capacity.name() + " held no rate."
+        : "%s held %s%s messages/s, which is %s deliveries/s."
+            .formatted(
+                capacity.name(),
+                isLowerBound(capacity) ? "at least " : "",
+                Numbers.count(held.rate()),
+                Numbers.count(held.deliveriesPerSecond()));
+  }
+
+  /** A rate that was tried again shows its last try. */
+  private Chart chart(String title, ToDoubleFunction<Capacity.Point> ms) {
+    Function<Capacity, List<Charts.Point>> curve =
+        capacity -> {
+          Map<Double, Charts.Point> byRate = new TreeMap<>();
+          capacity.curve().stream()
+              .filter(point -> ms.applyAsDouble(point) > 0)
+              .forEach(
+                  point ->
+                      byRate.put(
+                          point.rate(), new Charts.Point(point.rate(), ms.applyAsDouble(point))));
+          return List.copyOf(byRate.values());
+        };
+    return new Chart(
+        title,
+        new Axis("messages/s", Scale.LOG),
+        LatencyCharts.MILLIS,
+        Charts.lines(capacities, Capacity::name, curve),
+        List.of());
+  }
+
   private Table summary() {
     return new Table(
         "Capacity, and CPU ms per million deliveries at it",
+        "",
         2,
         List.of(
             "variant",
@@ -66,7 +131,7 @@ record CapacityTables(List<Capacity> capacities) {
             "nodes CPU",
             "Redis CPU",
             "generator CPU"),
-        capacities.stream().map(CapacityTables::row).toList());
+        capacities.stream().map(CapacityPage::row).toList());
   }
 
   private static List<String> row(Capacity capacity) {
@@ -105,6 +170,7 @@ record CapacityTables(List<Capacity> capacities) {
     }
     return new Table(
         "Latency against rate",
+        "",
         2,
         List.of("variant", "outcome", "messages/s", "seconds", "p50 ms", "p99 ms"),
         rows);

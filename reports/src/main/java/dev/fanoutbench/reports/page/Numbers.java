@@ -1,7 +1,8 @@
-package dev.fanoutbench.reports.render;
+package dev.fanoutbench.reports.page;
 
-import java.util.List;
+import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
+import java.util.function.DoubleFunction;
 
 /** Numbers as people read them, the same in every locale. */
 public final class Numbers {
@@ -9,7 +10,7 @@ public final class Numbers {
 
   private Numbers() {}
 
-  static String count(double value) {
+  public static String count(double value) {
     return String.format(Locale.ROOT, "%,d", Math.round(value));
   }
 
@@ -19,17 +20,20 @@ public final class Numbers {
   }
 
   /** Never 100% for less than all, nor 0% for more than none. */
-  static String percent(double share) {
+  public static String percent(double share) {
     if (share == 0 || share == 1) {
       return count(share * 100) + "%";
     }
     return String.format(Locale.ROOT, "%.2f%%", Math.max(0.01, Math.min(99.99, share * 100)));
   }
 
-  static String listed(List<String> words) {
-    int last = words.size() - 1;
-    return last == 0
-        ? words.get(0)
-        : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
+  /** From the lowest to the highest, or one number if they read the same. */
+  public static String range(DoubleSummaryStatistics figures, DoubleFunction<String> format) {
+    if (figures.getCount() == 0) {
+      return NONE;
+    }
+    String lowest = format.apply(figures.getMin());
+    String highest = format.apply(figures.getMax());
+    return lowest.equals(highest) ? lowest : lowest + "-" + highest;
   }
 }

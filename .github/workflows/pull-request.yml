@@ -1,0 +1,89 @@
+name: Pull request
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pull-request-${{ github.event.number }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  gate:
+    name: Latency gate
+    runs-on: ubuntu-24.04
+    timeout-minutes: 25
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: base
+          persist-credentials: false
+      - uses: actions/checkout@v5
+        with:
+          path: candidate
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq redis-server
+
+      - name: Gate the pull request against its base
+        run: |
+          status=0
+          candidate/fanout-bench gate --baseline base --candidate candidate --out gate || status=$?
+          if [ "$status" = 3 ] && [ -f gate/summary.md ]; then
+            echo "::warning::The gate cannot tell; its summary says what would help."
+          else
+            exit "$status"
+          fi
+
+      - name: Show the summary
+        if: ${{ !cancelled() && hashFiles('gate/summary.md') != '' }}
+        run: cat gate/summary.md >>"$GITHUB_STEP_SUMMARY"
+
+      # A fork's token cannot comment, so there the summary is on the run's page alone.
+      - name: Post the summary
+        if: ${{ !cancelled() && hashFiles('gate/summary.md') != '' && github.event.pull_request.head.repo.full_name == github.repository }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+        run: gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file gate/summary.md --edit-last --create-if-none
+
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        with:
+          name: gate
+          path: gate
+
+  containers:
+    name: Testcontainers tests
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    env:
+      # Without an engine the tests fail, where they would otherwise skip.
+      FANOUT_BENCH_TEST_CONTAINERS: required
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: mvn -B -ntp test -pl testbed -am -Dtest=ContainerTest -Dsurefire.failIfNoSpecifiedTests=false
+      - name: Check that none was skipped
+        run: grep -q 'skipped="0"' testbed/target/surefire-reports/TEST-*.ContainerTest.xml
+      - name: Play a scenario on a Redis in a container
+        run: ./fanout-bench run steady --strategy streams --duration 2s --redis docker:redis:8

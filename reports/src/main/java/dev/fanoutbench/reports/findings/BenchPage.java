@@ -1,0 +1,212 @@
+package dev.fanoutbench.reports.findings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.Charts;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Ranges;
+import dev.fanoutbench.reports.page.Table;
+import dev.fanoutbench.reports.page.Table.Column;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.result.Score;
+import dev.fanoutbench.reports.result.Scores;
+import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.reports.stats.Ratio;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The page of JMH's scores: for each benchmark, its sets of parameters side by side. */
+public final class BenchPage {
+  private static final String CLOSED_LOOP =
+      "JMH is closed-loop: each operation waits for the one before, so nothing queues. For latency under load, use `fanout-bench run steady`."
+          + " The error is half of JMH's 99.9% interval.";
+  private static final String DELIVERIES = "deliveries";
+  private static final String ALLOCATION = "gc.alloc.rate.norm";
+  private static final String STRATEGY = "strategy";
+
+  private final String title;
+  private final List<Score> rows;
+  private final Score first;
+
+  private BenchPage(String title, List<Score> rows) {
+    this.title = title;
+    this.rows = rows;
+    this.first = rows.get(0);
+  }
+
+  public static Page of(Scores scores) {
+    List<BenchPage> parts = new ArrayList<>();
+    scores.all().stream()
+        .collect(
+            groupingBy(
+                score -> score.name() + ", " + score.mode(),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .forEach((title, rows) -> parts.add(new BenchPage(title, rows)));
+    List<Block> body = new ArrayList<>();
+    parts.forEach(part -> body.addAll(List.of(part.ranges(), part.percentiles(), part.table())));
+    body.add(Table.ofFacts("Environment", scores.facts()));
+    body.add(Pages.repeating(scores.origin().command()));
+    List<String> verdict =
+        parts.stream().flatMap(BenchPage::byStrategy).collect(toCollection(ArrayList::new));
+    if (scores.all().stream().anyMatch(score -> score.primaryMetric().forks() < Ratio.MIN_RUNS)) {
+      verdict.add(
+          "A fork is one sample, and with fewer than three the errors understate the noise: use -f 5 before you rank close scores.");
+    }
+    verdict.add(CLOSED_LOOP);
+    return new Page(
+        "bench",
+        "What does one step cost, with nothing else in its way?",
+        Words.counted(scores.all().size(), "score")
+            + " of "
+            + Words.counted(parts.size(), "benchmark"),
+        Status.MET,
+        List.of(),
+        verdict,
+        parts.stream().map(BenchPage::table).toList(),
+        body);
+  }
+
+  /** Each strategy against the first, over the rows that differ in nothing else. */
+  private Stream<String> byStrategy() {
+    Map<String, DoubleSummaryStatistics> ratios = new LinkedHashMap<>();
+    String reference = first.params().getOrDefault(STRATEGY, "");
+    for (Score row : rows) {
+      Map<String, String> params = new HashMap<>(row.params());
+      String strategy = params.put(STRATEGY, reference);
+      if (strategy != null && !strategy.equals(reference)) {
+        rows.stream()
+            .filter(other -> other.params().equals(params))
+            .forEach(
+                other ->
+                    ratios
+                        .computeIfAbsent(strategy, key -> new DoubleSummaryStatistics())
+                        .accept(score(row) / score(other)));
+      }
+    }
+    return ratios.entrySet().stream()
+        .map(
+            each ->
+                "In %s, %s has %s times the %s of %s."
+                    .formatted(
+                        first.name(),
+                        each.getKey(),
+                        Numbers.range(each.getValue(), Numbers::decimal),
+                        first.isRate() ? "throughput" : "time",
+                        reference));
+  }
+
+  private Table table() {
+    List<Column<Score>> columns = new ArrayList<>();
+    first
+        .params()
+        .keySet()
+        .forEach(
+            key ->
+                columns.add(
+                    new Column<>(key, row -> row.params().getOrDefault(key, Numbers.NONE))));
+    int textColumns = columns.size();
+    columns.add(figure(unit(), BenchPage::score));
+    columns.add(figure("error", row -> metric(row).scoreError()));
+    columns.add(figure("vs first", row -> score(row) / score(first)));
+    if (first.primaryMetric().isSampled()) {
+      columns.add(
+          figure("p50", row -> metric(row).scorePercentiles().getOrDefault("50.0", Double.NaN)));
+      columns.add(
+          figure("p99", row -> metric(row).scorePercentiles().getOrDefault("99.0", Double.NaN)));
+    }
+    // Where a node does the work, this process's allocation would be only the clients'.
+    if (first.mode().equals("avgt")
+        && rows.stream().allMatch(row -> row.secondaryMetrics().containsKey(ALLOCATION))) {
+      columns.add(
+          figure(
+              "bytes/op", row -> requireNonNull(row.secondaryMetrics().get(ALLOCATION)).score()));
+    }
+    return Table.of(title, textColumns, columns, rows);
+  }
+
+  private Ranges ranges() {
+    double most = rows.stream().mapToDouble(row -> score(row) + error(row)).max().orElseThrow();
+    return new Ranges(
+        first.name() + " in " + unit(),
+        first.isRate() ? "More is better." : "Less is better.",
+        rows.stream()
+            .map(
+                row ->
+                    new Ranges.Range(
+                        label(row),
+                        Numbers.decimal(score(row)),
+                        0,
+                        score(row) / most,
+                        Math.max(0, score(row) - error(row)) / most,
+                        (score(row) + error(row)) / most,
+                        OptionalDouble.empty()))
+            .toList());
+  }
+
+  private Charts percentiles() {
+    return new Charts(
+        first.name() + " by percentile",
+        "",
+        List.of(
+            LatencyCharts.byPercentile(
+                "All forks",
+                Charts.lines(
+                    rows,
+                    this::label,
+                    row -> LatencyCharts.percentiles(row.primaryMetric().nanos())))));
+  }
+
+  /** The parameters that tell it from the other rows. */
+  private String label(Score row) {
+    String label =
+        row.params().entrySet().stream()
+            .filter(
+                param ->
+                    rows.stream().anyMatch(other -> !other.params().entrySet().contains(param)))
+            .map(Object::toString)
+            .collect(joining(" "));
+    return label.isEmpty() ? row.name() : label;
+  }
+
+  private String unit() {
+    String unit = metric(first).scoreUnit();
+    return first.secondaryMetrics().containsKey(DELIVERIES)
+        ? unit.replace("ops", DELIVERIES)
+        : unit;
+  }
+
+  private static Column<Score> figure(String header, ToDoubleFunction<Score> value) {
+    return new Column<>(
+        header,
+        row ->
+            Double.isNaN(value.applyAsDouble(row))
+                ? Numbers.NONE
+                : Numbers.decimal(value.applyAsDouble(row)));
+  }
+
+  private static Score.Metric metric(Score row) {
+    return row.secondaryMetrics().getOrDefault(DELIVERIES, row.primaryMetric());
+  }
+
+  private static double score(Score row) {
+    return metric(row).score();
+  }
+
+  private static double error(Score row) {
+    return Double.isNaN(metric(row).scoreError()) ? 0 : metric(row).scoreError();
+  }
+}

@@ -1,0 +1,43 @@
+package dev.fanoutbench.reports.findings;
+
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.DeliveryMaps;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.result.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The page of one scenario's variants. */
+final class ComparisonPage {
+  private ComparisonPage() {}
+
+  static Page of(Result result, List<Variant> variants, DeliveryMaps maps) {
+    Findings findings = new Findings(result, variants);
+    Tables tables = new Tables(variants);
+    RunTables runs = new RunTables(result);
+    List<Block> body = new ArrayList<>(List.of(tables.comparison(), maps));
+    body.addAll(SweepCharts.allOf(variants));
+    body.add(tables.latency());
+    body.addAll(new LatencyCharts(variants).blocks());
+    body.addAll(
+        List.of(
+            tables.inTime(),
+            tables.causes(),
+            runs.worstClients(),
+            tables.publishes(),
+            runs.faults(),
+            runs.expectations(),
+            tables.resources()));
+    body.addAll(runs.origin());
+    return new Page(
+        result.name(),
+        result.question(),
+        result.setup(),
+        result.status(),
+        findings.warnings(),
+        Stream.concat(findings.outcomes().stream(), Choice.paragraphs(variants).stream()).toList(),
+        tables.headline(),
+        body);
+  }
+}

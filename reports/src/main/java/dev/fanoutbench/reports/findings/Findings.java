@@ -1,0 +1,112 @@
+package dev.fanoutbench.reports.findings;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.reports.result.Tally;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** What became of the messages, in sentences that are derived from the counts. */
+record Findings(Result result, List<Variant> variants) {
+  private static final int MAX_OUTCOMES = 8;
+
+  /** Whatever casts doubt on the numbers, the worst first, and every expectation that failed. */
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (result.runs().size() < result.planned()) {
+      warnings.add("Only " + result.runs().size() + " of " + result.planned() + " runs finished.");
+    }
+    for (Run run :
+        result.runs().stream()
+            .sorted(comparing(each -> Status.of(List.of(each)), Comparator.reverseOrder()))
+            .toList()) {
+      String name = result.label(run) + (run.valid() ? ": " : " is NOT VALID: ");
+      run.warnings().forEach(warning -> warnings.add(name + warning));
+      run.expectations().stream()
+          .filter(verdict -> !verdict.held())
+          .map(
+              verdict ->
+                  "%s FAILED: expected %s, measured %s"
+                      .formatted(result.label(run), verdict.expectation(), verdict.measured()))
+          .forEach(warnings::add);
+    }
+    return warnings;
+  }
+
+  /** Variants that fared alike share a sentence. */
+  List<String> outcomes() {
+    Map<String, List<String>> namesByOutcome = new LinkedHashMap<>();
+    for (Variant variant : variants) {
+      namesByOutcome
+          .computeIfAbsent(outcome(variant), key -> new ArrayList<>())
+          .add(variant.name());
+    }
+    List<String> sentences = new ArrayList<>();
+    namesByOutcome.forEach(
+        (outcome, names) -> sentences.add(Words.listed(names, "and") + " " + outcome + "."));
+    return Words.few(sentences, MAX_OUTCOMES, "the table");
+  }
+
+  private static String outcome(Variant variant) {
+    if (variant.status() == Status.INVALID) {
+      return "gave no valid measurement";
+    }
+    Tally totals = variant.totals();
+    List<String> flaws = new ArrayList<>();
+    if (totals.lost() > 0) {
+      flaws.add(loss(variant));
+    }
+    if (totals.duplicated() > 0) {
+      flaws.add("delivered " + Words.counted(totals.duplicated(), "duplicate"));
+    }
+    if (totals.outOfOrder() > 0) {
+      flaws.add("delivered " + Words.counted(totals.outOfOrder(), "message") + " out of order");
+    }
+    if (totals.unexpected() > 0) {
+      flaws.add(
+          "delivered "
+              + Words.counted(totals.unexpected(), "message")
+              + " never published to the room");
+    }
+    int runs = variant.runs().size();
+    return (flaws.isEmpty()
+            ? "delivered every owed message once and in order"
+            : String.join("; ", flaws))
+        + (variant.sum(run -> run.published().notAccepted()) > 0
+            ? ", but did not accept every publish"
+            : "")
+        + (runs > 1 ? " (over " + runs + " runs)" : "");
+  }
+
+  private static String loss(Variant variant) {
+    Tally totals = variant.totals();
+    ToLongFunction<Cause> count = cause -> variant.sum(run -> run.loss().count(cause));
+    Cause main = Collections.max(List.of(Cause.values()), comparingLong(count));
+    long share = count.applyAsLong(main);
+    return "lost %s of %s (%s)"
+            .formatted(
+                Numbers.count((double) totals.lost()),
+                Words.counted(totals.owed(), "owed message"),
+                Numbers.percent(variant.lostShare()))
+        + (variant.sum(run -> run.loss().withoutFault()) > 0 ? " with no fault," : "")
+        + (share == totals.lost() ? " " : 2 * share > totals.lost() ? " mostly " : " partly ")
+        + main.phrase()
+        + (totals.lostSilently() == totals.lost()
+            ? ", and told no client"
+            : totals.lostSilently() == 0
+                ? ", and told the clients"
+                : ", and told only some clients");
+  }
+}

@@ -1,0 +1,32 @@
+package dev.fanoutbench.reports.findings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.DeliveryMaps;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.result.Result;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the page that suits a result. */
+public final class Pages {
+  private Pages() {}
+
+  public static Page of(Result result, ResultFolder folder) throws IOException {
+    List<Variant> variants = Variant.allOf(result, folder);
+    if (!result.capacities().isEmpty()) {
+      return new CapacityPage(result.capacities()).page(result, variants);
+    }
+    DeliveryMaps maps = Mapping.of(result, variants, folder);
+    return result.gate() == null
+        ? ComparisonPage.of(result, variants, maps)
+        : new GatePage(result.gate()).page(result, variants, maps);
+  }
+
+  static Block repeating(@Nullable String command) {
+    return new Block.Command("To repeat it", requireNonNullElse(command, ""));
+  }
+}

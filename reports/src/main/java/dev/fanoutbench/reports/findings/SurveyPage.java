@@ -1,0 +1,132 @@
+package dev.fanoutbench.reports.findings;
+
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Table;
+import dev.fanoutbench.reports.page.Table.Column;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.reports.result.Survey;
+import dev.fanoutbench.reports.result.Tally;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The page of several results: one table of scenario by strategy, and the gist of each. */
+public record SurveyPage(Survey survey, List<Part> parts) {
+  /** A scenario of the survey that has a result. */
+  public record Part(String folder, Result result, Page page) {}
+
+  public Page page() {
+    List<String> strategies =
+        parts.stream()
+            .flatMap(part -> part.result.runs().stream())
+            .map(SurveyPage::strategy)
+            .distinct()
+            .toList();
+    List<Column<Part>> columns =
+        new ArrayList<>(List.of(new Column<>("scenario", part -> part.result.name())));
+    strategies.forEach(
+        strategy -> columns.add(new Column<>(strategy, part -> cell(runs(part, strategy)))));
+    Table matrix =
+        Table.of(
+                "Share of owed messages lost, in the worst variant of each strategy",
+                1,
+                columns,
+                parts)
+            .noted(
+                "told: no loss was silent. dup: some came twice. FAILED: an expectation did not hold.");
+    List<Block> body =
+        new ArrayList<>(
+            List.of(
+                matrix,
+                new Block.Links(
+                    "Scenario by scenario",
+                    parts.stream().map(part -> new Block.Link(part.folder, part.page)).toList())));
+    parts.stream()
+        .limit(1)
+        .forEach(part -> body.add(Table.ofFacts("Environment", part.result.environment())));
+    body.add(Pages.repeating(survey.command()));
+    return new Page(
+        "all scenarios",
+        "What does each strategy lose, and when?",
+        Words.counted(parts.size(), "scenario"),
+        isComplete()
+            ? parts.stream()
+                .map(part -> part.result.status())
+                .max(Status::compareTo)
+                .orElse(Status.INVALID)
+            : Status.INVALID,
+        warnings(),
+        strategies.stream().map(this::outcome).toList(),
+        List.of(matrix),
+        body);
+  }
+
+  private boolean isComplete() {
+    return parts.size() == survey.scenarios().size();
+  }
+
+  private List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (!isComplete()) {
+      warnings.add(
+          "Only " + parts.size() + " of " + survey.scenarios().size() + " scenarios were played.");
+    }
+    parts.stream()
+        .filter(part -> part.result.status() != Status.MET)
+        .forEach(
+            part ->
+                part.page
+                    .warnings()
+                    .forEach(warning -> warnings.add(part.result.name() + ": " + warning)));
+    return warnings;
+  }
+
+  private String outcome(String strategy) {
+    List<Part> played =
+        parts.stream().filter(part -> runs(part, strategy).stream().anyMatch(Run::valid)).toList();
+    List<String> lossy =
+        played.stream()
+            .filter(
+                part ->
+                    runs(part, strategy).stream()
+                        .anyMatch(run -> run.valid() && run.totals().lost() > 0))
+            .map(part -> part.result.name())
+            .toList();
+    if (played.isEmpty()) {
+      return strategy + " gave no valid measurement.";
+    }
+    String all = Words.counted(played.size(), "scenario");
+    return lossy.isEmpty()
+        ? strategy + " lost nothing in its " + all + "."
+        : "%s lost messages in %s of its %s: %s."
+            .formatted(strategy, lossy.size(), all, Words.listed(lossy, "and"));
+  }
+
+  private static List<Run> runs(Part part, String strategy) {
+    return part.result.runs().stream().filter(run -> strategy(run).equals(strategy)).toList();
+  }
+
+  private static String strategy(Run run) {
+    return String.valueOf(run.settings().getOrDefault("target", run.settings().get("strategy")));
+  }
+
+  private static String cell(List<Run> runs) {
+    if (runs.isEmpty()) {
+      return Numbers.NONE;
+    }
+    Status status = Status.of(runs);
+    if (status == Status.INVALID) {
+      return "NOT VALID";
+    }
+    double worst = runs.stream().mapToDouble(run -> run.totals().lostShare()).max().orElseThrow();
+    Tally all = runs.stream().map(Run::totals).reduce(Tally.ZERO, Tally::plus);
+    return Numbers.percent(worst)
+        + (all.lost() > 0 && all.lostSilently() == 0 ? " told" : "")
+        + (all.duplicated() > 0 ? " dup" : "")
+        + (status == Status.FAILED ? " FAILED" : "");
+  }
+}

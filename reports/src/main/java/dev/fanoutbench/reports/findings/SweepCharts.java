@@ -1,0 +1,87 @@
+package dev.fanoutbench.reports.findings;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.Charts;
+import dev.fanoutbench.reports.page.Charts.Axis;
+import dev.fanoutbench.reports.page.Charts.Chart;
+import dev.fanoutbench.reports.page.Charts.Point;
+import dev.fanoutbench.reports.page.Charts.Scale;
+import dev.fanoutbench.reports.result.Status;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Loss and latency against a setting that the scenario sweeps. */
+record SweepCharts(String setting, List<Variant> variants) {
+  /** These tell designs apart, and have no order to plot along. */
+  private static final Set<String> DESIGNS = Set.of("strategy", "target", "driver", "sockets");
+
+  static List<Block> allOf(List<Variant> variants) {
+    return variants.stream()
+        .flatMap(variant -> variant.settings().keySet().stream())
+        .distinct()
+        .filter(setting -> !DESIGNS.contains(setting))
+        .map(
+            setting ->
+                new SweepCharts(
+                        setting,
+                        variants.stream()
+                            .filter(
+                                variant ->
+                                    variant.settings().containsKey(setting)
+                                        && variant.status() != Status.INVALID)
+                            .toList())
+                    .block())
+        .toList();
+  }
+
+  private Block block() {
+    return new Charts(
+        "Sweep of " + setting,
+        "The values stand in the scenario's order, evenly spaced.",
+        List.of(
+            chart(
+                "Loss", new Axis("% of owed", Scale.LINEAR), variant -> 100 * variant.lostShare()),
+            chart(
+                "p99 latency",
+                LatencyCharts.MILLIS,
+                variant -> LatencyCharts.at(variant.latencies().all(), 99))));
+  }
+
+  private Chart chart(String title, Axis y, Function<Variant, @Nullable Double> figure) {
+    List<String> values = variants.stream().map(this::value).distinct().toList();
+    Map<String, List<Point>> byRest = new LinkedHashMap<>();
+    for (Variant variant : variants) {
+      byRest
+          .computeIfAbsent(rest(variant), key -> new ArrayList<>())
+          .add(new Point(values.indexOf(value(variant)), figure.apply(variant)));
+    }
+    return new Chart(
+        title,
+        new Axis(setting, Scale.NAMES, values),
+        y,
+        Charts.lines(
+            List.copyOf(byRest.entrySet()),
+            Map.Entry::getKey,
+            line -> line.getValue().stream().sorted(comparingDouble(Point::x)).toList()),
+        List.of());
+  }
+
+  private String value(Variant variant) {
+    return String.valueOf(variant.settings().get(setting));
+  }
+
+  private String rest(Variant variant) {
+    return variant.settings().entrySet().stream()
+        .filter(each -> !each.getKey().equals(setting))
+        .map(each -> DESIGNS.contains(each.getKey()) ? each.getValue().toString() : each.toString())
+        .collect(joining(" "));
+  }
+}

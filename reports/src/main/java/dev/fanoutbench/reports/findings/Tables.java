@@ -1,0 +1,172 @@
+package dev.fanoutbench.reports.findings;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Table;
+import dev.fanoutbench.reports.page.Table.Column;
+import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Sample;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/** The tables of a result that have a row for each variant. */
+record Tables(List<Variant> variants) {
+  private static final double MEGABYTE = 1 << 20;
+
+  /** What a reader sees first. A table with nothing to say is left out. */
+  List<Table> headline() {
+    List<Table> tables =
+        new ArrayList<>(List.of(byVariant("Messages, summed over clients", delivery()), latency()));
+    if (any(
+        run ->
+            run.published().failed() + run.published().unknown() + run.published().lostByRedis() > 0
+                || run.published().longestOutageMs() >= 500)) {
+      tables.add(publishes());
+    }
+    if (any(run -> run.totals().lost() > run.loss().count(Cause.AWAY))) {
+      tables.add(causes());
+    }
+    return tables;
+  }
+
+  /** With the predicted loss beside the measured, for which a terminal has no room. */
+  Table comparison() {
+    List<Column<Variant>> columns = new ArrayList<>(delivery());
+    columns.add(2, count("predicted", run -> run.loss().predicted()));
+    return byVariant("Messages, summed over clients", columns)
+        .noted(
+            "Predicted is disconnects × time away × the room's rate: what is lost if nothing is replayed. The last column is the same per disconnect. Repeats show as ranges.");
+  }
+
+  Table latency() {
+    List<Column<Variant>> columns =
+        new ArrayList<>(
+            List.of(
+                percentile("p50", Latencies::all, Latency::p50),
+                percentile("p99", Latencies::all, Latency::p99),
+                percentile("p99.9", Latencies::all, Latency::p999),
+                percentile("max", Latencies::all, Latency::max),
+                percentile("steady p50", Latencies::steady, Latency::p50),
+                percentile("steady p99", Latencies::steady, Latency::p99),
+                percentile("in faults p99", Latencies::duringFaults, Latency::p99)));
+    within().stream().reduce((sooner, later) -> later).ifPresent(columns::add);
+    return byVariant("Latency in ms", columns);
+  }
+
+  Table inTime() {
+    return byVariant("Share of owed messages delivered in time", within());
+  }
+
+  Table publishes() {
+    return byVariant(
+        "Publishes",
+        List.of(
+            count("acknowledged", run -> run.published().acknowledged()),
+            count("failed", run -> run.published().failed()),
+            count("unknown", run -> run.published().unknown()),
+            count("unknown, unseen", run -> run.published().unknownUnseen()),
+            count("lost by Redis", run -> run.published().lostByRedis()),
+            count("longest outage ms", run -> run.published().longestOutageMs())));
+  }
+
+  Table causes() {
+    return byVariant(
+            "Loss by cause",
+            Stream.of(Cause.values())
+                .map(cause -> count(cause.toString(), run -> run.loss().count(cause)))
+                .toList())
+        .noted(
+            Stream.of(Cause.values())
+                .filter(cause -> any(run -> run.loss().count(cause) > 0))
+                .map(cause -> cause + ": lost " + cause.phrase() + ".")
+                .collect(joining(" ")));
+  }
+
+  Table resources() {
+    return byVariant(
+        "Resources, at most",
+        List.of(
+            count("nodes CPU ms", run -> run.peak(Sample::nodesCpuMs)),
+            count("nodes resident MB", run -> run.peak(Sample::nodesResidentBytes) / MEGABYTE),
+            count("Redis CPU ms", run -> run.peak(Sample::redisCpuMs)),
+            range(
+                "Redis MB", run -> run.peak(Sample::redisMemoryBytes) / MEGABYTE, Numbers::decimal),
+            count("pending", run -> run.peak(Sample::pendingEntries)),
+            count("lag", run -> run.peak(Sample::lagEntries))));
+  }
+
+  private static List<Column<Variant>> delivery() {
+    return List.of(
+        count("owed", run -> run.totals().owed()),
+        count("lost", run -> run.totals().lost()),
+        count("silently", run -> run.totals().lostSilently()),
+        count("duplicated", run -> run.totals().duplicated()),
+        count("out of order", run -> run.totals().outOfOrder()),
+        count("disconnects", run -> run.totals().disconnects()),
+        perDisconnect("lost/disconnect", run -> run.totals().lost()),
+        perDisconnect("away x rate", run -> run.loss().predicted()));
+  }
+
+  private List<Column<Variant>> within() {
+    List<Run.Share> shares =
+        variants.isEmpty() ? List.of() : variants.get(0).runs().get(0).deliveredWithin();
+    return IntStream.range(0, shares.size())
+        .mapToObj(
+            i ->
+                range(
+                    "within " + Numbers.count(shares.get(i).ms()) + " ms",
+                    run -> run.deliveredWithin().get(i).share(),
+                    Numbers::percent))
+        .toList();
+  }
+
+  private boolean any(Predicate<Run> test) {
+    return variants.stream().flatMap(variant -> variant.runs().stream()).anyMatch(test);
+  }
+
+  private Table byVariant(String title, List<Column<Variant>> figures) {
+    return Table.of(
+        title,
+        1,
+        Stream.concat(Stream.of(new Column<>("variant", Variant::name)), figures.stream()).toList(),
+        variants);
+  }
+
+  private static Column<Variant> count(String header, ToDoubleFunction<Run> figure) {
+    return range(header, figure, Numbers::count);
+  }
+
+  private static Column<Variant> perDisconnect(String header, ToDoubleFunction<Run> figure) {
+    return range(
+        header,
+        run -> figure.applyAsDouble(run) / run.totals().disconnects(),
+        value -> value == 0 ? "0" : Numbers.decimal(value));
+  }
+
+  private static Column<Variant> range(
+      String header, ToDoubleFunction<Run> figure, DoubleFunction<String> format) {
+    return new Column<>(header, variant -> variant.range(figure, format));
+  }
+
+  private static Column<Variant> percentile(
+      String header, Function<Latencies, Histogram> phase, ToDoubleFunction<Latency> figure) {
+    return new Column<>(
+        header,
+        variant -> {
+          Latency latency = Latency.of(phase.apply(variant.latencies()));
+          return latency.count() == 0
+              ? Numbers.NONE
+              : Numbers.decimal(figure.applyAsDouble(latency));
+        });
+  }
+}

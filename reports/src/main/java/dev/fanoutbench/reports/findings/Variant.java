@@ -1,0 +1,53 @@
+package dev.fanoutbench.reports.findings;
+
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.reports.result.Tally;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+
+/** The runs of one variant. Counts are shown as ranges, and histograms are merged. */
+record Variant(String name, List<Run> runs, Latencies latencies) {
+  static List<Variant> allOf(Result result, ResultFolder folder) throws IOException {
+    List<Variant> variants = new ArrayList<>();
+    for (Map.Entry<String, List<Run>> each : result.byVariant().entrySet()) {
+      variants.add(
+          new Variant(each.getKey(), each.getValue(), Latencies.of(each.getValue(), folder)));
+    }
+    return variants;
+  }
+
+  Status status() {
+    return Status.of(runs);
+  }
+
+  Map<String, Object> settings() {
+    return runs.get(0).settings();
+  }
+
+  Tally totals() {
+    return runs.stream().map(Run::totals).reduce(Tally.ZERO, Tally::plus);
+  }
+
+  double lostShare() {
+    return totals().lostShare();
+  }
+
+  long sum(ToLongFunction<Run> count) {
+    return runs.stream().mapToLong(count).sum();
+  }
+
+  /** The lowest and highest of the runs' figures, less those that are not numbers. */
+  String range(ToDoubleFunction<Run> figure, DoubleFunction<String> format) {
+    return Numbers.range(
+        runs.stream().mapToDouble(figure).filter(Double::isFinite).summaryStatistics(), format);
+  }
+}

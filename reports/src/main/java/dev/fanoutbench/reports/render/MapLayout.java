@@ -1,0 +1,85 @@
+package dev.fanoutbench.reports.render;
+
+import dev.fanoutbench.reports.page.DeliveryMaps;
+import dev.fanoutbench.reports.page.DeliveryMaps.Mark;
+import dev.fanoutbench.reports.page.DeliveryMaps.Panel;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.result.History.Fate;
+
+/** Where the parts of one delivery map go, in pixels. */
+public record MapLayout(Panel panel) {
+  public static final int WIDTH = 360;
+  public static final int HEIGHT = 326;
+  public static final int LEFT = 56;
+  public static final int TOP = 60;
+  public static final int PLOT_WIDTH = 290;
+  public static final int PLOT_HEIGHT = 240;
+  public static final int MAX_ACROSS = 3;
+
+  /** So that a single message shows among millions. */
+  private static final double MIN_MARK = 3;
+
+  private static final double CHAR_WIDTH = 5.4;
+
+  /** A rectangle. */
+  public record Box(double x, double y, double width, double height) {}
+
+  /** How many panels of a sheet stand in a row. */
+  public static int across(DeliveryMaps maps) {
+    int panels = maps.panels().size();
+    return panels == MAX_ACROSS + 1 ? 2 : Math.min(panels, MAX_ACROSS);
+  }
+
+  /** Apart in lightness as well as in hue, and two of them hatched, for print and for all eyes. */
+  public static String fill(Fate fate) {
+    return switch (fate) {
+      case LIVE -> "#d7e3ec";
+      case REPLAYED -> "#2b8cce";
+      case DUPLICATED -> "url(#duplicated)";
+      case OUT_OF_ORDER -> "#00614a";
+      case LOST_AND_TOLD -> "url(#told)";
+      case LOST_SILENTLY -> "#8c1004";
+    };
+  }
+
+  public static String text(String raw, int most) {
+    return Words.shortened(Words.printable(raw), most);
+  }
+
+  public double x(double place) {
+    return tenths(LEFT + place * PLOT_WIDTH);
+  }
+
+  public double y(double place) {
+    return tenths(TOP + place * PLOT_HEIGHT);
+  }
+
+  public double width(double from, double to) {
+    return tenths(Math.max(MIN_MARK, (to - from) * PLOT_WIDTH));
+  }
+
+  public Box box(Mark mark) {
+    double row = (double) PLOT_HEIGHT / panel.rows();
+    double height = mark.fate() == Fate.LIVE ? row : Math.max(MIN_MARK, row);
+    // Rows that can be counted get a line between them, and the others overlap so that no seam
+    // shows.
+    double seam = row >= 2 * MIN_MARK ? 1 : -0.3;
+    return new Box(
+        x(mark.from()),
+        y((double) mark.row() / panel.rows()),
+        width(mark.from(), mark.to()),
+        tenths(height - seam));
+  }
+
+  /** As much of a fault's name as fits before the next; empty if that is too little to read. */
+  public String caption(int fault) {
+    double next =
+        fault + 1 < panel.faults().size() ? x(panel.faults().get(fault + 1).from()) : WIDTH;
+    int fits = (int) ((next - x(panel.faults().get(fault).from())) / CHAR_WIDTH) - 1;
+    return fits < 6 ? "" : text(panel.faults().get(fault).name(), fits);
+  }
+
+  private static double tenths(double pixels) {
+    return Math.rint(pixels * 10) / 10;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.fanoutbench.reports.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.page.Charts;
+import dev.fanoutbench.reports.page.Table;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/**
+ * Runs the templates of HTML and SVG, and holds what they share. They escape every value but {@link
+ * #styles} and {@link #scripts}, which make a page one file that needs no network.
+ */
+public final class Templates {
+  public static final int MAX_ROWS = 400;
+  public static final int MAX_WARNINGS = 50;
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+
+  private Templates() {}
+
+  static String render(String template, Object model) {
+    StringOutput text = new StringOutput();
+    TemplateEngine.createPrecompiled(
+            null, ContentType.Html, null, "dev.fanoutbench.reports.templates")
+        .render(template, model, text);
+    return text.toString().stripLeading();
+  }
+
+  public static String styles() {
+    return resource(UPLOT + "uPlot.min.css") + resource("report.css");
+  }
+
+  public static String scripts() {
+    return resource(UPLOT + "uPlot.iife.min.js") + resource("charts.js") + resource("tips.js");
+  }
+
+  public static String json(Charts.Chart chart) {
+    return Json.MAPPER.valueToTree(chart).toString();
+  }
+
+  public static String percent(double share) {
+    return String.format(Locale.ROOT, "%.2f%%", 100 * share);
+  }
+
+  /** The class of a cell. */
+  public static String style(Table table, int column, String cell) {
+    boolean alarming = column > 0 && cell.matches(".*(FAILED|NOT VALID|REGRESSED)");
+    return (table.isText(column) ? "text" : "number") + (alarming ? " alarm" : "");
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(Templates.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

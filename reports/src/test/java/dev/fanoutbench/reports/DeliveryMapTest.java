@@ -1,0 +1,125 @@
+package dev.fanoutbench.reports;
+
+import static dev.fanoutbench.reports.Sketch.client;
+import static dev.fanoutbench.reports.Sketch.range;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.fanoutbench.reports.findings.Pages;
+import dev.fanoutbench.reports.page.DeliveryMaps;
+import dev.fanoutbench.reports.page.DeliveryMaps.Mark;
+import dev.fanoutbench.reports.page.DeliveryMaps.Panel;
+import dev.fanoutbench.reports.result.History.Fate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DeliveryMapTest {
+  @TempDir Path path;
+
+  private static Panel panel(Sketch sketch) throws IOException {
+    return Pages.of(sketch.result(), sketch.folder).body().stream()
+        .filter(DeliveryMaps.class::isInstance)
+        .map(block -> ((DeliveryMaps) block).panels().get(0))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Test
+  void aMarkLiesAtItsClientAndTime() throws IOException {
+    Sketch sketch = new Sketch(path);
+    sketch.history =
+        List.of(
+            client(0, "a", List.of(range(0, 99, Fate.LIVE))),
+            client(1, "b", List.of(range(30, 40, Fate.LOST_SILENTLY))),
+            client(2, "a", List.of(range(50, 50, Fate.DUPLICATED))));
+    Panel panel = panel(sketch.add("pubsub", Sketch.LOSSY, 1));
+    assertThat(panel.marks())
+        .containsExactly(
+            new Mark(
+                0,
+                0,
+                0.99,
+                Fate.LIVE,
+                "100 messages live, due 0.00 to 9.90 s\nclient 0 in a: nos. 0-99 of publisher 0"),
+            new Mark(
+                1,
+                0.5,
+                0.5,
+                Fate.DUPLICATED,
+                "1 message duplicated, due at 5.00 s\nclient 2 in a: no. 50 of publisher 0"),
+            new Mark(
+                2,
+                0.3,
+                0.4,
+                Fate.LOST_SILENTLY,
+                "11 messages lost silently, due 3.00 to 4.00 s\nclient 1 in b: nos. 30-40 of publisher 0 (away)"));
+    assertThat(panel.faults())
+        .extracting(DeliveryMaps.Fault::from, DeliveryMaps.Fault::to)
+        .containsExactly(tuple(0.3, 0.4));
+  }
+
+  @Test
+  void ofRepeatsItShowsTheOneThatLost() throws IOException {
+    Sketch sketch =
+        new Sketch(path)
+            .add("streams", Sketch.CLEAN, 1)
+            .add("streams", Sketch.LOSSY, 1)
+            .add("streams", Sketch.CLEAN, 1);
+    assertThat(panel(sketch).name()).isEqualTo("streams #2, the worst of 3");
+  }
+
+  @Test
+  void tenThousandScatteredClientsFitAPageAndKeepEveryMessage() throws IOException {
+    Random random = new Random(1);
+    Sketch sketch = new Sketch(path);
+    sketch.history =
+        IntStream.range(0, 10_000)
+            .mapToObj(
+                number ->
+                    client(
+                        number,
+                        "room-" + number % 1000,
+                        number == 7777
+                            ? List.of(range(42, 42, Fate.LOST_SILENTLY))
+                            : random
+                                .ints(12, 0, 100)
+                                .mapToObj(
+                                    at ->
+                                        range(
+                                            at,
+                                            at,
+                                            List.of(
+                                                    Fate.LIVE,
+                                                    Fate.REPLAYED,
+                                                    Fate.DUPLICATED,
+                                                    Fate.LOST_AND_TOLD)
+                                                .get(random.nextInt(4))))
+                                .toList()))
+            .toList();
+    for (String variant : List.of("pubsub", "streams-group", "streams")) {
+      sketch.add(variant, Sketch.LOSSY, 1);
+    }
+    sketch.render();
+    List<Mark> marks = panel(sketch).marks();
+    assertThat(Files.size(sketch.file("report.html"))).isLessThan(5_000_000);
+    assertThat(
+            marks.stream()
+                .mapToInt(
+                    mark ->
+                        Integer.parseInt(
+                            mark.detail().replaceFirst("(?s) .*", "").replace(",", "")))
+                .sum())
+        .isEqualTo(9_999 * 12 + 1);
+    assertThat(marks)
+        .last()
+        .extracting(Mark::detail)
+        .asString()
+        .contains("1 message lost silently", "client 7777 in room-777: no. 42");
+  }
+}
