@@ -28,9 +28,9 @@ class VerdictTest {
     sketch.add("pubsub", LOSSY, 1.0, 1.1, 0.9, 1.0).redisBytes = 3 << 20;
     assertThat(sketch.add("streams", CLEAN, 2.0, 2.1, 1.9, 2.0).said())
         .contains(
-            "a steady p50 of 2.00 ms against 1.00 (1.88 to 2.14 times)",
-            "2.00 s of node CPU against 2.00 (inside the noise)",
-            "3.00 MB of Redis memory against 1.00",
+            "steady p50 2.00 against 1.00 ms (1.88 to 2.14 times)",
+            "node CPU 2.00 against 2.00 s (inside the noise)",
+            "Redis memory 3.00 against 1.00 MB",
             "not acceptable, pick streams. If it is, pick pubsub, which is quicker.")
         .doesNotContain("One run");
   }
@@ -39,7 +39,7 @@ class VerdictTest {
   void aDifferenceInsideTheNoiseIsNoReasonToLose() throws IOException {
     assertThat(
             sketch.add("pubsub", LOSSY, 1.0, 1.5, 0.8).add("streams", CLEAN, 1.4, 1.1, 1.2).said())
-        .contains("1.20 ms against 1.00 (inside the noise)", "If it is, still pick streams");
+        .contains("1.20 against 1.00 ms (inside the noise)", "If it is, still pick streams");
   }
 
   @Test

@@ -158,8 +158,8 @@ record Choice(List<Variant> rivals) {
             .filter(cost -> cost.isKnownOf(variant) && cost.isKnownOf(other))
             .map(cost -> cost.compared(variant, other, others()))
             .toList();
-    return "Beside %s, %s costs %s."
-        .formatted(other.name(), variant.name(), Words.listed(costs, "and"));
+    return "What %s costs beside %s: %s."
+        .formatted(variant.name(), other.name(), String.join("; ", costs));
   }
 
   private boolean isRepeated() {

@@ -14,13 +14,13 @@ import org.apache.commons.math3.stat.StatUtils;
 enum Cost {
   LATENCY(
       "latency",
-      "a steady p50 of %s ms",
+      "steady p50 %s against %s ms",
       run -> (run.latencySteadyMs().count() > 0 ? run.latencySteadyMs() : run.latencyMs()).p50()),
-  NODE_CPU("node CPU", "%s s of node CPU", run -> run.peak(Sample::nodesCpuMs) / 1e3),
-  REDIS_CPU("Redis CPU", "%s s of Redis CPU", run -> run.peak(Sample::redisCpuMs) / 1e3),
+  NODE_CPU("node CPU", "node CPU %s against %s s", run -> run.peak(Sample::nodesCpuMs) / 1e3),
+  REDIS_CPU("Redis CPU", "Redis CPU %s against %s s", run -> run.peak(Sample::redisCpuMs) / 1e3),
   REDIS_MEMORY(
       "Redis memory",
-      "%s MB of Redis memory",
+      "Redis memory %s against %s MB",
       run -> run.peak(Sample::redisMemoryBytes) / (1 << 20));
 
   /** For each end of a 95% interval. */
@@ -57,14 +57,10 @@ enum Cost {
     return ratio(dearer, cheaper).filter(ratio -> ratio.low(RISK / rivals) > 1).isPresent();
   }
 
-  /**
-   * As in {@code 2.10 MB of Redis memory against 1.20}, with what repeats say of the difference.
-   */
+  /** As in {@code Redis memory 2.10 against 1.20 MB}, with what repeats say of the difference. */
   String compared(Variant variant, Variant other, int rivals) {
     String figures =
-        phrase.formatted(Numbers.decimal(typical(variant)))
-            + " against "
-            + Numbers.decimal(typical(other));
+        phrase.formatted(Numbers.decimal(typical(variant)), Numbers.decimal(typical(other)));
     boolean clear =
         isClearlyHigher(variant, other, rivals) || isClearlyHigher(other, variant, rivals);
     return figures

@@ -25,6 +25,7 @@ import dev.fanoutbench.reports.result.Gate.Interval;
 import dev.fanoutbench.reports.result.Gate.Kind;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Tally;
 import dev.fanoutbench.reports.stats.Ratio;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,12 @@ public record GatePage(Gate gate) {
     List<Block> body = new ArrayList<>(List.of(table(), ranges(), byRun()));
     if (!variants.isEmpty()) {
       Tables tables = new Tables(variants);
-      body.addAll(List.of(tables.comparison(), maps, tables.latency()));
+      body.add(tables.comparison());
+      if (variants.stream()
+          .anyMatch(variant -> Tally.BY_HARM.compare(variant.totals(), Tally.ZERO) > 0)) {
+        body.add(maps);
+      }
+      body.add(tables.latency());
       body.addAll(new LatencyCharts(variants).blocks());
       body.add(tables.resources());
     }

@@ -40,6 +40,8 @@ final class Mapping {
   /** About a pixel. */
   private static final double FINEST_SHARE_OF_TIME = 1 / 300.0;
 
+  private record Shown(String name, Run run, History history) {}
+
   private final List<Client> clients;
   private final double lengthMs;
 
@@ -63,19 +65,28 @@ final class Mapping {
   /** Of each variant's worst run. */
   static DeliveryMaps of(Result result, List<Variant> variants, ResultFolder folder)
       throws IOException {
-    double lengthMs = result.runs().stream().mapToDouble(Run::lengthMs).max().orElse(0);
+
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
-    List<Panel> panels = new ArrayList<>();
+    List<Shown> shown = new ArrayList<>();
     for (Variant variant : variants) {
       Run worst = Collections.max(variant.runs(), comparing(Run::totals, Tally.BY_HARM));
       String name =
           result.label(worst)
               + (variant.runs().size() > 1 ? ", the worst of " + variant.runs().size() : "");
-      History history = folder.history(worst);
-      if (!history.clients().isEmpty()) {
-        panels.add(new Mapping(history, Math.max(1, lengthMs)).panel(name, worst, budget));
-      }
+      shown.add(new Shown(name, worst, folder.history(worst)));
     }
+    double lastDueMs =
+        shown.stream()
+            .flatMap(each -> each.history.clients().stream())
+            .flatMap(client -> client.ranges().stream())
+            .mapToDouble(History.Range::toMs)
+            .reduce(1, Math::max);
+    double lengthMs = 1000 * Math.ceil(lastDueMs / 1000);
+    List<Panel> panels =
+        shown.stream()
+            .filter(each -> !each.history.clients().isEmpty())
+            .map(each -> new Mapping(each.history, lengthMs).panel(each.name, each.run, budget))
+            .toList();
     return new DeliveryMaps(result.name(), panels);
   }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,21 @@ public record Run(
     Map<String, String> redis,
     List<Sample> samples,
     List<ClientTally> clients) {
+
+  public Run {
+    if (Stream.of(
+            name,
+            folder,
+            published,
+            totals,
+            loss,
+            latencyMs,
+            latencySteadyMs,
+            latencyDuringFaultsMs)
+        .anyMatch(Objects::isNull)) {
+      throw new IllegalArgumentException("a run lacks its name, folder, counts or latencies");
+    }
+  }
 
   /** The share of owed messages that arrived within a time. */
   public record Share(double ms, double share) {}
