@@ -1,11 +1,8 @@
 package dev.fanoutbench.bench;
 
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.impl.redis.Connector;
+import dev.fanoutbench.impl.process.Drivers;
 import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.RedisUrl;
-import dev.fanoutbench.impl.redis.jedis.JedisConnector;
-import dev.fanoutbench.impl.redis.lettuce.LettuceConnector;
 import dev.fanoutbench.impl.support.Names;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.Deployment;
@@ -33,12 +30,7 @@ final class Servers implements AutoCloseable {
 
   /** A connection of the node's own kind, for benchmarks that send commands themselves. */
   Redis connect(String driver) throws IOException {
-    Connector connector =
-        switch (Names.parse(Driver.class, driver)) {
-          case LETTUCE -> new LettuceConnector();
-          case JEDIS -> new JedisConnector();
-        };
-    return new Redis(RedisUrl.parse(redis.url()), connector, () -> {});
+    return Drivers.connect(redis.url(), Names.parse(Driver.class, driver));
   }
 
   @Override

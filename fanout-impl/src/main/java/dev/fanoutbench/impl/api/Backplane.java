@@ -6,6 +6,7 @@ import dev.fanoutbench.impl.node.Feed;
 import dev.fanoutbench.impl.node.Inlet;
 import dev.fanoutbench.impl.node.Metrics;
 import dev.fanoutbench.impl.node.Source;
+import dev.fanoutbench.impl.process.Drivers;
 import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.redis.RedisUrl;
 import dev.fanoutbench.impl.strategy.Reading;
@@ -89,7 +90,7 @@ public final class Backplane {
   }
 
   Redis connect(Runnable onReconnect) throws IOException {
-    return new Redis(url, Registry.connector(driver), onReconnect);
+    return new Redis(url, Drivers.connector(driver), onReconnect);
   }
 
   Writer writer(Redis redis) {

@@ -3,10 +3,7 @@ package dev.fanoutbench.impl.api;
 import dev.fanoutbench.impl.node.Hub;
 import dev.fanoutbench.impl.node.Metrics;
 import dev.fanoutbench.impl.node.Source;
-import dev.fanoutbench.impl.redis.Connector;
 import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.jedis.JedisConnector;
-import dev.fanoutbench.impl.redis.lettuce.LettuceConnector;
 import dev.fanoutbench.impl.socket.Server;
 import dev.fanoutbench.impl.socket.javawebsocket.JavaWebSocketServer;
 import dev.fanoutbench.impl.socket.netty.NettyServer;
@@ -19,7 +16,7 @@ import dev.fanoutbench.impl.strategy.Write;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 
-/** The class behind each strategy, driver and socket layer. */
+/** The class behind each strategy and socket layer. */
 final class Registry {
   private Registry() {}
 
@@ -40,13 +37,6 @@ final class Registry {
       case STREAMS_GROUP -> new GroupSource(redis, reading, metrics, /* shared= */ false);
       case STREAMS_SHARED_GROUP -> new GroupSource(redis, reading, metrics, /* shared= */ true);
       case HYBRID -> new HybridSource(redis, reading, metrics);
-    };
-  }
-
-  static Connector connector(Driver driver) {
-    return switch (driver) {
-      case LETTUCE -> new LettuceConnector();
-      case JEDIS -> new JedisConnector();
     };
   }
 

@@ -29,12 +29,13 @@ public final class Commands {
   private Commands() {}
 
   public static CommandLine of(Object command) {
-    return new CommandLine(command)
+    CommandLine program = new CommandLine(command);
+    addChoice(program, Strategy.class);
+    addChoice(program, Driver.class);
+    addChoice(program, Sockets.class);
+    addChoice(program, Retry.class);
+    return program
         .setExpandAtFiles(false)
-        .registerConverter(Strategy.class, converter(name -> Names.parse(Strategy.class, name)))
-        .registerConverter(Driver.class, converter(name -> Names.parse(Driver.class, name)))
-        .registerConverter(Sockets.class, converter(name -> Names.parse(Sockets.class, name)))
-        .registerConverter(Retry.class, converter(name -> Names.parse(Retry.class, name)))
         .registerConverter(Route.class, converter(Route::parse))
         .registerConverter(Duration.class, converter(Units::duration))
         .setParameterExceptionHandler(Commands::explain)
@@ -45,6 +46,11 @@ public final class Commands {
               }
               throw failure;
             });
+  }
+
+  /** Has options of an enum read by the names that users write. */
+  public static <E extends Enum<E>> void addChoice(CommandLine program, Class<E> type) {
+    program.registerConverter(type, converter(name -> Names.parse(type, name)));
   }
 
   public static String withoutSecrets(String text) {

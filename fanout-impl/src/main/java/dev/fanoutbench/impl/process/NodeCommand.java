@@ -8,7 +8,6 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.impl.support.Units;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,10 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code fanout-bench node}, which also runs from this module alone. */
@@ -33,7 +31,6 @@ import picocli.CommandLine.Option;
     })
 @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
 public final class NodeCommand implements Callable<Integer> {
-  private static final int CRASHED = 70;
 
   @Option(
       names = "--strategy",
@@ -49,11 +46,7 @@ public final class NodeCommand implements Callable<Integer> {
       description = "Where clients connect.")
   private int port;
 
-  @Option(
-      names = "--redis",
-      paramLabel = "URL",
-      description = "Default: the variable REDIS_URL, which keeps a password off the command line.")
-  private @Nullable String redis;
+  @Mixin final RedisFlag redis = new RedisFlag();
 
   @Option(names = "--host", description = "The address to listen on. Default: 127.0.0.1.")
   private @Nullable String host;
@@ -152,33 +145,15 @@ public final class NodeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    // A node that has lost a thread may be deaf and look healthy. Dead, it gets restarted.
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, bug) -> {
-          try {
-            LoggerFactory.getLogger(NodeCommand.class).error("{} failed", thread.getName(), bug);
-          } finally {
-            Runtime.getRuntime().halt(CRASHED);
-          }
-        });
     FanoutNode.Builder settings = settings();
-    CompletableFuture<FanoutNode> started = new CompletableFuture<>();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(started), "fanout-signal"));
-    try {
-      started.complete(settings.start());
-    } finally {
-      started.cancel(false);
-    }
-    Thread.currentThread().join();
-    return 0;
-  }
-
-  private static void stop(CompletableFuture<FanoutNode> started) {
-    if (Threads.await(started, Duration.ofSeconds(1))) {
-      started.join().close();
-      // The JVM would report a signal that was handled in good order as a failure.
-      Runtime.getRuntime().halt(0);
-    }
+    return Daemon.run(
+        () -> {
+          FanoutNode node = settings.start();
+          return () -> {
+            node.close();
+            return 0;
+          };
+        });
   }
 
   private FanoutNode.Builder settings() {
@@ -197,10 +172,7 @@ public final class NodeCommand implements Callable<Integer> {
   }
 
   private Backplane backplane() {
-    String url = redis == null ? System.getenv("REDIS_URL") : redis;
-    if (url == null) {
-      throw new IllegalArgumentException("give --redis URL, or set REDIS_URL");
-    }
+    String url = redis.url();
     if (maxlen != null && maxAge != null) {
       throw new IllegalArgumentException("give --maxlen or --max-age, not both");
     }

@@ -50,9 +50,9 @@ final class Layout {
     return owners[slot(key)];
   }
 
-  /** Keys of one slot may share a command. The key must not have a hash tag. */
+  /** Keys of one slot may share a command. */
   int slot(String key) {
-    return isCluster() ? crc16(key) % SLOTS : 0;
+    return isCluster() ? crc16(HashTag.of(key).orElse(key)) % SLOTS : 0;
   }
 
   private static int crc16(String key) {

@@ -3,9 +3,9 @@ package dev.fanoutbench.impl.strategy;
 import java.util.regex.Pattern;
 
 /** Stream entry IDs, {@code MILLISECONDS-SEQUENCE}, both parts unsigned 64-bit numbers. */
-final class EntryId {
+public final class EntryId {
   /** Below every entry, and never one itself. */
-  static final String ZERO = "0-0";
+  public static final String ZERO = "0-0";
 
   private static final Pattern FORM = Pattern.compile("(0|[1-9]\\d{0,19})-(0|[1-9]\\d{0,19})");
 
@@ -20,10 +20,16 @@ final class EntryId {
     }
   }
 
-  static boolean isAfter(String id, String other) {
+  public static boolean isAfter(String id, String other) {
     int byTime = Long.compareUnsigned(millis(id), millis(other));
     int bySequence = Long.compareUnsigned(sequence(id), sequence(other));
     return byTime > 0 || (byTime == 0 && bySequence > 0);
+  }
+
+  /** The highest ID below one that is above zero. */
+  public static String before(String id) {
+    long millis = sequence(id) == 0 ? millis(id) - 1 : millis(id);
+    return Long.toUnsignedString(millis) + "-" + Long.toUnsignedString(sequence(id) - 1);
   }
 
   private static long millis(String id) {
