@@ -10,6 +10,7 @@
 
   <modules>
     <module>fanout-impl</module>
+    <module>workers</module>
     <module>reports</module>
     <module>testbed</module>
     <module>chaos-scenarios</module>
@@ -92,6 +93,11 @@
         <groupId>org.roaringbitmap</groupId>
         <artifactId>RoaringBitmap</artifactId>
         <version>1.6.30</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.50.3.0</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

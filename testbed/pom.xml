@@ -13,13 +13,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
-      <artifactId>fanout-impl</artifactId>
+      <artifactId>workers</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
       <artifactId>reports</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>

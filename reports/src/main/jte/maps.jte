@@ -2,12 +2,12 @@
 @import dev.fanoutbench.reports.render.MapLayout
 @import dev.fanoutbench.reports.result.History.Fate
 @param DeliveryMaps maps
-<p class="note">Clients run down, and the time at which a message was due runs across. The worst fate is painted last and never
-smaller than three pixels, so a single loss shows and many scattered ones look solid. Point at a mark for its client and messages.</p>
+<p class="note">The ${maps.nouns().rows()} run down, and the time at which a ${maps.nouns().item()} was due runs across. The worst fate is painted last and never
+smaller than three pixels, so a single loss shows and many scattered ones look solid. Point at a mark for its ${maps.nouns().row()} and ${maps.nouns().items()}.</p>
 <svg class="patterns" aria-hidden="true">@template.patterns()</svg>
 <ul class="legend">
   @for(Fate fate : maps.legend())
-  <li><svg width="14" height="14" aria-hidden="true"><rect class="${fate.toString()}" fill="${MapLayout.fill(fate)}" width="14" height="14"></rect></svg>${fate.phrase()}</li>
+  <li><svg width="14" height="14" aria-hidden="true"><rect class="${fate.toString()}" fill="${MapLayout.fill(fate)}" width="14" height="14"></rect></svg>${maps.nouns().phrase(fate)}</li>
   @endfor
 </ul>
 <div class="maps">

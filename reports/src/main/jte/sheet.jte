@@ -8,10 +8,10 @@
 <svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, Helvetica, Arial, sans-serif">
 @template.patterns()
 <rect width="${width}" height="${height}" fill="#fff"></rect>
-<text x="14" y="28" font-size="17" font-weight="600" fill="#1c2026">${text(maps.scenario(), 44)}: what became of each client's messages</text>
+<text x="14" y="28" font-size="17" font-weight="600" fill="#1c2026">${text(maps.scenario(), 44)}: what became of each ${maps.nouns().row()}'s ${maps.nouns().items()}</text>
 @for(int i = 0; i < maps.legend().size(); i++)
 <rect x="${14 + 116 * i}" y="40" width="14" height="14" fill="${fill(maps.legend().get(i))}"></rect>
-<text x="${33 + 116 * i}" y="51.5" font-size="12" fill="#1c2026">${maps.legend().get(i).phrase()}</text>
+<text x="${33 + 116 * i}" y="51.5" font-size="12" fill="#1c2026">${maps.nouns().phrase(maps.legend().get(i))}</text>
 @endfor
 @for(int i = 0; i < maps.panels().size(); i++)
 <g transform="translate(${12 + i % across * WIDTH} ${70 + i / across * HEIGHT})">

@@ -100,6 +100,12 @@ class ScenarioFileTest {
       nodes: => my.yaml:1: nodes has no value
       nodes: [1 => my.yaml:1: not valid YAML
       seed: [1, 2] => my.yaml:1: seed takes one value
+          jobs:|strategy: pubsub => my.yaml:2: strategy has no meaning in a scenario of jobs
+          jobs:|faults: [{fault: drop-clients, at: 1s, for: 1s}] => my.yaml:2: this drop-clients has no meaning
+          jobs:|expect: {gaps: 0} => my.yaml:2: gaps has no meaning
+          nodes: 3|jobs: {partitions: 2} => my.yaml:2: there are fewer partitions than nodes
+          faults: [{fault: kill-producer, at: 1s}] => my.yaml:1: this kill-producer needs a scenario with a "jobs:" section
+          expect: {dead-lettered: 0} => my.yaml:1: dead-lettered needs a scenario
       load: {clients: 100001} => my.yaml:1: clients: 100001 is not from 1 to 100000
       load: {clients: 1.5} => my.yaml:1: clients: "1.5" is not a whole number
       duration: 1h|load: {rate: 1e6} => my.yaml:2: rate and duration make 3602000000 messages

@@ -3,6 +3,8 @@ package dev.fanoutbench.cli;
 import dev.fanoutbench.impl.process.Commands;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.workers.process.WorkerCommand;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,13 +20,17 @@ import picocli.CommandLine.Mixin;
       GateCommand.class,
       BenchCommand.class,
       ReportCommand.class,
-      NodeCommand.class
+      NodeCommand.class,
+      WorkerCommand.class,
+      InspectCommand.class,
+      ReplayCommand.class,
+      SizeCommand.class
     },
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Measured, and every expectation held.",
-      "1:An expectation failed, or gate found a regression.",
+      "1:An expectation failed, gate found a regression, or inspect an alarm.",
       "2:Bad input, or the set-up failed.",
       "3:The measurement is not valid, or is inconclusive."
     },
@@ -35,7 +41,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    if (arguments.length == 0 || !arguments[0].equals("node")) {
+    if (arguments.length == 0 || !List.of("node", "worker").contains(arguments[0])) {
       // The drivers log every reconnect, and here each is the intended result of a fault.
       System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "off");
     }
@@ -44,6 +50,7 @@ public final class Main {
 
   static CommandLine commandLine() {
     // A bug must not look like a failed expectation.
-    return Commands.of(new Main()).setExitCodeExceptionMapper(bug -> Status.INVALID.exitCode());
+    return WorkerCommand.withChoices(Commands.of(new Main()))
+        .setExitCodeExceptionMapper(bug -> Status.INVALID.exitCode());
   }
 }

@@ -74,15 +74,17 @@ final class RunCommand implements Callable<Integer> {
     List<Target> targets = flags.targets();
     List<Scenario> scenarios = new ArrayList<>();
     for (String name : BuiltIns.NAMES) {
-      Scenario each = ScenarioFile.builtIn(name, flags.typed());
       try {
-        scenarios.add(each.on(targets));
+        scenarios.add(ScenarioFile.builtIn(name, flags.typed()).on(targets));
       } catch (BadInput unplayable) {
         // What rules out even a run with no fault is a mistake, and no reason to skip.
         if (scenarios.isEmpty()) {
           throw unplayable;
         }
-        System.err.println("Skipping " + unplayable.getMessage());
+        System.err.println(
+            "Skipping "
+                + (String.valueOf(unplayable.getMessage()).startsWith(name) ? "" : name + ": ")
+                + unplayable.getMessage());
       }
     }
     return scenarios;

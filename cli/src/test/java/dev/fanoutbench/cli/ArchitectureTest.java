@@ -21,7 +21,7 @@ class ArchitectureTest {
   void aModuleDependsOnlyOnThoseBelowIt() {
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module :
-        List.of("cli", "experiments", "bench", "chaos", "testbed", "reports", "impl")) {
+        List.of("cli", "experiments", "bench", "chaos", "testbed", "reports", "workers", "impl")) {
       layers = layers.layer(module).definedBy("dev.fanoutbench." + module + "..");
     }
     layers
@@ -35,6 +35,8 @@ class ArchitectureTest {
         .mayOnlyBeAccessedByLayers("cli", "experiments")
         .whereLayer("testbed")
         .mayOnlyBeAccessedByLayers("cli", "experiments", "chaos", "bench")
+        .whereLayer("workers")
+        .mayOnlyAccessLayers("impl")
         .whereLayer("reports")
         .mayNotAccessAnyLayer()
         .whereLayer("impl")
@@ -53,7 +55,8 @@ class ArchitectureTest {
       org.testcontainers..,  ..testbed.redis..
       org.openjdk.jmh..,     ..bench..
           org.yaml..,            ..chaos.file..
-      picocli..,             ..cli.. ..impl.process..
+      org.sqlite..,          ..workers.database..
+          picocli..,             ..cli.. ..impl.process.. ..workers.process..
       """)
   void aLibraryStaysInItsOwnPackages(String library, String homes) {
     noClasses()

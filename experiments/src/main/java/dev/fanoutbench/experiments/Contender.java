@@ -104,6 +104,7 @@ public record Contender(String name, Scenario scenario, Optional<Path> checkout)
     return new Variant(
         name + " (" + side + ")",
         labels,
+        only.kind(),
         only.target(),
         only.values(),
         only.cues(),

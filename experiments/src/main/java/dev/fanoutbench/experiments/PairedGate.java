@@ -109,6 +109,7 @@ public record PairedGate(Lab lab, Criteria criteria, Plan plan) {
     return new Variant(
             variant.name(),
             variant.labels(),
+            variant.kind(),
             variant.target(),
             variant.values(),
             List.of(),

@@ -92,7 +92,8 @@ class ProbeTest {
             new Generator(new Latency(1, 0, 0, lagMs, lagMs, lagMs), generator),
             Map.of(),
             samples,
-            List.of());
+            List.of(),
+            null);
     return new Probe(variant, run, log, Duration.ofMillis(100));
   }
 

@@ -6,17 +6,17 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** The pages under docs/, so that tests can run what readers copy. */
-final class Docs {
+public final class Docs {
   private static final Pattern CODE_BLOCK = Pattern.compile("(?s)```\\w*\n(.*?)```");
 
   private Docs() {}
 
-  static String page(String name) throws IOException {
+  public static String page(String name) throws IOException {
     return Files.readString(Path.of("..", "docs", name));
   }
 
   /** The first block of code on a page that contains a text. */
-  static String block(String page, String text) throws IOException {
+  public static String block(String page, String text) throws IOException {
     return CODE_BLOCK
         .matcher(page(page))
         .results()

@@ -5,17 +5,17 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
 /** How long tests wait. It bounds a failure, and says nothing about speed. */
-final class Patience {
+public final class Patience {
   static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   private Patience() {}
 
   /** Lets a time pass that the node's promises name. No test waits for a guessed time. */
-  static void letPass(Duration time) throws InterruptedException {
+  public static void letPass(Duration time) throws InterruptedException {
     Thread.sleep(time.toMillis());
   }
 
-  static ConditionFactory eventually() {
+  public static ConditionFactory eventually() {
     // Awaitility would otherwise replace the handler that collects the bugs of node threads.
     return Awaitility.await()
         .dontCatchUncaughtExceptions()

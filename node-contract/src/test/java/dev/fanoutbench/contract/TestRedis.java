@@ -40,11 +40,11 @@ public final class TestRedis implements AutoCloseable {
     return start(spec(settings));
   }
 
-  static TestRedis start(ServerSpec spec) throws IOException, InterruptedException {
+  public static TestRedis start(ServerSpec spec) throws IOException, InterruptedException {
     return new TestRedis(Standalone.start(spec));
   }
 
-  static synchronized ServerSpec spec(Map<String, String> settings) throws IOException {
+  public static synchronized ServerSpec spec(Map<String, String> settings) throws IOException {
     if (defaultBinary == null) {
       defaultBinary =
           RedisBinary.obtain(workspace(), System.err::println)
@@ -53,7 +53,7 @@ public final class TestRedis implements AutoCloseable {
     return spec(defaultBinary, settings);
   }
 
-  static ServerSpec spec(Path binary, Map<String, String> settings) throws IOException {
+  public static ServerSpec spec(Path binary, Map<String, String> settings) throws IOException {
     return new ServerSpec(workspace(), binary, workspace().newFolder("logs"), settings);
   }
 
@@ -111,7 +111,7 @@ public final class TestRedis implements AutoCloseable {
   }
 
   /** How often a command has run, by its name in lower case. */
-  long calls(String command) {
+  public long calls(String command) {
     String stats = Console.fields(call("INFO", "commandstats")).get("cmdstat_" + command);
     return stats == null ? 0 : Long.parseLong(stats.replaceAll("calls=(\\d+),usec=.*", "$1"));
   }

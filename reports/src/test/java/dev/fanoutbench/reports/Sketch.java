@@ -100,7 +100,8 @@ public final class Sketch {
               List.of(new Sample(10_000, 0, 2000.0, null, null, redisBytes, null, null)),
               history.stream()
                   .map(client -> new ClientTally(client.client(), client.room(), totals))
-                  .toList());
+                  .toList(),
+              null);
       folder.save(run, log, new History(1, history));
       runs.add(run);
     }

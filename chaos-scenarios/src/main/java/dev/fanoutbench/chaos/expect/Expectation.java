@@ -4,6 +4,7 @@ import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Spelling;
 import dev.fanoutbench.chaos.file.Value;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.Run;
@@ -26,14 +27,14 @@ public final class Expectation {
   private final String place;
 
   /** {@code settings} are what a condition may name, and {@code topics} are those of the rooms. */
-  public Expectation(Item item, Map<String, Setting<?>> settings, List<String> topics) {
+  public Expectation(Item item, Kind kind, Map<String, Setting<?>> settings, List<String> topics) {
     place = item.place();
-    topic = item.find("topic").map(given -> readTopic(given, topics));
+    topic = item.find("topic").map(given -> readTopic(given, kind, topics));
     for (Item.Entry entry : item.entries()) {
       if (entry.name().equals("when")) {
         entry.value().entries().forEach(condition -> readCondition(condition, settings));
       } else if (!entry.name().equals("topic")) {
-        bounds.add(Bound.read(readMetric(entry), entry.value()));
+        bounds.add(Bound.read(readMetric(entry, kind), entry.value()));
       }
     }
     if (bounds.isEmpty()) {
@@ -92,7 +93,7 @@ public final class Expectation {
     when.put(condition.name(), setting.read(condition.value()).stream().map(Value::json).toList());
   }
 
-  private Metric readMetric(Item.Entry entry) {
+  private Metric readMetric(Item.Entry entry, Kind kind) {
     List<String> keys =
         Stream.concat(Stream.of("when", "topic"), Metric.all().stream().map(Metric::name)).toList();
     Metric metric =
@@ -101,13 +102,19 @@ public final class Expectation {
             .findFirst()
             .orElseThrow(
                 () -> entry.key().error(Spelling.unknown("expectation", entry.key().text(), keys)));
+    if (Metric.of(kind).stream().noneMatch(own -> own.name().equals(metric.name()))) {
+      throw entry.key().error(metric.name() + kind.lacks());
+    }
     if (topic.isPresent() && !metric.perTopic()) {
       throw entry.key().error(metric.name() + " is measured for a whole run, and not per topic");
     }
     return metric;
   }
 
-  private static String readTopic(Item item, List<String> topics) {
+  private static String readTopic(Item item, Kind kind, List<String> topics) {
+    if (kind == Kind.JOBS) {
+      throw item.error("topic" + kind.lacks());
+    }
     return topics.stream()
         .filter(item.text()::equals)
         .findFirst()

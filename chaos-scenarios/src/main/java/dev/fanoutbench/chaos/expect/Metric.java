@@ -4,19 +4,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.chaos.file.Form;
 import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.FaultRecord;
+import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A figure of a run that an expectation can bound.
@@ -30,6 +37,7 @@ public record Metric(
   public enum Unit {
     COUNT,
     SHARE,
+    BYTES,
     /** Held in milliseconds. */
     TIME;
 
@@ -37,6 +45,14 @@ public record Metric(
       return switch (this) {
         case COUNT -> Forms.number(0, 1e15);
         case SHARE -> Forms.percent(100);
+        case BYTES -> {
+          Form<Long> size = Forms.size(0, 1L << 40);
+          yield new Form<>(
+              size.read().andThen(Long::doubleValue),
+              bytes -> size.write().apply(Math.round(bytes)),
+              size.schema(),
+              false);
+        }
         case TIME -> {
           Form<Duration> time = Forms.duration(Duration.ZERO, Duration.ofDays(1));
           yield new Form<>(
@@ -53,19 +69,27 @@ public record Metric(
         return Double.isNaN(value) ? "no figure" : "never";
       }
       return switch (this) {
-        case COUNT -> Long.toString(Math.round(value));
+        case COUNT, BYTES -> Long.toString(Math.round(value));
         case SHARE -> Forms.plain(Math.round(value * 1e5) / 1e3) + "%";
         case TIME -> Forms.plain(value) + "ms";
       };
     }
   }
 
+  /** Those of either kind, each once. */
   public static List<Metric> all() {
+    Map<String, Metric> byName = new LinkedHashMap<>();
+    Stream.of(Kind.values())
+        .flatMap(kind -> of(kind).stream())
+        .forEach(metric -> byName.putIfAbsent(metric.name, metric));
+    return List.copyOf(byName.values());
+  }
+
+  static List<Metric> of(Kind kind) {
     List<Metric> all =
         new ArrayList<>(
             List.of(
                 count("lost", Tally::lost),
-                count("lost-silently", Tally::lostSilently),
                 new Metric(
                     "lost-share",
                     Unit.SHARE,
@@ -74,18 +98,9 @@ public record Metric(
                 count("duplicated", Tally::duplicated),
                 count("out-of-order", Tally::outOfOrder),
                 count("unexpected", Tally::unexpected),
-                count("disconnects", Tally::disconnects),
-                count("gaps", Tally::gaps),
-                count("needless-gaps", Tally::needlessGaps),
-                ofRun(
-                    "lost-vs-predicted",
-                    Unit.SHARE,
-                    run ->
-                        run.loss().predicted() == 0
-                            ? Double.NaN
-                            : run.totals().lost() / run.loss().predicted()),
                 ofRun("lost-without-fault", Unit.COUNT, run -> run.loss().withoutFault())));
-    for (Cause cause : Cause.values()) {
+    all.addAll(kind == Kind.JOBS ? ofJobs() : ofClients());
+    for (Cause cause : kind == Kind.JOBS ? Cause.OF_JOBS : Cause.OF_MESSAGES) {
       all.add(ofRun("lost-" + cause, Unit.COUNT, run -> run.loss().count(cause)));
     }
     all.addAll(
@@ -104,6 +119,45 @@ public record Metric(
                 fault -> requireNonNullElse(fault.recoveryMs(), Double.POSITIVE_INFINITY)),
             worstFault("silence", FaultRecord::longestSilenceMs)));
     return all;
+  }
+
+  private static List<Metric> ofClients() {
+    return List.of(
+        count("lost-silently", Tally::lostSilently),
+        count("disconnects", Tally::disconnects),
+        count("gaps", Tally::gaps),
+        count("needless-gaps", Tally::needlessGaps),
+        ofRun(
+            "lost-vs-predicted",
+            Unit.SHARE,
+            run ->
+                run.loss().predicted() == 0
+                    ? Double.NaN
+                    : run.totals().lost() / run.loss().predicted()));
+  }
+
+  private static List<Metric> ofJobs() {
+    return List.of(
+        jobs("done-once", Unit.COUNT, jobs -> jobs.fates().doneOnce()),
+        jobs("done-more-than-once", Unit.COUNT, jobs -> jobs.fates().doneMoreThanOnce()),
+        jobs("dead-lettered", Unit.COUNT, jobs -> jobs.fates().deadLettered()),
+        jobs("still-pending", Unit.COUNT, jobs -> jobs.fates().stillPending()),
+        jobs("fewest-attempts", Unit.COUNT, Jobs::fewestAttempts),
+        jobs("most-attempts", Unit.COUNT, Jobs::mostAttempts),
+        jobs("pending-entries", Unit.COUNT, jobs -> jobs.streams().pendingEntries()),
+        jobs("memory-growth", Unit.BYTES, jobs -> Math.max(0, jobs.streams().growthBytes())),
+        jobs("alarms", Unit.COUNT, jobs -> jobs.streams().alarms().size()));
+  }
+
+  private static Metric jobs(String name, Unit unit, Function<Jobs, @Nullable Number> figure) {
+    return ofRun(
+        name,
+        unit,
+        run ->
+            Optional.ofNullable(run.jobs())
+                .map(figure)
+                .map(Number::doubleValue)
+                .orElse(Double.NaN));
   }
 
   private static Metric count(String name, ToLongFunction<Tally> count) {

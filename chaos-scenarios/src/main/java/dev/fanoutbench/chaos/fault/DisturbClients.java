@@ -56,8 +56,13 @@ record DisturbClients(
   }
 
   @Override
+  public Needs needs() {
+    return Needs.nodes(Set.of(Needs.Control.CLIENTS), Set.of(), Set.of());
+  }
+
+  @Override
   public void play(Stage stage) throws IOException, InterruptedException {
-    Audience audience = stage.props().audience();
+    Audience audience = stage.props().audience().orElseThrow();
     int count = (int) Math.max(1, Math.round(share * audience.size()));
     List<Integer> clients =
         IntStream.range(0, audience.size()).boxed().collect(toCollection(ArrayList::new));

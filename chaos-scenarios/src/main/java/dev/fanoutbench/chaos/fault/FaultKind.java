@@ -33,6 +33,8 @@ public record FaultKind(
         DisturbClients.SLOW,
         DisturbClients.STALL,
         DisturbClients.DROP,
+        KillProducer.KIND,
+        CutSubscriptions.KIND,
         KillRedis.KIND,
         FailOver.KIND,
         MigrateSlots.KIND,

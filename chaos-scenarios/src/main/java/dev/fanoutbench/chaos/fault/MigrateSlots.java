@@ -2,7 +2,6 @@ package dev.fanoutbench.chaos.fault;
 
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.RedisSection;
-import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.redis.Cluster;
 import dev.fanoutbench.testbed.redis.Topology;
 import java.io.IOException;
@@ -34,10 +33,10 @@ record MigrateSlots(Duration over) implements Fault {
   public void play(Stage stage) throws IOException, InterruptedException {
     Cluster cluster = (Cluster) stage.props().redis();
     stage.inTurns(
-        stage.props().venue().rooms(),
+        List.copyOf(stage.props().keys().entrySet()),
         over,
         room ->
             stage.incident(
-                "move the slot of " + room, () -> cluster.migrateSlotOf(Keys.room(room))));
+                "move the slot of " + room.getKey(), () -> cluster.migrateSlotOf(room.getValue())));
   }
 }

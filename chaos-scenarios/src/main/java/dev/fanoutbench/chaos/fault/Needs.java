@@ -25,13 +25,15 @@ public record Needs(
   static final Needs SERVER = new Needs(Set.of(), true, false, Set.of(), Set.of(), Set.of(), 0);
   static final Needs REPLICAS = new Needs(Set.of(), true, true, Set.of(), Set.of(), Set.of(), 0);
 
-  /** What a fault does to a node. */
+  /** What a fault does to a node, or whom else it lays hands on. */
   public enum Control {
     KILL,
     STOP,
     PAUSE,
     STAY_DOWN,
-    STRATEGY
+    STRATEGY,
+    CLIENTS,
+    PRODUCER
   }
 
   public static Needs proxyOn(Hop... hops) {

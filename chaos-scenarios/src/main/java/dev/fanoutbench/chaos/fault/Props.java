@@ -1,22 +1,30 @@
 package dev.fanoutbench.chaos.fault;
 
 import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.Node;
 import dev.fanoutbench.testbed.ledger.Census;
 import dev.fanoutbench.testbed.load.Audience;
-import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.load.Course;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.redis.Deployment;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
  * The running system, as far as faults can reach it.
  *
+ * @param keys the Redis key of each room or partition, by its name and in order
  * @param census reads the streams
+ * @param audience none in a run of jobs
+ * @param producer only in a run of jobs
  */
 public record Props(
     Fleet fleet,
     Network network,
     Deployment redis,
-    Audience audience,
-    Venue venue,
-    Supplier<Census> census) {}
+    Course course,
+    Map<String, String> keys,
+    Supplier<Census> census,
+    Optional<Audience> audience,
+    Optional<Node> producer) {}

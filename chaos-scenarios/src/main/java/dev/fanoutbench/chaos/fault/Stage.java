@@ -2,7 +2,6 @@ package dev.fanoutbench.chaos.fault;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.ledger.Census;
@@ -55,12 +54,12 @@ public final class Stage {
   }
 
   Remarks remarks() {
-    return props.venue().remarks();
+    return props.course().remarks();
   }
 
   /** The Redis key of the first room, whose master the Redis faults hit. */
   String firstKey() {
-    return Keys.room(props.venue().rooms().get(0));
+    return props.keys().values().iterator().next();
   }
 
   void awaitCue(long nanos) throws InterruptedException {
@@ -108,7 +107,7 @@ public final class Stage {
 
   /** An incident by which Redis may lose writes. Such incidents take turns. */
   void dataIncident(String description, Action action) throws IOException, InterruptedException {
-    if (!redisTurn.tryAcquire(props.venue().schedule().lengthNanos(), NANOSECONDS)) {
+    if (!redisTurn.tryAcquire(props.course().schedule().lengthNanos(), NANOSECONDS)) {
       throw new SetupException("another fault held Redis for the whole run");
     }
     try {
@@ -125,7 +124,7 @@ public final class Stage {
   private void record(String description, Action action, Supplier<Optional<Incident.DataRisk>> risk)
       throws IOException, InterruptedException {
     long fromNanos = clock().nowNanos();
-    if (fromNanos >= props.venue().schedule().lengthNanos()) {
+    if (fromNanos >= props.course().schedule().lengthNanos()) {
       remarks()
           .spoil(
               "\""
@@ -143,10 +142,10 @@ public final class Stage {
   }
 
   private void sleepUntil(long nanos) throws InterruptedException {
-    clock().sleepUntil(Math.min(nanos, props.venue().schedule().lengthNanos()));
+    clock().sleepUntil(Math.min(nanos, props.course().schedule().lengthNanos()));
   }
 
   private RunClock clock() {
-    return props.venue().clock();
+    return props.course().clock();
   }
 }

@@ -28,7 +28,7 @@ public final class Timeline implements AutoCloseable {
 
   /** Starts at once; the run's clock is running. */
   public Timeline(List<Cue> cues, Props props, Duration warmup, long seed) {
-    remarks = props.venue().remarks();
+    remarks = props.course().remarks();
     SplittableRandom random = new SplittableRandom(~seed);
     Semaphore redisTurn = new Semaphore(1, true);
     for (Cue cue : cues) {

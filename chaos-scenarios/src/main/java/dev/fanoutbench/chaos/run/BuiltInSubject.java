@@ -5,8 +5,8 @@ import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.fleet.Build;
 import dev.fanoutbench.testbed.fleet.BuiltInHosting;
-import dev.fanoutbench.testbed.fleet.Hosting;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
+import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.load.Publishers;
 import dev.fanoutbench.testbed.load.Publishing;
 import dev.fanoutbench.testbed.load.RedisPublishers;
@@ -25,7 +25,7 @@ import java.util.Optional;
 /** This program's own nodes and publishers. */
 record BuiltInSubject(Build build, NodeSettings settings, LoadSection.Via via) implements Subject {
   @Override
-  public Hosting hosting(Workspace workspace, Network network, Path logs) {
+  public RoomHosting hosting(Workspace workspace, Network network, Path logs) {
     return new BuiltInHosting(build, workspace, network, settings, logs);
   }
 

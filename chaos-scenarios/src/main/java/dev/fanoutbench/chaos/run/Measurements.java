@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.reports.result.Generator;
+import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.Run;
@@ -13,11 +14,13 @@ import dev.fanoutbench.testbed.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** What one run measured, before it is judged. */
 record Measurements(
     Ledger ledger,
     LatencyLog latencies,
+    @Nullable Jobs jobs,
     Generator generator,
     Map<String, String> redis,
     List<Sample> samples) {
@@ -53,7 +56,8 @@ record Measurements(
             generator,
             redis,
             samples,
-            ledger.clients());
+            ledger.clients(),
+            jobs);
     return run.withExpectations(
         variant.expectations().stream().flatMap(each -> each.judge(run).stream()).toList());
   }
@@ -65,13 +69,16 @@ record Measurements(
 
   private void remark(Latency latency, Remarks remarks) {
     if (ledger.totals().owed() == 0) {
-      remarks.spoil("no client was owed a message, so nothing was measured");
+      remarks.spoil(
+          (jobs == null ? "no client was owed a message" : "no job was accepted")
+              + ", so nothing was measured");
     }
     if (ledger.loss().withoutFault() > 0) {
       remarks.warn(
           "loses with no fault: "
               + ledger.loss().withoutFault()
-              + " deliveries were lost outside any fault");
+              + (jobs == null ? " deliveries" : " jobs")
+              + " were lost outside any fault");
     }
     if (ledger.seenThoughFailed() > 0) {
       remarks.warn(
@@ -90,7 +97,8 @@ record Measurements(
               + Math.round(lag.max())
               + " ms, which is part of the highest latencies");
     }
-    if (!ledger.faults().isEmpty()
+    if (jobs == null
+        && !ledger.faults().isEmpty()
         && Latency.of(latencies.total(LatencyLog.Phase.STEADY)).p50() > ON_TIME_MS) {
       remarks.warn(
           "most messages take over "

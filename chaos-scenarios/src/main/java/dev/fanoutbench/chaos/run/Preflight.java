@@ -6,6 +6,7 @@ import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.impl.redis.RedisUrl;
@@ -37,18 +38,24 @@ public final class Preflight {
         checkForeign(variant, url, scenario.place());
       }
 
-      Values values = variant.values();
-      boolean perRoom =
-          variant
-              .target()
-              .map(target -> !target.publishing().usesRedis())
-              .orElse(values.get(LoadSection.VIA) == LoadSection.Via.SOCKET);
-      long perPublisher = perRoom ? values.get(LoadSection.ROOMS) : 1;
-      long sockets =
-          values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
-      Machine.requireDescriptors(
-          sockets * (variant.needs().hops().contains(Hop.CLIENT_NODE) ? SOCKETS_BEHIND_PROXY : 1));
+      if (variant.kind() == Kind.FAN_OUT) {
+        checkSockets(variant);
+      }
     }
+  }
+
+  private static void checkSockets(Variant variant) throws IOException {
+    Values values = variant.values();
+    boolean perRoom =
+        variant
+            .target()
+            .map(target -> !target.publishing().usesRedis())
+            .orElse(values.get(LoadSection.VIA) == LoadSection.Via.SOCKET);
+    long perPublisher = perRoom ? values.get(LoadSection.ROOMS) : 1;
+    long sockets =
+        values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
+    Machine.requireDescriptors(
+        sockets * (variant.needs().hops().contains(Hop.CLIENT_NODE) ? SOCKETS_BEHIND_PROXY : 1));
   }
 
   private static void checkTarget(Target target, RedisSource redis) {

@@ -1,28 +1,29 @@
 package dev.fanoutbench.chaos.run;
 
+import dev.fanoutbench.chaos.fault.Props;
 import dev.fanoutbench.chaos.fault.Timeline;
+import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.Generator;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
+import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.SetupException;
-import dev.fanoutbench.testbed.ledger.Evidence;
 import dev.fanoutbench.testbed.ledger.Incident;
-import dev.fanoutbench.testbed.ledger.Ledger;
-import dev.fanoutbench.testbed.load.Load;
-import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.testbed.watch.RedisView;
+import dev.fanoutbench.testbed.watch.Sampler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Sets a system up afresh, loads it, plays the faults, and has the evidence judged. */
 public final class Runner {
-  /** On top of the longest that a node may stay silent. */
-  private static final Duration QUIET_MARGIN = Duration.ofMillis(500);
 
   private final Workspace workspace;
   private final RedisSource source;
@@ -39,36 +40,47 @@ public final class Runner {
 
   /** Plays a trial, and saves its histograms and history. */
   public Run play(Trial trial) throws IOException, InterruptedException {
-    Duration warmup = trial.variant().values().get(TopSection.WARMUP);
-    try (Rig rig =
-        new Rig(trial, source, workspace, results.path().resolve(trial.folder()), traced)) {
+    Variant variant = trial.variant();
+    Duration warmup = variant.values().get(TopSection.WARMUP);
+    try (Rig rig = new Rig(variant, source, workspace, results.path().resolve(trial.folder()))) {
+      Workload workload =
+          switch (variant.kind()) {
+            case FAN_OUT -> new FanoutWorkload(rig, trial, traced);
+            case JOBS -> new JobWorkload(rig, trial);
+          };
+      Props props = workload.props();
+      Optional<RedisView> view = Optional.of(rig.view).filter(any -> workload.sharesRedis());
+      Map<String, String> redisFacts = view.map(RedisView::describe).orElse(Map.of());
+      Sampler sampler =
+          rig.own(
+              new Sampler(
+                  workload.hosting(), rig.redis, view, props.course(), workload::groupedStreams),
+              Sampler::close);
 
-      rig.sampler.start();
+      workload.start();
+      sampler.start();
       Generator generator;
       List<Incident> incidents;
-      try (Timeline timeline =
-          new Timeline(trial.variant().cues(), rig.props(), warmup, trial.seed())) {
-        generator = rig.load.drive();
+      try (Timeline timeline = new Timeline(variant.cues(), props, warmup, trial.seed())) {
+        generator = workload.drive();
         incidents = timeline.finish();
       }
-      Load.Logs logs = rig.load.drain(rig.longestSilence().plus(QUIET_MARGIN));
-      List<Sample> samples = rig.sampler.finish();
-      Venue venue = rig.venue;
-      rig.unaskedEnds().forEach(venue.remarks()::spoil);
-      Ledger ledger =
-          Ledger.check(
-              new Evidence(
-                  venue.schedule(),
-                  venue.rooms(),
-                  logs.publishes(),
-                  logs.clients(),
-                  incidents,
-                  rig.census().streams(),
-                  warmup.toNanos()));
+      Workload.Check check = workload.drain();
+      List<Sample> samples = sampler.finish();
+
+      Remarks remarks = props.course().remarks();
+      rig.unaskedEnds(workload.hosting()).forEach(remarks::spoil);
+      Workload.Checked checked = check.against(incidents);
       Run run =
-          new Measurements(ledger, logs.latencies(), generator, rig.redisFacts, samples)
-              .judge(trial, venue.remarks());
-      results.save(run, logs.latencies(), ledger.history());
+          new Measurements(
+                  checked.ledger(),
+                  checked.latencies(),
+                  checked.jobs(),
+                  generator,
+                  redisFacts,
+                  samples)
+              .judge(trial, remarks);
+      results.save(run, checked.latencies(), checked.ledger().history());
       return run;
     } catch (RedisFailure e) {
       throw new SetupException("Redis failed the harness: " + e.getMessage(), e);

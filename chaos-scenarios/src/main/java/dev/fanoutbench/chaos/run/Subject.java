@@ -3,7 +3,7 @@ package dev.fanoutbench.chaos.run;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
-import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.load.Publishers;
 import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.network.Network;
@@ -30,7 +30,7 @@ interface Subject {
                     variant.values().get(LoadSection.VIA)));
   }
 
-  Hosting hosting(Workspace workspace, Network network, Path logs);
+  RoomHosting hosting(Workspace workspace, Network network, Path logs);
 
   Publishers publishers(Venue venue, Network network, long seed)
       throws IOException, InterruptedException;

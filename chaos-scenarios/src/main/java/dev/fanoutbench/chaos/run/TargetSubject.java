@@ -1,6 +1,6 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.load.Publishers;
 import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.network.Network;
@@ -15,7 +15,7 @@ import java.util.Optional;
 /** Somebody else's server, with the scenario's retention. */
 record TargetSubject(Target target, int maxlen) implements Subject {
   @Override
-  public Hosting hosting(Workspace workspace, Network network, Path logs) {
+  public RoomHosting hosting(Workspace workspace, Network network, Path logs) {
     return target.hosting(workspace, network, maxlen, logs);
   }
 

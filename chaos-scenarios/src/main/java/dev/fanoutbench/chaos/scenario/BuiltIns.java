@@ -31,7 +31,15 @@ public final class BuiltIns {
           "mixed-topics",
           "migrate",
           "remote-redis",
-          "random");
+          "random",
+          "worker-crash",
+          "poison-message",
+          "forgotten-ack",
+          "claim-timeout",
+          "lagging-group",
+          "worker-ordering",
+          "lost-wakeup",
+          "dual-write");
 
   private BuiltIns() {}
 

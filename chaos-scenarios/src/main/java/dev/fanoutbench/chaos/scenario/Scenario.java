@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.chaos.expect.Expectation;
 import dev.fanoutbench.chaos.fault.FaultEntry;
+import dev.fanoutbench.chaos.file.BadInput;
 import dev.fanoutbench.chaos.file.Choices;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
@@ -40,6 +42,9 @@ public final class Scenario {
 
   /** Played on other servers, and beside them on the built-in node if a flag names a strategy. */
   public Scenario on(List<Target> targets) {
+    if (kind() == Kind.JOBS && !targets.isEmpty()) {
+      throw new BadInput(place, "--target" + kind().lacks());
+    }
     boolean builtIn = targets.isEmpty() || choices.flagged().contains(TopSection.STRATEGY.name());
     return new Scenario(place, choices, faults, expectations, builtIn, targets);
   }
@@ -47,6 +52,10 @@ public final class Scenario {
   /** The file, or the name of the built-in scenario. */
   public String place() {
     return place;
+  }
+
+  public Kind kind() {
+    return Kind.of(choices);
   }
 
   public String name() {
@@ -71,8 +80,13 @@ public final class Scenario {
 
   /** Everything as it is played, defaults included, in the form of a file. */
   public Map<String, Object> json() {
-    Map<String, Object> json = choices.json(TopSection.SETTINGS);
-    Section.nested().forEach(section -> json.put(section.name(), choices.json(section.settings())));
+    Map<String, Object> json = choices.json(kind().own(TopSection.SETTINGS));
+    for (Section section : Section.nested()) {
+      List<Setting<?>> settings = kind().own(section.settings());
+      if (!settings.isEmpty()) {
+        json.put(section.name(), choices.json(settings));
+      }
+    }
     json.put("faults", faults.stream().map(FaultEntry::json).toList());
     json.put("expect", expectations.stream().map(Expectation::json).toList());
     return json;
@@ -80,10 +94,11 @@ public final class Scenario {
 
   /** The size of the set-up, in a few words. */
   public String setup() {
-    return "%s, %s messages/s of %s bytes, for %s after %s of warm-up"
+    return "%s, %s %s/s of %s bytes, for %s after %s of warm-up"
         .formatted(
             crowd(),
             shown(LoadSection.RATE, Forms::plain),
+            kind() == Kind.JOBS ? "jobs" : "messages",
             shown(LoadSection.PAYLOAD, bytes -> bytes),
             shown(TopSection.DURATION, Units::format),
             shown(TopSection.WARMUP, Units::format));
@@ -94,6 +109,9 @@ public final class Scenario {
   }
 
   private String crowd() {
+    if (kind() == Kind.JOBS) {
+      return counted(TopSection.NODES, "worker");
+    }
     return counted(TopSection.NODES, "node")
         + ", "
         + counted(LoadSection.CLIENTS, "client")

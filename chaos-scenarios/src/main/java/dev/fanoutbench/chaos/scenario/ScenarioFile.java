@@ -12,6 +12,8 @@ import dev.fanoutbench.chaos.file.Spelling;
 import dev.fanoutbench.chaos.file.Value;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.file.YamlFile;
+import dev.fanoutbench.chaos.settings.JobsSection;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
@@ -57,6 +59,13 @@ public final class ScenarioFile {
         Choices.of(TopSection.NAME, YamlFile.stem(fileName), fileName)
             .and(settings(root))
             .and(overrides(flags));
+    Kind kind = Kind.of(choices);
+    for (Setting<?> setting : kind.foreign()) {
+      List<Value<?>> given = choices.offered().get(setting);
+      if (given != null) {
+        throw new BadInput(given.get(0).place(), setting.name() + kind.lacks());
+      }
+    }
     for (Setting<?> setting : TopSection.SINGLE) {
       if (choices.sweeps(setting)) {
         throw new BadInput(
@@ -75,7 +84,9 @@ public final class ScenarioFile {
         fileName,
         choices,
         faults,
-        items(root, "expect").stream().map(item -> new Expectation(item, named, topics)).toList(),
+        items(root, "expect").stream()
+            .map(item -> new Expectation(item, kind, named, topics))
+            .toList(),
         true,
         List.of());
   }
@@ -106,7 +117,11 @@ public final class ScenarioFile {
                     }));
       }
     }
-    return choices;
+    // Even an empty section makes it a scenario of jobs.
+    return root.find(JobsSection.SECTION.name()).isEmpty()
+        ? choices
+        : Choices.of(JobsSection.WORKER, Values.NONE.get(JobsSection.WORKER), root.place())
+            .and(choices);
   }
 
   private static BadInput misplaced(Item.Entry entry, List<String> keys) {

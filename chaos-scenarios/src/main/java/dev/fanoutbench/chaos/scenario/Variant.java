@@ -6,6 +6,8 @@ import dev.fanoutbench.chaos.fault.Needs;
 import dev.fanoutbench.chaos.file.BadInput;
 import dev.fanoutbench.chaos.file.Value;
 import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.settings.JobsSection;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
 /**
  * One way to play a scenario, with one value for every setting.
  *
- * @param labels what tells it from the other variants; its strategy or target at least
+ * @param labels what tells it from the other variants; its strategy, target or worker at least
  * @param target what is tested in place of the built-in node
  * @param cues in order of time
  * @param warnings about what the file gives to no effect
@@ -33,6 +35,7 @@ import java.util.stream.Stream;
 public record Variant(
     String name,
     Map<String, Object> labels,
+    Kind kind,
     Optional<Target> target,
     Values values,
     List<Cue> cues,
@@ -53,13 +56,15 @@ public record Variant(
 
   /** With other values for settings that no fault depends on. */
   public Variant with(List<Value<?>> changes) {
-    return new Variant(name, labels, target, values.and(changes), cues, expectations, warnings);
+    return new Variant(
+        name, labels, kind, target, values.and(changes), cues, expectations, warnings);
   }
 
   Variant warning(List<String> more) {
     return new Variant(
         name,
         labels,
+        kind,
         target,
         values,
         cues,
@@ -71,6 +76,9 @@ public record Variant(
   void check() {
     LoadSection.check(values);
     NodeSection.check(values);
+    if (kind == Kind.JOBS) {
+      JobsSection.check(values);
+    }
     target.ifPresent(server -> new TargetFit(server).check(this));
     if (proxiesRedis() && values.get(RedisSection.TOPOLOGY) != Topology.STANDALONE) {
       throw values.error(
@@ -82,6 +90,7 @@ public record Variant(
     Set<Integer> removed = new HashSet<>();
     for (Cue cue : cues) {
       Needs needs = cue.fault().needs();
+      checkKind(cue, needs);
       nodes += needs.nodesAdded();
       if (cue.at().compareTo(duration) >= 0) {
         throw new BadInput(
@@ -104,6 +113,20 @@ public record Variant(
       if (nodes > TopSection.MAX_NODES) {
         throw new BadInput(cue.place(), "a run holds " + TopSection.MAX_NODES + " nodes at most");
       }
+    }
+  }
+
+  private void checkKind(Cue cue, Needs needs) {
+    Set<Needs.Control> controls = needs.controls();
+    if (kind == Kind.JOBS
+        ? controls.contains(Needs.Control.CLIENTS)
+            || controls.contains(Needs.Control.STRATEGY)
+            || needs.hops().contains(Hop.CLIENT_NODE)
+        : controls.contains(Needs.Control.PRODUCER)) {
+      throw new BadInput(cue.place(), "this " + cue.name() + kind.lacks());
+    }
+    if (kind == Kind.JOBS && needs.nodesAdded() > 0 && JobsSection.isDealtOut(values)) {
+      throw new BadInput(cue.place(), "a worker that is added would have no partition");
     }
   }
 }

@@ -11,6 +11,8 @@ import dev.fanoutbench.chaos.file.Choices;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Value;
 import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.settings.JobsSection;
+import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
@@ -31,6 +33,7 @@ record Variants(
       Set.of(
           TopSection.TARGET.name(),
           TopSection.STRATEGY.name(),
+          JobsSection.WORKER.name(),
           TopSection.DRIVER.name(),
           TopSection.SOCKETS.name());
 
@@ -80,8 +83,12 @@ record Variants(
     Values values = new Values(picks.get(0));
     Map<String, Object> all = new LinkedHashMap<>();
     target.ifPresent(server -> all.put(TopSection.TARGET.name(), server.name()));
-    Set<String> swept = new HashSet<>(Set.of(TopSection.TARGET.name(), TopSection.STRATEGY.name()));
-    for (Setting<?> setting : Section.allSettings()) {
+    Set<String> swept =
+        new HashSet<>(
+            Set.of(
+                TopSection.TARGET.name(), TopSection.STRATEGY.name(), JobsSection.WORKER.name()));
+    Kind kind = Kind.of(choices);
+    for (Setting<?> setting : kind.own(Section.allSettings())) {
       if (target.isEmpty() || !new TargetFit(target.get()).foreign().contains(setting)) {
         values.json(setting).ifPresent(json -> all.put(setting.name(), json));
       }
@@ -113,6 +120,7 @@ record Variants(
     return new Variant(
         nameOf(labels),
         labels,
+        kind,
         target,
         values,
         cues,

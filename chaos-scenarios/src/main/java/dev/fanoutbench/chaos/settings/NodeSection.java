@@ -17,15 +17,15 @@ public final class NodeSection {
   private static final Form<Route> ROUTE =
       Form.of(Route::parse, Route::toString, Map.of("type", "string", "pattern", "^.+=.+$"));
 
-  private static final Setting<Integer> COUNT =
+  static final Setting<Integer> COUNT =
       Setting.of("count", Forms.count(1, 100_000), "512", "COUNT of a read, at most.");
-  private static final Setting<Duration> BLOCK =
+  static final Setting<Duration> BLOCK =
       Setting.of(
           "block",
           Forms.duration(MILLISECOND, Duration.ofMinutes(1)),
           "1s",
           "BLOCK of a read; over 2s counts as 2s.");
-  private static final Setting<Duration> CLAIM_IDLE =
+  static final Setting<Duration> CLAIM_IDLE =
       Setting.of(
           "claim-idle",
           Forms.duration(MILLISECOND, Duration.ofMinutes(10)),
@@ -42,13 +42,13 @@ public final class NodeSection {
   static final Setting<List<Route>> ROUTES =
       Setting.of(
           "routes", ROUTE.list(), "", "Other strategies for some rooms, as in typing-*=pubsub.");
-  private static final Setting<Long> CLIENT_BUFFER =
+  static final Setting<Long> CLIENT_BUFFER =
       Setting.of(
           "client-buffer",
           Forms.size(1 << 10, 1 << 30),
           "4MB",
           "What may wait for a client that does not read.");
-  private static final Setting<Long> HEAP =
+  static final Setting<Long> HEAP =
       Setting.of(
           "heap",
           Forms.size(32L << 20, 32L << 30),

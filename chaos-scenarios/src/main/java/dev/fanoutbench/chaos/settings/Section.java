@@ -9,7 +9,11 @@ public record Section(String name, List<Setting<?>> settings) {
   /** Those below the top of the file. */
   public static List<Section> nested() {
     return List.of(
-        LoadSection.SECTION, ReconnectSection.SECTION, NodeSection.SECTION, RedisSection.SECTION);
+        LoadSection.SECTION,
+        ReconnectSection.SECTION,
+        NodeSection.SECTION,
+        JobsSection.SECTION,
+        RedisSection.SECTION);
   }
 
   /** No two have the same name. */

@@ -1,22 +1,19 @@
 package dev.fanoutbench.reports.findings;
 
 import static java.util.Comparator.comparing;
-import static java.util.Comparator.comparingLong;
 
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Words;
-import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Status;
 import dev.fanoutbench.reports.result.Tally;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 
 /** What became of the messages, in sentences that are derived from the counts. */
 record Findings(Result result, List<Variant> variants) {
@@ -47,10 +44,18 @@ record Findings(Result result, List<Variant> variants) {
 
   /** Variants that fared alike share a sentence. */
   List<String> outcomes() {
+    return outcomes(Findings::outcome);
+  }
+
+  List<String> outcomes(Function<Variant, String> describe) {
     Map<String, List<String>> namesByOutcome = new LinkedHashMap<>();
     for (Variant variant : variants) {
       namesByOutcome
-          .computeIfAbsent(outcome(variant), key -> new ArrayList<>())
+          .computeIfAbsent(
+              variant.status() == Status.INVALID
+                  ? "gave no valid measurement"
+                  : describe.apply(variant) + afterword(variant),
+              key -> new ArrayList<>())
           .add(variant.name());
     }
     List<String> sentences = new ArrayList<>();
@@ -60,9 +65,7 @@ record Findings(Result result, List<Variant> variants) {
   }
 
   private static String outcome(Variant variant) {
-    if (variant.status() == Status.INVALID) {
-      return "gave no valid measurement";
-    }
+
     Tally totals = variant.totals();
     List<String> flaws = new ArrayList<>();
     if (totals.lost() > 0) {
@@ -80,11 +83,14 @@ record Findings(Result result, List<Variant> variants) {
               + Words.counted(totals.unexpected(), "message")
               + " never published to the room");
     }
+    return flaws.isEmpty()
+        ? "delivered every owed message once and in order"
+        : String.join("; ", flaws);
+  }
+
+  private static String afterword(Variant variant) {
     int runs = variant.runs().size();
-    return (flaws.isEmpty()
-            ? "delivered every owed message once and in order"
-            : String.join("; ", flaws))
-        + (variant.sum(run -> run.published().notAccepted()) > 0
+    return (variant.sum(run -> run.published().notAccepted()) > 0
             ? ", but did not accept every publish"
             : "")
         + (runs > 1 ? " (over " + runs + " runs)" : "");
@@ -92,17 +98,15 @@ record Findings(Result result, List<Variant> variants) {
 
   private static String loss(Variant variant) {
     Tally totals = variant.totals();
-    ToLongFunction<Cause> count = cause -> variant.sum(run -> run.loss().count(cause));
-    Cause main = Collections.max(List.of(Cause.values()), comparingLong(count));
-    long share = count.applyAsLong(main);
+
     return "lost %s of %s (%s)"
             .formatted(
                 Numbers.count((double) totals.lost()),
                 Words.counted(totals.owed(), "owed message"),
                 Numbers.percent(variant.lostShare()))
         + (variant.sum(run -> run.loss().withoutFault()) > 0 ? " with no fault," : "")
-        + (share == totals.lost() ? " " : 2 * share > totals.lost() ? " mostly " : " partly ")
-        + main.phrase()
+        + " "
+        + variant.mainCause()
         + (totals.lostSilently() == totals.lost()
             ? ", and told no client"
             : totals.lostSilently() == 0

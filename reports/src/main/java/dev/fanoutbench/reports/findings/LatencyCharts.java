@@ -8,6 +8,7 @@ import dev.fanoutbench.reports.page.Charts.Chart;
 import dev.fanoutbench.reports.page.Charts.Line;
 import dev.fanoutbench.reports.page.Charts.Point;
 import dev.fanoutbench.reports.page.Charts.Scale;
+import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.LatencyLog.Phase;
@@ -27,10 +28,13 @@ record LatencyCharts(List<Variant> variants) {
   private static final int POINTS_PER_DECADE = 30;
 
   List<Block> blocks() {
+    Nouns nouns = Variant.nounsOf(variants);
     return List.of(
         new Charts(
             "Latency by percentile",
-            "From the time a message was due until its first copy arrived, after warm-up. A lost message has no latency, so loss flatters a curve and replay raises it.",
+            nouns == Nouns.JOBS
+                ? "From the time a job was due until its first effect, after warm-up. A job with no effect has no latency, so loss flatters a curve."
+                : "From the time a message was due until its first copy arrived, after warm-up. A lost message has no latency, so loss flatters a curve and replay raises it.",
             List.of(
                 byPercentile("Steady", lines(variant -> percentiles(variant.latencies().steady()))),
                 byPercentile(
@@ -44,14 +48,18 @@ record LatencyCharts(List<Variant> variants) {
                 overTime("p99 latency", MILLIS, (variant, nanos) -> at(nanos, 99)),
                 overTime(
                     "Delivery rate",
-                    new Axis("first copies per second", Scale.LINEAR),
+                    new Axis(
+                        (nouns == Nouns.JOBS ? "first effects" : "first copies") + " per second",
+                        Scale.LINEAR),
                     LatencyCharts::rate))),
         new Charts(
             "Delivered in time",
-            "A lost message counts as never delivered, so a variant that loses ends below 100%.",
+            "A lost "
+                + nouns.item()
+                + " counts as never delivered, so a variant that loses ends below 100%.",
             List.of(
                 new Chart(
-                    "Share of owed messages delivered within a time",
+                    "Share of owed " + nouns.items() + " delivered within a time",
                     MILLIS,
                     new Axis("% of owed", Scale.LINEAR),
                     inTime(),

@@ -9,6 +9,7 @@ import dev.fanoutbench.reports.page.DeliveryMaps.Fault;
 import dev.fanoutbench.reports.page.DeliveryMaps.Label;
 import dev.fanoutbench.reports.page.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.page.DeliveryMaps.Panel;
+import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.result.FaultRecord;
 import dev.fanoutbench.reports.result.History;
@@ -44,9 +45,11 @@ final class Mapping {
 
   private final List<Client> clients;
   private final double lengthMs;
+  private final Nouns nouns;
 
   /** A room's clients stand together, and within it those that began on one node. */
-  private Mapping(History history, double lengthMs) {
+  private Mapping(History history, double lengthMs, Nouns nouns) {
+    this.nouns = nouns;
     Map<String, Integer> rooms = new HashMap<>();
     history.clients().forEach(client -> rooms.putIfAbsent(client.room(), rooms.size()));
     this.clients =
@@ -67,6 +70,7 @@ final class Mapping {
       throws IOException {
 
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
+    Nouns nouns = Nouns.of(result.runs());
     List<Shown> shown = new ArrayList<>();
     for (Variant variant : variants) {
       Run worst = Collections.max(variant.runs(), comparing(Run::totals, Tally.BY_HARM));
@@ -85,9 +89,11 @@ final class Mapping {
     List<Panel> panels =
         shown.stream()
             .filter(each -> !each.history.clients().isEmpty())
-            .map(each -> new Mapping(each.history, lengthMs).panel(each.name, each.run, budget))
+            .map(
+                each ->
+                    new Mapping(each.history, lengthMs, nouns).panel(each.name, each.run, budget))
             .toList();
-    return new DeliveryMaps(result.name(), panels);
+    return new DeliveryMaps(result.name(), nouns, panels);
   }
 
   private Panel panel(String name, Run run, int budget) {
@@ -100,7 +106,7 @@ final class Mapping {
             name,
             summary(run),
             rows,
-            perRow == 1 ? "a row per client" : "a row per " + perRow + " clients",
+            "a row per " + (perRow == 1 ? nouns.row() : perRow + " " + nouns.rows()),
             rowLabels(rows * perRow),
             timeLabels(),
             run.faults().stream().map(this::fault).toList(),
@@ -111,7 +117,7 @@ final class Mapping {
 
   private List<Stretch> stretches(int perRow, double mergeMs) {
     List<Stretch> stretches = new ArrayList<>();
-    for (Fate fate : Fate.values()) {
+    for (Fate fate : nouns.fates()) {
       for (int first = 0; first < clients.size(); first += perRow) {
         stretches.addAll(
             Stretch.allOf(
@@ -130,7 +136,7 @@ final class Mapping {
         place(stretch.fromMs()),
         place(stretch.toMs()),
         stretch.fate(),
-        stretch.detail());
+        stretch.detail(nouns));
   }
 
   private Fault fault(FaultRecord fault) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.DeliveryMaps;
+import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Page;
 import dev.fanoutbench.reports.result.Result;
 import java.io.IOException;
@@ -21,9 +22,12 @@ public final class Pages {
       return new CapacityPage(result.capacities()).page(result, variants);
     }
     DeliveryMaps maps = Mapping.of(result, variants, folder);
-    return result.gate() == null
-        ? ComparisonPage.of(result, variants, maps)
-        : new GatePage(result.gate()).page(result, variants, maps);
+    if (result.gate() != null) {
+      return new GatePage(result.gate()).page(result, variants, maps);
+    }
+    return Nouns.of(result.runs()) == Nouns.JOBS
+        ? JobsPage.of(result, variants, maps)
+        : ComparisonPage.of(result, variants, maps);
   }
 
   static Block repeating(@Nullable String command) {

@@ -2,6 +2,8 @@ package dev.fanoutbench.reports.findings;
 
 import static java.util.Comparator.comparingDouble;
 
+import dev.fanoutbench.reports.page.Nouns;
+import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Client;
@@ -67,34 +69,44 @@ final class Stretch {
   }
 
   /** How many messages, and the first few by client, publisher and number. */
-  String detail() {
+  String detail(Nouns nouns) {
     long messages =
         pieces.stream().mapToLong(piece -> piece.range.last() - piece.range.first() + 1L).sum();
     long clients = pieces.stream().map(piece -> piece.client.client()).distinct().count();
     List<String> lines = new ArrayList<>();
     lines.add(
-        Words.counted(messages, "message")
+        Words.counted(messages, nouns.item())
             + " "
-            + fate().phrase()
+            + nouns.phrase(fate())
             + ", due "
             + during(fromMs(), toMs));
-    pieces.stream().limit(MAX_NAMED).map(Stretch::named).forEach(lines::add);
+    pieces.stream().limit(MAX_NAMED).map(piece -> named(piece, nouns)).forEach(lines::add);
     if (pieces.size() > MAX_NAMED) {
-      lines.add("and more, at " + Words.counted(clients, "client") + " in all");
+      lines.add(
+          "and more, at "
+              + Numbers.count((double) clients)
+              + " "
+              + (clients == 1 ? nouns.row() : nouns.rows())
+              + " in all");
     }
     return String.join("\n", lines);
   }
 
-  private static String named(Piece piece) {
+  private static String named(Piece piece, Nouns nouns) {
     History.Range range = piece.range;
-    return "client %s in %s: %s of publisher %s%s"
-        .formatted(
-            piece.client.client(),
-            Words.shortened(Words.printable(piece.client.room()), 30),
-            range.first() == range.last()
-                ? "no. " + range.first()
-                : "nos. " + range.first() + "-" + range.last(),
-            range.publisher(),
-            range.cause() == null ? "" : " (" + range.cause() + ")");
+    String numbers =
+        range.first() == range.last()
+            ? "no. " + range.first()
+            : "nos. " + range.first() + "-" + range.last();
+    String which =
+        nouns == Nouns.JOBS
+            ? "entity " + piece.client.client() + ": " + numbers
+            : "client %s in %s: %s of publisher %s"
+                .formatted(
+                    piece.client.client(),
+                    Words.shortened(Words.printable(piece.client.room()), 30),
+                    numbers,
+                    range.publisher());
+    return which + (range.cause() == null ? "" : " (" + range.cause() + ")");
   }
 }

@@ -1,6 +1,7 @@
 package dev.fanoutbench.reports.findings;
 
 import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Page;
 import dev.fanoutbench.reports.page.Table;
@@ -13,6 +14,7 @@ import dev.fanoutbench.reports.result.Survey;
 import dev.fanoutbench.reports.result.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The page of several results: one table of scenario by strategy, and the gist of each. */
 public record SurveyPage(Survey survey, List<Part> parts) {
@@ -20,31 +22,23 @@ public record SurveyPage(Survey survey, List<Part> parts) {
   public record Part(String folder, Result result, Page page) {}
 
   public Page page() {
-    List<String> strategies =
-        parts.stream()
-            .flatMap(part -> part.result.runs().stream())
-            .map(SurveyPage::strategy)
-            .distinct()
+    List<Table> matrices =
+        Stream.of(
+                matrix(
+                    Nouns.MESSAGES,
+                    "Share of owed messages lost, in the worst variant of each strategy",
+                    "told: no loss was silent. dup: some came twice."),
+                matrix(
+                    Nouns.JOBS,
+                    "Share of jobs lost, in the worst variant of each worker",
+                    "dup: some were done twice. left: some stayed pending."))
+            .filter(matrix -> !matrix.isEmpty())
             .toList();
-    List<Column<Part>> columns =
-        new ArrayList<>(List.of(new Column<>("scenario", part -> part.result.name())));
-    strategies.forEach(
-        strategy -> columns.add(new Column<>(strategy, part -> cell(runs(part, strategy)))));
-    Table matrix =
-        Table.of(
-                "Share of owed messages lost, in the worst variant of each strategy",
-                1,
-                columns,
-                parts)
-            .noted(
-                "told: no loss was silent. dup: some came twice. FAILED: an expectation did not hold.");
-    List<Block> body =
-        new ArrayList<>(
-            List.of(
-                matrix,
-                new Block.Links(
-                    "Scenario by scenario",
-                    parts.stream().map(part -> new Block.Link(part.folder, part.page)).toList())));
+    List<Block> body = new ArrayList<>(matrices);
+    body.add(
+        new Block.Links(
+            "Scenario by scenario",
+            parts.stream().map(part -> new Block.Link(part.folder, part.page)).toList()));
     parts.stream()
         .limit(1)
         .forEach(part -> body.add(Table.ofFacts("Environment", part.result.environment())));
@@ -60,9 +54,33 @@ public record SurveyPage(Survey survey, List<Part> parts) {
                 .orElse(Status.INVALID)
             : Status.INVALID,
         warnings(),
-        strategies.stream().map(this::outcome).toList(),
-        List.of(matrix),
+        Stream.of(Nouns.values())
+            .flatMap(nouns -> designs(nouns).stream().map(design -> outcome(nouns, design)))
+            .toList(),
+        matrices,
         body);
+  }
+
+  private Table matrix(Nouns nouns, String title, String note) {
+    List<Column<Part>> columns =
+        new ArrayList<>(List.of(new Column<>("scenario", part -> part.result.name())));
+    designs(nouns)
+        .forEach(design -> columns.add(new Column<>(design, part -> cell(runs(part, design)))));
+    return Table.of(title, 1, columns, partsOf(nouns))
+        .noted(note + " FAILED: an expectation did not hold.");
+  }
+
+  private List<Part> partsOf(Nouns nouns) {
+    return parts.stream().filter(part -> Nouns.of(part.result.runs()) == nouns).toList();
+  }
+
+  /** The strategies, targets or workers that were played. */
+  private List<String> designs(Nouns nouns) {
+    return partsOf(nouns).stream()
+        .flatMap(part -> part.result.runs().stream())
+        .map(SurveyPage::strategy)
+        .distinct()
+        .toList();
   }
 
   private boolean isComplete() {
@@ -85,9 +103,12 @@ public record SurveyPage(Survey survey, List<Part> parts) {
     return warnings;
   }
 
-  private String outcome(String strategy) {
+  private String outcome(Nouns nouns, String strategy) {
+    String subject = nouns == Nouns.JOBS ? "The worker " + strategy : strategy;
     List<Part> played =
-        parts.stream().filter(part -> runs(part, strategy).stream().anyMatch(Run::valid)).toList();
+        partsOf(nouns).stream()
+            .filter(part -> runs(part, strategy).stream().anyMatch(Run::valid))
+            .toList();
     List<String> lossy =
         played.stream()
             .filter(
@@ -97,13 +118,13 @@ public record SurveyPage(Survey survey, List<Part> parts) {
             .map(part -> part.result.name())
             .toList();
     if (played.isEmpty()) {
-      return strategy + " gave no valid measurement.";
+      return subject + " gave no valid measurement.";
     }
     String all = Words.counted(played.size(), "scenario");
     return lossy.isEmpty()
-        ? strategy + " lost nothing in its " + all + "."
-        : "%s lost messages in %s of its %s: %s."
-            .formatted(strategy, lossy.size(), all, Words.listed(lossy, "and"));
+        ? subject + " lost nothing in its " + all + "."
+        : "%s lost %s in %s of its %s: %s."
+            .formatted(subject, nouns.items(), lossy.size(), all, Words.listed(lossy, "and"));
   }
 
   private static List<Run> runs(Part part, String strategy) {
@@ -111,7 +132,10 @@ public record SurveyPage(Survey survey, List<Part> parts) {
   }
 
   private static String strategy(Run run) {
-    return String.valueOf(run.settings().getOrDefault("target", run.settings().get("strategy")));
+    return String.valueOf(
+        run.settings()
+            .getOrDefault(
+                "target", run.settings().get(run.jobs() == null ? "strategy" : "worker")));
   }
 
   private static String cell(List<Run> runs) {
@@ -127,6 +151,10 @@ public record SurveyPage(Survey survey, List<Part> parts) {
     return Numbers.percent(worst)
         + (all.lost() > 0 && all.lostSilently() == 0 ? " told" : "")
         + (all.duplicated() > 0 ? " dup" : "")
+        + (runs.stream()
+                .anyMatch(run -> run.jobs() != null && run.jobs().fates().stillPending() > 0)
+            ? " left"
+            : "")
         + (status == Status.FAILED ? " FAILED" : "");
   }
 }

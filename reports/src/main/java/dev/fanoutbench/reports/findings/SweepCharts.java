@@ -9,6 +9,8 @@ import dev.fanoutbench.reports.page.Charts.Axis;
 import dev.fanoutbench.reports.page.Charts.Chart;
 import dev.fanoutbench.reports.page.Charts.Point;
 import dev.fanoutbench.reports.page.Charts.Scale;
+import dev.fanoutbench.reports.page.Nouns;
+import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Status;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,12 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Loss and latency against a setting that the scenario sweeps. */
 record SweepCharts(String setting, List<Variant> variants) {
   /** These tell designs apart, and have no order to plot along. */
-  private static final Set<String> DESIGNS = Set.of("strategy", "target", "driver", "sockets");
+  private static final Set<String> DESIGNS =
+      Set.of("strategy", "target", "driver", "sockets", "worker", "reads", "producer", "poison");
 
   static List<Block> allOf(List<Variant> variants) {
     return variants.stream()
@@ -43,16 +47,30 @@ record SweepCharts(String setting, List<Variant> variants) {
   }
 
   private Block block() {
+    List<Chart> charts =
+        new ArrayList<>(
+            List.of(
+                chart(
+                    "Loss",
+                    new Axis("% of owed", Scale.LINEAR),
+                    variant -> 100 * variant.lostShare()),
+                chart(
+                    "p99 latency",
+                    LatencyCharts.MILLIS,
+                    variant -> LatencyCharts.at(variant.latencies().all(), 99))));
+    if (Variant.nounsOf(variants) == Nouns.JOBS) {
+      charts.add(0, jobs("Done more than once", Jobs.Fates::doneMoreThanOnce));
+      charts.add(1, jobs("Still pending", Jobs.Fates::stillPending));
+    }
     return new Charts(
-        "Sweep of " + setting,
-        "The values stand in the scenario's order, evenly spaced.",
-        List.of(
-            chart(
-                "Loss", new Axis("% of owed", Scale.LINEAR), variant -> 100 * variant.lostShare()),
-            chart(
-                "p99 latency",
-                LatencyCharts.MILLIS,
-                variant -> LatencyCharts.at(variant.latencies().all(), 99))));
+        "Sweep of " + setting, "The values stand in the scenario's order, evenly spaced.", charts);
+  }
+
+  private Chart jobs(String title, ToLongFunction<Jobs.Fates> count) {
+    return chart(
+        title,
+        new Axis("jobs per run", Scale.LINEAR),
+        variant -> (double) variant.jobs(count) / variant.runs().size());
   }
 
   private Chart chart(String title, Axis y, Function<Variant, @Nullable Double> figure) {

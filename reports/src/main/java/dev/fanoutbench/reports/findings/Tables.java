@@ -6,11 +6,13 @@ import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Table;
 import dev.fanoutbench.reports.page.Table.Column;
 import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,6 +20,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of a result that have a row for each variant. */
 record Tables(List<Variant> variants) {
@@ -48,6 +51,35 @@ record Tables(List<Variant> variants) {
             "Predicted is disconnects × time away × the room's rate: what is lost if nothing is replayed. The last column is the same per disconnect. Repeats show as ranges.");
   }
 
+  Table fates() {
+    return byVariant(
+        "Jobs, each with one fate",
+        List.of(
+            count("owed", run -> run.totals().owed()),
+            jobs("done once", jobs -> jobs.fates().doneOnce()),
+            jobs("more than once", jobs -> jobs.fates().doneMoreThanOnce()),
+            jobs("dead-lettered", jobs -> jobs.fates().deadLettered()),
+            jobs("still pending", jobs -> jobs.fates().stillPending()),
+            jobs("lost", jobs -> jobs.fates().lost()),
+            count("out of order", run -> run.totals().outOfOrder())));
+  }
+
+  Table streams() {
+    return byVariant(
+        "The streams",
+        List.of(
+            jobs("pending entries at the end", jobs -> jobs.streams().pendingEntries()),
+            jobs("growth in KB", jobs -> (double) jobs.streams().growthBytes() / 1024),
+            jobs("fewest attempts at poison", Jobs::fewestAttempts),
+            jobs("most", Jobs::mostAttempts),
+            new Column<>(
+                "alarms",
+                variant ->
+                    JobsPage.alarms(variant).isEmpty()
+                        ? Numbers.NONE
+                        : String.join(", ", JobsPage.alarms(variant)))));
+  }
+
   Table latency() {
     List<Column<Variant>> columns =
         new ArrayList<>(
@@ -64,7 +96,8 @@ record Tables(List<Variant> variants) {
   }
 
   Table inTime() {
-    return byVariant("Share of owed messages delivered in time", within());
+    return byVariant(
+        "Share of owed " + Variant.nounsOf(variants).items() + " delivered in time", within());
   }
 
   Table publishes() {
@@ -82,7 +115,7 @@ record Tables(List<Variant> variants) {
   Table causes() {
     return byVariant(
             "Loss by cause",
-            Stream.of(Cause.values())
+            Variant.nounsOf(variants).causes().stream()
                 .map(cause -> count(cause.toString(), run -> run.loss().count(cause)))
                 .toList())
         .noted(
@@ -144,6 +177,16 @@ record Tables(List<Variant> variants) {
 
   private static Column<Variant> count(String header, ToDoubleFunction<Run> figure) {
     return range(header, figure, Numbers::count);
+  }
+
+  private static Column<Variant> jobs(String header, Function<Jobs, @Nullable Number> figure) {
+    return count(
+        header,
+        run ->
+            Optional.ofNullable(run.jobs())
+                .map(figure)
+                .map(Number::doubleValue)
+                .orElse(Double.NaN));
   }
 
   private static Column<Variant> perDisconnect(String header, ToDoubleFunction<Run> figure) {

@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The figures of runs of a scenario, as the sides of a gate. Runs that are not valid give none. */
 public final class RunSides {
@@ -26,6 +27,14 @@ public final class RunSides {
           new Flaw("unexpected", run -> run.totals().unexpected()),
           // A candidate that accepts nothing loses nothing.
           new Flaw("not accepted", run -> run.published().notAccepted()));
+
+  private static final Flaw NOT_DONE =
+      new Flaw(
+          "not done",
+          run ->
+              run.jobs() == null
+                  ? 0
+                  : run.jobs().fates().stillPending() + run.jobs().fates().deadLettered());
 
   /** Settings that name or count the runs, and do not change the work in one. */
   private static final Set<String> INCIDENTAL =
@@ -86,7 +95,9 @@ public final class RunSides {
     figures.add(
         new Figure(
             subject, "p99", "ms", Kind.TAIL, values(timedBefore, p99), values(timedAfter, p99)));
-    for (Flaw flaw : FLAWS) {
+    boolean ofJobs = after.stream().anyMatch(run -> run.jobs() != null);
+    for (Flaw flaw :
+        Stream.concat(FLAWS.stream(), Stream.of(NOT_DONE).filter(any -> ofJobs)).toList()) {
       ToDoubleFunction<Run> count = run -> (double) flaw.count.applyAsLong(run);
       figures.add(
           new Figure(

@@ -2,10 +2,9 @@ package dev.fanoutbench.reports.page;
 
 import dev.fanoutbench.reports.result.History.Fate;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The delivery maps of a scenario's variants, on one axis of time. */
-public record DeliveryMaps(String scenario, List<Panel> panels) implements Block {
+public record DeliveryMaps(String scenario, Nouns nouns, List<Panel> panels) implements Block {
   /**
    * One run: a row for each client or group of clients, and time across. Places run from 0 to 1.
    *
@@ -35,7 +34,7 @@ public record DeliveryMaps(String scenario, List<Panel> panels) implements Block
    * map.
    */
   public List<Fate> legend() {
-    return Stream.of(Fate.values())
+    return nouns.fates().stream()
         .filter(
             fate ->
                 fate != Fate.OUT_OF_ORDER

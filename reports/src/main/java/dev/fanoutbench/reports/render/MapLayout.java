@@ -33,11 +33,11 @@ public record MapLayout(Panel panel) {
   /** Apart in lightness as well as in hue, and two of them hatched, for print and for all eyes. */
   public static String fill(Fate fate) {
     return switch (fate) {
-      case LIVE -> "#d7e3ec";
-      case REPLAYED -> "#2b8cce";
+      case LIVE, DONE -> "#d7e3ec";
+      case REPLAYED, PENDING -> "#2b8cce";
       case DUPLICATED -> "url(#duplicated)";
       case OUT_OF_ORDER -> "#00614a";
-      case LOST_AND_TOLD -> "url(#told)";
+      case LOST_AND_TOLD, DEAD_LETTERED -> "url(#told)";
       case LOST_SILENTLY -> "#8c1004";
     };
   }
@@ -60,7 +60,8 @@ public record MapLayout(Panel panel) {
 
   public Box box(Mark mark) {
     double row = (double) PLOT_HEIGHT / panel.rows();
-    double height = mark.fate() == Fate.LIVE ? row : Math.max(MIN_MARK, row);
+    double height =
+        mark.fate() == Fate.LIVE || mark.fate() == Fate.DONE ? row : Math.max(MIN_MARK, row);
     // Rows that can be counted get a line between them, and the others overlap so that no seam
     // shows.
     double seam = row >= 2 * MIN_MARK ? 1 : -0.3;

@@ -30,20 +30,19 @@ public record History(int format, List<Client> clients) {
 
   /**
    * What became of a message at one client. A duplicate, or a message out of order, has a second
-   * range beside that of its arrival.
+   * range beside that of its arrival. Jobs are done, pending or dead-lettered where messages are
+   * live or replayed.
    */
   public enum Fate {
     LIVE,
+    DONE,
     REPLAYED,
     DUPLICATED,
     OUT_OF_ORDER,
+    PENDING,
+    DEAD_LETTERED,
     LOST_AND_TOLD,
     LOST_SILENTLY;
-
-    /** Completes "messages were…". */
-    public String phrase() {
-      return toString().replace('_', ' ');
-    }
 
     @JsonValue
     @Override

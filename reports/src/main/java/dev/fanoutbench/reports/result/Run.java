@@ -1,5 +1,6 @@
 package dev.fanoutbench.reports.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param folder where its histograms, history and logs are, within the result's folder
  * @param latencyMs over first copies after warm-up; all zero if there were none
  * @param deliveredWithin shares of what was owed after warm-up, so that loss counts as late
+ * @param jobs none, unless the workload is jobs
  */
 public record Run(
     String name,
@@ -35,7 +37,8 @@ public record Run(
     Generator generator,
     Map<String, String> redis,
     List<Sample> samples,
-    List<ClientTally> clients) {
+    List<ClientTally> clients,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Jobs jobs) {
 
   public Run {
     if (Stream.of(
@@ -91,6 +94,7 @@ public record Run(
         generator,
         redis,
         samples,
-        clients);
+        clients,
+        jobs);
   }
 }

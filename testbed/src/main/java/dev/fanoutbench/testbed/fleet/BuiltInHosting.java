@@ -20,7 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 
 /** This program's own nodes. */
-public final class BuiltInHosting implements Hosting {
+public final class BuiltInHosting implements RoomHosting {
   private static final Duration STOP_TIMEOUT = FanoutNode.STOP_TIMEOUT.plusSeconds(5);
 
   private final NodeProgram program;

@@ -12,7 +12,7 @@ public interface Host {
 
   void awaitReady() throws IOException, InterruptedException;
 
-  /** Known once it is launched. */
+  /** Known once it is launched, for a node that clients call. */
   Endpoint endpoint();
 
   boolean isAlive();

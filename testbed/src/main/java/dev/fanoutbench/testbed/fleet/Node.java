@@ -18,6 +18,7 @@ public final class Node {
   private final Host host;
   private final Semaphore turn = new Semaphore(1, true);
   private final AtomicInteger names = new AtomicInteger(1);
+  private volatile String name;
   private volatile boolean up;
   private volatile boolean retired;
 
@@ -25,7 +26,8 @@ public final class Node {
   Node(int number, Host host) throws IOException, InterruptedException {
     this.number = number;
     this.host = host;
-    host.launch(firstName(number), Optional.empty());
+    this.name = firstName(number);
+    host.launch(name, Optional.empty());
   }
 
   public static String firstName(int number) {
@@ -84,8 +86,10 @@ public final class Node {
   /** Starts the node again, on the same port. */
   public void relaunch(boolean renamed, Optional<Strategy> strategy)
       throws IOException, InterruptedException {
-    host.launch(
-        renamed ? firstName(number) + "." + names.incrementAndGet() : endpoint().name(), strategy);
+    if (renamed) {
+      name = firstName(number) + "." + names.incrementAndGet();
+    }
+    host.launch(name, strategy);
   }
 
   /** Returns when the node serves, and from then on it is offered to clients. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A node that is a process of the harness. */
 public abstract class ProcessHost implements Host {
-  /** One start of the node. */
-  public record Life(Endpoint endpoint, Child process) {}
+  /** One start of the node. A worker has no endpoint. */
+  public record Life(@Nullable Endpoint endpoint, Child process) {}
 
   private final String stopSignal;
   private final Duration stopTimeout;
@@ -41,7 +41,7 @@ public abstract class ProcessHost implements Host {
 
   @Override
   public final Endpoint endpoint() {
-    return requireNonNull(life).endpoint;
+    return requireNonNull(requireNonNull(life).endpoint);
   }
 
   @Override

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -48,14 +47,12 @@ public record Ledger(
             .mapToObj(
                 i -> new Track(i, evidence, byRoom.getOrDefault(schedule.roomOf(i), List.of())))
             .toList();
-    long controlEndNanos =
-        evidence.incidents().stream().mapToLong(Incident::fromNanos).min().orElse(ClientLog.NEVER)
-            - CONTROL_MARGIN_NANOS;
+    long controlEndNanos = controlEndNanos(evidence.incidents());
 
     List<ClientTally> tallies = new ArrayList<>();
     List<History.Client> histories = new ArrayList<>();
     Map<Cause, Long> byCause = new EnumMap<>(Cause.class);
-    Stream.of(Cause.values()).forEach(cause -> byCause.put(cause, 0L));
+    Cause.OF_MESSAGES.forEach(cause -> byCause.put(cause, 0L));
     double predicted = 0;
     long withoutFault = 0;
     for (ClientLog client : evidence.clients()) {
@@ -94,6 +91,12 @@ public record Ledger(
             track ->
                 RoaringBitmap.andCardinality(
                     publishes.with(Outcome.FAILED, track.index), track.seen)));
+  }
+
+  /** What was due before this time is lost with no fault, if it is lost. */
+  static long controlEndNanos(List<Incident> incidents) {
+    return incidents.stream().mapToLong(Incident::fromNanos).min().orElse(ClientLog.NEVER)
+        - CONTROL_MARGIN_NANOS;
   }
 
   private static Published published(PublishLog publishes, List<Track> tracks) {

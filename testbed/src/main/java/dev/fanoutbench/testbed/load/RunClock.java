@@ -18,6 +18,11 @@ public final class RunClock {
     return started ? System.nanoTime() - originNanos : 0;
   }
 
+  /** The run's time at a reading of {@link System#nanoTime}, by any process of this machine. */
+  public long at(long systemNanos) {
+    return systemNanos - originNanos;
+  }
+
   public void sleepUntil(long nanos) throws InterruptedException {
     for (long left; (left = nanos - nowNanos()) > 0; ) {
       LockSupport.parkNanos(left);

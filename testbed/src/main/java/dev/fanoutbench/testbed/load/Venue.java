@@ -20,4 +20,8 @@ public record Venue(
     Schedule schedule,
     Marker marker,
     RunClock clock,
-    Remarks remarks) {}
+    Remarks remarks) {
+  public Course course() {
+    return new Course(schedule, clock, remarks);
+  }
+}

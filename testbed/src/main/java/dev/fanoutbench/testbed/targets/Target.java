@@ -1,7 +1,7 @@
 package dev.fanoutbench.testbed.targets;
 
 import dev.fanoutbench.impl.redis.RedisUrl;
-import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.load.HttpPublishers;
 import dev.fanoutbench.testbed.load.KeyPublishers;
 import dev.fanoutbench.testbed.load.Publishers;
@@ -87,7 +87,7 @@ public record Target(
     return nodes instanceof Started || publishing.usesRedis();
   }
 
-  public Hosting hosting(Workspace workspace, Network network, int maxlen, Path logs) {
+  public RoomHosting hosting(Workspace workspace, Network network, int maxlen, Path logs) {
     return nodes instanceof Running running
         ? new RunningHosting(this, running, workspace, network, logs)
         : new StartedHosting(this, (Started) nodes, workspace, network, maxlen, logs);

@@ -2,7 +2,7 @@ package dev.fanoutbench.testbed.targets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.protocol.Secrets;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 
 /** What both kinds of target have in common. Closing it takes the secrets out of the logs. */
-abstract class TargetHosting implements Hosting {
+abstract class TargetHosting implements RoomHosting {
   final Target target;
   final Workspace workspace;
   final Network network;

@@ -7,7 +7,6 @@ import dev.fanoutbench.impl.redis.RedisUrl;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.impl.redis.jedis.JedisConnector;
-import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.ledger.StreamContent;
 import dev.fanoutbench.testbed.load.Marker;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -38,7 +38,7 @@ public final class RedisView implements AutoCloseable {
   private static final int MAX_PAGE_ENTRIES = 1000;
   private static final int MAX_ATTEMPTS = 20;
 
-  /** Summed over the consumer groups of some rooms. */
+  /** Summed over the consumer groups of some streams. */
   record Backlog(long pending, long lag) {}
 
   private final Redis redis;
@@ -92,9 +92,18 @@ public final class RedisView implements AutoCloseable {
     }
   }
 
+  /** Lends the connection, once Redis answers for a key. Throws {@link RedisFailure}. */
+  public synchronized <T> T read(String key, Function<Session, T> reader) {
+    awaitAnswer(key);
+    return reader.apply(session);
+  }
+
   /** Deletes streams, and with them their groups. Throws {@link RedisFailure}. */
   public synchronized void remove(List<String> keys) {
-    onEach(keys, "DEL").forEach(Reply::check);
+    for (int first = 0; first < keys.size(); first += MAX_PAGE_ENTRIES) {
+      onEach(keys.subList(first, Math.min(keys.size(), first + MAX_PAGE_ENTRIES)), "DEL")
+          .forEach(Reply::check);
+    }
   }
 
   @Override
@@ -107,10 +116,10 @@ public final class RedisView implements AutoCloseable {
     return Console.fields(session.call(Command.of("INFO")));
   }
 
-  /** None if Redis does not answer for every room. */
-  synchronized Optional<Backlog> backlog(List<String> rooms) {
-    List<Reply> replies = onEach(rooms.stream().map(Keys::room).toList(), "XINFO", "GROUPS");
-    if (rooms.isEmpty() || !replies.stream().allMatch(Reply::succeeded)) {
+  /** None if Redis does not answer for every stream. */
+  synchronized Optional<Backlog> backlog(List<String> keys) {
+    List<Reply> replies = onEach(keys, "XINFO", "GROUPS");
+    if (keys.isEmpty() || !replies.stream().allMatch(Reply::succeeded)) {
       return Optional.empty();
     }
     List<Reply> groups = replies.stream().flatMap(reply -> reply.list().stream()).toList();

@@ -6,7 +6,7 @@ import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Sample;
 import dev.fanoutbench.testbed.fleet.Hosting;
-import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.load.Course;
 import dev.fanoutbench.testbed.process.Proc;
 import dev.fanoutbench.testbed.redis.Console;
 import dev.fanoutbench.testbed.redis.Deployment;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Samples the nodes and Redis twice a second, on a thread of its own. */
@@ -28,24 +29,34 @@ public final class Sampler implements AutoCloseable {
   private final Hosting hosting;
   private final Deployment deployment;
   private final Optional<RedisView> redis;
-  private final Venue venue;
+  private final Course course;
+  private final Supplier<List<String>> groupedStreams;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sampler");
   private final List<Sample> samples = new CopyOnWriteArrayList<>();
   private final CpuAccount generatorCpu = new CpuAccount();
   private final CpuAccount nodesCpu = new CpuAccount();
   private final CpuAccount redisCpu = new CpuAccount();
 
-  /** {@code redis} is empty if the nodes use another, which cannot be seen. */
-  public Sampler(Hosting hosting, Deployment deployment, Optional<RedisView> redis, Venue venue) {
+  /**
+   * {@code redis} is empty if the nodes use another, which cannot be seen. {@code groupedStreams}
+   * are the keys that have consumer groups.
+   */
+  public Sampler(
+      Hosting hosting,
+      Deployment deployment,
+      Optional<RedisView> redis,
+      Course course,
+      Supplier<List<String>> groupedStreams) {
     this.hosting = hosting;
     this.deployment = deployment;
     this.redis = redis;
-    this.venue = venue;
+    this.course = course;
+    this.groupedStreams = groupedStreams;
   }
 
   /** A long run is sampled less often. */
   public void start() {
-    long nanos = Math.max(INTERVAL.toNanos(), venue.schedule().lengthNanos() / MAX_SAMPLES);
+    long nanos = Math.max(INTERVAL.toNanos(), course.schedule().lengthNanos() / MAX_SAMPLES);
     var unused = thread.scheduleWithFixedDelay(this::sample, 0, nanos, NANOSECONDS);
   }
 
@@ -65,12 +76,12 @@ public final class Sampler implements AutoCloseable {
     try {
       samples.add(take());
     } catch (RuntimeException e) {
-      venue.remarks().warn("a sample of CPU and memory failed: " + e);
+      course.remarks().warn("a sample of CPU and memory failed: " + e);
     }
   }
 
   private Sample take() {
-    double atMs = Latency.millis(venue.clock().nowNanos());
+    double atMs = Latency.millis(course.clock().nowNanos());
     List<ProcessHandle> nodes =
         hosting.processes().stream().flatMap(node -> node.processes().stream()).toList();
     nodes.forEach(
@@ -84,8 +95,7 @@ public final class Sampler implements AutoCloseable {
       double seconds = number(info, "used_cpu_user") + number(info, "used_cpu_sys");
       redisCpu.read(info.getOrDefault("run_id", ""), 1e3 * seconds);
     }
-    List<String> grouped = venue.rooms().stream().filter(hosting::usesGroup).toList();
-    Optional<RedisView.Backlog> backlog = redis.flatMap(view -> view.backlog(grouped));
+    Optional<RedisView.Backlog> backlog = redis.flatMap(view -> view.backlog(groupedStreams.get()));
     ProcessHandle.current()
         .info()
         .totalCpuDuration()

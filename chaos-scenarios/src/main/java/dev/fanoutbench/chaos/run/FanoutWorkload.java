@@ -1,0 +1,220 @@
+package dev.fanoutbench.chaos.run;
+
+import static java.util.Comparator.comparing;
+
+import dev.fanoutbench.chaos.fault.Props;
+import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.ReconnectSection;
+import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.strategy.Keys;
+import dev.fanoutbench.reports.result.Generator;
+import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.fleet.RoomHosting;
+import dev.fanoutbench.testbed.ledger.Census;
+import dev.fanoutbench.testbed.ledger.Evidence;
+import dev.fanoutbench.testbed.ledger.Ledger;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.StreamContent;
+import dev.fanoutbench.testbed.load.Load;
+import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.testbed.load.Publishers;
+import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.testbed.load.Venue;
+import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.targets.Target;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Clients in rooms, on the built-in node or a target. */
+final class FanoutWorkload implements Workload {
+  private static final int LOG_LINES = 30;
+
+  /** On top of the longest that a node may stay silent. */
+  private static final Duration QUIET_MARGIN = Duration.ofMillis(500);
+
+  private final Rig rig;
+  private final Variant variant;
+  private final Subject subject;
+  private final RoomHosting hosting;
+  private final Fleet fleet;
+  private final Venue venue;
+  private final Load load;
+
+  FanoutWorkload(Rig rig, Trial trial, int traced) throws IOException, InterruptedException {
+    this.rig = rig;
+    variant = trial.variant();
+    Values values = variant.values();
+    boolean running =
+        variant.target().filter(target -> target.nodes() instanceof Target.Running).isPresent();
+    String suffix = rig.borrowed || running ? Rig.freshSuffix() : "";
+    List<String> rooms = LoadSection.rooms(values, suffix);
+    subject = Subject.of(trial, suffix);
+    hosting = subject.hosting(rig.workspace, rig.network, rig.logs);
+    List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(hosting::close));
+    rig.cleanUpAfter(
+        writers, rooms.stream().flatMap(room -> subject.keyOf(room).stream()).toList());
+    fleet = new Fleet(hosting);
+    venue =
+        new Venue(
+            rooms,
+            fleet::live,
+            subject.wire(),
+            ReconnectSection.reconnect(values),
+            Schedule.of(LoadSection.traffic(values), trial.seed()),
+            new Marker(ThreadLocalRandom.current().nextInt(), payloadBytes()),
+            new RunClock(),
+            new Remarks(subject.secrets(rig.redis.url())::hide));
+    try {
+      fleet.grow(values.get(TopSection.NODES));
+      Publishers publishers =
+          rig.own(subject.publishers(venue, rig.network, trial.seed()), Publishers::close);
+      writers.add(publishers::close);
+      load =
+          rig.own(
+              new Load(
+                  venue,
+                  publishers,
+                  values.get(LoadSection.CLIENTS),
+                  traced,
+                  values.get(TopSection.WARMUP),
+                  trial.seed()),
+              this::saveTracesAndClose);
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  @Override
+  public Props props() {
+    Map<String, String> keys = new LinkedHashMap<>();
+    venue.rooms().forEach(room -> keys.put(room, Keys.room(room)));
+    return new Props(
+        fleet,
+        rig.network,
+        rig.redis,
+        venue.course(),
+        keys,
+        this::census,
+        Optional.of(load.audience()),
+        Optional.empty());
+  }
+
+  @Override
+  public Hosting hosting() {
+    return hosting;
+  }
+
+  @Override
+  public List<String> groupedStreams() {
+    return venue.rooms().stream().filter(hosting::usesGroup).map(Keys::room).toList();
+  }
+
+  @Override
+  public boolean sharesRedis() {
+    return subject.sharesRedis();
+  }
+
+  /** Every client has had a probe by then. */
+  @Override
+  public void start() throws IOException, InterruptedException {
+    try {
+      load.open();
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  @Override
+  public Generator drive() throws InterruptedException {
+    return load.drive();
+  }
+
+  @Override
+  public Check drain() throws InterruptedException {
+    Duration longestSilence =
+        venue.rooms().stream().map(hosting::longestSilence).max(Duration::compareTo).orElseThrow();
+    Load.Logs logs = load.drain(longestSilence.plus(QUIET_MARGIN));
+    return faults ->
+        new Checked(
+            Ledger.check(
+                new Evidence(
+                    venue.schedule(),
+                    venue.rooms(),
+                    logs.publishes(),
+                    logs.clients(),
+                    faults,
+                    census().streams(),
+                    variant.values().get(TopSection.WARMUP).toNanos())),
+            logs.latencies(),
+            null);
+  }
+
+  /** What Redis holds, for each room in which every message went into the stream. */
+  private Census census() {
+    Map<Integer, StreamContent> streams = new HashMap<>();
+    long atNanos = venue.clock().nowNanos();
+    try {
+      for (int i = 0; i < venue.rooms().size(); i++) {
+        Optional<String> key = hosting.streamOf(venue.rooms().get(i));
+        if (key.isPresent()) {
+          streams.put(
+              i,
+              rig.view.content(
+                  key.get(), subject.field(), venue.schedule(), venue.marker(), payloadBytes()));
+        }
+      }
+    } catch (RedisFailure e) {
+      venue
+          .remarks()
+          .warn("the streams could not be read, so losses may stay unexplained: " + e.getMessage());
+    }
+    return new Census(atNanos, streams);
+  }
+
+  /** A target's failure, with the end of the log of a node that has died, or else of the first. */
+  private IOException explained(IOException failure) {
+    if (variant.target().isEmpty()) {
+      return failure;
+    }
+    String log =
+        hosting.processes().stream()
+            .min(comparing(Child::isAlive))
+            .map(
+                node ->
+                    "\nThe end of "
+                        + node.log()
+                        + ":\n  "
+                        + String.join("\n  ", node.logEnd(LOG_LINES)))
+            .orElse("");
+    return new SetupException(
+        subject
+            .secrets(rig.redis.url())
+            .hide(variant.target().get().name() + ": " + failure.getMessage() + log));
+  }
+
+  private void saveTracesAndClose(Load ended) {
+    try (ended) {
+      ended.saveTraces(rig.logs);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private int payloadBytes() {
+    return variant.values().get(LoadSection.PAYLOAD).intValue();
+  }
+}

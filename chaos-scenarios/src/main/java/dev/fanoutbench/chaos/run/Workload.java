@@ -1,0 +1,43 @@
+package dev.fanoutbench.chaos.run;
+
+import dev.fanoutbench.chaos.fault.Props;
+import dev.fanoutbench.reports.result.Generator;
+import dev.fanoutbench.reports.result.Jobs;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.fleet.Hosting;
+import dev.fanoutbench.testbed.ledger.Incident;
+import dev.fanoutbench.testbed.ledger.Ledger;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a run puts under load: started when it is made, then driven, drained and checked. */
+interface Workload {
+  Props props();
+
+  /** What is sampled as the nodes. */
+  Hosting hosting();
+
+  /** The keys that have consumer groups, as of now. */
+  List<String> groupedStreams();
+
+  /** Whether the run's Redis is the one that the nodes use. */
+  boolean sharesRedis();
+
+  /** Returns when all is ready, with the run's clock started. */
+  void start() throws IOException, InterruptedException;
+
+  /** Returns at the end of the schedule. */
+  Generator drive() throws InterruptedException;
+
+  /** Waits for what is late, once all faults have healed, and returns the way to check it. */
+  Check drain() throws IOException, InterruptedException;
+
+  /** Gathers the evidence, and has it judged. */
+  interface Check {
+    Checked against(List<Incident> faults) throws IOException, InterruptedException;
+  }
+
+  /** {@code jobs} is none for fan-out. */
+  record Checked(Ledger ledger, LatencyLog latencies, @Nullable Jobs jobs) {}
+}

@@ -1,0 +1,188 @@
+package dev.fanoutbench.chaos.settings;
+
+import dev.fanoutbench.chaos.file.Form;
+import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.testbed.jobs.Design;
+import dev.fanoutbench.testbed.jobs.JobPlan;
+import dev.fanoutbench.testbed.jobs.Sending;
+import dev.fanoutbench.testbed.ledger.Traffic;
+import dev.fanoutbench.workers.api.Transport;
+import dev.fanoutbench.workers.process.Poison;
+import java.time.Duration;
+import java.util.List;
+
+/** {@code jobs:} makes the nodes workers, and the messages jobs. */
+public final class JobsSection {
+  private static final long MAX_JOBS = 1_000_000;
+  private static final Form<Duration> WAIT =
+      Forms.duration(Duration.ofMillis(1), Duration.ofMinutes(1));
+  private static final Form<Duration> PAUSE = Forms.duration(Duration.ZERO, Duration.ofSeconds(5));
+
+  /** How a worker learns of new entries. */
+  enum Reads {
+    BLOCKING,
+    WAKE_UP
+  }
+
+  public static final Setting<Design> WORKER =
+      Setting.of(
+          "worker",
+          Forms.choice(Design.class),
+          "unique-key",
+          "When a job is acknowledged, and how a repeat is known.");
+  private static final Setting<Reads> READS =
+      Setting.of(
+          "reads",
+          Forms.choice(Reads.class),
+          "blocking",
+          "Blocking reads, or a Pub/Sub wake-up with a poll behind it.");
+  private static final Setting<Duration> POLL =
+      Setting.of("poll", WAIT, "1s", "The longest wait for a wake-up.");
+  public static final Setting<Integer> ENTITIES =
+      Setting.of(
+          "entities",
+          Forms.count(1, 1000),
+          "20",
+          "What jobs are about. Order is checked within each.");
+  private static final Setting<Integer> PARTITIONS =
+      Setting.of(
+          "partitions",
+          Forms.count(1, 64),
+          "1",
+          "Streams by entity, each read by one worker; 1 is a stream for which all compete.");
+  private static final Setting<Duration> WORK =
+      Setting.of("work", PAUSE, "0s", "How long a job takes before its effect is committed.");
+  private static final Setting<Integer> MAX_DELIVERIES =
+      Setting.of("max-deliveries", Forms.count(1, 1000), "5", "Then a job is dead-lettered.");
+  public static final Setting<Integer> POISON_JOBS =
+      Setting.of("poison-jobs", Forms.count(0, 1000), "0", "How many jobs can never be done.");
+  private static final Setting<Poison> POISON =
+      Setting.of(
+          "poison",
+          Forms.choice(Poison.class),
+          "throw",
+          "What such a job does: the handler throws, or the process dies and is restarted.");
+  private static final Setting<Sending> PRODUCER =
+      Setting.of(
+          "producer",
+          Forms.choice(Sending.class),
+          "direct",
+          "XADD alone, a commit and then XADD, or an outbox with its relay.");
+  private static final Setting<Duration> COMMIT_GAP =
+      Setting.of(
+          "commit-gap",
+          PAUSE,
+          "0s",
+          "How long the producer is busy between a commit and its next step.");
+  public static final Setting<Integer> MAX_PENDING =
+      Setting.of(
+          "max-pending",
+          Forms.count(0, 100_000_000),
+          "1000",
+          "Past this many pending entries, inspect raises the alarm.");
+  private static final Setting<Duration> PATIENCE =
+      Setting.of(
+          "patience",
+          WAIT,
+          "10s",
+          "The run ends when no job has moved for this long. What is left is still pending.");
+
+  public static final Section SECTION =
+      new Section(
+          "jobs",
+          List.of(
+              WORKER,
+              READS,
+              POLL,
+              ENTITIES,
+              PARTITIONS,
+              WORK,
+              MAX_DELIVERIES,
+              POISON_JOBS,
+              POISON,
+              PRODUCER,
+              COMMIT_GAP,
+              MAX_PENDING,
+              PATIENCE));
+
+  private JobsSection() {}
+
+  public static JobPlan plan(Values values, String queue) {
+    return new JobPlan(
+        queue,
+        values.get(WORKER),
+        transport(values),
+        values.get(TopSection.DRIVER),
+        values.get(TopSection.NODES),
+        partitions(values),
+        List.of(
+            "--count=" + values.get(NodeSection.COUNT),
+            "--block=" + Units.format(values.get(NodeSection.BLOCK)),
+            "--claim-idle=" + Units.format(values.get(NodeSection.CLAIM_IDLE)),
+            "--poll=" + Units.format(values.get(POLL)),
+            "--max-deliveries=" + values.get(MAX_DELIVERIES),
+            "--work=" + Units.format(values.get(WORK)),
+            "--poison=" + Names.of(values.get(POISON))),
+        (int) (values.get(NodeSection.HEAP) >> 20),
+        values.get(PRODUCER),
+        values.has(NodeSection.MAXLEN) ? values.get(NodeSection.MAXLEN) : 0,
+        values.get(COMMIT_GAP));
+  }
+
+  /** Each entity is a room of the schedule. */
+  public static Traffic traffic(Values values) {
+    Traffic load = LoadSection.traffic(values);
+    return new Traffic(
+        values.get(ENTITIES),
+        load.skew(),
+        1,
+        load.rate(),
+        load.arrivals(),
+        load.burst(),
+        load.length());
+  }
+
+  /** Pub/Sub keeps nothing that could come later. */
+  public static Duration patience(Values values) {
+    return transport(values) == Transport.PUBSUB
+        ? values.get(WORK).plusSeconds(1)
+        : values.get(PATIENCE);
+  }
+
+  /** Whether each worker has partitions of its own, so that none can be added. */
+  public static boolean isDealtOut(Values values) {
+    return partitions(values) > 1 || transport(values) == Transport.PUBSUB;
+  }
+
+  public static void check(Values values) {
+    long jobs = traffic(values).messages();
+    if (jobs > MAX_JOBS) {
+      throw values.error(
+          "rate and duration make " + jobs + " jobs; a run holds " + MAX_JOBS + " at most",
+          LoadSection.RATE,
+          TopSection.DURATION);
+    }
+    if (partitions(values) > 1 && partitions(values) < values.get(TopSection.NODES)) {
+      throw values.error(
+          "there are fewer partitions than nodes, so a worker would have none", PARTITIONS);
+    }
+  }
+
+  private static Transport transport(Values values) {
+    if (values.get(WORKER) == Design.PUBSUB) {
+      return Transport.PUBSUB;
+    }
+    return values.get(READS) == Reads.WAKE_UP ? Transport.WAKE_UP : Transport.STREAM;
+  }
+
+  /** Workers on one channel would all do every job. */
+  private static int partitions(Values values) {
+    return Math.max(
+        values.get(PARTITIONS),
+        transport(values) == Transport.PUBSUB ? values.get(TopSection.NODES) : 1);
+  }
+}

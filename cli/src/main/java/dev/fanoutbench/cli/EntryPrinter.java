@@ -1,0 +1,43 @@
+package dev.fanoutbench.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.workers.stream.Entry;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.util.Iterator;
+import java.util.Map;
+
+/**
+ * Prints entries as they come. It throws when nobody reads any more, which System.out would not.
+ */
+final class EntryPrinter {
+  private record Shown(String id, Map<String, String> fields) {}
+
+  private EntryPrinter() {}
+
+  /** One JSON document, or else a line for each entry. */
+  static void print(String stream, Iterator<Entry> entries, boolean json) throws IOException {
+    var out =
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+    if (json) {
+      out.write("{\"stream\":" + Json.MAPPER.writeValueAsString(stream) + ",\"entries\":[\n");
+    }
+    while (entries.hasNext()) {
+      Entry entry = entries.next();
+      out.write(
+          json
+              ? Json.MAPPER.writeValueAsString(new Shown(entry.id(), entry.texts()))
+                  + (entries.hasNext() ? "," : "")
+              : entry.id() + " " + Words.printable(Json.MAPPER.writeValueAsString(entry.texts())));
+      out.write('\n');
+    }
+    out.write(json ? "]}\n" : "");
+    out.flush();
+  }
+}

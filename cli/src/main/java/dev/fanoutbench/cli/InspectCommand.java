@@ -1,0 +1,172 @@
+package dev.fanoutbench.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.workers.tools.Inspection;
+import dev.fanoutbench.workers.tools.Inspector;
+import dev.fanoutbench.workers.tools.Thresholds;
+import dev.fanoutbench.workers.tools.Thresholds.Gauge;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fanout-bench inspect}. */
+@Command(
+    name = "inspect",
+    description =
+        "Shows the health of a stream and its groups. Only reads; exits 1 past a threshold.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {"%nExample:", "  fanout-bench inspect orders --max-pending 1000 --fail-if-trimmed"})
+@SuppressWarnings("NullAway.Init") // picocli fills in the stream.
+final class InspectCommand implements Callable<Integer> {
+  private static final int MAX_NAMED = 5;
+
+  private record Output(@JsonUnwrapped Inspection inspection, List<Thresholds.Alarm> alarms) {}
+
+  private final Map<Gauge, Long> most = new EnumMap<>(Gauge.class);
+
+  @Parameters(paramLabel = "STREAM", description = "The stream's key.")
+  private String stream;
+
+  @Mixin final StreamFlags flags = new StreamFlags();
+
+  @Option(names = "--fail-if-trimmed", description = "An alarm if trimming has passed a group.")
+  private boolean failIfTrimmed;
+
+  @Option(
+      names = "--dead-after",
+      paramLabel = "TIME",
+      description = "A consumer that is silent this long is dead. Default: 1m.")
+  private Duration deadAfter = Duration.ofMinutes(1);
+
+  @Mixin final Help help = new Help();
+
+  @Option(names = "--max-pending", paramLabel = "N", description = "Of each group.")
+  void maxPending(long entries) {
+    most.put(Gauge.PENDING, entries);
+  }
+
+  @Option(
+      names = "--max-lag",
+      paramLabel = "N",
+      description = "Entries that a group has yet to read.")
+  void maxLag(long entries) {
+    most.put(Gauge.LAG, entries);
+  }
+
+  @Option(
+      names = "--max-idle",
+      paramLabel = "TIME",
+      description = "Of any pending entry, since its last delivery.")
+  void maxIdle(Duration time) {
+    most.put(Gauge.IDLE_MS, time.toMillis());
+  }
+
+  @Option(names = "--max-dead-consumers", paramLabel = "N", description = "Of each group.")
+  void maxDeadConsumers(long consumers) {
+    most.put(Gauge.DEAD_CONSUMERS, consumers);
+  }
+
+  @Option(names = "--max-dead-letters", paramLabel = "N", description = "Of the stream.")
+  void maxDeadLetters(long entries) {
+    most.put(Gauge.DEAD_LETTERS, entries);
+  }
+
+  @Option(names = "--max-memory", paramLabel = "SIZE", description = "Of the stream, as in 512MB.")
+  void maxMemory(String size) {
+    most.put(Gauge.BYTES, Units.bytes(size));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Thresholds thresholds = new Thresholds(most, failIfTrimmed);
+    return flags.onRedis(
+        session -> {
+          Inspection found =
+              new Inspector(session, stream, deadAfter)
+                  .inspect()
+                  .orElseThrow(() -> new IllegalArgumentException("there is no stream " + stream));
+          List<Thresholds.Alarm> alarms = thresholds.alarms(found);
+          List<String> lines = new ArrayList<>();
+          lines.add(
+              "%s: length %s, %s, %s, %s"
+                  .formatted(
+                      stream,
+                      count(found.length()),
+                      StreamFlags.size(found.bytes()),
+                      Words.counted(found.groups().size(), "group"),
+                      Words.counted(found.deadLetters(), "dead letter")));
+          found.groups().forEach(group -> lines.addAll(lines(group)));
+          alarms.forEach(alarm -> lines.add("ALARM: " + alarm.message()));
+          flags.print(new Output(found, alarms), lines);
+          return alarms.isEmpty() ? 0 : 1;
+        });
+  }
+
+  private static List<String> lines(Inspection.Group group) {
+    Inspection.Idle idle = group.oldestIdle();
+    List<String> dead = group.deadConsumers();
+    return List.of(
+        "group " + group.name(),
+        "  pending      " + count(group.pending()),
+        "  lag          "
+            + (group.lag() == null
+                ? "over " + count(Inspector.MAX_COUNTED_LAG)
+                : count(group.lag())),
+        "  oldest idle  "
+            + (idle == null
+                ? Numbers.NONE
+                : "%s s: %s, with %s, delivery %d"
+                    .formatted(
+                        Numbers.decimal((double) idle.idleMs() / 1e3),
+                        idle.id(),
+                        idle.consumer(),
+                        idle.deliveries())),
+        "  consumers    "
+            + group.consumers()
+            + ", "
+            + dead.size()
+            + " dead"
+            + dead.stream()
+                .limit(MAX_NAMED)
+                .map(name -> " " + name)
+                .collect(
+                    joining(
+                        ",",
+                        dead.isEmpty() ? "" : ":",
+                        dead.size() > MAX_NAMED ? " and more" : "")),
+        "  trimming     " + trimming(group));
+  }
+
+  private static String trimming(Inspection.Group group) {
+    List<String> harm = new ArrayList<>();
+    Long unread = group.trimmedUnread();
+    if (unread == null || unread > 0) {
+      harm.add(
+          unread == null
+              ? "unread entries may be gone"
+              : count(unread) + " unread entries are gone");
+    }
+    if (group.trimmedPending()) {
+      harm.add("pending entries are gone");
+    }
+    return harm.isEmpty() ? "has not passed it" : "HAS PASSED IT: " + String.join(", and ", harm);
+  }
+
+  private static String count(long number) {
+    return Numbers.count((double) number);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.workers.stream.StreamKeys;
+import dev.fanoutbench.workers.tools.Bounds;
+import dev.fanoutbench.workers.tools.Change;
+import dev.fanoutbench.workers.tools.Replay;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fanout-bench replay}. */
+@Command(
+    name = "replay",
+    description =
+        "Prints a range of a stream, or has entries delivered again. A change needs --yes.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "%nExamples:",
+      "  fanout-bench replay orders --from 15m",
+      "  fanout-bench replay orders --rewind billing --from 2026-03-01T09:30:00Z --yes",
+      "  fanout-bench replay orders --requeue --yes"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills in the stream.
+final class ReplayCommand implements Callable<Integer> {
+  private record Output(String plan, long entries, boolean done) {}
+
+  @Parameters(paramLabel = "STREAM", description = "The stream's key.")
+  private String stream;
+
+  @Mixin final StreamFlags flags = new StreamFlags();
+
+  @Option(
+      names = "--from",
+      paramLabel = "WHERE",
+      description = "An ID, a time with its zone, or a time ago such as 15m. Default: the start.")
+  private @Nullable String from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "WHERE",
+      description = "The same, included. Default: the end.")
+  private @Nullable String to;
+
+  @Option(names = "--dead", description = "Print the stream's dead letters.")
+  private boolean dead;
+
+  @Option(names = "--rewind", paramLabel = "GROUP", description = "Move a group back to --from.")
+  private @Nullable String rewind;
+
+  @Option(
+      names = "--create",
+      paramLabel = "GROUP",
+      description = "Create a group at 0, or at --from.")
+  private @Nullable String create;
+
+  @Option(names = "--requeue", description = "Move dead letters back into the stream.")
+  private boolean requeue;
+
+  @Option(names = "--group", paramLabel = "GROUP", description = "Requeue only this group's.")
+  private @Nullable String group;
+
+  @Option(names = "--yes", description = "Make the change.")
+  private boolean yes;
+
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() throws IOException {
+    check();
+    Bounds bounds = Bounds.parse(from, to, Instant.now());
+    return flags.onRedis(
+        session -> {
+          Replay replay = new Replay(session, stream);
+          if (rewind != null) {
+            return offer(replay.rewind(rewind, bounds));
+          }
+          if (create != null) {
+            return offer(replay.create(create, bounds));
+          }
+          if (requeue) {
+            return offer(replay.requeue(Optional.ofNullable(group), bounds));
+          }
+          String key = dead ? StreamKeys.deadLetters(stream) : stream;
+          EntryPrinter.print(key, bounds.read(session, key).iterator(), flags.json);
+          return 0;
+        });
+  }
+
+  private void check() {
+    if (Stream.of(dead, rewind != null, create != null, requeue).filter(given -> given).count()
+        > 1) {
+      throw new IllegalArgumentException(
+          "give only one of --dead, --rewind, --create and --requeue");
+    }
+    if (to != null && (rewind != null || create != null)) {
+      throw new IllegalArgumentException(
+          "a group reads on to the end of its stream; leave --to out");
+    }
+    if (group != null && !requeue) {
+      throw new IllegalArgumentException(
+          "--group goes with --requeue; --rewind and --create take the group's name");
+    }
+  }
+
+  private int offer(Change change) throws IOException {
+    if (!yes) {
+      flags.print(
+          new Output(change.plan(), change.entries(), false),
+          List.of("This would " + change.plan() + "."));
+      throw new IllegalArgumentException("nothing was changed; add --yes to do it");
+    }
+    System.err.println(Words.printable("About to " + change.plan() + "."));
+    long entries = change.action().getAsLong();
+    flags.print(
+        new Output(change.plan(), entries, true), List.of("Done, for " + entries + " entries."));
+    return 0;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.workers.tools.Sizing;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code fanout-bench size}. */
+@Command(
+    name = "size",
+    description = "Measures the memory that a stream will take, on a scratch stream of up to 8MB.",
+    sortOptions = false,
+    footer = {"%nExample:", "  fanout-bench size --rate 50 --retention 24h --payload 500"})
+@SuppressWarnings("NullAway.Init") // picocli fills in the required options.
+final class SizeCommand implements Callable<Integer> {
+  @Option(names = "--rate", required = true, paramLabel = "N", description = "Entries per second.")
+  private double rate;
+
+  @Option(
+      names = "--retention",
+      required = true,
+      paramLabel = "TIME",
+      description = "How long they are kept.")
+  private Duration retention;
+
+  @Option(
+      names = "--payload",
+      required = true,
+      paramLabel = "SIZE",
+      description = "The bytes in an entry's one field.")
+  private String payload;
+
+  @Mixin final StreamFlags flags = new StreamFlags();
+
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() throws IOException {
+    long payloadBytes = Units.bytes(payload);
+    return flags.onRedis(
+        session -> {
+          Sizing sizing = Sizing.measure(session, rate, retention, payloadBytes);
+          flags.print(
+              sizing,
+              List.of(
+                  "memory  "
+                      + StreamFlags.size(sizing.bytes())
+                      + ", without pending lists, replicas or room for a fork",
+                  "trim    MAXLEN ~ " + sizing.maxlen(),
+                  "entry   "
+                      + sizing.bytesPerEntry()
+                      + " bytes, measured on "
+                      + Numbers.count((double) sizing.sampledEntries())));
+          return 0;
+        });
+  }
+}

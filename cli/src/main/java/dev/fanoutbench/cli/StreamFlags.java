@@ -1,0 +1,61 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.impl.process.Drivers;
+import dev.fanoutbench.impl.process.RedisFlag;
+import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Words;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the commands for the user's own Redis share. */
+final class StreamFlags {
+  /** What a command does there. It returns the exit code. */
+  interface Action {
+    int run(Session session) throws IOException;
+  }
+
+  @Mixin final RedisFlag redis = new RedisFlag();
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  int onRedis(Action action) throws IOException {
+    try (Redis server = Drivers.connect(redis.url(), Driver.JEDIS);
+        Session session = server.session()) {
+      return action.run(session);
+    } catch (RedisFailure failure) {
+      throw new IOException(
+          failure.is("WRONGTYPE")
+              ? "that key holds something other than a stream"
+              : "Redis failed the command: " + failure.reason(),
+          failure);
+    }
+  }
+
+  /** The value as JSON, or else the lines, in which users' text cannot steer the terminal. */
+  void print(Object value, List<String> lines) throws IOException {
+    if (json) {
+      System.out.writeBytes(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+      System.out.println();
+    } else {
+      lines.forEach(line -> System.out.println(Words.printable(line)));
+    }
+  }
+
+  static String size(long bytes) {
+    int power = bytes < 1024 ? 0 : Math.min(4, (int) (Math.log((double) bytes) / Math.log(1024)));
+    return power == 0
+        ? bytes + " bytes"
+        : Numbers.decimal((double) bytes / Math.pow(1024, power))
+            + " "
+            + "KMGT".charAt(power - 1)
+            + "B";
+  }
+}

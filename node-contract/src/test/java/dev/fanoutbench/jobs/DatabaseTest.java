@@ -1,0 +1,144 @@
+package dev.fanoutbench.jobs;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fanoutbench.contract.Docs;
+import dev.fanoutbench.contract.NodeProcess;
+import dev.fanoutbench.contract.TestRedis;
+import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.workers.api.Effects;
+import dev.fanoutbench.workers.api.Job;
+import dev.fanoutbench.workers.api.NewJob;
+import dev.fanoutbench.workers.api.Outbox;
+import dev.fanoutbench.workers.api.Problem;
+import dev.fanoutbench.workers.api.Producer;
+import dev.fanoutbench.workers.api.Relay;
+import dev.fanoutbench.workers.api.Worker;
+import dev.fanoutbench.workers.database.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sqlite.SQLiteDataSource;
+
+/** Effects and the outbox, on a DataSource as a user would bring it. */
+class DatabaseTest extends QueueFixture {
+  private final SQLiteDataSource database = new SQLiteDataSource();
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void createTable() throws SQLException {
+    database.setUrl("jdbc:sqlite:" + folder.resolve("app.db"));
+    database.setBusyTimeout(20_000);
+    Sql.transaction(
+        database,
+        connection ->
+            Sql.update(connection, "CREATE TABLE invoices (text TEXT CHECK (text != 'bad'))"));
+  }
+
+  private static void invoice(Connection transaction, Job job) throws SQLException {
+    Sql.update(transaction, "INSERT INTO invoices VALUES (?)", job.group() + " " + job.data());
+  }
+
+  private List<String> rows(String sql) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    Sql.query(database, 0, row -> rows.add(row.getString(1)), sql);
+    return rows;
+  }
+
+  @Test
+  void aUniqueKeyGivesEachGroupOneEffectHoweverOftenAJobIsSent() throws Exception {
+    List<Worker> workers =
+        List.of(
+            closing(worker(queue(), "a", Effects.once(database, DatabaseTest::invoice)).start()),
+            closing(worker(queue(), "a", Effects.once(database, DatabaseTest::invoice)).start()),
+            closing(worker(queue(), "b", Effects.once(database, DatabaseTest::invoice)).start()),
+            closing(
+                worker(queue(), "c", Effects.atLeastOnce(database, DatabaseTest::invoice))
+                    .start()));
+    closing(Producer.connect(queue())).send(Collections.nCopies(3, NewJob.of("e", "x")));
+
+    eventually().until(() -> workers.stream().mapToLong(Worker::handled).sum() == 9);
+    assertThat(rows("SELECT text FROM invoices"))
+        .containsExactlyInAnyOrder("a x", "b x", "c x", "c x", "c x");
+  }
+
+  @Test
+  void anEffectThatBreaksAConstraintIsRolledBackAndIsNoDuplicate() throws Exception {
+    closing(
+        worker(
+                Effects.once(
+                    database,
+                    (transaction, job) -> {
+                      invoice(transaction, job);
+                      Sql.update(transaction, "INSERT INTO invoices VALUES ('bad')");
+                    }))
+            .maxDeliveries(1)
+            .start());
+    add("x");
+
+    eventually().until(() -> deadLetters().size() == 1);
+    assertThat(rows("SELECT text FROM invoices UNION SELECT job_key FROM done_jobs")).isEmpty();
+  }
+
+  @Test
+  void anOutboxSendsWhatWasCommittedInOrderEvenAfterAnOutage() throws Exception {
+    redis = closing(TestRedis.start(Map.of()));
+    Outbox outbox = Outbox.open(database, queue());
+    Producer producer = closing(Producer.connect(queue()));
+    redis.server().kill();
+    assertThatThrownBy(
+            () ->
+                Sql.transaction(
+                    database,
+                    transaction -> {
+                      outbox.add(transaction, NewJob.of("e", "rolled back"));
+                      throw new IOException("declined");
+                    }))
+        .hasMessage("declined");
+    Sql.transaction(
+        database,
+        transaction -> {
+          for (String data : numbers(600)) {
+            outbox.add(transaction, NewJob.of("e", data));
+          }
+        });
+    closing(Relay.start(outbox, producer, problems::add));
+    eventually().until(() -> !problems(Problem.Kind.REDIS).isEmpty());
+
+    redis.server().restart();
+    closing(worker(this::note).fromStart().start());
+    awaitDone(numbers(600));
+    eventually().until(() -> rows("SELECT data FROM job_outbox").isEmpty());
+  }
+
+  @Test
+  void theManualsExampleCompilesWorksAndEndsOnSigterm() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("Billing.java"), Docs.block("workers.md", "class Billing"));
+    List<String> command = new ArrayList<>(NodeProcess.program(128));
+    command.set(command.size() - 1, source.toString());
+    redis = closing(TestRedis.start(Map.of()));
+    Child example =
+        TestRedis.workspace()
+            .start("example", command, Map.of("REDIS_URL", redis.url()), folder.resolve("log"));
+    closing(example::kill);
+    example.awaitReady(() -> example.logTail().contains("Billing order-7"));
+
+    assertThat(example.terminate(Duration.ofSeconds(30))).isPresent();
+    assertThat(redis.call("XINFO", "GROUPS", "orders").at(0).field("pending").number()).isZero();
+  }
+}

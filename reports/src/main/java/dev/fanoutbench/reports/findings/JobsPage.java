@@ -1,0 +1,117 @@
+package dev.fanoutbench.reports.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.reports.page.Block;
+import dev.fanoutbench.reports.page.DeliveryMaps;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.result.Jobs.Fates;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.reports.result.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The page of a scenario of jobs. */
+final class JobsPage {
+  private JobsPage() {}
+
+  static Page of(Result result, List<Variant> variants, DeliveryMaps maps) {
+    Findings findings = new Findings(result, variants);
+    Tables tables = new Tables(variants);
+    RunTables runs = new RunTables(result);
+    List<Block> body = new ArrayList<>(List.of(tables.fates(), maps));
+    body.addAll(SweepCharts.allOf(variants));
+    body.add(tables.latency());
+    body.addAll(new LatencyCharts(variants).blocks());
+    body.addAll(
+        List.of(
+            tables.inTime(),
+            tables.causes(),
+            tables.streams(),
+            tables.publishes(),
+            runs.faults(),
+            runs.expectations(),
+            tables.resources()));
+    body.addAll(runs.origin());
+    return new Page(
+        result.name(),
+        result.question(),
+        result.setup(),
+        result.status(),
+        findings.warnings(),
+        Stream.concat(findings.outcomes(JobsPage::outcome).stream(), choice(variants).stream())
+            .toList(),
+        List.of(tables.fates(), tables.latency()),
+        body);
+  }
+
+  private static String outcome(Variant variant) {
+    Tally totals = variant.totals();
+    List<String> flaws = new ArrayList<>();
+    if (totals.lost() > 0) {
+      flaws.add(
+          "lost %s of %s (%s) %s"
+              .formatted(
+                  Numbers.count((double) totals.lost()),
+                  Words.counted(totals.owed(), "job"),
+                  Numbers.percent(variant.lostShare()),
+                  variant.mainCause()));
+    }
+    name(variant.jobs(Fates::doneMoreThanOnce), "did %s more than once", flaws);
+    name(variant.jobs(Fates::deadLettered), "dead-lettered %s", flaws);
+    name(variant.jobs(Fates::stillPending), "left %s pending", flaws);
+    if (flaws.isEmpty()) {
+      flaws.add("did every job once" + (totals.outOfOrder() == 0 ? " and in order" : ""));
+    }
+    name(totals.outOfOrder(), "did %s out of order", flaws);
+    name(totals.unexpected(), "did %s that nobody sent", flaws);
+    List<String> alarms = alarms(variant);
+    if (!alarms.isEmpty()) {
+      flaws.add("raised inspect's alarm for " + Words.listed(alarms, "and"));
+    }
+    return String.join("; ", flaws);
+  }
+
+  /** A job that is dead-lettered is accounted for, and one that is left pending is not done. */
+  private static List<String> choice(List<Variant> variants) {
+    List<Variant> valid =
+        variants.stream().filter(each -> each.status() != Status.INVALID).toList();
+    if (!valid.isEmpty() && valid.stream().allMatch(each -> each.status() == Status.FAILED)) {
+      return List.of("No variant with a valid measurement meets the expectations.");
+    }
+    List<Variant> exact =
+        valid.stream()
+            .filter(
+                each ->
+                    each.status() == Status.MET
+                        && each.totals().owed()
+                            == each.jobs(Fates::doneOnce) + each.jobs(Fates::deadLettered))
+            .toList();
+    if (exact.isEmpty() || exact.size() == valid.size()) {
+      return exact.isEmpty() && valid.size() > 1
+          ? List.of("If every job must be done exactly once, none of these will do.")
+          : List.of();
+    }
+    return List.of(
+        "If every job must be done exactly once, this scenario leaves "
+            + Words.listed(exact.stream().map(Variant::name).toList(), "or")
+            + ".");
+  }
+
+  static List<String> alarms(Variant variant) {
+    return variant.runs().stream()
+        .flatMap(run -> requireNonNull(run.jobs()).streams().alarms().stream())
+        .distinct()
+        .toList();
+  }
+
+  private static void name(long jobs, String phrase, List<String> flaws) {
+    if (jobs > 0) {
+      flaws.add(phrase.replace("%s", Words.counted(jobs, "job")));
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.fanoutbench.testbed.ledger;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.fanoutbench.reports.result.FaultRecord;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.ledger.JobEvidence.Effect;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/** When jobs were first done, and what follows from that about latency and recovery. */
+final class Completions {
+  private final JobEvidence evidence;
+  private final List<Effect> firsts;
+  private final long firstPendingNanos;
+
+  /** {@code firsts} holds the first effect of each job, in order. */
+  Completions(JobEvidence evidence, List<Effect> firsts, long firstPendingNanos) {
+    this.evidence = evidence;
+    this.firsts = firsts;
+    this.firstPendingNanos = firstPendingNanos;
+  }
+
+  List<FaultRecord> faults() {
+    return evidence.incidents().stream()
+        .map(
+            fault ->
+                new FaultRecord(
+                    fault.description(),
+                    Latency.millis(fault.fromNanos()),
+                    Latency.millis(fault.toNanos()),
+                    firstPendingNanos <= fault.toNanos()
+                        ? null
+                        : Latency.millis(clearedNanos(fault) - fault.fromNanos()),
+                    Latency.millis(longestSilenceNanos(fault))))
+        .toList();
+  }
+
+  /** A job is in faults if it waited at any time from a fault's start until that was cleared. */
+  LatencyLog latencies(Instant start) {
+    long[][] spells =
+        evidence.incidents().stream()
+            .map(
+                fault ->
+                    new long[] {fault.fromNanos(), Math.max(fault.toNanos(), clearedNanos(fault))})
+            .toArray(long[][]::new);
+    LatencyLog log = new LatencyLog(start);
+    firsts.stream()
+        .filter(effect -> dueNanos(effect) >= evidence.warmupNanos())
+        .collect(groupingBy(effect -> (int) NANOSECONDS.toSeconds(effect.atNanos())))
+        .forEach(
+            (second, effects) -> {
+              Histogram steady = LatencyLog.newHistogram();
+              Histogram faults = LatencyLog.newHistogram();
+              for (Effect effect : effects) {
+                long dueNanos = dueNanos(effect);
+                boolean held =
+                    Stream.of(spells)
+                        .anyMatch(spell -> effect.atNanos() >= spell[0] && dueNanos <= spell[1]);
+                (held ? faults : steady).recordValue(Math.max(0, effect.atNanos() - dueNanos));
+              }
+              log.add(second, LatencyLog.Phase.STEADY, steady);
+              log.add(second, LatencyLog.Phase.FAULTS, faults);
+            });
+    return log;
+  }
+
+  /** When the last job was done that was due before the fault's end. */
+  private long clearedNanos(Incident fault) {
+    return firsts.stream()
+        .filter(effect -> dueNanos(effect) <= fault.toNanos())
+        .mapToLong(Effect::atNanos)
+        .reduce(fault.fromNanos(), Math::max);
+  }
+
+  /**
+   * The longest that no job at all was done while one was due, from the fault's start until it was
+   * cleared.
+   */
+  private long longestSilenceNanos(Incident fault) {
+    long untilNanos = Math.max(fault.toNanos(), clearedNanos(fault));
+    long longestNanos = 0;
+    long lastNanos = fault.fromNanos();
+    for (Effect effect : firsts) {
+      if (effect.atNanos() - lastNanos > longestNanos && lastNanos <= untilNanos) {
+        long waitingFromNanos =
+            Math.max(lastNanos, Math.min(dueNanos(effect), nextDueNanos(lastNanos)));
+        longestNanos = Math.max(longestNanos, effect.atNanos() - waitingFromNanos);
+      }
+      lastNanos = Math.max(lastNanos, effect.atNanos());
+    }
+    return lastNanos > untilNanos
+        ? longestNanos
+        : Math.max(longestNanos, evidence.schedule().lengthNanos() - nextDueNanos(lastNanos));
+  }
+
+  private long nextDueNanos(long afterNanos) {
+    Schedule schedule = evidence.schedule();
+    return IntStream.range(0, schedule.tracks())
+        .mapToLong(
+            entity -> {
+              int next = schedule.firstDueFrom(entity, afterNanos);
+              return next < schedule.messagesIn(entity)
+                  ? schedule.dueNanos(entity, next)
+                  : ClientLog.NEVER;
+            })
+        .min()
+        .orElseThrow();
+  }
+
+  private long dueNanos(Effect effect) {
+    return evidence.schedule().dueNanos(effect.job().entity(), effect.job().sequence());
+  }
+}

@@ -1,0 +1,178 @@
+package dev.fanoutbench.testbed.ledger;
+
+import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.ClientTally;
+import dev.fanoutbench.reports.result.History;
+import dev.fanoutbench.reports.result.History.Fate;
+import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.testbed.ledger.JobEvidence.JobId;
+import dev.fanoutbench.testbed.ledger.JobEvidence.Trace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** One entity's jobs. It takes the effects in order, and is then closed and asked. */
+final class EntityAccount {
+  private record Ending(Fate fate, @Nullable Cause cause) {}
+
+  private final int entity;
+  private final JobEvidence evidence;
+  private final Schedule schedule;
+  private final int[] effects;
+  private final Map<Ending, RoaringBitmap> endings = new LinkedHashMap<>();
+  private final RoaringBitmap outOfOrder = new RoaringBitmap();
+  private int highest = -1;
+  private long repeats;
+  private long unexpected;
+
+  EntityAccount(int entity, JobEvidence evidence) {
+    this.entity = entity;
+    this.evidence = evidence;
+    this.schedule = evidence.schedule();
+    this.effects = new int[schedule.messagesIn(entity)];
+  }
+
+  /** Returns whether it is the first effect of a job that was scheduled. */
+  boolean add(int sequence) {
+    if (sequence >= effects.length) {
+      unexpected++;
+      return false;
+    }
+    if (effects[sequence]++ > 0) {
+      repeats++;
+      return false;
+    }
+    if (sequence < highest) {
+      outOfOrder.add(sequence);
+    }
+    highest = Math.max(highest, sequence);
+    return true;
+  }
+
+  void close() {
+    RoaringBitmap acknowledged = with(Outcome.ACKNOWLEDGED);
+    for (int sequence = 0; sequence < effects.length; sequence++) {
+      JobId job = new JobId(entity, sequence);
+      Trace trace = evidence.traces().get(job);
+      if (effects[sequence] > 0
+          || trace != null
+          || acknowledged.contains(sequence)
+          || evidence.committed().contains(job)) {
+        endings
+            .computeIfAbsent(ending(effects[sequence], trace), key -> new RoaringBitmap())
+            .add(sequence);
+      }
+    }
+  }
+
+  RoaringBitmap with(Outcome outcome) {
+    return evidence.publishes().with(outcome, entity);
+  }
+
+  RoaringBitmap owed() {
+    return jobs(ending -> true);
+  }
+
+  long owedFrom(long nanos) {
+    return owed().rangeCardinality(schedule.firstDueFrom(entity, nanos), Integer.MAX_VALUE);
+  }
+
+  long count(Fate fate) {
+    return jobs(ending -> ending.fate == fate).getLongCardinality();
+  }
+
+  long lost(Cause cause) {
+    return jobs(ending -> ending.cause == cause).getLongCardinality();
+  }
+
+  long lostBefore(long nanos) {
+    return jobs(ending -> ending.cause != null)
+        .rangeCardinality(0, schedule.firstDueFrom(entity, nanos));
+  }
+
+  /** When the first job that is still pending was due. */
+  long firstPendingNanos() {
+    RoaringBitmap pending = jobs(ending -> ending.fate == Fate.PENDING);
+    return pending.isEmpty() ? ClientLog.NEVER : schedule.dueNanos(entity, pending.first());
+  }
+
+  ClientTally tally() {
+    long owed = owed().getLongCardinality();
+    long lost = count(Fate.LOST_SILENTLY);
+    return new ClientTally(
+        entity,
+        name(),
+        new Tally(
+            owed,
+            owed - lost,
+            lost,
+            lost,
+            repeats,
+            outOfOrder.getLongCardinality(),
+            unexpected,
+            0,
+            0,
+            0,
+            0));
+  }
+
+  History.Client history() {
+    List<History.Range> ranges = new ArrayList<>();
+    endings.forEach((ending, jobs) -> addRanges(ending, jobs, ranges));
+    addRanges(new Ending(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
+    ranges.sort(Comparator.comparingInt(History.Range::first));
+    return new History.Client(entity, name(), List.of(), List.of(), ranges);
+  }
+
+  /** An effect outweighs any trace: a job can be done, and then claimed and given up as well. */
+  private Ending ending(int effectCount, @Nullable Trace trace) {
+    if (effectCount > 0) {
+      return new Ending(effectCount == 1 ? Fate.DONE : Fate.DUPLICATED, null);
+    }
+    if (trace == null) {
+      Set<Cause> suspects = evidence.vanishing();
+      return new Ending(
+          Fate.LOST_SILENTLY,
+          suspects.size() == 1 ? suspects.iterator().next() : Cause.UNEXPLAINED);
+    }
+    return switch (trace) {
+      case WAITING -> new Ending(Fate.PENDING, null);
+      case DEAD_LETTER -> new Ending(Fate.DEAD_LETTERED, null);
+      case ACKNOWLEDGED -> new Ending(Fate.LOST_SILENTLY, Cause.ACKNOWLEDGED);
+    };
+  }
+
+  private RoaringBitmap jobs(Predicate<Ending> test) {
+    return RoaringBitmap.or(
+        endings.entrySet().stream()
+            .filter(each -> test.test(each.getKey()))
+            .map(Map.Entry::getValue)
+            .iterator());
+  }
+
+  private void addRanges(Ending ending, RoaringBitmap jobs, List<History.Range> ranges) {
+    for (int first = (int) jobs.nextValue(0), end; first >= 0; first = (int) jobs.nextValue(end)) {
+      end = (int) jobs.nextAbsentValue(first);
+      ranges.add(
+          new History.Range(
+              0,
+              first,
+              end - 1,
+              Latency.millis(schedule.dueNanos(entity, first)),
+              Latency.millis(schedule.dueNanos(entity, end - 1)),
+              ending.fate,
+              ending.cause));
+    }
+  }
+
+  private String name() {
+    return "entity-" + entity;
+  }
+}

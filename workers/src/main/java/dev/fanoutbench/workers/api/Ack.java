@@ -1,0 +1,19 @@
+package dev.fanoutbench.workers.api;
+
+import dev.fanoutbench.impl.support.Names;
+
+/** When a job is acknowledged. */
+public enum Ack {
+  /** Once the handler has returned: a crash repeats jobs, and loses none. */
+  AFTER,
+  /** Before the handler runs: a crash loses jobs. */
+  BEFORE,
+  /** A common mistake, kept to show what it does. */
+  NEVER;
+
+  /** The name on the command line. */
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.fanoutbench.workers.api;
+
+import dev.fanoutbench.impl.support.Names;
+
+/**
+ * Something that went wrong, and that a worker or relay has outlived.
+ *
+ * @param id the entry's; empty if the problem is not one entry's
+ */
+public record Problem(Kind kind, String stream, String id, String detail) {
+  /** What happened. */
+  public enum Kind {
+    /** The handler threw. */
+    FAILED,
+    /** A job has had all its deliveries, and is in the dead-letter stream. */
+    DEAD_LETTERED,
+    /** An entry was trimmed while it was pending, and may never have been done. */
+    TRIMMED,
+    /** A Pub/Sub job found no room, or came while the worker was stopping. */
+    DROPPED,
+    /** The group had vanished, and with it its pending entries. */
+    GROUP_RECREATED,
+    /** Redis failed. The step is tried again. */
+    REDIS,
+    /** A relay's database failed. The step is tried again. */
+    DATABASE,
+    /** The handler was still busy when the time to stop ran out. */
+    UNFINISHED
+  }
+
+  @Override
+  public String toString() {
+    return Names.of(kind) + " " + (stream + " " + id).strip() + ": " + detail;
+  }
+}

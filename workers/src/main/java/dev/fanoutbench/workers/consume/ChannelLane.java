@@ -1,0 +1,93 @@
+package dev.fanoutbench.workers.consume;
+
+import dev.fanoutbench.impl.redis.Channels;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.workers.stream.Message;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+
+/** Takes jobs from a Pub/Sub channel. Nothing keeps one that is missed, or that fails. */
+public final class ChannelLane implements Lane, Channels.Listener {
+  private static final long MAX_WAITING_BYTES = 32 << 20;
+  private static final int OVERHEAD_BYTES = 64;
+  private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
+
+  private final Channels channels;
+  private final String channel;
+  private final Desk desk;
+  private final Deque<byte[]> waiting = new ArrayDeque<>();
+  private long waitingBytes;
+  private boolean subscribed;
+  private boolean stopping;
+  private String obstacle = "Redis does not answer";
+
+  public ChannelLane(Channels channels, String channel, Desk desk) {
+    this.channels = channels;
+    this.channel = channel;
+    this.desk = desk;
+  }
+
+  @Override
+  public synchronized void open() {
+    var unused = channels.listen(channel, this);
+    if (!Threads.await(this, () -> subscribed, SUBSCRIBE_TIMEOUT)) {
+      throw new RedisFailure(RedisFailure.Kind.NOT_SENT, obstacle);
+    }
+  }
+
+  @Override
+  public void run() {
+    for (Optional<byte[]> next = take(); next.isPresent(); next = take()) {
+      // The desk has told of a failure, and there is no second delivery.
+      var unused = desk.handle(channel, Message.entry(next.get()), 1);
+    }
+  }
+
+  @Override
+  public synchronized void stop() {
+    stopping = true;
+    notifyAll();
+  }
+
+  @Override
+  public synchronized void close() {
+    waiting.forEach(message -> desk.dropped(channel));
+    waiting.clear();
+  }
+
+  @Override
+  public synchronized void subscribed() {
+    subscribed = true;
+    notifyAll();
+  }
+
+  @Override
+  public synchronized void lost(String reason) {
+    obstacle = reason;
+    desk.redisFailed(channel, "jobs are being missed: " + reason);
+  }
+
+  @Override
+  public synchronized void message(byte[] text) {
+    if (stopping || waitingBytes > MAX_WAITING_BYTES) {
+      desk.dropped(channel);
+      return;
+    }
+    waiting.add(text);
+    waitingBytes += text.length + OVERHEAD_BYTES;
+    notifyAll();
+  }
+
+  /** None once the lane is stopped and has nothing left. */
+  private synchronized Optional<byte[]> take() {
+    while (!stopping && waiting.isEmpty()) {
+      Threads.await(this, () -> stopping || !waiting.isEmpty(), SUBSCRIBE_TIMEOUT);
+    }
+    Optional<byte[]> next = Optional.ofNullable(waiting.poll());
+    next.ifPresent(text -> waitingBytes -= text.length + OVERHEAD_BYTES);
+    return next;
+  }
+}

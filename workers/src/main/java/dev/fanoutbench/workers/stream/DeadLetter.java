@@ -1,0 +1,59 @@
+package dev.fanoutbench.workers.stream;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** An entry of a dead-letter stream: five fields about the failure, and then those of the job. */
+public record DeadLetter(Entry entry) {
+  /** On a job that was put back: the ID that it first had. */
+  public static final String FIRST_ID = "requeued:id";
+
+  /** On a job that was put back: the group that it is for. The others have had it already. */
+  public static final String FOR_GROUP = "requeued:group";
+
+  private static final String ID = "dead:id";
+  private static final String GROUP = "dead:group";
+  private static final int OWN_WORDS = 10;
+  private static final int MAX_ERROR_CHARS = 1000;
+
+  public static List<byte[]> pairsOf(Entry job, String group, int deliveries, String error) {
+    return Entry.pairsOf(
+        ID,
+        job.id(),
+        GROUP,
+        group,
+        "dead:deliveries",
+        deliveries,
+        "dead:error",
+        error.substring(0, Math.min(error.length(), MAX_ERROR_CHARS)),
+        "dead:time",
+        Instant.now(),
+        job.pairs());
+  }
+
+  /** None for an entry that no worker wrote. */
+  public static Optional<DeadLetter> of(Entry entry) {
+    return Optional.of(entry)
+        .filter(
+            each ->
+                each.pairs().size() > OWN_WORDS
+                    && each.text(ID).isPresent()
+                    && each.text(GROUP).isPresent())
+        .map(DeadLetter::new);
+  }
+
+  public String group() {
+    return entry.text(GROUP).orElseThrow();
+  }
+
+  /** The fields with which the job goes back into its stream. */
+  public List<byte[]> requeued() {
+    Entry job =
+        new Entry(
+            entry.text(ID).orElseThrow(), entry.pairs().subList(OWN_WORDS, entry.pairs().size()));
+    return job.text(FIRST_ID).isPresent()
+        ? job.pairs()
+        : Entry.pairsOf(job.pairs(), FIRST_ID, job.id(), FOR_GROUP, group());
+  }
+}

@@ -1,0 +1,39 @@
+package dev.fanoutbench.workers.tools;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The health of a stream and its groups.
+ *
+ * @param bytes Redis's estimate, with the groups' pending lists
+ */
+public record Inspection(
+    String stream, long length, long bytes, long deadLetters, List<Group> groups) {
+  /**
+   * One consumer group.
+   *
+   * @param lag entries that wait to be read; none if Redis does not know, and they are too many to
+   *     count
+   * @param oldestIdle the pending entry that has waited longest since its last delivery
+   * @param trimmedUnread entries that left the stream before the group read them, as long as it has
+   *     not read on; none if some may have, and Redis does not know
+   * @param trimmedPending whether a pending entry has left the stream
+   */
+  public record Group(
+      String name,
+      long pending,
+      @Nullable Long lag,
+      @Nullable Idle oldestIdle,
+      int consumers,
+      List<String> deadConsumers,
+      @Nullable Long trimmedUnread,
+      boolean trimmedPending) {
+    boolean passedByTrimming() {
+      return trimmedUnread == null || trimmedUnread > 0 || trimmedPending;
+    }
+  }
+
+  /** A pending entry. */
+  public record Idle(String id, String consumer, long idleMs, long deliveries) {}
+}

@@ -1,0 +1,132 @@
+package dev.fanoutbench.workers.tools;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.strategy.EntryId;
+import dev.fanoutbench.workers.stream.DeadLetter;
+import dev.fanoutbench.workers.stream.Range;
+import dev.fanoutbench.workers.stream.StreamKeys;
+import dev.fanoutbench.workers.stream.StreamState;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Plans the ways to have entries delivered again. Planning only reads. */
+public final class Replay {
+  /** The job is in one of the streams at every moment, and a second run does not add it again. */
+  private static final String REQUEUE =
+      """
+      if not redis.call('XRANGE', KEYS[2], ARGV[1], ARGV[1])[1] then return 0 end
+      redis.call('XADD', KEYS[1], '*', unpack(ARGV, 2))
+      return redis.call('XDEL', KEYS[2], ARGV[1])
+      """;
+
+  private final Session session;
+  private final String key;
+  private final StreamState stream;
+
+  public Replay(Session session, String key) {
+    this.session = session;
+    this.key = key;
+    this.stream =
+        StreamState.read(session, key)
+            .orElseThrow(() -> new IllegalArgumentException("there is no stream " + key));
+  }
+
+  /** Never forward, which would skip entries. */
+  public Change rewind(String group, Bounds bounds) {
+    String position = existing(group).position();
+    String target = bounds.justBefore();
+    if (EntryId.isAfter(target, position)) {
+      throw new IllegalArgumentException(
+          "the group %s is at %s, before %s; moving it forward would skip entries"
+              .formatted(group, position, bounds.from()));
+    }
+    long again = Range.of(session, key, bounds.from(), position).count();
+    return once(
+        "move the group %s of %s back from %s to %s, so that it gets %d entries again"
+            .formatted(group, key, position, target, again),
+        again,
+        "XGROUP",
+        "SETID",
+        key,
+        group,
+        target);
+  }
+
+  public Change create(String group, Bounds bounds) {
+    if (stream.group(group).isPresent()) {
+      throw new IllegalArgumentException(key + " has a group " + group + " already; use --rewind");
+    }
+    long waiting =
+        bounds.from().equals(EntryId.ZERO) ? stream.length() : bounds.read(session, key).count();
+    return once(
+        "create the group %s of %s at %s, with %d entries to read"
+            .formatted(group, key, bounds.justBefore(), waiting),
+        waiting,
+        "XGROUP",
+        "CREATE",
+        key,
+        group,
+        bounds.justBefore());
+  }
+
+  /** The bounds are on the dead letters' own IDs, and so on when they died. */
+  public Change requeue(Optional<String> group, Bounds bounds) {
+    var unused = group.map(this::existing);
+    String dead = StreamKeys.deadLetters(key);
+    Supplier<Stream<DeadLetter>> letters =
+        () ->
+            bounds
+                .read(session, dead)
+                .flatMap(entry -> DeadLetter.of(entry).stream())
+                .filter(letter -> group.map(letter.group()::equals).orElse(true));
+    long count = letters.get().count();
+    return new Change(
+        "move %d dead letters from %s to the end of %s, each for the group that gave it up"
+            .formatted(count, dead, key),
+        count,
+        () ->
+            letters
+                .get()
+                .limit(count)
+                .mapToLong(
+                    letter ->
+                        session
+                            .call(
+                                Command.on(
+                                    key,
+                                    "EVAL",
+                                    REQUEUE,
+                                    2,
+                                    key,
+                                    dead,
+                                    letter.entry().id(),
+                                    letter.requeued()))
+                            .number())
+                .sum());
+  }
+
+  private StreamState.GroupState existing(String group) {
+    return stream
+        .group(group)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    key
+                        + " has no group "
+                        + group
+                        + "; it has "
+                        + stream.groups().stream().map(StreamState.GroupState::name).toList()));
+  }
+
+  private Change once(String plan, long entries, Object... command) {
+    return new Change(
+        plan,
+        entries,
+        () -> {
+          session.call(Command.on(key, command)).check();
+          return entries;
+        });
+  }
+}

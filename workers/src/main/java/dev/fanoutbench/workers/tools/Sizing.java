@@ -1,0 +1,88 @@
+package dev.fanoutbench.workers.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.workers.stream.Entry;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The memory that a stream will take, on the Redis that was asked.
+ *
+ * @param maxlen the entries that arrive within the retention
+ * @param sampledEntries how many were really written
+ */
+public record Sizing(long bytes, long maxlen, double bytesPerEntry, long sampledEntries) {
+  public static final long MAX_PAYLOAD_BYTES = 1 << 20;
+
+  private static final double MAX_ENTRIES = 1e12;
+  private static final long SAMPLE_BYTES = 8 << 20;
+  private static final long MAX_SAMPLE_ENTRIES = 20_000;
+  private static final long BATCH_BYTES = 256 << 10;
+
+  /** Should this process die, Redis removes the scratch stream by itself. */
+  private static final Duration SCRATCH_LIFETIME = Duration.ofMinutes(5);
+
+  /** Fills a scratch stream with entries of one field, and removes it again. */
+  public static Sizing measure(
+      Session session, double rate, Duration retention, long payloadBytes) {
+    double entries =
+        Math.ceil(
+            BigDecimal.valueOf(Double.isFinite(rate) ? rate : 0)
+                .multiply(BigDecimal.valueOf(retention.toNanos(), 9))
+                .doubleValue());
+    if (entries < 1 || entries > MAX_ENTRIES) {
+      throw new IllegalArgumentException(
+          "rate and retention must be above 0, and make 10^12 entries at most");
+    }
+    if (payloadBytes < 1 || payloadBytes > MAX_PAYLOAD_BYTES) {
+      throw new IllegalArgumentException("the payload must be from 1 byte to 1MB");
+    }
+    long sampled =
+        Math.min((long) entries, Math.min(MAX_SAMPLE_ENTRIES, SAMPLE_BYTES / payloadBytes));
+    String key = "fanout-bench:size:" + UUID.randomUUID();
+    try {
+      fill(session, key, sampled, rate, (int) payloadBytes);
+      double each =
+          (double) session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0)).number()
+              / (double) sampled;
+      return new Sizing(
+          Math.round(each * entries), (long) entries, Math.rint(each * 10) / 10, sampled);
+    } finally {
+      // If this fails, the key expires.
+      var unused = session.call(Command.on(key, "UNLINK", key));
+    }
+  }
+
+  /**
+   * Redis packs an ID by its distance from its neighbours, so the IDs are as far apart as the rate
+   * makes them.
+   */
+  private static void fill(
+      Session session, String key, long entries, double rate, int payloadBytes) {
+    byte[] payload = "x".repeat(payloadBytes).getBytes(UTF_8);
+    long startMillis = System.currentTimeMillis();
+    long perBatch = 1 + BATCH_BYTES / (payloadBytes + 100);
+    for (long first = 0; first < entries; first += perBatch) {
+      List<Command> batch = new ArrayList<>();
+      for (long i = first; i < Math.min(entries, first + perBatch); i++) {
+        batch.add(
+            Command.on(
+                key,
+                "XADD",
+                key,
+                (startMillis + (long) ((double) i * 1000 / rate)) + "-*",
+                Entry.DATA,
+                payload));
+      }
+      batch.add(1, Command.on(key, "EXPIRE", key, SCRATCH_LIFETIME.toSeconds()));
+      session.exchange(batch).forEach(Reply::check);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.fanoutbench.workers.tools;
+
+import dev.fanoutbench.impl.support.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When an inspection raises an alarm.
+ *
+ * @param most the highest figures that are still in order
+ * @param failIfTrimmed whether trimming must not have passed a group
+ */
+public record Thresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
+  /** A figure that can be limited. */
+  public enum Gauge {
+    BYTES,
+    DEAD_LETTERS,
+    PENDING,
+    LAG,
+    IDLE_MS,
+    DEAD_CONSUMERS
+  }
+
+  /** {@code kind} is the name of a gauge, or {@code trimmed}. */
+  public record Alarm(String kind, String message) {}
+
+  public Thresholds {
+    most.forEach(
+        (gauge, limit) -> {
+          if (limit < 0) {
+            throw new IllegalArgumentException(
+                "the threshold for " + Names.of(gauge) + " is negative");
+          }
+        });
+  }
+
+  public List<Alarm> alarms(Inspection stream) {
+    List<Alarm> alarms = new ArrayList<>();
+    check(Gauge.BYTES, stream.stream(), stream.bytes(), alarms);
+    check(Gauge.DEAD_LETTERS, stream.stream(), stream.deadLetters(), alarms);
+    for (Inspection.Group group : stream.groups()) {
+      String owner = "the group " + group.name();
+      check(Gauge.PENDING, owner, group.pending(), alarms);
+      check(Gauge.LAG, owner, group.lag(), alarms);
+      check(
+          Gauge.IDLE_MS,
+          owner,
+          group.oldestIdle() == null ? 0 : group.oldestIdle().idleMs(),
+          alarms);
+      check(Gauge.DEAD_CONSUMERS, owner, (long) group.deadConsumers().size(), alarms);
+      if (failIfTrimmed && group.passedByTrimming()) {
+        alarms.add(new Alarm("trimmed", "trimming has passed " + owner));
+      }
+    }
+    return alarms;
+  }
+
+  /** A figure that is too high to count is over any threshold. */
+  private void check(Gauge gauge, String owner, @Nullable Long figure, List<Alarm> alarms) {
+    Long limit = most.get(gauge);
+    if (limit != null && (figure == null || figure > limit)) {
+      alarms.add(
+          new Alarm(
+              Names.of(gauge),
+              "%s of %s: %s, over %d"
+                  .formatted(
+                      Names.of(gauge),
+                      owner,
+                      figure == null ? "too many to count" : figure,
+                      limit)));
+    }
+  }
+}
