@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 /** {@code fanout-bench size}. */
 @Command(
     name = "size",
-    description = "Measures the memory that a stream will take, on a scratch stream of up to 8MB.",
+    description = "Measures the memory that a stream will take, on a scratch stream.",
     sortOptions = false,
     footer = {"%nExample:", "  fanout-bench size --rate 50 --retention 24h --payload 500"})
 @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
@@ -49,14 +49,18 @@ final class SizeCommand implements Callable<Integer> {
           flags.print(
               sizing,
               List.of(
-                  "memory  "
+                  "memory     "
                       + StreamFlags.size(sizing.bytes())
-                      + ", without pending lists, replicas or room for a fork",
-                  "trim    MAXLEN ~ " + sizing.maxlen(),
-                  "entry   "
+                      + " by MEMORY USAGE: "
                       + sizing.bytesPerEntry()
-                      + " bytes, measured on "
-                      + Numbers.count((double) sizing.sampledEntries())));
+                      + " bytes an entry, measured on "
+                      + Numbers.count((double) sizing.sampledEntries()),
+                  "allocated  "
+                      + (sizing.allocatedBytes() == null
+                          ? "not known: Redis would not tell"
+                          : StreamFlags.size(sizing.allocatedBytes())
+                              + " of maxmemory, without pending lists or room for a fork"),
+                  "trim       MAXLEN ~ " + sizing.maxlen()));
           return 0;
         });
   }

@@ -3,6 +3,7 @@ package dev.fanoutbench.jobs;
 import static dev.fanoutbench.contract.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.fanoutbench.contract.TestRedis;
 import dev.fanoutbench.impl.api.Driver;
@@ -174,9 +175,10 @@ class StreamToolsTest extends QueueFixture {
     fill(entries, payload);
 
     assertThat(sizing.maxlen()).isEqualTo(entries);
-    assertThat(sizing.bytes())
+    assertThat(sizing.allocatedBytes())
         .isCloseTo(
-            Long.parseLong(redis.server().info("used_memory")) - before,
-            org.assertj.core.api.Assertions.withinPercentage(10));
+            Long.parseLong(redis.server().info("used_memory")) - before, withinPercentage(10));
+    assertThat(sizing.bytes())
+        .isCloseTo(redis.call("MEMORY", "USAGE", key, "SAMPLES", 0).number(), withinPercentage(10));
   }
 }

@@ -102,7 +102,8 @@ class WorkerTest extends QueueFixture {
     abandon("other", numbers(1500));
     closing(worker(this::note).claimIdle(SOON).start());
 
-    awaitDone(numbers(1500));
+    eventually().until(() -> done.size() == 1500);
+    assertThat(done).containsExactlyInAnyOrder(numbers(1500));
   }
 
   @ParameterizedTest

@@ -9,10 +9,10 @@ public record Section(String name, List<Setting<?>> settings) {
   /** Those below the top of the file. */
   public static List<Section> nested() {
     return List.of(
+        JobsSection.SECTION,
         LoadSection.SECTION,
         ReconnectSection.SECTION,
         NodeSection.SECTION,
-        JobsSection.SECTION,
         RedisSection.SECTION);
   }
 

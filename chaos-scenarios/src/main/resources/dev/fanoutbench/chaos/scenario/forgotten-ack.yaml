@@ -7,10 +7,11 @@ duration: 8s
 
 load:
   rate: 1000
+  payload: 32
 
+# Nothing is trimmed, so the stream grows by some 500KB in both variants. With a maxlen, XAUTOCLAIM
+# would drop trimmed entries from the pending list, which would then stay about as long as the stream.
 node:
-  # The stream is full by the end of warm-up, so whatever grows after that is the pending list.
-  maxlen: 2000
   claim-idle: 10m
 
 jobs:
@@ -23,9 +24,9 @@ expect:
     duplicated: 0
   - when: {worker: ack-after}
     pending-entries: 0
-    memory-growth: 128KB
+    memory-growth: 768KB
     alarms: 0
   - when: {worker: no-ack}
-    pending-entries: {min: 1001}
-    memory-growth: {min: 256KB}
+    pending-entries: {min: 10000}
+    memory-growth: {min: 1MB}
     alarms: {min: 1}

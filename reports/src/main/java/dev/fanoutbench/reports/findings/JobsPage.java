@@ -91,15 +91,23 @@ final class JobsPage {
                         && each.totals().owed()
                             == each.jobs(Fates::doneOnce) + each.jobs(Fates::deadLettered))
             .toList();
-    if (exact.isEmpty() || exact.size() == valid.size()) {
-      return exact.isEmpty() && valid.size() > 1
-          ? List.of("If every job must be done exactly once, none of these will do.")
-          : List.of();
+    List<Variant> ordered = exact.stream().filter(each -> each.totals().outOfOrder() == 0).toList();
+    if (exact.size() < valid.size()) {
+      return valid.size() == 1
+          ? List.of()
+          : List.of("If every job must be done exactly once, " + leaves(exact));
     }
-    return List.of(
-        "If every job must be done exactly once, this scenario leaves "
-            + Words.listed(exact.stream().map(Variant::name).toList(), "or")
-            + ".");
+    return ordered.isEmpty() || ordered.size() == exact.size()
+        ? List.of()
+        : List.of("If an entity's jobs must be done in order, " + leaves(ordered));
+  }
+
+  private static String leaves(List<Variant> fit) {
+    return fit.isEmpty()
+        ? "none of these will do."
+        : "this scenario leaves "
+            + Words.listed(fit.stream().map(Variant::name).toList(), "or")
+            + ".";
   }
 
   static List<String> alarms(Variant variant) {

@@ -11,14 +11,22 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that a stream will take, on the Redis that was asked.
  *
+ * @param bytes by MEMORY USAGE, which some versions count without the allocator's rounding
+ * @param allocatedBytes by {@code used_memory}, which maxmemory limits; none if Redis will not tell
  * @param maxlen the entries that arrive within the retention
  * @param sampledEntries how many were really written
  */
-public record Sizing(long bytes, long maxlen, double bytesPerEntry, long sampledEntries) {
+public record Sizing(
+    long bytes,
+    @Nullable Long allocatedBytes,
+    long maxlen,
+    double bytesPerEntry,
+    long sampledEntries) {
   public static final long MAX_PAYLOAD_BYTES = 1 << 20;
 
   private static final double MAX_ENTRIES = 1e12;
@@ -28,6 +36,17 @@ public record Sizing(long bytes, long maxlen, double bytesPerEntry, long sampled
 
   /** Should this process die, Redis removes the scratch stream by itself. */
   private static final Duration SCRATCH_LIFETIME = Duration.ofMinutes(5);
+
+  /** Nothing else runs during a script, so on a busy server too the growth is the copy's. */
+  private static final String WEIGH_COPY =
+      """
+      local function used() return tonumber(redis.call('INFO', 'memory'):match('used_memory:(%d+)')) end
+      local before = used()
+      redis.call('COPY', KEYS[1], KEYS[2])
+      local after = used()
+      redis.call('UNLINK', KEYS[2])
+      return after - before
+      """;
 
   /** Fills a scratch stream with entries of one field, and removes it again. */
   public static Sizing measure(
@@ -46,14 +65,23 @@ public record Sizing(long bytes, long maxlen, double bytesPerEntry, long sampled
     }
     long sampled =
         Math.min((long) entries, Math.min(MAX_SAMPLE_ENTRIES, SAMPLE_BYTES / payloadBytes));
-    String key = "fanout-bench:size:" + UUID.randomUUID();
+    String key = "fanout-bench:size:{" + UUID.randomUUID() + "}";
     try {
       fill(session, key, sampled, rate, (int) payloadBytes);
       double each =
           (double) session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0)).number()
               / (double) sampled;
+      Reply copy = session.call(Command.on(key, "EVAL", WEIGH_COPY, 2, key, key + ":copy"));
+      Long allocated =
+          copy.succeeded() && copy.number() > 0
+              ? Long.valueOf(Math.round(entries * (double) copy.number() / (double) sampled))
+              : null;
       return new Sizing(
-          Math.round(each * entries), (long) entries, Math.rint(each * 10) / 10, sampled);
+          Math.round(each * entries),
+          allocated,
+          (long) entries,
+          Math.rint(each * 10) / 10,
+          sampled);
     } finally {
       // If this fails, the key expires.
       var unused = session.call(Command.on(key, "UNLINK", key));
