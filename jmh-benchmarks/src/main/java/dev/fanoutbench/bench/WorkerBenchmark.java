@@ -39,8 +39,15 @@ public class WorkerBenchmark extends Defaults {
   private static final int LOOP_COUNT = 10;
   private static final String KEY = "jobs";
   private static final String GROUP = "workers";
-  private static final Command ADD =
-      Command.on(KEY, "XADD", KEY, "MAXLEN", JOBS, "*", "data", ".".repeat(128));
+  private static final String DATA = ".".repeat(128);
+  private static final Command ADD = Command.on(KEY, "XADD", KEY, "*", "data", DATA);
+
+  /** The backlog is the same stream each time. One new entry wakes a blocked read. */
+  private static final String REWIND =
+      """
+      redis.call('XGROUP', 'SETID', KEYS[1], ARGV[1], 0)
+      return redis.call('XADD', KEYS[1], 'MAXLEN', ARGV[2], '*', 'data', ARGV[3])
+      """;
 
   @Param({"worker", "loop"})
   public String consumer;
@@ -80,21 +87,10 @@ public class WorkerBenchmark extends Defaults {
     servers.close();
   }
 
-  /**
-   * The backlog is the same stream each time, with the group moved back. One new entry wakes a
-   * blocked read.
-   */
   @Benchmark
   @OperationsPerInvocation(JOBS)
   public void workOffBacklog() throws InterruptedException {
-    session
-        .exchange(
-            List.of(
-                Command.on(KEY, "MULTI"),
-                Command.on(KEY, "XGROUP", "SETID", KEY, GROUP, 0),
-                ADD,
-                Command.on(KEY, "EXEC")))
-        .forEach(Reply::check);
+    call("EVAL", REWIND, 1, KEY, GROUP, JOBS, DATA).check();
     if (worker == null) {
       loop();
     } else if (!handled.tryAcquire(1, TimeUnit.MINUTES)) {
