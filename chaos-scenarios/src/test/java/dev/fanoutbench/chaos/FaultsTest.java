@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.chaos.run.Runner;
+import dev.fanoutbench.chaos.run.Sharding;
 import dev.fanoutbench.chaos.run.Trial;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -49,7 +50,7 @@ class FaultsTest {
     ResultFolder folder = new ResultFolder(path);
     try (Workspace workspace = new Workspace()) {
       RedisSource redis = RedisSource.find(workspace, System.err::println);
-      return new Runner(workspace, redis, folder, 0)
+      return new Runner(workspace, redis, folder, 0, Sharding.NONE)
           .play(new Trial(variant, Build.THIS, 1, seed, folder.newRunFolder(1, "run")));
     }
   }
@@ -109,7 +110,7 @@ class FaultsTest {
         """,
             "add a node",
             "kill node 1 for good");
-    assertThat(new ResultFolder(path).history(run).clients().get(0).connections())
+    assertThat(new ResultFolder(path).history(run).get(0).connections())
         .extracting(History.Connection::node)
         .containsExactly("node-1", "node-2");
   }

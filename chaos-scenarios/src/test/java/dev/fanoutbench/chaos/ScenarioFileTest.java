@@ -106,7 +106,7 @@ class ScenarioFileTest {
           nodes: 3|jobs: {partitions: 2} => my.yaml:2: there are fewer partitions than nodes
           faults: [{fault: kill-producer, at: 1s}] => my.yaml:1: this kill-producer needs a scenario with a "jobs:" section
           expect: {dead-lettered: 0} => my.yaml:1: dead-lettered needs a scenario
-      load: {clients: 100001} => my.yaml:1: clients: 100001 is not from 1 to 100000
+      load: {clients: 1000001} => my.yaml:1: clients: 1000001 is not from 1 to 1000000
       load: {clients: 1.5} => my.yaml:1: clients: "1.5" is not a whole number
       duration: 1h|load: {rate: 1e6} => my.yaml:2: rate and duration make 3602000000 messages
       node: {maxlen: 5, max-age: 5s} => my.yaml:1: give maxlen or max-age, not both

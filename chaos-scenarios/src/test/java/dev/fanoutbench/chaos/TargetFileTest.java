@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.fanoutbench.chaos.run.Preflight;
+import dev.fanoutbench.chaos.run.Sharding;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -164,7 +165,9 @@ class TargetFileTest {
     assertThatThrownBy(
             () ->
                 Preflight.check(
-                    play("steady", STARTED), new RedisSource.Url("redis://:secret@127.0.0.1:1")))
+                    play("steady", STARTED),
+                    new RedisSource.Url("redis://:secret@127.0.0.1:1"),
+                    Sharding.NONE))
         .hasMessageContaining("read REDIS_URL");
   }
 }

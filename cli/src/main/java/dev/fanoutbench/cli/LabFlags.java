@@ -2,6 +2,7 @@ package dev.fanoutbench.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.chaos.run.Sharding;
 import dev.fanoutbench.experiments.Lab;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.testbed.process.Cores;
@@ -55,11 +56,26 @@ final class LabFlags {
 
   /** Prints the report, and returns the exit code. */
   int conduct(Experiment experiment) throws IOException, InterruptedException {
+    return conduct(Sharding.NONE, experiment);
+  }
+
+  int conduct(Sharding sharding, Experiment experiment) throws IOException, InterruptedException {
     if (traced < 0 || traced > MAX_TRACED) {
       throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED + " clients");
     }
     Cores cores = Cores.parse(pins);
     cores.pinGenerator();
+    return conduct(cores, redis, traced, sharding, Invocation.of(command), experiment);
+  }
+
+  static int conduct(
+      Cores cores,
+      @Nullable String redis,
+      int traced,
+      Sharding sharding,
+      String command,
+      Experiment experiment)
+      throws IOException, InterruptedException {
     Report report;
     try (Workspace workspace = new Workspace(cores);
         TerminalProgress progress = new TerminalProgress()) {
@@ -69,8 +85,9 @@ final class LabFlags {
                   workspace,
                   RedisSource.choose(redis, workspace, System.err::println),
                   traced,
+                  sharding,
                   progress,
-                  Invocation.of(command)));
+                  command));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

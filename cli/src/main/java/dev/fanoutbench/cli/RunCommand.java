@@ -3,6 +3,7 @@ package dev.fanoutbench.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.run.Sharding;
 import dev.fanoutbench.chaos.scenario.BuiltIns;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
@@ -46,6 +47,13 @@ final class RunCommand implements Callable<Integer> {
       description = "Play every built-in scenario, and print one matrix.")
   private boolean all;
 
+  @Option(
+      names = "--shards",
+      order = 13,
+      paramLabel = "N",
+      description = "Split the clients and publishers over N processes.")
+  private @Nullable Integer shards;
+
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
 
   @Mixin final LabFlags lab = new LabFlags();
@@ -56,6 +64,7 @@ final class RunCommand implements Callable<Integer> {
     List<Scenario> scenarios = scenarios();
     Path out = lab.out.folderFor(all ? "all" : scenarios.get(0).name());
     return lab.conduct(
+        shards == null ? Sharding.NONE : new Sharding.Local(shards),
         ready ->
             all
                 ? new Tour(ready).run(scenarios, out)
@@ -75,7 +84,11 @@ final class RunCommand implements Callable<Integer> {
     List<Scenario> scenarios = new ArrayList<>();
     for (String name : BuiltIns.NAMES) {
       try {
-        scenarios.add(ScenarioFile.builtIn(name, flags.typed()).on(targets));
+        Scenario next = ScenarioFile.builtIn(name, flags.typed()).on(targets);
+        if (shards != null) {
+          next.checkShardable();
+        }
+        scenarios.add(next);
       } catch (BadInput unplayable) {
         // What rules out even a run with no fault is a mistake, and no reason to skip.
         if (scenarios.isEmpty()) {

@@ -30,6 +30,10 @@ final class ScenarioFlags {
     return typed;
   }
 
+  List<Path> targetFiles() {
+    return targets;
+  }
+
   List<Target> targets() throws IOException {
     List<Target> read = new ArrayList<>();
     for (Path file : targets) {

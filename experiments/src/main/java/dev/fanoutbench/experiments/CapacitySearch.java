@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Value;
-import dev.fanoutbench.chaos.run.Preflight;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -68,7 +67,7 @@ public final class CapacitySearch {
 
   /** The variants take turns, so that a drift of the machine touches them all. */
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
-    Preflight.check(scenario, lab.redis());
+    lab.check(scenario);
     List<Lane> lanes =
         scenario.variants().stream()
             .map(

@@ -2,7 +2,6 @@ package dev.fanoutbench.experiments;
 
 import static java.util.stream.Collectors.toCollection;
 
-import dev.fanoutbench.chaos.run.Preflight;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.reports.render.Report;
@@ -21,7 +20,7 @@ import java.util.stream.IntStream;
 /** Plays every variant of a scenario, as often as it asks, and reports on them together. */
 public record Comparison(Lab lab) {
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
-    Preflight.check(scenario, lab.redis());
+    lab.check(scenario);
     List<Variant> variants = scenario.variants();
     int planned = variants.size() * scenario.repeat();
     Random order = new Random(scenario.seed());

@@ -1,11 +1,14 @@
 package dev.fanoutbench.experiments;
 
+import dev.fanoutbench.chaos.run.Preflight;
+import dev.fanoutbench.chaos.run.Sharding;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.RedisSource;
 import dev.fanoutbench.testbed.watch.Machine;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +24,14 @@ public record Lab(
     Workspace workspace,
     RedisSource redis,
     int traced,
+    Sharding sharding,
     Progress progress,
     @Nullable String command) {
+
+  /** Refuses, before anything starts, what cannot be played here. */
+  void check(Scenario scenario) throws IOException {
+    Preflight.check(scenario, redis, sharding);
+  }
 
   /** The runs of a scenario so far, of {@code planned} in all. */
   Result result(Scenario scenario, int planned, List<Run> runs) {
@@ -44,6 +53,11 @@ public record Lab(
     facts.put("cores", Integer.toString(workspace.cores().available().size()));
     if (!workspace.cores().pinned().isEmpty()) {
       facts.put("pinned", workspace.cores().describe());
+    }
+    if (!(sharding instanceof Sharding.None)) {
+      facts.put(
+          "shards",
+          sharding.count() + (sharding instanceof Sharding.Remote ? ", on other machines" : ""));
     }
     return facts;
   }

@@ -28,7 +28,7 @@ final class Notebook implements AutoCloseable {
 
   Notebook(Lab lab, Path out) throws IOException {
     claim = new Claim(out);
-    runner = new Runner(lab.workspace(), lab.redis(), claim.folder(), lab.traced());
+    runner = new Runner(lab.workspace(), lab.redis(), claim.folder(), lab.traced(), lab.sharding());
     forget = lab.workspace().onShutdown(this::close);
   }
 

@@ -1,7 +1,6 @@
 package dev.fanoutbench.experiments;
 
 import dev.fanoutbench.chaos.file.Value;
-import dev.fanoutbench.chaos.run.Preflight;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.reports.gate.Criteria;
@@ -44,8 +43,8 @@ public record PairedGate(Lab lab, Criteria criteria, Plan plan) {
 
   public Report run(Contender baseline, Contender candidate, Path out)
       throws IOException, InterruptedException {
-    Preflight.check(baseline.scenario(), lab.redis());
-    Preflight.check(candidate.scenario(), lab.redis());
+    lab.check(baseline.scenario());
+    lab.check(candidate.scenario());
     var scenario = candidate.scenario();
     try (Notebook notebook = new Notebook(lab, out)) {
       List<Lane> lanes = List.of(lane(baseline, "baseline"), lane(candidate, "candidate"));

@@ -1,6 +1,5 @@
 package dev.fanoutbench.experiments;
 
-import dev.fanoutbench.chaos.run.Preflight;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Result;
@@ -14,7 +13,7 @@ public record Tour(Lab lab) {
   /** Each scenario gets a folder of its name within {@code out}. The worst status counts. */
   public Report run(List<Scenario> scenarios, Path out) throws IOException, InterruptedException {
     for (Scenario scenario : scenarios) {
-      Preflight.check(scenario, lab.redis());
+      lab.check(scenario);
     }
     Survey survey =
         new Survey(Result.FORMAT, scenarios.stream().map(Scenario::name).toList(), lab.command());
@@ -36,6 +35,7 @@ public record Tour(Lab lab) {
         lab.workspace(),
         lab.redis(),
         lab.traced(),
+        lab.sharding(),
         (description, done, own) ->
             lab.progress().begins(description, runsBefore + done, runsInAll),
         lab.command() == null

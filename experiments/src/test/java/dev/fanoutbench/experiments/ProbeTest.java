@@ -93,6 +93,7 @@ class ProbeTest {
             Map.of(),
             samples,
             List.of(),
+            null,
             null);
     return new Probe(variant, run, log, Duration.ofMillis(100));
   }

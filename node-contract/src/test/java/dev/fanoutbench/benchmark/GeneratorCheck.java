@@ -5,13 +5,15 @@ import com.sun.management.ThreadMXBean;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.Remarks;
-import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.Deal;
+import dev.fanoutbench.testbed.ledger.Evidence;
+import dev.fanoutbench.testbed.ledger.Ledger;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.ledger.Traffic;
 import dev.fanoutbench.testbed.load.Endpoint;
 import dev.fanoutbench.testbed.load.Load;
+import dev.fanoutbench.testbed.load.LocalLoad;
 import dev.fanoutbench.testbed.load.Marker;
-import dev.fanoutbench.testbed.load.Publishers;
 import dev.fanoutbench.testbed.load.Publishing;
 import dev.fanoutbench.testbed.load.Reconnect;
 import dev.fanoutbench.testbed.load.RunClock;
@@ -25,6 +27,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -92,20 +95,33 @@ public final class GeneratorCheck {
             Wire.BUILT_IN,
             new Reconnect(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),
             Schedule.of(new Traffic(1, 0, 1, rate, Traffic.Arrivals.CONSTANT, 1, LENGTH), 0),
+            Deal.Hand.ALL,
             new Marker(rate, PAYLOAD_BYTES),
             new RunClock(),
             new Remarks());
-    try (Publishers publishers = new SocketPublishers(venue, Publishing.BUILT_IN, 0);
-        Load load = new Load(venue, publishers, CLIENTS, 0, WARM_UP, 0)) {
+    try (Load load =
+        new LocalLoad(
+            venue, new SocketPublishers(venue, Publishing.BUILT_IN, 0), CLIENTS, 0, WARM_UP, 0)) {
       load.open();
       long nanosBefore = cpuNanos();
       long bytesBefore = allocatedBytes();
-      var unused = load.drive();
+      load.drive();
       double frames = (double) venue.schedule().messagesInRoom(0) * CLIENTS;
       double framesPerCpuSecond = 1e9 * frames / (cpuNanos() - nanosBefore);
       double bytesPerFrame = (allocatedBytes() - bytesBefore) / frames;
-      Load.Logs logs = load.drain(Duration.ofSeconds(1));
-      if (!logs.clients().stream().allMatch(ClientLog::isComplete)) {
+      load.drain(Duration.ofSeconds(1));
+      Load.Logs logs = load.dismiss();
+      Evidence evidence =
+          new Evidence(
+              venue.schedule(),
+              Deal.WHOLE,
+              venue.rooms(),
+              logs.publishes(),
+              logs.clients(),
+              List.of(),
+              Map.of(),
+              0);
+      if ((double) Ledger.check(evidence).totals().received() < frames) {
         throw new IOException("messages were lost at " + rate + " a second");
       }
       return new Sample(

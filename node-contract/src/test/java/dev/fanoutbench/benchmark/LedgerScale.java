@@ -1,6 +1,7 @@
 package dev.fanoutbench.benchmark;
 
 import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.Deal;
 import dev.fanoutbench.testbed.ledger.Evidence;
 import dev.fanoutbench.testbed.ledger.Ledger;
 import dev.fanoutbench.testbed.ledger.Outcome;
@@ -58,9 +59,10 @@ public final class LedgerScale {
     Evidence evidence =
         new Evidence(
             schedule,
+            Deal.WHOLE,
             IntStream.range(0, rooms).mapToObj(i -> "room-" + i).toList(),
             publishes,
-            logs,
+            logs.stream().map(ClientLog::testimony).toList(),
             List.of(),
             Map.of(),
             0);
@@ -71,8 +73,7 @@ public final class LedgerScale {
       throw new IllegalStateException("the ledger miscounted: " + ledger.totals());
     }
     return "%,6d clients, %2d rooms, %,7d messages each: %5.2f s, %5.1f MB live"
-        .formatted(
-            evidence.clients().size(), rooms, messagesPerRoom, seconds, bytes / (double) (1 << 20));
+        .formatted(logs.size(), rooms, messagesPerRoom, seconds, bytes / (double) (1 << 20));
   }
 
   private static void play(ClientLog log, Schedule schedule) {

@@ -101,6 +101,7 @@ public final class Sketch {
               history.stream()
                   .map(client -> new ClientTally(client.client(), client.room(), totals))
                   .toList(),
+              null,
               null);
       folder.save(run, log, new History(1, history));
       runs.add(run);

@@ -5,24 +5,21 @@ import static java.util.stream.Collectors.toCollection;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Values;
-import dev.fanoutbench.testbed.load.Audience;
+import dev.fanoutbench.testbed.load.Clients;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Makes a share of the clients, drawn by the seed, misbehave for a while. */
 record DisturbClients(
-    String verb,
-    BiFunction<Audience, IntPredicate, Runnable> disturb,
-    double share,
-    Duration length)
+    String verb, BiFunction<Clients, BitSet, Runnable> disturb, double share, Duration length)
     implements Fault {
   private static final Setting<Double> SHARE =
       Setting.of("share", Forms.percent(1), "100%", "How many of the clients; one at least.");
@@ -47,10 +44,10 @@ record DisturbClients(
           "drop-clients",
           "Clients hang up, and later all come back at once.",
           List.of(SHARE, FaultKind.FOR),
-          values -> of(values, "drop", Audience::sendAway));
+          values -> of(values, "drop", Clients::sendAway));
 
   private static Fault of(
-      Values values, String verb, BiFunction<Audience, IntPredicate, Runnable> disturb) {
+      Values values, String verb, BiFunction<Clients, BitSet, Runnable> disturb) {
     return new DisturbClients(
         verb, disturb, values.get(SHARE), FaultKind.time(values, FaultKind.FOR));
   }
@@ -62,14 +59,15 @@ record DisturbClients(
 
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
-    Audience audience = stage.props().audience().orElseThrow();
+    Clients audience = stage.props().clients().orElseThrow();
     int count = (int) Math.max(1, Math.round(share * audience.size()));
     List<Integer> clients =
         IntStream.range(0, audience.size()).boxed().collect(toCollection(ArrayList::new));
     Collections.shuffle(clients, new Random(stage.random().nextLong()));
-    Set<Integer> chosen = Set.copyOf(clients.subList(0, count));
+    BitSet chosen = new BitSet();
+    clients.subList(0, count).forEach(chosen::set);
     stage.incident(
         verb + " " + count + (count == 1 ? " client" : " clients"),
-        () -> stage.hold(length, List.of(disturb.apply(audience, chosen::contains))));
+        () -> stage.hold(length, List.of(disturb.apply(audience, chosen))));
   }
 }

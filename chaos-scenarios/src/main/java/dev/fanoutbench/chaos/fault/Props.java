@@ -3,7 +3,7 @@ package dev.fanoutbench.chaos.fault;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.Node;
 import dev.fanoutbench.testbed.ledger.Census;
-import dev.fanoutbench.testbed.load.Audience;
+import dev.fanoutbench.testbed.load.Clients;
 import dev.fanoutbench.testbed.load.Course;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.redis.Deployment;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  *
  * @param keys the Redis key of each room or partition, by its name and in order
  * @param census reads the streams
- * @param audience none in a run of jobs
+ * @param clients none in a run of jobs
  * @param producer only in a run of jobs
  */
 public record Props(
@@ -26,5 +26,5 @@ public record Props(
     Course course,
     Map<String, String> keys,
     Supplier<Census> census,
-    Optional<Audience> audience,
+    Optional<Clients> clients,
     Optional<Node> producer) {}

@@ -50,6 +50,7 @@ public final class Timeline implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
+    Threads.awaitEnd(threads, Duration.ofSeconds(5));
   }
 
   private void play(Cue cue, Stage stage, Duration warmup) {

@@ -1,6 +1,8 @@
 package dev.fanoutbench.chaos.file;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -19,6 +21,14 @@ public record Values(List<Value<?>> given) {
 
   public <T> Optional<Object> json(Setting<T> setting) {
     return find(setting).map(setting::json);
+  }
+
+  /** Those of some settings that were given, by name. */
+  public Map<String, Object> json(List<Setting<?>> settings) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    settings.forEach(
+        setting -> given(setting).ifPresent(value -> json.put(setting.name(), value.json())));
+    return json;
   }
 
   public boolean has(Setting<?> setting) {

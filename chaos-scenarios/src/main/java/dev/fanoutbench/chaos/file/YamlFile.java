@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -56,6 +58,25 @@ public final class YamlFile {
     } catch (AccessDeniedException e) {
       throw new BadInput(path.toString(), "no permission to read the file");
     }
+  }
+
+  /** In whichever encoding YAML allows. */
+  public static String text(Path path) throws IOException {
+    try (var in = new UnicodeReader(Files.newInputStream(path))) {
+      StringWriter text = new StringWriter();
+      in.transferTo(text);
+      return text.toString();
+    }
+  }
+
+  /** Maps, lists and scalars, as one YAML document each. */
+  public static String write(List<?> documents) {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setDereferenceAliases(true);
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    options.setSplitLines(false);
+    return new Yaml(options).dumpAll(documents.iterator());
   }
 
   /** A file's name, without folders and extension. */

@@ -30,7 +30,7 @@ record BuiltInSubject(Build build, NodeSettings settings, LoadSection.Via via) i
   }
 
   @Override
-  public Publishers publishers(Venue venue, Network network, long seed)
+  public Publishers publishers(Venue venue, String redisUrl, long seed)
       throws IOException, InterruptedException {
     if (via == LoadSection.Via.SOCKET) {
       return new SocketPublishers(venue, Publishing.BUILT_IN, seed);
@@ -41,8 +41,8 @@ record BuiltInSubject(Build build, NodeSettings settings, LoadSection.Via via) i
           settings.withStrategy(
               settings.usesStream(venue.rooms().get(0)) ? Strategy.PUBSUB : Strategy.STREAMS));
     }
-    String url = network.redisUrlOfPublishers();
-    return new RedisPublishers(venue, ways.stream().map(way -> way.backplane(url)).toList());
+
+    return new RedisPublishers(venue, ways.stream().map(way -> way.backplane(redisUrl)).toList());
   }
 
   @Override

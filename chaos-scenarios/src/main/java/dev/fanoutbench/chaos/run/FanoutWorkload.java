@@ -5,28 +5,25 @@ import static java.util.Comparator.comparing;
 import dev.fanoutbench.chaos.fault.Props;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.chaos.settings.ReconnectSection;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.strategy.Keys;
-import dev.fanoutbench.reports.result.Generator;
-import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.Hosting;
 import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.ledger.Census;
 import dev.fanoutbench.testbed.ledger.Evidence;
+import dev.fanoutbench.testbed.ledger.Incident;
 import dev.fanoutbench.testbed.ledger.Ledger;
-import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.ledger.StreamContent;
 import dev.fanoutbench.testbed.load.Load;
-import dev.fanoutbench.testbed.load.Marker;
-import dev.fanoutbench.testbed.load.Publishers;
-import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.testbed.load.LocalLoad;
 import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.shard.ShardLost;
+import dev.fanoutbench.testbed.shard.ShardedLoad;
+import dev.fanoutbench.testbed.shard.Troupe;
 import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,50 +46,34 @@ final class FanoutWorkload implements Workload {
   private final Rig rig;
   private final Variant variant;
   private final Subject subject;
+  private final LoadPlan plan;
   private final RoomHosting hosting;
   private final Fleet fleet;
   private final Venue venue;
   private final Load load;
 
-  FanoutWorkload(Rig rig, Trial trial, int traced) throws IOException, InterruptedException {
+  FanoutWorkload(Rig rig, Trial trial, int traced, Sharding sharding)
+      throws IOException, InterruptedException {
     this.rig = rig;
     variant = trial.variant();
     Values values = variant.values();
     boolean running =
         variant.target().filter(target -> target.nodes() instanceof Target.Running).isPresent();
     String suffix = rig.borrowed || running ? Rig.freshSuffix() : "";
-    List<String> rooms = LoadSection.rooms(values, suffix);
-    subject = Subject.of(trial, suffix);
+    subject = Subject.of(variant.target(), values, trial.build(), suffix);
+    plan =
+        new LoadPlan(
+            values, subject, trial.seed(), suffix, ThreadLocalRandom.current().nextInt(), traced);
     hosting = subject.hosting(rig.workspace, rig.network, rig.logs);
     List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(hosting::close));
     rig.cleanUpAfter(
-        writers, rooms.stream().flatMap(room -> subject.keyOf(room).stream()).toList());
+        writers, plan.rooms().stream().flatMap(room -> subject.keyOf(room).stream()).toList());
     fleet = new Fleet(hosting);
-    venue =
-        new Venue(
-            rooms,
-            fleet::live,
-            subject.wire(),
-            ReconnectSection.reconnect(values),
-            Schedule.of(LoadSection.traffic(values), trial.seed()),
-            new Marker(ThreadLocalRandom.current().nextInt(), payloadBytes()),
-            new RunClock(),
-            new Remarks(subject.secrets(rig.redis.url())::hide));
+    venue = plan.venue(fleet::live, 0, sharding.count(), rig.redis.url());
     try {
       fleet.grow(values.get(TopSection.NODES));
-      Publishers publishers =
-          rig.own(subject.publishers(venue, rig.network, trial.seed()), Publishers::close);
-      writers.add(publishers::close);
-      load =
-          rig.own(
-              new Load(
-                  venue,
-                  publishers,
-                  values.get(LoadSection.CLIENTS),
-                  traced,
-                  values.get(TopSection.WARMUP),
-                  trial.seed()),
-              this::saveTracesAndClose);
+      load = startLoad(sharding);
+      writers.add(load::close);
     } catch (IOException e) {
       throw explained(e);
     }
@@ -109,7 +90,7 @@ final class FanoutWorkload implements Workload {
         venue.course(),
         keys,
         this::census,
-        Optional.of(load.audience()),
+        Optional.of(load.clients()),
         Optional.empty());
   }
 
@@ -128,6 +109,11 @@ final class FanoutWorkload implements Workload {
     return subject.sharesRedis();
   }
 
+  @Override
+  public double remoteCpuMs() {
+    return load.remoteCpuMs();
+  }
+
   /** Every client has had a probe by then. */
   @Override
   public void start() throws IOException, InterruptedException {
@@ -139,28 +125,50 @@ final class FanoutWorkload implements Workload {
   }
 
   @Override
-  public Generator drive() throws InterruptedException {
-    return load.drive();
+  public void drive() throws IOException, InterruptedException {
+    load.drive();
   }
 
   @Override
-  public Check drain() throws InterruptedException {
+  public Check drain() throws IOException, InterruptedException {
     Duration longestSilence =
         venue.rooms().stream().map(hosting::longestSilence).max(Duration::compareTo).orElseThrow();
-    Load.Logs logs = load.drain(longestSilence.plus(QUIET_MARGIN));
-    return faults ->
-        new Checked(
-            Ledger.check(
-                new Evidence(
-                    venue.schedule(),
-                    venue.rooms(),
-                    logs.publishes(),
-                    logs.clients(),
-                    faults,
-                    census().streams(),
-                    variant.values().get(TopSection.WARMUP).toNanos())),
-            logs.latencies(),
-            null);
+    load.drain(longestSilence.plus(QUIET_MARGIN));
+    return this::check;
+  }
+
+  private Checked check(List<Incident> faults) throws IOException, InterruptedException {
+    Load.Logs logs = load.dismiss();
+    Evidence evidence =
+        new Evidence(
+            venue.schedule(),
+            venue.hand().deal(),
+            venue.rooms(),
+            logs.publishes(),
+            logs.clients(),
+            faults,
+            census().streams(),
+            variant.values().get(TopSection.WARMUP).toNanos());
+    return new Checked(Ledger.check(evidence), logs.latencies(), logs.pace(), null);
+  }
+
+  private Load startLoad(Sharding sharding) throws IOException, InterruptedException {
+    String redisUrl = rig.network.redisUrlOfPublishers();
+    if (sharding instanceof Sharding.Remote remote) {
+      return conduct(remote.troupe(), List.of());
+    }
+    if (sharding instanceof Sharding.Local) {
+      LocalShards shards = LocalShards.start(sharding.count(), variant, rig, redisUrl);
+      return conduct(shards.troupe(), shards.processes());
+    }
+    return rig.own(plan.start(venue, redisUrl), this::saveTracesAndClose);
+  }
+
+  private Load conduct(Troupe troupe, List<Child> processes) throws IOException {
+    return rig.own(
+        new ShardedLoad(
+            troupe, processes, plan.brief(venue), venue, plan.clients(), variant.target()),
+        Load::close);
   }
 
   /** What Redis holds, for each room in which every message went into the stream. */
@@ -174,7 +182,11 @@ final class FanoutWorkload implements Workload {
           streams.put(
               i,
               rig.view.content(
-                  key.get(), subject.field(), venue.schedule(), venue.marker(), payloadBytes()));
+                  key.get(),
+                  subject.field(),
+                  venue.schedule(),
+                  venue.marker(),
+                  plan.payloadBytes()));
         }
       }
     } catch (RedisFailure e) {
@@ -187,7 +199,7 @@ final class FanoutWorkload implements Workload {
 
   /** A target's failure, with the end of the log of a node that has died, or else of the first. */
   private IOException explained(IOException failure) {
-    if (variant.target().isEmpty()) {
+    if (variant.target().isEmpty() || failure instanceof ShardLost) {
       return failure;
     }
     String log =
@@ -206,15 +218,11 @@ final class FanoutWorkload implements Workload {
             .hide(variant.target().get().name() + ": " + failure.getMessage() + log));
   }
 
-  private void saveTracesAndClose(Load ended) {
+  private void saveTracesAndClose(LocalLoad ended) {
     try (ended) {
       ended.saveTraces(rig.logs);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private int payloadBytes() {
-    return variant.values().get(LoadSection.PAYLOAD).intValue();
   }
 }

@@ -7,7 +7,6 @@ import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.JobsSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.reports.result.Generator;
 import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.SetupException;
@@ -23,6 +22,7 @@ import dev.fanoutbench.testbed.jobs.Records;
 import dev.fanoutbench.testbed.jobs.Supervisor;
 import dev.fanoutbench.testbed.jobs.WorkerHosting;
 import dev.fanoutbench.testbed.ledger.Census;
+import dev.fanoutbench.testbed.ledger.Deal;
 import dev.fanoutbench.testbed.ledger.Incident;
 import dev.fanoutbench.testbed.ledger.JobLedger;
 import dev.fanoutbench.testbed.ledger.PublishLog;
@@ -90,7 +90,7 @@ final class JobWorkload implements Workload {
         rig.own(
             new Alarms(rig.view, plan.streams(), values.get(JobsSection.MAX_PENDING)),
             Alarms::close);
-    pacer = new Pacer(course, producers);
+    pacer = new Pacer(course, producers, Deal.Hand.ALL);
   }
 
   @Override
@@ -131,13 +131,13 @@ final class JobWorkload implements Workload {
   }
 
   @Override
-  public Generator drive() throws InterruptedException {
-    return pacer.drive(texts, warmup());
+  public void drive() throws InterruptedException {
+    pacer.drive(texts, warmup());
   }
 
   @Override
   public Check drain() throws IOException, InterruptedException {
-    PublishLog publishes = pacer.settle();
+    pacer.settle();
     try {
       if (!records.awaitRest(JobsSection.patience(values))) {
         course
@@ -147,7 +147,7 @@ final class JobWorkload implements Workload {
     } catch (SQLException e) {
       throw unreadable(e);
     }
-    return faults -> check(publishes, faults);
+    return faults -> check(pacer.publishes(), faults);
   }
 
   /** Every process ends first, so that no job moves while the evidence is read. */
@@ -169,6 +169,7 @@ final class JobWorkload implements Workload {
       return new Checked(
           checked.ledger(),
           checked.latencies(),
+          pacer.pace(),
           new Jobs(
               checked.fates(),
               any ? attempts.getMin() : null,

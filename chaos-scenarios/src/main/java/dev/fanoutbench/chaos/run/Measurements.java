@@ -3,71 +3,98 @@ package dev.fanoutbench.chaos.run;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.reports.result.Generator;
 import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
+import dev.fanoutbench.reports.result.Shards;
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.ledger.Ledger;
+import dev.fanoutbench.testbed.load.Pace;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
-import org.jspecify.annotations.Nullable;
 
 /** What one run measured, before it is judged. */
 record Measurements(
-    Ledger ledger,
-    LatencyLog latencies,
-    @Nullable Jobs jobs,
-    Generator generator,
-    Map<String, String> redis,
-    List<Sample> samples) {
+    Workload.Checked checked, Sharding sharding, Map<String, String> redis, List<Sample> samples) {
   private static final List<Integer> DEADLINES_MS = List.of(10, 100, 1000);
   private static final int NOTABLE_LAG_MS = 5;
   private static final int NOTABLE_STALL_MS = 250;
   private static final int ON_TIME_MS = 100;
 
+  static Measurements none(Sharding sharding) {
+    return new Measurements(
+        new Workload.Checked(Ledger.BLANK, new LatencyLog(Instant.now()), Pace.idle(), null),
+        sharding,
+        Map.of(),
+        List.of());
+  }
+
   Run judge(Trial trial, Remarks remarks) {
-    Histogram all = latencies.total(LatencyLog.Phase.values());
-    Latency latency = Latency.of(all);
-    remark(latency, remarks);
+    remark(remarks);
     Variant variant = trial.variant();
     variant.warnings().forEach(remarks::warn);
-    Run run =
-        new Run(
-            variant.name(),
-            variant.labels(),
-            trial.repeat(),
-            trial.seed(),
-            trial.folder(),
-            remarks.valid(),
-            remarks.all(),
-            List.of(),
-            ledger.published(),
-            ledger.totals(),
-            ledger.loss(),
-            latency,
-            Latency.of(latencies.total(LatencyLog.Phase.STEADY)),
-            Latency.of(latencies.total(LatencyLog.Phase.FAULTS)),
-            DEADLINES_MS.stream().map(ms -> deliveredWithin(ms, all)).toList(),
-            ledger.faults(),
-            generator,
-            redis,
-            samples,
-            ledger.clients(),
-            jobs);
+    Run run = run(trial, remarks);
     return run.withExpectations(
         variant.expectations().stream().flatMap(each -> each.judge(run).stream()).toList());
   }
 
-  private Run.Share deliveredWithin(int ms, Histogram nanos) {
-    long inTime = nanos.getCountBetweenValues(0, MILLISECONDS.toNanos(ms));
-    return new Run.Share(ms, (double) inTime / Math.max(1, ledger.owedAfterWarmup()));
+  /** A run that is not valid, and on which no expectation is judged. */
+  Run withheld(Trial trial, String cause) {
+    Remarks remarks = new Remarks();
+    remarks.spoil(cause);
+    return run(trial, remarks);
   }
 
-  private void remark(Latency latency, Remarks remarks) {
+  private Run run(Trial trial, Remarks remarks) {
+    Variant variant = trial.variant();
+    Ledger ledger = checked.ledger();
+    LatencyLog latencies = checked.latencies();
+    Histogram all = latencies.total(LatencyLog.Phase.values());
+    return new Run(
+        variant.name(),
+        variant.labels(),
+        trial.repeat(),
+        trial.seed(),
+        trial.folder(),
+        remarks.valid(),
+        remarks.all(),
+        List.of(),
+        ledger.published(),
+        ledger.totals(),
+        ledger.loss(),
+        Latency.of(all),
+        Latency.of(latencies.total(LatencyLog.Phase.STEADY)),
+        Latency.of(latencies.total(LatencyLog.Phase.FAULTS)),
+        DEADLINES_MS.stream().map(ms -> deliveredWithin(ms, all)).toList(),
+        ledger.faults(),
+        checked.pace().figures(),
+        redis,
+        samples,
+        ledger.clients(),
+        checked.jobs(),
+        sharding instanceof Sharding.None ? null : new Shards(sharding.count(), timedShare()));
+  }
+
+  private double timedShare() {
+    Ledger ledger = checked.ledger();
+    return ledger.timedAfterWarmup() == 0
+        ? 1
+        : (double) ledger.timedAfterWarmup() / (double) ledger.owedAfterWarmup();
+  }
+
+  private Run.Share deliveredWithin(int ms, Histogram nanos) {
+    long inTime = nanos.getCountBetweenValues(0, MILLISECONDS.toNanos(ms));
+    return new Run.Share(ms, (double) inTime / Math.max(1, checked.ledger().timedAfterWarmup()));
+  }
+
+  private void remark(Remarks remarks) {
+    Ledger ledger = checked.ledger();
+    LatencyLog latencies = checked.latencies();
+    Jobs jobs = checked.jobs();
     if (ledger.totals().owed() == 0) {
       remarks.spoil(
           (jobs == null ? "no client was owed a message" : "no job was accepted")
@@ -85,7 +112,8 @@ record Measurements(
           ledger.seenThoughFailed()
               + " publishes were reported as failed, and still reached a client");
     }
-    Latency lag = generator.scheduleLagMs();
+    Latency latency = Latency.of(latencies.total(LatencyLog.Phase.values()));
+    Latency lag = checked.pace().figures().scheduleLagMs();
     if (lag.p99() > NOTABLE_LAG_MS && lag.p99() > latency.p99() / 2) {
       remarks.warn(
           "the generator was "

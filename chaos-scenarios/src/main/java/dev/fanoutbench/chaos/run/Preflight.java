@@ -21,12 +21,14 @@ import java.io.IOException;
 
 /** Refuses, before anything starts, what this machine or this Redis cannot play. */
 public final class Preflight {
-  /** A proxied client holds its own socket, and both of the proxy's. */
-  private static final int SOCKETS_BEHIND_PROXY = 3;
 
   private Preflight() {}
 
-  public static void check(Scenario scenario, RedisSource redis) throws IOException {
+  public static void check(Scenario scenario, RedisSource redis, Sharding sharding)
+      throws IOException {
+    if (!(sharding instanceof Sharding.None)) {
+      scenario.checkShardable();
+    }
     for (Variant variant : scenario.variants()) {
       variant.target().ifPresent(target -> checkTarget(target, redis));
       if (!(redis instanceof RedisSource.Binary)) {
@@ -39,12 +41,13 @@ public final class Preflight {
       }
 
       if (variant.kind() == Kind.FAN_OUT) {
-        checkSockets(variant);
+        LoadSection.checkShare(variant.values(), sharding.count());
+        checkSockets(variant, sharding);
       }
     }
   }
 
-  private static void checkSockets(Variant variant) throws IOException {
+  private static void checkSockets(Variant variant, Sharding sharding) throws IOException {
     Values values = variant.values();
     boolean perRoom =
         variant
@@ -54,8 +57,10 @@ public final class Preflight {
     long perPublisher = perRoom ? values.get(LoadSection.ROOMS) : 1;
     long sockets =
         values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
+    long own = sharding instanceof Sharding.Remote ? 0 : sockets / sharding.count();
+    long ofProxies = variant.needs().hops().contains(Hop.CLIENT_NODE) ? 2 * sockets : 0;
     Machine.requireDescriptors(
-        sockets * (variant.needs().hops().contains(Hop.CLIENT_NODE) ? SOCKETS_BEHIND_PROXY : 1));
+        sharding instanceof Sharding.None ? own + ofProxies : Math.max(own, ofProxies));
   }
 
   private static void checkTarget(Target target, RedisSource redis) {

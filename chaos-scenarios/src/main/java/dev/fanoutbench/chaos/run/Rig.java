@@ -34,11 +34,13 @@ final class Rig implements AutoCloseable {
   /** Whether Redis is somebody else's, and outlives the run. */
   final boolean borrowed;
 
+  private final RedisSource source;
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   Rig(Variant variant, RedisSource source, Workspace workspace, Path folder)
       throws IOException, InterruptedException {
     this.workspace = workspace;
+    this.source = source;
     logs = folder.toAbsolutePath();
     borrowed = source instanceof RedisSource.Url;
     Values values = variant.values();
@@ -63,6 +65,14 @@ final class Rig implements AutoCloseable {
   /** What keeps a run's names apart from all others, on a system that outlives it. */
   static String freshSuffix() {
     return "." + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  /** The URL of a Redis that no fault touches: a second one, unless the run's is borrowed. */
+  String redisBeyondFaults(Path itsLogs) throws IOException, InterruptedException {
+    return own(
+            source.start(RedisSection.plan(Values.NONE, false), workspace, itsLogs),
+            Deployment::close)
+        .url();
   }
 
   <T> T own(T part, Consumer<T> close) {

@@ -6,7 +6,6 @@ import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopSection;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.result.Generator;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
 import dev.fanoutbench.testbed.Remarks;
@@ -14,6 +13,7 @@ import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.ledger.Incident;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.testbed.shard.ShardLost;
 import dev.fanoutbench.testbed.watch.RedisView;
 import dev.fanoutbench.testbed.watch.Sampler;
 import java.io.IOException;
@@ -29,9 +29,16 @@ public final class Runner {
   private final RedisSource source;
   private final ResultFolder results;
   private final int traced;
+  private final Sharding sharding;
 
   /** The first {@code traced} clients of each run save all that they send and receive. */
-  public Runner(Workspace workspace, RedisSource source, ResultFolder results, int traced) {
+  public Runner(
+      Workspace workspace,
+      RedisSource source,
+      ResultFolder results,
+      int traced,
+      Sharding sharding) {
+    this.sharding = sharding;
     this.workspace = workspace;
     this.source = source;
     this.results = results;
@@ -40,12 +47,23 @@ public final class Runner {
 
   /** Plays a trial, and saves its histograms and history. */
   public Run play(Trial trial) throws IOException, InterruptedException {
+    try {
+      return measure(trial);
+    } catch (ShardLost lost) {
+      Measurements none = Measurements.none(sharding);
+      return save(none.withheld(trial, lost.getMessage() + ", so nothing was counted"), none);
+    } catch (RedisFailure e) {
+      throw new SetupException("Redis failed the harness: " + e.getMessage(), e);
+    }
+  }
+
+  private Run measure(Trial trial) throws IOException, InterruptedException {
     Variant variant = trial.variant();
     Duration warmup = variant.values().get(TopSection.WARMUP);
     try (Rig rig = new Rig(variant, source, workspace, results.path().resolve(trial.folder()))) {
       Workload workload =
           switch (variant.kind()) {
-            case FAN_OUT -> new FanoutWorkload(rig, trial, traced);
+            case FAN_OUT -> new FanoutWorkload(rig, trial, traced, sharding);
             case JOBS -> new JobWorkload(rig, trial);
           };
       Props props = workload.props();
@@ -54,15 +72,20 @@ public final class Runner {
       Sampler sampler =
           rig.own(
               new Sampler(
-                  workload.hosting(), rig.redis, view, props.course(), workload::groupedStreams),
+                  workload.hosting(),
+                  rig.redis,
+                  view,
+                  props.course(),
+                  workload::groupedStreams,
+                  workload::remoteCpuMs),
               Sampler::close);
 
       workload.start();
       sampler.start();
-      Generator generator;
+
       List<Incident> incidents;
       try (Timeline timeline = new Timeline(variant.cues(), props, warmup, trial.seed())) {
-        generator = workload.drive();
+        workload.drive();
         incidents = timeline.finish();
       }
       Workload.Check check = workload.drain();
@@ -70,20 +93,13 @@ public final class Runner {
 
       Remarks remarks = props.course().remarks();
       rig.unaskedEnds(workload.hosting()).forEach(remarks::spoil);
-      Workload.Checked checked = check.against(incidents);
-      Run run =
-          new Measurements(
-                  checked.ledger(),
-                  checked.latencies(),
-                  checked.jobs(),
-                  generator,
-                  redisFacts,
-                  samples)
-              .judge(trial, remarks);
-      results.save(run, checked.latencies(), checked.ledger().history());
-      return run;
-    } catch (RedisFailure e) {
-      throw new SetupException("Redis failed the harness: " + e.getMessage(), e);
+      var measured = new Measurements(check.against(incidents), sharding, redisFacts, samples);
+      return save(measured.judge(trial, remarks), measured);
     }
+  }
+
+  private Run save(Run run, Measurements measured) throws IOException {
+    results.save(run, measured.checked().latencies(), measured.checked().ledger().history());
+    return run;
   }
 }

@@ -1,8 +1,9 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
+import dev.fanoutbench.testbed.fleet.Build;
 import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.load.Publishers;
 import dev.fanoutbench.testbed.load.Venue;
@@ -10,6 +11,7 @@ import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.protocol.Secrets;
 import dev.fanoutbench.testbed.protocol.Wire;
+import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -17,22 +19,20 @@ import java.util.Optional;
 /** What a run tests: the built-in node, or a target. */
 interface Subject {
   /** {@code roomSuffix} ends the name of every room. */
-  static Subject of(Trial trial, String roomSuffix) {
-    Variant variant = trial.variant();
-    return variant
-        .target()
-        .<Subject>map(target -> new TargetSubject(target, variant.values().get(NodeSection.MAXLEN)))
+  static Subject of(Optional<Target> target, Values values, Build build, String roomSuffix) {
+    return target
+        .<Subject>map(server -> new TargetSubject(server, values.get(NodeSection.MAXLEN)))
         .orElseGet(
             () ->
                 new BuiltInSubject(
-                    trial.build(),
-                    NodeSection.nodeSettings(variant.values(), roomSuffix),
-                    variant.values().get(LoadSection.VIA)));
+                    build,
+                    NodeSection.nodeSettings(values, roomSuffix),
+                    values.get(LoadSection.VIA)));
   }
 
   RoomHosting hosting(Workspace workspace, Network network, Path logs);
 
-  Publishers publishers(Venue venue, Network network, long seed)
+  Publishers publishers(Venue venue, String redisUrl, long seed)
       throws IOException, InterruptedException;
 
   Wire wire();

@@ -20,9 +20,9 @@ record TargetSubject(Target target, int maxlen) implements Subject {
   }
 
   @Override
-  public Publishers publishers(Venue venue, Network network, long seed)
+  public Publishers publishers(Venue venue, String redisUrl, long seed)
       throws IOException, InterruptedException {
-    return target.publishers(venue, network, maxlen, seed);
+    return target.publishers(venue, redisUrl, maxlen, seed);
   }
 
   @Override

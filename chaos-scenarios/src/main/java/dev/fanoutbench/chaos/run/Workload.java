@@ -1,12 +1,12 @@
 package dev.fanoutbench.chaos.run;
 
 import dev.fanoutbench.chaos.fault.Props;
-import dev.fanoutbench.reports.result.Generator;
 import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.fleet.Hosting;
 import dev.fanoutbench.testbed.ledger.Incident;
 import dev.fanoutbench.testbed.ledger.Ledger;
+import dev.fanoutbench.testbed.load.Pace;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +24,16 @@ interface Workload {
   /** Whether the run's Redis is the one that the nodes use. */
   boolean sharesRedis();
 
+  /** The CPU time that the generator has used outside this process. */
+  default double remoteCpuMs() {
+    return 0;
+  }
+
   /** Returns when all is ready, with the run's clock started. */
   void start() throws IOException, InterruptedException;
 
   /** Returns at the end of the schedule. */
-  Generator drive() throws InterruptedException;
+  void drive() throws IOException, InterruptedException;
 
   /** Waits for what is late, once all faults have healed, and returns the way to check it. */
   Check drain() throws IOException, InterruptedException;
@@ -39,5 +44,5 @@ interface Workload {
   }
 
   /** {@code jobs} is none for fan-out. */
-  record Checked(Ledger ledger, LatencyLog latencies, @Nullable Jobs jobs) {}
+  record Checked(Ledger ledger, LatencyLog latencies, Pace pace, @Nullable Jobs jobs) {}
 }

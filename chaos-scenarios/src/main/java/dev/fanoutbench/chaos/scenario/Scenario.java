@@ -49,6 +49,13 @@ public final class Scenario {
     return new Scenario(place, choices, faults, expectations, builtIn, targets);
   }
 
+  /** Refuses one of jobs. */
+  public void checkShardable() {
+    if (kind() == Kind.JOBS) {
+      throw new BadInput(place, "--shards" + kind().lacks());
+    }
+  }
+
   /** The file, or the name of the built-in scenario. */
   public String place() {
     return place;

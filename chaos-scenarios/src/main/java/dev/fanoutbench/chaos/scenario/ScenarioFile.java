@@ -17,6 +17,8 @@ import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
 import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.reports.files.Json;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -52,6 +54,20 @@ public final class ScenarioFile {
   public static Scenario read(String fileName, InputStream in, Map<Setting<?>, String> flags)
       throws IOException {
     return read(fileName, YamlFile.read(fileName, in), flags);
+  }
+
+  /** The settings of one variant, as a file would give them. */
+  public static Map<String, Object> json(Values values) {
+    Map<String, Object> json = values.json(TopSection.SETTINGS);
+    Section.nested().forEach(section -> json.put(section.name(), values.json(section.settings())));
+    return json;
+  }
+
+  /** Reads those back. */
+  public static Values values(Map<String, Object> json) throws IOException {
+    String name = "the settings";
+    Item root = YamlFile.read(name, new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(json)));
+    return new Values(settings(root).combinations(name).get(0));
   }
 
   static Scenario read(String fileName, Item root, Map<Setting<?>, String> flags) {

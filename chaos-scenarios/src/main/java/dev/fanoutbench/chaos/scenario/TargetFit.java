@@ -111,6 +111,9 @@ record TargetFit(Target target) {
     if (needs.server() || needs.hops().contains(Hop.NODE_REDIS)) {
       return Optional.of("the Redis of a running server is out of reach");
     }
+    if (running.remote() && !needs.hops().isEmpty()) {
+      return Optional.of("no proxy stands between pods and the server");
+    }
     if (controls.contains(Control.PAUSE) || needs.nodesAdded() > 0) {
       return Optional.of("that takes a server which the harness starts, by \"command\"");
     }

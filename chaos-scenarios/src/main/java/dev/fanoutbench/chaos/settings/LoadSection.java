@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 public final class LoadSection {
   private static final long MAX_RATE = 1_000_000;
   private static final long MAX_MESSAGES = 20_000_000;
+  private static final int MAX_CLIENTS_PER_PROCESS = 100_000;
   private static final long MAX_CLIENT_TRACKS = 1_000_000;
   private static final long MAX_ROOM_TRACKS = 100_000;
 
@@ -31,7 +32,11 @@ public final class LoadSection {
       Forms.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
 
   public static final Setting<Integer> CLIENTS =
-      Setting.of("clients", Forms.count(1, 100_000), "200", "Clients, over all rooms and nodes.");
+      Setting.of(
+          "clients",
+          Forms.count(1, 1_000_000),
+          "200",
+          "Clients, over all rooms and nodes. Over 100,000 need shards.");
   public static final Setting<Integer> ROOMS =
       Setting.of("rooms", Forms.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
   public static final Setting<List<String>> TOPICS =
@@ -150,6 +155,31 @@ public final class LoadSection {
     return warnings;
   }
 
+  /** Of the shard that has the most. */
+  public static int clientsPerShard(Values values, int shards) {
+    return (values.get(CLIENTS) + shards - 1) / shards;
+  }
+
+  /** Refuses a load that so many processes cannot share. */
+  public static void checkShare(Values values, int shards) {
+    long clients = clientsPerShard(values, shards);
+    if (shards > values.get(CLIENTS)) {
+      throw values.error("there are fewer clients than shards", CLIENTS);
+    }
+    if (clients > MAX_CLIENTS_PER_PROCESS) {
+      throw values.error(
+          "one process holds "
+              + MAX_CLIENTS_PER_PROCESS
+              + " clients at most; split them with run --shards",
+          CLIENTS);
+    }
+    if (clients * values.get(PUBLISHERS) > MAX_CLIENT_TRACKS) {
+      throw values.error(
+          "clients times publishers must be " + MAX_CLIENT_TRACKS + " at most in one process",
+          PUBLISHERS);
+    }
+  }
+
   /** Refuses what each setting allows, but not all together. */
   public static void check(Values values) {
     long messages = traffic(values).messages();
@@ -164,10 +194,7 @@ public final class LoadSection {
           RATE,
           TopSection.DURATION);
     }
-    if (values.get(CLIENTS) * publishers > MAX_CLIENT_TRACKS) {
-      throw values.error(
-          "clients times publishers must be " + MAX_CLIENT_TRACKS + " at most", PUBLISHERS);
-    }
+
     if (values.get(ROOMS) * publishers > MAX_ROOM_TRACKS) {
       throw values.error(
           "rooms times publishers must be " + MAX_ROOM_TRACKS + " at most", PUBLISHERS);

@@ -120,7 +120,8 @@ final class NodesPart {
                 .toList(),
             command.apply("kill"),
             command.apply("stop"),
-            command.apply("start"));
+            command.apply("start"),
+            false);
     if (running.kill().isEmpty() && running.stop().isEmpty()) {
       fields.refuse("needs \"stop\" or \"kill\"", "start");
     }

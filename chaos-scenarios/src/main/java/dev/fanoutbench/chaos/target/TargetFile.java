@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.chaos.file.Form;
 import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.file.YamlFile;
 import dev.fanoutbench.testbed.load.Publishing;
 import dev.fanoutbench.testbed.protocol.Template;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Reads a target file, and refuses before anything starts whatever could not work. */
 public final class TargetFile {
@@ -52,7 +54,11 @@ public final class TargetFile {
 
   /** {@code environment} holds the values of the file's variables. */
   public static Target open(Path path, Map<String, String> environment) throws IOException {
-    Fields fields = Fields.of(YamlFile.open(path, "target"), KEYS);
+    return read(path, YamlFile.open(path, "target"), name -> environment.getOrDefault(name, ""));
+  }
+
+  static Target read(Path path, Item root, UnaryOperator<String> environment) throws IOException {
+    Fields fields = Fields.of(root, KEYS);
     Path folder = requireNonNull(path.toAbsolutePath().getParent());
     Templates templates = new Templates(environment);
     Target.Nodes nodes = NodesPart.read(fields, folder, templates);
@@ -67,7 +73,7 @@ public final class TargetFile {
     Publishing publishing = PublishPart.read(fields, templates, roomWords);
     return new Target(
         fields.find("name", NAME).orElse(YamlFile.stem(path.toString())),
-        folder,
+        path.toAbsolutePath(),
         nodes,
         ready,
         fields.find("ready-timeout", WAIT).orElse(started ? USUAL_WAIT : Duration.ofMinutes(1)),

@@ -31,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -44,11 +45,12 @@ final class Templates {
   private static final List<String> ALL = and(OF_A_PROCESS, ROOM, PAYLOAD, PAYLOAD_STRING, CURSOR);
   private static final Pattern SHELL_SYNTAX = Pattern.compile("['\"\\\\|&;<>$`*]");
 
-  private final Map<String, String> environment;
+  private final UnaryOperator<String> environment;
   private final Set<String> secrets = new HashSet<>();
   private boolean secure;
 
-  Templates(Map<String, String> environment) {
+  /** {@code environment} gives the value of a variable, which is empty if it is not set. */
+  Templates(UnaryOperator<String> environment) {
     this.environment = environment;
   }
 
@@ -119,7 +121,7 @@ final class Templates {
     String text = withoutVariables(item, text(item), words).text();
     Map<String, String> variables = new HashMap<>();
     for (String name : Template.variablesIn(text)) {
-      String value = environment.getOrDefault(name, "").strip();
+      String value = environment.apply(name).strip();
       if (value.isEmpty()) {
         throw item.error("the environment variable " + name + " is empty or not set");
       }

@@ -23,9 +23,13 @@ final class Culprits {
   private Culprits() {}
 
   static String of(
-      Run run, History history, String what, ToLongFunction<Tally> count, Set<History.Fate> fates) {
+      Run run,
+      List<History.Client> history,
+      String what,
+      ToLongFunction<Tally> count,
+      Set<History.Fate> fates) {
     Map<Integer, History.Client> histories =
-        history.clients().stream().collect(toMap(History.Client::client, client -> client));
+        history.stream().collect(toMap(History.Client::client, client -> client));
     List<ClientTally> clients =
         run.clients().stream().filter(client -> count.applyAsLong(client.tally()) > 0).toList();
     Function<ClientTally, String> line =

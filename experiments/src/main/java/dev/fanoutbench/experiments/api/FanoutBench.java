@@ -2,6 +2,7 @@ package dev.fanoutbench.experiments.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.chaos.run.Sharding;
 import dev.fanoutbench.experiments.Comparison;
 import dev.fanoutbench.experiments.Lab;
 import dev.fanoutbench.reports.files.ResultFolder;
@@ -61,6 +62,7 @@ public final class FanoutBench {
               workspace,
               RedisSource.choose(redis, workspace, System.err::println),
               traced,
+              Sharding.NONE,
               (description, done, total) -> {},
               null);
       return new Measurement(new ResultFolder(out), new Comparison(lab).run(playable, out));

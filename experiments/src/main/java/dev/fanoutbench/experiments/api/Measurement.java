@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -143,7 +144,7 @@ public final class Measurement {
     return this;
   }
 
-  private History history(Run run) {
+  private List<History.Client> history(Run run) {
     try {
       return folder.history(run);
     } catch (IOException e) {

@@ -6,7 +6,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.fanoutbench.testbed.process.Ports;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +27,8 @@ import org.java_websocket.server.WebSocketServer;
  * message 150 it stalls for a second. It refuses message 5 if that starts with "picky".
  */
 class PlantedServer extends WebSocketServer {
-  private static final Pattern SEQUENCE = Pattern.compile("Zq\\p{XDigit}{12}(\\p{XDigit}{7})");
+  private static final Pattern SEQUENCE =
+      Pattern.compile("Zq\\p{XDigit}{6}(?<track>\\p{XDigit}{6})(?<sequence>\\p{XDigit}{7})");
 
   enum Framing {
     TEXT,
@@ -36,7 +39,7 @@ class PlantedServer extends WebSocketServer {
 
   private final Framing framing;
   private final Set<WebSocket> listeners = ConcurrentHashMap.newKeySet();
-  private String heldBack = "";
+  private final Map<Integer, String> lastByTrack = new HashMap<>();
 
   PlantedServer(int port, Framing framing) {
     super(
@@ -96,8 +99,7 @@ class PlantedServer extends WebSocketServer {
     if (sequence == 150) {
       new CompletableFuture<>().completeOnTimeout(sequence, 1, SECONDS).join();
     }
-    String earlier = heldBack;
-    heldBack = text;
+    String earlier = lastByTrack.put(numberIn(text, "track"), text);
     return switch (sequence % 100) {
       case 10, 30 -> List.of();
       case 20 -> List.of(text, text);
@@ -107,8 +109,12 @@ class PlantedServer extends WebSocketServer {
   }
 
   private static int sequenceIn(String text) {
+    return numberIn(text, "sequence");
+  }
+
+  private static int numberIn(String text, String part) {
     Matcher marker = SEQUENCE.matcher(text);
-    return marker.find() ? Integer.parseInt(marker.group(1), 16) : 0;
+    return marker.find() ? Integer.parseInt(marker.group(part), 16) : 0;
   }
 
   private void send(WebSocket listener, String frame) {

@@ -8,6 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -105,6 +106,15 @@ public final class Threads {
       Thread.currentThread().interrupt();
     }
     return condition.getAsBoolean();
+  }
+
+  /** Waits for an executor that has been shut down. An interrupt ends the wait and stays set. */
+  public static void awaitEnd(ExecutorService executor, Duration timeout) {
+    try {
+      var unused = executor.awaitTermination(timeout.toNanos(), NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   public static void join(Thread thread, Duration timeout) {

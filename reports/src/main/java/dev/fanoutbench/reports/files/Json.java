@@ -2,17 +2,23 @@ package dev.fanoutbench.reports.files;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.fanoutbench.reports.result.Result;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The JSON dialect of results: snake case, and tolerant of keys that a later version adds. */
 public final class Json {
@@ -40,18 +46,51 @@ public final class Json {
   /** Reads a file that states its format, and that has {@code key} if it is of the right sort. */
   static <T> T read(Path file, String key, Class<T> type) throws IOException {
     try {
-      JsonNode tree = tree(file);
-      if (tree.path("format").asInt() > Result.FORMAT) {
-        throw new IOException(
-            file + " has format " + tree.get("format") + ", which needs a newer fanout-bench");
-      }
-      if (!tree.has(key)) {
-        throw new IOException(file + " is not a result: it has no " + key);
-      }
-      return MAPPER.treeToValue(tree, type);
+      checkSort(file, key);
+      return MAPPER.readValue(file.toFile(), type);
     } catch (JsonProcessingException e) {
       throw damaged(file, e);
     }
+  }
+
+  /** Hands over the elements of one list at the top of a document, one at a time. */
+  static <T> void readEach(InputStream in, String key, Class<T> type, Consumer<T> action)
+      throws IOException {
+    try (JsonParser parser = MAPPER.createParser(in)) {
+      if (!advanceTo(key, parser)) {
+        throw new JsonParseException(parser, "it has no " + key);
+      }
+      ObjectReader reader = MAPPER.readerFor(type);
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        action.accept(reader.readValue(parser));
+      }
+    }
+  }
+
+  private static void checkSort(Path file, String key) throws IOException {
+    try (JsonParser parser = MAPPER.createParser(file.toFile())) {
+      if (advanceTo("format", parser) && parser.getValueAsInt() > Result.FORMAT) {
+        throw new IOException(
+            file + " has format " + parser.getText() + ", which needs a newer fanout-bench");
+      }
+    }
+    try (JsonParser parser = MAPPER.createParser(file.toFile())) {
+      if (!advanceTo(key, parser)) {
+        throw new IOException(file + " is not a result: it has no " + key);
+      }
+    }
+  }
+
+  /** From the start of a document to the value of a key at its top, if there is one. */
+  private static boolean advanceTo(String key, JsonParser parser) throws IOException {
+    parser.nextToken();
+    for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
+      parser.nextToken();
+      if (name.equals(key)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static IOException damaged(Path file, JsonProcessingException cause) {

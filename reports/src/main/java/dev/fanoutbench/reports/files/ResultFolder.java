@@ -1,18 +1,23 @@
 package dev.fanoutbench.reports.files;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Survey;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /** The folder of one result. Reports are made from what it holds, and from nothing else. */
 public record ResultFolder(Path path) {
@@ -21,6 +26,11 @@ public record ResultFolder(Path path) {
   private static final String HISTORY = "history.json.gz";
   private static final String RUNS = "runs";
   private static final int MAX_SLUG_CHARS = 60;
+
+  /** The text of a file that may be too large to hold. */
+  public interface Content {
+    void writeTo(Writer out) throws IOException;
+  }
 
   /** A name as part of a file's name. */
   public static String slug(String name) {
@@ -37,7 +47,7 @@ public record ResultFolder(Path path) {
 
   public void save(Run run, LatencyLog latencies, History history) throws IOException {
     HdrFiles.write(folderOf(run), latencies);
-    try (var out = new GZIPOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
+    try (var out = new QuickGzip(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
       Json.MAPPER.writeValue(out, history);
     }
   }
@@ -56,12 +66,27 @@ public record ResultFolder(Path path) {
   }
 
   void writeJson(String name, Object value) throws IOException {
-    write(name, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value) + "\n");
+    write(
+        name,
+        out -> {
+          Json.MAPPER
+              .writerWithDefaultPrettyPrinter()
+              .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+              .writeValue(out, value);
+          out.write('\n');
+        });
+  }
+
+  public Path write(String name, String text) throws IOException {
+    return write(name, out -> out.write(text));
   }
 
   /** Replaces a file in one step, so that an interrupt never leaves half of it. */
-  public Path write(String name, String text) throws IOException {
-    Path partial = Files.writeString(path.resolve("." + name + "." + UUID.randomUUID()), text);
+  public Path write(String name, Content content) throws IOException {
+    Path partial = path.resolve("." + name + "." + UUID.randomUUID());
+    try (Writer out = Files.newBufferedWriter(partial)) {
+      content.writeTo(out);
+    }
     return Files.move(partial, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -95,9 +120,18 @@ public record ResultFolder(Path path) {
     return HdrFiles.read(folderOf(run));
   }
 
-  public History history(Run run) throws IOException {
-    try (var in = new GZIPInputStream(Files.newInputStream(folderOf(run).resolve(HISTORY)))) {
-      return Json.MAPPER.readValue(in, History.class);
+  public List<History.Client> history(Run run) throws IOException {
+    List<History.Client> clients = new ArrayList<>();
+    readHistory(run, clients::add);
+    return clients;
+  }
+
+  /** One client at a time, in the same order at each reading. */
+  public void readHistory(Run run, Consumer<History.Client> action) throws IOException {
+    try (var in =
+        new GZIPInputStream(
+            new BufferedInputStream(Files.newInputStream(folderOf(run).resolve(HISTORY))))) {
+      Json.readEach(in, "clients", History.Client.class, action);
     }
   }
 

@@ -36,7 +36,12 @@ final class ComparisonPage {
         result.setup(),
         result.status(),
         findings.warnings(),
-        Stream.concat(findings.outcomes().stream(), Choice.paragraphs(variants).stream()).toList(),
+        Stream.of(
+                findings.outcomes().stream(),
+                Choice.paragraphs(variants).stream(),
+                findings.sampling().stream())
+            .flatMap(sentences -> sentences)
+            .toList(),
         tables.headline(),
         body);
   }

@@ -1,11 +1,13 @@
 package dev.fanoutbench.reports.findings;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.result.Shards;
 import dev.fanoutbench.reports.result.Status;
 import dev.fanoutbench.reports.result.Tally;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What became of the messages, in sentences that are derived from the counts. */
@@ -45,6 +48,18 @@ record Findings(Result result, List<Variant> variants) {
   /** Variants that fared alike share a sentence. */
   List<String> outcomes() {
     return outcomes(Findings::outcome);
+  }
+
+  /** That latency is a sample, if it is one. */
+  Optional<String> sampling() {
+    return result.runs().stream()
+        .map(Run::shards)
+        .filter(shards -> shards != null && shards.timedShare() < 1)
+        .min(comparingDouble(Shards::timedShare))
+        .map(
+            shards ->
+                "Every message is counted, and latency is a sample: each of the %d shards times only what it published itself, which makes %s of the deliveries."
+                    .formatted(shards.count(), Numbers.percent(shards.timedShare())));
   }
 
   List<String> outcomes(Function<Variant, String> describe) {

@@ -13,7 +13,7 @@ import org.HdrHistogram.Histogram;
  * The latencies of a variant's runs, merged.
  *
  * @param steps a log whose "seconds" are {@code stepSeconds} long, so that a long run fits a chart
- * @param owed deliveries after warm-up, lost ones included
+ * @param owed timed deliveries after warm-up, lost ones included
  */
 record Latencies(
     Histogram steady, Histogram duringFaults, LatencyLog steps, int stepSeconds, long owed) {
@@ -52,6 +52,7 @@ record Latencies(
                 Math.round(
                     (double) nanos.getCountBetweenValues(0, Math.round(within.ms() * 1e6))
                         / within.share()))
-        .orElse(nanos.getTotalCount() + run.totals().lost());
+        .orElse(
+            nanos.getTotalCount() + Math.round(run.timedShare() * (double) run.totals().lost()));
   }
 }

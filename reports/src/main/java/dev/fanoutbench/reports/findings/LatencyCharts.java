@@ -12,6 +12,7 @@ import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.LatencyLog.Phase;
+import dev.fanoutbench.reports.result.Run;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -107,10 +108,11 @@ record LatencyCharts(List<Variant> variants) {
         .toList();
   }
 
+  /** Where latency is a sample, this is an estimate from it. */
   private static double rate(Variant variant, Histogram nanos) {
     return (double) nanos.getTotalCount()
         / variant.latencies().stepSeconds()
-        / variant.runs().size();
+        / variant.runs().stream().mapToDouble(Run::timedShare).sum();
   }
 
   /** All lines span the same times, from the quickest delivery to the slowest. */

@@ -1,7 +1,6 @@
 package dev.fanoutbench.reports.findings;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.page.DeliveryMaps;
@@ -22,9 +21,13 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
 
 /**
@@ -41,28 +44,20 @@ final class Mapping {
   /** About a pixel. */
   private static final double FINEST_SHARE_OF_TIME = 1 / 300.0;
 
-  private record Shown(String name, Run run, History history) {}
+  private record Shown(String name, Run run, Seating seating) {}
 
-  private final List<Client> clients;
+  private final ResultFolder folder;
+  private final Run run;
+  private final Seating seating;
   private final double lengthMs;
   private final Nouns nouns;
 
-  /** A room's clients stand together, and within it those that began on one node. */
-  private Mapping(History history, double lengthMs, Nouns nouns) {
-    this.nouns = nouns;
-    Map<String, Integer> rooms = new HashMap<>();
-    history.clients().forEach(client -> rooms.putIfAbsent(client.room(), rooms.size()));
-    this.clients =
-        history.clients().stream()
-            .sorted(
-                comparing((Client client) -> requireNonNull(rooms.get(client.room())))
-                    .thenComparing(
-                        client ->
-                            client.connections().isEmpty()
-                                ? ""
-                                : client.connections().get(0).node()))
-            .toList();
+  private Mapping(ResultFolder folder, Shown shown, double lengthMs, Nouns nouns) {
+    this.folder = folder;
+    this.run = shown.run;
+    this.seating = shown.seating;
     this.lengthMs = lengthMs;
+    this.nouns = nouns;
   }
 
   /** Of each variant's worst run. */
@@ -77,29 +72,26 @@ final class Mapping {
       String name =
           result.label(worst)
               + (variant.runs().size() > 1 ? ", the worst of " + variant.runs().size() : "");
-      shown.add(new Shown(name, worst, folder.history(worst)));
+      Seating seating = new Seating();
+      folder.readHistory(worst, seating::add);
+      shown.add(new Shown(name, worst, seating));
     }
     double lastDueMs =
-        shown.stream()
-            .flatMap(each -> each.history.clients().stream())
-            .flatMap(client -> client.ranges().stream())
-            .mapToDouble(History.Range::toMs)
-            .reduce(1, Math::max);
+        shown.stream().mapToDouble(each -> each.seating.lastDueMs()).reduce(1, Math::max);
     double lengthMs = 1000 * Math.ceil(lastDueMs / 1000);
-    List<Panel> panels =
-        shown.stream()
-            .filter(each -> !each.history.clients().isEmpty())
-            .map(
-                each ->
-                    new Mapping(each.history, lengthMs, nouns).panel(each.name, each.run, budget))
-            .toList();
+    List<Panel> panels = new ArrayList<>();
+    for (Shown each : shown) {
+      if (each.seating.clients() > 0) {
+        panels.add(new Mapping(folder, each, lengthMs, nouns).panel(each.name, budget));
+      }
+    }
     return new DeliveryMaps(result.name(), nouns, panels);
   }
 
-  private Panel panel(String name, Run run, int budget) {
+  private Panel panel(String name, int budget) throws IOException {
     for (int coarseness = 1; ; coarseness *= 2) {
-      int perRow = (int) Math.ceil((double) clients.size() / Math.max(1, MAX_ROWS / coarseness));
-      int rows = (int) Math.ceil((double) clients.size() / perRow);
+      int perRow = (int) Math.ceil((double) seating.clients() / Math.max(1, MAX_ROWS / coarseness));
+      int rows = (int) Math.ceil((double) seating.clients() / perRow);
       List<Stretch> stretches = stretches(perRow, coarseness * FINEST_SHARE_OF_TIME * lengthMs);
       if (stretches.size() <= budget) {
         return new Panel(
@@ -115,19 +107,30 @@ final class Mapping {
     }
   }
 
-  private List<Stretch> stretches(int perRow, double mergeMs) {
-    List<Stretch> stretches = new ArrayList<>();
-    for (Fate fate : nouns.fates()) {
-      for (int first = 0; first < clients.size(); first += perRow) {
-        stretches.addAll(
-            Stretch.allOf(
-                first / perRow,
-                clients.subList(first, Math.min(clients.size(), first + perRow)),
-                fate,
-                mergeMs));
-      }
-    }
-    return stretches;
+  /** Reads the history again, which may be too large to hold. */
+  private List<Stretch> stretches(int perRow, double mergeMs) throws IOException {
+    Map<Fate, SortedMap<Integer, NavigableMap<Double, Stretch>>> byFateAndRow =
+        new EnumMap<>(Fate.class);
+    ToIntFunction<Client> usher = seating.usher();
+    folder.readHistory(
+        run,
+        client -> {
+          int place = usher.applyAsInt(client);
+          int row = place / perRow;
+          for (History.Range range : client.ranges()) {
+            Stretch.add(
+                new Stretch.Piece(place % perRow, client.client(), client.room(), range),
+                row,
+                byFateAndRow
+                    .computeIfAbsent(range.fate(), fate -> new TreeMap<>())
+                    .computeIfAbsent(row, key -> new TreeMap<>()),
+                mergeMs);
+          }
+        });
+    return nouns.fates().stream()
+        .flatMap(fate -> byFateAndRow.getOrDefault(fate, new TreeMap<>()).values().stream())
+        .flatMap(row -> row.values().stream())
+        .toList();
   }
 
   private Mark mark(Stretch stretch) {
@@ -161,10 +164,10 @@ final class Mapping {
   private List<Label> rowLabels(int places) {
     List<Label> labels = new ArrayList<>();
     double free = 0;
-    for (int i = 0; i < clients.size(); i++) {
-      double at = (double) i / places;
-      if (at >= free && (i == 0 || !clients.get(i).room().equals(clients.get(i - 1).room()))) {
-        labels.add(new Label(at, clients.get(i).room()));
+    for (Map.Entry<String, Integer> start : seating.roomStarts().entrySet()) {
+      double at = (double) start.getValue() / places;
+      if (at >= free) {
+        labels.add(new Label(at, start.getKey()));
         free = at + 1.0 / MAX_ROOM_LABELS;
       }
     }

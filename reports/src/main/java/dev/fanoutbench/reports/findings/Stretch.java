@@ -6,48 +6,55 @@ import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.History.Client;
 import dev.fanoutbench.reports.result.History.Fate;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableMap;
 
 /** Messages of one fate that lie close together on one row of a delivery map. */
 final class Stretch {
   private static final int MAX_NAMED = 2;
 
-  private record Piece(Client client, History.Range range) {}
+  private static final Comparator<Piece> EARLIEST =
+      comparingDouble((Piece piece) -> piece.range.fromMs()).thenComparingInt(Piece::seat);
+
+  /** {@code seat} is the client's place within the row. */
+  record Piece(int seat, int client, String room, History.Range range) {}
 
   final int row;
-  private final List<Piece> pieces = new ArrayList<>();
+  private final List<Piece> earliest = new ArrayList<>();
+  private final BitSet seats = new BitSet();
+  private long pieces;
+  private long messages;
   private double toMs;
 
   private Stretch(int row) {
     this.row = row;
   }
 
-  /** Ranges that are at most {@code mergeMs} apart make one stretch. */
-  static List<Stretch> allOf(int row, List<Client> clients, Fate fate, double mergeMs) {
-    List<Piece> pieces =
-        clients.stream()
-            .flatMap(
-                client ->
-                    client.ranges().stream()
-                        .filter(range -> range.fate() == fate)
-                        .map(range -> new Piece(client, range)))
-            .sorted(comparingDouble(piece -> piece.range.fromMs()))
-            .toList();
-    List<Stretch> stretches = new ArrayList<>();
-    Stretch last = null;
-    for (Piece piece : pieces) {
-      if (last == null || piece.range.fromMs() > last.toMs + mergeMs) {
-        last = new Stretch(row);
-        stretches.add(last);
+  /**
+   * Adds a piece to the stretches of one row and fate, which are kept by their end. Those that are
+   * at most {@code mergeMs} from it become one.
+   */
+  static void add(Piece piece, int row, NavigableMap<Double, Stretch> byEnd, double mergeMs) {
+    Iterator<Stretch> later =
+        byEnd.tailMap(piece.range.fromMs() - mergeMs, true).values().iterator();
+    Stretch joined = null;
+    while (later.hasNext()) {
+      Stretch next = later.next();
+      if (next.fromMs() > piece.range.toMs() + mergeMs) {
+        break;
       }
-      last.pieces.add(piece);
-      last.toMs = Math.max(last.toMs, piece.range.toMs());
+      later.remove();
+      joined = joined == null ? next : joined.absorb(next);
     }
-    return stretches;
+    joined = joined == null ? new Stretch(row) : joined;
+    joined.add(piece);
+    byEnd.put(joined.toMs, joined);
   }
 
   static String during(double fromMs, double toMs) {
@@ -57,11 +64,11 @@ final class Stretch {
   }
 
   Fate fate() {
-    return pieces.get(0).range.fate();
+    return earliest.get(0).range.fate();
   }
 
   double fromMs() {
-    return pieces.get(0).range.fromMs();
+    return earliest.get(0).range.fromMs();
   }
 
   double toMs() {
@@ -70,9 +77,7 @@ final class Stretch {
 
   /** How many messages, and the first few by client, publisher and number. */
   String detail(Nouns nouns) {
-    long messages =
-        pieces.stream().mapToLong(piece -> piece.range.last() - piece.range.first() + 1L).sum();
-    long clients = pieces.stream().map(piece -> piece.client.client()).distinct().count();
+    int clients = seats.cardinality();
     List<String> lines = new ArrayList<>();
     lines.add(
         Words.counted(messages, nouns.item())
@@ -80,8 +85,8 @@ final class Stretch {
             + nouns.phrase(fate())
             + ", due "
             + during(fromMs(), toMs));
-    pieces.stream().limit(MAX_NAMED).map(piece -> named(piece, nouns)).forEach(lines::add);
-    if (pieces.size() > MAX_NAMED) {
+    earliest.stream().map(piece -> named(piece, nouns)).forEach(lines::add);
+    if (pieces > MAX_NAMED) {
       lines.add(
           "and more, at "
               + Numbers.count((double) clients)
@@ -92,6 +97,31 @@ final class Stretch {
     return String.join("\n", lines);
   }
 
+  private void add(Piece piece) {
+    seats.set(piece.seat);
+    pieces++;
+    messages += piece.range.last() - piece.range.first() + 1L;
+    toMs = Math.max(toMs, piece.range.toMs());
+    keepIfEarly(piece);
+  }
+
+  private Stretch absorb(Stretch other) {
+    seats.or(other.seats);
+    pieces += other.pieces;
+    messages += other.messages;
+    toMs = Math.max(toMs, other.toMs);
+    other.earliest.forEach(this::keepIfEarly);
+    return this;
+  }
+
+  private void keepIfEarly(Piece piece) {
+    earliest.add(piece);
+    earliest.sort(EARLIEST);
+    if (earliest.size() > MAX_NAMED) {
+      earliest.remove(MAX_NAMED);
+    }
+  }
+
   private static String named(Piece piece, Nouns nouns) {
     History.Range range = piece.range;
     String numbers =
@@ -100,11 +130,11 @@ final class Stretch {
             : "nos. " + range.first() + "-" + range.last();
     String which =
         nouns == Nouns.JOBS
-            ? "entity " + piece.client.client() + ": " + numbers
+            ? "entity " + piece.client + ": " + numbers
             : "client %s in %s: %s of publisher %s"
                 .formatted(
-                    piece.client.client(),
-                    Words.shortened(Words.printable(piece.client.room()), 30),
+                    piece.client,
+                    Words.shortened(Words.printable(piece.room), 30),
                     numbers,
                     range.publisher());
     return which + (range.cause() == null ? "" : " (" + range.cause() + ")");

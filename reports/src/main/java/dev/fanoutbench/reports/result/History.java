@@ -5,8 +5,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What happened to each client in one run. A publisher numbers its messages per room, from 0. */
-public record History(int format, List<Client> clients) {
+/**
+ * What happened to each client in one run. A publisher numbers its messages per room, from 0.
+ *
+ * @param clients may be made as they are asked for
+ */
+public record History(int format, Iterable<Client> clients) {
 
   /** One client's connections, gaps and messages. */
   public record Client(

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param latencyMs over first copies after warm-up; all zero if there were none
  * @param deliveredWithin shares of what was owed after warm-up, so that loss counts as late
  * @param jobs none, unless the workload is jobs
+ * @param shards none, if the harness's own process made the load
  */
 public record Run(
     String name,
@@ -38,7 +39,8 @@ public record Run(
     Map<String, String> redis,
     List<Sample> samples,
     List<ClientTally> clients,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Jobs jobs) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Jobs jobs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Shards shards) {
 
   public Run {
     if (Stream.of(
@@ -57,6 +59,11 @@ public record Run(
 
   /** The share of owed messages that arrived within a time. */
   public record Share(double ms, double share) {}
+
+  /** Of its deliveries, those that latency covers. */
+  public double timedShare() {
+    return shards == null ? 1 : shards.timedShare();
+  }
 
   /** Until its last sample, which follows the last delivery. */
   public double lengthMs() {
@@ -95,6 +102,7 @@ public record Run(
         redis,
         samples,
         clients,
-        jobs);
+        jobs,
+        shards);
   }
 }

@@ -7,9 +7,9 @@ import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Fate;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Tally;
-import dev.fanoutbench.testbed.ledger.ClientLog.Connection;
-import dev.fanoutbench.testbed.ledger.ClientLog.Epoch;
-import dev.fanoutbench.testbed.ledger.TrackLog.Span;
+import dev.fanoutbench.testbed.ledger.Testimony.Connection;
+import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
+import dev.fanoutbench.testbed.ledger.Testimony.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ final class Account {
   private static final Epoch START = new Epoch(0, 0);
 
   private final Schedule schedule;
-  private final ClientLog client;
+  private final Testimony client;
   private final long controlEndNanos;
 
   private final List<History.Range> ranges = new ArrayList<>();
@@ -41,7 +41,7 @@ final class Account {
   private long outOfOrder;
 
   /** Losses of messages due before {@code controlEndNanos} count as losses with no fault. */
-  Account(Schedule schedule, ClientLog client, List<Track> tracks, long controlEndNanos) {
+  Account(Schedule schedule, Testimony client, List<Track> tracks, long controlEndNanos) {
     this.schedule = schedule;
     this.client = client;
     this.controlEndNanos = controlEndNanos;
@@ -61,7 +61,7 @@ final class Account {
         outOfOrder,
         client.unexpected(),
         Math.max(0, client.connections().size() - 1),
-        client.connections().stream().filter(each -> each.toNanos() != ClientLog.NEVER).count(),
+        client.connections().stream().filter(each -> each.toNanos() != Testimony.NEVER).count(),
         client.gaps().size(),
         (long) client.gaps().size() - neededGaps.cardinality());
   }
@@ -88,7 +88,7 @@ final class Account {
   }
 
   History.Client history(String room) {
-    List<ClientLog.Gap> gaps = client.gaps();
+    List<Testimony.Gap> gaps = client.gaps();
     return new History.Client(
         client.client(),
         room,
@@ -112,7 +112,7 @@ final class Account {
   private NavigableMap<Integer, Span> firstCopies(Track track) {
     NavigableMap<Integer, Span> firsts = new TreeMap<>();
     int beyondHighest = 0;
-    for (Span span : client.track(track.publisher).spans()) {
+    for (Span span : client.arrivals().get(track.publisher)) {
       for (int from = span.first(), to; from < span.end(); from = to) {
         Map.Entry<Integer, Span> earlier = firsts.floorEntry(from);
         if (earlier != null && earlier.getValue().end() > from) {
@@ -128,7 +128,7 @@ final class Account {
           }
           beyondHighest = Math.max(beyondHighest, to);
           firsts.put(from, new Span(from, to, span.epoch()));
-          addReceived(track, from, to, client.epoch(span.epoch()));
+          addReceived(track, from, to, client.epochOf(span));
         }
       }
     }
@@ -151,7 +151,7 @@ final class Account {
     int from = 0;
     Epoch below = START;
     for (Span span : firsts.values()) {
-      Epoch epoch = client.epoch(span.epoch());
+      Epoch epoch = client.epochOf(span);
       charge(track, from, span.first(), new Hole(client, below, epoch));
       from = span.end();
       below = epoch;
@@ -199,7 +199,7 @@ final class Account {
     return new History.Connection(
         connection.node(),
         Latency.millis(connection.fromNanos()),
-        connection.toNanos() == ClientLog.NEVER ? null : Latency.millis(connection.toNanos()),
+        connection.toNanos() == Testimony.NEVER ? null : Latency.millis(connection.toNanos()),
         connection.resumed());
   }
 }

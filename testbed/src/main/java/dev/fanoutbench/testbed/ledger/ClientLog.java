@@ -1,23 +1,14 @@
 package dev.fanoutbench.testbed.ledger;
 
+import dev.fanoutbench.testbed.ledger.Testimony.Connection;
+import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
+import dev.fanoutbench.testbed.ledger.Testimony.Gap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * All that one client saw. Each connection and each gap opens an <i>epoch</i>, which places them
- * exactly among the messages. Belongs to the client's thread until the run is over.
- */
+/** Where one client writes down what it sees. Belongs to the client's thread. */
 public final class ClientLog {
-  static final long NEVER = Long.MAX_VALUE;
-
-  /** From {@code subscribed} to the disconnect, or to {@link #NEVER}. */
-  record Connection(String node, long fromNanos, long toNanos, boolean resumed) {}
-
-  record Gap(long atNanos, String reason) {}
-
-  /** The index of the connection, and the number of gaps so far. */
-  record Epoch(int connection, int gaps) {}
 
   private final int client;
   private final int room;
@@ -41,13 +32,13 @@ public final class ClientLog {
 
   /** {@code resumed} if the client gave a cursor to a node that honours it. */
   public void connected(String node, boolean resumed, long nowNanos) {
-    connections.add(new Connection(node, nowNanos, NEVER, resumed));
+    connections.add(new Connection(node, nowNanos, Testimony.NEVER, resumed));
     epochs.add(new Epoch(connections.size() - 1, gaps.size()));
   }
 
   public void disconnected(long nowNanos) {
     Connection last = connections.remove(connections.size() - 1);
-    connections.add(new Connection(last.node, last.fromNanos, nowNanos, last.resumed));
+    connections.add(new Connection(last.node(), last.fromNanos(), nowNanos, last.resumed()));
   }
 
   public void gap(String reason, long nowNanos) {
@@ -99,32 +90,15 @@ public final class ClientLog {
     return firstCopies == schedule.messagesInRoom(room);
   }
 
-  TrackLog track(int publisher) {
-    return tracks[publisher];
-  }
-
-  List<Connection> connections() {
-    return connections;
-  }
-
-  List<Gap> gaps() {
-    return gaps;
-  }
-
-  Epoch epoch(int index) {
-    return epochs.get(index);
-  }
-
-  /** The epoch in which the run ended. */
-  Epoch lastEpoch() {
-    return epochs.get(epochs.size() - 1);
-  }
-
-  long unexpected() {
-    return unexpected;
-  }
-
-  Delays delays() {
-    return delays;
+  public Testimony testimony() {
+    return new Testimony(
+        client,
+        room,
+        List.copyOf(connections),
+        List.copyOf(gaps),
+        List.copyOf(epochs),
+        Stream.of(tracks).map(TrackLog::spans).toList(),
+        delays.all(),
+        unexpected);
   }
 }

@@ -107,7 +107,7 @@ final class Completions {
               int next = schedule.firstDueFrom(entity, afterNanos);
               return next < schedule.messagesIn(entity)
                   ? schedule.dueNanos(entity, next)
-                  : ClientLog.NEVER;
+                  : Testimony.NEVER;
             })
         .min()
         .orElseThrow();

@@ -2,6 +2,7 @@ package dev.fanoutbench.testbed.ledger;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.fanoutbench.testbed.ledger.Testimony.Delay;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,20 +13,11 @@ import java.util.List;
 final class Delays {
   static final long ON_TIME_NANOS = MILLISECONDS.toNanos(100);
 
-  /**
-   * One delay.
-   *
-   * @param wellUntilNanos the last arrival before it; in a quiet room, its cause can lie that far
-   *     back
-   * @param toNanos never, for a client that heard nothing more though more was due
-   */
-  record Delay(long wellUntilNanos, long toNanos, long longestSilenceNanos) {}
-
   private final Schedule schedule;
   private final int room;
   private final List<Delay> ended = new ArrayList<>(0);
   private long lastArrivalNanos = -1;
-  private long wellUntilNanos = ClientLog.NEVER;
+  private long wellUntilNanos = Testimony.NEVER;
   private long longestSilenceNanos;
 
   Delays(Schedule schedule, int room) {
@@ -42,12 +34,12 @@ final class Delays {
     if (silenceNanos > ON_TIME_NANOS) {
       longestSilenceNanos = Math.max(longestSilenceNanos, silenceNanos);
     }
-    if (wellUntilNanos == ClientLog.NEVER && (late || silenceNanos > ON_TIME_NANOS)) {
+    if (wellUntilNanos == Testimony.NEVER && (late || silenceNanos > ON_TIME_NANOS)) {
       wellUntilNanos = Math.min(lastArrivalNanos, dueNanos);
     }
-    if (wellUntilNanos != ClientLog.NEVER && !late) {
+    if (wellUntilNanos != Testimony.NEVER && !late) {
       ended.add(new Delay(wellUntilNanos, nowNanos, longestSilenceNanos));
-      wellUntilNanos = ClientLog.NEVER;
+      wellUntilNanos = Testimony.NEVER;
       longestSilenceNanos = 0;
     }
     lastArrivalNanos = nowNanos;
@@ -55,7 +47,7 @@ final class Delays {
 
   /** How far back to look for a fault that explains the last arrival's latency. */
   long causeFromNanos(long dueNanos) {
-    return wellUntilNanos == ClientLog.NEVER
+    return wellUntilNanos == Testimony.NEVER
         ? dueNanos
         : Math.min(dueNanos, wellUntilNanos - ON_TIME_NANOS);
   }
@@ -68,9 +60,9 @@ final class Delays {
       all.add(
           new Delay(
               Math.min(wellUntilNanos, lastArrivalNanos),
-              ClientLog.NEVER,
+              Testimony.NEVER,
               Math.max(longestSilenceNanos, unansweredNanos)));
-    } else if (wellUntilNanos != ClientLog.NEVER) {
+    } else if (wellUntilNanos != Testimony.NEVER) {
       all.add(new Delay(wellUntilNanos, lastArrivalNanos, longestSilenceNanos));
     }
     return all;
@@ -78,7 +70,7 @@ final class Delays {
 
   /** When the room's first message after the last arrival was due. */
   private long nextDueNanos() {
-    long earliest = ClientLog.NEVER;
+    long earliest = Testimony.NEVER;
     for (int publisher = 0; publisher < schedule.publishers(); publisher++) {
       int track = schedule.track(room, publisher);
       int next = schedule.firstDueFrom(track, lastArrivalNanos + 1);

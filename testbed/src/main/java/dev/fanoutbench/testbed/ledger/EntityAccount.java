@@ -100,7 +100,7 @@ final class EntityAccount {
   /** When the first job that is still pending was due. */
   long firstPendingNanos() {
     RoaringBitmap pending = jobs(ending -> ending.fate == Fate.PENDING);
-    return pending.isEmpty() ? ClientLog.NEVER : schedule.dueNanos(entity, pending.first());
+    return pending.isEmpty() ? Testimony.NEVER : schedule.dueNanos(entity, pending.first());
   }
 
   ClientTally tally() {

@@ -1,15 +1,15 @@
 package dev.fanoutbench.testbed.ledger;
 
 import dev.fanoutbench.reports.result.Cause;
-import dev.fanoutbench.testbed.ledger.ClientLog.Connection;
-import dev.fanoutbench.testbed.ledger.ClientLog.Epoch;
+import dev.fanoutbench.testbed.ledger.Testimony.Connection;
+import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
 import java.util.List;
 
 /**
  * What a client saw between the two received messages that lie nearest to some lost ones, and what
  * follows from that about each loss.
  */
-record Hole(ClientLog client, Epoch below, Epoch above) {
+record Hole(Testimony client, Epoch below, Epoch above) {
   /** A message that was due this shortly before a disconnect was still on its way. */
   private static final long IN_FLIGHT_NANOS = Delays.ON_TIME_NANOS;
 
@@ -57,7 +57,7 @@ record Hole(ClientLog client, Epoch below, Epoch above) {
     List<Connection> connections = client.connections();
     for (int i = firstConnection(); i <= lastConnection() && i < connections.size(); i++) {
       boolean isLast = i == connections.size() - 1;
-      long backNanos = isLast ? ClientLog.NEVER : connections.get(i + 1).fromNanos();
+      long backNanos = isLast ? Testimony.NEVER : connections.get(i + 1).fromNanos();
       if ((i < lastConnection() || isLast)
           && dueNanos >= connections.get(i).toNanos() - IN_FLIGHT_NANOS
           && dueNanos < backNanos) {

@@ -50,6 +50,7 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
         cause -> byCause.put(cause, sum(accounts, account -> account.lost(cause))));
     List<ClientTally> tallies = accounts.stream().map(EntityAccount::tally).toList();
     long controlEndNanos = Ledger.controlEndNanos(evidence.incidents());
+    long owedAfterWarmup = sum(accounts, account -> account.owedFrom(evidence.warmupNanos()));
     return new JobLedger(
         new Ledger(
             published(evidence, accounts),
@@ -58,7 +59,8 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
             tallies,
             completions.faults(),
             new History(Result.FORMAT, accounts.stream().map(EntityAccount::history).toList()),
-            sum(accounts, account -> account.owedFrom(evidence.warmupNanos())),
+            owedAfterWarmup,
+            owedAfterWarmup,
             sum(
                 accounts,
                 account ->

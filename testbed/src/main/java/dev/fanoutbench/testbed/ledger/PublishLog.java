@@ -11,10 +11,14 @@ import org.roaringbitmap.RoaringBitmap;
 public final class PublishLog {
   private static final Outcome[] OUTCOMES = Outcome.values();
 
+  /** What became of one track's messages, as it goes from one log to another. */
+  @SuppressWarnings("ArrayRecordComponent") // Millions of messages, and never compared.
+  public record Extract(int track, byte[] outcomes, long[] settledNanos) {}
+
   private final Schedule schedule;
   private final byte[][] outcomes;
   private final long[][] settledNanos;
-  private long unsettled;
+  private long settled;
 
   public PublishLog(Schedule schedule) {
     this.schedule = schedule;
@@ -23,7 +27,6 @@ public final class PublishLog {
     for (int track = 0; track < schedule.tracks(); track++) {
       outcomes[track] = new byte[schedule.messagesIn(track)];
       settledNanos[track] = new long[schedule.messagesIn(track)];
-      unsettled += schedule.messagesIn(track);
     }
   }
 
@@ -31,11 +34,20 @@ public final class PublishLog {
   public synchronized void settle(int track, int sequence, Outcome outcome, long nowNanos) {
     outcomes[track][sequence] = (byte) outcome.ordinal();
     settledNanos[track][sequence] = nowNanos;
-    unsettled--;
+    settled++;
   }
 
-  public synchronized boolean isSettled() {
-    return unsettled == 0;
+  public synchronized long settled() {
+    return settled;
+  }
+
+  public synchronized Extract extract(int track) {
+    return new Extract(track, outcomes[track].clone(), settledNanos[track].clone());
+  }
+
+  public synchronized void adopt(Extract extract) {
+    outcomes[extract.track] = extract.outcomes;
+    settledNanos[extract.track] = extract.settledNanos;
   }
 
   synchronized RoaringBitmap with(Outcome outcome, int track) {

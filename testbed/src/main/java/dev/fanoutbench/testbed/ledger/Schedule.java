@@ -108,6 +108,11 @@ public final class Schedule {
     return low;
   }
 
+  /** Equal for equal schedules, in any process. */
+  public int fingerprint() {
+    return Arrays.deepHashCode(dueNanos);
+  }
+
   /** Visits every message in the order of time. */
   public <E extends Exception> void forEach(Visitor<E> visitor) throws E {
     int[] next = new int[tracks()];

@@ -1,6 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -9,7 +8,7 @@ final class Track {
   final int index;
   final int publisher;
   final RoaringBitmap acknowledged;
-  final RoaringBitmap seen = new RoaringBitmap();
+  final RoaringBitmap seen;
   final RoaringBitmap owed;
 
   /** What Redis lost in a fault, and trimming cannot have taken. */
@@ -26,13 +25,14 @@ final class Track {
   /** Everything before this number was due before the end of a fault whose damage is not known. */
   private int doubtfulBefore;
 
-  Track(int index, Evidence evidence, List<ClientLog> clientsOfRoom) {
+  /** {@code seen} holds the messages that reached any client. */
+  Track(int index, Evidence evidence, RoaringBitmap seen) {
     Schedule schedule = evidence.schedule();
     this.index = index;
     publisher = schedule.publisherOf(index);
     messages = schedule.messagesIn(index);
     acknowledged = evidence.publishes().with(Outcome.ACKNOWLEDGED, index);
-    clientsOfRoom.forEach(client -> seen.or(client.track(publisher).received()));
+    this.seen = seen;
     owed = RoaringBitmap.or(acknowledged, seen);
     StreamContent last = evidence.streams().get(schedule.roomOf(index));
     held = last == null ? null : last.held().get(publisher);
@@ -79,7 +79,7 @@ final class Track {
     RoaringBitmap gone =
         evidence
             .publishes()
-            .settledBy(after == null ? ClientLog.NEVER : risk.after().atNanos(), index);
+            .settledBy(after == null ? Testimony.NEVER : risk.after().atNanos(), index);
     gone.and(RoaringBitmap.bitmapOfRange(start, Math.max(start, end)));
     gone.andNot(witness.held().get(publisher));
     gone.andNot(last.held().get(publisher));

@@ -1,5 +1,6 @@
 package dev.fanoutbench.testbed.ledger;
 
+import dev.fanoutbench.testbed.ledger.Testimony.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,9 +13,6 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class TrackLog {
   private static final int INTS_PER_RUN = 3;
-
-  /** The messages {@code first} up to {@code end}, exclusive, which came during one epoch. */
-  record Span(int first, int end, int epoch) {}
 
   private int[] runs = new int[INTS_PER_RUN];
   private int used;
@@ -48,13 +46,5 @@ final class TrackLog {
       spans.add(new Span(runs[i], runs[i + 1], runs[i + 2]));
     }
     return spans;
-  }
-
-  RoaringBitmap received() {
-    RoaringBitmap received = RoaringBitmap.bitmapOfRange(0, next);
-    if (skipped != null) {
-      received.andNot(skipped);
-    }
-    return received;
   }
 }

@@ -3,6 +3,7 @@ package dev.fanoutbench.testbed.load;
 import dev.fanoutbench.testbed.ledger.ClientLog;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -10,10 +11,8 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
-/** All the clients of a run, on a few threads. Thread-safe. */
-public final class Audience implements AutoCloseable {
-  /** Keeps the first calls within the nodes' accept queues. */
-  private static final long JOIN_INTERVAL_NANOS = 200_000;
+/** The clients of this process, on a few threads. Thread-safe. */
+final class Audience implements Clients, AutoCloseable {
 
   /** Shared by the clients that are traced. */
   private static final long TRACE_BYTES = 128 << 20;
@@ -22,6 +21,7 @@ public final class Audience implements AutoCloseable {
 
   private final List<Section> sections = new ArrayList<>();
   private final int size;
+  private final int traced;
 
   /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
   Audience(
@@ -32,6 +32,7 @@ public final class Audience implements AutoCloseable {
       long seed,
       LatencyRecorder.Sink latencies) {
     this.size = size;
+    this.traced = traced;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
     for (int i = 0; i < threads; i++) {
       sections.add(
@@ -43,34 +44,40 @@ public final class Audience implements AutoCloseable {
     SplittableRandom random = new SplittableRandom(seed);
     int rooms = venue.rooms().size();
     for (int i = 0; i < size; i++) {
+      // Every client draws its jitter from the same numbers, whichever shard has it.
+      SplittableRandom jitter = random.split();
+      if (!venue.hand().hasClient(i)) {
+        continue;
+      }
       Section section = sections.get((int) ((long) i * threads / size));
       var log = new ClientLog(i, i % rooms, venue.schedule());
       long traceBytes = i < traced ? TRACE_BYTES / Math.min(size, traced) : 0;
       section.clients.add(
-          new Subscriber(section.loop, venue, log, section.latencies, random.split(), traceBytes));
+          new Subscriber(section.loop, venue, log, section.latencies, jitter, traceBytes));
     }
     tell(
         client -> true,
         client -> {
           int number = client.log().client();
-          client.join(number / rooms + client.room, number * JOIN_INTERVAL_NANOS);
+          client.join(number / rooms + client.room, Joining.timeFor(number).toNanos());
         });
   }
 
+  @Override
   public int size() {
     return size;
   }
 
-  /** These clients read no faster than this, or with 0 not at all, until the result is run. */
-  public Runnable slowDown(IntPredicate who, long bytesPerSecond) {
-    tell(who, client -> client.throttle().limit(bytesPerSecond));
-    return () -> tell(who, client -> client.throttle().lift(bytesPerSecond));
+  @Override
+  public Runnable slowDown(BitSet who, long bytesPerSecond) {
+    tell(who::get, client -> client.throttle().limit(bytesPerSecond));
+    return () -> tell(who::get, client -> client.throttle().lift(bytesPerSecond));
   }
 
-  /** These clients hang up. When the result is run, they all come back at once. */
-  public Runnable sendAway(IntPredicate who) {
-    tell(who, Subscriber::leave);
-    return () -> tell(who, Subscriber::comeBack);
+  @Override
+  public Runnable sendAway(BitSet who) {
+    tell(who::get, Subscriber::leave);
+    return () -> tell(who::get, Subscriber::comeBack);
   }
 
   /** Something of each client that meets a condition, read on the client's own thread. */
@@ -87,15 +94,19 @@ public final class Audience implements AutoCloseable {
     return collect(condition, client -> client.log().client());
   }
 
+  /** For reading once they are dismissed. */
+  List<Subscriber> traced() {
+    return collect(client -> client.log().client() < traced, client -> client);
+  }
+
   void endSetUp() {
     tell(client -> true, client -> client.transcript.endSetUp());
   }
 
-  /** Disconnects everybody, and hands over what they saw. */
-  List<ClientLog> dismiss() {
+  /** Disconnects everybody. */
+  void dismiss() {
     tell(client -> true, Subscriber::stop);
     sections.forEach(section -> section.loop.post(section.latencies::flush));
-    return collect(client -> true, Subscriber::log);
   }
 
   @Override

@@ -42,6 +42,11 @@ public record Endpoint(
     return url.getScheme().toLowerCase(Locale.ROOT).matches("wss|https");
   }
 
+  /** The same node, by way of another address. */
+  public Endpoint at(InetSocketAddress other) {
+    return new Endpoint(name, other, url, words, resumes);
+  }
+
   String fill(Template template, String room) {
     return template.fill(words, Map.of(Words.ROOM, room));
   }

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The first steps of set-up: callers connect, and are subscribed. */
-final class Joining {
+public final class Joining {
+  /** Keeps the first calls within the nodes' accept queues. */
+  private static final Duration INTERVAL = Duration.ofNanos(200_000);
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   /** A server that was ready and refuses this often will not change its mind. */
@@ -23,11 +26,17 @@ final class Joining {
 
   private Joining() {}
 
+  /** How long so many clients take to make their first calls, however many shards have them. */
+  public static Duration timeFor(int clients) {
+    return INTERVAL.multipliedBy(clients);
+  }
+
   /** Returns when none of {@code total} callers has trouble. */
   static void await(int total, String callers, Supplier<List<Trouble>> troubles)
       throws SetupException, InterruptedException {
     Waiting.until(
-        TIMEOUT, () -> troubles.get().stream().allMatch(each -> each.failures >= MAX_FAILURES));
+        TIMEOUT.plus(timeFor(total)),
+        () -> troubles.get().stream().allMatch(each -> each.failures >= MAX_FAILURES));
     List<Trouble> left = troubles.get();
     if (!left.isEmpty()) {
       Trouble first = left.get(0);

@@ -1,9 +1,9 @@
 package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.reports.result.Generator;
-import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.Waiting;
+import dev.fanoutbench.testbed.ledger.Deal;
 import dev.fanoutbench.testbed.ledger.PublishLog;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import java.time.Duration;
@@ -23,22 +23,31 @@ public final class Pacer {
 
   private final Course course;
   private final Publishers publishers;
+  private final Deal.Hand hand;
   private final PublishLog publishes;
+  private Pace pace = Pace.idle();
+  private long sent;
 
-  public Pacer(Course course, Publishers publishers) {
+  /** It publishes the tracks of its hand alone. */
+  public Pacer(Course course, Publishers publishers, Deal.Hand hand) {
+    this.hand = hand;
     this.course = course;
     this.publishers = publishers;
     this.publishes = new PublishLog(course.schedule());
   }
 
   /** Returns at the end of the schedule. */
-  public Generator drive(Texts texts, Duration warmup) throws InterruptedException {
+  public void drive(Texts texts, Duration warmup) throws InterruptedException {
     Schedule schedule = course.schedule();
     RunClock clock = course.clock();
     Histogram lag = LatencyLog.newHistogram();
     BusiestThread busiest = new BusiestThread();
     schedule.forEach(
         (track, sequence) -> {
+          if (!hand.publishes(track)) {
+            return;
+          }
+          sent++;
           String text = texts.of(track, sequence);
           long dueNanos = schedule.dueNanos(track, sequence);
           clock.sleepUntil(dueNanos);
@@ -59,12 +68,13 @@ public final class Pacer {
           .warn(
               "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
     }
-    return judged(new Generator(Latency.of(lag), Math.max(busiest.share(), waitingShare)));
+    pace = new Pace(lag, Math.max(busiest.share(), waitingShare));
+    judge(pace.figures());
   }
 
   /** Waits for the last answers. */
-  public PublishLog settle() throws InterruptedException {
-    if (!Waiting.until(SETTLE_TIMEOUT, publishes::isSettled)) {
+  public void settle() throws InterruptedException {
+    if (!Waiting.until(SETTLE_TIMEOUT, () -> publishes.settled() == sent)) {
       course.remarks().warn("some publishes were never answered, and count as unknown");
       if (publishers.guessesWhichIsAnswered()) {
         course
@@ -73,10 +83,17 @@ public final class Pacer {
                 "acks may have gone to the wrong publishes; say what a refusal looks like, with publish.error");
       }
     }
+  }
+
+  public PublishLog publishes() {
     return publishes;
   }
 
-  private Generator judged(Generator generator) {
+  public Pace pace() {
+    return pace;
+  }
+
+  private void judge(Generator generator) {
     double lagMs = generator.scheduleLagMs().p99();
     if (lagMs > MAX_LAG_MS) {
       course
@@ -91,6 +108,5 @@ public final class Pacer {
                   + Math.round(100 * generator.busyShare())
                   + "% of the time");
     }
-    return generator;
   }
 }

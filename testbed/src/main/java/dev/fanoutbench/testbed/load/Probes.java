@@ -35,13 +35,9 @@ final class Probes {
   }
 
   /** Returns when every client has received a probe. */
-  void open() throws SetupException, InterruptedException {
-    Joining.await(
-        audience.size(),
-        "clients",
-        () -> audience.collect(client -> !client.isSubscribed(), Caller::trouble));
+  void open(Consumer<ProbeRequest> sender) throws SetupException, InterruptedException {
     Predicate<Subscriber> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
-    if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT)) {
+    if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT, sender)) {
       String cause =
           publishers
               .lastFailure()
@@ -55,16 +51,30 @@ final class Probes {
     }
   }
 
-  /** Waits for whatever is late. A client that lacks messages must have been quiet for so long. */
-  void close(Duration quiet) throws InterruptedException {
-    // A probe could trim away a message that an absent client is about to ask for.
+  void send(ProbeRequest request) {
+    request.rooms().stream()
+        .filter(room -> venue.hand().publishes(venue.schedule().track(room, 0)))
+        .forEach(
+            room ->
+                publishers.publish(0, room, venue.marker().probe(request.kind()), outcome -> {}));
+  }
+
+  /** A probe could trim away a message that an absent client is about to ask for. */
+  void awaitReturn() throws InterruptedException {
     Waiting.until(RETURN_TIMEOUT.plus(venue.reconnect().longestWait()), this::allAreSubscribed);
+  }
+
+  /** Waits for whatever is late. A client that lacks messages must have been quiet for so long. */
+  void close(Duration quiet, Consumer<ProbeRequest> sender) throws InterruptedException {
     Predicate<Subscriber> complete = client -> client.log().isComplete();
     Predicate<Subscriber> isQuiet =
         client -> venue.clock().nowNanos() - client.activeNanos() > quiet.toNanos();
     Predicate<Subscriber> probed = client -> client.hasSeen(Marker.CLOSING_PROBE);
     if (probeUntil(
-        Marker.CLOSING_PROBE, probed.and(complete.or(isQuiet)), CLOSING_TIMEOUT.plus(quiet))) {
+        Marker.CLOSING_PROBE,
+        probed.and(complete.or(isQuiet)),
+        CLOSING_TIMEOUT.plus(quiet),
+        sender)) {
       return;
     }
     Remarks remarks = venue.remarks();
@@ -96,20 +106,19 @@ final class Probes {
     return audience.numbersOf(client -> !client.isSubscribed()).isEmpty();
   }
 
-  private boolean probeUntil(int kind, Predicate<Subscriber> done, Duration timeout)
+  private boolean probeUntil(
+      int kind, Predicate<Subscriber> done, Duration timeout, Consumer<ProbeRequest> sender)
       throws InterruptedException {
     return Waiting.until(
         timeout,
         () -> {
           if (System.nanoTime() - nextRoundNanos >= 0) {
             nextRoundNanos = System.nanoTime() + INTERVAL_NANOS;
-            audience
-                .collect(
-                    client -> client.isSubscribed() && !client.hasSeen(kind), client -> client.room)
-                .stream()
-                .distinct()
-                .forEach(
-                    room -> publishers.publish(0, room, venue.marker().probe(kind), outcome -> {}));
+            List<Integer> rooms =
+                audience.collect(
+                    client -> client.isSubscribed() && !client.hasSeen(kind),
+                    client -> client.room);
+            sender.accept(new ProbeRequest(kind, rooms.stream().distinct().toList()));
           }
           return audience.numbersOf(done.negate()).isEmpty();
         });

@@ -17,7 +17,7 @@ public record Reconnect(
   /** Keeps a client that waits for no time from spinning while every node is down. */
   private static final long MIN_RETRY_NANOS = MILLISECONDS.toNanos(10);
 
-  Duration longestWait() {
+  public Duration longestWait() {
     Duration longest = backoff > 1 && maxDelay.compareTo(delay) > 0 ? maxDelay : delay;
     return Duration.ofNanos(Math.round(longest.toNanos() * (1 + jitter)));
   }

@@ -1,13 +1,13 @@
 package dev.fanoutbench.testbed.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.ledger.Outcome;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.protocol.Literal;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class SocketPublishers implements Publishers {
   private final Schedule schedule;
   private final Publishing publishing;
   private final ClientLoop loop;
-  private final List<Sender> senders = new ArrayList<>();
+  private final Map<Integer, Sender> byTrack = new HashMap<>();
 
   public SocketPublishers(Venue venue, Publishing publishing, long seed)
       throws SetupException, InterruptedException {
@@ -35,13 +35,17 @@ public final class SocketPublishers implements Publishers {
     loop = new ClientLoop("fanout-publishers", venue.remarks());
     SplittableRandom random = new SplittableRandom(seed);
     for (int track = 0; track < schedule.tracks(); track++) {
-      Sender sender = new Sender(loop, venue, schedule.roomOf(track), random.split());
+      SplittableRandom jitter = random.split();
+      if (!venue.hand().publishes(track)) {
+        continue;
+      }
+      Sender sender = new Sender(loop, venue, schedule.roomOf(track), jitter);
       int turn = sender.room + schedule.publisherOf(track);
-      senders.add(sender);
+      byTrack.put(track, sender);
       loop.post(() -> sender.join(turn, 0));
     }
     try {
-      Joining.await(senders.size(), "publishers", () -> loop.ask(this::troubles));
+      Joining.await(byTrack.size(), "publishers", () -> loop.ask(this::troubles));
     } catch (SetupException | InterruptedException e) {
       close();
       throw e;
@@ -50,7 +54,7 @@ public final class SocketPublishers implements Publishers {
 
   @Override
   public void publish(int publisher, int room, String text, Consumer<Outcome> onOutcome) {
-    Sender sender = senders.get(schedule.track(room, publisher));
+    Sender sender = requireNonNull(byTrack.get(schedule.track(room, publisher)));
     loop.post(() -> sender.publish(publishing.bodyOf(sender.roomName(), text), onOutcome));
   }
 
@@ -61,12 +65,15 @@ public final class SocketPublishers implements Publishers {
 
   @Override
   public void close() {
-    loop.post(() -> senders.forEach(Caller::leave));
+    loop.post(() -> byTrack.values().forEach(Caller::leave));
     loop.close();
   }
 
   private List<Joining.Trouble> troubles() {
-    return senders.stream().filter(each -> !each.isSubscribed()).map(Caller::trouble).toList();
+    return byTrack.values().stream()
+        .filter(each -> !each.isSubscribed())
+        .map(Caller::trouble)
+        .toList();
   }
 
   private final class Sender extends Caller {

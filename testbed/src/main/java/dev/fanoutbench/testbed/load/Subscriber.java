@@ -119,7 +119,8 @@ final class Subscriber extends Caller {
       lastProbe = sequence;
     } else {
       activeNanos = readNanos;
-      if (log.arrived(track, sequence, readNanos)) {
+      // Another shard's messages were due by another clock.
+      if (log.arrived(track, sequence, readNanos) && venue.hand().publishes(track)) {
         long dueNanos = venue.schedule().dueNanos(track, sequence);
         latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);
       }

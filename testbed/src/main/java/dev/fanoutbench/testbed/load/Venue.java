@@ -1,6 +1,7 @@
 package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.Deal;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.protocol.Wire;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.function.Supplier;
  *
  * @param rooms the rooms' names
  * @param liveNodes what a load balancer with instant health checks would offer
+ * @param hand the clients and tracks that this process has
  */
 public record Venue(
     List<String> rooms,
@@ -18,6 +20,7 @@ public record Venue(
     Wire wire,
     Reconnect reconnect,
     Schedule schedule,
+    Deal.Hand hand,
     Marker marker,
     RunClock clock,
     Remarks remarks) {

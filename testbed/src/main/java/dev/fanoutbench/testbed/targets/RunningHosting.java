@@ -6,16 +6,12 @@ import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.Step;
 import dev.fanoutbench.testbed.Waiting;
 import dev.fanoutbench.testbed.fleet.Host;
-import dev.fanoutbench.testbed.fleet.Node;
 import dev.fanoutbench.testbed.load.Endpoint;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.process.Child;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.protocol.Template;
-import dev.fanoutbench.testbed.protocol.Words;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,7 +36,7 @@ final class RunningHosting extends TargetHosting {
 
   @Override
   public Host host(int number) throws IOException {
-    RunningHost host = new RunningHost(number, running.urls().get(number - 1));
+    RunningHost host = new RunningHost(number);
     hosts.add(host);
     return host;
   }
@@ -83,21 +79,13 @@ final class RunningHosting extends TargetHosting {
     private volatile @Nullable Task task;
     private volatile boolean stopped;
 
-    RunningHost(int number, Template url) throws IOException {
-      String name = Node.firstName(number);
-      URI sample = URI.create(url.fill(Map.of(Words.ROOM, "")));
-      InetSocketAddress own = Endpoint.addressOf(sample);
-      if (own.isUnresolved()) {
-        throw Step.CONNECT.failed("there is no host " + sample.getHost());
+    RunningHost(int number) throws IOException {
+      Endpoint own = running.endpoint(number);
+      if (own.address().isUnresolved() && !running.remote()) {
+        throw Step.CONNECT.failed("there is no host " + own.address().getHostString());
       }
-      Map<String, String> words =
-          Map.of(
-              Words.NODE, Integer.toString(number),
-              Words.NODE_ID, name,
-              Words.HOST, sample.getHost(),
-              Words.PORT, Integer.toString(own.getPort()));
-      endpoint = new Endpoint(name, network.addressOf(number, own), url, words, room -> true);
-      readiness = new Readiness(target, own, words);
+      endpoint = own.at(network.addressOf(number, own.address()));
+      readiness = new Readiness(target, own.address(), own.words());
     }
 
     @Override
@@ -112,7 +100,9 @@ final class RunningHosting extends TargetHosting {
       finishTask();
       boolean restarted = stopped;
       stopped = false;
-      if (!Waiting.until(restarted ? target.readyTimeout() : Duration.ofSeconds(2), readiness)) {
+      boolean canAsk = !running.remote() || target.ready().isPresent();
+      if (canAsk
+          && !Waiting.until(restarted ? target.readyTimeout() : Duration.ofSeconds(2), readiness)) {
         throw Step.CONNECT.failed(readiness.lastAnswer());
       }
     }

@@ -1,7 +1,11 @@
 package dev.fanoutbench.testbed.targets;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.impl.redis.RedisUrl;
+import dev.fanoutbench.testbed.fleet.Node;
 import dev.fanoutbench.testbed.fleet.RoomHosting;
+import dev.fanoutbench.testbed.load.Endpoint;
 import dev.fanoutbench.testbed.load.HttpPublishers;
 import dev.fanoutbench.testbed.load.KeyPublishers;
 import dev.fanoutbench.testbed.load.Publishers;
@@ -15,6 +19,8 @@ import dev.fanoutbench.testbed.protocol.Template;
 import dev.fanoutbench.testbed.protocol.Wire;
 import dev.fanoutbench.testbed.protocol.Words;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -26,13 +32,13 @@ import java.util.stream.Stream;
 /**
  * A server to test in place of the built-in node.
  *
- * @param folder where its commands run
+ * @param file that describes it
  * @param ready a URL that answers 2xx once a node serves; without it, the port decides
  * @param quiet for how long it may hold a message back, and still deliver it
  */
 public record Target(
     String name,
-    Path folder,
+    Path file,
     Nodes nodes,
     Optional<Template> ready,
     Duration readyTimeout,
@@ -62,10 +68,46 @@ public record Target(
     }
   }
 
-  /** They are running already. A command that was not given is empty. */
+  /**
+   * They are running already. A command that was not given is empty.
+   *
+   * @param remote whether only the shards can reach them, and the harness cannot
+   */
   public record Running(
-      List<Template> urls, List<Template> kill, List<Template> stop, List<Template> start)
-      implements Nodes {}
+      List<Template> urls,
+      List<Template> kill,
+      List<Template> stop,
+      List<Template> start,
+      boolean remote)
+      implements Nodes {
+    /** Of a node by its number, at the address that its URL has from this machine. */
+    public Endpoint endpoint(int number) {
+      Template url = urls.get(number - 1);
+      String name = Node.firstName(number);
+      URI sample = URI.create(url.fill(Map.of(Words.ROOM, "")));
+      InetSocketAddress address = Endpoint.addressOf(sample);
+      Map<String, String> words =
+          Map.of(
+              Words.NODE,
+              Integer.toString(number),
+              Words.NODE_ID,
+              name,
+              Words.HOST,
+              sample.getHost(),
+              Words.PORT,
+              Integer.toString(address.getPort()));
+      return new Endpoint(name, address, url, words, room -> true);
+    }
+  }
+
+  /** Where its commands run. */
+  public Path folder() {
+    return requireNonNull(file.getParent());
+  }
+
+  public Target with(Nodes other) {
+    return new Target(name, file, other, ready, readyTimeout, stopTimeout, quiet, wire, publishing);
+  }
 
   /** Whether the scenario's retention reaches it. */
   public boolean usesMaxlen() {
@@ -93,11 +135,10 @@ public record Target(
         : new StartedHosting(this, (Started) nodes, workspace, network, maxlen, logs);
   }
 
-  public Publishers publishers(Venue venue, Network network, int maxlen, long seed)
+  public Publishers publishers(Venue venue, String redisUrl, int maxlen, long seed)
       throws IOException, InterruptedException {
     return switch (publishing.via()) {
-      case PUBSUB, STREAM ->
-          new KeyPublishers(venue, publishing, network.redisUrlOfPublishers(), maxlen);
+      case PUBSUB, STREAM -> new KeyPublishers(venue, publishing, redisUrl, maxlen);
       case SOCKET -> new SocketPublishers(venue, publishing, seed);
       case HTTP -> new HttpPublishers(venue, publishing);
     };

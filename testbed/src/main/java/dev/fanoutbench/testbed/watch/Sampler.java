@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -31,6 +32,7 @@ public final class Sampler implements AutoCloseable {
   private final Optional<RedisView> redis;
   private final Course course;
   private final Supplier<List<String>> groupedStreams;
+  private final DoubleSupplier shardsCpuMs;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sampler");
   private final List<Sample> samples = new CopyOnWriteArrayList<>();
   private final CpuAccount generatorCpu = new CpuAccount();
@@ -46,7 +48,9 @@ public final class Sampler implements AutoCloseable {
       Deployment deployment,
       Optional<RedisView> redis,
       Course course,
-      Supplier<List<String>> groupedStreams) {
+      Supplier<List<String>> groupedStreams,
+      DoubleSupplier shardsCpuMs) {
+    this.shardsCpuMs = shardsCpuMs;
     this.hosting = hosting;
     this.deployment = deployment;
     this.redis = redis;
@@ -99,7 +103,8 @@ public final class Sampler implements AutoCloseable {
     ProcessHandle.current()
         .info()
         .totalCpuDuration()
-        .ifPresent(time -> generatorCpu.read(this, time.toNanos() / 1e6));
+        .ifPresent(
+            time -> generatorCpu.read(this, time.toNanos() / 1e6 + shardsCpuMs.getAsDouble()));
     return new Sample(
         atMs,
         generatorCpu.totalMs(),

@@ -158,7 +158,7 @@ class JobLedgerTest {
         .isEqualTo(new Fates(fates[0], fates[1], fates[2], fates[3], fates[4]));
     assertThat(checked.ledger().totals().outOfOrder()).isEqualTo(late);
     assertThat(
-            checked.ledger().history().clients().get(0).ranges().stream()
+            checked.ledger().history().clients().iterator().next().ranges().stream()
                 .mapToLong(range -> range.last() - range.first() + 1L)
                 .sum())
         .isEqualTo(LongStream.of(fates).sum() + late);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.StreamSupport;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -59,7 +60,14 @@ class LedgerPropertyTest {
     Ledger ledger =
         Ledger.check(
             new Evidence(
-                schedule, List.of("a", "b", "c"), publishes, logs, List.of(), Map.of(), 0));
+                schedule,
+                Deal.WHOLE,
+                List.of("a", "b", "c"),
+                publishes,
+                logs.stream().map(ClientLog::testimony).toList(),
+                List.of(),
+                Map.of(),
+                0));
 
     for (int client = 0; client < logs.size(); client++) {
       assertThat(ledger.clients().get(client).tally())
@@ -107,7 +115,7 @@ class LedgerPropertyTest {
   }
 
   private static long messagesIn(History history) {
-    return history.clients().stream()
+    return StreamSupport.stream(history.clients().spliterator(), false)
         .flatMap(client -> client.ranges().stream())
         .mapToLong(range -> range.last() - range.first() + 1L)
         .sum();

@@ -171,7 +171,7 @@ class PlantedFaultsTest {
   @Test
   void theHistoryTellsLiveFromReplayedDuplicatedAndLost() {
     History history = new Story(7).client("0 1 -@1.5 >@3.5 1 2 3 4 6").check().history();
-    assertThat(history.clients().get(0).ranges())
+    assertThat(history.clients().iterator().next().ranges())
         .extracting(History.Range::first, History.Range::last, History.Range::fate)
         .containsExactly(
             tuple(0, 1, History.Fate.LIVE),

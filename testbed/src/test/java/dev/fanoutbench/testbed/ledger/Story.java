@@ -101,6 +101,14 @@ final class Story {
             publishes.settle(
                 track, n, outcomes.getOrDefault(n, Outcome.ACKNOWLEDGED), at(n + 0.001)));
     return Ledger.check(
-        new Evidence(schedule, List.of("room"), publishes, clients, incidents, streams, 0));
+        new Evidence(
+            schedule,
+            Deal.WHOLE,
+            List.of("room"),
+            publishes,
+            clients.stream().map(ClientLog::testimony).toList(),
+            incidents,
+            streams,
+            0));
   }
 }

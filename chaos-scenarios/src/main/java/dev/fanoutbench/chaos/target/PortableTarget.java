@@ -1,0 +1,108 @@
+package dev.fanoutbench.chaos.target;
+
+import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.file.Item;
+import dev.fanoutbench.chaos.file.YamlFile;
+import dev.fanoutbench.testbed.protocol.Template;
+import dev.fanoutbench.testbed.targets.Target;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A target file, as it travels to shards on other machines. Its variables need not be set here.
+ *
+ * @param files the texts that a shard needs, by their paths from the target file's folder
+ * @param variables those that a shard must be given
+ */
+public record PortableTarget(
+    Target target, SortedMap<String, String> files, SortedSet<String> variables) {
+  public static final String FILE_NAME = "target.yaml";
+
+  /** Fits into a host name, a port, a path and a header. */
+  private static final String STAND_IN = "1";
+
+  private static final Pattern SECRET_HEADER =
+      Pattern.compile("(?i)(proxy-)?authorization|cookie|.*(token|secret|api-?key)");
+
+  public static PortableTarget open(Path path, Map<String, String> environment) throws IOException {
+    Item root = YamlFile.open(path, "target");
+    SortedSet<String> variables = new TreeSet<>();
+    Target target;
+    try {
+      target =
+          TargetFile.read(
+              path,
+              root,
+              name -> {
+                variables.add(name);
+                return environment.getOrDefault(name, STAND_IN);
+              });
+    } catch (BadInput e) {
+      throw environment.keySet().containsAll(variables)
+          ? e
+          : new IllegalArgumentException(
+              e.getMessage() + " (a variable that starts a URL must be set here too)", e);
+    }
+    if (!(target.nodes() instanceof Target.Running running)) {
+      throw root.error(
+          "pods can only test servers that are running: give their urls in place of a command");
+    }
+    refuseLiteralSecrets(root);
+    return new PortableTarget(
+        target.with(
+            new Target.Running(
+                running.urls(), running.kill(), running.stop(), running.start(), true)),
+        files(target, root),
+        variables);
+  }
+
+  private static void refuseLiteralSecrets(Item root) {
+    Stream.of(
+            root.find("headers"),
+            root.find("auth"),
+            root.find("publish").flatMap(publish -> publish.find("headers")))
+        .flatMap(Optional::stream)
+        .flatMap(mapping -> mapping.entries().stream())
+        .filter(
+            entry ->
+                SECRET_HEADER.matcher(entry.key().text()).matches()
+                    && Template.variablesIn(Templates.text(entry.value())).isEmpty())
+        .findFirst()
+        .ifPresent(
+            entry -> {
+              throw entry
+                  .key()
+                  .error(
+                      "the manifest would show this secret; write a variable such as ${TOKEN} in its place");
+            });
+  }
+
+  private static SortedMap<String, String> files(Target target, Item root) throws IOException {
+    SortedMap<String, String> files =
+        new TreeMap<>(Map.of(FILE_NAME, YamlFile.text(target.file())));
+    Optional<Item> authority = root.find("ca");
+    if (authority.isPresent()) {
+      Path relative = Path.of(authority.get().text()).normalize();
+      if (relative.isAbsolute() || relative.toString().startsWith("..")) {
+        throw authority.get().error("for pods, ca must be a path within the target file's folder");
+      }
+      String text = YamlFile.text(target.folder().resolve(relative));
+      if (text.contains("PRIVATE KEY")) {
+        throw authority
+            .get()
+            .error(
+                "the manifest would show the private key in this file; keep the certificates alone");
+      }
+      files.put(relative.toString(), text);
+    }
+    return files;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.experiments.Comparison;
+import dev.fanoutbench.experiments.kubernetes.PodRun;
+import dev.fanoutbench.testbed.process.Cores;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code fanout-bench collect}. */
+@Command(
+    name = "collect",
+    description = "Waits for the pods of a Job, plays the faults, merges and reports.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "%nIt takes the arguments that kubernetes was given. Example:",
+      "  fanout-bench collect steady --target chat.yaml --clients 100000 \\",
+      "    --shards 10 --shard-redis redis://127.0.0.1:6379"
+    })
+final class CollectCommand implements Callable<Integer> {
+  @Mixin final PodFlags pods = new PodFlags();
+  @Mixin final MeetingFlags redis = new MeetingFlags();
+  @Mixin final OutFlag out = new OutFlag();
+  @Mixin final Help help = new Help();
+
+  @Spec
+  @SuppressWarnings("NullAway.Init") // picocli fills it in.
+  private CommandSpec command;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    PodRun run = pods.read();
+    Path folder = out.folderFor(run.scenario().name());
+    return LabFlags.conduct(
+        Cores.unpinned(),
+        redis.redisUrl(run.target().target()),
+        0,
+        run.sharding(redis.meetingUrl()),
+        Invocation.of(command),
+        lab -> new Comparison(lab).run(run.scenario(), folder));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.fanoutbench.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.ScenarioFile;
+import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.chaos.target.PortableTarget;
+import dev.fanoutbench.experiments.kubernetes.PodRun;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code kubernetes} and {@code collect} must both be told, and alike. */
+final class PodFlags {
+  @Parameters(paramLabel = "SCENARIO", description = "A built-in scenario or a file.")
+  private String scenario = "";
+
+  @Option(
+      names = "--shards",
+      required = true,
+      order = 0,
+      paramLabel = "N",
+      description = "Pods, which share the clients and publishers.")
+  private int shards;
+
+  @Option(
+      names = "--name",
+      order = 13,
+      paramLabel = "NAME",
+      description = "Of the Job. Default: fanout-<scenario>.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--wait",
+      order = 14,
+      paramLabel = "TIME",
+      description = "How long pods and collect wait for each other. Default: 10m.")
+  private Duration patience = Duration.ofMinutes(10);
+
+  @Mixin final ScenarioFlags flags = new ScenarioFlags();
+
+  PodRun read() throws IOException {
+    if (flags.targetFiles().size() != 1 || flags.typed().containsKey(TopSection.STRATEGY)) {
+      throw new IllegalArgumentException(
+          "pods test one server that is running: give --target FILE, and no --strategy");
+    }
+    PortableTarget target = PortableTarget.open(flags.targetFiles().get(0), System.getenv());
+    Scenario played = ScenarioFile.open(scenario, flags.typed()).on(List.of(target.target()));
+    return new PodRun(
+        played, target, shards, requireNonNullElse(name, PodRun.nameFor(played)), patience);
+  }
+}

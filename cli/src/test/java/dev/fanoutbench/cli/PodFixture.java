@@ -1,0 +1,47 @@
+package dev.fanoutbench.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.reports.files.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.io.TempDir;
+import org.yaml.snakeyaml.Yaml;
+
+/** A target file with a secret, and the manifest that is printed for it. */
+abstract class PodFixture {
+  @TempDir Path folder;
+
+  /** The ConfigMap and the Job. */
+  List<JsonNode> manifest(String arguments) throws Exception {
+    return StreamSupport.stream(new Yaml().loadAll(manifestText(arguments)).spliterator(), false)
+        .<JsonNode>map(Json.MAPPER::valueToTree)
+        .toList();
+  }
+
+  String manifestText(String arguments) throws Exception {
+    try (Program program =
+        new Program(
+            folder,
+            "export TOKEN=s3cret-token",
+            ("kubernetes " + arguments + " --image fanout-bench:1").split(" ", -1))) {
+      program.assertExit(0);
+      return program.out();
+    }
+  }
+
+  void writeTarget(int port, String more) throws IOException {
+    Files.writeString(
+        folder.resolve("chat.yaml"),
+        """
+        urls: ["ws://127.0.0.1:%d/rooms/{room}"]
+        protocol: fanout-bench
+        headers: {Authorization: "Bearer ${TOKEN}"}
+        quiet: 500ms
+        """
+                .formatted(port)
+            + more);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.fanoutbench.experiments.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.run.Sharding;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.target.PortableTarget;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.testbed.shard.Troupe;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * One run whose shards are pods, as both the manifest and whoever collects the run know it.
+ *
+ * @param name of the Job, and of the run's keys in Redis
+ * @param patience how long the pods and the collector wait for each other
+ */
+public record PodRun(
+    Scenario scenario, PortableTarget target, int shards, String name, Duration patience) {
+  /** Leaves room for a pod's index within the 63 characters of a host name. */
+  private static final int MAX_NAME_CHARS = 52;
+
+  private static final Duration MAX_PATIENCE = Duration.ofHours(1);
+
+  public PodRun {
+    Troupe.checkCount(shards);
+    checkName("--name", name);
+    if (patience.toSeconds() < 1 || patience.compareTo(MAX_PATIENCE) > 0) {
+      throw new IllegalArgumentException("--wait takes 1s to " + Units.format(MAX_PATIENCE));
+    }
+    if (scenario.variants().size() * scenario.repeat() > 1) {
+      throw new BadInput(
+          scenario.place(),
+          "a Job plays one run, and this makes "
+              + scenario.variants().size() * scenario.repeat()
+              + "; give each setting one value, and no repeat");
+    }
+    LoadSection.checkShare(scenario.variants().get(0).values(), shards);
+  }
+
+  public static String nameFor(Scenario scenario) {
+    String slug = ResultFolder.slug("fanout-" + scenario.name());
+    return ResultFolder.slug(slug.substring(0, Math.min(slug.length(), MAX_NAME_CHARS)));
+  }
+
+  static void checkName(String flag, String name) {
+    if (name.length() > MAX_NAME_CHARS || !name.matches("[a-z0-9]([a-z0-9-]*[a-z0-9])?")) {
+      throw new IllegalArgumentException(
+          flag + " takes up to " + MAX_NAME_CHARS + " small letters, digits and inner hyphens");
+    }
+  }
+
+  public Variant variant() {
+    return scenario.variants().get(0);
+  }
+
+  public boolean publishesToRedis() {
+    return target.target().publishing().usesRedis();
+  }
+
+  public Sharding sharding(String meetingUrl) {
+    return new Sharding.Remote(new Troupe(meetingUrl, name, shards, plan(), patience));
+  }
+
+  /** Differs if the scenario, a flag or the target file does. */
+  String plan() {
+    return UUID.nameUUIDFromBytes(
+            Json.MAPPER
+                .valueToTree(List.of(scenario.json(), target.files()))
+                .toString()
+                .getBytes(UTF_8))
+        .toString();
+  }
+}

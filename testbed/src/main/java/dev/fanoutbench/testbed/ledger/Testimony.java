@@ -1,0 +1,51 @@
+package dev.fanoutbench.testbed.ledger;
+
+import java.util.List;
+
+/**
+ * All that one client saw, once the run is over. Each connection and each gap opens an
+ * <i>epoch</i>, which places them exactly among the messages.
+ *
+ * @param arrivals for each publisher, in the order in which they came
+ */
+public record Testimony(
+    int client,
+    int room,
+    List<Connection> connections,
+    List<Gap> gaps,
+    List<Epoch> epochs,
+    List<List<Span>> arrivals,
+    List<Delay> delays,
+    long unexpected) {
+  static final long NEVER = Long.MAX_VALUE;
+
+  /** From {@code subscribed} to the disconnect, or to {@link #NEVER}. */
+  public record Connection(String node, long fromNanos, long toNanos, boolean resumed) {}
+
+  /** A notice that messages may be missing. */
+  public record Gap(long atNanos, String reason) {}
+
+  /** The index of the connection, and the number of gaps so far. */
+  public record Epoch(int connection, int gaps) {}
+
+  /** The messages {@code first} up to {@code end}, exclusive, which came during one epoch. */
+  public record Span(int first, int end, int epoch) {}
+
+  /**
+   * A time for which the client was held up.
+   *
+   * @param wellUntilNanos the last arrival before it; in a quiet room, its cause can lie that far
+   *     back
+   * @param toNanos never, for a client that heard nothing more though more was due
+   */
+  public record Delay(long wellUntilNanos, long toNanos, long longestSilenceNanos) {}
+
+  Epoch epochOf(Span span) {
+    return epochs.get(span.epoch);
+  }
+
+  /** The epoch in which the run ended. */
+  Epoch lastEpoch() {
+    return epochs.get(epochs.size() - 1);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.fanoutbench.testbed.shard;
+
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.Deal;
+import dev.fanoutbench.testbed.ledger.PublishLog;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.Testimony;
+import dev.fanoutbench.testbed.load.Load;
+import dev.fanoutbench.testbed.load.Pace;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Puts the parts of all shards together, into the logs that one process would have written. */
+final class Merge {
+  private record Remark(String text, boolean spoils) {}
+
+  private final Deal deal;
+  private final int clients;
+  private final List<Part> parts = new ArrayList<>();
+  private final PublishLog publishes;
+  private final LatencyLog latencies;
+  private final Map<Remark, List<Integer>> remarks = new LinkedHashMap<>();
+  private Pace pace = Pace.idle();
+
+  Merge(Schedule schedule, Deal deal, int clients, Instant start) {
+    this.deal = deal;
+    this.clients = clients;
+    this.publishes = new PublishLog(schedule);
+    this.latencies = new LatencyLog(start);
+  }
+
+  /** That of the next shard. */
+  void add(Part part) throws IOException {
+    Part.Summary summary = part.summary();
+    summary.publishes().forEach(publishes::adopt);
+    summary.latencies().forEach(each -> latencies.add(each.second(), each.phase(), each.nanos()));
+    pace = pace.and(summary.pace());
+    for (String text : summary.remarks()) {
+      remarks
+          .computeIfAbsent(new Remark(text, !summary.valid()), key -> new ArrayList<>())
+          .add(parts.size());
+    }
+    parts.add(part);
+  }
+
+  /** Shards that say the same share a remark. */
+  void remarkOn(Remarks run) {
+    remarks.forEach(
+        (remark, shards) -> {
+          Consumer<String> say = remark.spoils ? run::spoil : run::warn;
+          say.accept(Troupe.named(shards) + ": " + remark.text);
+        });
+  }
+
+  Load.Logs logs() {
+    return new Load.Logs(publishes, this::clients, latencies, pace);
+  }
+
+  /** By their numbers. They stay packed, and each is unpacked when its turn comes. */
+  private Iterator<Testimony> clients() {
+    List<Iterator<Testimony>> byShard = parts.stream().map(Part::clients).toList();
+    return IntStream.range(0, clients)
+        .mapToObj(
+            number -> {
+              Testimony client = byShard.get(deal.shardOfClient(number)).next();
+              if (client.client() != number) {
+                throw new IllegalStateException(
+                    "shard " + deal.shardOfClient(number) + " lacks client " + number);
+              }
+              return client;
+            })
+        .iterator();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.fanoutbench.testbed.shard;
+
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.reports.page.Words;
+import java.time.Duration;
+import java.util.Collection;
+
+/**
+ * What the shards of one run and their conductor must have in common to find each other.
+ *
+ * @param redisUrl where they meet; it may hold a password
+ * @param plan tells apart shards that were started for different runs
+ * @param patience how long each waits for the other to arrive
+ */
+public record Troupe(String redisUrl, String name, int count, String plan, Duration patience) {
+  private static final int MAX_SHARDS = 256;
+
+  /** Changes whenever what they say to each other does. */
+  private static final int PROTOCOL = 1;
+
+  public Troupe {
+    checkCount(count);
+  }
+
+  public static void checkCount(int count) {
+    if (count < 1 || count > MAX_SHARDS) {
+      throw new IllegalArgumentException("a run has 1 to " + MAX_SHARDS + " shards");
+    }
+  }
+
+  String identity() {
+    return PROTOCOL + "/" + count + "/" + plan;
+  }
+
+  static String taken(String what) {
+    return what
+        + " already, or was less than "
+        + Units.format(Meeting.LIFETIME)
+        + " ago; wait, or use another --name";
+  }
+
+  /** As in "shard 2" or "shards 0, 1 and 2". */
+  static String named(Collection<Integer> shards) {
+    return (shards.size() == 1 ? "shard " : "shards ")
+        + Words.listed(shards.stream().sorted().map(String::valueOf).toList(), "and");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
