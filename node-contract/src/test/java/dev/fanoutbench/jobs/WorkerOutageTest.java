@@ -82,6 +82,22 @@ class WorkerOutageTest extends QueueFixture {
     awaitAllAcknowledged();
   }
 
+  @Test
+  void anOutageUsesUpNoDeliveryOfAJobThatHasFailed() throws Exception {
+    Link link = closing(new Link("127.0.0.1", redis.server().address().port()));
+    closing(
+        worker(JobQueue.of("redis://127.0.0.1:" + link.port(), key), GROUP, this::choke)
+            .block(NEVER)
+            .start());
+    add("bad");
+    awaitDone("bad");
+
+    eventually().until(() -> link.reset() >= 0 && !problems(Problem.Kind.REDIS).isEmpty());
+    add("next");
+
+    awaitDone("bad", "next");
+  }
+
   @ParameterizedTest
   @CsvSource({"LETTUCE, orders", "JEDIS, orders", "JEDIS, app:{eu}:orders"})
   void partitionsAndDeadLettersWorkOnACluster(Driver driver, String name) throws Exception {

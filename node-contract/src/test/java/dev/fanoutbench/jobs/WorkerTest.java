@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.workers.api.Ack;
+import dev.fanoutbench.workers.api.Handler;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
 import dev.fanoutbench.workers.api.Problem;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -95,6 +97,33 @@ class WorkerTest extends QueueFixture {
     closing(worker(job -> done.add(job.data() + job.deliveries())).claimIdle(SOON).start());
     awaitDone("mine2", "new1", "theirs2");
     awaitAllAcknowledged();
+  }
+
+  @Test
+  void aSlowJobDelaysNoAcknowledgementAndWhatIsTakenFromBehindItIsLeft() throws Exception {
+    List<String> ids = add(numbers(200));
+    List<String> taken = new CopyOnWriteArrayList<>();
+    Supplier<List<String>> pendingIds =
+        () ->
+            redis.call("XPENDING", key, GROUP, "-", "+", 200).list().stream()
+                .map(row -> row.at(0).text())
+                .toList();
+    Handler slowOnce =
+        job -> {
+          List<String> batch = pendingIds.get();
+          if (taken.isEmpty() && batch.size() > 3 && batch.get(1).equals(job.id())) {
+            taken.add(batch.get(3));
+            redis.call("XCLAIM", key, GROUP, "other", 0, batch.get(3));
+            eventually().until(() -> pendingIds.get().get(0).equals(job.id()));
+          }
+          done.add(job.id());
+        };
+
+    closing(worker(slowOnce).fromStart().start());
+
+    eventually().until(() -> done.contains(ids.get(199)));
+    assertThat(taken).hasSize(1);
+    assertThat(done).isEqualTo(ids.stream().filter(id -> !taken.contains(id)).toList());
   }
 
   @Test

@@ -3,9 +3,11 @@ package dev.fanoutbench.workers.consume;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.workers.stream.Entry;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 
 /** Gives entries to the handler, and settles each by the outcome. Belongs to the lane's thread. */
 final class Attempts {
@@ -14,8 +16,10 @@ final class Attempts {
   private final Desk desk;
   private final BatchSize size;
 
-  /** Done, and not yet acknowledged. They outlast an outage. */
-  private final List<String> done = new ArrayList<>();
+  private final Receipts done = new Receipts();
+
+  /** The last entry that was tried in its turn. */
+  private String tried = "0";
 
   /** What came of a redelivery. */
   record Outcome(String id, boolean settled) {}
@@ -28,7 +32,7 @@ final class Attempts {
   }
 
   List<Entry> read(Duration block) {
-    return membership.read(done, size.next(), block);
+    return done.sendAndRead(membership, size.next(), block);
   }
 
   /** Returns false if an ordered stream must wait for a job that failed. */
@@ -38,13 +42,16 @@ final class Attempts {
     }
     long startNanos = System.nanoTime();
     long acknowledgedNanos = startNanos;
-    for (Entry entry : batch) {
+    Queue<Entry> rest = new ArrayDeque<>(batch);
+    for (Entry entry; (entry = rest.poll()) != null; ) {
+      tried = entry.id();
       if (!attempt(entry, 1) && terms.ordered()) {
         return false;
       }
       if (size.isOverdue(System.nanoTime() - acknowledgedNanos)) {
         acknowledge();
         acknowledgedNanos = System.nanoTime();
+        hold(rest);
       }
     }
     size.took(batch.size(), System.nanoTime() - startNanos);
@@ -67,9 +74,36 @@ final class Attempts {
     return outcome;
   }
 
+  /**
+   * Tries the next own pending entry that has not had its turn. One that has failed waits for
+   * claim-idle, unless the stream is ordered.
+   */
+  Optional<Outcome> redeliverNext() {
+    Optional<Outcome> outcome = redeliver(tried, "+");
+    outcome.ifPresent(next -> tried = next.id());
+    return outcome;
+  }
+
+  /** Every own pending entry is to have a turn. */
+  void startOver() {
+    tried = "0";
+  }
+
   void acknowledge() {
-    membership.acknowledge(done);
-    done.clear();
+    done.send(membership);
+  }
+
+  /** For another thread, with its own connection. */
+  void acknowledgeOverdue(Membership side) {
+    done.sendIfOverdue(side, size::isOverdue);
+  }
+
+  /** Keeps entries that wait behind a slow job from being claimed, and drops those that were. */
+  private void hold(Queue<Entry> waiting) {
+    if (!waiting.isEmpty() && !terms.acksBefore() && !terms.ordered()) {
+      Set<String> kept = Set.copyOf(membership.renew(waiting.stream().map(Entry::id).toList()));
+      waiting.removeIf(entry -> !kept.contains(entry.id()));
+    }
   }
 
   private boolean settle(Membership.Redelivery again) {

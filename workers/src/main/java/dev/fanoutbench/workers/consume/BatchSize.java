@@ -7,7 +7,7 @@ import java.time.Duration;
  * otherwise sit on jobs until they are claimed as idle, while other workers have nothing to do.
  */
 final class BatchSize {
-  private static final Duration MOMENT = Duration.ofMillis(100);
+  static final Duration MOMENT = Duration.ofMillis(100);
 
   private final int most;
   private final long momentNanos;

@@ -28,6 +28,18 @@ record Membership(Session session, String stream, Terms terms) {
       return {row[4] + 1, 0, read[1][2][1]}
       """;
 
+  private static final String RENEW =
+      """
+      local kept = {}
+      for i = 3, #ARGV do
+        if redis.call('XPENDING', KEYS[1], ARGV[1], ARGV[i], ARGV[i], 1, ARGV[2])[1] then
+          redis.call('XCLAIM', KEYS[1], ARGV[1], ARGV[2], 0, ARGV[i], 'JUSTID')
+          kept[#kept + 1] = ARGV[i]
+        end
+      end
+      return kept
+      """;
+
   /** A script is not rolled back, so the step that can fail comes first. */
   private static final String BURY =
       """
@@ -133,6 +145,11 @@ record Membership(Session session, String stream, Terms terms) {
             CLAIM_COUNT,
             "JUSTID");
     return new Claim(reply.at(0).text(), texts(reply.at(1)), texts(reply.at(2)));
+  }
+
+  /** Resets the idle time of those entries that are still this consumer's, and returns them. */
+  List<String> renew(List<String> ids) {
+    return texts(call("EVAL", RENEW, 1, stream, terms.group(), terms.consumer(), ids));
   }
 
   /** Returns false if another worker has dealt with the entry meanwhile. */

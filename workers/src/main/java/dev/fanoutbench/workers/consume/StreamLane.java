@@ -3,7 +3,6 @@ package dev.fanoutbench.workers.consume;
 import dev.fanoutbench.impl.redis.Channels;
 import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.impl.strategy.EntryId;
 import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.workers.stream.Entry;
@@ -20,7 +19,7 @@ public final class StreamLane implements Lane {
   private static final int CLAIMED_PER_READ = 100;
 
   private final Membership membership;
-  private final Session sideSession;
+  private final Membership sideMembership;
   private final Terms terms;
   private final Desk desk;
   private final Attempts attempts;
@@ -35,12 +34,12 @@ public final class StreamLane implements Lane {
 
   public StreamLane(Redis redis, Channels channels, String stream, Terms terms, Desk desk) {
     this.membership = new Membership(redis.session(), stream, terms);
-    this.sideSession = redis.session();
+    this.sideMembership = new Membership(redis.session(), stream, terms);
     this.channels = channels;
     this.terms = terms;
     this.desk = desk;
     this.attempts = new Attempts(membership, desk);
-    this.reclaimer = new Reclaimer(new Membership(sideSession, stream, terms), desk, this::wake);
+    this.reclaimer = new Reclaimer(sideMembership, desk, this::wake);
   }
 
   @Override
@@ -60,8 +59,9 @@ public final class StreamLane implements Lane {
   public void run() {
     // An ordered stream has no other reader to claim from, and tries a failed job again in place.
     if (!terms.ordered()) {
-      var unused = Threads.repeat(side, terms.claimInterval(), reclaimer);
+      var unused = Threads.repeat(side, terms.claimInterval(), this::reclaim);
     }
+    var unusedTimer = Threads.repeat(side, BatchSize.MOMENT, this::acknowledgeOverdue);
     while (!stopping) {
       try {
         rejoin();
@@ -80,15 +80,28 @@ public final class StreamLane implements Lane {
   @Override
   public void stop() {
     stopping = true;
-    side.shutdown();
     wake();
   }
 
   @Override
   public void close() {
     side.shutdownNow();
-    sideSession.close();
+    sideMembership.session().close();
     membership.session().close();
+  }
+
+  private void reclaim() {
+    if (!stopping) {
+      reclaimer.run();
+    }
+  }
+
+  private void acknowledgeOverdue() {
+    try {
+      attempts.acknowledgeOverdue(sideMembership);
+    } catch (RedisFailure failure) {
+      desk.redisFailed(membership.stream(), failure.reason());
+    }
   }
 
   /** A group that has vanished comes back where it stood, or at 0 in a stream that began anew. */
@@ -100,10 +113,12 @@ public final class StreamLane implements Lane {
       }
       if (membership.createGroup(position)) {
         desk.groupRecreated(membership.stream(), position);
+        attempts.startOver();
       }
     }
     if (terms.ordered()) {
       inheritAll();
+      attempts.startOver();
     }
   }
 
@@ -124,15 +139,14 @@ public final class StreamLane implements Lane {
    * must wait.
    */
   private boolean drainOwn() {
-    for (String after = "0"; !stopping; ) {
-      Optional<Attempts.Outcome> outcome = attempts.redeliver(after, "+");
+    while (!stopping) {
+      Optional<Attempts.Outcome> outcome = attempts.redeliverNext();
       if (outcome.isEmpty()) {
         break;
       }
       if (terms.ordered() && !outcome.get().settled()) {
         return false;
       }
-      after = outcome.get().id();
     }
     return true;
   }

@@ -1,0 +1,62 @@
+package dev.fanoutbench.workers.consume;
+
+import dev.fanoutbench.workers.stream.Entry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongPredicate;
+
+/**
+ * The jobs that are done and not yet acknowledged. They outlast an outage. Thread-safe, so that
+ * they need not wait for a slow job behind them.
+ */
+final class Receipts {
+  private final List<String> ids = new ArrayList<>();
+  private final Lock lock = new ReentrantLock();
+  private long oldestNanos;
+
+  void add(String id) {
+    lock.lock();
+    try {
+      oldestNanos = ids.isEmpty() ? System.nanoTime() : oldestNanos;
+      ids.add(id);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Acknowledges them in the round trip of a read. */
+  List<Entry> sendAndRead(Membership membership, int count, Duration block) {
+    lock.lock();
+    try {
+      return membership.read(ids, count, block);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void send(Membership membership) {
+    lock.lock();
+    try {
+      membership.acknowledge(ids);
+      ids.clear();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Unless another thread is at it. */
+  void sendIfOverdue(Membership membership, LongPredicate isOverdue) {
+    if (lock.tryLock()) {
+      try {
+        if (isOverdue.test(System.nanoTime() - oldestNanos)) {
+          send(membership);
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+}
