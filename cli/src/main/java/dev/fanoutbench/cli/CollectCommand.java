@@ -35,6 +35,7 @@ final class CollectCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     PodRun run = pods.read();
+    run.target().requireOwnVariables(System.getenv().keySet());
     Path folder = out.folderFor(run.scenario().name());
     return LabFlags.conduct(
         Cores.unpinned(),

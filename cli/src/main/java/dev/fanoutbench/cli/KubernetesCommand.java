@@ -66,6 +66,10 @@ final class KubernetesCommand implements Callable<Integer> {
         String.join(", ", manifest.secretKeys()),
         Invocation.of("collect", command, Set.of("--image", "--secret", "--cores")),
         manifest.run().publishesToRedis() ? "--redis" : "--shard-redis");
+    if (manifest.run().publishesToRedis()) {
+      System.err.println(
+          "If the Secret also has SHARD_REDIS_URL, the shards meet there: add --shard-redis URL.");
+    }
     return 0;
   }
 }

@@ -27,7 +27,8 @@ import picocli.CommandLine.Mixin;
       WorkerCommand.class,
       InspectCommand.class,
       ReplayCommand.class,
-      SizeCommand.class
+      SizeCommand.class,
+      CompletionCommand.class
     },
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",

@@ -97,7 +97,7 @@ class CollectTest extends PodFixture {
     Program collect = collect(RUN + " --wait 2s", "out");
 
     collect.assertExit(3);
-    assertThat(collect.out()).contains("shard 0 did not arrive within 2s");
+    assertThat(collect.out()).contains("shard 0 did not arrive at " + redis.url() + " within 2s");
     pod.assertExit(3);
   }
 

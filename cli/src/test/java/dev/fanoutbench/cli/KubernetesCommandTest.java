@@ -45,6 +45,8 @@ class KubernetesCommandTest extends PodFixture {
       rolling-deploy       |                                                            | has no "stop" command
       cut.yaml             |                                                            | no proxy stands between
       steady               | publish: {via: http, to: "http://a/", headers: {Cookie: b}} | would show this secret
+      steady               | join: '{"room":"{room}","api_key":"b"}'                     | would show this secret
+      steady               | stop: [kubectl, --token=b]                                  | would show this secret
       """)
   void whatPodsCannotPlayIsRefused(String arguments, String more, String cause) throws Exception {
     writeTarget(80, Objects.toString(more, ""));
@@ -58,6 +60,17 @@ class KubernetesCommandTest extends PodFixture {
 
       assertThat(program.err()).contains(cause).hasLineCount(1);
       assertThat(program.out()).isEmpty();
+    }
+  }
+
+  @Test
+  void collectNeedsTheVariableThatNamesTheStreams() throws Exception {
+    writeTarget(80, "publish: {via: stream, to: '${PREFIX}:{room}'}");
+
+    try (Program program = Program.start(folder, "collect steady --target chat.yaml --shards 2")) {
+      program.assertExit(2);
+
+      assertThat(program.err()).contains("PREFIX must be set here");
     }
   }
 

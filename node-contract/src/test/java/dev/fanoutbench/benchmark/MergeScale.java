@@ -24,9 +24,11 @@ import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.process.Child;
 import dev.fanoutbench.testbed.process.Proc;
 import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.protocol.Template;
 import dev.fanoutbench.testbed.protocol.Wire;
 import dev.fanoutbench.testbed.shard.Shard;
 import dev.fanoutbench.testbed.shard.Troupe;
+import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -58,6 +61,7 @@ public final class MergeScale {
   private static final int LENGTH_SECONDS = 10;
   private static final int MISSED = 3;
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
+  private static final String NOWHERE = "ws://127.0.0.1:1/{room}";
   private static final String LAUNCHER = Path.of("..", "fanout-bench").toAbsolutePath().toString();
   private static final Schedule SCHEDULE =
       Schedule.of(
@@ -73,14 +77,18 @@ public final class MergeScale {
         TestRedis redis = TestRedis.start(Map.of())) {
       Path folder = workspace.folder();
       Files.writeString(
-          folder.resolve("unused.yaml"),
-          "urls: ['ws://127.0.0.1:1/{room}']\nprotocol: fanout-bench");
+          folder.resolve("unused.yaml"), "urls: " + NOWHERE + "\nprotocol: fanout-bench");
       Child printer = start(workspace, "kubernetes", "--image", "none");
       var unused = printer.awaitExit(TIMEOUT);
       String plan = Files.readString(printer.log()).replaceFirst("(?s).*--plan=(\\S+).*", "$1");
       Child collect = start(workspace, "collect", "--shard-redis", redis.url(), "--out", "out");
 
-      playShards(new Troupe(redis.url(), "fanout-steady", SHARDS, plan, TIMEOUT));
+      try {
+        playShards(new Troupe(redis.url(), "fanout-steady", SHARDS, plan, TIMEOUT));
+      } catch (ExecutionException e) {
+        unused = collect.awaitExit(TIMEOUT);
+        throw new IOException(Files.readString(collect.log()), e);
+      }
 
       long startNanos = System.nanoTime();
       AtomicLong peakKilobytes = new AtomicLong();
@@ -119,6 +127,10 @@ public final class MergeScale {
   }
 
   private static void playShards(Troupe troupe) throws Exception {
+    var nodes =
+        new Target.Running(List.of(Template.of(NOWHERE)), List.of(), List.of(), List.of(), true);
+    Target target =
+        new Target("unused", null, nodes, Optional.empty(), null, null, null, null, null);
     ExecutorService threads = Executors.newCachedThreadPool(Threads.named("shard"));
     List<Future<?>> shards = new ArrayList<>();
     for (int index = 0; index < SHARDS; index++) {
@@ -137,19 +149,27 @@ public final class MergeScale {
           threads.submit(
               () -> {
                 try (Shard shard =
-                    new Shard(troupe, venue.hand().shard(), Optional.empty(), progress -> {})) {
-                  var unused = shard.awaitBrief();
-                  Load.Logs logs = shard.play(venue, new MadeUp(venue), Duration.ZERO);
-                  // A hundred at once would starve each other's signs of life.
-                  synchronized (MergeScale.class) {
-                    shard.handIn(logs, venue);
-                  }
+                    new Shard(troupe, venue.hand().shard(), Optional.of(target), progress -> {})) {
+                  play(shard, venue);
                 }
                 return null;
               }));
     }
     for (Future<?> shard : shards) {
       shard.get(TIMEOUT.toSeconds(), SECONDS);
+    }
+  }
+
+  private static void play(Shard shard, Venue venue) throws IOException {
+    try {
+      var unused = shard.awaitBrief();
+      Load.Logs logs = shard.play(venue, new MadeUp(venue), Duration.ZERO);
+      // A hundred at once would starve each other's signs of life.
+      synchronized (MergeScale.class) {
+        shard.handIn(logs, venue);
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      throw new IOException(shard.fail(e, cause -> cause).cause(), e);
     }
   }
 

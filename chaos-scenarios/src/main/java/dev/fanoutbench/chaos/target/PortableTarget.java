@@ -3,12 +3,16 @@ package dev.fanoutbench.chaos.target;
 import dev.fanoutbench.chaos.file.BadInput;
 import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.file.YamlFile;
+import dev.fanoutbench.testbed.load.Publishing;
 import dev.fanoutbench.testbed.protocol.Template;
+import dev.fanoutbench.testbed.protocol.Words;
 import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -29,8 +33,10 @@ public record PortableTarget(
   /** Fits into a host name, a port, a path and a header. */
   private static final String STAND_IN = "1";
 
-  private static final Pattern SECRET_HEADER =
-      Pattern.compile("(?i)(proxy-)?authorization|cookie|.*(token|secret|api-?key)");
+  /** A name that suggests a secret, with a value that holds no variable. */
+  private static final Pattern LITERAL_SECRET =
+      Pattern.compile(
+          "(?i)(authorization|cookie|token|secret|passw(or)?d|jwt|api[-_]?key)\"?\\s*[:=][^$&,]+($|[&,])");
 
   public static PortableTarget open(Path path, Map<String, String> environment) throws IOException {
     Item root = YamlFile.open(path, "target");
@@ -55,7 +61,7 @@ public record PortableTarget(
       throw root.error(
           "pods can only test servers that are running: give their urls in place of a command");
     }
-    refuseLiteralSecrets(root);
+    refuseLiteralSecrets("", root);
     return new PortableTarget(
         target.with(
             new Target.Running(
@@ -64,25 +70,44 @@ public record PortableTarget(
         variables);
   }
 
-  private static void refuseLiteralSecrets(Item root) {
+  /** Refuses to go on without the variables that matter outside the pods too. */
+  public void requireOwnVariables(Set<String> set) {
+    var running = (Target.Running) target.nodes();
+    boolean namesNodes =
+        Stream.of(running.kill(), running.stop(), running.start(), target.ready().stream().toList())
+            .flatMap(List::stream)
+            .anyMatch(word -> word.uses(Words.HOST) || word.uses(Words.PORT));
     Stream.of(
-            root.find("headers"),
-            root.find("auth"),
-            root.find("publish").flatMap(publish -> publish.find("headers")))
-        .flatMap(Optional::stream)
-        .flatMap(mapping -> mapping.entries().stream())
-        .filter(
-            entry ->
-                SECRET_HEADER.matcher(entry.key().text()).matches()
-                    && Template.variablesIn(Templates.text(entry.value())).isEmpty())
+            target.ready().stream().map(Template::text),
+            target
+                .publishing()
+                .to()
+                .filter(key -> target.publishing().via() == Publishing.Via.STREAM)
+                .stream()
+                .map(Template::text),
+            running.urls().stream()
+                .filter(url -> namesNodes)
+                .map(url -> url.text().replaceFirst("(?<![:/])[/?].*", "")))
+        .flatMap(texts -> texts.flatMap(text -> Template.variablesIn(text).stream()))
+        .filter(name -> !set.contains(name))
         .findFirst()
         .ifPresent(
-            entry -> {
-              throw entry
-                  .key()
-                  .error(
-                      "the manifest would show this secret; write a variable such as ${TOKEN} in its place");
+            name -> {
+              throw new BadInput(
+                  target.name(),
+                  "the variable " + name + " must be set here, as it is in the pods");
             });
+  }
+
+  private static void refuseLiteralSecrets(String key, Item item) {
+    if (item instanceof Item.Mapping) {
+      item.entries().forEach(entry -> refuseLiteralSecrets(entry.key().text(), entry.value()));
+    } else if (item instanceof Item.Sequence) {
+      item.items().forEach(each -> refuseLiteralSecrets(key, each));
+    } else if (LITERAL_SECRET.matcher(key + ":" + Templates.text(item)).find()) {
+      throw item.error(
+          "the manifest would show this secret; write a variable such as ${TOKEN} in its place");
+    }
   }
 
   private static SortedMap<String, String> files(Target target, Item root) throws IOException {

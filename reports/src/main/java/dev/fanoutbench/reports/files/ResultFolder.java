@@ -1,14 +1,15 @@
 package dev.fanoutbench.reports.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Survey;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -27,9 +28,9 @@ public record ResultFolder(Path path) {
   private static final String RUNS = "runs";
   private static final int MAX_SLUG_CHARS = 60;
 
-  /** The text of a file that may be too large to hold. */
+  /** That of a file which may be too large to hold. */
   public interface Content {
-    void writeTo(Writer out) throws IOException;
+    void writeTo(OutputStream out) throws IOException;
   }
 
   /** A name as part of a file's name. */
@@ -48,7 +49,8 @@ public record ResultFolder(Path path) {
   public void save(Run run, LatencyLog latencies, History history) throws IOException {
     HdrFiles.write(folderOf(run), latencies);
     try (var out = new QuickGzip(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
-      Json.MAPPER.writeValue(out, history);
+      Json.MAPPER.writeValue(
+          out, new History(history.format(), () -> new Prefetch<>(history.clients().iterator())));
     }
   }
 
@@ -66,25 +68,26 @@ public record ResultFolder(Path path) {
   }
 
   void writeJson(String name, Object value) throws IOException {
-    write(
-        name,
-        out -> {
-          Json.MAPPER
-              .writerWithDefaultPrettyPrinter()
-              .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-              .writeValue(out, value);
-          out.write('\n');
-        });
+    var unused =
+        replace(
+            name,
+            out -> {
+              Json.MAPPER
+                  .writerWithDefaultPrettyPrinter()
+                  .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                  .writeValue(out, value);
+              out.write('\n');
+            });
   }
 
   public Path write(String name, String text) throws IOException {
-    return write(name, out -> out.write(text));
+    return replace(name, out -> out.write(text.getBytes(UTF_8)));
   }
 
   /** Replaces a file in one step, so that an interrupt never leaves half of it. */
-  public Path write(String name, Content content) throws IOException {
+  public Path replace(String name, Content content) throws IOException {
     Path partial = path.resolve("." + name + "." + UUID.randomUUID());
-    try (Writer out = Files.newBufferedWriter(partial)) {
+    try (OutputStream out = Files.newOutputStream(partial)) {
       content.writeTo(out);
     }
     return Files.move(partial, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -129,8 +132,7 @@ public record ResultFolder(Path path) {
   /** One client at a time, in the same order at each reading. */
   public void readHistory(Run run, Consumer<History.Client> action) throws IOException {
     try (var in =
-        new GZIPInputStream(
-            new BufferedInputStream(Files.newInputStream(folderOf(run).resolve(HISTORY))))) {
+        new GZIPInputStream(Files.newInputStream(folderOf(run).resolve(HISTORY)), 64 << 10)) {
       Json.readEach(in, "clients", History.Client.class, action);
     }
   }

@@ -1,14 +1,21 @@
 package dev.fanoutbench.reports.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Tally;
+import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
@@ -19,8 +26,11 @@ final class ClientsCsv {
 
   private ClientsCsv() {}
 
-  static void write(Result result, Writer out) throws IOException {
-    CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180);
+  static void write(Result result, OutputStream out) throws IOException {
+    CSVPrinter csv =
+        new CSVPrinter(new BufferedWriter(new OutputStreamWriter(out, UTF_8)), CSVFormat.RFC4180);
+    // Most clients fare like some other.
+    Map<Tally, JsonNode> cells = new HashMap<>();
     List<Object> header = new ArrayList<>(List.of("run", "repeat", "client", "room"));
     Json.MAPPER.valueToTree(Tally.ZERO).fieldNames().forEachRemaining(header::add);
     csv.printRecord(header);
@@ -29,10 +39,13 @@ final class ClientsCsv {
         List<Object> row =
             new ArrayList<>(
                 List.of(text(run.name()), run.repeat(), client.client(), text(client.room())));
-        Json.MAPPER.valueToTree(client.tally()).forEach(row::add);
+        cells
+            .computeIfAbsent(client.tally(), Json.MAPPER::valueToTree)
+            .forEach(cell -> row.add(cell.asLong()));
         csv.printRecord(row);
       }
     }
+    csv.flush();
   }
 
   /** A spreadsheet would run a cell that starts like a formula. */

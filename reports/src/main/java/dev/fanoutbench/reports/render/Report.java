@@ -55,7 +55,7 @@ public record Report(Status status, String text) {
   /** Writes the files that are for programs, and returns the page for people. */
   private static Page renderData(Result result, ResultFolder folder) throws IOException {
     Page page = Pages.of(result, folder);
-    folder.write("clients.csv", out -> ClientsCsv.write(result, out));
+    folder.replace("clients.csv", out -> ClientsCsv.write(result, out));
     folder.write("junit.xml", JunitXml.of(result));
     return page;
   }

@@ -109,19 +109,22 @@ final class Probes {
   private boolean probeUntil(
       int kind, Predicate<Subscriber> done, Duration timeout, Consumer<ProbeRequest> sender)
       throws InterruptedException {
-    return Waiting.until(
-        timeout,
-        () -> {
-          if (System.nanoTime() - nextRoundNanos >= 0) {
-            nextRoundNanos = System.nanoTime() + INTERVAL_NANOS;
-            List<Integer> rooms =
-                audience.collect(
-                    client -> client.isSubscribed() && !client.hasSeen(kind),
-                    client -> client.room);
-            sender.accept(new ProbeRequest(kind, rooms.stream().distinct().toList()));
-          }
-          return audience.numbersOf(done.negate()).isEmpty();
-        });
+    boolean inTime =
+        Waiting.until(
+            timeout,
+            () -> {
+              if (System.nanoTime() - nextRoundNanos >= 0) {
+                nextRoundNanos = System.nanoTime() + INTERVAL_NANOS;
+                List<Integer> rooms =
+                    audience.collect(
+                        client -> client.isSubscribed() && !client.hasSeen(kind),
+                        client -> client.room);
+                sender.accept(new ProbeRequest(kind, rooms.stream().distinct().toList()));
+              }
+              return audience.numbersOf(done.negate()).isEmpty();
+            });
+    sender.accept(new ProbeRequest(kind, List.of()));
+    return inTime;
   }
 
   private void remark(Predicate<Subscriber> who, String what, Consumer<String> remark) {

@@ -85,7 +85,7 @@ final class Follower implements AutoCloseable {
         if (System.nanoTime() - heardNanos > limit.toNanos()) {
           giveUp.accept(
               (read == 0
-                      ? "nobody came to collect the run within "
+                      ? "nobody came to collect the run at " + meeting.place() + " within "
                       : "the conductor gave no sign of life for ")
                   + Units.format(limit));
           return;

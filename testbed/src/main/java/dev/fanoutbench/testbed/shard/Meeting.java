@@ -10,6 +10,7 @@ import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.impl.redis.jedis.JedisConnector;
 import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.testbed.SetupException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -39,6 +40,7 @@ final class Meeting implements AutoCloseable {
   private static final int CLOCK_READINGS = 8;
   private static final int ORDERS_AT_ONCE = 100;
 
+  private final String place;
   private final String orders;
   private final String standings;
   private final String claims;
@@ -54,22 +56,34 @@ final class Meeting implements AutoCloseable {
     standings = prefix + "standings";
     claims = prefix + "claims";
     parts = prefix + "parts";
-    redis = new Redis(RedisUrl.parse(troupe.redisUrl()), new JedisConnector(), () -> {});
+    RedisUrl url = RedisUrl.parse(troupe.redisUrl());
+    place = url.toString();
+    redis = new Redis(url, new JedisConnector(), () -> {});
     talk = redis.session();
     listen = redis.session();
   }
 
   /** Whether nobody else has taken this role. */
-  boolean claim(String role) {
+  boolean claim(String role) throws SetupException {
     String token = UUID.randomUUID().toString();
-    return exchange(
-            talk,
-            on(claims, "HSETNX", role, token),
-            on(claims, "HGET", role),
-            expire(claims, LIFETIME))
-        .get(1)
-        .text()
-        .equals(token);
+    try {
+      // A claim that is refused must not prolong the one in its way.
+      List<Reply> replies =
+          exchange(
+              talk,
+              on(claims, "HSETNX", role, token),
+              on(claims, "HGET", role),
+              on(claims, "EXPIRE", LIFETIME.toSeconds(), "NX"));
+      replies.forEach(Reply::check);
+      return replies.get(1).text().equals(token);
+    } catch (RedisFailure e) {
+      throw new SetupException("the shards cannot meet at " + place + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Without a password. */
+  String place() {
+    return place;
   }
 
   /** The clock of Redis less {@link System#nanoTime}, from the quickest of some round trips. */

@@ -1,5 +1,6 @@
 package dev.fanoutbench.testbed.shard;
 
+import dev.fanoutbench.reports.files.Prefetch;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.ledger.Deal;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Puts the parts of all shards together, into the logs that one process would have written. */
@@ -61,16 +63,16 @@ final class Merge {
   }
 
   Load.Logs logs() {
-    return new Load.Logs(publishes, this::clients, latencies, pace);
+    return new Load.Logs(publishes, () -> new Prefetch<>(clients()), latencies, pace);
   }
 
   /** By their numbers. They stay packed, and each is unpacked when its turn comes. */
   private Iterator<Testimony> clients() {
-    List<Iterator<Testimony>> byShard = parts.stream().map(Part::clients).toList();
+    List<Supplier<Testimony>> byShard = parts.stream().map(Part::clients).toList();
     return IntStream.range(0, clients)
         .mapToObj(
             number -> {
-              Testimony client = byShard.get(deal.shardOfClient(number)).next();
+              Testimony client = byShard.get(deal.shardOfClient(number)).get();
               if (client.client() != number) {
                 throw new IllegalStateException(
                     "shard " + deal.shardOfClient(number) + " lacks client " + number);

@@ -1,10 +1,6 @@
 package dev.fanoutbench.testbed.shard;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.reports.files.QuickGzip;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.ledger.PublishLog;
@@ -12,17 +8,20 @@ import dev.fanoutbench.testbed.ledger.Testimony;
 import dev.fanoutbench.testbed.load.Load;
 import dev.fanoutbench.testbed.load.Pace;
 import dev.fanoutbench.testbed.load.Venue;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.HdrHistogram.Histogram;
 
@@ -31,7 +30,6 @@ import org.HdrHistogram.Histogram;
  * count, since only the publishes and sightings of all shards tell what a client was owed.
  */
 final class Part {
-  private static final ObjectMapper MAPPER = mapper();
 
   /** All but the clients. Histograms are in HdrHistogram's own encoding. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -62,35 +60,53 @@ final class Part {
 
   static byte[] pack(Load.Logs logs, Venue venue) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (JsonGenerator out = MAPPER.createGenerator(new QuickGzip(packed))) {
-      MAPPER.writeValue(out, summarize(logs, venue));
+    try (var out = new DataOutputStream(new BufferedOutputStream(new QuickGzip(packed)))) {
+      writeRecord(out, Json.MAPPER.writeValueAsBytes(summarize(logs, venue)));
+      TestimonyBytes codec = new TestimonyBytes();
       for (Testimony client : logs.clients()) {
-        MAPPER.writeValue(out, client);
+        writeRecord(out, codec.write(client));
       }
     }
     return packed.toByteArray();
   }
 
   Summary summary() throws IOException {
-    try (JsonParser in = open()) {
-      return MAPPER.readValue(in, Summary.class);
+    try (DataInputStream in = open()) {
+      return Json.MAPPER.readValue(readRecord(in), Summary.class);
     }
   }
 
-  /** Unpacks them one at a time. */
-  Iterator<Testimony> clients() {
+  /** Each call of the result unpacks the next one. */
+  Supplier<Testimony> clients() {
     try {
-      JsonParser in = open();
-      in.nextToken();
-      in.skipChildren().clearCurrentToken();
-      return MAPPER.readValues(in, Testimony.class);
+      DataInputStream in = open();
+      in.skipNBytes(in.readInt());
+      return () -> nextClient(in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private JsonParser open() throws IOException {
-    return MAPPER.createParser(new GZIPInputStream(new ByteArrayInputStream(bytes), 8 << 10));
+  private DataInputStream open() throws IOException {
+    return new DataInputStream(
+        new BufferedInputStream(new GZIPInputStream(new ByteArrayInputStream(bytes), 8 << 10)));
+  }
+
+  private static Testimony nextClient(DataInputStream in) {
+    try {
+      return TestimonyBytes.read(readRecord(in));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void writeRecord(DataOutputStream out, byte[] record) throws IOException {
+    out.writeInt(record.length);
+    out.write(record);
+  }
+
+  private static byte[] readRecord(DataInputStream in) throws IOException {
+    return in.readNBytes(in.readInt());
   }
 
   private static Summary summarize(Load.Logs logs, Venue venue) {
@@ -123,17 +139,5 @@ final class Part {
 
   private static Histogram decode(byte[] encoded) {
     return Histogram.decodeFromByteBuffer(ByteBuffer.wrap(encoded), 0);
-  }
-
-  /** Without the names of fields, a client takes a third of the bytes. */
-  private static ObjectMapper mapper() {
-    ObjectMapper mapper = new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
-    Stream.concat(Stream.of(Testimony.class), Stream.of(Testimony.class.getDeclaredClasses()))
-        .forEach(
-            type ->
-                mapper
-                    .configOverride(type)
-                    .setFormat(JsonFormat.Value.forShape(JsonFormat.Shape.ARRAY)));
-    return mapper;
   }
 }

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The load of a run, as the conductor of its shards has it. No step begins before all have done the
@@ -28,6 +29,9 @@ public final class ShardedLoad implements Load {
   /** For any step, on top of what the scenario makes it take. A shard's own limits are shorter. */
   private static final Duration GRACE = Duration.ofMinutes(2);
 
+  /** At 200,000 frames a second, probes leave no backlog for the run to pay for. */
+  private static final long NANOS_PER_PROBED_CLIENT = 5000;
+
   private final Troupe troupe;
   private final Venue venue;
   private final Brief brief;
@@ -35,6 +39,7 @@ public final class ShardedLoad implements Load {
   private final Herald herald;
   private final Roll roll;
   private final AtomicBoolean conducts = new AtomicBoolean();
+  private final AtomicLong nextProbeNanos = new AtomicLong(System.nanoTime());
   private Instant start = Instant.EPOCH;
 
   /** {@code processes} are the shards by index, if they run on this machine. */
@@ -128,7 +133,7 @@ public final class ShardedLoad implements Load {
   /** Shards that were started for another run are left waiting for their own conductor. */
   private void awaitArrival() throws IOException, InterruptedException {
     try {
-      roll.await(Stage.PRESENT, troupe.patience(), "arrive");
+      roll.await(Stage.PRESENT, troupe.patience(), "arrive at " + meeting.place());
     } catch (ShardLost lost) {
       conducts.set(!roll.isEmpty() && meeting.claim("conductor"));
       throw lost;
@@ -140,7 +145,9 @@ public final class ShardedLoad implements Load {
   }
 
   private void onWanted(ProbeRequest request) {
-    if (conducts.get()) {
+    if (conducts.get() && System.nanoTime() - nextProbeNanos.get() >= 0) {
+      long probed = (long) herald.size() * request.rooms().size() / venue.rooms().size();
+      nextProbeNanos.set(System.nanoTime() + probed * NANOS_PER_PROBED_CLIENT);
       herald.post(new Order.Probe(request));
     }
   }

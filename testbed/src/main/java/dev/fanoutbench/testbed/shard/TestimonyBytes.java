@@ -1,0 +1,109 @@
+package dev.fanoutbench.testbed.shard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.testbed.ledger.Testimony;
+import dev.fanoutbench.testbed.ledger.Testimony.Connection;
+import dev.fanoutbench.testbed.ledger.Testimony.Delay;
+import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
+import dev.fanoutbench.testbed.ledger.Testimony.Gap;
+import dev.fanoutbench.testbed.ledger.Testimony.Span;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * A client's testimony as bytes. The merge reads each three times, and with JSON that was half of
+ * its work.
+ */
+final class TestimonyBytes {
+  private ByteBuffer buffer = ByteBuffer.allocate(1 << 10);
+
+  static Testimony read(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    return new Testimony(
+        in.getInt(),
+        in.getInt(),
+        list(in, () -> new Connection(text(in), in.getLong(), in.getLong(), in.getInt() == 1)),
+        list(in, () -> new Gap(in.getLong(), text(in))),
+        list(in, () -> new Epoch(in.getInt(), in.getInt())),
+        list(in, () -> list(in, () -> new Span(in.getInt(), in.getInt(), in.getInt()))),
+        list(in, () -> new Delay(in.getLong(), in.getLong(), in.getLong())),
+        in.getLong());
+  }
+
+  byte[] write(Testimony client) {
+    buffer.clear();
+    ints(client.client(), client.room());
+    each(
+        client.connections(),
+        connection -> {
+          put(connection.node());
+          longs(connection.fromNanos(), connection.toNanos());
+          ints(connection.resumed() ? 1 : 0);
+        });
+    each(
+        client.gaps(),
+        gap -> {
+          longs(gap.atNanos());
+          put(gap.reason());
+        });
+    each(client.epochs(), epoch -> ints(epoch.connection(), epoch.gaps()));
+    each(
+        client.arrivals(),
+        spans -> each(spans, span -> ints(span.first(), span.end(), span.epoch())));
+    each(
+        client.delays(),
+        delay -> longs(delay.wellUntilNanos(), delay.toNanos(), delay.longestSilenceNanos()));
+    longs(client.unexpected());
+    return Arrays.copyOf(buffer.array(), buffer.position());
+  }
+
+  private static <T> List<T> list(ByteBuffer in, Supplier<T> element) {
+    int size = in.getInt();
+    List<T> list = new ArrayList<>(size);
+    while (list.size() < size) {
+      list.add(element.get());
+    }
+    return list;
+  }
+
+  private static String text(ByteBuffer in) {
+    byte[] bytes = new byte[in.getInt()];
+    in.get(bytes);
+    return new String(bytes, UTF_8);
+  }
+
+  private <T> void each(List<T> list, Consumer<T> element) {
+    ints(list.size());
+    list.forEach(element);
+  }
+
+  private void put(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    ints(bytes.length);
+    withRoomFor(bytes.length).put(bytes);
+  }
+
+  private void ints(int... numbers) {
+    for (int number : numbers) {
+      withRoomFor(Integer.BYTES).putInt(number);
+    }
+  }
+
+  private void longs(long... numbers) {
+    for (long number : numbers) {
+      withRoomFor(Long.BYTES).putLong(number);
+    }
+  }
+
+  private ByteBuffer withRoomFor(int bytes) {
+    if (buffer.remaining() < bytes) {
+      buffer = ByteBuffer.allocate(2 * buffer.capacity() + bytes).put(buffer.flip());
+    }
+    return buffer;
+  }
+}
