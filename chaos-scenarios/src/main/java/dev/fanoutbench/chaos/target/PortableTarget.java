@@ -8,6 +8,7 @@ import dev.fanoutbench.testbed.protocol.Template;
 import dev.fanoutbench.testbed.protocol.Words;
 import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,10 @@ public record PortableTarget(
 
   public static PortableTarget open(Path path, Map<String, String> environment) throws IOException {
     Item root = YamlFile.open(path, "target");
+    if (!Files.isRegularFile(path)) {
+      throw new BadInput(
+          path.toString(), "collect reads the target too, so it must be a file, and not a pipe");
+    }
     SortedSet<String> variables = new TreeSet<>();
     Target target;
     try {
