@@ -54,7 +54,7 @@ class BenchCommandTest {
     try (Program program = Program.start(folder, ONCE + oneOfEach + " -e Latency -e Throughput")) {
       program.assertExit(0);
       assertThat(results())
-          .hasSize(9)
+          .hasSize(11)
           .allMatch(each -> each.at("/primaryMetric/score").asDouble() > 0);
       assertThat(program.out()).contains("bytes/op");
     }
