@@ -6,6 +6,7 @@ import dev.fanoutbench.chaos.expect.Expectation;
 import dev.fanoutbench.chaos.fault.FaultEntry;
 import dev.fanoutbench.chaos.file.BadInput;
 import dev.fanoutbench.chaos.file.Choices;
+import dev.fanoutbench.chaos.file.FileFormat;
 import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Spelling;
@@ -33,7 +34,8 @@ import java.util.stream.Stream;
 /** Reads a scenario, built in or from a file, and lays flags over it. */
 public final class ScenarioFile {
   private static final int MAX_FAULTS = 200;
-  private static final List<String> OTHER_KEYS = List.of("faults", "expect", "$schema");
+  private static final List<String> OTHER_KEYS =
+      List.of("faults", "expect", "$schema", FileFormat.KEY);
 
   private ScenarioFile() {}
 
@@ -71,6 +73,7 @@ public final class ScenarioFile {
   }
 
   static Scenario read(String fileName, Item root, Map<Setting<?>, String> flags) {
+    FileFormat.check(root);
     Choices choices =
         Choices.of(TopSection.NAME, YamlFile.stem(fileName), fileName)
             .and(settings(root))

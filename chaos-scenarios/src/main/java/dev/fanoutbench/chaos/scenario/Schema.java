@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.fanoutbench.chaos.expect.Metric;
 import dev.fanoutbench.chaos.fault.FaultEntry;
 import dev.fanoutbench.chaos.fault.FaultKind;
+import dev.fanoutbench.chaos.file.FileFormat;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.Section;
@@ -26,6 +27,7 @@ public final class Schema {
         .forEach(
             section -> top.put(section.name(), object(properties(section.settings()), List.of())));
     top.put("$schema", Map.of("type", "string"));
+    top.put(FileFormat.KEY, Map.of("const", FileFormat.LATEST));
     top.put(
         "faults",
         Map.of(

@@ -2,6 +2,7 @@ package dev.fanoutbench.chaos.target;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.chaos.file.FileFormat;
 import dev.fanoutbench.chaos.file.Form;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Item;
@@ -22,6 +23,7 @@ import java.util.function.UnaryOperator;
 public final class TargetFile {
   private static final List<String> KEYS =
       List.of(
+          FileFormat.KEY,
           "name",
           "command",
           "env",
@@ -58,6 +60,7 @@ public final class TargetFile {
   }
 
   static Target read(Path path, Item root, UnaryOperator<String> environment) throws IOException {
+    FileFormat.check(root);
     Fields fields = Fields.of(root, KEYS);
     Path folder = requireNonNull(path.toAbsolutePath().getParent());
     Templates templates = new Templates(environment);

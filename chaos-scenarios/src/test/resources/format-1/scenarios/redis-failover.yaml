@@ -1,0 +1,35 @@
+name: redis-failover
+question: Does a failover to a lagging replica lose writes that Redis acknowledged?
+
+strategy: [pubsub, streams, hybrid]
+nodes: 2
+warmup: 2s
+duration: 12s
+
+load:
+  clients: 80
+  rooms: 4
+  rate: 200 # messages per second, over all rooms
+  payload: 128
+
+redis:
+  topology: sentinel
+
+faults:
+  # Connected clients get the doomed writes from the old master. These do not.
+  - fault: drop-clients
+    share: 20%
+    at: 15%
+    for: 55%
+  - fault: fail-over
+    at: 20%
+    lag: 1s
+
+expect:
+  - unexpected: 0
+    publish-outage: 10s
+  - when: {strategy: [pubsub, pubsub-sharded]}
+    lost: {min: 1}
+  - when: {strategy: [streams, hybrid]}
+    publishes-lost-by-redis: {min: 1}
+    lost-redis: {min: 1}

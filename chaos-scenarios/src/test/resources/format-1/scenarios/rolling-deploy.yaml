@@ -1,0 +1,35 @@
+name: rolling-deploy
+question: What do clients lose when each node in turn is killed and restarted?
+
+strategy: [pubsub, streams-group, streams]
+nodes: 2
+warmup: 2s
+duration: 10s
+
+load:
+  clients: 80
+  rooms: 4
+  rate: 200 # messages per second, over all rooms
+  payload: 128
+
+reconnect:
+  delay: 250ms
+  jitter: 50%
+
+faults:
+  # SIGKILL. A node is back under its name and port before the next one dies.
+  - fault: kill-node
+    node: each
+    at: 15% # of the duration; or a time after warm-up, such as 1500ms
+    over: 70%
+
+expect:
+  - unexpected: 0
+    disconnects: {min: 1}
+  - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
+    lost: {min: 1}
+  - when: {strategy: [streams, hybrid], resume: true}
+    lost: 0
+    duplicated: 0
+    out-of-order: 0
+    gaps: 0

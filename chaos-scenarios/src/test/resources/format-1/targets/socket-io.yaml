@@ -1,0 +1,9 @@
+# First: npm ci
+name: socket.io-streams
+command: [node, --max-old-space-size=256, server.js, "{port}", streams, "{maxlen}"]
+subscribe: ws://127.0.0.1:{port}/socket.io/?room={room}
+ready: http://127.0.0.1:{port}/
+protocol: socket.io
+publish:
+  via: http
+  to: http://127.0.0.1:{port}/rooms/{room}
