@@ -25,6 +25,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <excludedGroups>long</excludedGroups>
     <jmh.version>1.37</jmh.version>
     <jte.version>3.2.5</jte.version>
   </properties>
@@ -251,6 +252,14 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that mostly wait, for a timeout or a whole run. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- Sources and Javadoc, for the modules that name these plugins: the libraries. -->
     <profile>
       <id>library-jars</id>

@@ -87,3 +87,19 @@ jobs:
         run: grep -q 'skipped="0"' testbed/target/surefire-reports/TEST-*.ContainerTest.xml
       - name: Play a scenario on a Redis in a container
         run: ./fanout-bench run steady --strategy streams --duration 2s --redis docker:redis:8
+
+  long:
+    name: Long tests
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq redis-server nginx-light libnginx-mod-nchan
+      - run: mvn -B -ntp verify -Plong -Dgroups=long

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,6 +49,7 @@ class BenchCommandTest {
   }
 
   @Test
+  @Tag("long")
   void everyOtherBenchmarkRuns() throws Exception {
     String oneOfEach =
         "-p strategy=streams -p payload=128 -p count=16 -p block=1ms -p aof=always -p entriesPerAck=1";

@@ -7,6 +7,7 @@ import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.testbed.process.Cores;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ class CapacityCommandTest {
   }
 
   @Test
+  @Tag("long")
   void findsARateBelowOneThatFailsAndConfirmsIt() throws Exception {
     try (Program program = Program.start(folder, SMALL + " --rate 8000 --max-p99 300ms")) {
       program.assertExit(0);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Processes that get what a manifest gives its pods, a real node, and {@code collect}. */
@@ -102,6 +103,7 @@ class CollectTest extends PodFixture {
   }
 
   @Test
+  @Tag("long")
   void aShardThatDiesElsewhereIsNamedByItsSilence() throws Exception {
     List<JsonNode> manifest = manifest(RUN);
     Program doomed = pod(manifest, 0);

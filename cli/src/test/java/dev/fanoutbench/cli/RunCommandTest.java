@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,7 @@ class RunCommandTest {
   }
 
   @Test
+  @Tag("long")
   void theDefaultRunShowsWhatADeployLoses() throws Exception {
     try (Program program = Program.start(folder, "run --clients 20 --duration 15s --out out")) {
       program.assertExit(0);

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +84,7 @@ class ShardsTest {
   }
 
   @Test
+  @Tag("long")
   void soDoesAShardThatStandsStill() throws Exception {
     try (Program program = Program.start(folder, LONG_RUN + "10m")) {
       String pid = Long.toString(awaitShardAtWork(program).pid());

@@ -10,6 +10,7 @@ import dev.fanoutbench.reports.result.Tally;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,6 +87,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void publishersThatCannotKeepUpOverHttpAreNotBlamedOnTheServer(FanoutBench bench)
       throws Exception {
     Scenario fast =

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -86,6 +87,7 @@ class StartedTargetTest extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aRefusedPublishIsNoLossAndAnUnexplainedOneSpoilsTheRun() throws Exception {
     String yaml =
         planted(PlantedServer.Framing.TEXT).replaceFirst("body: .*", "body: picky {payload}");
@@ -190,6 +192,7 @@ class StartedTargetTest extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aWrongProtocolFailsAtTheStepSubscribe() throws IOException {
     String yaml =
         planted(PlantedServer.Framing.TEXT)
