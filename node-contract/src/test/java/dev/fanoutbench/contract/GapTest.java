@@ -153,7 +153,7 @@ class GapTest extends NodeFixture {
     useOwnRedis();
     Peer peer = hasSeenOneMessage();
     redis.call("SAVE");
-    peer.send("unsaved");
+    redis.add(room, "unsaved");
     assertThat(peer.next()).isEqualTo("unsaved");
     String lostCursor = peer.cursor();
 
@@ -177,9 +177,10 @@ class GapTest extends NodeFixture {
     assertThat(peer.next()).isEqualTo("live");
   }
 
+  /** The peer does not publish it, since a fault could then cost the reply and add an error. */
   private Peer hasSeenOneMessage() throws Exception {
     Peer peer = join(start(combination));
-    peer.send("seen");
+    redis.add(room, "seen");
     assertThat(peer.next()).isEqualTo("seen");
     return peer;
   }

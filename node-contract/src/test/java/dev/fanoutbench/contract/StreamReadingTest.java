@@ -100,7 +100,7 @@ class StreamReadingTest extends NodeFixture {
   void aHalfOpenReadIsNoticedHoweverLongItMayBlock() throws Exception {
     Proxy proxy = proxyToRedis();
     Peer peer = join(start(combination.node(url(proxy)).block(Duration.ofMinutes(1))));
-    peer.send("before");
+    redis.add(room, "before");
     assertThat(peer.next()).isEqualTo("before");
 
     proxy.abandon();
