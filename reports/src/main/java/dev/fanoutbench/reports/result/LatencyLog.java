@@ -1,7 +1,9 @@
 package dev.fanoutbench.reports.result;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
-import org.HdrHistogram.PackedHistogram;
+import org.jspecify.annotations.Nullable;
 
 /** The latencies of one run in nanoseconds, by phase and by the second in which they arrived. */
 public final class LatencyLog {
@@ -27,7 +29,11 @@ public final class LatencyLog {
   }
 
   private final Instant start;
-  private final NavigableMap<Integer, Map<Phase, Histogram>> seconds = new TreeMap<>();
+
+  /**
+   * In HdrHistogram's encoding, of about two bytes for each distinct value: a long run has many.
+   */
+  private final NavigableMap<Integer, Map<Phase, byte[]>> seconds = new TreeMap<>();
 
   /** {@code start} is when the first message was due. */
   public LatencyLog(Instant start) {
@@ -47,9 +53,7 @@ public final class LatencyLog {
     if (nanos.getTotalCount() > 0) {
       seconds
           .computeIfAbsent(second, key -> new EnumMap<>(Phase.class))
-          .computeIfAbsent(
-              phase, key -> new PackedHistogram(RESOLUTION_NANOS, HIGHEST_NANOS, DIGITS))
-          .add(nanos);
+          .compute(phase, (key, known) -> with(known, nanos));
     }
   }
 
@@ -66,10 +70,25 @@ public final class LatencyLog {
     return merge(seconds.values(), phases);
   }
 
-  private static Histogram merge(Collection<Map<Phase, Histogram>> intervals, Phase... phases) {
+  private static byte[] with(byte @Nullable [] known, Histogram nanos) {
+    Histogram sum = known == null ? newHistogram() : decode(known);
+    sum.add(nanos);
+    ByteBuffer buffer = ByteBuffer.allocate(sum.getNeededByteBufferCapacity());
+    return Arrays.copyOf(buffer.array(), sum.encodeIntoByteBuffer(buffer));
+  }
+
+  private static Histogram decode(byte[] encoded) {
+    return Histogram.decodeFromByteBuffer(ByteBuffer.wrap(encoded), HIGHEST_NANOS);
+  }
+
+  private static Histogram merge(Collection<Map<Phase, byte[]>> intervals, Phase... phases) {
     Histogram merged = newHistogram();
     for (Phase phase : phases) {
-      intervals.stream().map(each -> each.get(phase)).filter(Objects::nonNull).forEach(merged::add);
+      intervals.stream()
+          .map(each -> each.get(phase))
+          .filter(Objects::nonNull)
+          .map(LatencyLog::decode)
+          .forEach(merged::add);
     }
     return merged;
   }
