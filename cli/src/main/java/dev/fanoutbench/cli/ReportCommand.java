@@ -10,7 +10,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code fanout-bench report}. */
-@Command(name = "report", description = "Renders a saved result again, and exits as its run did.")
+@Command(
+    name = "report",
+    description = "Renders a saved result again, and exits as its run did.",
+    footer = {"%nExample:", "  fanout-bench report results/monday"})
 @SuppressWarnings("NullAway.Init") // picocli fills in the required parameter.
 final class ReportCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "The folder that a command saved its result in.")
