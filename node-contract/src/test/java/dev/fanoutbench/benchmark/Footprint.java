@@ -18,16 +18,18 @@ record Footprint(long heapBytes, long threads, long redisConnections) {
 
   static Footprint of(NodeProcess node, TestRedis redis) throws IOException {
     return new Footprint(
-        liveHeapBytes(node), node.metric("jvm_threads_live_threads"), redis.connections());
+        liveHeapBytes(node.child().pid()),
+        node.metric("jvm_threads_live_threads"),
+        redis.connections());
   }
 
-  private static long liveHeapBytes(NodeProcess node) throws IOException {
+  static long liveHeapBytes(long pid) throws IOException {
     Path log = TestRedis.workspace().newFolder("jcmd").resolve("log");
     List<String> command =
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
             "-J-Xmx64m",
-            Long.toString(node.child().pid()),
+            Long.toString(pid),
             "GC.class_histogram");
     Child jcmd = TestRedis.workspace().start("jcmd", command, Map.of(), log);
     jcmd.awaitExit(Duration.ofMinutes(1));

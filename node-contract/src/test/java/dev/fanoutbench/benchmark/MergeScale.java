@@ -62,7 +62,7 @@ public final class MergeScale {
   private static final int MISSED = 3;
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
   private static final String NOWHERE = "ws://127.0.0.1:1/{room}";
-  private static final String LAUNCHER = Path.of("..", "fanout-bench").toAbsolutePath().toString();
+
   private static final Schedule SCHEDULE =
       Schedule.of(
           new Traffic(
@@ -120,7 +120,7 @@ public final class MergeScale {
         "steady --target unused.yaml --shards %s --clients %s --rooms %s --rate %s --warmup 0s --duration %ss"
             .formatted(SHARDS, CLIENTS, ROOMS, RATE, LENGTH_SECONDS);
     List<String> words =
-        Stream.of(new String[] {LAUNCHER, command}, line.split(" ", -1), more)
+        Stream.of(new String[] {Checkout.LAUNCHER, command}, line.split(" ", -1), more)
             .flatMap(Stream::of)
             .toList();
     return workspace.start(command, words, Map.of(), workspace.folder().resolve(command + ".log"));

@@ -1,0 +1,150 @@
+package dev.fanoutbench.benchmark;
+
+import dev.fanoutbench.contract.Patience;
+import dev.fanoutbench.contract.TestRedis;
+import dev.fanoutbench.testbed.Waiting;
+import dev.fanoutbench.testbed.process.Child;
+import dev.fanoutbench.testbed.process.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/**
+ * Do the harness and a node stay the same size through half an hour of random faults, and does
+ * every process end with the run? Linux only.
+ */
+public final class Soak {
+  private static final Duration INTERVAL = Duration.ofSeconds(30);
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration END_TIMEOUT = Duration.ofMinutes(3);
+  private static final int SAMPLES = 58;
+
+  /** Samples to a window. The first is left out, since classes are still being loaded. */
+  private static final int WINDOW = 10;
+
+  private static final double TOLERANCE = 1.1;
+
+  /** The harness keeps each second's latencies and each client's history: 1% of its heap. */
+  private static final long RECORD_BYTES = 10 << 20;
+
+  private Soak() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Workspace workspace = TestRedis.workspace();
+    String scenario = Checkout.ROOT.resolve("examples/soak.yaml").toString();
+    Child run =
+        workspace.start(
+            "soak",
+            List.of(Checkout.LAUNCHER, "run", scenario, "--out", "out"),
+            Map.of(),
+            workspace.folder().resolve("soak.log"));
+    ProcessHandle harness = ProcessHandle.of(run.pid()).orElseThrow();
+    Waiting.require(START_TIMEOUT, "node 1", () -> firstNode(harness).isPresent());
+    ProcessHandle node = firstNode(harness).orElseThrow();
+
+    List<Size> harnessSizes = new ArrayList<>();
+    List<Size> nodeSizes = new ArrayList<>();
+    Set<ProcessHandle> started = new HashSet<>();
+    long startNanos = System.nanoTime();
+    for (int sample = 1; sample <= SAMPLES; sample++) {
+      while (System.nanoTime() - startNanos < sample * INTERVAL.toNanos()) {
+        harness.descendants().forEach(started::add);
+        if (run.awaitExit(Duration.ofSeconds(1)).isPresent()) {
+          throw new IOException(Files.readString(run.log()));
+        }
+      }
+      harnessSizes.add(Size.of(harness));
+      nodeSizes.add(Size.of(node));
+      System.out.printf(
+          "%2d  harness: %s; node: %s%n",
+          sample, harnessSizes.get(sample - 1), nodeSizes.get(sample - 1));
+    }
+    int exit = awaitEnd(run, harness, started);
+
+    System.out.println(Files.readString(run.log()));
+    long left = started.stream().filter(ProcessHandle::isAlive).count();
+    System.out.printf("exit code %d; %d of %d processes left%n", exit, left, started.size());
+    boolean flatHarness = isFlat("harness", harnessSizes, early -> early + RECORD_BYTES);
+    boolean flatNode = isFlat("node", nodeSizes, early -> TOLERANCE * early);
+    System.exit(exit == 0 && left == 0 && flatHarness && flatNode ? 0 : 1);
+  }
+
+  private static Optional<ProcessHandle> firstNode(ProcessHandle harness) {
+    return harness
+        .children()
+        .filter(child -> commandLine(child).contains("--node-id=node-1"))
+        .findFirst();
+  }
+
+  /** The JDK's own reading ends after a page, within the class path. */
+  private static String commandLine(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc", "" + process.pid(), "cmdline"));
+    } catch (IOException ended) {
+      return "";
+    }
+  }
+
+  private static int awaitEnd(Child run, ProcessHandle harness, Set<ProcessHandle> started)
+      throws Exception {
+    Waiting.require(
+        END_TIMEOUT,
+        "the end of the run",
+        () -> {
+          harness.descendants().forEach(started::add);
+          return !run.isAlive();
+        });
+    // The reaper outlives the harness for as long as it takes to tidy up.
+    Patience.letPass(Duration.ofSeconds(2));
+    return run.awaitExit(END_TIMEOUT).orElseThrow();
+  }
+
+  private static boolean isFlat(String name, List<Size> sizes, LongToDoubleFunction heapLimit) {
+    Size early = Size.median(sizes.subList(WINDOW, 2 * WINDOW));
+    Size late = Size.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
+    System.out.printf("%s, early: %s; late: %s%n", name, early, late);
+    return late.heapBytes <= heapLimit.applyAsDouble(early.heapBytes)
+        && late.threads <= TOLERANCE * early.threads
+        && late.descriptors <= TOLERANCE * early.descriptors;
+  }
+
+  private record Size(long heapBytes, long threads, long descriptors) {
+    static Size of(ProcessHandle process) throws IOException {
+      return new Size(
+          Footprint.liveHeapBytes(process.pid()), count(process, "task"), count(process, "fd"));
+    }
+
+    static Size median(List<Size> sizes) {
+      return new Size(
+          median(sizes, Size::heapBytes),
+          median(sizes, Size::threads),
+          median(sizes, Size::descriptors));
+    }
+
+    private static long median(List<Size> sizes, ToLongFunction<Size> figure) {
+      return sizes.stream().mapToLong(figure).sorted().toArray()[sizes.size() / 2];
+    }
+
+    private static long count(ProcessHandle process, String folder) throws IOException {
+      try (Stream<Path> entries = Files.list(Path.of("/proc", "" + process.pid(), folder))) {
+        return entries.count();
+      }
+    }
+
+    @Override
+    public String toString() {
+      return "heap %.1f MB, %d threads, %d descriptors"
+          .formatted(heapBytes / (double) (1 << 20), threads, descriptors);
+    }
+  }
+}
