@@ -3,7 +3,7 @@ package dev.fanoutbench.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.reports.files.Json;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.workers.stream.Entry;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -34,7 +34,9 @@ final class EntryPrinter {
           json
               ? Json.MAPPER.writeValueAsString(new Shown(entry.id(), entry.texts()))
                   + (entries.hasNext() ? "," : "")
-              : entry.id() + " " + Words.printable(Json.MAPPER.writeValueAsString(entry.texts())));
+              : entry.id()
+                  + " "
+                  + Phrases.printable(Json.MAPPER.writeValueAsString(entry.texts())));
       out.write('\n');
     }
     out.write(json ? "]}\n" : "");

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.workers.tools.Inspection;
 import dev.fanoutbench.workers.tools.Inspector;
 import dev.fanoutbench.workers.tools.Thresholds;
@@ -107,8 +107,8 @@ final class InspectCommand implements Callable<Integer> {
                       stream,
                       count(found.length()),
                       StreamFlags.size(found.bytes()),
-                      Words.counted(found.groups().size(), "group"),
-                      Words.counted(found.deadLetters(), "dead letter")));
+                      Phrases.counted(found.groups().size(), "group"),
+                      Phrases.counted(found.deadLetters(), "dead letter")));
           found.groups().forEach(group -> lines.addAll(lines(group)));
           alarms.forEach(alarm -> lines.add("ALARM: " + alarm.message()));
           flags.print(new Output(found, alarms), lines);

@@ -8,6 +8,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code fanout-bench}. */
 @Command(
@@ -42,6 +43,13 @@ import picocli.CommandLine.Mixin;
 public final class Main {
   @Mixin final Help help = new Help();
 
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  @SuppressWarnings("unused") // picocli acts on it.
+  private boolean version;
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -53,8 +61,11 @@ public final class Main {
   }
 
   static CommandLine commandLine() {
+    CommandLine program = WorkerCommand.withChoices(Commands.of(new Main()));
+    program
+        .getCommandSpec()
+        .version("fanout-bench " + Main.class.getPackage().getImplementationVersion());
     // A bug must not look like a failed expectation.
-    return WorkerCommand.withChoices(Commands.of(new Main()))
-        .setExitCodeExceptionMapper(bug -> Status.INVALID.exitCode());
+    return program.setExitCodeExceptionMapper(bug -> Status.INVALID.exitCode());
   }
 }

@@ -1,6 +1,6 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import dev.fanoutbench.workers.tools.Bounds;
 import dev.fanoutbench.workers.tools.Change;
@@ -119,7 +119,7 @@ final class ReplayCommand implements Callable<Integer> {
           List.of("This would " + change.plan() + "."));
       throw new IllegalArgumentException("nothing was changed; add --yes to do it");
     }
-    System.err.println(Words.printable("About to " + change.plan() + "."));
+    System.err.println(Phrases.printable("About to " + change.plan() + "."));
     long entries = change.action().getAsLong();
     flags.print(
         new Output(change.plan(), entries, true), List.of("Done, for " + entries + " entries."));

@@ -8,7 +8,7 @@ import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -45,7 +45,7 @@ final class StreamFlags {
       System.out.writeBytes(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
       System.out.println();
     } else {
-      lines.forEach(line -> System.out.println(Words.printable(line)));
+      lines.forEach(line -> System.out.println(Phrases.printable(line)));
     }
   }
 
