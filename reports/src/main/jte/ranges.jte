@@ -1,5 +1,5 @@
 @import dev.fanoutbench.reports.page.Ranges
-@import static dev.fanoutbench.reports.render.Templates.percent
+@import static dev.fanoutbench.reports.render.Views.percent
 @param Ranges ranges
 <p class="note">${ranges.note()}</p>
 <div class="ranges">

@@ -1,5 +1,5 @@
 @import dev.fanoutbench.reports.page.*
-@import dev.fanoutbench.reports.render.Templates
+@import dev.fanoutbench.reports.render.Views
 @param Page page
 <!DOCTYPE html>
 <html lang="en">
@@ -9,7 +9,7 @@
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
 <title>${page.title()} · fanout-bench</title>
-<style>$unsafe{Templates.styles()}</style>
+<style>$unsafe{Views.styles()}</style>
 </head>
 <body>
 <main>
@@ -22,7 +22,7 @@
 <section class="warnings">
   <h2>Warnings</h2>
   <ul>
-    @for(String warning : Words.few(page.warnings(), Templates.MAX_WARNINGS, "result.json"))
+    @for(String warning : Phrases.few(page.warnings(), Views.MAX_WARNINGS, "result.json"))
     <li>${warning}</li>
     @endfor
   </ul>
@@ -39,7 +39,7 @@
 <section>
 <h2>${block.title()}</h2>
 @if(block instanceof Table table)
-@template.table(table = table.cut(Templates.MAX_ROWS))
+@template.table(table = table.cut(Views.MAX_ROWS))
 @elseif(block instanceof Charts charts)
 @template.charts(charts = charts)
 @elseif(block instanceof Ranges ranges)
@@ -56,6 +56,6 @@
 @endfor
 </main>
 <div id="tip" role="tooltip" hidden></div>
-<script>$unsafe{Templates.scripts()}</script>
+<script>$unsafe{Views.scripts()}</script>
 </body>
 </html>

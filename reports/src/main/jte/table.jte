@@ -1,5 +1,5 @@
 @import dev.fanoutbench.reports.page.Table
-@import dev.fanoutbench.reports.render.Templates
+@import dev.fanoutbench.reports.render.Views
 @import java.util.List
 @param Table table
 <p class="note">${table.note()}</p>
@@ -7,14 +7,14 @@
 <table>
   <thead><tr>
     @for(int i = 0; i < table.header().size(); i++)
-    <th scope="col" class="${Templates.style(table, i, "")}">${table.header().get(i)}</th>
+    <th scope="col" class="${Views.style(table, i, "")}">${table.header().get(i)}</th>
     @endfor
   </tr></thead>
   <tbody>
     @for(List<String> row : table.rows())
     <tr>
       @for(int i = 0; i < row.size(); i++)
-      <td class="${Templates.style(table, i, row.get(i))}">${row.get(i)}</td>
+      <td class="${Views.style(table, i, row.get(i))}">${row.get(i)}</td>
       @endfor
     </tr>
     @endfor

@@ -20,7 +20,7 @@ final class Lane {
   private final Loop loop;
   private final Metrics metrics;
   private final Flusher flusher;
-  private final Outbox outbox;
+  private final LaneQueue queue;
   private final @Nullable Archive archive;
 
   private final Set<Client> waiting = new LinkedHashSet<>();
@@ -34,19 +34,19 @@ final class Lane {
     this.loop = loop;
     this.metrics = shared.metrics();
     this.flusher = shared.flusher(loop);
-    this.outbox = new Outbox(shared.backlog());
+    this.queue = new LaneQueue(shared.backlog());
     this.archive = archive;
     this.tail = new Tail(start);
     this.live = live;
   }
 
   void offer(List<Frame> frames) {
-    outbox.add(frames);
+    queue.add(frames);
     flusher.request(this);
   }
 
   CompletableFuture<Void> sent() {
-    return outbox.sent();
+    return queue.sent();
   }
 
   /** Takes effect after the frames offered so far, which waiting clients therefore do not get. */
@@ -85,7 +85,7 @@ final class Lane {
   }
 
   void flush() {
-    List<Frame> frames = outbox.takeBatch();
+    List<Frame> frames = queue.takeBatch();
     try {
       broadcast(frames);
       tail.append(frames, !catchingUp.isEmpty());
@@ -93,7 +93,7 @@ final class Lane {
         List.copyOf(catchingUp.values()).forEach(CatchUp::laneMoved);
       }
     } finally {
-      if (outbox.markSent(frames)) {
+      if (queue.markSent(frames)) {
         flusher.request(this);
       }
     }
@@ -101,7 +101,7 @@ final class Lane {
 
   /** A change that finds nothing to wait for must not overtake one that is about to be made. */
   private synchronized void changeInTurn(Runnable change) {
-    changed = changed.runAfterBoth(outbox.sent(), () -> loop.execute(change));
+    changed = changed.runAfterBoth(queue.sent(), () -> loop.execute(change));
   }
 
   private void broadcast(List<Frame> frames) {

@@ -9,10 +9,10 @@ import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.Charts;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.page.Ranges;
 import dev.fanoutbench.reports.page.Table;
 import dev.fanoutbench.reports.page.Table.Column;
-import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.Score;
 import dev.fanoutbench.reports.result.Scores;
 import dev.fanoutbench.reports.result.Status;
@@ -70,9 +70,9 @@ public final class BenchPage {
     return new Page(
         "bench",
         "What does one step cost, with nothing else in its way?",
-        Words.counted(scores.all().size(), "score")
+        Phrases.counted(scores.all().size(), "score")
             + " of "
-            + Words.counted(parts.size(), "benchmark"),
+            + Phrases.counted(parts.size(), "benchmark"),
         Status.MET,
         List.of(),
         verdict,

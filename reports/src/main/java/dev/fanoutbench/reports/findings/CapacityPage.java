@@ -12,8 +12,8 @@ import dev.fanoutbench.reports.page.Charts.Chart;
 import dev.fanoutbench.reports.page.Charts.Scale;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.page.Table;
-import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.Capacity;
 import dev.fanoutbench.reports.result.Result;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ record CapacityPage(List<Capacity> capacities) {
   /** Smaller differences are within the step of the search. */
   private static final double CLEAR_LEAD = 1.15;
 
-  Page page(Result result, List<Variant> variants) {
+  Page page(Result result, List<VariantRuns> variants) {
     Charts charts =
         new Charts(
             "Latency as the rate rises",
@@ -79,7 +79,7 @@ record CapacityPage(List<Capacity> capacities) {
     if (!bounded.isEmpty()) {
       sentences.add(
           "The generator or its cores ran out first for "
-              + Words.listed(bounded, "and")
+              + Phrases.listed(bounded, "and")
               + ": that is a lower bound, and is not ranked. Give it cores of its own with --pin.");
     }
     return sentences;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.Status;
 import dev.fanoutbench.reports.result.Tally;
 import dev.fanoutbench.reports.stats.Ratio;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param rivals valid, with every expectation held, and the quickest first
  */
-record Choice(List<Variant> rivals) {
+record Choice(List<VariantRuns> rivals) {
   private static final int MAX_CHOICES = 4;
 
   /** Settings that describe the world, which nobody picks. */
@@ -31,8 +31,8 @@ record Choice(List<Variant> rivals) {
           "fault\\d+\\..*|clients|rooms|topics|rate|payload|publishers|arrivals|burst|skew|round-trip|warmup|duration");
 
   /** A paragraph or two for each circumstance that leaves a choice. */
-  static List<String> paragraphs(List<Variant> variants) {
-    List<Variant> valid =
+  static List<String> paragraphs(List<VariantRuns> variants) {
+    List<VariantRuns> valid =
         variants.stream().filter(each -> each.status() != Status.INVALID).toList();
     if (!valid.isEmpty() && valid.stream().allMatch(each -> each.status() == Status.FAILED)) {
       return List.of(
@@ -40,7 +40,7 @@ record Choice(List<Variant> rivals) {
               ? "No variant meets the expectations."
               : "No variant with a valid measurement meets the expectations.");
     }
-    Map<String, List<Variant>> byCircumstance =
+    Map<String, List<VariantRuns>> byCircumstance =
         valid.stream()
             .collect(groupingBy(Choice::circumstance, LinkedHashMap::new, Collectors.toList()));
     List<String> paragraphs = new ArrayList<>();
@@ -65,8 +65,8 @@ record Choice(List<Variant> rivals) {
     return paragraphs;
   }
 
-  private static List<String> among(List<Variant> group) {
-    List<Variant> rivals =
+  private static List<String> among(List<VariantRuns> group) {
+    List<VariantRuns> rivals =
         group.stream()
             .filter(each -> each.status() == Status.MET && Cost.LATENCY.isKnownOf(each))
             .sorted(comparingDouble(Cost.LATENCY::typical))
@@ -81,10 +81,10 @@ record Choice(List<Variant> rivals) {
   }
 
   private List<String> advice() {
-    List<Variant> safe = rivals.stream().filter(each -> each.totals().lost() == 0).toList();
-    List<Variant> lossy = rivals.stream().filter(each -> each.totals().lost() > 0).toList();
+    List<VariantRuns> safe = rivals.stream().filter(each -> each.totals().lost() == 0).toList();
+    List<VariantRuns> lossy = rivals.stream().filter(each -> each.totals().lost() > 0).toList();
     if (safe.isEmpty()) {
-      Variant least = Collections.min(lossy, comparingDouble(Variant::lostShare));
+      VariantRuns least = Collections.min(lossy, comparingDouble(VariantRuns::lostShare));
       return List.of(
           "If loss is not acceptable, none of these will do; "
               + least.name()
@@ -99,8 +99,8 @@ record Choice(List<Variant> rivals) {
               + onSpeed()
               + ".");
     }
-    List<Variant> clean = safe.stream().filter(Choice::isClean).toList();
-    List<Variant> best = clean.isEmpty() ? safe : clean;
+    List<VariantRuns> clean = safe.stream().filter(Choice::isClean).toList();
+    List<VariantRuns> best = clean.isEmpty() ? safe : clean;
     return List.of(
         cost(best.get(0), lossy.get(0)),
         "If loss in this scenario is not acceptable, pick %s%s. If it is, %s."
@@ -110,7 +110,7 @@ record Choice(List<Variant> rivals) {
                 ifLossIsAcceptable(best.get(0), lossy.get(0))));
   }
 
-  private String ifLossIsAcceptable(Variant safe, Variant lossy) {
+  private String ifLossIsAcceptable(VariantRuns safe, VariantRuns lossy) {
     if (Cost.LATENCY.isClearlyHigher(safe, lossy, others())) {
       return "pick " + lossy.name() + ", which is quicker";
     }
@@ -122,7 +122,7 @@ record Choice(List<Variant> rivals) {
       return "pick "
           + lossy.name()
           + " only to save "
-          + Words.listed(saved.stream().map(Cost::noun).toList(), "and")
+          + Phrases.listed(saved.stream().map(Cost::noun).toList(), "and")
           + ": it is not measurably quicker";
     }
     if (isRepeated()) {
@@ -136,7 +136,7 @@ record Choice(List<Variant> rivals) {
   }
 
   private String onSpeed() {
-    List<Variant> quickest = quickest(rivals);
+    List<VariantRuns> quickest = quickest(rivals);
     if (!isRepeated()) {
       return rivals.get(0).name() + " may be the quickest";
     }
@@ -146,13 +146,13 @@ record Choice(List<Variant> rivals) {
   }
 
   /** The first, and those that are not clearly slower. */
-  private List<Variant> quickest(List<Variant> ranked) {
+  private List<VariantRuns> quickest(List<VariantRuns> ranked) {
     return ranked.stream()
         .filter(each -> !Cost.LATENCY.isClearlyHigher(each, ranked.get(0), others()))
         .toList();
   }
 
-  private String cost(Variant variant, Variant other) {
+  private String cost(VariantRuns variant, VariantRuns other) {
     List<String> costs =
         Stream.of(Cost.values())
             .filter(cost -> cost.isKnownOf(variant) && cost.isKnownOf(other))
@@ -170,16 +170,16 @@ record Choice(List<Variant> rivals) {
     return rivals.size() - 1;
   }
 
-  private static boolean isClean(Variant variant) {
+  private static boolean isClean(VariantRuns variant) {
     Tally totals = variant.totals();
     return totals.duplicated() + totals.outOfOrder() + totals.unexpected() == 0;
   }
 
-  private static String names(List<Variant> variants, String conjunction) {
-    return Words.listed(variants.stream().map(Variant::name).toList(), conjunction);
+  private static String names(List<VariantRuns> variants, String conjunction) {
+    return Phrases.listed(variants.stream().map(VariantRuns::name).toList(), conjunction);
   }
 
-  private static String circumstance(Variant variant) {
+  private static String circumstance(VariantRuns variant) {
     return variant.settings().entrySet().stream()
         .filter(setting -> CIRCUMSTANCE.matcher(setting.getKey()).matches())
         .map(Object::toString)

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class ComparisonPage {
   private ComparisonPage() {}
 
-  static Page of(Result result, List<Variant> variants, DeliveryMaps maps) {
+  static Page of(Result result, List<VariantRuns> variants, DeliveryMaps maps) {
     Findings findings = new Findings(result, variants);
     Tables tables = new Tables(variants);
     RunTables runs = new RunTables(result);

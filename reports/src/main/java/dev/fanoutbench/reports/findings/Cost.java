@@ -40,12 +40,12 @@ enum Cost {
     return noun;
   }
 
-  boolean isKnownOf(Variant variant) {
+  boolean isKnownOf(VariantRuns variant) {
     return figures(variant).stream().allMatch(value -> value > 0);
   }
 
   /** That of the middle run. */
-  double typical(Variant variant) {
+  double typical(VariantRuns variant) {
     return StatUtils.percentile(variant.runs().stream().mapToDouble(figure).toArray(), 50);
   }
 
@@ -53,12 +53,12 @@ enum Cost {
    * Whether repeats show that one variant costs more than another, which was picked among {@code
    * rivals}.
    */
-  boolean isClearlyHigher(Variant dearer, Variant cheaper, int rivals) {
+  boolean isClearlyHigher(VariantRuns dearer, VariantRuns cheaper, int rivals) {
     return ratio(dearer, cheaper).filter(ratio -> ratio.low(RISK / rivals) > 1).isPresent();
   }
 
   /** As in {@code Redis memory 2.10 against 1.20 MB}, with what repeats say of the difference. */
-  String compared(Variant variant, Variant other, int rivals) {
+  String compared(VariantRuns variant, VariantRuns other, int rivals) {
     String figures =
         phrase.formatted(Numbers.decimal(typical(variant)), Numbers.decimal(typical(other)));
     boolean clear =
@@ -77,7 +77,7 @@ enum Cost {
   }
 
   /** The variants of a repeat ran one after another, so their runs make pairs. */
-  private Optional<Ratio> ratio(Variant above, Variant below) {
+  private Optional<Ratio> ratio(VariantRuns above, VariantRuns below) {
     int pairs = Math.min(above.runs().size(), below.runs().size());
     return pairs < Ratio.MIN_RUNS || !isKnownOf(above) || !isKnownOf(below)
         ? Optional.empty()
@@ -85,7 +85,7 @@ enum Cost {
             Ratio.paired(figures(above).subList(0, pairs), figures(below).subList(0, pairs)));
   }
 
-  private List<Double> figures(Variant variant) {
+  private List<Double> figures(VariantRuns variant) {
     return variant.runs().stream().map(figure::applyAsDouble).toList();
   }
 }

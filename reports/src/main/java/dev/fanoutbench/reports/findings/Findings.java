@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 
 import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Shards;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** What became of the messages, in sentences that are derived from the counts. */
-record Findings(Result result, List<Variant> variants) {
+record Findings(Result result, List<VariantRuns> variants) {
   private static final int MAX_OUTCOMES = 8;
 
   /** Whatever casts doubt on the numbers, the worst first, and every expectation that failed. */
@@ -62,9 +62,9 @@ record Findings(Result result, List<Variant> variants) {
                     .formatted(shards.count(), Numbers.percent(shards.timedShare())));
   }
 
-  List<String> outcomes(Function<Variant, String> describe) {
+  List<String> outcomes(Function<VariantRuns, String> describe) {
     Map<String, List<String>> namesByOutcome = new LinkedHashMap<>();
-    for (Variant variant : variants) {
+    for (VariantRuns variant : variants) {
       namesByOutcome
           .computeIfAbsent(
               variant.status() == Status.INVALID
@@ -75,11 +75,11 @@ record Findings(Result result, List<Variant> variants) {
     }
     List<String> sentences = new ArrayList<>();
     namesByOutcome.forEach(
-        (outcome, names) -> sentences.add(Words.listed(names, "and") + " " + outcome + "."));
-    return Words.few(sentences, MAX_OUTCOMES, "the table");
+        (outcome, names) -> sentences.add(Phrases.listed(names, "and") + " " + outcome + "."));
+    return Phrases.few(sentences, MAX_OUTCOMES, "the table");
   }
 
-  private static String outcome(Variant variant) {
+  private static String outcome(VariantRuns variant) {
 
     Tally totals = variant.totals();
     List<String> flaws = new ArrayList<>();
@@ -87,15 +87,15 @@ record Findings(Result result, List<Variant> variants) {
       flaws.add(loss(variant));
     }
     if (totals.duplicated() > 0) {
-      flaws.add("delivered " + Words.counted(totals.duplicated(), "duplicate"));
+      flaws.add("delivered " + Phrases.counted(totals.duplicated(), "duplicate"));
     }
     if (totals.outOfOrder() > 0) {
-      flaws.add("delivered " + Words.counted(totals.outOfOrder(), "message") + " out of order");
+      flaws.add("delivered " + Phrases.counted(totals.outOfOrder(), "message") + " out of order");
     }
     if (totals.unexpected() > 0) {
       flaws.add(
           "delivered "
-              + Words.counted(totals.unexpected(), "message")
+              + Phrases.counted(totals.unexpected(), "message")
               + " never published to the room");
     }
     return flaws.isEmpty()
@@ -103,7 +103,7 @@ record Findings(Result result, List<Variant> variants) {
         : String.join("; ", flaws);
   }
 
-  private static String afterword(Variant variant) {
+  private static String afterword(VariantRuns variant) {
     int runs = variant.runs().size();
     return (variant.sum(run -> run.published().notAccepted()) > 0
             ? ", but did not accept every publish"
@@ -111,13 +111,13 @@ record Findings(Result result, List<Variant> variants) {
         + (runs > 1 ? " (over " + runs + " runs)" : "");
   }
 
-  private static String loss(Variant variant) {
+  private static String loss(VariantRuns variant) {
     Tally totals = variant.totals();
 
     return "lost %s of %s (%s)"
             .formatted(
                 Numbers.count((double) totals.lost()),
-                Words.counted(totals.owed(), "owed message"),
+                Phrases.counted(totals.owed(), "owed message"),
                 Numbers.percent(variant.lostShare()))
         + (variant.sum(run -> run.loss().withoutFault()) > 0 ? " with no fault," : "")
         + " "

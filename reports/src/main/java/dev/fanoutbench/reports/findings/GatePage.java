@@ -13,10 +13,10 @@ import dev.fanoutbench.reports.page.Charts.Scale;
 import dev.fanoutbench.reports.page.DeliveryMaps;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.page.Ranges;
 import dev.fanoutbench.reports.page.Table;
 import dev.fanoutbench.reports.page.Table.Column;
-import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.Gate;
 import dev.fanoutbench.reports.result.Gate.Check;
 import dev.fanoutbench.reports.result.Gate.Decision;
@@ -44,7 +44,7 @@ public record GatePage(Gate gate) {
   /** The axis of ratios reaches from its inverse to this. */
   private static final double WIDEST_RATIO = 8;
 
-  Page page(Result result, List<Variant> variants, DeliveryMaps maps) {
+  Page page(Result result, List<VariantRuns> variants, DeliveryMaps maps) {
     List<Block> body = new ArrayList<>(List.of(table(), ranges(), byRun()));
     if (!variants.isEmpty()) {
       Tables tables = new Tables(variants);
@@ -67,7 +67,7 @@ public record GatePage(Gate gate) {
         "gate",
         "Is " + gate.candidate() + " worse than " + gate.baseline() + "?",
         gate.paired()
-            ? Words.counted(result.runs().size() / 2, "pair")
+            ? Phrases.counted(result.runs().size() / 2, "pair")
                 + " of "
                 + result.name()
                 + ": "
@@ -121,7 +121,7 @@ public record GatePage(Gate gate) {
             .filter(check -> check.worse() != null || gate.decision() == Decision.REGRESSED)
             .map(GatePage::finding)
             .toList();
-    sentences.addAll(Words.few(findings, MAX_SENTENCES, "the table"));
+    sentences.addAll(Phrases.few(findings, MAX_SENTENCES, "the table"));
     List<String> open =
         shown().stream()
             .filter(check -> check.decision() == Decision.UNDECIDED)
@@ -130,7 +130,7 @@ public record GatePage(Gate gate) {
             .toList();
     if (gate.decision() == Decision.PASSED && !open.isEmpty()) {
       sentences.add(
-          "Too noisy to call, and not needed for a pass: " + Words.listed(open, "and") + ".");
+          "Too noisy to call, and not needed for a pass: " + Phrases.listed(open, "and") + ".");
     }
     sentences.addAll(gate.advice());
     return sentences;

@@ -6,7 +6,7 @@ import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.DeliveryMaps;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Page;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.Jobs.Fates;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Status;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class JobsPage {
   private JobsPage() {}
 
-  static Page of(Result result, List<Variant> variants, DeliveryMaps maps) {
+  static Page of(Result result, List<VariantRuns> variants, DeliveryMaps maps) {
     Findings findings = new Findings(result, variants);
     Tables tables = new Tables(variants);
     RunTables runs = new RunTables(result);
@@ -49,7 +49,7 @@ final class JobsPage {
         body);
   }
 
-  private static String outcome(Variant variant) {
+  private static String outcome(VariantRuns variant) {
     Tally totals = variant.totals();
     List<String> flaws = new ArrayList<>();
     if (totals.lost() > 0) {
@@ -57,7 +57,7 @@ final class JobsPage {
           "lost %s of %s (%s) %s"
               .formatted(
                   Numbers.count((double) totals.lost()),
-                  Words.counted(totals.owed(), "job"),
+                  Phrases.counted(totals.owed(), "job"),
                   Numbers.percent(variant.lostShare()),
                   variant.mainCause()));
     }
@@ -71,19 +71,19 @@ final class JobsPage {
     name(totals.unexpected(), "did %s that nobody sent", flaws);
     List<String> alarms = alarms(variant);
     if (!alarms.isEmpty()) {
-      flaws.add("raised inspect's alarm for " + Words.listed(alarms, "and"));
+      flaws.add("raised inspect's alarm for " + Phrases.listed(alarms, "and"));
     }
     return String.join("; ", flaws);
   }
 
   /** A job that is dead-lettered is accounted for, and one that is left pending is not done. */
-  private static List<String> choice(List<Variant> variants) {
-    List<Variant> valid =
+  private static List<String> choice(List<VariantRuns> variants) {
+    List<VariantRuns> valid =
         variants.stream().filter(each -> each.status() != Status.INVALID).toList();
     if (!valid.isEmpty() && valid.stream().allMatch(each -> each.status() == Status.FAILED)) {
       return List.of("No variant with a valid measurement meets the expectations.");
     }
-    List<Variant> exact =
+    List<VariantRuns> exact =
         valid.stream()
             .filter(
                 each ->
@@ -91,7 +91,8 @@ final class JobsPage {
                         && each.totals().owed()
                             == each.jobs(Fates::doneOnce) + each.jobs(Fates::deadLettered))
             .toList();
-    List<Variant> ordered = exact.stream().filter(each -> each.totals().outOfOrder() == 0).toList();
+    List<VariantRuns> ordered =
+        exact.stream().filter(each -> each.totals().outOfOrder() == 0).toList();
     if (exact.size() < valid.size()) {
       return valid.size() == 1
           ? List.of()
@@ -102,15 +103,15 @@ final class JobsPage {
         : List.of("If an entity's jobs must be done in order, " + leaves(ordered));
   }
 
-  private static String leaves(List<Variant> fit) {
+  private static String leaves(List<VariantRuns> fit) {
     return fit.isEmpty()
         ? "none of these will do."
         : "this scenario leaves "
-            + Words.listed(fit.stream().map(Variant::name).toList(), "or")
+            + Phrases.listed(fit.stream().map(VariantRuns::name).toList(), "or")
             + ".";
   }
 
-  static List<String> alarms(Variant variant) {
+  static List<String> alarms(VariantRuns variant) {
     return variant.runs().stream()
         .flatMap(run -> requireNonNull(run.jobs()).streams().alarms().stream())
         .distinct()
@@ -119,7 +120,7 @@ final class JobsPage {
 
   private static void name(long jobs, String phrase, List<String> flaws) {
     if (jobs > 0) {
-      flaws.add(phrase.replace("%s", Words.counted(jobs, "job")));
+      flaws.add(phrase.replace("%s", Phrases.counted(jobs, "job")));
     }
   }
 }

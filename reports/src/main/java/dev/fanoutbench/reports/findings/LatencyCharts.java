@@ -23,13 +23,13 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** The charts of latency, with a line for each variant. */
-record LatencyCharts(List<Variant> variants) {
+record LatencyCharts(List<VariantRuns> variants) {
   static final Axis MILLIS = new Axis("ms", Scale.LOG);
   private static final Axis SECONDS_IN = new Axis("seconds", Scale.LINEAR);
   private static final int POINTS_PER_DECADE = 30;
 
   List<Block> blocks() {
-    Nouns nouns = Variant.nounsOf(variants);
+    Nouns nouns = VariantRuns.nounsOf(variants);
     return List.of(
         new Charts(
             "Latency by percentile",
@@ -83,7 +83,7 @@ record LatencyCharts(List<Variant> variants) {
   }
 
   private Chart overTime(
-      String title, Axis y, BiFunction<Variant, Histogram, @Nullable Double> figure) {
+      String title, Axis y, BiFunction<VariantRuns, Histogram, @Nullable Double> figure) {
     List<Band> faults =
         variants.stream()
             .limit(1)
@@ -95,7 +95,7 @@ record LatencyCharts(List<Variant> variants) {
 
   /** A point stands in the middle of its step. */
   private static List<Point> steps(
-      Variant variant, BiFunction<Variant, Histogram, @Nullable Double> figure) {
+      VariantRuns variant, BiFunction<VariantRuns, Histogram, @Nullable Double> figure) {
     Latencies latencies = variant.latencies();
     IntSummaryStatistics busy =
         latencies.steps().seconds().stream().mapToInt(step -> step).summaryStatistics();
@@ -109,7 +109,7 @@ record LatencyCharts(List<Variant> variants) {
   }
 
   /** Where latency is a sample, this is an estimate from it. */
-  private static double rate(Variant variant, Histogram nanos) {
+  private static double rate(VariantRuns variant, Histogram nanos) {
     return (double) nanos.getTotalCount()
         / variant.latencies().stepSeconds()
         / variant.runs().stream().mapToDouble(Run::timedShare).sum();
@@ -141,8 +141,8 @@ record LatencyCharts(List<Variant> variants) {
         });
   }
 
-  private List<Line> lines(Function<Variant, List<Point>> points) {
-    return Charts.lines(variants, Variant::name, points);
+  private List<Line> lines(Function<VariantRuns, List<Point>> points) {
+    return Charts.lines(variants, VariantRuns::name, points);
   }
 
   /** Never zero, which a logarithmic axis has no place for. */

@@ -61,13 +61,13 @@ final class Mapping {
   }
 
   /** Of each variant's worst run. */
-  static DeliveryMaps of(Result result, List<Variant> variants, ResultFolder folder)
+  static DeliveryMaps of(Result result, List<VariantRuns> variants, ResultFolder folder)
       throws IOException {
 
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
     Nouns nouns = Nouns.of(result.runs());
     List<Shown> shown = new ArrayList<>();
-    for (Variant variant : variants) {
+    for (VariantRuns variant : variants) {
       Run worst = Collections.max(variant.runs(), comparing(Run::totals, Tally.BY_HARM));
       String name =
           result.label(worst)

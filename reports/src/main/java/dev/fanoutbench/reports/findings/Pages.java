@@ -17,7 +17,7 @@ public final class Pages {
   private Pages() {}
 
   public static Page of(Result result, ResultFolder folder) throws IOException {
-    List<Variant> variants = Variant.allOf(result, folder);
+    List<VariantRuns> variants = VariantRuns.allOf(result, folder);
     if (!result.capacities().isEmpty()) {
       return new CapacityPage(result.capacities()).page(result, variants);
     }

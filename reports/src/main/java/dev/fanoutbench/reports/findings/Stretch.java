@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingDouble;
 
 import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Fate;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ final class Stretch {
     int clients = seats.cardinality();
     List<String> lines = new ArrayList<>();
     lines.add(
-        Words.counted(messages, nouns.item())
+        Phrases.counted(messages, nouns.item())
             + " "
             + nouns.phrase(fate())
             + ", due "
@@ -134,7 +134,7 @@ final class Stretch {
             : "client %s in %s: %s of publisher %s"
                 .formatted(
                     piece.client,
-                    Words.shortened(Words.printable(piece.room), 30),
+                    Phrases.shortened(Phrases.printable(piece.room), 30),
                     numbers,
                     range.publisher());
     return which + (range.cause() == null ? "" : " (" + range.cause() + ")");

@@ -4,9 +4,9 @@ import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.page.Table;
 import dev.fanoutbench.reports.page.Table.Column;
-import dev.fanoutbench.reports.page.Words;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Status;
@@ -46,7 +46,7 @@ public record SurveyPage(Survey survey, List<Part> parts) {
     return new Page(
         "all scenarios",
         "What does each strategy lose, and when?",
-        Words.counted(parts.size(), "scenario"),
+        Phrases.counted(parts.size(), "scenario"),
         isComplete()
             ? parts.stream()
                 .map(part -> part.result.status())
@@ -120,11 +120,11 @@ public record SurveyPage(Survey survey, List<Part> parts) {
     if (played.isEmpty()) {
       return subject + " gave no valid measurement.";
     }
-    String all = Words.counted(played.size(), "scenario");
+    String all = Phrases.counted(played.size(), "scenario");
     return lossy.isEmpty()
         ? subject + " lost nothing in its " + all + "."
         : "%s lost %s in %s of its %s: %s."
-            .formatted(subject, nouns.items(), lossy.size(), all, Words.listed(lossy, "and"));
+            .formatted(subject, nouns.items(), lossy.size(), all, Phrases.listed(lossy, "and"));
   }
 
   private static List<Run> runs(Part part, String strategy) {

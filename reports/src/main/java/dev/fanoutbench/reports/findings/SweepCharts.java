@@ -22,12 +22,12 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Loss and latency against a setting that the scenario sweeps. */
-record SweepCharts(String setting, List<Variant> variants) {
+record SweepCharts(String setting, List<VariantRuns> variants) {
   /** These tell designs apart, and have no order to plot along. */
   private static final Set<String> DESIGNS =
       Set.of("strategy", "target", "driver", "sockets", "worker", "reads", "producer", "poison");
 
-  static List<Block> allOf(List<Variant> variants) {
+  static List<Block> allOf(List<VariantRuns> variants) {
     return variants.stream()
         .flatMap(variant -> variant.settings().keySet().stream())
         .distinct()
@@ -58,7 +58,7 @@ record SweepCharts(String setting, List<Variant> variants) {
                     "p99 latency",
                     LatencyCharts.MILLIS,
                     variant -> LatencyCharts.at(variant.latencies().all(), 99))));
-    if (Variant.nounsOf(variants) == Nouns.JOBS) {
+    if (VariantRuns.nounsOf(variants) == Nouns.JOBS) {
       charts.add(0, jobs("Done more than once", Jobs.Fates::doneMoreThanOnce));
       charts.add(1, jobs("Still pending", Jobs.Fates::stillPending));
     }
@@ -73,10 +73,10 @@ record SweepCharts(String setting, List<Variant> variants) {
         variant -> (double) variant.jobs(count) / variant.runs().size());
   }
 
-  private Chart chart(String title, Axis y, Function<Variant, @Nullable Double> figure) {
+  private Chart chart(String title, Axis y, Function<VariantRuns, @Nullable Double> figure) {
     List<String> values = variants.stream().map(this::value).distinct().toList();
     Map<String, List<Point>> byRest = new LinkedHashMap<>();
-    for (Variant variant : variants) {
+    for (VariantRuns variant : variants) {
       byRest
           .computeIfAbsent(rest(variant), key -> new ArrayList<>())
           .add(new Point(values.indexOf(value(variant)), figure.apply(variant)));
@@ -92,11 +92,11 @@ record SweepCharts(String setting, List<Variant> variants) {
         List.of());
   }
 
-  private String value(Variant variant) {
+  private String value(VariantRuns variant) {
     return String.valueOf(variant.settings().get(setting));
   }
 
-  private String rest(Variant variant) {
+  private String rest(VariantRuns variant) {
     return variant.settings().entrySet().stream()
         .filter(each -> !each.getKey().equals(setting))
         .map(each -> DESIGNS.contains(each.getKey()) ? each.getValue().toString() : each.toString())

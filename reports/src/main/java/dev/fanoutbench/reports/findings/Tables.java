@@ -23,7 +23,7 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a result that have a row for each variant. */
-record Tables(List<Variant> variants) {
+record Tables(List<VariantRuns> variants) {
   private static final double MEGABYTE = 1 << 20;
 
   /** What a reader sees first. A table with nothing to say is left out. */
@@ -44,7 +44,7 @@ record Tables(List<Variant> variants) {
 
   /** With the predicted loss beside the measured, for which a terminal has no room. */
   Table comparison() {
-    List<Column<Variant>> columns = new ArrayList<>(delivery());
+    List<Column<VariantRuns>> columns = new ArrayList<>(delivery());
     columns.add(2, count("predicted", run -> run.loss().predicted()));
     return byVariant("Messages, summed over clients", columns)
         .noted(
@@ -81,7 +81,7 @@ record Tables(List<Variant> variants) {
   }
 
   Table latency() {
-    List<Column<Variant>> columns =
+    List<Column<VariantRuns>> columns =
         new ArrayList<>(
             List.of(
                 percentile("p50", Latencies::all, Latency::p50),
@@ -97,7 +97,7 @@ record Tables(List<Variant> variants) {
 
   Table inTime() {
     return byVariant(
-        "Share of owed " + Variant.nounsOf(variants).items() + " delivered in time", within());
+        "Share of owed " + VariantRuns.nounsOf(variants).items() + " delivered in time", within());
   }
 
   Table publishes() {
@@ -115,7 +115,7 @@ record Tables(List<Variant> variants) {
   Table causes() {
     return byVariant(
             "Loss by cause",
-            Variant.nounsOf(variants).causes().stream()
+            VariantRuns.nounsOf(variants).causes().stream()
                 .map(cause -> count(cause.toString(), run -> run.loss().count(cause)))
                 .toList())
         .noted(
@@ -138,7 +138,7 @@ record Tables(List<Variant> variants) {
             count("lag", run -> run.peak(Sample::lagEntries))));
   }
 
-  private static List<Column<Variant>> delivery() {
+  private static List<Column<VariantRuns>> delivery() {
     return List.of(
         count("owed", run -> run.totals().owed()),
         count("lost", run -> run.totals().lost()),
@@ -150,7 +150,7 @@ record Tables(List<Variant> variants) {
         perDisconnect("away x rate", run -> run.loss().predicted()));
   }
 
-  private List<Column<Variant>> within() {
+  private List<Column<VariantRuns>> within() {
     List<Run.Share> shares =
         variants.isEmpty() ? List.of() : variants.get(0).runs().get(0).deliveredWithin();
     return IntStream.range(0, shares.size())
@@ -167,19 +167,20 @@ record Tables(List<Variant> variants) {
     return variants.stream().flatMap(variant -> variant.runs().stream()).anyMatch(test);
   }
 
-  private Table byVariant(String title, List<Column<Variant>> figures) {
+  private Table byVariant(String title, List<Column<VariantRuns>> figures) {
     return Table.of(
         title,
         1,
-        Stream.concat(Stream.of(new Column<>("variant", Variant::name)), figures.stream()).toList(),
+        Stream.concat(Stream.of(new Column<>("variant", VariantRuns::name)), figures.stream())
+            .toList(),
         variants);
   }
 
-  private static Column<Variant> count(String header, ToDoubleFunction<Run> figure) {
+  private static Column<VariantRuns> count(String header, ToDoubleFunction<Run> figure) {
     return range(header, figure, Numbers::count);
   }
 
-  private static Column<Variant> jobs(String header, Function<Jobs, @Nullable Number> figure) {
+  private static Column<VariantRuns> jobs(String header, Function<Jobs, @Nullable Number> figure) {
     return count(
         header,
         run ->
@@ -189,19 +190,19 @@ record Tables(List<Variant> variants) {
                 .orElse(Double.NaN));
   }
 
-  private static Column<Variant> perDisconnect(String header, ToDoubleFunction<Run> figure) {
+  private static Column<VariantRuns> perDisconnect(String header, ToDoubleFunction<Run> figure) {
     return range(
         header,
         run -> figure.applyAsDouble(run) / run.totals().disconnects(),
         value -> value == 0 ? "0" : Numbers.decimal(value));
   }
 
-  private static Column<Variant> range(
+  private static Column<VariantRuns> range(
       String header, ToDoubleFunction<Run> figure, DoubleFunction<String> format) {
     return new Column<>(header, variant -> variant.range(figure, format));
   }
 
-  private static Column<Variant> percentile(
+  private static Column<VariantRuns> percentile(
       String header, Function<Latencies, Histogram> phase, ToDoubleFunction<Latency> figure) {
     return new Column<>(
         header,

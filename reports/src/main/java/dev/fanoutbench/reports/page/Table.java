@@ -44,7 +44,7 @@ public record Table(
     if (rows.size() <= most) {
       return this;
     }
-    String rest = " Left out here: " + Words.counted(rows.size() - most, "more row") + ".";
+    String rest = " Left out here: " + Phrases.counted(rows.size() - most, "more row") + ".";
     return new Table(title, (note + rest).strip(), textColumns, header, rows.subList(0, most));
   }
 

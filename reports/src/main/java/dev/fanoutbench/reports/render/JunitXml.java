@@ -1,7 +1,7 @@
 package dev.fanoutbench.reports.render;
 
 import dev.fanoutbench.reports.findings.GatePage;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.Gate;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
@@ -82,7 +82,7 @@ final class JunitXml {
     XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
     xml.writeStartDocument("UTF-8", "1.0");
     xml.writeStartElement("testsuite");
-    xml.writeAttribute("name", Words.printable(suite));
+    xml.writeAttribute("name", Phrases.printable(suite));
     xml.writeAttribute("tests", Integer.toString(cases.size()));
     for (String problem : List.of(FAILURE, ERROR)) {
       long count = cases.stream().filter(each -> each.problem.equals(problem)).count();
@@ -91,11 +91,11 @@ final class JunitXml {
     for (Case each : cases) {
       xml.writeCharacters("\n  ");
       xml.writeStartElement("testcase");
-      xml.writeAttribute("classname", Words.printable(each.group));
-      xml.writeAttribute("name", Words.printable(each.name));
+      xml.writeAttribute("classname", Phrases.printable(each.group));
+      xml.writeAttribute("name", Phrases.printable(each.name));
       if (!each.problem.isEmpty()) {
         xml.writeEmptyElement(each.problem);
-        xml.writeAttribute("message", Words.printable(each.message));
+        xml.writeAttribute("message", Phrases.printable(each.message));
       }
       xml.writeEndElement();
     }

@@ -3,7 +3,7 @@ package dev.fanoutbench.reports.render;
 import dev.fanoutbench.reports.page.DeliveryMaps;
 import dev.fanoutbench.reports.page.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.page.DeliveryMaps.Panel;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.History.Fate;
 
 /** Where the parts of one delivery map go, in pixels. */
@@ -43,7 +43,7 @@ public record MapLayout(Panel panel) {
   }
 
   public static String text(String raw, int most) {
-    return Words.shortened(Words.printable(raw), most);
+    return Phrases.shortened(Phrases.printable(raw), most);
   }
 
   public double x(double place) {

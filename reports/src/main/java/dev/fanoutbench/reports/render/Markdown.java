@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.page.Table;
-import dev.fanoutbench.reports.page.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,7 +25,7 @@ final class Markdown {
     List<String> blocks = new ArrayList<>();
     blocks.add("## " + text(page.title()));
     blocks.add(text((page.question() + " " + page.setup()).strip()));
-    Words.few(page.warnings(), MAX_WARNINGS, "report.html")
+    Phrases.few(page.warnings(), MAX_WARNINGS, "report.html")
         .forEach(each -> blocks.add("> " + text(each)));
     page.verdict().forEach(paragraph -> blocks.add(text(paragraph)));
     page.headline().forEach(table -> blocks.add(table(table.cut(MAX_ROWS))));
@@ -61,7 +61,7 @@ final class Markdown {
 
   /** The colon and the dot are those that would make a link of a bare address. */
   private static String inline(String raw) {
-    return Words.shortened(Words.printable(raw), MAX_PARAGRAPH)
+    return Phrases.shortened(Phrases.printable(raw), MAX_PARAGRAPH)
         .replaceAll("[\\\\`*_\\[\\]<>|#~&$@]|:(?=//)|(?<=www)\\.", "\\\\$0");
   }
 }

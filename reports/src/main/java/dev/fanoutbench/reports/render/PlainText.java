@@ -3,8 +3,8 @@ package dev.fanoutbench.reports.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.page.Table;
-import dev.fanoutbench.reports.page.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +37,7 @@ final class PlainText {
     for (List<String> line : lines) {
       StringBuilder row = new StringBuilder();
       for (int i = 0; i < line.size(); i++) {
-        String cell = Words.printable(line.get(i));
+        String cell = Phrases.printable(line.get(i));
         String padding = " ".repeat(widths[i] - cell.length());
         row.append("  ").append(table.isText(i) ? cell + padding : padding + cell);
       }
@@ -47,6 +47,6 @@ final class PlainText {
   }
 
   private static String paragraph(String text) {
-    return Words.printable(text).replaceAll("(.{1," + WIDTH + "})(?: +|$)", "$1\n");
+    return Phrases.printable(text).replaceAll("(.{1," + WIDTH + "})(?: +|$)", "$1\n");
   }
 }

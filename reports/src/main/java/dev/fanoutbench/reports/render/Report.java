@@ -64,9 +64,9 @@ public record Report(Status status, String text) {
     folder.write("summary.md", Markdown.of(page));
     for (Block block : page.body()) {
       if (block instanceof DeliveryMaps maps && !maps.isEmpty()) {
-        folder.write("delivery-map.svg", Templates.render("sheet.jte", maps));
+        folder.write("delivery-map.svg", Views.render("sheet.jte", maps));
       }
     }
-    return folder.write("report.html", Templates.render("report.jte", page));
+    return folder.write("report.html", Views.render("report.jte", page));
   }
 }

@@ -37,7 +37,7 @@ public final class Shard implements AutoCloseable {
   private final Consumer<String> progress;
   private final Meeting meeting;
   private final Heart heart;
-  private final Follower follower;
+  private final OrderReader orders;
   private final Thread owner = Thread.currentThread();
   private @Nullable String givenUp;
   private boolean over;
@@ -56,17 +56,17 @@ public final class Shard implements AutoCloseable {
       throw new SetupException(Troupe.taken("shard " + index + " of " + troupe + " is running"));
     }
     heart = new Heart(meeting, troupe, index, this::giveUp);
-    follower = new Follower(meeting, target, troupe.patience(), this::giveUp);
+    orders = new OrderReader(meeting, target, troupe.patience(), this::giveUp);
   }
 
   public Brief awaitBrief() throws InterruptedException {
     progress.accept("waits for the conductor");
-    return follower.await(Order.Begin.class).brief();
+    return orders.await(Order.Begin.class).brief();
   }
 
   /** What a load balancer would offer, as the conductor last said. */
   public List<Endpoint> liveNodes() {
-    return follower.liveNodes();
+    return orders.liveNodes();
   }
 
   /**
@@ -75,7 +75,7 @@ public final class Shard implements AutoCloseable {
    */
   public Load.Logs play(Venue venue, StepwiseLoad load, Duration clockOffset)
       throws IOException, InterruptedException {
-    follower.serve(load.clients(), load::send, venue.clock());
+    orders.serve(load.clients(), load::send, venue.clock());
     progress.accept("connects its clients");
     load.awaitJoining();
     meet(Stage.JOINED, Order.Proceed.class);
@@ -89,12 +89,12 @@ public final class Shard implements AutoCloseable {
         Duration.ofNanos(meet(Stage.SETTLED, Order.Close.class).quietNanos()), heart::want);
     meet(Stage.DRAINED, Order.Proceed.class);
     heart.endWatch();
-    if (follower.outOfStep().compareTo(NOTABLE_STEP) > 0) {
+    if (orders.outOfStep().compareTo(NOTABLE_STEP) > 0) {
       venue
           .remarks()
           .warn(
               "was up to "
-                  + follower.outOfStep().toMillis()
+                  + orders.outOfStep().toMillis()
                   + " ms out of step with the conductor, which blurs recovery times and causes of loss, but no count or latency");
     }
     checkNotGivenUp();
@@ -128,14 +128,14 @@ public final class Shard implements AutoCloseable {
   @Override
   public void close() {
     var unused = end();
-    follower.close();
+    orders.close();
     heart.close();
     meeting.close();
   }
 
   private <C extends Order.Cue> C meet(Stage stage, Class<C> cue) throws InterruptedException {
     heart.reach(stage);
-    return follower.await(cue);
+    return orders.await(cue);
   }
 
   private void startAt(long systemNanos, RunClock clock) throws InterruptedException {

@@ -1,7 +1,7 @@
 package dev.fanoutbench.testbed.shard;
 
 import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.reports.page.Words;
+import dev.fanoutbench.reports.page.Phrases;
 import java.time.Duration;
 import java.util.Collection;
 
@@ -42,7 +42,7 @@ public record Troupe(String redisUrl, String name, int count, String plan, Durat
   /** As in "shard 2" or "shards 0, 1 and 2". */
   static String named(Collection<Integer> shards) {
     return (shards.size() == 1 ? "shard " : "shards ")
-        + Words.listed(shards.stream().sorted().map(String::valueOf).toList(), "and");
+        + Phrases.listed(shards.stream().sorted().map(String::valueOf).toList(), "and");
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.workers.consume.ChannelLane;
-import dev.fanoutbench.workers.consume.Lane;
+import dev.fanoutbench.workers.consume.JobLane;
 import dev.fanoutbench.workers.consume.StreamLane;
 import dev.fanoutbench.workers.consume.Terms;
 import java.io.IOException;
@@ -35,7 +35,7 @@ public final class Worker implements AutoCloseable {
   private final HandlerDesk desk;
   private final String queueName;
   private final Duration stopTimeout;
-  private final List<Lane> lanes = new ArrayList<>();
+  private final List<JobLane> lanes = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final Thread shutdownHook = new Thread(this::close, "fanout-worker-signal");
   private boolean closed;
@@ -86,7 +86,7 @@ public final class Worker implements AutoCloseable {
       return;
     }
     closed = true;
-    lanes.forEach(Lane::stop);
+    lanes.forEach(JobLane::stop);
     long deadline = System.nanoTime() + stopTimeout.toNanos();
     threads.forEach(thread -> Threads.join(thread, Duration.ofNanos(deadline - System.nanoTime())));
     if (threads.stream().anyMatch(Thread::isAlive)) {
@@ -94,7 +94,7 @@ public final class Worker implements AutoCloseable {
           Problem.Kind.UNFINISHED, queueName, "", "still busy after " + Units.format(stopTimeout));
     }
     desk.abandon();
-    lanes.forEach(Lane::close);
+    lanes.forEach(JobLane::close);
     threads.forEach(Thread::interrupt);
     marks.close();
     channels.close();
@@ -108,7 +108,7 @@ public final class Worker implements AutoCloseable {
 
   private synchronized void start(boolean closesOnShutdown) throws IOException {
     try {
-      lanes.forEach(Lane::open);
+      lanes.forEach(JobLane::open);
     } catch (RedisFailure failure) {
       close();
       throw new IOException("cannot work on " + queueName + ": " + failure.reason(), failure);
@@ -116,7 +116,7 @@ public final class Worker implements AutoCloseable {
     if (closesOnShutdown) {
       Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
-    for (Lane lane : lanes) {
+    for (JobLane lane : lanes) {
       Thread thread = new Thread(lane::run, "fanout-worker");
       thread.setDaemon(false);
       threads.add(thread);

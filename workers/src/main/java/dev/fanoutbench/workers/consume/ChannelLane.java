@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.Optional;
 
 /** Takes jobs from a Pub/Sub channel. Nothing keeps one that is missed, or that fails. */
-public final class ChannelLane implements Lane, Channels.Listener {
+public final class ChannelLane implements JobLane, Channels.Listener {
   private static final long MAX_WAITING_BYTES = 32 << 20;
   private static final int OVERHEAD_BYTES = 64;
   private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);

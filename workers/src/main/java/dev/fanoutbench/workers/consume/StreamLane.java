@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Reads one stream as a member of a group: own pending entries, then claimed and new ones. */
-public final class StreamLane implements Lane {
+public final class StreamLane implements JobLane {
   private static final Duration FORGET_AFTER = Duration.ofHours(1);
   private static final int CLAIMED_PER_READ = 100;
 

@@ -22,17 +22,17 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
 /** The runs of one variant. Counts are shown as ranges, and histograms are merged. */
-record Variant(String name, List<Run> runs, Latencies latencies) {
-  static List<Variant> allOf(Result result, ResultFolder folder) throws IOException {
-    List<Variant> variants = new ArrayList<>();
+record VariantRuns(String name, List<Run> runs, Latencies latencies) {
+  static List<VariantRuns> allOf(Result result, ResultFolder folder) throws IOException {
+    List<VariantRuns> variants = new ArrayList<>();
     for (Map.Entry<String, List<Run>> each : result.byVariant().entrySet()) {
       variants.add(
-          new Variant(each.getKey(), each.getValue(), Latencies.of(each.getValue(), folder)));
+          new VariantRuns(each.getKey(), each.getValue(), Latencies.of(each.getValue(), folder)));
     }
     return variants;
   }
 
-  static Nouns nounsOf(List<Variant> variants) {
+  static Nouns nounsOf(List<VariantRuns> variants) {
     return Nouns.of(variants.stream().flatMap(variant -> variant.runs.stream()).toList());
   }
 

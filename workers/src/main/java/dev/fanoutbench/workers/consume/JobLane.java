@@ -1,7 +1,7 @@
 package dev.fanoutbench.workers.consume;
 
 /** The jobs of one stream or channel, worked off by one thread. */
-public interface Lane extends AutoCloseable {
+public interface JobLane extends AutoCloseable {
   /** Returns when jobs that are sent from now on will be taken. Throws {@link RedisFailure}. */
   void open();
 

@@ -18,12 +18,12 @@ import java.util.Locale;
  * Runs the templates of HTML and SVG, and holds what they share. They escape every value but {@link
  * #styles} and {@link #scripts}, which make a page one file that needs no network.
  */
-public final class Templates {
+public final class Views {
   public static final int MAX_ROWS = 400;
   public static final int MAX_WARNINGS = 50;
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
 
-  private Templates() {}
+  private Views() {}
 
   static String render(String template, Object model) {
     StringOutput text = new StringOutput();
@@ -56,7 +56,7 @@ public final class Templates {
   }
 
   private static String resource(String name) {
-    try (InputStream in = requireNonNull(Templates.class.getResourceAsStream(name), name)) {
+    try (InputStream in = requireNonNull(Views.class.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the conductor's orders, and carries out those that cannot wait, on a thread of its own. */
-final class Follower implements AutoCloseable {
+final class OrderReader implements AutoCloseable {
   /** The conductor may first have to find out that another shard is silent. */
   private static final Duration CONDUCTOR_SILENCE = Meeting.SILENCE.multipliedBy(3);
 
@@ -41,11 +41,12 @@ final class Follower implements AutoCloseable {
   private volatile List<Endpoint> liveNodes = List.of();
   private volatile @Nullable Running running;
 
-  Follower(Meeting meeting, Optional<Target> target, Duration patience, Consumer<String> giveUp) {
+  OrderReader(
+      Meeting meeting, Optional<Target> target, Duration patience, Consumer<String> giveUp) {
     this.meeting = meeting;
     this.target = target;
     this.giveUp = giveUp;
-    thread = Threads.start("fanout-follower", () -> follow(patience));
+    thread = Threads.start("fanout-orders", () -> follow(patience));
   }
 
   List<Endpoint> liveNodes() {

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 /**
  * The frames that wait for one lane. A source's thread adds them and the lane's loop takes them.
  */
-final class Outbox {
+final class LaneQueue {
   /** Keeps one write well under a client's buffer limit, however far the lane is behind. */
   private static final int MAX_BATCH_BYTES = 256 << 10;
 
@@ -21,7 +21,7 @@ final class Outbox {
   private long added;
   private long sent;
 
-  Outbox(Backlog backlog) {
+  LaneQueue(Backlog backlog) {
     this.backlog = backlog;
   }
 

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Small pieces of sentences. */
-public final class Words {
-  private Words() {}
+public final class Phrases {
+  private Phrases() {}
 
   /** As in {@code a, b and c}. */
   public static String listed(List<String> words, String conjunction) {
