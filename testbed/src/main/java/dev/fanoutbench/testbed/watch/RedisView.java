@@ -87,6 +87,8 @@ public final class RedisView implements AutoCloseable {
         from = "(" + entry.at(0).text();
       }
       if (page.size() < count) {
+        // A run keeps every reading, and consecutive numbers shrink to a few bytes.
+        held.forEach(RoaringBitmap::runOptimize);
         return new StreamContent(held, wasTrimmed(key));
       }
     }
