@@ -110,8 +110,8 @@ public final class Soak {
   }
 
   private static boolean isFlat(String name, List<Size> sizes, LongToDoubleFunction heapLimit) {
-    Size early = Size.median(sizes.subList(WINDOW, 2 * WINDOW));
-    Size late = Size.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
+    Size early = Size.typical(sizes.subList(WINDOW, 2 * WINDOW));
+    Size late = Size.typical(sizes.subList(SAMPLES - WINDOW, SAMPLES));
     System.out.printf("%s, early: %s; late: %s%n", name, early, late);
     return late.heapBytes <= heapLimit.applyAsDouble(early.heapBytes)
         && late.threads <= TOLERANCE * early.threads
@@ -124,11 +124,12 @@ public final class Soak {
           Footprint.liveHeapBytes(process.pid()), count(process, "task"), count(process, "fd"));
     }
 
-    static Size median(List<Size> sizes) {
+    /** Descriptors come and go with the clients that a node has. A leak would raise their floor. */
+    static Size typical(List<Size> sizes) {
       return new Size(
           median(sizes, Size::heapBytes),
           median(sizes, Size::threads),
-          median(sizes, Size::descriptors));
+          sizes.stream().mapToLong(Size::descriptors).min().orElseThrow());
     }
 
     private static long median(List<Size> sizes, ToLongFunction<Size> figure) {
