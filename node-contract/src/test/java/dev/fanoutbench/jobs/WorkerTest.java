@@ -3,6 +3,7 @@ package dev.fanoutbench.jobs;
 import static dev.fanoutbench.contract.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.hamcrest.Matchers.greaterThanOrEqualTo;
 
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.workers.api.Ack;
@@ -131,7 +132,11 @@ class WorkerTest extends QueueFixture {
     abandon("other", numbers(1500));
     closing(worker(this::note).claimIdle(SOON).start());
 
-    eventually().until(() -> done.size() == 1500);
+    // Each takes round trips of its own, so the wait is for progress.
+    for (int count = 100; count <= 1500; count += 100) {
+      eventually().until(done::size, greaterThanOrEqualTo(count));
+    }
+    awaitAllAcknowledged();
     assertThat(done).containsExactlyInAnyOrder(numbers(1500));
   }
 
