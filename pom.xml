@@ -26,6 +26,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <excludedGroups>long</excludedGroups>
+    <!-- For tests that start many JVMs, each too short-lived to gain from the second compiler. -->
+    <short-lived>-XX:TieredStopAtLevel=1</short-lived>
     <jmh.version>1.37</jmh.version>
     <jte.version>3.2.5</jte.version>
   </properties>

@@ -32,9 +32,17 @@
     </dependency>
   </dependencies>
 
-  <!-- Gathers every jar in target/program, which the launcher runs. -->
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <JAVA_TOOL_OPTIONS>${short-lived}</JAVA_TOOL_OPTIONS>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <!-- These two gather every jar in target/program, which the launcher runs. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

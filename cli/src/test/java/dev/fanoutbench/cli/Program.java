@@ -2,6 +2,7 @@ package dev.fanoutbench.cli;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.fanoutbench.testbed.process.Programs;
@@ -50,11 +51,12 @@ final class Program implements AutoCloseable {
   }
 
   String out() {
-    return org.assertj.core.api.Assertions.contentOf(out.toFile());
+    return contentOf(out.toFile());
   }
 
+  /** Without the JVM's notice of the options that the build sets. */
   String err() {
-    return org.assertj.core.api.Assertions.contentOf(err.toFile());
+    return contentOf(err.toFile()).replaceAll("(?m)^Picked up JAVA_TOOL_OPTIONS.*\n", "");
   }
 
   /** Returns the program's processes once a node serves. */
