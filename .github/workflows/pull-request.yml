@@ -91,7 +91,7 @@ jobs:
   long:
     name: Long tests
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
@@ -102,4 +102,5 @@ jobs:
           java-version: 17
           cache: maven
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq redis-server nginx-light libnginx-mod-nchan
+      - run: npm ci --prefix examples/ws-ioredis && npm ci --prefix examples/socket.io
       - run: mvn -B -ntp verify -Plong -Dgroups=long

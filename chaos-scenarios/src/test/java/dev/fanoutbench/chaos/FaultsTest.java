@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("long")
   void allNodesStopAndReturnRenamedWithAnotherStrategy() throws Exception {
     Run run =
         meets(
@@ -99,6 +101,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("long")
   void clientsMoveToAnAddedNodeWhenTheirsLeavesForGood() throws Exception {
     Run run =
         meets(
@@ -116,6 +119,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("long")
   void aKillHitsAPublisherThatGoesThroughTheNode() throws Exception {
     meets(
         """
@@ -140,6 +144,7 @@ class FaultsTest {
       fault: stall-clients, share: 25% => stall 2 clients
       fault: slow-clients, share: 1%, to: 100 => slow down 1 client
       """)
+  @Tag("long")
   void aHoldUpDelaysMessagesAndLosesNone(String fault, String description) throws Exception {
     meets(
         """
@@ -219,6 +224,7 @@ class FaultsTest {
       sentinel => fault: fail-over, lag: 500ms => fail over to a replica 500ms behind
       cluster => fault: fail-over, lag: 500ms => fail over to a replica 500ms behind
       """)
+  @Tag("long")
   void redisIsChargedWithTheWritesThatItLoses(String topology, String fault, String description)
       throws Exception {
     meets(
@@ -249,6 +255,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("long")
   void streamsFollowTheirSlots() throws Exception {
     meets(
         """
@@ -278,6 +285,7 @@ class FaultsTest {
   }
 
   @Test
+  @Tag("long")
   void theSameSeedDrawsTheSameFaults() throws Exception {
     String yaml =
         """

@@ -46,6 +46,7 @@ class CapacityCommandTest {
   }
 
   @Test
+  @Tag("long")
   void exitsWith1WhenNoRateHolds() throws Exception {
     int core = Cores.unpinned().available().first();
     try (Program program =

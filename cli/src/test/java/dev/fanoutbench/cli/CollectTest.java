@@ -61,6 +61,7 @@ class CollectTest extends PodFixture {
   }
 
   @Test
+  @Tag("long")
   void theFaultIsPlayedOnceAndWrongClocksDoNotReachTheLatencies() throws Exception {
     List<JsonNode> manifest = manifest(RUN);
     List<Program> pods =

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,6 +48,7 @@ class GateCommandTest {
   }
 
   @Test
+  @Tag("long")
   void lossThatTheBaselineLacksEndsTheGateAtItsFirstLook() throws Exception {
     try (Program program =
         Program.start(

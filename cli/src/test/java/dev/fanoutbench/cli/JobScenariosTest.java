@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.reports.files.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +51,7 @@ class JobScenariosTest {
   }
 
   @Test
+  @Tag("long")
   void aPoisonJobKillsTheWorkerExactlyAsOftenAsItIsDelivered() throws Exception {
     assertThat(
             meets(
@@ -63,6 +65,7 @@ class JobScenariosTest {
   }
 
   @Test
+  @Tag("long")
   void onlyTheOutboxOutlivesAKillAfterTheCommit() throws Exception {
     meets(
         """
@@ -77,6 +80,7 @@ class JobScenariosTest {
   }
 
   @Test
+  @Tag("long")
   void thePollStandsInForWakeUpsOnACluster() throws Exception {
     meets(
         """

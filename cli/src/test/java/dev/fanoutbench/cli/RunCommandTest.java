@@ -119,6 +119,7 @@ class RunCommandTest {
   }
 
   @Test
+  @Tag("long")
   void aNodeThatDiesUnaskedMakesTheRunInvalid() throws Exception {
     try (Workspace workspace = new Workspace();
         Deployment redis = startRedis(workspace, Map.of());
@@ -214,6 +215,7 @@ class RunCommandTest {
   }
 
   @Test
+  @Tag("long")
   void aTargetStandsBesideTheBuiltInNodeAndIsTraced() throws Exception {
     List<String> command = new ArrayList<>(Programs.java(Main.class, 96, folder));
     command.addAll(List.of("node", "--port", "{port}", "--strategy", "pubsub"));

@@ -27,6 +27,7 @@ class ShardsTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void faultsOfNodesClientsLinksAndRedisReachEveryShard() throws Exception {
     Files.writeString(
         folder.resolve("mix.yaml"),

@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.openqa.selenium.By;
@@ -105,6 +106,7 @@ class BrowserExampleTest {
   }
 
   @Test
+  @Tag("long")
   void aPageThatHasSeenNoMessageResumesFromWhereItJoined() throws Exception {
     publish(List.of("before"));
     Node node = join("streams");
@@ -117,6 +119,7 @@ class BrowserExampleTest {
   }
 
   @Test
+  @Tag("long")
   void aGapPastRetentionShowsWhereTheMessagesAreMissing() throws Exception {
     Node node = join("streams");
     publish(numbers(1, 2));
@@ -218,6 +221,7 @@ class BrowserExampleTest {
   }
 
   @Test
+  @Tag("long")
   void pubSubMessagesShowWithoutIdsAndAReconnectIsAGap() throws Exception {
     Node node = join("pubsub");
     page.publish("same");

@@ -8,6 +8,7 @@ import dev.fanoutbench.testbed.redis.RedisServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -26,6 +27,7 @@ class ClusterTest extends DeploymentFixture {
   @Parameter Combination combination;
 
   @Test
+  @Tag("long")
   void roomsInManySlotsWorkAndOutliveTheirConnectionsAndAMoveOfTheirSlot() throws Exception {
     Cluster cluster = closing(Cluster.start(TestRedis.spec(PATIENT), false));
     // One member is enough to find the others.

@@ -11,6 +11,7 @@ import dev.fanoutbench.testbed.network.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -44,6 +45,7 @@ class CrowdTest extends NodeFixture {
 
   @ParameterizedTest
   @MethodSource(Combination.EACH_STRATEGY_AND_DRIVER)
+  @Tag("long")
   void aRoomThatItsOnlyClientKeepsLeavingAndJoiningAlwaysWorks(Combination combination)
       throws Exception {
     FanoutNode node = start(combination);

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
 @ParameterizedClass
 @MethodSource("combinations")
+@Tag("long")
 class MemoryTest extends NodeFixture {
   private static final int HEAP_MEGABYTES = 64;
   private static final int TEXT_BYTES = 32 << 10;

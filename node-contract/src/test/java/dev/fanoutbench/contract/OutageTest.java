@@ -8,6 +8,7 @@ import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.testbed.network.Proxy;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -26,6 +27,7 @@ class OutageTest extends NodeFixture {
   @Parameter Combination combination;
 
   @Test
+  @Tag("long")
   void aMessagePublishedTwoSecondsAfterRedisIsBackWithoutItsDataIsDelivered() throws Exception {
     useOwnRedis();
     Peer peer = join(start(combination));
@@ -58,6 +60,7 @@ class OutageTest extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void aHalfOpenPublishingConnectionIsReplacedBeforeItIsNeeded() throws Exception {
     Proxy proxy = proxyToRedis();
     FanoutPublisher publisher = publisher(combination.backplane(url(proxy)));

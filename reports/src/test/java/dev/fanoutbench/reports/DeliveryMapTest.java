@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +76,7 @@ class DeliveryMapTest {
   }
 
   @Test
+  @Tag("long")
   void tenThousandScatteredClientsFitAPageAndKeepEveryMessage() throws IOException {
     Random random = new Random(1);
     Sketch sketch = new Sketch(path);

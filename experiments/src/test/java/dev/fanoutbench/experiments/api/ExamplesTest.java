@@ -41,6 +41,7 @@ class ExamplesTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"ws-ioredis/target.yaml", "socket.io/pubsub.yaml"})
+  @Tag("long")
   void pubSubLosesTheTimeAwayAndTellsNobody(String file, FanoutBench bench) throws Exception {
     Run run = run(bench, reference().with("delay", "1s"), file);
 
@@ -51,6 +52,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void socketIoCannotRecoverASessionAfterSigkillAndSaysSo(FanoutBench bench) throws Exception {
     Run run = run(bench, reference(), "socket.io/streams.yaml");
 
@@ -60,6 +62,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void socketIoRecoversAfterAGracefulStop(FanoutBench bench) throws Exception {
     // Clients return after the last publish: the adapter's replay races with its live feed, and
     // can miss or repeat a message that is published during a resume.
@@ -80,6 +83,7 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("long")
   void nchanLosesSilentlyPastItsRetention(FanoutBench bench) throws Exception {
     Tally totals = run(bench, reference().with("maxlen", 10), "nchan/target.yaml").totals();
 

@@ -100,6 +100,7 @@ class StartedTargetTest extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void theProtocolOfTheBuiltInNodeResumes() throws Exception {
     Measurement measured =
         run(
@@ -133,6 +134,7 @@ class StartedTargetTest extends TargetFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"kill-node", "stop-node"})
+  @Tag("long")
   void signalsReachAServerBehindAScript(String fault) throws Exception {
     Files.writeString(
         folder.resolve("start.sh"),
@@ -176,6 +178,7 @@ class StartedTargetTest extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aUrlThatServesNoWebSocketFailsAtTheStepConnect() throws IOException {
     String yaml =
         ownNode("ready: http://127.0.0.1:{port2}/healthz\npublish: {via: stream}")
@@ -203,6 +206,7 @@ class StartedTargetTest extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aWrongChannelFailsAtTheFirstProbe() {
     assertThatThrownBy(() -> run(SMALL, ownNode("publish: {via: pubsub, to: other}")))
         .hasMessageContainingAll(
