@@ -12,7 +12,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class DeployTest {
   @Test
   void aDeployLosesNothing(FanoutBench bench) throws Exception {
-    Scenario deploy = Scenario.builtIn("rolling-deploy").with("clients", 40).with("duration", "6s");
+    Scenario deploy = Scenario.builtIn("rolling-deploy").with("clients", 40).with("rate", 40);
     Target server = Target.load(Path.of("../nchan/target.yaml"));
 
     bench.run(deploy, server).assertNoLoss().assertNoDuplicates().assertInOrder();
