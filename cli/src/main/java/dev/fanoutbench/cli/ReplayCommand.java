@@ -122,7 +122,8 @@ final class ReplayCommand implements Callable<Integer> {
     System.err.println(Phrases.printable("About to " + change.plan() + "."));
     long entries = change.action().getAsLong();
     flags.print(
-        new Output(change.plan(), entries, true), List.of("Done, for " + entries + " entries."));
+        new Output(change.plan(), entries, true),
+        List.of("Done, for " + Replay.counted(entries) + "."));
     return 0;
   }
 }

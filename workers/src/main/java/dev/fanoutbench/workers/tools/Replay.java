@@ -44,14 +44,19 @@ public final class Replay {
     }
     long again = Range.of(session, key, bounds.from(), position).count();
     return once(
-        "move the group %s of %s back from %s to %s, so that it gets %d entries again"
-            .formatted(group, key, position, target, again),
+        "move the group %s of %s back from %s to %s, so that it gets %s again"
+            .formatted(group, key, position, target, counted(again)),
         again,
         "XGROUP",
         "SETID",
         key,
         group,
         target);
+  }
+
+  /** As in "1 entry" and "2 entries". */
+  public static String counted(long entries) {
+    return entries + (entries == 1 ? " entry" : " entries");
   }
 
   public Change create(String group, Bounds bounds) {
@@ -61,8 +66,8 @@ public final class Replay {
     long waiting =
         bounds.from().equals(EntryId.ZERO) ? stream.length() : bounds.read(session, key).count();
     return once(
-        "create the group %s of %s at %s, with %d entries to read"
-            .formatted(group, key, bounds.justBefore(), waiting),
+        "create the group %s of %s at %s, with %s to read"
+            .formatted(group, key, bounds.justBefore(), counted(waiting)),
         waiting,
         "XGROUP",
         "CREATE",
