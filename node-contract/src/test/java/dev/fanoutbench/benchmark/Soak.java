@@ -37,6 +37,11 @@ public final class Soak {
   /** The harness keeps each second's latencies and each client's history: 1% of its heap. */
   private static final long RECORD_BYTES = 10 << 20;
 
+  /**
+   * The scenario's. Each has a socket in a node and, with its proxy's two, three in the harness.
+   */
+  private static final int CLIENTS = 240;
+
   private Soak() {}
 
   public static void main(String[] arguments) throws Exception {
@@ -74,8 +79,9 @@ public final class Soak {
     System.out.println(Files.readString(run.log()));
     long left = started.stream().filter(ProcessHandle::isAlive).count();
     System.out.printf("exit code %d; %d of %d processes left%n", exit, left, started.size());
-    boolean flatHarness = isFlat("harness", harnessSizes, early -> early + RECORD_BYTES);
-    boolean flatNode = isFlat("node", nodeSizes, early -> TOLERANCE * early);
+    boolean flatHarness =
+        isFlat("harness", harnessSizes, early -> early + RECORD_BYTES, TOLERANCE * 3 * CLIENTS);
+    boolean flatNode = isFlat("node", nodeSizes, early -> TOLERANCE * early, TOLERANCE * CLIENTS);
     System.exit(exit == 0 && left == 0 && flatHarness && flatNode ? 0 : 1);
   }
 
@@ -109,43 +115,76 @@ public final class Soak {
     return run.awaitExit(END_TIMEOUT).orElseThrow();
   }
 
-  private static boolean isFlat(String name, List<Size> sizes, LongToDoubleFunction heapLimit) {
-    Size early = Size.typical(sizes.subList(WINDOW, 2 * WINDOW));
-    Size late = Size.typical(sizes.subList(SAMPLES - WINDOW, SAMPLES));
+  private static boolean isFlat(
+      String name, List<Size> sizes, LongToDoubleFunction heapLimit, double connectionLimit) {
+    Size early = Size.median(sizes.subList(WINDOW, 2 * WINDOW));
+    Size late = Size.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
     System.out.printf("%s, early: %s; late: %s%n", name, early, late);
     return late.heapBytes <= heapLimit.applyAsDouble(early.heapBytes)
         && late.threads <= TOLERANCE * early.threads
-        && late.descriptors <= TOLERANCE * early.descriptors;
+        && late.descriptors <= TOLERANCE * early.descriptors
+        && late.connections <= connectionLimit;
   }
 
-  private record Size(long heapBytes, long threads, long descriptors) {
+  /**
+   * Open connections come and go with the clients, so they are counted apart from the other
+   * descriptors, among which is any socket that its peer has closed.
+   */
+  private record Size(long heapBytes, long threads, long descriptors, long connections) {
     static Size of(ProcessHandle process) throws IOException {
+      Path folder = Path.of("/proc", "" + process.pid());
+      long heapBytes = Footprint.liveHeapBytes(process.pid());
+      Set<String> established = establishedSockets(folder);
+      List<String> open = list(folder.resolve("fd")).stream().flatMap(Size::target).toList();
+      established.addAll(establishedSockets(folder));
+      long connections = open.stream().filter(established::contains).count();
       return new Size(
-          Footprint.liveHeapBytes(process.pid()), count(process, "task"), count(process, "fd"));
+          heapBytes, list(folder.resolve("task")).size(), open.size() - connections, connections);
     }
 
-    /** Descriptors come and go with the clients that a node has. A leak would raise their floor. */
-    static Size typical(List<Size> sizes) {
+    static Size median(List<Size> sizes) {
       return new Size(
           median(sizes, Size::heapBytes),
           median(sizes, Size::threads),
-          sizes.stream().mapToLong(Size::descriptors).min().orElseThrow());
+          median(sizes, Size::descriptors),
+          median(sizes, Size::connections));
     }
 
     private static long median(List<Size> sizes, ToLongFunction<Size> figure) {
       return sizes.stream().mapToLong(figure).sorted().toArray()[sizes.size() / 2];
     }
 
-    private static long count(ProcessHandle process, String folder) throws IOException {
-      try (Stream<Path> entries = Files.list(Path.of("/proc", "" + process.pid(), folder))) {
-        return entries.count();
+    private static Set<String> establishedSockets(Path process) throws IOException {
+      Set<String> sockets = new HashSet<>();
+      for (String table : List.of("net/tcp", "net/tcp6")) {
+        for (String line : Files.readAllLines(process.resolve(table))) {
+          String[] columns = line.trim().split(" +", -1);
+          if (columns[3].equals("01")) {
+            sockets.add("socket:[" + columns[9] + "]");
+          }
+        }
+      }
+      return sockets;
+    }
+
+    private static Stream<String> target(Path descriptor) {
+      try {
+        return Stream.of(Files.readSymbolicLink(descriptor).toString());
+      } catch (IOException closed) {
+        return Stream.empty();
+      }
+    }
+
+    private static List<Path> list(Path folder) throws IOException {
+      try (Stream<Path> entries = Files.list(folder)) {
+        return entries.toList();
       }
     }
 
     @Override
     public String toString() {
-      return "heap %.1f MB, %d threads, %d descriptors"
-          .formatted(heapBytes / (double) (1 << 20), threads, descriptors);
+      return "heap %.1f MB, %d threads, %d connections, %d other descriptors"
+          .formatted(heapBytes / (double) (1 << 20), threads, connections, descriptors);
     }
   }
 }
