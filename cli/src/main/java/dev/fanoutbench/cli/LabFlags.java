@@ -79,6 +79,8 @@ final class LabFlags {
     Report report;
     try (Workspace workspace = new Workspace(cores);
         TerminalProgress progress = new TerminalProgress()) {
+      // Netty unpacks its native library for a moment, and a kill just then would leave it behind.
+      System.getProperties().putIfAbsent("io.netty.native.workdir", workspace.folder().toString());
       report =
           experiment.in(
               new Lab(
