@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import org.java_websocket.WebSocket;
 import org.java_websocket.drafts.Draft_6455;
 import org.java_websocket.enums.Opcode;
+import org.java_websocket.exceptions.WebsocketNotConnectedException;
 import org.java_websocket.handshake.ClientHandshake;
 import org.java_websocket.protocols.Protocol;
 import org.java_websocket.server.WebSocketServer;
@@ -72,7 +73,7 @@ class PlantedServer extends WebSocketServer {
     List<String> texts = plant(text);
     for (String frame :
         framing == Framing.BATCHED ? List.of("[" + String.join(",", texts) + "]") : texts) {
-      listeners.stream().filter(WebSocket::isOpen).forEach(listener -> send(listener, frame));
+      listeners.forEach(listener -> offer(listener, frame));
     }
     socket.send("{\"ok\":true}");
   }
@@ -115,6 +116,15 @@ class PlantedServer extends WebSocketServer {
   private static int numberIn(String text, String part) {
     Matcher marker = SEQUENCE.matcher(text);
     return marker.find() ? Integer.parseInt(marker.group(part), 16) : 0;
+  }
+
+  /** Another thread may close a listener at any time, and the publish is still owed its answer. */
+  private void offer(WebSocket listener, String frame) {
+    try {
+      send(listener, frame);
+    } catch (WebsocketNotConnectedException closed) {
+      listeners.remove(listener);
+    }
   }
 
   private void send(WebSocket listener, String frame) {
