@@ -13,6 +13,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
@@ -21,6 +22,7 @@ import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +129,7 @@ final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> impl
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (cause instanceof CorruptedWebSocketFrameException corrupt) {
+      channel.pipeline().addFirst(new Discard());
       close(corrupt.closeStatus().code(), corrupt.closeStatus().reasonText());
     } else if (cause instanceof TooLongFrameException) {
       close(CloseCode.TOO_BIG, "Message too big");
@@ -154,5 +157,13 @@ final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> impl
       channel.closeFuture().addListener(closed -> cut.cancel());
     }
     closing = true;
+  }
+
+  /** Drops what follows a corrupt frame, which the decoder would skip a byte at a time. */
+  private static final class Discard extends ChannelInboundHandlerAdapter {
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+      ReferenceCountUtil.release(bytes);
+    }
   }
 }
