@@ -30,9 +30,7 @@ public final class LatencyLog {
 
   private final Instant start;
 
-  /**
-   * In HdrHistogram's encoding, of about two bytes for each distinct value: a long run has many.
-   */
+  /** Encoded, since a long run has many. */
   private final NavigableMap<Integer, Map<Phase, byte[]>> seconds = new TreeMap<>();
 
   /** {@code start} is when the first message was due. */
@@ -43,6 +41,16 @@ public final class LatencyLog {
   /** An empty histogram that records without allocating, and can be added to any other here. */
   public static Histogram newHistogram() {
     return new Histogram(RESOLUTION_NANOS, HIGHEST_NANOS, DIGITS);
+  }
+
+  /** In HdrHistogram's own encoding, of about two bytes for each distinct value. */
+  public static byte[] encode(Histogram nanos) {
+    ByteBuffer buffer = ByteBuffer.allocate(nanos.getNeededByteBufferCapacity());
+    return Arrays.copyOf(buffer.array(), nanos.encodeIntoByteBuffer(buffer));
+  }
+
+  public static Histogram decode(byte[] encoded) {
+    return Histogram.decodeFromByteBuffer(ByteBuffer.wrap(encoded), HIGHEST_NANOS);
   }
 
   public Instant start() {
@@ -73,12 +81,7 @@ public final class LatencyLog {
   private static byte[] with(byte @Nullable [] known, Histogram nanos) {
     Histogram sum = known == null ? newHistogram() : decode(known);
     sum.add(nanos);
-    ByteBuffer buffer = ByteBuffer.allocate(sum.getNeededByteBufferCapacity());
-    return Arrays.copyOf(buffer.array(), sum.encodeIntoByteBuffer(buffer));
-  }
-
-  private static Histogram decode(byte[] encoded) {
-    return Histogram.decodeFromByteBuffer(ByteBuffer.wrap(encoded), HIGHEST_NANOS);
+    return encode(sum);
   }
 
   private static Histogram merge(Collection<Map<Phase, byte[]>> intervals, Phase... phases) {

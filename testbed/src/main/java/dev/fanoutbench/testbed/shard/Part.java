@@ -16,9 +16,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -41,14 +39,14 @@ final class Part {
       byte[] lag,
       double busyShare) {
     Pace pace() {
-      return new Pace(decode(lag), busyShare);
+      return new Pace(LatencyLog.decode(lag), busyShare);
     }
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Second(int second, LatencyLog.Phase phase, byte[] histogram) {
     Histogram nanos() {
-      return decode(histogram);
+      return LatencyLog.decode(histogram);
     }
   }
 
@@ -115,7 +113,7 @@ final class Part {
       for (LatencyLog.Phase phase : LatencyLog.Phase.values()) {
         Histogram nanos = logs.latencies().in(second, phase);
         if (nanos.getTotalCount() > 0) {
-          seconds.add(new Second(second, phase, encode(nanos)));
+          seconds.add(new Second(second, phase, LatencyLog.encode(nanos)));
         }
       }
     }
@@ -127,17 +125,7 @@ final class Part {
             .mapToObj(logs.publishes()::extract)
             .toList(),
         seconds,
-        encode(logs.pace().lagNanos()),
+        LatencyLog.encode(logs.pace().lagNanos()),
         logs.pace().busyShare());
-  }
-
-  private static byte[] encode(Histogram histogram) {
-    ByteBuffer buffer = ByteBuffer.allocate(histogram.getNeededByteBufferCapacity());
-    int length = histogram.encodeIntoByteBuffer(buffer);
-    return Arrays.copyOf(buffer.array(), length);
-  }
-
-  private static Histogram decode(byte[] encoded) {
-    return Histogram.decodeFromByteBuffer(ByteBuffer.wrap(encoded), 0);
   }
 }
