@@ -121,7 +121,7 @@ public record Manifest(PodRun run, String image, String secret, int cores) {
         "volumes",
         List.of(
             map("name", "target", "configMap", map("name", run.name(), "items", items)),
-            map("name", "tmp", "emptyDir", map("sizeLimit", "64Mi"))));
+            map("name", "tmp", "emptyDir", map("sizeLimit", "1Gi"))));
   }
 
   /** There is no limit on CPU, since throttling would show as latency. */

@@ -1,7 +1,5 @@
 package dev.fanoutbench.testbed.load;
 
-import dev.fanoutbench.impl.support.Threads;
-import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.ledger.Testimony;
 import java.io.IOException;
@@ -9,40 +7,32 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 
 /** The load that this process makes: all of a run's, or one shard's hand of it. */
 public final class LocalLoad implements Load, StepwiseLoad {
-  private static final Duration SETTLE_TIMEOUT = Duration.ofSeconds(20);
-
   private final Venue venue;
   private final Publishers publishers;
   private final Pacer pacer;
   private final Duration warmup;
-  private final ScheduledExecutorService packer = Threads.scheduler("fanout-latencies");
+  private final LatencySpool latencies;
   private final Audience audience;
   private final Probes probes;
-  private volatile LatencyLog latencies = new LatencyLog(Instant.EPOCH);
+  private volatile Instant start = Instant.EPOCH;
 
   /**
    * Takes over the publishers. The first {@code traced} clients keep all that they send and
    * receive.
    */
   public LocalLoad(
-      Venue venue, Publishers publishers, int clients, int traced, Duration warmup, long seed) {
+      Venue venue, Publishers publishers, int clients, int traced, Duration warmup, long seed)
+      throws IOException {
     this.venue = venue;
     this.publishers = publishers;
     this.pacer = new Pacer(venue.course(), publishers, venue.hand());
     this.warmup = warmup;
-    this.audience =
-        new Audience(
-            venue,
-            clients,
-            traced,
-            warmup,
-            seed,
-            (second, phase, nanos) -> packer.execute(() -> latencies.add(second, phase, nanos)));
+    this.latencies = new LatencySpool(venue.remarks());
+    this.audience = new Audience(venue, clients, traced, warmup, seed, latencies);
     this.probes = new Probes(venue, audience, publishers);
   }
 
@@ -55,7 +45,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
   public void open() throws SetupException, InterruptedException {
     awaitJoining();
     awaitOpeningProbes(this::send);
-    latencies = new LatencyLog(Instant.now());
+    start = Instant.now();
     venue.clock().start();
   }
 
@@ -108,10 +98,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
   public Logs dismiss() {
     audience.dismiss();
     List<Testimony> clients = audience.collect(client -> true, client -> client.log().testimony());
-    if (!Threads.await(packer.submit(() -> {}), SETTLE_TIMEOUT)) {
-      venue.remarks().spoil("the latencies were not all recorded");
-    }
-    return new Logs(pacer.publishes(), clients, latencies, pacer.pace());
+    return new Logs(pacer.publishes(), clients, latencies.read(start), pacer.pace());
   }
 
   /** Ends the load, if it is still running, and writes a file for each traced client. */
@@ -127,7 +114,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
   @Override
   public void close() {
     audience.close();
-    packer.shutdownNow();
+    latencies.close();
     publishers.close();
   }
 }
