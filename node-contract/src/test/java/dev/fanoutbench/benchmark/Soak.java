@@ -15,9 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongToDoubleFunction;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /**
  * Do the harness and a node stay the same size through half an hour of random faults, and does
@@ -34,13 +31,10 @@ public final class Soak {
 
   private static final double TOLERANCE = 1.1;
 
-  /** The harness keeps each second's latencies and each client's history: 1% of its heap. */
-  private static final long RECORD_BYTES = 10 << 20;
-
-  /**
-   * The scenario's. Each has a socket in a node and, with its proxy's two, three in the harness.
-   */
   private static final int CLIENTS = 240;
+
+  /** A client's own, and the two of its proxy. */
+  private static final int HARNESS_SOCKETS_PER_CLIENT = 3;
 
   private Soak() {}
 
@@ -50,15 +44,15 @@ public final class Soak {
     Child run =
         workspace.start(
             "soak",
-            List.of(Checkout.LAUNCHER, "run", scenario, "--out", "out"),
+            List.of(Checkout.LAUNCHER, "run", scenario, "--clients", "" + CLIENTS, "--out", "out"),
             Map.of(),
             workspace.folder().resolve("soak.log"));
     ProcessHandle harness = ProcessHandle.of(run.pid()).orElseThrow();
     Waiting.require(START_TIMEOUT, "node 1", () -> firstNode(harness).isPresent());
     ProcessHandle node = firstNode(harness).orElseThrow();
 
-    List<Size> harnessSizes = new ArrayList<>();
-    List<Size> nodeSizes = new ArrayList<>();
+    List<ProcessSize> harnessSizes = new ArrayList<>();
+    List<ProcessSize> nodeSizes = new ArrayList<>();
     Set<ProcessHandle> started = new HashSet<>();
     long startNanos = System.nanoTime();
     for (int sample = 1; sample <= SAMPLES; sample++) {
@@ -68,8 +62,8 @@ public final class Soak {
           throw new IOException(Files.readString(run.log()));
         }
       }
-      harnessSizes.add(Size.of(harness));
-      nodeSizes.add(Size.of(node));
+      harnessSizes.add(ProcessSize.of(harness));
+      nodeSizes.add(ProcessSize.of(node));
       System.out.printf(
           "%2d  harness: %s; node: %s%n",
           sample, harnessSizes.get(sample - 1), nodeSizes.get(sample - 1));
@@ -79,9 +73,8 @@ public final class Soak {
     System.out.println(Files.readString(run.log()));
     long left = started.stream().filter(ProcessHandle::isAlive).count();
     System.out.printf("exit code %d; %d of %d processes left%n", exit, left, started.size());
-    boolean flatHarness =
-        isFlat("harness", harnessSizes, early -> early + RECORD_BYTES, TOLERANCE * 3 * CLIENTS);
-    boolean flatNode = isFlat("node", nodeSizes, early -> TOLERANCE * early, TOLERANCE * CLIENTS);
+    boolean flatHarness = isFlat("harness", harnessSizes, HARNESS_SOCKETS_PER_CLIENT * CLIENTS);
+    boolean flatNode = isFlat("node", nodeSizes, CLIENTS);
     System.exit(exit == 0 && left == 0 && flatHarness && flatNode ? 0 : 1);
   }
 
@@ -115,76 +108,13 @@ public final class Soak {
     return run.awaitExit(END_TIMEOUT).orElseThrow();
   }
 
-  private static boolean isFlat(
-      String name, List<Size> sizes, LongToDoubleFunction heapLimit, double connectionLimit) {
-    Size early = Size.median(sizes.subList(WINDOW, 2 * WINDOW));
-    Size late = Size.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
+  private static boolean isFlat(String name, List<ProcessSize> sizes, int clientSockets) {
+    ProcessSize early = ProcessSize.median(sizes.subList(WINDOW, 2 * WINDOW));
+    ProcessSize late = ProcessSize.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
     System.out.printf("%s, early: %s; late: %s%n", name, early, late);
-    return late.heapBytes <= heapLimit.applyAsDouble(early.heapBytes)
-        && late.threads <= TOLERANCE * early.threads
-        && late.descriptors <= TOLERANCE * early.descriptors
-        && late.connections <= connectionLimit;
-  }
-
-  /**
-   * Open connections come and go with the clients, so they are counted apart from the other
-   * descriptors, among which is any socket that its peer has closed.
-   */
-  private record Size(long heapBytes, long threads, long descriptors, long connections) {
-    static Size of(ProcessHandle process) throws IOException {
-      Path folder = Path.of("/proc", "" + process.pid());
-      long heapBytes = Footprint.liveHeapBytes(process.pid());
-      Set<String> established = establishedSockets(folder);
-      List<String> open = list(folder.resolve("fd")).stream().flatMap(Size::target).toList();
-      established.addAll(establishedSockets(folder));
-      long connections = open.stream().filter(established::contains).count();
-      return new Size(
-          heapBytes, list(folder.resolve("task")).size(), open.size() - connections, connections);
-    }
-
-    static Size median(List<Size> sizes) {
-      return new Size(
-          median(sizes, Size::heapBytes),
-          median(sizes, Size::threads),
-          median(sizes, Size::descriptors),
-          median(sizes, Size::connections));
-    }
-
-    private static long median(List<Size> sizes, ToLongFunction<Size> figure) {
-      return sizes.stream().mapToLong(figure).sorted().toArray()[sizes.size() / 2];
-    }
-
-    private static Set<String> establishedSockets(Path process) throws IOException {
-      Set<String> sockets = new HashSet<>();
-      for (String table : List.of("net/tcp", "net/tcp6")) {
-        for (String line : Files.readAllLines(process.resolve(table))) {
-          String[] columns = line.trim().split(" +", -1);
-          if (columns[3].equals("01")) {
-            sockets.add("socket:[" + columns[9] + "]");
-          }
-        }
-      }
-      return sockets;
-    }
-
-    private static Stream<String> target(Path descriptor) {
-      try {
-        return Stream.of(Files.readSymbolicLink(descriptor).toString());
-      } catch (IOException closed) {
-        return Stream.empty();
-      }
-    }
-
-    private static List<Path> list(Path folder) throws IOException {
-      try (Stream<Path> entries = Files.list(folder)) {
-        return entries.toList();
-      }
-    }
-
-    @Override
-    public String toString() {
-      return "heap %.1f MB, %d threads, %d connections, %d other descriptors"
-          .formatted(heapBytes / (double) (1 << 20), threads, connections, descriptors);
-    }
+    return late.heapBytes() <= TOLERANCE * early.heapBytes()
+        && late.threads() <= TOLERANCE * early.threads()
+        && late.descriptors() <= TOLERANCE * early.descriptors()
+        && late.connections() <= TOLERANCE * clientSockets;
   }
 }
