@@ -89,6 +89,7 @@ public final class RedisView implements AutoCloseable {
       if (page.size() < count) {
         // A run keeps every reading, and consecutive numbers shrink to a few bytes.
         held.forEach(RoaringBitmap::runOptimize);
+        held.forEach(RoaringBitmap::trim);
         return new StreamContent(held, wasTrimmed(key));
       }
     }
