@@ -5,10 +5,14 @@ import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
 import dev.fanoutbench.testbed.ledger.Testimony.Gap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where one client writes down what it sees. Belongs to the client's thread. */
 public final class ClientLog {
+  /** More than a short run makes. */
+  private static final int CHAPTER_ENTRIES = 32;
 
   private final int client;
   private final int room;
@@ -18,10 +22,24 @@ public final class ClientLog {
   private final List<Connection> connections = new ArrayList<>(1);
   private final List<Gap> gaps = new ArrayList<>(0);
   private final List<Epoch> epochs = new ArrayList<>(List.of(new Epoch(0, 0)));
+  private @Nullable Consumer<Testimony> archive;
+  private int connectionCount;
+  private int gapCount;
+  private int epoch;
   private long firstCopies;
   private long unexpected;
 
+  /** A log that keeps everything. */
   public ClientLog(int client, int room, Schedule schedule) {
+    this(client, room, schedule, null);
+  }
+
+  /**
+   * A log that stays small: whatever can no longer change goes to the archive, a chapter at a time.
+   * Its testimony is then the last chapter, which {@link Testimony#after} completes.
+   */
+  public ClientLog(int client, int room, Schedule schedule, @Nullable Consumer<Testimony> archive) {
+    this.archive = archive;
     this.client = client;
     this.room = room;
     this.schedule = schedule;
@@ -33,7 +51,8 @@ public final class ClientLog {
   /** {@code resumed} if the client gave a cursor to a node that honours it. */
   public void connected(String node, boolean resumed, long nowNanos) {
     connections.add(new Connection(node, nowNanos, Testimony.NEVER, resumed));
-    epochs.add(new Epoch(connections.size() - 1, gaps.size()));
+    connectionCount++;
+    openEpoch();
   }
 
   public void disconnected(long nowNanos) {
@@ -43,7 +62,8 @@ public final class ClientLog {
 
   public void gap(String reason, long nowNanos) {
     gaps.add(new Gap(nowNanos, reason));
-    epochs.add(new Epoch(Math.max(0, connections.size() - 1), gaps.size()));
+    gapCount++;
+    openEpoch();
   }
 
   /** Returns whether this is the first copy of a message that was scheduled for this room. */
@@ -56,10 +76,14 @@ public final class ClientLog {
       unexpected++;
       return false;
     }
-    boolean first = tracks[publisher].add(sequence, epochs.size() - 1);
+    boolean first = tracks[publisher].add(sequence, epoch);
     if (first) {
       firstCopies++;
       delays.arrived(schedule.dueNanos(track, sequence), nowNanos);
+    }
+    if (archive != null
+        && tracks[publisher].runCount() + delays.endedCount() + epochs.size() > CHAPTER_ENTRIES) {
+      archive.accept(takeChapter());
     }
     return first;
   }
@@ -90,7 +114,9 @@ public final class ClientLog {
     return firstCopies == schedule.messagesInRoom(room);
   }
 
+  /** No chapter follows it. */
   public Testimony testimony() {
+    archive = null;
     return new Testimony(
         client,
         room,
@@ -100,5 +126,29 @@ public final class ClientLog {
         Stream.of(tracks).map(TrackLog::spans).toList(),
         delays.all(),
         unexpected);
+  }
+
+  private void openEpoch() {
+    epochs.add(new Epoch(Math.max(0, connectionCount - 1), gapCount));
+    epoch++;
+  }
+
+  /** The last connection stays, since its end is still to come. */
+  private Testimony takeChapter() {
+    return new Testimony(
+        client,
+        room,
+        take(connections.subList(0, Math.max(0, connections.size() - 1))),
+        take(gaps),
+        take(epochs),
+        Stream.of(tracks).map(TrackLog::takeEnded).toList(),
+        delays.takeEnded(),
+        0);
+  }
+
+  private static <T> List<T> take(List<T> entries) {
+    List<T> taken = List.copyOf(entries);
+    entries.clear();
+    return taken;
   }
 }

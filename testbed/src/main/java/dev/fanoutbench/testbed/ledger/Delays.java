@@ -52,7 +52,18 @@ final class Delays {
         : Math.min(dueNanos, wellUntilNanos - ON_TIME_NANOS);
   }
 
-  /** All of them, once the run is over. One that is still open ends with the last arrival. */
+  int endedCount() {
+    return ended.size();
+  }
+
+  /** Gives those that have ended, and forgets them. */
+  List<Delay> takeEnded() {
+    List<Delay> taken = List.copyOf(ended);
+    ended.clear();
+    return taken;
+  }
+
+  /** All that are left, once the run is over. One that is still open ends with the last arrival. */
   List<Delay> all() {
     List<Delay> all = new ArrayList<>(ended);
     long unansweredNanos = schedule.lengthNanos() - nextDueNanos();

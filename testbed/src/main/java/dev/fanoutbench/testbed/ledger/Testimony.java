@@ -1,6 +1,9 @@
 package dev.fanoutbench.testbed.ledger;
 
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * All that one client saw, once the run is over. Each connection and each gap opens an
@@ -39,6 +42,26 @@ public record Testimony(
    * @param toNanos never, for a client that heard nothing more though more was due
    */
   public record Delay(long wellUntilNanos, long toNanos, long longestSilenceNanos) {}
+
+  /** The whole testimony, if this is the last of a {@link ClientLog}'s chapters. */
+  public Testimony after(List<Testimony> earlier) {
+    List<Testimony> chapters = Stream.concat(earlier.stream(), Stream.of(this)).toList();
+    return new Testimony(
+        client,
+        room,
+        join(chapters, Testimony::connections),
+        join(chapters, Testimony::gaps),
+        join(chapters, Testimony::epochs),
+        IntStream.range(0, arrivals.size())
+            .mapToObj(publisher -> join(chapters, chapter -> chapter.arrivals.get(publisher)))
+            .toList(),
+        join(chapters, Testimony::delays),
+        unexpected);
+  }
+
+  private static <T> List<T> join(List<Testimony> chapters, Function<Testimony, List<T>> part) {
+    return chapters.stream().map(part).flatMap(List::stream).toList();
+  }
 
   Epoch epochOf(Span span) {
     return epochs.get(span.epoch);

@@ -40,8 +40,21 @@ final class TrackLog {
     return true;
   }
 
+  int runCount() {
+    return used / INTS_PER_RUN;
+  }
+
+  /** Gives all runs but the last, which may still grow, and forgets them. */
+  List<Span> takeEnded() {
+    int last = Math.max(0, used - INTS_PER_RUN);
+    List<Span> ended = spans().subList(0, last / INTS_PER_RUN);
+    runs = Arrays.copyOfRange(runs, last, last + INTS_PER_RUN);
+    used -= last;
+    return ended;
+  }
+
   List<Span> spans() {
-    List<Span> spans = new ArrayList<>(used / INTS_PER_RUN);
+    List<Span> spans = new ArrayList<>(runCount());
     for (int i = 0; i < used; i += INTS_PER_RUN) {
       spans.add(new Span(runs[i], runs[i + 1], runs[i + 2]));
     }

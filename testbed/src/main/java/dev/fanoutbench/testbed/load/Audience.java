@@ -1,6 +1,7 @@
 package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.Testimony;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,13 +25,7 @@ final class Audience implements Clients, AutoCloseable {
   private final int traced;
 
   /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
-  Audience(
-      Venue venue,
-      int size,
-      int traced,
-      Duration warmup,
-      long seed,
-      LatencyRecorder.Sink latencies) {
+  Audience(Venue venue, int size, int traced, Duration warmup, long seed, Archive archive) {
     this.size = size;
     this.traced = traced;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
@@ -38,10 +33,11 @@ final class Audience implements Clients, AutoCloseable {
       sections.add(
           new Section(
               new ClientLoop("fanout-clients", venue.remarks()),
-              new LatencyRecorder(venue.clock(), warmup.toNanos(), latencies),
+              new LatencyRecorder(venue.clock(), warmup.toNanos(), archive),
               new ArrayList<>()));
     }
     SplittableRandom random = new SplittableRandom(seed);
+    Consumer<Testimony> chapters = archive::addChapter;
     int rooms = venue.rooms().size();
     for (int i = 0; i < size; i++) {
       // Every client draws its jitter from the same numbers, whichever shard has it.
@@ -50,7 +46,7 @@ final class Audience implements Clients, AutoCloseable {
         continue;
       }
       Section section = sections.get((int) ((long) i * threads / size));
-      var log = new ClientLog(i, i % rooms, venue.schedule());
+      var log = new ClientLog(i, i % rooms, venue.schedule(), chapters);
       long traceBytes = i < traced ? TRACE_BYTES / Math.min(size, traced) : 0;
       section.clients.add(
           new Subscriber(section.loop, venue, log, section.latencies, jitter, traceBytes));

@@ -15,7 +15,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
   private final Publishers publishers;
   private final Pacer pacer;
   private final Duration warmup;
-  private final LatencySpool latencies;
+  private final Archive archive;
   private final Audience audience;
   private final Probes probes;
   private volatile Instant start = Instant.EPOCH;
@@ -31,8 +31,8 @@ public final class LocalLoad implements Load, StepwiseLoad {
     this.publishers = publishers;
     this.pacer = new Pacer(venue.course(), publishers, venue.hand());
     this.warmup = warmup;
-    this.latencies = new LatencySpool(venue.remarks());
-    this.audience = new Audience(venue, clients, traced, warmup, seed, latencies);
+    this.archive = new Archive();
+    this.audience = new Audience(venue, clients, traced, warmup, seed, archive);
     this.probes = new Probes(venue, audience, publishers);
   }
 
@@ -95,10 +95,11 @@ public final class LocalLoad implements Load, StepwiseLoad {
   }
 
   @Override
-  public Logs dismiss() {
+  public Logs dismiss() throws IOException {
     audience.dismiss();
-    List<Testimony> clients = audience.collect(client -> true, client -> client.log().testimony());
-    return new Logs(pacer.publishes(), clients, latencies.read(start), pacer.pace());
+    List<Testimony> clients =
+        archive.testimonies(audience.collect(client -> true, client -> client.log().testimony()));
+    return new Logs(pacer.publishes(), clients, archive.latencies(start), pacer.pace());
   }
 
   /** Ends the load, if it is still running, and writes a file for each traced client. */
@@ -114,7 +115,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
   @Override
   public void close() {
     audience.close();
-    latencies.close();
+    archive.close();
     publishers.close();
   }
 }

@@ -1,6 +1,7 @@
 package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.testbed.SetupException;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -27,5 +28,5 @@ public interface StepwiseLoad {
   void awaitClosingProbes(Duration quiet, Consumer<ProbeRequest> sender)
       throws InterruptedException;
 
-  Load.Logs dismiss();
+  Load.Logs dismiss() throws IOException;
 }

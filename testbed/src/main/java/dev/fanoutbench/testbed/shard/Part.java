@@ -5,6 +5,7 @@ import dev.fanoutbench.reports.files.QuickGzip;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.ledger.PublishLog;
 import dev.fanoutbench.testbed.ledger.Testimony;
+import dev.fanoutbench.testbed.ledger.TestimonyBytes;
 import dev.fanoutbench.testbed.load.Load;
 import dev.fanoutbench.testbed.load.Pace;
 import dev.fanoutbench.testbed.load.Venue;

@@ -1,8 +1,7 @@
-package dev.fanoutbench.testbed.shard;
+package dev.fanoutbench.testbed.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.testbed.ledger.Testimony;
 import dev.fanoutbench.testbed.ledger.Testimony.Connection;
 import dev.fanoutbench.testbed.ledger.Testimony.Delay;
 import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
@@ -19,10 +18,10 @@ import java.util.function.Supplier;
  * A client's testimony as bytes. The merge reads each three times, and with JSON that was half of
  * its work.
  */
-final class TestimonyBytes {
+public final class TestimonyBytes {
   private ByteBuffer buffer = ByteBuffer.allocate(1 << 10);
 
-  static Testimony read(byte[] bytes) {
+  public static Testimony read(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     return new Testimony(
         in.getInt(),
@@ -35,7 +34,7 @@ final class TestimonyBytes {
         in.getLong());
   }
 
-  byte[] write(Testimony client) {
+  public byte[] write(Testimony client) {
     buffer.clear();
     ints(client.client(), client.room());
     each(
