@@ -19,7 +19,8 @@ reconnect:
   backoff: 2
 
 redis:
-  persistence: aof
+  # With aof, a kill during a slow sync loses writes.
+  persistence: aof-always
 
 # Node 1 is never ended, so that a leak in it adds up.
 faults:

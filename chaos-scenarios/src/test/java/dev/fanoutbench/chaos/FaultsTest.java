@@ -246,7 +246,7 @@ class FaultsTest {
         """
         nodes: 1
         duration: 2s
-        redis: {persistence: aof}
+        redis: {persistence: aof-always}
         faults: [{fault: drop-clients, at: 0s, for: 1500ms}, {fault: kill-redis, at: 500ms, down: 300ms}]
         expect: {publish-outage: {min: 250ms}, publishes-lost-by-redis: 0, lost: 0}
         """,

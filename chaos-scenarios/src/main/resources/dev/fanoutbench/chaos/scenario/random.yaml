@@ -19,8 +19,8 @@ reconnect:
   backoff: 2
 
 redis:
-  # So that a kill leaves Redis its data.
-  persistence: aof
+  # So that a kill leaves Redis its data. With aof, one during a slow sync loses writes.
+  persistence: aof-always
 
 # Each mix plays one fault at a time, and the two overlap. Another --seed draws other faults.
 faults:
