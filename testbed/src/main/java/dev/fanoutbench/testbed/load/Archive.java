@@ -3,7 +3,6 @@ package dev.fanoutbench.testbed.load;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.LatencyLog.Phase;
 import dev.fanoutbench.testbed.ledger.Testimony;
-import dev.fanoutbench.testbed.ledger.TestimonyBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;

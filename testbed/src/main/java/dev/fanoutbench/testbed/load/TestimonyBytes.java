@@ -1,7 +1,8 @@
-package dev.fanoutbench.testbed.ledger;
+package dev.fanoutbench.testbed.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanoutbench.testbed.ledger.Testimony;
 import dev.fanoutbench.testbed.ledger.Testimony.Connection;
 import dev.fanoutbench.testbed.ledger.Testimony.Delay;
 import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
