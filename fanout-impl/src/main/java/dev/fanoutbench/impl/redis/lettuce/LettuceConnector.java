@@ -24,13 +24,19 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Opens connections with Lettuce. */
 public final class LettuceConnector implements Connector {
+  private static final String LOST_REASON = "RedisHandshakeHandler not registered";
+  private static final int MAX_DIALS = 5;
+
   private record Dialect(Access access, ProtocolVersion protocol) {}
 
   private final ClientResources resources =
@@ -44,28 +50,24 @@ public final class LettuceConnector implements Connector {
 
   @Override
   public Connection connect(Address address, Access access) throws IOException {
-    try {
-      var connection =
-          client(access, ProtocolVersion.RESP2)
-              .connect(ByteArrayCodec.INSTANCE, uri(address, access));
-      return new LettuceConnection(connection, closerOf(connection));
-    } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
-      throw new IOException(e);
-    }
+    var connection =
+        dial(
+            () ->
+                client(access, ProtocolVersion.RESP2)
+                    .connect(ByteArrayCodec.INSTANCE, uri(address, access)));
+    return new LettuceConnection(connection, closerOf(connection));
   }
 
   @Override
   public Subscription subscribe(Address address, Access access, Subscription.Listener listener)
       throws IOException {
-    try {
-      // In RESP2, Lettuce takes a sharded message for the reply to whatever command is open.
-      var connection =
-          client(access, ProtocolVersion.RESP3)
-              .connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access));
-      return new LettuceSubscription(connection, closerOf(connection), listener);
-    } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
-      throw new IOException(e);
-    }
+    // In RESP2, Lettuce takes a sharded message for the reply to whatever command is open.
+    var connection =
+        dial(
+            () ->
+                client(access, ProtocolVersion.RESP3)
+                    .connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access)));
+    return new LettuceSubscription(connection, closerOf(connection), listener);
   }
 
   @Override
@@ -79,6 +81,24 @@ public final class LettuceConnector implements Connector {
         Duration.ofSeconds(1));
     clients.values().forEach(client -> Threads.await(client.shutdownAsync(), timeout));
     Threads.await(resources.shutdown(0, timeout.toMillis(), MILLISECONDS), timeout);
+  }
+
+  /** A handshake that fails before Lettuce waits for it loses its reason, and is made again. */
+  static <T> T dial(Supplier<T> connect) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return connect.get();
+      } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
+        if (attempt == MAX_DIALS || !hasLostItsReason(e)) {
+          throw new IOException(e);
+        }
+      }
+    }
+  }
+
+  private static boolean hasLostItsReason(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(cause -> LOST_REASON.equals(cause.getMessage()));
   }
 
   private Closer closerOf(AsyncCloseable connection) {
