@@ -7,6 +7,7 @@ import dev.fanoutbench.impl.redis.Address;
 import dev.fanoutbench.impl.redis.Connection;
 import dev.fanoutbench.impl.redis.Connector;
 import dev.fanoutbench.impl.redis.Subscription;
+import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Threads;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
@@ -24,13 +25,11 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Opens connections with Lettuce. */
 public final class LettuceConnector implements Connector {
@@ -89,16 +88,11 @@ public final class LettuceConnector implements Connector {
       try {
         return connect.get();
       } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
-        if (attempt == MAX_DIALS || !hasLostItsReason(e)) {
+        if (attempt == MAX_DIALS || !Failures.rootMessage(e).equals(LOST_REASON)) {
           throw new IOException(e);
         }
       }
     }
-  }
-
-  private static boolean hasLostItsReason(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(cause -> LOST_REASON.equals(cause.getMessage()));
   }
 
   private Closer closerOf(AsyncCloseable connection) {
