@@ -25,7 +25,6 @@ public final class ClientLog {
   private @Nullable Consumer<Testimony> archive;
   private int connectionCount;
   private int gapCount;
-  private int epoch;
   private long firstCopies;
   private long unexpected;
 
@@ -76,13 +75,14 @@ public final class ClientLog {
       unexpected++;
       return false;
     }
+    int epoch = connectionCount + gapCount;
     boolean first = tracks[publisher].add(sequence, epoch);
     if (first) {
       firstCopies++;
       delays.arrived(schedule.dueNanos(track, sequence), nowNanos);
     }
     if (archive != null
-        && tracks[publisher].runCount() + delays.endedCount() + epochs.size() > CHAPTER_ENTRIES) {
+        && tracks[publisher].runCount() + delays.ended().size() + epochs.size() > CHAPTER_ENTRIES) {
       archive.accept(takeChapter());
     }
     return first;
@@ -130,7 +130,6 @@ public final class ClientLog {
 
   private void openEpoch() {
     epochs.add(new Epoch(Math.max(0, connectionCount - 1), gapCount));
-    epoch++;
   }
 
   /** The last connection stays, since its end is still to come. */
@@ -142,7 +141,7 @@ public final class ClientLog {
         take(gaps),
         take(epochs),
         Stream.of(tracks).map(TrackLog::takeEnded).toList(),
-        delays.takeEnded(),
+        take(delays.ended()),
         0);
   }
 

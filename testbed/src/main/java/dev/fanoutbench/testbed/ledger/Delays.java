@@ -52,15 +52,9 @@ final class Delays {
         : Math.min(dueNanos, wellUntilNanos - ON_TIME_NANOS);
   }
 
-  int endedCount() {
-    return ended.size();
-  }
-
-  /** Gives those that have ended, and forgets them. */
-  List<Delay> takeEnded() {
-    List<Delay> taken = List.copyOf(ended);
-    ended.clear();
-    return taken;
+  /** The list itself: whoever keeps them elsewhere may empty it. */
+  List<Delay> ended() {
+    return ended;
   }
 
   /** All that are left, once the run is over. One that is still open ends with the last arrival. */
