@@ -3,6 +3,7 @@ package dev.fanoutbench.reports.result;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -12,7 +13,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
-import org.jspecify.annotations.Nullable;
 
 /** The latencies of one run in nanoseconds, by phase and by the second in which they arrived. */
 public final class LatencyLog {
@@ -27,6 +27,10 @@ public final class LatencyLog {
     STEADY,
     FAULTS
   }
+
+  /** One phase of one second: a {@link #newHistogram}, not empty, {@linkplain #encode encoded}. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Interval(int second, Phase phase, byte[] histogram) {}
 
   private final Instant start;
 
@@ -57,12 +61,28 @@ public final class LatencyLog {
     return start;
   }
 
-  public synchronized void add(int second, Phase phase, Histogram nanos) {
+  public void add(int second, Phase phase, Histogram nanos) {
     if (nanos.getTotalCount() > 0) {
-      seconds
-          .computeIfAbsent(second, key -> new EnumMap<>(Phase.class))
-          .compute(phase, (key, known) -> with(known, nanos));
+      Histogram rescaled = newHistogram();
+      rescaled.add(nanos);
+      add(new Interval(second, phase, encode(rescaled)));
     }
+  }
+
+  public synchronized void add(Interval interval) {
+    seconds
+        .computeIfAbsent(interval.second(), key -> new EnumMap<>(Phase.class))
+        .merge(interval.phase(), interval.histogram(), LatencyLog::sum);
+  }
+
+  /** All that it holds, in order of time. */
+  public synchronized List<Interval> intervals() {
+    List<Interval> intervals = new ArrayList<>();
+    seconds.forEach(
+        (second, phases) ->
+            phases.forEach(
+                (phase, histogram) -> intervals.add(new Interval(second, phase, histogram))));
+    return intervals;
   }
 
   /** The seconds in which anything arrived. */
@@ -78,9 +98,9 @@ public final class LatencyLog {
     return merge(seconds.values(), phases);
   }
 
-  private static byte[] with(byte @Nullable [] known, Histogram nanos) {
-    Histogram sum = known == null ? newHistogram() : decode(known);
-    sum.add(nanos);
+  private static byte[] sum(byte[] one, byte[] other) {
+    Histogram sum = decode(one);
+    sum.add(decode(other));
     return encode(sum);
   }
 

@@ -25,7 +25,7 @@ final class Audience implements Clients, AutoCloseable {
   private final int traced;
 
   /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
-  Audience(Venue venue, int size, int traced, Duration warmup, long seed, Archive archive) {
+  Audience(Venue venue, int size, int traced, Duration warmup, long seed, LogArchive archive) {
     this.size = size;
     this.traced = traced;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));

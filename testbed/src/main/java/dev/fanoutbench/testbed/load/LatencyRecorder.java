@@ -9,22 +9,17 @@ import org.HdrHistogram.Histogram;
 final class LatencyRecorder {
   private static final long SECOND_NANOS = SECONDS.toNanos(1);
 
-  /** Takes over one second's histogram, and must be quick: clients wait meanwhile. */
-  interface Sink {
-    void accept(int second, LatencyLog.Phase phase, Histogram nanos);
-  }
-
   private final RunClock clock;
   private final long warmupNanos;
-  private final Sink sink;
+  private final LogArchive archive;
   private Histogram steady = LatencyLog.newHistogram();
   private Histogram faults = LatencyLog.newHistogram();
   private long secondEndsNanos;
 
-  LatencyRecorder(RunClock clock, long warmupNanos, Sink sink) {
+  LatencyRecorder(RunClock clock, long warmupNanos, LogArchive archive) {
     this.clock = clock;
     this.warmupNanos = warmupNanos;
-    this.sink = sink;
+    this.archive = archive;
   }
 
   /** A fault at any time since {@code causeFromNanos} makes it a latency in faults. */
@@ -49,7 +44,7 @@ final class LatencyRecorder {
     if (nanos.getTotalCount() == 0) {
       return nanos;
     }
-    sink.accept((int) (secondEndsNanos / SECOND_NANOS) - 1, phase, nanos);
+    archive.addLatencies((int) (secondEndsNanos / SECOND_NANOS) - 1, phase, nanos);
     return LatencyLog.newHistogram();
   }
 }

@@ -15,7 +15,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
   private final Publishers publishers;
   private final Pacer pacer;
   private final Duration warmup;
-  private final Archive archive;
+  private final LogArchive archive;
   private final Audience audience;
   private final Probes probes;
   private volatile Instant start = Instant.EPOCH;
@@ -31,7 +31,7 @@ public final class LocalLoad implements Load, StepwiseLoad {
     this.publishers = publishers;
     this.pacer = new Pacer(venue.course(), publishers, venue.hand());
     this.warmup = warmup;
-    this.archive = new Archive();
+    this.archive = new LogArchive();
     this.audience = new Audience(venue, clients, traced, warmup, seed, archive);
     this.probes = new Probes(venue, audience, publishers);
   }

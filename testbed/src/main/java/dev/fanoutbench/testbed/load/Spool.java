@@ -15,11 +15,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +32,10 @@ final class Spool implements AutoCloseable {
   private static final int MAX_WAITING = 200_000;
 
   private static final String TOO_SLOW = "writing fell behind";
+
+  interface Reader {
+    void read(byte[] entry) throws IOException;
+  }
 
   private final FileChannel file;
   private final DataOutputStream out;
@@ -55,12 +58,12 @@ final class Spool implements AutoCloseable {
   }
 
   /** The entry is made on the spool's thread. */
-  void add(Supplier<byte[]> entry) {
+  void add(Callable<byte[]> entry) {
     writer.execute(() -> write(entry));
   }
 
   /** Gives every entry in order, or else throws. */
-  void readBack(Consumer<byte[]> reader) throws IOException {
+  void readBack(Reader reader) throws IOException {
     String cause = Threads.await(writer.submit(() -> {}), WRITE_TIMEOUT) ? failure : TOO_SLOW;
     if (cause != null) {
       throw new IOException(
@@ -80,25 +83,25 @@ final class Spool implements AutoCloseable {
     }
   }
 
-  private synchronized void write(Supplier<byte[]> entry) {
+  private synchronized void write(Callable<byte[]> entry) {
     try {
-      byte[] bytes = entry.get();
+      byte[] bytes = entry.call();
       out.writeInt(bytes.length);
       out.write(bytes);
       entries++;
-    } catch (IOException | RuntimeException e) {
+    } catch (Exception e) {
       failure = e.toString();
     }
   }
 
-  private synchronized void read(Consumer<byte[]> reader) throws IOException {
+  private synchronized void read(Reader reader) throws IOException {
     out.flush();
     var in =
         new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
     for (long i = 0; i < entries; i++) {
       byte[] bytes = new byte[in.readInt()];
       in.readFully(bytes);
-      reader.accept(bytes);
+      reader.read(bytes);
     }
   }
 }

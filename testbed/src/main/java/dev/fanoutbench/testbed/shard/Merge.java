@@ -43,7 +43,7 @@ final class Merge {
   void add(Part part) throws IOException {
     Part.Summary summary = part.summary();
     summary.publishes().forEach(publishes::adopt);
-    summary.latencies().forEach(each -> latencies.add(each.second(), each.phase(), each.nanos()));
+    summary.latencies().forEach(latencies::add);
     pace = pace.and(summary.pace());
     for (String text : summary.remarks()) {
       remarks

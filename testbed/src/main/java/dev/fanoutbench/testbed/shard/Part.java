@@ -17,12 +17,10 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
-import org.HdrHistogram.Histogram;
 
 /**
  * All that one shard wrote down, packed: a summary, and then its clients in order. It holds no
@@ -36,18 +34,11 @@ final class Part {
       boolean valid,
       List<String> remarks,
       List<PublishLog.Extract> publishes,
-      List<Second> latencies,
+      List<LatencyLog.Interval> latencies,
       byte[] lag,
       double busyShare) {
     Pace pace() {
       return new Pace(LatencyLog.decode(lag), busyShare);
-    }
-  }
-
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Second(int second, LatencyLog.Phase phase, byte[] histogram) {
-    Histogram nanos() {
-      return LatencyLog.decode(histogram);
     }
   }
 
@@ -109,15 +100,6 @@ final class Part {
   }
 
   private static Summary summarize(Load.Logs logs, Venue venue) {
-    List<Second> seconds = new ArrayList<>();
-    for (int second : logs.latencies().seconds()) {
-      for (LatencyLog.Phase phase : LatencyLog.Phase.values()) {
-        Histogram nanos = logs.latencies().in(second, phase);
-        if (nanos.getTotalCount() > 0) {
-          seconds.add(new Second(second, phase, LatencyLog.encode(nanos)));
-        }
-      }
-    }
     return new Summary(
         venue.remarks().valid(),
         venue.remarks().all(),
@@ -125,7 +107,7 @@ final class Part {
             .filter(venue.hand()::publishes)
             .mapToObj(logs.publishes()::extract)
             .toList(),
-        seconds,
+        logs.latencies().intervals(),
         LatencyLog.encode(logs.pace().lagNanos()),
         logs.pace().busyShare());
   }

@@ -17,7 +17,7 @@ import java.util.SplittableRandom;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 
-class ArchiveTest {
+class LogArchiveTest {
   private static final Schedule SCHEDULE =
       Schedule.of(new Traffic(1, 1, 3, 50, Traffic.Arrivals.POISSON, 1, Duration.ofMinutes(1)), 1);
 
@@ -25,14 +25,14 @@ class ArchiveTest {
   void givesBackEverySecondAndPhaseAsALogInMemoryWould() throws IOException {
     SplittableRandom random = new SplittableRandom(1);
     LatencyLog expected = new LatencyLog(Instant.EPOCH);
-    try (Archive archive = new Archive()) {
+    try (LogArchive archive = new LogArchive()) {
       for (int i = 0; i < 200; i++) {
         int second = random.nextInt(30);
         Phase phase = random.nextBoolean() ? Phase.STEADY : Phase.FAULTS;
         Histogram nanos = LatencyLog.newHistogram();
         random.longs(1 + random.nextInt(9000), 0, 10_000_000_000L).forEach(nanos::recordValue);
         expected.add(second, phase, nanos);
-        archive.accept(second, phase, nanos);
+        archive.addLatencies(second, phase, nanos);
       }
 
       LatencyLog read = archive.latencies(Instant.EPOCH);
@@ -50,7 +50,7 @@ class ArchiveTest {
   void givesBackEveryTestimonyAsALogInMemoryWould() throws IOException {
     List<Testimony> expected = new ArrayList<>();
     List<Testimony> lastChapters = new ArrayList<>();
-    try (Archive archive = new Archive()) {
+    try (LogArchive archive = new LogArchive()) {
       for (int client = 0; client < 60; client++) {
         expected.add(live(new ClientLog(client, 0, SCHEDULE)));
         lastChapters.add(live(new ClientLog(client, 0, SCHEDULE, archive::addChapter)));

@@ -1,13 +1,13 @@
 package dev.fanoutbench.testbed.load;
 
+import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.LatencyLog.Interval;
 import dev.fanoutbench.reports.result.LatencyLog.Phase;
 import dev.fanoutbench.testbed.ledger.Testimony;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,29 +17,19 @@ import org.HdrHistogram.Histogram;
  * What the clients have written down and no longer need, kept on disk until the run is over, so
  * that the heap does not grow while latencies are measured. Thread-safe.
  */
-final class Archive implements LatencyRecorder.Sink, AutoCloseable {
-  private static final int HEAD_BYTES = 2 * Integer.BYTES;
-  private static final List<Phase> PHASES = List.of(Phase.values());
-
-  private final Spool seconds = new Spool("fanout-latencies");
+final class LogArchive implements AutoCloseable {
+  private final Spool intervals = new Spool("fanout-latencies");
   private final Spool chapters = new Spool("fanout-chapters");
 
   /** Belongs to the thread of {@link #chapters}. */
   private final TestimonyBytes codec = new TestimonyBytes();
 
-  Archive() throws IOException {}
+  LogArchive() throws IOException {}
 
-  @Override
-  public void accept(int second, Phase phase, Histogram nanos) {
-    seconds.add(
-        () -> {
-          byte[] histogram = LatencyLog.encode(nanos);
-          return ByteBuffer.allocate(HEAD_BYTES + histogram.length)
-              .putInt(second)
-              .putInt(PHASES.indexOf(phase))
-              .put(histogram)
-              .array();
-        });
+  /** Takes the histogram over. */
+  void addLatencies(int second, Phase phase, Histogram nanos) {
+    intervals.add(
+        () -> Json.MAPPER.writeValueAsBytes(new Interval(second, phase, LatencyLog.encode(nanos))));
   }
 
   void addChapter(Testimony chapter) {
@@ -49,12 +39,7 @@ final class Archive implements LatencyRecorder.Sink, AutoCloseable {
   /** {@code start} is when the first message was due. */
   LatencyLog latencies(Instant start) throws IOException {
     LatencyLog log = new LatencyLog(start);
-    seconds.readBack(
-        entry -> {
-          ByteBuffer head = ByteBuffer.wrap(entry);
-          byte[] histogram = Arrays.copyOfRange(entry, HEAD_BYTES, entry.length);
-          log.add(head.getInt(), PHASES.get(head.getInt()), LatencyLog.decode(histogram));
-        });
+    intervals.readBack(entry -> log.add(Json.MAPPER.readValue(entry, Interval.class)));
     return log;
   }
 
@@ -76,7 +61,7 @@ final class Archive implements LatencyRecorder.Sink, AutoCloseable {
 
   @Override
   public void close() {
-    seconds.close();
+    intervals.close();
     chapters.close();
   }
 }
