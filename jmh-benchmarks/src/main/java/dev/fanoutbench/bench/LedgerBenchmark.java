@@ -6,9 +6,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.ledger.ClientLog;
 import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.Testimony;
 import dev.fanoutbench.testbed.ledger.Traffic;
 import dev.fanoutbench.testbed.load.Marker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
@@ -42,7 +44,8 @@ public class LedgerBenchmark extends Defaults {
   @OutputTimeUnit(NANOSECONDS)
   @OperationsPerInvocation(MESSAGES)
   public void count() {
-    ClientLog log = new ClientLog(0, 0, schedule);
+    List<Testimony> chapters = new ArrayList<>();
+    ClientLog log = new ClientLog(0, 0, schedule, chapters::add);
     for (byte[] frame : frames) {
       long identity = marker.find(frame, 0, frame.length);
       int sequence = Marker.sequence(identity);
