@@ -18,7 +18,7 @@ import java.util.Set;
 
 /**
  * Do the harness and a node stay the same size through half an hour of random faults, and does
- * every process end with the run? Linux only.
+ * every process end with the run? Linux only. The result stays in the checkout's {@code results}.
  */
 public final class Soak {
   private static final Duration INTERVAL = Duration.ofSeconds(30);
@@ -41,10 +41,11 @@ public final class Soak {
   public static void main(String[] arguments) throws Exception {
     Workspace workspace = TestRedis.workspace();
     String scenario = Checkout.ROOT.resolve("examples/soak.yaml").toString();
+    String out = Checkout.ROOT.resolve("results/soak-" + System.currentTimeMillis()).toString();
     Child run =
         workspace.start(
             "soak",
-            List.of(Checkout.LAUNCHER, "run", scenario, "--clients", "" + CLIENTS, "--out", "out"),
+            List.of(Checkout.LAUNCHER, "run", scenario, "--clients", "" + CLIENTS, "--out", out),
             Map.of(),
             workspace.folder().resolve("soak.log"));
     ProcessHandle harness = ProcessHandle.of(run.pid()).orElseThrow();
