@@ -69,6 +69,10 @@ public final class AdminServer implements AutoCloseable {
     counter("gaps", "Gap frames sent to clients", metrics.gaps);
     counter("slow.clients", "Times that a client fell past its buffer", metrics.slowClients);
     counter("dead.clients", "Clients closed for not answering a ping", metrics.deadClients);
+    counter(
+        "refused.clients",
+        "Clients refused at a limit or for their origin",
+        metrics.refusedClients);
     counter("resumes", "Clients that connected with a cursor", metrics.resumes);
     counter("redis.reconnects", "Connections to Redis that were renewed", metrics.redisReconnects);
     new JvmMemoryMetrics().bindTo(registry);

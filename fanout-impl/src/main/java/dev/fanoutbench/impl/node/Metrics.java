@@ -15,6 +15,7 @@ public final class Metrics {
   public final LongAdder gaps = new LongAdder();
   public final LongAdder slowClients = new LongAdder();
   public final LongAdder deadClients = new LongAdder();
+  public final LongAdder refusedClients = new LongAdder();
   public final LongAdder resumes = new LongAdder();
   public final LongAdder redisReconnects = new LongAdder();
 

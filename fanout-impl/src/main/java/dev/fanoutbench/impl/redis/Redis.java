@@ -6,6 +6,7 @@ import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Threads;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.LockSupport;
@@ -61,6 +62,11 @@ public final class Redis implements AutoCloseable {
   /** Keys of one slot may share a command. Without a cluster, all keys have the same. */
   public int slot(String key) {
     return layout.slot(key);
+  }
+
+  /** The masters as last discovered, for {@link Session#callOn}. */
+  public Set<Address> masters() {
+    return layout.masters();
   }
 
   /** Repeats a short task that never blocks, until the result is cancelled. */

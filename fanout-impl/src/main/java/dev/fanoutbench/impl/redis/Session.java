@@ -40,6 +40,11 @@ public final class Session implements AutoCloseable {
     return exchange(List.of(command)).get(0);
   }
 
+  /** Runs a command without a key, such as SCAN, on one of {@link Redis#masters}. */
+  public Reply callOn(Address master, Command command) {
+    return connections.exchange(master, List.of(command), Redis.REPLY_TIMEOUT).get(0);
+  }
+
   public List<Reply> exchange(List<Command> commands) {
     return exchange(commands, Duration.ZERO);
   }

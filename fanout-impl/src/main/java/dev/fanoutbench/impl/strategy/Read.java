@@ -1,5 +1,6 @@
 package dev.fanoutbench.impl.strategy;
 
+import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
 import java.time.Duration;
@@ -30,8 +31,9 @@ interface Read<T extends Tap> {
 
   /** The entries that a read returned for each room. If it failed, marks the rooms instead. */
   static <T extends Tap> Map<T, List<Reply>> entries(Reply reply, List<T> taps) {
-    if (!reply.succeeded()) {
-      taps.forEach(Tap::needsPreparing);
+    RedisFailure failure = reply.failure();
+    if (failure != null) {
+      taps.forEach(tap -> tap.readFailed(failure));
       return Map.of();
     }
     Map<String, Reply> byKey = new HashMap<>();

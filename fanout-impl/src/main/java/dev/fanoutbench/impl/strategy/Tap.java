@@ -35,6 +35,14 @@ abstract class Tap {
     wakeReader.run();
   }
 
+  /**
+   * Reports that a command of {@link Read#once} failed for this room, which is then prepared again.
+   * A call of {@code once} that reports no failure counts as a success.
+   */
+  final void readFailed(RedisFailure failure) {
+    needsPreparing();
+  }
+
   /** Any thread may call this. */
   final void close() {
     closed = true;
