@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fanoutbench.impl.support.Threads;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings one client from its cursor to its lane's position, a page at a time and no faster than its
@@ -16,6 +17,12 @@ final class CatchUp {
   private static final int MAX_PAGE_ENTRIES = 512;
   private static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
+  /**
+   * How long a client that is ahead of its lane waits before it asks the archive again. If Redis
+   * has lost the client's entry and goes on with lower IDs, the lane never reaches that entry.
+   */
+  private static final Duration MAX_WAIT_FOR_LANE = Duration.ofSeconds(2);
+
   private final Client client;
   private final Loop loop;
   private final Archive archive;
@@ -26,7 +33,7 @@ final class CatchUp {
 
   private String cursor;
   private int gapsAtFetch;
-  private boolean aheadOfLane;
+  private Loop.@Nullable Timer waitForLane;
   private boolean cancelled;
 
   CatchUp(
@@ -51,12 +58,25 @@ final class CatchUp {
 
   void cancel() {
     cancelled = true;
+    stopWaitingForLane();
   }
 
   void laneMoved() {
-    if (aheadOfLane && !isAheadOfLane()) {
-      aheadOfLane = false;
+    if (waitForLane != null && !isAheadOfLane()) {
+      stopWaitingForLane();
       joinOrFetch();
+    }
+  }
+
+  private void fetchAgain() {
+    stopWaitingForLane();
+    client.whenDrained(this::joinOrFetch);
+  }
+
+  private void stopWaitingForLane() {
+    if (waitForLane != null) {
+      waitForLane.cancel();
+      waitForLane = null;
     }
   }
 
@@ -85,7 +105,7 @@ final class CatchUp {
     replay(page.frames());
     cursor = requireNonNull(Frame.lastId(page.frames(), cursor));
     if (page.last() && isAheadOfLane()) {
-      aheadOfLane = true;
+      waitForLane = loop.after(MAX_WAIT_FOR_LANE, this::fetchAgain);
     } else if (page.frames().isEmpty() && tail.after(cursor) == null) {
       // The stream was replaced, and the lane has yet to notice.
       loop.after(RETRY_DELAY, this::joinOrFetch);
