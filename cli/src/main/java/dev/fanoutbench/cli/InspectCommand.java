@@ -17,6 +17,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -106,10 +107,13 @@ final class InspectCommand implements Callable<Integer> {
                   .formatted(
                       stream,
                       count(found.length()),
-                      StreamFlags.size(found.bytes()),
+                      found.bytes() == null ? "memory unknown" : StreamFlags.size(found.bytes()),
                       Phrases.counted(found.groups().size(), "group"),
-                      Phrases.counted(found.deadLetters(), "dead letter")));
+                      found.deadLetters() == null
+                          ? "dead letters unknown"
+                          : Phrases.counted(found.deadLetters(), "dead letter")));
           found.groups().forEach(group -> lines.addAll(lines(group)));
+          found.notes().forEach(note -> lines.add("Note: " + note));
           alarms.forEach(alarm -> lines.add("ALARM: " + alarm.message()));
           flags.print(new Output(found, alarms), lines);
           return alarms.isEmpty() ? 0 : 1;
@@ -117,7 +121,6 @@ final class InspectCommand implements Callable<Integer> {
   }
 
   private static List<String> lines(Inspection.Group group) {
-    Inspection.Idle idle = group.oldestIdle();
     List<String> dead = group.deadConsumers();
     return List.of(
         "group " + group.name(),
@@ -126,15 +129,7 @@ final class InspectCommand implements Callable<Integer> {
             + (group.lag() == null
                 ? "over " + count(Inspector.MAX_COUNTED_LAG)
                 : count(group.lag())),
-        "  oldest idle  "
-            + (idle == null
-                ? Numbers.NONE
-                : "%s s: %s, with %s, delivery %d"
-                    .formatted(
-                        Numbers.decimal((double) idle.idleMs() / 1e3),
-                        idle.id(),
-                        idle.consumer(),
-                        idle.deliveries())),
+        "  oldest idle  " + idle(group.oldestIdle()),
         "  consumers    "
             + group.consumers()
             + ", "
@@ -149,6 +144,21 @@ final class InspectCommand implements Callable<Integer> {
                         dead.isEmpty() ? "" : ":",
                         dead.size() > MAX_NAMED ? " and more" : "")),
         "  trimming     " + trimming(group));
+  }
+
+  private static String idle(Inspection.@Nullable Idle idle) {
+    if (idle == null) {
+      return Numbers.NONE;
+    }
+    Long idleMs = idle.idleMs();
+    return idleMs == null
+        ? "unknown: " + idle.id() + " was released by XNACK, and nobody has claimed it"
+        : "%s s: %s, with %s, delivery %d"
+            .formatted(
+                Numbers.decimal((double) idleMs / 1e3),
+                idle.id(),
+                idle.consumer(),
+                idle.deliveries());
   }
 
   private static String trimming(Inspection.Group group) {

@@ -5,6 +5,7 @@ import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.workers.tools.Sizing;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -46,22 +47,31 @@ final class SizeCommand implements Callable<Integer> {
     return flags.onRedis(
         session -> {
           Sizing sizing = Sizing.measure(session, rate, retention, payloadBytes);
-          flags.print(
-              sizing,
-              List.of(
-                  "memory     "
-                      + StreamFlags.size(sizing.bytes())
-                      + " by MEMORY USAGE: "
-                      + sizing.bytesPerEntry()
-                      + " bytes an entry, measured on "
-                      + Numbers.count((double) sizing.sampledEntries()),
-                  "allocated  "
-                      + (sizing.allocatedBytes() == null
-                          ? "not known: Redis would not tell"
-                          : StreamFlags.size(sizing.allocatedBytes())
-                              + " of maxmemory, without pending lists or room for a fork"),
-                  "trim       MAXLEN ~ " + sizing.maxlen()));
+          flags.print(sizing, lines(sizing));
           return 0;
         });
+  }
+
+  private static List<String> lines(Sizing sizing) {
+    Long allocated = sizing.allocatedBytes();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "memory     %s%s: %s bytes an entry, %s"
+            .formatted(
+                StreamFlags.size(sizing.bytes()),
+                sizing.estimated() ? ", estimated" : " by MEMORY USAGE",
+                sizing.bytesPerEntry(),
+                sizing.estimated() && allocated == null
+                    ? "calculated for Redis's default settings"
+                    : "measured on " + Numbers.count((double) sizing.sampledEntries())));
+    lines.add(
+        "allocated  "
+            + (allocated == null
+                ? "not known: Redis would not tell"
+                : StreamFlags.size(allocated)
+                    + " of maxmemory, without pending lists or room for a fork"));
+    lines.add("trim       MAXLEN ~ " + sizing.maxlen());
+    sizing.notes().forEach(note -> lines.add("Note: " + note));
+    return lines;
   }
 }

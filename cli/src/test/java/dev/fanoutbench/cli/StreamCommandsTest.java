@@ -120,6 +120,27 @@ class StreamCommandsTest {
     assertThat(size.get("bytes").asLong()).isBetween(500 * 4_320_000L, 700 * 4_320_000L);
   }
 
+  @Test
+  void inspectAndSizeSayWhatTheyCannotMeasureWhereMemoryIsRenamedAway() throws Exception {
+    redis =
+        RedisSource.find(workspace, System.err::println)
+            .start(
+                new RedisPlan(Topology.STANDALONE, false, Map.of("rename-command", "MEMORY \"\"")),
+                workspace,
+                folder);
+    call("XADD", "orders", "1-1", "data", "x");
+
+    assertThat(json("inspect orders", 0).get("bytes").isNull()).isTrue();
+    assertThat(run("inspect orders --max-memory 1GB", 1).out())
+        .contains(
+            "orders: length 1, memory unknown",
+            "Note: memory is unknown: ERR unknown command 'MEMORY'\n",
+            "ALARM: bytes of orders: Redis will not tell, so it may be over 1073741824");
+    JsonNode size = json("size --rate 50 --retention 24h --payload 500", 0);
+    assertThat(size.get("estimated").asBoolean()).isTrue();
+    assertThat(size.get("bytes").asLong()).isBetween(500 * 4_320_000L, 700 * 4_320_000L);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiterString = "=>",

@@ -4,6 +4,7 @@ import static dev.fanoutbench.contract.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.fanoutbench.contract.TestRedis;
 import dev.fanoutbench.impl.api.Driver;
@@ -19,10 +20,13 @@ import dev.fanoutbench.workers.tools.Inspection;
 import dev.fanoutbench.workers.tools.Inspector;
 import dev.fanoutbench.workers.tools.Replay;
 import dev.fanoutbench.workers.tools.Sizing;
+import dev.fanoutbench.workers.tools.Thresholds;
+import dev.fanoutbench.workers.tools.Thresholds.Gauge;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What stands behind inspect, replay and size, on each server. */
 @ParameterizedClass
@@ -50,6 +55,26 @@ class StreamToolsTest extends QueueFixture {
 
   private Inspection.Group group(Duration deadAfter) {
     return new Inspector(session, key, deadAfter).inspect().orElseThrow().groups().get(0);
+  }
+
+  private Inspection inspect() {
+    return new Inspector(session, key, NEVER).inspect().orElseThrow();
+  }
+
+  /** Goes on as a user who may run every command, less what the ACL rules take away. */
+  private void connectAsUserWith(Object... rules) throws Exception {
+    redis.call("ACL", "SETUSER", "limited", "reset", "on", ">secret", "+@all", List.of(rules));
+    String url = redis.url().replace("://", "://limited:secret@");
+    session = closing(closing(Drivers.connect(url, Driver.JEDIS)).session());
+  }
+
+  /** Memory that is freed in the background would be taken off the next measurement. */
+  private void awaitLazyFreeing() {
+    eventually().until(() -> redis.server().info("lazyfree_pending_objects").equals("0"));
+  }
+
+  private void assumeXnack() {
+    assumeFalse(redis.call("COMMAND", "INFO", "XNACK").at(0).isNil(), "XNACK came with Redis 8.8");
   }
 
   private void fill(int entries, int bytes) {
@@ -115,6 +140,118 @@ class StreamToolsTest extends QueueFixture {
     assertThat(group(NEVER)).extracting("lag", "trimmedUnread").containsExactly(1L, 0L);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"SILENT", "FAIL", "FATAL"})
+  void anEntryThatXnackReleasedIsPastAnyIdleThreshold(String mode) {
+    assumeXnack();
+    fill(1200, 1);
+    redis.call("XGROUP", "CREATE", key, GROUP, 0);
+    String released = abandon("w", "released", "held").get(0);
+    Thresholds anHour = new Thresholds(Map.of(Gauge.IDLE_MS, NEVER.toMillis()), false);
+    assertThat(anHour.alarms(inspect())).isEmpty();
+
+    redis.call("XNACK", key, GROUP, mode, "IDS", 1, released);
+
+    assertThat(group(NEVER).oldestIdle())
+        .extracting("id", "consumer", "idleMs")
+        .containsExactly(released, null, null);
+    assertThat(anHour.alarms(inspect())).extracting("kind").containsExactly("idle-ms");
+    redis.call("XCLAIM", key, GROUP, "other", 0, released);
+    assertThat(anHour.alarms(inspect())).isEmpty();
+  }
+
+  @Test
+  void aWorkerTakesUpWhatXnackReleasedAndDeadLettersWhatItMarkedFatal() throws Exception {
+    assumeXnack();
+    List<String> ids = abandon("other", "SILENT", "FAIL", "FATAL", "held");
+    redis.call("XNACK", key, GROUP, "SILENT", "IDS", 1, ids.get(0));
+    redis.call("XNACK", key, GROUP, "FAIL", "IDS", 1, ids.get(1));
+    redis.call("XNACK", key, GROUP, "FATAL", "IDS", 1, ids.get(2));
+
+    closing(worker(this::note).start());
+
+    eventually().until(() -> pending() == 1);
+    assertThat(done).containsExactly("SILENT", "FAIL");
+    assertThat(deadLetters()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-memory", "-memory|usage"})
+  void inspectGoesOnWithoutMemoryAndCannotPassItsThreshold(String rule) throws Exception {
+    abandon("w", "1");
+    connectAsUserWith("~*", rule, "-info", "-config", "-@scripting", "-@write");
+
+    Inspection found = inspect();
+
+    assertThat(found).extracting("length", "bytes", "deadLetters").containsExactly(1L, null, 0L);
+    assertThat(found.notes()).singleElement().asString().startsWith("memory is unknown: NOPERM");
+    assertThat(new Thresholds(Map.of(Gauge.PENDING, 1L), true).alarms(found)).isEmpty();
+    assertThat(new Thresholds(Map.of(Gauge.BYTES, Long.MAX_VALUE), false).alarms(found))
+        .extracting("kind")
+        .containsExactly("bytes");
+  }
+
+  @Test
+  void deadLettersThatTheUserMayNotReadAreUnknown() throws Exception {
+    add("1");
+    connectAsUserWith("~" + key);
+
+    Inspection found = inspect();
+
+    assertThat(found.deadLetters()).isNull();
+    assertThat(found.bytes()).isPositive();
+    assertThat(new Thresholds(Map.of(Gauge.DEAD_LETTERS, 5L), false).alarms(found))
+        .extracting("kind")
+        .containsExactly("dead-letters");
+  }
+
+  @Test
+  void sizeSaysWhatItCouldNotMeasureAndLeavesNoKey() throws Exception {
+    record Case(String rules, boolean estimated, boolean allocated, int notes) {}
+    long measured = Sizing.measure(session, 1000, Duration.ofSeconds(1), 500).bytes();
+    for (Case each :
+        List.of(
+            new Case("~* -config -unlink -del", false, true, 0),
+            new Case("~* -memory", true, true, 1),
+            new Case("~* -info", false, false, 1),
+            new Case("~* -copy", false, false, 1),
+            new Case("~* -eval", false, false, 1),
+            new Case("~* -memory -info -config", true, false, 2),
+            new Case("~* -expire", true, false, 1),
+            new Case("~* -xadd", true, false, 1),
+            new Case("~orders", true, false, 1))) {
+      connectAsUserWith((Object[]) each.rules.split(" "));
+      awaitLazyFreeing();
+
+      Sizing sizing = Sizing.measure(session, 1000, Duration.ofSeconds(1), 500);
+
+      assertThat(
+              new Case(
+                  each.rules,
+                  sizing.estimated(),
+                  sizing.allocatedBytes() != null,
+                  sizing.notes().size()))
+          .isEqualTo(each);
+      assertThat(sizing.bytes()).as(each.rules).isCloseTo(measured, withinPercentage(20));
+      assertThat(redis.call("DBSIZE").number()).as(each.rules).isZero();
+    }
+  }
+
+  @Test
+  void theCalculatedSizeIsWithinATenthOfTheMeasuredOne() throws Exception {
+    Session unrestricted = session;
+    connectAsUserWith("~orders");
+    for (int payload : new int[] {1, 20, 100, 500, 1400, 2100, 5000, 70_000, 1 << 20}) {
+      Duration hour = Duration.ofHours(1);
+      awaitLazyFreeing();
+      assertThat(Sizing.measure(session, 50, hour, payload).bytes())
+          .as("%d bytes", payload)
+          .isCloseTo(
+              Sizing.measure(unrestricted, 50, hour, payload).allocatedBytes(),
+              withinPercentage(10));
+    }
+  }
+
   @Test
   void aRangeIsReadWholeAndEndsThoughTheStreamGrows() {
     fill(1000, 10);
@@ -170,7 +307,7 @@ class StreamToolsTest extends QueueFixture {
   void sizeIsWithinATenthOfAStreamThatIsReallyFilled(int entries, int payload) {
     Sizing sizing = Sizing.measure(session, entries, Duration.ofSeconds(1), payload);
     assertThat(redis.call("DBSIZE").number()).isZero();
-    eventually().until(() -> redis.server().info("lazyfree_pending_objects").equals("0"));
+    awaitLazyFreeing();
     long before = Long.parseLong(redis.server().info("used_memory"));
     fill(entries, payload);
 

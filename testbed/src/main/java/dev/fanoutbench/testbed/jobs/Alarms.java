@@ -85,6 +85,15 @@ public final class Alarms implements AutoCloseable {
   }
 
   private static long bytes(List<Inspection> streams) {
-    return streams.stream().mapToLong(Inspection::bytes).sum();
+    return streams.stream().mapToLong(Alarms::bytes).sum();
+  }
+
+  /** A run's result has the growth of its streams, so a run cannot do without this figure. */
+  private static long bytes(Inspection stream) {
+    Long bytes = stream.bytes();
+    if (bytes == null) {
+      throw new RedisFailure(RedisFailure.Kind.REJECTED, String.join("; ", stream.notes()));
+    }
+    return bytes;
   }
 }

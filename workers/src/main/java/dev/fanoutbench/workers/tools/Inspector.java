@@ -27,18 +27,24 @@ public record Inspector(Session session, String key, Duration deadAfter) {
 
   /** None if there is no such key. */
   public Optional<Inspection> inspect() {
-    String dead = StreamKeys.deadLetters(key);
-    return StreamState.read(session, key)
-        .map(
-            stream -> {
-              Reply bytes = call("MEMORY", "USAGE", key, "SAMPLES", SAMPLED_NODES);
-              return new Inspection(
-                  key,
-                  stream.length(),
-                  bytes.isNil() ? 0 : bytes.number(),
-                  session.call(Command.on(dead, "XLEN", dead)).number(),
-                  stream.groups().stream().map(group -> inspect(stream, group)).toList());
-            });
+    return StreamState.read(session, key).map(this::inspect);
+  }
+
+  private Inspection inspect(StreamState stream) {
+    Refusals refusals = new Refusals();
+    Long bytes =
+        refusals.bytes(call("MEMORY", "USAGE", key, "SAMPLES", SAMPLED_NODES), "memory is unknown");
+    String deadKey = StreamKeys.deadLetters(key);
+    Reply dead = session.call(Command.on(deadKey, "XLEN", deadKey));
+    Long deadLetters =
+        refusals.refused(dead, "the length of " + deadKey + " is unknown") ? null : dead.number();
+    return new Inspection(
+        key,
+        stream.length(),
+        bytes,
+        deadLetters,
+        stream.groups().stream().map(group -> inspect(stream, group)).toList(),
+        refusals.notes());
   }
 
   private Inspection.Group inspect(StreamState stream, GroupState group) {
@@ -93,28 +99,28 @@ public record Inspector(Session session, String key, Duration deadAfter) {
     return EntryId.isAfter(group.position(), stream.lastDeletedId()) ? null : Long.valueOf(0);
   }
 
-  /** The list is in order of ID, so each page asks only for entries as idle as the worst so far. */
+  /**
+   * The list is in order of ID, so each page asks only for entries as idle as the worst so far. An
+   * entry that XNACK released has the idle time -1, and passes that filter whatever its value.
+   */
   private Inspection.@Nullable Idle oldestIdle(GroupState group) {
     Inspection.Idle worst = null;
+    long worstMs = 0;
     for (String from = "-"; ; ) {
       List<Reply> page =
-          call(
-                  "XPENDING",
-                  key,
-                  group.name(),
-                  "IDLE",
-                  worst == null ? 0 : worst.idleMs(),
-                  from,
-                  "+",
-                  PENDING_PAGE)
-              .list();
+          call("XPENDING", key, group.name(), "IDLE", worstMs, from, "+", PENDING_PAGE).list();
       for (Reply row : page) {
-        if (worst == null || row.at(2).number() > worst.idleMs()) {
-          worst =
-              new Inspection.Idle(
-                  row.at(0).text(), row.at(1).text(), row.at(2).number(), row.at(3).number());
+        String id = row.at(0).text();
+        long idleMs = row.at(2).number();
+        long deliveries = row.at(3).number();
+        if (idleMs < 0) {
+          return new Inspection.Idle(id, null, null, deliveries);
         }
-        from = "(" + row.at(0).text();
+        if (worst == null || idleMs > worstMs) {
+          worst = new Inspection.Idle(id, row.at(1).text(), idleMs, deliveries);
+          worstMs = idleMs;
+        }
+        from = "(" + id;
       }
       if (page.size() < PENDING_PAGE) {
         return worst;

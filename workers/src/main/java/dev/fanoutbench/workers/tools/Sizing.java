@@ -17,16 +17,21 @@ import org.jspecify.annotations.Nullable;
  * The memory that a stream will take, on the Redis that was asked.
  *
  * @param bytes by MEMORY USAGE, which some versions count without the allocator's rounding
+ * @param estimated whether Redis refused MEMORY USAGE or the scratch stream, so that {@code bytes}
+ *     is {@code allocatedBytes} or, without that, calculated
  * @param allocatedBytes by {@code used_memory}, which maxmemory limits; none if Redis will not tell
  * @param maxlen the entries that arrive within the retention
  * @param sampledEntries how many were really written
+ * @param notes why a figure is estimated or missing
  */
 public record Sizing(
     long bytes,
+    boolean estimated,
     @Nullable Long allocatedBytes,
     long maxlen,
     double bytesPerEntry,
-    long sampledEntries) {
+    long sampledEntries,
+    List<String> notes) {
   public static final long MAX_PAYLOAD_BYTES = 1 << 20;
 
   private static final double MAX_ENTRIES = 1e12;
@@ -44,9 +49,12 @@ public record Sizing(
       local before = used()
       redis.call('COPY', KEYS[1], KEYS[2])
       local after = used()
-      redis.call('UNLINK', KEYS[2])
+      redis.call('EXPIRE', KEYS[2], 0)
       return after - before
       """;
+
+  /** The scratch stream's bytes by MEMORY USAGE and by {@code used_memory}, where Redis told. */
+  private record Sample(long entries, @Nullable Long usage, @Nullable Long allocated) {}
 
   /** Fills a scratch stream with entries of one field, and removes it again. */
   public static Sizing measure(
@@ -66,26 +74,52 @@ public record Sizing(
     long sampled =
         Math.min((long) entries, Math.min(MAX_SAMPLE_ENTRIES, SAMPLE_BYTES / payloadBytes));
     String key = "fanout-bench:size:{" + UUID.randomUUID() + "}";
+    Refusals refusals = new Refusals();
+    Sample sample = new Sample(0, null, null);
     try {
-      fill(session, key, sampled, rate, (int) payloadBytes);
-      double each =
-          (double) session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0)).number()
-              / (double) sampled;
-      Reply copy = session.call(Command.on(key, "EVAL", WEIGH_COPY, 2, key, key + ":copy"));
-      Long allocated =
-          copy.succeeded() && copy.number() > 0
-              ? Long.valueOf(Math.round(entries * (double) copy.number() / (double) sampled))
-              : null;
-      return new Sizing(
-          Math.round(each * entries),
-          allocated,
-          (long) entries,
-          Math.rint(each * 10) / 10,
-          sampled);
+      if (mayFill(session, key, refusals)) {
+        fill(session, key, sampled, rate, (int) payloadBytes);
+        sample = weigh(session, key, sampled, refusals);
+      }
     } finally {
-      // If this fails, the key expires.
-      var unused = session.call(Command.on(key, "UNLINK", key));
+      // This removes the key with a command that is needed anyway. If it fails, the key expires.
+      var unused = session.call(Command.on(key, "EXPIRE", key, 0));
     }
+    Long measured = sample.usage != null ? sample.usage : sample.allocated;
+    double each =
+        measured == null
+            ? StreamLayout.bytesPerEntry(payloadBytes)
+            : (double) measured / (double) sampled;
+    return new Sizing(
+        Math.round(each * entries),
+        sample.usage == null,
+        sample.allocated == null
+            ? null
+            : Long.valueOf(Math.round(entries * (double) sample.allocated / (double) sampled)),
+        (long) entries,
+        Math.rint(each * 10) / 10,
+        sample.entries,
+        refusals.notes());
+  }
+
+  /** Tries EXPIRE and XADD without effect, so that nothing is written that could not be removed. */
+  private static boolean mayFill(Session session, String key, Refusals refusals) {
+    return session
+        .exchange(
+            List.of(
+                Command.on(key, "EXPIRE", key, 0),
+                Command.on(key, "XADD", key, "NOMKSTREAM", "*", Entry.DATA, "")))
+        .stream()
+        .noneMatch(reply -> refusals.refused(reply, "no scratch stream was written"));
+  }
+
+  private static Sample weigh(Session session, String key, long entries, Refusals refusals) {
+    Reply usage = session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0));
+    Reply copy = session.call(Command.on(key, "EVAL", WEIGH_COPY, 2, key, key + ":copy"));
+    return new Sample(
+        entries,
+        refusals.bytes(usage, "memory is estimated"),
+        refusals.bytes(copy, "allocated memory is unknown"));
   }
 
   /**

@@ -44,11 +44,9 @@ public record Thresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
       String owner = "the group " + group.name();
       check(Gauge.PENDING, owner, group.pending(), alarms);
       check(Gauge.LAG, owner, group.lag(), alarms);
-      check(
-          Gauge.IDLE_MS,
-          owner,
-          group.oldestIdle() == null ? 0 : group.oldestIdle().idleMs(),
-          alarms);
+      if (group.oldestIdle() != null) {
+        check(Gauge.IDLE_MS, owner, group.oldestIdle().idleMs(), alarms);
+      }
       check(Gauge.DEAD_CONSUMERS, owner, (long) group.deadConsumers().size(), alarms);
       if (failIfTrimmed && group.passedByTrimming()) {
         alarms.add(new Alarm("trimmed", "trimming has passed " + owner));
@@ -57,19 +55,27 @@ public record Thresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
     return alarms;
   }
 
-  /** A figure that is too high to count is over any threshold. */
+  /** A figure that is not known raises the alarm too, since it may be over the threshold. */
   private void check(Gauge gauge, String owner, @Nullable Long figure, List<Alarm> alarms) {
     Long limit = most.get(gauge);
     if (limit != null && (figure == null || figure > limit)) {
       alarms.add(
           new Alarm(
               Names.of(gauge),
-              "%s of %s: %s, over %d"
+              "%s of %s: %s over %d"
                   .formatted(
                       Names.of(gauge),
                       owner,
-                      figure == null ? "too many to count" : figure,
+                      figure == null ? whyUnknown(gauge) : figure + ",",
                       limit)));
     }
+  }
+
+  private static String whyUnknown(Gauge gauge) {
+    return switch (gauge) {
+      case LAG -> "too many to count,";
+      case IDLE_MS -> "unknown for an entry that XNACK released, so it may be";
+      default -> "Redis will not tell, so it may be";
+    };
   }
 }
