@@ -134,6 +134,45 @@ class BrowserExampleTest {
   }
 
   @Test
+  void aGapStaysInViewBehindTenThousandReplayedMessagesUntilItIsDismissed() throws Exception {
+    String notice = "Messages may be missing: 1 gap (trimmed).";
+    Node node = join("streams");
+    node.kill();
+    String script =
+        "for i = 1, 10005 do redis.call('XADD', KEYS[1], 'MAXLEN', 10000, '*', 'data', i) end";
+    redis.server().call("EVAL", script, 1, stream).check();
+    node.start();
+
+    eventually(page::rows, numbers(8006, 10_005));
+    eventually(page::gapNoticesInView, List.of(notice));
+    assertThat(page.status()).isEqualTo(liveWithGap(node));
+
+    node.kill();
+    node.start();
+    eventually(page::status, liveWithGap(node));
+    assertThat(page.gapNoticesInView()).containsExactly(notice);
+
+    page.click("#missing button");
+    assertThat(page.gapNoticesInView()).isEmpty();
+    assertThat(page.status()).isEqualTo("Live on " + node.url());
+  }
+
+  @Test
+  void gapsAreCountedUntilThePageJoinsAgain() throws Exception {
+    Node node = join("streams");
+    for (String notice : List.of("1 gap (reset).", "2 gaps (reset).")) {
+      redis.server().call("DEL", stream).check();
+      eventually(
+          () -> page.gapNoticesInView().contains("Messages may be missing: " + notice), true);
+    }
+
+    page.click("#join button");
+
+    awaitLiveOn(node);
+    assertThat(page.gapNoticesInView()).isEmpty();
+  }
+
+  @Test
   void repeatsAfterAGapAreNotShownTwice() throws Exception {
     Node node = join("streams");
     publish(numbers(1, 3));
@@ -142,7 +181,7 @@ class BrowserExampleTest {
     node.kill();
     loseTheNewestEntry();
     node.start();
-    awaitLiveOn(node);
+    eventually(page::status, liveWithGap(node));
     eventually(page::rows, List.of("1", "2", "3", gap("reset")));
     publish(List.of("3", "4"));
 
@@ -230,7 +269,7 @@ class BrowserExampleTest {
 
     node.kill();
     node.start();
-    awaitLiveOn(node);
+    eventually(page::status, liveWithGap(node));
     page.publish("after");
 
     eventually(page::rows, List.of("same", "same", gap("not-resumable"), "after"));
@@ -290,6 +329,10 @@ class BrowserExampleTest {
 
   private void awaitLiveOn(Node node) {
     eventually(page::status, "Live on " + node.url());
+  }
+
+  private static String liveWithGap(Node node) {
+    return "Connected to " + node.url() + ", but messages may be missing";
   }
 
   private void publish(List<String> texts) throws Exception {

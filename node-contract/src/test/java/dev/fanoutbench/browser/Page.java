@@ -38,6 +38,24 @@ record Page(RemoteWebDriver browser) {
     return browser.findElement(By.id("status")).getText();
   }
 
+  /** The texts about missing messages that are on the screen: not hidden, clipped or covered. */
+  List<String> gapNoticesInView() {
+    return strings(
+        """
+        return [...document.querySelectorAll('.gap, #missing-text')]
+            .filter((notice) => {
+              const box = notice.getBoundingClientRect();
+              return [box.top + 2, box.bottom - 2].every(
+                  (y) => document.elementFromPoint(box.left + box.width / 2, y) === notice);
+            })
+            .map((notice) => notice.textContent);
+        """);
+  }
+
+  void click(String selector) {
+    browser.findElement(By.cssSelector(selector)).click();
+  }
+
   /** What the page says about the last publish. */
   String outcome() {
     return browser.findElement(By.id("outcome")).getText();
