@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  * What came of one command, in RESP2. Reading a value from a reply that failed throws its failure.
  */
 public final class Reply {
+  private static final RedisFailure TOO_LARGE =
+      new RedisFailure(
+          RedisFailure.Kind.UNANSWERED, "a reply from Redis is too large for the heap");
+
   private final @Nullable Object value;
 
   /** The value is null, a byte array, a Long, a list of values, or a {@link RedisFailure}. */
@@ -21,6 +25,18 @@ public final class Reply {
 
   public static Reply failed(RedisFailure.Kind kind, String reason) {
     return new Reply(new RedisFailure(kind, reason));
+  }
+
+  /** The reply to a command that was sent and got no answer, so that it may have run. */
+  public static Reply unanswered(boolean tooLarge) {
+    return tooLarge
+        ? new Reply(TOO_LARGE)
+        : failed(RedisFailure.Kind.UNANSWERED, "Redis did not answer");
+  }
+
+  /** Whether the answer was dropped because of a {@link Command#withReplyLimit limit}. */
+  public boolean isTooLarge() {
+    return TOO_LARGE.equals(value);
   }
 
   public @Nullable RedisFailure failure() {
@@ -48,6 +64,25 @@ public final class Reply {
 
   public boolean isArray() {
     return value instanceof List;
+  }
+
+  public boolean isNumber() {
+    return value instanceof Long;
+  }
+
+  /** The total length of the strings in this reply. */
+  public long payloadBytes() {
+    return payloadBytes(value);
+  }
+
+  private static long payloadBytes(@Nullable Object value) {
+    long bytes = value instanceof byte[] string ? string.length : 0;
+    if (value instanceof List<?> elements) {
+      for (Object element : elements) {
+        bytes += payloadBytes(element);
+      }
+    }
+    return bytes;
   }
 
   public boolean isNil() {

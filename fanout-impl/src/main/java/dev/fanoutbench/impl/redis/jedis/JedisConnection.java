@@ -2,7 +2,6 @@ package dev.fanoutbench.impl.redis.jedis;
 
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Connection;
-import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,13 +22,14 @@ final class JedisConnection implements Connection {
     List<Reply> replies = new ArrayList<>(commands.size());
     try {
       wire.setSoTimeout((int) timeout.toMillis());
+      wire.limitReplies(Command.replyLimitOf(commands));
       wire.write(commands);
       while (replies.size() < commands.size()) {
         replies.add(wire.read());
       }
     } catch (JedisConnectionException e) {
       close();
-      Reply none = Reply.failed(RedisFailure.Kind.UNANSWERED, "Redis did not answer");
+      Reply none = Reply.unanswered(wire.isPastReplyLimit());
       replies.addAll(Collections.nCopies(commands.size() - replies.size(), none));
     }
     return replies;

@@ -8,11 +8,14 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.PushConsumerChain;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.util.RedisInputStream;
 
 /** A Jedis connection on which one thread may write while another reads, and any may cut. */
 final class Wire extends redis.clients.jedis.Connection {
@@ -22,6 +25,14 @@ final class Wire extends redis.clients.jedis.Connection {
   private final AtomicInteger writeTicks = new AtomicInteger();
   private volatile boolean writing;
   private volatile boolean cut;
+
+  /** Made at the first read, which is the first sight of Jedis's own input. */
+  private @Nullable RedisInputStream input;
+
+  /** How much the replies may hold. Zero, as during the login, stands for no limit. */
+  private long replyLimitBytes;
+
+  private long replyBytes;
 
   Wire(HostAndPort address, JedisClientConfig config) {
     super(address, config);
@@ -41,6 +52,24 @@ final class Wire extends redis.clients.jedis.Connection {
     } finally {
       writing = false;
     }
+  }
+
+  /** Sets how much the replies from now on may hold. Past that, {@link #read} throws. */
+  void limitReplies(long bytes) {
+    replyLimitBytes = bytes;
+    replyBytes = 0;
+  }
+
+  boolean isPastReplyLimit() {
+    return replyLimitBytes > 0 && replyBytes > replyLimitBytes;
+  }
+
+  @Override
+  protected @Nullable Object protocolRead(RedisInputStream own, PushConsumerChain pushes) {
+    if (input == null) {
+      input = new CountingInput(own);
+    }
+    return super.protocolRead(input, pushes);
   }
 
   /** Throws JedisConnectionException if no reply comes. */
@@ -81,6 +110,23 @@ final class Wire extends redis.clients.jedis.Connection {
       forceDisconnect();
     } catch (IOException alreadyBroken) {
       // The socket is closed all the same.
+    }
+  }
+
+  /** Counts the lengths that replies announce, since Jedis allocates a value before it reads it. */
+  private final class CountingInput extends RedisInputStream {
+    CountingInput(RedisInputStream input) {
+      super(input);
+    }
+
+    @Override
+    public int readIntCrLf() {
+      int length = super.readIntCrLf();
+      replyBytes += Math.max(0, length);
+      if (isPastReplyLimit()) {
+        throw new JedisConnectionException("the replies are past their limit");
+      }
+      return length;
     }
   }
 }

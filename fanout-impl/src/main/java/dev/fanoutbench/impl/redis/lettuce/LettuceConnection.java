@@ -14,6 +14,7 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 
 /** A Lettuce connection for commands. */
 final class LettuceConnection implements Connection {
@@ -32,10 +33,11 @@ final class LettuceConnection implements Connection {
 
   @Override
   public List<Reply> exchange(List<Command> commands, Duration timeout) {
-    var calls = commands.stream().map(LettuceConnection::call).toList();
+    ReplyMeter meter = new ReplyMeter(Command.replyLimitOf(commands));
+    var calls = commands.stream().map(command -> call(command, meter)).toList();
     connection.dispatch(calls);
     var last = calls.get(calls.size() - 1);
-    boolean answered = Threads.await(last, timeout) || Threads.await(last, SECOND_LOOK);
+    boolean answered = awaitWhileArriving(last, meter, timeout);
     if (!answered && ((ReplyOutput) last.getOutput()).errorFromRedis() == null) {
       close();
     }
@@ -52,23 +54,37 @@ final class LettuceConnection implements Connection {
     closer.close();
   }
 
-  private static AsyncCommand<byte[], byte[], Reply> call(Command command) {
+  /** The timeout is on silence, so that a large reply gets through a slow link. */
+  private static boolean awaitWhileArriving(Future<?> reply, ReplyMeter meter, Duration timeout) {
+    long lastArrivalNanos;
+    do {
+      lastArrivalNanos = meter.lastArrivalNanos();
+      Duration left = timeout.minusNanos(System.nanoTime() - lastArrivalNanos);
+      if (Threads.await(reply, left) || Threads.await(reply, SECOND_LOOK)) {
+        return true;
+      }
+    } while (!reply.isDone() && meter.lastArrivalNanos() != lastArrivalNanos);
+    return false;
+  }
+
+  private static AsyncCommand<byte[], byte[], Reply> call(Command command, ReplyMeter meter) {
     List<byte[]> words = command.words();
     var arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
     words.subList(1, words.size()).forEach(arguments::add);
     return new AsyncCommand<>(
         new io.lettuce.core.protocol.Command<>(
-            new Name(words.get(0)), new ReplyOutput(), arguments));
+            new Name(words.get(0)), new ReplyOutput(meter), arguments));
   }
 
   private static Reply reply(AsyncCommand<byte[], byte[], Reply> call) {
     if (call.isDone() && !call.isCompletedExceptionally()) {
       return call.join();
     }
-    String error = ((ReplyOutput) call.getOutput()).errorFromRedis();
+    ReplyOutput output = (ReplyOutput) call.getOutput();
+    String error = output.errorFromRedis();
     return error != null
         ? Reply.failed(RedisFailure.Kind.REJECTED, error)
-        : Reply.failed(RedisFailure.Kind.UNANSWERED, "Redis did not answer");
+        : Reply.unanswered(output.meter().isExceeded());
   }
 
   private static final class Name implements ProtocolKeyword {

@@ -42,6 +42,7 @@ public final class LettuceConnector implements Connector {
       ClientResources.builder()
           .ioThreadPoolSize(2)
           .computationThreadPoolSize(2)
+          .nettyCustomizer(ReplyLimiter.INSTALLER)
           .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
           .build();
   private final Map<Dialect, RedisClient> clients = new ConcurrentHashMap<>();

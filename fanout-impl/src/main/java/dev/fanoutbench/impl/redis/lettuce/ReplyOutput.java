@@ -15,10 +15,16 @@ final class ReplyOutput extends CommandOutput<byte[], byte[], Reply> {
   private record OpenArray(List<@Nullable Object> elements, int length) {}
 
   private final Deque<OpenArray> open = new ArrayDeque<>(4);
+  private final ReplyMeter meter;
   private volatile @Nullable String errorFromRedis;
 
-  ReplyOutput() {
+  ReplyOutput(ReplyMeter meter) {
     super(ByteArrayCodec.INSTANCE, new Reply(null));
+    this.meter = meter;
+  }
+
+  ReplyMeter meter() {
+    return meter;
   }
 
   /** Unlike {@code getError}, never one of the texts that Lettuce itself fails commands with. */
