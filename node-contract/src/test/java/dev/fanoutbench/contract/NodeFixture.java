@@ -135,6 +135,11 @@ abstract class NodeFixture {
         "for i = 1, ARGV[1] do redis.call('XADD', KEYS[1], '*', 'data', 'm' .. i) end", count);
   }
 
+  /** Adds {@code mFIRST} to {@code mLAST} to a room, each padded to this size, one at a time. */
+  final void addPadded(String toRoom, int first, int last, int bytes) {
+    Texts.numbered(first, last).forEach(name -> redis.add(toRoom, Texts.padded(name, bytes)));
+  }
+
   final Peer joinWithAcks(FanoutNode node) throws Exception {
     return join(node.port(), room + "?acks=1");
   }

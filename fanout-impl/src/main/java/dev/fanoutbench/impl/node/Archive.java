@@ -5,11 +5,14 @@ import java.util.concurrent.CompletableFuture;
 
 /** The past messages of one room. */
 public interface Archive {
+  /** The size of a page, unless its first entry alone is larger. */
+  int PAGE_BYTES = 64 << 10;
+
   /**
-   * Up to {@code limit} entries after the cursor. If the cursor's own entry is gone, the page
-   * starts with a gap and goes on from the oldest entry held.
+   * The next entries after the cursor. If the cursor's own entry is gone, the page starts with a
+   * gap and goes on from the oldest entry held.
    */
-  CompletableFuture<Page> after(String cursor, int limit);
+  CompletableFuture<Page> after(String cursor);
 
   /** Whether one entry ID is later than another. */
   boolean isAfter(String id, String other);

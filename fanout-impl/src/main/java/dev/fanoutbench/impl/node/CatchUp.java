@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * nothing is missed or doubled at the seam. Belongs to the lane's loop.
  */
 final class CatchUp {
-  private static final int PAGE_BYTES = 64 << 10;
-  private static final int MAX_PAGE_ENTRIES = 512;
   private static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
   /**
@@ -29,7 +27,6 @@ final class CatchUp {
   private final Tail tail;
   private final Metrics metrics;
   private final Runnable caughtUp;
-  private final PageSize pageSize = new PageSize(MAX_PAGE_ENTRIES, PAGE_BYTES);
 
   private String cursor;
   private int gapsAtFetch;
@@ -92,7 +89,7 @@ final class CatchUp {
     }
     gapsAtFetch = tail.gaps();
     Threads.whenDone(
-        archive.after(cursor, pageSize.entries()),
+        archive.after(cursor),
         page -> loop.execute(() -> onPage(page)),
         redisAway -> loop.execute(() -> loop.after(RETRY_DELAY, this::joinOrFetch)));
   }
@@ -101,7 +98,6 @@ final class CatchUp {
     if (cancelled) {
       return;
     }
-    pageSize.adapt(page.frames().size(), Frame.sizeOf(page.frames()));
     replay(page.frames());
     cursor = requireNonNull(Frame.lastId(page.frames(), cursor));
     if (page.last() && isAheadOfLane()) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.fanoutbench.impl.api.PublishException;
+import dev.fanoutbench.impl.support.Memory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Frame {
   private static final byte[] NOTHING = {};
   private static final byte[] STRING_AND_OBJECT_END = {'"', '}'};
+  private static final int MAX_ESCAPE_BYTES = 6;
   private static final byte FINAL_TEXT_FRAME = (byte) 0x81;
 
   static final Frame ACK = new Frame(null, false, encode("{\"type\":\"ack\"}"));
@@ -29,11 +31,24 @@ public final class Frame {
 
   /** A published text. Bytes that are not UTF-8 become U+FFFD, as a text frame cannot hold them. */
   public static Frame message(@Nullable String id, byte[] data) {
+    if (data.length > Memory.MAX_MESSAGE_BYTES) {
+      return tooLarge(id);
+    }
+    String text = new String(data, UTF_8);
+    if (data.length > Memory.MAX_MESSAGE_BYTES / MAX_ESCAPE_BYTES
+        && text.chars().mapToLong(Frame::bytesInJson).sum() > Memory.MAX_MESSAGE_BYTES) {
+      return tooLarge(id);
+    }
     String opening =
         id == null
             ? "{\"type\":\"message\",\"data\":\""
             : "{\"type\":\"message\",\"id\":\"" + id + "\",\"data\":\"";
-    return new Frame(id, false, encode(opening, new String(data, UTF_8)));
+    return new Frame(id, false, encode(opening, text));
+  }
+
+  /** A gap in place of a message that is too large for the heap. It moves the room's position. */
+  public static Frame tooLarge(@Nullable String id) {
+    return new Frame(id, true, gap(GapReason.TOO_LARGE).bytes);
   }
 
   /** An entry that moves a room's position and is sent to nobody. */
@@ -97,6 +112,17 @@ public final class Frame {
       }
     }
     return otherwise;
+  }
+
+  /** The bytes that a UTF-16 code unit takes in a JSON string. */
+  private static long bytesInJson(int unit) {
+    if ("\"\\\b\f\n\r\t".indexOf(unit) >= 0) {
+      return 2;
+    }
+    if (unit < 0x80) {
+      return unit < ' ' ? MAX_ESCAPE_BYTES : 1;
+    }
+    return unit < 0x800 || Character.isSurrogate((char) unit) ? 2 : 3;
   }
 
   private static byte[] encode(String json) {

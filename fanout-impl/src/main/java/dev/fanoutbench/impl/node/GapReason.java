@@ -9,7 +9,9 @@ public enum GapReason {
   /** The stream was deleted, or Redis came back without the cursor's entry. */
   RESET,
   /** The cursor is not one that a node hands out. */
-  BAD_CURSOR;
+  BAD_CURSOR,
+  /** A message is too large for the node's heap, and was left out. */
+  TOO_LARGE;
 
   @Override
   public String toString() {

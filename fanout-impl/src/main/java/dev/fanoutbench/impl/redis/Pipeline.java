@@ -19,7 +19,6 @@ public final class Pipeline implements AutoCloseable {
   private static final long MAX_QUEUED_BYTES = 32 << 20;
   private static final long BUSY_BYTES = 4 << 20;
   private static final long MAX_BATCH_BYTES = 1 << 20;
-  private static final int PAGES_PER_BATCH = 8;
   private static final int COMMAND_OVERHEAD_BYTES = 512;
   private static final Duration KEEP_ALIVE = Duration.ofMillis(500);
   private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
@@ -56,8 +55,8 @@ public final class Pipeline implements AutoCloseable {
   /**
    * For small commands with large replies, all of which are in memory at the end of a round trip.
    */
-  public static Pipeline forPages(Redis redis, String name) {
-    return new Pipeline(redis, name, Duration.ZERO, PAGES_PER_BATCH);
+  public static Pipeline forPages(Redis redis, String name, int pagesPerBatch) {
+    return new Pipeline(redis, name, Duration.ZERO, pagesPerBatch);
   }
 
   /** Never blocks: when the queue is full, the command fails as not sent. */

@@ -7,13 +7,24 @@ import java.util.List;
 
 /** Stream entries in replies, as frames. */
 final class Entries {
+  /** An entry of more than this is too costly to fetch just to see that it exists. */
+  static final int LARGE_BYTES = 64 << 10;
+
   private Entries() {}
 
   static String id(Reply entry) {
     return entry.at(0).text();
   }
 
+  /** The size of an entry's fields, which a script may have put in their place. */
+  static long bytes(Reply entry) {
+    return entry.at(1).isNumber() ? entry.at(1).number() : entry.at(1).payloadBytes();
+  }
+
   static Frame frame(Reply entry) {
+    if (entry.at(1).isNumber()) {
+      return Frame.tooLarge(id(entry));
+    }
     Reply data = entry.at(1).field(Keys.DATA);
     return data.isNil() ? Frame.skipped(id(entry)) : Frame.message(id(entry), data.bytes());
   }
@@ -22,16 +33,11 @@ final class Entries {
     return entries.stream().map(Entries::frame).toList();
   }
 
-  /** The entry at {@code from}, if it exists, and up to {@code more} after it. */
-  static Command range(String key, String from, int more) {
-    return Command.on(key, "XRANGE", key, from, "+", "COUNT", more + 1);
-  }
-
   /**
-   * Whether a reply to {@link #range} starts at the entry asked for. Trimming takes the oldest
-   * entries first, so while that one exists, nothing after it was trimmed.
+   * Fetches one entry, to see whether it exists. Trimming takes the oldest entries first, so while
+   * it does, nothing after it was trimmed.
    */
-  static boolean startsAt(List<Reply> range, String id) {
-    return !range.isEmpty() && id(range.get(0)).equals(id);
+  static Command lookUp(String key, String id) {
+    return Command.on(key, "XRANGE", key, id, id).withReplyLimit(Reading.PLAIN_REPLY_BYTES);
   }
 }

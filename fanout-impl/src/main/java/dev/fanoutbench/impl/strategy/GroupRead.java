@@ -1,44 +1,54 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.node.PageSize;
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.stream.PageQuery;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** One XREADGROUP of new entries over some rooms. */
-final class GroupRead implements Read<GroupTap> {
+final class GroupRead extends BoundedRead<GroupTap> {
   private final Group group;
-  private final PageSize pageSize;
 
-  GroupRead(Group group, PageSize pageSize) {
+  GroupRead(Group group, int maxCount) {
+    super(maxCount);
     this.group = group;
-    this.pageSize = pageSize;
   }
 
   @Override
-  public boolean once(Session session, List<List<GroupTap>> slots, Duration block) {
+  boolean readCurrent(Session session, List<List<GroupTap>> slots, int count, Duration block) {
     List<Reply> replies =
-        session.exchange(slots.stream().map(taps -> read(taps, block)).toList(), block);
-    int most = 0;
-    long bytes = 0;
+        session.exchange(slots.stream().map(taps -> read(taps, count, block)).toList(), block);
+    boolean any = false;
     for (int i = 0; i < slots.size(); i++) {
-      for (var news : Read.entries(replies.get(i), slots.get(i)).entrySet()) {
-        most = Math.max(most, news.getValue().size());
-        bytes += news.getKey().forwardInOrder(news.getValue());
-      }
+      Map<GroupTap, List<Reply>> entries = entries(replies.get(i), slots.get(i), count);
+      entries.forEach(GroupTap::forwardInOrder);
+      any |= !entries.isEmpty();
     }
-    pageSize.adapt(most, bytes);
-    return most > 0;
+    return any;
   }
 
-  private Command read(List<GroupTap> taps, Duration block) {
-    return Command.on(
-        taps.get(0).key,
+  @Override
+  CompletableFuture<Boolean> readPage(GroupTap tap) {
+    return tap.readPage();
+  }
+
+  /** The entries of the dropped reply are pending now, and preparing reads those. */
+  @Override
+  void replyWasTooLarge(GroupTap tap) {
+    tap.needsPreparing();
+  }
+
+  private Command read(List<GroupTap> taps, int count, Duration block) {
+    return command(
         List.of("XREADGROUP", "GROUP", group.name(), group.consumer()),
-        Read.options(pageSize.entries(), block, taps),
-        Collections.nCopies(taps.size(), ">"));
+        count,
+        block,
+        taps,
+        Collections.nCopies(taps.size(), PageQuery.OfGroup.NEW));
   }
 }

@@ -6,6 +6,7 @@ import dev.fanoutbench.impl.node.Metrics;
 import dev.fanoutbench.impl.node.Source;
 import dev.fanoutbench.impl.redis.Pipeline;
 import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.impl.stream.QueryRunner;
 
 /**
  * {@code streams-group} and {@code streams-shared-group}: reads through a consumer group. That
@@ -16,6 +17,7 @@ public final class GroupSource implements Source {
   private final Reading reading;
   private final Metrics metrics;
   private final Pipeline chores;
+  private final QueryRunner pages;
   private final Readers<GroupTap> readers;
 
   /** With {@code shared}, all nodes use one group, and so each gets only a part of the messages. */
@@ -24,14 +26,14 @@ public final class GroupSource implements Source {
     this.reading = reading;
     this.metrics = metrics;
     this.chores = new Pipeline(redis, "fanout-group-chores");
+    this.pages = new QueryRunner(redis, "fanout-group-pages");
     this.readers =
-        new Readers<>(
-            redis, chores, reading.block(), () -> new GroupRead(group, reading.newPageSize()));
+        new Readers<>(redis, chores, reading.block(), () -> new GroupRead(group, reading.count()));
   }
 
   @Override
   public Feed open(Inlet room) {
-    GroupTap tap = new GroupTap(room, group, reading, chores, metrics);
+    GroupTap tap = new GroupTap(room, group, reading, chores, pages, metrics);
     readers.add(tap);
     return tap::close;
   }
@@ -39,6 +41,7 @@ public final class GroupSource implements Source {
   @Override
   public void close() {
     readers.close();
+    pages.close();
     chores.close();
   }
 }

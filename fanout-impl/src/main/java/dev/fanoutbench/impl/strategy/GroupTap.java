@@ -6,26 +6,35 @@ import dev.fanoutbench.impl.node.Frame;
 import dev.fanoutbench.impl.node.GapReason;
 import dev.fanoutbench.impl.node.Inlet;
 import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.PageSize;
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Pipeline;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.stream.Page;
+import dev.fanoutbench.impl.stream.PageQuery;
+import dev.fanoutbench.impl.stream.QueryRunner;
 import dev.fanoutbench.impl.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A room that is read through a consumer group. */
+/**
+ * A room that is read through a consumer group. Its pages are delivered on the thread of their
+ * runner, while the reader waits for them.
+ */
 final class GroupTap extends Tap {
+  private static final int CLAIM_COUNT = 512;
   private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Group group;
   private final Duration claimIdle;
   private final Pipeline chores;
-  private final PageSize pageSize;
+  private final QueryRunner pages;
+  private final PageQuery.Size pageSize;
   private final Acknowledgements acknowledgements;
   private final GroupSweep sweep;
 
@@ -34,18 +43,28 @@ final class GroupTap extends Tap {
 
   private boolean opened;
 
-  GroupTap(Inlet room, Group group, Reading reading, Pipeline chores, Metrics metrics) {
+  /** Whether entries after the position are pending, because they did not fit their page. */
+  private boolean omitted;
+
+  GroupTap(
+      Inlet room,
+      Group group,
+      Reading reading,
+      Pipeline chores,
+      QueryRunner pages,
+      Metrics metrics) {
     super(room);
     this.group = group;
     this.claimIdle = reading.claimIdle();
     this.chores = chores;
-    this.pageSize = reading.newPageSize();
+    this.pages = pages;
+    this.pageSize = reading.pageSize();
     this.acknowledgements = new Acknowledgements(chores, key, group, metrics);
     this.sweep = new GroupSweep(chores, key, group, reading.forgetAfter(), metrics);
   }
 
-  /** Sends entries to the room, acknowledges them once sent, and returns their size in bytes. */
-  private long forward(List<Reply> entries) {
+  /** Sends entries to the room, and acknowledges them once sent. */
+  private void forward(List<Reply> entries) {
     List<Frame> frames = new ArrayList<>(entries.size());
     List<String> ids = new ArrayList<>(entries.size());
     boolean trimmed = false;
@@ -66,30 +85,42 @@ final class GroupTap extends Tap {
       room.deliver(frames);
       Threads.then(room.sent(), sent -> acknowledgements.send(ids));
     }
-    return Frame.sizeOf(frames);
   }
 
   /** As {@link #forward}, for entries that come in the order of the stream. */
-  long forwardInOrder(List<Reply> entries) {
+  void forwardInOrder(List<Reply> entries) {
     if (!entries.isEmpty()) {
       position = Entries.id(entries.get(entries.size() - 1));
     }
-    return forward(entries);
+    forward(entries);
+  }
+
+  /** Reads and delivers the next page. The result is whether there may be more. */
+  CompletableFuture<Boolean> readPage() {
+    boolean pending = omitted;
+    return read(pending ? requireNonNull(position) : PageQuery.OfGroup.NEW)
+        .thenApply(
+            page -> {
+              forwardInOrder(page.entries());
+              omitted = pending ? page.more() : !page.omittedIds().isEmpty();
+              return pending || page.more();
+            });
   }
 
   @Override
   void prepare(Session session) {
-    StreamInfo stream = StreamInfo.ensure(session, key);
-    join(session, stream);
+    String lastId = StreamInfo.ensure(session, pages, key, StreamInfo::lastId);
+    join(session, lastId);
     acknowledgements.whileRereading(
         () -> {
           // What Redis handed to this consumer and it never saw: before a restart, or in a lost
           // reply.
-          drain(session, opened ? requireNonNull(position) : EntryId.ZERO);
+          readPending(opened ? requireNonNull(position) : EntryId.ZERO, this::forwardInOrder);
+          omitted = false;
           claim(session);
         });
     if (!opened) {
-      workOffBacklog(session, stream.lastId());
+      workOffBacklog(lastId);
       opened = true;
     }
     room.live(position);
@@ -128,10 +159,10 @@ final class GroupTap extends Tap {
   }
 
   /** Creates the group unless it exists. One that was lost goes on from this node's position. */
-  private void join(Session session, StreamInfo stream) {
+  private void join(Session session, String lastId) {
     String known = position;
-    boolean replaced = known != null && EntryId.isAfter(known, stream.lastId());
-    String start = known == null ? stream.lastId() : replaced ? EntryId.ZERO : known;
+    boolean replaced = known != null && EntryId.isAfter(known, lastId);
+    String start = known == null ? lastId : replaced ? EntryId.ZERO : known;
     List<Reply> replies =
         session.exchange(
             List.of(
@@ -147,29 +178,37 @@ final class GroupTap extends Tap {
     position = start;
   }
 
-  private void drain(Session session, String after) {
-    for (List<Reply> page = read(session, after); !page.isEmpty(); ) {
-      pageSize.adapt(page.size(), forwardInOrder(page));
-      page = read(session, requireNonNull(position));
+  /** Hands this consumer's pending entries after an ID to {@code forward}, page by page. */
+  private void readPending(String after, Consumer<List<Reply>> forward) {
+    Optional<String> next = Optional.of(after);
+    while (next.isPresent()) {
+      next =
+          QueryRunner.await(
+              read(next.get())
+                  .thenApply(
+                      page -> {
+                        forward.accept(page.entries());
+                        return page.next();
+                      }));
     }
   }
 
   /** A node that always read would have sent all this while the room's clients were elsewhere. */
-  private void workOffBacklog(Session session, String lastId) {
-    for (List<Reply> page = read(session, ">"); !page.isEmpty(); page = read(session, ">")) {
-      pageSize.adapt(page.size(), forwardInOrder(page));
-      if (!EntryId.isAfter(lastId, requireNonNull(position))) {
-        return;
-      }
-    }
+  private void workOffBacklog(String lastId) {
+    boolean more;
+    do {
+      more = QueryRunner.await(readPage());
+    } while (more && (omitted || EntryId.isAfter(lastId, requireNonNull(position))));
   }
 
-  private List<Reply> read(Session session, String after) {
-    List<Reply> streams = session.call(group.read(key, after, pageSize.entries())).list();
-    return streams.isEmpty() ? List.of() : streams.get(0).at(1).list();
+  private CompletableFuture<Page> read(String after) {
+    return pages.submit(
+        new PageQuery.OfGroup(key, group.name(), group.consumer(), after, pageSize));
   }
 
+  /** Takes over idle entries by their IDs, and then reads them as this consumer's own. */
   private void claim(Session session) {
+    Optional<String> oldest = Optional.empty();
     String from = EntryId.ZERO;
     do {
       Reply claimed =
@@ -177,13 +216,13 @@ final class GroupTap extends Tap {
               Command.on(
                   key,
                   List.of("XAUTOCLAIM", key, group.name(), group.consumer()),
-                  List.of(claimIdle.toMillis(), from, "COUNT", pageSize.entries())));
+                  List.of(claimIdle.toMillis(), from, "COUNT", CLAIM_COUNT, "JUSTID")));
       if (claimed.at(2).list().stream().anyMatch(id -> !acknowledgements.knows(id.text()))) {
         room.deliver(List.of(Frame.gap(GapReason.TRIMMED)));
       }
-      List<Reply> entries = claimed.at(1).list();
-      pageSize.adapt(entries.size(), forward(entries));
+      oldest = oldest.or(() -> claimed.at(1).list().stream().findFirst().map(Reply::text));
       from = claimed.at(0).text();
     } while (!from.equals(EntryId.ZERO));
+    oldest.ifPresent(id -> readPending(EntryId.before(id), this::forward));
   }
 }

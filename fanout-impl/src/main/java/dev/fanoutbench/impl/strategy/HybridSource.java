@@ -1,23 +1,21 @@
 package dev.fanoutbench.impl.strategy;
 
 import dev.fanoutbench.impl.node.Feed;
-import dev.fanoutbench.impl.node.Frame;
 import dev.fanoutbench.impl.node.Inlet;
 import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.PageSize;
 import dev.fanoutbench.impl.node.Source;
 import dev.fanoutbench.impl.redis.Channels;
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Pipeline;
 import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.stream.QueryRunner;
 import dev.fanoutbench.impl.support.Threads;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,15 +25,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * reads the stream. Every stream is also polled, so a missing notification only delays its entry.
  */
 public final class HybridSource implements Source {
-  /** Bounds the replies to one round of reads. */
-  private static final int ROOMS_PER_READ = 128;
+  /** Bounds how long a room that opens waits behind those that catch up. */
+  private static final int ROOMS_PER_READ = 32;
 
   private final Metrics metrics;
   private final Channels channels;
-  private final Pipeline replays;
-  private final Pipeline chores;
+  private final StreamConnections connections;
   private final Session session;
-  private final PageSize pageSize;
+  private final Reading reading;
   private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
   private final Set<Watch> stale = new LinkedHashSet<>();
   private final Future<?> polling;
@@ -47,11 +44,11 @@ public final class HybridSource implements Source {
     this.redis = redis;
     this.metrics = metrics;
     this.channels = new Channels(redis, false);
-    this.replays = Pipeline.forPages(redis, "fanout-hybrid-replays");
-    this.chores = new Pipeline(redis, "fanout-hybrid-chores");
+    this.connections = StreamConnections.open(redis, "fanout-hybrid");
     this.session = redis.session();
-    this.pageSize = reading.newPageSize();
-    this.polling = redis.every(Reading.POLL_INTERVAL, () -> watches.forEach(Watch::poll));
+    this.reading = reading;
+    this.polling =
+        redis.every(Reading.POLL_INTERVAL, () -> watches.forEach(watch -> watch.monitor.check()));
     this.thread = Threads.start("fanout-hybrid-reader", this::readStaleRooms);
   }
 
@@ -61,7 +58,7 @@ public final class HybridSource implements Source {
     watches.add(watch);
     Runnable unsubscribe = channels.listen(Keys.notifications(room.name()), watch);
     return new ResumableFeed(
-        new StreamArchive(replays, watch.follower.key()),
+        new StreamArchive(connections.replays(), watch.follower.key()),
         () -> {
           watches.remove(watch);
           unsubscribe.run();
@@ -78,8 +75,7 @@ public final class HybridSource implements Source {
     polling.cancel(false);
     channels.close();
     session.close();
-    replays.close();
-    chores.close();
+    connections.close();
     Threads.join(thread, Redis.RETRY_DELAY);
   }
 
@@ -97,40 +93,29 @@ public final class HybridSource implements Source {
 
   private void readStaleRooms() {
     while (!closed) {
-      List<Watch> opened = new ArrayList<>();
-      List<String> positions = new ArrayList<>();
-      List<Command> reads = new ArrayList<>();
-      int count = pageSize.entries();
+      Map<Watch, CompletableFuture<Follower.Progress>> pages = new LinkedHashMap<>();
       for (Watch watch : takeStale()) {
-        String position = watch.follower.position();
-        if (position == null) {
+        if (watch.follower.position() == null) {
           watch.verify();
         } else {
-          opened.add(watch);
-          positions.add(position);
-          reads.add(Entries.range(watch.follower.key(), position, count));
+          pages.put(watch, watch.follower.readPage());
         }
       }
-      List<Reply> replies = session.exchange(reads);
-      int most = 0;
-      long bytes = 0;
-      for (int i = 0; i < opened.size(); i++) {
-        List<Frame> frames = opened.get(i).advance(positions.get(i), replies.get(i), count);
-        most = Math.max(most, frames.size());
-        bytes += Frame.sizeOf(frames);
-      }
-      pageSize.adapt(most, bytes);
+      pages.forEach(Watch::awaitPage);
     }
   }
 
   private final class Watch implements Channels.Listener {
     final Inlet room;
     final Follower follower;
+    final StreamMonitor monitor;
     final AtomicBoolean retrying = new AtomicBoolean();
 
     Watch(Inlet room) {
       this.room = room;
-      this.follower = new Follower(room, metrics);
+      this.follower = new Follower(room, connections.pages(), reading, metrics);
+      this.monitor =
+          new StreamMonitor(follower, connections, () -> markStale(this), () -> markStale(this));
     }
 
     @Override
@@ -155,24 +140,20 @@ public final class HybridSource implements Source {
       }
     }
 
-    void poll() {
-      markStale(this);
-      follower.audit(chores, () -> markStale(this));
-    }
-
-    List<Frame> advance(String from, Reply range, int count) {
-      if (!range.succeeded() || !Entries.startsAt(range.list(), from)) {
-        verify();
-        return List.of();
+    void awaitPage(CompletableFuture<Follower.Progress> page) {
+      try {
+        Follower.Progress progress = QueryRunner.await(page);
+        if (progress == Follower.Progress.LOST) {
+          verify();
+          return;
+        }
+        room.live(follower.position());
+        if (progress == Follower.Progress.BEHIND) {
+          markStale(this);
+        }
+      } catch (RedisFailure failure) {
+        retryLater(failure);
       }
-      List<Reply> entries = range.list();
-      List<Frame> frames = Entries.frames(entries.subList(1, entries.size()));
-      follower.advance(from, frames);
-      room.live(follower.position());
-      if (frames.size() == count) {
-        markStale(this);
-      }
-      return frames;
     }
 
     void verify() {
@@ -180,15 +161,19 @@ public final class HybridSource implements Source {
         follower.verify(session);
         markStale(this);
       } catch (RedisFailure failure) {
-        room.unavailable(failure.reason());
-        if (retrying.compareAndSet(false, true)) {
-          redis.after(
-              Redis.RETRY_DELAY,
-              () -> {
-                retrying.set(false);
-                markStale(this);
-              });
-        }
+        retryLater(failure);
+      }
+    }
+
+    private void retryLater(RedisFailure failure) {
+      room.unavailable(failure.reason());
+      if (retrying.compareAndSet(false, true)) {
+        redis.after(
+            Redis.RETRY_DELAY,
+            () -> {
+              retrying.set(false);
+              markStale(this);
+            });
       }
     }
   }

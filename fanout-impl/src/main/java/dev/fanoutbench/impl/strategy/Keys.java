@@ -5,6 +5,9 @@ public final class Keys {
   /** The field of a stream entry that holds the text. */
   public static final String DATA = "data";
 
+  /** The field of the entry that a node adds to an empty stream, for a cursor to name. */
+  static final String OPENED = "opened";
+
   private Keys() {}
 
   /** A room's channel and its stream. */

@@ -1,6 +1,7 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.node.PageSize;
+import dev.fanoutbench.impl.stream.PageQuery;
+import dev.fanoutbench.impl.support.Memory;
 import java.time.Duration;
 
 /**
@@ -17,9 +18,12 @@ public record Reading(
   /** How often streams are looked at for what no read or notification would reveal. */
   public static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
-  private static final long READ_BYTES = 1 << 20;
+  /** The limit on a reply to a plain read. Every reader thread may hold one at the same time. */
+  static final int PLAIN_REPLY_BYTES = Memory.shareOfHeap(128, 1100 << 10, 16 << 20);
 
-  PageSize newPageSize() {
-    return new PageSize(count, READ_BYTES);
+  private static final int PAGE_BYTES = 256 << 10;
+
+  PageQuery.Size pageSize() {
+    return new PageQuery.Size(count, PAGE_BYTES);
   }
 }

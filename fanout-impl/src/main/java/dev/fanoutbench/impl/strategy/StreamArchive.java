@@ -1,33 +1,40 @@
 package dev.fanoutbench.impl.strategy;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.fanoutbench.impl.node.Archive;
 import dev.fanoutbench.impl.node.Frame;
 import dev.fanoutbench.impl.node.GapReason;
-import dev.fanoutbench.impl.redis.Pipeline;
 import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.stream.Continuity;
+import dev.fanoutbench.impl.stream.PageQuery;
+import dev.fanoutbench.impl.stream.QueryRunner;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** A room's stream, read a page at a time for clients that are behind. */
-record StreamArchive(Pipeline replays, String key) implements Archive {
+record StreamArchive(QueryRunner replays, String key) implements Archive {
+  private static final PageQuery.Size PAGE_SIZE = new PageQuery.Size(512, PAGE_BYTES);
 
   @Override
-  public CompletableFuture<Page> after(String cursor, int limit) {
+  public CompletableFuture<Page> after(String cursor) {
     if (!EntryId.isValid(cursor)) {
       return fromOldest(info -> GapReason.BAD_CURSOR);
     }
     return replays
-        .submit(Entries.range(key, cursor, limit))
+        .submit(new PageQuery.AfterCursor(key, cursor, PAGE_SIZE))
         .thenCompose(
-            reply -> {
-              List<Reply> entries = reply.list();
-              if (!Entries.startsAt(entries, cursor)) {
+            page -> {
+              if (page.continuity() == Continuity.CURSOR_GONE) {
                 return fromOldest(info -> info.whyMissing(cursor));
               }
-              List<Frame> frames = Entries.frames(entries.subList(1, entries.size()));
-              return CompletableFuture.completedFuture(new Page(frames, frames.size() < limit));
+              List<Frame> frames = new ArrayList<>(Entries.frames(page.entries()));
+              if (page.continuity() == Continuity.UNCERTAIN && !frames.isEmpty()) {
+                frames.add(0, Frame.gap(GapReason.TRIMMED));
+              }
+              return completedFuture(new Page(frames, !page.more()));
             });
   }
 
@@ -38,14 +45,16 @@ record StreamArchive(Pipeline replays, String key) implements Archive {
 
   private CompletableFuture<Page> fromOldest(Function<StreamInfo, GapReason> reason) {
     return replays
-        .submit(StreamInfo.command(key))
+        .submit(StreamInfo.withFirstEntry(key))
         .thenApply(
-            reply -> {
-              StreamInfo info = StreamInfo.of(reply);
-              if (info == null) {
-                throw new RedisFailure(RedisFailure.Kind.REJECTED, "the stream is not open yet");
-              }
-              return new Page(List.of(Frame.gap(reason.apply(info)), info.first()), false);
+            found -> {
+              StreamInfo info =
+                  found.orElseThrow(
+                      () ->
+                          new RedisFailure(
+                              RedisFailure.Kind.REJECTED, "the stream is not open yet"));
+              Frame first = Entries.frame(info.firstEntry());
+              return new Page(List.of(Frame.gap(reason.apply(info)), first), false);
             });
   }
 }

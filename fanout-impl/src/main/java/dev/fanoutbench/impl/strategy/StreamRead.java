@@ -1,7 +1,5 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.node.Frame;
-import dev.fanoutbench.impl.node.PageSize;
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
@@ -10,79 +8,94 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * One XREAD over some rooms. XREAD skips trimmed entries without a word, so what it returns for a
  * room is delivered only once the entry that it started from is seen to still exist.
  */
-final class StreamRead implements Read<StreamTap> {
+final class StreamRead extends BoundedRead<StreamTap> {
   /** Each of these costs Redis a lookup on every read, whether or not it has news. */
   private static final int MAX_CHECKED_AHEAD = 8;
-
-  private final PageSize pageSize;
 
   /** The rooms that last had entries. Their checks ride behind the read and save a round trip. */
   private List<StreamTap> busy = List.of();
 
-  StreamRead(PageSize pageSize) {
-    this.pageSize = pageSize;
+  StreamRead(int maxCount) {
+    super(maxCount);
   }
 
   @Override
-  public boolean once(Session session, List<List<StreamTap>> slots, Duration block) {
-    List<StreamTap> ahead = busy.stream().filter(tap -> !tap.isClosed()).toList();
+  boolean readCurrent(Session session, List<List<StreamTap>> slots, int count, Duration block) {
+    List<StreamTap> ahead =
+        busy.stream().filter(tap -> !tap.isClosed() && !tap.follower.isAtLargeEntry()).toList();
     List<Command> commands = new ArrayList<>();
-    slots.forEach(taps -> commands.add(read(taps, block)));
+    slots.forEach(taps -> commands.add(read(taps, count, block)));
     ahead.forEach(tap -> commands.add(check(tap)));
     List<Reply> replies = session.exchange(commands, block);
 
     Map<StreamTap, List<Reply>> entries = new LinkedHashMap<>();
     for (int i = 0; i < slots.size(); i++) {
-      entries.putAll(Read.entries(replies.get(i), slots.get(i)));
+      entries.putAll(entries(replies.get(i), slots.get(i), count));
     }
     if (entries.isEmpty()) {
       return false;
     }
     busy = entries.keySet().stream().limit(MAX_CHECKED_AHEAD).toList();
-    List<StreamTap> rest = entries.keySet().stream().filter(tap -> !ahead.contains(tap)).toList();
-    List<Frame> read = new ArrayList<>();
-    deliver(ahead, replies.subList(slots.size(), replies.size()), entries, read);
-    deliver(rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries, read);
-    pageSize.adapt(
-        entries.values().stream().mapToInt(List::size).max().orElse(0), Frame.sizeOf(read));
+    List<StreamTap> rest = new ArrayList<>();
+    for (StreamTap tap : entries.keySet()) {
+      if (tap.follower.isAtLargeEntry()) {
+        markBehind(tap); // A page checks the position without fetching its entry.
+      } else if (!ahead.contains(tap)) {
+        rest.add(tap);
+      }
+    }
+    deliver(ahead, replies.subList(slots.size(), replies.size()), entries);
+    deliver(rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries);
     return true;
   }
 
-  private static void deliver(
-      List<StreamTap> taps,
-      List<Reply> checks,
-      Map<StreamTap, List<Reply>> entries,
-      List<Frame> all) {
+  @Override
+  CompletableFuture<Boolean> readPage(StreamTap tap) {
+    return tap.follower
+        .readPage()
+        .thenApply(
+            progress -> {
+              if (progress == Follower.Progress.LOST) {
+                tap.needsPreparing();
+              }
+              return progress != Follower.Progress.CURRENT;
+            });
+  }
+
+  /** XREAD takes nothing out of a stream, so the pages that follow get the same entries. */
+  @Override
+  void replyWasTooLarge(StreamTap tap) {}
+
+  private void deliver(
+      List<StreamTap> taps, List<Reply> checks, Map<StreamTap, List<Reply>> entries) {
     for (int i = 0; i < taps.size(); i++) {
       StreamTap tap = taps.get(i);
       List<Reply> news = entries.get(tap);
       if (news == null) {
         continue;
       }
-      if (checks.get(i).succeeded() && Entries.startsAt(checks.get(i).list(), tap.position())) {
-        List<Frame> frames = Entries.frames(news);
-        tap.follower.advance(tap.position(), frames);
-        all.addAll(frames);
-      } else {
+      if (!checks.get(i).succeeded()) {
+        failed(tap, checks.get(i));
+      } else if (checks.get(i).list().isEmpty()) {
         tap.needsPreparing();
+      } else {
+        tap.follower.advance(tap.position(), Entries.frames(news));
       }
     }
   }
 
-  private Command read(List<StreamTap> taps, Duration block) {
-    return Command.on(
-        taps.get(0).key,
-        "XREAD",
-        Read.options(pageSize.entries(), block, taps),
-        taps.stream().map(StreamTap::position).toList());
+  private static Command read(List<StreamTap> taps, int count, Duration block) {
+    List<String> positions = taps.stream().map(StreamTap::position).toList();
+    return command(List.of("XREAD"), count, block, taps, positions);
   }
 
   private static Command check(StreamTap tap) {
-    return Entries.range(tap.key, tap.position(), 0);
+    return Entries.lookUp(tap.key, tap.position());
   }
 }

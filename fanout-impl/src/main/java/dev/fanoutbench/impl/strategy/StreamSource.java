@@ -11,28 +11,31 @@ import dev.fanoutbench.impl.redis.Redis;
 public final class StreamSource implements Source {
   private final Metrics metrics;
   private final Pipeline chores;
-  private final Pipeline replays;
+  private final Reading reading;
+  private final StreamConnections connections;
   private final Readers<StreamTap> readers;
 
   public StreamSource(Redis redis, Reading reading, Metrics metrics) {
     this.metrics = metrics;
     this.chores = new Pipeline(redis, "fanout-stream-chores");
-    this.replays = Pipeline.forPages(redis, "fanout-stream-replays");
+    this.reading = reading;
+    this.connections = StreamConnections.open(redis, "fanout-stream");
     this.readers =
-        new Readers<>(redis, chores, reading.block(), () -> new StreamRead(reading.newPageSize()));
+        new Readers<>(redis, chores, reading.block(), () -> new StreamRead(reading.count()));
   }
 
   @Override
   public Feed open(Inlet room) {
-    StreamTap tap = new StreamTap(room, new Follower(room, metrics), chores);
+    Follower follower = new Follower(room, connections.pages(), reading, metrics);
+    StreamTap tap = new StreamTap(room, follower, connections);
     readers.add(tap);
-    return new ResumableFeed(new StreamArchive(replays, tap.key), tap::close);
+    return new ResumableFeed(new StreamArchive(connections.replays(), tap.key), tap::close);
   }
 
   @Override
   public void close() {
     readers.close();
-    replays.close();
+    connections.close();
     chores.close();
   }
 }

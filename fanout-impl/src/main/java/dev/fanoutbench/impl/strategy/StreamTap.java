@@ -3,19 +3,19 @@ package dev.fanoutbench.impl.strategy;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.node.Inlet;
-import dev.fanoutbench.impl.redis.Pipeline;
 import dev.fanoutbench.impl.redis.Session;
 
 /** A room that is read with XREAD. */
 final class StreamTap extends Tap {
   final Follower follower;
 
-  private final Pipeline chores;
+  private final StreamMonitor monitor;
 
-  StreamTap(Inlet room, Follower follower, Pipeline chores) {
+  StreamTap(Inlet room, Follower follower, StreamConnections connections) {
     super(room);
     this.follower = follower;
-    this.chores = chores;
+    // A blocked XREAD finds new entries by itself.
+    this.monitor = new StreamMonitor(follower, connections, () -> {}, this::needsPreparing);
   }
 
   String position() {
@@ -30,7 +30,7 @@ final class StreamTap extends Tap {
   /** A blocked XREAD sleeps through the deletion of its stream, and ignores lower IDs after it. */
   @Override
   void poll() {
-    follower.audit(chores, this::needsPreparing);
+    monitor.check();
   }
 
   @Override

@@ -1,0 +1,158 @@
+package dev.fanoutbench.impl.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.stream.QueryRunner;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Reads rooms so that no reply is too large, in two ways. Rooms in which the node is current share
+ * a blocking read with a small COUNT and a limit on its reply. A room that may have a backlog is
+ * read apart, in pages that are bounded in bytes, between the reads of the others.
+ */
+abstract class BoundedRead<T extends Tap> implements Read<T> {
+  /** Redis builds a reply before the node can refuse it, so these two bound Redis's memory. */
+  private static final int ENTRIES_PER_READ = 256;
+
+  private static final int ENTRIES_PER_ROOM = 64;
+
+  /** After so long without a read, as in a pause of the process, any room may have a backlog. */
+  private static final Duration HELD_UP = Duration.ofMillis(500);
+
+  private final int maxCount;
+
+  /** In the order of their next pages. */
+  private final Set<T> behind = new LinkedHashSet<>();
+
+  private long nextReadDueNanos = System.nanoTime() + HELD_UP.toNanos();
+
+  BoundedRead(int maxCount) {
+    this.maxCount = maxCount;
+  }
+
+  /** Reads and delivers for rooms that are not behind, and returns whether anything came. */
+  abstract boolean readCurrent(Session session, List<List<T>> slots, int count, Duration block);
+
+  /** Reads and delivers one page of a room. The result is whether the room is still behind. */
+  abstract CompletableFuture<Boolean> readPage(T tap);
+
+  /** Called for each room of a read whose reply was dropped for its size. */
+  abstract void replyWasTooLarge(T tap);
+
+  @Override
+  public final boolean once(Session session, List<List<T>> slots, Duration block) {
+    if (System.nanoTime() - nextReadDueNanos > 0) {
+      slots.forEach(behind::addAll);
+    }
+    List<List<T>> current = behind.isEmpty() ? slots : withoutThoseBehind(slots);
+    boolean paged = !behind.isEmpty() && readPages(slots);
+    Duration wait = paged ? Duration.ZERO : block;
+    nextReadDueNanos = System.nanoTime() + wait.plus(HELD_UP).toNanos();
+    if (current.isEmpty()) {
+      return paged;
+    }
+    int rooms = current.stream().mapToInt(List::size).sum();
+    // With a COUNT of 1, every reply would be full, and every room would seem to be behind.
+    int count = Math.max(2, Math.min(ENTRIES_PER_ROOM, ENTRIES_PER_READ / rooms));
+    return readCurrent(session, current, Math.min(maxCount, count), wait) || paged;
+  }
+
+  /** Has the room read in pages until it is current again. */
+  final void markBehind(T tap) {
+    behind.add(tap);
+  }
+
+  /** A read of these rooms: {@code start} is XREAD, or XREADGROUP with its group. */
+  static Command command(
+      List<String> start, int count, Duration block, List<? extends Tap> taps, List<String> ids) {
+    return Command.on(
+            taps.get(0).key,
+            start,
+            List.of("COUNT", count),
+            block.isZero() ? List.of() : List.of("BLOCK", block.toMillis()),
+            "STREAMS",
+            taps.stream().map(tap -> tap.key).toList(),
+            ids)
+        .withReplyLimit(Reading.PLAIN_REPLY_BYTES);
+  }
+
+  /** The entries that a read returned for each room. If it failed, marks the rooms instead. */
+  final Map<T, List<Reply>> entries(Reply reply, List<T> taps, int count) {
+    if (!reply.succeeded()) {
+      taps.forEach(tap -> failed(tap, reply));
+      return Map.of();
+    }
+    Map<String, Reply> byKey = new HashMap<>();
+    reply.list().forEach(stream -> byKey.put(stream.at(0).text(), stream.at(1)));
+    Map<T, List<Reply>> entries = new LinkedHashMap<>();
+    for (T tap : taps) {
+      Reply found = byKey.get(tap.key);
+      if (found != null) {
+        List<Reply> news = found.list();
+        entries.put(tap, news);
+        // Pages of the same COUNT would gain nothing.
+        if (news.size() == count && count < maxCount) {
+          markBehind(tap);
+        }
+      }
+    }
+    return entries;
+  }
+
+  /** Handles a room's command that failed. A backlog may grow while Redis does not answer. */
+  final void failed(T tap, Reply reply) {
+    RedisFailure failure = requireNonNull(reply.failure());
+    if (failure.kind() != RedisFailure.Kind.REJECTED) {
+      markBehind(tap);
+    }
+    if (reply.isTooLarge()) {
+      replyWasTooLarge(tap);
+    } else {
+      tap.readFailed(failure);
+    }
+  }
+
+  private List<List<T>> withoutThoseBehind(List<List<T>> slots) {
+    return slots.stream()
+        .map(taps -> taps.stream().filter(tap -> !behind.contains(tap)).toList())
+        .filter(taps -> !taps.isEmpty())
+        .toList();
+  }
+
+  /** Reads a page of the next few rooms that are behind, and returns whether there were any. */
+  private boolean readPages(List<List<T>> slots) {
+    behind.removeIf(Tap::isClosed);
+    Set<T> ready = new HashSet<>();
+    slots.forEach(ready::addAll);
+    Map<T, CompletableFuture<Boolean>> pages = new LinkedHashMap<>();
+    behind.stream()
+        .filter(ready::contains)
+        .limit(QueryRunner.QUERIES_PER_ROUND_TRIP)
+        .forEach(tap -> pages.put(tap, readPage(tap)));
+    pages.forEach(
+        (tap, stillBehind) -> {
+          behind.remove(tap);
+          try {
+            if (QueryRunner.await(stillBehind)) {
+              markBehind(tap);
+            }
+          } catch (RedisFailure failure) {
+            markBehind(tap);
+            tap.readFailed(failure);
+          }
+        });
+    return !pages.isEmpty();
+  }
+}

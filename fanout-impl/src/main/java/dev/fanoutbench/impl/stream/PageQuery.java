@@ -1,0 +1,120 @@
+package dev.fanoutbench.impl.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.support.Memory;
+import java.util.List;
+
+/**
+ * A read of consecutive stream entries. Redis limits a reply by entries only, so a script limits it
+ * by bytes. The script loads at most {@value #MAX_STEP} entries beyond those that it returns.
+ */
+public sealed interface PageQuery extends Query<Page> {
+  int MAX_STEP = 16;
+
+  /**
+   * The most that a page holds. A first entry that is larger than {@code bytes} comes alone, so
+   * that a reader always gets further.
+   */
+  record Size(int entries, int bytes) {
+    private List<Object> arguments() {
+      return List.of(entries, bytes, Memory.MAX_MESSAGE_BYTES);
+    }
+  }
+
+  /** The entries after a cursor, if the cursor's own entry still exists. */
+  record AfterCursor(String key, String cursor, Size size) implements PageQuery {
+    private static final byte[] SCRIPT =
+        (Scripts.PAGE
+                + Scripts.SPARED
+                + """
+                if not redis.call('XRANGE', KEYS[1], ARGV[4], ARGV[4])[1] then return nil end
+                local result = page(ARGV[4], function(after, count)
+                  return redis.call('XRANGE', KEYS[1], '(' .. after, '+', 'COUNT', count)
+                end)
+                result[4] = spared(ARGV[4]) and 1 or 0
+                return result
+                """)
+            .getBytes(UTF_8);
+
+    @Override
+    public Command script() {
+      return Command.on(key, "EVAL", SCRIPT, 1, key, size.arguments(), cursor);
+    }
+
+    @Override
+    public Page fromScript(Reply reply) {
+      return reply.isNil()
+          ? Page.CURSOR_GONE
+          : Page.of(reply, reply.at(3).number() == 1 ? Continuity.UNCERTAIN : Continuity.UNBROKEN);
+    }
+
+    @Override
+    public Command plain(int count) {
+      return Command.on(key, "XRANGE", key, cursor, "+", "COUNT", entries(count) + 1);
+    }
+
+    @Override
+    public Page fromPlain(Reply reply, int count) {
+      List<Reply> entries = reply.list();
+      return entries.isEmpty() || !entries.get(0).at(0).text().equals(cursor)
+          ? Page.CURSOR_GONE
+          : Page.of(entries.subList(1, entries.size()), entries(count));
+    }
+  }
+
+  /** A consumer's pending entries after an ID or, after {@link #NEW}, entries new to its group. */
+  record OfGroup(String key, String group, String consumer, String after, Size size)
+      implements PageQuery {
+    public static final String NEW = ">";
+
+    private static final byte[] SCRIPT =
+        (Scripts.PAGE
+                + """
+                return page(ARGV[4], function(after, count)
+                  local streams = redis.call('XREADGROUP', 'GROUP', ARGV[5], ARGV[6], 'COUNT', count,
+                    'STREAMS', KEYS[1], ARGV[4] == '>' and '>' or after)
+                  return streams and streams[1][2] or {}
+                end)
+                """)
+            .getBytes(UTF_8);
+
+    @Override
+    public Command script() {
+      return Command.on(key, "EVAL", SCRIPT, 1, key, size.arguments(), after, group, consumer);
+    }
+
+    @Override
+    public Page fromScript(Reply reply) {
+      return Page.of(reply, Continuity.UNBROKEN);
+    }
+
+    @Override
+    public Command plain(int count) {
+      return Command.on(
+          key,
+          List.of("XREADGROUP", "GROUP", group, consumer),
+          List.of("COUNT", entries(count), "STREAMS", key, after));
+    }
+
+    @Override
+    public Page fromPlain(Reply reply, int count) {
+      List<Reply> streams = reply.list();
+      return Page.of(streams.isEmpty() ? List.of() : streams.get(0).at(1).list(), entries(count));
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return !after.equals(NEW);
+    }
+  }
+
+  Size size();
+
+  /** The COUNT of a plain read that may take {@code count} entries. */
+  default int entries(int count) {
+    return Math.min(count, size().entries());
+  }
+}

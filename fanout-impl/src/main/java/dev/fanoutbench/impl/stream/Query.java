@@ -1,0 +1,24 @@
+package dev.fanoutbench.impl.stream;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Reply;
+
+/**
+ * A read whose reply holds stream entries. It has two forms: a script that bounds the reply in
+ * bytes, and a plain command for a Redis user who may not run scripts.
+ */
+public interface Query<T> {
+  Command script();
+
+  T fromScript(Reply reply);
+
+  /** The plain form, for at most {@code count} entries. */
+  Command plain(int count);
+
+  T fromPlain(Reply reply, int count);
+
+  /** Whether running the query again gives the same entries, should its reply be lost. */
+  default boolean isRepeatable() {
+    return true;
+  }
+}
