@@ -1,9 +1,11 @@
 package dev.fanoutbench.impl.api;
 
 import dev.fanoutbench.impl.admin.AdminServer;
+import dev.fanoutbench.impl.node.Capacity;
 import dev.fanoutbench.impl.node.Hub;
 import dev.fanoutbench.impl.node.Limits;
 import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.node.Origin;
 import dev.fanoutbench.impl.node.Socket;
 import dev.fanoutbench.impl.node.Source;
 import dev.fanoutbench.impl.redis.Redis;
@@ -20,7 +22,9 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,7 @@ public final class FanoutNode implements AutoCloseable {
   private int adminPort;
 
   private FanoutNode(Builder settings) throws IOException {
+    Limits limits = settings.limits();
     try {
       Metrics metrics = new Metrics();
       Redis redis = settings.backplane.connect(metrics.redisReconnects::increment);
@@ -54,7 +59,7 @@ public final class FanoutNode implements AutoCloseable {
       stopSteps.push(writer::close);
       Source source = settings.backplane.source(redis, settings.reading(), metrics);
       stopSteps.push(source::close);
-      Hub hub = new Hub(source, writer, settings.limits(), metrics);
+      Hub hub = new Hub(source, writer, limits, metrics);
       if (settings.adminPort != null) {
         AdminServer admin =
             listen(
@@ -76,11 +81,13 @@ public final class FanoutNode implements AutoCloseable {
       throw e;
     }
     LOG.info(
-        "Listening on {}:{} with {}: {}",
+        "Listening on {}:{} with {}: {}; at most {} clients and {} rooms",
         settings.host,
         port,
         settings.sockets,
-        settings.backplane);
+        settings.backplane,
+        limits.capacity().clients(),
+        limits.capacity().rooms());
   }
 
   public static Builder builder(Backplane backplane) {
@@ -148,6 +155,8 @@ public final class FanoutNode implements AutoCloseable {
     private int maxFrameBytes = 1 << 20;
     private int clientBufferBytes = 4 << 20;
     private Duration pingInterval = Duration.ofSeconds(20);
+    private Capacity capacity = Capacity.DEFAULT;
+    private final Set<Origin> origins = new HashSet<>();
 
     private Builder(Backplane backplane) {
       this.backplane = backplane;
@@ -236,6 +245,34 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
+     * The most clients at once; more are closed with 1013. By default one per 16 KB of the JVM's
+     * heap. The node takes fewer if the limit on file descriptors requires it.
+     */
+    public Builder maxClients(int clients) {
+      this.capacity = capacity.withClients(within("max-clients", clients, 1, 1_000_000_000));
+      return this;
+    }
+
+    /**
+     * The most rooms at once; a client that would open another is closed with 1013. By default one
+     * per 20 KB of the JVM's heap.
+     */
+    public Builder maxRooms(int rooms) {
+      this.capacity = capacity.withRooms(within("max-rooms", rooms, 1, 1_000_000_000));
+      return this;
+    }
+
+    /**
+     * Adds a site whose pages may connect, as in {@code https://app.example.com}; other pages then
+     * get HTTP 403. By default any may connect. A request without {@code Origin} is not a
+     * browser's, and is always let in.
+     */
+    public Builder allowOrigin(String origin) {
+      origins.add(Origin.parse(origin));
+      return this;
+    }
+
+    /**
      * Connects to Redis and then listens.
      *
      * @throws IOException if Redis cannot be used, or a port is taken
@@ -245,7 +282,12 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     private Limits limits() {
-      return new Limits(maxFrameBytes, clientBufferBytes, pingInterval);
+      return new Limits(
+          maxFrameBytes,
+          clientBufferBytes,
+          pingInterval,
+          capacity.withinDescriptorLimit(),
+          Set.copyOf(origins));
     }
 
     private Reading reading() {

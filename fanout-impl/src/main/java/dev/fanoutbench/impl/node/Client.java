@@ -28,13 +28,13 @@ final class Client implements Socket.Listener {
   private boolean heardFrom = true;
   private boolean left;
 
-  Client(Socket socket, Request request, Rooms rooms, Sink sink, Shared shared) {
+  Client(Socket socket, Request request, Room room, Rooms rooms, Sink sink, Shared shared) {
     this.socket = socket;
     this.request = request;
     this.rooms = rooms;
     this.limits = shared.limits();
     this.metrics = shared.metrics();
-    this.room = rooms.enter(request.room());
+    this.room = room;
     this.lane = room.lane(socket.loop());
     this.lag = new Lag(socket, shared.laggingClients());
     this.publishes = new Publishes(socket, request, sink, metrics, this::answer);

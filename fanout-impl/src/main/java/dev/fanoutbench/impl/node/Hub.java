@@ -4,6 +4,7 @@ import dev.fanoutbench.impl.support.Threads;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
 /** Joins sockets to rooms, and winds them down. Safe to use from any thread. */
@@ -26,12 +27,14 @@ public final class Hub {
       };
 
   private final Set<Client> clients = ConcurrentHashMap.newKeySet();
+  private final Semaphore freeSlots;
   private final Shared shared;
   private final Rooms rooms;
   private final Sink sink;
   private volatile boolean stopping;
 
   public Hub(Source source, Sink sink, Limits limits, Metrics metrics) {
+    this.freeSlots = new Semaphore(limits.capacity().clients());
     this.shared = new Shared(limits, metrics);
     this.rooms = new Rooms(source, shared);
     this.sink = sink;
@@ -39,6 +42,10 @@ public final class Hub {
 
   public Limits limits() {
     return shared.limits();
+  }
+
+  public Metrics metrics() {
+    return shared.metrics();
   }
 
   /**
@@ -53,13 +60,22 @@ public final class Hub {
       socket.close(CloseCode.BAD_REQUEST, String.valueOf(e.getMessage()));
       return REFUSED;
     }
-    Client client = new Client(socket, request, rooms, sink, shared);
+    if (!freeSlots.tryAcquire()) {
+      return refuseAsFull(socket, limits().capacity().clients() + " clients");
+    }
+    Room room = rooms.enter(request.room());
+    if (room == null) {
+      freeSlots.release();
+      return refuseAsFull(socket, limits().capacity().rooms() + " rooms");
+    }
+    Client client = new Client(socket, request, room, rooms, sink, shared);
     clients.add(client);
     shared.metrics().connections.increment();
     Threads.then(
         client.disconnected(),
         gone -> {
           clients.remove(client);
+          freeSlots.release();
           shared.metrics().connections.decrement();
         });
     if (stopping) {
@@ -92,6 +108,12 @@ public final class Hub {
           client.close(CloseCode.RESTARTING, RESTARTING);
           return client.disconnected();
         });
+  }
+
+  private Socket.Listener refuseAsFull(Socket socket, String limit) {
+    shared.metrics().refusedClients.increment();
+    socket.close(CloseCode.TRY_AGAIN, "the node is full: at most " + limit);
+    return REFUSED;
   }
 
   private CompletableFuture<Void> onEveryClient(Function<Client, CompletableFuture<Void>> action) {

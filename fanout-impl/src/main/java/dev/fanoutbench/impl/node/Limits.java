@@ -1,12 +1,30 @@
 package dev.fanoutbench.impl.node;
 
 import java.time.Duration;
+import java.util.Set;
 
 /**
- * What a node allows each client.
+ * What a node allows its clients.
  *
  * @param maxFrameBytes the largest text that a client may send
  * @param clientBufferBytes how much may wait for a client that does not read
  * @param pingInterval how often a client is pinged, and how long it has to answer
+ * @param origins the sites whose pages may connect; if there are none, any may
  */
-public record Limits(int maxFrameBytes, int clientBufferBytes, Duration pingInterval) {}
+public record Limits(
+    int maxFrameBytes,
+    int clientBufferBytes,
+    Duration pingInterval,
+    Capacity capacity,
+    Set<Origin> origins) {
+
+  /** With the default capacity, for any origin. */
+  public Limits(int maxFrameBytes, int clientBufferBytes, Duration pingInterval) {
+    this(maxFrameBytes, clientBufferBytes, pingInterval, Capacity.DEFAULT, Set.of());
+  }
+
+  /** Whether a request with this {@code Origin} header may connect. */
+  public boolean allowsOrigin(String header) {
+    return origins.isEmpty() || Origin.tryParse(header).filter(origins::contains).isPresent();
+  }
+}

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The open rooms. A room opens with its first client and is freed with its last. */
 final class Rooms {
@@ -19,8 +20,12 @@ final class Rooms {
     this.shared = shared;
   }
 
-  synchronized Room enter(String name) {
+  /** Returns null if the room is not open, and the node has as many as it may. */
+  synchronized @Nullable Room enter(String name) {
     Occupied before = rooms.get(name);
+    if (before == null && rooms.size() >= shared.limits().capacity().rooms()) {
+      return null;
+    }
     Room room = before == null ? new Room(name, shared) : before.room;
     if (before == null) {
       room.open(source);

@@ -126,6 +126,28 @@ public final class NodeCommand implements Callable<Integer> {
       description = "How often clients are pinged, and how long they have to answer. Default: 20s.")
   private @Nullable Duration ping;
 
+  // The harness sets these two as properties, since it also starts builds that lack the flags.
+  @Option(
+      names = "--max-clients",
+      paramLabel = "N",
+      defaultValue = "${sys:fanoutbench.max-clients}",
+      description = "Close further clients with 1013. Default: one per 16KB of heap.")
+  private @Nullable Integer maxClients;
+
+  @Option(
+      names = "--max-rooms",
+      paramLabel = "N",
+      defaultValue = "${sys:fanoutbench.max-rooms}",
+      description = "Close clients of further rooms with 1013. Default: one per 20KB of heap.")
+  private @Nullable Integer maxRooms;
+
+  @Option(
+      names = "--allow-origin",
+      paramLabel = "ORIGIN",
+      description =
+          "A site whose pages may connect, as in https://app.example.com. Repeatable. Default: any.")
+  private List<String> origins = new ArrayList<>();
+
   @Option(
       names = "--admin-port",
       paramLabel = "P",
@@ -167,6 +189,9 @@ public final class NodeCommand implements Callable<Integer> {
     Optional.ofNullable(maxFrame).map(Units::bytes).ifPresent(node::maxFrameBytes);
     Optional.ofNullable(clientBuffer).map(Units::bytes).ifPresent(node::clientBufferBytes);
     Optional.ofNullable(ping).ifPresent(node::pingInterval);
+    Optional.ofNullable(maxClients).ifPresent(node::maxClients);
+    Optional.ofNullable(maxRooms).ifPresent(node::maxRooms);
+    origins.forEach(node::allowOrigin);
     Optional.ofNullable(adminPort).ifPresent(node::adminPort);
     return node;
   }

@@ -33,9 +33,15 @@ record NodeProgram(Build build, Workspace workspace, Path logs) {
   private static final Duration VISIT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
 
-  /** Flight Recorder's events add a third to the start. */
+  /**
+   * Flight Recorder's events add a third to the start. A run's load is never refused as too many.
+   */
   private static final List<String> OPTIONS =
-      List.of("-Dio.netty.jfr.enabled=false", "-Dio.lettuce.core.jfr=false");
+      List.of(
+          "-Dio.netty.jfr.enabled=false",
+          "-Dio.lettuce.core.jfr=false",
+          "-Dfanoutbench.max-clients=1000000000",
+          "-Dfanoutbench.max-rooms=1000000000");
 
   /** Makes the archive, if it is missing, from a node that serves one client. */
   void prepare(NodeSettings settings, String redisUrl) throws IOException, InterruptedException {

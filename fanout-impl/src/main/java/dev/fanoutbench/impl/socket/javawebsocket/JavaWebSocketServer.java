@@ -24,9 +24,11 @@ import org.java_websocket.WebSocketAdapter;
 import org.java_websocket.WebSocketImpl;
 import org.java_websocket.WebSocketServerFactory;
 import org.java_websocket.drafts.Draft;
+import org.java_websocket.exceptions.InvalidDataException;
 import org.java_websocket.framing.CloseFrame;
 import org.java_websocket.framing.Framedata;
 import org.java_websocket.handshake.ClientHandshake;
+import org.java_websocket.handshake.ServerHandshakeBuilder;
 import org.java_websocket.server.WebSocketServer;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +140,21 @@ public final class JavaWebSocketServer implements Server {
     @Override
     public void onStart() {
       started.complete(null);
+    }
+
+    @Override
+    public ServerHandshakeBuilder onWebsocketHandshakeReceivedAsServer(
+        WebSocket connection, Draft draft, ClientHandshake request) throws InvalidDataException {
+      if (request.hasFieldValue("Origin")
+          && !hub.limits().allowsOrigin(request.getFieldValue("Origin"))) {
+        hub.metrics().refusedClients.increment();
+        // The library can only answer 404, which a client ignores after this response.
+        String response =
+            "HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
+        ((WebSocketImpl) connection).outQueue.add(ByteBuffer.wrap(response.getBytes(UTF_8)));
+        throw new InvalidDataException(CloseFrame.POLICY_VALIDATION);
+      }
+      return super.onWebsocketHandshakeReceivedAsServer(connection, draft, request);
     }
 
     @Override

@@ -52,6 +52,12 @@ final class Handshake extends SimpleChannelInboundHandler<FullHttpRequest> {
       refuse(context, HttpResponseStatus.BAD_REQUEST);
       return;
     }
+    if (!request.headers().getAll(HttpHeaderNames.ORIGIN).stream()
+        .allMatch(hub.limits()::allowsOrigin)) {
+      hub.metrics().refusedClients.increment();
+      refuse(context, HttpResponseStatus.FORBIDDEN);
+      return;
+    }
     int maxFrameBytes = hub.limits().maxFrameBytes();
     WebSocketDecoderConfig decoding =
         WebSocketDecoderConfig.newBuilder()
