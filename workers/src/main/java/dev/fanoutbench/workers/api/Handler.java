@@ -5,7 +5,8 @@ package dev.fanoutbench.workers.api;
 public interface Handler {
   /**
    * Returns once the effect is committed. If it throws, the job is delivered again. It may also
-   * come again after a crash, so an effect that must happen once needs {@link Effects#once}.
+   * come again after a crash, so an effect that must happen once needs {@link Effects#once}. An
+   * outage of a database, or an {@link OutageException}, uses up none of its deliveries.
    */
   void handle(Job job) throws Exception;
 }

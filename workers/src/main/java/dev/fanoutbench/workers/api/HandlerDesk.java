@@ -1,25 +1,35 @@
 package dev.fanoutbench.workers.api;
 
+import dev.fanoutbench.impl.support.Threads;
 import dev.fanoutbench.workers.api.Problem.Kind;
+import dev.fanoutbench.workers.consume.Delivery;
 import dev.fanoutbench.workers.consume.Desk;
+import dev.fanoutbench.workers.consume.Verdict;
 import dev.fanoutbench.workers.stream.DeadLetter;
 import dev.fanoutbench.workers.stream.Entry;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
-/** Lets a worker's lanes take turns at its handler. */
+/** Lets a worker's lanes take turns at its handler, and tries a job again during an outage. */
 final class HandlerDesk implements Desk {
+  private static final long FIRST_PAUSE_MS = 100;
+  private static final long LONGEST_PAUSE_MS = 1000;
+
+  private final String queue;
   private final String group;
   private final Handler handler;
   private final Problems problems;
   private final Lock turn = new ReentrantLock(true);
   private final LongAdder handled = new LongAdder();
-  private volatile boolean abandoned;
+  private boolean stopping;
+  private volatile boolean givenUp;
 
-  HandlerDesk(String group, Handler handler, Problems problems) {
+  HandlerDesk(String queue, String group, Handler handler, Problems problems) {
+    this.queue = queue;
     this.group = group;
     this.handler = handler;
     this.problems = problems;
@@ -29,9 +39,15 @@ final class HandlerDesk implements Desk {
     return handled.sum();
   }
 
+  /** From now on no job waits for an outage to end. */
+  synchronized void stop() {
+    stopping = true;
+    notifyAll();
+  }
+
   /** The handler gets no more jobs. Those that were taken stay pending. */
   void abandon() {
-    abandoned = true;
+    givenUp = true;
   }
 
   @Override
@@ -45,12 +61,24 @@ final class HandlerDesk implements Desk {
   }
 
   @Override
-  public Optional<String> handle(String stream, Entry entry, int deliveries) {
-    boolean anotherGroups =
-        entry.text(DeadLetter.FOR_GROUP).filter(name -> !name.equals(group)).isPresent();
-    return anotherGroups
-        ? Optional.empty()
-        : alone(() -> call(new Job(stream, group, entry, deliveries)));
+  public Verdict handle(String stream, Entry entry, Delivery delivery) {
+    if (entry.text(DeadLetter.FOR_GROUP).filter(name -> !name.equals(group)).isPresent()) {
+      return new Verdict.Done();
+    }
+    delivery.waiting();
+    return alone(
+        () -> {
+          if (givenUp) {
+            return new Verdict.Postponed();
+          }
+          delivery.working();
+          return callThroughOutages(new Job(queue, stream, group, entry, delivery));
+        });
+  }
+
+  @Override
+  public boolean hasGivenUp() {
+    return givenUp;
   }
 
   @Override
@@ -79,20 +107,47 @@ final class HandlerDesk implements Desk {
     problems.add(Kind.REDIS, stream, "", reason);
   }
 
-  private Optional<String> call(Job job) {
-    if (abandoned) {
-      return Optional.of("the worker has stopped");
+  private Verdict callThroughOutages(Job job) {
+    for (long pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+      Optional<Throwable> failure = call(job);
+      if (failure.isEmpty()) {
+        handled.increment();
+        return new Verdict.Done();
+      }
+      Optional<Outage> outage = failure.flatMap(Outage::behind);
+      if (outage.isEmpty()) {
+        problems.add(Kind.FAILED, job.stream(), job.id(), failure.get().toString());
+        return new Verdict.Failed(failure.get().toString());
+      }
+      boolean held = job.delivery().suspend();
+      problems.add(
+          outage.get().kind(),
+          job.stream(),
+          "",
+          "the job " + job.key() + " waits for an outage to end: " + outage.get().cause());
+      if (!pause(Duration.ofMillis(pauseMs)) || !held || !job.delivery().suspend()) {
+        return new Verdict.Postponed();
+      }
     }
+  }
+
+  private Optional<Throwable> call(Job job) {
     try {
       handler.handle(job);
-      handled.increment();
       return Optional.empty();
     } catch (Exception | Error failure) {
-      problems.add(Kind.FAILED, job.stream(), job.id(), failure.toString());
-      return Optional.of(failure.toString());
+      return Optional.of(failure);
     } finally {
       // An interrupt that the handler left set would fail every wait for Redis.
       Thread.interrupted();
     }
+  }
+
+  /** Returns false, and gives up all further jobs, if the worker is stopping. */
+  private synchronized boolean pause(Duration time) {
+    if (Threads.await(this, () -> stopping, time)) {
+      givenUp = true;
+    }
+    return !givenUp;
   }
 }

@@ -1,5 +1,6 @@
 package dev.fanoutbench.workers.api;
 
+import dev.fanoutbench.workers.consume.Delivery;
 import dev.fanoutbench.workers.stream.DeadLetter;
 import dev.fanoutbench.workers.stream.Entry;
 import java.util.Map;
@@ -7,16 +8,20 @@ import java.util.Optional;
 
 /** One delivery of a stream's entry, whichever program added it. */
 public final class Job {
+  private final String queue;
   private final String stream;
   private final String group;
   private final Entry entry;
+  private final Delivery delivery;
   private final int deliveries;
 
-  Job(String stream, String group, Entry entry, int deliveries) {
+  Job(String queue, String stream, String group, Entry entry, Delivery delivery) {
+    this.queue = queue;
     this.stream = stream;
     this.group = group;
     this.entry = entry;
-    this.deliveries = deliveries;
+    this.delivery = delivery;
+    this.deliveries = delivery.number();
   }
 
   public String stream() {
@@ -32,7 +37,7 @@ public final class Job {
     return entry.id();
   }
 
-  /** How often Redis has given it to the group, this time included. */
+  /** How often Redis has given it to the group, this time included, and outages not. */
   public int deliveries() {
     return deliveries;
   }
@@ -64,5 +69,14 @@ public final class Job {
   /** A field as Redis holds it. */
   public Optional<byte[]> bytes(String field) {
     return entry.bytes(field).map(byte[]::clone);
+  }
+
+  /** The queue's name, which is that of the stream unless the queue has partitions. */
+  String queue() {
+    return queue;
+  }
+
+  Delivery delivery() {
+    return delivery;
   }
 }

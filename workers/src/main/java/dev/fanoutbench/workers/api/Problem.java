@@ -16,16 +16,18 @@ public record Problem(Kind kind, String stream, String id, String detail) {
     DEAD_LETTERED,
     /** An entry was trimmed while it was pending, and may never have been done. */
     TRIMMED,
-    /** A Pub/Sub job found no room, or came while the worker was stopping. */
+    /** A job that Redis does not keep, as over Pub/Sub, found no room or a worker that stopped. */
     DROPPED,
     /** The group had vanished, and with it its pending entries. */
     GROUP_RECREATED,
     /** Redis failed. The step is tried again. */
     REDIS,
-    /** A relay's database failed. The step is tried again. */
+    /** The database of a handler or a relay failed. The step is tried again. */
     DATABASE,
     /** The handler was still busy when the time to stop ran out. */
-    UNFINISHED
+    UNFINISHED,
+    /** The handler threw an {@link OutageException}. The job is tried again. */
+    OUTAGE
   }
 
   @Override

@@ -49,6 +49,7 @@ public final class Worker implements AutoCloseable {
     stopTimeout = settings.stopTimeout;
     desk =
         new HandlerDesk(
+            queueName,
             settings.group,
             settings.markLifetime == null
                 ? settings.handler
@@ -87,6 +88,7 @@ public final class Worker implements AutoCloseable {
     }
     closed = true;
     lanes.forEach(JobLane::stop);
+    desk.stop();
     long deadline = System.nanoTime() + stopTimeout.toNanos();
     threads.forEach(thread -> Threads.join(thread, Duration.ofNanos(deadline - System.nanoTime())));
     if (threads.stream().anyMatch(Thread::isAlive)) {
@@ -214,7 +216,10 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** After so many deliveries, a job goes to the dead-letter stream. Default: 5. */
+    /**
+     * After so many deliveries, a job goes to the dead-letter stream. Those that meet an outage do
+     * not count. Default: 5.
+     */
     public Builder maxDeliveries(int deliveries) {
       maxDeliveries = within("max-deliveries", deliveries);
       return this;

@@ -1,9 +1,11 @@
 package dev.fanoutbench.workers.consume;
 
 import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.strategy.EntryId;
 import dev.fanoutbench.workers.stream.Entry;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -13,6 +15,7 @@ import java.util.Set;
 final class Attempts {
   private final Membership membership;
   private final Terms terms;
+  private final Lease lease;
   private final Desk desk;
   private final BatchSize size;
 
@@ -24,9 +27,10 @@ final class Attempts {
   /** What came of a redelivery. */
   record Outcome(String id, boolean settled) {}
 
-  Attempts(Membership membership, Desk desk) {
+  Attempts(Membership membership, Lease lease, Desk desk) {
     this.membership = membership;
     this.terms = membership.terms();
+    this.lease = lease;
     this.desk = desk;
     this.size = new BatchSize(terms);
   }
@@ -45,8 +49,12 @@ final class Attempts {
     Queue<Entry> rest = new ArrayDeque<>(batch);
     for (Entry entry; (entry = rest.poll()) != null; ) {
       tried = entry.id();
-      if (!attempt(entry, 1) && terms.ordered()) {
+      if (!attempt(entry, 1, rest) && terms.ordered()) {
         return false;
+      }
+      if (!terms.acksBefore() && lease.releasedBatch()) {
+        size.took(1, System.nanoTime() - startNanos);
+        return redeliverEach(rest);
       }
       if (size.isOverdue(System.nanoTime() - acknowledgedNanos)) {
         acknowledge();
@@ -98,6 +106,21 @@ final class Attempts {
     done.sendIfOverdue(side, size::isOverdue);
   }
 
+  /** Delivers anew those entries of a released batch that no other worker has taken meanwhile. */
+  private boolean redeliverEach(Collection<Entry> released) {
+    for (Entry entry : released) {
+      if (desk.hasGivenUp()) {
+        break;
+      }
+      Optional<Outcome> outcome = redeliver(EntryId.before(entry.id()), entry.id());
+      tried = entry.id();
+      if (terms.ordered() && outcome.filter(each -> !each.settled()).isPresent()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Keeps entries that wait behind a slow job from being claimed, and drops those that were. */
   private void hold(Queue<Entry> waiting) {
     if (!waiting.isEmpty() && !terms.acksBefore() && !terms.ordered()) {
@@ -122,18 +145,28 @@ final class Attempts {
     if (terms.acksBefore()) {
       membership.acknowledge(List.of(entry.id()));
     }
-    return attempt(entry, again.deliveries());
+    return attempt(entry, again.deliveries(), List.of());
   }
 
   /** Returns whether the entry needs no other attempt. */
-  private boolean attempt(Entry entry, int deliveries) {
-    Optional<String> error = desk.handle(membership.stream(), entry, deliveries);
-    if (error.isEmpty() && terms.acksAfter()) {
+  private boolean attempt(Entry entry, int deliveries, Collection<Entry> behind) {
+    if (terms.acksBefore()) {
+      Verdict verdict = desk.handle(membership.stream(), entry, Delivery.untracked(deliveries));
+      if (verdict instanceof Verdict.Postponed) {
+        desk.dropped(membership.stream());
+      }
+      return true;
+    }
+    lease.begin(entry.id(), deliveries, behind);
+    Verdict verdict = desk.handle(membership.stream(), entry, lease);
+    lease.end(verdict);
+    if (verdict instanceof Verdict.Failed failed) {
+      return deliveries >= terms.maxDeliveries() && bury(entry, deliveries, failed.error());
+    }
+    if (verdict instanceof Verdict.Done && terms.acksAfter()) {
       done.add(entry.id());
     }
-    return error.isEmpty()
-        || terms.acksBefore()
-        || (deliveries >= terms.maxDeliveries() && bury(entry, deliveries, error.get()));
+    return verdict instanceof Verdict.Done;
   }
 
   /** An entry that Redis will not take as a dead letter stays pending, and the rest flows. */

@@ -42,7 +42,10 @@ public final class ChannelLane implements JobLane, Channels.Listener {
   public void run() {
     for (Optional<byte[]> next = take(); next.isPresent(); next = take()) {
       // The desk has told of a failure, and there is no second delivery.
-      var unused = desk.handle(channel, Message.entry(next.get()), 1);
+      Verdict verdict = desk.handle(channel, Message.entry(next.get()), Delivery.untracked(1));
+      if (verdict instanceof Verdict.Postponed) {
+        desk.dropped(channel);
+      }
     }
   }
 

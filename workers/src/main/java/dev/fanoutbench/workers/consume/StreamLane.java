@@ -22,6 +22,7 @@ public final class StreamLane implements JobLane {
   private final Membership sideMembership;
   private final Terms terms;
   private final Desk desk;
+  private final Lease lease;
   private final Attempts attempts;
   private final Reclaimer reclaimer;
   private final ScheduledExecutorService side = Threads.scheduler("fanout-reclaimer");
@@ -38,7 +39,8 @@ public final class StreamLane implements JobLane {
     this.channels = channels;
     this.terms = terms;
     this.desk = desk;
-    this.attempts = new Attempts(membership, desk);
+    this.lease = new Lease(new Membership(redis.session(), stream, terms), desk);
+    this.attempts = new Attempts(membership, lease, desk);
     this.reclaimer = new Reclaimer(sideMembership, desk, this::wake);
   }
 
@@ -62,6 +64,7 @@ public final class StreamLane implements JobLane {
       var unused = Threads.repeat(side, terms.claimInterval(), this::reclaim);
     }
     var unusedTimer = Threads.repeat(side, BatchSize.MOMENT, this::acknowledgeOverdue);
+    var unusedRenewal = Threads.repeat(side, lease.interval(), lease::maintain);
     while (!stopping) {
       try {
         rejoin();
@@ -86,6 +89,7 @@ public final class StreamLane implements JobLane {
   @Override
   public void close() {
     side.shutdownNow();
+    lease.close();
     sideMembership.session().close();
     membership.session().close();
   }

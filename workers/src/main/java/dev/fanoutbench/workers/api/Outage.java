@@ -1,0 +1,34 @@
+package dev.fanoutbench.workers.api;
+
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.workers.database.SqlErrors;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** A handler's failure that is not the fault of its job. */
+record Outage(Problem.Kind kind, Throwable cause) {
+  /** Causes can form a cycle. */
+  private static final int MAX_CAUSES = 32;
+
+  /** The outage that a failure or one of its causes tells of. */
+  static Optional<Outage> behind(Throwable failure) {
+    Throwable cause = failure;
+    for (int i = 0; i < MAX_CAUSES && cause != null; i++, cause = cause.getCause()) {
+      if (cause instanceof OutageException) {
+        return Optional.of(new Outage(Problem.Kind.OUTAGE, cause));
+      }
+      if (cause instanceof SQLException sql && SqlErrors.isOutage(sql)) {
+        return Optional.of(new Outage(Problem.Kind.DATABASE, cause));
+      }
+      // This is the worker's own Redis, or that of a Producer which the handler uses.
+      if (cause instanceof RedisFailure redis && isOutage(redis)) {
+        return Optional.of(new Outage(Problem.Kind.REDIS, cause));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isOutage(RedisFailure failure) {
+    return !failure.is("ERR") && !failure.is("WRONGTYPE") && !failure.is("NOPERM");
+  }
+}

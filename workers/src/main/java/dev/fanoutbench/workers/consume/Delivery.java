@@ -1,0 +1,40 @@
+package dev.fanoutbench.workers.consume;
+
+/**
+ * One delivery of a job, as the desk sees it. The desk reports what the job is doing, so that time
+ * lost to an outage does not count against the job. Thread-safe.
+ */
+public interface Delivery {
+  /** A delivery that Redis keeps no count of: a Pub/Sub message, or an acknowledged entry. */
+  static Delivery untracked(int number) {
+    return new Delivery() {
+      @Override
+      public int number() {
+        return number;
+      }
+
+      @Override
+      public void waiting() {}
+
+      @Override
+      public void working() {}
+
+      @Override
+      public boolean suspend() {
+        return true;
+      }
+    };
+  }
+
+  /** From 1. */
+  int number();
+
+  /** The job has not begun: it waits for its turn at the handler, or for a database connection. */
+  void waiting();
+
+  /** The job begins, so a crash from now on may be its fault. */
+  void working();
+
+  /** The job has met an outage. Returns false if another worker has taken it over. */
+  boolean suspend();
+}
