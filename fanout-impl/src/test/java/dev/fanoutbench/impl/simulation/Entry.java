@@ -1,0 +1,59 @@
+package dev.fanoutbench.impl.simulation;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.fanoutbench.impl.node.Frame;
+
+/** An entry that a stream has held, and the facts about it that the {@link Oracle} judges by. */
+final class Entry {
+  final long millis;
+  final String id;
+
+  /** Null for an entry that is sent to nobody: it has no data, or is too large. */
+  final String data;
+
+  /** Whether clients are owed a {@code too-large} gap in its place. */
+  final boolean tooLarge;
+
+  /** The entry that was added just before this one; null for the first of a new stream. */
+  final Entry previous;
+
+  final Frame frame;
+
+  /** Whether this has ever been the oldest entry held, which is where delivery goes on at a gap. */
+  boolean wasOldest;
+
+  /**
+   * Whether the stream has ever lost this entry, or one without data that follows it directly. The
+   * node moves a client's position over those without telling the client.
+   */
+  boolean justifiesGap;
+
+  Entry(long millis, long sequence, String data, boolean tooLarge, Entry previous) {
+    this.millis = millis;
+    this.id = millis + "-" + sequence;
+    this.data = data;
+    this.tooLarge = tooLarge;
+    this.previous = previous;
+    if (data != null) {
+      this.frame = Frame.message(id, data.getBytes(US_ASCII));
+    } else {
+      this.frame = tooLarge ? Frame.tooLarge(id) : Frame.skipped(id);
+    }
+  }
+
+  void markRemoved() {
+    justifiesGap = true;
+    if (data == null && previous != null) {
+      previous.markRemoved();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return id
+        + (data != null
+            ? " (" + data.length() + " bytes)"
+            : tooLarge ? " (too large)" : " (no data)");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.fanoutbench.impl.simulation;
+
+import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.node.Loop;
+import dev.fanoutbench.impl.node.Socket;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** A client's connection. It shows every write to an {@link Oracle}, and drains at its own pace. */
+final class FakeSocket implements Socket {
+  /** Bytes that the kernel has not taken, and what to do once it has. */
+  private record Unsent(int bytes, Runnable whenTaken) {}
+
+  private final Scheduler scheduler;
+  private final FakeLoop loop;
+  private final Oracle oracle;
+  private final long typicalMicros;
+  private final boolean takesWritesAtOnce;
+  private final Deque<Unsent> unsent = new ArrayDeque<>();
+  private Listener listener;
+  private long unsentBytes;
+  private long stalledUntilMicros;
+  private boolean open = true;
+
+  FakeSocket(Scheduler scheduler, FakeLoop loop, Oracle oracle) {
+    this.scheduler = scheduler;
+    this.loop = loop;
+    this.oracle = oracle;
+    this.typicalMicros = scheduler.typicalDelayMicros();
+    this.takesWritesAtOnce = scheduler.chance(60);
+  }
+
+  void connect(Hub hub, String target) {
+    loop.runNow(() -> listener = hub.accept(this, target));
+  }
+
+  Oracle oracle() {
+    return oracle;
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  void stallFor(long micros) {
+    stalledUntilMicros = scheduler.nowMicros() + micros;
+  }
+
+  /** Ends the connection. The node learns of it a little later. */
+  void disconnect() {
+    if (open) {
+      open = false;
+      scheduler.after(scheduler.delayMicros(typicalMicros), () -> loop.runNow(listener::closed));
+    }
+  }
+
+  void write(byte[] frames) {
+    requireOwnLoop();
+    oracle.read(frames);
+    enqueue(new Unsent(frames.length, () -> {}));
+  }
+
+  @Override
+  public Loop loop() {
+    return loop;
+  }
+
+  @Override
+  public long unsentBytes() {
+    requireOwnLoop();
+    return unsentBytes;
+  }
+
+  @Override
+  public void whenDrained(Runnable action) {
+    requireOwnLoop();
+    enqueue(new Unsent(0, () -> loop.execute(action)));
+  }
+
+  @Override
+  public void setReading(boolean reading) {
+    requireOwnLoop();
+  }
+
+  @Override
+  public void ping() {
+    throw new AssertionError("a ping came before its time");
+  }
+
+  @Override
+  public void close(int code, String reason) {
+    requireOwnLoop();
+    oracle.closedByNode(code, reason);
+    disconnect();
+  }
+
+  private void enqueue(Unsent next) {
+    unsent.add(next);
+    unsentBytes += next.bytes;
+    if (unsent.size() == 1 && takesWritesAtOnce) {
+      drain();
+    } else if (unsent.size() == 1) {
+      scheduler.after(scheduler.delayMicros(typicalMicros), this::drain);
+    }
+  }
+
+  private void drain() {
+    if (!open) {
+      return;
+    }
+    long stalledMicros = stalledUntilMicros - scheduler.nowMicros();
+    if (stalledMicros > 0) {
+      scheduler.after(stalledMicros, this::drain);
+      return;
+    }
+    for (int left = scheduler.between(1, unsent.size()); left > 0; left--) {
+      Unsent taken = unsent.remove();
+      unsentBytes -= taken.bytes;
+      taken.whenTaken.run();
+    }
+    if (!unsent.isEmpty()) {
+      scheduler.after(scheduler.delayMicros(typicalMicros), this::drain);
+    }
+  }
+
+  private void requireOwnLoop() {
+    if (!loop.isRunning()) {
+      throw new AssertionError("the socket of " + oracle + " was used outside its loop");
+    }
+  }
+}

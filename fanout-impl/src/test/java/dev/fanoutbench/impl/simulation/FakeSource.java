@@ -1,0 +1,178 @@
+package dev.fanoutbench.impl.simulation;
+
+import dev.fanoutbench.impl.node.Archive;
+import dev.fanoutbench.impl.node.Feed;
+import dev.fanoutbench.impl.node.Frame;
+import dev.fanoutbench.impl.node.Inlet;
+import dev.fanoutbench.impl.node.Source;
+import dev.fanoutbench.impl.support.Threads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One node's connection to Redis. It follows each open room's stream as {@code streams} does. */
+final class FakeSource implements Source {
+  private static final long RETRY_MICROS = 100_000;
+
+  /** Keeps the node's backlog below the size at which a delivery blocks the only thread. */
+  private static final long MAX_UNSENT_BYTES = 2 << 20;
+
+  private final Scheduler scheduler;
+  private final Coverage coverage;
+  private final String node;
+  private final Map<String, FakeStream> streams;
+  private final long typicalMicros;
+  private final int maxCount;
+  private final List<RoomFeed> feeds = new ArrayList<>();
+  private long unreachableUntilMicros;
+  private long pausedUntilMicros;
+  private long unsentBytes;
+
+  FakeSource(Scheduler scheduler, Coverage coverage, String node, Map<String, FakeStream> streams) {
+    this.scheduler = scheduler;
+    this.coverage = coverage;
+    this.node = node;
+    this.streams = streams;
+    this.typicalMicros = scheduler.typicalDelayMicros();
+    this.maxCount = scheduler.oneOf(List.of(1, 3, 16, 512));
+  }
+
+  @Override
+  public Feed open(Inlet room) {
+    RoomFeed feed = new RoomFeed(room, streams.get(room.name()));
+    feeds.add(feed);
+    feed.stream.watchers().add(feed.watcher);
+    feed.wake();
+    return feed;
+  }
+
+  @Override
+  public void close() {}
+
+  /** An outage, in which reads and pages fail. */
+  void cutOffFor(long micros) {
+    unreachableUntilMicros = scheduler.nowMicros() + micros;
+    feeds.forEach(RoomFeed::wake);
+  }
+
+  /** Makes the node lag behind the stream, while its archive still answers. */
+  void pauseFor(long micros) {
+    pausedUntilMicros = scheduler.nowMicros() + micros;
+  }
+
+  boolean isReachable() {
+    return scheduler.nowMicros() >= unreachableUntilMicros;
+  }
+
+  /** The last entry that the node has read in a room; null if it has read none. */
+  Entry position(FakeStream stream) {
+    return feeds.stream()
+        .filter(feed -> feed.stream == stream && feed.position != null)
+        .map(feed -> feed.position)
+        .findFirst()
+        .orElse(null);
+  }
+
+  boolean holdsNothing() {
+    return feeds.isEmpty() && unsentBytes == 0;
+  }
+
+  private final class RoomFeed implements Feed {
+    private final Inlet room;
+    private final FakeStream stream;
+    private final Archive archive;
+    private final Runnable watcher = this::wake;
+    private Entry position;
+    private boolean reading;
+    private boolean wokenMeanwhile;
+    private boolean closed;
+
+    RoomFeed(Inlet room, FakeStream stream) {
+      this.room = room;
+      this.stream = stream;
+      this.archive = new FakeArchive(scheduler, coverage, node, stream, FakeSource.this);
+    }
+
+    @Override
+    public Archive archive() {
+      return archive;
+    }
+
+    @Override
+    public void close() {
+      if (closed) {
+        throw new AssertionError(node + " closed " + stream.room + " twice");
+      }
+      closed = true;
+      feeds.remove(this);
+      stream.watchers().remove(watcher);
+    }
+
+    private void wake() {
+      wokenMeanwhile = reading;
+      if (!reading) {
+        reading = true;
+        scheduler.after(scheduler.delayMicros(typicalMicros), this::read);
+      }
+    }
+
+    private void read() {
+      if (closed) {
+        return;
+      }
+      long pausedMicros = pausedUntilMicros - scheduler.nowMicros();
+      if (!isReachable()) {
+        room.unavailable("Redis is away");
+        scheduler.after(RETRY_MICROS, this::read);
+      } else if (pausedMicros > 0) {
+        scheduler.after(pausedMicros, this::read);
+      } else {
+        if (stream.held().isEmpty()) {
+          stream.addWithoutData();
+        }
+        wokenMeanwhile = false;
+        List<Frame> frames = position == null ? List.of() : framesAfterPosition();
+        Entry last =
+            frames.isEmpty()
+                ? stream.held().get(stream.held().size() - 1)
+                : stream.everHeld(frames.get(frames.size() - 1).id());
+        scheduler.after(scheduler.delayMicros(typicalMicros), () -> deliver(frames, last));
+      }
+    }
+
+    private List<Frame> framesAfterPosition() {
+      int index = stream.indexOf(position.id);
+      if (index >= 0) {
+        return stream.read(index + 1, scheduler.between(1, maxCount));
+      }
+      Entry oldest = stream.held().get(0);
+      if (oldest.previous == position) {
+        return List.of(oldest.frame);
+      }
+      coverage.add(Coverage.Path.GAP_IN_LIVE_DELIVERY);
+      scheduler.log("%s: its position %s in %s is gone", node, position.id, stream.room);
+      return List.of(Frame.gap(stream.whyMissing(position.id)), oldest.frame);
+    }
+
+    /** Like a real reader, this may hand over its last read after the room was closed. */
+    private void deliver(List<Frame> frames, Entry last) {
+      if (unsentBytes > MAX_UNSENT_BYTES) {
+        scheduler.after(RETRY_MICROS, () -> deliver(frames, last));
+        return;
+      }
+      position = last;
+      if (!frames.isEmpty()) {
+        scheduler.log("%s: delivers %s up to %s", node, stream.room, last.id);
+        long bytes = Frame.sizeOf(frames) + 128L * frames.size();
+        unsentBytes += bytes;
+        room.deliver(frames);
+        Threads.then(room.sent(), sent -> unsentBytes -= bytes);
+      }
+      room.live(position.id);
+      reading = false;
+      if (wokenMeanwhile || !frames.isEmpty()) {
+        wake();
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.fanoutbench.impl.simulation;
+
+import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.node.Limits;
+import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.node.Sink;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** A real {@link Hub} on one to three fake loops and a fake source. */
+final class SimulatedNode {
+  /** Longer than any run, so that a ping's timer shows as a leak if it is not cancelled. */
+  private static final Duration PING_INTERVAL = Duration.ofDays(1);
+
+  /** The simulation adds entries to the streams itself, as any program may. */
+  private static final Sink NO_SINK =
+      new Sink() {
+        @Override
+        public CompletableFuture<Void> publish(String room, byte[] text) {
+          throw new AssertionError("no client sent a text");
+        }
+
+        @Override
+        public boolean isBusy() {
+          return false;
+        }
+      };
+
+  final Metrics metrics = new Metrics();
+  final FakeSource source;
+
+  private final Scheduler scheduler;
+  private final String name;
+  private final Hub hub;
+  private final List<FakeLoop> loops = new ArrayList<>();
+
+  SimulatedNode(
+      Scheduler scheduler, Coverage coverage, String name, Map<String, FakeStream> streams) {
+    this.scheduler = scheduler;
+    this.name = name;
+    this.source = new FakeSource(scheduler, coverage, name, streams);
+    int clientBufferBytes = scheduler.oneOf(List.of(1, 300, 2000, 4 << 20));
+    this.hub =
+        new Hub(source, NO_SINK, new Limits(1 << 20, clientBufferBytes, PING_INTERVAL), metrics);
+    for (int i = scheduler.between(1, 3); i > 0; i--) {
+      loops.add(new FakeLoop(scheduler, name + "/loop" + i));
+    }
+  }
+
+  FakeSocket connect(Oracle oracle, String after) {
+    FakeLoop loop = scheduler.oneOf(loops);
+    String target = "/rooms/" + oracle.stream.room + (after == null ? "" : "?after=" + after);
+    scheduler.log("%s: connects to %s at %s", oracle, loop, target);
+    FakeSocket socket = new FakeSocket(scheduler, loop, oracle);
+    socket.connect(hub, target);
+    return socket;
+  }
+
+  void pauseSourceFor(long micros) {
+    scheduler.log("%s: reads nothing for %d us", name, micros);
+    source.pauseFor(micros);
+  }
+
+  void cutOffFor(long micros) {
+    scheduler.log("%s: cannot reach Redis for %d us", name, micros);
+    source.cutOffFor(micros);
+  }
+
+  void requireEmpty() {
+    List<Long> counts =
+        List.of(
+            metrics.connections.sum(),
+            metrics.rooms.sum(),
+            loops.stream().mapToLong(FakeLoop::openBatches).sum());
+    if (!counts.equals(List.of(0L, 0L, 0L))) {
+      throw new AssertionError(name + " is left with connections, rooms and batches: " + counts);
+    }
+    if (!source.holdsNothing()) {
+      throw new AssertionError(name + " is left with an open feed or with queued frames");
+    }
+  }
+}
