@@ -41,7 +41,7 @@ class LargeBacklogTest extends NodeFixture {
   void largeEntriesAfterSmallOnesArriveInOrderAfterAPause(Combination combination)
       throws Exception {
     NodeProcess node = startNode(combination);
-    Peer peer = join(node.port(), room);
+    SummaryPeer peer = closing(SummaryPeer.join(node.port(), room));
     Peer other = join(node.port(), room + ".other");
     addAtOnce(SMALL_TEXTS);
     assertThat(peer.take(SMALL_TEXTS)).isEqualTo(numbered(1, SMALL_TEXTS));
@@ -84,9 +84,9 @@ class LargeBacklogTest extends NodeFixture {
   @MethodSource(Combination.WITH_STREAM)
   void manyRoomsEachGetAFewLargeEntriesAfterAPause(Combination combination) throws Exception {
     NodeProcess node = startNode(combination);
-    List<Peer> peers = new ArrayList<>();
+    List<SummaryPeer> peers = new ArrayList<>();
     for (int i = 0; i < 150; i++) {
-      peers.add(join(node.port(), room + "." + i));
+      peers.add(closing(SummaryPeer.join(node.port(), room + "." + i)));
     }
 
     node.child().signal("STOP");
@@ -95,7 +95,7 @@ class LargeBacklogTest extends NodeFixture {
     }
     node.child().signal("CONT");
 
-    for (Peer peer : peers) {
+    for (SummaryPeer peer : peers) {
       assertThat(peer.take(3)).isEqualTo(numbered(1, 3));
     }
   }

@@ -73,6 +73,8 @@ public final class AdminServer implements AutoCloseable {
         "refused.clients",
         "Clients refused at a limit or for their origin",
         metrics.refusedClients);
+    counter("rooms.swept", "Rooms from which a sweep removed something", metrics.sweptRooms);
+    counter("sweep.errors", "Commands of a sweep that failed", metrics.sweepErrors);
     counter("resumes", "Clients that connected with a cursor", metrics.resumes);
     counter("redis.reconnects", "Connections to Redis that were renewed", metrics.redisReconnects);
     new JvmMemoryMetrics().bindTo(registry);

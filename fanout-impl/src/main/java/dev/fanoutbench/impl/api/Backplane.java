@@ -10,6 +10,7 @@ import dev.fanoutbench.impl.process.Drivers;
 import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.redis.RedisUrl;
 import dev.fanoutbench.impl.strategy.Reading;
+import dev.fanoutbench.impl.strategy.Write;
 import dev.fanoutbench.impl.strategy.Writer;
 import java.io.IOException;
 import java.util.EnumMap;
@@ -91,6 +92,12 @@ public final class Backplane {
 
   Redis connect(Runnable onReconnect) throws IOException {
     return new Redis(url, Drivers.connector(driver), onReconnect);
+  }
+
+  boolean usesStreams() {
+    return Stream.concat(Stream.of(strategy), routes.stream().map(Route::strategy))
+        .map(Registry::write)
+        .anyMatch(write -> write == Write.XADD || write == Write.XADD_AND_NOTIFY);
   }
 
   Writer writer(Redis redis) {

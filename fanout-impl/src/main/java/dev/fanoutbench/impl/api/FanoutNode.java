@@ -10,7 +10,9 @@ import dev.fanoutbench.impl.node.Socket;
 import dev.fanoutbench.impl.node.Source;
 import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.socket.Server;
+import dev.fanoutbench.impl.strategy.Cleanup;
 import dev.fanoutbench.impl.strategy.Reading;
+import dev.fanoutbench.impl.strategy.Sweeper;
 import dev.fanoutbench.impl.strategy.Writer;
 import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Threads;
@@ -24,6 +26,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +62,9 @@ public final class FanoutNode implements AutoCloseable {
       stopSteps.push(writer::close);
       Source source = settings.backplane.source(redis, settings.reading(), metrics);
       stopSteps.push(source::close);
+      if (settings.sweep && settings.backplane.usesStreams()) {
+        stopSteps.push(new Sweeper(redis, settings.cleanup(), metrics)::close);
+      }
       Hub hub = new Hub(source, writer, limits, metrics);
       if (settings.adminPort != null) {
         AdminServer admin =
@@ -152,6 +158,8 @@ public final class FanoutNode implements AutoCloseable {
     private Duration block = Duration.ofSeconds(1);
     private Duration claimIdle = Duration.ofSeconds(5);
     private Duration forgetAfter = Duration.ofMinutes(10);
+    private @Nullable Duration expire;
+    private boolean sweep = true;
     private int maxFrameBytes = 1 << 20;
     private int clientBufferBytes = 4 << 20;
     private Duration pingInterval = Duration.ofSeconds(20);
@@ -226,6 +234,24 @@ public final class FanoutNode implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Removes a room's stream, with its messages, once it has had no new entry for this long and
+     * has no clients. By default never. Give every node on the same Redis the same value.
+     */
+    public Builder expire(Duration silence) {
+      this.expire = within("expire", silence, Duration.ofSeconds(1), Duration.ofDays(3650));
+      return this;
+    }
+
+    /**
+     * Whether this node scans Redis for expired streams, those of rooms that never had a message,
+     * and the groups of dead nodes. By default it does. One node that does is enough.
+     */
+    public Builder sweep(boolean sweep) {
+      this.sweep = sweep;
+      return this;
+    }
+
     /** The largest text that a client may send. By default 1 MB. */
     public Builder maxFrameBytes(long bytes) {
       this.maxFrameBytes = within("max-frame", bytes, 128, 16 << 20);
@@ -292,7 +318,11 @@ public final class FanoutNode implements AutoCloseable {
 
     private Reading reading() {
       return new Reading(
-          nodeId == null ? defaultNodeId() : nodeId, count, block, claimIdle, forgetAfter);
+          nodeId == null ? defaultNodeId() : nodeId, count, block, claimIdle, cleanup());
+    }
+
+    private Cleanup cleanup() {
+      return new Cleanup(forgetAfter, Optional.ofNullable(expire));
     }
 
     /**

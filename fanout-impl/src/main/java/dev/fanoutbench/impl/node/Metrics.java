@@ -16,6 +16,8 @@ public final class Metrics {
   public final LongAdder slowClients = new LongAdder();
   public final LongAdder deadClients = new LongAdder();
   public final LongAdder refusedClients = new LongAdder();
+  public final LongAdder sweptRooms = new LongAdder();
+  public final LongAdder sweepErrors = new LongAdder();
   public final LongAdder resumes = new LongAdder();
   public final LongAdder redisReconnects = new LongAdder();
 

@@ -9,8 +9,12 @@ public final class RoomName {
 
   private RoomName() {}
 
+  public static boolean isValid(String name) {
+    return VALID.matcher(name).matches();
+  }
+
   public static String checked(String name) {
-    if (!VALID.matcher(name).matches()) {
+    if (!isValid(name)) {
       throw new IllegalArgumentException(RULE);
     }
     return name;

@@ -109,6 +109,12 @@ public final class NodeCommand implements Callable<Integer> {
   private @Nullable Duration forgetAfter;
 
   @Option(
+      names = "--expire",
+      paramLabel = "TIME",
+      description = "Remove the streams of rooms that have been silent this long. Default: never.")
+  private @Nullable Duration expire;
+
+  @Option(
       names = "--max-frame",
       paramLabel = "SIZE",
       description = "The largest text that a client may send. Default: 1MB.")
@@ -126,7 +132,12 @@ public final class NodeCommand implements Callable<Integer> {
       description = "How often clients are pinged, and how long they have to answer. Default: 20s.")
   private @Nullable Duration ping;
 
-  // The harness sets these two as properties, since it also starts builds that lack the flags.
+  // The harness sets the next three as properties, since it also starts builds that lack the flags.
+  @Option(
+      names = "--no-sweep",
+      description = "Leave it to other nodes to remove unused streams and groups.")
+  private boolean noSweep = Boolean.getBoolean("fanoutbench.no-sweep");
+
   @Option(
       names = "--max-clients",
       paramLabel = "N",
@@ -186,6 +197,8 @@ public final class NodeCommand implements Callable<Integer> {
     Optional.ofNullable(block).ifPresent(node::block);
     Optional.ofNullable(claimIdle).ifPresent(node::claimIdle);
     Optional.ofNullable(forgetAfter).ifPresent(node::forgetAfter);
+    Optional.ofNullable(expire).ifPresent(node::expire);
+    node.sweep(!noSweep);
     Optional.ofNullable(maxFrame).map(Units::bytes).ifPresent(node::maxFrameBytes);
     Optional.ofNullable(clientBuffer).map(Units::bytes).ifPresent(node::clientBufferBytes);
     Optional.ofNullable(ping).ifPresent(node::pingInterval);

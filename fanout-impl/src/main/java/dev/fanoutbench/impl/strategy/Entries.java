@@ -21,6 +21,11 @@ final class Entries {
     return entry.at(1).isNumber() ? entry.at(1).number() : entry.at(1).payloadBytes();
   }
 
+  /** Whether an entry has {@code data}, as one whose fields a script has left out may. */
+  static boolean isMessage(Reply entry) {
+    return entry.at(1).isNumber() || !entry.at(1).field(Keys.DATA).isNil();
+  }
+
   static Frame frame(Reply entry) {
     if (entry.at(1).isNumber()) {
       return Frame.tooLarge(id(entry));

@@ -32,7 +32,7 @@ public final class EntryId {
     return Long.toUnsignedString(millis) + "-" + Long.toUnsignedString(sequence(id) - 1);
   }
 
-  private static long millis(String id) {
+  static long millis(String id) {
     return Long.parseUnsignedLong(id, 0, id.indexOf('-'), 10);
   }
 

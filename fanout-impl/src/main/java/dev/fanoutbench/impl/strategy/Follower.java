@@ -38,6 +38,7 @@ final class Follower {
   private volatile @Nullable String position;
   private volatile long ordinal;
   private volatile boolean atLargeEntry;
+  private volatile boolean atMessage;
 
   Follower(Inlet room, QueryRunner runner, Reading reading, Metrics metrics) {
     this.room = room;
@@ -45,6 +46,10 @@ final class Follower {
     this.runner = runner;
     this.pageSize = reading.pageSize();
     this.lag = new Gauge(metrics.lagEntries);
+  }
+
+  String room() {
+    return room.name();
   }
 
   String key() {
@@ -59,6 +64,11 @@ final class Follower {
   /** Whether the entry at the position is known to be {@link Entries#LARGE_BYTES large}. */
   boolean isAtLargeEntry() {
     return atLargeEntry;
+  }
+
+  /** Whether the entry at the position has {@code data}, so that the room is not empty. */
+  boolean isAtMessage() {
+    return atMessage;
   }
 
   /** Finds a position, or makes sure that the one held still exists. Throws if Redis fails. */
@@ -92,6 +102,7 @@ final class Follower {
       position = last.id();
       ordinal = ordinal + frames.size() - delivered;
       atLargeEntry = last.size() > Entries.LARGE_BYTES;
+      atMessage = last.size() > 0;
     }
   }
 
@@ -136,6 +147,7 @@ final class Follower {
     position = info.lastId();
     ordinal = info.lastOrdinal();
     atLargeEntry = info.replyBytes() > Entries.LARGE_BYTES;
+    atMessage = Entries.isMessage(info.lastEntry());
     room.live(position);
     return info.lastId();
   }
@@ -150,6 +162,7 @@ final class Follower {
       room.deliver(nothingMissed ? List.of(first) : List.of(Frame.gap(reason), first));
       position = info.firstId();
       ordinal = info.firstOrdinal();
+      atMessage = first.size() > 0;
     }
     return requireNonNull(position);
   }

@@ -4,16 +4,13 @@ import dev.fanoutbench.impl.redis.Command;
 
 /** A consumer group, and this node's name in it. */
 record Group(String name, String consumer) {
-  private static final String SHARED = "fanout-shared";
-  private static final String OWN_PREFIX = "fanout-node:";
+  static final String SHARED = "fanout-shared";
+
+  /** Starts the name of a node's own group. No other group is ever removed. */
+  static final String OWN_PREFIX = "fanout-node:";
 
   static Group of(String nodeId, boolean shared) {
     return new Group(shared ? SHARED : OWN_PREFIX + nodeId, nodeId);
-  }
-
-  /** Whether a group is some node's own. No other group is ever removed. */
-  static boolean belongsToANode(String name) {
-    return name.startsWith(OWN_PREFIX);
   }
 
   boolean isShared() {

@@ -5,10 +5,8 @@ import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Pipeline;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.support.Threads;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /**
  * Shows Redis that this node is alive in one room, samples its lag, and removes the groups and
@@ -21,17 +19,17 @@ final class GroupSweep {
   private final Pipeline chores;
   private final String key;
   private final Group group;
-  private final Duration forgetAfter;
+  private final Cleanup cleanup;
   private final Gauge lag;
   private long nextSweepNanos = System.nanoTime();
   private CompletableFuture<?> signOfLife = CompletableFuture.completedFuture(null);
   private boolean closed;
 
-  GroupSweep(Pipeline chores, String key, Group group, Duration forgetAfter, Metrics metrics) {
+  GroupSweep(Pipeline chores, String key, Group group, Cleanup cleanup, Metrics metrics) {
     this.chores = chores;
     this.key = key;
     this.group = group;
-    this.forgetAfter = forgetAfter;
+    this.cleanup = cleanup;
     this.lag = new Gauge(metrics.lagEntries);
   }
 
@@ -42,13 +40,11 @@ final class GroupSweep {
     }
     // Redis 7.0 counts a consumer as seen when it reads its pending entries, not while it waits.
     signOfLife = chores.submit(group.read(key, FAR_FUTURE, 1));
-    boolean sweep = System.nanoTime() - nextSweepNanos >= 0;
-    if (sweep) {
-      nextSweepNanos = System.nanoTime() + forgetAfter.toNanos() / 10;
+    if (System.nanoTime() - nextSweepNanos >= 0) {
+      nextSweepNanos = System.nanoTime() + cleanup.forgetAfter().toNanos() / 10;
+      var unused = chores.submit(cleanup.forgetDeadNodes(key));
     }
-    submit(
-        Command.on(key, "XINFO", "GROUPS", key),
-        groups -> groups.list().forEach(each -> look(each, sweep)));
+    Threads.then(chores.submit(Command.on(key, "XINFO", "GROUPS", key)), this::sampleLag);
   }
 
   /** Completes when no sign of life is under way, which would bring a removed consumer back. */
@@ -58,41 +54,11 @@ final class GroupSweep {
     return signOfLife;
   }
 
-  private void look(Reply info, boolean sweep) {
-    String name = info.field("name").text();
-    if (name.equals(group.name()) && !info.field("lag").isNil()) {
-      lag.set(info.field("lag").number());
+  private void sampleLag(Reply groups) {
+    for (Reply info : groups.succeeded() ? groups.list() : List.<Reply>of()) {
+      if (info.field("name").text().equals(group.name()) && !info.field("lag").isNil()) {
+        lag.set(info.field("lag").number());
+      }
     }
-    if (sweep && (name.equals(group.name()) || Group.belongsToANode(name))) {
-      submit(Command.on(key, "XINFO", "CONSUMERS", key, name), all -> sweep(name, all.list()));
-    }
-  }
-
-  private void sweep(String name, List<Reply> consumers) {
-    List<Reply> gone =
-        consumers.stream()
-            .filter(each -> each.field("idle").number() > forgetAfter.toMillis())
-            .toList();
-    if (name.equals(group.name())) {
-      // Pending entries would go with their consumer, so it stays until they have been claimed.
-      gone.stream()
-          .filter(each -> each.field("pending").number() == 0)
-          .map(
-              each ->
-                  Command.on(key, "XGROUP", "DELCONSUMER", key, name, each.field("name").bytes()))
-          .forEach(remove -> submit(remove, removed -> {}));
-    } else if (!gone.isEmpty() && gone.size() == consumers.size()) {
-      submit(Command.on(key, "XGROUP", "DESTROY", key, name), removed -> {});
-    }
-  }
-
-  private void submit(Command command, Consumer<Reply> onSuccess) {
-    Threads.then(
-        chores.submit(command),
-        reply -> {
-          if (reply.succeeded()) {
-            onSuccess.accept(reply);
-          }
-        });
   }
 }

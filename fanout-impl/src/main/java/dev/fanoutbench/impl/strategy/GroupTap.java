@@ -60,7 +60,7 @@ final class GroupTap extends Tap {
     this.pages = pages;
     this.pageSize = reading.pageSize();
     this.acknowledgements = new Acknowledgements(chores, key, group, metrics);
-    this.sweep = new GroupSweep(chores, key, group, reading.forgetAfter(), metrics);
+    this.sweep = new GroupSweep(chores, key, group, reading.cleanup(), metrics);
   }
 
   /** Sends entries to the room, and acknowledges them once sent. */

@@ -115,7 +115,12 @@ public final class HybridSource implements Source {
       this.room = room;
       this.follower = new Follower(room, connections.pages(), reading, metrics);
       this.monitor =
-          new StreamMonitor(follower, connections, () -> markStale(this), () -> markStale(this));
+          new StreamMonitor(
+              follower,
+              connections,
+              reading.cleanup(),
+              () -> markStale(this),
+              () -> markStale(this));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.fanoutbench.impl.strategy;
 
+import dev.fanoutbench.impl.node.RoomName;
+import java.util.Optional;
+
 /** The names of things in Redis. */
 public final class Keys {
   /** The field of a stream entry that holds the text. */
@@ -13,6 +16,20 @@ public final class Keys {
   /** A room's channel and its stream. */
   public static String room(String room) {
     return "ws:room:" + room;
+  }
+
+  /** The room whose stream has this key, if it is a room's. */
+  static Optional<String> roomOf(String key) {
+    String prefix = room("");
+    return Optional.of(key)
+        .filter(each -> each.startsWith(prefix))
+        .map(each -> each.substring(prefix.length()))
+        .filter(RoomName::isValid);
+  }
+
+  /** See {@link RoomLease}. The hash tag puts it in the slot of its room. */
+  static String lease(String room) {
+    return "ws:open:{" + room(room) + "}";
   }
 
   /** The channel on which {@code hybrid} announces a room's new entries. */

@@ -10,10 +10,9 @@ import java.time.Duration;
  * @param count the most entries that one read takes from one stream
  * @param block how long one read waits in Redis
  * @param claimIdle how long an entry stays pending before another consumer takes it over
- * @param forgetAfter how long a node is silent before its groups and consumers are removed
  */
 public record Reading(
-    String nodeId, int count, Duration block, Duration claimIdle, Duration forgetAfter) {
+    String nodeId, int count, Duration block, Duration claimIdle, Cleanup cleanup) {
 
   /** How often streams are looked at for what no read or notification would reveal. */
   public static final Duration POLL_INTERVAL = Duration.ofSeconds(1);

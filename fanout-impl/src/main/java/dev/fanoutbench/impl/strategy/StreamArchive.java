@@ -7,6 +7,7 @@ import dev.fanoutbench.impl.node.Frame;
 import dev.fanoutbench.impl.node.GapReason;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.stream.Continuity;
+import dev.fanoutbench.impl.stream.InfoQuery;
 import dev.fanoutbench.impl.stream.PageQuery;
 import dev.fanoutbench.impl.stream.QueryRunner;
 import java.util.ArrayList;
@@ -45,14 +46,15 @@ record StreamArchive(QueryRunner replays, String key) implements Archive {
 
   private CompletableFuture<Page> fromOldest(Function<StreamInfo, GapReason> reason) {
     return replays
-        .submit(StreamInfo.withFirstEntry(key))
+        .submit(InfoQuery.withFirstEntry(key))
         .thenApply(
-            found -> {
+            reply -> {
               StreamInfo info =
-                  found.orElseThrow(
-                      () ->
-                          new RedisFailure(
-                              RedisFailure.Kind.REJECTED, "the stream is not open yet"));
+                  StreamInfo.of(reply)
+                      .orElseThrow(
+                          () ->
+                              new RedisFailure(
+                                  RedisFailure.Kind.REJECTED, "the stream is not open yet"));
               Frame first = Entries.frame(info.firstEntry());
               return new Page(List.of(Frame.gap(reason.apply(info)), first), false);
             });

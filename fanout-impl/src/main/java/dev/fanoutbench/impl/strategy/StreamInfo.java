@@ -1,16 +1,12 @@
 package dev.fanoutbench.impl.strategy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fanoutbench.impl.node.GapReason;
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.stream.Query;
+import dev.fanoutbench.impl.stream.InfoQuery;
 import dev.fanoutbench.impl.stream.QueryRunner;
-import dev.fanoutbench.impl.stream.Scripts;
-import dev.fanoutbench.impl.support.Memory;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -18,58 +14,9 @@ import java.util.function.Function;
  * A stream that has entries, at one moment. An entry's <i>ordinal</i> is its place among all that
  * were ever added to the stream, from 1.
  *
- * @param replyBytes the size of the first and the last entry, which XINFO STREAM sends along
+ * @param firstEntry as {@link InfoQuery} gives it; likewise {@code lastEntry}
  */
-record StreamInfo(
-    Reply firstEntry, long firstOrdinal, String lastId, long length, long replyBytes) {
-  private static final byte[] SCRIPT =
-      (Scripts.LIMITED
-              + """
-              local info = redis.call('XINFO', 'STREAM', KEYS[1])
-              for i = 1, #info, 2 do
-                if info[i] == 'first-entry' and info[i + 1] then limited(info[i + 1], tonumber(ARGV[1])) end
-                if info[i] == 'last-entry' and info[i + 1] then limited(info[i + 1], 0) end
-              end
-              return info
-              """)
-          .getBytes(UTF_8);
-
-  /** XINFO STREAM, without the fields of a first entry of more than {@code maxEntryBytes}. */
-  private record InfoQuery(String key, int maxEntryBytes) implements Query<Optional<StreamInfo>> {
-    @Override
-    public Command script() {
-      return Command.on(key, "EVAL", SCRIPT, 1, key, maxEntryBytes);
-    }
-
-    @Override
-    public Optional<StreamInfo> fromScript(Reply reply) {
-      return of(reply);
-    }
-
-    @Override
-    public Command plain(int count) {
-      return command(key);
-    }
-
-    @Override
-    public Optional<StreamInfo> fromPlain(Reply reply, int count) {
-      return of(reply);
-    }
-  }
-
-  static Command command(String key) {
-    return Command.on(key, "XINFO", "STREAM", key);
-  }
-
-  static Query<Optional<StreamInfo>> withFirstEntry(String key) {
-    return new InfoQuery(key, Memory.MAX_MESSAGE_BYTES);
-  }
-
-  /** The result's {@code firstEntry} may have an ID only. */
-  static Query<Optional<StreamInfo>> withoutEntries(String key) {
-    return new InfoQuery(key, 0);
-  }
-
+record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long lastOrdinal) {
   /** Empty if the stream is missing or has no entries. */
   static Optional<StreamInfo> of(Reply reply) {
     if (reply.isError("ERR no such key") || reply.field("length").number() == 0) {
@@ -78,16 +25,12 @@ record StreamInfo(
     if (reply.field("entries-added").isNil()) {
       throw new RedisFailure(RedisFailure.Kind.REJECTED, "streams need Redis 7.0 or later");
     }
-    long length = reply.field("length").number();
-    Reply first = reply.field("first-entry");
-    Reply last = reply.field("last-entry");
     return Optional.of(
         new StreamInfo(
-            first,
-            reply.field("entries-added").number() - length + 1,
-            Entries.id(last),
-            length,
-            Entries.bytes(first) + Entries.bytes(last)));
+            reply.field("first-entry"),
+            reply.field("last-entry"),
+            reply.field("length").number(),
+            reply.field("entries-added").number()));
   }
 
   /**
@@ -111,25 +54,37 @@ record StreamInfo(
     return Entries.id(firstEntry);
   }
 
-  long lastOrdinal() {
-    return firstOrdinal + length - 1;
+  String lastId() {
+    return Entries.id(lastEntry);
+  }
+
+  long firstOrdinal() {
+    return lastOrdinal - length + 1;
+  }
+
+  /** The size of the two entries that XINFO STREAM sends along. */
+  long replyBytes() {
+    return Entries.bytes(firstEntry) + Entries.bytes(lastEntry);
   }
 
   /** Whether an ID lies between those of the first and the last entry. */
   boolean spans(String id) {
-    return !EntryId.isAfter(firstId(), id) && !EntryId.isAfter(id, lastId);
+    return !EntryId.isAfter(firstId(), id) && !EntryId.isAfter(id, lastId());
   }
 
   /** Why the stream no longer has an entry that it may once have had. */
   GapReason whyMissing(String id) {
-    return firstOrdinal > 1 && EntryId.isAfter(firstId(), id) ? GapReason.TRIMMED : GapReason.RESET;
+    return firstOrdinal() > 1 && EntryId.isAfter(firstId(), id)
+        ? GapReason.TRIMMED
+        : GapReason.RESET;
   }
 
   private static <T> Optional<T> read(
       Session session, QueryRunner runner, String key, Function<StreamInfo, T> use) {
-    Reply reply = session.call(command(key).withReplyLimit(Reading.PLAIN_REPLY_BYTES));
+    Reply reply = session.call(InfoQuery.command(key).withReplyLimit(Reading.PLAIN_REPLY_BYTES));
     return reply.isTooLarge()
-        ? QueryRunner.await(runner.submit(withFirstEntry(key)).thenApply(info -> info.map(use)))
+        ? QueryRunner.await(
+            runner.submit(InfoQuery.withFirstEntry(key)).thenApply(info -> of(info).map(use)))
         : of(reply).map(use);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.stream.InfoQuery;
 import dev.fanoutbench.impl.support.Threads;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,7 @@ final class StreamMonitor {
   private final Follower follower;
   private final String key;
   private final StreamConnections connections;
+  private final RoomLease lease;
   private final Runnable mayBeBehind;
   private final Runnable mayBeLost;
   private final AtomicBoolean underWay = new AtomicBoolean();
@@ -43,18 +45,27 @@ final class StreamMonitor {
    * @param mayBeLost runs if the stream may no longer hold the position
    */
   StreamMonitor(
-      Follower follower, StreamConnections connections, Runnable mayBeBehind, Runnable mayBeLost) {
+      Follower follower,
+      StreamConnections connections,
+      Cleanup cleanup,
+      Runnable mayBeBehind,
+      Runnable mayBeLost) {
     this.follower = follower;
     this.key = follower.key();
     this.connections = connections;
+    this.lease = new RoomLease(follower.room(), connections.checks(), cleanup);
     this.mayBeBehind = mayBeBehind;
     this.mayBeLost = mayBeLost;
   }
 
-  /** Called about once a second. Never blocks. */
+  /** Called about once a second, on one thread. It renews the room's lease too. Never blocks. */
   void check() {
     String position = follower.position();
-    if (position != null && underWay.compareAndSet(false, true)) {
+    if (position == null) {
+      return;
+    }
+    lease.renewIfDue(position, !follower.isAtMessage());
+    if (underWay.compareAndSet(false, true)) {
       boolean moved = !position.equals(lastPosition);
       lastPosition = position;
       Threads.whenDone(start(position, moved), this::report, this::reportFailure);
@@ -71,7 +82,7 @@ final class StreamMonitor {
   private CompletableFuture<Finding> byInfo(String position) {
     return connections
         .checks()
-        .submit(StreamInfo.command(key).withReplyLimit(REPLY_LIMIT_BYTES))
+        .submit(InfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES))
         .thenCompose(
             reply ->
                 reply.isTooLarge()
@@ -82,8 +93,8 @@ final class StreamMonitor {
   private CompletableFuture<Finding> byScript(String position) {
     return connections
         .replays()
-        .submit(StreamInfo.withoutEntries(key))
-        .thenApply(info -> judge(info, position));
+        .submit(InfoQuery.withoutEntries(key))
+        .thenApply(info -> judge(StreamInfo.of(info), position));
   }
 
   /** A position that has moved since the last check was found in the stream meanwhile. */

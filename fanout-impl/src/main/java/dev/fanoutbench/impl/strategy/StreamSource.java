@@ -27,7 +27,7 @@ public final class StreamSource implements Source {
   @Override
   public Feed open(Inlet room) {
     Follower follower = new Follower(room, connections.pages(), reading, metrics);
-    StreamTap tap = new StreamTap(room, follower, connections);
+    StreamTap tap = new StreamTap(room, follower, connections, reading.cleanup());
     readers.add(tap);
     return new ResumableFeed(new StreamArchive(connections.replays(), tap.key), tap::close);
   }

@@ -11,11 +11,12 @@ final class StreamTap extends Tap {
 
   private final StreamMonitor monitor;
 
-  StreamTap(Inlet room, Follower follower, StreamConnections connections) {
+  StreamTap(Inlet room, Follower follower, StreamConnections connections, Cleanup cleanup) {
     super(room);
     this.follower = follower;
     // A blocked XREAD finds new entries by itself.
-    this.monitor = new StreamMonitor(follower, connections, () -> {}, this::needsPreparing);
+    this.monitor =
+        new StreamMonitor(follower, connections, cleanup, () -> {}, this::needsPreparing);
   }
 
   String position() {

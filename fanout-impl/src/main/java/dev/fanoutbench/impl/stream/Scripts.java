@@ -1,7 +1,15 @@
 package dev.fanoutbench.impl.stream;
 
-/** Lua functions that the scripts of queries start with. */
+/** Lua functions that scripts on streams start with. */
 public final class Scripts {
+  /** {@code field(map, name)} returns the value after a name in a reply such as XINFO's. */
+  public static final String FIELD =
+      """
+      local function field(map, name)
+        for i = 1, #map, 2 do if map[i] == name then return map[i + 1] end end
+      end
+      """;
+
   /**
    * {@code limited(entry, max)} returns the bytes that an entry adds to a reply. An entry of more
    * than {@code max} bytes has its fields replaced by their size.
@@ -49,10 +57,8 @@ public final class Scripts {
    * entry is some group's oldest pending one. Other trimming leaves older IDs pending, or none.
    */
   static final String SPARED =
-      """
-      local function field(map, name)
-        for i = 1, #map, 2 do if map[i] == name then return map[i + 1] end end
-      end
+      FIELD
+          + """
       local function spared(id)
         if (redis.REDIS_VERSION_NUM or 0) < 0x080200 then return false end
         local pending, oldest = false, {}

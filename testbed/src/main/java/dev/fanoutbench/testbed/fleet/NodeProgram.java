@@ -34,12 +34,14 @@ record NodeProgram(Build build, Workspace workspace, Path logs) {
   private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
 
   /**
-   * Flight Recorder's events add a third to the start. A run's load is never refused as too many.
+   * Flight Recorder's events add a third to the start. A run's load is never refused as too many. A
+   * sweep would reach rooms that are not the run's own, on a Redis given by URL.
    */
   private static final List<String> OPTIONS =
       List.of(
           "-Dio.netty.jfr.enabled=false",
           "-Dio.lettuce.core.jfr=false",
+          "-Dfanoutbench.no-sweep=true",
           "-Dfanoutbench.max-clients=1000000000",
           "-Dfanoutbench.max-rooms=1000000000");
 

@@ -1,0 +1,55 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Pipeline;
+import java.time.Duration;
+
+/**
+ * Tells every node's {@link Sweeper} that a silent room has clients here, by a key that expires. A
+ * room whose last entry is recent needs none. Belongs to the thread that polls the room.
+ */
+final class RoomLease {
+  /** Several polls long, so that the key outlasts one that comes late. */
+  private static final Duration MIN_LENGTH = Reading.POLL_INTERVAL.multipliedBy(3);
+
+  private static final int RENEWALS_PER_LENGTH = 3;
+
+  private final String room;
+  private final Pipeline pipeline;
+  private final boolean messagesExpire;
+  private final long lengthMillis;
+  private final long intervalMillis;
+  private String lastPosition = EntryId.ZERO;
+  private long dueNanos;
+
+  RoomLease(String room, Pipeline pipeline, Cleanup cleanup) {
+    this.room = room;
+    this.pipeline = pipeline;
+    this.messagesExpire = cleanup.expire().isPresent();
+    this.lengthMillis = Math.max(MIN_LENGTH.toMillis(), cleanup.shortestLifetime().toMillis());
+    this.intervalMillis = cleanup.shortestLifetime().toMillis() / RENEWALS_PER_LENGTH;
+  }
+
+  /**
+   * Called about once a second. Never blocks.
+   *
+   * @param isEmpty whether the entry at the position holds no message
+   */
+  void renewIfDue(String position, boolean isEmpty) {
+    if (!position.equals(lastPosition)) {
+      lastPosition = position;
+      long ageMillis = System.currentTimeMillis() - EntryId.millis(position);
+      renewIn(intervalMillis - Math.max(0, Math.min(intervalMillis, ageMillis)));
+    }
+    if ((isEmpty || messagesExpire) && System.nanoTime() - dueNanos >= 0) {
+      renewIn(intervalMillis);
+      String key = Keys.lease(room);
+      // If renewals keep failing and the stream is removed, the room's clients get a gap.
+      var unused = pipeline.submit(Command.on(key, "SET", key, 1, "PX", lengthMillis));
+    }
+  }
+
+  private void renewIn(long millis) {
+    dueNanos = System.nanoTime() + Duration.ofMillis(millis).toNanos();
+  }
+}
