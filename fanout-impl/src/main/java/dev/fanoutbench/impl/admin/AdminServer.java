@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.node.UnavailableRooms;
 import dev.fanoutbench.impl.support.Threads;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -25,6 +26,7 @@ import java.util.function.BooleanSupplier;
 /** Serves {@code /healthz} and {@code /metrics}. */
 public final class AdminServer implements AutoCloseable {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+  private static final String NOT_HEALTHY = "stopping, or Redis does not answer or is a replica\n";
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -32,11 +34,13 @@ public final class AdminServer implements AutoCloseable {
       new ThreadPoolExecutor(
           4, 4, 0, SECONDS, new ArrayBlockingQueue<>(64), Threads.named("fanout-admin"));
   private final BooleanSupplier healthy;
+  private final UnavailableRooms unavailableRooms;
   private final HttpServer server;
 
   public AdminServer(InetSocketAddress address, Metrics metrics, BooleanSupplier healthy)
       throws IOException {
     this.healthy = healthy;
+    this.unavailableRooms = metrics.unavailableRooms;
     register(metrics);
     server = HttpServer.create(address, 0);
     server.setExecutor(threads);
@@ -59,7 +63,9 @@ public final class AdminServer implements AutoCloseable {
   private void register(Metrics metrics) {
     gauge("connections", "Open WebSocket connections", metrics.connections);
     gauge("rooms", "Rooms that have clients", metrics.rooms);
-    gauge("rooms.unavailable", "Rooms that Redis does not serve now", metrics.unavailableRooms);
+    Gauge.builder("fanout.rooms.unavailable", unavailableRooms, UnavailableRooms::count)
+        .description("Rooms that Redis does not serve now")
+        .register(registry);
     gauge("pending.entries", "Entries read and not yet acknowledged", metrics.pendingEntries);
     gauge("lag.entries", "Entries in Redis that the node has yet to read", metrics.lagEntries);
     counter("frames.sent", "Frames sent to clients", metrics.framesSent);
@@ -98,8 +104,8 @@ public final class AdminServer implements AutoCloseable {
       switch (exchange.getRequestURI().getPath()) {
         case "/metrics" -> send(exchange, 200, registry.scrape());
         case "/healthz" -> {
-          boolean ok = healthy.getAsBoolean();
-          send(exchange, ok ? 200 : 503, ok ? "ok\n" : "stopping, or Redis does not answer\n");
+          String problems = (healthy.getAsBoolean() ? "" : NOT_HEALTHY) + unavailableRooms.report();
+          send(exchange, problems.isEmpty() ? 200 : 503, problems.isEmpty() ? "ok\n" : problems);
         }
         default -> send(exchange, 404, "There are /healthz and /metrics.\n");
       }

@@ -91,7 +91,11 @@ public final class Backplane {
   }
 
   Redis connect(Runnable onReconnect) throws IOException {
-    return new Redis(url, Drivers.connector(driver), onReconnect);
+    Redis redis = Redis.connect(url, Drivers.connector(driver), onReconnect);
+    if (strategies().anyMatch(each -> Registry.write(each) != Write.XADD)) {
+      redis.warnIfChannelsAreShared();
+    }
+    return redis;
   }
 
   boolean usesStreams() {
@@ -106,9 +110,7 @@ public final class Backplane {
 
   Source source(Redis redis, Reading reading, Metrics metrics) {
     Map<Strategy, Source> sources = new EnumMap<>(Strategy.class);
-    Stream.concat(Stream.of(strategy), routes.stream().map(Route::strategy))
-        .distinct()
-        .forEach(each -> sources.put(each, Registry.source(each, redis, reading, metrics)));
+    strategies().forEach(each -> sources.put(each, Registry.source(each, redis, reading, metrics)));
     return new Source() {
       @Override
       public Feed open(Inlet room) {
@@ -120,5 +122,9 @@ public final class Backplane {
         sources.values().forEach(Source::close);
       }
     };
+  }
+
+  private Stream<Strategy> strategies() {
+    return Stream.concat(Stream.of(strategy), routes.stream().map(Route::strategy)).distinct();
   }
 }

@@ -18,7 +18,9 @@ public final class FanoutPublisher implements AutoCloseable {
     this.writer = writer;
   }
 
-  /** Connects, or throws if Redis cannot be reached or refuses the login. */
+  /**
+   * Connects, or throws if Redis cannot be reached, refuses the login, is a replica or is too old.
+   */
   public static FanoutPublisher connect(Backplane backplane) throws IOException {
     Redis redis = backplane.connect(() -> {});
     return new FanoutPublisher(redis, backplane.writer(redis));

@@ -14,6 +14,12 @@ public interface Inlet {
   /** Redis does not serve the room. Its clients stay; new ones wait for it to be live again. */
   void unavailable(String reason);
 
+  /**
+   * Reads of the room keep failing for this reason or, with null, work again. It is reported like
+   * {@link #unavailable}, but {@link #live} does not end it, and clients may still join.
+   */
+  void readFailure(@Nullable String reason);
+
   /** Queues frames for every client. Waits while the node's sockets are too far behind. */
   void deliver(List<Frame> frames);
 

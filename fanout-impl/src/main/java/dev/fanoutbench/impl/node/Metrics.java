@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.LongAdder;
 public final class Metrics {
   public final LongAdder connections = new LongAdder();
   public final LongAdder rooms = new LongAdder();
-  public final LongAdder unavailableRooms = new LongAdder();
+  public final UnavailableRooms unavailableRooms = new UnavailableRooms();
   public final LongAdder framesSent = new LongAdder();
   public final LongAdder framesReplayed = new LongAdder();
   public final LongAdder framesReceived = new LongAdder();

@@ -6,17 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A room that has clients on this node. Spreads what its source delivers over one lane per loop.
  */
 final class Room implements Inlet {
-  private static final Logger LOG = LoggerFactory.getLogger(Room.class);
-
   private final String name;
   private final Shared shared;
   private final Map<Loop, Lane> lanes = new HashMap<>();
@@ -24,6 +21,8 @@ final class Room implements Inlet {
   private @Nullable String position;
   private boolean live;
   private @Nullable String trouble;
+  private @Nullable String readFailure;
+  private @Nullable String reported;
   private boolean closed;
 
   Room(String name, Shared shared) {
@@ -42,7 +41,7 @@ final class Room implements Inlet {
   void close() {
     Feed opened;
     synchronized (this) {
-      setTrouble(null);
+      shared.metrics().unavailableRooms.closed(name);
       closed = true;
       opened = requireNonNull(feed);
     }
@@ -69,18 +68,26 @@ final class Room implements Inlet {
     if (!live) {
       live = true;
       position = position == null ? from : position;
-      setTrouble(null);
+      trouble = null;
+      report();
       lanes.values().forEach(lane -> lane.live(from));
     }
   }
 
   @Override
   public synchronized void unavailable(String reason) {
-    setTrouble(reason);
+    trouble = reason;
+    report();
     if (live) {
       live = false;
       lanes.values().forEach(Lane::unavailable);
     }
+  }
+
+  @Override
+  public synchronized void readFailure(@Nullable String reason) {
+    readFailure = reason;
+    report();
   }
 
   @Override
@@ -100,14 +107,16 @@ final class Room implements Inlet {
         lanes.values().stream().map(Lane::sent).toArray(CompletableFuture<?>[]::new));
   }
 
-  private void setTrouble(@Nullable String reason) {
-    if (!closed && (trouble == null) != (reason == null)) {
-      shared.metrics().unavailableRooms.add(reason == null ? -1 : 1);
-      // An outage takes all rooms at once, and one line says enough.
-      if (reason != null && shared.metrics().unavailableRooms.sum() == 1) {
-        LOG.warn("Redis does not serve the room {}, and perhaps others: {}", name, reason);
-      }
+  private void report() {
+    String reason = trouble == null ? readFailure : trouble;
+    if (closed || Objects.equals(reason, reported)) {
+      return;
     }
-    trouble = reason;
+    reported = reason;
+    if (reason == null) {
+      shared.metrics().unavailableRooms.recovered(name);
+    } else {
+      shared.metrics().unavailableRooms.failed(name, reason);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.fanoutbench.impl.process;
 
 import dev.fanoutbench.impl.support.Threads;
 import java.io.IOException;
+import java.security.Security;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
@@ -10,6 +11,7 @@ import org.slf4j.LoggerFactory;
 /** The life of a process that serves until SIGTERM or Ctrl-C. */
 public final class Daemon {
   private static final int CRASHED = 70;
+  private static final String DNS_TTL = "networkaddress.cache.ttl";
 
   /** Starts to serve, and returns the way to stop, which gives the exit code. */
   public interface Service {
@@ -20,6 +22,12 @@ public final class Daemon {
 
   /** Does not return, unless the start fails. */
   public static int run(Service service) throws IOException, InterruptedException {
+    // A failover may change what a name resolves to, and the JVM would keep the old address for 30
+    // s.
+    if (Security.getProperty(DNS_TTL) == null
+        && System.getProperty("sun.net.inetaddr.ttl") == null) {
+      Security.setProperty(DNS_TTL, "1");
+    }
     // A process that has lost a thread may be deaf and look healthy. Dead, it gets restarted.
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, bug) -> {

@@ -19,8 +19,15 @@ public final class Drivers {
     };
   }
 
+  /** See {@link Redis#connect}. */
   public static Redis connect(String url, Driver driver) throws IOException {
     RedisUrl parsed = RedisUrl.parse(url);
-    return new Redis(parsed, connector(driver), () -> {});
+    return Redis.connect(parsed, connector(driver), () -> {});
+  }
+
+  /** See {@link Redis#connectToAnyRole}. */
+  public static Redis connectToAnyRole(String url, Driver driver) throws IOException {
+    RedisUrl parsed = RedisUrl.parse(url);
+    return Redis.connectToAnyRole(parsed, connector(driver));
   }
 }

@@ -1,5 +1,8 @@
 package dev.fanoutbench.impl.redis;
 
+import java.util.List;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -7,12 +10,32 @@ import org.jspecify.annotations.Nullable;
  * How to get into a server.
  *
  * @param trust whom to trust with TLS; none for plain TCP
+ * @param serverName the name to ask for in TLS, if not the address; the certificate may hold either
  */
 public record Access(
     @Nullable String user,
     @Nullable String password,
     int database,
-    @Nullable TrustManagerFactory trust) {
+    @Nullable TrustManagerFactory trust,
+    @Nullable String serverName) {
+
+  public Access(
+      @Nullable String user,
+      @Nullable String password,
+      int database,
+      @Nullable TrustManagerFactory trust) {
+    this(user, password, database, trust, null);
+  }
+
+  /** For a new TLS connection. The JDK checks the server name first, and then the address. */
+  public SSLParameters tlsParameters() {
+    SSLParameters parameters = new SSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    if (serverName != null) {
+      parameters.setServerNames(List.of(new SNIHostName(serverName)));
+    }
+    return parameters;
+  }
 
   @Override
   public String toString() {

@@ -12,6 +12,10 @@ public record Address(String host, int port) {
         Integer.parseInt(text.substring(colon + 1)));
   }
 
+  boolean isIpAddress() {
+    return host.contains(":") || host.matches("[\\d.]+");
+  }
+
   @Override
   public String toString() {
     return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

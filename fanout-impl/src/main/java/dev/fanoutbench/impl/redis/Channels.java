@@ -53,6 +53,7 @@ public final class Channels implements AutoCloseable {
 
   /** Listens until the result is run. A channel has one listener at a time. */
   public Runnable listen(String channel, Listener listener) {
+    redis.warnIfChannelsAreShared();
     Watch watch = new Watch(channel, listener);
     onThread(
         () -> {
@@ -71,7 +72,7 @@ public final class Channels implements AutoCloseable {
   public void close() {
     closed = true;
     thread.shutdownNow();
-    links.values().forEach(link -> link.subscription.close());
+    links.values().forEach(Link::close);
   }
 
   private void onThread(Runnable task) {
@@ -84,7 +85,7 @@ public final class Channels implements AutoCloseable {
     for (Link link : List.copyOf(links.values())) {
       if (!link.isAlive() || !layout.masters().contains(link.address)) {
         links.remove(link.address);
-        link.subscription.close();
+        link.close();
         redis.countReconnect();
       }
     }
@@ -123,6 +124,7 @@ public final class Channels implements AutoCloseable {
     final Listener listener;
     @Nullable Link link;
     boolean confirmed;
+    boolean redirected;
 
     Watch(String channel, Listener listener) {
       this.channel = channel;
@@ -140,12 +142,25 @@ public final class Channels implements AutoCloseable {
       Threads.whenDone(
           chosen.subscription.subscribe(channel, sharded),
           done -> onThread(() -> confirm(chosen)),
-          failure -> onThread(() -> lose(chosen, Failures.rootMessage(failure))));
+          failure -> onThread(() -> refused(chosen, Failures.rootMessage(failure))));
+    }
+
+    /** A redirection to another server that is known by now is followed at once. */
+    void refused(Link on, String error) {
+      Address next = redis.redirect(channel, on.address, error);
+      boolean learned = error.startsWith("MOVED ") && redis.layout().owner(channel).equals(next);
+      if (learned && on.equals(link) && !redirected) {
+        redirected = true;
+        subscribe();
+      } else {
+        lose(on, error);
+      }
     }
 
     void confirm(Link on) {
       if (on.equals(link)) {
         confirmed = true;
+        redirected = false;
         listener.subscribed();
       }
     }
@@ -170,12 +185,24 @@ public final class Channels implements AutoCloseable {
   private final class Link implements Subscription.Listener {
     final Address address;
     final Subscription subscription;
+    final RoleCheck role;
     final AtomicInteger silentTicks = new AtomicInteger();
     volatile boolean delivering;
 
     Link(Address address) throws IOException {
       this.address = address;
       this.subscription = redis.subscribe(address, this);
+      try {
+        this.role = new RoleCheck(redis, address, subscription);
+      } catch (IOException e) {
+        subscription.close();
+        throw e;
+      }
+    }
+
+    void close() {
+      subscription.close();
+      role.close();
     }
 
     /** Called once a tick. */
@@ -184,7 +211,7 @@ public final class Channels implements AutoCloseable {
       if (silent == TICKS_BETWEEN_PINGS) {
         Threads.whenDone(subscription.ping(), pong -> silentTicks.set(0), failure -> {});
       }
-      return subscription.isOpen() && silent < TICKS_UNTIL_DEAD;
+      return subscription.isOpen() && silent < TICKS_UNTIL_DEAD && role.isMaster();
     }
 
     @Override

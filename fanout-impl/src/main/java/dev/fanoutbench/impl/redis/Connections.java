@@ -14,35 +14,41 @@ import org.jspecify.annotations.Nullable;
 final class Connections implements AutoCloseable {
   private record Refusal(long atNanos, Reply reply) {}
 
-  private final Connector connector;
-  private final Access access;
+  /** Opens a connection to a server. */
+  interface Dialer {
+    Connection connect(Address address) throws IOException;
+  }
+
+  private final Dialer dialer;
   private final Runnable onReconnect;
   private final Map<Address, Connection> connections = new ConcurrentHashMap<>();
   private final Map<Address, Refusal> refusals = new HashMap<>();
   private volatile boolean closed;
 
-  Connections(Connector connector, Access access, Runnable onReconnect) {
-    this.connector = connector;
-    this.access = access;
+  Connections(Dialer dialer, Runnable onReconnect) {
+    this.dialer = dialer;
     this.onReconnect = onReconnect;
   }
 
   List<Reply> exchange(Address address, List<Command> commands, Duration timeout) {
-    Connection connection = connections.get(address);
-    if (connection == null || !connection.isOpen()) {
-      Refusal refusal = refusals.get(address);
-      if (refusal != null && System.nanoTime() - refusal.atNanos < Redis.RETRY_DELAY.toNanos()) {
-        return Collections.nCopies(commands.size(), refusal.reply);
-      }
-      try {
-        connection = connect(address);
-      } catch (IOException e) {
-        Reply reply = Reply.failed(RedisFailure.Kind.NOT_SENT, Redis.unreachable(address, e));
-        refusals.put(address, new Refusal(System.nanoTime(), reply));
-        return Collections.nCopies(commands.size(), reply);
-      }
+    Connection connection = current(address);
+    if (connection != null) {
+      return connection.exchange(commands, timeout);
     }
-    return connection.exchange(commands, timeout);
+    Refusal refusal = refusals.get(address);
+    if (refusal != null && System.nanoTime() - refusal.atNanos < Redis.RETRY_DELAY.toNanos()) {
+      return Collections.nCopies(commands.size(), refusal.reply);
+    }
+    try {
+      List<Reply> replies = connect(address).exchange(commands, timeout);
+      if (replies.stream().anyMatch(MasterConnection::isRefusedByReplica)) {
+        // This server hides its role, and each further command would make another connection.
+        var unused = refuse(address, new IOException(MasterConnection.IS_REPLICA));
+      }
+      return replies;
+    } catch (IOException e) {
+      return Collections.nCopies(commands.size(), refuse(address, e));
+    }
   }
 
   /** The open connection to a server, if there is one. */
@@ -71,11 +77,17 @@ final class Connections implements AutoCloseable {
     cut();
   }
 
+  private Reply refuse(Address address, IOException cause) {
+    Reply reply = Reply.failed(RedisFailure.Kind.NOT_SENT, Redis.unreachable(address, cause));
+    refusals.put(address, new Refusal(System.nanoTime(), reply));
+    return reply;
+  }
+
   private Connection connect(Address address) throws IOException {
     if (closed) {
       throw new IOException("closed");
     }
-    Connection connection = connector.connect(address, access);
+    Connection connection = dialer.connect(address);
     refusals.remove(address);
     Connection broken = connections.put(address, connection);
     if (broken != null) {

@@ -1,41 +1,149 @@
 package dev.fanoutbench.impl.redis;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
 
-/** Asks sentinels or a cluster where the masters are. Used by one thread at a time. */
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks sentinels or a cluster where the masters are. Any one of them may be cut off and hold a
+ * stale view, so they are asked in turn, and a change needs the most votes. Used by one thread at a
+ * time.
+ */
 final class Discovery implements AutoCloseable {
+  /** How long a server that did not answer is left out, as each try can take a whole timeout. */
+  private static final Duration BACKOFF = Duration.ofSeconds(2);
+
   private final RedisUrl url;
   private final Connections connections;
-
-  /** Whom to ask; the one that last answered comes first. */
-  private final Deque<Address> informants;
+  private final Map<Address, Long> silentAtNanos = new HashMap<>();
+  private int turn;
 
   Discovery(RedisUrl url, Connector connector) {
     this.url = url;
-    Access access = url.master() == null ? url.access() : url.sentinelAccess();
-    this.connections = new Connections(connector, access, () -> {});
-    this.informants = new ArrayDeque<>(url.seeds());
+    this.connections =
+        new Connections(
+            address ->
+                connector.connect(
+                    address, url.master() == null ? url.accessTo(address) : url.sentinelAccess()),
+            () -> {});
   }
 
-  /** Throws the last failure if nobody answers. */
+  /** The layout at the start. Throws if no address of the URL gives one. */
   Layout discover() {
-    for (int left = informants.size() - 1; ; left--) {
-      try {
-        return ask(informants.element());
-      } catch (RedisFailure failure) {
-        informants.add(informants.remove());
-        if (left == 0) {
-          throw failure;
-        }
+    silentAtNanos.clear();
+    try {
+      return vote(url.seeds(), null);
+    } catch (SlotsRefused refused) {
+      Reply hello = call(refused.server, Hello.COMMAND);
+      if (hello.succeeded() && Hello.of(hello).isClusterMember()) {
+        return Layout.single(refused.server).asLearned();
       }
+      if (url.seeds().size() > 1) {
+        throw refused.failure;
+      }
+      connections.retainOnly(Set.of());
+      return Layout.single(refused.server);
     }
   }
 
-  private Layout ask(Address informant) {
+  /** The layout that follows a known one. Throws if nobody answers. */
+  Layout rediscover(Layout known) {
+    if (url.master() == null && known.kind() == Layout.Kind.SINGLE) {
+      return known;
+    }
+    List<Address> servers = new ArrayList<>(url.master() == null ? members(known) : url.seeds());
+    connections.retainOnly(Set.copyOf(servers));
+    long now = System.nanoTime();
+    silentAtNanos.values().removeIf(at -> now - at > BACKOFF.toNanos());
+    turn = (turn + 1) % servers.size();
+    Collections.rotate(servers, turn);
+    servers.sort(Comparator.comparing(silentAtNanos::containsKey));
+    if (known.kind() == Layout.Kind.LEARNED) {
+      return withoutSilentMasters(known, servers);
+    }
+    try {
+      return vote(servers, known);
+    } catch (SlotsRefused refused) {
+      return known.asLearned();
+    }
+  }
+
+  /** The known members of a cluster: those in the URL, and the masters. Any thread may ask. */
+  List<Address> members(Layout layout) {
+    return Stream.concat(url.seeds().stream(), layout.masters().stream()).distinct().toList();
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+
+  /** One server is enough to confirm the known layout, which also wins a tie. */
+  private Layout vote(List<Address> servers, @Nullable Layout known) throws SlotsRefused {
+    List<Address> voters = new ArrayList<>(servers);
+    Map<Layout, Integer> votes = new LinkedHashMap<>();
+    RedisFailure failure = null;
+    SlotsRefused refused = null;
+    for (int i = 0; i < voters.size(); i++) {
+      if (!votes.isEmpty() && silentAtNanos.containsKey(voters.get(i))) {
+        continue;
+      }
+      try {
+        Layout view = ask(voters.get(i));
+        if (view.kind() == Layout.Kind.LISTED) {
+          view.masters().stream().filter(each -> !voters.contains(each)).forEach(voters::add);
+        }
+        boolean confirms = votes.isEmpty() && view.equals(known);
+        if (confirms || votes.merge(view, 1, Integer::sum) > voters.size() / 2) {
+          return view;
+        }
+      } catch (SlotsRefused e) {
+        refused = refused == null ? e : refused;
+      } catch (RedisFailure e) {
+        failure = e;
+      }
+    }
+    if (votes.isEmpty() && refused != null) {
+      throw refused;
+    }
+    if (votes.isEmpty()) {
+      throw requireNonNull(failure);
+    }
+    return Collections.max(
+        votes.keySet(),
+        Comparator.<Layout>comparingInt(view -> votes.getOrDefault(view, 0))
+            .thenComparing(view -> view.equals(known)));
+  }
+
+  /** A dead master cannot redirect, so its slots go to a member that can. */
+  private Layout withoutSilentMasters(Layout known, List<Address> members) {
+    Layout layout = known;
+    for (Address master : known.masters()) {
+      if (members.size() > 1 && !answers(master)) {
+        Stream<Address> others = members.stream().filter(other -> !other.equals(master));
+        layout = layout.replacing(master, others.filter(this::answers).findFirst().orElse(master));
+      }
+    }
+    return layout;
+  }
+
+  private boolean answers(Address server) {
+    return !isSilence(call(server, Command.of("PING")));
+  }
+
+  private Layout ask(Address server) throws SlotsRefused {
     String master = url.master();
-    return master == null ? askServer(informant) : askSentinel(informant, master);
+    return master == null ? askMember(server) : askSentinel(server, master);
   }
 
   private Layout askSentinel(Address sentinel, String name) {
@@ -46,23 +154,37 @@ final class Discovery implements AutoCloseable {
     return Layout.single(new Address(master.at(0).text(), Integer.parseInt(master.at(1).text())));
   }
 
-  private Layout askServer(Address server) {
+  private Layout askMember(Address server) throws SlotsRefused {
     Reply slots = call(server, Command.of("CLUSTER", "SLOTS"));
-    if (informants.size() == 1 && (slots.isError("ERR") || slots.isError("NOPERM"))) {
-      return Layout.single(server);
+    if (slots.isError("ERR") || slots.isError("NOPERM")) {
+      throw new SlotsRefused(server, requireNonNull(slots.failure()));
     }
-    Layout layout = Layout.cluster(slots, server);
-    informants.removeIf(known -> !url.seeds().contains(known) && !layout.masters().contains(known));
-    layout.masters().stream().filter(each -> !informants.contains(each)).forEach(informants::add);
-    return layout;
+    return Layout.listed(slots, server);
   }
 
   private Reply call(Address address, Command command) {
-    return connections.exchange(address, List.of(command), Connector.CONNECT_TIMEOUT).get(0);
+    Reply reply = connections.exchange(address, List.of(command), Connector.CONNECT_TIMEOUT).get(0);
+    if (isSilence(reply)) {
+      silentAtNanos.put(address, System.nanoTime());
+    } else {
+      silentAtNanos.remove(address);
+    }
+    return reply;
   }
 
-  @Override
-  public void close() {
-    connections.close();
+  private static boolean isSilence(Reply reply) {
+    return !reply.succeeded() && !reply.failedAs(RedisFailure.Kind.REJECTED);
+  }
+
+  /** A server answers, but not to CLUSTER SLOTS: it is no cluster, or hides that it is one. */
+  private static final class SlotsRefused extends Exception {
+    final transient Address server;
+    final RedisFailure failure;
+
+    SlotsRefused(Address server, RedisFailure failure) {
+      super(null, null, false, false);
+      this.server = server;
+      this.failure = failure;
+    }
   }
 }

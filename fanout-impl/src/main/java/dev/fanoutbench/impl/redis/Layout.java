@@ -3,43 +3,92 @@ package dev.fanoutbench.impl.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Which master serves which key, at one moment. */
+/** Which master serves which key, at one moment. Immutable. */
 final class Layout {
   private static final int SLOTS = 16_384;
+
+  /** Where a layout comes from. */
+  enum Kind {
+    /** One master has all keys, and any may share a command. */
+    SINGLE,
+    /** A cluster has listed its slots. */
+    LISTED,
+    /** The server is sharded and will not list its slots, so owners are learned from MOVED. */
+    LEARNED
+  }
+
+  private final Kind kind;
 
   /** A single master, or the master of each slot. */
   private final Address[] owners;
 
   private final Set<Address> masters;
 
-  private Layout(Address... owners) {
+  private Layout(Kind kind, Address... owners) {
+    this.kind = kind;
     this.owners = owners;
-    this.masters = Set.copyOf(Arrays.asList(owners));
+    Set<Address> distinct = new LinkedHashSet<>();
+    for (int slot = 0; slot < owners.length; slot++) {
+      if (slot == 0 || !owners[slot].equals(owners[slot - 1])) {
+        distinct.add(owners[slot]);
+      }
+    }
+    this.masters = Collections.unmodifiableSet(distinct);
   }
 
   static Layout single(Address master) {
-    return new Layout(master);
+    return new Layout(Kind.SINGLE, master);
   }
 
-  /** From a reply to CLUSTER SLOTS. Unserved slots go to the server asked, which then says so. */
-  static Layout cluster(Reply slots, Address asked) {
-    Address[] owners = new Address[SLOTS];
-    Arrays.fill(owners, asked);
-    for (Reply range : slots.list()) {
-      Reply host = range.at(2).at(0);
-      Address master =
-          new Address(
-              host.isNil() || host.text().isEmpty() ? asked.host() : host.text(),
-              (int) range.at(2).at(1).number());
-      Arrays.fill(owners, (int) range.at(0).number(), (int) range.at(1).number() + 1, master);
+  /**
+   * From a reply to CLUSTER SLOTS. Unserved slots go to the first master, which then says so.
+   * Throws if no slot is served, as on a member that was removed from its cluster.
+   */
+  static Layout listed(Reply slots, Address asked) {
+    List<Reply> ranges =
+        slots.list().stream().sorted(Comparator.comparing(range -> range.at(0).number())).toList();
+    if (ranges.isEmpty()) {
+      throw new RedisFailure(
+          RedisFailure.Kind.REJECTED,
+          asked + " knows no slots: it has left its cluster, or the cluster is not set up");
     }
-    return new Layout(owners);
+    Address[] owners = new Address[SLOTS];
+    Arrays.fill(owners, masterOf(ranges.get(0), asked));
+    for (Reply range : ranges) {
+      int end = (int) range.at(1).number() + 1;
+      Arrays.fill(owners, (int) range.at(0).number(), end, masterOf(range, asked));
+    }
+    return new Layout(Kind.LISTED, owners);
   }
 
-  boolean isCluster() {
-    return owners.length > 1;
+  /** The same owners, as a first guess at a sharded server that does not list its slots. */
+  Layout asLearned() {
+    return kind == Kind.LEARNED ? this : new Layout(Kind.LEARNED, ownersBySlot());
+  }
+
+  /** A learned layout, in which a key's slot has this owner. */
+  Layout withOwner(String key, Address owner) {
+    Address[] changed = ownersBySlot();
+    changed[hashSlot(key)] = owner;
+    return new Layout(Kind.LEARNED, changed);
+  }
+
+  /** A learned layout, in which another server has the slots of one master. */
+  Layout replacing(Address master, Address other) {
+    Address[] changed = ownersBySlot();
+    Arrays.setAll(changed, slot -> changed[slot].equals(master) ? other : changed[slot]);
+    return new Layout(Kind.LEARNED, changed);
+  }
+
+  Kind kind() {
+    return kind;
   }
 
   Set<Address> masters() {
@@ -52,7 +101,34 @@ final class Layout {
 
   /** Keys of one slot may share a command. */
   int slot(String key) {
-    return isCluster() ? crc16(HashTag.of(key).orElse(key)) % SLOTS : 0;
+    return kind == Kind.SINGLE ? 0 : hashSlot(key);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Layout that && kind == that.kind && Arrays.equals(owners, that.owners);
+  }
+
+  @Override
+  public int hashCode() {
+    return masters.hashCode();
+  }
+
+  private Address[] ownersBySlot() {
+    Address[] copy = Arrays.copyOf(owners, SLOTS);
+    Arrays.fill(copy, owners.length, SLOTS, owners[0]);
+    return copy;
+  }
+
+  private static Address masterOf(Reply range, Address asked) {
+    Reply host = range.at(2).at(0);
+    return new Address(
+        host.isNil() || host.text().isEmpty() ? asked.host() : host.text(),
+        (int) range.at(2).at(1).number());
+  }
+
+  private static int hashSlot(String key) {
+    return crc16(HashTag.of(key).orElse(key)) % SLOTS;
   }
 
   private static int crc16(String key) {

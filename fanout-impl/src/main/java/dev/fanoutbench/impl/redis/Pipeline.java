@@ -5,9 +5,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,11 @@ public final class Pipeline implements AutoCloseable {
   private static final Duration KEEP_ALIVE = Duration.ofMillis(500);
   private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
 
-  private record Queued(Command command, long weight, CompletableFuture<Reply> reply) {}
+  private record Queued(
+      Command command,
+      @Nullable Supplier<Command> substitute,
+      long weight,
+      CompletableFuture<Reply> reply) {}
 
   private final String name;
   private final Session session;
@@ -48,7 +55,7 @@ public final class Pipeline implements AutoCloseable {
   private Pipeline(Redis redis, String name, Duration resendFor, int maxBatchCommands) {
     this.maxBatchCommands = maxBatchCommands;
     this.name = name;
-    this.session = redis.session();
+    this.session = redis.session(/* migrationWait= */ Duration.ZERO);
     this.resendFor = resendFor;
   }
 
@@ -60,7 +67,17 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Never blocks: when the queue is full, the command fails as not sent. */
-  public synchronized CompletableFuture<Reply> submit(Command command) {
+  public CompletableFuture<Reply> submit(Command command) {
+    return submit(command, null);
+  }
+
+  /**
+   * For a pipeline that resends, and a command with several keys, which Redis may refuse for as
+   * long as their slot migrates. The substitute, which has one key, then runs in its place, at most
+   * once.
+   */
+  public synchronized CompletableFuture<Reply> submit(
+      Command command, @Nullable Supplier<Command> substitute) {
     if (closed || queuedBytes > MAX_QUEUED_BYTES) {
       return CompletableFuture.completedFuture(
           Reply.failed(
@@ -69,8 +86,8 @@ public final class Pipeline implements AutoCloseable {
     if (thread == null) {
       thread = Threads.start(name, this::run);
     }
-    var queued =
-        new Queued(command, command.size() + COMMAND_OVERHEAD_BYTES, new CompletableFuture<>());
+    long weight = command.size() + COMMAND_OVERHEAD_BYTES;
+    var queued = new Queued(command, substitute, weight, new CompletableFuture<>());
     queue.add(queued);
     queuedBytes += queued.weight;
     notifyAll();
@@ -109,7 +126,7 @@ public final class Pipeline implements AutoCloseable {
         reachable = !closed && session.pingMasters();
         continue;
       }
-      List<Reply> replies = send(batch.stream().map(Queued::command).toList());
+      List<Reply> replies = send(batch);
       reachable = replies.stream().noneMatch(Pipeline::gotNoAnswer);
       for (int i = 0; i < batch.size(); i++) {
         batch.get(i).reply.complete(replies.get(i));
@@ -133,29 +150,63 @@ public final class Pipeline implements AutoCloseable {
     return batch;
   }
 
-  private List<Reply> send(List<Command> commands) {
+  private List<Reply> send(List<Queued> batch) {
     long deadline = System.nanoTime() + resendFor.toNanos();
-    List<Reply> replies = session.exchange(commands);
-    while (deadline - System.nanoTime() > 0
-        && !closed
-        && replies.stream().anyMatch(Pipeline::gotNoAnswer)) {
-      LockSupport.parkNanos(Redis.RETRY_DELAY.toNanos());
-      resend(commands, replies);
+    List<Reply> replies = session.exchange(batch.stream().map(Queued::command).toList());
+    if (resendFor.isZero() || replies.stream().allMatch(Reply::succeeded)) {
+      return replies;
+    }
+    Map<Integer, Command> substitutes = new HashMap<>();
+    while (deadline - System.nanoTime() > 0 && !closed) {
+      List<Integer> open =
+          IntStream.range(0, batch.size())
+              .filter(i -> mayResend(replies.get(i), substitutes.containsKey(i)))
+              .boxed()
+              .toList();
+      if (open.isEmpty()) {
+        break;
+      }
+      if (!substitute(batch, open, replies, substitutes)) {
+        LockSupport.parkNanos(Redis.RETRY_DELAY.toNanos());
+      }
+      List<Reply> again =
+          session.exchange(
+              open.stream().map(i -> substitutes.getOrDefault(i, batch.get(i).command)).toList());
+      for (int i = 0; i < open.size(); i++) {
+        // A later failure says nothing about an earlier attempt that may have run.
+        if (again.get(i).succeeded()
+            || !replies.get(open.get(i)).failedAs(RedisFailure.Kind.UNANSWERED)) {
+          replies.set(open.get(i), again.get(i));
+        }
+      }
     }
     return replies;
   }
 
-  private void resend(List<Command> commands, List<Reply> replies) {
-    int[] open =
-        IntStream.range(0, commands.size()).filter(i -> gotNoAnswer(replies.get(i))).toArray();
-    List<Reply> again = session.exchange(IntStream.of(open).mapToObj(commands::get).toList());
-    for (int i = 0; i < open.length; i++) {
-      // A later failure says nothing about an earlier attempt that may have run.
-      if (again.get(i).succeeded()
-          || !replies.get(open[i]).failedAs(RedisFailure.Kind.UNANSWERED)) {
-        replies.set(open[i], again.get(i));
+  /**
+   * Adds the substitutes of commands that met a migration, and returns whether there were any. A
+   * command that may have run must wait for the migration's end, and nothing may overtake it.
+   */
+  private static boolean substitute(
+      List<Queued> batch, List<Integer> open, List<Reply> replies, Map<Integer, Command> into) {
+    if (open.stream().anyMatch(i -> replies.get(i).failedAs(RedisFailure.Kind.UNANSWERED))) {
+      return false;
+    }
+    int before = into.size();
+    for (int i : open) {
+      Supplier<Command> substitute = batch.get(i).substitute;
+      if (substitute != null && replies.get(i).isError("TRYAGAIN")) {
+        into.put(i, substitute.get());
       }
     }
+    return into.size() > before;
+  }
+
+  private static boolean mayResend(Reply reply, boolean substituted) {
+    return reply.failedAs(RedisFailure.Kind.NOT_SENT)
+        || reply.isError("TRYAGAIN")
+        || MasterConnection.isRefusedByReplica(reply)
+        || (reply.failedAs(RedisFailure.Kind.UNANSWERED) && !substituted);
   }
 
   private static boolean gotNoAnswer(Reply reply) {

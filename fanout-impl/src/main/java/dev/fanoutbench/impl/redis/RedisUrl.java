@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.impl.support.Trust;
+import java.net.InetAddress;
 import java.net.URL;
 import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,8 @@ public record RedisUrl(
               + "(?:/(?<database>\\d{0,5}))?(?:\\?(?<query>[^#]*))?(?:#(?<master>.*))?");
   private static final Pattern HOST =
       Pattern.compile("(?:\\[(?<ipv6>[0-9a-fA-F:.]+)]|(?<name>[\\w.-]+))(?::(?<port>\\d{1,5}))?");
+  private static final Pattern TLS_NAME =
+      Pattern.compile("(?:(?!-)[a-zA-Z0-9-]{1,63}(?<!-)(?:\\.(?!$)|$))+");
   private static final Set<String> OPTIONS = Set.of("ca", "sentinelMasterId", "sentinelPassword");
 
   public static RedisUrl parse(String text) {
@@ -59,6 +64,29 @@ public record RedisUrl(
         new Access(null, options.get("sentinelPassword"), 0, trust));
   }
 
+  /**
+   * The access to one server. Clusters and sentinels announce IP addresses that a certificate
+   * rarely holds, so such a server may show a name from the URL instead: the one that resolves to
+   * it, or else the first.
+   */
+  Access accessTo(Address server) {
+    if (access.trust() == null || !server.isIpAddress() || seeds.contains(server)) {
+      return access;
+    }
+    List<Address> named =
+        seeds.stream()
+            .filter(seed -> !seed.isIpAddress() && TLS_NAME.matcher(seed.host()).matches())
+            .sorted(Comparator.comparing(seed -> seed.port() != server.port()))
+            .toList();
+    if (named.isEmpty()) {
+      return access;
+    }
+    Address seed =
+        named.stream().filter(each -> resolvesTo(each, server)).findFirst().orElse(named.get(0));
+    return new Access(
+        access.user(), access.password(), access.database(), access.trust(), seed.host());
+  }
+
   @Override
   public String toString() {
     return (access.trust() == null ? "redis" : "rediss")
@@ -66,6 +94,15 @@ public record RedisUrl(
         + seeds.stream().map(Address::toString).collect(joining(","))
         + (access.database() == 0 ? "" : "/" + access.database())
         + (master == null ? "" : "#" + master);
+  }
+
+  private static boolean resolvesTo(Address named, Address server) {
+    try {
+      return List.of(InetAddress.getAllByName(named.host()))
+          .containsAll(List.of(InetAddress.getAllByName(server.host())));
+    } catch (UnknownHostException e) {
+      return false;
+    }
   }
 
   private static Access access(

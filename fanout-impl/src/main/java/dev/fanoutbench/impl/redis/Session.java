@@ -1,14 +1,7 @@
 package dev.fanoutbench.impl.redis;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,21 +12,17 @@ public final class Session implements AutoCloseable {
   /** No client has this ID. */
   public static final long UNKNOWN_CLIENT = 0;
 
-  private static final int MAX_REDIRECTIONS = 4;
-  private static final Command ASKING = Command.of("ASKING");
-
-  /** Where a command goes next. A redirected command has not run, so sending it on is safe. */
-  private record Hop(int index, boolean asking) {}
-
   private record ClientId(Connection connection, long id) {}
 
   private final Redis redis;
   private final Connections connections;
+  private final Duration migrationWait;
   private @Nullable ClientId clientId;
 
-  Session(Redis redis, Connections connections) {
+  Session(Redis redis, Connections connections, Duration migrationWait) {
     this.redis = redis;
     this.connections = connections;
+    this.migrationWait = migrationWait;
   }
 
   public Reply call(Command command) {
@@ -51,22 +40,8 @@ public final class Session implements AutoCloseable {
 
   /** One reply for each command. {@code blocking} is how long Redis may hold them back. */
   public List<Reply> exchange(List<Command> commands, Duration blocking) {
-    Layout layout = redis.layout();
-    Reply[] replies = new Reply[commands.size()];
-    Map<Address, List<Hop>> hops = new LinkedHashMap<>();
-    for (int i = 0; i < commands.size(); i++) {
-      add(hops, layout.owner(commands.get(i).key()), new Hop(i, false));
-    }
-    for (int round = 0; round <= MAX_REDIRECTIONS && !hops.isEmpty(); round++) {
-      Map<Address, List<Hop>> next = new LinkedHashMap<>();
-      hops.forEach(
-          (address, here) -> {
-            send(address, here, commands, blocking, replies);
-            here.forEach(hop -> redirect(hop.index, replies[hop.index], address, next));
-          });
-      hops = next;
-    }
-    return Arrays.asList(replies);
+    return new Exchange(redis, connections, commands, Redis.REPLY_TIMEOUT.plus(blocking))
+        .run(migrationWait);
   }
 
   /** The CLIENT ID of the connection that serves a key, if Redis will tell. */
@@ -83,14 +58,13 @@ public final class Session implements AutoCloseable {
     return id;
   }
 
-  /** Pings every master, which renews dead connections before they are needed. */
+  /** Pings every master, which renews dead or demoted connections before they are needed. */
   boolean pingMasters() {
     Set<Address> masters = redis.layout().masters();
     connections.retainOnly(masters);
     boolean allAnswer = true;
     for (Address master : masters) {
-      List<Command> ping = List.of(Command.of("PING"));
-      allAnswer &= connections.exchange(master, ping, Redis.REPLY_TIMEOUT).get(0).succeeded();
+      allAnswer &= callOn(master, Command.of("PING")).succeeded();
     }
     return allAnswer;
   }
@@ -103,37 +77,5 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     connections.close();
-  }
-
-  private void send(
-      Address address, List<Hop> hops, List<Command> all, Duration blocking, Reply[] replies) {
-    List<Command> pipeline = new ArrayList<>(hops.size());
-    for (Hop hop : hops) {
-      if (hop.asking) {
-        pipeline.add(ASKING);
-      }
-      pipeline.add(all.get(hop.index));
-    }
-    Iterator<Reply> answers =
-        connections.exchange(address, pipeline, Redis.REPLY_TIMEOUT.plus(blocking)).iterator();
-    for (Hop hop : hops) {
-      if (hop.asking) {
-        answers.next();
-      }
-      replies[hop.index] = answers.next();
-    }
-  }
-
-  private static void redirect(int index, Reply reply, Address from, Map<Address, List<Hop>> next) {
-    boolean asking = reply.isError("ASK ");
-    if (asking || reply.isError("MOVED ")) {
-      String error = requireNonNull(reply.failure()).reason();
-      Address to = Address.parse(error.substring(error.lastIndexOf(' ') + 1), from.host());
-      add(next, to, new Hop(index, asking));
-    }
-  }
-
-  private static void add(Map<Address, List<Hop>> hops, Address address, Hop hop) {
-    hops.computeIfAbsent(address, key -> new ArrayList<>()).add(hop);
   }
 }

@@ -11,6 +11,12 @@ public interface Subscription extends AutoCloseable {
 
   CompletableFuture<Void> ping();
 
+  /**
+   * Asks the server about itself, in RESP3, since RESP2 allows no such question once a channel is
+   * subscribed. Fails where the server refuses that.
+   */
+  CompletableFuture<Hello> hello();
+
   boolean isOpen();
 
   @Override

@@ -41,9 +41,9 @@ final class Reader<T extends Tap> {
 
   private volatile boolean changed;
   private volatile boolean stopping;
+  private volatile boolean cut;
   private volatile @Nullable Blocked blocked;
   private boolean ended;
-  private boolean allFailed;
   private long nextPreparationNanos = System.nanoTime();
 
   Reader(Redis redis, Pipeline chores, Read<T> read, Duration block, T first) {
@@ -51,7 +51,7 @@ final class Reader<T extends Tap> {
     this.chores = chores;
     this.read = read;
     this.block = block.compareTo(MAX_BLOCK) > 0 ? MAX_BLOCK : block;
-    this.session = redis.session();
+    this.session = redis.session(/* migrationWait= */ Duration.ZERO);
     this.thread = Threads.named("fanout-stream-reader").newThread(this::run);
     add(first);
     thread.start();
@@ -100,6 +100,7 @@ final class Reader<T extends Tap> {
     boolean prepare = changed || System.nanoTime() - nextPreparationNanos >= 0;
     changed = false;
     Map<Integer, List<T>> slots = new LinkedHashMap<>();
+    List<List<T>> groups = new ArrayList<>();
     boolean allReady = true;
     // In the order of arrival, so that a room is released before it is opened anew.
     for (T tap : List.copyOf(taps)) {
@@ -111,7 +112,9 @@ final class Reader<T extends Tap> {
       if (prepare && !tap.isReady()) {
         tap.tryPrepare(session);
       }
-      if (tap.isReady()) {
+      if (tap.isReady() && tap.keepsFailing()) {
+        groups.add(List.of(tap));
+      } else if (tap.isReady()) {
         slots.computeIfAbsent(redis.slot(tap.key), slot -> new ArrayList<>()).add(tap);
       }
       allReady &= tap.isReady();
@@ -119,19 +122,17 @@ final class Reader<T extends Tap> {
     if (prepare) {
       nextPreparationNanos = System.nanoTime() + (allReady ? 0 : Redis.RETRY_DELAY.toNanos());
     }
-    read(List.copyOf(slots.values()), allReady);
-    // A read can keep failing although its rooms can be prepared, as when an ACL forbids it.
-    boolean failedBefore = allFailed;
-    allFailed =
-        !slots.isEmpty() && slots.values().stream().flatMap(List::stream).noneMatch(Tap::isReady);
-    if (allFailed && failedBefore) {
-      pause(Redis.RETRY_DELAY);
-    }
+    // Any read that ends shows that a failing room is served again, so that one must end soon.
+    boolean mayBlockLong = allReady && groups.isEmpty();
+    groups.addAll(slots.values());
+    cut = false;
+    read(groups, mayBlockLong);
+    groups.forEach(group -> group.forEach(tap -> tap.readEnded(cut)));
   }
 
-  private void read(List<List<T>> slots, boolean allReady) {
+  private void read(List<List<T>> slots, boolean mayBlockLong) {
     if (slots.size() == 1) {
-      boolean shorten = !allReady && block.compareTo(Redis.RETRY_DELAY) > 0;
+      boolean shorten = !mayBlockLong && block.compareTo(Redis.RETRY_DELAY) > 0;
       readBlocking(slots, shorten ? Redis.RETRY_DELAY : block);
     } else if (slots.isEmpty()) {
       pause(taps.isEmpty() ? Duration.ZERO : Redis.RETRY_DELAY);
@@ -178,6 +179,7 @@ final class Reader<T extends Tap> {
             return;
           }
           if (!reply.succeeded() || waiting.clientId == Session.UNKNOWN_CLIENT) {
+            cut = true;
             session.cut(); // An ACL may forbid the command; hanging up ends the read as well.
           } else if (reply.number() == 0) {
             redis.after(UNBLOCK_RETRY, () -> unblockIfStill(waiting));

@@ -1,19 +1,29 @@
 package dev.fanoutbench.impl.strategy;
 
 import dev.fanoutbench.impl.node.Inlet;
+import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Session;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One room's part in the work of a {@link Reader}. Belongs to that reader's thread, unless noted.
  */
 abstract class Tap {
+  /** One failed read is ordinary: a connection was lost, or another room in it was at fault. */
+  private static final int FAILURES_UNTIL_READ_ALONE = 2;
+
+  private static final int FAILURES_UNTIL_REPORTED = 3;
+
   final Inlet room;
   final String key;
 
   private volatile Runnable wakeReader = () -> {};
   private volatile boolean ready;
   private volatile boolean closed;
+  private @Nullable RedisFailure currentFailure;
+  private int failuresInARow;
+  private long failedAtNanos;
 
   Tap(Inlet room) {
     this.room = room;
@@ -40,7 +50,35 @@ abstract class Tap {
    * A call of {@code once} that reports no failure counts as a success.
    */
   final void readFailed(RedisFailure failure) {
+    currentFailure = failure;
     needsPreparing();
+  }
+
+  /**
+   * Ends a call of {@link Read#once}, and tells the room when reads keep failing or work again.
+   *
+   * @param cut whether the reader itself has closed the connection, which is no fault of Redis
+   */
+  final void readEnded(boolean cut) {
+    RedisFailure failure = currentFailure;
+    currentFailure = null;
+    if (failure == null) {
+      if (failuresInARow == FAILURES_UNTIL_REPORTED) {
+        room.readFailure(null);
+      }
+      failuresInARow = 0;
+    } else if (!cut) {
+      failedAtNanos = System.nanoTime();
+      failuresInARow = Math.min(failuresInARow + 1, FAILURES_UNTIL_REPORTED);
+      if (failuresInARow == FAILURES_UNTIL_REPORTED) {
+        room.readFailure(failure.reason());
+      }
+    }
+  }
+
+  /** Whether the room needs a command of its own, so that it cannot fail the reads of others. */
+  final boolean keepsFailing() {
+    return failuresInARow >= FAILURES_UNTIL_READ_ALONE;
   }
 
   /** Any thread may call this. */
@@ -62,6 +100,9 @@ abstract class Tap {
   }
 
   final void tryPrepare(Session session) {
+    if (keepsFailing() && System.nanoTime() - failedAtNanos < Redis.RETRY_DELAY.toNanos()) {
+      return;
+    }
     try {
       ready = true;
       prepare(session);

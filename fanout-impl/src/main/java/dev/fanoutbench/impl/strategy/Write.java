@@ -27,8 +27,9 @@ public enum Write {
       redis.pcall('PUBLISH', ARGV[1], id .. ' ' .. (last and last[1] or '0-0') .. ' ' .. ARGV[#ARGV])
       """;
 
+  /** The receipt is looked up with a write, so that a replica refuses before it has published. */
   private static final String ONCE =
-      "if redis.call('EXISTS', KEYS[2]) == 1 then return end\n"
+      "if redis.call('SET', KEYS[2], 1, 'XX', 'KEEPTTL') then return end\n"
           + "%sredis.call('SET', KEYS[2], 1, 'EX', "
           + RECEIPT_LIFETIME.toSeconds()
           + ")\n";

@@ -38,9 +38,15 @@ public final class Writer implements Sink, AutoCloseable {
 
   @Override
   public CompletableFuture<Void> publish(String room, byte[] text) {
-    String publishId = retry == Retry.DEDUPLICATED ? id + ":" + publishes.incrementAndGet() : null;
+    Write write = writeFor.apply(room);
+    if (retry != Retry.DEDUPLICATED) {
+      return pipeline.submit(write.command(room, text, retention, null)).thenAccept(Writer::check);
+    }
+    // A slot that migrates takes no new receipt, so the text then goes without one.
     return pipeline
-        .submit(writeFor.apply(room).command(room, text, retention, publishId))
+        .submit(
+            write.command(room, text, retention, id + ":" + publishes.incrementAndGet()),
+            () -> write.command(room, text, retention, null))
         .thenAccept(Writer::check);
   }
 
@@ -49,7 +55,7 @@ public final class Writer implements Sink, AutoCloseable {
     return pipeline.isBusy();
   }
 
-  /** Whether Redis answered the last publish or, when there are none, the last ping. */
+  /** Whether a master answered the last publish or, when there are none, the last ping. */
   public boolean isRedisReachable() {
     return pipeline.isReachable();
   }

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
@@ -71,9 +70,10 @@ public final class JedisConnector implements Connector {
     if (access.trust() != null) {
       SSLContext tls = SSLContext.getInstance("TLS");
       tls.init(null, access.trust().getTrustManagers(), null);
-      SSLParameters checkHostName = new SSLParameters();
-      checkHostName.setEndpointIdentificationAlgorithm("HTTPS");
-      config.ssl(true).sslSocketFactory(tls.getSocketFactory()).sslParameters(checkHostName);
+      config
+          .ssl(true)
+          .sslSocketFactory(tls.getSocketFactory())
+          .sslParameters(access.tlsParameters());
     }
     return config.build();
   }

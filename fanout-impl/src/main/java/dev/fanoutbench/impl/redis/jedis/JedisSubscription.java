@@ -1,22 +1,26 @@
 package dev.fanoutbench.impl.redis.jedis;
 
 import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Hello;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Subscription;
 import dev.fanoutbench.impl.support.Threads;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
  * A Jedis connection in Pub/Sub mode, with a thread that reads it. JedisPubSub is not used: it ends
  * with its last channel and at the first error.
  */
 final class JedisSubscription implements Subscription {
-  private record Request(String verb, String channel, CompletableFuture<Void> done) {}
+  private record Request(String verb, String channel, CompletableFuture<Reply> done) {}
 
   private final Wire wire;
   private final Listener listener;
@@ -47,6 +51,11 @@ final class JedisSubscription implements Subscription {
   }
 
   @Override
+  public CompletableFuture<Hello> hello() {
+    return ask("hello", "", Command.of("HELLO", 3)).thenApply(Hello::of);
+  }
+
+  @Override
   public boolean isOpen() {
     return !wire.isCut();
   }
@@ -57,6 +66,10 @@ final class JedisSubscription implements Subscription {
   }
 
   private CompletableFuture<Void> send(String verb, String channel, Command command) {
+    return CompletableFuture.allOf(ask(verb, channel, command));
+  }
+
+  private CompletableFuture<Reply> ask(String verb, String channel, Command command) {
     Request request = new Request(verb, channel, new CompletableFuture<>());
     unanswered.add(request);
     try {
@@ -71,7 +84,7 @@ final class JedisSubscription implements Subscription {
   private void readUntilCut() {
     try {
       while (!wire.isCut()) {
-        dispatch(wire.read());
+        readOne();
       }
     } catch (JedisConnectionException lost) {
       // Whoever owns the subscription sees that it is no longer open.
@@ -80,15 +93,33 @@ final class JedisSubscription implements Subscription {
     }
   }
 
-  private void dispatch(Reply reply) {
-    RedisFailure failure = reply.failure();
-    if (failure != null) {
+  private void readOne() {
+    Object value;
+    try {
+      value = wire.getUnflushedObject();
+    } catch (JedisDataException error) {
       Request refused = unanswered.poll();
       if (refused != null) {
-        refused.done.completeExceptionally(failure);
+        refused.done.completeExceptionally(error);
       }
-    } else if (!reply.isArray()) {
-      answer("pong", ""); // With no channel subscribed, PING has its ordinary reply.
+      return;
+    }
+    // Only HELLO is answered with a map, which Jedis gives as a list of entries.
+    if (value instanceof List<?> list && !list.isEmpty() && list.get(0) instanceof Map.Entry) {
+      List<Object> pairs = new ArrayList<>();
+      for (Object element : list) {
+        Map.Entry<?, ?> entry = (Map.Entry<?, ?>) element;
+        Collections.addAll(pairs, entry.getKey(), entry.getValue());
+      }
+      answer("hello", "", new Reply(pairs));
+    } else {
+      dispatch(new Reply(value));
+    }
+  }
+
+  private void dispatch(Reply reply) {
+    if (!reply.isArray()) {
+      answer("pong", "", reply); // In RESP3, or with no channel, PING has its ordinary reply.
     } else {
       String verb = reply.at(0).text();
       String channel = reply.at(1).text();
@@ -96,17 +127,17 @@ final class JedisSubscription implements Subscription {
         case "message", "smessage" -> listener.message(channel, reply.at(2).bytes());
         case "sunsubscribe" -> {
           listener.dropped(channel);
-          answer(verb, channel);
+          answer(verb, channel, reply);
         }
-        default -> answer(verb, channel);
+        default -> answer(verb, channel, reply);
       }
     }
   }
 
-  private void answer(String verb, String channel) {
+  private void answer(String verb, String channel, Reply reply) {
     Request oldest = unanswered.peek();
     if (oldest != null && oldest.verb.equals(verb) && oldest.channel.equals(channel)) {
-      unanswered.remove().done.complete(null);
+      unanswered.remove().done.complete(reply);
     }
   }
 }

@@ -61,7 +61,6 @@ public final class LettuceConnector implements Connector {
   @Override
   public Subscription subscribe(Address address, Access access, Subscription.Listener listener)
       throws IOException {
-    // In RESP2, Lettuce takes a sharded message for the reply to whatever command is open.
     var connection =
         dial(
             () ->
@@ -119,13 +118,18 @@ public final class LettuceConnector implements Connector {
             // After reconnecting, Lettuce would resend an XADD whose reply was lost.
             .autoReconnect(false)
             .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
-            .protocolVersion(protocol)
+            // With none given, Lettuce asks for RESP3, and takes RESP2 where that is refused.
+            .protocolVersion(protocol == ProtocolVersion.RESP3 ? null : protocol)
             .maintNotificationsConfig(MaintNotificationsConfig.disabled())
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
             .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build());
     if (access.trust() != null) {
       options.sslOptions(
-          SslOptions.builder().jdkSslProvider().trustManager(access.trust()).build());
+          SslOptions.builder()
+              .jdkSslProvider()
+              .trustManager(access.trust())
+              .sslParameters(access::tlsParameters)
+              .build());
     }
     return options.build();
   }

@@ -2,11 +2,20 @@ package dev.fanoutbench.impl.redis.lettuce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanoutbench.impl.redis.Hello;
+import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Subscription;
 import dev.fanoutbench.impl.support.Threads;
 import io.lettuce.core.RedisFuture;
+import io.lettuce.core.StatefulRedisConnectionImpl;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.ArrayOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
 /** A Lettuce connection in Pub/Sub mode. */
@@ -40,6 +49,11 @@ final class LettuceSubscription implements Subscription {
 
   @Override
   public CompletableFuture<Void> subscribe(String channel, boolean sharded) {
+    // In RESP2, Lettuce takes a sharded message for the reply to whatever command is open.
+    if (sharded && !speaksResp3()) {
+      return CompletableFuture.failedFuture(
+          new IOException("this Redis refuses RESP3, which sharded Pub/Sub needs on Lettuce"));
+    }
     byte[] name = channel.getBytes(UTF_8);
     return done(sharded ? connection.async().ssubscribe(name) : connection.async().subscribe(name));
   }
@@ -57,6 +71,16 @@ final class LettuceSubscription implements Subscription {
   }
 
   @Override
+  public CompletableFuture<Hello> hello() {
+    var codec = ByteArrayCodec.INSTANCE;
+    return connection
+        .async()
+        .dispatch(CommandType.HELLO, new ArrayOutput<>(codec), new CommandArgs<>(codec).add(3))
+        .toCompletableFuture()
+        .thenApply(pairs -> Hello.of(new Reply(pairs)));
+  }
+
+  @Override
   public boolean isOpen() {
     return connection.isOpen();
   }
@@ -64,6 +88,11 @@ final class LettuceSubscription implements Subscription {
   @Override
   public void close() {
     closer.close();
+  }
+
+  private boolean speaksResp3() {
+    return connection instanceof StatefulRedisConnectionImpl<?, ?> own
+        && own.getConnectionState().getNegotiatedProtocolVersion() == ProtocolVersion.RESP3;
   }
 
   private static CompletableFuture<Void> done(RedisFuture<?> command) {
