@@ -77,7 +77,7 @@ class AccessTest extends NodeFixture {
   @EnumSource(Strategy.class)
   void anAclUserNeedsOnlyTheDocumentedRights(Strategy strategy) throws Exception {
     useOwnRedis(Map.of("requirepass", "not-for-the-node"));
-    String rules = Docs.block("node.md", "ACL SETUSER").split(">\\S+", 2)[1].strip();
+    String rules = Docs.block("redis.md", "ACL SETUSER").split(">\\S+", 2)[1].strip();
     String url = urlOfNewUser((Object[]) rules.split("\\s+", -1));
     Backplane backplane =
         Backplane.of(url, strategy).withDriver(driver).withRetry(Retry.DEDUPLICATED);

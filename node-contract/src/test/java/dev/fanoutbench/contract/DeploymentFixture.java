@@ -5,10 +5,13 @@ import static dev.fanoutbench.contract.Texts.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.testbed.process.Ports;
 import dev.fanoutbench.testbed.redis.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The steps that every strategy is taken through on each topology and each server. */
 abstract class DeploymentFixture extends NodeFixture {
@@ -52,6 +55,29 @@ abstract class DeploymentFixture extends NodeFixture {
     assertThat(peer.take(50)).isEqualTo(numbered(1, 50));
     frames.removeIf(frame -> frame.matches("probe|recovered|<error .*"));
     return frames;
+  }
+
+  /** A client of a node of each strategy, each in a room of its own. */
+  final List<Peer> joinOnEachStrategy(String url) throws Exception {
+    List<Peer> peers = new ArrayList<>();
+    for (Combination each : Combination.eachStrategy().toList()) {
+      peers.add(join(start(each.node(url)).port(), room + "." + each.strategy()));
+    }
+    return peers;
+  }
+
+  /** Makes {@link #redis} a cluster of one member, which has all slots. */
+  final void useOneMemberCluster(Map<String, String> moreSettings) throws Exception {
+    Map<String, String> settings = new HashMap<>(moreSettings);
+    settings.put("cluster-enabled", "yes");
+    settings.put("cluster-port", Integer.toString(Ports.free()));
+    useOwnRedis(settings);
+    redis.call("CLUSTER", "ADDSLOTSRANGE", 0, 16_383);
+    eventually().until(() -> clusterInfo(redis.server()).contains("cluster_state:ok"));
+  }
+
+  static String clusterInfo(RedisServer member) {
+    return member.call("CLUSTER", "INFO").text();
   }
 
   /** Returns once the replica holds all that its master held at the call. */

@@ -14,17 +14,22 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
-/** A certificate for 127.0.0.1 that vouches for itself, and its key, as PEM files. */
+/** A certificate that vouches for itself, and its key, as PEM files. */
 record SelfSigned(Path certificate, Path key) {
   private static final String SECRET = "only-for-tests";
 
   static SelfSigned create() throws IOException, GeneralSecurityException {
+    return create("ip:127.0.0.1");
+  }
+
+  /** For a subject such as {@code dns:localhost}. */
+  static SelfSigned create(String subject) throws IOException, GeneralSecurityException {
     Path folder = TestRedis.workspace().newFolder("tls");
     Path file = folder.resolve("store.p12");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
     command.addAll(List.of("-J-Xmx64m", "-genkeypair", "-alias", "redis", "-keyalg", "EC"));
-    command.addAll(List.of("-dname", "CN=test", "-ext", "san=ip:127.0.0.1"));
+    command.addAll(List.of("-dname", "CN=" + subject, "-ext", "san=" + subject));
     command.addAll(List.of("-keystore", file.toString(), "-storepass", SECRET));
     Child keytool =
         TestRedis.workspace().start("keytool", command, Map.of(), folder.resolve("log"));

@@ -35,7 +35,7 @@ public final class Proxy implements AutoCloseable {
 
   private final Transport transport = Transport.best();
   private final EventLoopGroup thread = transport.loops("fanout-proxy", 1);
-  private final InetSocketAddress server;
+  private volatile InetSocketAddress server;
   private final int port;
   private final Set<Link> links = new HashSet<>();
   private Conditions conditions = Conditions.CLEAR;
@@ -70,6 +70,11 @@ public final class Proxy implements AutoCloseable {
   /** Changes the conditions of all connections, present and future. */
   public void change(UnaryOperator<Conditions> change) {
     onEachLink(() -> conditions = change.apply(conditions), Link::pump);
+  }
+
+  /** Sends new connections to another port of the server's host. Present ones stay as they are. */
+  public void redirect(int serverPort) {
+    server = new InetSocketAddress(server.getAddress(), serverPort);
   }
 
   /** Resets every connection, at both ends. Returns how many there were. */

@@ -63,7 +63,8 @@ public final class RedisServer implements AutoCloseable {
     return new RedisServer(name, spec, config, List.of()).started();
   }
 
-  static RedisServer startSentinel(String name, ServerSpec spec, List<String> config)
+  /** Starts a sentinel with these lines of sentinel.conf. */
+  public static RedisServer startSentinel(String name, ServerSpec spec, List<String> config)
       throws IOException, InterruptedException {
     ServerSpec plain = new ServerSpec(spec.workspace(), spec.binary(), spec.logs(), Map.of());
     return new RedisServer(name, plain, config, List.of("--sentinel")).started();

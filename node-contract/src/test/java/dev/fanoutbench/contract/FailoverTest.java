@@ -1,0 +1,225 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static dev.fanoutbench.contract.Texts.numbered;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.FanoutPublisher;
+import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.testbed.redis.Cluster;
+import dev.fanoutbench.testbed.redis.RedisServer;
+import dev.fanoutbench.testbed.redis.Sentinel;
+import dev.fanoutbench.workers.api.JobQueue;
+import dev.fanoutbench.workers.api.NewJob;
+import dev.fanoutbench.workers.api.Producer;
+import dev.fanoutbench.workers.api.Transport;
+import dev.fanoutbench.workers.api.Worker;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A failover that leaves old connections open on what is now a replica. */
+class FailoverTest extends DeploymentFixture {
+  private static final Duration BACK_WITHIN = Duration.ofSeconds(5);
+
+  /** How long a replica may acknowledge a publish unnoticed. */
+  private static final Duration UNNOTICED = Duration.ofMillis(100);
+
+  private static final Map<String, String> NO_HELLO = Map.of("rename-command", "HELLO \"\"");
+
+  @ParameterizedTest
+  @MethodSource(Combination.EACH_STRATEGY_AND_DRIVER)
+  void deliveryAndReplayAreBackWithinFiveSeconds(Combination combination) throws Exception {
+    assertRecovers(combination, Map.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PUBSUB, LETTUCE", "PUBSUB_SHARDED, JEDIS", "STREAMS, LETTUCE", "HYBRID, JEDIS"})
+  void alsoOnAServerThatRefusesHello(Strategy strategy, Driver driver) throws Exception {
+    assertRecovers(new Combination(strategy, driver, Sockets.NETTY), NO_HELLO);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Driver.class)
+  void aSubscriberNoticesThoughAllOtherConnectionsWereRenewed(Driver driver) throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
+    Peer peer = join(start(pubsub(driver).node(pair.url())));
+
+    pair.promoteSecond();
+    pair.moveAddress();
+    pair.first.call("CLIENT", "KILL", "TYPE", "normal");
+    pair.demoteFirst(false);
+
+    awaitDelivery(peer, () -> pair.second.publish(Strategy.PUBSUB, room, "probe"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PUBSUB, BLIND", "PUBSUB_SHARDED, DEDUPLICATED", "STREAMS, NEVER", "HYBRID, NEVER"})
+  void whatAPublisherAcknowledgesAfterwardsIsHeardOnce(Strategy strategy, Retry retry)
+      throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
+    Combination combination = Combination.of(strategy);
+    FanoutPublisher publisher = publisher(combination.backplane(pair.url()).withRetry(retry));
+    publish(publisher, List.of("before"));
+    pair.promoteSecond();
+    Peer peer = join(start(combination.node(pair.second.url())));
+
+    pair.moveAddress();
+    pair.demoteFirst(true);
+    Patience.letPass(UNNOTICED);
+    publish(publisher, numbered(1, 50));
+
+    assertThat(peer.take(50)).isEqualTo(numbered(1, 50));
+  }
+
+  @ParameterizedTest
+  @MethodSource(Combination.EACH_STRATEGY)
+  void whileTheAddressLeadsToTheReplicaHealthAndPublishesSaySo(Combination combination)
+      throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
+    FanoutNode node = start(combination.node(pair.url()).adminPort(0));
+    FanoutPublisher publisher = publisher(combination.backplane(pair.url()));
+    Peer peer = join(node);
+
+    pair.promoteSecond();
+    pair.demoteFirst(true);
+
+    Health.awaitUnavailable(node, room, "it is a replica");
+    assertThatThrownBy(() -> publish(publisher, List.of("probe"))).hasMessageContaining("replica");
+    pair.moveAddress();
+    Health.awaitOk(node);
+    assertThat(awaitRecovery(peer)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STREAM, LETTUCE", "WAKE_UP, JEDIS", "PUBSUB, LETTUCE", "PUBSUB, JEDIS"})
+  void jobsFlowAgainWithinFiveSeconds(Transport transport, Driver driver) throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
+    JobQueue queue = JobQueue.of(pair.url(), key).withDriver(driver).withTransport(transport);
+    List<String> done = new CopyOnWriteArrayList<>();
+    closing(Worker.builder(queue, "g", job -> done.add(job.data())).onProblem(each -> {}).start());
+    Producer producer = closing(Producer.connect(queue));
+    producer.send(new NewJob("before", "e", "before"));
+    eventually().until(() -> done.contains("before"));
+
+    pair.failOver();
+    // Jobs on the demoted server's own channel must not count.
+    Patience.letPass(UNNOTICED);
+
+    eventually()
+        .atMost(BACK_WITHIN)
+        .ignoreException(IOException.class)
+        .until(
+            () -> {
+              producer.send(new NewJob("after", "e", "after"));
+              String command = transport == Transport.PUBSUB ? "publish" : "xack";
+              return done.contains("after") && pair.second.calls(command) > 1;
+            });
+    assertThat(pair.first.call("PUBSUB", "CHANNELS").list()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Driver.class)
+  void aUrlThatNamesAReplicaIsRefusedAtTheStart(Driver driver) throws Exception {
+    String url = closing(new ReplicatedRedis(Map.of())).second.url();
+
+    assertThatIOException()
+        .isThrownBy(() -> start(pubsub(driver).node(url)))
+        .withMessageContaining("it is a replica");
+    assertThatIOException()
+        .isThrownBy(() -> closing(Producer.connect(JobQueue.of(url, key).withDriver(driver))))
+        .withMessageContaining("it is a replica");
+  }
+
+  @Test
+  @Tag("long")
+  void everyStrategyFollowsASentinelWhoseOldMasterLivesOn() throws Exception {
+    Sentinel sentinel = closing(Sentinel.start(TestRedis.spec(Map.of())));
+    sentinel
+        .sentinel()
+        .call("SENTINEL", "SET", "fanout", "down-after-milliseconds", 20_000)
+        .check();
+    List<Peer> peers = joinOnEachStrategy(sentinel.url());
+    RedisServer old = sentinel.master();
+    awaitReplication(old, sentinel.replica());
+
+    eventually()
+        .until(() -> sentinel.sentinel().call("SENTINEL", "FAILOVER", "fanout").succeeded());
+    eventually().until(() -> !sentinel.master().equals(old));
+    old.call("REPLICAOF", "127.0.0.1", sentinel.master().address().port()).check();
+    Patience.letPass(UNNOTICED);
+
+    for (Peer peer : peers) {
+      assertThat(awaitRecovery(peer)).isEmpty();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void everyStrategyFollowsAClusterWhoseOldMastersLiveOn() throws Exception {
+    var spec = TestRedis.spec(Map.of("cluster-node-timeout", "5000"));
+    Cluster cluster = closing(Cluster.start(spec, true));
+    List<Peer> peers = joinOnEachStrategy("redis://" + cluster.servers().get(0).address());
+
+    for (RedisServer master : cluster.masters()) {
+      RedisServer replica = cluster.replicaOf(master).orElseThrow();
+      awaitReplication(master, replica);
+      replica.call("CLUSTER", "FAILOVER").check();
+      eventually().until(() -> master.info("role").equals("slave"));
+    }
+    Patience.letPass(BACK_WITHIN);
+
+    for (Peer peer : peers) {
+      assertThat(awaitRecovery(peer)).isEmpty();
+    }
+  }
+
+  private void assertRecovers(Combination combination, Map<String, String> settings)
+      throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(settings));
+    FanoutNode node = start(combination.node(pair.url()));
+    Peer peer = join(node);
+    String cursor = peer.cursor();
+    peer.send("before");
+    assertThat(peer.next()).isEqualTo("before");
+    if (combination.resumes()) {
+      assertThat(resume(node, cursor).next()).isEqualTo("before");
+    }
+
+    pair.failOver();
+
+    awaitDelivery(peer, () -> pair.second.publish(combination.strategy(), room, "probe"));
+    assertThat(awaitRecovery(peer)).isEmpty();
+    if (combination.resumes()) {
+      assertThat(resume(node, cursor).takeThrough("m50")).startsWith("before", "probe");
+    }
+  }
+
+  private static void awaitDelivery(Peer peer, Runnable publishProbe) {
+    eventually()
+        .atMost(BACK_WITHIN)
+        .until(
+            () -> {
+              publishProbe.run();
+              return peer.takeArrived().contains("probe");
+            });
+  }
+
+  private static Combination pubsub(Driver driver) {
+    return new Combination(Strategy.PUBSUB, driver, Sockets.NETTY);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+
+/** A node's {@code /healthz}, with its body. */
+final class Health {
+  private Health() {}
+
+  /** The status, a space, and the body. */
+  static String of(FanoutNode node) throws IOException {
+    URI uri = URI.create("http://127.0.0.1:" + node.adminPort() + "/healthz");
+    var request = (HttpURLConnection) uri.toURL().openConnection(java.net.Proxy.NO_PROXY);
+    request.setReadTimeout((int) Patience.TIMEOUT.toMillis());
+    int status = request.getResponseCode();
+    try (InputStream body = status == 200 ? request.getInputStream() : request.getErrorStream()) {
+      return status + " " + new String(body.readAllBytes(), UTF_8);
+    }
+  }
+
+  static void awaitUnavailable(FanoutNode node, String room, String cause) {
+    eventually()
+        .untilAsserted(
+            () -> assertThat(of(node)).startsWith("503 ").contains("room " + room + ": ", cause));
+  }
+
+  static void awaitOk(FanoutNode node) {
+    eventually().untilAsserted(() -> assertThat(of(node)).isEqualTo("200 ok\n"));
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 0);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.fanoutbench.contract;
+
+import dev.fanoutbench.testbed.network.Proxy;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A primary and its replica behind one address, as managed services offer them. */
+final class ReplicatedRedis implements AutoCloseable {
+  /** The rights that were documented at the first release. They have neither INFO nor ROLE. */
+  private static final String USER =
+      "fanout on >secret ~ws:* &ws:* +@stream +@pubsub +@connection +eval +exists +set"
+          + " +cluster|slots";
+
+  final TestRedis first;
+  final TestRedis second;
+  private final Proxy address;
+  private final ServerSocket silentMaster =
+      new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+
+  ReplicatedRedis(Map<String, String> moreSettings) throws Exception {
+    Map<String, String> settings = new HashMap<>(moreSettings);
+    settings.put("user", USER);
+    settings.put("repl-ping-replica-period", "1");
+    first = TestRedis.start(settings);
+    settings.put("replicaof", "127.0.0.1 " + port(first));
+    second = TestRedis.start(settings);
+    address = new Proxy("127.0.0.1", port(first));
+  }
+
+  String url() {
+    return "redis://fanout:secret@127.0.0.1:" + address.port();
+  }
+
+  /** New connections go to the promoted replica. Old ones stay on a server that hears nothing. */
+  void failOver() {
+    promoteSecond();
+    moveAddress();
+    demoteFirst(false);
+  }
+
+  void promoteSecond() {
+    DeploymentFixture.awaitReplication(first.server(), second.server());
+    second.call("REPLICAOF", "NO", "ONE");
+  }
+
+  void moveAddress() {
+    address.redirect(port(second));
+  }
+
+  void demoteFirst(boolean followsSecond) {
+    first.call(
+        "REPLICAOF", "127.0.0.1", followsSecond ? port(second) : silentMaster.getLocalPort());
+  }
+
+  @Override
+  public void close() throws IOException {
+    address.close();
+    first.close();
+    second.close();
+    silentMaster.close();
+  }
+
+  private static int port(TestRedis redis) {
+    return redis.server().address().port();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static dev.fanoutbench.contract.Texts.numbered;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whatever keeps a room from being served shows in the health check, a metric and the log. */
+class UnavailableRoomTest extends DeploymentFixture {
+  private static final String LOGGED = "Redis does not serve the room";
+
+  @ParameterizedTest
+  @EnumSource(names = {"STREAMS", "STREAMS_GROUP", "HYBRID"})
+  void aKeyOfAnotherType(Strategy strategy) throws Exception {
+    FanoutNode node = start(Combination.of(strategy).node(redis.url()).adminPort(0));
+    Peer peer = join(node);
+    Peer neighbour = join(node.port(), room + ".other");
+
+    redis.call("SET", key, "text");
+
+    Health.awaitUnavailable(node, room, "WRONGTYPE");
+    assertThat(awaitRecovery(neighbour)).isEmpty();
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 1);
+    redis.call("DEL", key);
+    Health.awaitOk(node);
+    assertThat(awaitRecovery(peer)).containsExactly("<gap reset>");
+  }
+
+  @ParameterizedTest
+  @MethodSource(Combination.EACH_STRATEGY)
+  void aKeyOrChannelThatTheAclForbids(Combination combination) throws Exception {
+    FanoutNode node = start(combination.node(urlOfNewUser("resetchannels", "+@all")).adminPort(0));
+
+    Peer peer = connect(node.port(), "/rooms/" + room);
+
+    Health.awaitUnavailable(node, room, "NOPERM");
+    changeUser("~*", "&*");
+    Health.awaitOk(node);
+    assertThat(peer.next()).isEqualTo("<subscribed>");
+  }
+
+  @Test
+  void aReadThatFailsForOneRoomAfterItsPreparationSucceeds() throws Exception {
+    String url = urlOfNewUser("~*", "+@all", "-xread", "(~*.other +xread)");
+    FanoutNode node = start(Combination.of(Strategy.STREAMS).node(url).adminPort(0));
+    Peer neighbour = join(node.port(), room + ".other");
+
+    Peer peer = join(node);
+    redis.add(room, "kept");
+
+    Health.awaitUnavailable(node, room, "NOPERM");
+    for (String text : numbered(1, 200)) {
+      neighbour.send(text);
+      assertThat(neighbour.next()).isEqualTo(text);
+      assertThat(Health.of(node)).startsWith("503 ").doesNotContain(".other");
+    }
+    changeUser("+xread");
+    Health.awaitOk(node);
+    assertThat(peer.next()).isEqualTo("kept");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PUBSUB_SHARDED", "STREAMS", "STREAMS_GROUP", "HYBRID"})
+  void aSlotThatNobodyServes(Strategy strategy) throws Exception {
+    useOneMemberCluster(Map.of("cluster-require-full-coverage", "no"));
+    FanoutNode node = start(Combination.of(strategy).node(redis.url()).adminPort(0));
+    Peer peer = join(node);
+    long slot = redis.call("CLUSTER", "KEYSLOT", key).number();
+
+    redis.call("CLUSTER", "DELSLOTS", slot);
+
+    Health.awaitUnavailable(node, room, "CLUSTERDOWN");
+    redis.call("CLUSTER", "ADDSLOTS", slot);
+    Health.awaitOk(node);
+    assertThat(awaitRecovery(peer)).isEmpty();
+  }
+
+  @Test
+  void eachCauseIsLoggedOnceHoweverManyRoomsAndClientsMeetIt() throws Exception {
+    String url = urlOfNewUser("~*", "+@all", "-xread");
+    NodeProcess node = closing(NodeProcess.start(url, Combination.of(Strategy.STREAMS).flags()));
+    List<Peer> peers = new ArrayList<>();
+
+    for (int round = 0; round < 3; round++) {
+      for (int i = 0; i < 3; i++) {
+        redis.call("SET", key + ".text" + i, "text");
+        peers.add(connect(node.port(), "/rooms/" + room + ".text" + i));
+        peers.add(connect(node.port(), "/rooms/" + room + ".stream" + i));
+      }
+      eventually().until(() -> node.metric("fanout_rooms_unavailable") == 6);
+      peers.forEach(Peer::close);
+      eventually().until(() -> node.metric("fanout_rooms_unavailable") == 0);
+    }
+
+    assertThat(node.output().lines().filter(line -> line.contains(LOGGED)))
+        .satisfiesExactlyInAnyOrder(
+            line -> assertThat(line).contains(room + ".text", "WRONGTYPE"),
+            line -> assertThat(line).contains(room + ".stream", "NOPERM"));
+  }
+}
