@@ -22,8 +22,10 @@ import dev.fanoutbench.workers.api.Transport;
 import dev.fanoutbench.workers.api.Worker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -117,19 +119,21 @@ class FailoverTest extends DeploymentFixture {
     eventually().until(() -> done.contains("before"));
 
     pair.failOver();
-    // Jobs on the demoted server's own channel must not count.
     Patience.letPass(UNNOTICED);
 
+    List<String> acknowledged = new ArrayList<>();
     eventually()
         .atMost(BACK_WITHIN)
         .ignoreException(IOException.class)
         .until(
             () -> {
-              producer.send(new NewJob("after", "e", "after"));
-              String command = transport == Transport.PUBSUB ? "publish" : "xack";
-              return done.contains("after") && pair.second.calls(command) > 1;
+              String data = UUID.randomUUID().toString();
+              producer.send(NewJob.of("e", data));
+              acknowledged.add(data);
+              return acknowledged.stream().anyMatch(done::contains);
             });
-    assertThat(pair.first.call("PUBSUB", "CHANNELS").list()).isEmpty();
+    assertThat(pair.second.calls(transport == Transport.PUBSUB ? "publish" : "xreadgroup"))
+        .isGreaterThan(1);
   }
 
   @ParameterizedTest

@@ -2,12 +2,14 @@ package dev.fanoutbench.impl.redis.jedis;
 
 import dev.fanoutbench.impl.redis.Access;
 import dev.fanoutbench.impl.redis.Address;
+import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Connection;
 import dev.fanoutbench.impl.redis.Connector;
 import dev.fanoutbench.impl.redis.Subscription;
 import dev.fanoutbench.impl.support.Threads;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
@@ -50,9 +52,23 @@ public final class JedisConnector implements Connector {
     try {
       Wire wire = new Wire(new HostAndPort(address.host(), address.port()), config(access));
       wires.add(wire);
+      if (access.trust() != null) {
+        shakeHands(wire);
+      }
       return wire;
     } catch (JedisException | GeneralSecurityException e) {
       throw new IOException(e);
+    }
+  }
+
+  /** Jedis leaves the TLS handshake to the first command, which would lose the reason it fails. */
+  private static void shakeHands(Wire wire) {
+    try {
+      wire.write(List.of(Command.of("PING")));
+      var unused = wire.read();
+    } catch (JedisException e) {
+      wire.cut();
+      throw e;
     }
   }
 
