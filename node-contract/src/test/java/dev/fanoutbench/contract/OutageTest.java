@@ -81,7 +81,8 @@ class OutageTest extends NodeFixture {
     redis.call("SAVE");
 
     redis.server().kill();
-    Admin.awaitHealth(node, 503);
+    // The room may fail first. Until the publisher has noticed too, an outcome can be unknown.
+    eventually().until(() -> Health.of(node).startsWith("503 stopping, or Redis does not answer"));
     Admin.awaitMetric(node, "fanout_rooms_unavailable", 1);
     Peer arriving = connect(node.port(), "/rooms/" + room);
     present.send("in vain");
