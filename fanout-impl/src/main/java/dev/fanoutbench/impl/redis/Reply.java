@@ -12,9 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What came of one command, in RESP2. Reading a value from a reply that failed throws its failure.
  */
 public final class Reply {
-  private static final RedisFailure TOO_LARGE =
-      new RedisFailure(
-          RedisFailure.Kind.UNANSWERED, "a reply from Redis is too large for the heap");
+  private static final String TOO_LARGE = "a reply from Redis is too large for the heap";
 
   private final @Nullable Object value;
 
@@ -29,14 +27,12 @@ public final class Reply {
 
   /** The reply to a command that was sent and got no answer, so that it may have run. */
   public static Reply unanswered(boolean tooLarge) {
-    return tooLarge
-        ? new Reply(TOO_LARGE)
-        : failed(RedisFailure.Kind.UNANSWERED, "Redis did not answer");
+    return failed(RedisFailure.Kind.UNANSWERED, tooLarge ? TOO_LARGE : "Redis did not answer");
   }
 
   /** Whether the answer was dropped because of a {@link Command#withReplyLimit limit}. */
   public boolean isTooLarge() {
-    return TOO_LARGE.equals(value);
+    return value instanceof RedisFailure failure && failure.reason().equals(TOO_LARGE);
   }
 
   public @Nullable RedisFailure failure() {

@@ -23,6 +23,6 @@ public record Reading(
   private static final int PAGE_BYTES = 256 << 10;
 
   PageQuery.Size pageSize() {
-    return new PageQuery.Size(count, PAGE_BYTES);
+    return new PageQuery.Size(count, PAGE_BYTES, Memory.MAX_MESSAGE_BYTES);
   }
 }

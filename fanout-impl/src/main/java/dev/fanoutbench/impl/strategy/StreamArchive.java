@@ -10,6 +10,7 @@ import dev.fanoutbench.impl.stream.Continuity;
 import dev.fanoutbench.impl.stream.InfoQuery;
 import dev.fanoutbench.impl.stream.PageQuery;
 import dev.fanoutbench.impl.stream.QueryRunner;
+import dev.fanoutbench.impl.support.Memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +18,8 @@ import java.util.function.Function;
 
 /** A room's stream, read a page at a time for clients that are behind. */
 record StreamArchive(QueryRunner replays, String key) implements Archive {
-  private static final PageQuery.Size PAGE_SIZE = new PageQuery.Size(512, PAGE_BYTES);
+  private static final PageQuery.Size PAGE_SIZE =
+      new PageQuery.Size(512, PAGE_BYTES, Memory.MAX_MESSAGE_BYTES);
 
   @Override
   public CompletableFuture<Page> after(String cursor) {

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param entries as XRANGE returns them, except that one past the limit on a message has a number,
  *     its size, in place of its fields
  * @param omittedIds the entries after those, which were read and did not fit. A group has made them
- *     pending all the same.
+ *     pending all the same, and new ones have a delivery count of zero.
  * @param more whether the stream may hold further entries
  */
 public record Page(

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.support.Memory;
 import java.util.List;
 
 /**
@@ -17,10 +16,12 @@ public sealed interface PageQuery extends Query<Page> {
   /**
    * The most that a page holds. A first entry that is larger than {@code bytes} comes alone, so
    * that a reader always gets further.
+   *
+   * @param entryBytes the size past which an entry comes without its fields
    */
-  record Size(int entries, int bytes) {
+  record Size(int entries, int bytes, int entryBytes) {
     private List<Object> arguments() {
-      return List.of(entries, bytes, Memory.MAX_MESSAGE_BYTES);
+      return List.of(entries, bytes, entryBytes);
     }
   }
 
@@ -65,6 +66,33 @@ public sealed interface PageQuery extends Query<Page> {
     }
   }
 
+  /** The entries between two bounds, as XRANGE takes them. */
+  record Between(String key, String from, String to, Size size) implements PageQuery {
+    private static final byte[] SCRIPT =
+        (Scripts.PAGE
+                + """
+                return page(false, function(after, count)
+                  return redis.call('XRANGE', KEYS[1], after and '(' .. after or ARGV[4], ARGV[5], 'COUNT', count)
+                end)
+                """)
+            .getBytes(UTF_8);
+
+    @Override
+    public Command script() {
+      return Command.on(key, "EVAL", SCRIPT, 1, key, size.arguments(), from, to);
+    }
+
+    @Override
+    public Command plain(int count) {
+      return Command.on(key, "XRANGE", key, from, to, "COUNT", entries(count));
+    }
+
+    @Override
+    public Page fromPlain(Reply reply, int count) {
+      return Page.of(reply.list(), entries(count));
+    }
+  }
+
   /** A consumer's pending entries after an ID or, after {@link #NEW}, entries new to its group. */
   record OfGroup(String key, String group, String consumer, String after, Size size)
       implements PageQuery {
@@ -73,22 +101,21 @@ public sealed interface PageQuery extends Query<Page> {
     private static final byte[] SCRIPT =
         (Scripts.PAGE
                 + """
-                return page(ARGV[4], function(after, count)
+                local result = page(ARGV[4], function(after, count)
                   local streams = redis.call('XREADGROUP', 'GROUP', ARGV[5], ARGV[6], 'COUNT', count,
                     'STREAMS', KEYS[1], ARGV[4] == '>' and '>' or after)
                   return streams and streams[1][2] or {}
                 end)
+                for _, id in ipairs(ARGV[4] == '>' and result[2] or {}) do
+                  redis.call('XCLAIM', KEYS[1], ARGV[5], ARGV[6], 0, id, 'RETRYCOUNT', 0, 'JUSTID')
+                end
+                return result
                 """)
             .getBytes(UTF_8);
 
     @Override
     public Command script() {
       return Command.on(key, "EVAL", SCRIPT, 1, key, size.arguments(), after, group, consumer);
-    }
-
-    @Override
-    public Page fromScript(Reply reply) {
-      return Page.of(reply, Continuity.UNBROKEN);
     }
 
     @Override
@@ -112,6 +139,11 @@ public sealed interface PageQuery extends Query<Page> {
   }
 
   Size size();
+
+  @Override
+  default Page fromScript(Reply reply) {
+    return Page.of(reply, Continuity.UNBROKEN);
+  }
 
   /** The COUNT of a plain read that may take {@code count} entries. */
   default int entries(int count) {

@@ -1,7 +1,9 @@
 package dev.fanoutbench.impl.stream;
 
 import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.redis.Session;
 
 /**
  * A read whose reply holds stream entries. It has two forms: a script that bounds the reply in
@@ -20,5 +22,13 @@ public interface Query<T> {
   /** Whether running the query again gives the same entries, should its reply be lost. */
   default boolean isRepeatable() {
     return true;
+  }
+
+  /** Runs the query on the caller's own connection. Throws {@link RedisFailure}. */
+  default T runOn(Session session) {
+    Reply reply = session.call(script());
+    return reply.failedAs(RedisFailure.Kind.REJECTED)
+        ? fromPlain(session.call(plain(PageQuery.MAX_STEP)), PageQuery.MAX_STEP)
+        : fromScript(reply);
   }
 }

@@ -24,6 +24,8 @@ final class Attempts {
   /** The last entry that was tried in its turn. */
   private String tried = "0";
 
+  private boolean backlog;
+
   /** What came of a redelivery. */
   record Outcome(String id, boolean settled) {}
 
@@ -35,14 +37,25 @@ final class Attempts {
     this.size = new BatchSize(terms);
   }
 
-  List<Entry> read(Duration block) {
-    return done.sendAndRead(membership, size.next(), block);
+  /** Reads a page while there may be a backlog, and otherwise waits for one job. */
+  Batch read(Duration block) {
+    int count = backlog ? size.next() : 1;
+    Batch batch =
+        done.sendWith(
+            ids -> count > 1 ? membership.readPage(ids, count) : membership.readOne(ids, block));
+    backlog = batch.more();
+    return batch;
   }
 
   /** Returns false if an ordered stream must wait for a job that failed. */
-  boolean workOff(List<Entry> batch) {
+  boolean workOff(Batch batch) {
+    return workOff(batch.entries()) && redeliverEach(batch.omittedIds());
+  }
+
+  private boolean workOff(List<Entry> batch) {
     if (terms.acksBefore()) {
-      membership.acknowledge(batch.stream().map(Entry::id).toList());
+      membership.acknowledge(
+          batch.stream().filter(entry -> !entry.isTooLarge()).map(Entry::id).toList());
     }
     long startNanos = System.nanoTime();
     long acknowledgedNanos = startNanos;
@@ -52,9 +65,9 @@ final class Attempts {
       if (!attempt(entry, 1, rest) && terms.ordered()) {
         return false;
       }
-      if (!terms.acksBefore() && lease.releasedBatch()) {
+      if (!terms.acksBefore() && !entry.isTooLarge() && lease.releasedBatch()) {
         size.took(1, System.nanoTime() - startNanos);
-        return redeliverEach(rest);
+        return redeliverEach(rest.stream().map(Entry::id).toList());
       }
       if (size.isOverdue(System.nanoTime() - acknowledgedNanos)) {
         acknowledge();
@@ -107,13 +120,13 @@ final class Attempts {
   }
 
   /** Delivers anew those entries of a released batch that no other worker has taken meanwhile. */
-  private boolean redeliverEach(Collection<Entry> released) {
-    for (Entry entry : released) {
+  private boolean redeliverEach(List<String> released) {
+    for (String id : released) {
       if (desk.hasGivenUp()) {
         break;
       }
-      Optional<Outcome> outcome = redeliver(EntryId.before(entry.id()), entry.id());
-      tried = entry.id();
+      Optional<Outcome> outcome = redeliver(EntryId.before(id), id);
+      tried = id;
       if (terms.ordered() && outcome.filter(each -> !each.settled()).isPresent()) {
         return false;
       }
@@ -136,6 +149,12 @@ final class Attempts {
       done.add(entry.id());
       return true;
     }
+    if (entry.isTooLarge()) {
+      return buryUnread(entry, again.deliveries());
+    }
+    if (again.wasRejectedAsFatal()) {
+      return bury(entry, terms.maxDeliveries(), "a consumer released it with XNACK FATAL");
+    }
     if (again.spent()) {
       return bury(
           entry,
@@ -150,6 +169,9 @@ final class Attempts {
 
   /** Returns whether the entry needs no other attempt. */
   private boolean attempt(Entry entry, int deliveries, Collection<Entry> behind) {
+    if (entry.isTooLarge()) {
+      return buryUnread(entry, deliveries);
+    }
     if (terms.acksBefore()) {
       Verdict verdict = desk.handle(membership.stream(), entry, Delivery.untracked(deliveries));
       if (verdict instanceof Verdict.Postponed) {
@@ -167,6 +189,14 @@ final class Attempts {
       done.add(entry.id());
     }
     return verdict instanceof Verdict.Done;
+  }
+
+  private boolean buryUnread(Entry entry, int deliveries) {
+    return bury(
+        entry,
+        deliveries,
+        "it has %d bytes, and this worker's heap allows %d"
+            .formatted(entry.unreadBytes(), Membership.MAX_JOB_BYTES));
   }
 
   /** An entry that Redis will not take as a dead letter stays pending, and the rest flows. */

@@ -3,6 +3,10 @@ package dev.fanoutbench.workers.consume;
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.stream.Page;
+import dev.fanoutbench.impl.stream.PageQuery;
+import dev.fanoutbench.impl.stream.Scripts;
+import dev.fanoutbench.impl.support.Memory;
 import dev.fanoutbench.workers.stream.DeadLetter;
 import dev.fanoutbench.workers.stream.Entry;
 import dev.fanoutbench.workers.stream.StreamKeys;
@@ -18,14 +22,19 @@ record Membership(Session session, String stream, Terms terms) {
    * delivery.
    */
   private static final String REDELIVER =
-      """
+      Scripts.LIMITED
+          + """
       local row = redis.call('XPENDING', KEYS[1], ARGV[1], '(' .. ARGV[3], ARGV[4], 1, ARGV[2])[1]
       if not row then return nil end
+      local result
       if row[4] >= tonumber(ARGV[5]) then
-        return {row[4], 1, redis.call('XRANGE', KEYS[1], row[1], row[1])[1] or {row[1], {}}}
+        result = {math.min(row[4], 2^31 - 1), 1, redis.call('XRANGE', KEYS[1], row[1], row[1])[1] or {row[1], {}}}
+      else
+        local read = redis.call('XREADGROUP', 'GROUP', ARGV[1], ARGV[2], 'COUNT', 1, 'STREAMS', KEYS[1], ARGV[3])
+        result = {row[4] + 1, 0, read[1][2][1]}
       end
-      local read = redis.call('XREADGROUP', 'GROUP', ARGV[1], ARGV[2], 'COUNT', 1, 'STREAMS', KEYS[1], ARGV[3])
-      return {row[4] + 1, 0, read[1][2][1]}
+      limited(result[3], tonumber(ARGV[6]))
+      return result
       """;
 
   private static final String RENEW =
@@ -40,11 +49,17 @@ record Membership(Session session, String stream, Terms terms) {
       return kept
       """;
 
-  /** A script is not rolled back, so the step that can fail comes first. */
+  /**
+   * A script is not rolled back, so the step that can fail comes first. If ARGV[3] is 1, the job's
+   * fields are copied inside Redis.
+   */
   private static final String BURY =
       """
       if not redis.call('XPENDING', KEYS[1], ARGV[1], ARGV[2], ARGV[2], 1)[1] then return 0 end
-      redis.call('XADD', KEYS[2], '*', unpack(ARGV, 3))
+      local fields = {unpack(ARGV, 4)}
+      local job = ARGV[3] == '1' and redis.call('XRANGE', KEYS[1], ARGV[2], ARGV[2])[1]
+      for _, word in ipairs(job and job[2] or {}) do fields[#fields + 1] = word end
+      redis.call('XADD', KEYS[2], '*', unpack(fields))
       return redis.call('XACK', KEYS[1], ARGV[1], ARGV[2])
       """;
 
@@ -55,10 +70,20 @@ record Membership(Session session, String stream, Terms terms) {
       return redis.call('XGROUP', 'DELCONSUMER', KEYS[1], ARGV[1], ARGV[2])
       """;
 
+  /** A larger job is dead-lettered unread. Reading and handling one takes several copies. */
+  static final int MAX_JOB_BYTES = Memory.shareOfHeap(7, 2 << 20, 1 << 30);
+
+  private static final long MAX_REPLY_BYTES = MAX_JOB_BYTES + (1L << 20);
+  private static final int PAGE_BYTES = 256 << 10;
   private static final int CLAIM_COUNT = 100;
 
   /** {@code spent} if it has had all its deliveries, and was not given another. */
-  record Redelivery(Entry entry, int deliveries, boolean spent) {}
+  record Redelivery(Entry entry, int deliveries, boolean spent) {
+    /** XNACK FATAL sets the count to the highest that Redis has. */
+    boolean wasRejectedAsFatal() {
+      return deliveries == Integer.MAX_VALUE;
+    }
+  }
 
   /** One step of a scan, which is over when {@code next} is zero. */
   record Claim(String next, List<String> claimed, List<String> trimmed) {}
@@ -77,32 +102,24 @@ record Membership(Session session, String stream, Terms terms) {
   }
 
   /**
-   * Acknowledges some entries, which it then takes off the list, and reads new ones in the same
-   * round trip.
+   * Acknowledges some entries, which it then takes off the list, and in the same round trip waits
+   * for one new entry. A read that waits cannot be a script, and so cannot be bounded in bytes.
    */
-  List<Entry> read(List<String> done, int count, Duration block) {
+  Batch readOne(List<String> done, Duration block) {
     Command read =
         Command.on(
             stream,
-            "XREADGROUP",
-            "GROUP",
-            terms.group(),
-            terms.consumer(),
-            "COUNT",
-            count,
+            List.of("XREADGROUP", "GROUP", terms.group(), terms.consumer(), "COUNT", 1),
             block.isZero() ? List.of() : List.of("BLOCK", block.toMillis()),
-            "STREAMS",
-            stream,
-            ">");
-    List<Reply> replies =
-        session.exchange(
-            done.isEmpty() ? List.of(read) : List.of(acknowledgement(done), read), block);
-    replies.get(0).check();
-    done.clear();
-    Reply streams = replies.get(replies.size() - 1);
-    return streams.isNil()
-        ? List.of()
-        : streams.at(0).at(1).list().stream().map(Entry::of).toList();
+            List.of("STREAMS", stream, PageQuery.OfGroup.NEW));
+    Reply reply = acknowledgeAndCall(done, read.withReplyLimit(MAX_REPLY_BYTES), block);
+    return batchOf(newEntries(1).fromPlain(reply, 1));
+  }
+
+  /** As {@link #readOne}, for up to {@code count} entries that fit a page, and with no wait. */
+  Batch readPage(List<String> done, int count) {
+    PageQuery query = newEntries(count);
+    return batchOf(query.fromScript(acknowledgeAndCall(done, query.script(), Duration.ZERO)));
   }
 
   void acknowledge(List<String> ids) {
@@ -123,7 +140,8 @@ record Membership(Session session, String stream, Terms terms) {
             terms.consumer(),
             after,
             upTo,
-            terms.maxDeliveries());
+            terms.maxDeliveries(),
+            MAX_JOB_BYTES);
     return reply.isNil()
         ? Optional.empty()
         : Optional.of(
@@ -162,6 +180,7 @@ record Membership(Session session, String stream, Terms terms) {
                 StreamKeys.deadLetters(stream),
                 terms.group(),
                 entry.id(),
+                entry.isTooLarge() ? 1 : 0,
                 DeadLetter.pairsOf(entry, terms.group(), deliveries, error))
             .number()
         == 1;
@@ -177,6 +196,26 @@ record Membership(Session session, String stream, Terms terms) {
         .filter(consumer -> consumer.field("idle").number() > time.toMillis())
         .map(consumer -> consumer.field("name").text())
         .toList();
+  }
+
+  private PageQuery newEntries(int count) {
+    PageQuery.Size size = new PageQuery.Size(count, PAGE_BYTES, MAX_JOB_BYTES);
+    return new PageQuery.OfGroup(
+        stream, terms.group(), terms.consumer(), PageQuery.OfGroup.NEW, size);
+  }
+
+  private static Batch batchOf(Page page) {
+    return new Batch(
+        page.entries().stream().map(Entry::of).toList(), page.omittedIds(), page.more());
+  }
+
+  private Reply acknowledgeAndCall(List<String> done, Command read, Duration block) {
+    List<Reply> replies =
+        session.exchange(
+            done.isEmpty() ? List.of(read) : List.of(acknowledgement(done), read), block);
+    replies.get(0).check();
+    done.clear();
+    return replies.get(replies.size() - 1);
   }
 
   private Command acknowledgement(List<String> ids) {

@@ -1,11 +1,10 @@
 package dev.fanoutbench.workers.consume;
 
-import dev.fanoutbench.workers.stream.Entry;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 
 /**
@@ -28,10 +27,10 @@ final class Receipts {
   }
 
   /** Acknowledges them in the round trip of a read. */
-  List<Entry> sendAndRead(Membership membership, int count, Duration block) {
+  Batch sendWith(Function<List<String>, Batch> read) {
     lock.lock();
     try {
-      return membership.read(ids, count, block);
+      return read.apply(ids);
     } finally {
       lock.unlock();
     }

@@ -5,11 +5,9 @@ import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.strategy.EntryId;
 import dev.fanoutbench.impl.support.Threads;
-import dev.fanoutbench.workers.stream.Entry;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import dev.fanoutbench.workers.stream.StreamState;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 
@@ -162,10 +160,10 @@ public final class StreamLane implements JobLane {
       if (stopping) {
         break;
       }
-      List<Entry> batch =
+      Batch batch =
           attempts.read(idle && terms.poll().isEmpty() ? terms.longestBlock() : Duration.ZERO);
-      if (!batch.isEmpty()) {
-        position = batch.get(batch.size() - 1).id();
+      if (!batch.entries().isEmpty()) {
+        position = batch.lastId();
         if (!attempts.workOff(batch)) {
           return false;
         }

@@ -15,13 +15,21 @@ import java.util.Optional;
  *
  * @param id empty for a message
  * @param pairs names and values in turn, as Redis holds them; none if the entry has been trimmed
+ * @param unreadBytes the size of fields that were too large to read, and so are missing; else zero
  */
-public record Entry(String id, List<byte[]> pairs) {
+public record Entry(String id, List<byte[]> pairs, long unreadBytes) {
   public static final String KEY = "job-key";
   public static final String ENTITY = "entity";
   public static final String DATA = "data";
 
+  public Entry(String id, List<byte[]> pairs) {
+    this(id, pairs, 0);
+  }
+
   public static Entry of(Reply reply) {
+    if (reply.at(1).isNumber()) {
+      return new Entry(reply.at(0).text(), List.of(), reply.at(1).number());
+    }
     return new Entry(reply.at(0).text(), reply.at(1).list().stream().map(Reply::bytes).toList());
   }
 
@@ -30,7 +38,11 @@ public record Entry(String id, List<byte[]> pairs) {
   }
 
   public boolean isTrimmed() {
-    return pairs.isEmpty();
+    return pairs.isEmpty() && !isTooLarge();
+  }
+
+  public boolean isTooLarge() {
+    return unreadBytes > 0;
   }
 
   /** The first value of a field. */
@@ -55,9 +67,5 @@ public record Entry(String id, List<byte[]> pairs) {
       texts.putIfAbsent(new String(pairs.get(i), UTF_8), new String(pairs.get(i + 1), UTF_8));
     }
     return texts;
-  }
-
-  long size() {
-    return pairs.stream().mapToLong(word -> word.length).sum();
   }
 }

@@ -3,23 +3,25 @@ package dev.fanoutbench.workers.stream;
 import dev.fanoutbench.impl.redis.Command;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.impl.stream.Page;
+import dev.fanoutbench.impl.stream.PageQuery;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** Reads a stretch of a stream page by page, in constant memory. Throws {@link RedisFailure}. */
 public final class Range implements Iterator<Entry> {
-  private static final int PAGE_BYTES = 1 << 20;
-  private static final int MAX_PAGE_ENTRIES = 256;
+  private static final PageQuery.Size PAGE_SIZE =
+      new PageQuery.Size(512, 1 << 20, Integer.MAX_VALUE);
 
   private final Session session;
   private final String key;
   private final String to;
   private String from;
-  private int count = 1;
   private Iterator<Entry> page = Collections.emptyIterator();
   private boolean last;
 
@@ -60,17 +62,10 @@ public final class Range implements Iterator<Entry> {
   }
 
   private void turnPage() {
-    List<Entry> entries =
-        session.call(Command.on(key, "XRANGE", key, from, to, "COUNT", count)).list().stream()
-            .map(Entry::of)
-            .toList();
-    page = entries.iterator();
-    last = entries.size() < count || entries.get(count - 1).id().equals(to);
-    if (!last) {
-      from = "(" + entries.get(count - 1).id();
-      long largest = entries.stream().mapToLong(Entry::size).max().orElseThrow();
-      count =
-          (int) Math.min(Math.min(MAX_PAGE_ENTRIES, 2L * count), 1 + PAGE_BYTES / (1 + largest));
-    }
+    Page read = new PageQuery.Between(key, from, to, PAGE_SIZE).runOn(session);
+    page = read.entries().stream().map(Entry::of).iterator();
+    Optional<String> next = read.next().filter(id -> !id.equals(to));
+    last = next.isEmpty();
+    next.ifPresent(id -> from = "(" + id);
   }
 }

@@ -5,6 +5,7 @@ import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.impl.strategy.EntryId;
+import dev.fanoutbench.impl.stream.InfoQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -35,11 +36,7 @@ public record StreamState(
 
   /** None if there is no such key. Throws {@link RedisFailure}. */
   public static Optional<StreamState> read(Session session, String key) {
-    List<Reply> replies =
-        session.exchange(
-            List.of(
-                Command.on(key, "XINFO", "STREAM", key), Command.on(key, "XINFO", "GROUPS", key)));
-    Reply info = replies.get(0);
+    Reply info = InfoQuery.withoutEntries(key).runOn(session);
     if (info.isError("ERR no such key")) {
       return Optional.empty();
     }
@@ -55,7 +52,9 @@ public record StreamState(
                 .map(entry -> entry.at(0).text()),
             info.field("last-generated-id").text(),
             info.field("max-deleted-entry-id").text(),
-            replies.get(1).list().stream().map(StreamState::groupOf).toList()));
+            session.call(Command.on(key, "XINFO", "GROUPS", key)).list().stream()
+                .map(StreamState::groupOf)
+                .toList()));
   }
 
   public Optional<GroupState> group(String name) {
