@@ -12,7 +12,10 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A client on a bare socket. It reads only when told to, answers no ping, and sends anything. */
 final class RawPeer implements AutoCloseable {
@@ -26,39 +29,41 @@ final class RawPeer implements AutoCloseable {
   /** Fixed, or the kernel would take megabytes off the node's hands. */
   private static final int KERNEL_BUFFER_BYTES = 128 << 10;
 
+  private static final byte[] MASK = {0x37, (byte) 0xFA, 0x21, 0x3D};
+  private static final Pattern CONTENT_LENGTH = Pattern.compile("(?i)content-length: (\\d+)");
+
   private final Socket socket = new Socket();
   private final DataInputStream in;
 
-  RawPeer(int port, String roomAndQuery) throws IOException {
+  /** Connects, and sends nothing. */
+  RawPeer(int port) throws IOException {
     socket.setReceiveBufferSize(KERNEL_BUFFER_BYTES);
     socket.setSoTimeout((int) Patience.TIMEOUT.toMillis());
     socket.setTcpNoDelay(true);
     socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-    String request =
-        """
-        GET /rooms/%s HTTP/1.1\r
+  }
+
+  RawPeer(int port, String roomAndQuery) throws IOException {
+    this(port);
+    sendBytes(handshake(roomAndQuery).getBytes(UTF_8));
+    assertThat(response()).startsWith("HTTP/1.1 101");
+  }
+
+  static String handshake(String roomAndQuery) {
+    return """
+        GET /rooms/ROOM HTTP/1.1\r
         Host: localhost\r
         Connection: Upgrade\r
         Upgrade: websocket\r
         Sec-WebSocket-Version: 13\r
         Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r
         \r
-        """;
-    socket.getOutputStream().write(request.replace("%s", roomAndQuery).getBytes(UTF_8));
-    StringBuilder response = new StringBuilder();
-    while (response.indexOf("\r\n\r\n") < 0) {
-      response.append((char) in.readUnsignedByte());
-    }
-    assertThat(response).startsWith("HTTP/1.1 101");
+        """
+        .replace("ROOM", roomAndQuery);
   }
 
-  void send(String text) throws IOException {
-    sendFrame(FINAL | TEXT, text.getBytes(UTF_8));
-  }
-
-  /** The mask is zero, which leaves the payload as it is. */
-  void sendFrame(int firstByte, byte[] payload) throws IOException {
+  static byte[] frame(int firstByte, byte[] payload) {
     ByteBuffer frame = ByteBuffer.allocate(14 + payload.length).put((byte) firstByte);
     if (payload.length < 126) {
       frame.put((byte) (0x80 | payload.length));
@@ -67,8 +72,34 @@ final class RawPeer implements AutoCloseable {
     } else {
       frame.put((byte) 0xFF).putLong(payload.length);
     }
-    frame.putInt(0).put(payload);
-    socket.getOutputStream().write(frame.array(), 0, frame.position());
+    frame.put(MASK);
+    for (int i = 0; i < payload.length; i++) {
+      frame.put((byte) (payload[i] ^ MASK[i % MASK.length]));
+    }
+    return Arrays.copyOf(frame.array(), frame.position());
+  }
+
+  /** The head of the next HTTP response. Its body is skipped. */
+  String response() throws IOException {
+    StringBuilder head = new StringBuilder();
+    while (head.indexOf("\r\n\r\n") < 0) {
+      head.append((char) in.readUnsignedByte());
+    }
+    Matcher length = CONTENT_LENGTH.matcher(head);
+    in.skipNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+    return head.toString();
+  }
+
+  void send(String text) throws IOException {
+    sendFrame(FINAL | TEXT, text.getBytes(UTF_8));
+  }
+
+  void sendFrame(int firstByte, byte[] payload) throws IOException {
+    sendBytes(frame(firstByte, payload));
+  }
+
+  void sendBytes(byte[] bytes) throws IOException {
+    socket.getOutputStream().write(bytes);
   }
 
   /** As {@link Peer#next}, and control frames as in {@code <ping>} or {@code <close 1013>}. */

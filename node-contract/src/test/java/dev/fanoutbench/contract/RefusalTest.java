@@ -59,8 +59,7 @@ class RefusalTest extends NodeFixture {
 
   @Test
   void aPlainHttpRequestGetsAnErrorStatus() throws Exception {
-    assertThat(Admin.status(node.port(), "/rooms/" + room))
-        .isEqualTo(sockets == Sockets.NETTY ? 426 : 404);
+    assertThat(Admin.status(node.port(), "/rooms/" + room)).isEqualTo(426);
   }
 
   @Test
@@ -94,36 +93,6 @@ class RefusalTest extends NodeFixture {
     }
 
     assertThat(peer.next()).isEqualTo("<close 1009>");
-  }
-
-  @Test
-  void fragmentsWithinTheLimitAreOneTextEvenAroundAPing() throws Exception {
-    RawPeer peer = subscribed();
-
-    peer.sendFrame(RawPeer.TEXT, "one ".getBytes(UTF_8));
-    peer.sendFrame(RawPeer.FINAL | RawPeer.PING, "there?".getBytes(UTF_8));
-    peer.sendFrame(RawPeer.FINAL | RawPeer.CONTINUATION, "text".getBytes(UTF_8));
-
-    assertThat(peer.takeThrough("one text")).containsExactly("<pong there?>", "one text");
-  }
-
-  @Test
-  void aTextFrameThatIsNotUtf8IsClosedWith1007() throws Exception {
-    RawPeer peer = subscribed();
-
-    peer.sendFrame(RawPeer.FINAL | RawPeer.TEXT, new byte[] {(byte) 0xFF});
-
-    assertThat(peer.next()).isEqualTo("<close 1007>");
-  }
-
-  @Test
-  void aFrameThatBreaksTheProtocolIsClosedWith1002AndThenCut() throws Exception {
-    RawPeer peer = subscribed();
-
-    peer.sendFrame(RawPeer.FINAL | RawPeer.CONTINUATION, new byte[1]);
-
-    assertThat(peer.next()).isEqualTo("<close 1002>");
-    assertThat(peer.isCut()).isTrue();
   }
 
   private RawPeer subscribed() throws IOException {

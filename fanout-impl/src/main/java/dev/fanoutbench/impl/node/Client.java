@@ -37,7 +37,14 @@ final class Client implements Socket.Listener {
     this.room = room;
     this.lane = room.lane(socket.loop());
     this.lag = new Lag(socket, shared.laggingClients());
-    this.publishes = new Publishes(socket, request, sink, metrics, this::answer);
+    this.publishes =
+        new Publishes(
+            socket,
+            request,
+            sink,
+            shared,
+            this::answer,
+            () -> close(CloseCode.TRY_AGAIN, ReceiveBudget.EXHAUSTED));
     this.timer =
         socket.loop().after(SUBSCRIBE_TIMEOUT, () -> close(CloseCode.TRY_AGAIN, room.trouble()));
   }
@@ -100,6 +107,7 @@ final class Client implements Socket.Listener {
   void close(int code, String reason) {
     if (!left) {
       leave();
+      publishes.discardUnlessStarted();
       String ascii = reason.replaceAll("[^ -~]", "?");
       socket.close(code, ascii.substring(0, Math.min(ascii.length(), MAX_CLOSE_REASON_CHARS)));
     }
@@ -109,16 +117,9 @@ final class Client implements Socket.Listener {
   public void text(byte[] utf8) {
     heardFrom = true;
     metrics.framesReceived.increment();
-    if (utf8.length > limits.maxFrameBytes()) {
-      close(CloseCode.TOO_BIG, "a frame holds at most " + limits.maxFrameBytes() + " bytes");
-    } else if (!left) {
+    if (!left) {
       publishes.add(utf8);
     }
-  }
-
-  @Override
-  public void binary() {
-    close(CloseCode.BINARY_FRAME, "only text frames are published");
   }
 
   @Override

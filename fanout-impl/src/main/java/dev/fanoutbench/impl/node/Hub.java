@@ -17,9 +17,6 @@ public final class Hub {
         public void text(byte[] utf8) {}
 
         @Override
-        public void binary() {}
-
-        @Override
         public void pong() {}
 
         @Override
@@ -42,6 +39,10 @@ public final class Hub {
 
   public Limits limits() {
     return shared.limits();
+  }
+
+  public ReceiveBudget receiveBudget() {
+    return shared.receiveBudget();
   }
 
   public Metrics metrics() {
@@ -75,7 +76,8 @@ public final class Hub {
         client.disconnected(),
         gone -> {
           clients.remove(client);
-          freeSlots.release();
+          // Texts that Redis has yet to answer keep the client in memory.
+          Threads.then(client.stopPublishing(), answered -> freeSlots.release());
           shared.metrics().connections.decrement();
         });
     if (stopping) {

@@ -20,6 +20,8 @@ final class Publishes {
   private static final long MAX_OPEN_BYTES = 1 << 20;
   private static final int TEXT_OVERHEAD_BYTES = 256;
 
+  private static final int HELD_OVERHEAD_BYTES = 32;
+
   private record Open(long weight, CompletableFuture<Void> result) {}
 
   private final Socket socket;
@@ -27,23 +29,34 @@ final class Publishes {
   private final Sink sink;
   private final Metrics metrics;
   private final Consumer<List<Frame>> answer;
+  private final Runnable evicted;
+  private final ReceiveBudget.Account account;
 
   private final Deque<byte[]> held = new ArrayDeque<>(0);
   private final Deque<Open> open = new ArrayDeque<>(0);
   private final CompletableFuture<Void> settled = new CompletableFuture<>();
   private long openBytes;
+  private long heldBytes;
   private boolean started;
   private boolean awaiting;
   private boolean stopped;
   private boolean paused;
 
+  /** {@code evicted} is run when texts were dropped because the node has no memory for them. */
   Publishes(
-      Socket socket, Request request, Sink sink, Metrics metrics, Consumer<List<Frame>> answer) {
+      Socket socket,
+      Request request,
+      Sink sink,
+      Shared shared,
+      Consumer<List<Frame>> answer,
+      Runnable evicted) {
     this.socket = socket;
     this.request = request;
     this.sink = sink;
-    this.metrics = metrics;
+    this.metrics = shared.metrics();
     this.answer = answer;
+    this.evicted = evicted;
+    this.account = shared.receiveBudget().account(socket.loop(), this::evict);
   }
 
   void add(byte[] text) {
@@ -51,6 +64,7 @@ final class Publishes {
       return;
     }
     openBytes += weight(text);
+    heldBytes += text.length + HELD_OVERHEAD_BYTES;
     held.add(text);
     publishHeld();
   }
@@ -68,6 +82,13 @@ final class Publishes {
     return settled;
   }
 
+  /** Drops the texts of a client that the node closes before {@code subscribed}. */
+  void discardUnlessStarted() {
+    if (!started) {
+      discardHeld();
+    }
+  }
+
   boolean isPaused() {
     return paused;
   }
@@ -76,7 +97,11 @@ final class Publishes {
   private void publishHeld() {
     while (started && !held.isEmpty() && (open.isEmpty() || !sink.isBusy())) {
       byte[] text = held.remove();
+      heldBytes -= text.length + HELD_OVERHEAD_BYTES;
       open.add(new Open(weight(text), sink.publish(request.room(), text)));
+    }
+    if (!account.resize(heldBytes)) {
+      evict();
     }
     setPaused(
         (started && !held.isEmpty()) || openBytes > (paused ? MAX_OPEN_BYTES / 2 : MAX_OPEN_BYTES));
@@ -85,6 +110,19 @@ final class Publishes {
     } else if (open.isEmpty() && stopped) {
       settled.complete(null);
     }
+  }
+
+  private void evict() {
+    metrics.refusedClients.increment();
+    discardHeld();
+    evicted.run();
+  }
+
+  private void discardHeld() {
+    held.forEach(text -> openBytes -= weight(text));
+    held.clear();
+    heldBytes = 0;
+    account.resize(0);
   }
 
   private void awaitOldest() {

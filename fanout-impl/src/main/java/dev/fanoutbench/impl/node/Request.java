@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 record Request(String room, @Nullable String after, boolean acks) {
   private static final String PATH = "/rooms/";
 
+  /** Far longer than any cursor. A client is kept with no more of one, which is still a bad one. */
+  private static final int MAX_CURSOR_CHARACTERS = 128;
+
   /** Throws IllegalArgumentException, with a message for the client, if the path names no room. */
   static Request parse(String target) {
     String[] pathAndQuery = target.split("\\?", 2);
@@ -26,8 +29,14 @@ record Request(String room, @Nullable String after, boolean acks) {
     }
     return new Request(
         RoomName.checked(decode(pathAndQuery[0].substring(PATH.length()))),
-        query.get("after"),
+        shortened(query.get("after")),
         "1".equals(query.get("acks")));
+  }
+
+  private static @Nullable String shortened(@Nullable String cursor) {
+    return cursor == null || cursor.codePointCount(0, cursor.length()) <= MAX_CURSOR_CHARACTERS
+        ? cursor
+        : cursor.substring(0, cursor.offsetByCodePoints(0, MAX_CURSOR_CHARACTERS));
   }
 
   /** A broken escape stays as it is, and then counts as a bad room name or a bad cursor. */

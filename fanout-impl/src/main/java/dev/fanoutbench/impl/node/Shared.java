@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Shared {
   private final Limits limits;
   private final Metrics metrics;
+  private final ReceiveBudget receiveBudget;
   private final Backlog backlog = new Backlog();
   private final Map<Loop, Flusher> flushers = new ConcurrentHashMap<>();
   private final AtomicInteger laggingClients = new AtomicInteger();
@@ -15,6 +16,8 @@ final class Shared {
   Shared(Limits limits, Metrics metrics) {
     this.limits = limits;
     this.metrics = metrics;
+    this.receiveBudget =
+        new ReceiveBudget(Math.max(limits.capacity().heapBytes() / 8, 2L * limits.maxFrameBytes()));
   }
 
   Limits limits() {
@@ -23,6 +26,10 @@ final class Shared {
 
   Metrics metrics() {
     return metrics;
+  }
+
+  ReceiveBudget receiveBudget() {
+    return receiveBudget;
   }
 
   Backlog backlog() {

@@ -26,8 +26,6 @@ public interface Socket {
   interface Listener {
     void text(byte[] utf8);
 
-    void binary();
-
     void pong();
 
     void closed();

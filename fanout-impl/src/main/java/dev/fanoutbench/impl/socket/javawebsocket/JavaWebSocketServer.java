@@ -1,10 +1,8 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fanoutbench.impl.node.Hub;
-import dev.fanoutbench.impl.node.Loop;
-import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.socket.ConnectionLimit;
+import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.impl.socket.Server;
 import dev.fanoutbench.impl.support.Threads;
 import java.io.IOException;
@@ -12,39 +10,34 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.ByteChannel;
+import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.java_websocket.WebSocket;
-import org.java_websocket.WebSocketAdapter;
-import org.java_websocket.WebSocketImpl;
-import org.java_websocket.WebSocketServerFactory;
-import org.java_websocket.drafts.Draft;
-import org.java_websocket.exceptions.InvalidDataException;
 import org.java_websocket.framing.CloseFrame;
-import org.java_websocket.framing.Framedata;
 import org.java_websocket.handshake.ClientHandshake;
-import org.java_websocket.handshake.ServerHandshakeBuilder;
 import org.java_websocket.server.WebSocketServer;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts WebSocket connections on Java-WebSocket. */
 public final class JavaWebSocketServer implements Server {
-  private static final int TEXT_OVERHEAD_BYTES = 256;
-  private static final int MAX_QUEUED_BEFORE_PONG = 1024;
+  private static final int READ_BYTES = 16 << 10;
 
-  private final LibraryLoop loop = new LibraryLoop();
+  private final LibraryLoop loop = new LibraryLoop(Threads.scheduler("fanout-java-websocket"));
   private final Linger linger = new Linger(loop);
   private final ServerSocketChannel listening;
   private final Library library;
   private final Hub hub;
+  private final ConnectionLimit limit;
+  private final SendBudget budget;
 
   public JavaWebSocketServer(InetSocketAddress address, Hub hub) throws IOException {
     this.hub = hub;
+    limit = new ConnectionLimit(hub.limits().capacity().connections());
+    budget = new SendBudget(hub.limits().capacity().heapBytes(), hub.metrics());
     listening = ServerSocketChannel.open();
     try {
       listening.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, ACCEPT_BACKLOG);
@@ -53,8 +46,6 @@ public final class JavaWebSocketServer implements Server {
       throw e;
     }
     library = new Library();
-    library.setWebSocketFactory(new Connections());
-    library.setTcpNoDelay(true);
     library.setReuseAddr(true);
     library.setConnectionLostTimeout(0); // The node pings, the same way on every socket layer.
     library.setDaemon(true);
@@ -89,45 +80,8 @@ public final class JavaWebSocketServer implements Server {
       Thread.currentThread().interrupt();
     }
     linger.close();
+    limit.cutEvictable();
     loop.close();
-  }
-
-  /** What the node knows of a connection. Belongs to the loop. */
-  private final class Link {
-    final LibrarySocket socket;
-    final Loop.Timer handshakeTimeout;
-    Socket.@Nullable Listener listener;
-    boolean closed;
-
-    Link(WebSocketImpl connection) {
-      socket = new LibrarySocket(connection, loop);
-      handshakeTimeout =
-          loop.after(
-              HANDSHAKE_TIMEOUT, () -> connection.closeConnection(CloseFrame.NEVER_CONNECTED, ""));
-    }
-  }
-
-  private final class Connections implements WebSocketServerFactory {
-    @Override
-    public WebSocketImpl createWebSocket(WebSocketAdapter adapter, Draft ignored) {
-      return createWebSocket(adapter, List.of());
-    }
-
-    @Override
-    public WebSocketImpl createWebSocket(WebSocketAdapter adapter, List<Draft> ignored) {
-      Draft draft = new BoundedDraft(hub.limits().maxFrameBytes());
-      WebSocketImpl connection = new WebSocketImpl(adapter, List.of(draft));
-      connection.setAttachment(new Link(connection));
-      return connection;
-    }
-
-    @Override
-    public ByteChannel wrapChannel(SocketChannel channel, SelectionKey key) {
-      return new Valve(channel, key, linger);
-    }
-
-    @Override
-    public void close() {}
   }
 
   private final class Library extends WebSocketServer {
@@ -142,81 +96,26 @@ public final class JavaWebSocketServer implements Server {
       started.complete(null);
     }
 
+    /** The first connection reveals the library's selector, and an {@link Acceptor} takes over. */
     @Override
-    public ServerHandshakeBuilder onWebsocketHandshakeReceivedAsServer(
-        WebSocket connection, Draft draft, ClientHandshake request) throws InvalidDataException {
-      if (request.hasFieldValue("Origin")
-          && !hub.limits().allowsOrigin(request.getFieldValue("Origin"))) {
-        hub.metrics().refusedClients.increment();
-        // The library can only answer 404, which a client ignores after this response.
-        String response =
-            "HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
-        ((WebSocketImpl) connection).outQueue.add(ByteBuffer.wrap(response.getBytes(UTF_8)));
-        throw new InvalidDataException(CloseFrame.POLICY_VALIDATION);
-      }
-      return super.onWebsocketHandshakeReceivedAsServer(connection, draft, request);
+    protected boolean onConnect(SelectionKey key) {
+      key.cancel();
+      Threads.start(
+          "fanout-accept",
+          new Acceptor(listening, limit, channel -> serve(channel, key.selector())));
+      return false;
     }
 
     @Override
-    public void onOpen(WebSocket connection, ClientHandshake handshake) {
-      Link link = connection.getAttachment();
-      link.handshakeTimeout.cancel();
-      loop.execute(
-          () -> {
-            link.listener = hub.accept(link.socket, handshake.getResourceDescriptor());
-            if (link.closed) {
-              link.listener.closed();
-            }
-          });
+    public ByteBuffer createBuffer() {
+      return ByteBuffer.allocate(READ_BYTES);
     }
 
     @Override
-    public void onMessage(WebSocket connection, String text) {
-      byte[] utf8 = text.getBytes(UTF_8);
-      Valve valve = (Valve) ((WebSocketImpl) connection).getChannel();
-      long weight = (long) utf8.length + TEXT_OVERHEAD_BYTES;
-      valve.handingOver(weight);
-      tell(
-          connection,
-          listener -> {
-            listener.text(utf8);
-            valve.handedOver(weight);
-          });
-    }
+    public void onOpen(WebSocket connection, ClientHandshake handshake) {}
 
     @Override
-    public void onMessage(WebSocket connection, ByteBuffer binary) {
-      tell(connection, Socket.Listener::binary);
-    }
-
-    @Override
-    public void onWebsocketPing(WebSocket connection, Framedata ping) {
-      // A client that pings and never reads must not fill the heap with pongs.
-      if (((WebSocketImpl) connection).outQueue.size() < MAX_QUEUED_BEFORE_PONG) {
-        super.onWebsocketPing(connection, ping);
-      }
-    }
-
-    @Override
-    public void onWebsocketPong(WebSocket connection, Framedata pong) {
-      tell(connection, Socket.Listener::pong);
-    }
-
-    @Override
-    public void onClosing(WebSocket connection, int code, String reason, boolean remote) {
-      Link link = connection.getAttachment();
-      loop.execute(link.socket::cutAfterGrace);
-    }
-
-    @Override
-    protected boolean removeConnection(WebSocket connection) {
-      // Unlike onClose, this is also called for a connection that ends during its handshake.
-      Link link = connection.getAttachment();
-      link.handshakeTimeout.cancel();
-      loop.execute(() -> link.closed = true);
-      tell(connection, Socket.Listener::closed);
-      return super.removeConnection(connection);
-    }
+    public void onMessage(WebSocket connection, String text) {}
 
     @Override
     public void onClose(WebSocket connection, int code, String reason, boolean remote) {}
@@ -229,14 +128,22 @@ public final class JavaWebSocketServer implements Server {
       }
     }
 
-    private void tell(WebSocket connection, Consumer<Socket.Listener> event) {
-      Link link = connection.getAttachment();
-      loop.execute(
-          () -> {
-            if (link.listener != null) {
-              event.accept(link.listener);
-            }
-          });
+    private void serve(SocketChannel channel, Selector selector) {
+      Valve valve = new Valve(channel, linger, limit);
+      try {
+        channel.configureBlocking(false);
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        SelectionKey key = channel.register(selector, 0);
+        LibraryConnection connection = new LibraryConnection(this, loop, hub, budget, valve.slot());
+        connection.setSelectionKey(key);
+        connection.setChannel(valve);
+        key.attach(connection);
+        allocateBuffers(connection);
+        valve.open(key);
+      } catch (IOException | ClosedSelectorException | InterruptedException goneOrStopping) {
+        valve.close();
+      }
     }
   }
 }

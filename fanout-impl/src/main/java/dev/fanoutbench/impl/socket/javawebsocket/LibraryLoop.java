@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.node.Loop;
 import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.impl.support.Threads;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -11,16 +12,42 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 
 /**
  * The one thread on which the node serves Java-WebSocket's connections. The library's own threads
- * read, decode and write; what they report is handed over to this one.
+ * read and write; what they read is handed over to this one.
  */
 final class LibraryLoop implements Loop, AutoCloseable {
   private static final Duration SWEEP_DELAY = Duration.ofMillis(2);
+  private static final int MAX_HANDING_OVER_BYTES = 512 << 10;
+  private static final int TASK_OVERHEAD_BYTES = 256;
 
-  private final ScheduledExecutorService thread = Threads.scheduler("fanout-java-websocket");
+  private final ScheduledExecutorService thread;
   private final Set<LibrarySocket> writing = new HashSet<>();
+  private final Semaphore freeBytes = new Semaphore(MAX_HANDING_OVER_BYTES);
+
+  LibraryLoop(ScheduledExecutorService thread) {
+    this.thread = thread;
+  }
+
+  /**
+   * Runs a task that holds received bytes. The caller waits while the loop has too many of them.
+   */
+  void handOver(int bytes, Runnable task) {
+    int weight = bytes + TASK_OVERHEAD_BYTES;
+    try {
+      freeBytes.acquire(weight);
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    execute(
+        () -> {
+          freeBytes.release(weight);
+          task.run();
+        });
+  }
 
   @Override
   public void execute(Runnable task) {
@@ -35,10 +62,11 @@ final class LibraryLoop implements Loop, AutoCloseable {
 
   @Override
   public Batch share(byte[] frames) {
+    SendBudget.Buffer buffer = new SendBudget.Buffer(frames.length);
     return new Batch() {
       @Override
       public void sendTo(Socket socket) {
-        ((LibrarySocket) socket).write(ByteBuffer.wrap(frames));
+        ((LibrarySocket) socket).write(ByteBuffer.wrap(frames), buffer);
       }
 
       @Override

@@ -1,22 +1,30 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
+import dev.fanoutbench.impl.node.CloseCode;
+import dev.fanoutbench.impl.node.Hub;
 import dev.fanoutbench.impl.node.Loop;
-import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.socket.ConnectionLimit;
+import dev.fanoutbench.impl.socket.Endpoint;
+import dev.fanoutbench.impl.socket.Receiver;
+import dev.fanoutbench.impl.socket.SendBudget;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.java_websocket.WebSocketImpl;
-import org.java_websocket.exceptions.WebsocketNotConnectedException;
-import org.java_websocket.framing.CloseFrame;
+import org.java_websocket.framing.Framedata;
+import org.java_websocket.framing.PingFrame;
+import org.java_websocket.framing.PongFrame;
+import org.jspecify.annotations.Nullable;
 
-/** One WebSocket on Java-WebSocket. Belongs to the loop. */
-final class LibrarySocket implements Socket {
+/** One connection on Java-WebSocket. Belongs to the loop. */
+final class LibrarySocket implements Endpoint {
   private static final int QUEUE_ENTRY_BYTES = 96;
 
   private record Waiter(long writes, Runnable action) {}
 
-  private final WebSocketImpl connection;
+  private final LibraryConnection connection;
   private final LibraryLoop loop;
+  private final SendBudget.Account unsent;
+  private final Receiver receiver;
 
   /** The weight of each write that may still be in the library's unbounded queue, oldest first. */
   private final Deque<Integer> queued = new ArrayDeque<>(0);
@@ -25,34 +33,53 @@ final class LibrarySocket implements Socket {
   private long queuedBytes;
   private long writes;
 
-  LibrarySocket(WebSocketImpl connection, LibraryLoop loop) {
+  /** Set once the socket is sending its last bytes. */
+  private Loop.@Nullable Timer cut;
+
+  LibrarySocket(
+      LibraryConnection connection,
+      LibraryLoop loop,
+      Hub hub,
+      SendBudget budget,
+      ConnectionLimit.Slot slot) {
     this.connection = connection;
     this.loop = loop;
+    this.unsent = budget.account(this);
+    this.receiver = new Receiver(this, hub, slot);
+  }
+
+  void read(ByteBuffer bytes) {
+    receiver.read(bytes);
+  }
+
+  void closed() {
+    if (cut != null) {
+      cut.cancel();
+    }
+    unsent.close();
+    receiver.closed();
   }
 
   /** The frames are already encoded, so they go past {@code send} into the connection's queue. */
-  void write(ByteBuffer frames) {
+  void write(ByteBuffer frames, SendBudget.Buffer buffer) {
     // The lock under which the library queues a close frame, which nothing may follow.
     synchronized (connection) {
-      if (!connection.isOpen()) {
-        return;
+      if (connection.isOpen()) {
+        enqueue(frames, buffer);
       }
-      queued.add(frames.remaining() + QUEUE_ENTRY_BYTES);
-      connection.outQueue.add(frames);
     }
-    queuedBytes += queued.getLast();
-    writes++;
-    demandWrite();
-    loop.watch(this);
   }
 
   /** Says whether nothing is left to write, and otherwise reminds the library. */
   boolean checkDrained() {
+    if (connection.isClosed()) {
+      return true;
+    }
     forgetWritten();
     while (!waiters.isEmpty() && waiters.element().writes <= writes - queued.size()) {
       loop.execute(waiters.remove().action);
     }
-    if (connection.isClosed() || (queued.isEmpty() && !connection.hasBufferedData())) {
+    if (queued.isEmpty() && !connection.hasBufferedData()) {
       return true;
     }
     demandWrite();
@@ -78,33 +105,74 @@ final class LibrarySocket implements Socket {
 
   @Override
   public void setReading(boolean reading) {
-    ((Valve) connection.getChannel()).setPaused(!reading);
+    connection.valve().setPaused(!reading);
+  }
+
+  @Override
+  public boolean upgrade(String key) {
+    loop.watch(this);
+    return connection.upgrade(key);
+  }
+
+  @Override
+  public void refuse(byte[] response) {
+    enqueue(ByteBuffer.wrap(response), new SendBudget.Buffer(response.length));
+    whenDrained(this::abort);
+    cutAfterGrace();
   }
 
   @Override
   public void ping() {
-    try {
-      connection.sendPing();
-      loop.watch(this);
-    } catch (WebsocketNotConnectedException closedMeanwhile) {
-      // Its listener is about to hear of that.
-    }
+    send(new PingFrame());
+  }
+
+  @Override
+  public void pong(byte[] payload) {
+    PongFrame pong = new PongFrame();
+    pong.setPayload(ByteBuffer.wrap(payload));
+    send(pong);
   }
 
   @Override
   public void close(int code, String reason) {
-    connection.close(code, reason);
+    receiver.stop();
+    // The library sends no close frame at all for this code without a reason.
+    connection.close(code, code == CloseCode.NOT_UTF8 && reason.isEmpty() ? "not UTF-8" : reason);
+    cutAfterGrace();
+  }
+
+  @Override
+  public void abort() {
+    connection.abort();
   }
 
   /** Left alone, a closing connection waits for ever on a peer that has stopped reading. */
-  void cutAfterGrace() {
+  private void cutAfterGrace() {
     loop.watch(this);
-    loop.after(CLOSE_GRACE, () -> connection.closeConnection(CloseFrame.ABNORMAL_CLOSE, ""));
+    if (cut == null) {
+      cut = loop.after(CLOSE_GRACE, this::abort);
+    }
+  }
+
+  private void send(Framedata control) {
+    ByteBuffer frame = connection.getDraft().createBinaryFrame(control);
+    write(frame, new SendBudget.Buffer(frame.remaining()));
+  }
+
+  private void enqueue(ByteBuffer bytes, SendBudget.Buffer buffer) {
+    queued.add(bytes.remaining() + QUEUE_ENTRY_BYTES);
+    queuedBytes += queued.getLast();
+    writes++;
+    unsent.add(buffer);
+    connection.outQueue.add(bytes);
+    demandWrite();
+    loop.watch(this);
   }
 
   private void forgetWritten() {
     for (int left = connection.outQueue.size(); queued.size() > left; ) {
       queuedBytes -= queued.remove();
+      unsent.removeOldest();
     }
   }
 

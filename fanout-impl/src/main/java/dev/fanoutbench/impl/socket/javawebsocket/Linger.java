@@ -2,6 +2,7 @@ package dev.fanoutbench.impl.socket.javawebsocket;
 
 import dev.fanoutbench.impl.node.Loop;
 import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.impl.support.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,9 +20,11 @@ final class Linger implements AutoCloseable {
   private static final Duration SWEEP_DELAY = Duration.ofMillis(5);
   private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
 
+  private record Lingering(ConnectionLimit.Slot slot, long deadlineNanos) {}
+
   private final Loop loop;
   private final ByteBuffer discarded = ByteBuffer.allocate(256 << 10);
-  private final Map<SocketChannel, Long> deadlinesNanos = new HashMap<>();
+  private final Map<SocketChannel, Lingering> channels = new HashMap<>();
   private boolean closed;
 
   Linger(Loop loop) {
@@ -29,38 +32,39 @@ final class Linger implements AutoCloseable {
   }
 
   /** Takes over a channel, and closes it within the grace time. */
-  synchronized void add(SocketChannel channel) {
+  synchronized void add(SocketChannel channel, ConnectionLimit.Slot slot) {
     if (closed || !shutOutput(channel)) {
-      cut(channel);
+      cut(channel, slot);
       return;
     }
-    if (deadlinesNanos.isEmpty()) {
+    if (channels.isEmpty()) {
       loop.after(Duration.ZERO, this::sweep);
     }
-    deadlinesNanos.putIfAbsent(channel, System.nanoTime() + Socket.CLOSE_GRACE.toNanos());
+    channels.putIfAbsent(
+        channel, new Lingering(slot, System.nanoTime() + Socket.CLOSE_GRACE.toNanos()));
   }
 
   @Override
   public synchronized void close() {
-    Threads.await(this, deadlinesNanos::isEmpty, CLOSE_TIMEOUT);
+    Threads.await(this, channels::isEmpty, CLOSE_TIMEOUT);
     closed = true;
-    deadlinesNanos.keySet().forEach(Linger::cut);
-    deadlinesNanos.clear();
+    channels.forEach((channel, lingering) -> cut(channel, lingering.slot));
+    channels.clear();
   }
 
   private synchronized void sweep() {
-    deadlinesNanos.entrySet().removeIf(each -> cutIfDone(each.getKey(), each.getValue()));
-    if (deadlinesNanos.isEmpty()) {
+    channels.entrySet().removeIf(each -> cutIfDone(each.getKey(), each.getValue()));
+    if (channels.isEmpty()) {
       notifyAll();
     } else {
       loop.after(SWEEP_DELAY, this::sweep);
     }
   }
 
-  private boolean cutIfDone(SocketChannel channel, long deadlineNanos) {
-    boolean done = System.nanoTime() - deadlineNanos > 0 || hasEnded(channel);
+  private boolean cutIfDone(SocketChannel channel, Lingering lingering) {
+    boolean done = System.nanoTime() - lingering.deadlineNanos > 0 || hasEnded(channel);
     if (done) {
-      cut(channel);
+      cut(channel, lingering.slot);
     }
     return done;
   }
@@ -82,11 +86,12 @@ final class Linger implements AutoCloseable {
     }
   }
 
-  private static void cut(SocketChannel channel) {
+  static void cut(SocketChannel channel, ConnectionLimit.Slot slot) {
     try {
       channel.close();
     } catch (IOException alreadyBroken) {
       // The socket is closed all the same.
     }
+    slot.release();
   }
 }

@@ -1,53 +1,83 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
+import dev.fanoutbench.impl.socket.ConnectionLimit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.util.concurrent.atomic.AtomicLong;
+import org.java_websocket.WebSocket;
+import org.java_websocket.framing.CloseFrame;
+import org.jspecify.annotations.Nullable;
 
-/** A channel whose reading can be paused, which Java-WebSocket has no call for. */
+/** A channel whose reading can be paused, which Java-WebSocket has no call for. Thread-safe. */
 final class Valve implements ByteChannel {
   /** What may be on its way from the library's threads to the node's before reading pauses. */
-  private static final long MAX_HANDED_OVER_BYTES = 1 << 20;
+  private static final int MAX_HANDING_OVER_BYTES = 48 << 10;
 
   private final SocketChannel channel;
-  private final SelectionKey key;
   private final Linger linger;
-  private final AtomicLong handedOverBytes = new AtomicLong();
-  private volatile boolean paused;
+  private final ConnectionLimit.Slot slot;
+  private volatile @Nullable SelectionKey key;
+  private int handingOverBytes;
+  private boolean paused;
+  private boolean ended;
   private boolean shut;
 
-  Valve(SocketChannel channel, SelectionKey key, Linger linger) {
+  Valve(SocketChannel channel, Linger linger, ConnectionLimit limit) {
     this.channel = channel;
-    this.key = key;
     this.linger = linger;
+    this.slot = limit.add(this::cut);
   }
 
-  void setPaused(boolean paused) {
+  ConnectionLimit.Slot slot() {
+    return slot;
+  }
+
+  /** Starts to read. The key's attachment is the library's connection. */
+  synchronized void open(SelectionKey registered) {
+    key = registered;
+    setInterest(true);
+  }
+
+  synchronized void setPaused(boolean paused) {
     this.paused = paused;
     reopenIfFree();
   }
 
-  void handingOver(long bytes) {
-    handedOverBytes.addAndGet(bytes);
-  }
-
-  void handedOver(long bytes) {
-    handedOverBytes.addAndGet(-bytes);
+  /** Records that the node's loop has dealt with bytes that were read here. */
+  synchronized void handedOver(int bytes) {
+    handingOverBytes -= bytes;
     reopenIfFree();
   }
 
   @Override
-  public int read(ByteBuffer into) throws IOException {
-    return shutIfFull() ? 0 : channel.read(into);
+  public synchronized int read(ByteBuffer into) {
+    if (!isFull()) {
+      int count = readOrEnd(into);
+      ended = count < 0;
+      handingOverBytes += Math.max(0, count);
+      if (!ended || handingOverBytes == 0) {
+        return count;
+      }
+    }
+    // The library asks for reads again after each write, so this has to be done on every read.
+    shut = true;
+    setInterest(false);
+    return 0;
   }
 
+  /** A failed write must not close the connection while texts from the client lie unread. */
   @Override
-  public int write(ByteBuffer from) throws IOException {
-    return channel.write(from);
+  public int write(ByteBuffer from) {
+    try {
+      return channel.write(from);
+    } catch (IOException reset) {
+      int discarded = from.remaining();
+      from.position(from.limit());
+      return discarded;
+    }
   }
 
   @Override
@@ -57,32 +87,49 @@ final class Valve implements ByteChannel {
 
   @Override
   public void close() {
-    linger.add(channel);
+    linger.add(channel, slot);
   }
 
-  private boolean isFull() {
-    return paused || handedOverBytes.get() > MAX_HANDED_OVER_BYTES;
-  }
-
-  /** The library asks for reads again after each write, so this has to be done on every read. */
-  private synchronized boolean shutIfFull() {
-    boolean full = isFull();
-    if (full) {
-      shut = true;
-      key.interestOpsAnd(~SelectionKey.OP_READ);
+  /** Closes without lingering. */
+  private void cut() {
+    SelectionKey registered = key;
+    if (registered != null) {
+      ((WebSocket) registered.attachment()).closeConnection(CloseFrame.ABNORMAL_CLOSE, "");
     }
-    return full;
+    Linger.cut(channel, slot);
   }
 
-  private synchronized void reopenIfFree() {
+  private int readOrEnd(ByteBuffer into) {
+    try {
+      return channel.read(into);
+    } catch (IOException reset) {
+      return -1;
+    }
+  }
+
+  /** The end of the input is held back too, or it would overtake the client's last texts. */
+  private boolean isFull() {
+    return paused || handingOverBytes > (ended ? 0 : MAX_HANDING_OVER_BYTES);
+  }
+
+  private void reopenIfFree() {
     if (shut && !isFull()) {
       shut = false;
-      try {
-        key.interestOpsOr(SelectionKey.OP_READ);
-        key.selector().wakeup();
-      } catch (CancelledKeyException closedMeanwhile) {
-        // There is nothing left to read.
+      setInterest(true);
+    }
+  }
+
+  private void setInterest(boolean inReads) {
+    SelectionKey registered = key;
+    try {
+      if (registered != null && inReads) {
+        registered.interestOpsOr(SelectionKey.OP_READ);
+        registered.selector().wakeup();
+      } else if (registered != null) {
+        registered.interestOpsAnd(~SelectionKey.OP_READ);
       }
+    } catch (CancelledKeyException closedMeanwhile) {
+      // There is nothing left to read.
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.node.Loop;
 import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.impl.support.Threads;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -32,10 +33,11 @@ record NettyLoop(EventLoop eventLoop) implements Loop {
   @Override
   public Batch share(byte[] frames) {
     ByteBuf shared = ByteBufAllocator.DEFAULT.directBuffer(frames.length).writeBytes(frames);
+    SendBudget.Buffer buffer = new SendBudget.Buffer(frames.length);
     return new Batch() {
       @Override
       public void sendTo(Socket socket) {
-        ((NettySocket) socket).write(shared.retainedDuplicate());
+        ((NettySocket) socket).write(shared.retainedDuplicate(), buffer);
       }
 
       @Override

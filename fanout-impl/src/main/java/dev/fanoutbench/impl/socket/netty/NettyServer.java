@@ -3,7 +3,10 @@ package dev.fanoutbench.impl.socket.netty;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.impl.node.Capacity;
 import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.socket.ConnectionLimit;
+import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.impl.socket.Server;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -12,26 +15,28 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 
 /** Accepts WebSocket connections on Netty. */
 public final class NettyServer implements Server {
-  private static final int MAX_HANDSHAKE_BODY_BYTES = 1024;
-  private static final int MAX_HEADER_BYTES = 16 << 10;
 
   private final EventLoopGroup loops;
   private final Channel listening;
 
   public NettyServer(InetSocketAddress address, Hub hub) throws IOException {
+    Capacity capacity = hub.limits().capacity();
+    SendBudget budget =
+        new SendBudget(
+            Math.min(capacity.heapBytes(), PlatformDependent.maxDirectMemory()), hub.metrics());
     Transport transport = Transport.best();
     loops = transport.loops("fanout-netty", Runtime.getRuntime().availableProcessors());
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
             .channel(transport.serverChannel())
+            .handler(new AcceptLimiter(new ConnectionLimit(capacity.connections())))
             .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
             .option(ChannelOption.SO_REUSEADDR, true)
             .childOption(ChannelOption.TCP_NODELAY, true)
@@ -44,12 +49,8 @@ public final class NettyServer implements Server {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    channel
-                        .pipeline()
-                        .addLast(
-                            new HttpServerCodec(MAX_HEADER_BYTES, MAX_HEADER_BYTES, 8192),
-                            new HttpObjectAggregator(MAX_HANDSHAKE_BODY_BYTES),
-                            new Handshake(hub));
+                    ConnectionLimit.Slot slot = channel.attr(AcceptLimiter.SLOT).get();
+                    channel.pipeline().addLast(new NettySocket(channel, hub, budget, slot));
                   }
                 })
             .bind(address)

@@ -1,57 +1,66 @@
 package dev.fanoutbench.impl.socket.netty;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fanoutbench.impl.node.CloseCode;
 import dev.fanoutbench.impl.node.Hub;
 import dev.fanoutbench.impl.node.Loop;
-import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.socket.ConnectionLimit;
+import dev.fanoutbench.impl.socket.Endpoint;
+import dev.fanoutbench.impl.socket.Receiver;
+import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.impl.support.Threads;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.TooLongFrameException;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
+import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 
-/** One WebSocket on Netty. Belongs to its channel's event loop. */
+/** One connection on Netty, and the first handler of its pipeline. Belongs to its event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails reaches exceptionCaught.
-final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> implements Socket {
+final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements Endpoint {
   /** Never reached: the node has its own limits, and reads the backlog off the distance to it. */
   static final int WATER_MARK = Integer.MAX_VALUE;
 
   private final Channel channel;
   private final Loop loop;
-  private final Hub hub;
-  private final String target;
-  private @Nullable Listener listener;
+  private final SendBudget.Account unsent;
+  private final Receiver receiver;
   private boolean closing;
-  private boolean pongUnsent;
 
-  NettySocket(Channel channel, Hub hub, String target) {
+  NettySocket(Channel channel, Hub hub, SendBudget budget, ConnectionLimit.Slot slot) {
     this.channel = channel;
     this.loop = new NettyLoop(channel.eventLoop());
-    this.hub = hub;
-    this.target = target;
+    this.unsent = budget.account(this);
+    this.receiver = new Receiver(this, hub, slot);
+    channel.closeFuture().addListener(closed -> slot.release());
   }
 
-  void write(ByteBuf frames) {
+  void write(ByteBuf frames, SendBudget.Buffer buffer) {
     if (closing) {
       frames.release();
+    } else if (unsentBytes() > 0) {
+      chargeUntil(channel.writeAndFlush(frames), buffer);
     } else {
+      // The kernel nearly always takes it all, and then neither a promise nor the budget is needed.
       channel.writeAndFlush(frames, channel.voidPromise());
+      if (unsentBytes() > 0) {
+        chargeUntil(channel.writeAndFlush(Unpooled.EMPTY_BUFFER), buffer);
+      }
     }
   }
 
@@ -79,61 +88,71 @@ final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> impl
 
   @Override
   public void setReading(boolean reading) {
-    channel.config().setAutoRead(reading);
+    channel.config().setAutoRead(reading || closing);
+  }
+
+  @Override
+  public boolean upgrade(String key) {
+    FullHttpRequest request = new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, "/");
+    request
+        .headers()
+        .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE)
+        .set(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET)
+        .set(HttpHeaderNames.SEC_WEBSOCKET_KEY, key);
+    channel.pipeline().addLast(new HttpServerCodec());
+    // The response is the first thing sent, so the kernel takes it at once or never.
+    boolean sent =
+        new WebSocketServerHandshaker13("/", null, false, 0)
+            .handshake(channel, request)
+            .isSuccess();
+    if (sent) {
+      channel.pipeline().remove(WebSocketFrameDecoder.class);
+    }
+    return sent;
+  }
+
+  @Override
+  public void refuse(byte[] response) {
+    sendLast(Unpooled.wrappedBuffer(response));
   }
 
   @Override
   public void ping() {
-    channel.writeAndFlush(new PingWebSocketFrame());
+    sendUnlessClosing(new PingWebSocketFrame());
+  }
+
+  @Override
+  public void pong(byte[] payload) {
+    sendUnlessClosing(new PongWebSocketFrame(Unpooled.wrappedBuffer(payload)));
   }
 
   @Override
   public void close(int code, String reason) {
-    if (!closing) {
-      channel.writeAndFlush(new CloseWebSocketFrame(code, reason));
-      cutAfterGrace();
-    }
+    receiver.stop();
+    sendLast(new CloseWebSocketFrame(code, reason));
   }
 
   @Override
-  public void handlerAdded(ChannelHandlerContext context) {
-    listener = hub.accept(this, target);
+  public void abort() {
+    channel.close();
   }
 
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
-    if (listener != null) {
-      listener.closed();
-    }
+    unsent.close();
+    receiver.closed();
   }
 
   @Override
-  protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
-    Listener client = requireNonNull(listener);
-    if (frame instanceof TextWebSocketFrame) {
-      client.text(ByteBufUtil.getBytes(frame.content()));
-    } else if (frame instanceof PongWebSocketFrame) {
-      client.pong();
-    } else if (frame instanceof PingWebSocketFrame) {
-      answerPing(frame);
-    } else if (!(frame instanceof CloseWebSocketFrame)) {
-      client.binary();
-    } else if (closing) {
-      channel.close();
-    } else {
-      channel.writeAndFlush(frame.retain()).addListener(ChannelFutureListener.CLOSE);
-      cutAfterGrace();
+  protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
+    for (ByteBuffer part : bytes.nioBuffers()) {
+      receiver.read(part);
     }
   }
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (cause instanceof CorruptedWebSocketFrameException corrupt) {
-      channel.pipeline().addFirst(new Discard());
-      close(corrupt.closeStatus().code(), corrupt.closeStatus().reasonText());
-    } else if (cause instanceof TooLongFrameException) {
-      close(CloseCode.TOO_BIG, "Message too big");
-    } else if (cause instanceof IOException) {
+    if (cause instanceof IOException) {
       cutAfterGrace();
     } else {
       channel.close();
@@ -141,13 +160,35 @@ final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> impl
     }
   }
 
-  /** At most one pong waits, so that a client which pings and never reads cannot fill the heap. */
-  private void answerPing(WebSocketFrame ping) {
-    if (!pongUnsent && !closing) {
-      pongUnsent = true;
-      channel
-          .writeAndFlush(new PongWebSocketFrame(ping.content().retain()))
-          .addListener(write -> pongUnsent = false);
+  private void chargeUntil(ChannelFuture written, SendBudget.Buffer buffer) {
+    unsent.add(buffer);
+    written.addListener(
+        write -> {
+          unsent.removeOldest();
+          if (!write.isSuccess()) {
+            cutAfterGrace();
+          }
+        });
+  }
+
+  private void sendUnlessClosing(Object frame) {
+    if (closing) {
+      ReferenceCountUtil.release(frame);
+    } else {
+      channel.writeAndFlush(frame);
+    }
+  }
+
+  /**
+   * Reads on until the peer hangs up. To close a socket with unread bytes would reset it, which
+   * destroys what the peer has yet to read.
+   */
+  private void sendLast(Object message) {
+    sendUnlessClosing(message);
+    cutAfterGrace();
+    setReading(true);
+    if (channel instanceof DuplexChannel duplex) {
+      whenDrained(duplex::shutdownOutput);
     }
   }
 
@@ -157,13 +198,5 @@ final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> impl
       channel.closeFuture().addListener(closed -> cut.cancel());
     }
     closing = true;
-  }
-
-  /** Drops what follows a corrupt frame, which the decoder would skip a byte at a time. */
-  private static final class Discard extends ChannelInboundHandlerAdapter {
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object bytes) {
-      ReferenceCountUtil.release(bytes);
-    }
   }
 }

@@ -1,0 +1,209 @@
+package dev.fanoutbench.contract;
+
+import static dev.fanoutbench.contract.Patience.eventually;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.testbed.network.Proxy;
+import java.io.IOException;
+import java.net.SocketException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Clients that together ask for more memory or descriptors than a node process has. */
+@Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
+@ParameterizedClass
+@EnumSource(Sockets.class)
+class ExhaustionTest extends NodeFixture {
+  /** That of a {@link NodeProcess}. */
+  private static final int HEAP_MEGABYTES = 96;
+
+  /** At a megabyte each, half as much again as the heap or the direct memory holds. */
+  private static final int CLIENTS = HEAP_MEGABYTES * 3 / 2;
+
+  private static final int DESCRIPTORS = 400;
+  private static final Path PRLIMIT = Path.of("/usr/bin/prlimit");
+  private static final String LARGE_TEXT = "x".repeat(1 << 20);
+  private static final byte[] LARGE_FRAME =
+      RawPeer.frame(RawPeer.FINAL | RawPeer.TEXT, LARGE_TEXT.getBytes(US_ASCII));
+
+  @Parameter Sockets sockets;
+  private NodeProcess node;
+
+  @Test
+  void unfinishedFramesCostOnlyTheClientsThatLeftThemLongest() throws Exception {
+    startNode(Strategy.PUBSUB, redis.url());
+    List<RawPeer> announcing = joinEach(CLIENTS);
+    List<RawPeer> stalling = joinEach(CLIENTS);
+
+    announcing.forEach(peer -> sendUnlessCut(peer, Arrays.copyOf(LARGE_FRAME, 14)));
+    stalling.forEach(peer -> sendUnlessCut(peer, Arrays.copyOf(LARGE_FRAME, 1_000_000)));
+
+    eventually().until(() -> node.metric("fanout_refused_clients_total") >= CLIENTS - 12);
+    assertThat(stalling.get(0).next()).isEqualTo("<close 1013>");
+    announcing.get(0).sendBytes(Arrays.copyOfRange(LARGE_FRAME, 14, LARGE_FRAME.length));
+    assertThat(announcing.get(0).next()).isEqualTo(LARGE_TEXT);
+  }
+
+  @Test
+  void textsThatWaitForRedisAreBoundedAndASmallOneSurvivesThem() throws Exception {
+    startNode(Strategy.PUBSUB, urlOfNewUser("+@all", "resetchannels"));
+
+    publishUnsubscribed(CLIENTS);
+    RawPeer modest = closing(new RawPeer(node.port(), room));
+    modest.send("small");
+    publishUnsubscribed(HEAP_MEGABYTES / 4);
+
+    eventually().until(() -> node.metric("fanout_refused_clients_total") > 0);
+    changeUser("allchannels");
+    assertThat(modest.takeThrough("small")).containsExactly("<subscribed>", "small");
+    assertServes();
+  }
+
+  @Test
+  @Tag("long")
+  void clientsThatStopReadingAreCutAndOneThatReadsMissesNothing()
+      throws Exception {
+    useOwnRedis();
+    startNode(Strategy.PUBSUB, redis.url(), "--client-buffer", "64MB");
+    RawPeer reading = joinRaw(node.port(), room);
+    List<RawPeer> stalling = joinEach(CLIENTS);
+
+    for (int i = 0; i < CLIENTS; i++) {
+      // The kernel takes the first few megabytes.
+      for (int text = 0; text < 6; text++) {
+        sendUnlessCut(stalling.get(i), LARGE_FRAME);
+        reading.send("m" + text);
+        assertThat(reading.next()).isEqualTo("m" + text);
+      }
+    }
+
+    eventually().until(() -> node.metric("fanout_connections") < CLIENTS / 2);
+    assertServes();
+  }
+
+  @Test
+  @Tag("long")
+  void clientsThatResumeOverLargeEntriesAndNeverReadAreCut() throws Exception {
+    useOwnRedis();
+    String cursor = redis.add(room, "seen");
+    for (int i = 0; i < 8; i++) {
+      redis.add(room, LARGE_TEXT);
+    }
+    startNode(Strategy.STREAMS, redis.url());
+
+    for (int i = 0; i < CLIENTS; i++) {
+      joinRaw(node.port(), room + "?after=" + cursor);
+    }
+
+    eventually().atMost(Duration.ofMinutes(2)).until(() -> node.metric("fanout_connections") <= HEAP_MEGABYTES / 4);
+    assertServes();
+  }
+
+  @Test
+  void aNodeWithFewDescriptorsStillSaysThatItIsFullAndOutlastsSilentConnections() throws Exception {
+    List<String> program =
+        new ArrayList<>(List.of("sh", "-c", "ulimit -n " + DESCRIPTORS + " && exec \"$@\"", "sh"));
+    program.addAll(NodeProcess.program(HEAP_MEGABYTES));
+    node = closing(NodeProcess.start(program, redis.url(), flags(Strategy.STREAMS)));
+    Peer first = join(node.port(), room);
+
+    List<RawPeer> silent = new ArrayList<>();
+    for (int i = 0; i < DESCRIPTORS; i++) {
+      silent.add(closing(new RawPeer(node.port())));
+    }
+    List<String> answers = new ArrayList<>();
+    for (int i = 0; i < DESCRIPTORS; i++) {
+      answers.add(closing(new RawPeer(node.port(), room)).next());
+    }
+
+    assertThat(answers).startsWith("<subscribed>").endsWith("<close 1013>");
+    assertThat(silent.get(0).isCut()).isTrue();
+    first.send("hello");
+    assertThat(first.next()).isEqualTo("hello");
+    assertThat(node.output()).doesNotContain("Too many open files");
+  }
+
+  @Test
+  void aNodeWhoseDescriptorsRunOutSaysSoOnceAndAcceptsAgainLater() throws Exception {
+    Assumptions.assumeTrue(Files.isExecutable(PRLIMIT), "needs prlimit");
+    startNode(Strategy.PUBSUB, redis.url());
+    assertServes();
+
+    limitDescriptors(3);
+    RawPeer waiting = closing(new RawPeer(node.port()));
+    waiting.sendBytes(RawPeer.handshake(room).getBytes(US_ASCII));
+    // A thread that was already waiting in accept has a descriptor for one more.
+    closing(new RawPeer(node.port()));
+    eventually().untilAsserted(() -> assertThat(node.output()).contains("Cannot accept connections"));
+    limitDescriptors(DESCRIPTORS);
+
+    assertThat(waiting.response()).startsWith("HTTP/1.1 101");
+    assertServes();
+    assertThat(node.output()).containsOnlyOnce("Cannot accept connections");
+  }
+
+  private void startNode(Strategy strategy, String url, String... more) throws Exception {
+    List<String> flags = flags(strategy);
+    flags.addAll(List.of(more));
+    node = closing(NodeProcess.start(url, flags));
+  }
+
+  private List<String> flags(Strategy strategy) {
+    List<String> flags = new ArrayList<>(Combination.of(strategy).on(sockets).flags());
+    flags.addAll(List.of("--ping", "1h"));
+    return flags;
+  }
+
+  private void limitDescriptors(int most) throws Exception {
+    String pid = "--pid=" + node.child().pid();
+    assertThat(
+            new ProcessBuilder(PRLIMIT.toString(), pid, "--nofile=" + most + ":").start().waitFor())
+        .isZero();
+  }
+
+  /** Clients that each have a room of their own, so that they share no buffer. */
+  private List<RawPeer> joinEach(int count) throws IOException {
+    List<RawPeer> peers = new ArrayList<>();
+    while (peers.size() < count) {
+      peers.add(joinRaw(node.port(), UUID.randomUUID().toString()));
+    }
+    return peers;
+  }
+
+  private void publishUnsubscribed(int clients) throws IOException {
+    for (int i = 0; i < clients; i++) {
+      sendUnlessCut(closing(new RawPeer(node.port(), room + ".other")), LARGE_FRAME);
+    }
+  }
+
+  private void assertServes() throws Exception {
+    RawPeer newcomer = joinRaw(node.port(), room + ".new");
+    newcomer.send("hello");
+    assertThat(newcomer.next()).isEqualTo("hello");
+  }
+
+  private static void sendUnlessCut(RawPeer peer, byte[] bytes) {
+    try {
+      peer.sendBytes(bytes);
+    } catch (IOException cut) {
+      assertThat(cut).isInstanceOf(SocketException.class);
+    }
+  }
+}
