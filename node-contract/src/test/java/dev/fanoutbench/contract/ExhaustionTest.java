@@ -144,16 +144,21 @@ class ExhaustionTest extends NodeFixture {
   void aNodeWhoseDescriptorsRunOutSaysSoOnceAndAcceptsAgainLater() throws Exception {
     Assumptions.assumeTrue(Files.isExecutable(PRLIMIT), "needs prlimit");
     startNode(Strategy.PUBSUB, redis.url());
-    assertServes();
+    // Classes come from folders here, so all that a delivery needs must be loaded beforehand.
+    RawPeer first = joinRaw(node.port(), room);
+    for (String text : List.of("one", "two")) {
+      first.send(text);
+      assertThat(first.next()).isEqualTo(text);
+    }
 
     limitDescriptors(3);
-    RawPeer waiting = closing(new RawPeer(node.port()));
-    waiting.sendBytes(RawPeer.handshake(room).getBytes(US_ASCII));
     // A thread that was already waiting in accept has a descriptor for one more.
     closing(new RawPeer(node.port()));
+    RawPeer waiting = closing(new RawPeer(node.port()));
     eventually().untilAsserted(() -> assertThat(node.output()).contains("Cannot accept connections"));
     limitDescriptors(DESCRIPTORS);
 
+    waiting.sendBytes(RawPeer.handshake(room).getBytes(US_ASCII));
     assertThat(waiting.response()).startsWith("HTTP/1.1 101");
     assertServes();
     assertThat(node.output()).containsOnlyOnce("Cannot accept connections");
