@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.testbed.network.Proxy;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.Files;
@@ -23,7 +22,6 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Clients that together ask for more memory or descriptors than a node process has. */
@@ -78,8 +76,7 @@ class ExhaustionTest extends NodeFixture {
 
   @Test
   @Tag("long")
-  void clientsThatStopReadingAreCutAndOneThatReadsMissesNothing()
-      throws Exception {
+  void clientsThatStopReadingAreCutAndOneThatReadsMissesNothing() throws Exception {
     useOwnRedis();
     startNode(Strategy.PUBSUB, redis.url(), "--client-buffer", "64MB");
     RawPeer reading = joinRaw(node.port(), room);
@@ -112,7 +109,9 @@ class ExhaustionTest extends NodeFixture {
       joinRaw(node.port(), room + "?after=" + cursor);
     }
 
-    eventually().atMost(Duration.ofMinutes(2)).until(() -> node.metric("fanout_connections") <= HEAP_MEGABYTES / 4);
+    eventually()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> node.metric("fanout_connections") <= HEAP_MEGABYTES / 4);
     assertServes();
   }
 
@@ -155,7 +154,8 @@ class ExhaustionTest extends NodeFixture {
     // A thread that was already waiting in accept has a descriptor for one more.
     closing(new RawPeer(node.port()));
     RawPeer waiting = closing(new RawPeer(node.port()));
-    eventually().untilAsserted(() -> assertThat(node.output()).contains("Cannot accept connections"));
+    eventually()
+        .untilAsserted(() -> assertThat(node.output()).contains("Cannot accept connections"));
     limitDescriptors(DESCRIPTORS);
 
     waiting.sendBytes(RawPeer.handshake(room).getBytes(US_ASCII));

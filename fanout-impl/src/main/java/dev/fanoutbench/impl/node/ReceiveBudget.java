@@ -6,8 +6,8 @@ import java.util.Set;
 /**
  * Bounds, over all clients, the bytes that were received and cannot be passed on yet: unfinished
  * requests and texts, and texts that wait for Redis. Past the limit, it evicts the client that has
- * held bytes for longest, so that clients which stall cannot keep others out. It spares those that hold less than half the average.
- * Thread-safe.
+ * held bytes for longest, so that clients which stall cannot keep others out. It spares those that
+ * hold less than half the average. Thread-safe.
  */
 public final class ReceiveBudget {
   /** The reason in the close frame of a client that is evicted. */

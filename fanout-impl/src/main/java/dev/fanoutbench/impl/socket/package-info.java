@@ -1,4 +1,7 @@
-/** Internal. The socket layers, which accept WebSocket connections and hand them to the node. */
+/**
+ * Internal. What the socket layers share: the rules of RFC 6455 for what clients send, and the
+ * limits on connections and unsent frames.
+ */
 @NullMarked
 package dev.fanoutbench.impl.socket;
 

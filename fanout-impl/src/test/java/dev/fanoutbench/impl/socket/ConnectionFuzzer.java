@@ -77,9 +77,11 @@ public final class ConnectionFuzzer implements Source, Sink {
     int readSize = 1 + Byte.toUnsignedInt(input[1]);
 
     try {
-      Outcome onNetty = new ConnectionFuzzer(served).play(FakeNettyConnection::new, bytes, readSize);
+      Outcome onNetty =
+          new ConnectionFuzzer(served).play(FakeNettyConnection::new, bytes, readSize);
       // Neither the layer nor the size of a read may make a difference.
-      assertThat(new ConnectionFuzzer(served).play(FakeLibraryConnection::new, bytes, 257 - readSize))
+      assertThat(
+              new ConnectionFuzzer(served).play(FakeLibraryConnection::new, bytes, 257 - readSize))
           .isEqualTo(onNetty);
     } finally {
       assertThat(uncaught).as("uncaught exceptions").isEmpty();

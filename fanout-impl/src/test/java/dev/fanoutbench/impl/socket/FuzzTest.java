@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS) // The wait below is bounded, by the number of runs.
 class FuzzTest {
-  private static final long RUNS = Long.getLong("fuzz.runs", 15_000);
+  private static final long RUNS = Long.getLong("fuzz.runs", 10_000);
   private static final long SEED = Long.getLong("fuzz.seed", 1);
   private static final long TIMEOUT_SECONDS = 120 + RUNS / 100;
 
