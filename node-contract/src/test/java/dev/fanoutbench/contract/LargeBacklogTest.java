@@ -103,8 +103,7 @@ class LargeBacklogTest extends NodeFixture {
   private NodeProcess startNode(Combination combination) throws Exception {
     useOwnRedis(Map.of("maxmemory", "1gb"));
     List<String> flags = new ArrayList<>(combination.flags());
-    // A client of a group cannot catch up later, so its buffer covers a pause of the test's JVM.
-    flags.addAll(List.of("--ping", "1h", "--client-buffer", "64MB"));
+    flags.addAll(List.of("--ping", "1h"));
     return closing(NodeProcess.start(NodeProcess.program(HEAP_MEGABYTES), redis.url(), flags));
   }
 

@@ -172,7 +172,10 @@ class StreamToolsTest extends QueueFixture {
 
     eventually().until(() -> pending() == 1);
     assertThat(done).containsExactly("SILENT", "FAIL");
-    assertThat(deadLetters()).hasSize(1);
+    assertThat(deadLetters())
+        .singleElement()
+        .extracting(letter -> letter.text("dead:error").orElseThrow())
+        .isEqualTo("a consumer released it with XNACK FATAL");
   }
 
   @ParameterizedTest

@@ -25,4 +25,10 @@ public interface Inlet {
 
   /** Completes when all that was delivered so far has been written to the clients' sockets. */
   CompletableFuture<Void> sent();
+
+  /**
+   * Completes when the kernel has also taken all of that from the node. It may never complete, if a
+   * client stops reading or leaves.
+   */
+  CompletableFuture<Void> drained();
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The clients of one room on one loop. Each is waiting for the room to be live, catching up from
  * its archive, or current: every current client gets each batch from one shared buffer.
  *
- * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #live} and {@link
- * #unavailable} are safe to call from any thread.
+ * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #drained}, {@link #live} and
+ * {@link #unavailable} are safe to call from any thread.
  */
 final class Lane {
   private final Loop loop;
@@ -47,6 +47,13 @@ final class Lane {
 
   CompletableFuture<Void> sent() {
     return queue.sent();
+  }
+
+  /**
+   * Completes when the sockets of the current clients have drained of the frames offered so far.
+   */
+  CompletableFuture<Void> drained() {
+    return queue.sent().thenComposeAsync(sent -> socketsDrained(), loop::execute);
   }
 
   /** Takes effect after the frames offered so far, which waiting clients therefore do not get. */
@@ -102,6 +109,16 @@ final class Lane {
   /** A change that finds nothing to wait for must not overtake one that is about to be made. */
   private synchronized void changeInTurn(Runnable change) {
     changed = changed.runAfterBoth(queue.sent(), () -> loop.execute(change));
+  }
+
+  private CompletableFuture<Void> socketsDrained() {
+    List<CompletableFuture<Void>> sockets = new ArrayList<>();
+    for (Client client : current) {
+      CompletableFuture<Void> socket = new CompletableFuture<>();
+      client.whenDrained(() -> socket.complete(null));
+      sockets.add(socket);
+    }
+    return CompletableFuture.allOf(sockets.toArray(CompletableFuture<?>[]::new));
   }
 
   private void broadcast(List<Frame> frames) {

@@ -107,6 +107,12 @@ final class Room implements Inlet {
         lanes.values().stream().map(Lane::sent).toArray(CompletableFuture<?>[]::new));
   }
 
+  @Override
+  public synchronized CompletableFuture<Void> drained() {
+    return CompletableFuture.allOf(
+        lanes.values().stream().map(Lane::drained).toArray(CompletableFuture<?>[]::new));
+  }
+
   private void report() {
     String reason = trouble == null ? readFailure : trouble;
     if (closed || Objects.equals(reason, reported)) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Reads rooms so that no reply is too large, in two ways. Rooms in which the node is current share
@@ -30,6 +31,8 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
 
   /** After so long without a read, as in a pause of the process, any room may have a backlog. */
   private static final Duration HELD_UP = Duration.ofMillis(500);
+
+  private static final Duration WAIT_STEP = Duration.ofMillis(1);
 
   private final int maxCount;
 
@@ -49,7 +52,12 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
   abstract CompletableFuture<Boolean> readPage(T tap);
 
   /** Called for each room of a read whose reply was dropped for its size. */
-  abstract void replyWasTooLarge(T tap);
+  void replyWasTooLarge(T tap) {}
+
+  /** Whether a room that is behind is not to get its next page yet. */
+  boolean mustWait(T tap) {
+    return false;
+  }
 
   @Override
   public final boolean once(Session session, List<List<T>> slots, Duration block) {
@@ -131,14 +139,15 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
         .toList();
   }
 
-  /** Reads a page of the next few rooms that are behind, and returns whether there were any. */
+  /** Reads a page of the next few rooms that are behind, and returns whether any are. */
   private boolean readPages(List<List<T>> slots) {
     behind.removeIf(Tap::isClosed);
     Set<T> ready = new HashSet<>();
     slots.forEach(ready::addAll);
     Map<T, CompletableFuture<Boolean>> pages = new LinkedHashMap<>();
+    ready.retainAll(behind);
     behind.stream()
-        .filter(ready::contains)
+        .filter(tap -> ready.contains(tap) && !mustWait(tap))
         .limit(QueryRunner.QUERIES_PER_ROUND_TRIP)
         .forEach(tap -> pages.put(tap, readPage(tap)));
     pages.forEach(
@@ -153,6 +162,9 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
             tap.readFailed(failure);
           }
         });
-    return !pages.isEmpty();
+    if (pages.isEmpty() && !ready.isEmpty()) {
+      LockSupport.parkNanos(WAIT_STEP.toNanos());
+    }
+    return !ready.isEmpty();
   }
 }

@@ -37,6 +37,11 @@ final class GroupRead extends BoundedRead<GroupTap> {
     return tap.readPage();
   }
 
+  @Override
+  boolean mustWait(GroupTap tap) {
+    return tap.isWaitingForClients();
+  }
+
   /** The entries of the dropped reply are pending now, and preparing reads those. */
   @Override
   void replyWasTooLarge(GroupTap tap) {

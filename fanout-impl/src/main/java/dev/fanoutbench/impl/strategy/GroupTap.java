@@ -37,6 +37,7 @@ final class GroupTap extends Tap {
   private final PageQuery.Size pageSize;
   private final Acknowledgements acknowledgements;
   private final GroupSweep sweep;
+  private final Backpressure backpressure;
 
   /** The last entry that this node took, or at first the stream's last. */
   private @Nullable String position;
@@ -60,6 +61,7 @@ final class GroupTap extends Tap {
     this.pages = pages;
     this.pageSize = reading.pageSize();
     this.acknowledgements = new Acknowledgements(chores, key, group, metrics);
+    this.backpressure = new Backpressure(room);
     this.sweep = new GroupSweep(chores, key, group, reading.cleanup(), metrics);
   }
 
@@ -95,6 +97,10 @@ final class GroupTap extends Tap {
     forward(entries);
   }
 
+  boolean isWaitingForClients() {
+    return backpressure.isWaiting();
+  }
+
   /** Reads and delivers the next page. The result is whether there may be more. */
   CompletableFuture<Boolean> readPage() {
     boolean pending = omitted;
@@ -102,6 +108,7 @@ final class GroupTap extends Tap {
         .thenApply(
             page -> {
               forwardInOrder(page.entries());
+              backpressure.delivered(page.payloadBytes());
               omitted = pending ? page.more() : !page.omittedIds().isEmpty();
               return pending || page.more();
             });
@@ -182,12 +189,14 @@ final class GroupTap extends Tap {
   private void readPending(String after, Consumer<List<Reply>> forward) {
     Optional<String> next = Optional.of(after);
     while (next.isPresent()) {
+      backpressure.await();
       next =
           QueryRunner.await(
               read(next.get())
                   .thenApply(
                       page -> {
                         forward.accept(page.entries());
+                        backpressure.delivered(page.payloadBytes());
                         return page.next();
                       }));
     }

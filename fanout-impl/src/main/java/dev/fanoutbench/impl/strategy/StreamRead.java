@@ -68,10 +68,6 @@ final class StreamRead extends BoundedRead<StreamTap> {
             });
   }
 
-  /** XREAD takes nothing out of a stream, so the pages that follow get the same entries. */
-  @Override
-  void replyWasTooLarge(StreamTap tap) {}
-
   private void deliver(
       List<StreamTap> taps, List<Reply> checks, Map<StreamTap, List<Reply>> entries) {
     for (int i = 0; i < taps.size(); i++) {

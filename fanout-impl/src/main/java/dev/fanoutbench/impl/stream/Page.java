@@ -17,6 +17,10 @@ public record Page(
     List<Reply> entries, List<String> omittedIds, boolean more, Continuity continuity) {
   static final Page CURSOR_GONE = new Page(List.of(), List.of(), true, Continuity.CURSOR_GONE);
 
+  public long payloadBytes() {
+    return entries.stream().mapToLong(Reply::payloadBytes).sum();
+  }
+
   /** The ID after which the next page starts, unless this is the last. */
   public Optional<String> next() {
     return more && !entries.isEmpty()

@@ -74,9 +74,11 @@ final class SimulatedNode {
         List.of(
             metrics.connections.sum(),
             metrics.rooms.sum(),
+            (long) metrics.unavailableRooms.count(),
             loops.stream().mapToLong(FakeLoop::openBatches).sum());
-    if (!counts.equals(List.of(0L, 0L, 0L))) {
-      throw new AssertionError(name + " is left with connections, rooms and batches: " + counts);
+    if (!counts.equals(List.of(0L, 0L, 0L, 0L))) {
+      throw new AssertionError(
+          name + " is left with connections, rooms, unavailable rooms and batches: " + counts);
     }
     if (!source.holdsNothing()) {
       throw new AssertionError(name + " is left with an open feed or with queued frames");
