@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -43,25 +45,26 @@ class ConformanceTest extends NodeFixture {
   private static final String HANDSHAKE = RawPeer.handshake("ROOM");
 
   /** One node on each layer serves all cases, so each also shows that the others did it no harm. */
-  private static final FanoutNode[] NODES = new FanoutNode[Sockets.values().length];
+  private static final Map<Sockets, FanoutNode> NODES = new ConcurrentHashMap<>();
 
   @Parameter Sockets sockets;
 
   @BeforeParameterizedClassInvocation
   static void startNode(Sockets sockets) throws Exception {
-    NODES[sockets.ordinal()] =
+    NODES.put(
+        sockets,
         Combination.of(Strategy.STREAMS)
             .on(sockets)
             .node(TestRedis.shared().url())
             .maxFrameBytes(MAX_TEXT_BYTES)
             .allowOrigin("https://app.example")
             .allowOrigin("http://localhost:3000")
-            .start();
+            .start());
   }
 
   @AfterParameterizedClassInvocation
   static void stopNode(Sockets sockets) {
-    NODES[sockets.ordinal()].close();
+    NODES.remove(sockets).close();
   }
 
   static Stream<Arguments> handshakes() {
@@ -124,7 +127,9 @@ class ConformanceTest extends NodeFixture {
           .doesNotContain("sec-websocket-extensions", "sec-websocket-protocol");
       assertThat(peer.next()).isEqualTo("<subscribed>");
     } else {
-      assertThat(status != 426 || response.contains("sec-websocket-version: 13\r\n")).isTrue();
+      if (status == 426) {
+        assertThat(response).contains("sec-websocket-version: 13\r\n");
+      }
       assertThat(peer.isCut()).isTrue();
       assertThat(redis.call("EXISTS", key).number()).isZero();
     }
@@ -292,7 +297,7 @@ class ConformanceTest extends NodeFixture {
   }
 
   private int port() {
-    return NODES[sockets.ordinal()].port();
+    return NODES.get(sockets).port();
   }
 
   private static void send(RawPeer peer, String bytes) throws IOException {

@@ -36,9 +36,16 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class ConnectionFuzzer implements Source, Sink {
   static final String HANDSHAKE =
-      "GET /rooms/r?acks=1&after=1%2D1 HTTP/1.1\r\nHost: h\r\nUpgrade: websocket\r\n"
-          + "Connection: Upgrade\r\nOrigin: http://a:80\r\nSec-WebSocket-Version: 13\r\n"
-          + "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
+      """
+      GET /rooms/r?acks=1&after=1%2D1 HTTP/1.1\r
+      Host: h\r
+      Upgrade: websocket\r
+      Connection: Upgrade\r
+      Origin: http://a:80\r
+      Sec-WebSocket-Version: 13\r
+      Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r
+      \r
+      """;
 
   private static final String END_OF_HEAD = "\r\n\r\n";
   private static final int MAX_TEXT_BYTES = 200;

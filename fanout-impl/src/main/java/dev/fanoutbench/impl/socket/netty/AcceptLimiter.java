@@ -21,6 +21,7 @@ final class AcceptLimiter extends ChannelInboundHandlerAdapter {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The channel is gone even if its close fails.
   public void channelRead(ChannelHandlerContext context, Object accepted) {
     Channel channel = (Channel) accepted;
     channel.attr(SLOT).set(limit.add(channel::close));

@@ -45,7 +45,7 @@ public final class FakeLibraryConnection extends WebSocketAdapter implements Fak
     ByteArrayOutputStream sent = new ByteArrayOutputStream();
     do {
       for (ByteBuffer next; (next = connection.outQueue.poll()) != null; ) {
-        sent.write(next.array(), next.position(), next.remaining());
+        sent.write(next.array(), next.arrayOffset() + next.position(), next.remaining());
       }
       scheduler.advanceTimeBy(2, TimeUnit.MILLISECONDS);
       scheduler.runPendingTasks();

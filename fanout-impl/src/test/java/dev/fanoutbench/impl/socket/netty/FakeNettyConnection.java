@@ -23,7 +23,7 @@ public final class FakeNettyConnection implements FakeConnection {
         .config()
         .setWriteBufferWaterMark(
             new WriteBufferWaterMark(NettySocket.WATER_MARK, NettySocket.WATER_MARK));
-    channel.pipeline().addLast(new NettySocket(channel, hub, budget, limit.add(channel::close)));
+    channel.pipeline().addLast(new NettySocket(channel, hub, budget, limit.add(this::hangUp)));
   }
 
   @Override
