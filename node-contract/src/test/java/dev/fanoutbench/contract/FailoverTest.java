@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.process.Drivers;
+import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.testbed.redis.Cluster;
 import dev.fanoutbench.testbed.redis.RedisServer;
 import dev.fanoutbench.testbed.redis.Sentinel;
@@ -147,6 +151,59 @@ class FailoverTest extends DeploymentFixture {
     assertThatIOException()
         .isThrownBy(() -> closing(Producer.connect(JobQueue.of(url, key).withDriver(driver))))
         .withMessageContaining("it is a replica");
+  }
+
+  @ParameterizedTest
+  @Tag("long")
+  @CsvSource({"PUBSUB, LETTUCE", "PUBSUB_SHARDED, LETTUCE", "PUBSUB_SHARDED, JEDIS"})
+  void aSubscribersQuestionsDisturbNoMessage(Strategy strategy, Driver driver) throws Exception {
+    useOwnRedis();
+    Combination combination = new Combination(strategy, driver, Sockets.NETTY);
+    Peer peer = join(start(combination));
+    FanoutPublisher publisher = publisher(combination.backplane(redis.url()));
+    List<String> texts = numbered(1, 200);
+    // Sizes differ, so that answers fall between the parts of messages in many ways.
+    List<String> padded =
+        texts.stream()
+            .map(text -> text + " ".repeat(Math.floorMod(text.hashCode() * 997, 20_000)))
+            .toList();
+
+    while (redis.calls("hello") < 200) {
+      publish(publisher, padded);
+      assertThat(peer.take(texts.size())).isEqualTo(texts);
+    }
+  }
+
+  @Test
+  void aToolMayStillReadFromAReplica() throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
+    pair.first.add(room, "text");
+    awaitReplication(pair.first.server(), pair.second.server());
+
+    Redis replica = closing(Drivers.connectToAnyRole(pair.second.url(), Driver.JEDIS));
+
+    assertThat(closing(replica.session()).call(Command.on(key, "XLEN", key)).number()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Driver.class)
+  void aBusyPublisherThatDeduplicatesLosesAndRepeatsNothing(Driver driver) throws Exception {
+    ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
+    Backplane backplane =
+        Backplane.of(pair.url(), Strategy.HYBRID).withDriver(driver).withRetry(Retry.DEDUPLICATED);
+    Peer peer = join(start(FanoutNode.builder(backplane)));
+    Flow flow = closing(new Flow(publisher(backplane), room));
+    flow.awaitMore(50);
+    awaitReplication(pair.first.server(), pair.second.server());
+
+    // FAILOVER lets the replica catch up first, so Redis itself loses no write.
+    eventually().until(() -> pair.first.server().call("FAILOVER").succeeded());
+    eventually().until(() -> pair.second.server().info("role").equals("master"));
+    pair.moveAddress();
+    flow.awaitMore(50);
+
+    List<String> published = flow.finish();
+    assertThat(peer.takeThrough(Flow.LAST)).isEqualTo(published);
   }
 
   @Test

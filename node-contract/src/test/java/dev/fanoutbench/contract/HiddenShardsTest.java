@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.process.Drivers;
 import dev.fanoutbench.impl.redis.Redis;
 import dev.fanoutbench.impl.strategy.Keys;
@@ -58,9 +59,11 @@ class HiddenShardsTest extends DeploymentFixture {
   void roomsOutliveTheDeathOfTheOnlyAddress() throws Exception {
     Cluster cluster = startCluster(true);
     RedisServer first = cluster.servers().get(0);
+    // PUBLISH is never redirected, so a node on pubsub learns of no other member.
+    List<Combination> redirected =
+        Combination.eachStrategy().filter(each -> each.strategy() != Strategy.PUBSUB).toList();
     Map<String, Peer> peers =
-        assertAllRoomsAreServed(
-            Combination.eachStrategy().toList(), login("redis://" + first.address()), 12);
+        assertAllRoomsAreServed(redirected, login("redis://" + first.address()), 12);
     RedisServer replica = cluster.replicaOf(first).orElseThrow();
     awaitReplication(first, replica);
 

@@ -85,6 +85,29 @@ class UnavailableRoomTest extends DeploymentFixture {
   }
 
   @Test
+  void aReplayThatGetsNoConnectionWhileLiveDeliveryGoesOn() throws Exception {
+    useOwnRedis();
+    FanoutNode node =
+        start(Combination.of(Strategy.STREAMS).node(urlOfNewUser("~*", "+@all")).adminPort(0));
+    redis.add(room, "first");
+    String cursor = redis.add(room, "seen");
+    redis.add(room, "missed");
+    Peer present = join(node);
+    assertThat(awaitRecovery(present)).isEmpty();
+
+    // Present connections stay, and new ones cannot log in.
+    changeUser("off");
+    Peer returning = resume(node, cursor);
+
+    Health.awaitUnavailable(node, room, "WRONGPASS");
+    present.send("live");
+    assertThat(present.next()).isEqualTo("live");
+    changeUser("on");
+    assertThat(returning.next()).isEqualTo("missed");
+    Health.awaitOk(node);
+  }
+
+  @Test
   void eachCauseIsLoggedOnceHoweverManyRoomsAndClientsMeetIt() throws Exception {
     String url = urlOfNewUser("~*", "+@all", "-xread");
     NodeProcess node = closing(NodeProcess.start(url, Combination.of(Strategy.STREAMS).flags()));

@@ -22,6 +22,7 @@ final class Room implements Inlet {
   private boolean live;
   private @Nullable String trouble;
   private @Nullable String readFailure;
+  private @Nullable String replayFailure;
   private @Nullable String reported;
   private boolean closed;
 
@@ -50,8 +51,8 @@ final class Room implements Inlet {
   }
 
   synchronized Lane lane(Loop loop) {
-    Archive archive = requireNonNull(feed).archive();
-    return lanes.computeIfAbsent(loop, key -> new Lane(loop, shared, archive, position, live));
+    return lanes.computeIfAbsent(
+        loop, key -> new Lane(loop, shared, archiveFor(loop), position, live));
   }
 
   synchronized String trouble() {
@@ -113,8 +114,18 @@ final class Room implements Inlet {
         lanes.values().stream().map(Lane::drained).toArray(CompletableFuture<?>[]::new));
   }
 
+  private @Nullable Archive archiveFor(Loop loop) {
+    Archive archive = requireNonNull(feed).archive();
+    return archive == null ? null : new ReportingArchive(archive, loop, this::replayFailure);
+  }
+
+  private synchronized void replayFailure(@Nullable String reason) {
+    replayFailure = reason;
+    report();
+  }
+
   private void report() {
-    String reason = trouble == null ? readFailure : trouble;
+    String reason = trouble != null ? trouble : readFailure != null ? readFailure : replayFailure;
     if (closed || Objects.equals(reason, reported)) {
       return;
     }
