@@ -27,56 +27,42 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.sqlite.SQLiteDataSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Effects and the outbox, on a DataSource as a user would bring it. */
-class DatabaseTest extends QueueFixture {
-  private final SQLiteDataSource database = new SQLiteDataSource();
-
-  @TempDir Path folder;
-
-  @BeforeEach
-  void createTable() throws SQLException {
-    database.setUrl("jdbc:sqlite:" + folder.resolve("app.db"));
-    database.setBusyTimeout(20_000);
-    Sql.transaction(
-        database,
-        connection ->
-            Sql.update(connection, "CREATE TABLE invoices (text TEXT CHECK (text != 'bad'))"));
-  }
-
-  private static void invoice(Connection transaction, Job job) throws SQLException {
+class DatabaseTest extends DatabaseFixture {
+  private static void invoiceGroup(Connection transaction, Job job) throws SQLException {
     Sql.update(transaction, "INSERT INTO invoices VALUES (?)", job.group() + " " + job.data());
   }
 
-  private List<String> rows(String sql) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    Sql.query(database, 0, row -> rows.add(row.getString(1)), sql);
-    return rows;
-  }
-
-  @Test
-  void aUniqueKeyGivesEachGroupOneEffectHoweverOftenAJobIsSent() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+  void aUniqueKeyGivesEachGroupOneEffectHoweverOftenAJobIsSent(Engine kind) throws Exception {
+    open(kind);
     List<Worker> workers =
         List.of(
-            closing(worker(queue(), "a", Effects.once(database, DatabaseTest::invoice)).start()),
-            closing(worker(queue(), "a", Effects.once(database, DatabaseTest::invoice)).start()),
-            closing(worker(queue(), "b", Effects.once(database, DatabaseTest::invoice)).start()),
             closing(
-                worker(queue(), "c", Effects.atLeastOnce(database, DatabaseTest::invoice))
+                worker(queue(), "a", Effects.once(database, DatabaseTest::invoiceGroup)).start()),
+            closing(
+                worker(queue(), "a", Effects.once(database, DatabaseTest::invoiceGroup)).start()),
+            closing(
+                worker(queue(), "b", Effects.once(database, DatabaseTest::invoiceGroup)).start()),
+            closing(
+                worker(queue(), "c", Effects.atLeastOnce(database, DatabaseTest::invoiceGroup))
                     .start()));
     closing(Producer.connect(queue())).send(Collections.nCopies(3, NewJob.of("e", "x")));
 
     eventually().until(() -> workers.stream().mapToLong(Worker::handled).sum() == 9);
-    assertThat(rows("SELECT text FROM invoices"))
+    assertThat(rows("SELECT item FROM invoices"))
         .containsExactlyInAnyOrder("a x", "b x", "c x", "c x", "c x");
   }
 
-  @Test
-  void anEffectThatBreaksAConstraintIsRolledBackAndIsNoDuplicate() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+  void anEffectThatBreaksAConstraintIsRolledBackAndIsNoDuplicate(Engine kind) throws Exception {
+    open(kind);
     closing(
         worker(
                 Effects.once(
@@ -90,11 +76,13 @@ class DatabaseTest extends QueueFixture {
     add("x");
 
     eventually().until(() -> deadLetters().size() == 1);
-    assertThat(rows("SELECT text FROM invoices UNION SELECT job_key FROM done_jobs")).isEmpty();
+    assertThat(rows("SELECT item FROM invoices UNION SELECT job_key FROM done_jobs")).isEmpty();
   }
 
-  @Test
-  void anOutboxSendsWhatWasCommittedInOrderEvenAfterAnOutage() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+  void anOutboxSendsWhatWasCommittedInOrderEvenAfterAnOutage(Engine kind) throws Exception {
+    open(kind);
     redis = closing(TestRedis.start(Map.of()));
     Outbox outbox = Outbox.open(database, queue());
     Producer producer = closing(Producer.connect(queue()));

@@ -1,18 +1,19 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.workers.database.Sql;
+import dev.fanoutbench.workers.database.DoneJobs;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Handlers whose effect is a transaction in your database. Give them a DataSource that pools. */
 public final class Effects {
-  private static final String COLUMNS =
-      "job_group VARCHAR(200) NOT NULL, job_key VARCHAR(400) NOT NULL, done_ms BIGINT NOT NULL, PRIMARY KEY (job_group, job_key)";
-
-  /** The statements of one job. It neither commits nor closes the connection. */
+  /**
+   * The statements of one job, which are committed together when it returns. On its connection,
+   * {@code commit}, {@code setAutoCommit} and {@code close} do nothing. The job fails if the
+   * transaction is rolled back, whether by the effect or by the database after an error that the
+   * effect has caught. Use a savepoint to recover from an error.
+   */
   @FunctionalInterface
   public interface Effect {
     void apply(Connection transaction, Job job) throws Exception;
@@ -22,48 +23,32 @@ public final class Effects {
 
   /** Commits the effect at each delivery, and so twice after some crashes. */
   public static Handler atLeastOnce(DataSource database, Effect effect) {
-    return job -> Sql.transaction(database, connection -> effect.apply(connection, job));
+    return job -> new EffectAttempt(database, effect, job).atLeastOnce();
   }
 
   /**
-   * Commits the effect once per group, however often the job comes. The job's key goes into the
-   * table {@code done_jobs} in the same transaction; the table is made if it is missing.
+   * Commits the effect once per queue and group, however often the job comes. The job's key goes
+   * into the table {@code done_jobs} in the same transaction; the table is made if it is missing.
    */
   public static Handler once(DataSource database, Effect effect) throws SQLException {
-    Sql.ensureTable(database, "done_jobs", COLUMNS);
-    return job -> {
-      try {
-        Sql.transaction(
-            database,
-            connection -> {
-              Sql.update(
-                  connection,
-                  "INSERT INTO done_jobs (job_group, job_key, done_ms) VALUES (?, ?, ?)",
-                  job.group(),
-                  job.key(),
-                  System.currentTimeMillis());
-              effect.apply(connection, job);
-            });
-      } catch (SQLException failure) {
-        // Databases name a duplicate key in different ways, and the effect may break a constraint
-        // of its own.
-        if (!isDone(database, job)) {
-          throw failure;
-        }
-      }
-    };
+    DoneJobs done = DoneJobs.open(database);
+    return job -> new EffectAttempt(database, effect, job).once(done);
   }
 
-  private static boolean isDone(DataSource database, Job job) throws SQLException {
-    List<String> keys = new ArrayList<>();
-    Sql.query(
-        database,
-        1,
-        row -> keys.add(row.getString(1)),
-        "SELECT job_key FROM done_jobs WHERE job_group = ? AND job_key = ?",
-        job.group(),
-        job.key());
-    // A collation that ignores case makes another job's key clash, and that job is not this one.
-    return keys.contains(job.key());
+  /**
+   * Ties the keys that version 0.1.0 recorded for a group to the queues that this group has read.
+   * Until then such a key counts as done in every queue. Name all those queues in one call, or
+   * their finished jobs can run again. It only inserts rows, so it may be interrupted, repeated,
+   * and run beside workers or another call like it.
+   *
+   * @return how many keys it has tied
+   */
+  public static long migrate(DataSource database, String group, JobQueue... queues)
+      throws SQLException {
+    if (queues.length == 0) {
+      throw new IllegalArgumentException("name the queues that the group " + group + " has read");
+    }
+    return DoneJobs.open(database)
+        .assignOldRows(group, Stream.of(queues).map(JobQueue::name).distinct().toList());
   }
 }

@@ -72,7 +72,7 @@ final class HandlerDesk implements Desk {
             return new Verdict.Postponed();
           }
           delivery.working();
-          return callThroughOutages(new Job(queue, stream, group, entry, delivery));
+          return callThroughOutages(new Job(queue, stream, group, entry, delivery, problems));
         });
   }
 

@@ -1,5 +1,7 @@
 package dev.fanoutbench.workers.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanoutbench.workers.consume.Delivery;
 import dev.fanoutbench.workers.stream.DeadLetter;
 import dev.fanoutbench.workers.stream.Entry;
@@ -14,8 +16,17 @@ public final class Job {
   private final Entry entry;
   private final Delivery delivery;
   private final int deliveries;
+  private final Problems problems;
+  private int lostConnections;
 
-  Job(String queue, String stream, String group, Entry entry, Delivery delivery) {
+  Job(
+      String queue,
+      String stream,
+      String group,
+      Entry entry,
+      Delivery delivery,
+      Problems problems) {
+    this.problems = problems;
     this.queue = queue;
     this.stream = stream;
     this.group = group;
@@ -43,12 +54,11 @@ public final class Job {
   }
 
   /**
-   * What tells it from every other job: the field {@code job-key}, or else its stream and first ID.
+   * What tells it from every other job of its queue: the field {@code job-key}, or if that is
+   * missing or empty, its stream and first ID.
    */
   public String key() {
-    return entry
-        .text(Entry.KEY)
-        .orElseGet(() -> stream + "/" + entry.text(DeadLetter.FIRST_ID).orElse(id()));
+    return new String(keyBytes(), UTF_8);
   }
 
   /** The field {@code entity}; empty if there is none. */
@@ -74,6 +84,30 @@ public final class Job {
   /** The queue's name, which is that of the stream unless the queue has partitions. */
   String queue() {
     return queue;
+  }
+
+  boolean hasOwnKey() {
+    return entry.bytes(Entry.KEY).filter(key -> key.length > 0).isPresent();
+  }
+
+  /** The key as Redis holds it, which need not be UTF-8. */
+  byte[] keyBytes() {
+    return hasOwnKey()
+        ? entry.bytes(Entry.KEY).orElseThrow()
+        : (stream + "/" + entry.text(DeadLetter.FIRST_ID).orElse(id())).getBytes(UTF_8);
+  }
+
+  void report(Problem.Kind kind, String detail) {
+    problems.add(kind, stream, id(), detail);
+  }
+
+  /** Returns how many tries of this delivery in a row have lost their database connection. */
+  int countLostConnection() {
+    return ++lostConnections;
+  }
+
+  void forgetLostConnections() {
+    lostConnections = 0;
   }
 
   Delivery delivery() {

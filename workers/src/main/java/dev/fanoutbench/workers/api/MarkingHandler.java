@@ -1,25 +1,89 @@
 package dev.fanoutbench.workers.api;
 
 import dev.fanoutbench.impl.redis.Command;
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.redis.Session;
+import dev.fanoutbench.workers.database.Digest;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
-/** Skips a job that Redis has a mark of, and sets the mark before the effect. */
-record MarkingHandler(Session session, Duration lifetime, Handler effect) implements Handler {
+/**
+ * Skips a job that Redis has a mark of, and sets the mark before the effect. It gets one job at a
+ * time.
+ */
+final class MarkingHandler implements Handler {
+  private static final String UNMARK =
+      "if redis.pcall('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end";
+
+  /** The value of every mark that version 0.1.0 set. */
+  private static final long OLD_VALUE = 1;
+
+  /** The value is random, so that a worker removes only a mark that it has set itself. */
+  private record Mark(String name, long value) {}
+
+  private final Session session;
+  private final Duration lifetime;
+  private final Handler effect;
+
+  /** A mark that Redis may have although its effect has not happened. */
+  private @Nullable Mark unearned;
+
+  MarkingHandler(Session session, Duration lifetime, Handler effect) {
+    this.session = session;
+    this.lifetime = lifetime;
+    this.effect = effect;
+  }
+
   @Override
   public void handle(Job job) throws Exception {
-    String mark = StreamKeys.mark(job.stream(), job.group(), job.key());
-    if (session.call(Command.on(mark, "SET", mark, 1, "NX", "EX", lifetime.toSeconds())).isNil()) {
-      return;
+    removeUnearned();
+    String name = StreamKeys.mark(job.stream(), job.group(), job.key());
+    if (isAmbiguous(job)) {
+      Reply old = session.call(Command.on(name, "GET", name));
+      if (!old.isNil() && old.text().equals(Long.toString(OLD_VALUE))) {
+        return;
+      }
+      name = job.stream() + ":done#" + Digest.of(job.stream(), job.group(), job.keyBytes());
     }
+    long value = ThreadLocalRandom.current().nextLong(OLD_VALUE + 1, Long.MAX_VALUE);
+    unearned = new Mark(name, value);
+    Command set = Command.on(name, "SET", name, value, "NX", "EX", lifetime.toSeconds());
+    if (!session.call(set).isNil()) {
+      apply(job);
+    }
+    unearned = null;
+  }
+
+  private void apply(Job job) throws Exception {
     try {
       effect.handle(job);
     } catch (Exception | Error failure) {
-      Optional.ofNullable(session.call(Command.on(mark, "DEL", mark)).failure())
-          .ifPresent(failure::addSuppressed);
+      try {
+        removeUnearned();
+      } catch (RedisFailure outage) {
+        // This keeps the job with this worker, which alone knows that the mark is false.
+        throw new OutageException(
+            "cannot remove the mark of a job that threw " + failure + ": " + outage.reason());
+      }
       throw failure;
     }
+  }
+
+  private void removeUnearned() {
+    Mark mark = unearned;
+    if (mark != null) {
+      session.call(Command.on(mark.name, "EVAL", UNMARK, 1, mark.name, mark.value)).check();
+      unearned = null;
+    }
+  }
+
+  /** Whether another stream, group or key could give a mark of the same name. */
+  private static boolean isAmbiguous(Job job) {
+    return job.group().contains(":")
+        || job.stream().contains(":done")
+        || job.key().contains("\uFFFD");
   }
 }

@@ -1,5 +1,7 @@
 package dev.fanoutbench.workers.api;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -10,13 +12,20 @@ import java.util.regex.Pattern;
  * @param entity what the job is about, such as an order; it picks the partition
  */
 public record NewJob(String key, String entity, String data) {
-  private static final Pattern LABEL = Pattern.compile("\\P{Cc}{1,200}");
+  static final String LABEL_RULE = "a job's key and entity must be one line of 1 to 200 characters";
+
+  /** Half a surrogate pair would be sent as a question mark, and so make two keys one. */
+  private static final Pattern LABEL = Pattern.compile("[^\\p{Cc}\\p{Cs}]{1,200}");
 
   public NewJob {
-    if (!LABEL.matcher(key).matches() || !LABEL.matcher(entity).matches()) {
-      throw new IllegalArgumentException(
-          "a job's key and entity must be one line of 1 to 200 characters");
+    if (!isLabel(key) || !isLabel(entity)) {
+      throw new IllegalArgumentException(LABEL_RULE);
     }
+    requireNonNull(data, "a job's data");
+  }
+
+  static boolean isLabel(String text) {
+    return LABEL.matcher(text).matches();
   }
 
   /** With a random key. */

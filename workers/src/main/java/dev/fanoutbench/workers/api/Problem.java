@@ -5,7 +5,7 @@ import dev.fanoutbench.impl.support.Names;
 /**
  * Something that went wrong, and that a worker or relay has outlived.
  *
- * @param id the entry's; empty if the problem is not one entry's
+ * @param id the entry's, or that of a row of the outbox; empty if the problem is not one entry's
  */
 public record Problem(Kind kind, String stream, String id, String detail) {
   /** What happened. */
@@ -27,7 +27,9 @@ public record Problem(Kind kind, String stream, String id, String detail) {
     /** The handler was still busy when the time to stop ran out. */
     UNFINISHED,
     /** The handler threw an {@link OutageException}. The job is tried again. */
-    OUTAGE
+    OUTAGE,
+    /** A job was taken for done by a key that names no queue. See {@link Effects#migrate}. */
+    SKIPPED
   }
 
   @Override

@@ -53,9 +53,26 @@ public final class Producer implements AutoCloseable {
   }
 
   /**
-   * Several jobs, in order and in one round trip. After an IOException, Redis may have any of them.
+   * Several jobs, in order, with one round trip for each half a megabyte or so. After an
+   * IOException, Redis may have any of them.
    */
   public synchronized void send(List<NewJob> jobs) throws IOException {
+    for (List<NewJob> batch : Batches.of(jobs, Producer::size)) {
+      List<Reply> replies = sendBatch(batch);
+      for (int i = 0; i < batch.size(); i++) {
+        RedisFailure failure = replies.get(i).failure();
+        if (failure != null) {
+          throw new IOException(
+              "cannot send to %s: %s (at the job %s)"
+                  .formatted(queue.name(), failure.reason(), batch.get(i).key()),
+              failure);
+        }
+      }
+    }
+  }
+
+  /** Sends jobs in one round trip, and returns the reply to each. */
+  synchronized List<Reply> sendBatch(List<NewJob> jobs) {
     List<Command> commands = jobs.stream().map(this::command).collect(toCollection(ArrayList::new));
     if (queue.transport() == Transport.WAKE_UP) {
       jobs.stream()
@@ -65,12 +82,15 @@ public final class Producer implements AutoCloseable {
               stream ->
                   commands.add(Command.on(stream, "PUBLISH", StreamKeys.wakeUps(stream), "")));
     }
-    try {
-      // The poll makes up for a wake-up that fails.
-      session.exchange(commands).subList(0, jobs.size()).forEach(Reply::check);
-    } catch (RedisFailure failure) {
-      throw new IOException("cannot send to " + queue.name() + ": " + failure.reason(), failure);
-    }
+    // The poll makes up for a wake-up that fails.
+    return session.exchange(commands).subList(0, jobs.size());
+  }
+
+  /** Whether the server of a job's stream answers a write, which deletes an impossible ID. */
+  synchronized boolean answersWrites(NewJob job) {
+    String stream = queue.streamOf(job.entity());
+    Reply reply = session.call(Command.on(stream, "XDEL", stream, "0-0"));
+    return reply.succeeded() || reply.isError("NOPERM");
   }
 
   @Override
@@ -81,6 +101,11 @@ public final class Producer implements AutoCloseable {
 
   String queueName() {
     return queue.name();
+  }
+
+  /** In characters, each of which is three bytes at most. */
+  private static long size(NewJob job) {
+    return (long) job.key().length() + job.entity().length() + job.data().length();
   }
 
   private Command command(NewJob job) {

@@ -1,21 +1,24 @@
 package dev.fanoutbench.workers.api;
 
+import dev.fanoutbench.impl.redis.RedisFailure;
+import dev.fanoutbench.impl.redis.Reply;
 import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Threads;
-import java.io.IOException;
+import dev.fanoutbench.workers.database.OutboxTable.Header;
+import dev.fanoutbench.workers.database.OutboxTable.Row;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /**
  * Moves jobs from an outbox to Redis, oldest first, on a thread of its own. A job leaves the outbox
  * once Redis has it, so after a crash it may be sent again, under the same key. A second relay on
- * one queue loses nothing, but sends more repeats.
+ * one queue loses nothing, but sends more repeats. A row that can never be sent stays in the
+ * outbox, is reported, and holds up no other.
  */
 public final class Relay implements AutoCloseable {
-  private static final int BATCH = 256;
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
 
@@ -23,6 +26,12 @@ public final class Relay implements AutoCloseable {
   private final Producer producer;
   private final Problems problems;
   private final Thread thread = Threads.named("fanout-relay").newThread(this::run);
+  private final RowFlaws flaws = new RowFlaws();
+  private final OutboxScan scan;
+
+  /** Rows that Redis has, and that the database has not deleted yet. */
+  private final List<Row> sent = new ArrayList<>();
+
   private boolean woken;
   private volatile boolean closed;
 
@@ -30,6 +39,7 @@ public final class Relay implements AutoCloseable {
     this.outbox = outbox;
     this.producer = producer;
     this.problems = new Problems(onProblem);
+    this.scan = new OutboxScan(outbox.table(), flaws::of, this::reportBadRow);
   }
 
   /** It outlives failures of Redis and of the database, and tells {@code onProblem} of them. */
@@ -64,26 +74,78 @@ public final class Relay implements AutoCloseable {
 
   private void run() {
     while (!closed) {
-      if (!moveFullBatch()) {
+      if (!moveOldest()) {
         rest();
       }
     }
   }
 
-  private boolean moveFullBatch() {
+  /** Returns whether to go on without a rest. */
+  private boolean moveOldest() {
     try {
-      Map<Long, NewJob> jobs = outbox.oldest(BATCH);
-      if (!jobs.isEmpty()) {
-        producer.send(List.copyOf(jobs.values()));
-        outbox.remove(jobs);
+      removeSent();
+      OutboxScan.Result oldest = scan.next();
+      for (List<Header> batch : Batches.of(oldest.sendable(), Header::bytes)) {
+        if (!closed) {
+          move(batch);
+        }
       }
-      return jobs.size() == BATCH;
-    } catch (IOException e) {
-      problems.add(Problem.Kind.REDIS, outbox.queueName(), "", Failures.rootMessage(e));
-    } catch (SQLException | IllegalArgumentException e) {
+      return oldest.more();
+    } catch (RedisFailure failure) {
+      problems.add(Problem.Kind.REDIS, outbox.queueName(), "", failure.reason());
+    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
       problems.add(Problem.Kind.DATABASE, outbox.queueName(), "", Failures.rootMessage(e));
     }
     return false;
+  }
+
+  private void move(List<Header> batch) throws SQLException {
+    List<Row> rows = new ArrayList<>();
+    List<NewJob> jobs = new ArrayList<>();
+    for (Row row : outbox.table().read(batch)) {
+      try {
+        List<String> fields = row.fields();
+        jobs.add(new NewJob(fields.get(0), fields.get(1), fields.get(2)));
+        rows.add(row);
+      } catch (IllegalArgumentException e) {
+        batch.stream()
+            .filter(header -> header.id() == row.id())
+            .forEach(header -> flaws.unreadable(header, Failures.rootMessage(e)));
+      }
+    }
+    List<Reply> replies = producer.sendBatch(jobs);
+    for (int i = 0; i < replies.size(); i++) {
+      if (replies.get(i).succeeded()) {
+        sent.add(rows.get(i));
+      }
+    }
+    if (batch.get(0).bytes() > Batches.MAX_BYTES
+        && replies.stream().anyMatch(Relay::mayBeTooLarge)
+        && producer.answersWrites(jobs.get(0))) {
+      flaws.refused(batch.get(0));
+    }
+    removeSent();
+    replies.forEach(Reply::check);
+  }
+
+  private static boolean mayBeTooLarge(Reply reply) {
+    return reply.failedAs(RedisFailure.Kind.UNANSWERED) || reply.isError("ERR Protocol error");
+  }
+
+  private void removeSent() throws SQLException {
+    if (!sent.isEmpty()) {
+      outbox.table().remove(sent);
+      sent.clear();
+    }
+  }
+
+  private void reportBadRow(Header row, String flaw) {
+    problems.add(
+        Problem.Kind.DATABASE,
+        outbox.queueName(),
+        Long.toString(row.id()),
+        "row %d of job_outbox, with the key \"%s\", cannot be sent and stays there: %s"
+            .formatted(row.id(), row.key().replaceAll("\\p{Cc}", "?"), flaw));
   }
 
   private synchronized void rest() {

@@ -4,6 +4,9 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import javax.sql.DataSource;
 
 /** Statements and transactions. */
@@ -18,6 +21,14 @@ public final class Sql {
     void accept(ResultSet row) throws SQLException;
   }
 
+  /** What is found out on a connection. */
+  interface Query<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  /** Without it, the drivers of PostgreSQL and MariaDB hold a whole result in memory. */
+  private static final int FETCH_ROWS = 1000;
+
   private Sql() {}
 
   /** Commits, unless the work throws. */
@@ -27,15 +38,47 @@ public final class Sql {
       connection.setAutoCommit(false);
       try {
         work.run(connection);
-        connection.commit();
+        end(connection, Connection::commit);
       } catch (Exception | Error failure) {
         try {
-          connection.rollback();
+          rollBack(connection);
         } catch (SQLException too) {
           failure.addSuppressed(too);
         }
         throw failure;
       }
+    }
+  }
+
+  /** Runs a query in a transaction of its own. */
+  static <T> T result(DataSource database, Query<T> query) throws SQLException {
+    List<T> result = new ArrayList<>();
+    transaction(database, connection -> result.add(query.run(connection)));
+    return result.get(0);
+  }
+
+  public static void rollBack(Connection connection) throws SQLException {
+    end(connection, Connection::rollback);
+  }
+
+  /**
+   * Commits or rolls back. If SQL has ended the transaction already, SQLite's driver throws and
+   * does not begin the next one, so that every later statement would commit by itself.
+   */
+  private static void end(Connection connection, Work<SQLException> ending) throws SQLException {
+    try {
+      ending.run(connection);
+    } catch (SQLException failure) {
+      if (!String.valueOf(failure.getMessage()).contains("- no transaction is active")) {
+        throw failure;
+      }
+      execute(connection, "BEGIN");
+    }
+  }
+
+  public static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
     }
   }
 
@@ -50,36 +93,65 @@ public final class Sql {
   /** Reads {@code limit} rows at most, or all for 0. */
   public static void query(DataSource database, int limit, Rows each, String sql, Object... values)
       throws SQLException {
-    transaction(
-        database,
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
-            statement.setMaxRows(limit);
-            try (ResultSet rows = statement.executeQuery()) {
-              while (rows.next()) {
-                each.accept(rows);
-              }
-            }
-          }
-        });
+    transaction(database, connection -> select(connection, limit, each, sql, values));
   }
 
-  /** Where the table has been made by a migration, the account need not be allowed to make one. */
+  /** The first column of a short result. */
+  static List<String> texts(Connection connection, String sql, Object... values)
+      throws SQLException {
+    List<String> texts = new ArrayList<>();
+    select(connection, 0, row -> texts.add(row.getString(1)), sql, values);
+    return texts;
+  }
+
+  private static void select(
+      Connection connection, int limit, Rows each, String sql, Object... values)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, values);
+      statement.setMaxRows(limit);
+      statement.setFetchSize(limit == 0 ? FETCH_ROWS : Math.min(limit, FETCH_ROWS));
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          each.accept(rows);
+        }
+      }
+    }
+  }
+
+  /**
+   * Makes a table if it is missing, and refuses one that cannot roll back. Where the table is there
+   * already, the account need not be allowed to make one.
+   */
   public static void ensureTable(DataSource database, String table, String columns)
       throws SQLException {
+    boolean mysql = Dialect.of(database) == Dialect.MYSQL;
+    String create = "CREATE TABLE IF NOT EXISTS " + table + " (" + columns + ")";
     try {
       transaction(
           database,
           connection ->
-              update(connection, "CREATE TABLE IF NOT EXISTS " + table + " (" + columns + ")"));
+              update(connection, create + (mysql ? " ENGINE=InnoDB CHARACTER SET utf8mb4" : "")));
     } catch (SQLException refused) {
       try {
-        query(database, 1, row -> {}, "SELECT 1 FROM " + table);
+        query(database, 1, row -> {}, "SELECT 1 FROM " + table + " WHERE 1 = 0");
       } catch (SQLException missing) {
         refused.addSuppressed(missing);
         throw refused;
       }
+    }
+    if (mysql) {
+      query(
+          database,
+          1,
+          row -> {
+            throw new SQLException(
+                "the table %s is stored by %s, which cannot roll back; run ALTER TABLE %s ENGINE=InnoDB"
+                    .formatted(table, row.getString(1), table));
+          },
+          "SELECT t.engine FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine"
+              + " WHERE t.table_schema = DATABASE() AND t.table_name = ? AND e.transactions = 'NO'",
+          table);
     }
   }
 

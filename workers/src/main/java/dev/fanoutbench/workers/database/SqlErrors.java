@@ -32,6 +32,8 @@ public final class SqlErrors {
 
   private static final String MYSQL_PREVENTED_BY_OPTION = "HY000 1290";
   private static final String MYSQL_PACKET_TOO_LARGE = "08S01 1153";
+  private static final String MYSQL_UNKNOWN_CHARACTER = "HY000 1366";
+  private static final int SQLITE_CONSTRAINT = 19;
 
   /** BUSY, READONLY, IOERR, FULL and CANTOPEN. */
   private static final Set<Integer> SQLITE_OUTAGES = Set.of(5, 8, 10, 13, 14);
@@ -60,6 +62,21 @@ public final class SqlErrors {
     return OUTAGE_STATES.stream().anyMatch(state::startsWith)
         || MYSQL_OUTAGES.contains(code)
         || (connectionType && (state.isEmpty() || failure.getCause() instanceof SQLException));
+  }
+
+  /** Whether an INSERT broke a constraint, such as a primary key. */
+  static boolean isDuplicate(SQLException failure) {
+    return isFromSqlite(failure)
+        ? failure.getErrorCode() == SQLITE_CONSTRAINT
+        : state(failure).startsWith("23");
+  }
+
+  /** Whether a value was too long for its column or index, or had a character that it lacks. */
+  static boolean isUnfitValue(SQLException failure) {
+    String state = state(failure);
+    return state.startsWith("22")
+        || state.equals("54000")
+        || MYSQL_UNKNOWN_CHARACTER.equals(state + " " + failure.getErrorCode());
   }
 
   private static String state(SQLException failure) {

@@ -1,0 +1,193 @@
+package dev.fanoutbench.workers.api;
+
+import dev.fanoutbench.workers.database.Dialect;
+import dev.fanoutbench.workers.database.DoneJobs;
+import dev.fanoutbench.workers.database.GuardedConnection;
+import dev.fanoutbench.workers.database.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import javax.sql.DataSource;
+
+/**
+ * One run of an effect in a transaction. It returns only if the whole effect is committed or the
+ * job was done before. Its exception tells whether the job or the database is at fault.
+ */
+final class EffectAttempt {
+  private static final String SAVEPOINT = "SAVEPOINT fanout_effect";
+  private static final String ENDED =
+      "the transaction was rolled back or ended inside the effect; let its SQLException through, or recover with a savepoint";
+  private static final int VALIDATION_SECONDS = 5;
+
+  /** So many lost connections in a row, to a database that answers, are the job's doing. */
+  private static final int MAX_LOST_CONNECTIONS = 3;
+
+  /** A step on the effect's connection that may say no. */
+  private interface Check {
+    boolean passes() throws SQLException;
+  }
+
+  private final DataSource database;
+  private final Effects.Effect effect;
+  private final Job job;
+  private boolean begun;
+  private boolean connectionLost;
+
+  EffectAttempt(DataSource database, Effects.Effect effect, Job job) {
+    this.database = database;
+    this.effect = effect;
+    this.job = job;
+  }
+
+  void atLeastOnce() throws Exception {
+    run(this::applyUnrecorded);
+  }
+
+  void once(DoneJobs done) throws Exception {
+    run(
+        connection -> {
+          var claim = DoneJobs.Claim.of(job.queue(), job.group(), job.keyBytes());
+          DoneJobs.Status status = done.claim(connection, claim);
+          if (status == DoneJobs.Status.NEW) {
+            applyRecorded(connection, done, claim);
+          } else {
+            begin();
+            skip(status);
+          }
+        });
+  }
+
+  private void run(Sql.Work<Exception> work) throws Exception {
+    job.delivery().waiting();
+    try {
+      Sql.transaction(database, work);
+    } catch (Exception failure) {
+      if (!begun && failure instanceof SQLException) {
+        job.forgetLostConnections();
+        throw new SQLRecoverableException(failure.getMessage(), failure);
+      }
+      throw connectionLost ? blameForLostConnection(failure) : failure;
+    }
+  }
+
+  private void begin() {
+    begun = true;
+    job.delivery().working();
+  }
+
+  private void skip(DoneJobs.Status status) throws SQLException {
+    if (status == DoneJobs.Status.UNKNOWN) {
+      throw new SQLException(
+          "done_jobs has an old row that may be this job's, with a key that the database cut short or changed; delete that row to have the job done");
+    }
+    if (status == DoneJobs.Status.DONE_IN_SOME_QUEUE && job.hasOwnKey()) {
+      job.report(
+          Problem.Kind.SKIPPED,
+          "done_jobs has the key "
+              + job.key()
+              + " in an old row that names no queue; Effects.migrate gives it one");
+    }
+  }
+
+  private void applyUnrecorded(Connection connection) throws Exception {
+    Dialect dialect = Dialect.of(connection);
+    // PostgreSQL refuses every statement after an error. The others roll back and go on, which
+    // takes a savepoint with it.
+    boolean usesSavepoint = dialect == Dialect.MYSQL || dialect == Dialect.SQLITE;
+    if (usesSavepoint) {
+      Sql.execute(connection, SAVEPOINT);
+    }
+    apply(
+        connection,
+        () -> {
+          if (dialect != Dialect.OTHER) {
+            Sql.execute(connection, usesSavepoint ? "RELEASE " + SAVEPOINT : "SELECT 1");
+          }
+          return true;
+        });
+  }
+
+  private void applyRecorded(Connection connection, DoneJobs done, DoneJobs.Claim claim)
+      throws Exception {
+    boolean usesSavepoint = Dialect.of(connection) != Dialect.OTHER;
+    if (usesSavepoint) {
+      Sql.execute(connection, SAVEPOINT);
+    }
+    try {
+      apply(connection, () -> done.holds(connection, claim));
+    } catch (Exception | Error failure) {
+      if (usesSavepoint && !connectionLost && !rollsBackToSavepoint(connection)) {
+        releaseIfCommitted(connection, done, claim, failure);
+      }
+      throw failure;
+    }
+  }
+
+  private void apply(Connection connection, Check intact) throws Exception {
+    GuardedConnection guarded = new GuardedConnection(connection);
+    begin();
+    try {
+      effect.apply(guarded.proxy(), job);
+      require(() -> !guarded.rolledBack() && intact.passes());
+    } catch (Exception failure) {
+      connectionLost = !connection.isValid(VALIDATION_SECONDS);
+      throw failure;
+    }
+  }
+
+  /** A driver commits a transaction that the database has rolled back without any error. */
+  private static void require(Check intact) throws SQLException {
+    boolean passes;
+    try {
+      passes = intact.passes();
+    } catch (SQLException failure) {
+      throw new SQLException(ENDED, failure);
+    }
+    if (!passes) {
+      throw new SQLException(ENDED);
+    }
+  }
+
+  private static boolean rollsBackToSavepoint(Connection connection) {
+    try {
+      Sql.execute(connection, "ROLLBACK TO " + SAVEPOINT);
+      return true;
+    } catch (SQLException transactionEnded) {
+      return false;
+    }
+  }
+
+  /** SQL such as DDL on MariaDB commits the key early, and the retry would then be skipped. */
+  private static void releaseIfCommitted(
+      Connection connection, DoneJobs done, DoneJobs.Claim claim, Throwable failure) {
+    try {
+      Sql.rollBack(connection);
+      if (done.holds(connection, claim)) {
+        done.release(connection, claim);
+        connection.commit();
+      }
+    } catch (SQLException too) {
+      failure.addSuppressed(too);
+    }
+  }
+
+  /** A statement that is too large, or that crashes the server, looks like an outage at first. */
+  private Exception blameForLostConnection(Exception failure) {
+    job.delivery().waiting();
+    if (!databaseAnswers()) {
+      job.forgetLostConnections();
+    } else if (job.countLostConnection() >= MAX_LOST_CONNECTIONS) {
+      return new SQLException("the effect keeps breaking its connection: " + failure);
+    }
+    return new SQLRecoverableException("the connection was lost: " + failure, failure);
+  }
+
+  private boolean databaseAnswers() {
+    try {
+      Sql.query(database, 1, row -> {}, "SELECT 1");
+      return true;
+    } catch (SQLException down) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.fanoutbench.workers.api;
+
+import dev.fanoutbench.workers.database.OutboxTable;
+import dev.fanoutbench.workers.database.OutboxTable.Header;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * Finds the oldest rows of an outbox that can be sent, behind any number of bad rows, and reports
+ * each bad row when it is new. Its memory does not grow with them. Belongs to the relay's thread.
+ */
+final class OutboxScan {
+  private static final int MAX_ROWS = 256;
+
+  /** {@code more} if another scan would get further at once. */
+  record Result(List<Header> sendable, boolean more) {}
+
+  private record BadRow(Header header, String flaw) {}
+
+  private final OutboxTable table;
+  private final Function<Header, Optional<String>> flawOf;
+  private final BiConsumer<Header, String> report;
+
+  /** How many bad rows the last scan met. */
+  private int badRows;
+
+  /** The bad rows up to this ID have been reported, and there were so many of them. */
+  private long reportedUpTo = Long.MIN_VALUE;
+
+  private int reportedRows;
+
+  OutboxScan(
+      OutboxTable table,
+      Function<Header, Optional<String>> flawOf,
+      BiConsumer<Header, String> report) {
+    this.table = table;
+    this.flawOf = flawOf;
+    this.report = report;
+  }
+
+  Result next() throws SQLException {
+    int limit = MAX_ROWS + badRows;
+    Pass pass = new Pass();
+    table.list(limit, pass::meet);
+    badRows = pass.bad;
+    if (pass.reportedBefore > reportedRows) {
+      // A bad row has turned up among those that were reported, so all are reported again.
+      reportedUpTo = Long.MIN_VALUE;
+      reportedRows = 0;
+    } else {
+      pass.fresh.forEach(row -> report.accept(row.header, row.flaw));
+      reportedUpTo = pass.lastReported;
+      reportedRows = pass.reportedBefore + pass.fresh.size();
+    }
+    return new Result(pass.sendable, pass.rows == limit || pass.sendable.size() == MAX_ROWS);
+  }
+
+  /** What one listing finds. */
+  private final class Pass {
+    final List<Header> sendable = new ArrayList<>();
+    final List<BadRow> fresh = new ArrayList<>();
+    int rows;
+    int bad;
+    int reportedBefore;
+    long lastReported = Long.MIN_VALUE;
+
+    void meet(Header row) {
+      rows++;
+      Optional<String> flaw = flawOf.apply(row);
+      if (flaw.isEmpty()) {
+        if (sendable.size() < MAX_ROWS) {
+          sendable.add(row);
+        }
+        return;
+      }
+      bad++;
+      if (row.id() <= reportedUpTo) {
+        reportedBefore++;
+        lastReported = row.id();
+      } else if (fresh.size() < MAX_ROWS) {
+        fresh.add(new BadRow(row, flaw.get()));
+        lastReported = row.id();
+      }
+    }
+  }
+}
