@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -256,6 +257,19 @@ class ConformanceTest extends NodeFixture {
 
     observer.send("end");
     assertThat(observer.next()).isEqualTo("end");
+  }
+
+  @RepeatedTest(20) // The end of the input races with the answer.
+  void aClientThatShutsItsOwnSideStillGetsTheLastAnswer() throws Exception {
+    RawPeer refused = closing(new RawPeer(port()));
+    send(refused, "GET / HTTP/1.1\r\n\r\n");
+    refused.shutdownOutput();
+    assertThat(refused.response()).startsWith("HTTP/1.1 426");
+
+    RawPeer leaving = joinRaw(port(), room);
+    send(leaving, close(1001, ""));
+    leaving.shutdownOutput();
+    assertThat(leaving.next()).isEqualTo("<close 1001>");
   }
 
   @Test

@@ -116,6 +116,28 @@ class ExhaustionTest extends NodeFixture {
   }
 
   @Test
+  void aBufferThatClientsShareCountsOnce() throws Exception {
+    startNode(Strategy.PUBSUB, redis.url(), "--client-buffer", "64MB");
+    List<RawPeer> late = new ArrayList<>();
+    while (late.size() < 7) {
+      late.add(joinRaw(node.port(), room));
+    }
+
+    // Counted for each client, what the kernel leaves of this would be past a quarter of the heap.
+    RawPeer reading = joinRaw(node.port(), room);
+    for (int i = 0; i < 8; i++) {
+      reading.sendBytes(LARGE_FRAME);
+      assertThat(reading.next()).isEqualTo(LARGE_TEXT);
+    }
+    reading.send("end");
+
+    for (RawPeer peer : late) {
+      assertThat(peer.takeThrough("end").size()).isEqualTo(9);
+    }
+  }
+
+  @Test
+  @Tag("long")
   void aNodeWithFewDescriptorsStillSaysThatItIsFullAndOutlastsSilentConnections() throws Exception {
     List<String> program =
         new ArrayList<>(List.of("sh", "-c", "ulimit -n " + DESCRIPTORS + " && exec \"$@\"", "sh"));

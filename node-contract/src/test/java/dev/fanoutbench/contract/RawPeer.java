@@ -102,6 +102,10 @@ final class RawPeer implements AutoCloseable {
     socket.getOutputStream().write(bytes);
   }
 
+  void shutdownOutput() throws IOException {
+    socket.shutdownOutput();
+  }
+
   /** As {@link Peer#next}, and control frames as in {@code <ping>} or {@code <close 1013>}. */
   String next() throws IOException {
     int opcode = in.readUnsignedByte() & 0x0F;

@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -58,7 +60,7 @@ final class Valve implements ByteChannel {
       int count = readOrEnd(into);
       ended = count < 0;
       handingOverBytes += Math.max(0, count);
-      if (!ended || handingOverBytes == 0) {
+      if (!ended || (handingOverBytes == 0 && !isSendingLastBytes())) {
         return count;
       }
     }
@@ -97,6 +99,12 @@ final class Valve implements ByteChannel {
       ((WebSocket) registered.attachment()).closeConnection(CloseFrame.ABNORMAL_CLOSE, "");
     }
     Linger.cut(channel, slot);
+  }
+
+  /** A client that has shut only its own side still gets its refusal or its close frame. */
+  private boolean isSendingLastBytes() {
+    WebSocket connection = (WebSocket) requireNonNull(key).attachment();
+    return !connection.isOpen() && connection.hasBufferedData();
   }
 
   private int readOrEnd(ByteBuffer into) {
