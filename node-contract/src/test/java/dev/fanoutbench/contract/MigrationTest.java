@@ -17,9 +17,16 @@ import dev.fanoutbench.impl.redis.Session;
 import dev.fanoutbench.impl.strategy.Keys;
 import dev.fanoutbench.testbed.redis.Cluster;
 import dev.fanoutbench.testbed.redis.RedisServer;
+import dev.fanoutbench.workers.api.Handler;
+import dev.fanoutbench.workers.api.JobQueue;
+import dev.fanoutbench.workers.api.NewJob;
+import dev.fanoutbench.workers.api.Problem;
+import dev.fanoutbench.workers.api.Producer;
+import dev.fanoutbench.workers.api.Worker;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,6 +109,28 @@ class MigrationTest extends DeploymentFixture {
     assertThat(replies.join()).map(Reply::failure).containsOnlyNulls();
     assertThat(migration.to.call("LRANGE", list, 0, -1).list().stream().map(Reply::text))
         .isEqualTo(numbered(1, 500));
+  }
+
+  @Test
+  void aWorkerDeadLettersAJobOnceTheMigrationIsOver() throws Exception {
+    JobQueue queue = JobQueue.of(cluster.url(), key);
+    List<Problem> problems = new CopyOnWriteArrayList<>();
+    Handler failing =
+        job -> {
+          throw new IllegalStateException("bad job");
+        };
+    closing(Worker.builder(queue, "g", failing).maxDeliveries(1).onProblem(problems::add).start());
+    Migration migration = new Migration(key);
+    migration.begin();
+
+    closing(Producer.connect(queue)).send(NewJob.of("e", "bad"));
+    eventually().until(() -> !migration.from.info("errorstat_TRYAGAIN").isEmpty());
+    migration.moveKeys();
+    migration.end();
+
+    eventually().until(() -> migration.to.call("XLEN", "{" + key + "}:dead").number() == 1);
+    assertThat(migration.to.call("XPENDING", key, "g").at(0).number()).isZero();
+    assertThat(problems).isNotEmpty().noneMatch(each -> each.toString().contains("TRYAGAIN"));
   }
 
   /** The steps in which redis-cli moves a key's slot to the next master. */

@@ -21,6 +21,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,8 +30,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What nodes, publishers and workers check when they connect. */
 class StartupChecksTest extends NodeFixture {
   private static final String OLD_HELLO =
-      "*8\r\n$6\r\nserver\r\n$5\r\nredis\r\n$7\r\nversion\r\n$6\r\n6.2.14\r\n"
-          + "$4\r\nmode\r\n$10\r\nstandalone\r\n$4\r\nrole\r\n$6\r\nmaster\r\n";
+      Stream.of("server", "redis", "version", "6.2.14", "mode", "standalone", "role", "master")
+          .map(word -> "$" + word.length() + "\r\n" + word + "\r\n")
+          .reduce("*8\r\n", String::concat);
   private static final String SHARED = "Pub/Sub channels are shared between all databases";
 
   @ParameterizedTest

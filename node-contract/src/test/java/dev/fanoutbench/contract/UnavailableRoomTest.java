@@ -108,6 +108,23 @@ class UnavailableRoomTest extends DeploymentFixture {
   }
 
   @Test
+  void anOutageIsOneLineWhateverTheStrategiesOfTheRooms() throws Exception {
+    useOwnRedis();
+    var flags = List.of("--strategy", "streams", "--route", "a=pubsub", "--route", "b=hybrid");
+    NodeProcess node = closing(NodeProcess.start(redis.url(), flags));
+    for (String name : List.of("a", "b", "c")) {
+      join(node.port(), name);
+    }
+
+    redis.server().kill();
+    eventually().until(() -> node.metric("fanout_rooms_unavailable") == 3);
+    redis.server().restart();
+    eventually().until(() -> node.metric("fanout_rooms_unavailable") == 0);
+
+    assertThat(node.output().lines().filter(line -> line.contains(LOGGED))).hasSize(1);
+  }
+
+  @Test
   void eachCauseIsLoggedOnceHoweverManyRoomsAndClientsMeetIt() throws Exception {
     String url = urlOfNewUser("~*", "+@all", "-xread");
     NodeProcess node = closing(NodeProcess.start(url, Combination.of(Strategy.STREAMS).flags()));

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +30,18 @@ public final class UnavailableRooms {
 
   /** What differs between reasons of one cause: quoted keys, and numbers such as slots. */
   private static final Pattern DETAIL = Pattern.compile("'[^' ]*:[^' ]*'|\\d+");
+
+  /**
+   * An outage, a failover and a slot's move each give several reasons, as connections meet them at
+   * different moments. An error code from Redis after a failed login is a cause of its own.
+   */
+  private static final List<Pattern> ONE_CAUSE =
+      Stream.of(
+              "\\ba replica\\b|^READONLY ",
+              "^MOVED |slot has moved",
+              "^(?!.*\\b[A-Z]{6,}\\b).*(?:connect(?:ion)? to Redis|Redis did not answer)")
+          .map(Pattern::compile)
+          .toList();
 
   private static final class Cause {
     int rooms;
@@ -79,6 +93,10 @@ public final class UnavailableRooms {
   }
 
   private static String causeOf(String reason) {
-    return DETAIL.matcher(reason).replaceAll("");
+    return ONE_CAUSE.stream()
+        .filter(pattern -> pattern.matcher(reason).find())
+        .map(Pattern::pattern)
+        .findFirst()
+        .orElseGet(() -> DETAIL.matcher(reason).replaceAll(""));
   }
 }

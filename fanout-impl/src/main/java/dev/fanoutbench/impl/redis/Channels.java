@@ -92,7 +92,7 @@ public final class Channels implements AutoCloseable {
     for (Watch watch : watches.values()) {
       Link link = watch.link;
       if (link != null && !link.equals(links.get(link.address))) {
-        watch.lose(link, "the connection to Redis at " + link.address + " was lost");
+        watch.lose(link, link.whyLost());
       }
       // Redis announces a move only once, and a driver may miss that.
       if (link != null && sharded && !link.address.equals(layout.owner(watch.channel))) {
@@ -198,6 +198,12 @@ public final class Channels implements AutoCloseable {
         subscription.close();
         throw e;
       }
+    }
+
+    String whyLost() {
+      return role.saysReplica()
+          ? "the Redis at " + address + " has become a replica"
+          : "the connection to Redis at " + address + " was lost";
     }
 
     void close() {

@@ -29,7 +29,7 @@ final class RoleCheck implements AutoCloseable {
     if (!Threads.await(answer, Connector.CONNECT_TIMEOUT) && !answer.isDone()) {
       throw new IOException("it did not answer");
     }
-    if (saysReplica(answer)) {
+    if (saysReplica()) {
       throw new IOException(MasterConnection.IS_REPLICA);
     }
     this.companion = answer.isCompletedExceptionally() ? redis.dial(address) : null;
@@ -39,7 +39,7 @@ final class RoleCheck implements AutoCloseable {
   boolean isMaster() {
     // Read first, so that an answer that arrives in between is not replaced unread.
     boolean answered = answer.isDone();
-    if (saysReplica(answer)) {
+    if (saysReplica()) {
       return false;
     }
     if (answered && System.nanoTime() - askedAtNanos >= INTERVAL.toNanos()) {
@@ -53,16 +53,17 @@ final class RoleCheck implements AutoCloseable {
     return companion == null || companion.isOpen();
   }
 
+  /** Whether the subscription's own latest answer is that of a replica. */
+  boolean saysReplica() {
+    return answer.isDone()
+        && !answer.isCompletedExceptionally()
+        && answer.join().isStandaloneReplica();
+  }
+
   @Override
   public void close() {
     if (companion != null) {
       companion.close();
     }
-  }
-
-  private static boolean saysReplica(CompletableFuture<Hello> answer) {
-    return answer.isDone()
-        && !answer.isCompletedExceptionally()
-        && answer.join().isStandaloneReplica();
   }
 }
