@@ -32,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Both socket layers follow RFC 6455, with the statuses and close codes of docs/protocol.md. Bytes
@@ -270,6 +271,16 @@ class ConformanceTest extends NodeFixture {
     send(leaving, close(1001, ""));
     leaving.shutdownOutput();
     assertThat(leaving.next()).isEqualTo("<close 1001>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"8881", "8101", "c181", "89fe"})
+  void aBadHeaderIsRefusedBeforeTheRestOfItsFrameComes(String header) throws Exception {
+    RawPeer peer = joinRaw(port(), room);
+
+    send(peer, hex(header));
+
+    assertThat(peer.next()).isEqualTo("<close 1002>");
   }
 
   @Test

@@ -121,6 +121,7 @@ final class FrameDecoder {
               "a control frame must be final, and hold at most 125 bytes");
       default -> throw new Violation(CloseCode.PROTOCOL_ERROR, "the opcode is reserved");
     }
+    require(opcode != CLOSE || shortLength != 1, "a close code has two bytes");
     if (opcode == BINARY) {
       throw new Violation(CloseCode.BINARY_FRAME, "only text frames are published");
     }
@@ -177,7 +178,6 @@ final class FrameDecoder {
   }
 
   private void finishClose(ByteBuffer payload) throws Violation {
-    require(payload.remaining() != 1, "a close code has two bytes");
     int code = payload.hasRemaining() ? Short.toUnsignedInt(payload.getShort()) : CloseCode.NORMAL;
     require(CloseCode.mayBeSent(code), "the close code is reserved");
     handler.close(code, decodeUtf8(payload).toString());
