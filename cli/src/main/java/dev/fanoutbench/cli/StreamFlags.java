@@ -27,7 +27,7 @@ final class StreamFlags {
   boolean json;
 
   int onRedis(Action action) throws IOException {
-    try (Redis server = Drivers.connect(redis.url(), Driver.JEDIS);
+    try (Redis server = Drivers.connectToAnyRole(redis.url(), Driver.JEDIS);
         Session session = server.session()) {
       return action.run(session);
     } catch (RedisFailure failure) {

@@ -35,7 +35,7 @@ final class DatabaseServer {
   }
 
   private static final Map<Product, DatabaseServer> SHARED = new EnumMap<>(Product.class);
-  private static final Duration TIMEOUT = Duration.ofSeconds(120);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
   private final Product product;

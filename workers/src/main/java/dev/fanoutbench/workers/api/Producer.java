@@ -26,6 +26,9 @@ public final class Producer implements AutoCloseable {
     this.trimming = trimming;
     this.redis = queue.connect();
     this.session = redis.session();
+    if (queue.transport() != Transport.STREAM) {
+      redis.warnIfChannelsAreShared();
+    }
   }
 
   /** It trims nothing. */
