@@ -175,7 +175,7 @@ class JobKeysTest extends DatabaseFixture {
     awaitHandled(refunds, 1);
     DataSource breaking = failingOnceItHasMoreRowsThan(702);
     assertThatThrownBy(() -> Effects.migrate(breaking, GROUP, queue())).hasMessage("broken off");
-    long early = rows("SELECT job_key FROM done_jobs").size() - 702;
+    long early = rows("SELECT job_key FROM done_jobs").size() - 702L;
     assertThat(early).isBetween(1L, 699L);
 
     long late = Stream.of(1, 2, 3).parallel().mapToLong(any -> migrate()).sum();
