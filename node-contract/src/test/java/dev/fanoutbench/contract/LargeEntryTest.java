@@ -4,6 +4,7 @@ import static dev.fanoutbench.contract.Patience.eventually;
 import static dev.fanoutbench.contract.Texts.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.testbed.network.Proxy;
 import java.time.Duration;
 import java.util.List;
@@ -77,6 +78,24 @@ class LargeEntryTest extends NodeFixture {
 
     redis.call("DEL", key);
     assertThat(peer.next()).isEqualTo("<gap reset>");
+  }
+
+  @Test
+  @Tag("long")
+  void aSilentRoomWhoseLastEntryIsLargeOutsideItsDataKeepsItsConnections() throws Exception {
+    useOwnRedis();
+    FanoutNode node = start(combination.node(redis.url()).adminPort(0));
+    Peer peer = join(node);
+    redis.add(room, "small");
+    assertThat(peer.next()).isEqualTo("small");
+    atomically("redis.call('XADD', KEYS[1], '*', 'data', 'large', 'more', string.rep('x', 1e7))");
+    assertThat(peer.next()).isEqualTo("large");
+    awaitChecks(3);
+
+    long before = Admin.metric(node, "fanout_redis_reconnects_total");
+    awaitChecks(3);
+
+    assertThat(Admin.metric(node, "fanout_redis_reconnects_total")).isEqualTo(before);
   }
 
   /** Waits until the node has looked at the room so many more times. */

@@ -9,6 +9,7 @@ import dev.fanoutbench.impl.api.Strategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -46,6 +47,34 @@ class UnavailableRoomTest extends DeploymentFixture {
     changeUser("~*", "&*");
     Health.awaitOk(node);
     assertThat(peer.next()).isEqualTo("<subscribed>");
+  }
+
+  @Test
+  void manyRoomsWhoseBacklogsCannotBeReadForLackOfAConnection() throws Exception {
+    String url = urlOfNewUser("~*", "+@all");
+    FanoutNode node = start(Combination.of(Strategy.STREAMS).node(url).adminPort(0));
+    List<Peer> peers = new ArrayList<>();
+    for (int i = 0; i < 30; i++) {
+      peers.add(join(node.port(), room + "." + i));
+    }
+    // No new connection can log in, and only the blocked reader keeps its old one.
+    changeUser("off");
+    eventually().until(() -> connectionsOfUser().anyMatch(line -> line.contains(" flags=b ")));
+    connectionsOfUser()
+        .filter(line -> !line.contains(" flags=b "))
+        .forEach(line -> redis.call("CLIENT", "KILL", "ID", line.split("[= ]", 3)[1]));
+
+    redis.call(
+        "EVAL",
+        "for i = 0, 29 do for j = 1, 100 do redis.call('XADD', KEYS[1] .. '.' .. i, '*', 'data', 'm' .. j) end end",
+        1,
+        key);
+
+    Admin.awaitMetric(node, "fanout_rooms_unavailable", 30);
+    changeUser("on");
+    for (Peer peer : peers) {
+      assertThat(peer.take(100)).isEqualTo(Texts.numbered(1, 100));
+    }
   }
 
   @Test
@@ -145,5 +174,13 @@ class UnavailableRoomTest extends DeploymentFixture {
         .satisfiesExactlyInAnyOrder(
             line -> assertThat(line).contains(room + ".text", "WRONGTYPE"),
             line -> assertThat(line).contains(room + ".stream", "NOPERM"));
+  }
+
+  private Stream<String> connectionsOfUser() {
+    return redis
+        .call("CLIENT", "LIST")
+        .text()
+        .lines()
+        .filter(line -> line.contains(" user=" + room));
   }
 }

@@ -196,6 +196,19 @@ class DatabaseOutageTest extends DatabaseFixture {
     assertThat(deadLetters()).hasSize(1);
   }
 
+  @Test
+  void aStatementThatPostgresqlCannotParseAsAMessageIsTheJobsFault() throws Exception {
+    open(Engine.POSTGRESQL);
+    start(
+        Effects.once(
+            database,
+            (transaction, job) -> Sql.execute(transaction, "SELECT '" + job.data() + "'")));
+
+    add("a\0b");
+
+    eventually().until(() -> deadLetters().size() == 1);
+  }
+
   private String endOwnConnection() {
     return isMariaDb() ? "KILL CONNECTION_ID()" : "SELECT pg_terminate_backend(pg_backend_pid())";
   }

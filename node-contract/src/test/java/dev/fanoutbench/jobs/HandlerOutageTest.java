@@ -5,6 +5,7 @@ import static dev.fanoutbench.contract.Patience.letPass;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.workers.api.Ack;
+import dev.fanoutbench.workers.api.Handler;
 import dev.fanoutbench.workers.api.Job;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
@@ -190,5 +191,22 @@ class HandlerOutageTest extends QueueFixture {
     add("x");
 
     eventually().until(() -> deadLetters().size() == 1);
+  }
+
+  @Test
+  void aJobThatWasAcknowledgedBeforeIsNotRepeatedForAConnectionLostHalfway() throws Exception {
+    Handler handler =
+        job -> {
+          note(job);
+          if (job.data().equals("mail")) {
+            throw new SQLException("the connection was lost", "08006");
+          }
+        };
+    closing(worker(handler).ack(Ack.BEFORE).start());
+
+    add("mail", "next");
+
+    awaitDone("mail", "next");
+    assertThat(problems(Problem.Kind.FAILED)).hasSize(1);
   }
 }

@@ -150,6 +150,7 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
         .filter(tap -> ready.contains(tap) && !mustWait(tap))
         .limit(QueryRunner.QUERIES_PER_ROUND_TRIP)
         .forEach(tap -> pages.put(tap, readPage(tap)));
+    ready.stream().filter(tap -> !pages.containsKey(tap)).forEach(Tap::readDeferred);
     pages.forEach(
         (tap, stillBehind) -> {
           behind.remove(tap);

@@ -42,10 +42,9 @@ final class GroupRead extends BoundedRead<GroupTap> {
     return tap.isWaitingForClients();
   }
 
-  /** The entries of the dropped reply are pending now, and preparing reads those. */
   @Override
   void replyWasTooLarge(GroupTap tap) {
-    tap.needsPreparing();
+    tap.replyWasDropped();
   }
 
   private Command read(List<GroupTap> taps, int count, Duration block) {

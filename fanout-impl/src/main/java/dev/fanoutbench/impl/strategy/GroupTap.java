@@ -44,7 +44,7 @@ final class GroupTap extends Tap {
 
   private boolean opened;
 
-  /** Whether entries after the position are pending, because they did not fit their page. */
+  /** Whether entries after the position are pending, because they did not fit a page or a reply. */
   private boolean omitted;
 
   GroupTap(
@@ -95,6 +95,11 @@ final class GroupTap extends Tap {
       position = Entries.id(entries.get(entries.size() - 1));
     }
     forward(entries);
+  }
+
+  /** The entries of a dropped reply are pending, so the next pages read those. */
+  void replyWasDropped() {
+    omitted = true;
   }
 
   boolean isWaitingForClients() {
@@ -232,6 +237,16 @@ final class GroupTap extends Tap {
       oldest = oldest.or(() -> claimed.at(1).list().stream().findFirst().map(Reply::text));
       from = claimed.at(0).text();
     } while (!from.equals(EntryId.ZERO));
-    oldest.ifPresent(id -> readPending(EntryId.before(id), this::forward));
+    oldest.ifPresent(id -> readPending(EntryId.before(id), this::forwardClaimed));
+  }
+
+  /** Moves the position past claimed entries, so that no later page reads them as pending again. */
+  private void forwardClaimed(List<Reply> entries) {
+    for (Reply entry : entries) {
+      if (EntryId.isAfter(Entries.id(entry), requireNonNull(position))) {
+        position = Entries.id(entry);
+      }
+    }
+    forward(entries);
   }
 }

@@ -38,7 +38,11 @@ final class StreamRead extends BoundedRead<StreamTap> {
     for (int i = 0; i < slots.size(); i++) {
       entries.putAll(entries(replies.get(i), slots.get(i), count));
     }
+    List<Reply> checks = replies.subList(slots.size(), replies.size());
     if (entries.isEmpty()) {
+      if (checks.stream().anyMatch(Reply::isTooLarge)) {
+        busy = List.of(); // The same check would close the connection after every read.
+      }
       return false;
     }
     busy = entries.keySet().stream().limit(MAX_CHECKED_AHEAD).toList();
@@ -50,7 +54,7 @@ final class StreamRead extends BoundedRead<StreamTap> {
         rest.add(tap);
       }
     }
-    deliver(ahead, replies.subList(slots.size(), replies.size()), entries);
+    deliver(ahead, checks, entries);
     deliver(rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries);
     return true;
   }

@@ -22,6 +22,7 @@ abstract class Tap {
   private volatile boolean ready;
   private volatile boolean closed;
   private @Nullable RedisFailure currentFailure;
+  private boolean deferred;
   private int failuresInARow;
   private long failedAtNanos;
 
@@ -54,6 +55,11 @@ abstract class Tap {
     needsPreparing();
   }
 
+  /** Reports that this call of {@link Read#once} leaves the room out, and so shows nothing. */
+  final void readDeferred() {
+    deferred = true;
+  }
+
   /**
    * Ends a call of {@link Read#once}, and tells the room when reads keep failing or work again.
    *
@@ -62,7 +68,9 @@ abstract class Tap {
   final void readEnded(boolean cut) {
     RedisFailure failure = currentFailure;
     currentFailure = null;
-    if (failure == null) {
+    if (deferred) {
+      deferred = false;
+    } else if (failure == null) {
       if (failuresInARow == FAILURES_UNTIL_REPORTED) {
         room.readFailure(null);
       }

@@ -22,6 +22,13 @@ final class EffectAttempt {
   /** So many lost connections in a row, to a database that answers, are the job's doing. */
   private static final int MAX_LOST_CONNECTIONS = 3;
 
+  /** The database failed before the effect began. */
+  static final class NotBegunException extends SQLRecoverableException {
+    NotBegunException(Exception cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
   /** A step on the effect's connection that may say no. */
   private interface Check {
     boolean passes() throws SQLException;
@@ -64,7 +71,7 @@ final class EffectAttempt {
     } catch (Exception failure) {
       if (!begun && failure instanceof SQLException) {
         job.forgetLostConnections();
-        throw new SQLRecoverableException(failure.getMessage(), failure);
+        throw new NotBegunException(failure);
       }
       throw connectionLost ? blameForLostConnection(failure) : failure;
     }

@@ -114,7 +114,10 @@ final class HandlerDesk implements Desk {
         handled.increment();
         return new Verdict.Done();
       }
-      Optional<Outage> outage = failure.flatMap(Outage::behind);
+      Optional<Outage> outage =
+          failure
+              .flatMap(Outage::behind)
+              .filter(each -> each.isSafeToRetry() || !job.delivery().isAtMostOnce());
       if (outage.isEmpty()) {
         problems.add(Kind.FAILED, job.stream(), job.id(), failure.get().toString());
         return new Verdict.Failed(failure.get().toString());

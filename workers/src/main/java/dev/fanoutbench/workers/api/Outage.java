@@ -28,6 +28,11 @@ record Outage(Problem.Kind kind, Throwable cause) {
     return Optional.empty();
   }
 
+  /** Whether another try cannot repeat an effect, or the handler has asked for one. */
+  boolean isSafeToRetry() {
+    return cause instanceof EffectAttempt.NotBegunException || cause instanceof OutageException;
+  }
+
   private static boolean isOutage(RedisFailure failure) {
     return !failure.is("ERR") && !failure.is("WRONGTYPE") && !failure.is("NOPERM");
   }

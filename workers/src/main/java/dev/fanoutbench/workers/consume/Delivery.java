@@ -14,6 +14,11 @@ public interface Delivery {
       }
 
       @Override
+      public boolean isAtMostOnce() {
+        return true;
+      }
+
+      @Override
       public void waiting() {}
 
       @Override
@@ -28,6 +33,11 @@ public interface Delivery {
 
   /** From 1. */
   int number();
+
+  /** Whether the job must not be tried again once its effect may have begun. */
+  default boolean isAtMostOnce() {
+    return false;
+  }
 
   /** The job has not begun: it waits for its turn at the handler, or for a database connection. */
   void waiting();

@@ -32,6 +32,7 @@ public final class SqlErrors {
 
   private static final String MYSQL_PREVENTED_BY_OPTION = "HY000 1290";
   private static final String MYSQL_PACKET_TOO_LARGE = "08S01 1153";
+  private static final String POSTGRESQL_BAD_MESSAGE = "08P01";
   private static final String MYSQL_UNKNOWN_CHARACTER = "HY000 1366";
   private static final int SQLITE_CONSTRAINT = 19;
 
@@ -47,7 +48,7 @@ public final class SqlErrors {
     }
     String state = state(failure);
     String code = state + " " + failure.getErrorCode();
-    if (code.equals(MYSQL_PACKET_TOO_LARGE)) {
+    if (code.equals(MYSQL_PACKET_TOO_LARGE) || isBadStatement(failure)) {
       return false;
     }
     if (code.equals(MYSQL_PREVENTED_BY_OPTION)) {
@@ -77,6 +78,12 @@ public final class SqlErrors {
     return state.startsWith("22")
         || state.equals("54000")
         || MYSQL_UNKNOWN_CHARACTER.equals(state + " " + failure.getErrorCode());
+  }
+
+  /** PgBouncer reports its outages with the same state as a bad statement, but as FATAL. */
+  private static boolean isBadStatement(SQLException failure) {
+    return state(failure).equals(POSTGRESQL_BAD_MESSAGE)
+        && !String.valueOf(failure.getMessage()).startsWith("FATAL");
   }
 
   private static String state(SQLException failure) {
