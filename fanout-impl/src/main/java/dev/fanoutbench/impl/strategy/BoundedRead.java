@@ -20,21 +20,16 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Reads rooms so that no reply is too large, in two ways. Rooms in which the node is current share
- * a blocking read with a small COUNT and a limit on its reply. A room that may have a backlog is
- * read apart, in pages that are bounded in bytes, between the reads of the others.
+ * a blocking read with a {@link ReadCount} and a limit on its reply. A room that may have a backlog
+ * is read apart, in pages that are bounded in bytes, between the reads of the others.
  */
 abstract class BoundedRead<T extends Tap> implements Read<T> {
-  /** Redis builds a reply before the node can refuse it, so these two bound Redis's memory. */
-  private static final int ENTRIES_PER_READ = 256;
-
-  private static final int ENTRIES_PER_ROOM = 64;
-
   /** After so long without a read, as in a pause of the process, any room may have a backlog. */
   private static final Duration HELD_UP = Duration.ofMillis(500);
 
   private static final Duration WAIT_STEP = Duration.ofMillis(1);
 
-  private final int maxCount;
+  private final ReadCount count;
 
   /** In the order of their next pages. */
   private final Set<T> behind = new LinkedHashSet<>();
@@ -42,7 +37,7 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
   private long nextReadDueNanos = System.nanoTime() + HELD_UP.toNanos();
 
   BoundedRead(int maxCount) {
-    this.maxCount = maxCount;
+    this.count = new ReadCount(maxCount, System.nanoTime());
   }
 
   /** Reads and delivers for rooms that are not behind, and returns whether anything came. */
@@ -72,9 +67,7 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
       return paged;
     }
     int rooms = current.stream().mapToInt(List::size).sum();
-    // With a COUNT of 1, every reply would be full, and every room would seem to be behind.
-    int count = Math.max(2, Math.min(ENTRIES_PER_ROOM, ENTRIES_PER_READ / rooms));
-    return readCurrent(session, current, Math.min(maxCount, count), wait) || paged;
+    return readCurrent(session, current, count.next(rooms, System.nanoTime()), wait) || paged;
   }
 
   /** Has the room read in pages until it is current again. */
@@ -97,7 +90,10 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
   }
 
   /** The entries that a read returned for each room. If it failed, marks the rooms instead. */
-  final Map<T, List<Reply>> entries(Reply reply, List<T> taps, int count) {
+  final Map<T, List<Reply>> entries(Reply reply, List<T> taps) {
+    if (reply.isTooLarge()) {
+      count.adapt(1, Reading.PLAIN_REPLY_BYTES);
+    }
     if (!reply.succeeded()) {
       taps.forEach(tap -> failed(tap, reply));
       return Map.of();
@@ -105,17 +101,22 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
     Map<String, Reply> byKey = new HashMap<>();
     reply.list().forEach(stream -> byKey.put(stream.at(0).text(), stream.at(1)));
     Map<T, List<Reply>> entries = new LinkedHashMap<>();
+    int most = 0;
+    long allBytes = 0;
     for (T tap : taps) {
       Reply found = byKey.get(tap.key);
       if (found != null) {
         List<Reply> news = found.list();
         entries.put(tap, news);
-        // Pages of the same COUNT would gain nothing.
-        if (news.size() == count && count < maxCount) {
+        long bytes = found.payloadBytes();
+        most = Math.max(most, news.size());
+        allBytes += bytes;
+        if (count.hasBacklog(news.size(), bytes)) {
           markBehind(tap);
         }
       }
     }
+    count.adapt(most, allBytes);
     return entries;
   }
 

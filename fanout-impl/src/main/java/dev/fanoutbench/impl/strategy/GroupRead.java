@@ -25,7 +25,7 @@ final class GroupRead extends BoundedRead<GroupTap> {
         session.exchange(slots.stream().map(taps -> read(taps, count, block)).toList(), block);
     boolean any = false;
     for (int i = 0; i < slots.size(); i++) {
-      Map<GroupTap, List<Reply>> entries = entries(replies.get(i), slots.get(i), count);
+      Map<GroupTap, List<Reply>> entries = entries(replies.get(i), slots.get(i));
       entries.forEach(GroupTap::forwardInOrder);
       any |= !entries.isEmpty();
     }

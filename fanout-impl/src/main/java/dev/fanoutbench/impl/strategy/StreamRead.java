@@ -36,7 +36,7 @@ final class StreamRead extends BoundedRead<StreamTap> {
 
     Map<StreamTap, List<Reply>> entries = new LinkedHashMap<>();
     for (int i = 0; i < slots.size(); i++) {
-      entries.putAll(entries(replies.get(i), slots.get(i), count));
+      entries.putAll(entries(replies.get(i), slots.get(i)));
     }
     List<Reply> checks = replies.subList(slots.size(), replies.size());
     if (entries.isEmpty()) {

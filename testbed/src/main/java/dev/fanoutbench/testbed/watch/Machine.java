@@ -32,10 +32,13 @@ public final class Machine {
     return facts;
   }
 
+  /** A node has this process's limit on descriptors, and keeps so many of them from its clients. */
+  private static final int NODE_RESERVE = 320;
+
   /** Refuses a run that would open more files than this process may. */
   public static void requireDescriptors(long sockets) throws SetupException {
     if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix) {
-      long needed = unix.getOpenFileDescriptorCount() + sockets;
+      long needed = unix.getOpenFileDescriptorCount() + sockets + NODE_RESERVE;
       if (needed > unix.getMaxFileDescriptorCount()) {
         throw new SetupException(
             "this run needs about %d file descriptors, and the limit is %d; raise it with ulimit -n, or use fewer clients"
