@@ -7,9 +7,11 @@ import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.settings.Kind;
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.Closes;
 import dev.fanoutbench.reports.result.FaultRecord;
 import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Latency;
+import dev.fanoutbench.reports.result.Orders;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Tally;
 import java.time.Duration;
@@ -127,6 +129,10 @@ public record Metric(
         count("disconnects", Tally::disconnects),
         count("gaps", Tally::gaps),
         count("needless-gaps", Tally::needlessGaps),
+        optional("corrupted", Unit.COUNT, Run::corrupted, count -> count),
+        optional("differing-orders", Unit.COUNT, Run::orders, Orders::differingRooms),
+        optional("unexplained-closes", Unit.COUNT, Run::closes, Closes::closedUnexplained),
+        optional("unexplained-refusals", Unit.COUNT, Run::closes, Closes::refusedUnexplained),
         ofRun(
             "lost-vs-predicted",
             Unit.SHARE,
@@ -150,11 +156,20 @@ public record Metric(
   }
 
   private static Metric jobs(String name, Unit unit, Function<Jobs, @Nullable Number> figure) {
+    return optional(name, unit, Run::jobs, figure);
+  }
+
+  /** A figure from a part of the result that not every run has. */
+  private static <T> Metric optional(
+      String name,
+      Unit unit,
+      Function<Run, @Nullable T> part,
+      Function<T, @Nullable Number> figure) {
     return ofRun(
         name,
         unit,
         run ->
-            Optional.ofNullable(run.jobs())
+            Optional.ofNullable(part.apply(run))
                 .map(figure)
                 .map(Number::doubleValue)
                 .orElse(Double.NaN));

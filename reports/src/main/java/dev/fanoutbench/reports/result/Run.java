@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param deliveredWithin shares of what was owed after warm-up, so that loss counts as late
  * @param jobs none, unless the workload is jobs
  * @param shards none, if the harness's own process made the load
+ * @param closes none if they were not recorded, as with jobs
+ * @param corrupted copies that arrived with a changed payload, and so do not count as received;
+ *     none if that was not checked
+ * @param orders none if they were not compared
  */
 public record Run(
     String name,
@@ -40,7 +44,10 @@ public record Run(
     List<Sample> samples,
     List<ClientTally> clients,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Jobs jobs,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Shards shards) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Shards shards,
+    @Nullable Closes closes,
+    @Nullable Long corrupted,
+    @Nullable Orders orders) {
 
   public Run {
     if (Stream.of(
@@ -55,6 +62,58 @@ public record Run(
         .anyMatch(Objects::isNull)) {
       throw new IllegalArgumentException("a run lacks its name, folder, counts or latencies");
     }
+  }
+
+  /** A run whose closes, payloads and orders were not checked. */
+  public Run(
+      String name,
+      Map<String, Object> settings,
+      int repeat,
+      long seed,
+      String folder,
+      boolean valid,
+      List<String> warnings,
+      List<Verdict> expectations,
+      Published published,
+      Tally totals,
+      Loss loss,
+      Latency latencyMs,
+      Latency latencySteadyMs,
+      Latency latencyDuringFaultsMs,
+      List<Share> deliveredWithin,
+      List<FaultRecord> faults,
+      Generator generator,
+      Map<String, String> redis,
+      List<Sample> samples,
+      List<ClientTally> clients,
+      @Nullable Jobs jobs,
+      @Nullable Shards shards) {
+    this(
+        name,
+        settings,
+        repeat,
+        seed,
+        folder,
+        valid,
+        warnings,
+        expectations,
+        published,
+        totals,
+        loss,
+        latencyMs,
+        latencySteadyMs,
+        latencyDuringFaultsMs,
+        deliveredWithin,
+        faults,
+        generator,
+        redis,
+        samples,
+        clients,
+        jobs,
+        shards,
+        null,
+        null,
+        null);
   }
 
   /** The share of owed messages that arrived within a time. */
@@ -103,6 +162,9 @@ public record Run(
         samples,
         clients,
         jobs,
-        shards);
+        shards,
+        closes,
+        corrupted,
+        orders);
   }
 }
