@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       RunCommand.class,
       ScenariosCommand.class,
+      ValidateCommand.class,
       CapacityCommand.class,
       GateCommand.class,
       BenchCommand.class,

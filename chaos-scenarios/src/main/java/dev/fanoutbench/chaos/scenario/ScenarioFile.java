@@ -110,10 +110,16 @@ public final class ScenarioFile {
         List.of());
   }
 
-  private static Choices settings(Item root) {
+  /** The keys at the top of a scenario file. */
+  public static List<String> keys() {
     List<String> keys = new ArrayList<>(new Section("", TopSection.SETTINGS).keys());
     Section.nested().forEach(section -> keys.add(section.name()));
     keys.addAll(OTHER_KEYS);
+    return keys;
+  }
+
+  private static Choices settings(Item root) {
+    List<String> keys = keys();
     Choices choices =
         Choices.read(
             root,

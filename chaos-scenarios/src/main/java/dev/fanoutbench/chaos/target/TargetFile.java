@@ -21,7 +21,8 @@ import java.util.function.UnaryOperator;
 
 /** Reads a target file, and refuses before anything starts whatever could not work. */
 public final class TargetFile {
-  private static final List<String> KEYS =
+  /** The keys at the top of a target file. */
+  public static final List<String> KEYS =
       List.of(
           FileFormat.KEY,
           "name",
@@ -46,6 +47,7 @@ public final class TargetFile {
           "ca",
           "resume",
           "publish");
+
   private static final Form<String> NAME = Forms.text(".{1,60}", "one line of up to 60 characters");
   private static final Form<Duration> WAIT =
       Forms.duration(Duration.ofMillis(100), Duration.ofHours(1));
@@ -56,7 +58,13 @@ public final class TargetFile {
 
   /** {@code environment} holds the values of the file's variables. */
   public static Target open(Path path, Map<String, String> environment) throws IOException {
-    return read(path, YamlFile.open(path, "target"), name -> environment.getOrDefault(name, ""));
+    return read(path, YamlFile.open(path, "target"), environment);
+  }
+
+  /** Reads the target from {@code root}, the parsed content of the file at {@code path}. */
+  public static Target read(Path path, Item root, Map<String, String> environment)
+      throws IOException {
+    return read(path, root, name -> environment.getOrDefault(name, ""));
   }
 
   static Target read(Path path, Item root, UnaryOperator<String> environment) throws IOException {

@@ -1,0 +1,95 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.file.Item;
+import dev.fanoutbench.chaos.file.YamlFile;
+import dev.fanoutbench.chaos.scenario.Draft;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.ScenarioFile;
+import dev.fanoutbench.chaos.target.TargetFile;
+import dev.fanoutbench.impl.process.Commands;
+import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.testbed.targets.Target;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code fanout-bench validate}. */
+@Command(
+    name = "validate",
+    description = "Checks scenario and target files, and starts nothing.",
+    footer = {
+      "%nA file's keys tell which kind it is. A target's variables must be set, as for a run.",
+      "%nExample:",
+      "  fanout-bench validate deploy.yaml my-server.yaml"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills in the required parameter.
+final class ValidateCommand implements Callable<Integer> {
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = "A scenario or target file.")
+  private List<Path> files;
+
+  @Spec private CommandSpec spec;
+  @Mixin final Help help = new Help();
+
+  @Override
+  public Integer call() {
+    int exitCode = 0;
+    for (Path file : files) {
+      try {
+        for (String line : check(file)) {
+          spec.commandLine().getOut().println(Phrases.printable(file + ": " + line));
+        }
+      } catch (IOException | IllegalArgumentException e) {
+        String cause = String.valueOf(e.getMessage());
+        String line =
+            e instanceof BadInput && cause.startsWith(file + ":") ? cause : file + ": " + cause;
+        spec.commandLine()
+            .getErr()
+            .println("fanout-bench: " + Phrases.printable(Commands.withoutSecrets(line)));
+        exitCode = Commands.BAD_INPUT;
+      }
+    }
+    return exitCode;
+  }
+
+  /** Returns what the file was read as, and then its warnings. */
+  private static List<String> check(Path file) throws IOException {
+    Item root = YamlFile.open(file, "scenario or target");
+    // The majority decides, so that one misplaced key is reported as that.
+    return countKeys(root, TargetFile.KEYS) > countKeys(root, ScenarioFile.keys())
+        ? List.of(describe(TargetFile.read(file, root, System.getenv())))
+        : describe(new Draft(file.toString(), root).read(Map.of()));
+  }
+
+  private static long countKeys(Item root, List<String> known) {
+    return root.entries().stream().map(Item.Entry::name).filter(known::contains).count();
+  }
+
+  private static String describe(Target target) {
+    return "valid target \"%s\", %s"
+        .formatted(
+            target.name(),
+            target.nodes() instanceof Target.Started
+                ? "which the harness starts"
+                : "which is running already");
+  }
+
+  private static List<String> describe(Scenario scenario) {
+    String summary = "valid scenario \"%s\": %s".formatted(scenario.name(), scenario.setup());
+    return Stream.concat(
+            Stream.of(summary),
+            scenario.variants().stream()
+                .flatMap(variant -> variant.warnings().stream())
+                .distinct()
+                .map(warning -> "warning: " + warning))
+        .toList();
+  }
+}
