@@ -38,7 +38,7 @@ class RefusalTest {
       rum => did you mean run?
       run --client 5 => did you mean --clients
       run --clients many => --clients: "many" is not a whole number
-      run --rate 1,000 => --rate: "1,000" is not a number
+      run --rate 1,000 => --rate: "1,000" is ambiguous; write 1000 or 1
       run --duration 10 => --duration: "10" is not a duration with a unit
       run --strategy pubsub,stream => did you mean "streams"?
       run rolling-deplyo => did you mean "rolling-deploy"?

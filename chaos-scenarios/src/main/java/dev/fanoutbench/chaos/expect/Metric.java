@@ -45,7 +45,7 @@ public record Metric(
 
     public Form<Double> form() {
       return switch (this) {
-        case COUNT -> Forms.number(0, 1e15);
+        case COUNT -> Forms.countLimit(1e15);
         case SHARE -> Forms.percent(100);
         case BYTES -> {
           Form<Long> size = Forms.size(0, 1L << 40);

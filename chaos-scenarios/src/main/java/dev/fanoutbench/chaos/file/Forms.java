@@ -45,12 +45,25 @@ public final class Forms {
     return Form.of(
         text ->
             within(
-                decimal(text, "a number").doubleValue(),
+                decimal(AmbiguousNumbers.checkDecimal(text), "a number").doubleValue(),
                 min,
                 max,
                 value -> plain(value).toString()),
         Forms::plain,
         Map.of("type", "number", "minimum", plain(min), "maximum", plain(max)));
+  }
+
+  /** A limit on a count. It may have a fraction, but not one that looks like grouped digits. */
+  public static Form<Double> countLimit(double max) {
+    Form<Double> number = number(0, max);
+    return new Form<>(
+        item ->
+            number
+                .read()
+                .apply(new Item.Text(item.place(), AmbiguousNumbers.checkWhole(item.text()))),
+        number.write(),
+        number.schema(),
+        false);
   }
 
   /** Written as {@code 25%}, and read as 0.25. */
@@ -72,12 +85,15 @@ public final class Forms {
 
   public static Form<Duration> duration(Duration min, Duration max) {
     return Form.of(
-        text -> within(Units.duration(text), min, max, Units::format), Units::format, zeroOr(TIME));
+        text ->
+            within(Units.duration(AmbiguousNumbers.checkDecimal(text)), min, max, Units::format),
+        Units::format,
+        zeroOr(TIME));
   }
 
   public static Form<Long> size(long min, long max) {
     return Form.of(
-        text -> within(Units.bytes(text), min, max, bytes -> size(bytes).toString()),
+        text -> within(bytes(text), min, max, bytes -> size(bytes).toString()),
         Forms::size,
         Map.of(
             "anyOf", List.of(Map.of("type", "integer"), matching(NUMBER + " *([kKmMgG]?[bB])?"))));
@@ -142,8 +158,14 @@ public final class Forms {
     return bytes % (1 << 20) == 0 ? (bytes >> 20) + "MB" : (bytes >> 10) + "KB";
   }
 
+  private static long bytes(String text) {
+    boolean hasMultiplier = text.matches("(?i).*[kmg]b");
+    return Units.bytes(
+        hasMultiplier ? AmbiguousNumbers.checkDecimal(text) : AmbiguousNumbers.checkWhole(text));
+  }
+
   private static long whole(String text, long min, long max) {
-    BigDecimal value = decimal(text, "a whole number");
+    BigDecimal value = decimal(AmbiguousNumbers.checkWhole(text), "a whole number");
     if (value.stripTrailingZeros().scale() > 0) {
       throw isNot(text, "a whole number");
     }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -38,6 +39,7 @@ public final class YamlFile {
   private static final int MAX_ITEMS = 50_000;
 
   private static final int MAX_DEPTH = 20;
+  private static final String MERGE_KEY = "<<";
 
   private final String name;
   private int items;
@@ -91,9 +93,11 @@ public final class YamlFile {
       throw new BadInput(name, "the file is larger than " + (MAX_BYTES >> 10) + " KB");
     }
     YamlFile file = new YamlFile(name);
+    LoaderOptions options = new LoaderOptions();
+    // Composing expands no alias; item() does, and counts the values.
+    options.setMaxAliasesForCollections(MAX_ITEMS);
     try {
-      Node root =
-          new Yaml(new LoaderOptions()).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
+      Node root = new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
       if (root == null) {
         throw new BadInput(name, "the file is empty");
       }
@@ -149,7 +153,19 @@ public final class YamlFile {
                 + earlier.key().place());
       }
     }
+    Optional.ofNullable(entries.remove(MERGE_KEY)).ifPresent(merge -> merge(merge, entries));
     return List.copyOf(entries.values());
+  }
+
+  /** YAML's merge key: a mapping's own keys win, and then the mappings that are listed first. */
+  private static void merge(Item.Entry merge, Map<String, Item.Entry> into) {
+    Item value = merge.value();
+    for (Item source : value instanceof Item.Sequence ? value.items() : List.of(value)) {
+      if (!(source instanceof Item.Mapping)) {
+        throw merge.key().error("<< takes a mapping or a list of them, as in <<: *defaults");
+      }
+      source.entries().forEach(entry -> into.putIfAbsent(entry.name(), entry));
+    }
   }
 
   private String place(Mark mark) {

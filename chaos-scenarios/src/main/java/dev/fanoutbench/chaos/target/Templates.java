@@ -133,7 +133,7 @@ final class Templates {
 
   /** {@code scheme} is the one without TLS. */
   Template url(Item item, String scheme, List<String> words) {
-    Template url = read(item, words);
+    Template url = read(item, words).asUrl();
     for (String typed : Template.placeholdersIn(url.text())) {
       if (!words.contains(typed)) {
         throw item.error(Spelling.unknown("placeholder", typed, words));

@@ -11,9 +11,18 @@ import java.util.regex.Pattern;
  * Braces around anything else stay as they are.
  *
  * @param variables their values, which are secret
+ * @param isUrl whether those values are percent-encoded where they are data
  */
-public record Template(String text, Map<String, String> variables) {
+public record Template(String text, Map<String, String> variables, boolean isUrl) {
   private static final Pattern BLANK = Pattern.compile("(\\$?)\\{([A-Za-z_][\\w-]*)}");
+
+  public Template(String text, Map<String, String> variables) {
+    this(text, variables, false);
+  }
+
+  public Template asUrl() {
+    return new Template(text, variables, true);
+  }
 
   public static Template of(String text) {
     return new Template(text, Map.of());
@@ -38,13 +47,15 @@ public record Template(String text, Map<String, String> variables) {
     for (Map<String, String> some : words) {
       all.putAll(some);
     }
-    return BLANK
-        .matcher(text)
-        .replaceAll(
-            blank ->
-                Matcher.quoteReplacement(
-                    (blank.group(1).isEmpty() ? all : variables)
-                        .getOrDefault(blank.group(2), blank.group())));
+    StringBuilder filled = new StringBuilder();
+    Matcher blank = BLANK.matcher(text);
+    while (blank.find()) {
+      blank.appendReplacement(filled, "");
+      boolean isVariable = !blank.group(1).isEmpty();
+      String value = (isVariable ? variables : all).getOrDefault(blank.group(2), blank.group());
+      filled.append(isVariable && isUrl ? UrlValues.encode(filled, value) : value);
+    }
+    return blank.appendTail(filled).toString();
   }
 
   @Override
