@@ -24,13 +24,12 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
-          persist-credentials: false
-      - uses: actions/checkout@v5
-        with:
           path: candidate
+          fetch-depth: 2
           persist-credentials: false
+      # The candidate is a merge commit, and the event's base.sha can be older than its parent.
+      - name: Check out the commit that the pull request was merged into
+        run: git -C candidate worktree add --detach ../base HEAD^1
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
