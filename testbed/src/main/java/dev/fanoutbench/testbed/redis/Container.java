@@ -10,6 +10,8 @@ import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.process.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +27,7 @@ import org.testcontainers.utility.DockerImageName;
 
 /** One Redis server in a container. Testcontainers' reaper removes it if the harness is killed. */
 final class Container implements Deployment {
+  private static final String LOOPBACK = "127.0.0.1";
   private static final int REDIS_PORT = 6379;
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
 
@@ -36,8 +39,15 @@ final class Container implements Deployment {
     this.log = log;
   }
 
-  static boolean engineRuns() {
-    return DockerClientFactory.instance().isDockerAvailable();
+  /** Whether an engine answers. Asking starts Ryuk, Testcontainers' reaper, which may fail. */
+  static boolean engineRuns() throws SetupException {
+    try {
+      return DockerClientFactory.instance().isDockerAvailable();
+    } catch (RuntimeException e) {
+      throw new SetupException(
+          "the container engine cannot start Testcontainers' reaper: " + Failures.rootMessage(e),
+          e);
+    }
   }
 
   static Container start(String image, Map<String, String> settings, Path logs)
@@ -49,9 +59,31 @@ final class Container implements Deployment {
     if (!engineRuns()) {
       throw new SetupException("docker:" + image + " needs a container engine, and none answers");
     }
+    try {
+      requireLocal(DockerClientFactory.instance().dockerHostIpAddress());
+      return new Container(launch(image, settings), logs.resolve("redis.log"));
+    } catch (RuntimeException e) {
+      throw new SetupException("cannot start docker:" + image + ": " + Failures.rootMessage(e), e);
+    }
+  }
+
+  /**
+   * Redis has no password, so its port opens on the engine's loopback alone, which must be ours.
+   */
+  static void requireLocal(String engineHost) throws SetupException {
+    InetAddress address = new InetSocketAddress(engineHost, 0).getAddress();
+    if (address == null || !address.isLoopbackAddress()) {
+      throw new SetupException(
+          "containers run at "
+              + engineHost
+              + ", and Redis is only published on loopback; give --redis a server program or a URL");
+    }
+  }
+
+  private static GenericContainer<?> launch(String image, Map<String, String> settings)
+      throws SetupException {
     var loopbackOnly =
-        new PortBinding(
-            Binding.bindIpAndPort("127.0.0.1", Ports.free()), ExposedPort.tcp(REDIS_PORT));
+        new PortBinding(Binding.bindIpAndPort(LOOPBACK, Ports.free()), ExposedPort.tcp(REDIS_PORT));
     GenericContainer<?> container = new GenericContainer<>(DockerImageName.parse(image));
     container
         .withExposedPorts(REDIS_PORT)
@@ -62,11 +94,12 @@ final class Container implements Deployment {
         .withStartupTimeout(START_TIMEOUT);
     try {
       container.start();
+      return container;
     } catch (RuntimeException e) {
-      container.stop();
-      throw new SetupException("cannot start docker:" + image + ": " + Failures.rootMessage(e), e);
+      try (container) {
+        throw e;
+      }
     }
-    return new Container(container, logs.resolve("redis.log"));
   }
 
   /**
@@ -88,7 +121,7 @@ final class Container implements Deployment {
 
   @Override
   public String url() {
-    return "redis://" + container.getHost() + ":" + container.getMappedPort(REDIS_PORT);
+    return "redis://" + LOOPBACK + ":" + container.getMappedPort(REDIS_PORT);
   }
 
   @Override
@@ -96,7 +129,8 @@ final class Container implements Deployment {
     try (container) {
       Files.writeString(log, container.getLogs());
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(
+          new IOException("cannot save " + log + ": " + e.getMessage(), e));
     }
   }
 }

@@ -1,6 +1,8 @@
 package dev.fanoutbench.testbed.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.testbed.process.Workspace;
@@ -16,6 +18,13 @@ class ContainerTest {
     assertThat(Container.arguments(Map.of("save", "2 1")))
         .containsSequence("--save", "2", "1")
         .containsSequence("--maxmemory", "512mb");
+  }
+
+  @Test
+  void anEngineWhosePortsAreNotOnLoopbackIsRefused() {
+    assertThatCode(() -> Container.requireLocal("localhost")).doesNotThrowAnyException();
+    assertThatThrownBy(() -> Container.requireLocal("192.0.2.1"))
+        .hasMessageStartingWith("containers run at 192.0.2.1");
   }
 
   @Test
