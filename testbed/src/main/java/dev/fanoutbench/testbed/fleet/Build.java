@@ -1,9 +1,11 @@
 package dev.fanoutbench.testbed.fleet;
 
 import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.process.CappedLog;
 import dev.fanoutbench.testbed.process.Child;
 import dev.fanoutbench.testbed.process.Programs;
 import dev.fanoutbench.testbed.process.Workspace;
+import dev.fanoutbench.testbed.protocol.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,16 +45,14 @@ public record Build(String classPath, Optional<Path> archives) {
   /** Has the checkout's own launcher build it, if it is stale. */
   public static Build of(Path checkout, Workspace workspace)
       throws IOException, InterruptedException {
-    Child launcher =
-        workspace.startTree(
-            "build",
-            List.of(checkout.resolve(LAUNCHER).toString(), "--help"),
-            Map.of(),
-            checkout,
-            workspace.newFolder("build").resolve("build.log"));
-    if (launcher.awaitExit(BUILD_TIMEOUT).orElse(-1) != 0) {
-      launcher.kill();
-      throw new SetupException("cannot build " + checkout + ": " + launcher.logTail());
+    Path logFile = workspace.newFolder("build").resolve("build.log");
+    try (CappedLog log = new CappedLog(logFile, Secrets.NONE)) {
+      List<String> command = List.of(checkout.resolve(LAUNCHER).toString(), "--help");
+      Child launcher = workspace.startTree("build", command, Map.of(), checkout, log);
+      if (launcher.awaitExit(BUILD_TIMEOUT).orElse(-1) != 0) {
+        launcher.kill();
+        throw new SetupException("cannot build " + checkout + ": " + launcher.logTail());
+      }
     }
     Path jars = checkout.resolve(JARS);
     if (!Files.isDirectory(jars)) {

@@ -31,13 +31,20 @@ public final class Child {
   private final Process process;
   private final Supplier<List<ProcessHandle>> kin;
   private final Path log;
+  private final Runnable flushLog;
   private volatile boolean askedToEnd;
 
-  Child(String name, Process process, Supplier<List<ProcessHandle>> kin, Path log) {
+  Child(
+      String name,
+      Process process,
+      Supplier<List<ProcessHandle>> kin,
+      Path log,
+      Runnable flushLog) {
     this.name = name;
     this.process = process;
     this.kin = kin;
     this.log = log;
+    this.flushLog = flushLog;
   }
 
   public long pid() {
@@ -151,7 +158,13 @@ public final class Child {
     return String.join(" | ", logEnd(LOG_TAIL_LINES));
   }
 
+  /** Waits until the log holds what the process has printed. */
+  public void flushLog() {
+    flushLog.run();
+  }
+
   public List<String> logEnd(int maxLines) {
+    flushLog();
     try (InputStream in = Files.newInputStream(log)) {
       in.skipNBytes(Math.max(0, Files.size(log) - LOG_END_BYTES));
       List<String> lines =

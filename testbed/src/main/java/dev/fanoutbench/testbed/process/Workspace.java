@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -28,6 +29,15 @@ import java.util.stream.Stream;
 public final class Workspace implements AutoCloseable {
   /** Holds a child back until the reaper knows of it, and ends it if this JVM dies before that. */
   private static final String GATE = "read -r go && exec \"$@\" </dev/null";
+
+  /**
+   * Passes output on to this JVM, and discards it once this JVM has gone. A server that a command
+   * leaves running would otherwise die of SIGPIPE. The relay ends when its last writer does.
+   */
+  private static final String RELAY = "cat || exec cat >/dev/null";
+
+  /** How long the output of a process that has ended may take to arrive. */
+  private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
 
   private final Cores cores;
   private final Path folder;
@@ -77,45 +87,85 @@ public final class Workspace implements AutoCloseable {
   /** Starts a process in the temporary folder. Its output is appended to the log. */
   public Child start(String name, List<String> command, Map<String, String> environment, Path log)
       throws IOException {
-    return startIn(name, command, environment, folder, log);
+    ProcessBuilder builder =
+        gated(name, command, environment, folder)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    return new Child(name, spawn(List.of(builder)).get(0), List::of, log, () -> {});
   }
 
   /** Starts a process that may leave others running on purpose. */
   public Child startIn(
-      String name, List<String> command, Map<String, String> environment, Path directory, Path log)
+      String name,
+      List<String> command,
+      Map<String, String> environment,
+      Path directory,
+      CappedLog log)
       throws IOException {
-    return new Child(name, spawn(name, command, environment, directory, log), List::of, log);
+    Logged logged = spawn(gated(name, command, environment, directory), log);
+    return new Child(name, logged.process, List::of, log.path(), logged::flush);
   }
 
   /** Starts a process whose signals, and end, are those of all that it starts in turn. */
   public Child startTree(
-      String name, List<String> command, Map<String, String> environment, Path directory, Path log)
+      String name,
+      List<String> command,
+      Map<String, String> environment,
+      Path directory,
+      CappedLog log)
       throws IOException {
-    Process process = spawn(name, command, environment, directory, log);
-    Kin kin = new Kin(process.toHandle(), toReaper::println);
+    Logged logged = spawn(gated(name, command, environment, directory), log);
+    Kin kin = new Kin(logged.process.toHandle(), toReaper::println);
     Threads.then(
-        process.onExit(),
+        logged.process.onExit(),
         ended -> {
           var unused = kin.living();
         });
-    return new Child(name, process, kin::living, log);
+    return new Child(name, logged.process, kin::living, log.path(), logged::flush);
   }
 
-  private synchronized Process spawn(
-      String name, List<String> command, Map<String, String> environment, Path directory, Path log)
-      throws IOException {
-    if (reaped) {
-      throw new SetupException("the harness is stopping");
+  /** A process, and the copying of its output into a log. */
+  private record Logged(Process process, CompletableFuture<?> copied, CappedLog log) {
+    void flush() {
+      if (!process.isAlive()) {
+        Threads.await(copied, LAST_OUTPUT);
+      }
+      log.flush();
     }
+  }
+
+  private static ProcessBuilder gated(
+      String name, List<String> command, Map<String, String> environment, Path directory) {
     List<String> gated = new ArrayList<>(detached("sh", "-c", GATE, name));
     gated.addAll(command);
     ProcessBuilder builder =
-        new ProcessBuilder(gated)
-            .directory(directory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        new ProcessBuilder(gated).directory(directory.toFile()).redirectErrorStream(true);
     builder.environment().putAll(environment);
-    Process process = builder.start();
+    return builder;
+  }
+
+  private Logged spawn(ProcessBuilder builder, CappedLog log) throws IOException {
+    ProcessBuilder relay =
+        new ProcessBuilder(detached("sh", "-c", RELAY, "fanout-log"))
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    List<Process> pipeline = spawn(List.of(builder, relay));
+    CompletableFuture<Void> copied =
+        CompletableFuture.runAsync(
+            () -> log.copy(pipeline.get(1).getInputStream()),
+            task -> {
+              Thread reader = new Thread(task, "fanout-log");
+              reader.setDaemon(true);
+              reader.start();
+            });
+    return new Logged(pipeline.get(0), copied, log);
+  }
+
+  /** Starts a pipeline, and tells the reaper of its first process. */
+  private synchronized List<Process> spawn(List<ProcessBuilder> builders) throws IOException {
+    if (reaped) {
+      throw new SetupException("the harness is stopping");
+    }
+    List<Process> pipeline = ProcessBuilder.startPipeline(builders);
+    Process process = pipeline.get(0);
     running.add(process);
     toReaper.println("+" + process.pid());
     Threads.then(
@@ -127,7 +177,7 @@ public final class Workspace implements AutoCloseable {
     try (OutputStream gate = process.getOutputStream()) {
       gate.write('\n');
     }
-    return process;
+    return pipeline;
   }
 
   /**
@@ -150,9 +200,13 @@ public final class Workspace implements AutoCloseable {
 
   private void shutDown() {
     try {
-      lastActions.forEach(Runnable::run);
-    } catch (UncheckedIOException e) {
-      System.err.println("fanout-bench: " + requireNonNull(e.getCause()).getMessage());
+      for (Runnable action : lastActions) {
+        try {
+          action.run();
+        } catch (UncheckedIOException e) {
+          System.err.println("fanout-bench: " + requireNonNull(e.getCause()).getMessage());
+        }
+      }
     } finally {
       reap();
     }

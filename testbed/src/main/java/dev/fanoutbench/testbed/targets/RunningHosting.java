@@ -64,6 +64,7 @@ final class RunningHosting extends TargetHosting {
       } catch (IOException e) {
         failures.add(String.valueOf(e.getMessage()));
       }
+      Optional.ofNullable(host.lastCommand).ifPresent(Child::flushLog);
     }
     if (!failures.isEmpty()) {
       throw new SetupException(
@@ -77,6 +78,7 @@ final class RunningHosting extends TargetHosting {
     private final Endpoint endpoint;
     private final Readiness readiness;
     private volatile @Nullable Task task;
+    private volatile @Nullable Child lastCommand;
     private volatile boolean stopped;
 
     RunningHost(int number) throws IOException {
@@ -169,6 +171,7 @@ final class RunningHosting extends TargetHosting {
               target.folder(),
               logOf(endpoint.name()));
       task = new Task(name, process, timeout);
+      lastCommand = process;
     }
 
     private synchronized void forget(Task finished) {

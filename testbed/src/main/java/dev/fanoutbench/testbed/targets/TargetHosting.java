@@ -1,34 +1,29 @@
 package dev.fanoutbench.testbed.targets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.network.Network;
+import dev.fanoutbench.testbed.process.CappedLog;
+import dev.fanoutbench.testbed.process.Child;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.protocol.Secrets;
 import dev.fanoutbench.testbed.protocol.Template;
-import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** What both kinds of target have in common. Closing it takes the secrets out of the logs. */
+/** What both kinds of target have in common. Their logs are capped, and hold no secret. */
 abstract class TargetHosting implements RoomHosting {
   final Target target;
   final Workspace workspace;
   final Network network;
   private final Path logs;
-  private final Set<Path> written = new CopyOnWriteArraySet<>();
+  private final Map<String, CappedLog> logsByNode = new ConcurrentHashMap<>();
 
   TargetHosting(Target target, Workspace workspace, Network network, Path logs) {
     this.target = target;
@@ -40,9 +35,12 @@ abstract class TargetHosting implements RoomHosting {
   /** Leaves nothing running that the harness started, and nothing stopped that it stopped. */
   abstract void end() throws IOException;
 
-  final Path logOf(String node) {
-    Path log = logs.resolve(node + ".log");
-    written.add(log);
+  final CappedLog logOf(String node) throws IOException {
+    CappedLog log = logsByNode.get(node);
+    if (log == null) {
+      log = new CappedLog(logs.resolve(node + ".log"), secrets());
+      logsByNode.put(node, log);
+    }
     return log;
   }
 
@@ -58,7 +56,7 @@ abstract class TargetHosting implements RoomHosting {
 
   @Override
   public final synchronized void close() {
-    try (Closeable last = this::hideSecrets) {
+    try (Closeable last = this::closeLogs) {
       end();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -73,17 +71,10 @@ abstract class TargetHosting implements RoomHosting {
     return command.stream().map(word -> word.fill(words)).toList();
   }
 
-  private void hideSecrets() throws IOException {
-    Secrets secrets = secrets();
-    for (Path log : secrets.values().isEmpty() ? Set.<Path>of() : written) {
-      Path clean = log.resolveSibling(log.getFileName() + ".clean");
-      try (var in = new BufferedReader(new InputStreamReader(Files.newInputStream(log), UTF_8));
-          var out = Files.newBufferedWriter(clean)) {
-        for (String line; (line = in.readLine()) != null; ) {
-          out.append(secrets.hide(line)).append('\n');
-        }
-      }
-      Files.move(clean, log, StandardCopyOption.REPLACE_EXISTING);
+  private void closeLogs() throws IOException {
+    processes().forEach(Child::flushLog);
+    for (CappedLog log : logsByNode.values()) {
+      log.close();
     }
   }
 }
