@@ -1,6 +1,7 @@
 package dev.fanoutbench.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.Sockets;
@@ -19,6 +20,7 @@ import dev.fanoutbench.testbed.watch.Machine;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -105,8 +107,17 @@ public final class Bench {
           "no benchmark matches " + options.getIncludes() + "; list them with bench -l");
     }
     try (Claim claim = new Claim(out)) {
-      save(new Runner(options, progress).run(), claim.folder(), command);
+      OutputFormat saving =
+          FinishedBenchmarks.observe(
+              progress,
+              finished -> {
+                save(finished, claim.folder(), command, true);
+                var unused = Report.render(claim.folder());
+              });
+      save(new Runner(options, saving).run(), claim.folder(), command, false);
       return Report.render(claim.folder()).text();
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
     } catch (RunnerException e) {
       if (e.getCause() == null) {
         throw new SetupException("JMH cannot run: " + e.getMessage(), e);
@@ -117,7 +128,8 @@ public final class Bench {
     }
   }
 
-  private static void save(Collection<RunResult> results, ResultFolder folder, String command)
+  private static void save(
+      Collection<RunResult> results, ResultFolder folder, String command, boolean unfinished)
       throws IOException {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
     ResultFormatFactory.getInstance(ResultFormatType.JSON, new PrintStream(json, true, UTF_8))
@@ -125,7 +137,7 @@ public final class Bench {
     JmhFile.save(
         folder,
         json.toString(UTF_8),
-        new Scores.Origin(Result.FORMAT, Machine.describe(), command));
+        new Scores.Origin(Result.FORMAT, Machine.describe(), command, unfinished));
   }
 
   private Options options(RedisSource.Binary redis) {

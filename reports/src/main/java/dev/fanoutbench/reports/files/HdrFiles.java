@@ -51,8 +51,29 @@ final class HdrFiles {
     }
   }
 
-  static LatencyLog read(Path folder) throws IOException {
-    try (var reader = new HistogramLogReader(folder.resolve(LOG).toFile())) {
+  /** Reads a log of {@code count} latencies. Only the count shows a cut between two lines. */
+  static LatencyLog read(Path folder, long count) throws IOException {
+    Path file = folder.resolve(LOG);
+    if (!Files.exists(file)) {
+      throw new IOException(file + " is missing");
+    }
+    LatencyLog log;
+    try {
+      log = parse(file);
+    } catch (RuntimeException e) {
+      // HdrHistogram has no exception of its own for a line that it cannot decode.
+      throw new IOException(file + " is damaged: a histogram is cut off or garbled", e);
+    }
+    long found = log.total(Phase.values()).getTotalCount();
+    if (found < count) {
+      throw new IOException(
+          file + " is damaged: it holds " + found + " of the run's " + count + " latencies");
+    }
+    return log;
+  }
+
+  private static LatencyLog parse(Path file) throws IOException {
+    try (var reader = new HistogramLogReader(file.toFile())) {
       Histogram interval = (Histogram) reader.nextIntervalHistogram();
       long startMillis = Math.round(reader.getStartTimeSec() * 1000);
       LatencyLog log = new LatencyLog(Instant.ofEpochMilli(startMillis));

@@ -33,12 +33,12 @@ public final class JmhFile {
 
   private JmhFile() {}
 
-  /** Saves histograms too, of each benchmark that sampled its operations. */
+  /** Once all benchmarks have finished, also saves the histogram of each that has one. */
   public static void save(ResultFolder folder, String json, Scores.Origin origin)
       throws IOException {
     folder.writeJson(ORIGIN, origin);
     List<Score> scores = read(folder.write(NAME, json)).all();
-    for (int i = 0; i < scores.size(); i++) {
+    for (int i = 0; i < scores.size() && !origin.unfinished(); i++) {
       Score score = scores.get(i);
       if (score.primaryMetric().isSampled()) {
         LatencyLog log = new LatencyLog(Instant.now());
@@ -55,17 +55,18 @@ public final class JmhFile {
     Path origin = file.resolveSibling(ORIGIN);
     List<Score> scores;
     try {
+      Json.check(file, SavedShapes.JMH_SCORES);
       scores = MAPPER.readValue(file.toFile(), new TypeReference<>() {});
     } catch (JsonProcessingException e) {
       throw new IOException(file + " is not JMH's JSON: " + e.getOriginalMessage(), e);
     }
-    if (scores == null || scores.isEmpty() || scores.contains(null)) {
+    if (scores.isEmpty()) {
       throw new IOException(file + " holds no scores");
     }
     return new Scores(
         scores,
         file.endsWith(NAME) && Files.exists(origin)
-            ? Json.read(origin, "environment", Scores.Origin.class)
+            ? Json.read(origin, "environment", SavedShapes.BENCH_ORIGIN, Scores.Origin.class)
             : Scores.Origin.UNKNOWN);
   }
 }

@@ -8,13 +8,18 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.fanoutbench.reports.result.Result;
+import java.io.CharConversionException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -42,31 +47,53 @@ public final class Json {
   public static JsonNode tree(Path file) throws IOException {
     try {
       return MAPPER.readTree(file.toFile());
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | CharConversionException e) {
       throw damaged(file, e);
     }
   }
 
   /** Reads a file that states its format, and that has {@code key} if it is of the right sort. */
-  static <T> T read(Path file, String key, Class<T> type) throws IOException {
+  static <T> T read(Path file, String key, Shape shape, Class<T> type) throws IOException {
     try {
       checkSort(file, key);
+      check(file, shape);
       return MAPPER.readValue(file.toFile(), type);
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | CharConversionException e) {
       throw damaged(file, e);
     }
   }
 
-  /** Hands over the elements of one list at the top of a document, one at a time. */
-  static <T> void readEach(InputStream in, String key, Class<T> type, Consumer<T> action)
+  /** Checks that a file holds one value, of that shape. */
+  static void check(Path file, Shape shape) throws IOException {
+    try (JsonParser parser = MAPPER.createParser(file.toFile())) {
+      parser.nextToken();
+      shape.check(parser);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more follows its end");
+      }
+    }
+  }
+
+  /**
+   * Hands over the elements of one list at the top of a document, one at a time, and reads the
+   * document to its end.
+   */
+  static <T> void readEach(
+      InputStream in, String key, Shape shape, Class<T> type, Consumer<T> action)
       throws IOException {
     try (JsonParser parser = MAPPER.createParser(in)) {
-      if (!advanceTo(key, parser)) {
-        throw new JsonParseException(parser, "it has no " + key);
+      if (!advanceTo(key, parser) || !parser.hasToken(JsonToken.START_ARRAY)) {
+        throw new JsonParseException(parser, "it has no list of " + key);
       }
       ObjectReader reader = MAPPER.readerFor(type);
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        action.accept(reader.readValue(parser));
+        try (TokenBuffer element = TokenBuffer.asCopyOfValue(parser)) {
+          shape.check(element.asParserOnFirstToken());
+          action.accept(reader.readValue(element.asParser()));
+        }
+      }
+      while (parser.nextToken() != null) {
+        parser.skipChildren();
       }
     }
   }
@@ -97,7 +124,20 @@ public final class Json {
     return false;
   }
 
-  private static IOException damaged(Path file, JsonProcessingException cause) {
-    return new IOException(file + " is damaged: " + cause.getOriginalMessage(), cause);
+  /** An error of one line that names the file. */
+  static IOException damaged(Path file, Exception cause) {
+    String reason;
+    if (cause instanceof JsonEOFException || cause instanceof EOFException) {
+      reason = "it ends too early";
+    } else if (cause instanceof ValueInstantiationException && cause.getCause() != null) {
+      reason = cause.getCause().getMessage();
+    } else {
+      reason =
+          cause instanceof JsonProcessingException json
+              ? json.getOriginalMessage()
+              : cause.getMessage();
+    }
+    return new IOException(
+        file + " is damaged: " + String.valueOf(reason).replaceAll("\\p{Cntrl}+", " "), cause);
   }
 }

@@ -9,8 +9,11 @@ import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Survey;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
@@ -103,7 +106,7 @@ public record ResultFolder(Path path) {
   }
 
   public Survey survey() throws IOException {
-    return Json.read(path.resolve(SURVEY), "scenarios", Survey.class);
+    return Json.read(path.resolve(SURVEY), "scenarios", SavedShapes.SURVEY, Survey.class);
   }
 
   public Result result() throws IOException {
@@ -116,11 +119,11 @@ public record ResultFolder(Path path) {
 
   /** Reads a {@code result.json}, whatever it is called. */
   public static Result read(Path file) throws IOException {
-    return Json.read(file, "runs", Result.class);
+    return Json.read(file, "runs", SavedShapes.RESULT, Result.class);
   }
 
   public LatencyLog latencies(Run run) throws IOException {
-    return HdrFiles.read(folderOf(run));
+    return HdrFiles.read(folderOf(run), run.latencyMs().count());
   }
 
   public List<History.Client> history(Run run) throws IOException {
@@ -131,9 +134,16 @@ public record ResultFolder(Path path) {
 
   /** One client at a time, in the same order at each reading. */
   public void readHistory(Run run, Consumer<History.Client> action) throws IOException {
-    try (var in =
-        new GZIPInputStream(Files.newInputStream(folderOf(run).resolve(HISTORY)), 64 << 10)) {
-      Json.readEach(in, "clients", History.Client.class, action);
+    Path file = folderOf(run).resolve(HISTORY);
+    try (InputStream packed = Files.newInputStream(file);
+        InputStream in = new GZIPInputStream(packed, 64 << 10)) {
+      Json.readEach(in, "clients", SavedShapes.HISTORY_CLIENT, History.Client.class, action);
+    } catch (NoSuchFileException e) {
+      throw new IOException(file + " is missing", e);
+    } catch (AccessDeniedException e) {
+      throw new IOException("no permission to read " + file, e);
+    } catch (IOException e) {
+      throw Json.damaged(file, e);
     }
   }
 

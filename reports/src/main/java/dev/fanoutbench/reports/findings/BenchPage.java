@@ -73,8 +73,10 @@ public final class BenchPage {
         Phrases.counted(scores.all().size(), "score")
             + " of "
             + Phrases.counted(parts.size(), "benchmark"),
-        Status.MET,
-        List.of(),
+        scores.origin().unfinished() ? Status.INVALID : Status.MET,
+        scores.origin().unfinished()
+            ? List.of("The benchmarks were interrupted; these are the ones that finished.")
+            : List.of(),
         verdict,
         parts.stream().map(BenchPage::table).toList(),
         body);

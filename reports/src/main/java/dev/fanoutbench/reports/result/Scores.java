@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run of JMH found. */
 public record Scores(List<Score> all, Origin origin) {
-  /** What JMH's own file does not say. A file from elsewhere has none of it. */
-  public record Origin(int format, Map<String, String> environment, @Nullable String command) {
-    public static final Origin UNKNOWN = new Origin(Result.FORMAT, Map.of(), null);
+  /**
+   * What JMH's own file does not say. A file from elsewhere has none of it.
+   *
+   * @param unfinished whether the scores were saved before all benchmarks had run
+   */
+  public record Origin(
+      int format, Map<String, String> environment, @Nullable String command, boolean unfinished) {
+    public static final Origin UNKNOWN = new Origin(Result.FORMAT, Map.of(), null, false);
   }
 
   /** What could change the scores, besides the code. */
