@@ -1,5 +1,7 @@
 package dev.fanoutbench.cli;
 
+import dev.fanoutbench.chaos.file.Forms;
+import dev.fanoutbench.chaos.file.Item;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.CapacitySearch;
 import java.io.IOException;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Option;
     })
 final class CapacityCommand implements Callable<Integer> {
   @Option(names = "--max-p99", order = 0, paramLabel = "TIME", description = "Default: 100ms.")
-  private Duration maxP99 = Duration.ofMillis(100);
+  private String maxP99 = "100ms";
 
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
   @Mixin final LabFlags lab = new LabFlags();
@@ -31,8 +33,11 @@ final class CapacityCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Scenario scenario = CapacitySearch.scenario(flags.typed()).on(flags.targets());
+    Duration limit =
+        Forms.duration(Duration.ZERO, Duration.ofDays(365))
+            .read("max-p99", new Item.Text("--max-p99", maxP99));
     return lab.conduct(
         ready ->
-            new CapacitySearch(ready, maxP99).run(scenario, lab.out.folderFor(scenario.name())));
+            new CapacitySearch(ready, limit).run(scenario, lab.out.folderFor(scenario.name())));
   }
 }

@@ -1,9 +1,11 @@
 package dev.fanoutbench.cli;
 
+import dev.fanoutbench.chaos.run.RunProgress;
 import dev.fanoutbench.experiments.Progress;
+import dev.fanoutbench.reports.page.Phrases;
+import java.util.Locale;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
-import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Progress on standard error: a bar on a terminal, and elsewhere a line per run. */
@@ -11,7 +13,14 @@ final class TerminalProgress implements Progress, AutoCloseable {
   /** Set by the launcher, since Java cannot tell for standard error. */
   private static final boolean ON_TERMINAL = Boolean.getBoolean("fanoutbench.terminal");
 
+  private static final int REDRAW_MS = 250;
+  private static final int BAR_CHARS = 20;
+
   private @Nullable ProgressBar bar;
+  private volatile State state = new State("", 0, 1, new RunProgress());
+
+  /** The run that is under way, after {@code done} of {@code total}. */
+  private record State(String description, int done, int total, RunProgress run) {}
 
   @Override
   public void begins(String description, int done, int total) {
@@ -19,17 +28,47 @@ final class TerminalProgress implements Progress, AutoCloseable {
       System.err.printf("[%d/%d] %s%n", done + 1, total, description);
       return;
     }
+    state = new State(description, done, total, new RunProgress());
     if (bar == null) {
       bar =
           new ProgressBarBuilder()
-              .setTaskName("Runs")
-              .setInitialMax(total)
-              .setStyle(ProgressBarStyle.ASCII)
+              .setRenderer((ignored, columns) -> render(columns))
+              .setUpdateIntervalMillis(REDRAW_MS)
               .continuousUpdate()
               .clearDisplayOnFinish()
               .build();
     }
-    bar.maxHint(total).stepTo(done).setExtraMessage(description);
+  }
+
+  @Override
+  public void follow(RunProgress run) {
+    State begun = state;
+    state = new State(begun.description, begun.done, begun.total, run);
+  }
+
+  /** One line of exactly that many columns. The description comes last, since it may be cut. */
+  private static String line(double share, String phase, String description, int columns) {
+    int filled = (int) (share * BAR_CHARS);
+    String line =
+        String.format(
+            Locale.ROOT,
+            "%3d%% [%s%s] %-15s %s",
+            (int) (share * 100),
+            "=".repeat(filled),
+            " ".repeat(BAR_CHARS - filled),
+            phase,
+            Phrases.printable(description));
+    int width = Math.max(0, columns);
+    return (line + " ".repeat(width)).substring(0, width);
+  }
+
+  private String render(int columns) {
+    State now = state;
+    return line(
+        Math.min(1, (now.done + now.run.share()) / now.total),
+        now.run.phase(),
+        (now.done + 1) + "/" + now.total + " " + now.description,
+        columns);
   }
 
   @Override

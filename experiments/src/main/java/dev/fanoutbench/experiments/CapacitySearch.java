@@ -43,6 +43,10 @@ public final class CapacitySearch {
     Probe last() {
       return probes.get(probes.size() - 1);
     }
+
+    boolean ended() {
+      return rates.next().isEmpty();
+    }
   }
 
   public CapacitySearch(Lab lab, Duration maxP99) {
@@ -97,21 +101,24 @@ public final class CapacitySearch {
         lane.rates.record(lane.last().flaw().isEmpty());
         if (lane.rates.next().isPresent()) {
           turns.add(lane);
-        } else {
-          notebook.save(result(scenario, lanes));
         }
+        notebook.save(result(scenario, lanes));
       }
       return notebook.report();
     }
   }
 
-  /** Of the variants whose search has ended. */
+  /**
+   * The result so far. Each search that has not ended counts as one more planned run, so that an
+   * interrupted result is not valid.
+   */
   private Result result(Scenario scenario, List<Lane> lanes) {
-    List<Lane> ended = lanes.stream().filter(lane -> lane.rates.next().isEmpty()).toList();
-    return lab.result(scenario, lanes.size(), ended.stream().map(this::judgedRun).toList())
+    List<Lane> begun = lanes.stream().filter(lane -> !lane.probes.isEmpty()).toList();
+    int planned = begun.size() + (int) lanes.stream().filter(lane -> !lane.ended()).count();
+    return lab.result(scenario, planned, begun.stream().map(this::judgedRun).toList())
         .with(
             scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99),
-            ended.stream().map(this::capacity).toList());
+            begun.stream().map(this::capacity).toList());
   }
 
   private static Variant at(Variant variant, RateSearch.Step step) {
@@ -128,6 +135,9 @@ public final class CapacitySearch {
 
   private Run judgedRun(Lane lane) {
     Probe last = lane.last();
+    if (!lane.ended()) {
+      return last.run();
+    }
     String measured =
         last.flaw().orElse("held") + " at " + Forms.plain(last.rate()) + " messages/s";
     return last.run()
@@ -136,6 +146,11 @@ public final class CapacitySearch {
   }
 
   private Capacity capacity(Lane lane) {
+    List<Capacity.Point> curve =
+        lane.probes.stream().sorted(comparingDouble(Probe::rate)).map(Probe::point).toList();
+    if (!lane.ended()) {
+      return new Capacity(lane.variant.name(), null, Capacity.Limit.UNFINISHED, curve);
+    }
     boolean held = lane.last().flaw().isEmpty();
     double heldRate = held ? lane.last().rate() : 0;
     // With no failure to learn from, the search has met the generator's limit on rate.
@@ -145,10 +160,6 @@ public final class CapacitySearch {
             .min(comparingDouble(Probe::rate))
             .map(probe -> probe.limit(lab.workspace().cores()))
             .orElse(Capacity.Limit.GENERATOR);
-    return new Capacity(
-        lane.variant.name(),
-        held ? lane.last().point() : null,
-        limit,
-        lane.probes.stream().sorted(comparingDouble(Probe::rate)).map(Probe::point).toList());
+    return new Capacity(lane.variant.name(), held ? lane.last().point() : null, limit, curve);
   }
 }

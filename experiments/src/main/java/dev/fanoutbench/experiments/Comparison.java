@@ -19,7 +19,17 @@ import java.util.stream.IntStream;
 
 /** Plays every variant of a scenario, as often as it asks, and reports on them together. */
 public record Comparison(Lab lab) {
+  /** An action that follows the saving of each run. */
+  interface AfterSave {
+    void run() throws IOException;
+  }
+
   public Report run(Scenario scenario, Path out) throws IOException, InterruptedException {
+    return run(scenario, out, () -> {});
+  }
+
+  Report run(Scenario scenario, Path out, AfterSave afterSave)
+      throws IOException, InterruptedException {
     lab.check(scenario);
     List<Variant> variants = scenario.variants();
     int planned = variants.size() * scenario.repeat();
@@ -35,6 +45,7 @@ public record Comparison(Lab lab) {
               notebook.play(
                   variant, Build.THIS, repeat + 1, scenario.seed() + repeat, variant.name()));
           notebook.save(lab.result(scenario, planned, List.copyOf(runs.values())));
+          afterSave.run();
         }
       }
       return notebook.report();

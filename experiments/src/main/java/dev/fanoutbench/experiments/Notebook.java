@@ -1,5 +1,6 @@
 package dev.fanoutbench.experiments;
 
+import dev.fanoutbench.chaos.run.RunProgress;
 import dev.fanoutbench.chaos.run.Runner;
 import dev.fanoutbench.chaos.run.Trial;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 final class Notebook implements AutoCloseable {
   private final Claim claim;
   private final Runner runner;
+  private final Progress progress;
   private final Runnable forget;
   private int runs;
   private boolean unreported;
@@ -29,6 +31,7 @@ final class Notebook implements AutoCloseable {
   Notebook(Lab lab, Path out) throws IOException {
     claim = new Claim(out);
     runner = new Runner(lab.workspace(), lab.redis(), claim.folder(), lab.traced(), lab.sharding());
+    progress = lab.progress();
     forget = lab.workspace().onShutdown(this::close);
   }
 
@@ -39,8 +42,10 @@ final class Notebook implements AutoCloseable {
   /** Plays one run, whose folder is named after {@code description}. */
   Run play(Variant variant, Build build, int repeat, long seed, String description)
       throws IOException, InterruptedException {
+    RunProgress state = new RunProgress();
+    progress.follow(state);
     return runner.play(
-        new Trial(variant, build, repeat, seed, folder().newRunFolder(++runs, description)));
+        new Trial(variant, build, repeat, seed, folder().newRunFolder(++runs, description)), state);
   }
 
   synchronized void save(Result result) throws IOException {

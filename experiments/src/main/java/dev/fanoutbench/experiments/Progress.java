@@ -1,8 +1,13 @@
 package dev.fanoutbench.experiments;
 
+import dev.fanoutbench.chaos.run.RunProgress;
+
 /** Hears how far an experiment has come. */
 public interface Progress {
 
   /** A run begins, after {@code done} of {@code total}. */
   void begins(String description, int done, int total);
+
+  /** Offers the state of the run that has just begun, to be read for as long as it lasts. */
+  default void follow(RunProgress run) {}
 }

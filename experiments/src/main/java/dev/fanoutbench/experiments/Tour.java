@@ -1,5 +1,6 @@
 package dev.fanoutbench.experiments;
 
+import dev.fanoutbench.chaos.run.RunProgress;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Result;
@@ -21,9 +22,8 @@ public record Tour(Lab lab) {
       for (int i = 0; i < scenarios.size(); i++) {
         Scenario scenario = scenarios.get(i);
         Lab part = labFor(scenario, runsIn(scenarios.subList(0, i)), runsIn(scenarios));
-        var unused =
-            new Comparison(part).run(scenario, notebook.folder().within(scenario.name()).path());
-        notebook.save(survey);
+        Path own = notebook.folder().within(scenario.name()).path();
+        var unused = new Comparison(part).run(scenario, own, () -> notebook.save(survey));
       }
       return notebook.report();
     }
@@ -36,8 +36,17 @@ public record Tour(Lab lab) {
         lab.redis(),
         lab.traced(),
         lab.sharding(),
-        (description, done, own) ->
-            lab.progress().begins(description, runsBefore + done, runsInAll),
+        new Progress() {
+          @Override
+          public void begins(String description, int done, int total) {
+            lab.progress().begins(description, runsBefore + done, runsInAll);
+          }
+
+          @Override
+          public void follow(RunProgress run) {
+            lab.progress().follow(run);
+          }
+        },
         lab.command() == null
             ? null
             : lab.command().replaceFirst(" --all\\S*", " " + scenario.name()));

@@ -37,6 +37,19 @@ public final class Remarks {
     valid = false;
   }
 
+  /** A warning that is kept even if the limit on remarks has been reached. */
+  public synchronized void warnAlways(String remark) {
+    remarks.add(censor.apply(remark));
+  }
+
+  /** A copy that later remarks here do not change. */
+  public synchronized Remarks snapshot() {
+    Remarks copy = new Remarks(censor);
+    copy.remarks.addAll(remarks);
+    copy.valid = valid;
+    return copy;
+  }
+
   public synchronized boolean valid() {
     return valid;
   }

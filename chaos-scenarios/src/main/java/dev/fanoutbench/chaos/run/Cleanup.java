@@ -1,5 +1,7 @@
 package dev.fanoutbench.chaos.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.impl.redis.RedisFailure;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.process.Workspace;
@@ -30,11 +32,20 @@ final class Cleanup implements AutoCloseable {
   @Override
   public void close() {
     try (Closeable last = this::removeKeys) {
-      release.run();
+      release();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
       forget.run();
+    }
+  }
+
+  /** Unwraps a failure, so that one to remove the keys is added to it, and not to its wrapper. */
+  private void release() throws IOException {
+    try {
+      release.run();
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
     }
   }
 
@@ -46,7 +57,14 @@ final class Cleanup implements AutoCloseable {
       view.remove(keys);
     } catch (IOException | RedisFailure e) {
       throw new SetupException(
-          "cannot remove the run's keys, such as " + keys.get(0) + ": " + e.getMessage(), e);
+          "cannot remove the run's keys, so Redis may still hold %s%s: %s"
+              .formatted(
+                  keys.get(0),
+                  keys.size() == 1
+                      ? ""
+                      : " and " + (keys.size() - 1) + " more with the same suffix",
+                  e.getMessage()),
+          e);
     }
   }
 }

@@ -222,7 +222,7 @@ final class FanoutWorkload implements Workload {
     try (ended) {
       ended.saveTraces(rig.logs);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(new IOException("cannot save a trace: " + e.getMessage(), e));
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.fanoutbench.chaos.run;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fanoutbench.chaos.fault.Needs;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -12,8 +15,10 @@ import dev.fanoutbench.testbed.redis.RedisServer;
 import dev.fanoutbench.testbed.redis.RedisSource;
 import dev.fanoutbench.testbed.watch.RedisView;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
@@ -97,6 +102,25 @@ final class Rig implements AutoCloseable {
             hosting.processes().stream(), redis.servers().stream().map(RedisServer::process))
         .flatMap(process -> process.unaskedEnd().stream())
         .toList();
+  }
+
+  /** Ends all parts as {@link #close} does, but returns the message of each failure. */
+  List<String> closeAndListFailures() {
+    List<String> failures = new ArrayList<>();
+    for (Runnable next; (next = closers.poll()) != null; ) {
+      try {
+        next.run();
+      } catch (RuntimeException e) {
+        describe(
+            e instanceof UncheckedIOException io ? requireNonNull(io.getCause()) : e, failures);
+      }
+    }
+    return failures;
+  }
+
+  private static void describe(Throwable failure, List<String> into) {
+    into.add(requireNonNullElse(failure.getMessage(), failure.toString()));
+    Stream.of(failure.getSuppressed()).forEach(other -> describe(other, into));
   }
 
   @Override

@@ -47,8 +47,13 @@ public final class Runner {
 
   /** Plays a trial, and saves its histograms and history. */
   public Run play(Trial trial) throws IOException, InterruptedException {
+    return play(trial, new RunProgress());
+  }
+
+  /** The same, and keeps {@code progress} up to date. */
+  public Run play(Trial trial, RunProgress progress) throws IOException, InterruptedException {
     try {
-      return measure(trial);
+      return measure(trial, progress);
     } catch (ShardLost lost) {
       Measurements none = Measurements.none(sharding);
       return save(none.withheld(trial, lost.getMessage() + ", so nothing was counted"), none);
@@ -57,7 +62,7 @@ public final class Runner {
     }
   }
 
-  private Run measure(Trial trial) throws IOException, InterruptedException {
+  private Run measure(Trial trial, RunProgress progress) throws IOException, InterruptedException {
     Variant variant = trial.variant();
     Duration warmup = variant.values().get(TopSection.WARMUP);
     try (Rig rig = new Rig(variant, source, workspace, results.path().resolve(trial.folder()))) {
@@ -80,7 +85,9 @@ public final class Runner {
                   workload::remoteCpuMs),
               Sampler::close);
 
+      progress.enter(RunProgress.Phase.CONNECTING);
       workload.start();
+      progress.follow(props.course().clock(), warmup, variant.values().get(TopSection.DURATION));
       sampler.start();
 
       List<Incident> incidents;
@@ -88,13 +95,21 @@ public final class Runner {
         workload.drive();
         incidents = timeline.finish();
       }
+      progress.enter(RunProgress.Phase.DRAINING);
       Workload.Check check = workload.drain();
+      progress.enter(RunProgress.Phase.CHECKING);
       List<Sample> samples = sampler.finish();
 
       Remarks remarks = props.course().remarks();
       rig.unaskedEnds(workload.hosting()).forEach(remarks::spoil);
       var measured = new Measurements(check.against(incidents), sharding, redisFacts, samples);
-      return save(measured.judge(trial, remarks), measured);
+      Run run = save(measured.judge(trial, remarks), measured);
+      // What the parts remark while they are ended says nothing about the run.
+      Remarks ofTheRun = remarks.snapshot();
+      progress.enter(RunProgress.Phase.CLEANING_UP);
+      List<String> failures = rig.closeAndListFailures();
+      failures.forEach(failure -> ofTheRun.warnAlways("clean-up failed: " + failure));
+      return failures.isEmpty() ? run : measured.judge(trial, ofTheRun);
     }
   }
 

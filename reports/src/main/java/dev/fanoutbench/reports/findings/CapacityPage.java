@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -85,7 +86,26 @@ record CapacityPage(List<Capacity> capacities) {
     return sentences;
   }
 
+  private static String unfinished(Capacity capacity) {
+    OptionalDouble best =
+        capacity.curve().stream()
+            .filter(point -> point.flaw() == null)
+            .mapToDouble(Capacity.Point::rate)
+            .max();
+    return "The search for %s was interrupted after %s; %s."
+        .formatted(
+            capacity.name(),
+            Phrases.counted(capacity.curve().size(), "run"),
+            best.isPresent()
+                ? Numbers.count(best.getAsDouble())
+                    + " messages/s held in a short run, and is not confirmed"
+                : "no rate had held yet");
+  }
+
   private static String outcome(Capacity capacity) {
+    if (capacity.saturated() == Capacity.Limit.UNFINISHED) {
+      return unfinished(capacity);
+    }
     Capacity.Point held = capacity.held();
     return held == null
         ? capacity.name() + " held no rate."

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The highest rate that one variant held.
  *
- * @param held the longer run that confirmed it; none if no rate held
+ * @param held the longer run that confirmed it; none if no rate held, or the search is unfinished
  * @param saturated what gave way at the next higher rate
  * @param curve every rate that was tried, in rising order
  */
@@ -20,7 +20,9 @@ public record Capacity(String name, @Nullable Point held, Limit saturated, List<
     /** The system may hold more than was measured. */
     GENERATOR,
     /** No CPU was used up. */
-    NOTHING;
+    NOTHING,
+    /** The search was interrupted, so no rate is confirmed. */
+    UNFINISHED;
 
     @JsonValue
     @Override
