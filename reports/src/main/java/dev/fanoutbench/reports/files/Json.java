@@ -87,7 +87,8 @@ public final class Json {
       }
       ObjectReader reader = MAPPER.readerFor(type);
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        try (TokenBuffer element = TokenBuffer.asCopyOfValue(parser)) {
+        try (TokenBuffer element = new TokenBuffer(parser)) {
+          element.copyCurrentStructure(parser);
           shape.check(element.asParserOnFirstToken());
           action.accept(reader.readValue(element.asParser()));
         }
