@@ -149,7 +149,11 @@ final class FanoutWorkload implements Workload {
             faults,
             census().streams(),
             variant.values().get(TopSection.WARMUP).toNanos());
-    return new Checked(Ledger.check(evidence), logs.latencies(), logs.pace(), null);
+    return new Checked(
+        Ledger.check(evidence, logs.publisherFailures(), logs.orders()),
+        logs.latencies(),
+        logs.pace(),
+        null);
   }
 
   private Load startLoad(Sharding sharding) throws IOException, InterruptedException {

@@ -1,8 +1,11 @@
 package dev.fanoutbench.chaos.run;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.reports.result.Closes;
 import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;
@@ -61,7 +64,7 @@ record Measurements(
         trial.seed(),
         trial.folder(),
         remarks.valid(),
-        remarks.all(),
+        warnings(remarks),
         List.of(),
         ledger.published(),
         ledger.totals(),
@@ -76,7 +79,18 @@ record Measurements(
         samples,
         ledger.clients(),
         checked.jobs(),
-        sharding instanceof Sharding.None ? null : new Shards(sharding.count(), timedShare()));
+        sharding instanceof Sharding.None ? null : new Shards(sharding.count(), timedShare()),
+        ledger.closes(),
+        ledger.corrupted(),
+        ledger.orders());
+  }
+
+  /** Doubts of the harness's own client come first, unless something has spoiled the run. */
+  private static List<String> warnings(Remarks remarks) {
+    return remarks.all().stream()
+        .sorted(
+            comparing(remark -> remarks.valid() && !remark.startsWith(CloseWarnings.OWN_CLIENT)))
+        .toList();
   }
 
   private double timedShare() {
@@ -99,6 +113,14 @@ record Measurements(
       remarks.spoil(
           (jobs == null ? "no client was owed a message" : "no job was accepted")
               + ", so nothing was measured");
+    }
+    CloseWarnings.of(requireNonNullElse(ledger.closes(), Closes.NONE)).forEach(remarks::warn);
+    long corrupted = requireNonNullElse(ledger.corrupted(), 0L);
+    if (corrupted > 0) {
+      remarks.warn(
+          corrupted
+              + (corrupted == 1 ? " copy" : " copies")
+              + " arrived corrupted, with a payload other than the one published; a corrupted copy does not count as received");
     }
     if (ledger.loss().withoutFault() > 0) {
       remarks.warn(

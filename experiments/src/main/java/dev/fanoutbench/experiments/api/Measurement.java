@@ -1,5 +1,7 @@
 package dev.fanoutbench.experiments.api;
 
+import static java.util.Objects.requireNonNullElse;
+import dev.fanoutbench.reports.result.Orders;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.impl.support.Units;
@@ -66,6 +68,11 @@ public final class Measurement {
     return sum(Tally::outOfOrder);
   }
 
+  /** Copies that arrived with a changed payload. They do not count as received. */
+  public long corrupted() {
+    return runs().mapToLong(Measurement::corruptedIn).sum();
+  }
+
   /** The highest of any run. */
   public Duration p99() {
     return Duration.ofNanos(
@@ -87,6 +94,17 @@ public final class Measurement {
 
   public Measurement assertInOrder() {
     return assertNone("out of order", Tally::outOfOrder, Set.of(Fate.OUT_OF_ORDER));
+  }
+
+  /** Fails if a copy of a message arrived with a changed payload. */
+  public Measurement assertIntact() {
+    return check(run -> Stream.of(corruptedIn(run)).filter(count -> count > 0).map(count -> count + (count == 1 ? " copy" : " copies") + " arrived corrupted"));
+  }
+
+  /** Fails if the clients of a room saw several publishers' messages in different orders. */
+  public Measurement assertSameOrder() {
+    return check(run -> Stream.ofNullable(run.orders()).map(Orders::differingRooms).filter(rooms -> rooms > 0)
+        .map(rooms -> "clients saw different orders in " + rooms + (rooms == 1 ? " room" : " rooms")));
   }
 
   public Measurement assertP99AtMost(Duration limit) {
@@ -150,6 +168,10 @@ public final class Measurement {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static long corruptedIn(Run run) {
+    return requireNonNullElse(run.corrupted(), 0L);
   }
 
   private long sum(ToLongFunction<Tally> count) {

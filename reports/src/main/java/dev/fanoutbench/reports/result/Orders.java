@@ -7,10 +7,17 @@ import java.util.List;
  *
  * @param differingRooms the number of rooms in which two clients saw two messages in opposite
  *     orders
- * @param examples one for each of the first few such rooms
+ * @param examples for the first few such rooms; one in which it takes three clients to show the
+ *     difference has none
+ * @param comparedShare the first part of the run's messages that was compared; 1 but for long runs
  */
-public record Orders(long differingRooms, List<Example> examples) {
+public record Orders(long differingRooms, List<Example> examples, double comparedShare) {
   public static final Orders SAME = new Orders(0, List.of());
+
+  /** Of a run that was compared whole. */
+  public Orders(long differingRooms, List<Example> examples) {
+    this(differingRooms, examples, 1);
+  }
 
   /** {@code client} saw {@code first} before {@code second}, and {@code otherClient} after it. */
   public record Example(String room, int client, int otherClient, Message first, Message second) {}

@@ -2,6 +2,7 @@ package dev.fanoutbench.testbed.ledger;
 
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
+import dev.fanoutbench.reports.result.Closes;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Loss;
@@ -17,6 +18,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Checks the clients one at a time, each against the publishes and the sightings of all. */
@@ -24,11 +26,13 @@ final class Audit {
   private final Evidence evidence;
   private final Schedule schedule;
   private final List<Track> tracks;
+  private final CloseAttribution attribution;
   private final long controlEndNanos;
 
   Audit(Evidence evidence) {
     this.evidence = evidence;
     schedule = evidence.schedule();
+    attribution = new CloseAttribution(evidence.incidents());
     List<RoaringBitmap> seen = seenByTrack(evidence);
     tracks =
         IntStream.range(0, schedule.tracks())
@@ -37,7 +41,9 @@ final class Audit {
     controlEndNanos = Ledger.controlEndNanos(evidence.incidents());
   }
 
-  Ledger ledger() {
+  Ledger ledger(List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
+    CloseSummary closes = new CloseSummary(attribution);
+    long corrupted = 0;
     List<ClientTally> tallies = new ArrayList<>();
     List<Recovery> recoveries = evidence.incidents().stream().map(Recovery::new).toList();
     Map<Cause, Long> byCause = new EnumMap<>(Cause.class);
@@ -50,6 +56,8 @@ final class Audit {
       Account account = accountOf(client);
       tallies.add(new ClientTally(client.client(), roomOf(client), account.tally()));
       account.lostByCause().forEach((cause, count) -> byCause.merge(cause, count, Long::sum));
+      closes.add(Closes.Role.SUBSCRIBER, client.failures());
+      corrupted += client.corrupted();
       predicted += account.predictedLoss();
       withoutFault += account.lostWithoutFault();
       recoveries.forEach(recovery -> client.delays().forEach(recovery::consider));
@@ -58,6 +66,7 @@ final class Audit {
         timers[track.index] += evidence.deal().times(client.client(), track.index) ? 1 : 0;
       }
     }
+    publishers.forEach(failures -> closes.add(Closes.Role.PUBLISHER, failures));
     return new Ledger(
         published(),
         tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
@@ -67,7 +76,10 @@ final class Audit {
         new History(Result.FORMAT, this::histories),
         owedAfterWarmup(listeners),
         owedAfterWarmup(timers),
-        sum(track -> RoaringBitmap.andCardinality(with(Outcome.FAILED, track), track.seen)));
+        sum(track -> RoaringBitmap.andCardinality(with(Outcome.FAILED, track), track.seen)),
+        closes.closes(),
+        corrupted,
+        orders == null ? null : new OrderCheck(orders, schedule).orders(evidence.rooms()));
   }
 
   private static List<RoaringBitmap> seenByTrack(Evidence evidence) {
@@ -89,7 +101,7 @@ final class Audit {
   /** Worked out anew for each reading, since those of a million clients would fill the heap. */
   private Iterator<History.Client> histories() {
     return StreamSupport.stream(evidence.clients().spliterator(), false)
-        .map(client -> accountOf(client).history(roomOf(client)))
+        .map(client -> attribution.complete(accountOf(client).history(roomOf(client)), client))
         .iterator();
   }
 

@@ -22,7 +22,14 @@ public final class ClientLog {
   private final List<Connection> connections = new ArrayList<>(1);
   private final List<Gap> gaps = new ArrayList<>(0);
   private final List<Epoch> epochs = new ArrayList<>(List.of(new Epoch(0, 0)));
+  private final @Nullable OrderGraph orders;
   private @Nullable Consumer<Testimony> archive;
+  private @Nullable FailureLog refusals;
+
+  /** The last message of the present epoch that has a place in the order graph. */
+  private int lastInOrder = OrderGraph.NONE;
+
+  private long corrupted;
   private int connectionCount;
   private int gapCount;
   private long firstCopies;
@@ -38,6 +45,17 @@ public final class ClientLog {
    * Its testimony is then the last chapter, which {@link Testimony#after} completes.
    */
   public ClientLog(int client, int room, Schedule schedule, @Nullable Consumer<Testimony> archive) {
+    this(client, room, schedule, archive, null);
+  }
+
+  /** A log that also adds the order of its messages to a graph, which all clients share. */
+  public ClientLog(
+      int client,
+      int room,
+      Schedule schedule,
+      @Nullable Consumer<Testimony> archive,
+      @Nullable OrderGraph orders) {
+    this.orders = orders;
     this.archive = archive;
     this.client = client;
     this.room = room;
@@ -49,14 +67,29 @@ public final class ClientLog {
 
   /** {@code resumed} if the client gave a cursor to a node that honours it. */
   public void connected(String node, boolean resumed, long nowNanos) {
-    connections.add(new Connection(node, nowNanos, Testimony.NEVER, resumed));
+    connections.add(new Connection(node, nowNanos, Testimony.NEVER, resumed, null, 0));
     connectionCount++;
     openEpoch();
+    archiveIfOver(epochs.size());
   }
 
+  /** The connection has ended with no close frame. */
   public void disconnected(long nowNanos) {
+    long fromNanos = connections.get(connections.size() - 1).fromNanos();
+    disconnected(CloseReason.END_OF_STREAM, nowNanos, nowNanos - fromNanos);
+  }
+
+  /** {@code ageNanos} is how long the connection had lasted. */
+  public void disconnected(CloseReason reason, long nowNanos, long ageNanos) {
     Connection last = connections.remove(connections.size() - 1);
-    connections.add(new Connection(last.node(), last.fromNanos(), nowNanos, last.resumed()));
+    connections.add(
+        new Connection(last.node(), last.fromNanos(), nowNanos, last.resumed(), reason, ageNanos));
+  }
+
+  /** An attempt to connect has failed, {@code ageNanos} after it began. */
+  public void refused(String node, CloseReason reason, long nowNanos, long ageNanos) {
+    refusals = refusals == null ? new FailureLog() : refusals;
+    refusals.add(node, reason, nowNanos, ageNanos);
   }
 
   public void gap(String reason, long nowNanos) {
@@ -81,10 +114,11 @@ public final class ClientLog {
       firstCopies++;
       delays.arrived(schedule.dueNanos(track, sequence), nowNanos);
     }
-    if (archive != null
-        && tracks[publisher].runCount() + delays.ended().size() + epochs.size() > CHAPTER_ENTRIES) {
-      archive.accept(takeChapter());
+    if (orders != null && tracks.length > 1) {
+      addToOrder(
+          orders, orders.numberOf(track, sequence), first, tracks[publisher].isNewest(sequence));
     }
+    archiveIfOver(tracks[publisher].runCount() + delays.ended().size() + epochs.size());
     return first;
   }
 
@@ -99,6 +133,11 @@ public final class ClientLog {
   /** A message that this run did not publish at all. */
   public void arrivedForeign() {
     unexpected++;
+  }
+
+  /** A copy whose payload was changed. Its marker may be too, so it counts as no arrival. */
+  public void arrivedCorrupted() {
+    corrupted++;
   }
 
   public int client() {
@@ -125,10 +164,35 @@ public final class ClientLog {
         List.copyOf(epochs),
         Stream.of(tracks).map(TrackLog::spans).toList(),
         delays.all(),
-        unexpected);
+        unexpected,
+        refusals == null ? List.of() : refusals.entries(),
+        corrupted);
+  }
+
+  /** A copy that is out of order within its track is counted as that, and is not compared. */
+  private void addToOrder(OrderGraph graph, int message, boolean first, boolean newest) {
+    if (message == OrderGraph.NONE || message == lastInOrder) {
+      return;
+    }
+    if (!first) {
+      graph.markRepeated(message);
+    } else if (newest) {
+      if (lastInOrder != OrderGraph.NONE) {
+        graph.add(lastInOrder, message, client);
+      }
+      lastInOrder = message;
+    }
+  }
+
+  private void archiveIfOver(int entries) {
+    if (archive != null && entries > CHAPTER_ENTRIES) {
+      archive.accept(takeChapter());
+    }
   }
 
   private void openEpoch() {
+    // A replay may fill in messages that came before the last one.
+    lastInOrder = OrderGraph.NONE;
     epochs.add(new Epoch(Math.max(0, connectionCount - 1), gapCount));
   }
 
@@ -142,6 +206,8 @@ public final class ClientLog {
         take(epochs),
         Stream.of(tracks).map(TrackLog::takeEnded).toList(),
         take(delays.ended()),
+        0,
+        List.of(),
         0);
   }
 

@@ -1,15 +1,19 @@
 package dev.fanoutbench.testbed.ledger;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one client saw, once the run is over. Each connection and each gap opens an
  * <i>epoch</i>, which places them exactly among the messages.
  *
  * @param arrivals for each publisher, in the order in which they came
+ * @param refusals its attempts to connect that failed
+ * @param corrupted the copies whose payload was changed, which are not among the arrivals
  */
 public record Testimony(
     int client,
@@ -19,11 +23,29 @@ public record Testimony(
     List<Epoch> epochs,
     List<List<Span>> arrivals,
     List<Delay> delays,
-    long unexpected) {
+    long unexpected,
+    List<ConnectionFailure> refusals,
+    long corrupted) {
   static final long NEVER = Long.MAX_VALUE;
 
-  /** From {@code subscribed} to the disconnect, or to {@link #NEVER}. */
-  public record Connection(String node, long fromNanos, long toNanos, boolean resumed) {}
+  /**
+   * From {@code subscribed} to the disconnect, or to {@link #NEVER}.
+   *
+   * @param close none if it lasted
+   * @param ageNanos how long it had lasted at its close, with the time before the run's start
+   */
+  public record Connection(
+      String node,
+      long fromNanos,
+      long toNanos,
+      boolean resumed,
+      @Nullable CloseReason close,
+      long ageNanos) {
+    Optional<ConnectionFailure> failure() {
+      return Optional.ofNullable(close)
+          .map(reason -> new ConnectionFailure(node, reason, toNanos, toNanos, 1, ageNanos));
+    }
+  }
 
   /** A notice that messages may be missing. */
   public record Gap(long atNanos, String reason) {}
@@ -56,7 +78,16 @@ public record Testimony(
             .mapToObj(publisher -> join(chapters, chapter -> chapter.arrivals.get(publisher)))
             .toList(),
         join(chapters, Testimony::delays),
-        unexpected);
+        unexpected,
+        refusals,
+        corrupted);
+  }
+
+  /** Its closes, and then its refusals. */
+  List<ConnectionFailure> failures() {
+    return Stream.concat(
+            connections.stream().flatMap(each -> each.failure().stream()), refusals.stream())
+        .toList();
   }
 
   private static <T> List<T> join(List<Testimony> chapters, Function<Testimony, List<T>> part) {

@@ -40,6 +40,11 @@ final class TrackLog {
     return true;
   }
 
+  /** Whether no later message of the track has arrived. */
+  boolean isNewest(int sequence) {
+    return sequence == next - 1;
+  }
+
   int runCount() {
     return used / INTS_PER_RUN;
   }

@@ -1,6 +1,7 @@
 package dev.fanoutbench.testbed.load;
 
 import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.OrderGraph;
 import dev.fanoutbench.testbed.ledger.Testimony;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,11 +22,13 @@ final class Audience implements Clients, AutoCloseable {
   private record Section(ClientLoop loop, LatencyRecorder latencies, List<Subscriber> clients) {}
 
   private final List<Section> sections = new ArrayList<>();
+  private final OrderGraph orders;
   private final int size;
   private final int traced;
 
   /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
   Audience(Venue venue, int size, int traced, Duration warmup, long seed, LogArchive archive) {
+    this.orders = new OrderGraph(venue.schedule());
     this.size = size;
     this.traced = traced;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
@@ -46,7 +49,7 @@ final class Audience implements Clients, AutoCloseable {
         continue;
       }
       Section section = sections.get((int) ((long) i * threads / size));
-      var log = new ClientLog(i, i % rooms, venue.schedule(), chapters);
+      var log = new ClientLog(i, i % rooms, venue.schedule(), chapters, orders);
       long traceBytes = i < traced ? TRACE_BYTES / Math.min(size, traced) : 0;
       section.clients.add(
           new Subscriber(section.loop, venue, log, section.latencies, jitter, traceBytes));
@@ -93,6 +96,11 @@ final class Audience implements Clients, AutoCloseable {
   /** For reading once they are dismissed. */
   List<Subscriber> traced() {
     return collect(client -> client.log().client() < traced, client -> client);
+  }
+
+  /** For reading once they are dismissed. */
+  OrderGraph orders() {
+    return orders;
   }
 
   void endSetUp() {

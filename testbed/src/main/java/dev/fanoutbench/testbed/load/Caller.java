@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.testbed.Step;
+import dev.fanoutbench.testbed.ledger.CloseReason;
 import dev.fanoutbench.testbed.protocol.Party;
 import dev.fanoutbench.testbed.protocol.Protocol;
 import dev.fanoutbench.testbed.protocol.Template;
@@ -37,6 +38,7 @@ abstract class Caller implements WebSocket.Listener, Party {
   private Future<?> timer = CompletableFuture.completedFuture(0);
   private Step step = Step.CONNECT;
   private boolean subscribed;
+  private long calledNanos;
   private int failures;
   private int absences;
   private String lastFailure = "no answer yet";
@@ -54,7 +56,11 @@ abstract class Caller implements WebSocket.Listener, Party {
 
   abstract void onJoined(Endpoint node, @Nullable String cursor);
 
-  abstract void onLeft();
+  /** A subscribed connection has ended, {@code ageNanos} after the call that opened it. */
+  abstract void onLeft(Endpoint node, CloseReason reason, long ageNanos);
+
+  /** A call has failed before it was subscribed, {@code ageNanos} after it began. */
+  abstract void onRefused(Endpoint node, CloseReason reason, long ageNanos);
 
   /** Makes the first call, to the live node whose turn it is. */
   final void join(int turn, long afterNanos) {
@@ -65,7 +71,7 @@ abstract class Caller implements WebSocket.Listener, Party {
   final void leave() {
     absences++;
     timer.cancel(false);
-    hangUp("the client left");
+    close(CloseReason.LEFT);
   }
 
   final void comeBack() {
@@ -123,9 +129,12 @@ abstract class Caller implements WebSocket.Listener, Party {
 
   @Override
   public final void hangUp(String reason) {
-    if (socket != null) {
-      socket.close(reason);
-    }
+    close(CloseReason.byClient(reason));
+  }
+
+  @Override
+  public final void onDisconnectPacket(String packet) {
+    close(CloseReason.byServer(null, packet));
   }
 
   @Override
@@ -151,17 +160,32 @@ abstract class Caller implements WebSocket.Listener, Party {
   }
 
   @Override
-  public final void onClose(String reason) {
-    transcript.note("closed", reason);
-    timer.cancel(false);
+  public final void onClose(CloseReason given) {
+    CloseReason reason = given.withText(ServerText.clean(given.text(), venue.wire().secrets()));
+    long ageNanos = System.nanoTime() - calledNanos;
     socket = null;
-    lastFailure = reason;
     if (subscribed) {
       subscribed = false;
-      onLeft();
+      onLeft(requireNonNull(node), reason, ageNanos);
     } else {
       failures++;
+      if (!given.equals(CloseReason.LEFT)) {
+        onRefused(requireNonNull(node), reason.asRefusal(), ageNanos);
+      }
     }
+    callLater(reason.describe());
+  }
+
+  private void close(CloseReason reason) {
+    if (socket != null) {
+      socket.close(reason);
+    }
+  }
+
+  private void callLater(String failure) {
+    transcript.note("closed", failure);
+    timer.cancel(false);
+    lastFailure = failure;
     if (absences == 0) {
       timer =
           loop.after(venue.reconnect().waitNanos(failures, random), () -> call(random::nextInt));
@@ -171,18 +195,23 @@ abstract class Caller implements WebSocket.Listener, Party {
   private void call(IntUnaryOperator choice) {
     List<Endpoint> live = venue.liveNodes().get();
     if (live.isEmpty()) {
-      onClose("no node is up");
+      failures++;
+      callLater("no node is up");
       return;
     }
     Endpoint chosen = live.get(choice.applyAsInt(live.size()));
     Call call = callTo(chosen, conversation.query());
     transcript.note("called", chosen.name() + " " + call.resource());
+    calledNanos = System.nanoTime();
     WebSocket opened = new WebSocket(loop, call, this);
     node = chosen;
     socket = opened;
     timer =
         loop.after(
             SUBSCRIBE_TIMEOUT.toNanos(),
-            () -> opened.close("not subscribed within " + Units.format(SUBSCRIBE_TIMEOUT)));
+            () ->
+                opened.close(
+                    CloseReason.byClient(
+                        "not subscribed within " + Units.format(SUBSCRIBE_TIMEOUT))));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.support.Units;
 import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.CloseReason;
 import dev.fanoutbench.testbed.protocol.Envelope;
 import dev.fanoutbench.testbed.protocol.Wire;
 import java.time.Duration;
@@ -50,7 +51,7 @@ public final class Crowd implements AutoCloseable {
 
   /** The client that joined last hangs up. */
   public void leave() {
-    loop.post(() -> sockets.remove(sockets.size() - 1).close(Member.LEFT));
+    loop.post(() -> sockets.remove(sockets.size() - 1).close(CloseReason.LEFT));
   }
 
   /** Returns when so many messages have arrived, summed over all clients that there ever were. */
@@ -103,7 +104,6 @@ public final class Crowd implements AutoCloseable {
   }
 
   private final class Member implements WebSocket.Listener, Envelope.Listener {
-    static final String LEFT = "the client left";
 
     private int next;
 
@@ -135,9 +135,9 @@ public final class Crowd implements AutoCloseable {
     }
 
     @Override
-    public void onClose(String reason) {
-      if (!reason.equals(LEFT)) {
-        fail("a client was disconnected: " + reason);
+    public void onClose(CloseReason reason) {
+      if (!reason.equals(CloseReason.LEFT)) {
+        fail("a client was disconnected: " + reason.describe());
       }
     }
   }

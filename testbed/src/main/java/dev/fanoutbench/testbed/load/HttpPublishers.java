@@ -6,6 +6,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.impl.support.Failures;
 import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.testbed.ledger.CloseReason;
+import dev.fanoutbench.testbed.ledger.ConnectionFailure;
+import dev.fanoutbench.testbed.ledger.FailureLog;
 import dev.fanoutbench.testbed.ledger.Outcome;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
@@ -14,6 +18,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,6 +27,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -41,6 +47,9 @@ public final class HttpPublishers implements Publishers {
       return (long) body.length() + OVERHEAD_BYTES;
     }
   }
+
+  /** What became of a request, and why, unless it was acknowledged. */
+  private record Answer(Outcome outcome, @Nullable CloseReason failure) {}
 
   private final Venue venue;
   private final Publishing publishing;
@@ -79,6 +88,19 @@ public final class HttpPublishers implements Publishers {
   }
 
   @Override
+  public List<List<ConnectionFailure>> connectionFailures() {
+    return CompletableFuture.supplyAsync(
+            () ->
+                lines.stream()
+                    .map(line -> line.failed.entries())
+                    .filter(entries -> !entries.isEmpty())
+                    .toList(),
+            thread)
+        .orTimeout(2 * TIMEOUT.toSeconds(), SECONDS)
+        .join();
+  }
+
+  @Override
   public double busyShare() {
     return lines.stream().mapToDouble(line -> line.busyShare).max().orElse(0);
   }
@@ -93,20 +115,25 @@ public final class HttpPublishers implements Publishers {
     post.onOutcome.accept(outcome);
   }
 
-  private Outcome outcomeOf(@Nullable HttpResponse<Void> response, @Nullable Throwable failure) {
+  private Answer answerOf(@Nullable HttpResponse<Void> response, @Nullable Throwable failure) {
     if (response == null) {
       Throwable cause = requireNonNullElse(requireNonNull(failure).getCause(), failure);
-      boolean unsent =
-          cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException;
-      return unsent
-          ? failure(Outcome.FAILED, "no connection to the server")
-          : failure(Outcome.UNKNOWN, Failures.rootMessage(cause));
+      if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
+        return new Answer(Outcome.FAILED, CloseReason.refused(null, "no connection to the server"));
+      }
+      boolean late = cause instanceof HttpTimeoutException || cause instanceof TimeoutException;
+      String text =
+          late
+              ? "no answer within " + Units.format(TIMEOUT)
+              : ServerText.clean(Failures.rootMessage(cause), venue.wire().secrets());
+      return new Answer(
+          Outcome.UNKNOWN, late ? CloseReason.refused(null, text) : CloseReason.byNobody(text));
     }
     int status = response.statusCode();
     boolean refused = status < 500 || status == HttpURLConnection.HTTP_UNAVAILABLE;
     return status / 100 == 2
-        ? Outcome.ACKNOWLEDGED
-        : failure(refused ? Outcome.FAILED : Outcome.UNKNOWN, "the server answered HTTP " + status);
+        ? new Answer(Outcome.ACKNOWLEDGED, null)
+        : new Answer(refused ? Outcome.FAILED : Outcome.UNKNOWN, CloseReason.refused(status, ""));
   }
 
   private Outcome failure(Outcome outcome, String cause) {
@@ -119,6 +146,7 @@ public final class HttpPublishers implements Publishers {
     private final int track;
     private final Deque<Post> posts = new ArrayDeque<>();
     private final LongSummaryStatistics calmRequestNanos = new LongSummaryStatistics();
+    private final FailureLog failed = new FailureLog();
     private long sentNanos;
     private volatile double busyShare;
 
@@ -136,16 +164,28 @@ public final class HttpPublishers implements Publishers {
     private void sendFirst() {
       sentNanos = venue.clock().nowNanos();
       List<Endpoint> live = venue.liveNodes().get();
-      CompletableFuture<Outcome> outcome =
-          live.isEmpty()
-              ? CompletableFuture.completedFuture(failure(Outcome.FAILED, "no node is up"))
-              : client
-                  .sendAsync(
-                      request(live.get(track % live.size())),
-                      HttpResponse.BodyHandlers.discarding())
-                  .orTimeout(2 * TIMEOUT.toSeconds(), SECONDS)
-                  .handle(HttpPublishers.this::outcomeOf);
-      Threads.then(outcome, known -> thread.execute(Threads.loud(() -> onSettled(known))));
+      if (live.isEmpty()) {
+        thread.execute(Threads.loud(() -> onSettled(failure(Outcome.FAILED, "no node is up"))));
+        return;
+      }
+      Endpoint node = live.get(track % live.size());
+      Threads.then(
+          client
+              .sendAsync(request(node), HttpResponse.BodyHandlers.discarding())
+              .orTimeout(2 * TIMEOUT.toSeconds(), SECONDS)
+              .handle(HttpPublishers.this::answerOf),
+          answer -> thread.execute(Threads.loud(() -> onAnswer(node, answer))));
+    }
+
+    private void onAnswer(Endpoint node, Answer answer) {
+      CloseReason reason = answer.failure;
+      if (reason != null) {
+        long nowNanos = venue.clock().nowNanos();
+        lastFailure = reason.describe();
+        // The JDK's client does not tell how old a connection was.
+        failed.add(node.name(), reason, nowNanos, reason.isRefusal() ? nowNanos - sentNanos : 0);
+      }
+      onSettled(answer.outcome);
     }
 
     private void onSettled(Outcome outcome) {

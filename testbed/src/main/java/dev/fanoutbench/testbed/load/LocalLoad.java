@@ -99,7 +99,13 @@ public final class LocalLoad implements Load, StepwiseLoad {
     audience.dismiss();
     List<Testimony> clients =
         archive.testimonies(audience.collect(client -> true, client -> client.log().testimony()));
-    return new Logs(pacer.publishes(), clients, archive.latencies(start), pacer.pace());
+    return new Logs(
+        pacer.publishes(),
+        clients,
+        archive.latencies(start),
+        pacer.pace(),
+        publishers.connectionFailures(),
+        audience.orders());
   }
 
   /** Ends the load, if it is still running, and writes a file for each traced client. */

@@ -29,19 +29,23 @@ public final class Marker {
 
   private final String prefix;
   private final byte[] prefixBytes;
-  private final String padding;
+  private final int paddingBytes;
 
   /** Only the low 24 bits of {@code run} count. */
   public Marker(int run, int payloadBytes) {
     prefix = "Zq" + HEX.toHexDigits(run, RUN_DIGITS);
     prefixBytes = prefix.getBytes(US_ASCII);
     int usedBytes = OPENING.length() + prefix.length() + IDENTITY_DIGITS + CLOSING.length();
-    padding = ".".repeat(payloadBytes - usedBytes);
+    paddingBytes = payloadBytes - usedBytes;
   }
 
   /** A JSON object of exactly the payload's size. */
   public String payload(int track, int sequence) {
-    return OPENING + prefix + digits(track, sequence) + padding + CLOSING;
+    return OPENING
+        + prefix
+        + digits(track, sequence)
+        + Padding.of(track, sequence, paddingBytes)
+        + CLOSING;
   }
 
   /** A probe has no padding, so that it costs little however large the payload. */
@@ -53,6 +57,17 @@ public final class Marker {
   public long find(byte[] text, int from, int to) {
     int at = indexIn(text, from, to);
     return at < 0 ? NONE : identityAt(text, at + prefixBytes.length);
+  }
+
+  /**
+   * Whether a frame holds the whole payload of the message whose marker starts at {@code at},
+   * however its JSON is laid out or escaped. Allocates nothing.
+   */
+  boolean isIntact(long identity, byte[] frame, int from, int at, int to) {
+    int paddingStart = at + prefixBytes.length + IDENTITY_DIGITS;
+    int end =
+        Padding.endOf(track(identity), sequence(identity), paddingBytes, frame, paddingStart, to);
+    return end >= 0 && PayloadSyntax.encloses(frame, from, at, end, to);
   }
 
   /** Where the first marker of this run starts in a range of bytes, or -1. */
@@ -85,7 +100,7 @@ public final class Marker {
   private static long identityAt(byte[] text, int from) {
     long identity = 0;
     for (int at = from; at < from + IDENTITY_DIGITS; at++) {
-      if (!HexFormat.isHexDigit(text[at])) {
+      if (!HexFormat.isHexDigit(text[at]) || Character.isUpperCase(text[at])) {
         return NONE;
       }
       identity = identity << 4 | HexFormat.fromHexDigit(text[at]);

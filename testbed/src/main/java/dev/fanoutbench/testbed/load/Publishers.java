@@ -1,6 +1,8 @@
 package dev.fanoutbench.testbed.load;
 
+import dev.fanoutbench.testbed.ledger.ConnectionFailure;
 import dev.fanoutbench.testbed.ledger.Outcome;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -12,6 +14,11 @@ public interface Publishers extends AutoCloseable {
   /** Why the last publish that was not acknowledged went wrong. */
   default Optional<String> lastFailure() {
     return Optional.empty();
+  }
+
+  /** The closes and refusals so far, for each publisher's connection to a room that had some. */
+  default List<List<ConnectionFailure>> connectionFailures() {
+    return List.of();
   }
 
   /** Whether answers go by their order alone, so that a missing one shifts all after it. */

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.testbed.ledger.CloseReason;
+import dev.fanoutbench.testbed.ledger.ConnectionFailure;
+import dev.fanoutbench.testbed.ledger.FailureLog;
 import dev.fanoutbench.testbed.ledger.Outcome;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.protocol.Literal;
@@ -59,6 +62,16 @@ public final class SocketPublishers implements Publishers {
   }
 
   @Override
+  public List<List<ConnectionFailure>> connectionFailures() {
+    return loop.ask(
+        () ->
+            byTrack.values().stream()
+                .map(sender -> sender.failed.entries())
+                .filter(entries -> !entries.isEmpty())
+                .toList());
+  }
+
+  @Override
   public boolean guessesWhichIsAnswered() {
     return publishing.ack().isPresent();
   }
@@ -78,6 +91,7 @@ public final class SocketPublishers implements Publishers {
 
   private final class Sender extends Caller {
     private final Deque<Consumer<Outcome>> unanswered = new ArrayDeque<>();
+    private final FailureLog failed = new FailureLog();
 
     Sender(ClientLoop loop, Venue venue, int room, SplittableRandom random) {
       super(loop, venue, room, random, 0);
@@ -109,7 +123,13 @@ public final class SocketPublishers implements Publishers {
     }
 
     @Override
-    void onLeft() {
+    void onRefused(Endpoint node, CloseReason reason, long ageNanos) {
+      failed.add(node.name(), reason, venue.clock().nowNanos(), ageNanos);
+    }
+
+    @Override
+    void onLeft(Endpoint node, CloseReason reason, long ageNanos) {
+      failed.add(node.name(), reason, venue.clock().nowNanos(), ageNanos);
       while (!unanswered.isEmpty()) {
         onAnswer(Outcome.UNKNOWN);
       }

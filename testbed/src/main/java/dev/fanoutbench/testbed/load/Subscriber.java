@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.testbed.ledger.ClientLog;
+import dev.fanoutbench.testbed.ledger.CloseReason;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -88,9 +89,16 @@ final class Subscriber extends Caller {
   }
 
   @Override
-  void onLeft() {
+  void onLeft(Endpoint node, CloseReason reason, long ageNanos) {
     if (!stopped) {
-      log.disconnected(venue.clock().nowNanos());
+      log.disconnected(reason, venue.clock().nowNanos(), ageNanos);
+    }
+  }
+
+  @Override
+  void onRefused(Endpoint node, CloseReason reason, long ageNanos) {
+    if (!stopped) {
+      log.refused(node.name(), reason, venue.clock().nowNanos(), ageNanos);
     }
   }
 
@@ -109,7 +117,17 @@ final class Subscriber extends Caller {
 
   @Override
   public void onMessage(byte[] bytes, int from, int to) {
-    long identity = venue.marker().find(bytes, from, to);
+    int at = findMarker(bytes, from, to);
+    if (at < 0) {
+      log.arrivedForeign();
+    } else {
+      onMarker(bytes, from, at, to);
+    }
+  }
+
+  @Override
+  public void onMarker(byte[] bytes, int from, int at, int to) {
+    long identity = venue.marker().find(bytes, at, to);
     int track = Marker.track(identity);
     int sequence = Marker.sequence(identity);
     if (identity == Marker.NONE) {
@@ -117,6 +135,9 @@ final class Subscriber extends Caller {
     } else if (Marker.isProbe(identity)) {
       activeNanos = sequence == lastProbe ? activeNanos : readNanos;
       lastProbe = sequence;
+    } else if (!venue.marker().isIntact(identity, bytes, from, at, to)) {
+      activeNanos = readNanos;
+      log.arrivedCorrupted();
     } else {
       activeNanos = readNanos;
       // Another shard's messages were due by another clock.
@@ -129,7 +150,7 @@ final class Subscriber extends Caller {
 
   @Override
   public void onGap(String reason) {
-    log.gap(reason, readNanos);
+    log.gap(ServerText.clean(reason, venue.wire().secrets()), readNanos);
   }
 
   private boolean resuming() {

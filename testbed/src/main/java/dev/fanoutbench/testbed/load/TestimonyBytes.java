@@ -1,7 +1,11 @@
 package dev.fanoutbench.testbed.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.fanoutbench.reports.result.History.Closer;
+import dev.fanoutbench.testbed.ledger.CloseReason;
+import dev.fanoutbench.testbed.ledger.ConnectionFailure;
 import dev.fanoutbench.testbed.ledger.Testimony;
 import dev.fanoutbench.testbed.ledger.Testimony.Connection;
 import dev.fanoutbench.testbed.ledger.Testimony.Delay;
@@ -20,6 +24,9 @@ import java.util.function.Supplier;
  * its work.
  */
 public final class TestimonyBytes {
+  private static final int ABSENT = -1;
+  private static final List<Closer> CLOSERS = List.of(Closer.values());
+
   private ByteBuffer buffer = ByteBuffer.allocate(1 << 10);
 
   public static Testimony read(byte[] bytes) {
@@ -27,11 +34,26 @@ public final class TestimonyBytes {
     return new Testimony(
         in.getInt(),
         in.getInt(),
-        list(in, () -> new Connection(text(in), in.getLong(), in.getLong(), in.getInt() == 1)),
+        list(
+            in,
+            () ->
+                new Connection(
+                    text(in),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getInt() == 1,
+                    in.getInt() == 1 ? reason(in) : null,
+                    in.getLong())),
         list(in, () -> new Gap(in.getLong(), text(in))),
         list(in, () -> new Epoch(in.getInt(), in.getInt())),
         list(in, () -> list(in, () -> new Span(in.getInt(), in.getInt(), in.getInt()))),
         list(in, () -> new Delay(in.getLong(), in.getLong(), in.getLong())),
+        in.getLong(),
+        list(
+            in,
+            () ->
+                new ConnectionFailure(
+                    text(in), reason(in), in.getLong(), in.getLong(), in.getLong(), in.getLong())),
         in.getLong());
   }
 
@@ -43,7 +65,12 @@ public final class TestimonyBytes {
         connection -> {
           put(connection.node());
           longs(connection.fromNanos(), connection.toNanos());
-          ints(connection.resumed() ? 1 : 0);
+          CloseReason close = connection.close();
+          ints(connection.resumed() ? 1 : 0, close == null ? 0 : 1);
+          if (close != null) {
+            put(close);
+          }
+          longs(connection.ageNanos());
         });
     each(
         client.gaps(),
@@ -59,6 +86,14 @@ public final class TestimonyBytes {
         client.delays(),
         delay -> longs(delay.wellUntilNanos(), delay.toNanos(), delay.longestSilenceNanos()));
     longs(client.unexpected());
+    each(
+        client.refusals(),
+        refusal -> {
+          put(refusal.node());
+          put(refusal.reason());
+          longs(refusal.fromNanos(), refusal.toNanos(), refusal.count(), refusal.ageNanos());
+        });
+    longs(client.corrupted());
     return Arrays.copyOf(buffer.array(), buffer.position());
   }
 
@@ -71,6 +106,13 @@ public final class TestimonyBytes {
     return list;
   }
 
+  private static CloseReason reason(ByteBuffer in) {
+    int by = in.getInt();
+    int code = in.getInt();
+    return new CloseReason(
+        by == ABSENT ? null : CLOSERS.get(by), code == ABSENT ? null : code, text(in));
+  }
+
   private static String text(ByteBuffer in) {
     byte[] bytes = new byte[in.getInt()];
     in.get(bytes);
@@ -80,6 +122,13 @@ public final class TestimonyBytes {
   private <T> void each(List<T> list, Consumer<T> element) {
     ints(list.size());
     list.forEach(element);
+  }
+
+  private void put(CloseReason reason) {
+    ints(
+        reason.by() == null ? ABSENT : CLOSERS.indexOf(reason.by()),
+        requireNonNullElse(reason.code(), ABSENT));
+    put(reason.text());
   }
 
   private void put(String text) {

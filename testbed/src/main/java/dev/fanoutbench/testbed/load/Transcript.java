@@ -20,7 +20,6 @@ import java.util.List;
  */
 final class Transcript {
   private static final int RECENT_EVENTS = 5;
-  private static final int RECENT_CHARS = 200;
   private static final int OVERHEAD_BYTES = 100;
 
   /** One line of a trace. Its time is 0 during set-up. */
@@ -69,8 +68,7 @@ final class Transcript {
   /** For an error message, a line each. */
   String lastFrames(Secrets secrets) {
     return recent.stream()
-        .map(line -> secrets.hide(line).replaceAll("\\p{Cntrl}", " "))
-        .map(line -> line.length() > RECENT_CHARS ? line.substring(0, RECENT_CHARS) + "..." : line)
+        .map(line -> ServerText.clean(line, secrets))
         .collect(joining("\n  ", "\n  ", ""));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.impl.support.Failures;
+import dev.fanoutbench.testbed.ledger.CloseReason;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -18,6 +19,8 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecoder.Listener {
   private static final int MAX_HEAD_CHARS = 16 << 10;
   private static final int MASKED = 0x80;
+  private static final String NOT_HTTP = "the server's answer is not HTTP";
+  private static final Pattern STATUS_LINE =
+      Pattern.compile("HTTP/\\d\\.\\d (\\d{3}) ?(.*)", Pattern.DOTALL);
+  private static final Pattern SYSTEM_CALL = Pattern.compile("^\\S+\\(\\.\\.\\) failed[^:]*: ");
 
   /** Who uses the connection. */
   interface Listener {
@@ -38,7 +45,7 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
     void onData(byte[] bytes, int from, int to);
 
     /** Called once, whether or not the connection was ever open. */
-    void onClose(String reason);
+    void onClose(CloseReason reason);
   }
 
   private final ClientLoop loop;
@@ -47,7 +54,7 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
   private final String request;
   private final Channel channel;
   private @Nullable StringBuilder head = new StringBuilder();
-  private @Nullable String closeReason;
+  private @Nullable CloseReason closeReason;
 
   WebSocket(ClientLoop loop, Call call, Listener listener) {
     this.loop = loop;
@@ -74,7 +81,8 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
     channel.config().setAutoRead(reading);
   }
 
-  void close(String reason) {
+  /** The first reason given is the one that the listener hears. */
+  void close(CloseReason reason) {
     closeReason = requireNonNullElse(closeReason, reason);
     channel.close();
   }
@@ -94,7 +102,7 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    loop.post(() -> listener.onClose(requireNonNullElse(closeReason, "the connection was closed")));
+    loop.post(() -> listener.onClose(requireNonNullElse(closeReason, CloseReason.END_OF_STREAM)));
   }
 
   @Override
@@ -103,7 +111,10 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
     if (!(cause instanceof IOException || cause.getCause() instanceof IOException)) {
       loop.fail(cause);
     }
-    close(Failures.rootMessage(cause));
+    close(
+        cause instanceof ProtocolException
+            ? CloseReason.byClient(Failures.rootMessage(cause))
+            : CloseReason.byNobody(describe(cause)));
   }
 
   @Override
@@ -118,8 +129,11 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
     } else if (opcode == FrameDecoder.CLOSE) {
       send(FrameDecoder.CLOSE, Arrays.copyOf(payload, Math.min(2, payload.length)));
       close(
-          "the server closed the connection"
-              + (payload.length < 2 ? "" : " with code " + ByteBuffer.wrap(payload).getShort()));
+          payload.length < 2
+              ? CloseReason.byServer(null, "")
+              : CloseReason.byServer(
+                  Short.toUnsignedInt(ByteBuffer.wrap(payload).getShort()),
+                  new String(payload, 2, payload.length - 2, UTF_8)));
     }
   }
 
@@ -127,18 +141,28 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
     if (failure == null) {
       channel.writeAndFlush(Unpooled.copiedBuffer(request, UTF_8));
     } else {
-      listener.onClose(requireNonNullElse(closeReason, Failures.rootMessage(failure)));
+      listener.onClose(
+          requireNonNullElse(closeReason, CloseReason.refused(null, describe(failure))));
     }
   }
 
-  /** Returns whether the answer to the handshake is complete. */
+  /** The system's message, without the name of the call that a native transport puts before it. */
+  private static String describe(Throwable failure) {
+    return SYSTEM_CALL.matcher(Failures.rootMessage(failure)).replaceFirst("");
+  }
+
+  /** Returns whether the handshake has succeeded. */
   private boolean readHead(StringBuilder sofar, ByteBuf input) throws ProtocolException {
     while (input.isReadable() && sofar.length() < MAX_HEAD_CHARS) {
       sofar.append((char) input.readUnsignedByte());
       if (sofar.indexOf(Call.END_OF_HEAD, sofar.length() - Call.END_OF_HEAD.length()) >= 0) {
-        String status = sofar.substring(0, sofar.indexOf("\r\n"));
-        if (!status.startsWith("HTTP/1.1 101")) {
-          throw new ProtocolException("the server answered " + status);
+        Matcher status = STATUS_LINE.matcher(sofar.substring(0, sofar.indexOf("\r\n")));
+        if (!status.matches()) {
+          throw new ProtocolException(NOT_HTTP);
+        }
+        if (!status.group(1).equals("101")) {
+          close(CloseReason.refused(Integer.valueOf(status.group(1)), status.group(2)));
+          return false;
         }
         head = null;
         listener.onOpen();
@@ -146,7 +170,7 @@ final class WebSocket extends ChannelInboundHandlerAdapter implements FrameDecod
       }
     }
     if (input.isReadable()) {
-      throw new ProtocolException("the server's answer is not HTTP");
+      throw new ProtocolException(NOT_HTTP);
     }
     return false;
   }

@@ -23,6 +23,16 @@ public interface Party extends Envelope.Listener {
 
   void hangUp(String reason);
 
+  /** The server has ended the session with a packet of the protocol's own. */
+  default void onDisconnectPacket(String packet) {
+    hangUp(packet);
+  }
+
+  /** Hears of the message whose marker starts at {@code at}, within a range. */
+  default void onMarker(byte[] bytes, int from, int at, int to) {
+    onMessage(bytes, at, to);
+  }
+
   /** The server has subscribed it, and does not go back to its cursor. */
   default void onSubscribedAfresh(@Nullable String cursor) {
     onId(new byte[0], 0, 0);
@@ -33,7 +43,7 @@ public interface Party extends Envelope.Listener {
   default boolean onMessages(byte[] bytes, int from, int to) {
     int first = findMarker(bytes, from, to);
     for (int at = first; at >= 0; at = findMarker(bytes, at + 1, to)) {
-      onMessage(bytes, at, to);
+      onMarker(bytes, from, at, to);
     }
     return first >= 0;
   }

@@ -62,8 +62,10 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
         party.send("3");
       } else if (packet.startsWith("40{")) {
         onConnected(packet.substring(2));
-      } else if (packet.equals("41") || packet.startsWith("44{")) {
-        party.hangUp("the server turned the client away with " + packet);
+      } else if (packet.equals("41") || packet.equals("1")) {
+        party.onDisconnectPacket("Socket.IO disconnect packet " + packet);
+      } else if (packet.startsWith("44{")) {
+        party.onDisconnectPacket("turned the client away with " + packet);
       }
     }
 

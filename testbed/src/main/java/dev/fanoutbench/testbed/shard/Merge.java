@@ -3,7 +3,9 @@ package dev.fanoutbench.testbed.shard;
 import dev.fanoutbench.reports.files.Prefetch;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.testbed.Remarks;
+import dev.fanoutbench.testbed.ledger.ConnectionFailure;
 import dev.fanoutbench.testbed.ledger.Deal;
+import dev.fanoutbench.testbed.ledger.OrderGraph;
 import dev.fanoutbench.testbed.ledger.PublishLog;
 import dev.fanoutbench.testbed.ledger.Schedule;
 import dev.fanoutbench.testbed.ledger.Testimony;
@@ -30,9 +32,12 @@ final class Merge {
   private final PublishLog publishes;
   private final LatencyLog latencies;
   private final Map<Remark, List<Integer>> remarks = new LinkedHashMap<>();
+  private final List<List<ConnectionFailure>> publisherFailures = new ArrayList<>();
+  private final OrderGraph orders;
   private Pace pace = Pace.idle();
 
   Merge(Schedule schedule, Deal deal, int clients, Instant start) {
+    this.orders = new OrderGraph(schedule);
     this.deal = deal;
     this.clients = clients;
     this.publishes = new PublishLog(schedule);
@@ -44,6 +49,8 @@ final class Merge {
     Part.Summary summary = part.summary();
     summary.publishes().forEach(publishes::adopt);
     summary.latencies().forEach(latencies::add);
+    publisherFailures.addAll(summary.publisherFailures());
+    orders.addAll(part.orders());
     pace = pace.and(summary.pace());
     for (String text : summary.remarks()) {
       remarks
@@ -63,7 +70,8 @@ final class Merge {
   }
 
   Load.Logs logs() {
-    return new Load.Logs(publishes, () -> new Prefetch<>(clients()), latencies, pace);
+    return new Load.Logs(
+        publishes, () -> new Prefetch<>(clients()), latencies, pace, publisherFailures, orders);
   }
 
   /** By their numbers. They stay packed, and each is unpacked when its turn comes. */

@@ -3,6 +3,8 @@ package dev.fanoutbench.testbed.shard;
 import dev.fanoutbench.reports.files.Json;
 import dev.fanoutbench.reports.files.QuickGzip;
 import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.testbed.ledger.ConnectionFailure;
+import dev.fanoutbench.testbed.ledger.OrderGraph;
 import dev.fanoutbench.testbed.ledger.PublishLog;
 import dev.fanoutbench.testbed.ledger.Testimony;
 import dev.fanoutbench.testbed.load.Load;
@@ -23,8 +25,9 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /**
- * All that one shard wrote down, packed: a summary, and then its clients in order. It holds no
- * count, since only the publishes and sightings of all shards tell what a client was owed.
+ * All that one shard wrote down, packed: a summary, its order graph, and then its clients in order.
+ * It holds no count, since only the publishes and sightings of all shards tell what a client was
+ * owed.
  */
 final class Part {
 
@@ -36,7 +39,8 @@ final class Part {
       List<PublishLog.Extract> publishes,
       List<LatencyLog.Interval> latencies,
       byte[] lag,
-      double busyShare) {
+      double busyShare,
+      List<List<ConnectionFailure>> publisherFailures) {
     Pace pace() {
       return new Pace(LatencyLog.decode(lag), busyShare);
     }
@@ -52,6 +56,8 @@ final class Part {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (var out = new DataOutputStream(new BufferedOutputStream(new QuickGzip(packed)))) {
       writeRecord(out, Json.MAPPER.writeValueAsBytes(summarize(logs, venue)));
+      OrderGraph orders = logs.orders();
+      writeRecord(out, orders == null ? new byte[0] : orders.toBytes());
       TestimonyBytes codec = new TestimonyBytes();
       for (Testimony client : logs.clients()) {
         writeRecord(out, codec.write(client));
@@ -66,10 +72,19 @@ final class Part {
     }
   }
 
+  /** For {@link OrderGraph#addAll}. */
+  byte[] orders() throws IOException {
+    try (DataInputStream in = open()) {
+      in.skipNBytes(in.readInt());
+      return readRecord(in);
+    }
+  }
+
   /** Each call of the result unpacks the next one. */
   Supplier<Testimony> clients() {
     try {
       DataInputStream in = open();
+      in.skipNBytes(in.readInt());
       in.skipNBytes(in.readInt());
       return () -> nextClient(in);
     } catch (IOException e) {
@@ -109,6 +124,7 @@ final class Part {
             .toList(),
         logs.latencies().intervals(),
         LatencyLog.encode(logs.pace().lagNanos()),
-        logs.pace().busyShare());
+        logs.pace().busyShare(),
+        logs.publisherFailures());
   }
 }

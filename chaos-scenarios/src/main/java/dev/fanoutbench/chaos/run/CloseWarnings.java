@@ -1,0 +1,80 @@
+package dev.fanoutbench.chaos.run;
+
+import static java.util.Comparator.comparing;
+
+import dev.fanoutbench.reports.result.Closes;
+import dev.fanoutbench.reports.result.History.Closer;
+import dev.fanoutbench.testbed.ledger.CloseReason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The warnings about closes and refusals that no fault explains. */
+final class CloseWarnings {
+  /** How each warning starts that doubts the harness's own client. */
+  static final String OWN_CLIENT = "the harness's own client may be at fault";
+
+  private static final int MAX_GROUPS = 5;
+
+  private CloseWarnings() {}
+
+  /**
+   * One for each of the largest groups, those that doubt the client first, and one for the rest.
+   */
+  static List<String> of(Closes closes) {
+    List<Closes.Group> shown =
+        closes.groups().stream()
+            .filter(group -> group.fault() == null)
+            .sorted(comparing(group -> group.clientSuspect() == null))
+            .limit(MAX_GROUPS)
+            .toList();
+    List<String> warnings = new ArrayList<>(shown.stream().map(CloseWarnings::warning).toList());
+    long rest =
+        closes.closedUnexplained()
+            + closes.refusedUnexplained()
+            - shown.stream().mapToLong(Closes.Group::count).sum();
+    if (rest > 0) {
+      warnings.add("no fault explains " + rest + " more closes or refusals, for other reasons");
+    }
+    return warnings;
+  }
+
+  private static String warning(Closes.Group group) {
+    String reason = new CloseReason(group.by(), group.code(), group.reason()).describe();
+    String facts =
+        "no fault explains %s of %s, %s: %s"
+            .formatted(
+                count(group.count(), noun(group)),
+                count(group.clients(), group.role().toString()),
+                time(group),
+                group.by() == Closer.CLIENT ? "the client closed it: " + reason : reason);
+    return group.clientSuspect() == null
+        ? facts
+        : "%s, so the loss that follows may not be the server's: %s; %s"
+            .formatted(OWN_CLIENT, group.clientSuspect(), facts);
+  }
+
+  private static String noun(Closes.Group group) {
+    if (group.by() != null) {
+      return "closed connection";
+    }
+    return group.role() == Closes.Role.PUBLISHER ? "refused request" : "refused handshake";
+  }
+
+  private static String time(Closes.Group group) {
+    if (group.toMs() <= 0) {
+      return "during set-up";
+    }
+    String from = seconds(group.fromMs());
+    String to = seconds(group.toMs());
+    return from.equals(to) ? "at " + to : "from " + from + " to " + to;
+  }
+
+  private static String seconds(double ms) {
+    return String.format(Locale.ROOT, "%.1f s", ms / 1000);
+  }
+
+  private static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+}
