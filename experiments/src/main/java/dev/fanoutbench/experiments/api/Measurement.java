@@ -1,7 +1,6 @@
 package dev.fanoutbench.experiments.api;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.fanoutbench.reports.result.Orders;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.impl.support.Units;
@@ -9,6 +8,7 @@ import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Fate;
+import dev.fanoutbench.reports.result.Orders;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Status;
@@ -98,13 +98,25 @@ public final class Measurement {
 
   /** Fails if a copy of a message arrived with a changed payload. */
   public Measurement assertIntact() {
-    return check(run -> Stream.of(corruptedIn(run)).filter(count -> count > 0).map(count -> count + (count == 1 ? " copy" : " copies") + " arrived corrupted"));
+    return check(
+        run ->
+            Stream.of(corruptedIn(run))
+                .filter(count -> count > 0)
+                .map(count -> count + (count == 1 ? " copy" : " copies") + " arrived corrupted"));
   }
 
   /** Fails if the clients of a room saw several publishers' messages in different orders. */
   public Measurement assertSameOrder() {
-    return check(run -> Stream.ofNullable(run.orders()).map(Orders::differingRooms).filter(rooms -> rooms > 0)
-        .map(rooms -> "clients saw different orders in " + rooms + (rooms == 1 ? " room" : " rooms")));
+    return check(
+        run ->
+            Stream.ofNullable(run.orders())
+                .map(Orders::differingRooms)
+                .filter(rooms -> rooms > 0)
+                .map(
+                    rooms ->
+                        "clients saw different orders in "
+                            + rooms
+                            + (rooms == 1 ? " room" : " rooms")));
   }
 
   public Measurement assertP99AtMost(Duration limit) {

@@ -31,8 +31,10 @@ class ClientChecksTest extends TargetFixture {
 
     assertFindsEveryFlaw(measurement);
     assertThat(measurement.corrupted()).isEqualTo(10);
-    assertThatThrownBy(measurement::assertIntact).hasMessageContaining("10 copies arrived corrupted");
-    assertThatThrownBy(measurement::assertSameOrder).hasMessageContaining("different orders in 1 room");
+    assertThatThrownBy(measurement::assertIntact)
+        .hasMessageContaining("10 copies arrived corrupted");
+    assertThatThrownBy(measurement::assertSameOrder)
+        .hasMessageContaining("different orders in 1 room");
   }
 
   @Test
@@ -41,10 +43,14 @@ class ClientChecksTest extends TargetFixture {
     Path out = folder.resolve("sharded");
     try (Workspace workspace = new Workspace()) {
       RedisSource redis = RedisSource.find(workspace, System.err::println);
-      Lab lab = new Lab(workspace, redis, 0, new Sharding.Local(3), (description, done, total) -> {}, null);
+      Lab lab =
+          new Lab(
+              workspace, redis, 0, new Sharding.Local(3), (description, done, total) -> {}, null);
 
       assertFindsEveryFlaw(
-          new Measurement(new ResultFolder(out), new Comparison(lab).run(target(yaml()).playing(TWO_PUBLISHERS), out)));
+          new Measurement(
+              new ResultFolder(out),
+              new Comparison(lab).run(target(yaml()).playing(TWO_PUBLISHERS), out)));
     }
   }
 
@@ -67,10 +73,14 @@ class ClientChecksTest extends TargetFixture {
             tuple(Role.SUBSCRIBER, null, 404, 2L),
             tuple(Role.PUBLISHER, Closer.SERVER, 1011, 1L));
     assertThat(run.warnings().get(0))
-        .startsWith("the harness's own client may be at fault, so the loss that follows may not be the server's")
+        .startsWith(
+            "the harness's own client may be at fault, so the loss that follows may not be the server's")
         .endsWith("the server closed the connection with code 4008 \"no pong\"");
     assertThat(run.warnings())
-        .anyMatch(each -> each.matches("no fault explains 2 refused handshakes of 1 subscriber, .*HTTP 404.*"))
+        .anyMatch(
+            each ->
+                each.matches(
+                    "no fault explains 2 refused handshakes of 1 subscriber, .*HTTP 404.*"))
         .anyMatch(each -> each.startsWith("10 copies arrived corrupted"));
 
     // Each of five clients gets one truncated and one changed copy.

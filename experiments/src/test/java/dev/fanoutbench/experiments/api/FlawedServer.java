@@ -15,9 +15,9 @@ import org.java_websocket.server.WebSocketServer;
 
 /**
  * A server of one room with two publishers, which rewrites each payload's JSON. It truncates the
- * first publisher's message 10 and changes a byte of its message 20, lets the second
- * publisher overtake its message 30 at one listener, closes a listener after message 50 and refuses the next two
- * handshakes, and closes a publisher after its last message.
+ * first publisher's message 10 and changes a byte of its message 20, lets the second publisher
+ * overtake its message 30 at one listener, closes a listener after message 50 and refuses the next
+ * two handshakes, and closes a publisher after its last message.
  */
 final class FlawedServer extends WebSocketServer {
   private static final Pattern MARKER =
@@ -59,7 +59,9 @@ final class FlawedServer extends WebSocketServer {
     Matcher marker = MARKER.matcher(text);
     String name =
         marker.find()
-            ? Integer.parseInt(marker.group("track"), 16) + ":" + Integer.parseInt(marker.group("sequence"), 16)
+            ? Integer.parseInt(marker.group("track"), 16)
+                + ":"
+                + Integer.parseInt(marker.group("sequence"), 16)
             : "";
     String frame =
         switch (name) {

@@ -51,7 +51,7 @@ class CloseRecordingTest {
 
   @BeforeEach
   void listen() throws IOException {
-    server = own(new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1")));
+    server = own(new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
     server.setSoTimeout(30_000);
   }
 
