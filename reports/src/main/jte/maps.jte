@@ -3,7 +3,7 @@
 @import dev.fanoutbench.reports.result.History.Fate
 @param DeliveryMaps maps
 <p class="note">The ${maps.nouns().rows()} run down, and the time at which a ${maps.nouns().item()} was due runs across. The worst fate is painted last and never
-smaller than three pixels, so a single loss shows and many scattered ones look solid. Point at a mark for its ${maps.nouns().row()} and ${maps.nouns().items()}.</p>
+smaller than three pixels, so a single loss shows and many scattered ones look solid. Point at a mark for its ${maps.nouns().row()}, ${maps.nouns().items()} and fault.</p>
 <svg class="patterns" aria-hidden="true">@template.patterns()</svg>
 <ul class="legend">
   @for(Fate fate : maps.legend())

@@ -46,6 +46,8 @@
 @template.ranges(ranges = ranges)
 @elseif(block instanceof DeliveryMaps maps)
 @template.maps(maps = maps)
+@elseif(block instanceof Stories stories)
+@template.stories(stories = stories)
 @elseif(block instanceof Block.Links links)
 @template.links(links = links)
 @elseif(block instanceof Block.Command command)

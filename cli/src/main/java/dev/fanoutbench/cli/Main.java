@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
       GateCommand.class,
       BenchCommand.class,
       ReportCommand.class,
+      ExplainCommand.class,
       KubernetesCommand.class,
       CollectCommand.class,
       ShardCommand.class,

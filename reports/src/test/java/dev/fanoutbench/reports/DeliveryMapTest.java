@@ -9,7 +9,9 @@ import dev.fanoutbench.reports.findings.Pages;
 import dev.fanoutbench.reports.page.DeliveryMaps;
 import dev.fanoutbench.reports.page.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.page.DeliveryMaps.Panel;
+import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.History.Fate;
+import dev.fanoutbench.reports.result.History.Range;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,10 +61,29 @@ class DeliveryMapTest {
                 0.3,
                 0.4,
                 Fate.LOST_SILENTLY,
-                "11 messages lost silently, due 3.00 to 4.00 s\nclient 1 in b: nos. 30-40 of publisher 0 (away)"));
+                "11 messages lost silently, due 3.00 to 4.00 s\nclient 1 in b: nos. 30-40 of publisher 0 (away)\naround the time of: kill node 1"));
     assertThat(panel.faults())
         .extracting(DeliveryMaps.Fault::from, DeliveryMaps.Fault::to)
         .containsExactly(tuple(0.3, 0.4));
+  }
+
+  @Test
+  void aMarkNamesTheFaultsThatItsRangesBlame() throws IOException {
+    Sketch sketch = new Sketch(path);
+    sketch.history =
+        List.of(
+            client(
+                0,
+                "a",
+                List.of(
+                    new Range(0, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, Cause.AWAY, null, "drop"),
+                    new Range(
+                        1, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, Cause.AWAY, null, "cut"))));
+    assertThat(panel(sketch.add("pubsub", Sketch.LOSSY, 1)).marks())
+        .singleElement()
+        .extracting(Mark::detail)
+        .asString()
+        .endsWith("\nfault: drop; cut");
   }
 
   @Test

@@ -139,7 +139,7 @@ final class Mapping {
         place(stretch.fromMs()),
         place(stretch.toMs()),
         stretch.fate(),
-        stretch.detail(nouns));
+        stretch.detail(nouns, run.faults()));
   }
 
   private Fault fault(FaultRecord fault) {

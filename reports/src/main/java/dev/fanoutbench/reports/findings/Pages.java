@@ -7,9 +7,12 @@ import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.DeliveryMaps;
 import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Page;
+import dev.fanoutbench.reports.page.Stories;
 import dev.fanoutbench.reports.result.Result;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the page that suits a result. */
@@ -17,6 +20,23 @@ public final class Pages {
   private Pages() {}
 
   public static Page of(Result result, ResultFolder folder) throws IOException {
+    return withStories(findings(result, folder), StoryPacker.of(result, folder));
+  }
+
+  /** The stories follow the delivery map, or end a page that has none. */
+  private static Page withStories(Page page, Stories stories) {
+    List<Block> body = new ArrayList<>(page.body());
+    body.add(
+        IntStream.range(0, body.size())
+            .filter(i -> body.get(i) instanceof DeliveryMaps)
+            .map(i -> i + 1)
+            .findFirst()
+            .orElse(body.size()),
+        stories);
+    return page.withBody(body);
+  }
+
+  private static Page findings(Result result, ResultFolder folder) throws IOException {
     List<VariantRuns> variants = VariantRuns.allOf(result, folder);
     if (!result.capacities().isEmpty()) {
       return new CapacityPage(result.capacities()).page(result, variants);

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Stories;
 import dev.fanoutbench.reports.page.Table;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.FaultRecord;
@@ -25,22 +26,23 @@ record RunTables(Result result) {
   private static final String REPLAY =
       "jq .scenario result.json > scenario.json && fanout-bench run scenario.json";
 
-  private record Victim(Run run, ClientTally client) {}
+  record Victim(Run run, ClientTally client) {}
+
+  /** The few clients of each variant that fared worst. */
+  List<Victim> worstServed() {
+    return result.byVariant().values().stream()
+        .flatMap(
+            runs ->
+                runs.stream()
+                    .flatMap(run -> run.clients().stream().map(client -> new Victim(run, client)))
+                    .filter(victim -> Tally.BY_HARM.compare(victim.client.tally(), Tally.ZERO) > 0)
+                    .sorted(comparing(victim -> victim.client.tally(), Tally.BY_HARM.reversed()))
+                    .limit(WORST_CLIENTS))
+        .toList();
+  }
 
   Table worstClients() {
-    List<Victim> worst =
-        result.byVariant().values().stream()
-            .flatMap(
-                runs ->
-                    runs.stream()
-                        .flatMap(
-                            run -> run.clients().stream().map(client -> new Victim(run, client)))
-                        .filter(
-                            victim -> Tally.BY_HARM.compare(victim.client.tally(), Tally.ZERO) > 0)
-                        .sorted(
-                            comparing(victim -> victim.client.tally(), Tally.BY_HARM.reversed()))
-                        .limit(WORST_CLIENTS))
-            .toList();
+    List<Victim> worst = worstServed();
     return Table.of(
             "The worst-served clients",
             3,
@@ -55,7 +57,15 @@ record RunTables(Result result) {
                 count("out of order", Tally::outOfOrder),
                 count("disconnects", Tally::disconnects)),
             worst)
-        .noted("Up to " + WORST_CLIENTS + " of each variant. clients.csv has them all.");
+        .linked(
+            1,
+            worst.stream()
+                .map(victim -> Stories.link(victim.client.client(), StoryWriter.id(victim.run)))
+                .toList())
+        .noted(
+            "Up to "
+                + WORST_CLIENTS
+                + " of each variant; a number opens that client's story. clients.csv has them all.");
   }
 
   Table faults() {

@@ -1,23 +1,31 @@
 package dev.fanoutbench.reports.findings;
 
 import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.reports.result.FaultRecord;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Fate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
+import java.util.Set;
 
 /** Messages of one fate that lie close together on one row of a delivery map. */
 final class Stretch {
   private static final int MAX_NAMED = 2;
+
+  /** A message that was due this shortly before a fault may still have been on its way. */
+  private static final double IN_FLIGHT_MS = 100;
 
   private static final Comparator<Piece> EARLIEST =
       comparingDouble((Piece piece) -> piece.range.fromMs()).thenComparingInt(Piece::seat);
@@ -28,6 +36,7 @@ final class Stretch {
   final int row;
   private final List<Piece> earliest = new ArrayList<>();
   private final BitSet seats = new BitSet();
+  private final Set<String> faults = new LinkedHashSet<>();
   private long pieces;
   private long messages;
   private double toMs;
@@ -75,8 +84,8 @@ final class Stretch {
     return toMs;
   }
 
-  /** How many messages, and the first few by client, publisher and number. */
-  String detail(Nouns nouns) {
+  /** How many messages, the first few by client, publisher and number, and their faults. */
+  String detail(Nouns nouns, List<FaultRecord> runFaults) {
     int clients = seats.cardinality();
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -94,7 +103,31 @@ final class Stretch {
               + (clients == 1 ? nouns.row() : nouns.rows())
               + " in all");
     }
+    if (!faults.isEmpty()) {
+      lines.add("fault: " + few(List.copyOf(faults)));
+    } else if (fate() != Fate.LIVE && fate() != Fate.DONE) {
+      // A range that blames no fault may still coincide with one, which proves less.
+      List<String> meanwhile =
+          runFaults.stream().filter(this::overlaps).map(FaultRecord::fault).distinct().toList();
+      if (!meanwhile.isEmpty()) {
+        lines.add("around the time of: " + few(meanwhile));
+      }
+    }
     return String.join("\n", lines);
+  }
+
+  /** A fault's time reaches until its clients had recovered. */
+  private boolean overlaps(FaultRecord fault) {
+    double recoveredMs = fault.atMs() + requireNonNullElse(fault.recoveryMs(), 0.0);
+    return toMs >= fault.atMs() - IN_FLIGHT_MS && fromMs() <= Math.max(fault.endMs(), recoveredMs);
+  }
+
+  private static String few(List<String> names) {
+    return names.stream()
+            .limit(MAX_NAMED)
+            .map(name -> Phrases.shortened(Phrases.printable(name), 80))
+            .collect(joining("; "))
+        + (names.size() > MAX_NAMED ? "; and others" : "");
   }
 
   private void add(Piece piece) {
@@ -103,10 +136,14 @@ final class Stretch {
     messages += piece.range.last() - piece.range.first() + 1L;
     toMs = Math.max(toMs, piece.range.toMs());
     keepIfEarly(piece);
+    if (piece.range.fault() != null) {
+      faults.add(piece.range.fault());
+    }
   }
 
   private Stretch absorb(Stretch other) {
     seats.or(other.seats);
+    faults.addAll(other.faults);
     pieces += other.pieces;
     messages += other.messages;
     toMs = Math.max(toMs, other.toMs);
@@ -122,21 +159,24 @@ final class Stretch {
     }
   }
 
-  private static String named(Piece piece, Nouns nouns) {
-    History.Range range = piece.range;
+  /** As in {@code nos. 3-5 of publisher 0}. */
+  static String numbers(History.Range range, Nouns nouns) {
     String numbers =
         range.first() == range.last()
             ? "no. " + range.first()
             : "nos. " + range.first() + "-" + range.last();
+    return nouns == Nouns.JOBS ? numbers : numbers + " of publisher " + range.publisher();
+  }
+
+  private static String named(Piece piece, Nouns nouns) {
+    History.Range range = piece.range;
+    String numbers = numbers(range, nouns);
     String which =
         nouns == Nouns.JOBS
             ? "entity " + piece.client + ": " + numbers
-            : "client %s in %s: %s of publisher %s"
+            : "client %s in %s: %s"
                 .formatted(
-                    piece.client,
-                    Phrases.shortened(Phrases.printable(piece.room), 30),
-                    numbers,
-                    range.publisher());
+                    piece.client, Phrases.shortened(Phrases.printable(piece.room), 30), numbers);
     return which + (range.cause() == null ? "" : " (" + range.cause() + ")");
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** A part of a page, under a heading of its own. */
 public sealed interface Block
-    permits Table, Charts, Ranges, DeliveryMaps, Block.Command, Block.Links {
+    permits Table, Charts, Ranges, DeliveryMaps, Stories, Block.Command, Block.Links {
   String title();
 
   /** One that is empty is left out. */

@@ -41,6 +41,13 @@ public enum Nouns {
     return rows;
   }
 
+  /** How to read the times of a story. */
+  public String timesNote() {
+    return "Times run from the start of warm-up, and "
+        + items()
+        + " stand at the time they were due.";
+  }
+
   public List<Cause> causes() {
     return this == JOBS ? Cause.OF_JOBS : Cause.OF_MESSAGES;
   }

@@ -19,4 +19,8 @@ public record Page(
     List<String> warnings,
     List<String> verdict,
     List<Table> headline,
-    List<Block> body) {}
+    List<Block> body) {
+  public Page withBody(List<Block> blocks) {
+    return new Page(title, question, setup, status, warnings, verdict, headline, blocks);
+  }
+}

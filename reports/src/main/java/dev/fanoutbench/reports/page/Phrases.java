@@ -1,10 +1,15 @@
 package dev.fanoutbench.reports.page;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Small pieces of sentences. */
 public final class Phrases {
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile(
+          "[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}\\x{FFFE}\\x{FFFF}]");
+
   private Phrases() {}
 
   /** As in {@code a, b and c}. */
@@ -26,9 +31,12 @@ public final class Phrases {
         : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
   }
 
-  /** Users' text, without the characters that would move a cursor, break a line or spoil XML. */
+  /**
+   * Users' text, without the characters that would move a cursor, break a line, reverse the text
+   * after it or spoil XML.
+   */
   public static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{FFFE}\\x{FFFF}]", " ");
+    return UNPRINTABLE.matcher(text).replaceAll(" ");
   }
 
   /** The first sentences, and then one that says how many are left out. */

@@ -3,17 +3,32 @@ package dev.fanoutbench.reports.page;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cells of text under a header. The first {@code textColumns} hold words, and the rest numbers.
  *
  * @param note how to read it; may be empty
+ * @param links none, unless a column's cells lead to other parts of the page
  */
 public record Table(
-    String title, String note, int textColumns, List<String> header, List<List<String>> rows)
+    String title,
+    String note,
+    int textColumns,
+    List<String> header,
+    List<List<String>> rows,
+    @Nullable Links links)
     implements Block {
+  /** Where the cell of one column leads, for each row. */
+  public record Links(int column, List<String> targets) {}
+
   /** A header, and how each row fills the cell under it. */
   public record Column<T>(String header, Function<T, String> cell) {}
+
+  public Table(
+      String title, String note, int textColumns, List<String> header, List<List<String>> rows) {
+    this(title, note, textColumns, header, rows, null);
+  }
 
   public static <T> Table of(String title, int textColumns, List<Column<T>> columns, List<T> rows) {
     return new Table(
@@ -36,7 +51,16 @@ public record Table(
   }
 
   public Table noted(String text) {
-    return new Table(title, text, textColumns, header, rows);
+    return new Table(title, text, textColumns, header, rows, links);
+  }
+
+  public Table linked(int column, List<String> targets) {
+    return new Table(title, note, textColumns, header, rows, new Links(column, targets));
+  }
+
+  /** Where a cell leads; empty if nowhere. */
+  public String link(int row, int column) {
+    return links != null && links.column == column ? links.targets.get(row) : "";
   }
 
   /** With so many rows at most, and a note if that leaves some out. */
@@ -45,7 +69,8 @@ public record Table(
       return this;
     }
     String rest = " Left out here: " + Phrases.counted(rows.size() - most, "more row") + ".";
-    return new Table(title, (note + rest).strip(), textColumns, header, rows.subList(0, most));
+    return new Table(
+        title, (note + rest).strip(), textColumns, header, rows.subList(0, most), links);
   }
 
   public boolean isText(int column) {

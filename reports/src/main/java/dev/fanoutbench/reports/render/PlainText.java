@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.page.Page;
 import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.reports.page.Story;
 import dev.fanoutbench.reports.page.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A page for a terminal. */
+/** A page or a story for a terminal. */
 final class PlainText {
   private static final int WIDTH = 100;
 
@@ -24,6 +25,21 @@ final class PlainText {
     blocks.add(page.warnings().stream().map(each -> paragraph("! " + each)).collect(joining()));
     blocks.add(page.verdict().stream().map(PlainText::paragraph).collect(joining()));
     return blocks.stream().filter(block -> !block.isEmpty()).collect(joining("\n"));
+  }
+
+  /** A line for each event, with its further lines indented under its text. */
+  static String of(Story story) {
+    int timeWidth = story.events().stream().mapToInt(each -> each.time().length()).max().orElse(1);
+    StringBuilder text = new StringBuilder(paragraph(story.summary()));
+    for (Story.Event event : story.events()) {
+      String label = String.format("  %" + timeWidth + "s  %-11s ", event.time(), event.kind());
+      String lines =
+          Stream.concat(Stream.of(event.text()), event.details().stream())
+              .map(line -> wrapped(line, WIDTH - label.length()))
+              .collect(joining());
+      text.append(label).append(lines.indent(label.length()).stripLeading());
+    }
+    return text.toString();
   }
 
   private static String table(Table table) {
@@ -46,7 +62,11 @@ final class PlainText {
     return text + paragraph(table.note());
   }
 
-  private static String paragraph(String text) {
-    return Phrases.printable(text).replaceAll("(.{1," + WIDTH + "})(?: +|$)", "$1\n");
+  static String paragraph(String text) {
+    return wrapped(text, WIDTH);
+  }
+
+  private static String wrapped(String text, int width) {
+    return Phrases.printable(text).replaceAll("(.{1," + width + "})(?: +|$)", "$1\n");
   }
 }

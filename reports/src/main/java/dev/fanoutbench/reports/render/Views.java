@@ -16,7 +16,8 @@ import java.util.Locale;
 
 /**
  * Runs the templates of HTML and SVG, and holds what they share. They escape every value but {@link
- * #styles} and {@link #scripts}, which make a page one file that needs no network.
+ * #styles}, {@link #scripts} and {@link #scriptJson}, which make a page one file that needs no
+ * network.
  */
 public final class Views {
   public static final int MAX_ROWS = 400;
@@ -38,7 +39,16 @@ public final class Views {
   }
 
   public static String scripts() {
-    return resource(UPLOT + "uPlot.iife.min.js") + resource("charts.js") + resource("tips.js");
+    return resource(UPLOT + "uPlot.iife.min.js")
+        + resource("charts.js")
+        + resource("tips.js")
+        + resource("tables.js")
+        + resource("stories.js");
+  }
+
+  /** JSON for a script element, which no text within it can end. */
+  public static String scriptJson(Object value) {
+    return Json.MAPPER.valueToTree(value).toString().replace("<", "\\u003c");
   }
 
   public static String json(Charts.Chart chart) {

@@ -1,0 +1,11 @@
+@import dev.fanoutbench.reports.page.Stories
+@import dev.fanoutbench.reports.render.Views
+@param Stories stories
+<form id="find-story" data-noun="${stories.nouns().row()}">
+  <label>Number of the ${stories.nouns().row()} <input name="client" type="number" min="0" max="2147483647" step="1" inputmode="numeric" required></label>
+  <button>Show</button>
+</form>
+<p class="note">${stories.nouns().timesNote()} ${stories.note()} <code>fanout-bench explain DIR --client N</code></p>
+<noscript><p>The stories in this page need JavaScript.</p></noscript>
+<div id="story"></div>
+<script id="stories" type="application/json">$unsafe{Views.scriptJson(stories.runs())}</script>
