@@ -2,15 +2,23 @@ package dev.fanoutbench.browser;
 
 import static dev.fanoutbench.reports.Sketch.client;
 import static dev.fanoutbench.reports.Sketch.range;
+import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.fanoutbench.reports.Sketch;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.Explanation;
+import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Fate;
+import dev.fanoutbench.reports.result.Tally;
 import dev.fanoutbench.testbed.process.Workspace;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
@@ -21,6 +29,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
@@ -41,7 +50,7 @@ class ReportPageTest {
   static void renderAndStartChromium() throws Exception {
     Sketch sketch = new Sketch(path);
     sketch.name = NASTY;
-    sketch.history =
+    List<History.Client> clients =
         IntStream.range(0, 10_000)
             .mapToObj(
                 number ->
@@ -54,8 +63,19 @@ class ReportPageTest {
                                 range(70, 70, Fate.LOST_SILENTLY),
                                 range(71, 99, Fate.LIVE))
                             : List.of(range(0, 99, Fate.LIVE))))
-            .toList();
-    sketch.add(NASTY, Sketch.LOSSY, 1).add("streams", Sketch.CLEAN, 2).render();
+            .collect(toCollection(ArrayList::new));
+    History.Close close = new History.Close(History.Closer.SERVER, 4008, NASTY, null);
+    clients.set(
+        9999,
+        new History.Client(
+            9999,
+            NASTY,
+            List.of(new History.Connection(NASTY, 0, 9950.0, false, close)),
+            List.of(),
+            List.of(range(0, 99, Fate.LIVE))));
+    sketch.history = clients;
+    Tally lossy = new Tally(48_000_000, 45_000_000, 3_000_000, 3_000_000, 0, 0, 0, 2, 2, 0, 0);
+    sketch.add(NASTY, lossy, 1).add("streams", Sketch.CLEAN, 2).render();
     workspace = new Workspace();
     browser = Chromium.start(workspace);
   }
@@ -70,8 +90,105 @@ class ReportPageTest {
   }
 
   private static void open(int width) {
+    browser.get("about:blank");
     browser.manage().window().setSize(new Dimension(width, 900));
     browser.get(path.resolve("report.html").toUri().toString());
+  }
+
+  /** Waits for the stories of a client, and returns their text on one line. */
+  private static String storiesOf(int client) {
+    WebElement stories = browser.findElement(By.id("story"));
+    await().until(() -> stories.getText().contains("lient " + client + " in "));
+    return stories.getText().replaceAll("\\s+", " ");
+  }
+
+  /** Presses Tab until the focus is on an element that matches. */
+  private static void tabTo(String selector) {
+    String focused = "return document.activeElement.matches(arguments[0])";
+    for (int presses = 0; !(boolean) browser.executeScript(focused, selector); presses++) {
+      assertThat(presses).as("presses of Tab to reach " + selector).isLessThan(30);
+      type(Keys.TAB);
+    }
+  }
+
+  private static void type(CharSequence... keys) {
+    new Actions(browser).sendKeys(keys).perform();
+  }
+
+  /** A window cannot be made as narrow as a phone, but a frame within it can. */
+  private static void openOnAPhone() throws IOException {
+    Path frame = path.resolve("phone.html");
+    Files.writeString(frame, "<iframe src=report.html width=375 height=700></iframe>");
+    browser.get(frame.toUri().toString());
+    browser.switchTo().frame(0);
+    assertThat(browser.executeScript("return innerWidth")).isEqualTo(375L);
+  }
+
+  @Test
+  void theKeyboardOpensAnyClientToTheStoryThatExplainPrints() throws IOException {
+    open(1200);
+    tabTo("#find-story input");
+    type("4242", Keys.ENTER);
+    String shown = storiesOf(4242);
+    String printed = Explanation.of(new ResultFolder(path), 4242, "streams", false);
+    assertThat(shown)
+        .contains("7.000 s lost 1 message lost silently: no. 70")
+        .endsWith(printed.substring(printed.indexOf("streams")).replaceAll("\\s+", " ").strip());
+    assertThat(browser.switchTo().activeElement().getTagName()).isEqualTo("h3");
+    assertThat(Files.size(path.resolve("report.html"))).isLessThan(1_000_000);
+  }
+
+  @Test
+  void theKeyboardFollowsAWorstServedClientToItsStory() {
+    open(1200);
+    tabTo("td a");
+    type(Keys.TAB, Keys.ENTER);
+    assertThat(storiesOf(1)).contains("In room-1, owed 100 messages");
+    assertThat(browser.switchTo().activeElement().getText()).startsWith("Client 1 in " + NASTY);
+  }
+
+  @Test
+  void anAddressOpensAStoryInWhichAServersTextStaysText() {
+    open(1200);
+    browser.get(browser.getCurrentUrl() + "#client-9999/1-streams");
+    browser.navigate().refresh();
+    assertThat(storiesOf(9999)).contains("In " + NASTY, "by " + NASTY + ", code 4008: \"</script>");
+    assertThat(browser.switchTo().activeElement().getText()).contains("1-streams");
+    assertThat(browser.findElements(By.tagName("img"))).isEmpty();
+  }
+
+  @Test
+  void aNumberThatNoClientHasIsSaidToBeNone() {
+    open(1200);
+    browser.findElement(By.name("client")).sendKeys("10000", Keys.ENTER);
+    assertThat(storiesOf(10_000)).contains("This run has no client 10000.");
+  }
+
+  @Test
+  void onAPhoneLostIsInViewInEveryTable() throws IOException {
+    openOnAPhone();
+    List<WebElement> headers = browser.findElements(By.xpath("//th[.='lost']"));
+    assertThat(headers).hasSizeGreaterThanOrEqualTo(2);
+    for (WebElement header : headers) {
+      assertThat(header.getRect().getX() + header.getRect().getWidth()).isLessThan(375 - 16);
+      String under =
+          "const th = arguments[0]; return th.closest('table').rows[1].cells[th.cellIndex].textContent";
+      assertThat(browser.executeScript(under, header)).isEqualTo("3,000,000");
+    }
+  }
+
+  @Test
+  void onAPhoneHiddenColumnsAreCountedAndTheKeyboardReachesThem() throws IOException {
+    openOnAPhone();
+    WebElement cue = browser.findElement(By.className("more-columns"));
+    assertThat(cue.getText()).matches("\\d+ more columns →");
+    WebElement table = browser.findElement(By.className("scroll"));
+    await()
+        .until(
+            () -> {
+              table.sendKeys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
+              return cue.getText().matches("← \\d+ more columns");
+            });
   }
 
   @Test
