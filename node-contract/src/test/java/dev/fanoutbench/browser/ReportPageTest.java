@@ -98,7 +98,7 @@ class ReportPageTest {
   /** Waits for the stories of a client, and returns their text on one line. */
   private static String storiesOf(int client) {
     WebElement stories = browser.findElement(By.id("story"));
-    await().until(() -> stories.getText().contains("lient " + client + " in "));
+    await().until(() -> stories.getText().contains("client " + client + " in "));
     return stories.getText().replaceAll("\\s+", " ");
   }
 
@@ -144,7 +144,7 @@ class ReportPageTest {
     tabTo("td a");
     type(Keys.TAB, Keys.ENTER);
     assertThat(storiesOf(1)).contains("In room-1, owed 100 messages");
-    assertThat(browser.switchTo().activeElement().getText()).startsWith("Client 1 in " + NASTY);
+    assertThat(browser.switchTo().activeElement().getText()).startsWith("client 1 in " + NASTY);
   }
 
   @Test
