@@ -3,6 +3,7 @@ package dev.fanoutbench.chaos.fault;
 import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import java.io.IOException;
 import java.util.List;
 
@@ -27,6 +28,7 @@ record AddNode(int count) implements Fault {
   public void play(Stage stage) throws IOException, InterruptedException {
     stage.incident(
         count == 1 ? "add a node" : "add " + count + " nodes",
+        Scope.NONE,
         () -> stage.props().fleet().grow(count));
   }
 }

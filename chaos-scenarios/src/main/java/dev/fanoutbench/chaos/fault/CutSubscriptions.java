@@ -1,5 +1,6 @@
 package dev.fanoutbench.chaos.fault;
 
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import dev.fanoutbench.testbed.redis.RedisServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,7 +25,11 @@ record CutSubscriptions(Duration length) implements Fault {
     List<RedisServer> masters = stage.props().redis().masters();
     stage.incident(
         "cut subscriptions",
+        Scope.ALL,
         () -> {
+          if (masters.stream().noneMatch(RedisKeys::hasSubscribers)) {
+            stage.missed("Redis has no subscriber");
+          }
           for (RedisServer master : masters) {
             master
                 .call("ACL", "SETUSER", "default", "-subscribe", "-ssubscribe", "-psubscribe")

@@ -4,8 +4,10 @@ import dev.fanoutbench.chaos.file.Forms;
 import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.testbed.network.Conditions;
+import dev.fanoutbench.testbed.network.Link;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -74,8 +76,16 @@ record DegradeLink(
         stage,
         verb,
         chosen -> {
+          long readsBefore = reads(chosen);
           stage.hold(length, chosen.stream().map(link -> link.impose(change)).toList());
+          if (reads(chosen) == readsBefore) {
+            stage.missed("nothing was sent over that link while it lasted");
+          }
           stage.linger(aftermath);
         });
+  }
+
+  private static long reads(List<Link> links) {
+    return links.stream().mapToLong(Link::reads).sum();
   }
 }

@@ -66,8 +66,9 @@ record DisturbClients(
     Collections.shuffle(clients, new Random(stage.random().nextLong()));
     BitSet chosen = new BitSet();
     clients.subList(0, count).forEach(chosen::set);
-    stage.incident(
+    stage.clientIncident(
         verb + " " + count + (count == 1 ? " client" : " clients"),
+        chosen,
         () -> stage.hold(length, List.of(disturb.apply(audience, chosen))));
   }
 }

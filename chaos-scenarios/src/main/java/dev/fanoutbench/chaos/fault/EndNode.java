@@ -66,7 +66,10 @@ record EndNode(
 
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
-    nodes.playAlone(stage, group -> stage.incident(describe(group), () -> replace(group, stage)));
+    nodes.playAlone(
+        stage,
+        group ->
+            stage.incident(describe(group), NodeChoice.scope(group), () -> replace(group, stage)));
   }
 
   private void replace(List<Node> group, Stage stage) throws IOException, InterruptedException {

@@ -12,11 +12,14 @@ import dev.fanoutbench.testbed.redis.Topology;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Kills a master whose replica may lag, and waits for the replica to take over. */
 record FailOver(Duration lag) implements Fault {
   /** Sentinel does not promote a replica that has been cut off for much longer. */
   private static final Duration MAX_LAG = Duration.ofSeconds(4);
+
+  private static final int MAX_KEYS_TRIED = 1000;
 
   private static final Setting<Duration> LAG =
       Setting.of(
@@ -52,7 +55,11 @@ record FailOver(Duration lag) implements Fault {
     stage.dataIncident(
         lag.isZero() ? "fail over" : "fail over to a replica " + Units.format(lag) + " behind",
         () -> {
-          RedisServer master = redis.masterOf(stage.firstKey());
+          RedisServer master = stage.firstMaster().orElse(null);
+          if (master == null) {
+            return;
+          }
+          String key = keyOn(master, redis);
           RedisServer replica =
               redis
                   .replicaOf(master)
@@ -64,7 +71,16 @@ record FailOver(Duration lag) implements Fault {
             stage.hold(lag);
           }
           master.kill();
-          redis.awaitPromotion(replica, stage.firstKey());
+          redis.awaitPromotion(replica, key);
         });
+  }
+
+  /** Some key that a master serves, by which its successor can be told. */
+  private static String keyOn(RedisServer master, Deployment redis) throws SetupException {
+    return IntStream.range(0, MAX_KEYS_TRIED)
+        .mapToObj(Integer::toString)
+        .filter(key -> redis.masterOf(key).equals(master))
+        .findFirst()
+        .orElseThrow(() -> new SetupException(master.name() + " serves no slot"));
   }
 }

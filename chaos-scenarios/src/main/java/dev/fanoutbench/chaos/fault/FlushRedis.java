@@ -1,5 +1,7 @@
 package dev.fanoutbench.chaos.fault;
 
+import dev.fanoutbench.testbed.redis.Console;
+import dev.fanoutbench.testbed.redis.RedisServer;
 import java.io.IOException;
 import java.util.List;
 
@@ -16,9 +18,19 @@ record FlushRedis() implements Fault {
 
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
-
     stage.dataIncident(
         "flush Redis",
-        () -> stage.props().redis().masters().forEach(master -> master.call("FLUSHALL").check()));
+        () -> {
+          List<RedisServer> masters = stage.props().redis().masters();
+          if (masters.stream().allMatch(FlushRedis::hasNoKeys)) {
+            stage.missed("Redis held no key");
+          }
+          masters.forEach(master -> master.call("FLUSHALL").check());
+        });
+  }
+
+  /** In any of its databases. */
+  private static boolean hasNoKeys(RedisServer master) {
+    return Console.fields(master.call("INFO", "keyspace")).isEmpty();
   }
 }

@@ -1,6 +1,7 @@
 package dev.fanoutbench.chaos.fault;
 
 import dev.fanoutbench.testbed.fleet.Node;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,7 @@ record KillProducer(Duration down) implements Fault {
     try {
       stage.incident(
           "kill the producer",
+          Scope.NONE,
           () -> {
             producer.end(/* graceful= */ false);
             stage.hold(down);

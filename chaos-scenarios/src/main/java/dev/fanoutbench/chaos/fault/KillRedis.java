@@ -4,6 +4,7 @@ import dev.fanoutbench.testbed.redis.RedisServer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Kills Redis, and starts it again on whatever it had saved. */
 record KillRedis(Duration down) implements Fault {
@@ -25,10 +26,12 @@ record KillRedis(Duration down) implements Fault {
     stage.dataIncident(
         "kill Redis",
         () -> {
-          RedisServer master = stage.props().redis().masterOf(stage.firstKey());
-          master.kill();
-          stage.hold(down);
-          master.restart();
+          Optional<RedisServer> master = stage.firstMaster();
+          if (master.isPresent()) {
+            master.get().kill();
+            stage.hold(down);
+            master.get().restart();
+          }
         });
   }
 }

@@ -5,6 +5,7 @@ import dev.fanoutbench.chaos.file.Setting;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.testbed.fleet.Node;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import dev.fanoutbench.testbed.network.Hop;
 import dev.fanoutbench.testbed.network.Link;
 import java.io.IOException;
@@ -51,7 +52,8 @@ record LinkChoice(Hop hop, NodeChoice nodes) {
                   .props()
                   .network()
                   .links(hop, number -> group.stream().anyMatch(node -> node.number() == number));
-          stage.incident(verb + " " + describe(group), () -> turn.take(links));
+          Scope scope = hop == Hop.PUBLISHER_REDIS ? Scope.NONE : NodeChoice.scope(group);
+          stage.incident(verb + " " + describe(group), scope, () -> turn.take(links));
         });
   }
 

@@ -2,11 +2,16 @@ package dev.fanoutbench.chaos.fault;
 
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.RedisSection;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import dev.fanoutbench.testbed.redis.Cluster;
+import dev.fanoutbench.testbed.redis.RedisServer;
 import dev.fanoutbench.testbed.redis.Topology;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Moves the slot of each room in turn to another master. */
 record MigrateSlots(Duration over) implements Fault {
@@ -32,11 +37,32 @@ record MigrateSlots(Duration over) implements Fault {
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
     Cluster cluster = (Cluster) stage.props().redis();
+    Map<String, List<String>> rooms = stage.props().redisKeys().byRoom(cluster);
+    if (rooms.isEmpty()) {
+      stage.incident(
+          "move slots",
+          Scope.NONE,
+          () -> stage.missed("the target has no key or channel in Redis"));
+    }
     stage.inTurns(
-        List.copyOf(stage.props().keys().entrySet()),
+        List.copyOf(rooms.entrySet()),
         over,
         room ->
             stage.incident(
-                "move the slot of " + room.getKey(), () -> cluster.migrateSlotOf(room.getValue())));
+                "move the slot of " + room.getKey(),
+                Scope.ALL,
+                () -> move(room.getValue(), cluster)));
+  }
+
+  /** Keys with one hash tag share a slot, which moves once. */
+  private static void move(List<String> keys, Cluster cluster)
+      throws IOException, InterruptedException {
+    RedisServer asked = cluster.masters().get(0);
+    Set<Long> moved = new HashSet<>();
+    for (String key : keys) {
+      if (moved.add(asked.call("CLUSTER", "KEYSLOT", key).number())) {
+        cluster.migrateSlotOf(key);
+      }
+    }
   }
 }

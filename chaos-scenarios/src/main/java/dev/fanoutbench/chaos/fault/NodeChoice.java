@@ -1,6 +1,7 @@
 package dev.fanoutbench.chaos.fault;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.fanoutbench.chaos.file.Form;
 import dev.fanoutbench.chaos.file.Setting;
@@ -11,6 +12,7 @@ import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.Waiting;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.Node;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,6 +55,12 @@ record NodeChoice(String who, Duration over) {
   static String describe(List<Node> nodes) {
     return (nodes.size() == 1 ? "node " : "nodes ")
         + nodes.stream().map(node -> Integer.toString(node.number())).collect(joining(", "));
+  }
+
+  /** The clients that are on these nodes. */
+  static Scope scope(List<Node> nodes) {
+    return Scope.ofNodes(
+        nodes.stream().map(node -> Node.firstName(node.number())).collect(toSet()));
   }
 
   /** The node's number, if one is named. */

@@ -26,7 +26,11 @@ record PauseNode(NodeChoice nodes, Duration length) implements Fault {
   public void play(Stage stage) throws IOException, InterruptedException {
     nodes.playAlone(
         stage,
-        group -> stage.incident("pause " + NodeChoice.describe(group), () -> pause(group, stage)));
+        group ->
+            stage.incident(
+                "pause " + NodeChoice.describe(group),
+                NodeChoice.scope(group),
+                () -> pause(group, stage)));
   }
 
   private void pause(List<Node> group, Stage stage) throws IOException, InterruptedException {

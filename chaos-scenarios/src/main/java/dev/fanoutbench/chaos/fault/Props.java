@@ -7,14 +7,12 @@ import dev.fanoutbench.testbed.load.Clients;
 import dev.fanoutbench.testbed.load.Course;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.redis.Deployment;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
  * The running system, as far as faults can reach it.
  *
- * @param keys the Redis key of each room or partition, by its name and in order
  * @param census reads the streams
  * @param clients none in a run of jobs
  * @param producer only in a run of jobs
@@ -24,7 +22,8 @@ public record Props(
     Network network,
     Deployment redis,
     Course course,
-    Map<String, String> keys,
+    RedisKeys redisKeys,
+    Misses misses,
     Supplier<Census> census,
     Optional<Clients> clients,
     Optional<Node> producer) {}

@@ -64,6 +64,7 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
 
   @Override
   public void play(Stage stage) throws IOException, InterruptedException {
+    stage.drawsAtRandom();
     SplittableRandom random = stage.random();
     List<Fault> drawn =
         Stream.generate(() -> draw(draw(mix, random), random)).limit(count).toList();

@@ -24,7 +24,7 @@ record ResetLink(LinkChoice links) implements Fault {
         "reset",
         chosen -> {
           if (chosen.stream().mapToInt(Link::reset).sum() == 0) {
-            stage.remarks().warn("a reset found no connection on its link");
+            stage.missed("that link had no connection");
           }
         });
   }

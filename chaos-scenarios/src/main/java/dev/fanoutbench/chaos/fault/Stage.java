@@ -6,15 +6,19 @@ import dev.fanoutbench.testbed.Remarks;
 import dev.fanoutbench.testbed.SetupException;
 import dev.fanoutbench.testbed.ledger.Census;
 import dev.fanoutbench.testbed.ledger.Incident;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
 import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.testbed.redis.RedisServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one cue plays on, on a thread of its own: the system, the clock, and the record of
@@ -36,6 +40,10 @@ public final class Stage {
   private final Consumer<Incident> incidents;
   private final Semaphore redisTurn;
   private long cueNanos;
+  private boolean drawn;
+
+  /** Why the incident under way touched nothing, if it did not. */
+  private @Nullable String miss;
 
   Stage(Props props, SplittableRandom random, Consumer<Incident> incidents, Semaphore redisTurn) {
     this.redisTurn = redisTurn;
@@ -57,9 +65,23 @@ public final class Stage {
     return props.course().remarks();
   }
 
-  /** The Redis key of the first room, whose master the Redis faults hit. */
-  String firstKey() {
-    return props.keys().values().iterator().next();
+  /** From now on, this cue's faults are drawn at random. */
+  void drawsAtRandom() {
+    drawn = true;
+  }
+
+  /** Notes that the incident under way touches nothing, and why. */
+  void missed(String reason) {
+    miss = reason;
+  }
+
+  /** The master that Redis faults hit. If Redis is not in use, the incident is a miss. */
+  Optional<RedisServer> firstMaster() {
+    Optional<RedisServer> master = props.redisKeys().firstMaster(props.redis());
+    if (master.isEmpty()) {
+      missed(RedisKeys.UNUSED);
+    }
+    return master;
   }
 
   void awaitCue(long nanos) throws InterruptedException {
@@ -101,8 +123,22 @@ public final class Stage {
   }
 
   /** Records the action, with the times at which it really began and ended. */
-  void incident(String description, Action action) throws IOException, InterruptedException {
-    record(description, action, Optional::empty);
+  void incident(String description, Scope scope, Action action)
+      throws IOException, InterruptedException {
+    record(description, scope, action, Optional::empty);
+  }
+
+  /** An incident that hits some clients, of whom one at least must be connected. */
+  void clientIncident(String description, BitSet clients, Action action)
+      throws IOException, InterruptedException {
+    incident(
+        description,
+        Scope.ofClients(clients),
+        () -> {
+          long fromNanos = clock().nowNanos();
+          action.run();
+          props.misses().aimedAt(clients, description, fromNanos, clock().nowNanos(), drawn);
+        });
   }
 
   /** An incident by which Redis may lose writes. Such incidents take turns. */
@@ -114,6 +150,7 @@ public final class Stage {
       Census before = props.census().get();
       record(
           description,
+          Scope.ALL,
           action,
           () -> Optional.of(new Incident.DataRisk(before, props.census().get())));
     } finally {
@@ -121,7 +158,8 @@ public final class Stage {
     }
   }
 
-  private void record(String description, Action action, Supplier<Optional<Incident.DataRisk>> risk)
+  private void record(
+      String description, Scope scope, Action action, Supplier<Optional<Incident.DataRisk>> risk)
       throws IOException, InterruptedException {
     long fromNanos = clock().nowNanos();
     if (fromNanos >= props.course().schedule().lengthNanos()) {
@@ -132,12 +170,20 @@ public final class Stage {
                   + "\" did not fire: publishing was over before its turn; use a longer duration");
       return;
     }
+    miss = null;
+    props.misses().faultBegins();
     clock().faultBegins();
     try {
       action.run();
     } finally {
       clock().faultEnds();
-      incidents.accept(new Incident(description, fromNanos, clock().nowNanos(), risk.get()));
+      long toNanos = clock().nowNanos();
+      incidents.accept(
+          new Incident(
+              description, fromNanos, toNanos, risk.get(), miss == null ? scope : Scope.NONE));
+    }
+    if (miss != null) {
+      props.misses().missed(description, miss, drawn);
     }
   }
 

@@ -56,6 +56,11 @@ record BuiltInSubject(Build build, NodeSettings settings, LoadSection.Via via) i
   }
 
   @Override
+  public Optional<String> destinationOf(String room) {
+    return keyOf(room);
+  }
+
+  @Override
   public String field() {
     return Keys.DATA;
   }

@@ -2,7 +2,9 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparing;
 
+import dev.fanoutbench.chaos.fault.Misses;
 import dev.fanoutbench.chaos.fault.Props;
+import dev.fanoutbench.chaos.fault.RedisKeys;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopSection;
@@ -17,6 +19,7 @@ import dev.fanoutbench.testbed.ledger.Evidence;
 import dev.fanoutbench.testbed.ledger.Incident;
 import dev.fanoutbench.testbed.ledger.Ledger;
 import dev.fanoutbench.testbed.ledger.StreamContent;
+import dev.fanoutbench.testbed.ledger.TrimLog;
 import dev.fanoutbench.testbed.load.Load;
 import dev.fanoutbench.testbed.load.LocalLoad;
 import dev.fanoutbench.testbed.load.Venue;
@@ -25,6 +28,7 @@ import dev.fanoutbench.testbed.shard.ShardLost;
 import dev.fanoutbench.testbed.shard.ShardedLoad;
 import dev.fanoutbench.testbed.shard.Troupe;
 import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.testbed.watch.TrimSampler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -51,6 +55,11 @@ final class FanoutWorkload implements Workload {
   private final Fleet fleet;
   private final Venue venue;
   private final Load load;
+  private final Misses misses;
+  private final TrimSampler trims;
+
+  /** By room, where the harness knows them. */
+  private final Map<String, String> keys = new LinkedHashMap<>();
 
   FanoutWorkload(Rig rig, Trial trial, int traced, Sharding sharding)
       throws IOException, InterruptedException {
@@ -70,6 +79,18 @@ final class FanoutWorkload implements Workload {
         writers, plan.rooms().stream().flatMap(room -> subject.keyOf(room).stream()).toList());
     fleet = new Fleet(hosting);
     venue = plan.venue(fleet::live, 0, sharding.count(), rig.redis.url());
+    misses = new Misses(venue.remarks());
+    plan.rooms().forEach(room -> subject.destinationOf(room).ifPresent(key -> keys.put(room, key)));
+    trims =
+        rig.own(
+            new TrimSampler(
+                rig.redis.url(),
+                venue.course(),
+                List.copyOf(keys.values()),
+                subject.field(),
+                venue.marker(),
+                plan.payloadBytes()),
+            TrimSampler::close);
     try {
       fleet.grow(values.get(TopSection.NODES));
       load = startLoad(sharding);
@@ -81,14 +102,13 @@ final class FanoutWorkload implements Workload {
 
   @Override
   public Props props() {
-    Map<String, String> keys = new LinkedHashMap<>();
-    venue.rooms().forEach(room -> keys.put(room, Keys.room(room)));
     return new Props(
         fleet,
         rig.network,
         rig.redis,
         venue.course(),
-        keys,
+        new RedisKeys(keys, variant.target().isPresent() ? venue.rooms() : List.of()),
+        misses,
         this::census,
         Optional.of(load.clients()),
         Optional.empty());
@@ -119,6 +139,7 @@ final class FanoutWorkload implements Workload {
   public void start() throws IOException, InterruptedException {
     try {
       load.open();
+      trims.start();
     } catch (IOException e) {
       throw explained(e);
     }
@@ -138,7 +159,9 @@ final class FanoutWorkload implements Workload {
   }
 
   private Checked check(List<Incident> faults) throws IOException, InterruptedException {
+    TrimLog trimLog = trims.finish();
     Load.Logs logs = load.dismiss();
+    misses.checkAgainst(logs.clients());
     Evidence evidence =
         new Evidence(
             venue.schedule(),
@@ -148,6 +171,7 @@ final class FanoutWorkload implements Workload {
             logs.clients(),
             faults,
             census().streams(),
+            trimLog,
             variant.values().get(TopSection.WARMUP).toNanos());
     return new Checked(
         Ledger.check(evidence, logs.publisherFailures(), logs.orders()),

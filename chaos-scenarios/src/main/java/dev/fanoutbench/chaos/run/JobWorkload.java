@@ -2,7 +2,9 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparingLong;
 
+import dev.fanoutbench.chaos.fault.Misses;
 import dev.fanoutbench.chaos.fault.Props;
+import dev.fanoutbench.chaos.fault.RedisKeys;
 import dev.fanoutbench.chaos.file.Values;
 import dev.fanoutbench.chaos.settings.JobsSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
@@ -102,7 +104,8 @@ final class JobWorkload implements Workload {
         rig.network,
         rig.redis,
         course,
-        keys,
+        new RedisKeys(keys, List.of()),
+        new Misses(course.remarks()),
         () -> new Census(course.clock().nowNanos(), Map.of()),
         Optional.empty(),
         Optional.of(producer));

@@ -40,6 +40,9 @@ interface Subject {
   /** The key that a run may create for a room. */
   Optional<String> keyOf(String room);
 
+  /** The key or channel that a room's messages go to, unless only the target knows. */
+  Optional<String> destinationOf(String room);
+
   /** That of a stream's entry which holds the message. */
   String field();
 

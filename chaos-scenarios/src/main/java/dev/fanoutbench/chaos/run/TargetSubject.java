@@ -2,14 +2,17 @@ package dev.fanoutbench.chaos.run;
 
 import dev.fanoutbench.testbed.fleet.RoomHosting;
 import dev.fanoutbench.testbed.load.Publishers;
+import dev.fanoutbench.testbed.load.Publishing;
 import dev.fanoutbench.testbed.load.Venue;
 import dev.fanoutbench.testbed.network.Network;
 import dev.fanoutbench.testbed.process.Workspace;
 import dev.fanoutbench.testbed.protocol.Secrets;
 import dev.fanoutbench.testbed.protocol.Wire;
+import dev.fanoutbench.testbed.protocol.Words;
 import dev.fanoutbench.testbed.targets.Target;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
 /** Somebody else's server, with the scenario's retention. */
@@ -33,6 +36,15 @@ record TargetSubject(Target target, int maxlen) implements Subject {
   @Override
   public Optional<String> keyOf(String room) {
     return target.publishing().streamOf(room);
+  }
+
+  @Override
+  public Optional<String> destinationOf(String room) {
+    Publishing publishing = target.publishing();
+    return publishing
+        .to()
+        .filter(key -> publishing.usesRedis())
+        .map(key -> key.fill(Map.of(Words.ROOM, room)));
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.Locale;
 public enum Cause {
   AWAY("while clients were away"),
   CONNECTED("while clients were connected"),
-  SEAM("at the seam of a resume"),
+  SEAM("because the server's resume skipped them, though the stream held them"),
   TRIMMED("because they were trimmed from the stream"),
   REDIS("because Redis lost them after it had acknowledged them"),
   UNSENT("between the producer's commit and Redis"),

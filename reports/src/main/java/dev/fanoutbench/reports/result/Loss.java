@@ -7,7 +7,8 @@ import java.util.Map;
  *
  * @param predicted what clients miss if nothing is replayed: their time away times their room's
  *     rate
- * @param withoutFault lost though due more than a second before the first fault
+ * @param withoutFault due more than a second before the first fault, and no longer waiting in a
+ *     backlog when it came
  */
 public record Loss(double predicted, long withoutFault, Map<Cause, Long> byCause) {
   public long count(Cause cause) {

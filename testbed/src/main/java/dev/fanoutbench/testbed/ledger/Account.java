@@ -19,19 +19,21 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One client's messages, checked by identity against what it was owed. */
 final class Account {
-  private static final Epoch START = new Epoch(0, 0);
-
   private final Schedule schedule;
   private final Testimony client;
-  private final long controlEndNanos;
+  private final List<Track> tracks;
+  private final FaultIndex faults;
 
   private final List<History.Range> ranges = new ArrayList<>();
+  private final List<LostRange> lostRanges = new ArrayList<>();
   private final Map<Cause, Long> lostByCause = new EnumMap<>(Cause.class);
   private final BitSet neededGaps = new BitSet();
+  private @Nullable Epochs epochs;
   private long owed;
   private long received;
   private long lost;
@@ -40,11 +42,11 @@ final class Account {
   private long duplicated;
   private long outOfOrder;
 
-  /** Losses of messages due before {@code controlEndNanos} count as losses with no fault. */
-  Account(Schedule schedule, Testimony client, List<Track> tracks, long controlEndNanos) {
+  Account(Schedule schedule, Testimony client, List<Track> tracks, FaultIndex faults) {
     this.schedule = schedule;
     this.client = client;
-    this.controlEndNanos = controlEndNanos;
+    this.tracks = tracks;
+    this.faults = faults;
     for (Track track : tracks) {
       owed += track.owed.getLongCardinality();
       chargeHoles(track, firstCopies(track));
@@ -101,7 +103,7 @@ final class Account {
                         gaps.get(i).reason(),
                         !neededGaps.get(i)))
             .toList(),
-        ranges.stream()
+        Stream.concat(ranges.stream(), lostRanges.stream().map(this::saved))
             .sorted(
                 Comparator.comparingInt(History.Range::publisher)
                     .thenComparingInt(History.Range::first))
@@ -118,13 +120,13 @@ final class Account {
         if (earlier != null && earlier.getValue().end() > from) {
           to = Math.min(span.end(), earlier.getValue().end());
           duplicated += to - from;
-          addRange(track, from, to, Fate.DUPLICATED, null);
+          addRange(track, from, to, Fate.DUPLICATED);
         } else {
           to = Math.min(span.end(), requireNonNullElse(firsts.higherKey(from), span.end()));
           received += to - from;
           if (from < beyondHighest) {
             outOfOrder += to - from;
-            addRange(track, from, to, Fate.OUT_OF_ORDER, null);
+            addRange(track, from, to, Fate.OUT_OF_ORDER);
           }
           beyondHighest = Math.max(beyondHighest, to);
           firsts.put(from, new Span(from, to, span.epoch()));
@@ -143,56 +145,86 @@ final class Account {
         connection != null && connection.resumed()
             ? schedule.firstDueFrom(track.index, connection.fromNanos())
             : 0;
-    addRange(track, from, Math.min(to, firstLive), Fate.REPLAYED, null);
-    addRange(track, Math.max(from, firstLive), to, Fate.LIVE, null);
+    addRange(track, from, Math.min(to, firstLive), Fate.REPLAYED);
+    addRange(track, Math.max(from, firstLive), to, Fate.LIVE);
   }
 
   private void chargeHoles(Track track, NavigableMap<Integer, Span> firsts) {
     int from = 0;
-    Epoch below = START;
+    int below = 0;
     for (Span span : firsts.values()) {
-      Epoch epoch = client.epochOf(span);
-      charge(track, from, span.first(), new Hole(client, below, epoch));
+      charge(track, from, span.first(), below, span.epoch());
       from = span.end();
-      below = epoch;
+      below = span.epoch();
     }
-    charge(
-        track, from, schedule.messagesIn(track.index), new Hole(client, below, client.lastEpoch()));
+    charge(track, from, schedule.messagesIn(track.index), below, client.epochs().size() - 1);
   }
 
-  private void charge(Track track, int from, int to, Hole hole) {
-    Fate fate = hole.isSignalled() ? Fate.LOST_AND_TOLD : Fate.LOST_SILENTLY;
+  /** The messages next to those from {@code from} up to {@code to} came in these two epochs. */
+  private void charge(Track track, int from, int to, int below, int above) {
+    if (from == to || !track.owed.intersects(from, to)) {
+      return;
+    }
+    if (epochs == null) {
+      epochs = new Epochs(schedule, client, tracks);
+    }
+    long nextDueNanos =
+        to < schedule.messagesIn(track.index) ? track.dueNanos(to) : Testimony.NEVER;
+    Hole hole =
+        new Hole(
+            client, epochs, track, Math.min(below, above), Math.max(below, above), nextDueNanos);
+    neededGaps.set(hole.firstGap(), hole.endGap());
     int rangeStart = from;
     Cause rangeCause = null;
+    boolean rangeWithoutFault = false;
     for (int sequence = from; sequence <= to; sequence++) {
-      Cause cause =
-          sequence < to && track.owed.contains(sequence) ? lose(track, sequence, hole) : null;
-      if (cause != rangeCause) {
+      Cause cause = null;
+      boolean withoutFault = false;
+      if (sequence < to && track.owed.contains(sequence)) {
+        Hole.Skip skip = hole.skipOf(sequence);
+        cause = hole.explain(sequence, skip);
+        withoutFault = hole.precedesEveryFault(sequence, skip, cause, faults);
+      }
+      if (cause != rangeCause || withoutFault != rangeWithoutFault) {
         if (rangeCause != null) {
-          addRange(track, rangeStart, sequence, fate, rangeCause);
-          lostByCause.merge(rangeCause, (long) sequence - rangeStart, Long::sum);
-          neededGaps.set(hole.firstGap(), hole.endGap());
+          lose(new LostRange(hole, rangeStart, sequence - 1, rangeCause, rangeWithoutFault));
         }
         rangeStart = sequence;
         rangeCause = cause;
+        rangeWithoutFault = withoutFault;
       }
     }
   }
 
-  private Cause lose(Track track, int sequence, Hole hole) {
-    long dueNanos = schedule.dueNanos(track.index, sequence);
-    lost++;
-    lostSilently += hole.isSignalled() ? 0 : 1;
-    lostWithoutFault += dueNanos < controlEndNanos ? 1 : 0;
-    return hole.explain(track, sequence, dueNanos);
+  private void lose(LostRange range) {
+    long count = range.last() - range.first() + 1L;
+    lostRanges.add(range);
+    lost += count;
+    lostSilently += range.hole().isSignalled() ? 0 : count;
+    lostWithoutFault += range.withoutFault() ? count : 0;
+    lostByCause.merge(range.cause(), count, Long::sum);
   }
 
-  private void addRange(Track track, int from, int to, Fate fate, @Nullable Cause cause) {
+  private void addRange(Track track, int from, int to, Fate fate) {
     if (from < to) {
-      double fromMs = Latency.millis(schedule.dueNanos(track.index, from));
-      double toMs = Latency.millis(schedule.dueNanos(track.index, to - 1));
-      ranges.add(new History.Range(track.publisher, from, to - 1, fromMs, toMs, fate, cause));
+      double fromMs = Latency.millis(track.dueNanos(from));
+      double toMs = Latency.millis(track.dueNanos(to - 1));
+      ranges.add(new History.Range(track.publisher, from, to - 1, fromMs, toMs, fate, null));
     }
+  }
+
+  private History.Range saved(LostRange range) {
+    Track track = range.hole().track();
+    return new History.Range(
+        track.publisher,
+        range.first(),
+        range.last(),
+        Latency.millis(track.dueNanos(range.first())),
+        Latency.millis(track.dueNanos(range.last())),
+        range.hole().isSignalled() ? Fate.LOST_AND_TOLD : Fate.LOST_SILENTLY,
+        range.cause(),
+        range.evidence(),
+        range.fault(faults).map(Incident::description).orElse(null));
   }
 
   private static History.Connection saved(Connection connection) {

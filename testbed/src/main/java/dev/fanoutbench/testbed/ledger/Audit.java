@@ -27,7 +27,7 @@ final class Audit {
   private final Schedule schedule;
   private final List<Track> tracks;
   private final CloseAttribution attribution;
-  private final long controlEndNanos;
+  private final FaultIndex faults;
 
   Audit(Evidence evidence) {
     this.evidence = evidence;
@@ -38,7 +38,7 @@ final class Audit {
         IntStream.range(0, schedule.tracks())
             .mapToObj(i -> new Track(i, evidence, seen.get(i)))
             .toList();
-    controlEndNanos = Ledger.controlEndNanos(evidence.incidents());
+    faults = new FaultIndex(evidence.incidents());
   }
 
   Ledger ledger(List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
@@ -128,7 +128,7 @@ final class Audit {
   }
 
   private Account accountOf(Testimony client) {
-    return new Account(schedule, client, tracksOf(client), controlEndNanos);
+    return new Account(schedule, client, tracksOf(client), faults);
   }
 
   private List<Track> tracksOf(Testimony client) {

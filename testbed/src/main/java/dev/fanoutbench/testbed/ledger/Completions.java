@@ -70,6 +70,31 @@ final class Completions {
     return log;
   }
 
+  /**
+   * A lost job that was due before this time is lost with no fault. Jobs as late as it were done
+   * before the first fault, and none as early was still being worked off then, so it did not wait
+   * in a backlog.
+   */
+  long controlEndNanos(FaultIndex faults) {
+    long endNanos = faults.controlEndNanos();
+    if (faults.isEmpty()) {
+      return endNanos;
+    }
+    // A worker that is busy with one job shows nothing for as long as a job takes.
+    long workNanos =
+        firsts.stream().mapToLong(effect -> effect.atNanos() - dueNanos(effect)).min().orElse(0);
+    long passedNanos = 0;
+    for (Effect effect : firsts) {
+      if (effect.atNanos() < faults.firstNanos()) {
+        passedNanos = Math.max(passedNanos, dueNanos(effect) + 1);
+      }
+      if (effect.atNanos() >= faults.controlEndNanos() - workNanos) {
+        endNanos = Math.min(endNanos, dueNanos(effect));
+      }
+    }
+    return Math.min(endNanos, passedNanos);
+  }
+
   /** When the last job was done that was due before the fault's end. */
   private long clearedNanos(Incident fault) {
     return firsts.stream()

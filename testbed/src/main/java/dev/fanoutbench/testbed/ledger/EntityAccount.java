@@ -1,5 +1,7 @@
 package dev.fanoutbench.testbed.ledger;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.History;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,7 @@ final class EntityAccount {
   private final JobEvidence evidence;
   private final Schedule schedule;
   private final int[] effects;
+  private final long[] doneNanos;
   private final Map<Ending, RoaringBitmap> endings = new LinkedHashMap<>();
   private final RoaringBitmap outOfOrder = new RoaringBitmap();
   private int highest = -1;
@@ -37,10 +41,11 @@ final class EntityAccount {
     this.evidence = evidence;
     this.schedule = evidence.schedule();
     this.effects = new int[schedule.messagesIn(entity)];
+    this.doneNanos = new long[effects.length];
   }
 
   /** Returns whether it is the first effect of a job that was scheduled. */
-  boolean add(int sequence) {
+  boolean add(int sequence, long atNanos) {
     if (sequence >= effects.length) {
       unexpected++;
       return false;
@@ -49,6 +54,7 @@ final class EntityAccount {
       repeats++;
       return false;
     }
+    doneNanos[sequence] = atNanos;
     if (sequence < highest) {
       outOfOrder.add(sequence);
     }
@@ -123,10 +129,12 @@ final class EntityAccount {
             0));
   }
 
-  History.Client history() {
+  /** Lost jobs that were due before {@code controlEndNanos} belong to no fault. */
+  History.Client history(FaultIndex faults, long controlEndNanos) {
     List<History.Range> ranges = new ArrayList<>();
     endings.forEach((ending, jobs) -> addRanges(ending, jobs, ranges));
     addRanges(new Ending(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
+    ranges.replaceAll(range -> explained(range, faults, controlEndNanos));
     ranges.sort(Comparator.comparingInt(History.Range::first));
     return new History.Client(entity, name(), List.of(), List.of(), ranges);
   }
@@ -170,6 +178,66 @@ final class EntityAccount {
               ending.fate,
               ending.cause));
     }
+  }
+
+  private History.Range explained(History.Range range, FaultIndex faults, long controlEndNanos) {
+    Cause cause = range.cause();
+    if (cause == null) {
+      return range;
+    }
+    long dueNanos = schedule.dueNanos(entity, range.last());
+    Predicate<Incident> fits =
+        fault ->
+            switch (cause) {
+              case REDIS -> fault.dataRisk().isPresent();
+              case UNSENT -> Incident.Scope.NONE.equals(fault.scope());
+              case UNEXPLAINED -> false;
+              default -> !Incident.Scope.NONE.equals(fault.scope());
+            };
+    // A job that is lost in a backlog was due before its fault.
+    Optional<Incident> fault =
+        dueNanos < controlEndNanos
+            ? Optional.empty()
+            : faults
+                .last(dueNanos, dueNanos, fits)
+                .or(
+                    () ->
+                        faults.next(
+                            dueNanos,
+                            cause == Cause.REDIS ? Testimony.NEVER : overtakenNanos(range.last()),
+                            fits));
+    return new History.Range(
+        range.publisher(),
+        range.first(),
+        range.last(),
+        range.fromMs(),
+        range.toMs(),
+        range.fate(),
+        cause,
+        evidenceOf(cause),
+        fault.map(Incident::description).orElse(null));
+  }
+
+  /** A second after the entity's next job that has an effect was done, or never. */
+  private long overtakenNanos(int sequence) {
+    for (int next = sequence + 1; next < effects.length; next++) {
+      if (effects[next] > 0) {
+        return doneNanos[next] + SECONDS.toNanos(1);
+      }
+    }
+    return Testimony.NEVER;
+  }
+
+  private static String evidenceOf(Cause cause) {
+    return "The database has no effect; "
+        + switch (cause) {
+          case ACKNOWLEDGED -> "the stream has the entry, read by the group and no longer pending.";
+          case UNSENT -> "the producer committed the change, and no stream or outbox has the job.";
+          case UNKEPT -> "the job went by Pub/Sub, which keeps no copy.";
+          case TRIMMED -> "the stream lacks the entry and was trimmed, and Redis had no fault.";
+          case REDIS -> "the stream lacks the entry and was not trimmed, and Redis had a fault.";
+          default -> "Redis has no trace of the job, and no single cause fits.";
+        };
   }
 
   private String name() {

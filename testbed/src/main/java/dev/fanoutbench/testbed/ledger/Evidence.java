@@ -9,6 +9,7 @@ import java.util.Map;
  * @param rooms the rooms' names
  * @param clients is gone through several times, and need not fit into memory
  * @param streams by room, for the rooms that are known to have a stream
+ * @param trims how far the streams were trimmed, over time
  */
 public record Evidence(
     Schedule schedule,
@@ -18,4 +19,18 @@ public record Evidence(
     Iterable<Testimony> clients,
     List<Incident> incidents,
     Map<Integer, StreamContent> streams,
-    long warmupNanos) {}
+    TrimLog trims,
+    long warmupNanos) {
+  /** Of a run whose streams were read only at its end and at its faults. */
+  public Evidence(
+      Schedule schedule,
+      Deal deal,
+      List<String> rooms,
+      PublishLog publishes,
+      Iterable<Testimony> clients,
+      List<Incident> incidents,
+      Map<Integer, StreamContent> streams,
+      long warmupNanos) {
+    this(schedule, deal, rooms, publishes, clients, incidents, streams, new TrimLog(), warmupNanos);
+  }
+}

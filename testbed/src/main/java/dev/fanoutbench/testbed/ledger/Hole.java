@@ -1,90 +1,212 @@
 package dev.fanoutbench.testbed.ledger;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.testbed.ledger.Testimony.Connection;
-import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
+import dev.fanoutbench.testbed.ledger.Testimony.Gap;
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
  * What a client saw between the two received messages that lie nearest to some lost ones, and what
  * follows from that about each loss.
+ *
+ * @param firstEpoch the earlier of the epochs in which those two came
+ * @param nextDueNanos when the received message after the lost ones was due, or never
  */
-record Hole(Testimony client, Epoch below, Epoch above) {
+record Hole(
+    Testimony client,
+    Epochs epochs,
+    Track track,
+    int firstEpoch,
+    int lastEpoch,
+    long nextDueNanos) {
   /** A message that was due this shortly before a disconnect was still on its way. */
   private static final long IN_FLIGHT_NANOS = Delays.ON_TIME_NANOS;
 
+  /** For clocks that differ, and for a server that reads just after it has answered. */
+  private static final long MARGIN_NANOS = MILLISECONDS.toNanos(25);
+
+  /**
+   * Where the client's messages went on without a lost one.
+   *
+   * @param atOpening whether that was at the resume or gap that opened the epoch
+   * @param nanos the time of that resume or gap; else a time by which a later message had come
+   */
+  record Skip(int epoch, boolean atOpening, long nanos) {}
+
   int firstGap() {
-    return Math.min(below.gaps(), above.gaps());
+    return client.epochs().get(firstEpoch).gaps();
   }
 
   int endGap() {
-    return Math.max(below.gaps(), above.gaps());
+    return client.epochs().get(lastEpoch).gaps();
   }
 
   boolean isSignalled() {
     return firstGap() < endGap();
   }
 
-  Cause explain(Track track, int sequence, long dueNanos) {
-    boolean away = wasAway(dueNanos);
-    boolean resumed = resumedAfter(dueNanos);
-    if (away && !resumed) {
+  List<Gap> gaps() {
+    return client.gaps().subList(firstGap(), endGap());
+  }
+
+  /** A later message of another publisher moves the client's cursor, too. */
+  Skip skipOf(int sequence) {
+    long dueNanos = track.dueNanos(sequence);
+    long storedNanos = afterMargin(track.acknowledgedNanos(sequence));
+    int epoch = firstEpoch;
+    while (epoch < lastEpoch && epochs.latestDueNanos(epoch) <= storedNanos) {
+      epoch++;
+    }
+    if (epoch > firstEpoch
+        && epochs.openedNanos(epoch) > dueNanos
+        && epochs.earliestStoredNanos(epoch) >= dueNanos - MARGIN_NANOS) {
+      return new Skip(epoch, true, epochs.openedNanos(epoch));
+    }
+    long laterNanos = laterDueNanos(sequence);
+    return new Skip(
+        epoch, false, laterNanos == Testimony.NEVER ? laterNanos : epochs.arrivedByNanos(laterNanos));
+  }
+
+  /** When the first message was due that the client received after a lost one, or never. */
+  long laterDueNanos(int sequence) {
+    return Math.min(
+        nextDueNanos, epochs.nextReceivedNanos(afterMargin(track.acknowledgedNanos(sequence))));
+  }
+
+  Cause explain(int sequence, Skip skip) {
+    long dueNanos = track.dueNanos(sequence);
+    OptionalInt left = absenceAt(dueNanos);
+    if (left.isPresent() && !keptItsCursor(left.getAsInt(), skip)) {
       return Cause.AWAY;
     }
-    if (!track.isGoneFromStream(sequence)) {
-      return !resumed
-          ? Cause.CONNECTED
-          : isSignalled() || !track.hasStream() ? Cause.UNEXPLAINED : Cause.SEAM;
+    boolean resumed = isResumeAfter(dueNanos, skip);
+    if (!track.hasStream()) {
+      return resumed ? Cause.UNEXPLAINED : Cause.CONNECTED;
     }
-    boolean doubtful = track.mayBeDestroyed(sequence);
-    if (track.destroyed.contains(sequence) || (doubtful && told("reset") && !told("trimmed"))) {
+    if (heldUntilNanos(sequence, skip) != Track.UNKNOWN) {
+      return resumed ? Cause.SEAM : Cause.CONNECTED;
+    }
+    boolean doubtful = track.mayBeDestroyedBy(sequence, afterMargin(skip.nanos));
+    if (doubtful && (track.destroyed.contains(sequence) || (told("reset") && !told("trimmed")))) {
       return Cause.REDIS;
     }
-    // Most of a long run is trimmed by its end; only a gap shows that it was trimmed too early.
-    if (track.mayBeTrimmed(sequence) && isSignalled() && !doubtful) {
+    if (!doubtful && track.mayBeTrimmed(sequence) && wasTrimmed(sequence, skip)) {
       return Cause.TRIMMED;
     }
     boolean redisPassedItOn = track.seen.contains(sequence);
     return redisPassedItOn && !resumed && !isSignalled() ? Cause.CONNECTED : Cause.UNEXPLAINED;
   }
 
-  private boolean told(String reason) {
-    return client.gaps().subList(firstGap(), endGap()).stream()
-        .anyMatch(gap -> gap.reason().equals(reason));
+  /**
+   * Whether the loss was settled before the first fault. A message that is merely late by then may
+   * be waiting in a backlog, which the fault discards.
+   */
+  boolean precedesEveryFault(int sequence, Skip skip, Cause cause, FaultIndex faults) {
+    long dueNanos = track.dueNanos(sequence);
+    if (faults.isEmpty()) {
+      return true;
+    }
+    if (dueNanos >= faults.controlEndNanos() || cause == Cause.REDIS) {
+      return false;
+    }
+    long faultNanos = faults.firstNanos();
+    if (cause == Cause.AWAY) {
+      return connection(absenceAt(dueNanos).orElseThrow()).toNanos() < faultNanos;
+    }
+    return epochs.openedNanos(skip.epoch) < faultNanos
+        && (skip.atOpening || laterDueNanos(sequence) < faultNanos - IN_FLIGHT_NANOS);
   }
 
-  private boolean wasAway(long dueNanos) {
+  /** A time after the skip at which the stream still held the message, or {@link Track#UNKNOWN}. */
+  long heldUntilNanos(int sequence, Skip skip) {
+    return track.heldUntilNanos(sequence, afterMargin(skip.nanos));
+  }
+
+  /** The connection whose end began the absence in which a message was due. */
+  OptionalInt absenceAt(long dueNanos) {
     List<Connection> connections = client.connections();
-    for (int i = firstConnection(); i <= lastConnection() && i < connections.size(); i++) {
+    int last = connectionOf(lastEpoch);
+    for (int i = connectionOf(firstEpoch); i <= last && i < connections.size(); i++) {
       boolean isLast = i == connections.size() - 1;
       long backNanos = isLast ? Testimony.NEVER : connections.get(i + 1).fromNanos();
-      if ((i < lastConnection() || isLast)
+      if ((i < last || isLast)
           && dueNanos >= connections.get(i).toNanos() - IN_FLIGHT_NANOS
           && dueNanos < backNanos) {
-        return true;
+        return OptionalInt.of(i);
       }
     }
-    return false;
+    return OptionalInt.empty();
   }
 
-  /** Whether the first connection made after a time, within this hole, was a resume. */
-  private boolean resumedAfter(long dueNanos) {
-    for (int i = firstConnection() + 1; i <= lastConnection(); i++) {
-      Connection connection = client.connections().get(i);
-      if (connection.fromNanos() > dueNanos) {
-        return connection.resumed();
+  /** The first connection that ended after a message was due, and before the client went on. */
+  OptionalInt disconnectAfter(long dueNanos, Skip skip) {
+    OptionalInt absence = absenceAt(dueNanos);
+    for (int i = connectionOf(firstEpoch); absence.isEmpty() && i < connectionOf(skip.epoch); i++) {
+      if (connection(i).toNanos() > dueNanos) {
+        return OptionalInt.of(i);
       }
     }
-    Connection last =
-        client.connections().isEmpty() ? null : client.connections().get(lastConnection());
-    return last != null && last.resumed() && last.fromNanos() > dueNanos;
+    return absence;
   }
 
-  private int firstConnection() {
-    return Math.min(below.connection(), above.connection());
+  /** Whether the skip was on a connection that resumed from a cursor before the message. */
+  boolean isResumeAfter(long dueNanos, Skip skip) {
+    int last = connectionOf(skip.epoch);
+    if (client.connections().isEmpty() || connection(last).fromNanos() <= dueNanos) {
+      return false;
+    }
+    for (int i = connectionOf(firstEpoch); i <= last; i++) {
+      if (connection(i).fromNanos() > dueNanos && !connection(i).resumed()) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private int lastConnection() {
-    return Math.max(below.connection(), above.connection());
+  int connectionOf(int epoch) {
+    return client.epochs().get(epoch).connection();
+  }
+
+  Connection connection(int index) {
+    return client.connections().get(index);
+  }
+
+  private static long afterMargin(long nanos) {
+    return Math.min(nanos, Testimony.NEVER - MARGIN_NANOS) + MARGIN_NANOS;
+  }
+
+  /** Whether the client came back from an absence, and resumed each time until the skip. */
+  private boolean keptItsCursor(int left, Skip skip) {
+    for (int i = left + 1; i <= Math.max(left + 1, connectionOf(skip.epoch)); i++) {
+      if (i == client.connections().size() || !connection(i).resumed()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Whether a message that no later reading found was gone at the resume or gap. For one that went
+   * between two readings, the server must have gone on with old entries, and from as far back as
+   * the second reading's oldest.
+   */
+  private boolean wasTrimmed(int sequence, Skip skip) {
+    if (!skip.atOpening) {
+      return false;
+    }
+    if (track.goneByNanos(sequence, skip.nanos) != Track.UNKNOWN) {
+      return true;
+    }
+    long replayFromNanos = epochs.earliestDueNanos(skip.epoch);
+    long oldestNanos = track.oldestDueNanos(afterMargin(skip.nanos));
+    return replayFromNanos < skip.nanos - (told("trimmed") ? 0 : MARGIN_NANOS)
+        && (oldestNanos == Track.UNKNOWN ? told("trimmed") : oldestNanos >= replayFromNanos);
+  }
+
+  private boolean told(String reason) {
+    return gaps().stream().anyMatch(gap -> gap.reason().equals(reason));
   }
 }

@@ -34,7 +34,7 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
             .toList();
     List<Effect> firsts = new ArrayList<>();
     for (Effect effect : evidence.effects()) {
-      if (accounts.get(effect.job().entity()).add(effect.job().sequence())) {
+      if (accounts.get(effect.job().entity()).add(effect.job().sequence(), effect.atNanos())) {
         firsts.add(effect);
       }
     }
@@ -49,7 +49,8 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
     Cause.OF_JOBS.forEach(
         cause -> byCause.put(cause, sum(accounts, account -> account.lost(cause))));
     List<ClientTally> tallies = accounts.stream().map(EntityAccount::tally).toList();
-    long controlEndNanos = Ledger.controlEndNanos(evidence.incidents());
+    FaultIndex faults = new FaultIndex(evidence.incidents());
+    long controlEndNanos = completions.controlEndNanos(faults);
     long owedAfterWarmup = sum(accounts, account -> account.owedFrom(evidence.warmupNanos()));
     return new JobLedger(
         new Ledger(
@@ -58,7 +59,11 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
             new Loss(0, sum(accounts, account -> account.lostBefore(controlEndNanos)), byCause),
             tallies,
             completions.faults(),
-            new History(Result.FORMAT, accounts.stream().map(EntityAccount::history).toList()),
+            new History(
+                Result.FORMAT,
+                accounts.stream()
+                    .map(account -> account.history(faults, controlEndNanos))
+                    .toList()),
             owedAfterWarmup,
             owedAfterWarmup,
             sum(

@@ -54,6 +54,13 @@ public final class PublishLog {
     return select(track, sequence -> OUTCOMES[outcomes[track][sequence]] == outcome);
   }
 
+  /** Never, for a message that was not acknowledged. */
+  synchronized long acknowledgedNanos(int track, int sequence) {
+    return OUTCOMES[outcomes[track][sequence]] == Outcome.ACKNOWLEDGED
+        ? settledNanos[track][sequence]
+        : Testimony.NEVER;
+  }
+
   synchronized RoaringBitmap settledBy(long nanos, int track) {
     return select(track, sequence -> settledNanos[track][sequence] <= nanos);
   }

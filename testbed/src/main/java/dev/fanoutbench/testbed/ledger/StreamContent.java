@@ -4,7 +4,7 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * What a room's stream held at the end of a run.
+ * What a room's stream held at one reading.
  *
  * @param held the numbers of the messages in it, for each publisher
  * @param trimmed whether anything has been trimmed from it

@@ -1,10 +1,25 @@
 package dev.fanoutbench.testbed.ledger;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** What is known of one track's messages, whichever client is asked. */
 final class Track {
+  /** In place of a time that the evidence does not give. */
+  static final long UNKNOWN = Long.MIN_VALUE;
+
+  /**
+   * What one fault did to the track.
+   *
+   * @param gone what it is known to have destroyed
+   * @param wasHeld whether a reading just before it shows that trimming had not taken those
+   * @param doubtfulBefore if a reading is missing, it may have destroyed all before this number
+   */
+  private record Damage(Incident fault, RoaringBitmap gone, boolean wasHeld, int doubtfulBefore) {}
+
   final int index;
   final int publisher;
   final RoaringBitmap acknowledged;
@@ -18,16 +33,19 @@ final class Track {
   private final @Nullable RoaringBitmap held;
 
   private final int messages;
+  private final Schedule schedule;
+  private final PublishLog publishes;
+  private final TrimLog trims;
+  private final List<Damage> damages = new ArrayList<>(0);
 
   /** Everything before this number may have been trimmed. */
   private int trimmedBefore;
 
-  /** Everything before this number was due before the end of a fault whose damage is not known. */
-  private int doubtfulBefore;
-
   /** {@code seen} holds the messages that reached any client. */
   Track(int index, Evidence evidence, RoaringBitmap seen) {
-    Schedule schedule = evidence.schedule();
+    schedule = evidence.schedule();
+    publishes = evidence.publishes();
+    trims = evidence.trims();
     this.index = index;
     publisher = schedule.publisherOf(index);
     messages = schedule.messagesIn(index);
@@ -39,11 +57,7 @@ final class Track {
     if (last != null) {
       trimmedBefore = trimmedBefore(last);
       for (Incident incident : evidence.incidents()) {
-        incident
-            .dataRisk()
-            .ifPresent(
-                risk ->
-                    assess(risk, schedule.firstDueFrom(index, incident.toNanos()), last, evidence));
+        incident.dataRisk().ifPresent(risk -> assess(incident, risk, last));
       }
     }
   }
@@ -52,40 +66,122 @@ final class Track {
     return held != null;
   }
 
-  boolean isGoneFromStream(int sequence) {
-    return held != null && !held.contains(sequence);
+  long dueNanos(int sequence) {
+    return schedule.dueNanos(index, sequence);
+  }
+
+  long acknowledgedNanos(int sequence) {
+    return publishes.acknowledgedNanos(index, sequence);
+  }
+
+  /**
+   * A time, no earlier than the given one, at which the stream still held a message: never if it
+   * did at the end, and {@link #UNKNOWN} if nothing shows it.
+   */
+  long heldUntilNanos(int sequence, long nanos) {
+    if (held != null && held.contains(sequence)) {
+      return Testimony.NEVER;
+    }
+    Damage damage = damageTo(sequence);
+    long faultNanos = damage == null ? Testimony.NEVER : damage.fault.fromNanos();
+    if (nanos >= faultNanos || (damage == null && !mayBeTrimmed(sequence))) {
+      return UNKNOWN;
+    }
+    if (damage != null && damage.wasHeld && damage.gone.contains(sequence)) {
+      return faultNanos;
+    }
+    TrimLog.Reading next = trims.after(schedule.roomOf(index), nanos);
+    return next != null && startsBy(next, sequence)
+        ? Math.min(next.lastNanos(), faultNanos)
+        : UNKNOWN;
+  }
+
+  /** A time, no later than the given one, at which the stream began after a message. */
+  long goneByNanos(int sequence, long nanos) {
+    TrimLog.Reading last = trims.before(schedule.roomOf(index), nanos);
+    return last != null && startsAfter(last, sequence) ? last.firstNanos() : UNKNOWN;
+  }
+
+  /** When the stream's oldest entry was due, at the first reading from a time on. */
+  long oldestDueNanos(long nanos) {
+    TrimLog.Reading next = trims.after(schedule.roomOf(index), nanos);
+    if (next == null) {
+      return UNKNOWN;
+    }
+    return switch (next.track()) {
+      case TrimLog.BEFORE_ALL -> -1;
+      case TrimLog.EMPTY -> Testimony.NEVER;
+      default -> schedule.dueNanos(next.track(), next.sequence());
+    };
   }
 
   boolean mayBeTrimmed(int sequence) {
     return sequence < trimmedBefore;
   }
 
-  boolean mayBeDestroyed(int sequence) {
-    return sequence < doubtfulBefore;
+  boolean mayBeDestroyedBy(int sequence, long nanos) {
+    return destroyerOf(sequence).filter(fault -> fault.fromNanos() <= nanos).isPresent();
+  }
+
+  /** The first fault that destroyed a message, or may have. */
+  Optional<Incident> destroyerOf(int sequence) {
+    return Optional.ofNullable(damageTo(sequence)).map(Damage::fault);
   }
 
   long lostByRedis() {
     return RoaringBitmap.andCardinality(acknowledged, destroyed);
   }
 
-  /** {@code end} is the first message that was due after the fault. */
-  private void assess(Incident.DataRisk risk, int end, StreamContent last, Evidence evidence) {
-    int room = evidence.schedule().roomOf(index);
+  private @Nullable Damage damageTo(int sequence) {
+    for (Damage damage : damages) {
+      if (damage.gone.contains(sequence) || sequence < damage.doubtfulBefore) {
+        return damage;
+      }
+    }
+    return null;
+  }
+
+  /** Two publishers' messages are in a known order if one was stored before the other was due. */
+  private boolean startsBy(TrimLog.Reading oldest, int sequence) {
+    if (oldest.track() < 0) {
+      return oldest.track() == TrimLog.BEFORE_ALL;
+    }
+    return oldest.track() == index
+        ? oldest.sequence() <= sequence
+        : publishes.acknowledgedNanos(oldest.track(), oldest.sequence()) < dueNanos(sequence);
+  }
+
+  private boolean startsAfter(TrimLog.Reading oldest, int sequence) {
+    if (oldest.track() < 0) {
+      return oldest.track() == TrimLog.EMPTY
+          && acknowledgedNanos(sequence) < Math.min(oldest.firstNanos(), oldest.lastNanos());
+    }
+    return oldest.track() == index
+        ? oldest.sequence() > sequence
+        : acknowledgedNanos(sequence) < schedule.dueNanos(oldest.track(), oldest.sequence());
+  }
+
+  private void assess(Incident fault, Incident.DataRisk risk, StreamContent last) {
+    int room = schedule.roomOf(index);
+    int end = schedule.firstDueFrom(index, fault.toNanos());
     StreamContent before = risk.before().streams().get(room);
     StreamContent after = risk.after().streams().get(room);
     StreamContent witness = after == null ? last : after;
     int start = Math.max(before == null ? 0 : trimmedBefore(before), trimmedBefore(witness));
     // A publish that was still under way during the reading may be missing from it for that alone.
     RoaringBitmap gone =
-        evidence
-            .publishes()
-            .settledBy(after == null ? Testimony.NEVER : risk.after().atNanos(), index);
+        publishes.settledBy(after == null ? Testimony.NEVER : risk.after().atNanos(), index);
     gone.and(RoaringBitmap.bitmapOfRange(start, Math.max(start, end)));
     gone.andNot(witness.held().get(publisher));
     gone.andNot(last.held().get(publisher));
+    gone.andNot(destroyed);
+    gone.runOptimize();
     destroyed.or(gone);
     trimmedBefore = Math.max(trimmedBefore, start);
-    doubtfulBefore = Math.max(doubtfulBefore, before == null || after == null ? end : 0);
+    int doubtfulBefore = before == null || after == null ? end : 0;
+    if (!gone.isEmpty() || doubtfulBefore > 0) {
+      damages.add(new Damage(fault, gone, before != null, doubtfulBefore));
+    }
   }
 
   private int trimmedBefore(StreamContent stream) {

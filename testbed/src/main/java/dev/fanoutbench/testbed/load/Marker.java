@@ -93,6 +93,10 @@ public final class Marker {
     return sequence(identity) >= CLOSING_PROBE;
   }
 
+  public static boolean isClosingProbe(long identity) {
+    return sequence(identity) == CLOSING_PROBE;
+  }
+
   private static String digits(int track, int sequence) {
     return HEX.toHexDigits((long) track << SEQUENCE_BITS | sequence, IDENTITY_DIGITS);
   }

@@ -18,6 +18,11 @@ public final class Link implements AutoCloseable {
     return proxy.port();
   }
 
+  /** How often data has come in so far, from either side. */
+  public long reads() {
+    return proxy.reads();
+  }
+
   /** Changes the conditions until the result is run. */
   public synchronized Runnable impose(UnaryOperator<Conditions> change) {
     imposed.add(change);

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -38,6 +39,7 @@ public final class Proxy implements AutoCloseable {
   private volatile InetSocketAddress server;
   private final int port;
   private final Set<Link> links = new HashSet<>();
+  private final AtomicLong reads = new AtomicLong();
   private Conditions conditions = Conditions.CLEAR;
 
   public Proxy(String host, int serverPort) throws IOException {
@@ -65,6 +67,11 @@ public final class Proxy implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  /** How often data has come in so far, from either side. */
+  public long reads() {
+    return reads.get();
   }
 
   /** Changes the conditions of all connections, present and future. */
@@ -177,6 +184,7 @@ public final class Proxy implements AutoCloseable {
 
       @Override
       public void channelRead(ChannelHandlerContext context, Object data) {
+        reads.incrementAndGet();
         onData.accept((ByteBuf) data);
       }
 

@@ -78,9 +78,7 @@ public final class RedisView implements AutoCloseable {
       List<Reply> page =
           session.call(Command.on(key, "XRANGE", key, from, "+", "COUNT", count)).list();
       for (Reply entry : page) {
-        Reply data = entry.at(1).field(field);
-        long identity =
-            data.isNil() ? Marker.NONE : marker.find(data.bytes(), 0, data.bytes().length);
+        long identity = identityOf(entry, field, marker);
         if (identity != Marker.NONE && !Marker.isProbe(identity)) {
           held.get(schedule.publisherOf(Marker.track(identity))).add(Marker.sequence(identity));
         }
@@ -117,6 +115,18 @@ public final class RedisView implements AutoCloseable {
 
   synchronized Map<String, String> info() {
     return Console.fields(session.call(Command.of("INFO")));
+  }
+
+  /** For each key, the reply that lists its stream's oldest entry, if it has one. */
+  synchronized List<Reply> oldestEntries(List<String> keys) {
+    return session.exchange(
+        keys.stream().map(key -> Command.on(key, "XRANGE", key, "-", "+", "COUNT", 1)).toList());
+  }
+
+  /** Of the message in a field of a stream's entry, or {@link Marker#NONE}. */
+  static long identityOf(Reply entry, String field, Marker marker) {
+    Reply data = entry.at(1).field(field);
+    return data.isNil() ? Marker.NONE : marker.find(data.bytes(), 0, data.bytes().length);
   }
 
   /** None if Redis does not answer for every stream. */

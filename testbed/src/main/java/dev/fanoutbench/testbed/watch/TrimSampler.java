@@ -1,0 +1,136 @@
+package dev.fanoutbench.testbed.watch;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.testbed.ledger.Schedule;
+import dev.fanoutbench.testbed.ledger.TrimLog;
+import dev.fanoutbench.testbed.load.Course;
+import dev.fanoutbench.testbed.load.Marker;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.IntStream;
+
+/**
+ * Reads the oldest entry of each room's stream during a run, on a thread and a connection of its
+ * own. Which rooms it reads when follows from the schedule alone, and a room without a stream is
+ * asked for all the same, so every variant's Redis gets the same commands.
+ */
+public final class TrimSampler implements AutoCloseable {
+  private static final int TICKS_PER_SECOND = 10;
+
+  /** A busy room is read once for this many of its messages, but at most on every tick. */
+  private static final int MESSAGES_PER_READ = 50;
+
+  /** All other rooms share this many reads a second, or fewer if the payload is large. */
+  private static final int SHARED_READS_PER_SECOND = 100;
+
+  private static final int SHARED_BYTES_PER_SECOND = 1 << 20;
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final int MAX_PAGE_ROOMS = 500;
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final RedisView redis;
+  private final Course course;
+  private final List<String> keys;
+  private final String field;
+  private final Marker marker;
+  private final int pageRooms;
+  private final int[] periodTicks;
+  private final TrimLog log = new TrimLog();
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-trim-sampler");
+  private long tick;
+
+  /** {@code keys} are by room, or none; {@code field} is that of an entry's message. */
+  public TrimSampler(
+      String url, Course course, List<String> keys, String field, Marker marker, int payloadBytes)
+      throws IOException {
+    this.course = course;
+    this.keys = keys;
+    this.field = field;
+    this.marker = marker;
+    pageRooms = Math.max(1, Math.min(MAX_PAGE_ROOMS, PAGE_BYTES / payloadBytes));
+    periodTicks = periodTicks(course.schedule(), payloadBytes);
+    redis = new RedisView(url);
+  }
+
+  /** The run's clock is running. */
+  public void start() {
+    var unused =
+        Threads.repeat(thread, Duration.ofSeconds(1).dividedBy(TICKS_PER_SECOND), this::sample);
+  }
+
+  /** Ends the readings, and returns them. */
+  public TrimLog finish() throws InterruptedException {
+    thread.shutdown();
+    if (thread.awaitTermination(TIMEOUT.toMillis(), MILLISECONDS)) {
+      return log;
+    }
+    course
+        .remarks()
+        .warn("the streams' trimming could not be read, so losses may stay unexplained");
+    return new TrimLog();
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+    redis.close();
+  }
+
+  /** For each room, the ticks from one reading to the next. */
+  static int[] periodTicks(Schedule schedule, int payloadBytes) {
+    double ticks = schedule.lengthNanos() / 1e9 * TICKS_PER_SECOND;
+    double sharedReads =
+        Math.min(SHARED_READS_PER_SECOND, (double) SHARED_BYTES_PER_SECOND / payloadBytes);
+    double longest = schedule.rooms() / sharedReads * TICKS_PER_SECOND;
+    return IntStream.range(0, schedule.rooms())
+        .mapToDouble(room -> ticks * MESSAGES_PER_READ / schedule.messagesInRoom(room))
+        .mapToInt(period -> (int) Math.ceil(Math.min(period, longest)))
+        .toArray();
+  }
+
+  private void sample() {
+    long now = tick++;
+    List<Integer> rooms =
+        IntStream.range(0, keys.size())
+            .filter(room -> (now + room) % periodTicks[room] == 0)
+            .boxed()
+            .toList();
+    for (int first = 0; first < rooms.size(); first += pageRooms) {
+      List<Integer> page = rooms.subList(first, Math.min(rooms.size(), first + pageRooms));
+      long beganNanos = course.clock().nowNanos();
+      List<Reply> replies = redis.oldestEntries(page.stream().map(keys::get).toList());
+      long endedNanos = course.clock().nowNanos();
+      for (int i = 0; i < page.size(); i++) {
+        // A fault can take Redis away. The losses that this leaves in doubt are unexplained.
+        if (replies.get(i).succeeded()) {
+          note(page.get(i), replies.get(i).list(), beganNanos, endedNanos);
+        }
+      }
+    }
+  }
+
+  private void note(int room, List<Reply> entries, long beganNanos, long endedNanos) {
+    if (entries.isEmpty()) {
+      log.add(room, TrimLog.EMPTY, 0, beganNanos, endedNanos);
+      return;
+    }
+    long identity = RedisView.identityOf(entries.get(0), field, marker);
+    Schedule schedule = course.schedule();
+    int track = Marker.track(identity);
+    int sequence = Marker.sequence(identity);
+    if (identity == Marker.NONE) {
+      return;
+    }
+    if (Marker.isProbe(identity)) {
+      int place = Marker.isClosingProbe(identity) ? TrimLog.EMPTY : TrimLog.BEFORE_ALL;
+      log.add(room, place, 0, beganNanos, endedNanos);
+    } else if (schedule.roomOf(track) == room && sequence < schedule.messagesIn(track)) {
+      log.add(room, track, sequence, beganNanos, endedNanos);
+    }
+  }
+}
