@@ -53,23 +53,17 @@ final class SizeCommand implements Callable<Integer> {
   }
 
   private static List<String> lines(Sizing sizing) {
-    Long allocated = sizing.allocatedBytes();
     List<String> lines = new ArrayList<>();
     lines.add(
-        "memory     %s%s: %s bytes an entry, %s"
-            .formatted(
-                StreamFlags.size(sizing.bytes()),
-                sizing.estimated() ? ", estimated" : " by MEMORY USAGE",
-                sizing.bytesPerEntry(),
-                sizing.estimated() && allocated == null
-                    ? "calculated for Redis's default settings"
-                    : "measured on " + Numbers.count((double) sizing.sampledEntries())));
+        "memory     %s of maxmemory, without pending lists or room for a fork"
+            .formatted(StreamFlags.size(sizing.bytes())));
     lines.add(
-        "allocated  "
-            + (allocated == null
-                ? "not known: Redis would not tell"
-                : StreamFlags.size(allocated)
-                    + " of maxmemory, without pending lists or room for a fork"));
+        "per entry  %s bytes, %s"
+            .formatted(
+                Numbers.decimal(sizing.bytesPerEntry()),
+                sizing.calculated()
+                    ? "calculated from the way Redis stores a stream"
+                    : "weighed on " + Numbers.count((double) sizing.sampledEntries())));
     lines.add("trim       MAXLEN ~ " + sizing.maxlen());
     sizing.notes().forEach(note -> lines.add("Note: " + note));
     return lines;

@@ -318,7 +318,7 @@ class StreamToolsTest extends QueueFixture {
     assertThat(sizing.allocatedBytes())
         .isCloseTo(
             Long.parseLong(redis.server().info("used_memory")) - before, withinPercentage(10));
-    assertThat(sizing.bytes())
+    assertThat(sizing.memoryUsageBytes())
         .isCloseTo(redis.call("MEMORY", "USAGE", key, "SAMPLES", 0).number(), withinPercentage(10));
   }
 }

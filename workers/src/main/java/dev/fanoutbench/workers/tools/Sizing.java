@@ -16,18 +16,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The memory that a stream will take, on the Redis that was asked.
  *
- * @param bytes by MEMORY USAGE, which some versions count without the allocator's rounding
- * @param estimated whether Redis refused MEMORY USAGE or the scratch stream, so that {@code bytes}
- *     is {@code allocatedBytes} or, without that, calculated
- * @param allocatedBytes by {@code used_memory}, which maxmemory limits; none if Redis will not tell
+ * @param bytes what {@code used_memory}, which maxmemory limits, will grow by
+ * @param calculated whether that follows from Redis's layout, and was not weighed
+ * @param estimated whether Redis refused MEMORY USAGE or the scratch stream
+ * @param allocatedBytes the same as {@code bytes}; none if Redis refused to weigh a stream
+ * @param memoryUsageBytes what MEMORY USAGE will say, which Redis 8 counts without the space that
+ *     is allocated and unused; none if Redis will not tell
  * @param maxlen the entries that arrive within the retention
  * @param sampledEntries how many were really written
- * @param notes why a figure is estimated or missing
+ * @param notes why a figure is calculated or missing
  */
 public record Sizing(
     long bytes,
+    boolean calculated,
     boolean estimated,
     @Nullable Long allocatedBytes,
+    @Nullable Long memoryUsageBytes,
     long maxlen,
     double bytesPerEntry,
     long sampledEntries,
@@ -39,13 +43,26 @@ public record Sizing(
   private static final long MAX_SAMPLE_ENTRIES = 20_000;
   private static final long BATCH_BYTES = 256 << 10;
 
+  /**
+   * A smaller stream is calculated. Its copy lacks the spare 4 KB of the last node, and the script
+   * that weighs it allocates about as much.
+   */
+  private static final long MIN_WEIGHED_BYTES = 128 << 10;
+
   /** Should this process die, Redis removes the scratch stream by itself. */
   private static final Duration SCRATCH_LIFETIME = Duration.ofMinutes(5);
 
-  /** Nothing else runs during a script, so on a busy server too the growth is the copy's. */
+  /**
+   * Nothing else runs during a script, so on a busy server too the growth is the copy's. The first
+   * use of a command allocates its statistics, and Redis 8 counts Lua's garbage, so both are dealt
+   * with before the first reading.
+   */
   private static final String WEIGH_COPY =
       """
       local function used() return tonumber(redis.call('INFO', 'memory'):match('used_memory:(%d+)')) end
+      used()
+      redis.call('COPY', KEYS[2], KEYS[1])
+      collectgarbage()
       local before = used()
       redis.call('COPY', KEYS[1], KEYS[2])
       local after = used()
@@ -85,21 +102,40 @@ public record Sizing(
       // This removes the key with a command that is needed anyway. If it fails, the key expires.
       var unused = session.call(Command.on(key, "EXPIRE", key, 0));
     }
-    Long measured = sample.usage != null ? sample.usage : sample.allocated;
-    double each =
-        measured == null
-            ? StreamLayout.bytesPerEntry(payloadBytes)
-            : (double) measured / (double) sampled;
+    long calculated = layoutOf(session).bytes((long) entries, rate, payloadBytes);
+    Long allocated = sample.allocated;
+    long bytes = calculated;
+    boolean weighed = false;
+    if (allocated != null && calculated >= MIN_WEIGHED_BYTES) {
+      bytes = Math.round(entries * (double) allocated / (double) sampled);
+      weighed = true;
+    }
     return new Sizing(
-        Math.round(each * entries),
+        bytes,
+        !weighed,
         sample.usage == null,
-        sample.allocated == null
+        allocated == null ? null : Long.valueOf(bytes),
+        sample.usage == null
             ? null
-            : Long.valueOf(Math.round(entries * (double) sample.allocated / (double) sampled)),
+            : Long.valueOf(Math.round(entries * (double) sample.usage / (double) sampled)),
         (long) entries,
-        Math.rint(each * 10) / 10,
+        Math.rint(10 * (double) bytes / entries) / 10,
         sample.entries,
         refusals.notes());
+  }
+
+  private static StreamLayout layoutOf(Session session) {
+    return new StreamLayout(
+        setting(session, "stream-node-max-bytes", StreamLayout.DEFAULT.nodeMaxBytes()),
+        setting(session, "stream-node-max-entries", StreamLayout.DEFAULT.nodeMaxEntries()));
+  }
+
+  /** Managed services often refuse CONFIG, and seldom change these settings. */
+  private static long setting(Session session, String name, long usual) {
+    Reply reply = session.call(Command.of("CONFIG", "GET", name));
+    return reply.succeeded() && !reply.field(name).isNil()
+        ? Long.parseLong(reply.field(name).text())
+        : usual;
   }
 
   /** Tries EXPIRE and XADD without effect, so that nothing is written that could not be removed. */
@@ -118,8 +154,8 @@ public record Sizing(
     Reply copy = session.call(Command.on(key, "EVAL", WEIGH_COPY, 2, key, key + ":copy"));
     return new Sample(
         entries,
-        refusals.bytes(usage, "memory is estimated"),
-        refusals.bytes(copy, "allocated memory is unknown"));
+        refusals.bytes(usage, "MEMORY USAGE is unknown"),
+        refusals.bytes(copy, "memory is calculated"));
   }
 
   /**
