@@ -84,6 +84,7 @@ class StartedTargetTest extends TargetFixture {
     assertThat(run.published().unknown()).isEqualTo(100);
     assertThat(run.published().unknownUnseen()).isEqualTo(1);
     assertThat(run.totals().owed()).isEqualTo(5 * 99);
+    assertThat(run.samples()).as("it uses no Redis").allMatch(each -> each.redisCpuMs() == null);
   }
 
   @Test

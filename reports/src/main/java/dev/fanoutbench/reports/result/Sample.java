@@ -14,4 +14,9 @@ public record Sample(
     @Nullable Double redisCpuMs,
     @Nullable Long redisMemoryBytes,
     @Nullable Long pendingEntries,
-    @Nullable Long lagEntries) {}
+    @Nullable Long lagEntries) {
+
+  public Sample withoutRedis() {
+    return new Sample(atMs, generatorCpuMs, nodesCpuMs, nodesResidentBytes, null, null, null, null);
+  }
+}

@@ -38,6 +38,7 @@ public final class Sampler implements AutoCloseable {
   private final CpuAccount generatorCpu = new CpuAccount();
   private final CpuAccount nodesCpu = new CpuAccount();
   private final CpuAccount redisCpu = new CpuAccount();
+  private final RedisUse redisUse = new RedisUse();
 
   /**
    * {@code redis} is empty if the nodes use another, which cannot be seen. {@code groupedStreams}
@@ -64,11 +65,11 @@ public final class Sampler implements AutoCloseable {
     var unused = thread.scheduleWithFixedDelay(this::sample, 0, nanos, NANOSECONDS);
   }
 
-  /** Takes a last sample, and returns them all. */
+  /** Takes a last sample, and returns them all. A Redis that nobody used has no figures. */
   public List<Sample> finish() {
     Threads.await(thread.submit(this::sample), TIMEOUT);
     close();
-    return List.copyOf(samples);
+    return samples.stream().map(each -> redisUse.isIdle() ? each.withoutRedis() : each).toList();
   }
 
   @Override
@@ -98,6 +99,7 @@ public final class Sampler implements AutoCloseable {
     for (Map<String, String> info : servers) {
       double seconds = number(info, "used_cpu_user") + number(info, "used_cpu_sys");
       redisCpu.read(info.getOrDefault("run_id", ""), 1e3 * seconds);
+      redisUse.read(info);
     }
     Optional<RedisView.Backlog> backlog = redis.flatMap(view -> view.backlog(groupedStreams.get()));
     ProcessHandle.current()
@@ -108,7 +110,7 @@ public final class Sampler implements AutoCloseable {
     return new Sample(
         atMs,
         generatorCpu.totalMs(),
-        hosting.processes().isEmpty() ? null : nodesCpu.totalMs(),
+        nodesCpu.isEmpty() ? null : nodesCpu.totalMs(),
         residentBytes == 0 ? null : residentBytes,
         servers.isEmpty() ? null : redisCpu.totalMs(),
         servers.isEmpty()
@@ -143,6 +145,11 @@ public final class Sampler implements AutoCloseable {
 
     void read(Object process, double usedMs) {
       latestMs.put(process, usedMs);
+    }
+
+    /** Whether no reading was ever to be had, as of other processes on macOS. */
+    boolean isEmpty() {
+      return latestMs.isEmpty();
     }
 
     double totalMs() {
