@@ -1,99 +1,295 @@
 package dev.fanoutbench.reports;
 
-import static dev.fanoutbench.reports.Sketch.CLEAN;
-import static dev.fanoutbench.reports.Sketch.LOSSY;
-import static dev.fanoutbench.reports.Sketch.REPEATING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Verdict;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class VerdictTest {
-  @TempDir Path path;
-  private Sketch sketch;
-
-  @BeforeEach
-  void startASketch() {
-    sketch = new Sketch(path);
-  }
+/** Which variant the verdict recommends, in its words and in {@code picks}. */
+class VerdictTest extends VerdictFixture {
+  private static final Consumer<RunSpec> CLEAN = run -> {};
+  private static final Consumer<RunSpec> LOSSY = run -> run.lost = 600;
+  private static final Consumer<RunSpec> FREEZING =
+      CLEAN.andThen(run -> run.medianMs = 0.5).andThen(run -> run.tailMs = 800);
 
   @Test
   void namesTheSafeVariantAndWhatItCosts() throws IOException {
-    sketch.add("pubsub", LOSSY, 1.0, 1.1, 0.9, 1.0).redisBytes = 3 << 20;
-    assertThat(sketch.add("streams", CLEAN, 2.0, 2.1, 1.9, 2.0).said())
+    repeat("pubsub", LOSSY, 0.5, 0.55, 0.45, 0.5);
+    repeat("streams", run -> run.redisBytes = 3L << 20, 1, 1.05, 0.95, 1);
+    assertThat(said())
         .contains(
             "steady p50 2.00 against 1.00 ms (1.88 to 2.14 times)",
-            "node CPU 2.00 against 2.00 s (inside the noise)",
-            "Redis memory 3.00 against 1.00 MB",
-            "not acceptable, pick streams. If it is, pick pubsub, which is quicker.")
+            "node CPU 100,000 against 100,000 ms per million (inside the noise)",
+            "peak Redis memory 3.00 against 1.00 MB",
+            "not acceptable, pick streams. If it is, pubsub has the lower steady p50, steady p99 and peak Redis memory.")
         .doesNotContain("One run");
+    assertThat(picks()).containsExactly("streams");
   }
 
   @Test
   void aDifferenceInsideTheNoiseIsNoReasonToLose() throws IOException {
-    assertThat(
-            sketch.add("pubsub", LOSSY, 1.0, 1.5, 0.8).add("streams", CLEAN, 1.4, 1.1, 1.2).said())
-        .contains("1.20 against 1.00 ms (inside the noise)", "If it is, still pick streams");
+    repeat("pubsub", LOSSY, 1.0, 1.5, 0.8);
+    repeat("streams", CLEAN, 1.4, 1.1, 1.2);
+    assertThat(said()).contains("2.40 against 2.00 ms (inside the noise)", "pubsub saved nothing");
+  }
+
+  @Test
+  void aSavingInEveryRunIsNamedForEachLossyVariant() throws IOException {
+    for (double cpu : new double[] {4, 10, 18}) {
+      add("streams-group", LOSSY.andThen(run -> run.medianMs = 1.99));
+      add("pubsub", LOSSY.andThen(run -> run.redisCpu = cpu));
+      add("streams", CLEAN);
+    }
+    assertThat(said())
+        .contains(
+            "What streams costs beside streams-group",
+            "What streams costs beside pubsub",
+            "Redis CPU 20,000 against 10,667 ms per million (higher in every run)",
+            "pubsub had the lower Redis CPU in every run")
+        .doesNotContain("saved nothing");
   }
 
   @Test
   void oneRunRanksNothing() throws IOException {
-    assertThat(
-            sketch.add("pubsub", LOSSY, 1).add("streams", CLEAN, 2).add("hybrid", CLEAN, 3).said())
+    add("pubsub", LOSSY.andThen(run -> run.medianMs = 1));
+    add("streams", CLEAN);
+    add("hybrid", CLEAN.andThen(run -> run.tailMs = 11).andThen(run -> run.redisCpu = 10.0));
+    assertThat(said())
         .contains(
-            "pick streams or hybrid. If it is, pubsub may be quicker.", "One run is one sample");
+            "pick streams or hybrid. If it is, pubsub may have the lower steady p50.",
+            "One run is one sample");
+    assertThat(picks()).containsExactly("streams", "hybrid");
   }
 
   @Test
   void aVariantThatRepeatsIsPickedOnlyForLackOfABetterOne() throws IOException {
-    sketch.add("pubsub", LOSSY, 1).add("retrying", REPEATING, 2);
-    assertThat(sketch.said())
+    add("pubsub", LOSSY);
+    add("retrying", run -> run.duplicated = 7);
+    assertThat(said())
         .contains("retrying delivered 7 duplicates.", "pick retrying, and see to the flaws");
-    assertThat(sketch.add("streams", CLEAN, 3).said()).contains("not acceptable, pick streams.");
+    add("streams", run -> run.medianMs = 3);
+    assertThat(said()).contains("not acceptable, pick streams.");
   }
 
   @Test
   void aScenarioInWhichNothingIsLostCallsNothingSafe() throws IOException {
-    assertThat(sketch.add("pubsub", CLEAN, 1).add("streams", CLEAN, 2).said())
-        .contains("does not say which is safe")
-        .doesNotContain("not acceptable");
+    add("pubsub", CLEAN);
+    add("streams", run -> run.medianMs = 3);
+    assertThat(said()).contains("does not say which is safe").doesNotContain("not acceptable");
+    assertThat(picks()).isEmpty();
   }
 
   @Test
-  void saysWhenEveryVariantLoses() throws IOException {
-    assertThat(sketch.add("one", LOSSY, 1).add("other", LOSSY, 2).said())
-        .contains("none of these will do");
+  void aVariantThatRefusesPublishesIsNotSafe() throws IOException {
+    add("pubsub", run -> run.lost = 15);
+    add("streams", run -> run.refused = 1059);
+    assertThat(said())
+        .contains(
+            "streams refused 1,059 of 1,200 publishes (88.25%); delivered the rest",
+            "pubsub missed 0.13% and streams missed 88.25%",
+            "none of these will do. To miss little, pick pubsub.");
+    assertThat(picks()).containsExactly("pubsub");
+  }
+
+  @Test
+  void aVariantThatSwallowsPublishesIsNeitherSafeNorQuick() throws IOException {
+    repeat("swallow", run -> run.swallowed = 720, 0.1, 0.1, 0.1);
+    repeat("drop-one", run -> run.lost = 1, 1, 1, 1);
+    assertThat(said())
+        .contains("swallow swallowed 2,160 of 3,600 publishes (60.00%)")
+        .doesNotContain("pick swallow", "quick");
+    assertThat(picks()).containsExactly("drop-one");
+  }
+
+  @Test
+  void publishesWithoutAnAnswerCountAgainstAServerThatAnswersOthers() throws IOException {
+    add("pubsub", LOSSY);
+    add("vague", run -> run.unanswered = 30);
+    add("streams", CLEAN);
+    assertThat(said()).contains("vague took 30 of 1,200 publishes (2.50%) without answering");
+    assertThat(picks()).containsExactly("streams");
+  }
+
+  @Test
+  void whatAFaultMakesEveryVariantRefuseIsCountedAndExcused() throws IOException {
+    add("pubsub", LOSSY.andThen(run -> run.refused = 100));
+    add("streams", run -> run.refused = 115);
+    assertThat(said())
+        .contains(
+            "pubsub refused 100 of 1,200",
+            "not acceptable, pick streams.",
+            "streams did not accept 115 of 1,200 publishes");
+    assertThat(picks()).containsExactly("streams");
+  }
+
+  @Test
+  void refusalsThatOutlastTheFaultAreNotExcused() throws IOException {
+    add("hybrid", CLEAN.andThen(run -> run.refused = 900).andThen(run -> run.lost = 5));
+    add("streams", run -> run.refused = 900);
+    assertThat(said()).contains("None is recommended").doesNotContain("pick ");
+    assertThat(picks()).isEmpty();
+  }
+
+  @Test
+  void aFaultOnClientsExcusesNoRefusal() throws IOException {
+    scenario.put("faults", List.of(Map.of("fault", "drop-clients")));
+    add("hybrid", LOSSY.andThen(run -> run.refused = 200));
+    add("streams", run -> run.refused = 200);
+    assertThat(said()).contains("none of these will do");
+    assertThat(picks()).isEmpty();
+  }
+
+  @Test
+  void aCorruptedPayloadCountsAsALoss() throws IOException {
+    add("garbling", run -> run.corrupted = 3);
+    add("streams", run -> run.medianMs = 5);
+    assertThat(said()).contains("garbling delivered 3 corrupted payloads.");
+    assertThat(picks()).containsExactly("streams");
+  }
+
+  @Test
+  void differingOrdersAreAFindingOnly() throws IOException {
+    add("pubsub", LOSSY);
+    add("hybrid", run -> run.differingRooms = 2);
+    add("streams", CLEAN);
+    assertThat(said()).contains("With hybrid, the clients of 2 rooms saw different publishers'");
+    assertThat(picks()).containsExactly("hybrid", "streams");
+  }
+
+  @Test
+  void aLowMedianDoesNotMakeUpForAHighTail() throws IOException {
+    repeat("even", run -> run.tailMs = run.medianMs = 60, 1, 1.01, 0.99, 1);
+    repeat("freeze", FREEZING, 1, 1.01, 0.99, 1);
+    assertThat(said()).contains("pick even, which is the quickest").doesNotContain("pick freeze");
+    assertThat(picks()).containsExactly("even");
+  }
+
+  @Test
+  void aFarHigherTailShowsInOneRun() throws IOException {
+    add("even", run -> run.tailMs = run.medianMs = 60);
+    add("freeze", FREEZING);
+    assertThat(said()).contains("even had the lowest p99, and may be the quickest");
+    add("pubsub", LOSSY);
+    assertThat(said()).contains("not acceptable, pick even.");
+  }
+
+  @Test
+  void aFewSteadySamplesDecideNothing() throws IOException {
+    Consumer<RunSpec> churn = run -> run.steadyShare = 0.01;
+    repeat("calm-only", churn.andThen(run -> run.faultMs = 900), 0.1, 0.1, 0.1);
+    repeat("overall", churn, 1, 1, 1);
+    assertThat(said()).contains("pick overall").doesNotContainPattern("steady p50 [\\d.]+ against");
+  }
+
+  @Test
+  void aFewDeliveriesDecideNothing() throws IOException {
+    repeat("one", run -> run.timed = 20, 1, 1, 1);
+    repeat("other", run -> run.timed = 20, 2, 2, 2);
+    assertThat(said()).contains("needs 500 timed deliveries").doesNotContain("pick ");
   }
 
   @Test
   void saysWhenNoVariantMeetsTheExpectations() throws IOException {
-    sketch.verdicts = List.of(new Verdict("p99 at most 1ms", "2ms", false));
-    assertThat(sketch.add("pubsub", LOSSY, 2).add("streams", CLEAN, 2).said())
-        .contains("No variant meets the expectations.")
-        .doesNotContain("pick");
+    Consumer<RunSpec> failing = expecting("p99 at most 1ms", false);
+    add("pubsub", LOSSY.andThen(failing));
+    add("streams", failing);
+    assertThat(said()).contains("No variant meets the expectations.").doesNotContain("pick ");
+    assertThat(picks()).isEmpty();
   }
 
   @Test
-  void aRunThatIsNotValidIsNeverPicked() throws IOException {
-    sketch.add("pubsub", LOSSY, 1).valid = false;
-    assertThat(sketch.add("streams", CLEAN, 1).said())
-        .containsSubsequence("streams is NOT VALID", "streams gave no valid measurement")
-        .doesNotContain("pick");
+  void anExpectationThatBothAreHeldToDecides() throws IOException {
+    add("pubsub", LOSSY.andThen(expecting("p99 at most 20ms", true)));
+    add("streams", expecting("p99 at most 20ms", false).andThen(run -> run.tailMs = 30));
+    assertThat(said()).contains("Only pubsub meets the expectations, so pick pubsub.");
+    assertThat(picks()).containsExactly("pubsub");
   }
 
   @Test
-  void aLighterLoadIsNotSomethingToPick() throws IOException {
-    for (int rate : List.of(10, 1000)) {
-      sketch.settings = Map.of("rate", rate);
-      sketch.add("pubsub" + rate, rate == 10 ? CLEAN : LOSSY, 1).add("streams" + rate, CLEAN, 2);
+  void meetingAnExpectationOfLossIsNoRecommendation() throws IOException {
+    add("pubsub", LOSSY.andThen(expecting("lost at least 1", true)));
+    add(
+        "streams",
+        expecting("lost at most 0", false)
+            .andThen(run -> run.lost = 1)
+            .andThen(run -> run.medianMs = 3));
+    assertThat(said()).contains("streams failed an expectation, but did better than pubsub");
+    assertThat(picks()).isEmpty();
+  }
+
+  @Test
+  void aRunThatIsNotValidIsNeverPickedAndLetsNoLossyOneWin() throws IOException {
+    add("pubsub", LOSSY);
+    add("streams-group", run -> run.lost = 900);
+    add("streams", run -> run.valid = false);
+    assertThat(said()).contains("streams gave no valid measurement").doesNotContain("pick ");
+    assertThat(picks()).isEmpty();
+  }
+
+  @Test
+  void oneVariantIsNoChoice() throws IOException {
+    add("streams", CLEAN);
+    assertThat(said()).doesNotContain("pick ");
+    assertThat(picks()).isEmpty();
+  }
+
+  @Test
+  void anInterruptedComparisonPicksNothing() throws IOException {
+    unfinished = 1;
+    add("pubsub", LOSSY);
+    add("streams", CLEAN);
+    assertThat(said()).contains("did not finish").doesNotContain("pick ");
+    assertThat(picks()).isEmpty();
+  }
+
+  @Test
+  void eachLoadHasItsOwnPick() throws IOException {
+    for (int rate = 1; rate <= 6; rate++) {
+      Map<String, Object> load = Map.of("rate", rate);
+      Consumer<RunSpec> loaded = run -> run.settings.putAll(load);
+      add("pubsub" + rate, rate == 1 ? loaded : loaded.andThen(LOSSY));
+      add("streams" + rate, loaded);
     }
-    assertThat(sketch.said())
-        .contains("With rate=1000: If loss in this scenario is not acceptable, pick streams1000.");
+    assertThat(said())
+        .contains("With rate=6: If loss in this scenario is not acceptable, pick streams6.");
+    assertThat(picks()).containsExactly("streams2", "streams3", "streams4", "streams5", "streams6");
+  }
+
+  @Test
+  void aWorkerThatRefusesOrDeadLettersHealthyJobsIsNotPicked() throws IOException {
+    scenario.put("jobs", Map.of("poison-jobs", 2));
+    add("refusing", jobs(2, 0).andThen(run -> run.refused = 600));
+    add("impatient", jobs(500, 0));
+    add("unique-key", jobs(2, 0).andThen(run -> run.medianMs = 5));
+    assertThat(said())
+        .contains("refusing refused 600 of 1,200", "this scenario leaves unique-key.");
+    assertThat(picks()).containsExactly("unique-key");
+  }
+
+  @Test
+  void aWorkerThatNeverAcknowledgesIsNotPicked() throws IOException {
+    add("no-ack", jobs(0, 12_000));
+    add("ack-after", jobs(0, 0).andThen(run -> run.medianMs = 5));
+    assertThat(said()).contains("If pending lists must not grow, this scenario leaves ack-after.");
+    assertThat(picks()).containsExactly("ack-after");
+  }
+
+  private static Consumer<RunSpec> jobs(long deadLettered, long pendingEntries) {
+    return run ->
+        run.jobs =
+            new Jobs(
+                new Jobs.Fates(12_000 - deadLettered, 0, deadLettered, 0, 0),
+                null,
+                null,
+                new Jobs.Streams(pendingEntries, 0, List.of()));
+  }
+
+  private static Consumer<RunSpec> expecting(String expectation, boolean held) {
+    return run -> run.verdicts = List.of(new Verdict(expectation, "", held));
   }
 }

@@ -1,188 +1,211 @@
 package dev.fanoutbench.reports.findings;
 
-import static java.util.Comparator.comparingDouble;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-
-import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.reports.result.Verdict;
 import dev.fanoutbench.reports.stats.Ratio;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Which variant to pick, and at what cost, among some that met the same circumstances.
+ * Which variants to pick among some that met the same load and faults. They are narrowed by what
+ * they missed of what was offered, then by their lesser flaws, and then by their costs.
  *
- * @param rivals valid, with every expectation held, and the quickest first
+ * @param all of the variants, whatever their status
+ * @param finalists those that did best on the {@code basis}
+ * @param picks the finalists that no other variant beats; only these are recommended
  */
-record Choice(List<VariantRuns> rivals) {
-  private static final int MAX_CHOICES = 4;
+record Choice(Basis basis, List<Standing> all, List<Standing> finalists, List<Standing> picks) {
+  /** Shares within this factor of the lowest count as alike. */
+  private static final double ALIKE = 1.25;
 
-  /** Settings that describe the world, which nobody picks. */
-  private static final Pattern CIRCUMSTANCE =
-      Pattern.compile(
-          "fault\\d+\\..*|clients|rooms|topics|rate|payload|publishers|arrivals|burst|skew|round-trip|warmup|duration");
+  /** The share of publishes by which chance alone may part variants that a fault hits. */
+  private static final double CHANCE = 0.0025;
 
-  /** A paragraph or two for each circumstance that leaves a choice. */
-  static List<String> paragraphs(List<VariantRuns> variants) {
-    List<VariantRuns> valid =
-        variants.stream().filter(each -> each.status() != Status.INVALID).toList();
-    if (!valid.isEmpty() && valid.stream().allMatch(each -> each.status() == Status.FAILED)) {
-      return List.of(
-          valid.size() == variants.size()
-              ? "No variant meets the expectations."
-              : "No variant with a valid measurement meets the expectations.");
-    }
-    Map<String, List<VariantRuns>> byCircumstance =
-        valid.stream()
-            .collect(groupingBy(Choice::circumstance, LinkedHashMap::new, Collectors.toList()));
-    List<String> paragraphs = new ArrayList<>();
-    byCircumstance.entrySet().stream()
-        .filter(group -> group.getValue().size() > 1)
-        .limit(MAX_CHOICES)
-        .forEach(
-            group ->
-                among(group.getValue())
-                    .forEach(
-                        text ->
-                            paragraphs.add(
-                                group.getKey().isEmpty()
-                                    ? text
-                                    : "With " + group.getKey() + ": " + text)));
-    int runs = valid.stream().mapToInt(each -> each.runs().size()).min().orElse(Ratio.MIN_RUNS);
-    if (runs < Ratio.MIN_RUNS) {
-      paragraphs.add(
-          (runs == 1 ? "One run is one sample, and cannot" : "Two runs cannot")
-              + " tell a difference in latency or CPU from noise: use --repeat 5 before you rank them.");
-    }
-    return paragraphs;
+  /** A variant that misses more than this, beyond what faults explain, is never recommended. */
+  private static final double MAX_MISSED = 0.1;
+
+  /** What tells the finalists from the rest, or why there are none. */
+  enum Basis {
+    /** Fewer than two variants were measured, or none met its expectations. */
+    NOTHING_TO_COMPARE,
+    /** The finalist alone met its expectations. */
+    EXPECTATIONS,
+    /** The finalists missed nothing, and others did. */
+    NO_LOSS,
+    /** All missed something, and the finalists the least. */
+    LEAST_LOSS,
+    /** None missed anything, and the finalists had the fewest lesser flaws. */
+    FLAWS,
+    /** Only latency can tell them apart. */
+    SPEED,
+    EXACTLY_ONCE,
+    IN_ORDER,
+    ACKNOWLEDGED
   }
 
-  private static List<String> among(List<VariantRuns> group) {
-    List<VariantRuns> rivals =
-        group.stream()
-            .filter(each -> each.status() == Status.MET && Cost.LATENCY.isKnownOf(each))
-            .sorted(comparingDouble(Cost.LATENCY::typical))
-            .toList();
-    if (rivals.size() < 2) {
-      return group.stream().filter(each -> each.status() == Status.MET).count() == 1
-              && !rivals.isEmpty()
-          ? List.of("Only " + rivals.get(0).name() + " meets the expectations.")
-          : List.of();
+  static Choice among(List<Standing> all) {
+    Choice open = new Choice(Basis.NOTHING_TO_COMPARE, all, List.of(), List.of());
+    if (open.measured().size() < 2 || open.rivals().isEmpty()) {
+      return open;
     }
-    return new Choice(rivals).advice();
+    return all.get(0).variant().runs().get(0).jobs() == null ? open.ofMessages() : open.ofJobs();
   }
 
-  private List<String> advice() {
-    List<VariantRuns> safe = rivals.stream().filter(each -> each.totals().lost() == 0).toList();
-    List<VariantRuns> lossy = rivals.stream().filter(each -> each.totals().lost() > 0).toList();
+  /** Those that are valid. */
+  List<Standing> measured() {
+    return only(all, each -> each.variant().status() != Status.INVALID);
+  }
+
+  /** Those that are valid and met their expectations. */
+  List<Standing> rivals() {
+    return only(all, each -> each.variant().status() == Status.MET);
+  }
+
+  int comparisons() {
+    return rivals().size() - 1;
+  }
+
+  boolean isRepeated() {
+    return rivals().stream().allMatch(each -> each.runs() >= Ratio.MIN_RUNS);
+  }
+
+  /** Those that lost nothing, and refused no more than the faults made every variant refuse. */
+  List<Standing> safe() {
+    double excused = excused();
+    double allowed = excused == 0 ? 0 : ALIKE * excused + CHANCE;
+    return only(rivals(), each -> each.lost() == 0 && each.unaccepted() <= allowed);
+  }
+
+  /** Whether even the best of the finalists missed too much to be recommended. */
+  boolean missesTooMuch() {
+    double excused = excused();
+    return finalists.stream().allMatch(each -> each.missed() - excused > MAX_MISSED);
+  }
+
+  /**
+   * Whether a variant that failed an expectation did better than a finalist: in every figure, or in
+   * what it missed while it was held to stricter expectations.
+   */
+  static boolean outdoes(Standing failed, Standing finalist) {
+    if (failed.variant().status() != Status.FAILED) {
+      return false;
+    }
+    Set<String> held = expectations(finalist, true);
+    return failed.dominates(finalist)
+        || (finalist.lost() > 0
+            && ALIKE * failed.missed() < finalist.missed()
+            && expectations(failed, false).stream().noneMatch(held::contains));
+  }
+
+  private Choice ofMessages() {
+    List<Standing> rivals = rivals();
+    List<Standing> safe = safe();
     if (safe.isEmpty()) {
-      VariantRuns least = Collections.min(lossy, comparingDouble(VariantRuns::lostShare));
-      return List.of(
-          "If loss is not acceptable, none of these will do; "
-              + least.name()
-              + " lost the least. If it is, "
-              + onSpeed()
-              + ".");
+      Choice choice =
+          decide(
+              rivals.size() == 1 ? Basis.EXPECTATIONS : Basis.LEAST_LOSS,
+              least(leastMissing(), Standing::flawed));
+      // A variant that gave no valid measurement may be the one that loses nothing.
+      return choice.missesTooMuch() || measured().size() < all.size()
+          ? choice.withoutPicks()
+          : choice;
     }
-    if (lossy.isEmpty()) {
-      return List.of(
-          cost(rivals.get(rivals.size() - 1), rivals.get(0)),
-          "None of these lost a message, so this scenario does not say which is safe. On speed alone, "
-              + onSpeed()
-              + ".");
+    List<Standing> clean = least(safe, Standing::flawed);
+    if (rivals.size() == 1) {
+      return decide(Basis.EXPECTATIONS, clean);
     }
-    List<VariantRuns> clean = safe.stream().filter(Choice::isClean).toList();
-    List<VariantRuns> best = clean.isEmpty() ? safe : clean;
-    return List.of(
-        cost(best.get(0), lossy.get(0)),
-        "If loss in this scenario is not acceptable, pick %s%s. If it is, %s."
-            .formatted(
-                names(quickest(best), "or"),
-                clean.isEmpty() ? ", and see to the flaws named above" : "",
-                ifLossIsAcceptable(best.get(0), lossy.get(0))));
-  }
-
-  private String ifLossIsAcceptable(VariantRuns safe, VariantRuns lossy) {
-    if (Cost.LATENCY.isClearlyHigher(safe, lossy, others())) {
-      return "pick " + lossy.name() + ", which is quicker";
+    if (safe.size() < rivals.size()) {
+      return decide(Basis.NO_LOSS, clean);
     }
-    List<Cost> saved =
-        Stream.of(Cost.values())
-            .filter(cost -> cost.isClearlyHigher(safe, lossy, others()))
-            .toList();
-    if (!saved.isEmpty()) {
-      return "pick "
-          + lossy.name()
-          + " only to save "
-          + Phrases.listed(saved.stream().map(Cost::noun).toList(), "and")
-          + ": it is not measurably quicker";
+    if (clean.size() < rivals.size()) {
+      return decide(Basis.FLAWS, clean);
     }
-    if (isRepeated()) {
-      return "still pick "
-          + safe.name()
-          + ": losing messages saved nothing that shows above the noise";
+    Choice choice = decide(Basis.SPEED, clean);
+    return isRepeated() && quickest(rivals).size() < rivals.size() ? choice : choice.withoutPicks();
+  }
+
+  private Choice ofJobs() {
+    Predicate<Standing> once =
+        each -> each.lost() == 0 && each.variant().totals().duplicated() == 0;
+    List<Standing> exact = only(safe(), once);
+    if (exact.isEmpty()) {
+      double excused = excused();
+      exact = only(leastMissing(), once.and(each -> each.missed() - excused <= MAX_MISSED));
     }
-    return Cost.LATENCY.typical(lossy) < Cost.LATENCY.typical(safe)
-        ? lossy.name() + " may be quicker"
-        : safe.name() + " was no slower, so there is no sign of a reason to change";
-  }
-
-  private String onSpeed() {
-    List<VariantRuns> quickest = quickest(rivals);
-    if (!isRepeated()) {
-      return rivals.get(0).name() + " may be the quickest";
+    List<Standing> ordered = preferring(exact, each -> each.flawed() == 0);
+    List<Standing> finalists =
+        preferring(ordered, each -> Standing.pendingEntries(each.variant()) == 0);
+    if (exact.size() < measured().size()) {
+      return decide(
+          exact.size() == rivals().size() && exact.size() == 1 && only(measured(), once).size() > 1
+              ? Basis.EXPECTATIONS
+              : Basis.EXACTLY_ONCE,
+          finalists);
     }
-    return quickest.size() == 1
-        ? "pick " + quickest.get(0).name() + ", which is the quickest"
-        : "the difference in latency between " + names(quickest, "and") + " is inside the noise";
+    if (ordered.size() < exact.size()) {
+      return decide(Basis.IN_ORDER, finalists);
+    }
+    return finalists.size() < ordered.size() ? decide(Basis.ACKNOWLEDGED, finalists) : this;
   }
 
-  /** The first, and those that are not clearly slower. */
-  private List<VariantRuns> quickest(List<VariantRuns> ranked) {
-    return ranked.stream()
-        .filter(each -> !Cost.LATENCY.isClearlyHigher(each, ranked.get(0), others()))
-        .toList();
+  private Choice decide(Basis decisive, List<Standing> best) {
+    List<Standing> measured = measured();
+    List<Standing> unbeaten =
+        only(
+            best,
+            each ->
+                measured.stream()
+                    .noneMatch(other -> other.dominates(each) || outdoes(other, each)));
+    List<Standing> quickest = quickest(best);
+    List<Standing> both = only(unbeaten, quickest::contains);
+    return new Choice(
+        decisive, all, best, both.isEmpty() && decisive != Basis.SPEED ? quickest(unbeaten) : both);
   }
 
-  private String cost(VariantRuns variant, VariantRuns other) {
-    List<String> costs =
-        Stream.of(Cost.values())
-            .filter(cost -> cost.isKnownOf(variant) && cost.isKnownOf(other))
-            .map(cost -> cost.compared(variant, other, others()))
-            .toList();
-    return "What %s costs beside %s: %s."
-        .formatted(variant.name(), other.name(), String.join("; ", costs));
+  private Choice withoutPicks() {
+    return new Choice(basis, all, finalists, List.of());
   }
 
-  private boolean isRepeated() {
-    return rivals.stream().allMatch(each -> each.runs().size() >= Ratio.MIN_RUNS);
+  /** Those that are not clearly slower than another of them. */
+  List<Standing> quickest(List<Standing> some) {
+    int comparisons = comparisons();
+    return only(
+        some, each -> some.stream().noneMatch(other -> each.isSlowerThan(other, comparisons)));
   }
 
-  private int others() {
-    return rivals.size() - 1;
+  private List<Standing> leastMissing() {
+    double excused = excused();
+    return least(rivals(), each -> each.missed() - excused);
   }
 
-  private static boolean isClean(VariantRuns variant) {
-    Tally totals = variant.totals();
-    return totals.duplicated() + totals.outOfOrder() + totals.unexpected() == 0;
+  /** The share of publishes that no variant accepted, if the faults lasted long enough for that. */
+  private double excused() {
+    List<Standing> measured = measured();
+    double common = measured.stream().mapToDouble(Standing::unaccepted).min().orElse(0);
+    return measured.stream().anyMatch(each -> common <= each.exposedToFaults()) ? common : 0;
   }
 
-  private static String names(List<VariantRuns> variants, String conjunction) {
-    return Phrases.listed(variants.stream().map(VariantRuns::name).toList(), conjunction);
+  private static Set<String> expectations(Standing standing, boolean held) {
+    return standing.variant().runs().stream()
+        .flatMap(run -> run.expectations().stream())
+        .filter(verdict -> verdict.held() == held)
+        .map(Verdict::expectation)
+        .collect(Collectors.toSet());
   }
 
-  private static String circumstance(VariantRuns variant) {
-    return variant.settings().entrySet().stream()
-        .filter(setting -> CIRCUMSTANCE.matcher(setting.getKey()).matches())
-        .map(Object::toString)
-        .collect(joining(" "));
+  private static List<Standing> least(List<Standing> some, ToDoubleFunction<Standing> share) {
+    double lowest = Math.max(0, some.stream().mapToDouble(share).min().orElse(0));
+    return only(some, each -> share.applyAsDouble(each) <= ALIKE * lowest);
+  }
+
+  private static List<Standing> preferring(List<Standing> some, Predicate<Standing> test) {
+    return some.stream().anyMatch(test) ? only(some, test) : some;
+  }
+
+  static List<Standing> only(List<Standing> some, Predicate<Standing> test) {
+    return some.stream().filter(test).toList();
   }
 }

@@ -16,7 +16,8 @@ final class ComparisonPage {
     Findings findings = new Findings(result, variants);
     Tables tables = new Tables(variants);
     RunTables runs = new RunTables(result);
-    List<Block> body = new ArrayList<>(List.of(tables.comparison(), maps));
+    List<Block> body =
+        new ArrayList<>(List.of(tables.comparison(), Glossary.variants(variants), maps));
     body.addAll(SweepCharts.allOf(variants));
     body.add(tables.latency());
     body.addAll(new LatencyCharts(variants).blocks());
@@ -24,6 +25,7 @@ final class ComparisonPage {
         List.of(
             tables.inTime(),
             tables.causes(),
+            tables.gaps(),
             runs.worstClients(),
             tables.publishes(),
             runs.faults(),
@@ -38,7 +40,9 @@ final class ComparisonPage {
         findings.warnings(),
         Stream.of(
                 findings.outcomes().stream(),
-                Choice.paragraphs(variants).stream(),
+                findings.orders().stream(),
+                Retention.sentences(variants).stream(),
+                Picks.of(result, variants).paragraphs().stream(),
                 findings.sampling().stream())
             .flatMap(sentences -> sentences)
             .toList(),

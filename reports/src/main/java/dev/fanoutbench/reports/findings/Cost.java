@@ -1,91 +1,79 @@
 package dev.fanoutbench.reports.findings;
 
 import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Sample;
-import dev.fanoutbench.reports.stats.Ratio;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.ToDoubleFunction;
-import org.apache.commons.math3.stat.StatUtils;
 
-/** Something that a variant costs, with a figure for each run. */
-@SuppressWarnings("ImmutableEnumChecker") // Its functions have no state.
+/**
+ * Something that a variant costs. Verdict, tables and {@code result.json} all take its value from
+ * here. A value that was not measured is NaN.
+ */
 enum Cost {
-  LATENCY(
-      "latency",
-      "steady p50 %s against %s ms",
-      run -> (run.latencySteadyMs().count() > 0 ? run.latencySteadyMs() : run.latencyMs()).p50()),
-  NODE_CPU("node CPU", "node CPU %s against %s s", run -> run.peak(Sample::nodesCpuMs) / 1e3),
-  REDIS_CPU("Redis CPU", "Redis CPU %s against %s s", run -> run.peak(Sample::redisCpuMs) / 1e3),
-  REDIS_MEMORY(
-      "Redis memory",
-      "Redis memory %s against %s MB",
-      run -> run.peak(Sample::redisMemoryBytes) / (1 << 20));
+  STEADY_P50("steady p50", "ms"),
+  STEADY_P99("steady p99", "ms"),
+  P50("p50", "ms"),
+  P99("p99", "ms"),
+  NODE_CPU("node CPU", "ms per million"),
+  REDIS_CPU("Redis CPU", "ms per million"),
+  REDIS_MEMORY("peak Redis memory", "MB");
 
-  /** For each end of a 95% interval. */
-  private static final double RISK = 0.025;
+  static final List<Cost> RESOURCES = List.of(NODE_CPU, REDIS_CPU, REDIS_MEMORY);
+  static final double MEGABYTE = 1 << 20;
 
   private final String noun;
-  private final String phrase;
-  private final ToDoubleFunction<Run> figure;
+  private final String unit;
 
-  Cost(String noun, String phrase, ToDoubleFunction<Run> figure) {
+  Cost(String noun, String unit) {
     this.noun = noun;
-    this.phrase = phrase;
-    this.figure = figure;
+    this.unit = unit;
   }
 
   String noun() {
     return noun;
   }
 
-  boolean isKnownOf(VariantRuns variant) {
-    return figures(variant).stream().allMatch(value -> value > 0);
+  String unit() {
+    return unit;
   }
 
-  /** That of the middle run. */
-  double typical(VariantRuns variant) {
-    return StatUtils.percentile(variant.runs().stream().mapToDouble(figure).toArray(), 50);
+  boolean isTail() {
+    return this == STEADY_P99 || this == P99;
   }
 
-  /**
-   * Whether repeats show that one variant costs more than another, which was picked among {@code
-   * rivals}.
-   */
-  boolean isClearlyHigher(VariantRuns dearer, VariantRuns cheaper, int rivals) {
-    return ratio(dearer, cheaper).filter(ratio -> ratio.low(RISK / rivals) > 1).isPresent();
+  /** Over all runs: histograms are merged, CPU time is summed, and memory is the highest. */
+  double of(VariantRuns variant) {
+    return switch (this) {
+      case STEADY_P50, STEADY_P99 -> percentile(Latency.of(variant.latencies().steady()));
+      case P50, P99 -> percentile(Latency.of(variant.latencies().all()));
+      case NODE_CPU -> pooled(variant.nodeCpu());
+      case REDIS_CPU -> pooled(variant.redisCpu());
+      case REDIS_MEMORY -> variant.peak(Sample::redisMemoryBytes) / MEGABYTE;
+    };
   }
 
-  /** As in {@code Redis memory 2.10 against 1.20 MB}, with what repeats say of the difference. */
-  String compared(VariantRuns variant, VariantRuns other, int rivals) {
-    String figures =
-        phrase.formatted(Numbers.decimal(typical(variant)), Numbers.decimal(typical(other)));
-    boolean clear =
-        isClearlyHigher(variant, other, rivals) || isClearlyHigher(other, variant, rivals);
-    return figures
-        + ratio(variant, other)
-            .map(
-                ratio ->
-                    clear
-                        ? " (%s to %s times)"
-                            .formatted(
-                                Numbers.decimal(ratio.low(RISK / rivals)),
-                                Numbers.decimal(ratio.high(RISK / rivals)))
-                        : " (inside the noise)")
-            .orElse("");
+  /** Of the variant's run at an index. */
+  double of(VariantRuns variant, int index) {
+    Run run = variant.runs().get(index);
+    return switch (this) {
+      case STEADY_P50, STEADY_P99 -> percentile(run.latencySteadyMs());
+      case P50, P99 -> percentile(run.latencyMs());
+      case NODE_CPU -> variant.nodeCpu().get(index).msPerMillion();
+      case REDIS_CPU -> variant.redisCpu().get(index).msPerMillion();
+      case REDIS_MEMORY -> run.peak(Sample::redisMemoryBytes) / MEGABYTE;
+    };
   }
 
-  /** The variants of a repeat ran one after another, so their runs make pairs. */
-  private Optional<Ratio> ratio(VariantRuns above, VariantRuns below) {
-    int pairs = Math.min(above.runs().size(), below.runs().size());
-    return pairs < Ratio.MIN_RUNS || !isKnownOf(above) || !isKnownOf(below)
-        ? Optional.empty()
-        : Optional.of(
-            Ratio.paired(figures(above).subList(0, pairs), figures(below).subList(0, pairs)));
+  static String format(double value) {
+    return Double.isNaN(value) ? Numbers.NONE : Numbers.decimal(value);
   }
 
-  private List<Double> figures(VariantRuns variant) {
-    return variant.runs().stream().map(figure::applyAsDouble).toList();
+  private double percentile(Latency latency) {
+    return latency.count() == 0 ? Double.NaN : isTail() ? latency.p99() : latency.p50();
+  }
+
+  private static double pooled(List<SteadyCpu> runs) {
+    return runs.stream().reduce(SteadyCpu.UNKNOWN, SteadyCpu::plus).msPerMillion();
   }
 }

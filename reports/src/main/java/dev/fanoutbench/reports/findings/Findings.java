@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingDouble;
 
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.reports.result.Orders;
 import dev.fanoutbench.reports.result.Result;
 import dev.fanoutbench.reports.result.Run;
 import dev.fanoutbench.reports.result.Shards;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -62,29 +64,65 @@ record Findings(Result result, List<VariantRuns> variants) {
                     .formatted(shards.count(), Numbers.percent(shards.timedShare())));
   }
 
-  List<String> outcomes(Function<VariantRuns, String> describe) {
-    Map<String, List<String>> namesByOutcome = new LinkedHashMap<>();
+  /** The variants whose clients saw several publishers' messages in different orders. */
+  List<String> orders() {
+    List<String> sentences = new ArrayList<>();
     for (VariantRuns variant : variants) {
-      namesByOutcome
+      long rooms =
+          variant.runs().stream()
+              .map(Run::orders)
+              .filter(Objects::nonNull)
+              .mapToLong(Orders::differingRooms)
+              .sum();
+      if (rooms > 0 && variant.status() != Status.INVALID) {
+        sentences.add(
+            "With %s, the clients of %s saw different publishers' messages in different orders%s. That does not count against it."
+                .formatted(variant.name(), Phrases.counted(rooms, "room"), overRuns(variant)));
+      }
+    }
+    return Phrases.few(sentences, MAX_OUTCOMES, "result.json");
+  }
+
+  List<String> outcomes(Function<VariantRuns, String> describe) {
+    Map<String, List<VariantRuns>> byOutcome = new LinkedHashMap<>();
+    for (VariantRuns variant : variants) {
+      byOutcome
           .computeIfAbsent(
               variant.status() == Status.INVALID
                   ? "gave no valid measurement"
-                  : describe.apply(variant) + afterword(variant),
+                  : publishes(variant) + describe.apply(variant) + overRuns(variant),
               key -> new ArrayList<>())
-          .add(variant.name());
+          .add(variant);
     }
     List<String> sentences = new ArrayList<>();
-    namesByOutcome.forEach(
-        (outcome, names) -> sentences.add(Phrases.listed(names, "and") + " " + outcome + "."));
-    return Phrases.few(sentences, MAX_OUTCOMES, "the table");
+    byOutcome.forEach(
+        (outcome, alike) ->
+            sentences.add(
+                Phrases.listed(alike.stream().map(VariantRuns::name).toList(), "and")
+                    + " "
+                    + outcome
+                    + "."));
+    List<String> shown = new ArrayList<>(Phrases.few(sentences, MAX_OUTCOMES, "the table"));
+    long unsaid =
+        byOutcome.values().stream()
+            .skip(MAX_OUTCOMES)
+            .flatMap(List::stream)
+            .mapToLong(VariantRuns::notAccepted)
+            .sum();
+    if (unsaid > 0) {
+      shown.add("Together, those did not accept " + count(unsaid) + " of their publishes.");
+    }
+    return shown;
   }
 
   private static String outcome(VariantRuns variant) {
-
     Tally totals = variant.totals();
     List<String> flaws = new ArrayList<>();
     if (totals.lost() > 0) {
       flaws.add(loss(variant));
+    }
+    if (variant.corrupted() > 0) {
+      flaws.add("delivered " + Phrases.counted(variant.corrupted(), "corrupted payload"));
     }
     if (totals.duplicated() > 0) {
       flaws.add("delivered " + Phrases.counted(totals.duplicated(), "duplicate"));
@@ -98,28 +136,61 @@ record Findings(Result result, List<VariantRuns> variants) {
               + Phrases.counted(totals.unexpected(), "message")
               + " never published to the room");
     }
-    return flaws.isEmpty()
-        ? "delivered every owed message once and in order"
-        : String.join("; ", flaws);
+    if (flaws.isEmpty()) {
+      flaws.add(
+          (variant.notAccepted() > 0 ? "delivered the rest" : "delivered every owed message")
+              + " once and in order");
+    }
+    if (totals.needlessGaps() > 0) {
+      flaws.add(
+          "sent %s in %s, though nothing was lost there"
+              .formatted(
+                  Phrases.counted(totals.needlessGaps(), "needless gap"),
+                  Phrases.counted(totals.reconnects(), "reconnect")));
+    }
+    return String.join("; ", flaws);
   }
 
-  private static String afterword(VariantRuns variant) {
+  /** A clause for each way in which publishes were not acknowledged, each with its semicolon. */
+  private static String publishes(VariantRuns variant) {
+    return publishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
+        + publishes(
+            variant,
+            "swallowed %s, with no answer and no delivery; ",
+            variant.sum(run -> run.published().unknownUnseen()))
+        + publishes(variant, "took %s without answering; ", variant.unanswered());
+  }
+
+  private static String publishes(VariantRuns variant, String clause, long number) {
+    return number == 0
+        ? ""
+        : clause.replace(
+            "%s",
+            "%s of %s publishes (%s)"
+                .formatted(
+                    count(number),
+                    count(variant.offered()),
+                    Numbers.percent((double) number / (double) variant.offered())));
+  }
+
+  private static String overRuns(VariantRuns variant) {
     int runs = variant.runs().size();
-    return (variant.sum(run -> run.published().notAccepted()) > 0
-            ? ", but did not accept every publish"
-            : "")
-        + (runs > 1 ? " (over " + runs + " runs)" : "");
+    return runs > 1 ? " (summed over " + runs + " runs)" : "";
   }
 
   private static String loss(VariantRuns variant) {
     Tally totals = variant.totals();
-
+    long withoutFault = variant.sum(run -> run.loss().withoutFault());
     return "lost %s of %s (%s)"
             .formatted(
-                Numbers.count((double) totals.lost()),
+                count(totals.lost()),
                 Phrases.counted(totals.owed(), "owed message"),
-                Numbers.percent(variant.lostShare()))
-        + (variant.sum(run -> run.loss().withoutFault()) > 0 ? " with no fault," : "")
+                lostShare(variant))
+        + (withoutFault == 0
+            ? ""
+            : withoutFault == totals.lost()
+                ? " with no fault,"
+                : ", " + count(withoutFault) + " of them with no fault,")
         + " "
         + variant.mainCause()
         + (totals.lostSilently() == totals.lost()
@@ -127,5 +198,21 @@ record Findings(Result result, List<VariantRuns> variants) {
             : totals.lostSilently() == 0
                 ? ", and told the clients"
                 : ", and told only some clients");
+  }
+
+  /** Counts include the warm-up and the shares delivered in time do not, so both are given. */
+  private static String lostShare(VariantRuns variant) {
+    String whole = Numbers.percent(variant.lostShare());
+    if (!(variant.values().number("warmup") > 0)
+        || variant.latencies().owed() == 0
+        || variant.runs().stream().anyMatch(run -> run.timedShare() < 1)) {
+      return whole;
+    }
+    String after = Numbers.percent(variant.latencies().shareMissing());
+    return after.equals(whole) ? whole : whole + ", or " + after + " of those after warm-up";
+  }
+
+  private static String count(long number) {
+    return Numbers.count((double) number);
   }
 }

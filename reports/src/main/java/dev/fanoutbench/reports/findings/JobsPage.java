@@ -9,7 +9,6 @@ import dev.fanoutbench.reports.page.Page;
 import dev.fanoutbench.reports.page.Phrases;
 import dev.fanoutbench.reports.result.Jobs.Fates;
 import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Status;
 import dev.fanoutbench.reports.result.Tally;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +22,7 @@ final class JobsPage {
     Findings findings = new Findings(result, variants);
     Tables tables = new Tables(variants);
     RunTables runs = new RunTables(result);
-    List<Block> body = new ArrayList<>(List.of(tables.fates(), maps));
+    List<Block> body = new ArrayList<>(List.of(tables.fates(), Glossary.variants(variants), maps));
     body.addAll(SweepCharts.allOf(variants));
     body.add(tables.latency());
     body.addAll(new LatencyCharts(variants).blocks());
@@ -43,9 +42,13 @@ final class JobsPage {
         result.setup(),
         result.status(),
         findings.warnings(),
-        Stream.concat(findings.outcomes(JobsPage::outcome).stream(), choice(variants).stream())
+        Stream.of(
+                findings.outcomes(JobsPage::outcome),
+                Retention.sentences(variants),
+                Picks.of(result, variants).paragraphs())
+            .flatMap(List::stream)
             .toList(),
-        List.of(tables.fates(), tables.latency()),
+        tables.jobsHeadline(),
         body);
   }
 
@@ -65,7 +68,9 @@ final class JobsPage {
     name(variant.jobs(Fates::deadLettered), "dead-lettered %s", flaws);
     name(variant.jobs(Fates::stillPending), "left %s pending", flaws);
     if (flaws.isEmpty()) {
-      flaws.add("did every job once" + (totals.outOfOrder() == 0 ? " and in order" : ""));
+      flaws.add(
+          (variant.notAccepted() > 0 ? "did the rest once" : "did every job once")
+              + (totals.outOfOrder() == 0 ? " and in order" : ""));
     }
     name(totals.outOfOrder(), "did %s out of order", flaws);
     name(totals.unexpected(), "did %s that nobody sent", flaws);
@@ -74,41 +79,6 @@ final class JobsPage {
       flaws.add("raised inspect's alarm for " + Phrases.listed(alarms, "and"));
     }
     return String.join("; ", flaws);
-  }
-
-  /** A job that is dead-lettered is accounted for, and one that is left pending is not done. */
-  private static List<String> choice(List<VariantRuns> variants) {
-    List<VariantRuns> valid =
-        variants.stream().filter(each -> each.status() != Status.INVALID).toList();
-    if (!valid.isEmpty() && valid.stream().allMatch(each -> each.status() == Status.FAILED)) {
-      return List.of("No variant with a valid measurement meets the expectations.");
-    }
-    List<VariantRuns> exact =
-        valid.stream()
-            .filter(
-                each ->
-                    each.status() == Status.MET
-                        && each.totals().owed()
-                            == each.jobs(Fates::doneOnce) + each.jobs(Fates::deadLettered))
-            .toList();
-    List<VariantRuns> ordered =
-        exact.stream().filter(each -> each.totals().outOfOrder() == 0).toList();
-    if (exact.size() < valid.size()) {
-      return valid.size() == 1
-          ? List.of()
-          : List.of("If every job must be done exactly once, " + leaves(exact));
-    }
-    return ordered.isEmpty() || ordered.size() == exact.size()
-        ? List.of()
-        : List.of("If an entity's jobs must be done in order, " + leaves(ordered));
-  }
-
-  private static String leaves(List<VariantRuns> fit) {
-    return fit.isEmpty()
-        ? "none of these will do."
-        : "this scenario leaves "
-            + Phrases.listed(fit.stream().map(VariantRuns::name).toList(), "or")
-            + ".";
   }
 
   static List<String> alarms(VariantRuns variant) {

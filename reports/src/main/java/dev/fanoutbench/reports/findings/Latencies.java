@@ -1,12 +1,11 @@
 package dev.fanoutbench.reports.findings;
 
-import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.LatencyLog;
 import dev.fanoutbench.reports.result.LatencyLog.Phase;
 import dev.fanoutbench.reports.result.Run;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -19,21 +18,42 @@ record Latencies(
     Histogram steady, Histogram duringFaults, LatencyLog steps, int stepSeconds, long owed) {
   private static final int MAX_STEPS = 240;
 
-  static Latencies of(List<Run> runs, ResultFolder folder) throws IOException {
-    int stepSeconds = 1 + (int) (runs.get(0).lengthMs() / 1000 / MAX_STEPS);
-    LatencyLog steps = new LatencyLog(Instant.EPOCH);
-    long owed = 0;
-    for (Run run : runs) {
-      LatencyLog log = folder.latencies(run);
-      owed += owed(run, log.total(Phase.values()));
-      for (int second : log.seconds()) {
-        for (Phase phase : Phase.values()) {
-          steps.add(second / stepSeconds, phase, log.in(second, phase));
-        }
-      }
+  /** Merges the logs of a variant's runs, one at a time. */
+  static final class Merger {
+    private final LatencyLog steps = new LatencyLog(Instant.EPOCH);
+    private final int stepSeconds;
+    private long owed;
+
+    Merger(Run first) {
+      stepSeconds = 1 + (int) (first.lengthMs() / 1000 / MAX_STEPS);
     }
-    return new Latencies(
-        steps.total(Phase.STEADY), steps.total(Phase.FAULTS), steps, stepSeconds, owed);
+
+    /** Returns the run's timed deliveries, by the second in which they arrived. */
+    Map<Integer, Long> add(Run run, LatencyLog log) {
+      Map<Integer, Long> arrivals = new HashMap<>();
+      owed += owed(run, log.total(Phase.values()));
+      for (LatencyLog.Interval interval : log.intervals()) {
+        Histogram nanos = LatencyLog.decode(interval.histogram());
+        arrivals.merge(interval.second(), nanos.getTotalCount(), Long::sum);
+        steps.add(interval.second() / stepSeconds, interval.phase(), nanos);
+      }
+      return arrivals;
+    }
+
+    Latencies merged() {
+      return new Latencies(
+          steps.total(Phase.STEADY), steps.total(Phase.FAULTS), steps, stepSeconds, owed);
+    }
+  }
+
+  /** The share of what was owed after warm-up that came within a time. */
+  double shareWithin(double ms) {
+    return (double) all().getCountBetweenValues(0, Math.round(ms * 1e6)) / (double) owed;
+  }
+
+  /** The share of what was owed after warm-up that never came. */
+  double shareMissing() {
+    return (double) (owed - steady.getTotalCount() - duringFaults.getTotalCount()) / (double) owed;
   }
 
   Histogram all() {

@@ -45,8 +45,8 @@ record LatencyCharts(List<VariantRuns> variants) {
             "Over time",
             "By the time of arrival, after warm-up. Faults are shaded as they fell in the first run.",
             List.of(
-                overTime("Median latency", MILLIS, (variant, nanos) -> at(nanos, 50)),
-                overTime("p99 latency", MILLIS, (variant, nanos) -> at(nanos, 99)),
+                overTime("p50 latency at each time", MILLIS, (variant, nanos) -> at(nanos, 50)),
+                overTime("p99 latency at each time", MILLIS, (variant, nanos) -> at(nanos, 99)),
                 overTime(
                     "Delivery rate",
                     new Axis(
@@ -57,12 +57,12 @@ record LatencyCharts(List<VariantRuns> variants) {
             "Delivered in time",
             "A lost "
                 + nouns.item()
-                + " counts as never delivered, so a variant that loses ends below 100%.",
+                + " counts as never delivered, so a variant that loses ends below 100%. Unlike the counts, this leaves out the warm-up.",
             List.of(
                 new Chart(
-                    "Share of owed " + nouns.items() + " delivered within a time",
+                    "Share of " + nouns.items() + " owed after warm-up that came within a time",
                     MILLIS,
-                    new Axis("% of owed", Scale.LINEAR),
+                    new Axis("% of owed after warm-up", Scale.LINEAR),
                     inTime(),
                     List.of()))));
   }

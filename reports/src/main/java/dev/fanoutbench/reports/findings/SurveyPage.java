@@ -1,5 +1,7 @@
 package dev.fanoutbench.reports.findings;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.fanoutbench.reports.page.Block;
 import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
@@ -67,7 +69,9 @@ public record SurveyPage(Survey survey, List<Part> parts) {
     designs(nouns)
         .forEach(design -> columns.add(new Column<>(design, part -> cell(runs(part, design)))));
     return Table.of(title, 1, columns, partsOf(nouns))
-        .noted(note + " FAILED: an expectation did not hold.");
+        .noted(
+            note
+                + " refused: some publishes were not accepted. FAILED: an expectation did not hold.");
   }
 
   private List<Part> partsOf(Nouns nouns) {
@@ -121,10 +125,23 @@ public record SurveyPage(Survey survey, List<Part> parts) {
       return subject + " gave no valid measurement.";
     }
     String all = Phrases.counted(played.size(), "scenario");
-    return lossy.isEmpty()
-        ? subject + " lost nothing in its " + all + "."
-        : "%s lost %s in %s of its %s: %s."
-            .formatted(subject, nouns.items(), lossy.size(), all, Phrases.listed(lossy, "and"));
+    long refused =
+        notAccepted(
+            played.stream()
+                .flatMap(part -> runs(part, strategy).stream())
+                .filter(Run::valid)
+                .toList());
+    return (lossy.isEmpty()
+            ? subject + " lost nothing in its " + all + "."
+            : "%s lost %s in %s of its %s: %s."
+                .formatted(subject, nouns.items(), lossy.size(), all, Phrases.listed(lossy, "and")))
+        + (refused == 0
+            ? ""
+            : " It did not accept " + Numbers.count((double) refused) + " of its publishes.");
+  }
+
+  private static long notAccepted(List<Run> runs) {
+    return runs.stream().mapToLong(run -> run.published().notAccepted()).sum();
   }
 
   private static List<Run> runs(Part part, String strategy) {
@@ -146,10 +163,15 @@ public record SurveyPage(Survey survey, List<Part> parts) {
     if (status == Status.INVALID) {
       return "NOT VALID";
     }
-    double worst = runs.stream().mapToDouble(run -> run.totals().lostShare()).max().orElseThrow();
+    double worst =
+        runs.stream().collect(toMap(Run::name, Run::totals, Tally::plus)).values().stream()
+            .mapToDouble(Tally::lostShare)
+            .max()
+            .orElseThrow();
     Tally all = runs.stream().map(Run::totals).reduce(Tally.ZERO, Tally::plus);
     return Numbers.percent(worst)
         + (all.lost() > 0 && all.lostSilently() == 0 ? " told" : "")
+        + (notAccepted(runs) > 0 ? " refused" : "")
         + (all.duplicated() > 0 ? " dup" : "")
         + (runs.stream()
                 .anyMatch(run -> run.jobs() != null && run.jobs().fates().stillPending() > 0)

@@ -63,7 +63,9 @@ record SweepCharts(String setting, List<VariantRuns> variants) {
       charts.add(1, jobs("Still pending", Jobs.Fates::stillPending));
     }
     return new Charts(
-        "Sweep of " + setting, "The values stand in the scenario's order, evenly spaced.", charts);
+        "Sweep of " + setting,
+        "The values stand in the scenario's order, evenly spaced. Each point covers all runs.",
+        charts);
   }
 
   private Chart jobs(String title, ToLongFunction<Jobs.Fates> count) {
@@ -78,7 +80,7 @@ record SweepCharts(String setting, List<VariantRuns> variants) {
     Map<String, List<Point>> byRest = new LinkedHashMap<>();
     for (VariantRuns variant : variants) {
       byRest
-          .computeIfAbsent(rest(variant), key -> new ArrayList<>())
+          .computeIfAbsent(rest(variant, setting), key -> new ArrayList<>())
           .add(new Point(values.indexOf(value(variant)), figure.apply(variant)));
     }
     return new Chart(
@@ -96,7 +98,8 @@ record SweepCharts(String setting, List<VariantRuns> variants) {
     return String.valueOf(variant.settings().get(setting));
   }
 
-  private String rest(VariantRuns variant) {
+  /** A variant's name without one of its settings. */
+  static String rest(VariantRuns variant, String setting) {
     return variant.settings().entrySet().stream()
         .filter(each -> !each.getKey().equals(setting))
         .map(each -> DESIGNS.contains(each.getKey()) ? each.getValue().toString() : each.toString())

@@ -2,6 +2,7 @@ package dev.fanoutbench.reports.findings;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fanoutbench.reports.page.Nouns;
 import dev.fanoutbench.reports.page.Numbers;
 import dev.fanoutbench.reports.page.Table;
 import dev.fanoutbench.reports.page.Table.Column;
@@ -17,29 +18,36 @@ import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a result that have a row for each variant. */
 record Tables(List<VariantRuns> variants) {
-  private static final double MEGABYTE = 1 << 20;
-
   /** What a reader sees first. A table with nothing to say is left out. */
   List<Table> headline() {
     List<Table> tables =
-        new ArrayList<>(List.of(byVariant("Messages, summed over clients", delivery()), latency()));
-    if (any(
-        run ->
-            run.published().failed() + run.published().unknown() + run.published().lostByRedis() > 0
-                || run.published().longestOutageMs() >= 500)) {
+        new ArrayList<>(
+            List.of(
+                byVariant("Messages, summed over clients", delivery())
+                    .noted(Glossary.OWED_MESSAGES + ranges()),
+                latency()));
+    if (hasPublishTrouble()) {
       tables.add(publishes());
     }
     if (any(run -> run.totals().lost() > run.loss().count(Cause.AWAY))) {
       tables.add(causes());
     }
+    if (any(run -> run.totals().needlessGaps() > 0)) {
+      tables.add(gaps());
+    }
     return tables;
+  }
+
+  List<Table> jobsHeadline() {
+    return hasPublishTrouble()
+        ? List.of(fates(), latency(), publishes())
+        : List.of(fates(), latency());
   }
 
   /** With the predicted loss beside the measured, for which a terminal has no room. */
@@ -48,20 +56,35 @@ record Tables(List<VariantRuns> variants) {
     columns.add(2, count("predicted", run -> run.loss().predicted()));
     return byVariant("Messages, summed over clients", columns)
         .noted(
-            "Predicted is disconnects × time away × the room's rate: what is lost if nothing is replayed. The last column is the same per disconnect. Repeats show as ranges.");
+            Glossary.OWED_MESSAGES
+                + " Predicted is disconnects × time away × the room's rate: what is lost if nothing is replayed. The last column is the same per disconnect."
+                + ranges());
   }
 
   Table fates() {
     return byVariant(
-        "Jobs, each with one fate",
-        List.of(
-            count("owed", run -> run.totals().owed()),
-            jobs("done once", jobs -> jobs.fates().doneOnce()),
-            jobs("more than once", jobs -> jobs.fates().doneMoreThanOnce()),
-            jobs("dead-lettered", jobs -> jobs.fates().deadLettered()),
-            jobs("still pending", jobs -> jobs.fates().stillPending()),
-            jobs("lost", jobs -> jobs.fates().lost()),
-            count("out of order", run -> run.totals().outOfOrder())));
+            "Jobs, each with one fate",
+            List.of(
+                count("owed", run -> run.totals().owed()),
+                jobs("done once", jobs -> jobs.fates().doneOnce()),
+                jobs("more than once", jobs -> jobs.fates().doneMoreThanOnce()),
+                jobs("dead-lettered", jobs -> jobs.fates().deadLettered()),
+                jobs("still pending", jobs -> jobs.fates().stillPending()),
+                jobs("lost", jobs -> jobs.fates().lost()),
+                count("out of order", run -> run.totals().outOfOrder())))
+        .noted(Glossary.OWED_JOBS + ranges());
+  }
+
+  /** Empty if no client got a gap. */
+  Table gaps() {
+    return new Tables(any(run -> run.totals().gaps() > 0) ? variants : List.of())
+        .byVariant(
+            "Gap frames",
+            List.of(
+                count("reconnects", run -> run.totals().reconnects()),
+                count("gaps", run -> run.totals().gaps()),
+                count("needless gaps", run -> run.totals().needlessGaps())))
+        .noted("A needless gap tells a client that it may have missed messages when it has not.");
   }
 
   Table streams() {
@@ -92,12 +115,18 @@ record Tables(List<VariantRuns> variants) {
                 percentile("steady p99", Latencies::steady, Latency::p99),
                 percentile("in faults p99", Latencies::duringFaults, Latency::p99)));
     within().stream().reduce((sooner, later) -> later).ifPresent(columns::add);
-    return byVariant("Latency in ms", columns);
+    return byVariant("Latency in ms, after warm-up", columns)
+        .noted(
+            "The last column is a share of what was owed after warm-up."
+                + (isRepeated() ? " All runs are merged." : ""));
   }
 
   Table inTime() {
     return byVariant(
-        "Share of owed " + VariantRuns.nounsOf(variants).items() + " delivered in time", within());
+        "Share of "
+            + VariantRuns.nounsOf(variants).items()
+            + " owed after warm-up that came in time",
+        within());
   }
 
   Table publishes() {
@@ -127,15 +156,47 @@ record Tables(List<VariantRuns> variants) {
 
   Table resources() {
     return byVariant(
-        "Resources, at most",
-        List.of(
-            count("nodes CPU ms", run -> run.peak(Sample::nodesCpuMs)),
-            count("nodes resident MB", run -> run.peak(Sample::nodesResidentBytes) / MEGABYTE),
-            count("Redis CPU ms", run -> run.peak(Sample::redisCpuMs)),
-            range(
-                "Redis MB", run -> run.peak(Sample::redisMemoryBytes) / MEGABYTE, Numbers::decimal),
-            count("pending", run -> run.peak(Sample::pendingEntries)),
-            count("lag", run -> run.peak(Sample::lagEntries))));
+            "Resources",
+            List.of(
+                cost(Cost.NODE_CPU),
+                cost(Cost.REDIS_CPU),
+                cost(Cost.REDIS_MEMORY),
+                peak("peak node memory, MB", Sample::nodesResidentBytes, Cost.MEGABYTE),
+                peak("peak pending entries", Sample::pendingEntries, 1),
+                peak("peak lag", Sample::lagEntries, 1)))
+        .noted(
+            "CPU is for each million "
+                + (VariantRuns.nounsOf(variants) == Nouns.JOBS ? "jobs" : "deliveries")
+                + " in steady state: outside start-up, warm-up, faults and the drain. A dash means that it was not measured, or that too little was.");
+  }
+
+  private static Column<VariantRuns> cost(Cost cost) {
+    return new Column<>(cost.noun() + ", " + cost.unit(), variant -> Cost.format(cost.of(variant)));
+  }
+
+  private static Column<VariantRuns> peak(
+      String header, Function<Sample, @Nullable Number> figure, double unit) {
+    return new Column<>(
+        header,
+        variant -> {
+          double peak = variant.peak(figure) / unit;
+          return Double.isNaN(peak) ? Numbers.NONE : Numbers.count(peak);
+        });
+  }
+
+  private boolean hasPublishTrouble() {
+    return any(
+        run ->
+            run.published().failed() + run.published().unknown() + run.published().lostByRedis() > 0
+                || run.published().longestOutageMs() >= 500);
+  }
+
+  private boolean isRepeated() {
+    return variants.stream().anyMatch(variant -> variant.runs().size() > 1);
+  }
+
+  private String ranges() {
+    return isRepeated() ? " Counts are for one run, from the lowest to the highest." : "";
   }
 
   private static List<Column<VariantRuns>> delivery() {
@@ -153,13 +214,15 @@ record Tables(List<VariantRuns> variants) {
   private List<Column<VariantRuns>> within() {
     List<Run.Share> shares =
         variants.isEmpty() ? List.of() : variants.get(0).runs().get(0).deliveredWithin();
-    return IntStream.range(0, shares.size())
-        .mapToObj(
-            i ->
-                range(
-                    "within " + Numbers.count(shares.get(i).ms()) + " ms",
-                    run -> run.deliveredWithin().get(i).share(),
-                    Numbers::percent))
+    return shares.stream()
+        .map(
+            within ->
+                new Column<VariantRuns>(
+                    "within " + Numbers.count(within.ms()) + " ms",
+                    variant ->
+                        variant.latencies().owed() == 0
+                            ? Numbers.NONE
+                            : Numbers.percent(variant.latencies().shareWithin(within.ms()))))
         .toList();
   }
 

@@ -3,6 +3,7 @@ package dev.fanoutbench.reports.render;
 import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.findings.BenchPage;
+import dev.fanoutbench.reports.findings.Conclusions;
 import dev.fanoutbench.reports.findings.Pages;
 import dev.fanoutbench.reports.findings.SurveyPage;
 import dev.fanoutbench.reports.page.Block;
@@ -55,6 +56,7 @@ public record Report(Status status, String text) {
   /** Writes the files that are for programs, and returns the page for people. */
   private static Page renderData(Result result, ResultFolder folder) throws IOException {
     Page page = Pages.of(result, folder);
+    Conclusions.save(result, folder);
     folder.replace("clients.csv", out -> ClientsCsv.write(result, out));
     folder.write("junit.xml", JunitXml.of(result));
     return page;

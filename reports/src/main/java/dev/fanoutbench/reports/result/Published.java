@@ -15,6 +15,11 @@ public record Published(
     long lostByRedis,
     double longestOutageMs) {
 
+  /** All that the schedule made due. */
+  public long offered() {
+    return acknowledged + failed + unknown;
+  }
+
   /** Those that are owed to nobody, and so cannot be lost. */
   public long notAccepted() {
     return failed + unknownUnseen;

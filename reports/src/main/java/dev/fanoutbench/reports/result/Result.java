@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param planned how many runs were to be made; more than there are if the harness was interrupted
  * @param capacities empty, unless the runs are the last ones of a search for capacity
  * @param gate none, unless two sides were judged; then there are no runs if those were saved ones
+ * @param picks the names of the variants that the verdict recommends; empty until it is rendered
  */
 public record Result(
     int format,
@@ -26,8 +27,23 @@ public record Result(
     int planned,
     List<Run> runs,
     List<Capacity> capacities,
-    @Nullable Gate gate) {
+    @Nullable Gate gate,
+    List<String> picks) {
   public static final int FORMAT = 1;
+
+  /** A result that has no verdict yet. */
+  public Result(
+      int format,
+      Map<String, Object> scenario,
+      String setup,
+      Map<String, String> environment,
+      @Nullable String command,
+      int planned,
+      List<Run> runs,
+      List<Capacity> capacities,
+      @Nullable Gate gate) {
+    this(format, scenario, setup, environment, command, planned, runs, capacities, gate, List.of());
+  }
 
   public String name() {
     return String.valueOf(scenario.get("name"));

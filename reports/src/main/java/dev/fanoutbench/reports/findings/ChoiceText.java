@@ -1,0 +1,253 @@
+package dev.fanoutbench.reports.findings;
+
+import static dev.fanoutbench.reports.findings.Choice.only;
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.findings.Choice.Basis;
+import dev.fanoutbench.reports.page.Numbers;
+import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.reports.result.Status;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A {@link Choice} in sentences. They recommend its picks, and nothing else. */
+record ChoiceText(Choice choice) {
+  private static final int MAX_COMPARED = 8;
+
+  /** What the first pick costs beside each variant that it was preferred to. */
+  List<String> costs() {
+    if (choice.basis() != Basis.NO_LOSS
+        && choice.basis() != Basis.SPEED
+        && choice.basis() != Basis.FLAWS) {
+      return List.of();
+    }
+    Standing lead = lead();
+    List<Standing> others =
+        choice.basis() == Basis.NO_LOSS
+            ? lossy()
+            : only(choice.rivals(), each -> !each.equals(lead));
+    List<String> sentences =
+        others.stream()
+            .filter(other -> !differences(other).isEmpty())
+            .map(
+                other ->
+                    "What %s costs beside %s: %s."
+                        .formatted(
+                            lead.name(),
+                            other.name(),
+                            differences(other).stream()
+                                .map(Difference::describe)
+                                .collect(joining("; "))))
+            .toList();
+    return Phrases.few(sentences, MAX_COMPARED, "the tables");
+  }
+
+  /** One paragraph; empty if there is nothing to advise. */
+  String advice() {
+    String advice =
+        switch (choice.basis()) {
+          case NOTHING_TO_COMPARE -> "";
+          case EXPECTATIONS ->
+              "Only "
+                  + names(choice.finalists(), "and")
+                  + " meets the expectations"
+                  + (isOpen() ? "." : ", so " + pick() + ".");
+          case NO_LOSS -> noLoss();
+          case LEAST_LOSS -> leastLoss();
+          case FLAWS ->
+              noneLost()
+                  + (isOpen()
+                      ? ""
+                      : " For the fewest duplicated, reordered or unexpected messages, "
+                          + pick()
+                          + ".");
+          case SPEED -> noneLost() + " " + onSpeed();
+          case EXACTLY_ONCE -> jobs("every job must be done exactly once");
+          case IN_ORDER -> jobs("an entity's jobs must be done in order");
+          case ACKNOWLEDGED -> jobs("pending lists must not grow");
+        };
+    return Stream.of(advice, isOpen() ? whyOpen() : passedOver(), unaccepted())
+        .filter(sentence -> !sentence.isEmpty())
+        .collect(joining(" "));
+  }
+
+  private String noLoss() {
+    if (isOpen()) {
+      return "";
+    }
+    List<String> savings = lossy().stream().limit(MAX_COMPARED).map(this::saving).toList();
+    return "If loss in this scenario is not acceptable, %s%s. If it is, %s."
+        .formatted(
+            pick(),
+            lead().flawed() > 0 ? ", and see to the flaws named above" : "",
+            String.join("; ", savings));
+  }
+
+  /** What a variant that loses messages offers in return. */
+  private String saving(Standing lossy) {
+    List<Difference> all = differences(lossy);
+    Predicate<Difference> clear = Difference::isClearlyHigher;
+    Predicate<Difference> always = each -> each.isRepeated() && each.isAlwaysHigher();
+    Predicate<Difference> maybe =
+        each -> !each.isRepeated() && (each.own() > each.other() || each.isAlwaysHigher());
+    List<String> savings = new ArrayList<>();
+    addCosts("has the lower %s", all, clear, savings);
+    addCosts("had the lower %s in every run", all, always.and(clear.negate()), savings);
+    addCosts("may have the lower %s", all, maybe, savings);
+    if (!savings.isEmpty()) {
+      return lossy.name() + " " + String.join(", and ", savings);
+    }
+    if (all.isEmpty()) {
+      return "too little was measured to say what " + lossy.name() + " saves";
+    }
+    return lossy.name()
+        + " saved nothing in the figures above"
+        + (choice.isRepeated() ? ", beyond noise" : "");
+  }
+
+  private String leastLoss() {
+    List<String> shares =
+        choice.rivals().stream()
+            .sorted(comparingDouble(Standing::missed))
+            .limit(MAX_COMPARED)
+            .map(each -> each.name() + " missed " + Numbers.percent(each.missed()))
+            .toList();
+    return "Of what was offered, accepted or not, %s. If loss is not acceptable, none of %s will do.%s"
+        .formatted(
+            Phrases.listed(shares, "and"),
+            these(),
+            isOpen() ? "" : " To miss little, " + pick() + ".");
+  }
+
+  private String noneLost() {
+    return "None of " + these() + " lost a message, so this scenario does not say which is safe.";
+  }
+
+  private String onSpeed() {
+    List<Standing> rivals = choice.rivals();
+    if (!isOpen()) {
+      return "On speed alone, "
+          + pick()
+          + (choice.quickest(rivals).size() == 1
+              ? ", which is the quickest once the tail is counted."
+              : ".");
+    }
+    if (!rivals.stream().allMatch(Standing::hasEnoughSamples)) {
+      return "A run needs " + Standing.MIN_SAMPLES + " timed deliveries to say which is quicker.";
+    }
+    return choice.isRepeated()
+        ? "On speed alone, none is clearly the quickest."
+        : "On speed alone, " + lead().name() + " had the lowest p99, and may be the quickest.";
+  }
+
+  private String jobs(String condition) {
+    if (choice.finalists().isEmpty()) {
+      return "If " + condition + ", none of " + these() + " will do.";
+    }
+    return isOpen()
+        ? ""
+        : "If " + condition + ", this scenario leaves " + names(choice.picks(), "or") + ".";
+  }
+
+  /** Why finalists are not recommended, where the advice has not said it. */
+  private String whyOpen() {
+    if (choice.finalists().isEmpty() || choice.basis() == Basis.SPEED) {
+      return "";
+    }
+    if (choice.missesTooMuch()) {
+      return "None is recommended: even the best missed over a tenth of what was offered.";
+    }
+    List<Standing> better =
+        only(
+            choice.all(),
+            other -> choice.finalists().stream().anyMatch(each -> Choice.outdoes(other, each)));
+    if (!better.isEmpty()) {
+      return "None is recommended: %s failed an expectation, but did better than %s."
+          .formatted(names(better, "and"), names(choice.finalists(), "or"));
+    }
+    List<Standing> invalid = only(choice.all(), each -> each.variant().status() == Status.INVALID);
+    return invalid.isEmpty()
+        ? "None is recommended: each is beaten by another."
+        : "None is recommended without a valid measurement of " + names(invalid, "and") + ".";
+  }
+
+  /** Why finalists that did as well as the picks are not among them. */
+  private String passedOver() {
+    List<Standing> rest = only(choice.finalists(), each -> !choice.picks().contains(each));
+    return rest.isEmpty() || choice.basis() == Basis.SPEED
+        ? ""
+        : names(rest, "and")
+            + " did about as well, but another variant was clearly quicker, or no worse in any figure.";
+  }
+
+  /** The publishes that a pick did not accept, which are never left unsaid. */
+  private String unaccepted() {
+    return only(choice.picks(), each -> each.unaccepted() > 0).stream()
+        .map(
+            each ->
+                "Mind that %s did not accept %s of %s publishes%s."
+                    .formatted(
+                        each.name(),
+                        Numbers.count((double) each.variant().notAccepted()),
+                        Numbers.count((double) each.variant().offered()),
+                        choice.safe().contains(each)
+                            ? "; the faults cost every variant about as many"
+                            : ""))
+        .collect(joining(" "));
+  }
+
+  /** The lead's costs beside another's. Loss flatters the p99 in faults, so that is left out. */
+  private List<Difference> differences(Standing other) {
+    Standing lead = lead();
+    List<Cost> latencies = new ArrayList<>(lead.latenciesBeside(other));
+    if (other.lost() > 0 && latencies.contains(Cost.STEADY_P99)) {
+      latencies.remove(Cost.P99);
+    }
+    return Stream.concat(latencies.stream(), Cost.RESOURCES.stream())
+        .filter(cost -> !Double.isNaN(lead.cost(cost) + other.cost(cost)))
+        .map(cost -> Difference.of(cost, lead, other, choice.comparisons()))
+        .toList();
+  }
+
+  /** The pick, or else the finalist, with the lowest p99. */
+  private Standing lead() {
+    return Collections.min(
+        isOpen() ? choice.finalists() : choice.picks(),
+        comparingDouble((Standing each) -> each.cost(Cost.P99)).thenComparing(Standing::name));
+  }
+
+  private List<Standing> lossy() {
+    List<Standing> safe = choice.safe();
+    return only(choice.rivals(), each -> !safe.contains(each));
+  }
+
+  private boolean isOpen() {
+    return choice.picks().isEmpty();
+  }
+
+  private String pick() {
+    return "pick " + names(choice.picks(), "or");
+  }
+
+  private String these() {
+    return choice.rivals().size() == choice.all().size()
+        ? "these"
+        : "the valid variants that met their expectations";
+  }
+
+  private static void addCosts(
+      String phrase, List<Difference> all, Predicate<Difference> test, List<String> phrases) {
+    List<String> nouns = all.stream().filter(test).map(each -> each.cost().noun()).toList();
+    if (!nouns.isEmpty()) {
+      phrases.add(phrase.replace("%s", Phrases.listed(nouns, "and")));
+    }
+  }
+
+  private static String names(List<Standing> variants, String conjunction) {
+    return Phrases.listed(variants.stream().map(Standing::name).toList(), conjunction);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.fanoutbench.reports;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.Report;
+import dev.fanoutbench.reports.result.History;
+import dev.fanoutbench.reports.result.LatencyLog;
+import dev.fanoutbench.reports.result.Result;
+import dev.fanoutbench.reports.result.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Saves {@link RunSpec}s as a result, and reads what its reports say. */
+abstract class VerdictFixture {
+  @TempDir Path path;
+  final Map<String, Object> scenario = new HashMap<>(RunSpec.SCENARIO);
+  int unfinished;
+  private final List<Run> runs = new ArrayList<>();
+
+  /** Adds one run of a variant. */
+  void add(String name, Consumer<RunSpec> changes) throws IOException {
+    RunSpec spec = new RunSpec();
+    changes.accept(spec);
+    ResultFolder folder = new ResultFolder(path);
+    LatencyLog log = spec.log();
+    int repeat = 1 + (int) runs.stream().filter(run -> run.name().equals(name)).count();
+    Run run = spec.run(name, repeat, folder.newRunFolder(runs.size(), name), log);
+    folder.save(run, log, new History(1, spec.history));
+    runs.add(run);
+  }
+
+  /** Adds a run for each factor, by which its latencies are multiplied. */
+  void repeat(String name, Consumer<RunSpec> changes, double... factors) throws IOException {
+    for (double factor : factors) {
+      add(
+          name,
+          changes.andThen(
+              spec -> {
+                spec.medianMs *= factor;
+                spec.tailMs *= factor;
+              }));
+    }
+  }
+
+  /** The text for a terminal, on one line. */
+  String said() throws IOException {
+    ResultFolder folder = new ResultFolder(path);
+    folder.save(
+        new Result(
+            1, scenario, "", Map.of(), null, runs.size() + unfinished, runs, List.of(), null));
+    return Report.render(folder).text().replaceAll("\\s+", " ");
+  }
+
+  /** As the last rendering left it. */
+  JsonNode saved() throws IOException {
+    return Json.tree(path.resolve("result.json"));
+  }
+
+  List<String> picks() throws IOException {
+    List<String> names = new ArrayList<>();
+    saved().required("picks").forEach(name -> names.add(name.asText()));
+    return names;
+  }
+}
