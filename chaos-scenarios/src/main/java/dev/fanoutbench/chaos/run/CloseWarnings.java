@@ -34,7 +34,11 @@ final class CloseWarnings {
             + closes.refusedUnexplained()
             - shown.stream().mapToLong(Closes.Group::count).sum();
     if (rest > 0) {
-      warnings.add("no fault explains " + rest + " more closes or refusals, for other reasons");
+      warnings.add(
+          String.format(
+              Locale.ROOT,
+              "no fault explains %,d more closes or refusals, for other reasons",
+              rest));
     }
     return warnings;
   }

@@ -2,7 +2,6 @@ package dev.fanoutbench.testbed.ledger;
 
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
-import dev.fanoutbench.reports.result.Closes;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.Loss;
@@ -56,7 +55,7 @@ final class Audit {
       Account account = accountOf(client);
       tallies.add(new ClientTally(client.client(), roomOf(client), account.tally()));
       account.lostByCause().forEach((cause, count) -> byCause.merge(cause, count, Long::sum));
-      closes.add(Closes.Role.SUBSCRIBER, client.failures());
+      closes.add(client.client(), client.failures());
       corrupted += client.corrupted();
       predicted += account.predictedLoss();
       withoutFault += account.lostWithoutFault();
@@ -66,7 +65,7 @@ final class Audit {
         timers[track.index] += evidence.deal().times(client.client(), track.index) ? 1 : 0;
       }
     }
-    publishers.forEach(failures -> closes.add(Closes.Role.PUBLISHER, failures));
+    publishers.forEach(failures -> closes.add(CloseAttribution.PUBLISHER, failures));
     return new Ledger(
         published(),
         tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),

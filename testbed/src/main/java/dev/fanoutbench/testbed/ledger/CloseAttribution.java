@@ -4,7 +4,6 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.reports.result.Closes.Role;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.testbed.ledger.FaultScope.Fit;
@@ -17,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the fault that explains a close or a refusal, if there is one. Immutable. */
 final class CloseAttribution {
+  /** Stands in place of a client's number for the connections of a publisher. */
+  static final int PUBLISHER = -1;
+
   /** Refusals that are further apart are shown as separate entries of a history. */
   private static final double MAX_PAUSE_MS = SECONDS.toMillis(10);
 
@@ -30,10 +32,10 @@ final class CloseAttribution {
   }
 
   /** The description of a fault that explains the first failure, if the last has one too. */
-  @Nullable String faultOf(Role role, ConnectionFailure failure) {
-    return failure.count() > 1 && faultAt(role, failure, failure.toNanos()) == null
+  @Nullable String faultOf(int client, ConnectionFailure failure) {
+    return failure.count() > 1 && faultAt(client, failure, failure.toNanos()) == null
         ? null
-        : faultAt(role, failure, failure.fromNanos());
+        : faultAt(client, failure, failure.fromNanos());
   }
 
   /** A client's history with its closes, its refusals and its count of corrupted copies. */
@@ -41,7 +43,12 @@ final class CloseAttribution {
     List<History.Connection> connections = new ArrayList<>();
     for (History.Connection each : history.connections()) {
       History.Close close =
-          client.connections().get(connections.size()).failure().map(this::saved).orElse(null);
+          client
+              .connections()
+              .get(connections.size())
+              .failure()
+              .map(failure -> saved(client.client(), failure))
+              .orElse(null);
       connections.add(
           new History.Connection(each.node(), each.fromMs(), each.toMs(), each.resumed(), close));
     }
@@ -55,10 +62,10 @@ final class CloseAttribution {
         client.corrupted());
   }
 
-  private History.Close saved(ConnectionFailure close) {
+  private History.Close saved(int client, ConnectionFailure close) {
     CloseReason reason = close.reason();
     return new History.Close(
-        requireNonNull(reason.by()), reason.code(), reason.text(), faultOf(Role.SUBSCRIBER, close));
+        requireNonNull(reason.by()), reason.code(), reason.text(), faultOf(client, close));
   }
 
   /** Joins the entries that the log kept apart only so that each could be explained by its time. */
@@ -67,7 +74,7 @@ final class CloseAttribution {
     Map<RefusalKind, Integer> latest = new HashMap<>();
     for (ConnectionFailure each : client.refusals()) {
       RefusalKind kind = new RefusalKind(each.node(), each.reason());
-      String fault = faultOf(Role.SUBSCRIBER, each);
+      String fault = faultOf(client.client(), each);
       double fromMs = Latency.millis(each.fromNanos());
       Integer index = latest.get(kind);
       if (index != null
@@ -99,11 +106,11 @@ final class CloseAttribution {
    * The fault that fits best. Among equals it is the one that had begun last, and one that had not
    * quite begun only if there is no other.
    */
-  private @Nullable String faultAt(Role role, ConnectionFailure failure, long nanos) {
+  private @Nullable String faultAt(int client, ConnectionFailure failure, long nanos) {
     String best = null;
     Fit bestFit = Fit.NONE;
     for (FaultScope scope : scopes) {
-      Fit fit = scope.fit(role, failure, nanos);
+      Fit fit = scope.fit(client, failure, nanos);
       if (fit.compareTo(bestFit) > 0
           || (fit == bestFit && fit != Fit.NONE && scope.fault().fromNanos() <= nanos)) {
         best = scope.fault().description();

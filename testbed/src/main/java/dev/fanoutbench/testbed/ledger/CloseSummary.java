@@ -53,11 +53,12 @@ final class CloseSummary {
     this.attribution = attribution;
   }
 
-  /** Adds all the failures of one subscriber or publisher. */
-  void add(Role role, List<ConnectionFailure> failures) {
+  /** Adds all the failures of one subscriber, or of one {@link CloseAttribution#PUBLISHER}. */
+  void add(int client, List<ConnectionFailure> failures) {
+    Role role = client == CloseAttribution.PUBLISHER ? Role.PUBLISHER : Role.SUBSCRIBER;
     owners++;
     for (ConnectionFailure failure : failures) {
-      String fault = attribution.faultOf(role, failure);
+      String fault = attribution.faultOf(client, failure);
       long withoutFault = fault == null ? failure.count() : 0;
       if (failure.reason().isRefusal()) {
         refused += failure.count();

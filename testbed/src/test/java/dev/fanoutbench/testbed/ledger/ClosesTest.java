@@ -1,14 +1,19 @@
 package dev.fanoutbench.testbed.ledger;
 
 import static dev.fanoutbench.testbed.ledger.Story.at;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.reports.result.Closes;
 import dev.fanoutbench.reports.result.Closes.Role;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Closer;
+import dev.fanoutbench.testbed.ledger.Incident.Scope;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +23,24 @@ class ClosesTest {
   private static final CloseReason BAD_GATEWAY = CloseReason.refused(502, "Bad Gateway");
 
   private static Incident fault(String description, double from, double to) {
-    return new Incident(description, at(from), at(to), Optional.empty());
+    return new Incident(description, at(from), at(to), Optional.empty(), scopeOf(description));
+  }
+
+  /** Faults of clients hit client 0 alone. */
+  private static Scope scopeOf(String description) {
+    if (description.contains("publishers")) {
+      return Scope.NONE;
+    }
+    if (description.contains("client")) {
+      return Scope.ofClients(BitSet.valueOf(new long[] {1}));
+    }
+    Set<String> nodes =
+        Pattern.compile("\\d+")
+            .matcher(description)
+            .results()
+            .map(number -> "node-" + number.group())
+            .collect(toSet());
+    return nodes.isEmpty() ? Scope.ALL : Scope.ofNodes(nodes);
   }
 
   private static ConnectionFailure failure(
@@ -31,8 +53,7 @@ class ClosesTest {
     CloseSummary summary = new CloseSummary(new CloseAttribution(List.of()));
     double[] starts = DoubleStream.concat(DoubleStream.of(0), DoubleStream.of(times)).toArray();
     for (int i = 0; i < times.length; i++) {
-      summary.add(
-          Role.SUBSCRIBER, List.of(failure("node-1", reason, times[i], times[i] - starts[i])));
+      summary.add(0, List.of(failure("node-1", reason, times[i], times[i] - starts[i])));
     }
     return summary.closes().groups().get(0).clientSuspect();
   }
@@ -71,8 +92,7 @@ class ClosesTest {
       boolean explained) {
     ConnectionFailure failure = failure(node, new CloseReason(by, code, text), time, 0);
 
-    assertThat(
-            new CloseAttribution(List.of(fault(fault, 10, 12))).faultOf(Role.SUBSCRIBER, failure))
+    assertThat(new CloseAttribution(List.of(fault(fault, 10, 12))).faultOf(0, failure))
         .isEqualTo(explained ? fault : null);
   }
 
@@ -85,19 +105,25 @@ class ClosesTest {
                 fault("kill Redis", 1.1, 3),
                 fault("kill node 2", 1.2, 3)));
 
-    assertThat(
-            attribution.faultOf(
-                Role.SUBSCRIBER, failure("node-1", CloseReason.END_OF_STREAM, 1.3, 9)))
+    assertThat(attribution.faultOf(0, failure("node-1", CloseReason.END_OF_STREAM, 1.3, 9)))
         .isEqualTo("kill node 1");
+  }
+
+  @Test
+  void aStallExplainsOnlyTheClosesOfTheClientsThatStalled() {
+    var attribution = new CloseAttribution(List.of(fault("stall 1 client", 1, 3)));
+    var close = failure("node-1", CloseReason.byServer(1013, "too slow"), 2, 2);
+
+    assertThat(attribution.faultOf(0, close)).isEqualTo("stall 1 client");
+    assertThat(attribution.faultOf(1, close)).isNull();
+    assertThat(attribution.faultOf(CloseAttribution.PUBLISHER, close)).isNull();
   }
 
   @Test
   void anAttemptThatHungSinceAFaultIsExplainedByIt() {
     var timeout = failure("node-1", CloseReason.refused(null, "not subscribed within 10s"), 12, 10);
 
-    assertThat(
-            new CloseAttribution(List.of(fault("pause node 1", 1, 3)))
-                .faultOf(Role.SUBSCRIBER, timeout))
+    assertThat(new CloseAttribution(List.of(fault("pause node 1", 1, 3))).faultOf(0, timeout))
         .isEqualTo("pause node 1");
   }
 
@@ -112,7 +138,7 @@ class ClosesTest {
     }
     Testimony client = log.testimony();
     CloseSummary summary = new CloseSummary(attribution);
-    summary.add(Role.SUBSCRIBER, client.failures());
+    summary.add(0, client.failures());
 
     History.Client history =
         attribution.complete(
@@ -155,7 +181,7 @@ class ClosesTest {
   void oneCloseOfAllConnectionsIsNoRegularAge() {
     CloseSummary summary = new CloseSummary(new CloseAttribution(List.of()));
     for (int client = 0; client < 50; client++) {
-      summary.add(Role.SUBSCRIBER, List.of(failure("node-1", CloseReason.END_OF_STREAM, 5, 5.2)));
+      summary.add(0, List.of(failure("node-1", CloseReason.END_OF_STREAM, 5, 5.2)));
     }
 
     assertThat(summary.closes().groups())
@@ -181,7 +207,7 @@ class ClosesTest {
           "node-" + i % 3, CloseReason.refused(400 + i % 200, "request " + i), at(i / 100.0), 0);
     }
     CloseSummary summary = new CloseSummary(new CloseAttribution(List.of()));
-    summary.add(Role.PUBLISHER, log.entries());
+    summary.add(CloseAttribution.PUBLISHER, log.entries());
 
     assertThat(log.entries()).hasSizeLessThanOrEqualTo(64);
     assertThat(summary.closes().refusedUnexplained()).isEqualTo(100_000);
