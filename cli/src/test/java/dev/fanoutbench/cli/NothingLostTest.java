@@ -68,7 +68,8 @@ class NothingLostTest {
   @Test
   void aKilledSearchForCapacityKeepsItsCurve() throws Exception {
     Report report = killedAt(ResultFolder.RESULT, "capacity" + SMALL);
-    assertThat(report.text()).contains("The search for streams was interrupted");
+    assertThat(report.text())
+        .contains("The search did not finish", "The search for streams was interrupted");
     assertThat(out().result().capacities().get(0).curve().get(0).rate()).isEqualTo(20);
   }
 

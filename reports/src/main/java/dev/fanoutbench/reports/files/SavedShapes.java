@@ -170,7 +170,7 @@ final class SavedShapes {
               .withOptional(mapOf(TEXT), "params")
               .with(
                   object()
-                      .with(NUMBER, "score")
+                      .withOptional(NUMBER, "score")
                       .with(TEXT, "scoreUnit")
                       .withOptional(listOf(listOf(NUMBER)), "rawData")
                       .withOptional(listOf(listOf(listOf(listOf(AMOUNT)))), "rawDataHistogram"),

@@ -45,10 +45,22 @@ record CapacityPage(List<Capacity> capacities) {
         result.question(),
         result.setup(),
         result.status(),
-        new Findings(result, variants).warnings(),
+        warnings(result, variants),
         sentences(),
         List.of(summary(), curves()),
         body);
+  }
+
+  /** A search does not know how many runs it needs, so an interrupted one gives no such count. */
+  private static List<String> warnings(Result result, List<VariantRuns> variants) {
+    return new Findings(result, variants)
+        .warnings().stream()
+            .map(
+                warning ->
+                    warning.matches("Only \\d+ of \\d+ runs finished\\.")
+                        ? "The search did not finish."
+                        : warning)
+            .toList();
   }
 
   /** Lower bounds are never ranked. */
