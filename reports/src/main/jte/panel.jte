@@ -4,8 +4,9 @@
 @param MapLayout layout
 !{DeliveryMaps.Panel panel = layout.panel();}
 <text class="name" x="2" y="15" font-size="14" font-weight="600" fill="#1c2026">${text(panel.name(), 44)}<title>${text(panel.name(), 500)}</title></text>
-<g class="faint" font-size="10" fill="#5b6470">
-  <text x="2" y="31" font-size="11">${panel.summary()}; ${panel.rowsNote()}</text>
+<g class="faint" font-size="11" fill="#5b6470">
+  <text x="2" y="31">${panel.summary()}</text>
+  <text x="${LEFT + PLOT_WIDTH / 2}" y="${TOP + PLOT_HEIGHT + 31}" text-anchor="middle">${panel.rowsNote()}</text>
   @for(DeliveryMaps.Label label : panel.rowLabels())
   <text x="${LEFT - 4}" y="${layout.y(label.at())}" dy="9" text-anchor="end">${text(label.text(), 9)}</text>
   @endfor
@@ -17,7 +18,7 @@
 !{DeliveryMaps.Fault fault = panel.faults().get(i);}
 <g class="fault" fill="#1c2026">
   <title>${text(fault.detail(), 200)}</title>
-  <text x="${layout.x(fault.from())}" y="${TOP - 12}" font-size="10">${layout.caption(i)}</text>
+  <text x="${layout.x(fault.from())}" y="${TOP - 12}" font-size="11">${layout.caption(i)}</text>
   <rect x="${layout.x(fault.from())}" y="${TOP - 8}" width="${layout.width(fault.from(), fault.to())}" height="5"></rect>
 </g>
 @endfor

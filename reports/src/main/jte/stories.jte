@@ -2,7 +2,7 @@
 @import dev.fanoutbench.reports.render.Views
 @param Stories stories
 <form id="find-story" data-noun="${stories.nouns().row()}">
-  <label>Number of the ${stories.nouns().row()} <input name="client" type="number" min="0" max="2147483647" step="1" inputmode="numeric" required></label>
+  <label>Find ${stories.nouns().row()} <input placeholder="number" name="client" type="number" min="0" max="2147483647" step="1" inputmode="numeric" required></label>
   <button>Show</button>
 </form>
 <p class="note">${stories.nouns().timesNote()} ${stories.note()} <code>fanout-bench explain DIR --client N</code></p>

@@ -15,12 +15,14 @@ import dev.fanoutbench.reports.render.Explanation;
 import dev.fanoutbench.reports.render.Report;
 import dev.fanoutbench.reports.result.Capacity;
 import dev.fanoutbench.reports.result.Cause;
+import dev.fanoutbench.reports.result.Gate;
 import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.History.Close;
 import dev.fanoutbench.reports.result.History.Closer;
 import dev.fanoutbench.reports.result.History.Connection;
 import dev.fanoutbench.reports.result.History.Fate;
 import dev.fanoutbench.reports.result.History.Range;
+import dev.fanoutbench.reports.result.Jobs;
 import dev.fanoutbench.reports.result.Survey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -101,7 +103,7 @@ class StoryTest {
             order, 2 corrupted. It did not connect again after its last close.
               0.000 s  connected   to node-1
               3.000 s  fault       kill node 1, until 4.000 s
-              3.001 s  closed      on node-1 with no close frame: "reset"; fault: kill
+              3.001 s  closed      on node-1: "reset"; fault: kill
               3.002 s  lost        10 messages lost and told, due until 3.450 s: nos. 30-34 of publisher 0, nos.
                                    30-34 of publisher 1
                                    cause: trimmed (lost %s)
@@ -188,6 +190,43 @@ class StoryTest {
   void aSearchForCapacitySaysWhichRunsItKept() throws IOException {
     sketch.capacities.add(new Capacity("pubsub", null, Capacity.Limit.NODE, List.of()));
     assertThat(storyOf(client(0, "a", List.of()))).contains("only each variant's last run");
+  }
+
+  @Test
+  void aGateOfSavedResultsPointsToThose() throws IOException {
+    Gate gate =
+        new Gate(Gate.Decision.PASSED, "a", "b", false, 0.05, List.of(), List.of(), List.of());
+    sketch.folder.save(sketch.result().with(gate));
+    assertThatThrownBy(() -> Explanation.of(sketch.folder, 0, null, false))
+        .hasMessageEndingWith("explain one of the results that it compared");
+  }
+
+  @Test
+  void inARunOfJobsTheStoryIsAnEntitys() throws IOException {
+    sketch.history =
+        List.of(
+            client(
+                3,
+                "entity-3",
+                List.of(
+                    range(0, 9, Fate.DONE),
+                    range(10, 11, Fate.DUPLICATED),
+                    range(12, 12, Fate.DEAD_LETTERED),
+                    range(13, 13, Fate.LOST_SILENTLY),
+                    range(14, 19, Fate.PENDING))));
+    ObjectNode saved = Json.MAPPER.valueToTree(sketch.add("ack-after", Sketch.LOSSY, 1).result());
+    Jobs jobs =
+        new Jobs(new Jobs.Fates(10, 2, 1, 6, 1), null, null, new Jobs.Streams(6, 0, List.of()));
+    ((ObjectNode) saved.at("/runs/0")).set("jobs", Json.MAPPER.valueToTree(jobs));
+    sketch.folder.write("result.json", saved.toString());
+    assertThat(Explanation.of(sketch.folder, 3, null, false))
+        .containsSubsequence(
+            "sketch: entity 3",
+            "Owed 20 jobs: 1 lost, 10 done once, 2 done again, 6 still pending, 1 dead-lettered.",
+            "duplicated  2 jobs done again, due until 1.100 s: nos. 10-11\n",
+            "dead-letter 1 job dead-lettered: no. 12",
+            "lost        1 job lost: no. 13",
+            "pending     6 jobs still pending");
   }
 
   @Test

@@ -31,6 +31,9 @@ final class StoryPacker {
   /** Of JSON, before compression. The page unpacks one chunk of each run to show a client. */
   private static final int CHUNK_CHARS = 256 << 10;
 
+  /** Stories count as if they compressed no better than this, which bounds the work on them. */
+  private static final int MAX_RATIO = 32;
+
   private final StoryWriter writer;
   private final Set<Integer> linked;
   private final long shareBytes;
@@ -80,7 +83,7 @@ final class StoryPacker {
   private static String note(int lowestLeftOut, Nouns nouns) {
     return lowestLeftOut == Integer.MAX_VALUE
         ? "Every %s of every run is in this page. In a terminal:".formatted(nouns.row())
-        : "This page has room for %s MB of stories. It holds the worst-served %s, and in every run those with a number below %s. For any other:"
+        : "This page has room for up to %s MB of stories. It holds the worst-served %s, and in every run those with a number below %s. For any other:"
             .formatted(MAX_MEGABYTES, nouns.rows(), Numbers.count(lowestLeftOut));
   }
 
@@ -114,7 +117,7 @@ final class StoryPacker {
     }
     String data = Base64.getEncoder().encodeToString(bytes.toByteArray());
     chunks.add(new Stories.Chunk(numbers.getMin(), numbers.getMax(), data));
-    usedBytes += data.length();
+    usedBytes += Math.max(data.length(), json.length() / MAX_RATIO);
     json.setLength(0);
     numbers = new IntSummaryStatistics();
   }

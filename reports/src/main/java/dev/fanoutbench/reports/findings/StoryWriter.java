@@ -140,7 +140,7 @@ public final class StoryWriter {
         switch (close.by()) {
           case SERVER -> "by " + text(connection.node());
           case CLIENT -> "by the harness's client";
-          case NOBODY -> "on " + text(connection.node()) + " with no close frame";
+          case NOBODY -> "on " + text(connection.node());
         };
     return by
         + (close.code() == null ? "" : ", code " + close.code())

@@ -9,17 +9,17 @@ import dev.fanoutbench.reports.result.History.Fate;
 /** Where the parts of one delivery map go, in pixels. */
 public record MapLayout(Panel panel) {
   public static final int WIDTH = 360;
-  public static final int HEIGHT = 326;
-  public static final int LEFT = 56;
+  public static final int HEIGHT = 342;
+  public static final int LEFT = 64;
   public static final int TOP = 60;
-  public static final int PLOT_WIDTH = 290;
+  public static final int PLOT_WIDTH = 280;
   public static final int PLOT_HEIGHT = 240;
   public static final int MAX_ACROSS = 3;
 
   /** So that a single message shows among millions. */
   private static final double MIN_MARK = 3;
 
-  private static final double CHAR_WIDTH = 5.4;
+  private static final double CHAR_WIDTH = 6.0;
 
   /** A rectangle. */
   public record Box(double x, double y, double width, double height) {}

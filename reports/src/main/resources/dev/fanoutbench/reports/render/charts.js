@@ -3,8 +3,9 @@
   // The Okabe-Ito colours, with dashes that tell lines apart without them.
   const colours = ["#1683c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
   const dashes = [[], [8, 4], [2, 3], [12, 3, 2, 3], [5, 5]];
-  // A canvas keeps its colours when a dark page is printed, so these suit both grounds.
-  const ink = "#7a828d";
+  // On screen these suit a light and a dark ground. For paper, the labels are drawn again in a darker ink.
+  let printing = false;
+  const ink = () => (printing ? "#343a42" : "#7a828d");
   const rule = { stroke: "#7a828d33", width: 1 };
 
   const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: 4 });
@@ -76,6 +77,12 @@
     const [, ...markers] = box.querySelectorAll(".u-marker");
     markers.forEach((marker, i) => marker.replaceWith(swatch(styles[i])));
     addEventListener("resize", () => chart.setSize(size()));
+    ["beforeprint", "afterprint"].forEach((name) =>
+      addEventListener(name, () => {
+        printing = name === "beforeprint";
+        chart.redraw(false);
+      }),
+    );
   };
 
   document.querySelectorAll("[data-chart]").forEach(draw);
