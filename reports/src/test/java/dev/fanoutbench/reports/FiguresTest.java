@@ -42,7 +42,9 @@ class FiguresTest extends VerdictFixture {
     add("idle", run -> run.timed = 20);
     add("churning", run -> run.faults = List.of(new FaultRecord("drop", 2500, 11_000, 1.0, 1)));
     add("unrecovered", run -> run.faults = List.of(new FaultRecord("kill", 2500, 2600, null, 1)));
-    assertThat(said()).doesNotContain("node CPU");
+    assertThat(said())
+        .contains("is not known: it could not be seen")
+        .doesNotContainPattern("node CPU \\d");
     assertThat(saved().get("costs").findValues("node_cpu_ms_per_million"))
         .hasSize(5)
         .allMatch(JsonNode::isNull);

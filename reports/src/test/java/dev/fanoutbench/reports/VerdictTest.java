@@ -187,6 +187,13 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
+  void saysWhenLossFlattersTheLatenciesThatItCompares() throws IOException {
+    add("pubsub", LOSSY);
+    add("streams", run -> run.steadyShare = 0.01);
+    assertThat(said()).contains("p99 300 against 10.0 ms", "where loss flatters them");
+  }
+
+  @Test
   void aFewDeliveriesDecideNothing() throws IOException {
     repeat("one", run -> run.timed = 20, 1, 1, 1);
     repeat("other", run -> run.timed = 20, 2, 2, 2);

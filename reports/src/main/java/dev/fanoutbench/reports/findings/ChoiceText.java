@@ -43,7 +43,37 @@ record ChoiceText(Choice choice) {
                                 .map(Difference::describe)
                                 .collect(joining("; "))))
             .toList();
-    return Phrases.few(sentences, MAX_COMPARED, "the tables");
+    List<String> shown = new ArrayList<>(Phrases.few(sentences, MAX_COMPARED, "the tables"));
+    String caveats = caveats(lead, others);
+    if (!caveats.isEmpty()) {
+      shown.add(caveats);
+    }
+    return shown;
+  }
+
+  /** Why costs are left out, or cover more than steady state. */
+  private static String caveats(Standing lead, List<Standing> others) {
+    List<String> caveats = new ArrayList<>();
+    if (others.stream()
+        .anyMatch(
+            other ->
+                other.lost() > 0
+                    && other.hasFaults()
+                    && lead.latenciesBeside(other).contains(Cost.P50))) {
+      caveats.add(
+          "Too few deliveries were steady, so p50 and p99 include the faults, where loss flatters them.");
+    }
+    List<Standing> unmeasured =
+        only(
+            Stream.concat(Stream.of(lead), others.stream().limit(MAX_COMPARED)).toList(),
+            each -> Double.isNaN(each.cost(Cost.NODE_CPU)));
+    if (!unmeasured.isEmpty()) {
+      caveats.add(
+          "The node CPU of "
+              + names(unmeasured, "and")
+              + " is not known: it could not be seen, or there was too little steady state.");
+    }
+    return String.join(" ", caveats);
   }
 
   /** One paragraph; empty if there is nothing to advise. */

@@ -76,8 +76,14 @@ record Findings(Result result, List<VariantRuns> variants) {
               .sum();
       if (rooms > 0 && variant.status() != Status.INVALID) {
         sentences.add(
-            "With %s, the clients of %s saw different publishers' messages in different orders%s. That does not count against it."
-                .formatted(variant.name(), Phrases.counted(rooms, "room"), overRuns(variant)));
+            "With %s, %s. That does not count against it."
+                .formatted(
+                    variant.name(),
+                    overRuns(
+                        "the clients of "
+                            + Phrases.counted(rooms, "room")
+                            + " saw different publishers' messages in different orders",
+                        variant)));
       }
     }
     return Phrases.few(sentences, MAX_OUTCOMES, "result.json");
@@ -90,7 +96,7 @@ record Findings(Result result, List<VariantRuns> variants) {
           .computeIfAbsent(
               variant.status() == Status.INVALID
                   ? "gave no valid measurement"
-                  : publishes(variant) + describe.apply(variant) + overRuns(variant),
+                  : overRuns(publishes(variant) + describe.apply(variant), variant),
               key -> new ArrayList<>())
           .add(variant);
     }
@@ -173,9 +179,11 @@ record Findings(Result result, List<VariantRuns> variants) {
                     Numbers.percent((double) number / (double) variant.offered())));
   }
 
-  private static String overRuns(VariantRuns variant) {
+  /** Says how a clause covers the repeats: its counts, if it has any, are their sums. */
+  private static String overRuns(String clause, VariantRuns variant) {
     int runs = variant.runs().size();
-    return runs > 1 ? " (summed over " + runs + " runs)" : "";
+    String how = clause.chars().anyMatch(Character::isDigit) ? "summed over" : "in each of";
+    return runs > 1 ? "%s (%s %d runs)".formatted(clause, how, runs) : clause;
   }
 
   private static String loss(VariantRuns variant) {

@@ -177,7 +177,7 @@ record Standing(
         variant.sum(run -> run.jobs() == null ? 0 : run.jobs().streams().pendingEntries());
   }
 
-  private boolean hasFaults() {
+  boolean hasFaults() {
     return variant.runs().stream().anyMatch(run -> !run.faults().isEmpty());
   }
 
