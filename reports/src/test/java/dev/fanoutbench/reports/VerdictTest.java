@@ -279,6 +279,14 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
+  void aProducerThatHappenedToRestartMoreSlowlyIsStillPicked() throws IOException {
+    add("dual-write", jobs(0, 0).andThen(run -> run.refused = 200).andThen(run -> run.lost = 15));
+    add("outbox", jobs(0, 0).andThen(run -> run.refused = 290));
+    assertThat(said()).contains("leaves outbox.", "outbox did not accept 290 of 1,200");
+    assertThat(picks()).containsExactly("outbox");
+  }
+
+  @Test
   void aWorkerThatNeverAcknowledgesIsNotPicked() throws IOException {
     add("no-ack", jobs(0, 12_000));
     add("ack-after", jobs(0, 0).andThen(run -> run.medianMs = 5));

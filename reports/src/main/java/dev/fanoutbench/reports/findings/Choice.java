@@ -24,6 +24,9 @@ record Choice(Basis basis, List<Standing> all, List<Standing> finalists, List<St
   /** The share of publishes by which chance alone may part variants that a fault hits. */
   private static final double CHANCE = 0.0025;
 
+  /** A killed producer takes no jobs, and its restarts can differ in length by this factor. */
+  private static final double RESTART_SPREAD = 2;
+
   /** A variant that misses more than this, beyond what faults explain, is never recommended. */
   private static final double MAX_MISSED = 0.1;
 
@@ -133,7 +136,15 @@ record Choice(Basis basis, List<Standing> all, List<Standing> finalists, List<St
     List<Standing> exact = only(safe(), once);
     if (exact.isEmpty()) {
       double excused = excused();
-      exact = only(leastMissing(), once.and(each -> each.missed() - excused <= MAX_MISSED));
+      List<Standing> leastMissing = leastMissing();
+      exact =
+          only(
+              rivals(),
+              once.and(each -> each.missed() - excused <= MAX_MISSED)
+                  .and(
+                      each ->
+                          leastMissing.contains(each)
+                              || each.unaccepted() <= RESTART_SPREAD * excused));
     }
     List<Standing> ordered = preferring(exact, each -> each.flawed() == 0);
     List<Standing> finalists =
