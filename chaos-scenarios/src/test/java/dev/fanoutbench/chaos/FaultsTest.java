@@ -315,6 +315,71 @@ class FaultsTest {
   }
 
   @Test
+  void eachFaultThatTouchesNothingSpoilsTheRun() throws Exception {
+    Run run =
+        play(
+            """
+        strategy: pubsub
+        duration: 3s
+        load: {clients: 1, rooms: 1, rate: 100}
+        faults:
+          - {fault: flush-redis, at: 0s}
+          - {fault: reset-link, link: client-node, node: 2, at: 0s}
+          - {fault: black-hole, link: client-node, node: 2, at: 0s, for: 200ms}
+          - {fault: drop-clients, at: 500ms, for: 2s}
+          - {fault: stall-clients, at: 1500ms, for: 100ms}
+        """,
+            1);
+    assertThat(run.valid()).isFalse();
+    assertThat(run.warnings())
+        .filteredOn(warning -> warning.contains("touched nothing"))
+        .containsExactlyInAnyOrder(
+            "\"flush Redis\" touched nothing: Redis held no key",
+            "\"reset between clients and node 2\" touched nothing: that link had no connection",
+            "\"black hole between clients and node 2\" touched nothing: nothing was sent over that"
+                + " link while it lasted",
+            "\"stall 1 client\" touched nothing: none of these clients was connected");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"standalone", "sentinel"})
+  @Tag("long")
+  void cuttingSubscriptionsWhereThereAreNoneSpoilsTheRun(String topology) throws Exception {
+    Run run =
+        play(
+            """
+        strategy: streams
+        nodes: 1
+        duration: 1s
+        redis: {topology: %s}
+        faults: [{fault: cut-subscriptions, at: 0s, for: 200ms}]
+        """
+                .formatted(topology),
+            1);
+    assertThat(run.valid()).isFalse();
+    assertThat(run.warnings())
+        .contains("\"cut subscriptions\" touched nothing: Redis has no subscriber");
+  }
+
+  @Test
+  @Tag("long")
+  void aDrawnFaultThatFindsNothingDuringAnotherIsAWarning() throws Exception {
+    Run run =
+        meets(
+            """
+        nodes: 1
+        duration: 3s
+        faults:
+          - {fault: drop-clients, at: 0s, for: 2500ms}
+          - {fault: random, at: 1s, over: 200ms, mix: [{fault: reset-link, link: client-node}]}
+        expect: {lost: 0}
+        """,
+            "drop 8 clients",
+            "reset between clients and node 1");
+    assertThat(run.warnings()).anyMatch(warning -> warning.contains("touched nothing"));
+  }
+
+  @Test
   void aFaultThatDoesNotFireSpoilsTheRun() throws Exception {
     Run run =
         play(

@@ -71,24 +71,21 @@ final class Completions {
   }
 
   /**
-   * A lost job that was due before this time is lost with no fault. Jobs as late as it were done
-   * before the first fault, and none as early was still being worked off then, so it did not wait
-   * in a backlog.
+   * A lost job that was due before this time was not waiting in a backlog when a fault came: jobs
+   * as late as it had been done, and none as early was still being worked off.
    */
-  long controlEndNanos(FaultIndex faults) {
-    long endNanos = faults.controlEndNanos();
-    if (faults.isEmpty()) {
-      return endNanos;
-    }
+  long backlogFromNanos(Incident fault) {
+    long controlEndNanos = Ledger.controlEndNanos(List.of(fault));
+    long endNanos = controlEndNanos;
     // A worker that is busy with one job shows nothing for as long as a job takes.
     long workNanos =
         firsts.stream().mapToLong(effect -> effect.atNanos() - dueNanos(effect)).min().orElse(0);
     long passedNanos = 0;
     for (Effect effect : firsts) {
-      if (effect.atNanos() < faults.firstNanos()) {
+      if (effect.atNanos() < fault.fromNanos()) {
         passedNanos = Math.max(passedNanos, dueNanos(effect) + 1);
       }
-      if (effect.atNanos() >= faults.controlEndNanos() - workNanos) {
+      if (effect.atNanos() >= controlEndNanos - workNanos) {
         endNanos = Math.min(endNanos, dueNanos(effect));
       }
     }

@@ -29,7 +29,6 @@ final class EntityAccount {
   private final JobEvidence evidence;
   private final Schedule schedule;
   private final int[] effects;
-  private final long[] doneNanos;
   private final Map<Ending, RoaringBitmap> endings = new LinkedHashMap<>();
   private final RoaringBitmap outOfOrder = new RoaringBitmap();
   private int highest = -1;
@@ -41,11 +40,10 @@ final class EntityAccount {
     this.evidence = evidence;
     this.schedule = evidence.schedule();
     this.effects = new int[schedule.messagesIn(entity)];
-    this.doneNanos = new long[effects.length];
   }
 
   /** Returns whether it is the first effect of a job that was scheduled. */
-  boolean add(int sequence, long atNanos) {
+  boolean add(int sequence) {
     if (sequence >= effects.length) {
       unexpected++;
       return false;
@@ -54,7 +52,6 @@ final class EntityAccount {
       repeats++;
       return false;
     }
-    doneNanos[sequence] = atNanos;
     if (sequence < highest) {
       outOfOrder.add(sequence);
     }
@@ -129,12 +126,12 @@ final class EntityAccount {
             0));
   }
 
-  /** Lost jobs that were due before {@code controlEndNanos} belong to no fault. */
-  History.Client history(FaultIndex faults, long controlEndNanos) {
+  /** {@code backlogFromNanos}: for each fault, when the oldest job that it found waiting was due. */
+  History.Client history(FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
     List<History.Range> ranges = new ArrayList<>();
     endings.forEach((ending, jobs) -> addRanges(ending, jobs, ranges));
     addRanges(new Ending(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
-    ranges.replaceAll(range -> explained(range, faults, controlEndNanos));
+    ranges.replaceAll(range -> explained(range, faults, backlogFromNanos));
     ranges.sort(Comparator.comparingInt(History.Range::first));
     return new History.Client(entity, name(), List.of(), List.of(), ranges);
   }
@@ -180,12 +177,12 @@ final class EntityAccount {
     }
   }
 
-  private History.Range explained(History.Range range, FaultIndex faults, long controlEndNanos) {
+  private History.Range explained(History.Range range, FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
     Cause cause = range.cause();
     if (cause == null) {
       return range;
     }
-    long dueNanos = schedule.dueNanos(entity, range.last());
+    long dueNanos = schedule.dueNanos(entity, range.first());
     Predicate<Incident> fits =
         fault ->
             switch (cause) {
@@ -194,18 +191,12 @@ final class EntityAccount {
               case UNEXPLAINED -> false;
               default -> !Incident.Scope.NONE.equals(fault.scope());
             };
-    // A job that is lost in a backlog was due before its fault.
+    Predicate<Incident> foundItWaiting =
+        fault -> backlogFromNanos.getOrDefault(fault, Testimony.NEVER) <= dueNanos;
     Optional<Incident> fault =
-        dueNanos < controlEndNanos
-            ? Optional.empty()
-            : faults
-                .last(dueNanos, dueNanos, fits)
-                .or(
-                    () ->
-                        faults.next(
-                            dueNanos,
-                            cause == Cause.REDIS ? Testimony.NEVER : overtakenNanos(range.last()),
-                            fits));
+        faults
+            .last(dueNanos, dueNanos, fits)
+            .or(() -> faults.next(dueNanos, Testimony.NEVER, fits.and(foundItWaiting)));
     return new History.Range(
         range.publisher(),
         range.first(),
@@ -216,16 +207,6 @@ final class EntityAccount {
         cause,
         evidenceOf(cause),
         fault.map(Incident::description).orElse(null));
-  }
-
-  /** A second after the entity's next job that has an effect was done, or never. */
-  private long overtakenNanos(int sequence) {
-    for (int next = sequence + 1; next < effects.length; next++) {
-      if (effects[next] > 0) {
-        return doneNanos[next] + SECONDS.toNanos(1);
-      }
-    }
-    return Testimony.NEVER;
   }
 
   private static String evidenceOf(Cause cause) {

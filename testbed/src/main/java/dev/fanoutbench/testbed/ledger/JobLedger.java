@@ -1,5 +1,6 @@
 package dev.fanoutbench.testbed.ledger;
 
+import java.util.IdentityHashMap;
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.History;
@@ -34,7 +35,7 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
             .toList();
     List<Effect> firsts = new ArrayList<>();
     for (Effect effect : evidence.effects()) {
-      if (accounts.get(effect.job().entity()).add(effect.job().sequence(), effect.atNanos())) {
+      if (accounts.get(effect.job().entity()).add(effect.job().sequence())) {
         firsts.add(effect);
       }
     }
@@ -50,7 +51,9 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
         cause -> byCause.put(cause, sum(accounts, account -> account.lost(cause))));
     List<ClientTally> tallies = accounts.stream().map(EntityAccount::tally).toList();
     FaultIndex faults = new FaultIndex(evidence.incidents());
-    long controlEndNanos = completions.controlEndNanos(faults);
+    Map<Incident, Long> backlogFromNanos = new IdentityHashMap<>();
+    evidence.incidents().forEach(fault -> backlogFromNanos.put(fault, completions.backlogFromNanos(fault)));
+    long controlEndNanos = backlogFromNanos.values().stream().reduce(Testimony.NEVER, Math::min);
     long owedAfterWarmup = sum(accounts, account -> account.owedFrom(evidence.warmupNanos()));
     return new JobLedger(
         new Ledger(
@@ -62,7 +65,7 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
             new History(
                 Result.FORMAT,
                 accounts.stream()
-                    .map(account -> account.history(faults, controlEndNanos))
+                    .map(account -> account.history(faults, backlogFromNanos))
                     .toList()),
             owedAfterWarmup,
             owedAfterWarmup,

@@ -32,7 +32,6 @@ final class Track {
   /** What the stream held at the end; null if the room has none. */
   private final @Nullable RoaringBitmap held;
 
-  private final int messages;
   private final Schedule schedule;
   private final PublishLog publishes;
   private final TrimLog trims;
@@ -41,6 +40,9 @@ final class Track {
   /** Everything before this number may have been trimmed. */
   private int trimmedBefore;
 
+  /** As {@link #trimmedBefore}, by the faults assessed so far; an emptied stream forgets it. */
+  private int trimmedAtFaults;
+
   /** {@code seen} holds the messages that reached any client. */
   Track(int index, Evidence evidence, RoaringBitmap seen) {
     schedule = evidence.schedule();
@@ -48,14 +50,13 @@ final class Track {
     trims = evidence.trims();
     this.index = index;
     publisher = schedule.publisherOf(index);
-    messages = schedule.messagesIn(index);
     acknowledged = evidence.publishes().with(Outcome.ACKNOWLEDGED, index);
     this.seen = seen;
     owed = RoaringBitmap.or(acknowledged, seen);
     StreamContent last = evidence.streams().get(schedule.roomOf(index));
     held = last == null ? null : last.held().get(publisher);
     if (last != null) {
-      trimmedBefore = trimmedBefore(last);
+      trimmedBefore = trimmedBefore(last, Testimony.NEVER);
       for (Incident incident : evidence.incidents()) {
         incident.dataRisk().ifPresent(risk -> assess(incident, risk, last));
       }
@@ -167,10 +168,15 @@ final class Track {
     StreamContent before = risk.before().streams().get(room);
     StreamContent after = risk.after().streams().get(room);
     StreamContent witness = after == null ? last : after;
-    int start = Math.max(before == null ? 0 : trimmedBefore(before), trimmedBefore(witness));
+    long witnessNanos = after == null ? Testimony.NEVER : risk.after().atNanos();
+    int start = Math.max(trimmedAtFaults, trimmedBefore(witness, witnessNanos));
+    if (before != null) {
+      start = Math.max(start, trimmedBefore(before, risk.before().atNanos()));
+    }
+    trimmedAtFaults = start;
     // A publish that was still under way during the reading may be missing from it for that alone.
     RoaringBitmap gone =
-        publishes.settledBy(after == null ? Testimony.NEVER : risk.after().atNanos(), index);
+        publishes.settledBy(witnessNanos, index);
     gone.and(RoaringBitmap.bitmapOfRange(start, Math.max(start, end)));
     gone.andNot(witness.held().get(publisher));
     gone.andNot(last.held().get(publisher));
@@ -184,8 +190,8 @@ final class Track {
     }
   }
 
-  private int trimmedBefore(StreamContent stream) {
+  private int trimmedBefore(StreamContent stream, long readNanos) {
     RoaringBitmap kept = stream.held().get(publisher);
-    return !stream.trimmed() ? 0 : kept.isEmpty() ? messages : kept.first();
+    return !stream.trimmed() ? 0 : kept.isEmpty() ? schedule.firstDueFrom(index, readNanos) : kept.first();
   }
 }

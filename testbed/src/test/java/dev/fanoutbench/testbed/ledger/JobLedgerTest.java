@@ -1,5 +1,6 @@
 package dev.fanoutbench.testbed.ledger;
 
+import dev.fanoutbench.reports.result.History;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -125,6 +126,44 @@ class JobLedgerTest {
     done(1);
 
     assertThat(check(2).ledger().faults().get(0).recoveryMs()).isNull();
+  }
+
+  @Test
+  void aJobThatWaitedInABacklogIsLostToTheKill() {
+    incidents.add(new Incident("kill", Story.at(4.5), Story.at(5), Optional.empty()));
+    done(0, 3);
+    doneAt(4.4, 1);
+    done(5);
+    traces.putAll(Map.of(job(2), Trace.ACKNOWLEDGED, job(4), Trace.ACKNOWLEDGED));
+    Ledger ledger = check(6).ledger();
+
+    assertThat(ledger.loss().withoutFault()).isZero();
+    assertThat(lostRanges(ledger)).extracting(History.Range::fault).containsExactly("kill", "kill");
+    assertThat(lostRanges(ledger).get(0).evidence()).contains("no longer pending");
+  }
+
+  @Test
+  void aJobThatTakesLongMayStillBeInWorkAtTheKill() {
+    incidents.add(new Incident("kill", Story.at(2.5), Story.at(3), Optional.empty()));
+    doneAt(6, 1);
+
+    assertThat(check(2, Cause.UNKEPT).ledger().loss().withoutFault()).isZero();
+  }
+
+  @Test
+  void aJobThatWasPassedOverLongBeforeTheKillIsLostWithNoFault() {
+    incidents.add(new Incident("kill", Story.at(4.5), Story.at(5), Optional.empty()));
+    done(0, 2, 3, 4, 5);
+    Ledger ledger = check(6, Cause.UNKEPT).ledger();
+
+    assertThat(ledger.loss().withoutFault()).isEqualTo(1);
+    assertThat(lostRanges(ledger)).singleElement().extracting(History.Range::fault).isNull();
+  }
+
+  private static List<History.Range> lostRanges(Ledger ledger) {
+    return ledger.history().clients().iterator().next().ranges().stream()
+        .filter(range -> range.cause() != null)
+        .toList();
   }
 
   static IntStream seeds() {

@@ -1,5 +1,10 @@
 package dev.fanoutbench.testbed.ledger;
 
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.Size;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.reports.result.History;
@@ -18,14 +23,39 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class LedgerPropertyTest {
+  private enum Kind {
+    DROP,
+    SKIP,
+    REPEAT,
+    SWAP,
+    STRAY,
+    UNSCHEDULED,
+    GAP
+  }
+
+  /** What goes wrong for a client at one message; {@code other} picks a second, or a length. */
+  private record Flaw(int client, int at, Kind kind, int other) {}
+
+  @Provide
+  Arbitrary<List<Flaw>> flaws() {
+    return Combinators.combine(
+            Arbitraries.integers().between(0, 6),
+            Arbitraries.integers().between(0, 59),
+            Arbitraries.of(Kind.class),
+            Arbitraries.integers().between(0, 59))
+        .as(Flaw::new)
+        .list()
+        .ofMaxSize(60);
+  }
+
   @Property(seed = "20261225", tries = 1500)
   void agreesWithTheNaiveModel(
       @ForAll long seed,
       @ForAll @IntRange(min = 1, max = 3) int rooms,
       @ForAll @IntRange(min = 1, max = 3) int publishers,
       @ForAll @IntRange(min = 1, max = 60) int messages,
-      @ForAll @IntRange(max = 40) int flawPercent) {
-    Random random = new Random(seed);
+      @ForAll @Size(max = 20) Map<@IntRange(max = 59) Integer, Outcome> outcomes,
+      @ForAll("flaws") List<Flaw> flaws) {
     Schedule schedule =
         Schedule.of(
             new Traffic(
@@ -36,10 +66,7 @@ class LedgerPropertyTest {
     Set<Message> owed = new HashSet<>();
     schedule.forEach(
         (track, sequence) -> {
-          Outcome outcome =
-              random.nextInt(100) < flawPercent
-                  ? List.of(Outcome.values()).get(random.nextInt(3))
-                  : Outcome.ACKNOWLEDGED;
+          Outcome outcome = outcomes.getOrDefault(all.size(), Outcome.ACKNOWLEDGED);
           publishes.settle(track, sequence, outcome, schedule.dueNanos(track, sequence));
           all.add(new Message(track, sequence));
           if (outcome == Outcome.ACKNOWLEDGED) {
@@ -52,7 +79,8 @@ class LedgerPropertyTest {
       int room = client % rooms;
       List<Message> own =
           all.stream().filter(each -> schedule.roomOf(each.track()) == room).toList();
-      arrivals.add(damage(own, all, flawPercent, random));
+      int number = client;
+      arrivals.add(damage(own, all, flaws.stream().filter(flaw -> flaw.client % (2 * rooms + 1) == number).toList()));
       arrivals.get(client).stream().filter(own::contains).forEach(owed::add);
       logs.add(log(client, room, schedule, arrivals.get(client)));
     }
@@ -80,21 +108,20 @@ class LedgerPropertyTest {
             ledger.totals().owed() + ledger.totals().duplicated() + ledger.totals().outOfOrder());
   }
 
-  private static List<Message> damage(
-      List<Message> own, List<Message> all, int flawPercent, Random random) {
-    List<Message> arrivals = new ArrayList<>();
-    for (int i = 0; i < own.size(); i++) {
-      arrivals.add(own.get(i));
-      int any = random.nextInt(arrivals.size());
-      switch (random.nextInt(100) < flawPercent ? random.nextInt(7) : -1) {
-        case 0 -> arrivals.remove(any);
-        case 1 -> i += random.nextInt(5);
-        case 2 -> arrivals.addAll(own.subList(Math.max(0, i - random.nextInt(6)), i + 1));
-        case 3 -> Collections.swap(arrivals, any, arrivals.size() - 1);
-        case 4 -> arrivals.add(all.get(random.nextInt(all.size())));
-        case 5 -> arrivals.add(new Message(0, 1000));
-        case 6 -> arrivals.add(any, NaiveModel.GAP);
-        default -> {}
+  private static List<Message> damage(List<Message> own, List<Message> all, List<Flaw> flaws) {
+    List<Message> arrivals = new ArrayList<>(own);
+    for (int i = 0; i < flaws.size() && !arrivals.isEmpty(); i++) {
+      Flaw flaw = flaws.get(i);
+      int at = flaw.at % arrivals.size();
+      int end = Math.min(arrivals.size(), at + 1 + flaw.other % 6);
+      switch (flaw.kind) {
+        case DROP -> arrivals.remove(at);
+        case SKIP -> arrivals.subList(at, end).clear();
+        case REPEAT -> arrivals.addAll(end, List.copyOf(arrivals.subList(at, end)));
+        case SWAP -> Collections.swap(arrivals, at, flaw.other % arrivals.size());
+        case STRAY -> arrivals.add(at, all.get(flaw.other % all.size()));
+        case UNSCHEDULED -> arrivals.add(at, new Message(0, 1000));
+        case GAP -> arrivals.add(at, NaiveModel.GAP);
       }
     }
     return arrivals;

@@ -99,6 +99,43 @@ class PlantedFaultsTest {
   }
 
   @Test
+  void aBacklogThatAKillDiscardsIsNotLossWithNoFault() {
+    Ledger ledger =
+        new Story(9).fault(5.5, 6, false).client("0@3 1@4 2@5 -@5.5 +@6.5 7 8").check();
+    assertThat(ledger.totals().lost()).isEqualTo(4);
+    assertThat(ledger.loss().withoutFault()).isZero();
+  }
+
+  @Test
+  void aSlowServerStillAnswersForWhatItSkippedBeforeTheFault() {
+    Ledger ledger =
+        new Story(9).fault(5.5, 6, false).client("0@3 2@5 -@5.5 +@6.5 7 8").check();
+    assertThat(ledger.loss().withoutFault()).isEqualTo(1);
+  }
+
+  @Test
+  void anAbsenceThatBeganBeforeTheFirstFaultIsLossWithNoFault() {
+    Loss loss = new Story(9).fault(5.5, 6, false).client("0 1 -@1.5 +@6.5 7 8").check().loss();
+    assertThat(loss.withoutFault()).isEqualTo(3);
+  }
+
+  @Test
+  void aResumeAnswersForWhatRedisLosesOnlyLater() {
+    assertOnly(
+        Cause.SEAM,
+        2,
+        new Story(7).flush(5.5, 0, 1, 2, 3, 4, 5).streamHolds(false, 6).client("0 -@0.5 >@2.5 3 4 5 6"));
+  }
+
+  @Test
+  void aGapAloneDoesNotProveTrimming() {
+    assertOnly(
+        Cause.UNEXPLAINED,
+        2,
+        new Story(7).streamHolds(true, 5, 6).client("0 -@0.5 >@2.5 notice 3 4 5 6"));
+  }
+
+  @Test
   void eachLossGetsTheCauseThatTheEvidenceShows() {
     assertOnly(Cause.CONNECTED, 1, new Story(3).client("0 2"));
     assertOnly(
