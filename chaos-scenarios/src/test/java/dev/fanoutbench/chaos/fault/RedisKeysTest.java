@@ -40,7 +40,8 @@ class RedisKeysTest {
 
       RedisKeys known = new RedisKeys(Map.of("room-1", "chat.room-1"), ROOMS);
       assertThat(known.firstMaster(redis)).contains(redis.masterOf("chat.room-1"));
-      assertThat(known.byRoom(redis)).contains(entry("room-1", List.of("chat.room-1", "log:room-1")));
+      assertThat(known.byRoom(redis))
+          .contains(entry("room-1", List.of("chat.room-1", "log:room-1")));
     }
   }
 

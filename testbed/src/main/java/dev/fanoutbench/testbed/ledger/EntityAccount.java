@@ -1,7 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.History;
@@ -126,7 +124,9 @@ final class EntityAccount {
             0));
   }
 
-  /** {@code backlogFromNanos}: for each fault, when the oldest job that it found waiting was due. */
+  /**
+   * {@code backlogFromNanos}: for each fault, when the oldest job that it found waiting was due.
+   */
   History.Client history(FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
     List<History.Range> ranges = new ArrayList<>();
     endings.forEach((ending, jobs) -> addRanges(ending, jobs, ranges));
@@ -177,7 +177,8 @@ final class EntityAccount {
     }
   }
 
-  private History.Range explained(History.Range range, FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
+  private History.Range explained(
+      History.Range range, FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
     Cause cause = range.cause();
     if (cause == null) {
       return range;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.testbed.ledger;
 
-import java.util.ArrayList;
-import org.roaringbitmap.RoaringBitmap;
 import dev.fanoutbench.testbed.ledger.Testimony.Delay;
 import dev.fanoutbench.testbed.ledger.Testimony.Epoch;
 import dev.fanoutbench.testbed.ledger.Testimony.Span;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
 
 /** When each epoch of one client began, and how old the messages were that came in it. */
 final class Epochs {

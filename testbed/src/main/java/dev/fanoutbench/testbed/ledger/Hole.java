@@ -67,7 +67,9 @@ record Hole(
     }
     long laterNanos = laterDueNanos(sequence);
     return new Skip(
-        epoch, false, laterNanos == Testimony.NEVER ? laterNanos : epochs.arrivedByNanos(laterNanos));
+        epoch,
+        false,
+        laterNanos == Testimony.NEVER ? laterNanos : epochs.arrivedByNanos(laterNanos));
   }
 
   /** When the first message was due that the client received after a lost one, or never. */

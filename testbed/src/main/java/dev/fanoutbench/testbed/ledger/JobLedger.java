@@ -1,6 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
 
-import java.util.IdentityHashMap;
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.ClientTally;
 import dev.fanoutbench.reports.result.History;
@@ -16,6 +15,7 @@ import dev.fanoutbench.testbed.ledger.JobEvidence.Effect;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -52,7 +52,9 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
     List<ClientTally> tallies = accounts.stream().map(EntityAccount::tally).toList();
     FaultIndex faults = new FaultIndex(evidence.incidents());
     Map<Incident, Long> backlogFromNanos = new IdentityHashMap<>();
-    evidence.incidents().forEach(fault -> backlogFromNanos.put(fault, completions.backlogFromNanos(fault)));
+    evidence
+        .incidents()
+        .forEach(fault -> backlogFromNanos.put(fault, completions.backlogFromNanos(fault)));
     long controlEndNanos = backlogFromNanos.values().stream().reduce(Testimony.NEVER, Math::min);
     long owedAfterWarmup = sum(accounts, account -> account.owedFrom(evidence.warmupNanos()));
     return new JobLedger(

@@ -175,8 +175,7 @@ final class Track {
     }
     trimmedAtFaults = start;
     // A publish that was still under way during the reading may be missing from it for that alone.
-    RoaringBitmap gone =
-        publishes.settledBy(witnessNanos, index);
+    RoaringBitmap gone = publishes.settledBy(witnessNanos, index);
     gone.and(RoaringBitmap.bitmapOfRange(start, Math.max(start, end)));
     gone.andNot(witness.held().get(publisher));
     gone.andNot(last.held().get(publisher));
@@ -192,6 +191,8 @@ final class Track {
 
   private int trimmedBefore(StreamContent stream, long readNanos) {
     RoaringBitmap kept = stream.held().get(publisher);
-    return !stream.trimmed() ? 0 : kept.isEmpty() ? schedule.firstDueFrom(index, readNanos) : kept.first();
+    return !stream.trimmed()
+        ? 0
+        : kept.isEmpty() ? schedule.firstDueFrom(index, readNanos) : kept.first();
   }
 }

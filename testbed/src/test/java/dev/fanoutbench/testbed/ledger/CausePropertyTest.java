@@ -45,7 +45,11 @@ class CausePropertyTest {
             Arbitraries.integers().between(1, 3),
             Arbitraries.of(Simulation.TICKS, 40, 15, 6, 2),
             Arbitraries.of(1, 1, 3, 20),
-            Arbitraries.integers().between(0, Simulation.TICKS - 2).list().uniqueElements().ofMaxSize(2),
+            Arbitraries.integers()
+                .between(0, Simulation.TICKS - 2)
+                .list()
+                .uniqueElements()
+                .ofMaxSize(2),
             clients.list().ofMinSize(1).ofMaxSize(3))
         .as(
             (publishers, retention, readEvery, flushes, plans) ->

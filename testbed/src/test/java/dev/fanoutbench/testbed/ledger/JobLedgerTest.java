@@ -1,11 +1,11 @@
 package dev.fanoutbench.testbed.ledger;
 
-import dev.fanoutbench.reports.result.History;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.fanoutbench.reports.result.Cause;
 import dev.fanoutbench.reports.result.FaultRecord;
+import dev.fanoutbench.reports.result.History;
 import dev.fanoutbench.reports.result.Jobs.Fates;
 import dev.fanoutbench.reports.result.Latency;
 import dev.fanoutbench.reports.result.LatencyLog;

@@ -1,10 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.Provide;
-import net.jqwik.api.constraints.Size;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.reports.result.History;
@@ -15,12 +10,16 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.stream.StreamSupport;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 
 class LedgerPropertyTest {
   private enum Kind {
@@ -80,7 +79,11 @@ class LedgerPropertyTest {
       List<Message> own =
           all.stream().filter(each -> schedule.roomOf(each.track()) == room).toList();
       int number = client;
-      arrivals.add(damage(own, all, flaws.stream().filter(flaw -> flaw.client % (2 * rooms + 1) == number).toList()));
+      arrivals.add(
+          damage(
+              own,
+              all,
+              flaws.stream().filter(flaw -> flaw.client % (2 * rooms + 1) == number).toList()));
       arrivals.get(client).stream().filter(own::contains).forEach(owed::add);
       logs.add(log(client, room, schedule, arrivals.get(client)));
     }

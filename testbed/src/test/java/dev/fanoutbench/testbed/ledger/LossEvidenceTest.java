@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** One client, in trouble for a second from 0.95 s on. Ten messages are due each second. */
 class LossEvidenceTest {
-  private static List<History.Range> lost(int retention, Resume resume, Gaps gaps, Trouble trouble) {
+  private static List<History.Range> lost(
+      int retention, Resume resume, Gaps gaps, Trouble trouble) {
     var client = new World.Client(resume, gaps, List.of(new World.Episode(10, trouble, 10, true)));
     var run = new Simulation(new World(1, retention, 1, List.of(), List.of(client)));
     return Ledger.check(run.evidence()).history().clients().iterator().next().ranges().stream()

@@ -100,16 +100,14 @@ class PlantedFaultsTest {
 
   @Test
   void aBacklogThatAKillDiscardsIsNotLossWithNoFault() {
-    Ledger ledger =
-        new Story(9).fault(5.5, 6, false).client("0@3 1@4 2@5 -@5.5 +@6.5 7 8").check();
+    Ledger ledger = new Story(9).fault(5.5, 6, false).client("0@3 1@4 2@5 -@5.5 +@6.5 7 8").check();
     assertThat(ledger.totals().lost()).isEqualTo(4);
     assertThat(ledger.loss().withoutFault()).isZero();
   }
 
   @Test
   void aSlowServerStillAnswersForWhatItSkippedBeforeTheFault() {
-    Ledger ledger =
-        new Story(9).fault(5.5, 6, false).client("0@3 2@5 -@5.5 +@6.5 7 8").check();
+    Ledger ledger = new Story(9).fault(5.5, 6, false).client("0@3 2@5 -@5.5 +@6.5 7 8").check();
     assertThat(ledger.loss().withoutFault()).isEqualTo(1);
   }
 
@@ -124,7 +122,10 @@ class PlantedFaultsTest {
     assertOnly(
         Cause.SEAM,
         2,
-        new Story(7).flush(5.5, 0, 1, 2, 3, 4, 5).streamHolds(false, 6).client("0 -@0.5 >@2.5 3 4 5 6"));
+        new Story(7)
+            .flush(5.5, 0, 1, 2, 3, 4, 5)
+            .streamHolds(false, 6)
+            .client("0 -@0.5 >@2.5 3 4 5 6"));
   }
 
   @Test

@@ -9,7 +9,6 @@ import dev.fanoutbench.testbed.ledger.World.Trouble;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +41,8 @@ final class Simulation {
    * @param settledNanos when it was certain to be lost
    * @param fault null if the harness knows of none
    */
-  record Truth(Cause cause, boolean connected, boolean announced, long settledNanos, String fault) {}
+  record Truth(
+      Cause cause, boolean connected, boolean announced, long settledNanos, String fault) {}
 
   final Schedule schedule;
   final List<Client> clients = new ArrayList<>();
@@ -87,7 +87,8 @@ final class Simulation {
     for (int tick = 0; tick < TICKS; tick++) {
       Message due = message(tick);
       publishes.settle(due.track(), due.sequence(), Outcome.ACKNOWLEDGED, at(tick, STORED));
-      for (int millis : tick % world.readEvery() == 0 ? List.of(READ_BEFORE, READ_AFTER) : List.<Integer>of()) {
+      for (int millis :
+          tick % world.readEvery() == 0 ? List.of(READ_BEFORE, READ_AFTER) : List.<Integer>of()) {
         int oldest = oldest(tick, millis);
         Message entry = oldest > tick ? new Message(TrimLog.EMPTY, 0) : message(oldest);
         trims.add(0, entry.track(), entry.sequence(), at(tick, millis), at(tick, millis + 1));
@@ -193,7 +194,11 @@ final class Simulation {
         only.set(number);
         incidents.add(
             new Incident(
-                fault, fromNanos, at(tick, TROUBLED), Optional.empty(), Incident.Scope.ofClients(only)));
+                fault,
+                fromNanos,
+                at(tick, TROUBLED),
+                Optional.empty(),
+                Incident.Scope.ofClients(only)));
       }
     }
 
