@@ -133,7 +133,8 @@ record LostRange(Hole hole, int first, int last, Cause cause, boolean withoutFau
     if (!hole.isSignalled()) {
       return "no gap came";
     }
-    int gapsAtSkip = hole.client().epochs().get(hole.skipOf(first).epoch()).gaps();
+    Skip skip = hole.skipOf(cause == Cause.TRIMMED ? last : first);
+    int gapsAtSkip = hole.client().epochs().get(skip.epoch()).gaps();
     Gap gap = hole.client().gaps().get(Math.max(hole.firstGap(), gapsAtSkip - 1));
     return "a gap (" + gap.reason() + ") came at " + seconds(gap.atNanos());
   }
