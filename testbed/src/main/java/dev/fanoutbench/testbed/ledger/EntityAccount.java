@@ -10,6 +10,7 @@ import dev.fanoutbench.testbed.ledger.JobEvidence.JobId;
 import dev.fanoutbench.testbed.ledger.JobEvidence.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +128,7 @@ final class EntityAccount {
   /**
    * {@code backlogFromNanos}: for each fault, when the oldest job that it found waiting was due.
    */
-  History.Client history(FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
+  History.Client history(FaultIndex faults, IdentityHashMap<Incident, Long> backlogFromNanos) {
     List<History.Range> ranges = new ArrayList<>();
     endings.forEach((ending, jobs) -> addRanges(ending, jobs, ranges));
     addRanges(new Ending(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
@@ -178,7 +179,7 @@ final class EntityAccount {
   }
 
   private History.Range explained(
-      History.Range range, FaultIndex faults, Map<Incident, Long> backlogFromNanos) {
+      History.Range range, FaultIndex faults, IdentityHashMap<Incident, Long> backlogFromNanos) {
     Cause cause = range.cause();
     if (cause == null) {
       return range;

@@ -51,7 +51,7 @@ public record JobLedger(Ledger ledger, Jobs.Fates fates, LatencyLog latencies) {
         cause -> byCause.put(cause, sum(accounts, account -> account.lost(cause))));
     List<ClientTally> tallies = accounts.stream().map(EntityAccount::tally).toList();
     FaultIndex faults = new FaultIndex(evidence.incidents());
-    Map<Incident, Long> backlogFromNanos = new IdentityHashMap<>();
+    var backlogFromNanos = new IdentityHashMap<Incident, Long>();
     evidence
         .incidents()
         .forEach(fault -> backlogFromNanos.put(fault, completions.backlogFromNanos(fault)));
