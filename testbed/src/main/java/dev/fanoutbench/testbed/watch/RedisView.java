@@ -117,10 +117,12 @@ public final class RedisView implements AutoCloseable {
     return Console.fields(session.call(Command.of("INFO")));
   }
 
-  /** For each key, the reply that lists its stream's oldest entry, if it has one. */
-  synchronized List<Reply> oldestEntries(List<String> keys) {
+  /** For each key, the reply that lists so many of its stream's oldest entries. */
+  synchronized List<Reply> oldestEntries(List<String> keys, int count) {
     return session.exchange(
-        keys.stream().map(key -> Command.on(key, "XRANGE", key, "-", "+", "COUNT", 1)).toList());
+        keys.stream()
+            .map(key -> Command.on(key, "XRANGE", key, "-", "+", "COUNT", count))
+            .toList());
   }
 
   /** Of the message in a field of a stream's entry, or {@link Marker#NONE}. */

@@ -10,7 +10,9 @@ import dev.fanoutbench.testbed.load.Course;
 import dev.fanoutbench.testbed.load.Marker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.IntStream;
 
@@ -31,7 +33,10 @@ public final class TrimSampler implements AutoCloseable {
   private static final int SHARED_BYTES_PER_SECOND = 1 << 20;
   private static final int PAGE_BYTES = 4 << 20;
   private static final int MAX_PAGE_ROOMS = 500;
+  private static final int MAX_FOREIGN_ENTRIES = 16;
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private record ForeignEntry(String id, long nextIdentity) {}
 
   private final RedisView redis;
   private final Course course;
@@ -42,6 +47,7 @@ public final class TrimSampler implements AutoCloseable {
   private final int[] periodTicks;
   private final TrimLog log = new TrimLog();
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-trim-sampler");
+  private final Map<Integer, ForeignEntry> foreignEntries = new HashMap<>();
   private long tick;
 
   /** {@code keys} are by room, or none; {@code field} is that of an entry's message. */
@@ -103,7 +109,7 @@ public final class TrimSampler implements AutoCloseable {
     for (int first = 0; first < rooms.size(); first += pageRooms) {
       List<Integer> page = rooms.subList(first, Math.min(rooms.size(), first + pageRooms));
       long beganNanos = course.clock().nowNanos();
-      List<Reply> replies = redis.oldestEntries(page.stream().map(keys::get).toList());
+      List<Reply> replies = redis.oldestEntries(page.stream().map(keys::get).toList(), 1);
       long endedNanos = course.clock().nowNanos();
       for (int i = 0; i < page.size(); i++) {
         // A fault can take Redis away. The losses that this leaves in doubt are unexplained.
@@ -114,12 +120,37 @@ public final class TrimSampler implements AutoCloseable {
     }
   }
 
+  /**
+   * The first message or probe behind an oldest entry that is neither, such as the one with which a
+   * node creates a stream. It stays the same for as long as that entry is the oldest.
+   */
+  private long identityBehind(int room, String id) {
+    ForeignEntry known = foreignEntries.get(room);
+    if (known != null && known.id.equals(id)) {
+      return known.nextIdentity;
+    }
+    int count = Math.min(MAX_FOREIGN_ENTRIES, pageRooms + 1);
+    Reply reply = redis.oldestEntries(List.of(keys.get(room)), count).get(0);
+    List<Reply> entries = reply.succeeded() ? reply.list() : List.of();
+    for (Reply entry : entries) {
+      long identity = RedisView.identityOf(entry, field, marker);
+      if (identity != Marker.NONE && entries.get(0).at(0).text().equals(id)) {
+        foreignEntries.put(room, new ForeignEntry(id, identity));
+        return identity;
+      }
+    }
+    return Marker.NONE;
+  }
+
   private void note(int room, List<Reply> entries, long beganNanos, long endedNanos) {
     if (entries.isEmpty()) {
       log.add(room, TrimLog.EMPTY, 0, beganNanos, endedNanos);
       return;
     }
     long identity = RedisView.identityOf(entries.get(0), field, marker);
+    if (identity == Marker.NONE) {
+      identity = identityBehind(room, entries.get(0).at(0).text());
+    }
     Schedule schedule = course.schedule();
     int track = Marker.track(identity);
     int sequence = Marker.sequence(identity);
