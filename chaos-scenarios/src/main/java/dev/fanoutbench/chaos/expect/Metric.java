@@ -109,6 +109,7 @@ public record Metric(
         List.of(
             ofRun("publishes-failed", Unit.COUNT, run -> run.published().failed()),
             ofRun("publishes-unknown", Unit.COUNT, run -> run.published().unknown()),
+            ofRun("publishes-not-accepted", Unit.COUNT, run -> run.published().notAccepted()),
             ofRun("publishes-lost-by-redis", Unit.COUNT, run -> run.published().lostByRedis()),
             ofRun("publish-outage", Unit.TIME, run -> run.published().longestOutageMs()),
             latency("p50", Run::latencyMs, Latency::p50),

@@ -26,6 +26,7 @@ faults:
 
 expect:
   - lost: 0
+    dead-lettered: 0
   - when: {claim-idle: [50ms, 200ms]}
     done-more-than-once: {min: 1}
     still-pending: 0

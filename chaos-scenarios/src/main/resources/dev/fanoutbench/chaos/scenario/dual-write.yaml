@@ -23,7 +23,10 @@ expect:
   - duplicated: 0
     still-pending: 0
     out-of-order: 0
+    dead-lettered: 0
+    lost-without-fault: 0
   - when: {producer: dual-write}
     lost-unsent: {min: 1}
+    lost-share: 10%
   - when: {producer: outbox}
     lost: 0

@@ -22,8 +22,11 @@ jobs:
 expect:
   - lost: 0
     duplicated: 0
+    out-of-order: 0
+    dead-lettered: 0
   - when: {worker: ack-after}
     pending-entries: 0
+    still-pending: 0
     memory-growth: 768KB
     alarms: 0
   - when: {worker: no-ack}

@@ -26,12 +26,19 @@ faults:
     for: 3s
 
 expect:
-  - duplicated: 0
+  - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
+    duplicated: 0
     out-of-order: 0
-    unexpected: 0
     max-latency: {min: 1s}
     recovery: 10s
+    # Half of the clients miss 3 of 10 seconds at the worst.
+    lost-share: 25%
   - when: {strategy: [pubsub, pubsub-sharded], pubsub-buffer: 1MB}
     lost-connected: {min: 1}
+  - when: {strategy: [pubsub, pubsub-sharded], pubsub-buffer: 32MB}
+    lost: 0
   - when: {strategy: [streams, streams-group, hybrid]}
     lost: 0
+    gaps: 0

@@ -25,9 +25,15 @@ faults:
 
 expect:
   - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
     disconnects: {min: 1}
+    # A server that replays nothing loses 100% of what is published while its clients are away.
+    lost-vs-predicted: 200%
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost: {min: 1}
+    duplicated: 0
+    out-of-order: 0
   - when: {strategy: [streams, hybrid], resume: true}
     lost: 0
     duplicated: 0

@@ -20,8 +20,12 @@ faults:
 expect:
   - duplicated: 0
     still-pending: 0
+    dead-lettered: 0
+    lost-acknowledged: 0
+    lost-without-fault: 0
   - when: {maxlen: 500}
     lost-trimmed: {min: 500}
+    lost-share: 75%
     alarms: {min: 1}
   - when: {maxlen: 10000}
     lost: 0

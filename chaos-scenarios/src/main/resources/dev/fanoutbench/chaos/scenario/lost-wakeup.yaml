@@ -19,8 +19,12 @@ faults:
 expect:
   - duplicated: 0
     still-pending: 0
+    out-of-order: 0
+    dead-lettered: 0
+    lost-without-fault: 0
   - when: {worker: pubsub}
     lost-unkept: {min: 300}
+    lost-share: 55%
   # The poll finds the jobs, long before the wake-ups return.
   - when: {worker: unique-key}
     lost: 0

@@ -29,10 +29,14 @@ faults:
 
 expect:
   - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
     duplicated: 0
     lost-away: {min: 1}
   - when: {via: socket}
     lost-connected: {min: 1}
+    lost-share: 50%
   # No more than what clients miss while they reconnect.
   - when: {via: dual}
     lost-vs-predicted: 125%
+    out-of-order: 0

@@ -23,11 +23,15 @@ faults:
     over: 70%
 
 expect:
-  - duplicated: 0
+  - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
+    duplicated: 0
     out-of-order: 0
-    unexpected: 0
+    lost-vs-predicted: 200%
   - topic: typing
     lost: {min: 1}
   - when: {strategy: [streams, hybrid]}
     topic: chat
     lost: 0
+    gaps: 0

@@ -22,12 +22,19 @@ faults:
 
 expect:
   - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
     disconnects: 0
     silence: {min: 1s}
     recovery: 15s
+    # Half of the clients miss 7 of 14 seconds, and the time that their node takes to return.
+    lost-share: 40%
   - when: {strategy: [pubsub, pubsub-sharded]}
     lost-connected: {min: 1}
+    duplicated: 0
+    out-of-order: 0
   - when: {strategy: [streams, streams-group, hybrid]}
     lost: 0
     duplicated: 0
     out-of-order: 0
+    gaps: 0

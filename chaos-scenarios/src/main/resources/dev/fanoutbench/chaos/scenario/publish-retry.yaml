@@ -24,15 +24,17 @@ faults:
     for: 300ms
 
 expect:
-  - unexpected: 0
+  - lost: 0
+    out-of-order: 0
+    unexpected: 0
+    corrupted: 0
     publish-outage: 5s
-  - when: {strategy: [pubsub, pubsub-sharded, streams, streams-group, hybrid]}
-    lost: 0
   - when: {retry: never}
     publishes-unknown: {min: 1}
     duplicated: 0
   - when: {retry: blind}
     duplicated: {min: 1}
+    publishes-not-accepted: 0
   - when: {retry: deduplicated}
     duplicated: 0
     publishes-unknown: 0

@@ -49,8 +49,15 @@ faults:
 
 expect:
   - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
+    lost-share: 50%
   - when: {strategy: [pubsub, pubsub-sharded]}
     lost-silently: {min: 1}
-  - when: {strategy: [streams, hybrid], retry: never, resume: true}
-    lost-silently: 0
+  - when: {strategy: [pubsub, pubsub-sharded], retry: never}
     duplicated: 0
+    out-of-order: 0
+  - when: {strategy: [streams, hybrid], retry: never, resume: true}
+    lost: 0
+    duplicated: 0
+    out-of-order: 0

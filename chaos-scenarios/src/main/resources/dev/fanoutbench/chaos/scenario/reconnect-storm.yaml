@@ -18,11 +18,14 @@ faults:
     for: 3s
 
 expect:
-  - duplicated: 0
+  - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
+    duplicated: 0
     out-of-order: 0
-    unexpected: 0
     disconnects: {min: 1}
     recovery: 10s
+    lost-vs-predicted: 125%
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost-away: {min: 1}
   - when: {strategy: [streams, hybrid], resume: true}

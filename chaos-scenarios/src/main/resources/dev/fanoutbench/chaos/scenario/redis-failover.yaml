@@ -27,9 +27,20 @@ faults:
 
 expect:
   - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
     publish-outage: 10s
+    lost-share: 25%
   - when: {strategy: [pubsub, pubsub-sharded]}
     lost: {min: 1}
+    duplicated: 0
+    out-of-order: 0
+  # A fifth of the clients miss the second that the replica lacks. The others get duplicates,
+  # because their cursors are gone and the stream is replayed from its start.
   - when: {strategy: [streams, hybrid]}
     publishes-lost-by-redis: {min: 1}
     lost-redis: {min: 1}
+    lost-share: 4%
+    lost-away: 0
+    lost-seam: 0
+    out-of-order: 0

@@ -27,12 +27,20 @@ faults:
 
 expect:
   - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
     publish-outage: {min: 500ms, max: 5s}
+    lost-share: 20%
+    out-of-order: 0
   - when: {strategy: [pubsub, pubsub-sharded]}
     lost: {min: 1}
+    duplicated: 0
   - when: {strategy: [streams, hybrid], persistence: [none, rdb]}
     publishes-lost-by-redis: {min: 1}
     lost-redis: {min: 1}
+    lost-share: 8%
+    lost-away: 0
+    lost-seam: 0
     gaps: {min: 1}
   - when: {strategy: [streams, hybrid], persistence: aof}
     lost: 0

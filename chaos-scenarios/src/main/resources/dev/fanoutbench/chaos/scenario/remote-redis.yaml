@@ -16,10 +16,11 @@ redis:
   round-trip: [0s, 1ms]
 
 expect:
-  - duplicated: 0
+  - lost: 0
+    duplicated: 0
     out-of-order: 0
     unexpected: 0
-  - when: {strategy: [pubsub, pubsub-sharded, streams, streams-group, hybrid]}
-    lost: 0
+    corrupted: 0
+    publishes-not-accepted: 0
   - when: {round-trip: 1ms}
     p50: {min: 1ms}

@@ -16,10 +16,12 @@ expect:
   - duplicated: 0
     out-of-order: 0
     unexpected: 0
+    corrupted: 0
+    publishes-not-accepted: 0
   # Each entry goes to one node of N, so (N-1)/N is lost.
   - when: {strategy: streams-shared-group, nodes: 2}
     lost-share: {min: 45%, max: 55%}
   - when: {strategy: streams-shared-group, nodes: 3}
     lost-share: {min: 62%, max: 72%}
-  - when: {strategy: streams-group}
+  - when: {strategy: [pubsub, pubsub-sharded, streams, streams-group, hybrid]}
     lost: 0

@@ -22,14 +22,18 @@ faults:
     for: 5s
 
 expect:
-  - duplicated: 0
+  - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
+    duplicated: 0
     out-of-order: 0
-    unexpected: 0
     p50: 250ms
+    # Only the clients that stall may lose anything.
+    lost-share: 10%
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost: {min: 1}
-    lost-share: 10%
     disconnects: {min: 1}
   - when: {strategy: [streams, hybrid]}
     lost: 0
+    gaps: 0
     max-latency: {min: 1s}

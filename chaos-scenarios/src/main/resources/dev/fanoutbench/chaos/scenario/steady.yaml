@@ -13,8 +13,9 @@ load:
   payload: 128
 
 expect:
-  - duplicated: 0
+  - lost: 0
+    duplicated: 0
     out-of-order: 0
     unexpected: 0
-  - when: {strategy: [pubsub, pubsub-sharded, streams, streams-group, hybrid]}
-    lost: 0
+    corrupted: 0
+    publishes-not-accepted: 0

@@ -22,12 +22,17 @@ faults:
     for: 4s
 
 expect:
-  - duplicated: 0
+  - unexpected: 0
+    corrupted: 0
+    lost-without-fault: 0
+    duplicated: 0
     out-of-order: 0
-    unexpected: 0
+    lost-vs-predicted: 125%
   - when: {strategy: [streams, hybrid], maxlen: 200}
     lost-trimmed: {min: 1}
     lost-silently: 0
+    lost-seam: 0
+    lost-vs-predicted: 100%
     gaps: {min: 1}
   - when: {strategy: [streams, hybrid], maxlen: 10000}
     lost: 0

@@ -24,14 +24,17 @@ faults:
 expect:
   - still-pending: 0
     dead-lettered: 0
+    lost-without-fault: 0
   - when: {worker: pubsub}
     lost-unkept: {min: 1}
+    lost-share: 60%
     duplicated: 0
   - when: {worker: [ack-before, set-nx]}
     lost-acknowledged: {min: 1}
+    lost-share: 10%
     duplicated: 0
   - when: {worker: ack-after}
-    done-more-than-once: {min: 1}
+    done-more-than-once: {min: 1, max: 150}
     lost: 0
   - when: {worker: unique-key}
     lost: 0

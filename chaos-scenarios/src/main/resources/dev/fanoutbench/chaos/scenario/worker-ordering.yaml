@@ -23,6 +23,7 @@ expect:
   - lost: 0
     duplicated: 0
     still-pending: 0
+    dead-lettered: 0
   - when: {partitions: 1}
     out-of-order: {min: 1}
   - when: {partitions: 4}
