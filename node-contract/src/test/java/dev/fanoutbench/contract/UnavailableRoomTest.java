@@ -51,12 +51,16 @@ class UnavailableRoomTest extends DeploymentFixture {
 
   @Test
   void manyRoomsWhoseBacklogsCannotBeReadForLackOfAConnection() throws Exception {
+    useOwnRedis();
     String url = urlOfNewUser("~*", "+@all");
     FanoutNode node = start(Combination.of(Strategy.STREAMS).node(url).adminPort(0));
     List<Peer> peers = new ArrayList<>();
     for (int i = 0; i < 30; i++) {
       peers.add(join(node.port(), room + "." + i));
     }
+    // A backlog that ends a long wait is read in pages.
+    long reads = redis.calls("xread");
+    eventually().until(() -> redis.calls("xread") >= reads + 3);
     // No new connection can log in, and only the blocked reader keeps its old one.
     changeUser("off");
     eventually().until(() -> connectionsOfUser().anyMatch(line -> line.contains(" flags=b ")));
