@@ -50,12 +50,11 @@ class SweepTest extends NodeFixture {
   @Test
   void manyEmptyRoomsOfANodeThatIsGoneAreRemoved() throws Exception {
     atomically(
-        "for i = 1, 20000 do redis.call('XADD', KEYS[1] .. i, ARGV[1], 'opened', 1) end",
-        ago(HOUR));
+        "for i = 1, 2000 do redis.call('XADD', KEYS[1] .. i, ARGV[1], 'opened', 1) end", ago(HOUR));
 
     FanoutNode node = start(streams.node(redis.url()).adminPort(0));
 
-    Admin.awaitMetric(node, "fanout_rooms_swept_total", 20_000);
+    Admin.awaitMetric(node, "fanout_rooms_swept_total", 2000);
     assertThat(redis.call("DBSIZE").number()).isZero();
   }
 

@@ -117,7 +117,7 @@ final class HandlerDesk implements Desk {
       Optional<Outage> outage =
           failure
               .flatMap(Outage::behind)
-              .filter(each -> each.isSafeToRetry() || !job.delivery().isAtMostOnce());
+              .filter(each -> each.isSafeToRetry(failure.get()) || !job.delivery().isAtMostOnce());
       if (outage.isEmpty()) {
         problems.add(Kind.FAILED, job.stream(), job.id(), failure.get().toString());
         return new Verdict.Failed(failure.get().toString());

@@ -24,6 +24,13 @@ final class MarkingHandler implements Handler {
   /** The value is random, so that a worker removes only a mark that it has set itself. */
   private record Mark(String name, long value) {}
 
+  /** Redis failed before the effect began. */
+  static final class NotMarkedException extends RuntimeException {
+    NotMarkedException(RedisFailure cause) {
+      super(cause.reason(), cause);
+    }
+  }
+
   private final Session session;
   private final Duration lifetime;
   private final Handler effect;
@@ -39,22 +46,33 @@ final class MarkingHandler implements Handler {
 
   @Override
   public void handle(Job job) throws Exception {
+    boolean marked;
+    try {
+      marked = mark(job);
+    } catch (RedisFailure failure) {
+      throw new NotMarkedException(failure);
+    }
+    if (marked) {
+      apply(job);
+    }
+    unearned = null;
+  }
+
+  /** Returns false if the job has a mark already. */
+  private boolean mark(Job job) {
     removeUnearned();
     String name = StreamKeys.mark(job.stream(), job.group(), job.key());
     if (isAmbiguous(job)) {
       Reply old = session.call(Command.on(name, "GET", name));
       if (!old.isNil() && old.text().equals(Long.toString(OLD_VALUE))) {
-        return;
+        return false;
       }
       name = job.stream() + ":done#" + Digest.of(job.stream(), job.group(), job.keyBytes());
     }
     long value = ThreadLocalRandom.current().nextLong(OLD_VALUE + 1, Long.MAX_VALUE);
     unearned = new Mark(name, value);
     Command set = Command.on(name, "SET", name, value, "NX", "EX", lifetime.toSeconds());
-    if (!session.call(set).isNil()) {
-      apply(job);
-    }
-    unearned = null;
+    return !session.call(set).isNil();
   }
 
   private void apply(Job job) throws Exception {

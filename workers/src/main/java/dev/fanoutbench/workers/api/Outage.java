@@ -29,8 +29,10 @@ record Outage(Problem.Kind kind, Throwable cause) {
   }
 
   /** Whether another try cannot repeat an effect, or the handler has asked for one. */
-  boolean isSafeToRetry() {
-    return cause instanceof EffectAttempt.NotBegunException || cause instanceof OutageException;
+  boolean isSafeToRetry(Throwable failure) {
+    return failure instanceof MarkingHandler.NotMarkedException
+        || cause instanceof EffectAttempt.NotBegunException
+        || cause instanceof OutageException;
   }
 
   private static boolean isOutage(RedisFailure failure) {
