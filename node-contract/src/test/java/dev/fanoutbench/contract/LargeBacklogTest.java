@@ -41,7 +41,7 @@ class LargeBacklogTest extends NodeFixture {
   void largeEntriesAfterSmallOnesArriveInOrderAfterAPause(Combination combination)
       throws Exception {
     NodeProcess node = startNode(combination);
-    SummaryPeer peer = closing(SummaryPeer.join(node.port(), room));
+    SummaryPeer peer = closing(new SummaryPeer(joinRaw(node.port(), room)));
     Peer other = join(node.port(), room + ".other");
     addAtOnce(SMALL_TEXTS);
     assertThat(peer.take(SMALL_TEXTS)).isEqualTo(numbered(1, SMALL_TEXTS));
@@ -86,7 +86,7 @@ class LargeBacklogTest extends NodeFixture {
     NodeProcess node = startNode(combination);
     List<SummaryPeer> peers = new ArrayList<>();
     for (int i = 0; i < 150; i++) {
-      peers.add(closing(SummaryPeer.join(node.port(), room + "." + i)));
+      peers.add(closing(new SummaryPeer(joinRaw(node.port(), room + "." + i))));
     }
 
     node.child().signal("STOP");

@@ -108,12 +108,29 @@ final class RawPeer implements AutoCloseable {
 
   /** As {@link Peer#next}, and control frames as in {@code <ping>} or {@code <close 1013>}. */
   String next() throws IOException {
+    return next(Integer.MAX_VALUE);
+  }
+
+  /** As {@link #next}, for a text from {@link Texts#padded}, whose padding it does not keep. */
+  String nextUnpadded() throws IOException {
+    return next(256);
+  }
+
+  /** For a thread that reads until the connection is closed. */
+  void waitWithoutLimit() throws IOException {
+    socket.setSoTimeout(0);
+  }
+
+  /** Of a longer frame it keeps the start, and the two bytes that end its JSON. */
+  private String next(int keptBytes) throws IOException {
     int opcode = in.readUnsignedByte() & 0x0F;
-    int length = in.readUnsignedByte();
-    byte[] payload =
-        new byte
-            [length < 126 ? length : length == 126 ? in.readUnsignedShort() : (int) in.readLong()];
-    in.readFully(payload);
+    int mark = in.readUnsignedByte();
+    int length = mark < 126 ? mark : mark == 126 ? in.readUnsignedShort() : (int) in.readLong();
+    byte[] payload = new byte[Math.min(length, keptBytes)];
+    int end = length > keptBytes ? 2 : 0;
+    in.readFully(payload, 0, payload.length - end);
+    in.skipNBytes(length - payload.length);
+    in.readFully(payload, payload.length - end, end);
     return switch (opcode) {
       case TEXT -> Peer.describe(new String(payload, UTF_8));
       case CLOSE -> "<close " + ByteBuffer.wrap(payload).getShort() + ">";
