@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values that no result or message may show: as they are, percent-encoded, percent-decoded, or with
@@ -77,6 +78,16 @@ public final class Secrets {
       at = found ? secret.end() : at + 1;
     }
     return bytes.length();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Secrets secrets && values.equals(secrets.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
   }
 
   @Override
