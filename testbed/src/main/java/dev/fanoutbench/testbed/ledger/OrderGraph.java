@@ -1,6 +1,5 @@
 package dev.fanoutbench.testbed.ledger;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
@@ -21,7 +20,7 @@ public final class OrderGraph {
   private static final int MAX_MESSAGES = 500_000;
 
   private static final int REPEATED = -2;
-  private static final int RECORD_BYTES = 3 * Integer.BYTES;
+  private static final int RECORD_LENGTH = 3;
 
   private final double comparedShare;
 
@@ -51,29 +50,26 @@ public final class OrderGraph {
     edges = new AtomicLongArray(EDGES * repeated.length);
   }
 
-  /** The graph, for {@link #addAll} in another process. */
-  public byte[] toBytes() {
-    long records =
-        IntStream.range(0, edges.length()).filter(slot -> edges.get(slot) != 0).count()
-            + IntStream.range(0, size()).filter(this::isRepeated).count();
-    ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(records * RECORD_BYTES));
+  /** The graph as records of three numbers, for {@link #addAll} in another process. */
+  public int[] toRecords() {
+    IntStream.Builder out = IntStream.builder();
     for (int message = 0; message < size(); message++) {
       if (repeated[message]) {
-        out.putInt(message).putInt(REPEATED).putInt(0);
+        out.add(message).add(REPEATED).add(0);
       }
       for (int edge = 0; edge < EDGES && target(message, edge) != NONE; edge++) {
-        out.putInt(message).putInt(target(message, edge)).putInt(client(message, edge));
+        out.add(message).add(target(message, edge)).add(client(message, edge));
       }
     }
-    return out.array();
+    return out.build().toArray();
   }
 
   /** Adds another graph of the same schedule. */
-  public void addAll(byte[] graph) {
-    for (ByteBuffer in = ByteBuffer.wrap(graph); in.hasRemaining(); ) {
-      int message = in.getInt();
-      int next = in.getInt();
-      int client = in.getInt();
+  public void addAll(int[] records) {
+    for (int at = 0; at < records.length; at += RECORD_LENGTH) {
+      int message = records[at];
+      int next = records[at + 1];
+      int client = records[at + 2];
       if (next == REPEATED) {
         markRepeated(message);
       } else {

@@ -19,6 +19,8 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -57,7 +59,7 @@ final class Part {
     try (var out = new DataOutputStream(new BufferedOutputStream(new QuickGzip(packed)))) {
       writeRecord(out, Json.MAPPER.writeValueAsBytes(summarize(logs, venue)));
       OrderGraph orders = logs.orders();
-      writeRecord(out, orders == null ? new byte[0] : orders.toBytes());
+      writeRecord(out, toBytes(orders == null ? new int[0] : orders.toRecords()));
       TestimonyBytes codec = new TestimonyBytes();
       for (Testimony client : logs.clients()) {
         writeRecord(out, codec.write(client));
@@ -73,7 +75,20 @@ final class Part {
   }
 
   /** For {@link OrderGraph#addAll}. */
-  byte[] orders() throws IOException {
+  int[] orders() throws IOException {
+    IntBuffer saved = ByteBuffer.wrap(ordersRecord()).asIntBuffer();
+    int[] numbers = new int[saved.remaining()];
+    saved.get(numbers);
+    return numbers;
+  }
+
+  private static byte[] toBytes(int[] numbers) {
+    ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Integer.BYTES);
+    bytes.asIntBuffer().put(numbers);
+    return bytes.array();
+  }
+
+  private byte[] ordersRecord() throws IOException {
     try (DataInputStream in = open()) {
       in.skipNBytes(in.readInt());
       return readRecord(in);

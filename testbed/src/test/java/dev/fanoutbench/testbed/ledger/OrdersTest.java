@@ -44,7 +44,7 @@ class OrdersTest {
     for (int client = 0; client < lives.length; client++) {
       OrderGraph own = new OrderGraph(SCHEDULE);
       live(own, client, lives[client]);
-      merged.addAll(own.toBytes());
+      merged.addAll(own.toRecords());
     }
     return new OrderCheck(merged, SCHEDULE).orders(ROOMS);
   }
