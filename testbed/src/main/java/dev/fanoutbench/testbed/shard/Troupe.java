@@ -16,7 +16,7 @@ public record Troupe(String redisUrl, String name, int count, String plan, Durat
   private static final int MAX_SHARDS = 256;
 
   /** Changes whenever what they say to each other does. */
-  private static final int PROTOCOL = 1;
+  private static final int PROTOCOL = 2;
 
   public Troupe {
     checkCount(count);
