@@ -1,5 +1,6 @@
 package dev.fanoutbench.contract;
 
+import static dev.fanoutbench.contract.Patience.eventually;
 import static dev.fanoutbench.contract.Texts.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -47,6 +48,8 @@ class LargeBacklogTest extends NodeFixture {
     assertThat(peer.take(SMALL_TEXTS)).isEqualTo(numbered(1, SMALL_TEXTS));
 
     node.child().signal("STOP");
+    // A read that is still blocked would return one large entry, and so warn the node.
+    eventually().until(() -> redis.server().info("blocked_clients").equals("0"));
     addPadded(room, SMALL_TEXTS + 1, ALL_TEXTS, 900 << 10);
     redis.add(room + ".other", "not held up");
     long redisBytes = redisMemory("used_memory");
