@@ -9,15 +9,20 @@
   <description>Measures Redis Pub/Sub against Redis Streams for WebSocket fan-out.</description>
 
   <modules>
+    <module>support</module>
+    <module>redis-client</module>
+    <module>infrastructure</module>
     <module>fanout-impl</module>
     <module>workers</module>
+    <module>checker</module>
     <module>reports</module>
     <module>testbed</module>
+    <module>loadgen</module>
     <module>chaos-scenarios</module>
     <module>experiments</module>
     <module>jmh-benchmarks</module>
     <module>cli</module>
-    <module>node-contract</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -234,6 +239,24 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.6</version>
+          <configuration>
+            <argLine>-Xmx768m -XX:MaxDirectMemorySize=512m</argLine>
+            <systemPropertyVariables>
+              <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
+              <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+              <!-- Only classes that ask for it run side by side. They mostly wait, so they outnumber the cores. -->
+              <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+              <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+              <junit.jupiter.execution.parallel.config.fixed.parallelism>6</junit.jupiter.execution.parallel.config.fixed.parallelism>
+              <junit.jupiter.execution.parallel.config.fixed.max-pool-size>6</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+            </systemPropertyVariables>
+            <!-- The classes, since a JVM that a test starts gets the test's own class path. -->
+            <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -251,6 +274,20 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- Surefire runs the pure tests, *Test. Failsafe runs those with processes or sockets, *IT. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
-      <artifactId>testbed</artifactId>
+      <artifactId>loadgen</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -29,7 +29,7 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
+        <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <environmentVariables>
             <JAVA_TOOL_OPTIONS>${short-lived}</JAVA_TOOL_OPTIONS>

@@ -35,7 +35,7 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
+        <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <environmentVariables>
             <JAVA_TOOL_OPTIONS>${short-lived}</JAVA_TOOL_OPTIONS>

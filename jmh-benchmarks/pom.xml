@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
-      <artifactId>testbed</artifactId>
+      <artifactId>loadgen</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

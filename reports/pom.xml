@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.fanoutbench</groupId>
+      <artifactId>checker</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
@@ -40,7 +45,7 @@
 
   <build>
     <plugins>
-      <!-- The browser tests make their results with this module's Sketch. -->
+      <!-- The browser tests make their results with this module's ResultFixture. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

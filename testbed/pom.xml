@@ -8,9 +8,14 @@
   </parent>
 
   <artifactId>testbed</artifactId>
-  <description>Sets a system up, loads it, and counts what arrives.</description>
+  <description>The system under test: starts, stops and monitors nodes, targets and workers.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.fanoutbench</groupId>
+      <artifactId>infrastructure</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
       <artifactId>workers</artifactId>
@@ -24,24 +29,6 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.roaringbitmap</groupId>
-      <artifactId>RoaringBitmap</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,12 +1,12 @@
-@import dev.fanoutbench.reports.page.Charts
-@import dev.fanoutbench.reports.render.Views
-@param Charts charts
+@import dev.fanoutbench.reports.view.LineCharts
+@import dev.fanoutbench.reports.render.TemplateRenderer
+@param LineCharts charts
 <p class="note">${charts.note()}</p>
 <div class="charts">
-  @for(Charts.Chart chart : charts.charts())
+  @for(LineCharts.Chart chart : charts.charts())
   <figure>
     <figcaption>${chart.title()}</figcaption>
-    <div data-chart="${Views.json(chart)}"></div>
+    <div data-chart="${TemplateRenderer.json(chart)}"></div>
   </figure>
   @endfor
 </div>

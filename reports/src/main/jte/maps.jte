@@ -1,6 +1,6 @@
-@import dev.fanoutbench.reports.page.DeliveryMaps
+@import dev.fanoutbench.reports.view.DeliveryMaps
 @import dev.fanoutbench.reports.render.MapLayout
-@import dev.fanoutbench.reports.result.History.Fate
+@import dev.fanoutbench.checker.result.History.Fate
 @param DeliveryMaps maps
 <p class="note">The ${maps.nouns().rows()} run down, and the time at which a ${maps.nouns().item()} was due runs across. The worst fate is painted last and never
 smaller than three pixels, so a single loss shows and many scattered ones look solid. Point at a mark for its ${maps.nouns().row()}, ${maps.nouns().items()} and fault.</p>

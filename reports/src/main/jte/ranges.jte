@@ -1,9 +1,9 @@
-@import dev.fanoutbench.reports.page.Ranges
-@import static dev.fanoutbench.reports.render.Views.percent
-@param Ranges ranges
+@import dev.fanoutbench.reports.view.IntervalChart
+@import static dev.fanoutbench.reports.render.TemplateRenderer.percent
+@param IntervalChart ranges
 <p class="note">${ranges.note()}</p>
 <div class="ranges">
-  @for(Ranges.Range range : ranges.ranges())
+  @for(IntervalChart.Range range : ranges.ranges())
   <span>${range.label()}</span>
   <svg height="24" aria-hidden="true">
     <rect x="${percent(Math.min(range.origin(), range.value()))}" width="${percent(Math.abs(range.value() - range.origin()))}" y="4" height="16"></rect>

@@ -1,6 +1,6 @@
-@import dev.fanoutbench.reports.page.*
-@import dev.fanoutbench.reports.render.Views
-@param Page page
+@import dev.fanoutbench.reports.view.*
+@import dev.fanoutbench.reports.render.TemplateRenderer
+@param ReportPage page
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -9,7 +9,7 @@
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
 <title>${page.title()} · fanout-bench</title>
-<style>$unsafe{Views.styles()}</style>
+<style>$unsafe{TemplateRenderer.styles()}</style>
 </head>
 <body>
 <main>
@@ -22,7 +22,7 @@
 <section class="warnings">
   <h2>Warnings</h2>
   <ul>
-    @for(String warning : Phrases.few(page.warnings(), Views.MAX_WARNINGS, "result.json"))
+    @for(String warning : Phrases.few(page.warnings(), TemplateRenderer.MAX_WARNINGS, "result.json"))
     <li>${warning}</li>
     @endfor
   </ul>
@@ -34,23 +34,23 @@
   <p>${paragraph}</p>
   @endfor
 </section>
-@for(Block block : page.body())
+@for(PageSection block : page.body())
 @if(!block.isEmpty())
 <section>
 <h2>${block.title()}</h2>
 @if(block instanceof Table table)
-@template.table(table = table.cut(Views.MAX_ROWS))
-@elseif(block instanceof Charts charts)
+@template.table(table = table.cut(TemplateRenderer.MAX_ROWS))
+@elseif(block instanceof LineCharts charts)
 @template.charts(charts = charts)
-@elseif(block instanceof Ranges ranges)
+@elseif(block instanceof IntervalChart ranges)
 @template.ranges(ranges = ranges)
 @elseif(block instanceof DeliveryMaps maps)
 @template.maps(maps = maps)
-@elseif(block instanceof Stories stories)
+@elseif(block instanceof ClientTimelines stories)
 @template.stories(stories = stories)
-@elseif(block instanceof Block.Links links)
+@elseif(block instanceof PageSection.Links links)
 @template.links(links = links)
-@elseif(block instanceof Block.Command command)
+@elseif(block instanceof PageSection.Command command)
 <pre><code>${command.line()}</code></pre>
 @endif
 </section>
@@ -58,6 +58,6 @@
 @endfor
 </main>
 <div id="tip" role="tooltip" hidden></div>
-<script>$unsafe{Views.scripts()}</script>
+<script>$unsafe{TemplateRenderer.scripts()}</script>
 </body>
 </html>

@@ -1,4 +1,4 @@
-@import dev.fanoutbench.reports.page.DeliveryMaps
+@import dev.fanoutbench.reports.view.DeliveryMaps
 @import dev.fanoutbench.reports.render.MapLayout
 @import static dev.fanoutbench.reports.render.MapLayout.*
 @param DeliveryMaps maps

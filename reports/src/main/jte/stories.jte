@@ -1,6 +1,6 @@
-@import dev.fanoutbench.reports.page.Stories
-@import dev.fanoutbench.reports.render.Views
-@param Stories stories
+@import dev.fanoutbench.reports.view.ClientTimelines
+@import dev.fanoutbench.reports.render.TemplateRenderer
+@param ClientTimelines stories
 <form id="find-story" data-noun="${stories.nouns().row()}">
   <label>Find ${stories.nouns().row()} <input placeholder="number" name="client" type="number" min="0" max="2147483647" step="1" inputmode="numeric" required></label>
   <button>Show</button>
@@ -8,4 +8,4 @@
 <p class="note">${stories.nouns().timesNote()} ${stories.note()} <code>fanout-bench explain DIR --client N</code></p>
 <noscript><p>The stories in this page need JavaScript.</p></noscript>
 <div id="story"></div>
-<script id="stories" type="application/json">$unsafe{Views.scriptJson(stories.runs())}</script>
+<script id="stories" type="application/json">$unsafe{TemplateRenderer.scriptJson(stories.runs())}</script>

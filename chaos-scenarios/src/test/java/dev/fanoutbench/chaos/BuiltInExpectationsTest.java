@@ -3,7 +3,7 @@ package dev.fanoutbench.chaos;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.chaos.scenario.BuiltIns;
+import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -26,7 +26,7 @@ class BuiltInExpectationsTest {
   @TempDir Path folder;
 
   static List<String> builtIns() {
-    return BuiltIns.NAMES;
+    return BuiltInScenarios.NAMES;
   }
 
   @ParameterizedTest

@@ -1,15 +1,16 @@
 package dev.fanoutbench.chaos;
 
+import dev.fanoutbench.testbed.external.TargetNodes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fanoutbench.chaos.file.BadInput;
+import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.reports.files.Json;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ class InputSpellingTest {
   }
 
   private static String valueAt(String pointer, String text) throws IOException {
-    return Json.MAPPER.valueToTree(read(text).json()).at(pointer).asText();
+    return ResultJson.MAPPER.valueToTree(read(text).json()).at(pointer).asText();
   }
 
   @ParameterizedTest
@@ -101,7 +102,7 @@ class InputSpellingTest {
     }
     for (String text : new String[] {"load: &a {<<: *a}", doubling.toString()}) {
       assertThatThrownBy(() -> read(text))
-          .isInstanceOf(BadInput.class)
+          .isInstanceOf(BadInputException.class)
           .hasMessageContaining("nests deeper than");
     }
   }
@@ -127,7 +128,7 @@ class InputSpellingTest {
     Path file =
         Files.writeString(
             folder.resolve("t.yaml"), "urls: ['" + url + "']\npublish: {via: socket}");
-    var nodes = (Target.Running) TargetFile.open(file, Map.of("V", value)).nodes();
+    var nodes = (TargetNodes.Running) TargetFile.open(file, Map.of("V", value)).nodes();
     assertThat(nodes.urls().get(0).fill()).isEqualTo(expected);
   }
 }

@@ -1,13 +1,14 @@
 package dev.fanoutbench.chaos;
 
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.testbed.load.Publishing;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,15 +34,15 @@ class ReleasedFilesTest {
         .isNotEmpty()
         .allSatisfy(
             variant -> {
-              assertThat(variant.cues()).hasSize(faults);
+              assertThat(variant.scheduleds()).hasSize(faults);
               assertThat(variant.expectations()).isNotEmpty();
             });
   }
 
   @ParameterizedTest
   @CsvSource({"nchan, HTTP", "socket-io, HTTP", "running, HTTP"})
-  void aTargetKeepsItsWayToPublish(String name, Publishing.Via via) throws IOException {
-    Target target =
+  void aTargetKeepsItsWayToPublish(String name, PublisherKind via) throws IOException {
+    TargetSpec target =
         TargetFile.open(SAVED.resolve("targets/" + name + ".yaml"), Map.of("TOKEN", "s3cret"));
 
     assertThat(target.publishing().via()).isEqualTo(via);

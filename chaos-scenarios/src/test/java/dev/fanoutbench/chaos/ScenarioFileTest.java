@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.fanoutbench.chaos.fault.Cue;
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.YamlFile;
-import dev.fanoutbench.chaos.scenario.BuiltIns;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
-import dev.fanoutbench.chaos.scenario.Schema;
+import dev.fanoutbench.chaos.scenario.ScenarioSchema;
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -129,7 +129,7 @@ class ScenarioFileTest {
       """)
   void aMistakeGetsItsLineAndCause(String lines, String message) {
     assertThatThrownBy(() -> read(lines.replace('|', '\n')))
-        .isInstanceOf(BadInput.class)
+        .isInstanceOf(BadInputException.class)
         .hasMessageContaining(message);
   }
 
@@ -167,9 +167,9 @@ class ScenarioFileTest {
     Scenario scenario =
         ScenarioFile.open(
             "Rolling-Deploy",
-            Map.of(TopSection.STRATEGY, "hybrid, pubsub", TopSection.DURATION, "100s"));
+            Map.of(TopLevelSection.STRATEGY, "hybrid, pubsub", TopLevelSection.DURATION, "100s"));
     assertThat(scenario.variants()).extracting(Variant::name).containsExactly("hybrid", "pubsub");
-    assertThat(scenario.variants().get(0).cues().get(0).at()).hasSeconds(15);
+    assertThat(scenario.variants().get(0).scheduleds().get(0).at()).hasSeconds(15);
   }
 
   @Test
@@ -194,24 +194,24 @@ class ScenarioFileTest {
   void anAddedNodeCanBeHit() throws IOException {
     Scenario scenario =
         read("faults: [{fault: kill-node, node: 3, at: 5s}, {fault: add-node, at: 1s}]");
-    assertThat(scenario.variants().get(0).cues())
-        .extracting(Cue::name)
+    assertThat(scenario.variants().get(0).scheduleds())
+        .extracting(ScheduledFault::name)
         .containsExactly("add-node", "kill-node");
   }
 
   static List<String> builtIns() {
-    return BuiltIns.NAMES;
+    return BuiltInScenarios.NAMES;
   }
 
   @ParameterizedTest
   @MethodSource("builtIns")
   void aBuiltInScenarioAsksExpectsAndIsSavedAsAValidFile(String name) throws IOException {
-    Scenario scenario = read(BuiltIns.text(name));
+    Scenario scenario = read(BuiltInScenarios.text(name));
     assertThat(scenario.name()).isEqualTo(name);
     assertThat(scenario.question()).endsWith("?");
     assertThat(scenario.variants()).allMatch(variant -> variant.warnings().isEmpty());
     assertThat(scenario.variants()).allMatch(variant -> !variant.expectations().isEmpty());
-    assertThat(read(Json.MAPPER.writeValueAsString(scenario.json())).json())
+    assertThat(read(ResultJson.MAPPER.writeValueAsString(scenario.json())).json())
         .isEqualTo(scenario.json());
   }
 
@@ -219,6 +219,6 @@ class ScenarioFileTest {
   void theShippedSchemaIsCurrent() throws IOException {
     assertThat(Path.of("../docs/scenario.schema.json"))
         .as("renew it with: fanout-bench scenarios --schema")
-        .hasContent(Schema.text());
+        .hasContent(ScenarioSchema.text());
   }
 }

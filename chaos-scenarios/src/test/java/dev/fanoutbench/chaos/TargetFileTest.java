@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.fanoutbench.chaos.run.Preflight;
-import dev.fanoutbench.chaos.run.Sharding;
+import dev.fanoutbench.chaos.run.PreflightCheck;
+import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.testbed.protocol.Template;
-import dev.fanoutbench.testbed.redis.RedisSource;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ class TargetFileTest {
 
   @TempDir Path folder;
 
-  private Target read(String yaml) throws IOException {
+  private TargetSpec read(String yaml) throws IOException {
     return TargetFile.open(Files.writeString(folder.resolve("mine.yaml"), yaml), Map.of());
   }
 
@@ -97,7 +97,7 @@ class TargetFileTest {
 
   @Test
   void aFrameKeepsTheWhiteSpaceThatItQuotes() throws IOException {
-    assertThat(read(STARTED + "join: \"SUB {room}\\r\\n\"").wire().join())
+    assertThat(read(STARTED + "join: \"SUB {room}\\r\\n\"").config().join())
         .contains(Template.of("SUB {room}\r\n"));
   }
 
@@ -110,7 +110,7 @@ class TargetFileTest {
   @Test
   void aTargetRunsAloneUnlessAFlagNamesAStrategy() throws IOException {
     Scenario both =
-        ScenarioFile.builtIn("rolling-deploy", Map.of(TopSection.STRATEGY, "streams"))
+        ScenarioFile.builtIn("rolling-deploy", Map.of(TopLevelSection.STRATEGY, "streams"))
             .on(List.of(read(STARTED)));
 
     assertThat(play("rolling-deploy", STARTED).variants())
@@ -135,7 +135,7 @@ class TargetFileTest {
   void runningServersAreTheNodes() throws IOException {
     Variant variant = play("rolling-deploy", RUNNING + "stop: restart {node}").variants().get(0);
 
-    assertThat(variant.values().get(TopSection.NODES)).isEqualTo(3);
+    assertThat(variant.values().get(TopLevelSection.NODES)).isEqualTo(3);
     assertThat(variant.warnings()).singleElement().asString().contains("kill-node runs \"stop\"");
   }
 
@@ -164,10 +164,10 @@ class TargetFileTest {
   void aPasswordNeverGoesOnACommandLine() {
     assertThatThrownBy(
             () ->
-                Preflight.check(
+                PreflightCheck.check(
                     play("steady", STARTED),
                     new RedisSource.Url("redis://:secret@127.0.0.1:1"),
-                    Sharding.NONE))
+                    ShardingMode.NONE))
         .hasMessageContaining("read REDIS_URL");
   }
 }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.bench.Bench;
-import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.testbed.process.Workspace;
-import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.bench.JmhRunner;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,25 +48,25 @@ final class BenchCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init") // picocli fills it in.
   private CommandSpec spec;
 
-  @Mixin final OutFlag out = new OutFlag();
-  @Mixin final Help help = new Help();
+  @Mixin final OutputFolderOption out = new OutputFolderOption();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
-    Bench bench = new Bench(jmh, quick);
-    if (bench.listIfAsked()) {
+    JmhRunner jmhRunner = new JmhRunner(jmh, quick);
+    if (jmhRunner.listIfAsked()) {
       return 0;
     }
-    try (Workspace workspace = new Workspace()) {
+    try (ProcessWorkspace workspace = new ProcessWorkspace()) {
       System.out.print(
-          bench.run(
+          jmhRunner.run(
               RedisSource.choose(redis, workspace, System.err::println),
               out.folderFor("bench"),
-              Invocation.of(spec)));
+              CommandLineText.of(spec)));
       return 0;
-    } catch (Bench.Failed e) {
+    } catch (JmhRunner.Failed e) {
       System.err.println("fanout-bench: " + e.getMessage());
-      return Status.INVALID.exitCode();
+      return ResultStatus.INVALID.exitCode();
     }
   }
 }

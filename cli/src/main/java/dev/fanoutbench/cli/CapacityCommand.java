@@ -1,9 +1,9 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Item;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.scenario.Scenario;
-import dev.fanoutbench.experiments.CapacitySearch;
+import dev.fanoutbench.experiments.capacity.CapacitySearch;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -27,15 +27,15 @@ final class CapacityCommand implements Callable<Integer> {
   private String maxP99 = "100ms";
 
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
-  @Mixin final LabFlags lab = new LabFlags();
-  @Mixin final Help help = new Help();
+  @Mixin final ExperimentFlags lab = new ExperimentFlags();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     Scenario scenario = CapacitySearch.scenario(flags.typed()).on(flags.targets());
     Duration limit =
-        Forms.duration(Duration.ZERO, Duration.ofDays(365))
-            .read("max-p99", new Item.Text("--max-p99", maxP99));
+        ValueTypes.duration(Duration.ZERO, Duration.ofDays(365))
+            .read("max-p99", new ConfigNode.Text("--max-p99", maxP99));
     return lab.conduct(
         ready ->
             new CapacitySearch(ready, limit).run(scenario, lab.out.folderFor(scenario.name())));

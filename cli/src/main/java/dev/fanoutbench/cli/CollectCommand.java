@@ -1,8 +1,8 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.experiments.Comparison;
+import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.experiments.kubernetes.PodRun;
-import dev.fanoutbench.testbed.process.Cores;
+import dev.fanoutbench.infra.process.CpuAffinity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -24,9 +24,9 @@ import picocli.CommandLine.Spec;
     })
 final class CollectCommand implements Callable<Integer> {
   @Mixin final PodFlags pods = new PodFlags();
-  @Mixin final MeetingFlags redis = new MeetingFlags();
-  @Mixin final OutFlag out = new OutFlag();
-  @Mixin final Help help = new Help();
+  @Mixin final ControlChannelFlags redis = new ControlChannelFlags();
+  @Mixin final OutputFolderOption out = new OutputFolderOption();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Spec
   @SuppressWarnings("NullAway.Init") // picocli fills it in.
@@ -37,12 +37,12 @@ final class CollectCommand implements Callable<Integer> {
     PodRun run = pods.read();
     run.target().requireOwnVariables(System.getenv().keySet());
     Path folder = out.folderFor(run.scenario().name());
-    return LabFlags.conduct(
-        Cores.unpinned(),
+    return ExperimentFlags.conduct(
+        CpuAffinity.unpinned(),
         redis.redisUrl(run.target().target()),
         0,
         run.sharding(redis.meetingUrl()),
-        Invocation.of(command),
-        lab -> new Comparison(lab).run(run.scenario(), folder));
+        CommandLineText.of(command),
+        context -> new VariantComparison(context).run(run.scenario(), folder));
   }
 }

@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
     description = "Prints the completion script for bash and zsh.",
     footer = {"%nExample:", "  source <(fanout-bench completion)"})
 final class CompletionCommand implements Runnable {
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public void run() {

@@ -2,9 +2,9 @@ package dev.fanoutbench.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.reports.files.Json;
-import dev.fanoutbench.reports.page.Phrases;
-import dev.fanoutbench.workers.stream.Entry;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.workers.stream.StreamEntry;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -22,21 +22,21 @@ final class EntryPrinter {
   private EntryPrinter() {}
 
   /** One JSON document, or else a line for each entry. */
-  static void print(String stream, Iterator<Entry> entries, boolean json) throws IOException {
+  static void print(String stream, Iterator<StreamEntry> entries, boolean json) throws IOException {
     var out =
         new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
     if (json) {
-      out.write("{\"stream\":" + Json.MAPPER.writeValueAsString(stream) + ",\"entries\":[\n");
+      out.write("{\"stream\":" + ResultJson.MAPPER.writeValueAsString(stream) + ",\"entries\":[\n");
     }
     while (entries.hasNext()) {
-      Entry entry = entries.next();
+      StreamEntry entry = entries.next();
       out.write(
           json
-              ? Json.MAPPER.writeValueAsString(new Shown(entry.id(), entry.texts()))
+              ? ResultJson.MAPPER.writeValueAsString(new Shown(entry.id(), entry.texts()))
                   + (entries.hasNext() ? "," : "")
               : entry.id()
                   + " "
-                  + Phrases.printable(Json.MAPPER.writeValueAsString(entry.texts())));
+                  + Phrases.printable(ResultJson.MAPPER.writeValueAsString(entry.texts())));
       out.write('\n');
     }
     out.write(json ? "]}\n" : "");

@@ -1,8 +1,8 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.page.Story;
-import dev.fanoutbench.reports.render.Explanation;
+import dev.fanoutbench.reports.view.ClientTimeline;
+import dev.fanoutbench.reports.render.ClientExplanation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -42,14 +42,14 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Option(
       names = "--full",
-      description = "Print every event of a story that has more than " + Story.MAX_EVENTS + ".")
+      description = "Print every event of a story that has more than " + ClientTimeline.MAX_EVENTS + ".")
   private boolean full;
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
-    System.out.print(Explanation.of(new ResultFolder(folder), client, run, full));
+    System.out.print(ClientExplanation.of(new ResultFolder(folder), client, run, full));
     return 0;
   }
 }

@@ -2,14 +2,14 @@ package dev.fanoutbench.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Item;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.experiments.Contender;
-import dev.fanoutbench.experiments.PairedGate;
-import dev.fanoutbench.experiments.SavedGate;
-import dev.fanoutbench.reports.gate.Criteria;
-import dev.fanoutbench.reports.render.Report;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.experiments.gate.GateSide;
+import dev.fanoutbench.experiments.gate.PairedGate;
+import dev.fanoutbench.experiments.gate.SavedResultGate;
+import dev.fanoutbench.reports.gate.GateCriteria;
+import dev.fanoutbench.reports.render.RenderedReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -103,17 +103,17 @@ final class GateCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec;
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
-  @Mixin final LabFlags lab = new LabFlags();
-  @Mixin final Help help = new Help();
+  @Mixin final ExperimentFlags lab = new ExperimentFlags();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (flags.typed().containsKey(TopSection.REPEAT) || !flags.targets().isEmpty()) {
+    if (flags.typed().containsKey(TopLevelSection.REPEAT) || !flags.targets().isEmpty()) {
       throw new IllegalArgumentException(
           "gate takes --pairs for --repeat, and --baseline or --candidate for --target");
     }
-    Optional<Path> savedBaseline = SavedGate.fileAt(baseline);
-    Optional<Path> savedCandidate = SavedGate.fileAt(candidate);
+    Optional<Path> savedBaseline = SavedResultGate.fileAt(baseline);
+    Optional<Path> savedCandidate = SavedResultGate.fileAt(candidate);
     if (savedBaseline.isPresent() && savedCandidate.isPresent()) {
       return judge(savedBaseline.get(), savedCandidate.get());
     }
@@ -122,15 +122,15 @@ final class GateCommand implements Callable<Integer> {
           (savedBaseline.isPresent() ? candidate : baseline)
               + " is not a saved result, and the other side is; give two saved results, or two sides to run");
     }
-    Contender before = Contender.of("--baseline", baseline, scenario, flags.typed());
-    Contender after = Contender.of("--candidate", candidate, scenario, flags.typed());
-    if (flags.typed().containsKey(TopSection.STRATEGY)
+    GateSide before = GateSide.of("--baseline", baseline, scenario, flags.typed());
+    GateSide after = GateSide.of("--candidate", candidate, scenario, flags.typed());
+    if (flags.typed().containsKey(TopLevelSection.STRATEGY)
         && before.checkout().isEmpty()
         && after.checkout().isEmpty()) {
       throw new IllegalArgumentException(
           "--strategy is for a checkout's nodes, and neither side is a checkout");
     }
-    Criteria criteria = criteria();
+    GateCriteria criteria = criteria();
     PairedGate.Plan plan = plan();
     return lab.conduct(
         ready ->
@@ -142,16 +142,16 @@ final class GateCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "saved results are judged as they are: leave out the scenario, its flags and --pairs");
     }
-    Report report =
-        new SavedGate(criteria(), Invocation.of(spec))
+    RenderedReport report =
+        new SavedResultGate(criteria(), CommandLineText.of(spec))
             .run(before, after, lab.out.folderFor("gate"));
     System.out.print(report.text());
     return report.status().exitCode();
   }
 
-  private Criteria criteria() {
-    Criteria usual = Criteria.of(share("--tolerance", tolerance, Criteria.USUAL_TOLERANCE));
-    return new Criteria(
+  private GateCriteria criteria() {
+    GateCriteria usual = GateCriteria.of(share("--tolerance", tolerance, GateCriteria.USUAL_TOLERANCE));
+    return new GateCriteria(
         usual.tolerance(),
         share("--p99-tolerance", p99Tolerance, usual.p99Tolerance()),
         p99Required);
@@ -166,9 +166,9 @@ final class GateCommand implements Callable<Integer> {
     boolean usual =
         pairs == null
             && !allPairs
-            && Contender.isUsual(scenario)
+            && GateSide.isUsual(scenario)
             && Collections.disjoint(
-                flags.typed().keySet(), List.of(TopSection.WARMUP, TopSection.DURATION));
+                flags.typed().keySet(), List.of(TopLevelSection.WARMUP, TopLevelSection.DURATION));
     return new PairedGate.Plan(
         most, !allPairs, usual ? Optional.of(USUAL_LIMIT) : Optional.empty());
   }
@@ -176,6 +176,6 @@ final class GateCommand implements Callable<Integer> {
   private static double share(String flag, @Nullable String typed, double usual) {
     return typed == null
         ? usual
-        : Forms.percent(100).read(flag.substring(2), new Item.Text(flag, typed.strip()));
+        : ValueTypes.percent(100).read(flag.substring(2), new ConfigNode.Text(flag, typed.strip()));
   }
 }

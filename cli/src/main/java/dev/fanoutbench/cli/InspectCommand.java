@@ -3,13 +3,13 @@ package dev.fanoutbench.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.reports.page.Phrases;
-import dev.fanoutbench.workers.tools.Inspection;
-import dev.fanoutbench.workers.tools.Inspector;
-import dev.fanoutbench.workers.tools.Thresholds;
-import dev.fanoutbench.workers.tools.Thresholds.Gauge;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.workers.tools.StreamHealth;
+import dev.fanoutbench.workers.tools.StreamInspector;
+import dev.fanoutbench.workers.tools.AlarmThresholds;
+import dev.fanoutbench.workers.tools.AlarmThresholds.Gauge;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 final class InspectCommand implements Callable<Integer> {
   private static final int MAX_NAMED = 5;
 
-  private record Output(@JsonUnwrapped Inspection inspection, List<Thresholds.Alarm> alarms) {}
+  private record Output(@JsonUnwrapped StreamHealth inspection, List<AlarmThresholds.Alarm> alarms) {}
 
   private final Map<Gauge, Long> most = new EnumMap<>(Gauge.class);
 
@@ -53,7 +53,7 @@ final class InspectCommand implements Callable<Integer> {
       description = "A consumer that is silent this long is dead. Default: 1m.")
   private Duration deadAfter = Duration.ofMinutes(1);
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Option(names = "--max-pending", paramLabel = "N", description = "Of each group.")
   void maxPending(long entries) {
@@ -93,14 +93,14 @@ final class InspectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Thresholds thresholds = new Thresholds(most, failIfTrimmed);
+    AlarmThresholds thresholds = new AlarmThresholds(most, failIfTrimmed);
     return flags.onRedis(
         session -> {
-          Inspection found =
-              new Inspector(session, stream, deadAfter)
+          StreamHealth found =
+              new StreamInspector(session, stream, deadAfter)
                   .inspect()
                   .orElseThrow(() -> new IllegalArgumentException("there is no stream " + stream));
-          List<Thresholds.Alarm> alarms = thresholds.alarms(found);
+          List<AlarmThresholds.Alarm> alarms = thresholds.alarms(found);
           List<String> lines = new ArrayList<>();
           lines.add(
               "%s: length %s, %s, %s, %s"
@@ -120,14 +120,14 @@ final class InspectCommand implements Callable<Integer> {
         });
   }
 
-  private static List<String> lines(Inspection.Group group) {
+  private static List<String> lines(StreamHealth.Group group) {
     List<String> dead = group.deadConsumers();
     return List.of(
         "group " + group.name(),
         "  pending      " + count(group.pending()),
         "  lag          "
             + (group.lag() == null
-                ? "over " + count(Inspector.MAX_COUNTED_LAG)
+                ? "over " + count(StreamInspector.MAX_COUNTED_LAG)
                 : count(group.lag())),
         "  oldest idle  " + idle(group.oldestIdle()),
         "  consumers    "
@@ -146,22 +146,22 @@ final class InspectCommand implements Callable<Integer> {
         "  trimming     " + trimming(group));
   }
 
-  private static String idle(Inspection.@Nullable Idle idle) {
+  private static String idle(StreamHealth.@Nullable Idle idle) {
     if (idle == null) {
-      return Numbers.NONE;
+      return NumberFormats.NONE;
     }
     Long idleMs = idle.idleMs();
     return idleMs == null
         ? "unknown: " + idle.id() + " was released by XNACK, and nobody has claimed it"
         : "%s s: %s, with %s, delivery %d"
             .formatted(
-                Numbers.decimal((double) idleMs / 1e3),
+                NumberFormats.decimal((double) idleMs / 1e3),
                 idle.id(),
                 idle.consumer(),
                 idle.deliveries());
   }
 
-  private static String trimming(Inspection.Group group) {
+  private static String trimming(StreamHealth.Group group) {
     List<String> harm = new ArrayList<>();
     Long unread = group.trimmedUnread();
     if (unread == null || unread > 0) {
@@ -177,6 +177,6 @@ final class InspectCommand implements Callable<Integer> {
   }
 
   private static String count(long number) {
-    return Numbers.count((double) number);
+    return NumberFormats.count((double) number);
   }
 }

@@ -2,7 +2,7 @@ package dev.fanoutbench.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.experiments.kubernetes.Manifest;
+import dev.fanoutbench.experiments.kubernetes.JobManifest;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -53,18 +53,18 @@ final class KubernetesCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init") // picocli fills it in.
   private CommandSpec command;
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
-    Manifest manifest = new Manifest(pods.read(), image, secret, cores);
+    JobManifest manifest = new JobManifest(pods.read(), image, secret, cores);
     System.out.writeBytes(manifest.yaml().getBytes(UTF_8));
     System.out.flush();
     System.err.printf(
         "The Secret %s must have the keys %s. Apply the manifest, and then:%n  %s %s URL%n",
         secret,
         String.join(", ", manifest.secretKeys()),
-        Invocation.of("collect", command, Set.of("--image", "--secret", "--cores")),
+        CommandLineText.of("collect", command, Set.of("--image", "--secret", "--cores")),
         manifest.run().publishesToRedis() ? "--redis" : "--shard-redis");
     if (manifest.run().publishesToRedis()) {
       System.err.println(

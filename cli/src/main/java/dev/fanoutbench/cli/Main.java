@@ -1,9 +1,9 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.impl.process.Commands;
+import dev.fanoutbench.support.command.CommandLines;
 import dev.fanoutbench.impl.process.NodeCommand;
-import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.workers.process.WorkerCommand;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.workers.command.WorkerCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,7 +43,7 @@ import picocli.CommandLine.Option;
     },
     footer = {"", "Start with: fanout-bench run"})
 public final class Main {
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Option(
       names = {"-V", "--version"},
@@ -63,11 +63,11 @@ public final class Main {
   }
 
   static CommandLine commandLine() {
-    CommandLine program = WorkerCommand.withChoices(Commands.of(new Main()));
+    CommandLine program = CommandLines.of(new Main());
     program
         .getCommandSpec()
         .version("fanout-bench " + Main.class.getPackage().getImplementationVersion());
     // A bug must not look like a failed expectation.
-    return program.setExitCodeExceptionMapper(bug -> Status.INVALID.exitCode());
+    return program.setExitCodeExceptionMapper(bug -> ResultStatus.INVALID.exitCode());
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
-import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.target.PortableTarget;
 import dev.fanoutbench.experiments.kubernetes.PodRun;
 import java.io.IOException;
@@ -45,7 +45,7 @@ final class PodFlags {
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
 
   PodRun read() throws IOException {
-    if (flags.targetFiles().size() != 1 || flags.typed().containsKey(TopSection.STRATEGY)) {
+    if (flags.targetFiles().size() != 1 || flags.typed().containsKey(TopLevelSection.STRATEGY)) {
       throw new IllegalArgumentException(
           "pods test one server that is running: give --target FILE, and no --strategy");
     }

@@ -1,10 +1,10 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.workers.stream.StreamKeys;
-import dev.fanoutbench.workers.tools.Bounds;
-import dev.fanoutbench.workers.tools.Change;
-import dev.fanoutbench.workers.tools.Replay;
+import dev.fanoutbench.workers.tools.IdRange;
+import dev.fanoutbench.workers.tools.PlannedChange;
+import dev.fanoutbench.workers.tools.ReplayPlanner;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -72,26 +72,26 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(names = "--yes", description = "Make the change.")
   private boolean yes;
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
     check();
-    Bounds bounds = Bounds.parse(from, to, Instant.now());
+    IdRange range = IdRange.parse(from, to, Instant.now());
     return flags.onRedis(
         session -> {
-          Replay replay = new Replay(session, stream);
+          ReplayPlanner replay = new ReplayPlanner(session, stream);
           if (rewind != null) {
-            return offer(replay.rewind(rewind, bounds));
+            return offer(replay.rewind(rewind, range));
           }
           if (create != null) {
-            return offer(replay.create(create, bounds));
+            return offer(replay.create(create, range));
           }
           if (requeue) {
-            return offer(replay.requeue(Optional.ofNullable(group), bounds));
+            return offer(replay.requeue(Optional.ofNullable(group), range));
           }
           String key = dead ? StreamKeys.deadLetters(stream) : stream;
-          EntryPrinter.print(key, bounds.read(session, key).iterator(), flags.json);
+          EntryPrinter.print(key, range.read(session, key).iterator(), flags.json);
           return 0;
         });
   }
@@ -112,7 +112,7 @@ final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  private int offer(Change change) throws IOException {
+  private int offer(PlannedChange change) throws IOException {
     if (!yes) {
       flags.print(
           new Output(change.plan(), change.entries(), false),
@@ -123,7 +123,7 @@ final class ReplayCommand implements Callable<Integer> {
     long entries = change.action().getAsLong();
     flags.print(
         new Output(change.plan(), entries, true),
-        List.of("Done, for " + Replay.counted(entries) + "."));
+        List.of("Done, for " + ReplayPlanner.counted(entries) + "."));
     return 0;
   }
 }

@@ -1,7 +1,7 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.Report;
+import dev.fanoutbench.reports.render.RenderedReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -19,11 +19,11 @@ final class ReportCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "The folder that a command saved its result in.")
   private Path folder;
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
-    Report report = Report.render(new ResultFolder(folder));
+    RenderedReport report = RenderedReport.render(new ResultFolder(folder));
     System.out.print(report.text());
     return report.status().exitCode();
   }

@@ -2,14 +2,14 @@ package dev.fanoutbench.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.run.Sharding;
-import dev.fanoutbench.chaos.scenario.BuiltIns;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.run.ShardingMode;
+import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
-import dev.fanoutbench.experiments.Comparison;
-import dev.fanoutbench.experiments.Tour;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.experiments.compare.VariantComparison;
+import dev.fanoutbench.experiments.compare.SuiteRunner;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class RunCommand implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
       paramLabel = "SCENARIO",
-      description = "A built-in scenario or a file. Default: " + BuiltIns.DEFAULT + ".")
+      description = "A built-in scenario or a file. Default: " + BuiltInScenarios.DEFAULT + ".")
   private @Nullable String scenario;
 
   @Option(
@@ -56,40 +56,40 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
 
-  @Mixin final LabFlags lab = new LabFlags();
-  @Mixin final Help help = new Help();
+  @Mixin final ExperimentFlags lab = new ExperimentFlags();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Scenario> scenarios = scenarios();
     Path out = lab.out.folderFor(all ? "all" : scenarios.get(0).name());
     return lab.conduct(
-        shards == null ? Sharding.NONE : new Sharding.Local(shards),
+        shards == null ? ShardingMode.NONE : new ShardingMode.Local(shards),
         ready ->
             all
-                ? new Tour(ready).run(scenarios, out)
-                : new Comparison(ready).run(scenarios.get(0), out));
+                ? new SuiteRunner(ready).run(scenarios, out)
+                : new VariantComparison(ready).run(scenarios.get(0), out));
   }
 
   private List<Scenario> scenarios() throws IOException {
     if (!all) {
       return List.of(
-          ScenarioFile.open(requireNonNullElse(scenario, BuiltIns.DEFAULT), flags.typed())
+          ScenarioFile.open(requireNonNullElse(scenario, BuiltInScenarios.DEFAULT), flags.typed())
               .on(flags.targets()));
     }
     if (scenario != null) {
       throw new IllegalArgumentException("give a scenario or --all, not both");
     }
-    List<Target> targets = flags.targets();
+    List<TargetSpec> targets = flags.targets();
     List<Scenario> scenarios = new ArrayList<>();
-    for (String name : BuiltIns.NAMES) {
+    for (String name : BuiltInScenarios.NAMES) {
       try {
         Scenario next = ScenarioFile.builtIn(name, flags.typed()).on(targets);
         if (shards != null) {
           next.checkShardable();
         }
         scenarios.add(next);
-      } catch (BadInput unplayable) {
+      } catch (BadInputException unplayable) {
         // What rules out even a run with no fault is a mistake, and no reason to skip.
         if (scenarios.isEmpty()) {
           throw unplayable;

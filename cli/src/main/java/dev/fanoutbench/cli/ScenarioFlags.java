@@ -1,10 +1,10 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.chaos.file.Setting;
+import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,8 +34,8 @@ final class ScenarioFlags {
     return targets;
   }
 
-  List<Target> targets() throws IOException {
-    List<Target> read = new ArrayList<>();
+  List<TargetSpec> targets() throws IOException {
+    List<TargetSpec> read = new ArrayList<>();
     for (Path file : targets) {
       read.add(TargetFile.open(file, System.getenv()));
     }
@@ -48,12 +48,12 @@ final class ScenarioFlags {
       paramLabel = "S,...",
       description = "pubsub, pubsub-sharded, streams, streams-group, streams-shared-group, hybrid.")
   void strategy(String text) {
-    typed.put(TopSection.STRATEGY, text);
+    typed.put(TopLevelSection.STRATEGY, text);
   }
 
   @Option(names = "--driver", order = 2, paramLabel = "D,...", description = "lettuce, jedis.")
   void driver(String text) {
-    typed.put(TopSection.DRIVER, text);
+    typed.put(TopLevelSection.DRIVER, text);
   }
 
   @Option(
@@ -62,12 +62,12 @@ final class ScenarioFlags {
       paramLabel = "K,...",
       description = "netty, java-websocket.")
   void sockets(String text) {
-    typed.put(TopSection.SOCKETS, text);
+    typed.put(TopLevelSection.SOCKETS, text);
   }
 
   @Option(names = "--nodes", order = 4, paramLabel = "N", description = "Node processes.")
   void nodes(String text) {
-    typed.put(TopSection.NODES, text);
+    typed.put(TopLevelSection.NODES, text);
   }
 
   @Option(names = "--clients", order = 5, paramLabel = "N", description = "Clients, in all.")
@@ -104,7 +104,7 @@ final class ScenarioFlags {
       paramLabel = "TIME",
       description = "As in 2s. Left out of latency.")
   void warmup(String text) {
-    typed.put(TopSection.WARMUP, text);
+    typed.put(TopLevelSection.WARMUP, text);
   }
 
   @Option(
@@ -113,7 +113,7 @@ final class ScenarioFlags {
       paramLabel = "TIME",
       description = "As in 10s, after warm-up.")
   void duration(String text) {
-    typed.put(TopSection.DURATION, text);
+    typed.put(TopLevelSection.DURATION, text);
   }
 
   @Option(
@@ -122,7 +122,7 @@ final class ScenarioFlags {
       paramLabel = "N",
       description = "Runs per variant, each with the next seed.")
   void repeat(String text) {
-    typed.put(TopSection.REPEAT, text);
+    typed.put(TopLevelSection.REPEAT, text);
   }
 
   @Option(
@@ -131,6 +131,6 @@ final class ScenarioFlags {
       paramLabel = "N",
       description = "Fixes schedule, jitter and random faults.")
   void seed(String text) {
-    typed.put(TopSection.SEED, text);
+    typed.put(TopLevelSection.SEED, text);
   }
 }

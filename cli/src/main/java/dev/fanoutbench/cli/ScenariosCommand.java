@@ -1,8 +1,8 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.chaos.scenario.BuiltIns;
+import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
-import dev.fanoutbench.chaos.scenario.Schema;
+import dev.fanoutbench.chaos.scenario.ScenarioSchema;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -24,16 +24,16 @@ final class ScenariosCommand implements Callable<Integer> {
   @Option(names = "--schema", description = "Print the JSON Schema of scenario files, for editors.")
   private boolean schema;
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
     if (schema) {
-      System.out.print(Schema.text());
+      System.out.print(ScenarioSchema.text());
     } else if (name != null) {
-      System.out.print(BuiltIns.text(name));
+      System.out.print(BuiltInScenarios.text(name));
     } else {
-      for (String each : BuiltIns.NAMES) {
+      for (String each : BuiltInScenarios.NAMES) {
         System.out.printf("%-16s %s%n", each, ScenarioFile.builtIn(each, Map.of()).question());
       }
     }

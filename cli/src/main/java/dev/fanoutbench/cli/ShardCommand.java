@@ -2,8 +2,8 @@ package dev.fanoutbench.cli;
 
 import dev.fanoutbench.chaos.run.ShardProgram;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.testbed.shard.Troupe;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.loadgen.shard.ShardGroup;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,14 +59,14 @@ final class ShardCommand implements Callable<Integer> {
   @Option(names = "--clock-offset-ms", hidden = true)
   private long clockOffsetMs;
 
-  @Mixin final MeetingFlags redis = new MeetingFlags();
-  @Mixin final Help help = new Help();
+  @Mixin final ControlChannelFlags redis = new ControlChannelFlags();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
-    Target target = TargetFile.open(file, System.getenv());
+    TargetSpec target = TargetFile.open(file, System.getenv());
     return new ShardProgram(
-            new Troupe(redis.meetingUrl(), name, count, plan, patience),
+            new ShardGroup(redis.meetingUrl(), name, count, plan, patience),
             index,
             Optional.of(target),
             redis.redisUrl(target),

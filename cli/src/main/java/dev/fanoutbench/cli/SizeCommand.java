@@ -1,8 +1,8 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.workers.tools.Sizing;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.workers.tools.MemoryEstimate;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,33 +39,33 @@ final class SizeCommand implements Callable<Integer> {
 
   @Mixin final StreamFlags flags = new StreamFlags();
 
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
     long payloadBytes = Units.bytes(payload);
     return flags.onRedis(
         session -> {
-          Sizing sizing = Sizing.measure(session, rate, retention, payloadBytes);
-          flags.print(sizing, lines(sizing));
+          MemoryEstimate estimate = MemoryEstimate.measure(session, rate, retention, payloadBytes);
+          flags.print(estimate, lines(estimate));
           return 0;
         });
   }
 
-  private static List<String> lines(Sizing sizing) {
+  private static List<String> lines(MemoryEstimate estimate) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "memory     %s of maxmemory, without pending lists or room for a fork"
-            .formatted(StreamFlags.size(sizing.bytes())));
+            .formatted(StreamFlags.size(estimate.bytes())));
     lines.add(
         "per entry  %s bytes, %s"
             .formatted(
-                Numbers.decimal(sizing.bytesPerEntry()),
-                sizing.calculated()
+                NumberFormats.decimal(estimate.bytesPerEntry()),
+                estimate.calculated()
                     ? "calculated from the way Redis stores a stream"
-                    : "weighed on " + Numbers.count((double) sizing.sampledEntries())));
-    lines.add("trim       MAXLEN ~ " + sizing.maxlen());
-    sizing.notes().forEach(note -> lines.add("Note: " + note));
+                    : "weighed on " + NumberFormats.count((double) estimate.sampledEntries())));
+    lines.add("trim       MAXLEN ~ " + estimate.maxlen());
+    estimate.notes().forEach(note -> lines.add("Note: " + note));
     return lines;
   }
 }

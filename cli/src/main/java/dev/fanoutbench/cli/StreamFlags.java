@@ -1,14 +1,14 @@
 package dev.fanoutbench.cli;
 
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.impl.process.Drivers;
-import dev.fanoutbench.impl.process.RedisFlag;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.reports.files.Json;
-import dev.fanoutbench.reports.page.Numbers;
-import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.support.command.RedisUrlOption;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -18,17 +18,17 @@ import picocli.CommandLine.Option;
 final class StreamFlags {
   /** What a command does there. It returns the exit code. */
   interface Action {
-    int run(Session session) throws IOException;
+    int run(RoutingSession session) throws IOException;
   }
 
-  @Mixin final RedisFlag redis = new RedisFlag();
+  @Mixin final RedisUrlOption redis = new RedisUrlOption();
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
   int onRedis(Action action) throws IOException {
-    try (Redis server = Drivers.connectToAnyRole(redis.url(), Driver.JEDIS);
-        Session session = server.session()) {
+    try (RedisClient server = RedisDriver.JEDIS.connectToAnyRole(redis.url());
+        RoutingSession session = server.session()) {
       return action.run(session);
     } catch (RedisFailure failure) {
       throw new IOException(
@@ -42,7 +42,7 @@ final class StreamFlags {
   /** The value as JSON, or else the lines, in which users' text cannot steer the terminal. */
   void print(Object value, List<String> lines) throws IOException {
     if (json) {
-      System.out.writeBytes(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+      System.out.writeBytes(ResultJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
       System.out.println();
     } else {
       lines.forEach(line -> System.out.println(Phrases.printable(line)));
@@ -53,7 +53,7 @@ final class StreamFlags {
     int power = bytes < 1024 ? 0 : Math.min(4, (int) (Math.log((double) bytes) / Math.log(1024)));
     return power == 0
         ? bytes + " bytes"
-        : Numbers.decimal((double) bytes / Math.pow(1024, power))
+        : NumberFormats.decimal((double) bytes / Math.pow(1024, power))
             + " "
             + "KMGT".charAt(power - 1)
             + "B";

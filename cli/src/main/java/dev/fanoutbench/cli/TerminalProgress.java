@@ -1,15 +1,15 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.chaos.run.RunProgress;
-import dev.fanoutbench.experiments.Progress;
-import dev.fanoutbench.reports.page.Phrases;
+import dev.fanoutbench.experiments.run.ProgressListener;
+import dev.fanoutbench.reports.view.Phrases;
 import java.util.Locale;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Progress on standard error: a bar on a terminal, and elsewhere a line per run. */
-final class TerminalProgress implements Progress, AutoCloseable {
+final class TerminalProgress implements ProgressListener, AutoCloseable {
   /** Set by the launcher, since Java cannot tell for standard error. */
   private static final boolean ON_TERMINAL = Boolean.getBoolean("fanoutbench.terminal");
 

@@ -1,15 +1,16 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.file.Item;
-import dev.fanoutbench.chaos.file.YamlFile;
-import dev.fanoutbench.chaos.scenario.Draft;
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.chaos.scenario.ScenarioDraft;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.impl.process.Commands;
-import dev.fanoutbench.reports.page.Phrases;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,7 +38,7 @@ final class ValidateCommand implements Callable<Integer> {
   private List<Path> files;
 
   @Spec private CommandSpec spec;
-  @Mixin final Help help = new Help();
+  @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() {
@@ -50,11 +51,11 @@ final class ValidateCommand implements Callable<Integer> {
       } catch (IOException | IllegalArgumentException e) {
         String cause = String.valueOf(e.getMessage());
         String line =
-            e instanceof BadInput && cause.startsWith(file + ":") ? cause : file + ": " + cause;
+            e instanceof BadInputException && cause.startsWith(file + ":") ? cause : file + ": " + cause;
         spec.commandLine()
             .getErr()
-            .println("fanout-bench: " + Phrases.printable(Commands.withoutSecrets(line)));
-        exitCode = Commands.BAD_INPUT;
+            .println("fanout-bench: " + Phrases.printable(CommandLines.withoutSecrets(line)));
+        exitCode = CommandLines.BAD_INPUT;
       }
     }
     return exitCode;
@@ -62,22 +63,22 @@ final class ValidateCommand implements Callable<Integer> {
 
   /** Returns what the file was read as, and then its warnings. */
   private static List<String> check(Path file) throws IOException {
-    Item root = YamlFile.open(file, "scenario or target");
+    ConfigNode root = YamlFile.open(file, "scenario or target");
     // The majority decides, so that one misplaced key is reported as that.
     return countKeys(root, TargetFile.KEYS) > countKeys(root, ScenarioFile.keys())
         ? List.of(describe(TargetFile.read(file, root, System.getenv())))
-        : describe(new Draft(file.toString(), root).read(Map.of()));
+        : describe(new ScenarioDraft(file.toString(), root).read(Map.of()));
   }
 
-  private static long countKeys(Item root, List<String> known) {
-    return root.entries().stream().map(Item.Entry::name).filter(known::contains).count();
+  private static long countKeys(ConfigNode root, List<String> known) {
+    return root.entries().stream().map(ConfigNode.Entry::name).filter(known::contains).count();
   }
 
-  private static String describe(Target target) {
+  private static String describe(TargetSpec target) {
     return "valid target \"%s\", %s"
         .formatted(
             target.name(),
-            target.nodes() instanceof Target.Started
+            target.nodes() instanceof TargetNodes.Started
                 ? "which the harness starts"
                 : "which is running already");
   }

@@ -1,4 +1,4 @@
-/** The commands: arguments in, exit code out. */
+/** The commands of {@code fanout-bench}. */
 @NullMarked
 package dev.fanoutbench.cli;
 

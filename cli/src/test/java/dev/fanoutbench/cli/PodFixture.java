@@ -1,7 +1,7 @@
 package dev.fanoutbench.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +17,13 @@ abstract class PodFixture {
   /** The ConfigMap and the Job. */
   List<JsonNode> manifest(String arguments) throws Exception {
     return StreamSupport.stream(new Yaml().loadAll(manifestText(arguments)).spliterator(), false)
-        .<JsonNode>map(Json.MAPPER::valueToTree)
+        .<JsonNode>map(ResultJson.MAPPER::valueToTree)
         .toList();
   }
 
   String manifestText(String arguments) throws Exception {
-    try (Program program =
-        new Program(
+    try (ProgramProcess program =
+        new ProgramProcess(
             folder,
             "export TOKEN=s3cret-token",
             ("kubernetes " + arguments + " --image fanout-bench:1").split(" ", -1))) {

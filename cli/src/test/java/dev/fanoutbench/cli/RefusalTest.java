@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RefusalTest {
   @TempDir Path folder;
 
-  private void assertRefused(Program program, String cause) throws Exception {
+  private void assertRefused(ProgramProcess program, String cause) throws Exception {
     try (program) {
       program.assertExit(2);
       assertThat(program.out()).isEmpty();
@@ -62,16 +62,16 @@ class RefusalTest {
       report . => holds no result.json
       """)
   void badInputGetsOneLine(String line, String cause) throws Exception {
-    assertRefused(Program.start(folder, line), cause);
+    assertRefused(ProgramProcess.start(folder, line), cause);
   }
 
   @Test
   void aRedisThatDoesNotAnswer() throws Exception {
     try (ServerSocket mute = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String address = "127.0.0.1:" + mute.getLocalPort();
-      assertRefused(Program.start(folder, "run --redis redis://" + address), address);
+      assertRefused(ProgramProcess.start(folder, "run --redis redis://" + address), address);
       assertRefused(
-          Program.start(folder, "run redis-failover --redis redis://" + address),
+          ProgramProcess.start(folder, "run redis-failover --redis redis://" + address),
           "fail-over touches the server, and is refused on a Redis given by URL");
       assertThat(folder.resolve("results")).doesNotExist();
     }
@@ -79,6 +79,6 @@ class RefusalTest {
 
   @Test
   void tooFewFileDescriptors() throws Exception {
-    assertRefused(new Program(folder, "ulimit -n 512", "run", "--clients", "1000"), "ulimit -n");
+    assertRefused(new ProgramProcess(folder, "ulimit -n 512", "run", "--clients", "1000"), "ulimit -n");
   }
 }

@@ -1,7 +1,7 @@
 package dev.fanoutbench.bench;
 
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Reply;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Reply;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.fanoutbench.bench;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -33,12 +33,12 @@ public class BlockBenchmark extends RoomBenchmark {
   public String driver;
 
   @Override
-  LiveRoom open() throws IOException, InterruptedException {
-    return new LiveRoom(
-        Servers.STANDALONE,
-        LiveRoom.node(strategy, driver, "netty", LiveRoom.DEFAULT_COUNT, Units.duration(block)),
+  RoomFixture open() throws IOException, InterruptedException {
+    return new RoomFixture(
+        RedisFixture.STANDALONE,
+        RoomFixture.node(strategy, driver, "netty", RoomFixture.DEFAULT_COUNT, Units.duration(block)),
         1,
-        LiveRoom.SMALL_PAYLOAD);
+        RoomFixture.SMALL_PAYLOAD);
   }
 
   @Setup(Level.Invocation)

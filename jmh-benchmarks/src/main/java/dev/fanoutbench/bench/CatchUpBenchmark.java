@@ -25,10 +25,10 @@ public class CatchUpBenchmark extends RoomBenchmark {
   public int payload;
 
   @Override
-  LiveRoom open() throws IOException, InterruptedException {
-    LiveRoom filled = new LiveRoom(Servers.STANDALONE, LiveRoom.node(strategy, driver), 1, payload);
-    for (int sent = 0; sent < BEHIND; sent += LiveRoom.BURST) {
-      filled.deliver(LiveRoom.BURST);
+  RoomFixture open() throws IOException, InterruptedException {
+    RoomFixture filled = new RoomFixture(RedisFixture.STANDALONE, RoomFixture.node(strategy, driver), 1, payload);
+    for (int sent = 0; sent < BEHIND; sent += RoomFixture.BURST) {
+      filled.deliver(RoomFixture.BURST);
     }
     return filled;
   }

@@ -1,35 +1,35 @@
 package dev.fanoutbench.bench;
 
 import dev.fanoutbench.impl.api.Backplane;
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.strategy.Keys;
-import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.testbed.payload.Marker;
 import java.io.IOException;
 import java.util.List;
 import org.openjdk.jmh.annotations.Param;
 
 /** A benchmark that talks to Redis itself, with no node and no sockets. */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters and calls the set-up.
-public abstract class CommandBenchmark extends Defaults {
-  static final String KEY = Keys.room("bench");
+public abstract class CommandBenchmark extends BenchmarkDefaults {
+  static final String KEY = RoomKeys.room("bench");
   static final String GROUP = "bench";
-  static final String TEXT = new Marker(0, LiveRoom.SMALL_PAYLOAD).payload(0, 0);
+  static final String TEXT = new Marker(0, RoomFixture.SMALL_PAYLOAD).payload(0, 0);
   static final Command ADD =
       Command.on(KEY, "XADD", KEY, "MAXLEN", "~", Backplane.DEFAULT_MAXLEN, "*", "data", TEXT);
 
   @Param({"lettuce", "jedis"})
   public String driver;
 
-  Redis redis;
-  Session session;
-  private Servers servers;
+  RedisClient redis;
+  RoutingSession session;
+  private RedisFixture servers;
 
   /** Connects to a Redis that has an empty stream with a group. */
   void connect() throws IOException, InterruptedException {
-    servers = new Servers(Servers.STANDALONE);
+    servers = new RedisFixture(RedisFixture.STANDALONE);
     redis = servers.connect(driver);
     session = redis.session();
     session.call(Command.on(KEY, "XGROUP", "CREATE", KEY, GROUP, "$", "MKSTREAM")).check();

@@ -26,16 +26,16 @@ public class CountBenchmark extends RoomBenchmark {
   public int clients;
 
   @Override
-  LiveRoom open() throws IOException, InterruptedException {
-    return new LiveRoom(
-        Servers.STANDALONE,
-        LiveRoom.node(strategy, driver, "netty", count, LiveRoom.DEFAULT_BLOCK),
+  RoomFixture open() throws IOException, InterruptedException {
+    return new RoomFixture(
+        RedisFixture.STANDALONE,
+        RoomFixture.node(strategy, driver, "netty", count, RoomFixture.DEFAULT_BLOCK),
         clients,
-        LiveRoom.SMALL_PAYLOAD);
+        RoomFixture.SMALL_PAYLOAD);
   }
 
   @Benchmark
-  public void bursts(Deliveries counted) {
-    counted.deliveries += room.deliver(LiveRoom.BURST);
+  public void bursts(DeliveryCounter counted) {
+    counted.deliveries += room.deliver(RoomFixture.BURST);
   }
 }

@@ -3,8 +3,8 @@ package dev.fanoutbench.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.impl.node.Frame;
-import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.testbed.payload.Marker;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
@@ -19,7 +19,7 @@ import org.openjdk.jmh.annotations.Setup;
  * payload here needs almost no escaping.
  */
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
-public class EncodingBenchmark extends Defaults {
+public class EncodingBenchmark extends BenchmarkDefaults {
   @Param({"128", "4096"})
   public int payload;
 
@@ -35,7 +35,7 @@ public class EncodingBenchmark extends Defaults {
   @Benchmark
   @BenchmarkMode(Mode.AverageTime)
   @OutputTimeUnit(NANOSECONDS)
-  public Frame encode() {
-    return Frame.message(id, text);
+  public OutboundFrame encode() {
+    return OutboundFrame.message(id, text);
   }
 }

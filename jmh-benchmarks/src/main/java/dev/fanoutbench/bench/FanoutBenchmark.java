@@ -22,10 +22,10 @@ public abstract class FanoutBenchmark extends RoomBenchmark {
   public int payload;
 
   @Override
-  LiveRoom open() throws IOException, InterruptedException {
-    return new LiveRoom(
-        Servers.STANDALONE,
-        LiveRoom.node(strategy, driver, sockets, LiveRoom.DEFAULT_COUNT, LiveRoom.DEFAULT_BLOCK),
+  RoomFixture open() throws IOException, InterruptedException {
+    return new RoomFixture(
+        RedisFixture.STANDALONE,
+        RoomFixture.node(strategy, driver, sockets, RoomFixture.DEFAULT_COUNT, RoomFixture.DEFAULT_BLOCK),
         clients,
         payload);
   }

@@ -3,12 +3,12 @@ package dev.fanoutbench.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.testbed.ledger.ClientLog;
-import dev.fanoutbench.testbed.ledger.Schedule;
-import dev.fanoutbench.testbed.ledger.Testimony;
-import dev.fanoutbench.testbed.ledger.Traffic;
-import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.testbed.payload.Marker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +28,13 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
  * out.
  */
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
-public class LedgerBenchmark extends Defaults {
+public class LedgerBenchmark extends BenchmarkDefaults {
   private static final int MESSAGES = 10_000;
 
-  private final Marker marker = new Marker(0, LiveRoom.SMALL_PAYLOAD);
+  private final Marker marker = new Marker(0, RoomFixture.SMALL_PAYLOAD);
   private final Schedule schedule =
       Schedule.of(
-          new Traffic(1, 0, 1, MESSAGES, Traffic.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0);
+          new TrafficShape(1, 0, 1, MESSAGES, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0);
   private final List<byte[]> frames =
       IntStream.range(0, MESSAGES).mapToObj(n -> marker.payload(0, n).getBytes(UTF_8)).toList();
   private final Histogram latencies = LatencyLog.newHistogram();
@@ -44,7 +44,7 @@ public class LedgerBenchmark extends Defaults {
   @OutputTimeUnit(NANOSECONDS)
   @OperationsPerInvocation(MESSAGES)
   public void count() {
-    List<Testimony> chapters = new ArrayList<>();
+    List<ClientHistory> chapters = new ArrayList<>();
     ClientLog log = new ClientLog(0, 0, schedule, chapters::add);
     for (byte[] frame : frames) {
       long identity = marker.find(frame, 0, frame.length);

@@ -2,8 +2,8 @@ package dev.fanoutbench.bench;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import dev.fanoutbench.testbed.redis.RedisPlan;
-import dev.fanoutbench.testbed.redis.Topology;
+import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisTopology;
 import java.io.IOException;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -30,14 +30,14 @@ public class PersistenceBenchmark extends RoomBenchmark {
   public String driver;
 
   @Override
-  LiveRoom open() throws IOException, InterruptedException {
+  RoomFixture open() throws IOException, InterruptedException {
     Map<String, String> settings =
         aof.equals("off") ? Map.of() : Map.of("appendonly", "yes", "appendfsync", aof);
-    return new LiveRoom(
-        new RedisPlan(Topology.STANDALONE, false, settings),
-        LiveRoom.node(strategy, driver),
+    return new RoomFixture(
+        new DeploymentSpec(RedisTopology.STANDALONE, false, settings),
+        RoomFixture.node(strategy, driver),
         1,
-        LiveRoom.SMALL_PAYLOAD);
+        RoomFixture.SMALL_PAYLOAD);
   }
 
   @Benchmark

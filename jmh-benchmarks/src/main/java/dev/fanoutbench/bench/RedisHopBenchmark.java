@@ -4,11 +4,11 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.impl.redis.Channels;
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.support.Names;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.redis.ChannelSubscriber;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public class RedisHopBenchmark extends CommandBenchmark {
   @Setup
   public void setUp() throws IOException, InterruptedException {
     connect();
-    switch (Names.parse(Strategy.class, strategy)) {
+    switch (EnumNames.parse(Strategy.class, strategy)) {
       case PUBSUB -> subscribe();
       case STREAMS -> startReading(/* inGroup= */ false);
       case STREAMS_GROUP -> startReading(/* inGroup= */ true);
@@ -77,11 +77,11 @@ public class RedisHopBenchmark extends CommandBenchmark {
 
   private void subscribe() throws InterruptedException {
     publish = Command.on(KEY, "PUBLISH", KEY, TEXT);
-    Channels channels = new Channels(redis, /* sharded= */ false);
+    ChannelSubscriber channels = new ChannelSubscriber(redis, /* sharded= */ false);
     stop = channels::close;
     channels.listen(
         KEY,
-        new Channels.Listener() {
+        new ChannelSubscriber.Listener() {
           @Override
           public void subscribed() {
             arrivals.release();
@@ -107,7 +107,7 @@ public class RedisHopBenchmark extends CommandBenchmark {
   }
 
   private void read(boolean inGroup) {
-    try (Session own = redis.session()) {
+    try (RoutingSession own = redis.session()) {
       List<String> ids = List.of();
       for (String position = "0-0"; reading; ) {
         List<Command> commands = new ArrayList<>();

@@ -6,10 +6,10 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** A benchmark that has one room for the length of a trial. */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters and calls the set-up.
-public abstract class RoomBenchmark extends Defaults {
-  LiveRoom room;
+public abstract class RoomBenchmark extends BenchmarkDefaults {
+  RoomFixture room;
 
-  abstract LiveRoom open() throws IOException, InterruptedException;
+  abstract RoomFixture open() throws IOException, InterruptedException;
 
   @Setup
   public void setUp() throws IOException, InterruptedException {

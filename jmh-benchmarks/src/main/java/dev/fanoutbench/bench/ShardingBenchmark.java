@@ -1,7 +1,7 @@
 package dev.fanoutbench.bench;
 
-import dev.fanoutbench.testbed.redis.RedisPlan;
-import dev.fanoutbench.testbed.redis.Topology;
+import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisTopology;
 import java.io.IOException;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -28,16 +28,16 @@ public class ShardingBenchmark extends RoomBenchmark {
   public int payload;
 
   @Override
-  LiveRoom open() throws IOException, InterruptedException {
-    return new LiveRoom(
-        new RedisPlan(Topology.CLUSTER, false, Map.of()),
-        LiveRoom.node(strategy, driver),
+  RoomFixture open() throws IOException, InterruptedException {
+    return new RoomFixture(
+        new DeploymentSpec(RedisTopology.CLUSTER, false, Map.of()),
+        RoomFixture.node(strategy, driver),
         clients,
         payload);
   }
 
   @Benchmark
-  public void bursts(Deliveries counted) {
-    counted.deliveries += room.deliver(LiveRoom.BURST);
+  public void bursts(DeliveryCounter counted) {
+    counted.deliveries += room.deliver(RoomFixture.BURST);
   }
 }

@@ -10,7 +10,7 @@ import org.openjdk.jmh.annotations.Benchmark;
  */
 public class ThroughputBenchmark extends FanoutBenchmark {
   @Benchmark
-  public void bursts(Deliveries counted) {
-    counted.deliveries += room.deliver(LiveRoom.BURST);
+  public void bursts(DeliveryCounter counted) {
+    counted.deliveries += room.deliver(RoomFixture.BURST);
   }
 }

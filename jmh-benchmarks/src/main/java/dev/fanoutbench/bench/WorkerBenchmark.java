@@ -1,11 +1,11 @@
 package dev.fanoutbench.bench;
 
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.Worker;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
-public class WorkerBenchmark extends Defaults {
+public class WorkerBenchmark extends BenchmarkDefaults {
   private static final int JOBS = 10_000;
   private static final int LOOP_COUNT = 10;
   private static final String KEY = "jobs";
@@ -57,9 +57,9 @@ public class WorkerBenchmark extends Defaults {
 
   private final Semaphore handled = new Semaphore(0);
   private int handledByWorker;
-  private Servers servers;
-  private Redis redis;
-  private Session session;
+  private RedisFixture servers;
+  private RedisClient redis;
+  private RoutingSession session;
   private @Nullable Worker worker;
 
   @Setup
@@ -67,14 +67,14 @@ public class WorkerBenchmark extends Defaults {
     if (!List.of("worker", "loop").contains(consumer)) {
       throw new IllegalArgumentException("consumer must be worker or loop");
     }
-    servers = new Servers(Servers.STANDALONE);
+    servers = new RedisFixture(RedisFixture.STANDALONE);
     redis = servers.connect(driver);
     session = redis.session();
     session.exchange(Collections.nCopies(JOBS, ADD)).forEach(Reply::check);
     call("XGROUP", "CREATE", KEY, GROUP, "$").check();
     if (consumer.equals("worker")) {
       JobQueue queue =
-          JobQueue.of(servers.redis.url(), KEY).withDriver(Names.parse(Driver.class, driver));
+          JobQueue.of(servers.redis.url(), KEY).withDriver(EnumNames.parse(Driver.class, driver));
       worker = Worker.builder(queue, GROUP, job -> count()).start();
     }
   }
@@ -96,7 +96,7 @@ public class WorkerBenchmark extends Defaults {
     } else if (!handled.tryAcquire(1, TimeUnit.MINUTES)) {
       throw new IllegalStateException("the worker did not get every job");
     }
-    long deadline = System.nanoTime() + Redis.REPLY_TIMEOUT.toNanos();
+    long deadline = System.nanoTime() + RedisClient.REPLY_TIMEOUT.toNanos();
     while (call("XPENDING", KEY, GROUP).at(0).number() > 0) {
       if (System.nanoTime() - deadline > 0) {
         throw new IllegalStateException("not every job was acknowledged");

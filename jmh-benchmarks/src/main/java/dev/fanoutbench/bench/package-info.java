@@ -1,4 +1,4 @@
-/** JMH benchmarks, one class per question, and the code that runs and reports them. */
+/** The JMH benchmarks, and their runner. */
 @NullMarked
 package dev.fanoutbench.bench;
 

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.Report;
+import dev.fanoutbench.reports.render.RenderedReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ class DamagedFilesTest {
   }
 
   private void assertRefused(String file, String cause) {
-    assertThatThrownBy(() -> Report.render(new ResultFolder(copy)))
+    assertThatThrownBy(() -> RenderedReport.render(new ResultFolder(copy)))
         .isInstanceOf(IOException.class)
         .message()
         .startsWith(copy.resolve(file) + " is ")
@@ -102,15 +102,15 @@ class DamagedFilesTest {
       /runs/0/folder | "/tmp" | is not a folder within the result
       """)
   void aValueThatIsMissingOrWrong(String pointer, String json, String cause) throws IOException {
-    JsonNode result = Json.tree(copy.resolve(RESULT));
+    JsonNode result = ResultJson.tree(copy.resolve(RESULT));
     JsonPointer at = JsonPointer.compile(pointer);
     JsonNode parent = result.at(at.head());
     if (json == null) {
       ((ObjectNode) parent).remove(at.last().getMatchingProperty());
     } else if (parent instanceof ArrayNode list) {
-      list.set(at.last().getMatchingIndex(), Json.MAPPER.readTree(json));
+      list.set(at.last().getMatchingIndex(), ResultJson.MAPPER.readTree(json));
     } else {
-      ((ObjectNode) parent).set(at.last().getMatchingProperty(), Json.MAPPER.readTree(json));
+      ((ObjectNode) parent).set(at.last().getMatchingProperty(), ResultJson.MAPPER.readTree(json));
     }
     Files.writeString(copy.resolve(RESULT), result.toString());
     assertRefused(RESULT, cause);
@@ -134,7 +134,7 @@ class DamagedFilesTest {
 
   @Test
   void aKeyOfALaterVersionIsNoDamage() throws IOException {
-    ObjectNode result = (ObjectNode) Json.tree(copy.resolve(RESULT));
+    ObjectNode result = (ObjectNode) ResultJson.tree(copy.resolve(RESULT));
     ((ObjectNode) result.at("/runs/0/totals")).putObject("later").put("count", -1);
     Files.writeString(copy.resolve(RESULT), result.toString());
     assertThat(new ResultFolder(copy).result().runs()).hasSize(2);

@@ -1,17 +1,17 @@
 package dev.fanoutbench.reports;
 
-import static dev.fanoutbench.reports.Sketch.client;
-import static dev.fanoutbench.reports.Sketch.range;
+import static dev.fanoutbench.reports.ResultFixture.client;
+import static dev.fanoutbench.reports.ResultFixture.range;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.fanoutbench.reports.findings.Pages;
-import dev.fanoutbench.reports.page.DeliveryMaps;
-import dev.fanoutbench.reports.page.DeliveryMaps.Mark;
-import dev.fanoutbench.reports.page.DeliveryMaps.Panel;
-import dev.fanoutbench.reports.result.Cause;
-import dev.fanoutbench.reports.result.History.Fate;
-import dev.fanoutbench.reports.result.History.Range;
+import dev.fanoutbench.reports.page.PageFactory;
+import dev.fanoutbench.reports.view.DeliveryMaps;
+import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
+import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.History.Range;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,23 +25,23 @@ import org.junit.jupiter.api.io.TempDir;
 class DeliveryMapTest {
   @TempDir Path path;
 
-  private static Panel panel(Sketch sketch) throws IOException {
-    return Pages.of(sketch.result(), sketch.folder).body().stream()
+  private static Panel panel(ResultFixture fixture) throws IOException {
+    return PageFactory.of(fixture.result(), fixture.folder).body().stream()
         .filter(DeliveryMaps.class::isInstance)
-        .map(block -> ((DeliveryMaps) block).panels().get(0))
+        .map(section -> ((DeliveryMaps) section).panels().get(0))
         .findFirst()
         .orElseThrow();
   }
 
   @Test
   void aMarkLiesAtItsClientAndTime() throws IOException {
-    Sketch sketch = new Sketch(path);
-    sketch.history =
+    ResultFixture fixture = new ResultFixture(path);
+    fixture.history =
         List.of(
             client(0, "a", List.of(range(0, 99, Fate.LIVE))),
             client(1, "b", List.of(range(30, 40, Fate.LOST_SILENTLY))),
             client(2, "a", List.of(range(50, 50, Fate.DUPLICATED))));
-    Panel panel = panel(sketch.add("pubsub", Sketch.LOSSY, 1));
+    Panel panel = panel(fixture.add("pubsub", ResultFixture.LOSSY, 1));
     assertThat(panel.marks())
         .containsExactly(
             new Mark(
@@ -69,17 +69,17 @@ class DeliveryMapTest {
 
   @Test
   void aMarkNamesTheFaultsThatItsRangesBlame() throws IOException {
-    Sketch sketch = new Sketch(path);
-    sketch.history =
+    ResultFixture fixture = new ResultFixture(path);
+    fixture.history =
         List.of(
             client(
                 0,
                 "a",
                 List.of(
-                    new Range(0, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, Cause.AWAY, null, "drop"),
+                    new Range(0, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, LossCause.AWAY, null, "drop"),
                     new Range(
-                        1, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, Cause.AWAY, null, "cut"))));
-    assertThat(panel(sketch.add("pubsub", Sketch.LOSSY, 1)).marks())
+                        1, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, LossCause.AWAY, null, "cut"))));
+    assertThat(panel(fixture.add("pubsub", ResultFixture.LOSSY, 1)).marks())
         .singleElement()
         .extracting(Mark::detail)
         .asString()
@@ -88,20 +88,20 @@ class DeliveryMapTest {
 
   @Test
   void ofRepeatsItShowsTheOneThatLost() throws IOException {
-    Sketch sketch =
-        new Sketch(path)
-            .add("streams", Sketch.CLEAN, 1)
-            .add("streams", Sketch.LOSSY, 1)
-            .add("streams", Sketch.CLEAN, 1);
-    assertThat(panel(sketch).name()).isEqualTo("streams #2, the worst of 3");
+    ResultFixture fixture =
+        new ResultFixture(path)
+            .add("streams", ResultFixture.CLEAN, 1)
+            .add("streams", ResultFixture.LOSSY, 1)
+            .add("streams", ResultFixture.CLEAN, 1);
+    assertThat(panel(fixture).name()).isEqualTo("streams #2, the worst of 3");
   }
 
   @Test
   @Tag("long")
   void tenThousandScatteredClientsFitAPageAndKeepEveryMessage() throws IOException {
     Random random = new Random(1);
-    Sketch sketch = new Sketch(path);
-    sketch.history =
+    ResultFixture fixture = new ResultFixture(path);
+    fixture.history =
         IntStream.range(0, 10_000)
             .mapToObj(
                 number ->
@@ -126,11 +126,11 @@ class DeliveryMapTest {
                                 .toList()))
             .toList();
     for (String variant : List.of("pubsub", "streams-group", "streams")) {
-      sketch.add(variant, Sketch.LOSSY, 1);
+      fixture.add(variant, ResultFixture.LOSSY, 1);
     }
-    sketch.render();
-    List<Mark> marks = panel(sketch).marks();
-    assertThat(Files.size(sketch.file("report.html"))).isLessThan(5_000_000);
+    fixture.render();
+    List<Mark> marks = panel(fixture).marks();
+    assertThat(Files.size(fixture.file("report.html"))).isLessThan(5_000_000);
     assertThat(
             marks.stream()
                 .mapToInt(

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.Report;
-import dev.fanoutbench.reports.result.Cause;
-import dev.fanoutbench.reports.result.FaultRecord;
-import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.History.Fate;
-import dev.fanoutbench.reports.result.Survey;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.reports.result.SuiteResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,8 +97,8 @@ class FiguresTest extends VerdictFixture {
     add("streams", run -> run.refused = 600);
     assertThat(said()).contains("(2.00%,");
     ResultFolder folder = new ResultFolder(survey);
-    folder.save(new Survey(1, List.of("spec"), null));
-    assertThat(Report.render(folder).text())
+    folder.save(new SuiteResult(1, List.of("spec"), null));
+    assertThat(RenderedReport.render(folder).text())
         .containsPattern("spec +2\\.00% +0% refused")
         .contains("It did not accept 600 of its publishes.");
   }
@@ -144,7 +144,7 @@ class FiguresTest extends VerdictFixture {
     List<History.Range> ranges =
         List.of(
             new History.Range(0, 0, 719, 0, 3595, Fate.LIVE, null),
-            new History.Range(0, 720, 1329, 3600, 6645, Fate.LOST_AND_TOLD, Cause.TRIMMED),
+            new History.Range(0, 720, 1329, 3600, 6645, Fate.LOST_AND_TOLD, LossCause.TRIMMED),
             new History.Range(0, 1330, 1529, 6650, 7645, Fate.REPLAYED, null),
             new History.Range(0, 1530, 1999, 7651, 9995, Fate.LIVE, null));
     List<History.Gap> gaps = List.of(new History.Gap(7650, "trimmed", false));
@@ -158,7 +158,7 @@ class FiguresTest extends VerdictFixture {
                   setting,
                   value.matches("\\d+") ? (Object) Integer.valueOf(value) : value));
           run.lost = lost;
-          run.cause = Cause.TRIMMED;
+          run.cause = LossCause.TRIMMED;
           run.history = List.of(new History.Client(0, "room", List.of(), gaps, ranges));
         });
   }
@@ -173,14 +173,14 @@ class FiguresTest extends VerdictFixture {
     for (JsonNode stale :
         List.<JsonNode>of(
             right.deepCopy().remove(List.of("picks", "costs")),
-            right.deepCopy().set("picks", Json.MAPPER.valueToTree(List.of("pubsub"))))) {
+            right.deepCopy().set("picks", ResultJson.MAPPER.valueToTree(List.of("pubsub"))))) {
       Files.writeString(file, stale.toString());
-      var unused = Report.render(new ResultFolder(path));
+      var unused = RenderedReport.render(new ResultFolder(path));
       assertThat(saved()).isEqualTo(right);
     }
 
     Files.writeString(file, right.toString());
-    var unused = Report.render(new ResultFolder(path));
+    var unused = RenderedReport.render(new ResultFolder(path));
     assertThat(file).hasContent(right.toString());
   }
 

@@ -3,15 +3,15 @@ package dev.fanoutbench.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.fanoutbench.reports.gate.Criteria;
-import dev.fanoutbench.reports.gate.Judge;
-import dev.fanoutbench.reports.gate.Sides;
-import dev.fanoutbench.reports.result.Gate;
-import dev.fanoutbench.reports.result.Gate.Decision;
-import dev.fanoutbench.reports.result.Gate.Figure;
-import dev.fanoutbench.reports.result.Gate.Kind;
-import dev.fanoutbench.reports.stats.Look;
-import dev.fanoutbench.reports.stats.Ratio;
+import dev.fanoutbench.reports.gate.GateCriteria;
+import dev.fanoutbench.reports.gate.GateEvaluator;
+import dev.fanoutbench.reports.gate.GateSamples;
+import dev.fanoutbench.reports.result.GateResult;
+import dev.fanoutbench.reports.result.GateResult.Decision;
+import dev.fanoutbench.reports.result.GateResult.Figure;
+import dev.fanoutbench.reports.result.GateResult.Kind;
+import dev.fanoutbench.reports.stats.InterimAnalysis;
+import dev.fanoutbench.reports.stats.RatioEstimate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,9 +45,9 @@ class GateStatisticsTest {
   }
 
   /** Plays a gate as the command does. */
-  private static Gate gate(Supplier<Pair> next) {
+  private static GateResult gate(Supplier<Pair> next) {
     List<Pair> pairs = new ArrayList<>();
-    Optional<Gate> verdict = Optional.empty();
+    Optional<GateResult> verdict = Optional.empty();
     while (verdict.isEmpty()) {
       pairs.add(next.get());
       List<Figure> figures =
@@ -66,17 +66,17 @@ class GateStatisticsTest {
                   Kind.TAIL,
                   pairs.stream().map(Pair::p99).toList(),
                   pairs.stream().map(Pair::candidateP99).toList()));
-      Sides sides = new Sides("a", "b", true, figures, List.of(), List.of());
+      GateSamples samples = new GateSamples("a", "b", true, figures, List.of(), List.of());
       verdict =
-          Look.after(pairs.size(), PAIRS)
+          InterimAnalysis.after(pairs.size(), PAIRS)
               .flatMap(
-                  look -> new Judge(sides, Criteria.of(Criteria.USUAL_TOLERANCE), look).verdict());
+                  analysis -> new GateEvaluator(samples, GateCriteria.of(GateCriteria.USUAL_TOLERANCE), analysis).verdict());
     }
     return verdict.get();
   }
 
   private static Map<Decision, Double> rates(String name, Supplier<Pair> next) {
-    List<Gate> gates = Stream.generate(() -> gate(next)).limit(GATES).toList();
+    List<GateResult> gates = Stream.generate(() -> gate(next)).limit(GATES).toList();
     Map<Decision, Double> rates = new EnumMap<>(Decision.class);
     for (Decision decision : Decision.values()) {
       rates.put(
@@ -182,7 +182,7 @@ class GateStatisticsTest {
     long missed =
         Stream.generate(
                 () ->
-                    Ratio.unpaired(
+                    RatioEstimate.unpaired(
                         Stream.generate(() -> 2 * noisy(0.3)).limit(4).toList(),
                         Stream.generate(() -> noisy(0.1)).limit(7).toList()))
             .limit(GATES)
@@ -194,8 +194,8 @@ class GateStatisticsTest {
   @Test
   void aPairedIntervalIsStudents() {
     // Logarithms of 1, 2 and 3, with t = 2.920 from the table.
-    Ratio ratio =
-        Ratio.paired(List.of(Math.exp(1), Math.exp(2), Math.exp(3)), List.of(1.0, 1.0, 1.0));
+    RatioEstimate ratio =
+        RatioEstimate.paired(List.of(Math.exp(1), Math.exp(2), Math.exp(3)), List.of(1.0, 1.0, 1.0));
     assertThat(Math.log(ratio.high(0.05))).isCloseTo(2 + 2.920 / Math.sqrt(3), within(0.001));
   }
 
@@ -204,8 +204,8 @@ class GateStatisticsTest {
   void theLooksOfAGateSpendItsRiskExactly(int played, int planned) {
     double early =
         IntStream.range(1, played)
-            .mapToDouble(pairs -> Look.after(pairs, planned).map(Look::risk).orElse(0.0))
+            .mapToDouble(pairs -> InterimAnalysis.after(pairs, planned).map(InterimAnalysis::risk).orElse(0.0))
             .sum();
-    assertThat(early + Look.last(played, planned).risk()).isCloseTo(0.05, within(1e-12));
+    assertThat(early + InterimAnalysis.last(played, planned).risk()).isCloseTo(0.05, within(1e-12));
   }
 }

@@ -3,8 +3,8 @@ package dev.fanoutbench.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.Report;
-import dev.fanoutbench.reports.result.Status;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.ResultStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,15 +16,15 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleasedFormatTest {
   @TempDir Path copy;
 
-  private Report render(String name) throws IOException {
+  private RenderedReport render(String name) throws IOException {
     Path saved = Path.of("src/test/resources/format-1", name);
     try (Stream<Path> files = Files.walk(saved)) {
       for (Path file : files.skip(1).toList()) {
         Files.copy(file, copy.resolve(saved.relativize(file)));
       }
     }
-    Report report = Report.render(new ResultFolder(copy));
-    assertThat(report.status()).isEqualTo(Status.MET);
+    RenderedReport report = RenderedReport.render(new ResultFolder(copy));
+    assertThat(report.status()).isEqualTo(ResultStatus.MET);
     return report;
   }
 

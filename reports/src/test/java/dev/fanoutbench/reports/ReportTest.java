@@ -1,19 +1,19 @@
 package dev.fanoutbench.reports;
 
-import static dev.fanoutbench.reports.Sketch.CLEAN;
-import static dev.fanoutbench.reports.Sketch.LOSSY;
+import static dev.fanoutbench.reports.ResultFixture.CLEAN;
+import static dev.fanoutbench.reports.ResultFixture.LOSSY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fanoutbench.reports.files.Claim;
-import dev.fanoutbench.reports.findings.Pages;
-import dev.fanoutbench.reports.page.Block;
-import dev.fanoutbench.reports.page.Charts;
-import dev.fanoutbench.reports.render.Report;
-import dev.fanoutbench.reports.result.Capacity;
-import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.reports.result.Survey;
-import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.reports.files.FolderLock;
+import dev.fanoutbench.reports.page.PageFactory;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.LineCharts;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.result.SuiteResult;
+import dev.fanoutbench.reports.result.ExpectationResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,28 +33,28 @@ class ReportTest {
   private static final String NASTY = "=cmd(),</script><b>x\"&\u0001|[a](http://b)";
 
   @TempDir Path path;
-  private Sketch sketch;
+  private ResultFixture fixture;
 
   @BeforeEach
   void startASketch() {
-    sketch = new Sketch(path);
+    fixture = new ResultFixture(path);
   }
 
   private Document xml(String file) throws Exception {
     return DocumentBuilderFactory.newInstance()
         .newDocumentBuilder()
-        .parse(sketch.file(file).toFile());
+        .parse(fixture.file(file).toFile());
   }
 
   @Test
   void aResultOpensAsItWasSaved() throws IOException {
-    sketch.add("pubsub", LOSSY, 1).render();
-    assertThat(sketch.folder.result()).isEqualTo(sketch.result());
+    fixture.add("pubsub", LOSSY, 1).render();
+    assertThat(fixture.folder.result()).isEqualTo(fixture.result());
   }
 
   @Test
   void theTextSaysWhatWasLostAndWhereTheReportIs() throws IOException {
-    assertThat(sketch.add("pubsub", LOSSY, 1).render().text())
+    assertThat(fixture.add("pubsub", LOSSY, 1).render().text())
         .containsPattern("pubsub +100 +10 +10 +0 +0 +2 +5\\.00 +6\\.00")
         .contains(
             "pubsub lost 10 of 100 owed messages (10.00%) while clients were away, and told no client.")
@@ -63,9 +63,9 @@ class ReportTest {
 
   @Test
   void thePageGoesFromTheWarningsToTheCommand() throws IOException {
-    sketch.unfinished = 1;
-    sketch.add("pubsub", LOSSY, 1).render();
-    assertThat(sketch.file("report.html"))
+    fixture.unfinished = 1;
+    fixture.add("pubsub", LOSSY, 1).render();
+    assertThat(fixture.file("report.html"))
         .content()
         .containsSubsequence(
             "<h2>Warnings",
@@ -89,114 +89,114 @@ class ReportTest {
 
   @Test
   void theShareDeliveredInTimeEndsAtWhatWasNotLost() throws IOException {
-    sketch.add("pubsub", LOSSY, 1);
-    Charts inTime = (Charts) block("Delivered in time");
+    fixture.add("pubsub", LOSSY, 1);
+    LineCharts inTime = (LineCharts) section("Delivered in time");
     assertThat(inTime.charts().get(0).lines().get(0).points())
         .last()
-        .extracting(Charts.Point::y)
+        .extracting(LineCharts.Point::y)
         .isEqualTo(90.0);
   }
 
   @Test
   void theRateOverTimeIsThatOfOneRun() throws IOException {
-    sketch.add("pubsub", LOSSY, 1, 2, 3);
-    assertThat(((Charts) block("Over time")).charts().get(2).lines().get(0).points())
-        .containsExactly(new Charts.Point(2.5, 45.0), new Charts.Point(3.5, 45.0));
+    fixture.add("pubsub", LOSSY, 1, 2, 3);
+    assertThat(((LineCharts) section("Over time")).charts().get(2).lines().get(0).points())
+        .containsExactly(new LineCharts.Point(2.5, 45.0), new LineCharts.Point(3.5, 45.0));
   }
 
   @Test
   void aSweepHasALineForEachStrategy() throws IOException {
     for (String strategy : List.of("streams", "hybrid")) {
       for (int maxlen : List.of(10, 1000)) {
-        sketch.settings = Map.of("strategy", strategy, "maxlen", maxlen);
-        sketch.add(strategy + maxlen, maxlen == 10 ? LOSSY : CLEAN, 1);
+        fixture.settings = Map.of("strategy", strategy, "maxlen", maxlen);
+        fixture.add(strategy + maxlen, maxlen == 10 ? LOSSY : CLEAN, 1);
       }
     }
-    Charts.Chart loss = ((Charts) block("Sweep of maxlen")).charts().get(0);
-    List<Charts.Point> falling = List.of(new Charts.Point(0, 10.0), new Charts.Point(1, 0.0));
+    LineCharts.Chart loss = ((LineCharts) section("Sweep of maxlen")).charts().get(0);
+    List<LineCharts.Point> falling = List.of(new LineCharts.Point(0, 10.0), new LineCharts.Point(1, 0.0));
     assertThat(loss.x().names()).containsExactly("10", "1000");
     assertThat(loss.lines())
         .containsExactly(
-            new Charts.Line("streams", 0, falling), new Charts.Line("hybrid", 1, falling));
+            new LineCharts.Line("streams", 0, falling), new LineCharts.Line("hybrid", 1, falling));
   }
 
-  private Block block(String title) throws IOException {
-    return Pages.of(sketch.result(), sketch.folder).body().stream()
-        .filter(block -> block.title().equals(title))
+  private PageSection section(String title) throws IOException {
+    return PageFactory.of(fixture.result(), fixture.folder).body().stream()
+        .filter(section -> section.title().equals(title))
         .findFirst()
         .orElseThrow();
   }
 
   @Test
   void aLowerBoundIsMarkedAndNeverRanked() throws IOException {
-    addCapacity("slow", 1000, Capacity.Limit.NODE);
-    addCapacity("quick", 2000, Capacity.Limit.REDIS);
-    addCapacity("unknown", 9000, Capacity.Limit.GENERATOR);
-    assertThat(sketch.add("pubsub", LOSSY, 1).said())
+    addCapacity("slow", 1000, CapacityResult.Limit.NODE);
+    addCapacity("quick", 2000, CapacityResult.Limit.REDIS);
+    addCapacity("unknown", 9000, CapacityResult.Limit.GENERATOR);
+    assertThat(fixture.add("pubsub", LOSSY, 1).said())
         .contains(
             "unknown generator >= 9,000",
             "quick held 2.00 times the rate of slow.",
             "first for unknown: that is a lower bound");
   }
 
-  private void addCapacity(String name, double rate, Capacity.Limit limit) {
-    Capacity.Point held = new Capacity.Point(rate, rate, 1, 1, 1, null, 1.0, 1.0, 1, "folder");
-    sketch.capacities.add(new Capacity(name, held, limit, List.of(held)));
+  private void addCapacity(String name, double rate, CapacityResult.Limit limit) {
+    CapacityResult.Point held = new CapacityResult.Point(rate, rate, 1, 1, 1, null, 1.0, 1.0, 1, "folder");
+    fixture.capacities.add(new CapacityResult(name, held, limit, List.of(held)));
   }
 
   @Test
   void repeatsMergeTheirHistograms() throws IOException {
-    sketch.deliveries = 1000;
-    sketch.add("pubsub", LOSSY, 1).deliveries = 1;
-    assertThat(sketch.add("pubsub", LOSSY, 500).said()).contains("pubsub 1.00 1.00 1.00 500 ");
+    fixture.deliveries = 1000;
+    fixture.add("pubsub", LOSSY, 1).deliveries = 1;
+    assertThat(fixture.add("pubsub", LOSSY, 500).said()).contains("pubsub 1.00 1.00 1.00 500 ");
   }
 
   @Test
   void anInterruptedComparisonIsNotValid() throws IOException {
-    sketch.unfinished = 2;
-    Report report = sketch.add("pubsub", LOSSY, 1).render();
-    assertThat(report.status()).isEqualTo(Status.INVALID);
+    fixture.unfinished = 2;
+    RenderedReport report = fixture.add("pubsub", LOSSY, 1).render();
+    assertThat(report.status()).isEqualTo(ResultStatus.INVALID);
     assertThat(report.text()).contains("Only 1 of 3 runs finished");
   }
 
   @Test
   void aSurveyShowsWhatFinishedAndWhatDidNot() throws IOException {
-    Sketch first = new Sketch(path.resolve("first"));
+    ResultFixture first = new ResultFixture(path.resolve("first"));
     first.name = "first";
     first.folder.save(first.add("pubsub", LOSSY, 1).result());
-    sketch.folder.save(new Survey(1, List.of("first", "second"), null));
-    Report report = Report.render(sketch.folder);
-    assertThat(report.status()).isEqualTo(Status.INVALID);
+    fixture.folder.save(new SuiteResult(1, List.of("first", "second"), null));
+    RenderedReport report = RenderedReport.render(fixture.folder);
+    assertThat(report.status()).isEqualTo(ResultStatus.INVALID);
     assertThat(report.text())
         .containsPattern("first +10\\.00%")
         .contains("Only 1 of 2 scenarios", "pubsub lost messages in 1 of its 1 scenario: first.");
-    assertThat(sketch.file("report.html")).content().contains("./first/report.html");
+    assertThat(fixture.file("report.html")).content().contains("./first/report.html");
     assertThat(first.file("report.html")).exists();
   }
 
   @Test
   void aFailedExpectationFailsInEveryForm() throws Exception {
-    sketch.verdicts =
+    fixture.verdicts =
         List.of(
-            new Verdict("lost at most 0", "10", false), new Verdict("gaps at most 0", "0", true));
-    Report report = sketch.add("pubsub", LOSSY, 1).render();
+            new ExpectationResult("lost at most 0", "10", false), new ExpectationResult("gaps at most 0", "0", true));
+    RenderedReport report = fixture.add("pubsub", LOSSY, 1).render();
     assertThat(report.status().exitCode()).isEqualTo(1);
     assertThat(xml("junit.xml").getElementsByTagName("testcase").getLength()).isEqualTo(3);
     assertThat(xml("junit.xml").getElementsByTagName("failure").getLength()).isEqualTo(1);
     assertThat(
             List.of(
                 report.text(),
-                Files.readString(sketch.file("summary.md")),
-                Files.readString(sketch.file("report.html"))))
+                Files.readString(fixture.file("summary.md")),
+                Files.readString(fixture.file("report.html"))))
         .allMatch(text -> text.contains("expected lost at most 0, measured 10"));
   }
 
   @Test
   void textStaysText() throws Exception {
-    sketch.name = NASTY;
-    sketch.add(NASTY, LOSSY, 1).add("- item", CLEAN, 1).render();
-    assertThat(sketch.file("report.html")).content().doesNotContain("<b>x");
-    assertThat(sketch.file("summary.md"))
+    fixture.name = NASTY;
+    fixture.add(NASTY, LOSSY, 1).add("- item", CLEAN, 1).render();
+    assertThat(fixture.file("report.html")).content().doesNotContain("<b>x");
+    assertThat(fixture.file("summary.md"))
         .content()
         .doesNotContain("<b>x", "\n- item")
         .contains("\\|\\[a\\](http\\://b)");
@@ -204,7 +204,7 @@ class ReportTest {
         .contains(NASTY.replace('\u0001', ' '));
     assertThat(xml("junit.xml").getDocumentElement().getAttribute("name"))
         .isEqualTo(NASTY.replace('\u0001', ' '));
-    try (var csv = CSVFormat.RFC4180.parse(Files.newBufferedReader(sketch.file("clients.csv")))) {
+    try (var csv = CSVFormat.RFC4180.parse(Files.newBufferedReader(fixture.file("clients.csv")))) {
       assertThat(csv.getRecords().get(1).toList())
           .startsWith("'" + NASTY, "1", "0", "'-room", "100", "90", "10");
     }
@@ -212,21 +212,21 @@ class ReportTest {
 
   @Test
   void theSummaryOfTheLargestSweepFitsAComment() throws IOException {
-    sketch.verdicts = List.of(new Verdict("lost at most 0", "10", false));
+    fixture.verdicts = List.of(new ExpectationResult("lost at most 0", "10", false));
     for (int i = 0; i < 200; i++) {
-      sketch.add("*_é".repeat(100) + i, LOSSY, 1);
+      fixture.add("*_é".repeat(100) + i, LOSSY, 1);
     }
-    sketch.render();
-    assertThat(Files.size(sketch.file("summary.md"))).isLessThan(65_536);
-    assertThat(sketch.file("summary.md"))
+    fixture.render();
+    assertThat(Files.size(fixture.file("summary.md"))).isLessThan(65_536);
+    assertThat(fixture.file("summary.md"))
         .content()
         .contains("No variant meets the expectations.", "report.html");
   }
 
   @Test
   void hdrHistogramsOwnProcessorReadsTheIntervalLog() throws Exception {
-    sketch.deliveries = 21;
-    Path run = path.resolve(sketch.add("pubsub", LOSSY, 7).runs.get(0).folder());
+    fixture.deliveries = 21;
+    Path run = path.resolve(fixture.add("pubsub", LOSSY, 7).runs.get(0).folder());
     HistogramLogProcessor processor =
         new HistogramLogProcessor(
             new String[] {
@@ -248,23 +248,23 @@ class ReportTest {
   @Test
   void refusesToMisreadANewerResult() throws IOException {
     Files.writeString(path.resolve("result.json"), "{\"format\": 99}");
-    assertThatThrownBy(sketch.folder::result).hasMessageContaining("needs a newer fanout-bench");
+    assertThatThrownBy(fixture.folder::result).hasMessageContaining("needs a newer fanout-bench");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"result.json", "jmh.json", "survey.json"})
   void refusesToOverwriteAResult(String file) throws IOException {
     Files.writeString(path.resolve(file), "{}");
-    assertThatThrownBy(() -> new Claim(path)).hasMessageContaining("already holds a result");
+    assertThatThrownBy(() -> new FolderLock(path)).hasMessageContaining("already holds a result");
     assertThat(path.toFile().list()).containsExactly(file);
   }
 
   @Test
   void aFolderTakesOneRunAtATime() throws IOException {
-    try (Claim first = new Claim(path)) {
-      assertThatThrownBy(() -> new Claim(path)).hasMessageContaining("another run is writing");
+    try (FolderLock first = new FolderLock(path)) {
+      assertThatThrownBy(() -> new FolderLock(path)).hasMessageContaining("another run is writing");
     }
-    new Claim(path).close();
+    new FolderLock(path).close();
     assertThat(path).isEmptyDirectory();
   }
 }

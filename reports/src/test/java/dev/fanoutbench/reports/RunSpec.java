@@ -1,20 +1,20 @@
 package dev.fanoutbench.reports;
 
-import dev.fanoutbench.reports.result.Cause;
-import dev.fanoutbench.reports.result.FaultRecord;
-import dev.fanoutbench.reports.result.Generator;
-import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.Jobs;
-import dev.fanoutbench.reports.result.Latency;
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.reports.result.LatencyLog.Phase;
-import dev.fanoutbench.reports.result.Loss;
-import dev.fanoutbench.reports.result.Orders;
-import dev.fanoutbench.reports.result.Published;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Sample;
-import dev.fanoutbench.reports.result.Tally;
-import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.reports.result.GeneratorHealth;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyLog.Phase;
+import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.OrderAgreement;
+import dev.fanoutbench.checker.result.PublishCounts;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.ExpectationResult;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class RunSpec {
 
   public final Map<String, Object> settings = new HashMap<>();
   public boolean valid = true;
-  public List<Verdict> verdicts = List.of();
+  public List<ExpectationResult> verdicts = List.of();
   public List<FaultRecord> faults = List.of(new FaultRecord("kill node 1", 5000, 6000, 500.0, 400));
   public long refused;
   public long swallowed;
@@ -52,13 +52,13 @@ public final class RunSpec {
   public long lost;
 
   public long lostWithoutFault;
-  public Cause cause = Cause.AWAY;
+  public LossCause cause = LossCause.AWAY;
   public long corrupted;
   public long duplicated;
   public long outOfOrder;
   public long needlessGaps;
   public long differingRooms;
-  public Jobs jobs;
+  public JobStatistics jobs;
   public List<History.Client> history = List.of();
 
   // Of the timed deliveries, 2% take the tail's time and the rest the median's.
@@ -94,13 +94,13 @@ public final class RunSpec {
     return log;
   }
 
-  public Run run(String name, int repeat, String folder, LatencyLog log) {
+  public RunResult run(String name, int repeat, String folder, LatencyLog log) {
     long accepted = 1200 - refused - swallowed;
     long owed = 10 * accepted;
-    Latency all = Latency.of(log.total(Phase.values()));
+    LatencyPercentiles all = LatencyPercentiles.of(log.total(Phase.values()));
     Map<String, Object> labels = new HashMap<>(settings);
     labels.putIfAbsent(jobs == null ? "strategy" : "worker", name);
-    return new Run(
+    return new RunResult(
         name,
         labels,
         repeat,
@@ -109,7 +109,7 @@ public final class RunSpec {
         valid,
         List.of(),
         verdicts,
-        new Published(accepted - unanswered, refused, swallowed + unanswered, swallowed, 0, 1),
+        new PublishCounts(accepted - unanswered, refused, swallowed + unanswered, swallowed, 0, 1),
         new Tally(
             owed,
             owed - lost,
@@ -122,13 +122,13 @@ public final class RunSpec {
             200,
             needlessGaps,
             needlessGaps),
-        new Loss(0, lostWithoutFault, Map.of(cause, lost)),
+        new LossBreakdown(0, lostWithoutFault, Map.of(cause, lost)),
         all,
-        Latency.of(log.total(Phase.STEADY)),
-        Latency.of(log.total(Phase.FAULTS)),
-        List.of(new Run.Share(1000, (double) timed / (double) (timed + lost))),
+        LatencyPercentiles.of(log.total(Phase.STEADY)),
+        LatencyPercentiles.of(log.total(Phase.FAULTS)),
+        List.of(new RunResult.Share(1000, (double) timed / (double) (timed + lost))),
         faults,
-        new Generator(all, 0.1),
+        new GeneratorHealth(all, 0.1),
         Map.of(),
         IntStream.rangeClosed(0, 28).mapToObj(i -> sample(500.0 * i)).toList(),
         List.of(),
@@ -136,15 +136,15 @@ public final class RunSpec {
         null,
         null,
         corrupted,
-        new Orders(differingRooms, List.of()));
+        new OrderAgreement(differingRooms, List.of()));
   }
 
-  private Sample sample(double atMs) {
+  private ResourceSample sample(double atMs) {
     double extraMs =
         Math.min(atMs, 2000)
             + Math.max(0, Math.min(atMs, 7000) - 5000)
             + Math.max(0, atMs - END_MS);
-    return new Sample(
+    return new ResourceSample(
         atMs,
         0,
         nodeCpu == null ? null : nodeCpu * atMs / 1000 + Math.signum(nodeCpu) * extraMs,

@@ -1,13 +1,13 @@
 package dev.fanoutbench.reports;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.Report;
-import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Run;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ abstract class VerdictFixture {
   @TempDir Path path;
   final Map<String, Object> scenario = new HashMap<>(RunSpec.SCENARIO);
   int unfinished;
-  private final List<Run> runs = new ArrayList<>();
+  private final List<RunResult> runs = new ArrayList<>();
 
   /** Adds one run of a variant. */
   void add(String name, Consumer<RunSpec> changes) throws IOException {
@@ -31,7 +31,7 @@ abstract class VerdictFixture {
     ResultFolder folder = new ResultFolder(path);
     LatencyLog log = spec.log();
     int repeat = 1 + (int) runs.stream().filter(run -> run.name().equals(name)).count();
-    Run run = spec.run(name, repeat, folder.newRunFolder(runs.size(), name), log);
+    RunResult run = spec.run(name, repeat, folder.newRunFolder(runs.size(), name), log);
     folder.save(run, log, new History(1, spec.history));
     runs.add(run);
   }
@@ -53,14 +53,14 @@ abstract class VerdictFixture {
   String said() throws IOException {
     ResultFolder folder = new ResultFolder(path);
     folder.save(
-        new Result(
+        new ScenarioResult(
             1, scenario, "", Map.of(), null, runs.size() + unfinished, runs, List.of(), null));
-    return Report.render(folder).text().replaceAll("\\s+", " ");
+    return RenderedReport.render(folder).text().replaceAll("\\s+", " ");
   }
 
   /** As the last rendering left it. */
   JsonNode saved() throws IOException {
-    return Json.tree(path.resolve("result.json"));
+    return ResultJson.tree(path.resolve("result.json"));
   }
 
   List<String> picks() throws IOException {

@@ -2,8 +2,8 @@ package dev.fanoutbench.reports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.reports.result.Jobs;
-import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.reports.result.ExpectationResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -297,14 +297,14 @@ class VerdictTest extends VerdictFixture {
   private static Consumer<RunSpec> jobs(long deadLettered, long pendingEntries) {
     return run ->
         run.jobs =
-            new Jobs(
-                new Jobs.Fates(12_000 - deadLettered, 0, deadLettered, 0, 0),
+            new JobStatistics(
+                new JobStatistics.Fates(12_000 - deadLettered, 0, deadLettered, 0, 0),
                 null,
                 null,
-                new Jobs.Streams(pendingEntries, 0, List.of()));
+                new JobStatistics.Streams(pendingEntries, 0, List.of()));
   }
 
   private static Consumer<RunSpec> expecting(String expectation, boolean held) {
-    return run -> run.verdicts = List.of(new Verdict(expectation, "", held));
+    return run -> run.verdicts = List.of(new ExpectationResult(expectation, "", held));
   }
 }

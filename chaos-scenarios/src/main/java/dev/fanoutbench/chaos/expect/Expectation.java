@@ -1,15 +1,15 @@
 package dev.fanoutbench.chaos.expect;
 
-import dev.fanoutbench.chaos.file.Item;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.Spelling;
-import dev.fanoutbench.chaos.file.Value;
-import dev.fanoutbench.chaos.settings.Kind;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.config.SettingValue;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.reports.result.ClientTally;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Tally;
-import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.checker.result.ClientTally;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.ExpectationResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,23 +22,23 @@ public final class Expectation {
   /** For each name, the values of which a variant must have one. */
   private final Map<String, List<Object>> when = new LinkedHashMap<>();
 
-  private final List<Bound> bounds = new ArrayList<>();
+  private final List<MetricBound> bounds = new ArrayList<>();
   private final Optional<String> topic;
   private final String place;
 
   /** {@code settings} are what a condition may name, and {@code topics} are those of the rooms. */
-  public Expectation(Item item, Kind kind, Map<String, Setting<?>> settings, List<String> topics) {
-    place = item.place();
-    topic = item.find("topic").map(given -> readTopic(given, kind, topics));
-    for (Item.Entry entry : item.entries()) {
+  public Expectation(ConfigNode node, WorkloadKind kind, Map<String, Setting<?>> settings, List<String> topics) {
+    place = node.place();
+    topic = node.find("topic").map(given -> readTopic(given, kind, topics));
+    for (ConfigNode.Entry entry : node.entries()) {
       if (entry.name().equals("when")) {
         entry.value().entries().forEach(condition -> readCondition(condition, settings));
       } else if (!entry.name().equals("topic")) {
-        bounds.add(Bound.read(readMetric(entry, kind), entry.value()));
+        bounds.add(MetricBound.read(readMetric(entry, kind), entry.value()));
       }
     }
     if (bounds.isEmpty()) {
-      throw item.error("this expectation bounds nothing; add a line such as \"lost: 0\"");
+      throw node.error("this expectation bounds nothing; add a line such as \"lost: 0\"");
     }
   }
 
@@ -59,7 +59,7 @@ public final class Expectation {
                     .anyMatch(value -> value.equals(variant.get(each.getKey()))));
   }
 
-  public List<Verdict> judge(Run run) {
+  public List<ExpectationResult> judge(RunResult run) {
     Tally tally =
         run.clients().stream()
             .filter(client -> topic.map(LoadSection.topicOf(client.room())::equals).orElse(true))
@@ -83,17 +83,17 @@ public final class Expectation {
     return json;
   }
 
-  private void readCondition(Item.Entry condition, Map<String, Setting<?>> settings) {
+  private void readCondition(ConfigNode.Entry condition, Map<String, Setting<?>> settings) {
     Setting<?> setting = settings.get(condition.name());
     if (setting == null) {
       throw condition
           .key()
-          .error(Spelling.unknown("setting", condition.key().text(), settings.keySet()));
+          .error(SpellingSuggestions.unknown("setting", condition.key().text(), settings.keySet()));
     }
-    when.put(condition.name(), setting.read(condition.value()).stream().map(Value::json).toList());
+    when.put(condition.name(), setting.read(condition.value()).stream().map(SettingValue::json).toList());
   }
 
-  private Metric readMetric(Item.Entry entry, Kind kind) {
+  private Metric readMetric(ConfigNode.Entry entry, WorkloadKind kind) {
     List<String> keys =
         Stream.concat(Stream.of("when", "topic"), Metric.all().stream().map(Metric::name)).toList();
     Metric metric =
@@ -101,7 +101,7 @@ public final class Expectation {
             .filter(each -> each.name().equals(entry.name()))
             .findFirst()
             .orElseThrow(
-                () -> entry.key().error(Spelling.unknown("expectation", entry.key().text(), keys)));
+                () -> entry.key().error(SpellingSuggestions.unknown("expectation", entry.key().text(), keys)));
     if (Metric.of(kind).stream().noneMatch(own -> own.name().equals(metric.name()))) {
       throw entry.key().error(metric.name() + kind.lacks());
     }
@@ -111,14 +111,14 @@ public final class Expectation {
     return metric;
   }
 
-  private static String readTopic(Item item, Kind kind, List<String> topics) {
-    if (kind == Kind.JOBS) {
-      throw item.error("topic" + kind.lacks());
+  private static String readTopic(ConfigNode node, WorkloadKind kind, List<String> topics) {
+    if (kind == WorkloadKind.JOBS) {
+      throw node.error("topic" + kind.lacks());
     }
     return topics.stream()
-        .filter(item.text()::equals)
+        .filter(node.text()::equals)
         .findFirst()
-        .or(() -> topics.stream().filter(item.text()::equalsIgnoreCase).findFirst())
-        .orElseThrow(() -> item.error(Spelling.unknown("topic", item.text(), topics)));
+        .or(() -> topics.stream().filter(node.text()::equalsIgnoreCase).findFirst())
+        .orElseThrow(() -> node.error(SpellingSuggestions.unknown("topic", node.text(), topics)));
   }
 }

@@ -2,18 +2,18 @@ package dev.fanoutbench.chaos.expect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.chaos.file.Form;
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.settings.Kind;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.reports.result.Cause;
-import dev.fanoutbench.reports.result.Closes;
-import dev.fanoutbench.reports.result.FaultRecord;
-import dev.fanoutbench.reports.result.Jobs;
-import dev.fanoutbench.reports.result.Latency;
-import dev.fanoutbench.reports.result.Orders;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.CloseStatistics;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.OrderAgreement;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param perTopic whether it can be had for the rooms of one topic
  */
 public record Metric(
-    String name, Unit unit, ToDoubleBiFunction<Run, Tally> measure, boolean perTopic) {
+    String name, Unit unit, ToDoubleBiFunction<RunResult, Tally> measure, boolean perTopic) {
   /** How a figure is written. */
   public enum Unit {
     COUNT,
@@ -43,21 +43,21 @@ public record Metric(
     /** Held in milliseconds. */
     TIME;
 
-    public Form<Double> form() {
+    public ValueType<Double> type() {
       return switch (this) {
-        case COUNT -> Forms.countLimit(1e15);
-        case SHARE -> Forms.percent(100);
+        case COUNT -> ValueTypes.countLimit(1e15);
+        case SHARE -> ValueTypes.percent(100);
         case BYTES -> {
-          Form<Long> size = Forms.size(0, 1L << 40);
-          yield new Form<>(
+          ValueType<Long> size = ValueTypes.size(0, 1L << 40);
+          yield new ValueType<>(
               size.read().andThen(Long::doubleValue),
               bytes -> size.write().apply(Math.round(bytes)),
               size.schema(),
               false);
         }
         case TIME -> {
-          Form<Duration> time = Forms.duration(Duration.ZERO, Duration.ofDays(1));
-          yield new Form<>(
+          ValueType<Duration> time = ValueTypes.duration(Duration.ZERO, Duration.ofDays(1));
+          yield new ValueType<>(
               time.read().andThen(each -> each.toNanos() / 1e6),
               ms -> Units.format(Duration.ofNanos(Math.round(ms * 1e6))),
               time.schema(),
@@ -72,8 +72,8 @@ public record Metric(
       }
       return switch (this) {
         case COUNT, BYTES -> Long.toString(Math.round(value));
-        case SHARE -> Forms.plain(Math.round(value * 1e5) / 1e3) + "%";
-        case TIME -> Forms.plain(value) + "ms";
+        case SHARE -> ValueTypes.plain(Math.round(value * 1e5) / 1e3) + "%";
+        case TIME -> ValueTypes.plain(value) + "ms";
       };
     }
   }
@@ -81,13 +81,13 @@ public record Metric(
   /** Those of either kind, each once. */
   public static List<Metric> all() {
     Map<String, Metric> byName = new LinkedHashMap<>();
-    Stream.of(Kind.values())
+    Stream.of(WorkloadKind.values())
         .flatMap(kind -> of(kind).stream())
         .forEach(metric -> byName.putIfAbsent(metric.name, metric));
     return List.copyOf(byName.values());
   }
 
-  static List<Metric> of(Kind kind) {
+  static List<Metric> of(WorkloadKind kind) {
     List<Metric> all =
         new ArrayList<>(
             List.of(
@@ -101,8 +101,8 @@ public record Metric(
                 count("out-of-order", Tally::outOfOrder),
                 count("unexpected", Tally::unexpected),
                 ofRun("lost-without-fault", Unit.COUNT, run -> run.loss().withoutFault())));
-    all.addAll(kind == Kind.JOBS ? ofJobs() : ofClients());
-    for (Cause cause : kind == Kind.JOBS ? Cause.OF_JOBS : Cause.OF_MESSAGES) {
+    all.addAll(kind == WorkloadKind.JOBS ? ofJobs() : ofClients());
+    for (LossCause cause : kind == WorkloadKind.JOBS ? LossCause.OF_JOBS : LossCause.OF_MESSAGES) {
       all.add(ofRun("lost-" + cause, Unit.COUNT, run -> run.loss().count(cause)));
     }
     all.addAll(
@@ -112,11 +112,11 @@ public record Metric(
             ofRun("publishes-not-accepted", Unit.COUNT, run -> run.published().notAccepted()),
             ofRun("publishes-lost-by-redis", Unit.COUNT, run -> run.published().lostByRedis()),
             ofRun("publish-outage", Unit.TIME, run -> run.published().longestOutageMs()),
-            latency("p50", Run::latencyMs, Latency::p50),
-            latency("p99", Run::latencyMs, Latency::p99),
-            latency("p999", Run::latencyMs, Latency::p999),
-            latency("max-latency", Run::latencyMs, Latency::max),
-            latency("steady-p99", Run::latencySteadyMs, Latency::p99),
+            latency("p50", RunResult::latencyMs, LatencyPercentiles::p50),
+            latency("p99", RunResult::latencyMs, LatencyPercentiles::p99),
+            latency("p999", RunResult::latencyMs, LatencyPercentiles::p999),
+            latency("max-latency", RunResult::latencyMs, LatencyPercentiles::max),
+            latency("steady-p99", RunResult::latencySteadyMs, LatencyPercentiles::p99),
             worstFault(
                 "recovery",
                 fault -> requireNonNullElse(fault.recoveryMs(), Double.POSITIVE_INFINITY)),
@@ -130,10 +130,10 @@ public record Metric(
         count("disconnects", Tally::disconnects),
         count("gaps", Tally::gaps),
         count("needless-gaps", Tally::needlessGaps),
-        optional("corrupted", Unit.COUNT, Run::corrupted, count -> count),
-        optional("differing-orders", Unit.COUNT, Run::orders, Orders::differingRooms),
-        optional("unexplained-closes", Unit.COUNT, Run::closes, Closes::closedUnexplained),
-        optional("unexplained-refusals", Unit.COUNT, Run::closes, Closes::refusedUnexplained),
+        optional("corrupted", Unit.COUNT, RunResult::corrupted, count -> count),
+        optional("differing-orders", Unit.COUNT, RunResult::orders, OrderAgreement::differingRooms),
+        optional("unexplained-closes", Unit.COUNT, RunResult::closes, CloseStatistics::closedUnexplained),
+        optional("unexplained-refusals", Unit.COUNT, RunResult::closes, CloseStatistics::refusedUnexplained),
         ofRun(
             "lost-vs-predicted",
             Unit.SHARE,
@@ -149,22 +149,22 @@ public record Metric(
         jobs("done-more-than-once", Unit.COUNT, jobs -> jobs.fates().doneMoreThanOnce()),
         jobs("dead-lettered", Unit.COUNT, jobs -> jobs.fates().deadLettered()),
         jobs("still-pending", Unit.COUNT, jobs -> jobs.fates().stillPending()),
-        jobs("fewest-attempts", Unit.COUNT, Jobs::fewestAttempts),
-        jobs("most-attempts", Unit.COUNT, Jobs::mostAttempts),
+        jobs("fewest-attempts", Unit.COUNT, JobStatistics::fewestAttempts),
+        jobs("most-attempts", Unit.COUNT, JobStatistics::mostAttempts),
         jobs("pending-entries", Unit.COUNT, jobs -> jobs.streams().pendingEntries()),
         jobs("memory-growth", Unit.BYTES, jobs -> Math.max(0, jobs.streams().growthBytes())),
         jobs("alarms", Unit.COUNT, jobs -> jobs.streams().alarms().size()));
   }
 
-  private static Metric jobs(String name, Unit unit, Function<Jobs, @Nullable Number> figure) {
-    return optional(name, unit, Run::jobs, figure);
+  private static Metric jobs(String name, Unit unit, Function<JobStatistics, @Nullable Number> figure) {
+    return optional(name, unit, RunResult::jobs, figure);
   }
 
   /** A figure from a part of the result that not every run has. */
   private static <T> Metric optional(
       String name,
       Unit unit,
-      Function<Run, @Nullable T> part,
+      Function<RunResult, @Nullable T> part,
       Function<T, @Nullable Number> figure) {
     return ofRun(
         name,
@@ -180,12 +180,12 @@ public record Metric(
     return new Metric(name, Unit.COUNT, (run, tally) -> count.applyAsLong(tally), true);
   }
 
-  private static Metric ofRun(String name, Unit unit, ToDoubleFunction<Run> measure) {
+  private static Metric ofRun(String name, Unit unit, ToDoubleFunction<RunResult> measure) {
     return new Metric(name, unit, (run, tally) -> measure.applyAsDouble(run), false);
   }
 
   private static Metric latency(
-      String name, Function<Run, Latency> phase, ToDoubleFunction<Latency> percentile) {
+      String name, Function<RunResult, LatencyPercentiles> phase, ToDoubleFunction<LatencyPercentiles> percentile) {
     return ofRun(
         name,
         Unit.TIME,

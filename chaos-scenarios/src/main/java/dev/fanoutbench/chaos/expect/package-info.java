@@ -1,4 +1,4 @@
-/** What a scenario expects of a run, and the verdicts. */
+/** The expectations of a scenario: bounds on the metrics of a run. */
 @NullMarked
 package dev.fanoutbench.chaos.expect;
 

@@ -5,9 +5,9 @@ import java.io.IOException;
 /** Something that really goes wrong during a run. */
 public interface Fault {
   /** Returns when the fault is over, and what it broke is mended. */
-  void play(Stage stage) throws IOException, InterruptedException;
+  void play(FaultContext context) throws IOException, InterruptedException;
 
-  default Needs needs() {
-    return Needs.NOTHING;
+  default FaultRequirements requirements() {
+    return FaultRequirements.NOTHING;
   }
 }

@@ -1,4 +1,4 @@
-/** The faults, and the timeline that plays them. */
+/** Schedules faults, and gives them access to the system under test. */
 @NullMarked
 package dev.fanoutbench.chaos.fault;
 

@@ -2,9 +2,9 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparing;
 
-import dev.fanoutbench.reports.result.Closes;
-import dev.fanoutbench.reports.result.History.Closer;
-import dev.fanoutbench.testbed.ledger.CloseReason;
+import dev.fanoutbench.checker.result.CloseStatistics;
+import dev.fanoutbench.checker.result.History.Closer;
+import dev.fanoutbench.checker.history.CloseReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +21,8 @@ final class CloseWarnings {
   /**
    * One for each of the largest groups, those that doubt the client first, and one for the rest.
    */
-  static List<String> of(Closes closes) {
-    List<Closes.Group> shown =
+  static List<String> of(CloseStatistics closes) {
+    List<CloseStatistics.Group> shown =
         closes.groups().stream()
             .filter(group -> group.fault() == null)
             .sorted(comparing(group -> group.clientSuspect() == null))
@@ -32,7 +32,7 @@ final class CloseWarnings {
     long rest =
         closes.closedUnexplained()
             + closes.refusedUnexplained()
-            - shown.stream().mapToLong(Closes.Group::count).sum();
+            - shown.stream().mapToLong(CloseStatistics.Group::count).sum();
     if (rest > 0) {
       warnings.add(
           String.format(
@@ -43,7 +43,7 @@ final class CloseWarnings {
     return warnings;
   }
 
-  private static String warning(Closes.Group group) {
+  private static String warning(CloseStatistics.Group group) {
     String reason = new CloseReason(group.by(), group.code(), group.reason()).describe();
     String facts =
         "no fault explains %s of %s, %s: %s"
@@ -58,14 +58,14 @@ final class CloseWarnings {
             .formatted(OWN_CLIENT, group.clientSuspect(), facts);
   }
 
-  private static String noun(Closes.Group group) {
+  private static String noun(CloseStatistics.Group group) {
     if (group.by() != null) {
       return "closed connection";
     }
-    return group.role() == Closes.Role.PUBLISHER ? "refused request" : "refused handshake";
+    return group.role() == CloseStatistics.Role.PUBLISHER ? "refused request" : "refused handshake";
   }
 
-  private static String time(Closes.Group group) {
+  private static String time(CloseStatistics.Group group) {
     if (group.toMs() <= 0) {
       return "during set-up";
     }

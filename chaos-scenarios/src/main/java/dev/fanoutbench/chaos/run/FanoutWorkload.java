@@ -1,34 +1,36 @@
 package dev.fanoutbench.chaos.run;
 
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.loadgen.target.Target;
 import static java.util.Comparator.comparing;
 
-import dev.fanoutbench.chaos.fault.Misses;
-import dev.fanoutbench.chaos.fault.Props;
-import dev.fanoutbench.chaos.fault.RedisKeys;
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.fault.IneffectiveFaults;
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
+import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.strategy.Keys;
-import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.testbed.fleet.Fleet;
-import dev.fanoutbench.testbed.fleet.Hosting;
-import dev.fanoutbench.testbed.fleet.RoomHosting;
-import dev.fanoutbench.testbed.ledger.Census;
-import dev.fanoutbench.testbed.ledger.Evidence;
-import dev.fanoutbench.testbed.ledger.Incident;
-import dev.fanoutbench.testbed.ledger.Ledger;
-import dev.fanoutbench.testbed.ledger.StreamContent;
-import dev.fanoutbench.testbed.ledger.TrimLog;
-import dev.fanoutbench.testbed.load.Load;
-import dev.fanoutbench.testbed.load.LocalLoad;
-import dev.fanoutbench.testbed.load.Venue;
-import dev.fanoutbench.testbed.process.Child;
-import dev.fanoutbench.testbed.shard.ShardLost;
-import dev.fanoutbench.testbed.shard.ShardedLoad;
-import dev.fanoutbench.testbed.shard.Troupe;
-import dev.fanoutbench.testbed.targets.Target;
-import dev.fanoutbench.testbed.watch.TrimSampler;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.history.StreamContent;
+import dev.fanoutbench.checker.history.TrimLog;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.loadgen.shard.ShardLostException;
+import dev.fanoutbench.loadgen.shard.ShardedLoadGenerator;
+import dev.fanoutbench.loadgen.shard.ShardGroup;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.monitor.TrimSampler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -47,52 +49,52 @@ final class FanoutWorkload implements Workload {
   /** On top of the longest that a node may stay silent. */
   private static final Duration QUIET_MARGIN = Duration.ofMillis(500);
 
-  private final Rig rig;
+  private final RunEnvironment environment;
   private final Variant variant;
-  private final Subject subject;
+  private final Target subject;
   private final LoadPlan plan;
-  private final RoomHosting hosting;
+  private final RoomNodeProvider hosting;
   private final Fleet fleet;
-  private final Venue venue;
-  private final Load load;
-  private final Misses misses;
+  private final LoadContext context;
+  private final LoadGenerator load;
+  private final IneffectiveFaults ineffective;
   private final TrimSampler trims;
 
   /** By room, where the harness knows them. */
   private final Map<String, String> keys = new LinkedHashMap<>();
 
-  FanoutWorkload(Rig rig, Trial trial, int traced, Sharding sharding)
+  FanoutWorkload(RunEnvironment environment, RunRequest request, int traced, ShardingMode sharding)
       throws IOException, InterruptedException {
-    this.rig = rig;
-    variant = trial.variant();
-    Values values = variant.values();
+    this.environment = environment;
+    variant = request.variant();
+    SettingValues values = variant.values();
     boolean running =
-        variant.target().filter(target -> target.nodes() instanceof Target.Running).isPresent();
-    String suffix = rig.borrowed || running ? Rig.freshSuffix() : "";
-    subject = Subject.of(variant.target(), values, trial.build(), suffix);
+        variant.target().filter(target -> target.nodes() instanceof TargetNodes.Running).isPresent();
+    String suffix = environment.borrowed || running ? RunEnvironment.freshSuffix() : "";
+    subject = LoadPlan.targetOf(variant.target(), values, request.build(), suffix);
     plan =
         new LoadPlan(
-            values, subject, trial.seed(), suffix, ThreadLocalRandom.current().nextInt(), traced);
-    hosting = subject.hosting(rig.workspace, rig.network, rig.logs);
+            values, subject, request.seed(), suffix, ThreadLocalRandom.current().nextInt(), traced);
+    hosting = subject.hosting(environment.workspace, environment.network, environment.logs);
     List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(hosting::close));
-    rig.cleanUpAfter(
+    environment.cleanUpAfter(
         writers, plan.rooms().stream().flatMap(room -> subject.keyOf(room).stream()).toList());
     fleet = new Fleet(hosting);
-    venue = plan.venue(fleet::live, 0, sharding.count(), rig.redis.url());
-    misses = new Misses(venue.remarks());
+    context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
+    ineffective = new IneffectiveFaults(context.diagnostics());
     plan.rooms().forEach(room -> subject.destinationOf(room).ifPresent(key -> keys.put(room, key)));
     trims =
-        rig.own(
+        environment.own(
             new TrimSampler(
-                rig.redis.url(),
-                venue.course(),
+                environment.redis.url(),
+                context.run(),
                 List.copyOf(keys.values()),
                 subject.field(),
-                venue.marker(),
+                context.marker(),
                 plan.payloadBytes()),
             TrimSampler::close);
     try {
-      fleet.grow(values.get(TopSection.NODES));
+      fleet.grow(values.get(TopLevelSection.NODES));
       load = startLoad(sharding);
       writers.add(load::close);
     } catch (IOException e) {
@@ -101,27 +103,27 @@ final class FanoutWorkload implements Workload {
   }
 
   @Override
-  public Props props() {
-    return new Props(
+  public SystemUnderTest system() {
+    return new SystemUnderTest(
         fleet,
-        rig.network,
-        rig.redis,
-        venue.course(),
-        new RedisKeys(keys, variant.target().isPresent() ? venue.rooms() : List.of()),
-        misses,
-        this::census,
+        environment.network,
+        environment.redis,
+        context.run(),
+        new KeysInUse(keys, variant.target().isPresent() ? context.rooms() : List.of()),
+        ineffective,
+        this::snapshot,
         Optional.of(load.clients()),
         Optional.empty());
   }
 
   @Override
-  public Hosting hosting() {
+  public NodeProvider provider() {
     return hosting;
   }
 
   @Override
   public List<String> groupedStreams() {
-    return venue.rooms().stream().filter(hosting::usesGroup).map(Keys::room).toList();
+    return context.rooms().stream().filter(hosting::usesGroup).map(RoomKeys::room).toList();
   }
 
   @Override
@@ -138,7 +140,9 @@ final class FanoutWorkload implements Workload {
   @Override
   public void start() throws IOException, InterruptedException {
     try {
-      load.open();
+      load.awaitJoining();
+load.awaitOpeningProbes();
+load.start();
       trims.start();
     } catch (IOException e) {
       throw explained(e);
@@ -153,86 +157,87 @@ final class FanoutWorkload implements Workload {
   @Override
   public Check drain() throws IOException, InterruptedException {
     Duration longestSilence =
-        venue.rooms().stream().map(hosting::longestSilence).max(Duration::compareTo).orElseThrow();
-    load.drain(longestSilence.plus(QUIET_MARGIN));
+        context.rooms().stream().map(hosting::longestSilence).max(Duration::compareTo).orElseThrow();
+    load.settle();
+load.awaitClosingProbes(longestSilence.plus(QUIET_MARGIN));
     return this::check;
   }
 
-  private Checked check(List<Incident> faults) throws IOException, InterruptedException {
+  private Checked check(List<FaultEvent> faults) throws IOException, InterruptedException {
     TrimLog trimLog = trims.finish();
-    Load.Logs logs = load.dismiss();
-    misses.checkAgainst(logs.clients());
-    Evidence evidence =
-        new Evidence(
-            venue.schedule(),
-            venue.hand().deal(),
-            venue.rooms(),
+    LoadGenerator.Logs logs = load.stop();
+    ineffective.checkAgainst(logs.clients());
+    RunHistory history =
+        new RunHistory(
+            context.schedule(),
+            context.slice().assignment(),
+            context.rooms(),
             logs.publishes(),
             logs.clients(),
             faults,
-            census().streams(),
+            snapshot().streams(),
             trimLog,
-            variant.values().get(TopSection.WARMUP).toNanos());
+            variant.values().get(TopLevelSection.WARMUP).toNanos());
     return new Checked(
-        Ledger.check(evidence, logs.publisherFailures(), logs.orders()),
+        CheckResult.check(history, logs.publisherFailures(), logs.orders()),
         logs.latencies(),
-        logs.pace(),
+        logs.pacing(),
         null);
   }
 
-  private Load startLoad(Sharding sharding) throws IOException, InterruptedException {
-    String redisUrl = rig.network.redisUrlOfPublishers();
-    if (sharding instanceof Sharding.Remote remote) {
-      return conduct(remote.troupe(), List.of());
+  private LoadGenerator startLoad(ShardingMode sharding) throws IOException, InterruptedException {
+    String redisUrl = environment.network.redisUrlOfPublishers();
+    if (sharding instanceof ShardingMode.Remote remote) {
+      return coordinate(remote.group(), List.of());
     }
-    if (sharding instanceof Sharding.Local) {
-      LocalShards shards = LocalShards.start(sharding.count(), variant, rig, redisUrl);
-      return conduct(shards.troupe(), shards.processes());
+    if (sharding instanceof ShardingMode.Local) {
+      LocalShards shards = LocalShards.start(sharding.count(), variant, environment, redisUrl);
+      return coordinate(shards.group(), shards.processes());
     }
-    return rig.own(plan.start(venue, redisUrl), this::saveTracesAndClose);
+    return environment.own(plan.start(context, redisUrl), this::saveTracesAndClose);
   }
 
-  private Load conduct(Troupe troupe, List<Child> processes) throws IOException {
-    return rig.own(
-        new ShardedLoad(
-            troupe, processes, plan.brief(venue), venue, plan.clients(), variant.target()),
-        Load::close);
+  private LoadGenerator coordinate(ShardGroup group, List<ChildProcess> processes) throws IOException {
+    return environment.own(
+        new ShardedLoadGenerator(
+            group, processes, plan.config(context), context, plan.clients(), subject),
+        LoadGenerator::close);
   }
 
   /** What Redis holds, for each room in which every message went into the stream. */
-  private Census census() {
+  private RetentionSnapshot snapshot() {
     Map<Integer, StreamContent> streams = new HashMap<>();
-    long atNanos = venue.clock().nowNanos();
+    long atNanos = context.clock().nowNanos();
     try {
-      for (int i = 0; i < venue.rooms().size(); i++) {
-        Optional<String> key = hosting.streamOf(venue.rooms().get(i));
+      for (int i = 0; i < context.rooms().size(); i++) {
+        Optional<String> key = hosting.streamOf(context.rooms().get(i));
         if (key.isPresent()) {
           streams.put(
               i,
-              rig.view.content(
+              environment.view.content(
                   key.get(),
                   subject.field(),
-                  venue.schedule(),
-                  venue.marker(),
+                  context.schedule(),
+                  context.marker(),
                   plan.payloadBytes()));
         }
       }
     } catch (RedisFailure e) {
-      venue
-          .remarks()
+      context
+          .diagnostics()
           .warn("the streams could not be read, so losses may stay unexplained: " + e.getMessage());
     }
-    return new Census(atNanos, streams);
+    return new RetentionSnapshot(atNanos, streams);
   }
 
   /** A target's failure, with the end of the log of a node that has died, or else of the first. */
   private IOException explained(IOException failure) {
-    if (variant.target().isEmpty() || failure instanceof ShardLost) {
+    if (variant.target().isEmpty() || failure instanceof ShardLostException) {
       return failure;
     }
     String log =
         hosting.processes().stream()
-            .min(comparing(Child::isAlive))
+            .min(comparing(ChildProcess::isAlive))
             .map(
                 node ->
                     "\nThe end of "
@@ -242,13 +247,13 @@ final class FanoutWorkload implements Workload {
             .orElse("");
     return new SetupException(
         subject
-            .secrets(rig.redis.url())
+            .secrets(environment.redis.url())
             .hide(variant.target().get().name() + ": " + failure.getMessage() + log));
   }
 
-  private void saveTracesAndClose(LocalLoad ended) {
+  private void saveTracesAndClose(LocalLoadGenerator ended) {
     try (ended) {
-      ended.saveTraces(rig.logs);
+      ended.saveTraces(environment.logs);
     } catch (IOException e) {
       throw new UncheckedIOException(new IOException("cannot save a trace: " + e.getMessage(), e));
     }

@@ -2,36 +2,36 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.fanoutbench.chaos.fault.Misses;
-import dev.fanoutbench.chaos.fault.Props;
-import dev.fanoutbench.chaos.fault.RedisKeys;
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.fault.IneffectiveFaults;
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
+import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.settings.JobsSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.reports.result.Jobs;
-import dev.fanoutbench.testbed.Remarks;
-import dev.fanoutbench.testbed.SetupException;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.testbed.fleet.Fleet;
-import dev.fanoutbench.testbed.fleet.Hosting;
-import dev.fanoutbench.testbed.fleet.Node;
-import dev.fanoutbench.testbed.jobs.Alarms;
-import dev.fanoutbench.testbed.jobs.JobPlan;
-import dev.fanoutbench.testbed.jobs.JobTexts;
-import dev.fanoutbench.testbed.jobs.Launcher;
-import dev.fanoutbench.testbed.jobs.ProducerHosting;
-import dev.fanoutbench.testbed.jobs.Records;
-import dev.fanoutbench.testbed.jobs.Supervisor;
-import dev.fanoutbench.testbed.jobs.WorkerHosting;
-import dev.fanoutbench.testbed.ledger.Census;
-import dev.fanoutbench.testbed.ledger.Deal;
-import dev.fanoutbench.testbed.ledger.Incident;
-import dev.fanoutbench.testbed.ledger.JobLedger;
-import dev.fanoutbench.testbed.ledger.PublishLog;
-import dev.fanoutbench.testbed.ledger.Schedule;
-import dev.fanoutbench.testbed.load.Course;
-import dev.fanoutbench.testbed.load.Pacer;
-import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.jobs.AlarmMonitor;
+import dev.fanoutbench.testbed.jobs.JobSettings;
+import dev.fanoutbench.testbed.jobs.JobRequests;
+import dev.fanoutbench.testbed.jobs.JobProcessLauncher;
+import dev.fanoutbench.testbed.jobs.ProducerProvider;
+import dev.fanoutbench.testbed.jobs.JobRecordReader;
+import dev.fanoutbench.testbed.jobs.WorkerSupervisor;
+import dev.fanoutbench.testbed.jobs.WorkerProvider;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.jobs.JobChecker;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.loadgen.publish.Pacer;
+import dev.fanoutbench.testbed.run.RunClock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -45,74 +45,74 @@ import java.util.stream.Stream;
 
 /** Jobs from one producer, for workers that write their effects into a database. */
 final class JobWorkload implements Workload {
-  private final Rig rig;
-  private final Values values;
-  private final JobPlan plan;
-  private final Course course;
-  private final JobTexts texts;
-  private final Records records;
-  private final WorkerHosting workers;
-  private final ProducerHosting producers;
+  private final RunEnvironment environment;
+  private final SettingValues values;
+  private final JobSettings plan;
+  private final RunContext run;
+  private final JobRequests texts;
+  private final JobRecordReader records;
+  private final WorkerProvider workers;
+  private final ProducerProvider producers;
   private final Fleet fleet;
-  private final Node producer;
-  private final Supervisor supervisor;
-  private final Alarms alarms;
+  private final FleetNode producer;
+  private final WorkerSupervisor supervisor;
+  private final AlarmMonitor alarms;
   private final Pacer pacer;
   private Instant start = Instant.EPOCH;
 
-  JobWorkload(Rig rig, Trial trial) throws IOException, InterruptedException {
-    this.rig = rig;
-    values = trial.variant().values();
-    plan = JobsSection.plan(values, "jobs" + (rig.borrowed ? Rig.freshSuffix() : ""));
-    course =
-        new Course(
-            Schedule.of(JobsSection.traffic(values), trial.seed()), new RunClock(), new Remarks());
+  JobWorkload(RunEnvironment environment, RunRequest request) throws IOException, InterruptedException {
+    this.environment = environment;
+    values = request.variant().values();
+    plan = JobsSection.plan(values, "jobs" + (environment.borrowed ? RunEnvironment.freshSuffix() : ""));
+    run =
+        new RunContext(
+            Schedule.of(JobsSection.traffic(values), request.seed()), new RunClock(), new RunDiagnostics());
     texts =
-        new JobTexts(
-            course.schedule(),
+        new JobRequests(
+            run.schedule(),
             warmup(),
             values.get(LoadSection.PAYLOAD).intValue(),
             values.get(JobsSection.POISON_JOBS));
     try {
       records =
-          rig.own(
-              new Records(plan, rig.view, rig.workspace.newFolder("databases")), Records::close);
+          environment.own(
+              new JobRecordReader(plan, environment.view, environment.workspace.newFolder("databases")), JobRecordReader::close);
     } catch (SQLException e) {
       throw unreadable(e);
     }
-    Launcher launcher = new Launcher(rig.workspace, rig.network, rig.logs, plan);
-    workers = new WorkerHosting(launcher, records.effectsFile());
-    producers = new ProducerHosting(launcher, records.ordersFile());
-    rig.cleanUpAfter(List.of(workers::close, producers::close), plan.keys(course.schedule()));
+    JobProcessLauncher launcher = new JobProcessLauncher(environment.workspace, environment.network, environment.logs, plan);
+    workers = new WorkerProvider(launcher, records.effectsFile());
+    producers = new ProducerProvider(launcher, records.ordersFile());
+    environment.cleanUpAfter(List.of(workers::close, producers::close), plan.keys(run.schedule()));
     fleet = new Fleet(workers);
     fleet.grow(plan.workers());
     producer = new Fleet(producers).grow(1).get(0);
-    supervisor = rig.own(new Supervisor(fleet, workers, course), Supervisor::close);
+    supervisor = environment.own(new WorkerSupervisor(fleet, workers, run), WorkerSupervisor::close);
     alarms =
-        rig.own(
-            new Alarms(rig.view, plan.streams(), values.get(JobsSection.MAX_PENDING)),
-            Alarms::close);
-    pacer = new Pacer(course, producers, Deal.Hand.ALL);
+        environment.own(
+            new AlarmMonitor(environment.view, plan.streams(), values.get(JobsSection.MAX_PENDING)),
+            AlarmMonitor::close);
+    pacer = new Pacer(run, producers::publish, ShardAssignment.Slice.ALL);
   }
 
   @Override
-  public Props props() {
+  public SystemUnderTest system() {
     Map<String, String> keys = new LinkedHashMap<>();
     plan.channelsOrStreams().forEach(key -> keys.put(key, key));
-    return new Props(
+    return new SystemUnderTest(
         fleet,
-        rig.network,
-        rig.redis,
-        course,
-        new RedisKeys(keys, List.of()),
-        new Misses(course.remarks()),
-        () -> new Census(course.clock().nowNanos(), Map.of()),
+        environment.network,
+        environment.redis,
+        run,
+        new KeysInUse(keys, List.of()),
+        new IneffectiveFaults(run.diagnostics()),
+        () -> new RetentionSnapshot(run.clock().nowNanos(), Map.of()),
         Optional.empty(),
         Optional.of(producer));
   }
 
   @Override
-  public Hosting hosting() {
+  public NodeProvider provider() {
     return workers;
   }
 
@@ -129,13 +129,13 @@ final class JobWorkload implements Workload {
   @Override
   public void start() {
     start = Instant.now();
-    course.clock().start();
+    run.clock().start();
     alarms.start(warmup());
   }
 
   @Override
   public void drive() throws InterruptedException {
-    pacer.drive(texts, warmup());
+    pacer.drive(texts::of, warmup());
   }
 
   @Override
@@ -143,9 +143,9 @@ final class JobWorkload implements Workload {
     pacer.settle();
     try {
       if (!records.awaitRest(JobsSection.patience(values))) {
-        course
-            .remarks()
-            .spoil("jobs were still being done at the deadline; the workers cannot keep up");
+        run
+            .diagnostics()
+            .invalidate("jobs were still being done at the deadline; the workers cannot keep up");
       }
     } catch (SQLException e) {
       throw unreadable(e);
@@ -154,26 +154,26 @@ final class JobWorkload implements Workload {
   }
 
   /** Every process ends first, so that no job moves while the evidence is read. */
-  private Checked check(PublishLog publishes, List<Incident> faults)
+  private Checked check(PublishLog publishes, List<FaultEvent> faults)
       throws IOException, InterruptedException {
     producers.close();
     producers
         .processes()
-        .forEach(process -> process.unaskedEnd().ifPresent(course.remarks()::spoil));
-    List<Incident> incidents =
+        .forEach(process -> process.unaskedEnd().ifPresent(run.diagnostics()::invalidate));
+    List<FaultEvent> incidents =
         Stream.concat(faults.stream(), supervisor.stopWorkers().stream())
-            .sorted(comparingLong(Incident::fromNanos))
+            .sorted(comparingLong(FaultEvent::fromNanos))
             .toList();
     try {
-      JobLedger checked =
-          JobLedger.check(records.evidence(course, publishes, incidents, warmup()), start);
+      JobChecker checked =
+          JobChecker.check(records.evidence(run, publishes, incidents, warmup()), start);
       IntSummaryStatistics attempts = records.poisonAttempts();
       boolean any = attempts.getCount() > 0;
       return new Checked(
-          checked.ledger(),
+          checked.checked(),
           checked.latencies(),
-          pacer.pace(),
-          new Jobs(
+          pacer.pacing(),
+          new JobStatistics(
               checked.fates(),
               any ? attempts.getMin() : null,
               any ? attempts.getMax() : null,
@@ -184,7 +184,7 @@ final class JobWorkload implements Workload {
   }
 
   private Duration warmup() {
-    return values.get(TopSection.WARMUP);
+    return values.get(TopLevelSection.WARMUP);
   }
 
   private static SetupException unreadable(SQLException failure) {

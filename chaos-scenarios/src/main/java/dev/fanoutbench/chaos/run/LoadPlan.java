@@ -1,21 +1,26 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.loadgen.target.BuiltInTarget;
+import dev.fanoutbench.loadgen.target.ExternalTarget;
+import dev.fanoutbench.chaos.settings.NodeSection;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.loadgen.target.Target;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.testbed.Remarks;
-import dev.fanoutbench.testbed.fleet.Build;
-import dev.fanoutbench.testbed.ledger.Deal;
-import dev.fanoutbench.testbed.ledger.Schedule;
-import dev.fanoutbench.testbed.load.Endpoint;
-import dev.fanoutbench.testbed.load.LocalLoad;
-import dev.fanoutbench.testbed.load.Marker;
-import dev.fanoutbench.testbed.load.RunClock;
-import dev.fanoutbench.testbed.load.Venue;
-import dev.fanoutbench.testbed.shard.Brief;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.testbed.payload.Marker;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.shard.ShardConfig;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,22 +34,28 @@ import java.util.function.Supplier;
  * @param traced so many clients save all that they send and receive
  */
 record LoadPlan(
-    Values values, Subject subject, long seed, String roomSuffix, int marker, int traced) {
-  /** As a shard hears of it. */
-  static LoadPlan of(Brief brief, Optional<Target> target) throws IOException {
-    Values values = ScenarioFile.values(brief.settings());
-    return new LoadPlan(
-        values,
-        Subject.of(target, values, Build.THIS, brief.roomSuffix()),
-        brief.seed(),
-        brief.roomSuffix(),
-        brief.marker(),
-        brief.traced());
+    SettingValues values, Target subject, long seed, String roomSuffix, int marker, int traced) {
+  /** The server that a target file describes, or else the built-in node of a build. */
+  static Target targetOf(Optional<TargetSpec> spec, SettingValues values, ProgramBuild build, String roomSuffix) {
+    return spec.isPresent() ? new ExternalTarget(spec.get(), values.get(NodeSection.MAXLEN))
+       : new BuiltInTarget(build, NodeSection.nodeSettings(values, roomSuffix), values.get(LoadSection.VIA));
   }
 
-  Brief brief(Venue venue) {
-    return new Brief(
-        ScenarioFile.json(values), seed, roomSuffix, marker, traced, Brief.fingerprintOf(venue));
+  /** The plan that a shard gets from its coordinator. */
+  static LoadPlan of(ShardConfig config, Optional<TargetSpec> target) throws IOException {
+    SettingValues values = ScenarioFile.values(config.settings());
+    return new LoadPlan(
+        values,
+        targetOf(target, values, ProgramBuild.THIS, config.roomSuffix()),
+        config.seed(),
+        config.roomSuffix(),
+        config.marker(),
+        config.traced());
+  }
+
+  ShardConfig config(LoadContext context) {
+    return new ShardConfig(
+        ScenarioFile.json(values), seed, roomSuffix, marker, traced, ShardConfig.fingerprintOf(context));
   }
 
   List<String> rooms() {
@@ -60,28 +71,25 @@ record LoadPlan(
   }
 
   /** With the hand of one of the shards. A run in one process is the first of one. */
-  Venue venue(Supplier<List<Endpoint>> liveNodes, int shard, int shards, String redisUrl) {
+  LoadContext context(Supplier<List<NodeEndpoint>> liveNodes, int shard, int shards, String redisUrl) {
     Schedule schedule = Schedule.of(LoadSection.traffic(values), seed);
-    return new Venue(
+    return new LoadContext(
         rooms(),
         liveNodes,
-        subject.wire(),
-        ReconnectSection.reconnect(values),
-        schedule,
-        new Deal.Hand(Deal.of(schedule, clients(), shards, seed), shard),
+        subject.config(),
+        ReconnectSection.reconnect(values), new ShardAssignment.Slice(ShardAssignment.of(schedule, clients(), shards, seed), shard),
         new Marker(marker, payloadBytes()),
-        new RunClock(),
-        new Remarks(subject.secrets(redisUrl)::hide));
+        new RunContext(schedule, new RunClock(), new RunDiagnostics(subject.secrets(redisUrl)::hide)));
   }
 
   /** The clients begin to join. {@code redisUrl} is the publishers'. */
-  LocalLoad start(Venue venue, String redisUrl) throws IOException, InterruptedException {
-    return new LocalLoad(
-        venue,
-        subject.publishers(venue, redisUrl, seed),
+  LocalLoadGenerator start(LoadContext context, String redisUrl) throws IOException, InterruptedException {
+    return new LocalLoadGenerator(
+        context,
+        subject.publishers(context, redisUrl, seed),
         clients(),
         traced,
-        values.get(TopSection.WARMUP),
+        values.get(TopLevelSection.WARMUP),
         seed);
   }
 }

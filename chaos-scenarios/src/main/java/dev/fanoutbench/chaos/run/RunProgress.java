@@ -1,7 +1,7 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.impl.support.Names;
-import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.testbed.run.RunClock;
 import java.time.Duration;
 
 /** How far one run has come. The runner updates it, and any thread may read it. */
@@ -30,7 +30,7 @@ public final class RunProgress {
   /** The name of what is happening now, such as "warming up". */
   public synchronized String phase() {
     if (phase != Phase.MEASURING) {
-      return Names.of(phase).replace('-', ' ');
+      return EnumNames.of(phase).replace('-', ' ');
     }
     RunClock.Faults faults = clock.faults();
     if (faults.begun() > faults.ended()) {

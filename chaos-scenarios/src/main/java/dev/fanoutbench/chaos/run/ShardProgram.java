@@ -1,19 +1,22 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.loadgen.target.EndpointSpec;
+import java.util.function.Function;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.impl.process.Commands;
-import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.testbed.SetupException;
-import dev.fanoutbench.testbed.load.Load;
-import dev.fanoutbench.testbed.load.LocalLoad;
-import dev.fanoutbench.testbed.load.Venue;
-import dev.fanoutbench.testbed.protocol.Secrets;
-import dev.fanoutbench.testbed.shard.Brief;
-import dev.fanoutbench.testbed.shard.Shard;
-import dev.fanoutbench.testbed.shard.Troupe;
-import dev.fanoutbench.testbed.targets.Target;
-import dev.fanoutbench.testbed.watch.Machine;
+import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.loadgen.shard.ShardConfig;
+import dev.fanoutbench.loadgen.shard.Shard;
+import dev.fanoutbench.loadgen.shard.ShardGroup;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.monitor.MachineInfo;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,9 +31,9 @@ import java.util.Optional;
  * @param clockOffset sets the shard's clock wrong, for tests
  */
 public record ShardProgram(
-    Troupe troupe,
+    ShardGroup group,
     int index,
-    Optional<Target> target,
+    Optional<TargetSpec> target,
     String redisUrl,
     Path traces,
     Duration clockOffset) {
@@ -45,7 +48,7 @@ public record ShardProgram(
   private static final long BYTES_PER_MESSAGE = 64;
 
   /** Every shard holds the whole schedule, and its own clients. */
-  public static int heapMegabytes(Values values, int shards) {
+  public static int heapMegabytes(SettingValues values, int shards) {
     long bytes =
         LoadSection.clientsPerShard(values, shards)
                 * (BYTES_PER_CLIENT + BYTES_PER_CLIENT_TRACK * values.get(LoadSection.PUBLISHERS))
@@ -55,15 +58,16 @@ public record ShardProgram(
 
   /** Returns the exit code, having said why on standard error unless it is 0. */
   public int run() throws IOException {
-    try (Shard shard = new Shard(troupe, index, target, this::say)) {
+    Function<EndpointSpec, NodeEndpoint> resolver = node -> target.isPresent() ? target.get().endpoint(node) : node.builtIn();
+try (Shard shard = new Shard(group, index, resolver, this::say)) {
       try {
         play(shard);
         return 0;
       } catch (IOException | InterruptedException | RuntimeException e) {
-        Secrets secrets = target.map(server -> server.secrets(redisUrl)).orElse(Secrets.NONE);
+        SecretMasker secrets = target.map(server -> server.secrets(redisUrl)).orElse(SecretMasker.NONE);
         Shard.Failure failure = shard.fail(e, secrets::hide);
         System.err.println("fanout-bench: shard " + index + ": " + failure.cause());
-        return failure.ofSetUp() ? Commands.BAD_INPUT : Status.INVALID.exitCode();
+        return failure.ofSetUp() ? CommandLines.BAD_INPUT : ResultStatus.INVALID.exitCode();
       }
     }
   }
@@ -71,23 +75,24 @@ public record ShardProgram(
   private void say(String progress) {
     System.err.printf(
         "Shard %s of %s, process %s, %s%n",
-        index, troupe.count(), ProcessHandle.current().pid(), progress);
+        index, group.count(), ProcessHandle.current().pid(), progress);
   }
 
   private void play(Shard shard) throws IOException, InterruptedException {
-    Brief brief = shard.awaitBrief();
-    LoadPlan plan = LoadPlan.of(brief, target);
-    Machine.requireDescriptors(LoadSection.clientsPerShard(plan.values(), troupe.count()));
-    Venue venue = plan.venue(shard::liveNodes, index, troupe.count(), redisUrl);
-    if (Brief.fingerprintOf(venue) != brief.fingerprint()) {
+    ShardConfig config = shard.awaitConfig();
+    LoadPlan plan = LoadPlan.of(config, target);
+    MachineInfo.requireDescriptors(LoadSection.clientsPerShard(plan.values(), group.count()));
+    LoadContext context = plan.context(shard::liveNodes, index, group.count(), redisUrl);
+    if (ShardConfig.fingerprintOf(context) != config.fingerprint()) {
       throw new SetupException(
           "its schedule differs from the conductor's; run the same build on both");
     }
-    Load.Logs logs;
-    try (LocalLoad load = plan.start(venue, redisUrl);
+    LoadGenerator.Logs logs;
+    try (LocalLoadGenerator load = plan.start(context, redisUrl);
         Closeable last = () -> load.saveTraces(traces)) {
-      logs = shard.play(venue, load, clockOffset);
+      load.relayProbeRequests(shard::requestProbes);
+logs = shard.run(context, load, clockOffset);
     }
-    shard.handIn(logs, venue);
+    shard.sendResult(logs, context);
   }
 }

@@ -1,22 +1,22 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.fault.Props;
-import dev.fanoutbench.reports.result.Jobs;
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.testbed.fleet.Hosting;
-import dev.fanoutbench.testbed.ledger.Incident;
-import dev.fanoutbench.testbed.ledger.Ledger;
-import dev.fanoutbench.testbed.load.Pace;
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a run puts under load: started when it is made, then driven, drained and checked. */
 interface Workload {
-  Props props();
+  SystemUnderTest system();
 
   /** What is sampled as the nodes. */
-  Hosting hosting();
+  NodeProvider provider();
 
   /** The keys that have consumer groups, as of now. */
   List<String> groupedStreams();
@@ -40,9 +40,9 @@ interface Workload {
 
   /** Gathers the evidence, and has it judged. */
   interface Check {
-    Checked against(List<Incident> faults) throws IOException, InterruptedException;
+    Checked against(List<FaultEvent> faults) throws IOException, InterruptedException;
   }
 
   /** {@code jobs} is none for fan-out. */
-  record Checked(Ledger ledger, LatencyLog latencies, Pace pace, @Nullable Jobs jobs) {}
+  record Checked(CheckResult checked, LatencyLog latencies, PacingStatistics pacing, @Nullable JobStatistics jobs) {}
 }

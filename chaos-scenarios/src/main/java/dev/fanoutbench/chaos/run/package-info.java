@@ -1,4 +1,4 @@
-/** Plays one variant of a scenario once. */
+/** Plays one run: sets the system up, loads it, injects the faults and checks the history. */
 @NullMarked
 package dev.fanoutbench.chaos.run;
 

@@ -3,17 +3,17 @@ package dev.fanoutbench.chaos.scenario;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.FaultEntry;
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.file.Choices;
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.settings.Kind;
+import dev.fanoutbench.chaos.fault.kind.FaultEntry;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.ParameterGrid;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.chaos.settings.Section;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.chaos.settings.SettingsSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -21,38 +21,38 @@ import java.util.function.Function;
 /** A scenario file with its flags, read and checked. */
 public final class Scenario {
   private final String place;
-  private final Choices choices;
+  private final ParameterGrid grid;
   private final List<FaultEntry> faults;
   private final List<Expectation> expectations;
   private final List<Variant> variants;
 
   Scenario(
       String place,
-      Choices choices,
+      ParameterGrid grid,
       List<FaultEntry> faults,
       List<Expectation> expectations,
       boolean builtIn,
-      List<Target> targets) {
+      List<TargetSpec> targets) {
     this.place = place;
-    this.choices = choices;
+    this.grid = grid;
     this.faults = faults;
     this.expectations = expectations;
-    this.variants = new Variants(place, choices, faults, expectations).on(builtIn, targets);
+    this.variants = new VariantExpander(place, grid, faults, expectations).on(builtIn, targets);
   }
 
   /** Played on other servers, and beside them on the built-in node if a flag names a strategy. */
-  public Scenario on(List<Target> targets) {
-    if (kind() == Kind.JOBS && !targets.isEmpty()) {
-      throw new BadInput(place, "--target" + kind().lacks());
+  public Scenario on(List<TargetSpec> targets) {
+    if (kind() == WorkloadKind.JOBS && !targets.isEmpty()) {
+      throw new BadInputException(place, "--target" + kind().lacks());
     }
-    boolean builtIn = targets.isEmpty() || choices.flagged().contains(TopSection.STRATEGY.name());
-    return new Scenario(place, choices, faults, expectations, builtIn, targets);
+    boolean builtIn = targets.isEmpty() || grid.flagged().contains(TopLevelSection.STRATEGY.name());
+    return new Scenario(place, grid, faults, expectations, builtIn, targets);
   }
 
   /** Refuses one of jobs. */
   public void checkShardable() {
-    if (kind() == Kind.JOBS) {
-      throw new BadInput(place, "--shards" + kind().lacks());
+    if (kind() == WorkloadKind.JOBS) {
+      throw new BadInputException(place, "--shards" + kind().lacks());
     }
   }
 
@@ -61,24 +61,24 @@ public final class Scenario {
     return place;
   }
 
-  public Kind kind() {
-    return Kind.of(choices);
+  public WorkloadKind kind() {
+    return WorkloadKind.of(grid);
   }
 
   public String name() {
-    return get(TopSection.NAME);
+    return get(TopLevelSection.NAME);
   }
 
   public String question() {
-    return variants.get(0).values().find(TopSection.QUESTION).orElse("");
+    return variants.get(0).values().find(TopLevelSection.QUESTION).orElse("");
   }
 
   public int repeat() {
-    return get(TopSection.REPEAT);
+    return get(TopLevelSection.REPEAT);
   }
 
   public long seed() {
-    return get(TopSection.SEED);
+    return get(TopLevelSection.SEED);
   }
 
   public List<Variant> variants() {
@@ -87,11 +87,11 @@ public final class Scenario {
 
   /** Everything as it is played, defaults included, in the form of a file. */
   public Map<String, Object> json() {
-    Map<String, Object> json = choices.json(kind().own(TopSection.SETTINGS));
-    for (Section section : Section.nested()) {
+    Map<String, Object> json = grid.json(kind().own(TopLevelSection.SETTINGS));
+    for (SettingsSection section : SettingsSection.nested()) {
       List<Setting<?>> settings = kind().own(section.settings());
       if (!settings.isEmpty()) {
-        json.put(section.name(), choices.json(settings));
+        json.put(section.name(), grid.json(settings));
       }
     }
     json.put("faults", faults.stream().map(FaultEntry::json).toList());
@@ -104,11 +104,11 @@ public final class Scenario {
     return "%s, %s %s/s of %s bytes, for %s after %s of warm-up"
         .formatted(
             crowd(),
-            shown(LoadSection.RATE, Forms::plain),
-            kind() == Kind.JOBS ? "jobs" : "messages",
+            shown(LoadSection.RATE, ValueTypes::plain),
+            kind() == WorkloadKind.JOBS ? "jobs" : "messages",
             shown(LoadSection.PAYLOAD, bytes -> bytes),
-            shown(TopSection.DURATION, Units::format),
-            shown(TopSection.WARMUP, Units::format));
+            shown(TopLevelSection.DURATION, Units::format),
+            shown(TopLevelSection.WARMUP, Units::format));
   }
 
   public String setupAtAnyRate() {
@@ -116,10 +116,10 @@ public final class Scenario {
   }
 
   private String crowd() {
-    if (kind() == Kind.JOBS) {
-      return counted(TopSection.NODES, "worker");
+    if (kind() == WorkloadKind.JOBS) {
+      return counted(TopLevelSection.NODES, "worker");
     }
-    return counted(TopSection.NODES, "node")
+    return counted(TopLevelSection.NODES, "node")
         + ", "
         + counted(LoadSection.CLIENTS, "client")
         + " in "

@@ -1,21 +1,21 @@
 package dev.fanoutbench.chaos.scenario;
 
 import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.Cue;
-import dev.fanoutbench.chaos.fault.Needs;
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.file.Value;
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.SettingValue;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.settings.JobsSection;
-import dev.fanoutbench.chaos.settings.Kind;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
-import dev.fanoutbench.chaos.settings.TopSection;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.testbed.network.Hop;
-import dev.fanoutbench.testbed.redis.Topology;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.infra.network.NetworkHop;
+import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -29,35 +29,35 @@ import java.util.stream.Stream;
  *
  * @param labels what tells it from the other variants; its strategy, target or worker at least
  * @param target what is tested in place of the built-in node
- * @param cues in order of time
+ * @param scheduleds in order of time
  * @param warnings about what the file gives to no effect
  */
 public record Variant(
     String name,
     Map<String, Object> labels,
-    Kind kind,
-    Optional<Target> target,
-    Values values,
-    List<Cue> cues,
+    WorkloadKind kind,
+    Optional<TargetSpec> target,
+    SettingValues values,
+    List<ScheduledFault> scheduleds,
     List<Expectation> expectations,
     List<String> warnings) {
-  public Needs needs() {
-    Needs distance =
+  public FaultRequirements requirements() {
+    FaultRequirements distance =
         values.get(RedisSection.ROUND_TRIP).isZero()
-            ? Needs.NOTHING
-            : Needs.proxyOn(Hop.NODE_REDIS, Hop.PUBLISHER_REDIS);
-    return cues.stream().map(cue -> cue.fault().needs()).reduce(distance, Needs::and);
+            ? FaultRequirements.NOTHING
+            : FaultRequirements.proxyOn(NetworkHop.NODE_REDIS, NetworkHop.PUBLISHER_REDIS);
+    return scheduleds.stream().map(scheduled -> scheduled.fault().requirements()).reduce(distance, FaultRequirements::and);
   }
 
   /** Whether a proxy must stand before Redis. */
   public boolean proxiesRedis() {
-    return needs().hops().stream().anyMatch(hop -> hop != Hop.CLIENT_NODE);
+    return requirements().hops().stream().anyMatch(hop -> hop != NetworkHop.CLIENT_NODE);
   }
 
   /** With other values for settings that no fault depends on. */
-  public Variant with(List<Value<?>> changes) {
+  public Variant with(List<SettingValue<?>> changes) {
     return new Variant(
-        name, labels, kind, target, values.and(changes), cues, expectations, warnings);
+        name, labels, kind, target, values.and(changes), scheduleds, expectations, warnings);
   }
 
   Variant warning(List<String> more) {
@@ -67,7 +67,7 @@ public record Variant(
         kind,
         target,
         values,
-        cues,
+        scheduleds,
         expectations,
         Stream.concat(warnings.stream(), more.stream()).toList());
   }
@@ -76,57 +76,57 @@ public record Variant(
   void check() {
     LoadSection.check(values);
     NodeSection.check(values);
-    if (kind == Kind.JOBS) {
+    if (kind == WorkloadKind.JOBS) {
       JobsSection.check(values);
     }
-    target.ifPresent(server -> new TargetFit(server).check(this));
-    if (proxiesRedis() && values.get(RedisSection.TOPOLOGY) != Topology.STANDALONE) {
+    target.ifPresent(server -> new TargetCompatibility(server).check(this));
+    if (proxiesRedis() && values.get(RedisSection.TOPOLOGY) != RedisTopology.STANDALONE) {
       throw values.error(
           "round-trip and faults on links to Redis need \"topology: standalone\"",
           RedisSection.TOPOLOGY);
     }
-    Duration duration = values.get(TopSection.DURATION);
-    int nodes = values.get(TopSection.NODES);
+    Duration duration = values.get(TopLevelSection.DURATION);
+    int nodes = values.get(TopLevelSection.NODES);
     Set<Integer> removed = new HashSet<>();
-    for (Cue cue : cues) {
-      Needs needs = cue.fault().needs();
-      checkKind(cue, needs);
-      nodes += needs.nodesAdded();
-      if (cue.at().compareTo(duration) >= 0) {
-        throw new BadInput(
-            cue.place(),
+    for (ScheduledFault scheduled : scheduleds) {
+      FaultRequirements requirements = scheduled.fault().requirements();
+      checkKind(scheduled, requirements);
+      nodes += requirements.nodesAdded();
+      if (scheduled.at().compareTo(duration) >= 0) {
+        throw new BadInputException(
+            scheduled.place(),
             "%s at %s would never fire: the duration is %s"
-                .formatted(cue.name(), Units.format(cue.at()), Units.format(duration)));
+                .formatted(scheduled.name(), Units.format(scheduled.at()), Units.format(duration)));
       }
-      for (int node : needs.nodes()) {
+      for (int node : requirements.nodes()) {
         if (node > nodes) {
-          throw new BadInput(
-              cue.place(),
+          throw new BadInputException(
+              scheduled.place(),
               "there is no node %d; did you mean node %d, the last one?".formatted(node, nodes));
         }
         if (removed.contains(node)) {
-          throw new BadInput(
-              cue.place(), "node " + node + " is gone by then: an earlier fault never restarts it");
+          throw new BadInputException(
+              scheduled.place(), "node " + node + " is gone by then: an earlier fault never restarts it");
         }
       }
-      removed.addAll(needs.nodesRemoved());
-      if (nodes > TopSection.MAX_NODES) {
-        throw new BadInput(cue.place(), "a run holds " + TopSection.MAX_NODES + " nodes at most");
+      removed.addAll(requirements.nodesRemoved());
+      if (nodes > TopLevelSection.MAX_NODES) {
+        throw new BadInputException(scheduled.place(), "a run holds " + TopLevelSection.MAX_NODES + " nodes at most");
       }
     }
   }
 
-  private void checkKind(Cue cue, Needs needs) {
-    Set<Needs.Control> controls = needs.controls();
-    if (kind == Kind.JOBS
-        ? controls.contains(Needs.Control.CLIENTS)
-            || controls.contains(Needs.Control.STRATEGY)
-            || needs.hops().contains(Hop.CLIENT_NODE)
-        : controls.contains(Needs.Control.PRODUCER)) {
-      throw new BadInput(cue.place(), "this " + cue.name() + kind.lacks());
+  private void checkKind(ScheduledFault scheduled, FaultRequirements requirements) {
+    Set<FaultRequirements.Control> controls = requirements.controls();
+    if (kind == WorkloadKind.JOBS
+        ? controls.contains(FaultRequirements.Control.CLIENTS)
+            || controls.contains(FaultRequirements.Control.STRATEGY)
+            || requirements.hops().contains(NetworkHop.CLIENT_NODE)
+        : controls.contains(FaultRequirements.Control.PRODUCER)) {
+      throw new BadInputException(scheduled.place(), "this " + scheduled.name() + kind.lacks());
     }
-    if (kind == Kind.JOBS && needs.nodesAdded() > 0 && JobsSection.isDealtOut(values)) {
-      throw new BadInput(cue.place(), "a worker that is added would have no partition");
+    if (kind == WorkloadKind.JOBS && requirements.nodesAdded() > 0 && JobsSection.isDealtOut(values)) {
+      throw new BadInputException(scheduled.place(), "a worker that is added would have no partition");
     }
   }
 }

@@ -1,4 +1,4 @@
-/** A scenario as a whole: its file, its variants, the built-in ones and the JSON Schema. */
+/** Reads a scenario, and expands its lists into variants. */
 @NullMarked
 package dev.fanoutbench.chaos.scenario;
 

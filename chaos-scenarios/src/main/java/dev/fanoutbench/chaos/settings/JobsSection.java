@@ -1,26 +1,26 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.file.Form;
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.Values;
-import dev.fanoutbench.impl.support.Names;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.testbed.jobs.Design;
-import dev.fanoutbench.testbed.jobs.JobPlan;
-import dev.fanoutbench.testbed.jobs.Sending;
-import dev.fanoutbench.testbed.ledger.Traffic;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.jobs.WorkerDesign;
+import dev.fanoutbench.testbed.jobs.JobSettings;
+import dev.fanoutbench.testbed.jobs.ProducerMode;
+import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.workers.api.Transport;
-import dev.fanoutbench.workers.process.Poison;
+import dev.fanoutbench.workers.command.PoisonMode;
 import java.time.Duration;
 import java.util.List;
 
 /** {@code jobs:} makes the nodes workers, and the messages jobs. */
 public final class JobsSection {
   private static final long MAX_JOBS = 1_000_000;
-  private static final Form<Duration> WAIT =
-      Forms.duration(Duration.ofMillis(1), Duration.ofMinutes(1));
-  private static final Form<Duration> PAUSE = Forms.duration(Duration.ZERO, Duration.ofSeconds(5));
+  private static final ValueType<Duration> WAIT =
+      ValueTypes.duration(Duration.ofMillis(1), Duration.ofMinutes(1));
+  private static final ValueType<Duration> PAUSE = ValueTypes.duration(Duration.ZERO, Duration.ofSeconds(5));
 
   /** How a worker learns of new entries. */
   enum Reads {
@@ -28,16 +28,16 @@ public final class JobsSection {
     WAKE_UP
   }
 
-  public static final Setting<Design> WORKER =
+  public static final Setting<WorkerDesign> WORKER =
       Setting.of(
           "worker",
-          Forms.choice(Design.class),
+          ValueTypes.choice(WorkerDesign.class),
           "unique-key",
           "When a job is acknowledged, and how a repeat is known.");
   private static final Setting<Reads> READS =
       Setting.of(
           "reads",
-          Forms.choice(Reads.class),
+          ValueTypes.choice(Reads.class),
           "blocking",
           "Blocking reads, or a Pub/Sub wake-up with a poll behind it.");
   private static final Setting<Duration> POLL =
@@ -45,31 +45,31 @@ public final class JobsSection {
   public static final Setting<Integer> ENTITIES =
       Setting.of(
           "entities",
-          Forms.count(1, 1000),
+          ValueTypes.count(1, 1000),
           "20",
           "What jobs are about. Order is checked within each.");
   private static final Setting<Integer> PARTITIONS =
       Setting.of(
           "partitions",
-          Forms.count(1, 64),
+          ValueTypes.count(1, 64),
           "1",
           "Streams by entity, each read by one worker; 1 is a stream for which all compete.");
   private static final Setting<Duration> WORK =
       Setting.of("work", PAUSE, "0s", "How long a job takes before its effect is committed.");
   private static final Setting<Integer> MAX_DELIVERIES =
-      Setting.of("max-deliveries", Forms.count(1, 1000), "5", "Then a job is dead-lettered.");
+      Setting.of("max-deliveries", ValueTypes.count(1, 1000), "5", "Then a job is dead-lettered.");
   public static final Setting<Integer> POISON_JOBS =
-      Setting.of("poison-jobs", Forms.count(0, 1000), "0", "How many jobs can never be done.");
-  private static final Setting<Poison> POISON =
+      Setting.of("poison-jobs", ValueTypes.count(0, 1000), "0", "How many jobs can never be done.");
+  private static final Setting<PoisonMode> POISON =
       Setting.of(
           "poison",
-          Forms.choice(Poison.class),
+          ValueTypes.choice(PoisonMode.class),
           "throw",
           "What such a job does: the handler throws, or the process dies and is restarted.");
-  private static final Setting<Sending> PRODUCER =
+  private static final Setting<ProducerMode> PRODUCER =
       Setting.of(
           "producer",
-          Forms.choice(Sending.class),
+          ValueTypes.choice(ProducerMode.class),
           "direct",
           "XADD alone, a commit and then XADD, or an outbox with its relay.");
   private static final Setting<Duration> COMMIT_GAP =
@@ -81,7 +81,7 @@ public final class JobsSection {
   public static final Setting<Integer> MAX_PENDING =
       Setting.of(
           "max-pending",
-          Forms.count(0, 100_000_000),
+          ValueTypes.count(0, 100_000_000),
           "1000",
           "Past this many pending entries, inspect raises the alarm.");
   private static final Setting<Duration> PATIENCE =
@@ -91,8 +91,8 @@ public final class JobsSection {
           "10s",
           "The run ends when no job has moved for this long. What is left is still pending.");
 
-  public static final Section SECTION =
-      new Section(
+  public static final SettingsSection SECTION =
+      new SettingsSection(
           "jobs",
           List.of(
               WORKER,
@@ -111,13 +111,13 @@ public final class JobsSection {
 
   private JobsSection() {}
 
-  public static JobPlan plan(Values values, String queue) {
-    return new JobPlan(
+  public static JobSettings plan(SettingValues values, String queue) {
+    return new JobSettings(
         queue,
         values.get(WORKER),
         transport(values),
-        values.get(TopSection.DRIVER),
-        values.get(TopSection.NODES),
+        values.get(TopLevelSection.DRIVER),
+        values.get(TopLevelSection.NODES),
         partitions(values),
         List.of(
             "--count=" + values.get(NodeSection.COUNT),
@@ -126,7 +126,7 @@ public final class JobsSection {
             "--poll=" + Units.format(values.get(POLL)),
             "--max-deliveries=" + values.get(MAX_DELIVERIES),
             "--work=" + Units.format(values.get(WORK)),
-            "--poison=" + Names.of(values.get(POISON))),
+            "--poison=" + EnumNames.of(values.get(POISON))),
         (int) (values.get(NodeSection.HEAP) >> 20),
         values.get(PRODUCER),
         values.has(NodeSection.MAXLEN) ? values.get(NodeSection.MAXLEN) : 0,
@@ -134,9 +134,9 @@ public final class JobsSection {
   }
 
   /** Each entity is a room of the schedule. */
-  public static Traffic traffic(Values values) {
-    Traffic load = LoadSection.traffic(values);
-    return new Traffic(
+  public static TrafficShape traffic(SettingValues values) {
+    TrafficShape load = LoadSection.traffic(values);
+    return new TrafficShape(
         values.get(ENTITIES),
         load.skew(),
         1,
@@ -147,42 +147,42 @@ public final class JobsSection {
   }
 
   /** Pub/Sub keeps nothing that could come later. */
-  public static Duration patience(Values values) {
+  public static Duration patience(SettingValues values) {
     return transport(values) == Transport.PUBSUB
         ? values.get(WORK).plusSeconds(1)
         : values.get(PATIENCE);
   }
 
   /** Whether each worker has partitions of its own, so that none can be added. */
-  public static boolean isDealtOut(Values values) {
+  public static boolean isDealtOut(SettingValues values) {
     return partitions(values) > 1 || transport(values) == Transport.PUBSUB;
   }
 
-  public static void check(Values values) {
+  public static void check(SettingValues values) {
     long jobs = traffic(values).messages();
     if (jobs > MAX_JOBS) {
       throw values.error(
           "rate and duration make " + jobs + " jobs; a run holds " + MAX_JOBS + " at most",
           LoadSection.RATE,
-          TopSection.DURATION);
+          TopLevelSection.DURATION);
     }
-    if (partitions(values) > 1 && partitions(values) < values.get(TopSection.NODES)) {
+    if (partitions(values) > 1 && partitions(values) < values.get(TopLevelSection.NODES)) {
       throw values.error(
           "there are fewer partitions than nodes, so a worker would have none", PARTITIONS);
     }
   }
 
-  private static Transport transport(Values values) {
-    if (values.get(WORKER) == Design.PUBSUB) {
+  private static Transport transport(SettingValues values) {
+    if (values.get(WORKER) == WorkerDesign.PUBSUB) {
       return Transport.PUBSUB;
     }
     return values.get(READS) == Reads.WAKE_UP ? Transport.WAKE_UP : Transport.STREAM;
   }
 
   /** Workers on one channel would all do every job. */
-  private static int partitions(Values values) {
+  private static int partitions(SettingValues values) {
     return Math.max(
         values.get(PARTITIONS),
-        transport(values) == Transport.PUBSUB ? values.get(TopSection.NODES) : 1);
+        transport(values) == Transport.PUBSUB ? values.get(TopLevelSection.NODES) : 1);
   }
 }

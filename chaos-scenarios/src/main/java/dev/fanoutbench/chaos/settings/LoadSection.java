@@ -1,12 +1,13 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.file.Form;
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.impl.api.Retry;
-import dev.fanoutbench.testbed.ledger.Traffic;
-import dev.fanoutbench.testbed.load.Marker;
+import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.testbed.payload.Marker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,25 +21,19 @@ public final class LoadSection {
   private static final long MAX_CLIENT_TRACKS = 1_000_000;
   private static final long MAX_ROOM_TRACKS = 100_000;
 
-  /** The way that a message takes to Redis. */
-  public enum Via {
-    REDIS,
-    SOCKET,
-    /** Straight to Redis, both to the channel and to the stream. */
-    DUAL
-  }
+  
 
-  public static final Form<String> TOPIC =
-      Forms.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
+  public static final ValueType<String> TOPIC =
+      ValueTypes.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
 
   public static final Setting<Integer> CLIENTS =
       Setting.of(
           "clients",
-          Forms.count(1, 1_000_000),
+          ValueTypes.count(1, 1_000_000),
           "200",
           "Clients, over all rooms and nodes. Over 100,000 need shards.");
   public static final Setting<Integer> ROOMS =
-      Setting.of("rooms", Forms.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
+      Setting.of("rooms", ValueTypes.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
   public static final Setting<List<String>> TOPICS =
       Setting.of(
           "topics",
@@ -48,45 +43,45 @@ public final class LoadSection {
   public static final Setting<Double> SKEW =
       Setting.of(
           "skew",
-          Forms.number(0, 5),
+          ValueTypes.number(0, 5),
           "0",
           "Room k gets messages in proportion to 1/k^skew; 0 is even.");
   public static final Setting<Integer> PUBLISHERS =
       Setting.of(
-          "publishers", Forms.count(1, 64), "1", "Publishers, each of which writes to every room.");
+          "publishers", ValueTypes.count(1, 64), "1", "Publishers, each of which writes to every room.");
   public static final Setting<Double> RATE =
       Setting.of(
-          "rate", Forms.number(0.01, MAX_RATE), "400", "Messages per second, over all rooms.");
-  public static final Setting<Traffic.Arrivals> ARRIVALS =
+          "rate", ValueTypes.number(0.01, MAX_RATE), "400", "Messages per second, over all rooms.");
+  public static final Setting<TrafficShape.Arrivals> ARRIVALS =
       Setting.of(
           "arrivals",
-          Forms.choice(Traffic.Arrivals.class),
+          ValueTypes.choice(TrafficShape.Arrivals.class),
           "constant",
           "How messages are spread over time.");
   public static final Setting<Integer> BURST =
       Setting.of(
           "burst",
-          Forms.count(1, 100_000),
+          ValueTypes.count(1, 100_000),
           "50",
           "Messages that are due at once, when arrivals are bursty.");
   public static final Setting<Long> PAYLOAD =
       Setting.of(
-          "payload", Forms.size(Marker.MIN_PAYLOAD_BYTES, 1 << 20), "128", "Bytes per message.");
-  public static final Setting<Via> VIA =
+          "payload", ValueTypes.size(Marker.MIN_PAYLOAD_BYTES, 1 << 20), "128", "Bytes per message.");
+  public static final Setting<PublisherKind> VIA =
       Setting.of(
           "via",
-          Forms.choice(Via.class),
+          ValueTypes.choice(PublisherKind.OF_BUILT_IN_NODE),
           "redis",
           "Publish straight to Redis, through the nodes' sockets, or to both channel and stream.");
   public static final Setting<Retry> RETRY =
       Setting.of(
           "retry",
-          Forms.choice(Retry.class),
+          ValueTypes.choice(Retry.class),
           "never",
           "What follows a publish that Redis does not answer.");
 
-  static final Section SECTION =
-      new Section(
+  static final SettingsSection SECTION =
+      new SettingsSection(
           "load",
           List.of(
               CLIENTS,
@@ -103,9 +98,9 @@ public final class LoadSection {
 
   private LoadSection() {}
 
-  public static Traffic traffic(Values values) {
-    Duration length = values.get(TopSection.WARMUP).plus(values.get(TopSection.DURATION));
-    return new Traffic(
+  public static TrafficShape traffic(SettingValues values) {
+    Duration length = values.get(TopLevelSection.WARMUP).plus(values.get(TopLevelSection.DURATION));
+    return new TrafficShape(
         values.get(ROOMS),
         values.get(SKEW),
         values.get(PUBLISHERS),
@@ -116,12 +111,12 @@ public final class LoadSection {
   }
 
   /** The highest rate that a run of this length may have. */
-  public static double highestRate(Values values) {
+  public static double highestRate(SettingValues values) {
     return Math.min(MAX_RATE, Math.floor(MAX_MESSAGES * 1e3 / traffic(values).length().toMillis()));
   }
 
   /** The rooms' names, each ending in {@code suffix}. */
-  public static List<String> rooms(Values values, String suffix) {
+  public static List<String> rooms(SettingValues values, String suffix) {
     List<String> topics = values.get(TOPICS);
     return IntStream.range(0, values.get(ROOMS))
         .mapToObj(i -> topics.get(i % topics.size()) + "-" + (i + 1) + suffix)
@@ -133,14 +128,14 @@ public final class LoadSection {
   }
 
   /** What is allowed, and probably not meant. */
-  public static List<String> warnings(Values values) {
+  public static List<String> warnings(SettingValues values) {
     List<String> warnings = new ArrayList<>();
     List<String> rooms = rooms(values, "");
     if (values.get(CLIENTS) < rooms.size()) {
       warnings.add("there are fewer clients than rooms, so some messages go to empty rooms");
     }
-    if (values.get(ARRIVALS) != Traffic.Arrivals.BURSTY
-        && !values.get(BURST).equals(Values.NONE.get(BURST))) {
+    if (values.get(ARRIVALS) != TrafficShape.Arrivals.BURSTY
+        && !values.get(BURST).equals(SettingValues.NONE.get(BURST))) {
       warnings.add("burst has no effect without \"arrivals: bursty\"");
     }
     values.get(NodeSection.ROUTES).stream()
@@ -156,12 +151,12 @@ public final class LoadSection {
   }
 
   /** Of the shard that has the most. */
-  public static int clientsPerShard(Values values, int shards) {
+  public static int clientsPerShard(SettingValues values, int shards) {
     return (values.get(CLIENTS) + shards - 1) / shards;
   }
 
   /** Refuses a load that so many processes cannot share. */
-  public static void checkShare(Values values, int shards) {
+  public static void checkShare(SettingValues values, int shards) {
     long clients = clientsPerShard(values, shards);
     if (shards > values.get(CLIENTS)) {
       throw values.error("there are fewer clients than shards", CLIENTS);
@@ -181,7 +176,7 @@ public final class LoadSection {
   }
 
   /** Refuses what each setting allows, but not all together. */
-  public static void check(Values values) {
+  public static void check(SettingValues values) {
     long messages = traffic(values).messages();
     long publishers = values.get(PUBLISHERS);
     if (messages > MAX_MESSAGES) {
@@ -192,7 +187,7 @@ public final class LoadSection {
               + MAX_MESSAGES
               + " at most",
           RATE,
-          TopSection.DURATION);
+          TopLevelSection.DURATION);
     }
 
     if (values.get(ROOMS) * publishers > MAX_ROOM_TRACKS) {
@@ -202,7 +197,7 @@ public final class LoadSection {
     if (values.get(TOPICS).isEmpty()) {
       throw values.error("topics has no value", TOPICS);
     }
-    if (values.get(VIA) == Via.DUAL && !values.get(NodeSection.ROUTES).isEmpty()) {
+    if (values.get(VIA) == PublisherKind.DUAL && !values.get(NodeSection.ROUTES).isEmpty()) {
       throw values.error("\"via: dual\" cannot be combined with routes", VIA);
     }
   }

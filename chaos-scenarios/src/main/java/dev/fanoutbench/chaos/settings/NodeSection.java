@@ -1,9 +1,9 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.file.Form;
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.Values;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.impl.api.Retention;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.testbed.fleet.NodeSettings;
@@ -14,30 +14,30 @@ import java.util.Map;
 /** {@code node:} how each node is started. */
 public final class NodeSection {
   private static final Duration MILLISECOND = Duration.ofMillis(1);
-  private static final Form<Route> ROUTE =
-      Form.of(Route::parse, Route::toString, Map.of("type", "string", "pattern", "^.+=.+$"));
+  private static final ValueType<Route> ROUTE =
+      ValueType.of(Route::parse, Route::toString, Map.of("type", "string", "pattern", "^.+=.+$"));
 
   static final Setting<Integer> COUNT =
-      Setting.of("count", Forms.count(1, 100_000), "512", "COUNT of a read, at most.");
+      Setting.of("count", ValueTypes.count(1, 100_000), "512", "COUNT of a read, at most.");
   static final Setting<Duration> BLOCK =
       Setting.of(
           "block",
-          Forms.duration(MILLISECOND, Duration.ofMinutes(1)),
+          ValueTypes.duration(MILLISECOND, Duration.ofMinutes(1)),
           "1s",
           "BLOCK of a read; over 2s counts as 2s.");
   static final Setting<Duration> CLAIM_IDLE =
       Setting.of(
           "claim-idle",
-          Forms.duration(MILLISECOND, Duration.ofMinutes(10)),
+          ValueTypes.duration(MILLISECOND, Duration.ofMinutes(10)),
           "1s",
           "A group's entries are claimed when pending this long.");
   public static final Setting<Integer> MAXLEN =
       Setting.implied(
-          "maxlen", Forms.count(1, 100_000_000), "10000", "Entries kept per room, roughly.");
+          "maxlen", ValueTypes.count(1, 100_000_000), "10000", "Entries kept per room, roughly.");
   public static final Setting<Duration> MAX_AGE =
       Setting.optional(
           "max-age",
-          Forms.duration(MILLISECOND, Duration.ofDays(365)),
+          ValueTypes.duration(MILLISECOND, Duration.ofDays(365)),
           "Keep entries by age instead.");
   static final Setting<List<Route>> ROUTES =
       Setting.of(
@@ -45,32 +45,32 @@ public final class NodeSection {
   static final Setting<Long> CLIENT_BUFFER =
       Setting.of(
           "client-buffer",
-          Forms.size(1 << 10, 1 << 30),
+          ValueTypes.size(1 << 10, 1 << 30),
           "4MB",
           "What may wait for a client that does not read.");
   static final Setting<Long> HEAP =
       Setting.of(
           "heap",
-          Forms.size(32L << 20, 32L << 30),
+          ValueTypes.size(32L << 20, 32L << 30),
           "256MB",
           "The heap, and also the cap on direct memory.");
 
-  public static final Section SECTION =
-      new Section(
+  public static final SettingsSection SECTION =
+      new SettingsSection(
           "node", List.of(COUNT, BLOCK, CLAIM_IDLE, MAXLEN, MAX_AGE, ROUTES, CLIENT_BUFFER, HEAP));
 
   private NodeSection() {}
 
   /** For rooms whose names end in {@code suffix}, which routes do not know of. */
-  public static NodeSettings nodeSettings(Values values, String suffix) {
+  public static NodeSettings nodeSettings(SettingValues values, String suffix) {
     List<Route> routes =
         values.get(ROUTES).stream()
             .map(route -> new Route(route.rooms() + suffix, route.strategy()))
             .toList();
     return new NodeSettings(
-        values.get(TopSection.STRATEGY),
-        values.get(TopSection.DRIVER),
-        values.get(TopSection.SOCKETS),
+        values.get(TopLevelSection.STRATEGY),
+        values.get(TopLevelSection.DRIVER),
+        values.get(TopLevelSection.SOCKETS),
         routes,
         retention(values),
         values.get(LoadSection.RETRY),
@@ -81,13 +81,13 @@ public final class NodeSection {
         (int) (values.get(HEAP) >> 20));
   }
 
-  public static void check(Values values) {
+  public static void check(SettingValues values) {
     if (values.has(MAXLEN) && values.has(MAX_AGE)) {
       throw values.error("give maxlen or max-age, not both", MAX_AGE);
     }
   }
 
-  private static Retention retention(Values values) {
+  private static Retention retention(SettingValues values) {
     return values.has(MAX_AGE)
         ? new Retention.ByAge(values.get(MAX_AGE))
         : new Retention.ByLength(values.get(MAXLEN));

@@ -1,10 +1,10 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Setting;
-import dev.fanoutbench.chaos.file.Values;
-import dev.fanoutbench.testbed.redis.RedisPlan;
-import dev.fanoutbench.testbed.redis.Topology;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisTopology;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,31 +22,31 @@ public final class RedisSection {
     AOF_ALWAYS
   }
 
-  public static final Setting<Topology> TOPOLOGY =
+  public static final Setting<RedisTopology> TOPOLOGY =
       Setting.of(
           "topology",
-          Forms.choice(Topology.class),
+          ValueTypes.choice(RedisTopology.class),
           "standalone",
           "One server, a master and replica under Sentinel, or a Cluster of three masters.");
   private static final Setting<Persistence> PERSISTENCE =
       Setting.implied(
           "persistence",
-          Forms.choice(Persistence.class),
+          ValueTypes.choice(Persistence.class),
           "none",
           "What Redis keeps over a restart.");
   private static final Setting<Long> MAXMEMORY =
       Setting.implied(
-          "maxmemory", Forms.size(1L << 20, 1L << 40), "512MB", "Past this, Redis refuses writes.");
+          "maxmemory", ValueTypes.size(1L << 20, 1L << 40), "512MB", "Past this, Redis refuses writes.");
   private static final Setting<Long> PUBSUB_BUFFER =
       Setting.implied(
           "pubsub-buffer",
-          Forms.size(1L << 10, 1L << 40),
+          ValueTypes.size(1L << 10, 1L << 40),
           "32MB",
           "The output buffer at which Redis drops a subscriber.");
   public static final Setting<Duration> ROUND_TRIP =
       Setting.of(
           "round-trip",
-          Forms.duration(Duration.ZERO, Duration.ofSeconds(1)),
+          ValueTypes.duration(Duration.ZERO, Duration.ofSeconds(1)),
           "0s",
           "Added between Redis and every node and publisher.");
 
@@ -54,12 +54,12 @@ public final class RedisSection {
   public static final List<Setting<?>> OF_THE_SERVER =
       List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER);
 
-  public static final Section SECTION =
-      new Section("redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP));
+  public static final SettingsSection SECTION =
+      new SettingsSection("redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP));
 
   private RedisSection() {}
 
-  public static RedisPlan plan(Values values, boolean replicas) {
+  public static DeploymentSpec plan(SettingValues values, boolean replicas) {
     Map<String, String> config =
         new TreeMap<>(
             switch (values.get(PERSISTENCE)) {
@@ -72,6 +72,6 @@ public final class RedisSection {
     if (values.has(PUBSUB_BUFFER)) {
       config.put("client-output-buffer-limit", "pubsub " + values.get(PUBSUB_BUFFER) + " 0 0");
     }
-    return new RedisPlan(values.get(TOPOLOGY), replicas, config);
+    return new DeploymentSpec(values.get(TOPOLOGY), replicas, config);
   }
 }

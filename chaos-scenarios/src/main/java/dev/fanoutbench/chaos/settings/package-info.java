@@ -1,4 +1,4 @@
-/** The settings of a scenario, by section of the file, with their defaults and limits. */
+/** The settings of a scenario file, section by section. */
 @NullMarked
 package dev.fanoutbench.chaos.settings;
 

@@ -1,12 +1,14 @@
 package dev.fanoutbench.chaos.target;
 
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.file.Item;
-import dev.fanoutbench.chaos.file.YamlFile;
-import dev.fanoutbench.testbed.load.Publishing;
-import dev.fanoutbench.testbed.protocol.Template;
-import dev.fanoutbench.testbed.protocol.Words;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
  * @param variables those that a shard must be given
  */
 public record PortableTarget(
-    Target target, SortedMap<String, String> files, SortedSet<String> variables) {
+    TargetSpec target, SortedMap<String, String> files, SortedSet<String> variables) {
   public static final String FILE_NAME = "target.yaml";
 
   /** Fits into a host name, a port, a path and a header. */
@@ -40,13 +42,13 @@ public record PortableTarget(
           "(?i)(authorization|cookie|token|secret|passw(or)?d|jwt|api[-_]?key)\"?\\s*[:=][^$&,]+($|[&,])");
 
   public static PortableTarget open(Path path, Map<String, String> environment) throws IOException {
-    Item root = YamlFile.open(path, "target");
+    ConfigNode root = YamlFile.open(path, "target");
     if (!Files.isRegularFile(path)) {
-      throw new BadInput(
+      throw new BadInputException(
           path.toString(), "collect reads the target too, so it must be a file, and not a pipe");
     }
     SortedSet<String> variables = new TreeSet<>();
-    Target target;
+    TargetSpec target;
     try {
       target =
           TargetFile.read(
@@ -56,20 +58,20 @@ public record PortableTarget(
                 variables.add(name);
                 return environment.getOrDefault(name, STAND_IN);
               });
-    } catch (BadInput e) {
+    } catch (BadInputException e) {
       throw environment.keySet().containsAll(variables)
           ? e
           : new IllegalArgumentException(
               e.getMessage() + " (a variable that starts a URL must be set here too)", e);
     }
-    if (!(target.nodes() instanceof Target.Running running)) {
+    if (!(target.nodes() instanceof TargetNodes.Running running)) {
       throw root.error(
           "pods can only test servers that are running: give their urls in place of a command");
     }
     refuseLiteralSecrets("", root);
     return new PortableTarget(
         target.with(
-            new Target.Running(
+            new TargetNodes.Running(
                 running.urls(), running.kill(), running.stop(), running.start(), true)),
         files(target, root),
         variables);
@@ -77,17 +79,17 @@ public record PortableTarget(
 
   /** Refuses to go on without the variables that matter outside the pods too. */
   public void requireOwnVariables(Set<String> set) {
-    var running = (Target.Running) target.nodes();
+    var running = (TargetNodes.Running) target.nodes();
     boolean namesNodes =
         Stream.of(running.kill(), running.stop(), running.start(), target.ready().stream().toList())
             .flatMap(List::stream)
-            .anyMatch(word -> word.uses(Words.HOST) || word.uses(Words.PORT));
+            .anyMatch(word -> word.uses(Placeholders.HOST) || word.uses(Placeholders.PORT));
     Stream.of(
             target.ready().stream().map(Template::text),
             target
                 .publishing()
                 .to()
-                .filter(key -> target.publishing().via() == Publishing.Via.STREAM)
+                .filter(key -> target.publishing().via() == PublisherKind.STREAM)
                 .stream()
                 .map(Template::text),
             running.urls().stream()
@@ -98,27 +100,27 @@ public record PortableTarget(
         .findFirst()
         .ifPresent(
             name -> {
-              throw new BadInput(
+              throw new BadInputException(
                   target.name(),
                   "the variable " + name + " must be set here, as it is in the pods");
             });
   }
 
-  private static void refuseLiteralSecrets(String key, Item item) {
-    if (item instanceof Item.Mapping) {
-      item.entries().forEach(entry -> refuseLiteralSecrets(entry.key().text(), entry.value()));
-    } else if (item instanceof Item.Sequence) {
-      item.items().forEach(each -> refuseLiteralSecrets(key, each));
-    } else if (LITERAL_SECRET.matcher(key + ":" + Templates.text(item)).find()) {
-      throw item.error(
+  private static void refuseLiteralSecrets(String key, ConfigNode node) {
+    if (node instanceof ConfigNode.Mapping) {
+      node.entries().forEach(entry -> refuseLiteralSecrets(entry.key().text(), entry.value()));
+    } else if (node instanceof ConfigNode.Sequence) {
+      node.nodes().forEach(each -> refuseLiteralSecrets(key, each));
+    } else if (LITERAL_SECRET.matcher(key + ":" + TemplateParser.text(node)).find()) {
+      throw node.error(
           "the manifest would show this secret; write a variable such as ${TOKEN} in its place");
     }
   }
 
-  private static SortedMap<String, String> files(Target target, Item root) throws IOException {
+  private static SortedMap<String, String> files(TargetSpec target, ConfigNode root) throws IOException {
     SortedMap<String, String> files =
         new TreeMap<>(Map.of(FILE_NAME, YamlFile.text(target.file())));
-    Optional<Item> authority = root.find("ca");
+    Optional<ConfigNode> authority = root.find("ca");
     if (authority.isPresent()) {
       Path relative = Path.of(authority.get().text()).normalize();
       if (relative.isAbsolute() || relative.toString().startsWith("..")) {

@@ -1,16 +1,17 @@
 package dev.fanoutbench.chaos.target;
 
+import dev.fanoutbench.testbed.external.TargetNodes;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.chaos.file.FileFormat;
-import dev.fanoutbench.chaos.file.Form;
-import dev.fanoutbench.chaos.file.Forms;
-import dev.fanoutbench.chaos.file.Item;
-import dev.fanoutbench.chaos.file.YamlFile;
-import dev.fanoutbench.testbed.load.Publishing;
-import dev.fanoutbench.testbed.protocol.Template;
-import dev.fanoutbench.testbed.protocol.Words;
-import dev.fanoutbench.testbed.targets.Target;
+import dev.fanoutbench.chaos.config.FormatVersion;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,7 @@ public final class TargetFile {
   /** The keys at the top of a target file. */
   public static final List<String> KEYS =
       List.of(
-          FileFormat.KEY,
+          FormatVersion.KEY,
           "name",
           "command",
           "env",
@@ -48,41 +49,41 @@ public final class TargetFile {
           "resume",
           "publish");
 
-  private static final Form<String> NAME = Forms.text(".{1,60}", "one line of up to 60 characters");
-  private static final Form<Duration> WAIT =
-      Forms.duration(Duration.ofMillis(100), Duration.ofHours(1));
+  private static final ValueType<String> NAME = ValueTypes.text(".{1,60}", "one line of up to 60 characters");
+  private static final ValueType<Duration> WAIT =
+      ValueTypes.duration(Duration.ofMillis(100), Duration.ofHours(1));
   private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
   private static final Duration USUAL_QUIET = Duration.ofSeconds(2);
 
   private TargetFile() {}
 
   /** {@code environment} holds the values of the file's variables. */
-  public static Target open(Path path, Map<String, String> environment) throws IOException {
+  public static TargetSpec open(Path path, Map<String, String> environment) throws IOException {
     return read(path, YamlFile.open(path, "target"), environment);
   }
 
   /** Reads the target from {@code root}, the parsed content of the file at {@code path}. */
-  public static Target read(Path path, Item root, Map<String, String> environment)
+  public static TargetSpec read(Path path, ConfigNode root, Map<String, String> environment)
       throws IOException {
     return read(path, root, name -> environment.getOrDefault(name, ""));
   }
 
-  static Target read(Path path, Item root, UnaryOperator<String> environment) throws IOException {
-    FileFormat.check(root);
-    Fields fields = Fields.of(root, KEYS);
+  static TargetSpec read(Path path, ConfigNode root, UnaryOperator<String> environment) throws IOException {
+    FormatVersion.check(root);
+    MappingFields fields = MappingFields.of(root, KEYS);
     Path folder = requireNonNull(path.toAbsolutePath().getParent());
-    Templates templates = new Templates(environment);
-    Target.Nodes nodes = NodesPart.read(fields, folder, templates);
-    boolean started = nodes instanceof Target.Started;
-    List<String> words = started ? Templates.OF_A_PROCESS : Templates.OF_A_PLACE;
-    List<String> roomWords = Templates.and(words, Words.ROOM);
+    TemplateParser templates = new TemplateParser(environment);
+    TargetNodes nodes = NodesParser.read(fields, folder, templates);
+    boolean started = nodes instanceof TargetNodes.Started;
+    List<String> words = started ? TemplateParser.OF_A_PROCESS : TemplateParser.OF_A_PLACE;
+    List<String> roomWords = TemplateParser.and(words, Placeholders.ROOM);
     Optional<Template> ready =
         fields
             .find("ready")
-            .filter(item -> !Templates.text(item).strip().equalsIgnoreCase("port"))
-            .map(item -> templates.url(item, "http", words));
-    Publishing publishing = PublishPart.read(fields, templates, roomWords);
-    return new Target(
+            .filter(node -> !TemplateParser.text(node).strip().equalsIgnoreCase("port"))
+            .map(node -> templates.url(node, "http", words));
+    PublishConfig publishing = PublishParser.read(fields, templates, roomWords);
+    return new TargetSpec(
         fields.find("name", NAME).orElse(YamlFile.stem(path.toString())),
         path.toAbsolutePath(),
         nodes,
@@ -90,7 +91,7 @@ public final class TargetFile {
         fields.find("ready-timeout", WAIT).orElse(started ? USUAL_WAIT : Duration.ofMinutes(1)),
         fields.find("stop-timeout", WAIT).orElse(started ? USUAL_WAIT : Duration.ofMinutes(2)),
         fields.find("quiet", WAIT).orElse(USUAL_QUIET),
-        WirePart.read(fields, folder, templates, roomWords),
+        ClientParser.read(fields, folder, templates, roomWords),
         publishing);
   }
 }

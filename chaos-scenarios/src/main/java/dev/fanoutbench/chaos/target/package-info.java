@@ -1,4 +1,4 @@
-/** Reads target files, which describe somebody else's server. */
+/** Reads a target file. */
 @NullMarked
 package dev.fanoutbench.chaos.target;
 

@@ -2,10 +2,10 @@ package dev.fanoutbench.chaos.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.reports.result.Closes;
-import dev.fanoutbench.reports.result.Closes.Group;
-import dev.fanoutbench.reports.result.Closes.Role;
-import dev.fanoutbench.reports.result.History.Closer;
+import dev.fanoutbench.checker.result.CloseStatistics;
+import dev.fanoutbench.checker.result.CloseStatistics.Group;
+import dev.fanoutbench.checker.result.CloseStatistics.Role;
+import dev.fanoutbench.checker.result.History.Closer;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,7 +16,7 @@ class CloseWarningsTest {
     Group killed =
         new Group(Role.SUBSCRIBER, Closer.NOBODY, null, "reset", "kill node 1", 9, 9, 1, 2, null);
 
-    assertThat(CloseWarnings.of(new Closes(9, 0, 0, 0, List.of(killed)))).isEmpty();
+    assertThat(CloseWarnings.of(new CloseStatistics(9, 0, 0, 0, List.of(killed)))).isEmpty();
   }
 
   @Test
@@ -28,7 +28,7 @@ class CloseWarningsTest {
     }
     groups.add(new Group(Role.PUBLISHER, Closer.SERVER, 4008, "no pong", null, 1, 1, 0, 0, "why"));
 
-    assertThat(CloseWarnings.of(new Closes(1, 1, 7200, 7200, groups)))
+    assertThat(CloseWarnings.of(new CloseStatistics(1, 1, 7200, 7200, groups)))
         .hasSize(6)
         .startsWith(
             "the harness's own client may be at fault, so the loss that follows may not be the server's: why; "

@@ -2,7 +2,7 @@ package dev.fanoutbench.chaos.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.testbed.load.RunClock;
+import dev.fanoutbench.testbed.run.RunClock;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

@@ -2,12 +2,12 @@ package dev.fanoutbench.experiments.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.chaos.run.Sharding;
-import dev.fanoutbench.experiments.Comparison;
-import dev.fanoutbench.experiments.Lab;
+import dev.fanoutbench.chaos.run.ShardingMode;
+import dev.fanoutbench.experiments.compare.VariantComparison;
+import dev.fanoutbench.experiments.run.ExperimentContext;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.testbed.process.Workspace;
-import dev.fanoutbench.testbed.redis.RedisSource;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -56,16 +56,16 @@ public final class FanoutBench {
     Path out =
         Files.createTempDirectory(
             Files.createDirectories(results), ResultFolder.slug(playable.name()) + "-");
-    try (Workspace workspace = new Workspace()) {
-      Lab lab =
-          new Lab(
+    try (ProcessWorkspace workspace = new ProcessWorkspace()) {
+      ExperimentContext context =
+          new ExperimentContext(
               workspace,
               RedisSource.choose(redis, workspace, System.err::println),
               traced,
-              Sharding.NONE,
+              ShardingMode.NONE,
               (description, done, total) -> {},
               null);
-      return new Measurement(new ResultFolder(out), new Comparison(lab).run(playable, out));
+      return new Measurement(new ResultFolder(out), new VariantComparison(context).run(playable, out));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

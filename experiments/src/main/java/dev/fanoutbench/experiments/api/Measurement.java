@@ -3,16 +3,16 @@ package dev.fanoutbench.experiments.api;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.support.Units;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.Report;
-import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.History.Fate;
-import dev.fanoutbench.reports.result.Orders;
-import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Status;
-import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.OrderAgreement;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.checker.result.Tally;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -29,10 +29,10 @@ import java.util.stream.Stream;
  */
 public final class Measurement {
   private final ResultFolder folder;
-  private final Result result;
-  private final Report report;
+  private final ScenarioResult result;
+  private final RenderedReport report;
 
-  Measurement(ResultFolder folder, Report report) throws IOException {
+  Measurement(ResultFolder folder, RenderedReport report) throws IOException {
     this.result = folder.result();
     this.folder = folder;
     this.report = report;
@@ -45,7 +45,7 @@ public final class Measurement {
 
   /** Whether the figures can be trusted. */
   public boolean valid() {
-    return report.status() != Status.INVALID;
+    return report.status() != ResultStatus.INVALID;
   }
 
   public long owed() {
@@ -110,7 +110,7 @@ public final class Measurement {
     return check(
         run ->
             Stream.ofNullable(run.orders())
-                .map(Orders::differingRooms)
+                .map(OrderAgreement::differingRooms)
                 .filter(rooms -> rooms > 0)
                 .map(
                     rooms ->
@@ -154,10 +154,10 @@ public final class Measurement {
         run ->
             Stream.of(run)
                 .filter(any -> count.applyAsLong(run.totals()) > 0)
-                .map(any -> Culprits.of(run, history(run), what, count, fates)));
+                .map(any -> FailureDescription.of(run, history(run), what, count, fates)));
   }
 
-  private Measurement check(Function<Run, Stream<String>> flaws) {
+  private Measurement check(Function<RunResult, Stream<String>> flaws) {
     String found =
         runs()
             .flatMap(
@@ -174,7 +174,7 @@ public final class Measurement {
     return this;
   }
 
-  private List<History.Client> history(Run run) {
+  private List<History.Client> history(RunResult run) {
     try {
       return folder.history(run);
     } catch (IOException e) {
@@ -182,15 +182,15 @@ public final class Measurement {
     }
   }
 
-  private static long corruptedIn(Run run) {
+  private static long corruptedIn(RunResult run) {
     return requireNonNullElse(run.corrupted(), 0L);
   }
 
   private long sum(ToLongFunction<Tally> count) {
-    return runs().map(Run::totals).mapToLong(count).sum();
+    return runs().map(RunResult::totals).mapToLong(count).sum();
   }
 
-  private Stream<Run> runs() {
+  private Stream<RunResult> runs() {
     return result.runs().stream();
   }
 }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.experiments.api;
 
-import dev.fanoutbench.chaos.file.Item;
-import dev.fanoutbench.chaos.file.YamlFile;
-import dev.fanoutbench.chaos.scenario.Draft;
-import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.chaos.scenario.ScenarioDraft;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,25 +17,25 @@ import java.util.Map;
  * scenario is run.
  */
 public final class Scenario {
-  private final Draft draft;
+  private final ScenarioDraft draft;
 
-  private Scenario(Draft draft) {
+  private Scenario(ScenarioDraft draft) {
     this.draft = draft;
   }
 
   /** One of those that {@code fanout-bench scenarios} lists. */
   public static Scenario builtIn(String name) throws IOException {
-    return new Scenario(Draft.builtIn(name));
+    return new Scenario(ScenarioDraft.builtIn(name));
   }
 
   /** A scenario file. */
   public static Scenario load(Path file) throws IOException {
-    return new Scenario(new Draft(file.toString(), YamlFile.open(file, "scenario")));
+    return new Scenario(new ScenarioDraft(file.toString(), YamlFile.open(file, "scenario")));
   }
 
   /** The defaults of a file, with no fault and no expectation. */
   public static Scenario named(String name) {
-    return new Scenario(Draft.empty(name)).with("name", name);
+    return new Scenario(ScenarioDraft.empty(name)).with("name", name);
   }
 
   /**
@@ -43,36 +43,36 @@ public final class Scenario {
    * with("duration", Duration.ofSeconds(5))}. A list makes variants.
    */
   public Scenario with(String key, Object value) {
-    return new Scenario(draft.with(key, item("with(\"" + key + "\")", value)));
+    return new Scenario(draft.with(key, node("with(\"" + key + "\")", value)));
   }
 
   /** With one more fault, as in {@code withFault("kill-node", Map.of("node", 1, "at", "2s"))}. */
   public Scenario withFault(String kind, Map<String, ?> settings) {
     Map<String, Object> entry = new HashMap<>(settings);
     entry.put("fault", kind);
-    return new Scenario(draft.withFault(item("withFault(\"" + kind + "\")", entry)));
+    return new Scenario(draft.withFault(node("withFault(\"" + kind + "\")", entry)));
   }
 
-  Draft draft() {
+  ScenarioDraft draft() {
     return draft;
   }
 
-  private static Item item(String place, Object value) {
+  private static ConfigNode node(String place, Object value) {
     if (value instanceof Collection<?> list) {
-      return new Item.Sequence(place, list.stream().map(each -> item(place, each)).toList());
+      return new ConfigNode.Sequence(place, list.stream().map(each -> node(place, each)).toList());
     }
     if (value instanceof Map<?, ?> map) {
-      return new Item.Mapping(
+      return new ConfigNode.Mapping(
           place,
           map.entrySet().stream()
               .map(
                   each ->
-                      new Item.Entry(
-                          new Item.Text(place, each.getKey().toString()),
-                          item(place, each.getValue())))
+                      new ConfigNode.Entry(
+                          new ConfigNode.Text(place, each.getKey().toString()),
+                          node(place, each.getValue())))
               .toList());
     }
-    return new Item.Text(
+    return new ConfigNode.Text(
         place, value instanceof Duration time ? Units.format(time) : value.toString());
   }
 }

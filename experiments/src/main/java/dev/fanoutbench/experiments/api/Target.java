@@ -1,6 +1,6 @@
 package dev.fanoutbench.experiments.api;
 
-import dev.fanoutbench.chaos.settings.TopSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.target.TargetFile;
 import dev.fanoutbench.impl.api.Strategy;
 import java.io.IOException;
@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a scenario is played on: a server that a target file describes, or the built-in node. */
 public final class Target {
-  private final dev.fanoutbench.testbed.targets.@Nullable Target server;
+  private final dev.fanoutbench.loadgen.target.TargetSpec server;
   private final @Nullable Strategy strategy;
 
   private Target(
-      dev.fanoutbench.testbed.targets.@Nullable Target server, @Nullable Strategy strategy) {
+      dev.fanoutbench.loadgen.target.TargetSpec server, @Nullable Strategy strategy) {
     this.server = server;
     this.strategy = strategy;
   }
@@ -37,7 +37,7 @@ public final class Target {
 
   dev.fanoutbench.chaos.scenario.Scenario playing(Scenario scenario) {
     return server == null
-        ? scenario.draft().read(Map.of(TopSection.STRATEGY, String.valueOf(strategy)))
+        ? scenario.draft().read(Map.of(TopLevelSection.STRATEGY, String.valueOf(strategy)))
         : scenario.draft().read(Map.of()).on(List.of(server));
   }
 }

@@ -2,16 +2,16 @@ package dev.fanoutbench.experiments.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.chaos.file.BadInput;
-import dev.fanoutbench.chaos.run.Sharding;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.target.PortableTarget;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.testbed.shard.Troupe;
+import dev.fanoutbench.loadgen.shard.ShardGroup;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -30,13 +30,13 @@ public record PodRun(
   private static final Duration MAX_PATIENCE = Duration.ofHours(1);
 
   public PodRun {
-    Troupe.checkCount(shards);
+    ShardGroup.checkCount(shards);
     checkName("--name", name);
     if (patience.toSeconds() < 1 || patience.compareTo(MAX_PATIENCE) > 0) {
       throw new IllegalArgumentException("--wait takes 1s to " + Units.format(MAX_PATIENCE));
     }
     if (scenario.variants().size() * scenario.repeat() > 1) {
-      throw new BadInput(
+      throw new BadInputException(
           scenario.place(),
           "a Job plays one run, and this makes "
               + scenario.variants().size() * scenario.repeat()
@@ -65,14 +65,14 @@ public record PodRun(
     return target.target().publishing().usesRedis();
   }
 
-  public Sharding sharding(String meetingUrl) {
-    return new Sharding.Remote(new Troupe(meetingUrl, name, shards, plan(), patience));
+  public ShardingMode sharding(String meetingUrl) {
+    return new ShardingMode.Remote(new ShardGroup(meetingUrl, name, shards, plan(), patience));
   }
 
   /** Differs if the scenario, a flag or the target file does. */
   String plan() {
     return UUID.nameUUIDFromBytes(
-            Json.MAPPER
+            ResultJson.MAPPER
                 .valueToTree(List.of(scenario.json(), target.files()))
                 .toString()
                 .getBytes(UTF_8))

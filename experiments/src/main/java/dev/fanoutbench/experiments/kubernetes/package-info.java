@@ -1,4 +1,4 @@
-/** A sharded run whose processes Kubernetes starts. */
+/** The manifest of a run whose shards are Kubernetes pods. */
 @NullMarked
 package dev.fanoutbench.experiments.kubernetes;
 

@@ -2,10 +2,10 @@ package dev.fanoutbench.experiments.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.reports.files.Json;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.testbed.process.Programs;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.infra.process.Executables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,13 +40,13 @@ abstract class TargetFixture {
 
   /** A command, as the YAML of a list. */
   String java(Class<?> main, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(Programs.java(main, 96, folder));
+    List<String> command = new ArrayList<>(Executables.java(main, 96, folder));
     command.addAll(List.of(arguments));
-    return Json.MAPPER.writeValueAsString(command);
+    return ResultJson.MAPPER.writeValueAsString(command);
   }
 
-  static Run onlyRun(Measurement measurement) throws IOException {
-    List<Run> runs = new ResultFolder(measurement.folder()).result().runs();
+  static RunResult onlyRun(Measurement measurement) throws IOException {
+    List<RunResult> runs = new ResultFolder(measurement.folder()).result().runs();
     assertThat(runs).hasSize(1);
     assertThat(measurement.valid()).as("valid, despite %s", runs.get(0).warnings()).isTrue();
     return runs.get(0);

@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.UnavailableRooms;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.UnavailableRooms;
+import dev.fanoutbench.support.Threads;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -37,7 +37,7 @@ public final class AdminServer implements AutoCloseable {
   private final UnavailableRooms unavailableRooms;
   private final HttpServer server;
 
-  public AdminServer(InetSocketAddress address, Metrics metrics, BooleanSupplier healthy)
+  public AdminServer(InetSocketAddress address, NodeMetrics metrics, BooleanSupplier healthy)
       throws IOException {
     this.healthy = healthy;
     this.unavailableRooms = metrics.unavailableRooms;
@@ -60,7 +60,7 @@ public final class AdminServer implements AutoCloseable {
     registry.close();
   }
 
-  private void register(Metrics metrics) {
+  private void register(NodeMetrics metrics) {
     gauge("connections", "Open WebSocket connections", metrics.connections);
     gauge("rooms", "Rooms that have clients", metrics.rooms);
     Gauge.builder("fanout.rooms.unavailable", unavailableRooms, UnavailableRooms::count)

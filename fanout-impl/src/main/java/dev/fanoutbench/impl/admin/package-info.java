@@ -1,4 +1,4 @@
-/** Internal. A node's health check and its Prometheus metrics. */
+/** The node's HTTP endpoints for health and metrics. */
 @NullMarked
 package dev.fanoutbench.impl.admin;
 

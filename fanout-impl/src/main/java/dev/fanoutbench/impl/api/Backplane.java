@@ -1,17 +1,17 @@
 package dev.fanoutbench.impl.api;
 
+import dev.fanoutbench.redis.driver.RedisDriver;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.impl.node.Feed;
-import dev.fanoutbench.impl.node.Inlet;
-import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.Source;
-import dev.fanoutbench.impl.process.Drivers;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.RedisUrl;
-import dev.fanoutbench.impl.strategy.Reading;
-import dev.fanoutbench.impl.strategy.Write;
-import dev.fanoutbench.impl.strategy.Writer;
+import dev.fanoutbench.impl.core.RoomSubscription;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.PublishMethod;
+import dev.fanoutbench.impl.strategy.RoomPublisher;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -90,36 +90,38 @@ public final class Backplane {
     return strategy + (routes.isEmpty() ? "" : " " + routes) + " on " + url + " through " + driver;
   }
 
-  Redis connect(Runnable onReconnect) throws IOException {
-    Redis redis = Redis.connect(url, Drivers.connector(driver), onReconnect);
-    if (strategies().anyMatch(each -> Registry.write(each) != Write.XADD)) {
+  RedisClient connect(Runnable onReconnect) throws IOException {
+    RedisClient redis = RedisClient.connect(url, RedisDriver.valueOf(driver.name()).connector(), onReconnect);
+    if (strategies().anyMatch(each -> Implementations.method(each) != PublishMethod.XADD)) {
       redis.warnIfChannelsAreShared();
     }
     return redis;
   }
 
-  boolean usesStreams() {
-    return Stream.concat(Stream.of(strategy), routes.stream().map(Route::strategy))
-        .map(Registry::write)
-        .anyMatch(write -> write == Write.XADD || write == Write.XADD_AND_NOTIFY);
+  boolean usesStreams() { return strategies().anyMatch(Strategy::usesStream); }
+
+  RoomPublisher publisher(RedisClient redis) {
+    return new RoomPublisher(redis, room -> Implementations.method(strategyFor(room)), this::trimArguments, retry != Retry.NEVER, retry == Retry.DEDUPLICATED);
   }
 
-  Writer writer(Redis redis) {
-    return new Writer(redis, room -> Registry.write(strategyFor(room)), retention, retry);
+  private List<Object> trimArguments() {
+    return retention instanceof Retention.ByAge byAge
+        ? List.of("MINID", "~", Math.max(0, System.currentTimeMillis() - byAge.age().toMillis()))
+        : List.of("MAXLEN", "~", ((Retention.ByLength) retention).entries());
   }
 
-  Source source(Redis redis, Reading reading, Metrics metrics) {
-    Map<Strategy, Source> sources = new EnumMap<>(Strategy.class);
-    strategies().forEach(each -> sources.put(each, Registry.source(each, redis, reading, metrics)));
-    return new Source() {
+  MessageSource source(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
+    Map<Strategy, MessageSource> sources = new EnumMap<>(Strategy.class);
+    strategies().forEach(each -> sources.put(each, Implementations.source(each, redis, options, metrics)));
+    return new MessageSource() {
       @Override
-      public Feed open(Inlet room) {
+      public RoomSubscription open(RoomListener room) {
         return requireNonNull(sources.get(strategyFor(room.name()))).open(room);
       }
 
       @Override
       public void close() {
-        sources.values().forEach(Source::close);
+        sources.values().forEach(MessageSource::close);
       }
     };
   }

@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** The Redis client library. */
 public enum Driver {
@@ -10,6 +10,6 @@ public enum Driver {
   /** The name on the command line. */
   @Override
   public String toString() {
-    return Names.of(this);
+    return EnumNames.of(this);
   }
 }

@@ -1,22 +1,22 @@
 package dev.fanoutbench.impl.api;
 
 import dev.fanoutbench.impl.admin.AdminServer;
-import dev.fanoutbench.impl.node.Capacity;
-import dev.fanoutbench.impl.node.Hub;
-import dev.fanoutbench.impl.node.Limits;
-import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.Origin;
-import dev.fanoutbench.impl.node.Socket;
-import dev.fanoutbench.impl.node.Source;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.socket.Server;
-import dev.fanoutbench.impl.strategy.Cleanup;
-import dev.fanoutbench.impl.strategy.Reading;
-import dev.fanoutbench.impl.strategy.Sweeper;
-import dev.fanoutbench.impl.strategy.Writer;
-import dev.fanoutbench.impl.support.Failures;
-import dev.fanoutbench.impl.support.Threads;
-import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.impl.core.NodeCapacity;
+import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.core.ClientLimits;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.Origin;
+import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.impl.socket.SocketServer;
+import dev.fanoutbench.impl.strategy.StreamCleanup;
+import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.StreamSweeper;
+import dev.fanoutbench.impl.strategy.RoomPublisher;
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -53,19 +53,19 @@ public final class FanoutNode implements AutoCloseable {
   private int adminPort;
 
   private FanoutNode(Builder settings) throws IOException {
-    Limits limits = settings.limits();
+    ClientLimits limits = settings.limits();
     try {
-      Metrics metrics = new Metrics();
-      Redis redis = settings.backplane.connect(metrics.redisReconnects::increment);
+      NodeMetrics metrics = new NodeMetrics();
+      RedisClient redis = settings.backplane.connect(metrics.redisReconnects::increment);
       stopSteps.push(redis::close);
-      Writer writer = settings.backplane.writer(redis);
-      stopSteps.push(writer::close);
-      Source source = settings.backplane.source(redis, settings.reading(), metrics);
+      RoomPublisher publisher = settings.backplane.publisher(redis);
+      stopSteps.push(publisher::close);
+      MessageSource source = settings.backplane.source(redis, settings.options(), metrics);
       stopSteps.push(source::close);
       if (settings.sweep && settings.backplane.usesStreams()) {
-        stopSteps.push(new Sweeper(redis, settings.cleanup(), metrics)::close);
+        stopSteps.push(new StreamSweeper(redis, settings.cleanup(), metrics)::close);
       }
-      Hub hub = new Hub(source, writer, limits, metrics);
+      RoomHub hub = new RoomHub(source, publisher, limits, metrics);
       if (settings.adminPort != null) {
         AdminServer admin =
             listen(
@@ -73,12 +73,12 @@ public final class FanoutNode implements AutoCloseable {
                 settings.adminPort,
                 address ->
                     new AdminServer(
-                        address, metrics, () -> writer.isRedisReachable() && !hub.isStopping()));
+                        address, metrics, () -> publisher.isRedisReachable() && !hub.isStopping()));
         stopSteps.push(admin::close);
         adminPort = admin.port();
       }
-      Server server =
-          listen(settings.host, settings.port, at -> Registry.server(settings.sockets, at, hub));
+      SocketServer server =
+          listen(settings.host, settings.port, at -> Implementations.server(settings.sockets, at, hub));
       stopSteps.push(server::close);
       stopSteps.push(() -> drain(server, hub, source));
       port = server.port();
@@ -119,18 +119,18 @@ public final class FanoutNode implements AutoCloseable {
     Threads.start(
         "fanout-stop",
         () -> {
-          steps.forEach(step -> Threads.loud(step).run());
+          steps.forEach(step -> Threads.reportingFailures(step).run());
           stopped.complete(null);
         });
     Threads.await(stopped, STOP_TIMEOUT.minus(EXIT_TIME));
   }
 
-  private static void drain(Server server, Hub hub, Source source) {
+  private static void drain(SocketServer server, RoomHub hub, MessageSource source) {
     server.stopAccepting();
-    Threads.await(hub.stopPublishing(), Redis.REPLY_TIMEOUT);
+    Threads.await(hub.stopPublishing(), RedisClient.REPLY_TIMEOUT);
     source.close();
     Threads.await(hub.sent(), SEND_TIMEOUT);
-    Threads.await(hub.dismiss(), Socket.CLOSE_GRACE);
+    Threads.await(hub.dismiss(), ClientSocket.CLOSE_GRACE);
   }
 
   private interface Binder<T> {
@@ -163,7 +163,7 @@ public final class FanoutNode implements AutoCloseable {
     private int maxFrameBytes = 1 << 20;
     private int clientBufferBytes = 4 << 20;
     private Duration pingInterval = Duration.ofSeconds(20);
-    private Capacity capacity = Capacity.DEFAULT;
+    private NodeCapacity capacity = NodeCapacity.DEFAULT;
     private final Set<Origin> origins = new HashSet<>();
 
     private Builder(Backplane backplane) {
@@ -307,8 +307,8 @@ public final class FanoutNode implements AutoCloseable {
       return new FanoutNode(this);
     }
 
-    private Limits limits() {
-      return new Limits(
+    private ClientLimits limits() {
+      return new ClientLimits(
           maxFrameBytes,
           clientBufferBytes,
           pingInterval,
@@ -316,13 +316,13 @@ public final class FanoutNode implements AutoCloseable {
           Set.copyOf(origins));
     }
 
-    private Reading reading() {
-      return new Reading(
+    private ReadOptions options() {
+      return new ReadOptions(
           nodeId == null ? defaultNodeId() : nodeId, count, block, claimIdle, cleanup());
     }
 
-    private Cleanup cleanup() {
-      return new Cleanup(forgetAfter, Optional.ofNullable(expire));
+    private StreamCleanup cleanup() {
+      return new StreamCleanup(forgetAfter, Optional.ofNullable(expire));
     }
 
     /**

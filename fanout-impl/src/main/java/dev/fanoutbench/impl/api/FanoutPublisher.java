@@ -2,28 +2,28 @@ package dev.fanoutbench.impl.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.impl.node.RoomName;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.strategy.Writer;
+import dev.fanoutbench.impl.format.RoomName;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.impl.strategy.RoomPublisher;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
 /** Publishes to rooms straight through Redis, as a backend does. Thread-safe. */
 public final class FanoutPublisher implements AutoCloseable {
-  private final Redis redis;
-  private final Writer writer;
+  private final RedisClient redis;
+  private final RoomPublisher publisher;
 
-  private FanoutPublisher(Redis redis, Writer writer) {
+  private FanoutPublisher(RedisClient redis, RoomPublisher publisher) {
     this.redis = redis;
-    this.writer = writer;
+    this.publisher = publisher;
   }
 
   /**
    * Connects, or throws if Redis cannot be reached, refuses the login, is a replica or is too old.
    */
   public static FanoutPublisher connect(Backplane backplane) throws IOException {
-    Redis redis = backplane.connect(() -> {});
-    return new FanoutPublisher(redis, backplane.writer(redis));
+    RedisClient redis = backplane.connect(() -> {});
+    return new FanoutPublisher(redis, backplane.publisher(redis));
   }
 
   /**
@@ -34,13 +34,13 @@ public final class FanoutPublisher implements AutoCloseable {
    * @throws IllegalArgumentException if the room's name is not valid
    */
   public CompletableFuture<Void> publish(String room, String text) {
-    return writer.publish(RoomName.checked(room), text.getBytes(UTF_8));
+    return publisher.publish(RoomName.checked(room), text.getBytes(UTF_8), failure -> new PublishException(failure.mayHaveRun() ? PublishException.Outcome.UNKNOWN : PublishException.Outcome.FAILED, failure.reason()));
   }
 
   /** Gives open publishes half a second to finish, and fails the rest. */
   @Override
   public void close() {
-    writer.close();
+    publisher.close();
     redis.close();
   }
 }

@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** A publish that Redis did not acknowledge. */
 public final class PublishException extends RuntimeException {
@@ -14,7 +14,7 @@ public final class PublishException extends RuntimeException {
     /** The name in an {@code error} frame. */
     @Override
     public String toString() {
-      return Names.of(this);
+      return EnumNames.of(this);
     }
   }
 

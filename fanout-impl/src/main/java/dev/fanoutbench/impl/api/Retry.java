@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** What a publisher does when Redis does not answer. Retries keep the order, and end after 5 s. */
 public enum Retry {
@@ -14,6 +14,6 @@ public enum Retry {
   /** The name on the command line. */
   @Override
   public String toString() {
-    return Names.of(this);
+    return EnumNames.of(this);
   }
 }

@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.node.RoomName;
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.impl.format.RoomName;
+import dev.fanoutbench.support.EnumNames;
 
 /**
  * A strategy for some rooms.
@@ -19,7 +19,7 @@ public record Route(String rooms, Strategy strategy) {
     if (roomsAndStrategy.length != 2) {
       throw new IllegalArgumentException("\"" + text + "\" is not a route like typing-*=pubsub");
     }
-    return new Route(roomsAndStrategy[0].strip(), Names.parse(Strategy.class, roomsAndStrategy[1]));
+    return new Route(roomsAndStrategy[0].strip(), EnumNames.parse(Strategy.class, roomsAndStrategy[1]));
   }
 
   public boolean matches(String room) {

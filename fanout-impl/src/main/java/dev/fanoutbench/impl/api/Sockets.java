@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** The WebSocket server library. */
 public enum Sockets {
@@ -10,6 +10,6 @@ public enum Sockets {
   /** The name on the command line. */
   @Override
   public String toString() {
-    return Names.of(this);
+    return EnumNames.of(this);
   }
 }

@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** How messages cross Redis on their way to the nodes. */
 public enum Strategy {
@@ -17,9 +17,18 @@ public enum Strategy {
   /** The promise of {@link #STREAMS}, with live messages pushed through Pub/Sub. */
   HYBRID;
 
+  /** Whether a client that reconnects with a cursor gets the messages that it missed. */
+  public boolean resumes() { return this == STREAMS || this == HYBRID; }
+
+  /** Whether nodes read through a consumer group. */
+  public boolean usesGroup() { return this == STREAMS_GROUP || this == STREAMS_SHARED_GROUP; }
+
+  /** Whether each message is stored in its room's stream. */
+  public boolean usesStream() { return resumes() || usesGroup(); }
+
   /** The name on the command line, such as {@code streams-group}. */
   @Override
   public String toString() {
-    return Names.of(this);
+    return EnumNames.of(this);
   }
 }

@@ -1,5 +1,9 @@
 package dev.fanoutbench.impl.process;
 
+import picocli.CommandLine.ITypeConverter;
+import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.support.command.Daemon;
+import dev.fanoutbench.support.command.RedisUrlOption;
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
@@ -8,7 +12,7 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +50,7 @@ public final class NodeCommand implements Callable<Integer> {
       description = "Where clients connect.")
   private int port;
 
-  @Mixin final RedisFlag redis = new RedisFlag();
+  @Mixin final RedisUrlOption redis = new RedisUrlOption();
 
   @Option(names = "--host", description = "The address to listen on. Default: 127.0.0.1.")
   private @Nullable String host;
@@ -64,7 +68,7 @@ public final class NodeCommand implements Callable<Integer> {
   private Sockets sockets = Sockets.NETTY;
 
   @Option(
-      names = "--route",
+      names = "--route", converter = RouteConverter.class,
       paramLabel = "ROOMS=S",
       description = "Another strategy for some rooms, as in 'typing-*=pubsub'. Repeatable.")
   private List<Route> routes = new ArrayList<>();
@@ -172,8 +176,15 @@ public final class NodeCommand implements Callable<Integer> {
   @SuppressWarnings("unused") // picocli acts on it.
   private boolean help;
 
+  private static final class RouteConverter implements ITypeConverter<Route> {
+    @Override
+    public Route convert(String text) throws Exception {
+      return CommandLines.converter(Route::parse).convert(text);
+    }
+  }
+
   public static void main(String[] arguments) {
-    System.exit(Commands.of(new NodeCommand()).execute(arguments));
+    System.exit(CommandLines.of(new NodeCommand()).execute(arguments));
   }
 
   @Override

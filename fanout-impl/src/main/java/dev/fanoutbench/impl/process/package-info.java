@@ -1,4 +1,4 @@
-/** Internal. The node as a process: its flags, its signals and its exit codes. */
+/** The node's command line. */
 @NullMarked
 package dev.fanoutbench.impl.process;
 

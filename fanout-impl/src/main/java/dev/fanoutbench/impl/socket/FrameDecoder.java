@@ -2,7 +2,7 @@ package dev.fanoutbench.impl.socket;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.impl.node.CloseCode;
+import dev.fanoutbench.impl.format.CloseCode;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 

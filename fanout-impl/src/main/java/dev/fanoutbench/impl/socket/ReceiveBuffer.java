@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.socket;
 
-import dev.fanoutbench.impl.node.ReceiveBudget;
+import dev.fanoutbench.impl.core.ReceiveBudget;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -11,12 +11,12 @@ import java.util.Arrays;
 final class ReceiveBuffer {
   private static final byte[] EMPTY = {};
 
-  private final ReceiveBudget.Account account;
+  private final ReceiveBudget.ClientShare share;
   private byte[] bytes = EMPTY;
   private int length;
 
-  ReceiveBuffer(ReceiveBudget.Account account) {
-    this.account = account;
+  ReceiveBuffer(ReceiveBudget.ClientShare share) {
+    this.share = share;
   }
 
   int length() {
@@ -39,7 +39,7 @@ final class ReceiveBuffer {
 
   /** Says whether the node can afford to keep these bytes until the next read. */
   boolean retain() {
-    return account.resize(bytes.length);
+    return share.resize(bytes.length);
   }
 
   /** Returns the bytes, and leaves the buffer empty. */
@@ -52,6 +52,6 @@ final class ReceiveBuffer {
   void clear() {
     bytes = EMPTY;
     length = 0;
-    account.resize(0);
+    share.resize(0);
   }
 }

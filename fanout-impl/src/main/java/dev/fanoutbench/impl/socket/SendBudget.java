@@ -1,6 +1,6 @@
 package dev.fanoutbench.impl.socket;
 
-import dev.fanoutbench.impl.node.Metrics;
+import dev.fanoutbench.impl.core.NodeMetrics;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -16,58 +16,58 @@ public final class SendBudget {
   private static final int WRITE_OVERHEAD_BYTES = 128;
 
   private final long limitBytes;
-  private final Metrics metrics;
+  private final NodeMetrics metrics;
 
   /** The accounts with unfinished writes, in the order of their last progress. */
-  private final Set<Account> waiting = new LinkedHashSet<>();
+  private final Set<ClientShare> waiting = new LinkedHashSet<>();
 
   private long usedBytes;
 
   /** A quarter of the memory that buffers come from is for unsent frames. */
-  public SendBudget(long memoryBytes, Metrics metrics) {
+  public SendBudget(long memoryBytes, NodeMetrics metrics) {
     this.limitBytes = memoryBytes / 4;
     this.metrics = metrics;
   }
 
-  public Account account(Endpoint socket) {
-    return new Account(socket);
+  public ClientShare share(FrameSender socket) {
+    return new ClientShare(socket);
   }
 
   public synchronized long usedBytes() {
     return usedBytes;
   }
 
-  private synchronized void add(Account account, Buffer buffer) {
-    if (account.closed) {
+  private synchronized void add(ClientShare share, Buffer buffer) {
+    if (share.closed) {
       return;
     }
     usedBytes += WRITE_OVERHEAD_BYTES + (buffer.writes++ == 0 ? buffer.bytes : 0);
-    account.unsent.add(buffer);
-    waiting.add(account);
+    share.unsent.add(buffer);
+    waiting.add(share);
     // A single client is left to its own limit, so that a frame of any size can be sent.
     while (usedBytes > limitBytes && waiting.size() > 1) {
-      Account slowest = waiting.iterator().next();
+      ClientShare slowest = waiting.iterator().next();
       close(slowest);
       metrics.slowClients.increment();
       slowest.socket.loop().execute(slowest.socket::abort);
     }
   }
 
-  private synchronized void removeOldest(Account account) {
-    Buffer buffer = account.unsent.poll();
+  private synchronized void removeOldest(ClientShare share) {
+    Buffer buffer = share.unsent.poll();
     if (buffer != null) {
       usedBytes -= WRITE_OVERHEAD_BYTES + (--buffer.writes == 0 ? buffer.bytes : 0);
-      waiting.remove(account);
-      if (!account.unsent.isEmpty()) {
-        waiting.add(account);
+      waiting.remove(share);
+      if (!share.unsent.isEmpty()) {
+        waiting.add(share);
       }
     }
   }
 
-  private synchronized void close(Account account) {
-    account.closed = true;
-    while (!account.unsent.isEmpty()) {
-      removeOldest(account);
+  private synchronized void close(ClientShare share) {
+    share.closed = true;
+    while (!share.unsent.isEmpty()) {
+      removeOldest(share);
     }
   }
 
@@ -82,12 +82,12 @@ public final class SendBudget {
   }
 
   /** The unfinished writes of one socket. */
-  public final class Account {
-    private final Endpoint socket;
+  public final class ClientShare {
+    private final FrameSender socket;
     private final Deque<Buffer> unsent = new ArrayDeque<>(0);
     private boolean closed;
 
-    private Account(Endpoint socket) {
+    private ClientShare(FrameSender socket) {
       this.socket = socket;
     }
 

@@ -1,7 +1,4 @@
-/**
- * Internal. What the socket layers share: the rules of RFC 6455 for what clients send, and the
- * limits on connections and unsent frames.
- */
+/** The parts of a WebSocket server that both socket layers share. */
 @NullMarked
 package dev.fanoutbench.impl.socket;
 

@@ -2,11 +2,11 @@ package dev.fanoutbench.impl.strategy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.stream.QueryRunner;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.QueryRunner;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,42 +20,42 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Reads rooms so that no reply is too large, in two ways. Rooms in which the node is current share
- * a blocking read with a {@link ReadCount} and a limit on its reply. A room that may have a backlog
+ * a blocking read with a {@link AdaptiveReadCount} and a limit on its reply. A room that may have a backlog
  * is read apart, in pages that are bounded in bytes, between the reads of the others.
  */
-abstract class BoundedRead<T extends Tap> implements Read<T> {
+public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<T> {
   /** After so long without a read, as in a pause of the process, any room may have a backlog. */
   private static final Duration HELD_UP = Duration.ofMillis(500);
 
   private static final Duration WAIT_STEP = Duration.ofMillis(1);
 
-  private final ReadCount count;
+  private final AdaptiveReadCount count;
 
   /** In the order of their next pages. */
   private final Set<T> behind = new LinkedHashSet<>();
 
   private long nextReadDueNanos = System.nanoTime() + HELD_UP.toNanos();
 
-  BoundedRead(int maxCount) {
-    this.count = new ReadCount(maxCount, System.nanoTime());
+  public BoundedRead(int maxCount) {
+    this.count = new AdaptiveReadCount(maxCount, System.nanoTime());
   }
 
   /** Reads and delivers for rooms that are not behind, and returns whether anything came. */
-  abstract boolean readCurrent(Session session, List<List<T>> slots, int count, Duration block);
+  public abstract boolean readCurrent(RoutingSession session, List<List<T>> slots, int count, Duration block);
 
   /** Reads and delivers one page of a room. The result is whether the room is still behind. */
-  abstract CompletableFuture<Boolean> readPage(T tap);
+  public abstract CompletableFuture<Boolean> readPage(T tap);
 
   /** Called for each room of a read whose reply was dropped for its size. */
-  void replyWasTooLarge(T tap) {}
+  public void replyWasTooLarge(T tap) {}
 
   /** Whether a room that is behind is not to get its next page yet. */
-  boolean mustWait(T tap) {
+  public boolean mustWait(T tap) {
     return false;
   }
 
   @Override
-  public final boolean once(Session session, List<List<T>> slots, Duration block) {
+  public final boolean once(RoutingSession session, List<List<T>> slots, Duration block) {
     if (System.nanoTime() - nextReadDueNanos > 0) {
       slots.forEach(behind::addAll);
     }
@@ -71,28 +71,28 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
   }
 
   /** Has the room read in pages until it is current again. */
-  final void markBehind(T tap) {
+  public final void markBehind(T tap) {
     behind.add(tap);
   }
 
   /** A read of these rooms: {@code start} is XREAD, or XREADGROUP with its group. */
-  static Command command(
-      List<String> start, int count, Duration block, List<? extends Tap> taps, List<String> ids) {
+  public static Command command(
+      List<String> start, int count, Duration block, List<? extends RoomReadState> states, List<String> ids) {
     return Command.on(
-            taps.get(0).key,
+            states.get(0).key,
             start,
             List.of("COUNT", count),
             block.isZero() ? List.of() : List.of("BLOCK", block.toMillis()),
             "STREAMS",
-            taps.stream().map(tap -> tap.key).toList(),
+            states.stream().map(tap -> tap.key).toList(),
             ids)
-        .withReplyLimit(Reading.PLAIN_REPLY_BYTES);
+        .withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES);
   }
 
   /** The entries that a read returned for each room. If it failed, marks the rooms instead. */
-  final Map<T, List<Reply>> entries(Reply reply, List<T> taps) {
+  public final Map<T, List<Reply>> entries(Reply reply, List<T> taps) {
     if (reply.isTooLarge()) {
-      count.adapt(1, Reading.PLAIN_REPLY_BYTES);
+      count.adapt(1, ReadOptions.PLAIN_REPLY_BYTES);
     }
     if (!reply.succeeded()) {
       taps.forEach(tap -> failed(tap, reply));
@@ -121,7 +121,7 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
   }
 
   /** Handles a room's command that failed. A backlog may grow while Redis does not answer. */
-  final void failed(T tap, Reply reply) {
+  public final void failed(T tap, Reply reply) {
     RedisFailure failure = requireNonNull(reply.failure());
     if (failure.kind() != RedisFailure.Kind.REJECTED) {
       markBehind(tap);
@@ -142,7 +142,7 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
 
   /** Reads a page of the next few rooms that are behind, and returns whether any are. */
   private boolean readPages(List<List<T>> slots) {
-    behind.removeIf(Tap::isClosed);
+    behind.removeIf(RoomReadState::isClosed);
     Set<T> ready = new HashSet<>();
     slots.forEach(ready::addAll);
     Map<T, CompletableFuture<Boolean>> pages = new LinkedHashMap<>();
@@ -151,7 +151,7 @@ abstract class BoundedRead<T extends Tap> implements Read<T> {
         .filter(tap -> ready.contains(tap) && !mustWait(tap))
         .limit(QueryRunner.QUERIES_PER_ROUND_TRIP)
         .forEach(tap -> pages.put(tap, readPage(tap)));
-    ready.stream().filter(tap -> !pages.containsKey(tap)).forEach(Tap::readDeferred);
+    ready.stream().filter(tap -> !pages.containsKey(tap)).forEach(RoomReadState::readDeferred);
     pages.forEach(
         (tap, stillBehind) -> {
           behind.remove(tap);

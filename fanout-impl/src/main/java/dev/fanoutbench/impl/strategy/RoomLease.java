@@ -1,28 +1,30 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Pipeline;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.redis.stream.EntryId;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.CommandPipeline;
 import java.time.Duration;
 
 /**
- * Tells every node's {@link Sweeper} that a silent room has clients here, by a key that expires. A
+ * Tells every node's {@link StreamSweeper} that a silent room has clients here, by a key that expires. A
  * room whose last entry is recent needs none. Belongs to the thread that polls the room.
  */
-final class RoomLease {
+public final class RoomLease {
   /** Several polls long, so that the key outlasts one that comes late. */
-  private static final Duration MIN_LENGTH = Reading.POLL_INTERVAL.multipliedBy(3);
+  private static final Duration MIN_LENGTH = ReadOptions.POLL_INTERVAL.multipliedBy(3);
 
   private static final int RENEWALS_PER_LENGTH = 3;
 
   private final String room;
-  private final Pipeline pipeline;
+  private final CommandPipeline pipeline;
   private final boolean messagesExpire;
   private final long lengthMillis;
   private final long intervalMillis;
   private String lastPosition = EntryId.ZERO;
   private long dueNanos;
 
-  RoomLease(String room, Pipeline pipeline, Cleanup cleanup) {
+  public RoomLease(String room, CommandPipeline pipeline, StreamCleanup cleanup) {
     this.room = room;
     this.pipeline = pipeline;
     this.messagesExpire = cleanup.expire().isPresent();
@@ -35,7 +37,7 @@ final class RoomLease {
    *
    * @param isEmpty whether the entry at the position holds no message
    */
-  void renewIfDue(String position, boolean isEmpty) {
+  public void renewIfDue(String position, boolean isEmpty) {
     if (!position.equals(lastPosition)) {
       lastPosition = position;
       long ageMillis = System.currentTimeMillis() - EntryId.millis(position);
@@ -43,7 +45,7 @@ final class RoomLease {
     }
     if ((isEmpty || messagesExpire) && System.nanoTime() - dueNanos >= 0) {
       renewIn(intervalMillis);
-      String key = Keys.lease(room);
+      String key = RoomKeys.lease(room);
       // If renewals keep failing and the stream is removed, the room's clients get a gap.
       var unused = pipeline.submit(Command.on(key, "SET", key, 1, "PX", lengthMillis));
     }

@@ -1,7 +1,4 @@
-/**
- * Internal. The strategies: how messages cross Redis. Each is a way to write and a {@code Source}
- * that reads, written once for both drivers.
- */
+/** What the strategies share: publishing, reader threads, and the clean-up of streams. */
 @NullMarked
 package dev.fanoutbench.impl.strategy;
 

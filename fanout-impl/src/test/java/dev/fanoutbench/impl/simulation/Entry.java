@@ -2,7 +2,7 @@ package dev.fanoutbench.impl.simulation;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.fanoutbench.impl.node.Frame;
+import dev.fanoutbench.impl.format.OutboundFrame;
 
 /** An entry that a stream has held, and the facts about it that the {@link Oracle} judges by. */
 final class Entry {
@@ -18,7 +18,7 @@ final class Entry {
   /** The entry that was added just before this one; null for the first of a new stream. */
   final Entry previous;
 
-  final Frame frame;
+  final OutboundFrame frame;
 
   /** Whether this has ever been the oldest entry held, which is where delivery goes on at a gap. */
   boolean wasOldest;
@@ -36,9 +36,9 @@ final class Entry {
     this.tooLarge = tooLarge;
     this.previous = previous;
     if (data != null) {
-      this.frame = Frame.message(id, data.getBytes(US_ASCII));
+      this.frame = OutboundFrame.message(id, data.getBytes(US_ASCII));
     } else {
-      this.frame = tooLarge ? Frame.tooLarge(id) : Frame.skipped(id);
+      this.frame = tooLarge ? OutboundFrame.tooLarge(id) : OutboundFrame.skipped(id);
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.node.Loop;
-import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.core.SocketLoop;
+import dev.fanoutbench.impl.core.ClientSocket;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** A socket thread. It runs its tasks in order, with a random delay before each. */
-final class FakeLoop implements Loop {
+final class FakeLoop implements SocketLoop {
   private final Scheduler scheduler;
   private final String name;
   private final long typicalMicros;
@@ -42,7 +42,7 @@ final class FakeLoop implements Loop {
     openBatches++;
     return new Batch() {
       @Override
-      public void sendTo(Socket socket) {
+      public void sendTo(ClientSocket socket) {
         ((FakeSocket) socket).write(frames);
       }
 

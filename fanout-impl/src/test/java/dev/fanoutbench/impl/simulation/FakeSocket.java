@@ -1,13 +1,13 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.node.Hub;
-import dev.fanoutbench.impl.node.Loop;
-import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.core.SocketLoop;
+import dev.fanoutbench.impl.core.ClientSocket;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** A client's connection. It shows every write to an {@link Oracle}, and drains at its own pace. */
-final class FakeSocket implements Socket {
+final class FakeSocket implements ClientSocket {
   /** Bytes that the kernel has not taken, and what to do once it has. */
   private record Unsent(int bytes, Runnable whenTaken) {}
 
@@ -30,7 +30,7 @@ final class FakeSocket implements Socket {
     this.takesWritesAtOnce = scheduler.chance(60);
   }
 
-  void connect(Hub hub, String target) {
+  void connect(RoomHub hub, String target) {
     loop.runNow(() -> listener = hub.accept(this, target));
   }
 
@@ -61,7 +61,7 @@ final class FakeSocket implements Socket {
   }
 
   @Override
-  public Loop loop() {
+  public SocketLoop loop() {
     return loop;
   }
 

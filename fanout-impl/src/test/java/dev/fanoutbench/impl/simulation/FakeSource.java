@@ -1,17 +1,17 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.node.Archive;
-import dev.fanoutbench.impl.node.Feed;
-import dev.fanoutbench.impl.node.Frame;
-import dev.fanoutbench.impl.node.Inlet;
-import dev.fanoutbench.impl.node.Source;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.impl.core.ReplayLog;
+import dev.fanoutbench.impl.core.RoomSubscription;
+import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** One node's connection to Redis. It follows each open room's stream as {@code streams} does. */
-final class FakeSource implements Source {
+final class FakeSource implements MessageSource {
   private static final long RETRY_MICROS = 100_000;
 
   /** Keeps the node's backlog below the size at which a delivery blocks the only thread. */
@@ -38,7 +38,7 @@ final class FakeSource implements Source {
   }
 
   @Override
-  public Feed open(Inlet room) {
+  public RoomSubscription open(RoomListener room) {
     RoomFeed feed = new RoomFeed(room, streams.get(room.name()));
     feeds.add(feed);
     feed.stream.watchers().add(feed.watcher);
@@ -77,25 +77,25 @@ final class FakeSource implements Source {
     return feeds.isEmpty() && unsentBytes == 0;
   }
 
-  private final class RoomFeed implements Feed {
-    private final Inlet room;
+  private final class RoomFeed implements RoomSubscription {
+    private final RoomListener room;
     private final FakeStream stream;
-    private final Archive archive;
+    private final ReplayLog replayLog;
     private final Runnable watcher = this::wake;
     private Entry position;
     private boolean reading;
     private boolean wokenMeanwhile;
     private boolean closed;
 
-    RoomFeed(Inlet room, FakeStream stream) {
+    RoomFeed(RoomListener room, FakeStream stream) {
       this.room = room;
       this.stream = stream;
-      this.archive = new FakeArchive(scheduler, coverage, node, stream, FakeSource.this);
+      this.replayLog = new FakeReplayLog(scheduler, coverage, node, stream, FakeSource.this);
     }
 
     @Override
-    public Archive archive() {
-      return archive;
+    public ReplayLog replayLog() {
+      return replayLog;
     }
 
     @Override
@@ -131,7 +131,7 @@ final class FakeSource implements Source {
           stream.addWithoutData();
         }
         wokenMeanwhile = false;
-        List<Frame> frames = position == null ? List.of() : framesAfterPosition();
+        List<OutboundFrame> frames = position == null ? List.of() : framesAfterPosition();
         Entry last =
             frames.isEmpty()
                 ? stream.held().get(stream.held().size() - 1)
@@ -140,7 +140,7 @@ final class FakeSource implements Source {
       }
     }
 
-    private List<Frame> framesAfterPosition() {
+    private List<OutboundFrame> framesAfterPosition() {
       int index = stream.indexOf(position.id);
       if (index >= 0) {
         return stream.read(index + 1, scheduler.between(1, maxCount));
@@ -151,11 +151,11 @@ final class FakeSource implements Source {
       }
       coverage.add(Coverage.Path.GAP_IN_LIVE_DELIVERY);
       scheduler.log("%s: its position %s in %s is gone", node, position.id, stream.room);
-      return List.of(Frame.gap(stream.whyMissing(position.id)), oldest.frame);
+      return List.of(OutboundFrame.gap(stream.whyMissing(position.id)), oldest.frame);
     }
 
     /** Like a real reader, this may hand over its last read after the room was closed. */
-    private void deliver(List<Frame> frames, Entry last) {
+    private void deliver(List<OutboundFrame> frames, Entry last) {
       if (unsentBytes > MAX_UNSENT_BYTES) {
         scheduler.after(RETRY_MICROS, () -> deliver(frames, last));
         return;
@@ -163,7 +163,7 @@ final class FakeSource implements Source {
       position = last;
       if (!frames.isEmpty()) {
         scheduler.log("%s: delivers %s up to %s", node, stream.room, last.id);
-        long bytes = Frame.sizeOf(frames) + 128L * frames.size();
+        long bytes = OutboundFrame.sizeOf(frames) + 128L * frames.size();
         unsentBytes += bytes;
         room.deliver(frames);
         Threads.then(room.sent(), sent -> unsentBytes -= bytes);

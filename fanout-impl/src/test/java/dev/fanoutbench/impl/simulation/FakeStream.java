@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.node.Frame;
-import dev.fanoutbench.impl.node.GapReason;
-import dev.fanoutbench.impl.strategy.EntryId;
+import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.redis.stream.EntryId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -101,8 +101,8 @@ final class FakeStream {
   }
 
   /** The frames of up to {@code count} entries, from an index of {@link #held()} on. */
-  List<Frame> read(int from, int count) {
-    List<Frame> frames = new ArrayList<>();
+  List<OutboundFrame> read(int from, int count) {
+    List<OutboundFrame> frames = new ArrayList<>();
     int bytes = 0;
     for (int i = from; i < held.size() && frames.size() < count && bytes < MAX_READ_BYTES; i++) {
       frames.add(held.get(i).frame);

@@ -1,23 +1,23 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.node.Hub;
-import dev.fanoutbench.impl.node.Limits;
-import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.Sink;
+import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.core.ClientLimits;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.MessageSink;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** A real {@link Hub} on one to three fake loops and a fake source. */
+/** A real {@link RoomHub} on one to three fake loops and a fake source. */
 final class SimulatedNode {
   /** Longer than any run, so that a ping's timer shows as a leak if it is not cancelled. */
   private static final Duration PING_INTERVAL = Duration.ofDays(1);
 
   /** The simulation adds entries to the streams itself, as any program may. */
-  private static final Sink NO_SINK =
-      new Sink() {
+  private static final MessageSink NO_SINK =
+      new MessageSink() {
         @Override
         public CompletableFuture<Void> publish(String room, byte[] text) {
           throw new AssertionError("no client sent a text");
@@ -29,12 +29,12 @@ final class SimulatedNode {
         }
       };
 
-  final Metrics metrics = new Metrics();
+  final NodeMetrics metrics = new NodeMetrics();
   final FakeSource source;
 
   private final Scheduler scheduler;
   private final String name;
-  private final Hub hub;
+  private final RoomHub hub;
   private final List<FakeLoop> loops = new ArrayList<>();
 
   SimulatedNode(
@@ -44,7 +44,7 @@ final class SimulatedNode {
     this.source = new FakeSource(scheduler, coverage, name, streams);
     int clientBufferBytes = scheduler.oneOf(List.of(1, 300, 2000, 4 << 20));
     this.hub =
-        new Hub(source, NO_SINK, new Limits(1 << 20, clientBufferBytes, PING_INTERVAL), metrics);
+        new RoomHub(source, NO_SINK, new ClientLimits(1 << 20, clientBufferBytes, PING_INTERVAL), metrics);
     for (int i = scheduler.between(1, 3); i > 0; i--) {
       loops.add(new FakeLoop(scheduler, name + "/loop" + i));
     }

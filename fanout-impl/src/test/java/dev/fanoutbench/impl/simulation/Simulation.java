@@ -2,7 +2,7 @@ package dev.fanoutbench.impl.simulation;
 
 import static dev.fanoutbench.impl.simulation.Scheduler.SECOND_MICROS;
 
-import dev.fanoutbench.impl.strategy.EntryId;
+import dev.fanoutbench.redis.stream.EntryId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

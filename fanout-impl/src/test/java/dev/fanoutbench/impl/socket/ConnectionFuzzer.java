@@ -7,17 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.fanoutbench.impl.node.Capacity;
-import dev.fanoutbench.impl.node.Feed;
-import dev.fanoutbench.impl.node.Hub;
-import dev.fanoutbench.impl.node.Inlet;
-import dev.fanoutbench.impl.node.Limits;
-import dev.fanoutbench.impl.node.Metrics;
-import dev.fanoutbench.impl.node.Origin;
-import dev.fanoutbench.impl.node.Sink;
-import dev.fanoutbench.impl.node.Source;
+import dev.fanoutbench.impl.core.NodeCapacity;
+import dev.fanoutbench.impl.core.RoomSubscription;
+import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.ClientLimits;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.Origin;
+import dev.fanoutbench.impl.core.MessageSink;
+import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.socket.ReferenceDecoder.Decoded;
-import dev.fanoutbench.impl.socket.javawebsocket.FakeLibraryConnection;
+import dev.fanoutbench.impl.socket.javawebsocket.FakeJavaWebSocketConnection;
 import dev.fanoutbench.impl.socket.netty.FakeNettyConnection;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import java.util.concurrent.CompletableFuture;
  * <p>In the first byte of an input, bit 0 says that the client brings its own handshake, and bit 1
  * that Redis serves the room. The second byte is the size of a read. The rest is what is sent.
  */
-public final class ConnectionFuzzer implements Source, Sink {
+public final class ConnectionFuzzer implements MessageSource, MessageSink {
   static final String HANDSHAKE =
       """
       GET /rooms/r?acks=1&after=1%2D1 HTTP/1.1\r
@@ -50,16 +50,16 @@ public final class ConnectionFuzzer implements Source, Sink {
   private static final String END_OF_HEAD = "\r\n\r\n";
   private static final int MAX_TEXT_BYTES = 200;
   private static final JsonFactory JSON = new JsonFactory();
-  private static final Limits LIMITS =
-      new Limits(
+  private static final ClientLimits LIMITS =
+      new ClientLimits(
           MAX_TEXT_BYTES,
           1 << 20,
           Duration.ofHours(1),
-          Capacity.DEFAULT,
+          NodeCapacity.DEFAULT,
           Set.of(Origin.parse("http://a")));
 
   private interface Layer {
-    FakeConnection connect(Hub hub, SendBudget budget, ConnectionLimit limit) throws IOException;
+    FakeConnection connect(RoomHub hub, SendBudget budget, ConnectionLimit limit) throws IOException;
   }
 
   private record Outcome(String status, int closeCode, List<String> published) {}
@@ -88,7 +88,7 @@ public final class ConnectionFuzzer implements Source, Sink {
           new ConnectionFuzzer(served).play(FakeNettyConnection::new, bytes, readSize);
       // Neither the layer nor the size of a read may make a difference.
       assertThat(
-              new ConnectionFuzzer(served).play(FakeLibraryConnection::new, bytes, 257 - readSize))
+              new ConnectionFuzzer(served).play(FakeJavaWebSocketConnection::new, bytes, 257 - readSize))
           .isEqualTo(onNetty);
     } finally {
       assertThat(uncaught).as("uncaught exceptions").isEmpty();
@@ -96,8 +96,8 @@ public final class ConnectionFuzzer implements Source, Sink {
   }
 
   private Outcome play(Layer layer, String bytes, int readSize) throws IOException {
-    Metrics metrics = new Metrics();
-    Hub hub = new Hub(this, this, LIMITS, metrics);
+    NodeMetrics metrics = new NodeMetrics();
+    RoomHub hub = new RoomHub(this, this, LIMITS, metrics);
     SendBudget budget = new SendBudget(1 << 30, metrics);
     ConnectionLimit limit = new ConnectionLimit(1);
     FakeConnection connection = layer.connect(hub, budget, limit);
@@ -158,7 +158,7 @@ public final class ConnectionFuzzer implements Source, Sink {
   }
 
   @Override
-  public Feed open(Inlet room) {
+  public RoomSubscription open(RoomListener room) {
     assertThat(room.name()).matches("[\\w.:-]{1,128}");
     openedRooms++;
     if (served) {

@@ -1,5 +1,6 @@
 package dev.fanoutbench.impl.strategy;
 
+import dev.fanoutbench.redis.stream.EntryId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,8 +2,8 @@ package dev.fanoutbench.reports.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.reports.result.LatencyLog.Phase;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyLog.Phase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.reports.result.Score;
-import dev.fanoutbench.reports.result.Scores;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.JmhScore;
+import dev.fanoutbench.reports.result.JmhResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,19 +27,19 @@ public final class JmhFile {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY))
           .withConfigOverride(
-              Score.Metric.class,
+              JmhScore.Metric.class,
               metric -> metric.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .build();
 
   private JmhFile() {}
 
   /** Once all benchmarks have finished, also saves the histogram of each that has one. */
-  public static void save(ResultFolder folder, String json, Scores.Origin origin)
+  public static void save(ResultFolder folder, String json, JmhResult.Origin origin)
       throws IOException {
     folder.writeJson(ORIGIN, origin);
-    List<Score> scores = read(folder.write(NAME, json)).all();
+    List<JmhScore> scores = read(folder.write(NAME, json)).all();
     for (int i = 0; i < scores.size() && !origin.unfinished(); i++) {
-      Score score = scores.get(i);
+      JmhScore score = scores.get(i);
       if (score.primaryMetric().isSampled()) {
         LatencyLog log = new LatencyLog(Instant.now());
         log.add(0, LatencyLog.Phase.STEADY, score.primaryMetric().nanos());
@@ -51,11 +51,11 @@ public final class JmhFile {
     }
   }
 
-  public static Scores read(Path file) throws IOException {
+  public static JmhResult read(Path file) throws IOException {
     Path origin = file.resolveSibling(ORIGIN);
-    List<Score> scores;
+    List<JmhScore> scores;
     try {
-      Json.check(file, SavedShapes.JMH_SCORES);
+      ResultJson.check(file, SavedFileSchemas.JMH_SCORES);
       scores = MAPPER.readValue(file.toFile(), new TypeReference<>() {});
     } catch (JsonProcessingException e) {
       throw new IOException(file + " is not JMH's JSON: " + e.getOriginalMessage(), e);
@@ -63,10 +63,10 @@ public final class JmhFile {
     if (scores.isEmpty()) {
       throw new IOException(file + " holds no scores");
     }
-    return new Scores(
+    return new JmhResult(
         scores,
         file.endsWith(NAME) && Files.exists(origin)
-            ? Json.read(origin, "environment", SavedShapes.BENCH_ORIGIN, Scores.Origin.class)
-            : Scores.Origin.UNKNOWN);
+            ? ResultJson.read(origin, "environment", SavedFileSchemas.BENCH_ORIGIN, JmhResult.Origin.class)
+            : JmhResult.Origin.UNKNOWN);
   }
 }

@@ -3,11 +3,11 @@ package dev.fanoutbench.reports.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.fanoutbench.reports.result.History;
-import dev.fanoutbench.reports.result.LatencyLog;
-import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Survey;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.SuiteResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -49,11 +49,11 @@ public record ResultFolder(Path path) {
     return folder;
   }
 
-  public void save(Run run, LatencyLog latencies, History history) throws IOException {
+  public void save(RunResult run, LatencyLog latencies, History history) throws IOException {
     HdrFiles.write(folderOf(run), latencies);
-    try (var out = new QuickGzip(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
-      Json.MAPPER.writeValue(
-          out, new History(history.format(), () -> new Prefetch<>(history.clients().iterator())));
+    try (var out = new FastGzipOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
+      ResultJson.MAPPER.writeValue(
+          out, new History(history.format(), () -> new PrefetchingIterator<>(history.clients().iterator())));
     }
   }
 
@@ -62,12 +62,12 @@ public record ResultFolder(Path path) {
     HdrFiles.write(path.resolve(folder), latencies);
   }
 
-  public void save(Result result) throws IOException {
+  public void save(ScenarioResult result) throws IOException {
     writeJson(RESULT, result);
   }
 
-  public void save(Survey survey) throws IOException {
-    writeJson(SURVEY, survey);
+  public void save(SuiteResult suite) throws IOException {
+    writeJson(SURVEY, suite);
   }
 
   void writeJson(String name, Object value) throws IOException {
@@ -75,7 +75,7 @@ public record ResultFolder(Path path) {
         replace(
             name,
             out -> {
-              Json.MAPPER
+              ResultJson.MAPPER
                   .writerWithDefaultPrettyPrinter()
                   .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
                   .writeValue(out, value);
@@ -105,11 +105,11 @@ public record ResultFolder(Path path) {
     return new ResultFolder(path.resolve(slug(scenario)));
   }
 
-  public Survey survey() throws IOException {
-    return Json.read(path.resolve(SURVEY), "scenarios", SavedShapes.SURVEY, Survey.class);
+  public SuiteResult suite() throws IOException {
+    return ResultJson.read(path.resolve(SURVEY), "scenarios", SavedFileSchemas.SURVEY, SuiteResult.class);
   }
 
-  public Result result() throws IOException {
+  public ScenarioResult result() throws IOException {
     Path file = path.resolve(RESULT);
     if (!holds(RESULT)) {
       throw new IOException(path + " holds no " + RESULT);
@@ -118,36 +118,36 @@ public record ResultFolder(Path path) {
   }
 
   /** Reads a {@code result.json}, whatever it is called. */
-  public static Result read(Path file) throws IOException {
-    return Json.read(file, "runs", SavedShapes.RESULT, Result.class);
+  public static ScenarioResult read(Path file) throws IOException {
+    return ResultJson.read(file, "runs", SavedFileSchemas.RESULT, ScenarioResult.class);
   }
 
-  public LatencyLog latencies(Run run) throws IOException {
+  public LatencyLog latencies(RunResult run) throws IOException {
     return HdrFiles.read(folderOf(run), run.latencyMs().count());
   }
 
-  public List<History.Client> history(Run run) throws IOException {
+  public List<History.Client> history(RunResult run) throws IOException {
     List<History.Client> clients = new ArrayList<>();
     readHistory(run, clients::add);
     return clients;
   }
 
   /** One client at a time, in the same order at each reading. */
-  public void readHistory(Run run, Consumer<History.Client> action) throws IOException {
+  public void readHistory(RunResult run, Consumer<History.Client> action) throws IOException {
     Path file = folderOf(run).resolve(HISTORY);
     try (InputStream packed = Files.newInputStream(file);
         InputStream in = new GZIPInputStream(packed, 64 << 10)) {
-      Json.readEach(in, "clients", SavedShapes.HISTORY_CLIENT, History.Client.class, action);
+      ResultJson.readEach(in, "clients", SavedFileSchemas.HISTORY_CLIENT, History.Client.class, action);
     } catch (NoSuchFileException e) {
       throw new IOException(file + " is missing", e);
     } catch (AccessDeniedException e) {
       throw new IOException("no permission to read " + file, e);
     } catch (IOException e) {
-      throw Json.damaged(file, e);
+      throw ResultJson.damaged(file, e);
     }
   }
 
-  private Path folderOf(Run run) {
+  private Path folderOf(RunResult run) {
     return path.resolve(run.folder());
   }
 }

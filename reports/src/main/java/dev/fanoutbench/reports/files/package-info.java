@@ -1,4 +1,4 @@
-/** Internal. A result folder, written and read back. */
+/** Reads and writes the files of a result's folder. */
 @NullMarked
 package dev.fanoutbench.reports.files;
 

@@ -1,4 +1,4 @@
-/** Internal. Judges a candidate against a baseline, from figures that were measured elsewhere. */
+/** Decides whether a candidate has regressed against its baseline. */
 @NullMarked
 package dev.fanoutbench.reports.gate;
 

@@ -1,4 +1,4 @@
-/** Internal. What a report says, apart from the form in which it is shown. */
+/** Assembles the page of each kind of result from tables and charts. */
 @NullMarked
 package dev.fanoutbench.reports.page;
 

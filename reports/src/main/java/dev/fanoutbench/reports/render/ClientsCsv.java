@@ -3,11 +3,11 @@ package dev.fanoutbench.reports.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.Json;
-import dev.fanoutbench.reports.result.ClientTally;
-import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Tally;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.checker.result.ClientTally;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,21 +26,21 @@ final class ClientsCsv {
 
   private ClientsCsv() {}
 
-  static void write(Result result, OutputStream out) throws IOException {
+  static void write(ScenarioResult result, OutputStream out) throws IOException {
     CSVPrinter csv =
         new CSVPrinter(new BufferedWriter(new OutputStreamWriter(out, UTF_8)), CSVFormat.RFC4180);
     // Most clients fare like some other.
     Map<Tally, JsonNode> cells = new HashMap<>();
     List<Object> header = new ArrayList<>(List.of("run", "repeat", "client", "room"));
-    Json.MAPPER.valueToTree(Tally.ZERO).fieldNames().forEachRemaining(header::add);
+    ResultJson.MAPPER.valueToTree(Tally.ZERO).fieldNames().forEachRemaining(header::add);
     csv.printRecord(header);
-    for (Run run : result.runs()) {
+    for (RunResult run : result.runs()) {
       for (ClientTally client : run.clients()) {
         List<Object> row =
             new ArrayList<>(
                 List.of(text(run.name()), run.repeat(), client.client(), text(client.room())));
         cells
-            .computeIfAbsent(client.tally(), Json.MAPPER::valueToTree)
+            .computeIfAbsent(client.tally(), ResultJson.MAPPER::valueToTree)
             .forEach(cell -> row.add(cell.asLong()));
         csv.printRecord(row);
       }

@@ -1,11 +1,11 @@
 package dev.fanoutbench.reports.render;
 
-import dev.fanoutbench.reports.findings.GatePage;
-import dev.fanoutbench.reports.page.Phrases;
-import dev.fanoutbench.reports.result.Gate;
-import dev.fanoutbench.reports.result.Result;
-import dev.fanoutbench.reports.result.Run;
-import dev.fanoutbench.reports.result.Verdict;
+import dev.fanoutbench.reports.page.GatePage;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.result.GateResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ExpectationResult;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class JunitXml {
 
   private JunitXml() {}
 
-  static String of(Result result) throws IOException {
+  static String of(ScenarioResult result) throws IOException {
     try {
       return write(result.name(), result.gate() == null ? cases(result) : cases(result.gate()));
     } catch (XMLStreamException e) {
@@ -37,14 +37,14 @@ final class JunitXml {
     }
   }
 
-  private static List<Case> cases(Gate gate) {
+  private static List<Case> cases(GateResult gate) {
     List<Case> cases = new ArrayList<>();
     String doubts =
         String.join(" ", Stream.concat(gate.warnings().stream(), gate.advice().stream()).toList());
     cases.add(
         new Case(
-            "gate", "can tell", gate.decision() == Gate.Decision.UNDECIDED ? ERROR : "", doubts));
-    for (Gate.Check check : gate.checks()) {
+            "gate", "can tell", gate.decision() == GateResult.Decision.UNDECIDED ? ERROR : "", doubts));
+    for (GateResult.Check check : gate.checks()) {
       String problem =
           switch (check.decision()) {
             case PASSED -> "";
@@ -56,13 +56,13 @@ final class JunitXml {
     return cases;
   }
 
-  private static List<Case> cases(Result result) {
+  private static List<Case> cases(ScenarioResult result) {
     List<Case> cases = new ArrayList<>();
-    for (Run run : result.runs()) {
+    for (RunResult run : result.runs()) {
       String group = result.name() + "." + result.label(run);
       cases.add(
           new Case(group, "is valid", run.valid() ? "" : ERROR, String.join("; ", run.warnings())));
-      for (Verdict each : run.expectations()) {
+      for (ExpectationResult each : run.expectations()) {
         cases.add(
             new Case(
                 group,

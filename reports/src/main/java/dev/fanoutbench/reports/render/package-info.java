@@ -1,7 +1,4 @@
-/**
- * Internal. A saved result as text, Markdown, HTML, CSV and JUnit XML. All show the same tables and
- * findings.
- */
+/** Renders a page as HTML, Markdown or terminal text, and a result as CSV or JUnit XML. */
 @NullMarked
 package dev.fanoutbench.reports.render;
 

@@ -1,7 +1,4 @@
-/**
- * Internal. What a comparison found, as values. Their JSON form, in snake case, is {@code
- * result.json}; times in it count from the first scheduled message.
- */
+/** The records of {@code result.json} and {@code jmh.json}. Their component names are a file format. */
 @NullMarked
 package dev.fanoutbench.reports.result;
 

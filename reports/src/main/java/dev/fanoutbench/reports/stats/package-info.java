@@ -1,4 +1,4 @@
-/** Internal. Intervals on ratios, with the run as the unit. */
+/** The confidence intervals behind gates and comparisons. */
 @NullMarked
 package dev.fanoutbench.reports.stats;
 

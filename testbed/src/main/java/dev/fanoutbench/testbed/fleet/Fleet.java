@@ -1,6 +1,5 @@
 package dev.fanoutbench.testbed.fleet;
 
-import dev.fanoutbench.testbed.load.Endpoint;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,20 +7,20 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The nodes of one run. Thread-safe. */
 public final class Fleet {
-  private final Hosting hosting;
-  private final List<Node> nodes = new CopyOnWriteArrayList<>();
+  private final NodeProvider provider;
+  private final List<FleetNode> nodes = new CopyOnWriteArrayList<>();
 
-  public Fleet(Hosting hosting) {
-    this.hosting = hosting;
+  public Fleet(NodeProvider provider) {
+    this.provider = provider;
   }
 
   /** Starts more nodes side by side, and returns when they serve. */
-  public synchronized List<Node> grow(int count) throws IOException, InterruptedException {
-    List<Node> added = new ArrayList<>();
+  public synchronized List<FleetNode> grow(int count) throws IOException, InterruptedException {
+    List<FleetNode> added = new ArrayList<>();
     for (int number = nodes.size() + 1; added.size() < count; number++) {
-      added.add(new Node(number, hosting.host(number)));
+      added.add(new FleetNode(number, provider.controller(number)));
     }
-    for (Node node : added) {
+    for (FleetNode node : added) {
       node.awaitReady();
     }
     nodes.addAll(added);
@@ -29,14 +28,14 @@ public final class Fleet {
   }
 
   /** Every node that was added, up or not, by number. */
-  public List<Node> nodes() {
+  public List<FleetNode> nodes() {
     return List.copyOf(nodes);
   }
 
   /** Those that clients may call. */
-  public List<Endpoint> live() {
-    List<Node> up = nodes.stream().filter(Node::isUp).toList();
-    return (up.isEmpty() && !hosting.knowsOutages() ? nodes : up)
-        .stream().map(Node::endpoint).toList();
+  public List<NodeEndpoint> live() {
+    List<FleetNode> up = nodes.stream().filter(FleetNode::isUp).toList();
+    return (up.isEmpty() && !provider.knowsOutages() ? nodes : up)
+        .stream().map(FleetNode::endpoint).toList();
   }
 }

@@ -7,7 +7,7 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.impl.support.Units;
+import dev.fanoutbench.support.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,25 +44,13 @@ public record NodeSettings(
         heapMegabytes);
   }
 
-  /** Whether a client's cursor is honoured in a room. */
-  public boolean resumes(String room) {
-    return Set.of(Strategy.STREAMS, Strategy.HYBRID).contains(strategyFor(room));
-  }
-
-  public boolean usesGroup(String room) {
-    return Set.of(Strategy.STREAMS_GROUP, Strategy.STREAMS_SHARED_GROUP)
-        .contains(strategyFor(room));
-  }
-
-  public boolean usesStream(String room) {
-    return resumes(room) || usesGroup(room);
-  }
+  
 
   /** For how long a node may hold back a message of a room, and still deliver it. */
   public Duration longestSilence(String room) {
     // An entry must first be idle for that long, and then the next round of claims must come.
-    Duration claim = usesGroup(room) ? claimIdle.multipliedBy(2) : Duration.ZERO;
-    return Collections.max(List.of(POLL, claim, usesStream(room) ? block : Duration.ZERO));
+    Duration claim = strategyFor(room).usesGroup() ? claimIdle.multipliedBy(2) : Duration.ZERO;
+    return Collections.max(List.of(POLL, claim, strategyFor(room).usesStream() ? block : Duration.ZERO));
   }
 
   /** What a publisher needs to reach nodes with these settings. */
@@ -115,7 +103,7 @@ public record NodeSettings(
     return flags;
   }
 
-  private Strategy strategyFor(String room) {
+  public Strategy strategyFor(String room) {
     return routes.stream()
         .filter(route -> route.matches(room))
         .map(Route::strategy)

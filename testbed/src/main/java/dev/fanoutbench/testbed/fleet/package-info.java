@@ -1,4 +1,4 @@
-/** The nodes under test, as processes. */
+/** The nodes of a run, and how the built-in node is started and stopped. */
 @NullMarked
 package dev.fanoutbench.testbed.fleet;
 

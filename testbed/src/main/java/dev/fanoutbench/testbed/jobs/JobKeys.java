@@ -1,6 +1,6 @@
 package dev.fanoutbench.testbed.jobs;
 
-import dev.fanoutbench.testbed.ledger.JobEvidence.JobId;
+import dev.fanoutbench.checker.jobs.JobHistory.JobId;
 
 /** A job's identity, as the key that it carries everywhere: its entity, a dot and its number. */
 final class JobKeys {

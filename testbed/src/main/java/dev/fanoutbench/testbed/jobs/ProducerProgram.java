@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
 import dev.fanoutbench.workers.api.Outbox;
 import dev.fanoutbench.workers.api.Producer;
 import dev.fanoutbench.workers.api.Relay;
 import dev.fanoutbench.workers.api.Transport;
-import dev.fanoutbench.workers.database.OrderBook;
-import dev.fanoutbench.workers.database.SqliteFile;
+import dev.fanoutbench.workers.sqlite.ProducerDatabase;
+import dev.fanoutbench.workers.sqlite.SqliteFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -41,35 +41,35 @@ public final class ProducerProgram {
 
   private static final int MAX_BATCH = 256;
 
-  private final Sending sending;
+  private final ProducerMode mode;
   private final Duration commitGap;
   private final Producer producer;
-  private final OrderBook orders;
+  private final ProducerDatabase orders;
   private final Outbox outbox;
   private final Optional<Relay> relay;
 
   private ProducerProgram(Iterator<String> words) throws IOException, SQLException {
     JobQueue queue =
         JobQueue.of(requireNonNull(System.getenv("REDIS_URL")), words.next())
-            .withDriver(Names.parse(Driver.class, words.next()))
-            .withTransport(Names.parse(Transport.class, words.next()))
+            .withDriver(EnumNames.parse(Driver.class, words.next()))
+            .withTransport(EnumNames.parse(Transport.class, words.next()))
             .withPartitions(Integer.parseInt(words.next()));
     int maxlen = Integer.parseInt(words.next());
-    sending = Sending.valueOf(words.next());
+    mode = ProducerMode.valueOf(words.next());
     commitGap = Duration.parse(words.next());
     Path file = Path.of(words.next());
     producer = maxlen == 0 ? Producer.connect(queue) : Producer.connect(queue, maxlen);
-    orders = OrderBook.open(new SqliteFile(file));
+    orders = ProducerDatabase.open(new SqliteFile(file));
     outbox = Outbox.open(orders.database(), queue);
     relay =
-        sending == Sending.OUTBOX
+        mode == ProducerMode.OUTBOX
             ? Optional.of(
                 Relay.start(
                     Outbox.open(new SqliteFile(file), queue), producer, System.err::println))
             : Optional.empty();
   }
 
-  static List<String> arguments(JobPlan plan, int port, Path database) {
+  static List<String> arguments(JobSettings plan, int port, Path database) {
     return Stream.<Object>of(
             port,
             plan.queue(),
@@ -77,7 +77,7 @@ public final class ProducerProgram {
             plan.transport(),
             plan.partitions(),
             plan.maxlen(),
-            plan.sending(),
+            plan.mode(),
             plan.commitGap(),
             database)
         .map(Object::toString)
@@ -119,7 +119,7 @@ public final class ProducerProgram {
   }
 
   private boolean produce(List<NewJob> jobs) throws SQLException, InterruptedException {
-    if (sending != Sending.DIRECT) {
+    if (mode != ProducerMode.DIRECT) {
       orders.commit(
           jobs.stream().map(NewJob::key).toList(),
           transaction -> {

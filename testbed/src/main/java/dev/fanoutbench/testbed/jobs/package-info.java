@@ -1,4 +1,4 @@
-/** Internal. The processes of a run of jobs, and the evidence that they leave. */
+/** The workers and the producer of a run of jobs. */
 @NullMarked
 package dev.fanoutbench.testbed.jobs;
 

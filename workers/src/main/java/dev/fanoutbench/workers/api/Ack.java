@@ -1,6 +1,6 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** When a job is acknowledged. */
 public enum Ack {
@@ -14,6 +14,6 @@ public enum Ack {
   /** The name on the command line. */
   @Override
   public String toString() {
-    return Names.of(this);
+    return EnumNames.of(this);
   }
 }

@@ -1,7 +1,7 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.workers.database.Dialect;
-import dev.fanoutbench.workers.database.DoneJobs;
+import dev.fanoutbench.workers.database.SqlDialect;
+import dev.fanoutbench.workers.database.DoneJobsTable;
 import dev.fanoutbench.workers.database.GuardedConnection;
 import dev.fanoutbench.workers.database.Sql;
 import java.sql.Connection;
@@ -50,12 +50,12 @@ final class EffectAttempt {
     run(this::applyUnrecorded);
   }
 
-  void once(DoneJobs done) throws Exception {
+  void once(DoneJobsTable done) throws Exception {
     run(
         connection -> {
-          var claim = DoneJobs.Claim.of(job.queue(), job.group(), job.keyBytes());
-          DoneJobs.Status status = done.claim(connection, claim);
-          if (status == DoneJobs.Status.NEW) {
+          var claim = DoneJobsTable.Claim.of(job.queue(), job.group(), job.keyBytes());
+          DoneJobsTable.Status status = done.claim(connection, claim);
+          if (status == DoneJobsTable.Status.NEW) {
             applyRecorded(connection, done, claim);
           } else {
             begin();
@@ -82,12 +82,12 @@ final class EffectAttempt {
     job.delivery().working();
   }
 
-  private void skip(DoneJobs.Status status) throws SQLException {
-    if (status == DoneJobs.Status.UNKNOWN) {
+  private void skip(DoneJobsTable.Status status) throws SQLException {
+    if (status == DoneJobsTable.Status.UNKNOWN) {
       throw new SQLException(
           "done_jobs has an old row that may be this job's, with a key that the database cut short or changed; delete that row to have the job done");
     }
-    if (status == DoneJobs.Status.DONE_IN_SOME_QUEUE && job.hasOwnKey()) {
+    if (status == DoneJobsTable.Status.DONE_IN_SOME_QUEUE && job.hasOwnKey()) {
       job.report(
           Problem.Kind.SKIPPED,
           "done_jobs has the key "
@@ -97,26 +97,26 @@ final class EffectAttempt {
   }
 
   private void applyUnrecorded(Connection connection) throws Exception {
-    Dialect dialect = Dialect.of(connection);
+    SqlDialect dialect = SqlDialect.of(connection);
     // PostgreSQL refuses every statement after an error. The others roll back and go on, which
     // takes a savepoint with it.
-    boolean usesSavepoint = dialect == Dialect.MYSQL || dialect == Dialect.SQLITE;
+    boolean usesSavepoint = dialect == SqlDialect.MYSQL || dialect == SqlDialect.SQLITE;
     if (usesSavepoint) {
       Sql.execute(connection, SAVEPOINT);
     }
     apply(
         connection,
         () -> {
-          if (dialect != Dialect.OTHER) {
+          if (dialect != SqlDialect.OTHER) {
             Sql.execute(connection, usesSavepoint ? "RELEASE " + SAVEPOINT : "SELECT 1");
           }
           return true;
         });
   }
 
-  private void applyRecorded(Connection connection, DoneJobs done, DoneJobs.Claim claim)
+  private void applyRecorded(Connection connection, DoneJobsTable done, DoneJobsTable.Claim claim)
       throws Exception {
-    boolean usesSavepoint = Dialect.of(connection) != Dialect.OTHER;
+    boolean usesSavepoint = SqlDialect.of(connection) != SqlDialect.OTHER;
     if (usesSavepoint) {
       Sql.execute(connection, SAVEPOINT);
     }
@@ -166,7 +166,7 @@ final class EffectAttempt {
 
   /** SQL such as DDL on MariaDB commits the key early, and the retry would then be skipped. */
   private static void releaseIfCommitted(
-      Connection connection, DoneJobs done, DoneJobs.Claim claim, Throwable failure) {
+      Connection connection, DoneJobsTable done, DoneJobsTable.Claim claim, Throwable failure) {
     try {
       Sql.rollBack(connection);
       if (done.holds(connection, claim)) {

@@ -1,6 +1,6 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.workers.database.DoneJobs;
+import dev.fanoutbench.workers.database.DoneJobsTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.stream.Stream;
@@ -31,7 +31,7 @@ public final class Effects {
    * into the table {@code done_jobs} in the same transaction; the table is made if it is missing.
    */
   public static Handler once(DataSource database, Effect effect) throws SQLException {
-    DoneJobs done = DoneJobs.open(database);
+    DoneJobsTable done = DoneJobsTable.open(database);
     return job -> new EffectAttempt(database, effect, job).once(done);
   }
 
@@ -48,7 +48,7 @@ public final class Effects {
     if (queues.length == 0) {
       throw new IllegalArgumentException("name the queues that the group " + group + " has read");
     }
-    return DoneJobs.open(database)
+    return DoneJobsTable.open(database)
         .assignOldRows(group, Stream.of(queues).map(JobQueue::name).distinct().toList());
   }
 }

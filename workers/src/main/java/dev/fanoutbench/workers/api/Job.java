@@ -2,9 +2,9 @@ package dev.fanoutbench.workers.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.workers.consume.Delivery;
+import dev.fanoutbench.workers.consume.JobDelivery;
 import dev.fanoutbench.workers.stream.DeadLetter;
-import dev.fanoutbench.workers.stream.Entry;
+import dev.fanoutbench.workers.stream.StreamEntry;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,19 +13,19 @@ public final class Job {
   private final String queue;
   private final String stream;
   private final String group;
-  private final Entry entry;
-  private final Delivery delivery;
+  private final StreamEntry entry;
+  private final JobDelivery delivery;
   private final int deliveries;
-  private final Problems problems;
+  private final ProblemReporter problems;
   private int lostConnections;
 
   Job(
       String queue,
       String stream,
       String group,
-      Entry entry,
-      Delivery delivery,
-      Problems problems) {
+      StreamEntry entry,
+      JobDelivery delivery,
+      ProblemReporter problems) {
     this.problems = problems;
     this.queue = queue;
     this.stream = stream;
@@ -63,12 +63,12 @@ public final class Job {
 
   /** The field {@code entity}; empty if there is none. */
   public String entity() {
-    return entry.text(Entry.ENTITY).orElse("");
+    return entry.text(StreamEntry.ENTITY).orElse("");
   }
 
   /** The field {@code data}; empty if there is none. */
   public String data() {
-    return entry.text(Entry.DATA).orElse("");
+    return entry.text(StreamEntry.DATA).orElse("");
   }
 
   /** Every field, read as UTF-8. */
@@ -87,13 +87,13 @@ public final class Job {
   }
 
   boolean hasOwnKey() {
-    return entry.bytes(Entry.KEY).filter(key -> key.length > 0).isPresent();
+    return entry.bytes(StreamEntry.KEY).filter(key -> key.length > 0).isPresent();
   }
 
   /** The key as Redis holds it, which need not be UTF-8. */
   byte[] keyBytes() {
     return hasOwnKey()
-        ? entry.bytes(Entry.KEY).orElseThrow()
+        ? entry.bytes(StreamEntry.KEY).orElseThrow()
         : (stream + "/" + entry.text(DeadLetter.FIRST_ID).orElse(id())).getBytes(UTF_8);
   }
 
@@ -110,7 +110,7 @@ public final class Job {
     lostConnections = 0;
   }
 
-  Delivery delivery() {
+  JobDelivery delivery() {
     return delivery;
   }
 }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.workers.api;
 
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.impl.process.Drivers;
-import dev.fanoutbench.impl.redis.HashTag;
-import dev.fanoutbench.impl.redis.Redis;
+import dev.fanoutbench.redis.HashTag;
+import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.io.IOException;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class JobQueue {
     return transport;
   }
 
-  Redis connect() throws IOException {
-    return Drivers.connect(redisUrl, driver);
+  RedisClient connect() throws IOException {
+    return RedisDriver.valueOf(driver.name()).connect(redisUrl);
   }
 }

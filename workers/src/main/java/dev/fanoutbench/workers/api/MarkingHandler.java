@@ -1,10 +1,10 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.workers.database.Digest;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.workers.database.TextDigest;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -31,14 +31,14 @@ final class MarkingHandler implements Handler {
     }
   }
 
-  private final Session session;
+  private final RoutingSession session;
   private final Duration lifetime;
   private final Handler effect;
 
   /** A mark that Redis may have although its effect has not happened. */
   private @Nullable Mark unearned;
 
-  MarkingHandler(Session session, Duration lifetime, Handler effect) {
+  MarkingHandler(RoutingSession session, Duration lifetime, Handler effect) {
     this.session = session;
     this.lifetime = lifetime;
     this.effect = effect;
@@ -67,7 +67,7 @@ final class MarkingHandler implements Handler {
       if (!old.isNil() && old.text().equals(Long.toString(OLD_VALUE))) {
         return false;
       }
-      name = job.stream() + ":done#" + Digest.of(job.stream(), job.group(), job.keyBytes());
+      name = job.stream() + ":done#" + TextDigest.of(job.stream(), job.group(), job.keyBytes());
     }
     long value = ThreadLocalRandom.current().nextLong(OLD_VALUE + 1, Long.MAX_VALUE);
     unearned = new Mark(name, value);

@@ -1,6 +1,6 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /**
  * Something that went wrong, and that a worker or relay has outlived.
@@ -34,6 +34,6 @@ public record Problem(Kind kind, String stream, String id, String detail) {
 
   @Override
   public String toString() {
-    return Names.of(kind) + " " + (stream + " " + id).strip() + ": " + detail;
+    return EnumNames.of(kind) + " " + (stream + " " + id).strip() + ": " + detail;
   }
 }

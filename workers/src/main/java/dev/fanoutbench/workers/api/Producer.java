@@ -2,13 +2,13 @@ package dev.fanoutbench.workers.api;
 
 import static java.util.stream.Collectors.toCollection;
 
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.workers.stream.Entry;
-import dev.fanoutbench.workers.stream.Message;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.workers.stream.StreamEntry;
+import dev.fanoutbench.workers.stream.ChannelMessage;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,8 +18,8 @@ import java.util.List;
 public final class Producer implements AutoCloseable {
   private final JobQueue queue;
   private final List<Object> trimming;
-  private final Redis redis;
-  private final Session session;
+  private final RedisClient redis;
+  private final RoutingSession session;
 
   private Producer(JobQueue queue, List<Object> trimming) throws IOException {
     this.queue = queue;
@@ -60,7 +60,7 @@ public final class Producer implements AutoCloseable {
    * IOException, Redis may have any of them.
    */
   public synchronized void send(List<NewJob> jobs) throws IOException {
-    for (List<NewJob> batch : Batches.of(jobs, Producer::size)) {
+    for (List<NewJob> batch : JobBatches.of(jobs, Producer::size)) {
       List<Reply> replies = sendBatch(batch);
       for (int i = 0; i < batch.size(); i++) {
         RedisFailure failure = replies.get(i).failure();
@@ -114,18 +114,18 @@ public final class Producer implements AutoCloseable {
   private Command command(NewJob job) {
     String stream = queue.streamOf(job.entity());
     return queue.transport() == Transport.PUBSUB
-        ? Command.on(stream, "PUBLISH", stream, Message.of(job.key(), job.entity(), job.data()))
+        ? Command.on(stream, "PUBLISH", stream, ChannelMessage.of(job.key(), job.entity(), job.data()))
         : Command.on(
             stream,
             "XADD",
             stream,
             trimming,
             "*",
-            Entry.KEY,
+            StreamEntry.KEY,
             job.key(),
-            Entry.ENTITY,
+            StreamEntry.ENTITY,
             job.entity(),
-            Entry.DATA,
+            StreamEntry.DATA,
             job.data());
   }
 }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.support.Failures;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.workers.database.OutboxTable.Header;
 import dev.fanoutbench.workers.database.OutboxTable.Row;
 import java.sql.SQLException;
@@ -24,9 +24,9 @@ public final class Relay implements AutoCloseable {
 
   private final Outbox outbox;
   private final Producer producer;
-  private final Problems problems;
+  private final ProblemReporter problems;
   private final Thread thread = Threads.named("fanout-relay").newThread(this::run);
-  private final RowFlaws flaws = new RowFlaws();
+  private final OutboxRowValidator flaws = new OutboxRowValidator();
   private final OutboxScan scan;
 
   /** Rows that Redis has, and that the database has not deleted yet. */
@@ -38,7 +38,7 @@ public final class Relay implements AutoCloseable {
   private Relay(Outbox outbox, Producer producer, Consumer<Problem> onProblem) {
     this.outbox = outbox;
     this.producer = producer;
-    this.problems = new Problems(onProblem);
+    this.problems = new ProblemReporter(onProblem);
     this.scan = new OutboxScan(outbox.table(), flaws::of, this::reportBadRow);
   }
 
@@ -85,7 +85,7 @@ public final class Relay implements AutoCloseable {
     try {
       removeSent();
       OutboxScan.Result oldest = scan.next();
-      for (List<Header> batch : Batches.of(oldest.sendable(), Header::bytes)) {
+      for (List<Header> batch : JobBatches.of(oldest.sendable(), Header::bytes)) {
         if (!closed) {
           move(batch);
         }
@@ -119,7 +119,7 @@ public final class Relay implements AutoCloseable {
         sent.add(rows.get(i));
       }
     }
-    if (batch.get(0).bytes() > Batches.MAX_BYTES
+    if (batch.get(0).bytes() > JobBatches.MAX_BYTES
         && replies.stream().anyMatch(Relay::mayBeTooLarge)
         && producer.answersWrites(jobs.get(0))) {
       flaws.refused(batch.get(0));

@@ -1,6 +1,6 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.impl.support.Names;
+import dev.fanoutbench.support.EnumNames;
 
 /** How jobs get from producers to workers. Both sides must use the same. */
 public enum Transport {
@@ -14,6 +14,6 @@ public enum Transport {
   /** The name on the command line. */
   @Override
   public String toString() {
-    return Names.of(this);
+    return EnumNames.of(this);
   }
 }

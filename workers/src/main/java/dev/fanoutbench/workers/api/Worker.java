@@ -1,15 +1,15 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.impl.redis.Channels;
-import dev.fanoutbench.impl.redis.Redis;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.support.Threads;
-import dev.fanoutbench.impl.support.Units;
-import dev.fanoutbench.workers.consume.ChannelLane;
-import dev.fanoutbench.workers.consume.JobLane;
-import dev.fanoutbench.workers.consume.StreamLane;
-import dev.fanoutbench.workers.consume.Terms;
+import dev.fanoutbench.redis.ChannelSubscriber;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.workers.consume.ChannelConsumer;
+import dev.fanoutbench.workers.consume.JobConsumer;
+import dev.fanoutbench.workers.consume.StreamConsumer;
+import dev.fanoutbench.workers.consume.ConsumerOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,27 +28,27 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Worker implements AutoCloseable {
-  private final Redis redis;
-  private final Channels channels;
-  private final Session marks;
-  private final Problems problems;
-  private final HandlerDesk desk;
+  private final RedisClient redis;
+  private final ChannelSubscriber channels;
+  private final RoutingSession marks;
+  private final ProblemReporter problems;
+  private final SerialJobExecutor desk;
   private final String queueName;
   private final Duration stopTimeout;
-  private final List<JobLane> lanes = new ArrayList<>();
+  private final List<JobConsumer> lanes = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final Thread shutdownHook = new Thread(this::close, "fanout-worker-signal");
   private boolean closed;
 
-  private Worker(Builder settings, Redis redis) {
+  private Worker(Builder settings, RedisClient redis) {
     this.redis = redis;
-    channels = new Channels(redis, /* sharded= */ false);
+    channels = new ChannelSubscriber(redis, /* sharded= */ false);
     marks = redis.session();
-    problems = new Problems(settings.listener);
+    problems = new ProblemReporter(settings.listener);
     queueName = settings.queue.name();
     stopTimeout = settings.stopTimeout;
     desk =
-        new HandlerDesk(
+        new SerialJobExecutor(
             queueName,
             settings.group,
             settings.markLifetime == null
@@ -58,8 +58,8 @@ public final class Worker implements AutoCloseable {
     for (String stream : settings.streams) {
       lanes.add(
           settings.queue.transport() == Transport.PUBSUB
-              ? new ChannelLane(channels, stream, desk)
-              : new StreamLane(redis, channels, stream, settings.terms(), desk));
+              ? new ChannelConsumer(channels, stream, desk)
+              : new StreamConsumer(redis, channels, stream, settings.options(), desk));
     }
   }
 
@@ -87,7 +87,7 @@ public final class Worker implements AutoCloseable {
       return;
     }
     closed = true;
-    lanes.forEach(JobLane::stop);
+    lanes.forEach(JobConsumer::stop);
     desk.stop();
     long deadline = System.nanoTime() + stopTimeout.toNanos();
     threads.forEach(thread -> Threads.join(thread, Duration.ofNanos(deadline - System.nanoTime())));
@@ -96,7 +96,7 @@ public final class Worker implements AutoCloseable {
           Problem.Kind.UNFINISHED, queueName, "", "still busy after " + Units.format(stopTimeout));
     }
     desk.abandon();
-    lanes.forEach(JobLane::close);
+    lanes.forEach(JobConsumer::close);
     threads.forEach(Thread::interrupt);
     marks.close();
     channels.close();
@@ -110,7 +110,7 @@ public final class Worker implements AutoCloseable {
 
   private synchronized void start(boolean closesOnShutdown) throws IOException {
     try {
-      lanes.forEach(JobLane::open);
+      lanes.forEach(JobConsumer::open);
     } catch (RedisFailure failure) {
       close();
       throw new IOException("cannot work on " + queueName + ": " + failure.reason(), failure);
@@ -118,7 +118,7 @@ public final class Worker implements AutoCloseable {
     if (closesOnShutdown) {
       Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
-    for (JobLane lane : lanes) {
+    for (JobConsumer lane : lanes) {
       Thread thread = new Thread(lane::run, "fanout-worker");
       thread.setDaemon(false);
       threads.add(thread);
@@ -145,7 +145,7 @@ public final class Worker implements AutoCloseable {
     private @Nullable Duration markLifetime;
     private Duration stopTimeout = Duration.ofSeconds(20);
     private boolean closesOnShutdown = true;
-    private Consumer<Problem> listener = Problems.LOGGING;
+    private Consumer<Problem> listener = ProblemReporter.LOGGING;
 
     private Builder(JobQueue queue, String group, Handler handler) {
       this.queue = queue;
@@ -259,8 +259,8 @@ public final class Worker implements AutoCloseable {
       return worker;
     }
 
-    private Terms terms() {
-      return new Terms(
+    private ConsumerOptions options() {
+      return new ConsumerOptions(
           group,
           name,
           fromStart ? "0" : "$",

@@ -1,6 +1,4 @@
-/**
- * Internal. Takes jobs from streams and channels: reading, acknowledging, reclaiming, giving up.
- */
+/** Reads jobs, passes them to the handler, and acknowledges, reclaims or dead-letters them. */
 @NullMarked
 package dev.fanoutbench.workers.consume;
 

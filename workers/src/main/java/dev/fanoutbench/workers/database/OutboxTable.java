@@ -49,7 +49,7 @@ public final class OutboxTable {
   }
 
   private final DataSource database;
-  private final Dialect dialect;
+  private final SqlDialect dialect;
   private final String queue;
   private final String encodedQueue;
 
@@ -63,7 +63,7 @@ public final class OutboxTable {
     this.database = database;
     this.dialect = columns.get(0).dialect();
     this.queue = queue;
-    this.encodedQueue = ENCODED + ":" + Digest.of(queue);
+    this.encodedQueue = ENCODED + ":" + TextDigest.of(queue);
     this.columns = columns;
     String exactlyNamed =
         switch (dialect) {
@@ -72,7 +72,7 @@ public final class OutboxTable {
           case SQLITE -> "queue = ? COLLATE BINARY";
           case OTHER -> "queue = ?";
         };
-    boolean comparesBytes = dialect == Dialect.POSTGRESQL || dialect == Dialect.MYSQL;
+    boolean comparesBytes = dialect == SqlDialect.POSTGRESQL || dialect == SqlDialect.MYSQL;
     ofQueueValues.addAll(List.of(encodedQueue, comparesBytes ? queue.getBytes(UTF_8) : queue));
     // The last condition selects nothing else, but can use an index that the user has added.
     boolean indexable = columns.get(0).holds(queue);
@@ -87,7 +87,7 @@ public final class OutboxTable {
     Sql.ensureTable(
         database,
         TABLE,
-        switch (Dialect.of(database)) {
+        switch (SqlDialect.of(database)) {
           case SQLITE -> COLUMNS.formatted("INTEGER", "TEXT");
           case MYSQL -> COLUMNS.formatted("BIGINT AUTO_INCREMENT", "LONGTEXT");
           case POSTGRESQL, OTHER ->
@@ -111,7 +111,7 @@ public final class OutboxTable {
     if (!fit(values)) {
       byte[] whole = String.join("\n", key, entity, data).getBytes(UTF_8);
       values =
-          List.of(encodedQueue, Digest.of(key), ENCODED, Base64.getEncoder().encodeToString(whole));
+          List.of(encodedQueue, TextDigest.of(key), ENCODED, Base64.getEncoder().encodeToString(whole));
       if (!fit(values)) {
         throw new SQLException(
             "the job " + key + " is too long for the columns of " + TABLE, "22001");
@@ -129,13 +129,13 @@ public final class OutboxTable {
    */
   public void list(int limit, Consumer<Header> each) throws SQLException {
     // SQLite's functions of text stop at a NUL.
-    String text = dialect == Dialect.SQLITE ? "CAST(%s AS BLOB)" : "%s";
+    String text = dialect == SqlDialect.SQLITE ? "CAST(%s AS BLOB)" : "%s";
     String select =
         "SELECT id, SUBSTR(%s, 1, 1000), SUBSTR(%s, 1, 1000), COALESCE(%s(%s), -1)"
             .formatted(
                 text.formatted("job_key"),
                 text.formatted("entity"),
-                dialect == Dialect.SQLITE ? "LENGTH" : "OCTET_LENGTH",
+                dialect == SqlDialect.SQLITE ? "LENGTH" : "OCTET_LENGTH",
                 text.formatted("data"));
     Sql.query(
         database,
@@ -145,7 +145,7 @@ public final class OutboxTable {
             + " FROM job_outbox WHERE "
             + ofQueue
             + " ORDER BY id"
-            + (dialect == Dialect.OTHER ? "" : " LIMIT " + limit),
+            + (dialect == SqlDialect.OTHER ? "" : " LIMIT " + limit),
         ofQueueValues.toArray());
   }
 

@@ -125,7 +125,7 @@ public final class Sql {
    */
   public static void ensureTable(DataSource database, String table, String columns)
       throws SQLException {
-    boolean mysql = Dialect.of(database) == Dialect.MYSQL;
+    boolean mysql = SqlDialect.of(database) == SqlDialect.MYSQL;
     String create = "CREATE TABLE IF NOT EXISTS " + table + " (" + columns + ")";
     try {
       transaction(

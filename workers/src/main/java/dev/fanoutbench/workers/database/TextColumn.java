@@ -12,9 +12,9 @@ import java.util.Locale;
  * @param width in characters
  * @param charset the database's name for it, in lower case
  */
-record TextColumn(Dialect dialect, int width, String charset) {
+record TextColumn(SqlDialect dialect, int width, String charset) {
   static TextColumn of(Connection connection, String table, String column) throws SQLException {
-    Dialect dialect = Dialect.of(connection);
+    SqlDialect dialect = SqlDialect.of(connection);
     String noRows = " FROM " + table + " WHERE 1 = 0";
     int width;
     try (Statement statement = connection.createStatement();
@@ -30,7 +30,7 @@ record TextColumn(Dialect dialect, int width, String charset) {
         };
     return new TextColumn(
         dialect,
-        dialect == Dialect.SQLITE || width <= 0 ? Integer.MAX_VALUE : width,
+        dialect == SqlDialect.SQLITE || width <= 0 ? Integer.MAX_VALUE : width,
         charset.toLowerCase(Locale.ROOT));
   }
 
@@ -48,7 +48,7 @@ record TextColumn(Dialect dialect, int width, String charset) {
   /** What a server that is not strict would store for the text. */
   String lossyForm(Connection connection, String text) throws SQLException {
     String cut = start(text, width);
-    return dialect != Dialect.MYSQL || holds(cut)
+    return dialect != SqlDialect.MYSQL || holds(cut)
         ? cut
         : Sql.texts(connection, "SELECT CONVERT(? USING " + charset + ")", cut).get(0);
   }
@@ -56,7 +56,7 @@ record TextColumn(Dialect dialect, int width, String charset) {
   /** Whether a stored text could be the {@link #lossyForm} of another. */
   boolean mayHaveChanged(String stored) {
     return stored.codePointCount(0, stored.length()) == width
-        || (dialect == Dialect.MYSQL && !charset.equals("utf8mb4") && stored.contains("?"));
+        || (dialect == SqlDialect.MYSQL && !charset.equals("utf8mb4") && stored.contains("?"));
   }
 
   /** The text, without more excess than it takes to be too long. */
@@ -67,7 +67,7 @@ record TextColumn(Dialect dialect, int width, String charset) {
   private int highestCodePoint() {
     return switch (charset) {
       case "utf8mb4" -> Character.MAX_CODE_POINT;
-      case "utf8", "utf8mb3" -> dialect == Dialect.MYSQL ? 0xffff : Character.MAX_CODE_POINT;
+      case "utf8", "utf8mb3" -> dialect == SqlDialect.MYSQL ? 0xffff : Character.MAX_CODE_POINT;
       case "latin1" -> 0xff;
       default -> 0x7f;
     };

@@ -1,7 +1,4 @@
-/**
- * Internal. JDBC: transactions on any database, and the SQLite files of the command and the
- * scenarios.
- */
+/** SQL for the tables of finished jobs and of the outbox. */
 @NullMarked
 package dev.fanoutbench.workers.database;
 

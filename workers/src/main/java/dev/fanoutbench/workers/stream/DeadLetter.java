@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** An entry of a dead-letter stream: five fields about the failure, and then those of the job. */
-public record DeadLetter(Entry entry) {
+public record DeadLetter(StreamEntry entry) {
   /** On a job that was put back: the ID that it first had. */
   public static final String FIRST_ID = "requeued:id";
 
@@ -17,8 +17,8 @@ public record DeadLetter(Entry entry) {
   private static final int OWN_WORDS = 10;
   private static final int MAX_ERROR_CHARS = 1000;
 
-  public static List<byte[]> pairsOf(Entry job, String group, int deliveries, String error) {
-    return Entry.pairsOf(
+  public static List<byte[]> pairsOf(StreamEntry job, String group, int deliveries, String error) {
+    return StreamEntry.pairsOf(
         ID,
         job.id(),
         GROUP,
@@ -33,7 +33,7 @@ public record DeadLetter(Entry entry) {
   }
 
   /** None for an entry that no worker wrote. */
-  public static Optional<DeadLetter> of(Entry entry) {
+  public static Optional<DeadLetter> of(StreamEntry entry) {
     return Optional.of(entry)
         .filter(
             each ->
@@ -49,11 +49,11 @@ public record DeadLetter(Entry entry) {
 
   /** The fields with which the job goes back into its stream. */
   public List<byte[]> requeued() {
-    Entry job =
-        new Entry(
+    StreamEntry job =
+        new StreamEntry(
             entry.text(ID).orElseThrow(), entry.pairs().subList(OWN_WORDS, entry.pairs().size()));
     return job.text(FIRST_ID).isPresent()
         ? job.pairs()
-        : Entry.pairsOf(job.pairs(), FIRST_ID, job.id(), FOR_GROUP, group());
+        : StreamEntry.pairsOf(job.pairs(), FIRST_ID, job.id(), FOR_GROUP, group());
   }
 }

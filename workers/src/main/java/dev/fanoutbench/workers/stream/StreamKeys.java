@@ -2,7 +2,7 @@ package dev.fanoutbench.workers.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.impl.redis.HashTag;
+import dev.fanoutbench.redis.HashTag;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.workers.stream;
 
-import dev.fanoutbench.impl.redis.Command;
-import dev.fanoutbench.impl.redis.RedisFailure;
-import dev.fanoutbench.impl.redis.Reply;
-import dev.fanoutbench.impl.redis.Session;
-import dev.fanoutbench.impl.strategy.EntryId;
-import dev.fanoutbench.impl.stream.InfoQuery;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.EntryId;
+import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -35,8 +35,8 @@ public record StreamState(
       String name, String position, long pending, OptionalLong read, OptionalLong lag) {}
 
   /** None if there is no such key. Throws {@link RedisFailure}. */
-  public static Optional<StreamState> read(Session session, String key) {
-    Reply info = InfoQuery.withoutEntries(key).runOn(session);
+  public static Optional<StreamState> read(RoutingSession session, String key) {
+    Reply info = StreamInfoQuery.withoutEntries(key).runOn(session);
     if (info.isError("ERR no such key")) {
       return Optional.empty();
     }

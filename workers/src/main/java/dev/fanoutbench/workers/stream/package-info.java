@@ -1,4 +1,4 @@
-/** Internal. Entries, and the names and layouts that producers, workers and tools agree on. */
+/** The entries, keys and state of a job stream. */
 @NullMarked
 package dev.fanoutbench.workers.stream;
 

@@ -1,4 +1,4 @@
-/** Internal. Tools for a stream on anybody's Redis. Each throws RedisFailure if Redis fails it. */
+/** The logic of the commands {@code inspect}, {@code replay} and {@code size}. */
 @NullMarked
 package dev.fanoutbench.workers.tools;
 

@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
-import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.impl.socket.SendBudget;
-import dev.fanoutbench.impl.socket.Server;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.impl.socket.SocketServer;
+import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -23,18 +23,18 @@ import org.java_websocket.server.WebSocketServer;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts WebSocket connections on Java-WebSocket. */
-public final class JavaWebSocketServer implements Server {
+public final class JavaWebSocketServer implements SocketServer {
   private static final int READ_BYTES = 16 << 10;
 
-  private final LibraryLoop loop = new LibraryLoop(Threads.scheduler("fanout-java-websocket"));
-  private final Linger linger = new Linger(loop);
+  private final JavaWebSocketLoop loop = new JavaWebSocketLoop(Threads.scheduler("fanout-java-websocket"));
+  private final LingeringCloser closer = new LingeringCloser(loop);
   private final ServerSocketChannel listening;
-  private final Library library;
-  private final Hub hub;
+  private final LibraryServer library;
+  private final RoomHub hub;
   private final ConnectionLimit limit;
   private final SendBudget budget;
 
-  public JavaWebSocketServer(InetSocketAddress address, Hub hub) throws IOException {
+  public JavaWebSocketServer(InetSocketAddress address, RoomHub hub) throws IOException {
     this.hub = hub;
     limit = new ConnectionLimit(hub.limits().capacity().connections());
     budget = new SendBudget(hub.limits().capacity().heapBytes(), hub.metrics());
@@ -45,7 +45,7 @@ public final class JavaWebSocketServer implements Server {
       listening.close();
       throw e;
     }
-    library = new Library();
+    library = new LibraryServer();
     library.setReuseAddr(true);
     library.setConnectionLostTimeout(0); // The node pings, the same way on every socket layer.
     library.setDaemon(true);
@@ -79,15 +79,15 @@ public final class JavaWebSocketServer implements Server {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    linger.close();
+    closer.close();
     limit.cutEvictable();
     loop.close();
   }
 
-  private final class Library extends WebSocketServer {
+  private final class LibraryServer extends WebSocketServer {
     final CompletableFuture<Void> started = new CompletableFuture<>();
 
-    Library() {
+    LibraryServer() {
       super(listening);
     }
 
@@ -129,20 +129,20 @@ public final class JavaWebSocketServer implements Server {
     }
 
     private void serve(SocketChannel channel, Selector selector) {
-      Valve valve = new Valve(channel, linger, limit);
+      PausableChannel pausableChannel = new PausableChannel(channel, closer, limit);
       try {
         channel.configureBlocking(false);
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         SelectionKey key = channel.register(selector, 0);
-        LibraryConnection connection = new LibraryConnection(this, loop, hub, budget, valve.slot());
+        JavaWebSocketConnection connection = new JavaWebSocketConnection(this, loop, hub, budget, pausableChannel.slot());
         connection.setSelectionKey(key);
-        connection.setChannel(valve);
+        connection.setChannel(pausableChannel);
         key.attach(connection);
         allocateBuffers(connection);
-        valve.open(key);
+        pausableChannel.open(key);
       } catch (IOException | ClosedSelectorException | InterruptedException goneOrStopping) {
-        valve.close();
+        pausableChannel.close();
       }
     }
   }

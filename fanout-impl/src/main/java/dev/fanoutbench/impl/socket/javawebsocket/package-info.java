@@ -1,7 +1,4 @@
-/**
- * Internal. The socket layer on Java-WebSocket, with the flow control and limits that the library
- * leaves to its user.
- */
+/** The socket layer on Java-WebSocket. */
 @NullMarked
 package dev.fanoutbench.impl.socket.javawebsocket;
 

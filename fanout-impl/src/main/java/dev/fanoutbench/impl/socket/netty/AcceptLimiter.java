@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.socket.netty;
 
 import dev.fanoutbench.impl.socket.ConnectionLimit;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.support.Threads;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;

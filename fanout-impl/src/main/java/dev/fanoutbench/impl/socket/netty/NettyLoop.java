@@ -2,10 +2,10 @@ package dev.fanoutbench.impl.socket.netty;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.impl.node.Loop;
-import dev.fanoutbench.impl.node.Socket;
+import dev.fanoutbench.impl.core.SocketLoop;
+import dev.fanoutbench.impl.core.ClientSocket;
 import dev.fanoutbench.impl.socket.SendBudget;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.support.Threads;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
@@ -14,11 +14,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 
 /** A Netty event loop as the node sees it. Equal to any other view of the same event loop. */
-record NettyLoop(EventLoop eventLoop) implements Loop {
+record NettyLoop(EventLoop eventLoop) implements SocketLoop {
   @Override
   public void execute(Runnable task) {
     try {
-      eventLoop.execute(Threads.loud(task));
+      eventLoop.execute(Threads.reportingFailures(task));
     } catch (RejectedExecutionException stopped) {
       // The node has closed, and with it every socket that the task could concern.
     }
@@ -26,7 +26,7 @@ record NettyLoop(EventLoop eventLoop) implements Loop {
 
   @Override
   public Timer after(Duration delay, Runnable task) {
-    Future<?> scheduled = eventLoop.schedule(Threads.loud(task), delay.toNanos(), NANOSECONDS);
+    Future<?> scheduled = eventLoop.schedule(Threads.reportingFailures(task), delay.toNanos(), NANOSECONDS);
     return () -> scheduled.cancel(false);
   }
 
@@ -36,7 +36,7 @@ record NettyLoop(EventLoop eventLoop) implements Loop {
     SendBudget.Buffer buffer = new SendBudget.Buffer(frames.length);
     return new Batch() {
       @Override
-      public void sendTo(Socket socket) {
+      public void sendTo(ClientSocket socket) {
         ((NettySocket) socket).write(shared.retainedDuplicate(), buffer);
       }
 

@@ -1,13 +1,14 @@
 package dev.fanoutbench.impl.socket.netty;
 
+import dev.fanoutbench.support.netty.NettyTransport;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.impl.node.Capacity;
-import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.core.NodeCapacity;
+import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.impl.socket.SendBudget;
-import dev.fanoutbench.impl.socket.Server;
+import dev.fanoutbench.impl.socket.SocketServer;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -20,17 +21,17 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 
 /** Accepts WebSocket connections on Netty. */
-public final class NettyServer implements Server {
+public final class NettyServer implements SocketServer {
 
   private final EventLoopGroup loops;
   private final Channel listening;
 
-  public NettyServer(InetSocketAddress address, Hub hub) throws IOException {
-    Capacity capacity = hub.limits().capacity();
+  public NettyServer(InetSocketAddress address, RoomHub hub) throws IOException {
+    NodeCapacity capacity = hub.limits().capacity();
     SendBudget budget =
         new SendBudget(
             Math.min(capacity.heapBytes(), PlatformDependent.maxDirectMemory()), hub.metrics());
-    Transport transport = Transport.best();
+    NettyTransport transport = NettyTransport.best();
     loops = transport.loops("fanout-netty", Runtime.getRuntime().availableProcessors());
     ChannelFuture bound =
         new ServerBootstrap()

@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.socket.netty;
 
-import dev.fanoutbench.impl.node.Hub;
-import dev.fanoutbench.impl.node.Loop;
+import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
-import dev.fanoutbench.impl.socket.Endpoint;
-import dev.fanoutbench.impl.socket.Receiver;
+import dev.fanoutbench.impl.socket.FrameSender;
+import dev.fanoutbench.impl.socket.InboundHandler;
 import dev.fanoutbench.impl.socket.SendBudget;
-import dev.fanoutbench.impl.support.Threads;
+import dev.fanoutbench.support.Threads;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -32,21 +32,21 @@ import java.nio.ByteBuffer;
 
 /** One connection on Netty, and the first handler of its pipeline. Belongs to its event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails reaches exceptionCaught.
-final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements Endpoint {
+final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements FrameSender {
   /** Never reached: the node has its own limits, and reads the backlog off the distance to it. */
   static final int WATER_MARK = Integer.MAX_VALUE;
 
   private final Channel channel;
-  private final Loop loop;
-  private final SendBudget.Account unsent;
-  private final Receiver receiver;
+  private final SocketLoop loop;
+  private final SendBudget.ClientShare unsent;
+  private final InboundHandler inbound;
   private boolean closing;
 
-  NettySocket(Channel channel, Hub hub, SendBudget budget, ConnectionLimit.Slot slot) {
+  NettySocket(Channel channel, RoomHub hub, SendBudget budget, ConnectionLimit.Slot slot) {
     this.channel = channel;
     this.loop = new NettyLoop(channel.eventLoop());
-    this.unsent = budget.account(this);
-    this.receiver = new Receiver(this, hub, slot);
+    this.unsent = budget.share(this);
+    this.inbound = new InboundHandler(this, hub, slot);
     channel.closeFuture().addListener(closed -> slot.release());
   }
 
@@ -65,7 +65,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
   }
 
   @Override
-  public Loop loop() {
+  public SocketLoop loop() {
     return loop;
   }
 
@@ -128,7 +128,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
 
   @Override
   public void close(int code, String reason) {
-    receiver.stop();
+    inbound.stop();
     sendLast(new CloseWebSocketFrame(code, reason));
   }
 
@@ -140,13 +140,13 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
     unsent.close();
-    receiver.closed();
+    inbound.closed();
   }
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
     for (ByteBuffer part : bytes.nioBuffers()) {
-      receiver.read(part);
+      inbound.read(part);
     }
   }
 
@@ -194,7 +194,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
 
   private void cutAfterGrace() {
     if (!closing && channel.isOpen()) {
-      Loop.Timer cut = loop.after(CLOSE_GRACE, channel::close);
+      SocketLoop.Timer cut = loop.after(CLOSE_GRACE, channel::close);
       channel.closeFuture().addListener(closed -> cut.cancel());
     }
     closing = true;

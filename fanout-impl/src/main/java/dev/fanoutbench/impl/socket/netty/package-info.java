@@ -1,7 +1,4 @@
-/**
- * Internal. The tuned socket layer: Netty on native transport, a loop per core, shared direct
- * buffers.
- */
+/** The socket layer on Netty. */
 @NullMarked
 package dev.fanoutbench.impl.socket.netty;
 

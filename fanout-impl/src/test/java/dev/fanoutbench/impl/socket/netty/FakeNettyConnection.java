@@ -2,7 +2,7 @@ package dev.fanoutbench.impl.socket.netty;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.impl.node.Hub;
+import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.impl.socket.FakeConnection;
 import dev.fanoutbench.impl.socket.SendBudget;
@@ -17,7 +17,7 @@ import java.io.ByteArrayOutputStream;
 public final class FakeNettyConnection implements FakeConnection {
   private final EmbeddedChannel channel = new EmbeddedChannel();
 
-  public FakeNettyConnection(Hub hub, SendBudget budget, ConnectionLimit limit) {
+  public FakeNettyConnection(RoomHub hub, SendBudget budget, ConnectionLimit limit) {
     channel.freezeTime();
     channel
         .config()

@@ -1,0 +1,100 @@
+package dev.fanoutbench.chaos.config;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One key of a file. Each is a constant, and equal to itself alone. */
+public final class Setting<T> {
+  private final String name;
+  private final ValueType<T> type;
+  private final @Nullable T fallback;
+  private final Absence absence;
+  private final String help;
+
+  /** What it means when a file leaves the setting out. */
+  private enum Absence {
+    ERROR,
+    DEFAULT,
+    NO_OPINION
+  }
+
+  private Setting(
+      String name, ValueType<T> type, @Nullable String fallback, Absence absence, String help) {
+    this.name = name;
+    this.type = type;
+    this.fallback =
+        fallback == null ? null : type.read(name, new ConfigNode.Text("the default", fallback));
+    this.absence = absence;
+    this.help = help;
+  }
+
+  /** {@code fallback} is written as in a file. */
+  public static <T> Setting<T> of(String name, ValueType<T> type, String fallback, String help) {
+    return new Setting<>(name, type, fallback, Absence.DEFAULT, help);
+  }
+
+  /**
+   * Has a default that is not saved with a scenario, since giving the setting is not always
+   * allowed.
+   */
+  public static <T> Setting<T> implied(String name, ValueType<T> type, String fallback, String help) {
+    return new Setting<>(name, type, fallback, Absence.NO_OPINION, help);
+  }
+
+  public static <T> Setting<T> required(String name, ValueType<T> type, String help) {
+    return new Setting<>(name, type, null, Absence.ERROR, help);
+  }
+
+  public static <T> Setting<T> optional(String name, ValueType<T> type, String help) {
+    return new Setting<>(name, type, null, Absence.NO_OPINION, help);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean isRequired() {
+    return absence == Absence.ERROR;
+  }
+
+  boolean savesDefault() {
+    return absence == Absence.DEFAULT;
+  }
+
+  public Optional<SettingValue<T>> fallback() {
+    return Optional.ofNullable(fallback).map(value -> new SettingValue<>(this, value, "the default"));
+  }
+
+  /** The values that an item offers: one, or one per variant. */
+  public List<SettingValue<?>> read(ConfigNode node) {
+    List<ConfigNode> nodes =
+        type.plural() || !(node instanceof ConfigNode.Sequence) ? List.of(node) : node.nodes();
+    if (nodes.isEmpty()) {
+      throw node.error(name + " has no value");
+    }
+    Map<T, SettingValue<?>> values = new LinkedHashMap<>();
+    for (ConfigNode each : nodes) {
+      SettingValue<T> value = new SettingValue<>(this, type.read(name, each), each.place());
+      if (values.put(value.value(), value) != null) {
+        throw each.error(name + " lists " + value.json() + " twice");
+      }
+    }
+    return List.copyOf(values.values());
+  }
+
+  public Map<String, Object> schema(boolean sweepable) {
+    Map<String, Object> schema =
+        new HashMap<>(sweepable && !type.plural() ? type.schemaOfOneOrMore() : type.schema());
+    schema.put("description", help);
+    fallback().ifPresent(value -> schema.put("default", value.json()));
+    return schema;
+  }
+
+  Object json(T value) {
+    return type.write().apply(value);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.fanoutbench.chaos.fault;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.fanoutbench.infra.network.NetworkHop;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a fault asks of the set-up.
+ *
+ * @param hops where a proxy must stand
+ * @param server whether it kills, flushes or reconfigures Redis
+ * @param nodes those that it names by number
+ */
+public record FaultRequirements(
+    Set<NetworkHop> hops,
+    boolean server,
+    boolean replicas,
+    Set<Control> controls,
+    Set<Integer> nodes,
+    Set<Integer> nodesRemoved,
+    int nodesAdded) {
+  public static final FaultRequirements NOTHING = adding(0);
+  public static final FaultRequirements SERVER = new FaultRequirements(Set.of(), true, false, Set.of(), Set.of(), Set.of(), 0);
+  public static final FaultRequirements REPLICAS = new FaultRequirements(Set.of(), true, true, Set.of(), Set.of(), Set.of(), 0);
+
+  /** What a fault does to a node, or whom else it lays hands on. */
+  public enum Control {
+    KILL,
+    STOP,
+    PAUSE,
+    STAY_DOWN,
+    STRATEGY,
+    CLIENTS,
+    PRODUCER
+  }
+
+  public static FaultRequirements proxyOn(NetworkHop... hops) {
+    return new FaultRequirements(Set.of(hops), false, false, Set.of(), Set.of(), Set.of(), 0);
+  }
+
+  public static FaultRequirements nodes(Set<Control> controls, Set<Integer> named, Set<Integer> removed) {
+    return new FaultRequirements(Set.of(), false, false, controls, named, removed, 0);
+  }
+
+  public static FaultRequirements adding(int nodes) {
+    return new FaultRequirements(Set.of(), false, false, Set.of(), Set.of(), Set.of(), nodes);
+  }
+
+  public FaultRequirements and(FaultRequirements other) {
+    return new FaultRequirements(
+        union(hops, other.hops),
+        server || other.server,
+        replicas || other.replicas,
+        union(controls, other.controls),
+        union(nodes, other.nodes),
+        union(nodesRemoved, other.nodesRemoved),
+        nodesAdded + other.nodesAdded);
+  }
+
+  private static <T> Set<T> union(Set<T> some, Set<T> more) {
+    return Stream.concat(some.stream(), more.stream()).collect(toSet());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.fanoutbench.chaos.fault;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.history.FaultEvent;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+
+/** Plays cues side by side. A fault that cannot be played spoils the run. */
+public final class FaultScheduler implements AutoCloseable {
+  private static final Duration HEAL_TIMEOUT = Duration.ofMinutes(3);
+
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(Threads.named("fanout-fault"));
+  private final List<FaultEvent> faults = new CopyOnWriteArrayList<>();
+  private final RunDiagnostics diagnostics;
+
+  /** Starts at once; the run's clock is running. */
+  public FaultScheduler(List<ScheduledFault> scheduleds, SystemUnderTest system, Duration warmup, long seed) {
+    diagnostics = system.run().diagnostics();
+    SplittableRandom random = new SplittableRandom(~seed);
+    Semaphore redisTurn = new Semaphore(1, true);
+    for (ScheduledFault scheduled : scheduleds) {
+      FaultContext context = new FaultContext(system, random.split(), faults::add, redisTurn);
+      threads.execute(() -> play(scheduled, context, warmup));
+    }
+    threads.shutdown();
+  }
+
+  /** Waits until every fault has healed, and returns what happened, in order. */
+  public List<FaultEvent> finish() throws InterruptedException {
+    if (!threads.awaitTermination(HEAL_TIMEOUT.toSeconds(), SECONDS)) {
+      diagnostics.invalidate(
+          "a fault had not healed " + Units.format(HEAL_TIMEOUT) + " after the last publish");
+    }
+    return faults.stream().sorted(comparingLong(FaultEvent::fromNanos)).toList();
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    Threads.awaitEnd(threads, Duration.ofSeconds(5));
+  }
+
+  private void play(ScheduledFault scheduled, FaultContext context, Duration warmup) {
+    try {
+      context.awaitCue(warmup.plus(scheduled.at()).toNanos());
+      scheduled.fault().play(context);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      diagnostics.invalidate(scheduled.name() + " (" + scheduled.place() + ") failed: " + Failures.rootMessage(e));
+    }
+  }
+}

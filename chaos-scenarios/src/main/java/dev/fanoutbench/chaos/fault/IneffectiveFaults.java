@@ -1,0 +1,68 @@
+package dev.fanoutbench.chaos.fault;
+
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.history.ClientHistory;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Reports the faults that touched nothing. Such a fault makes the run invalid, unless it was drawn
+ * from a random mix after another fault, which may have taken away what it aims at. Thread-safe.
+ */
+public final class IneffectiveFaults {
+  /** A fault on clients, which only their logs can show to have touched one. */
+  private record OnClients(
+      String description, BitSet clients, long fromNanos, long toNanos, boolean excused) {
+    boolean touched(ClientHistory client) {
+      return clients.get(client.client())
+          && client.connections().stream()
+              .anyMatch(each -> each.fromNanos() <= toNanos && each.toNanos() >= fromNanos);
+    }
+  }
+
+  private final RunDiagnostics diagnostics;
+  private final List<OnClients> unconfirmed = new ArrayList<>();
+
+  /** The faults that have begun, and are not known to have touched nothing. */
+  private int effective;
+
+  public IneffectiveFaults(RunDiagnostics diagnostics) {
+    this.diagnostics = diagnostics;
+  }
+
+  /** Reports each fault on clients of whom none had a connection while it lasted. */
+  public synchronized void checkAgainst(Iterable<ClientHistory> clients) {
+    for (var each = clients.iterator(); !unconfirmed.isEmpty() && each.hasNext(); ) {
+      ClientHistory client = each.next();
+      unconfirmed.removeIf(fault -> fault.touched(client));
+    }
+    unconfirmed.forEach(
+        fault -> report(fault.description, "none of these clients was connected", fault.excused));
+  }
+
+  synchronized void faultBegins() {
+    effective++;
+  }
+
+  /** Of a fault that has begun. */
+  synchronized void missed(String description, String reason, boolean drawn) {
+    effective--;
+    report(description, reason, drawn && effective > 0);
+  }
+
+  synchronized void aimedAt(
+      BitSet clients, String description, long fromNanos, long toNanos, boolean drawn) {
+    unconfirmed.add(
+        new OnClients(description, clients, fromNanos, toNanos, drawn && effective > 1));
+  }
+
+  private void report(String description, String reason, boolean excused) {
+    String remark = "\"" + description + "\" touched nothing: " + reason;
+    if (excused) {
+      diagnostics.warn(remark + "; it was drawn at random, after other faults");
+    } else {
+      diagnostics.invalidate(remark);
+    }
+  }
+}

@@ -1,0 +1,6 @@
+package dev.fanoutbench.chaos.fault;
+
+import java.time.Duration;
+
+/** A fault, and its time after warm-up. */
+public record ScheduledFault(String place, String name, Duration at, Fault fault) {}

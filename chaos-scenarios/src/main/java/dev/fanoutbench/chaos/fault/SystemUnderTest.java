@@ -1,0 +1,29 @@
+package dev.fanoutbench.chaos.fault;
+
+import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.redis.RedisDeployment;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * The running system, as far as faults can reach it.
+ *
+ * @param snapshot reads the streams
+ * @param clients none in a run of jobs
+ * @param producer only in a run of jobs
+ */
+public record SystemUnderTest(
+    Fleet fleet,
+    RunNetwork network,
+    RedisDeployment redis,
+    RunContext run,
+    KeysInUse keys,
+    IneffectiveFaults ineffective,
+    Supplier<RetentionSnapshot> snapshot,
+    Optional<ClientControl> clients,
+    Optional<FleetNode> producer) {}

@@ -1,0 +1,37 @@
+package dev.fanoutbench.chaos.fault.kind;
+
+import dev.fanoutbench.chaos.fault.Fault;
+import dev.fanoutbench.chaos.fault.FaultContext;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.checker.history.FaultEvent.Scope;
+import java.io.IOException;
+import java.util.List;
+
+/** Scales out. Clients find a new node when they next connect. */
+record AddNode(int count) implements Fault {
+  private static final Setting<Integer> COUNT =
+      Setting.of("count", ValueTypes.count(1, TopLevelSection.MAX_NODES), "1", "How many nodes.");
+
+  static final FaultKind KIND =
+      new FaultKind(
+          "add-node",
+          "Starts more nodes, with the next numbers.",
+          List.of(COUNT),
+          values -> new AddNode(values.get(COUNT)));
+
+  @Override
+  public FaultRequirements requirements() {
+    return FaultRequirements.adding(count);
+  }
+
+  @Override
+  public void play(FaultContext context) throws IOException, InterruptedException {
+    context.incident(
+        count == 1 ? "add a node" : "add " + count + " nodes",
+        Scope.NONE,
+        () -> context.system().fleet().grow(count));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fanoutbench.chaos.fault.kind;
+
+import dev.fanoutbench.checker.history.FaultEvent.Effect;
+import dev.fanoutbench.chaos.fault.Fault;
+import dev.fanoutbench.chaos.fault.FaultContext;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.loadgen.client.ClientControl;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
+/** Makes a share of the clients, drawn by the seed, misbehave for a while. */
+record DisturbClients(
+    String verb, Set<Effect> effects, BiFunction<ClientControl, BitSet, Runnable> disturb, double share, Duration length)
+    implements Fault {
+  private static final Setting<Double> SHARE =
+      Setting.of("share", ValueTypes.percent(1), "100%", "How many of the clients; one at least.");
+  private static final Setting<Long> TO =
+      Setting.required("to", ValueTypes.size(1, 1L << 40), "Bytes per second that each reads.");
+
+  private static final Set<Effect> THROTTLING = Set.of(Effect.THROTTLES_CLIENTS, Effect.HOLDS_TRAFFIC);
+
+static final FaultKind SLOW =
+      new FaultKind(
+          "slow-clients",
+          "Clients read slowly.",
+          List.of(SHARE, FaultKind.FOR, TO),
+          values ->
+              of(values, "slow down", THROTTLING, (control, who) -> control.slowDown(who, values.get(TO))));
+  static final FaultKind STALL =
+      new FaultKind(
+          "stall-clients",
+          "Clients stop reading.",
+          List.of(SHARE, FaultKind.FOR),
+          values -> of(values, "stall", THROTTLING, (control, who) -> control.slowDown(who, 0)));
+  static final FaultKind DROP =
+      new FaultKind(
+          "drop-clients",
+          "Clients hang up, and later all come back at once.",
+          List.of(SHARE, FaultKind.FOR),
+          values -> of(values, "drop", Set.of(Effect.DROPS_CLIENTS), ClientControl::sendAway));
+
+  private static Fault of(
+      SettingValues values, String verb, Set<Effect> effects, BiFunction<ClientControl, BitSet, Runnable> disturb) {
+    return new DisturbClients(
+        verb, effects, disturb, values.get(SHARE), FaultKind.time(values, FaultKind.FOR));
+  }
+
+  @Override
+  public FaultRequirements requirements() {
+    return FaultRequirements.nodes(Set.of(FaultRequirements.Control.CLIENTS), Set.of(), Set.of());
+  }
+
+  @Override
+  public void play(FaultContext context) throws IOException, InterruptedException {
+    ClientControl control = context.system().clients().orElseThrow();
+    int count = (int) Math.max(1, Math.round(share * control.size()));
+    List<Integer> clients =
+        IntStream.range(0, control.size()).boxed().collect(toCollection(ArrayList::new));
+    Collections.shuffle(clients, new Random(context.random().nextLong()));
+    BitSet chosen = new BitSet();
+    clients.subList(0, count).forEach(chosen::set);
+    context.clientIncident(
+        verb + " " + count + (count == 1 ? " client" : " clients"),
+        chosen, effects, () -> context.hold(length, List.of(disturb.apply(control, chosen))));
+  }
+}

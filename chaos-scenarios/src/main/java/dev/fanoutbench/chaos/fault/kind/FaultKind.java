@@ -1,0 +1,49 @@
+package dev.fanoutbench.chaos.fault.kind;
+
+import dev.fanoutbench.chaos.fault.Fault;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.RelativeDuration;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A fault's name in a file, its settings, and how it is made from their values and the scenario's.
+ */
+public record FaultKind(
+    String name, String help, List<Setting<?>> settings, Function<SettingValues, Fault> create) {
+  static final Setting<RelativeDuration> FOR = Setting.required("for", RelativeDuration.FORM, "How long it lasts.");
+  static final Setting<RelativeDuration> DOWN =
+      Setting.of("down", RelativeDuration.FORM, "0s", "The wait before the restart.");
+  static final Setting<RelativeDuration> OVER =
+      Setting.of("over", RelativeDuration.FORM, "0s", "The time over which the turns are spread.");
+
+  public static List<FaultKind> all() {
+    return List.of(
+        StopNode.KILL,
+        StopNode.STOP,
+        PauseNode.KIND,
+        AddNode.KIND,
+        ResetLink.KIND,
+        DegradeLink.BLACK_HOLE,
+        DegradeLink.DELAY,
+        DegradeLink.CAP,
+        DegradeLink.LOSE_REPLIES,
+        DisturbClients.SLOW,
+        DisturbClients.STALL,
+        DisturbClients.DROP,
+        KillProducer.KIND,
+        CutSubscriptions.KIND,
+        KillRedis.KIND,
+        FailOver.KIND,
+        MigrateSlots.KIND,
+        FlushRedis.KIND,
+        RandomMix.KIND);
+  }
+
+  static Duration time(SettingValues values, Setting<RelativeDuration> setting) {
+    return values.get(setting).of(values.get(TopLevelSection.DURATION));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.fanoutbench.chaos.fault.kind;
+
+import dev.fanoutbench.chaos.fault.FaultContext;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.checker.history.FaultEvent.Scope;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The nodes that a fault hits: one by number, any one, each in turn, or all at once. */
+record NodeSelector(String who, Duration over) {
+  private static final Duration TURN_TIMEOUT = Duration.ofSeconds(60);
+  private static final List<String> WORDS = List.of("each", "all", "any");
+  private static final ValueType<String> FORM =
+      ValueType.of(
+          NodeSelector::parse,
+          who -> WORDS.contains(who) ? who : Integer.valueOf(who),
+          Map.of("anyOf", List.of(Map.of("type", "integer", "minimum", 1), Map.of("enum", WORDS))));
+
+  static final Setting<String> NODE =
+      Setting.required("node", FORM, "A number from 1, each in turn, all at once, or any one.");
+
+  /** For faults on links, which hit every node unless told otherwise. */
+  static final Setting<String> NODE_OR_ALL =
+      Setting.of(
+          "node",
+          FORM,
+          "all",
+          "Whose link: a number from 1, each in turn, all at once, or any one.");
+
+  static NodeSelector of(SettingValues values, Setting<String> setting) {
+    NodeSelector choice = new NodeSelector(values.get(setting), FaultKind.time(values, FaultKind.OVER));
+    if (!choice.over.isZero() && !choice.who.equals("each")) {
+      throw values.error(
+          "\"over\" spreads the turns of \"node: each\"; with other nodes, leave it out",
+          FaultKind.OVER);
+    }
+    return choice;
+  }
+
+  /** As in "node 2" or "nodes 1, 2". */
+  static String describe(List<FleetNode> nodes) {
+    return (nodes.size() == 1 ? "node " : "nodes ")
+        + nodes.stream().map(node -> Integer.toString(node.number())).collect(joining(", "));
+  }
+
+  /** The clients that are on these nodes. */
+  static Scope scope(List<FleetNode> nodes) {
+    return Scope.ofNodes(
+        nodes.stream().map(node -> FleetNode.firstName(node.number())).collect(toSet()));
+  }
+
+  /** The node's number, if one is named. */
+  Set<Integer> numbered() {
+    return WORDS.contains(who) ? Set.of() : Set.of(Integer.parseInt(who));
+  }
+
+  FaultRequirements requirements() {
+    return FaultRequirements.nodes(Set.of(), numbered(), Set.of());
+  }
+
+  void play(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action) throws IOException, InterruptedException {
+    context.inTurns(groups(context), over, action);
+  }
+
+  /** As {@link #play}, while no other fault has the same processes. */
+  void playAlone(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
+      throws IOException, InterruptedException {
+    play(
+        context,
+        nodes -> {
+          List<Runnable> releases = new ArrayList<>();
+          try {
+            for (FleetNode node : nodes) {
+              releases.add(node.awaitTurn(TURN_TIMEOUT));
+              if (!node.isUp()) {
+                throw new SetupException("node " + node.number() + " is not running");
+              }
+            }
+            action.take(nodes);
+          } finally {
+            releases.forEach(Runnable::run);
+          }
+        });
+  }
+
+  private List<List<FleetNode>> groups(FaultContext context) throws IOException, InterruptedException {
+    Fleet fleet = context.system().fleet();
+    List<FleetNode> nodes = fleet.nodes().stream().filter(node -> !node.isRetired()).toList();
+    if (nodes.isEmpty()) {
+      throw new SetupException("no node is left");
+    }
+    return switch (who) {
+      case "each" -> nodes.stream().map(List::of).toList();
+      case "all" -> List.of(nodes);
+      case "any" -> List.of(List.of(nodes.get(context.random().nextInt(nodes.size()))));
+      default -> {
+        int number = Integer.parseInt(who);
+        Polling.require(
+            TURN_TIMEOUT, "node " + number + " to be added", () -> fleet.nodes().size() >= number);
+        yield List.of(List.of(fleet.nodes().get(number - 1)));
+      }
+    };
+  }
+
+  private static String parse(String text) {
+    String who = EnumNames.normal(text);
+    if (!WORDS.contains(who) && !who.matches("[1-9]\\d{0,5}")) {
+      throw new IllegalArgumentException(
+          SpellingSuggestions.unknown("node", text, WORDS) + " (nodes are numbered from 1)");
+    }
+    return who;
+  }
+}

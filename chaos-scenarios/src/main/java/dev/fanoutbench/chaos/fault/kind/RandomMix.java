@@ -1,0 +1,86 @@
+package dev.fanoutbench.chaos.fault.kind;
+
+import dev.fanoutbench.chaos.fault.Fault;
+import dev.fanoutbench.chaos.fault.FaultContext;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.RelativeDuration;
+import dev.fanoutbench.chaos.config.SettingValues;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/**
+ * Plays one fault after another, drawn by the seed.
+ *
+ * @param mix for each entry, a fault for every combination of its lists
+ */
+record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fault {
+  private static final ValueType<FaultEntry> ENTRY =
+      new ValueType<>(FaultEntry::untimed, FaultEntry::json, Map.of("$ref", "#/$defs/fault"), false);
+  private static final Setting<List<FaultEntry>> MIX =
+      Setting.required(
+          "mix", ENTRY.list(), "Faults without \"at\". A list in one of them is drawn from, too.");
+  private static final Setting<RelativeDuration> OVER =
+      Setting.required("over", RelativeDuration.FORM, "The time over which the faults are spread.");
+  private static final Setting<Duration> EVERY =
+      Setting.of(
+          "every",
+          ValueTypes.duration(Duration.ofMillis(100), Duration.ofHours(1)),
+          "3s",
+          "The mean time from one fault to the next.");
+
+  static final FaultKind KIND =
+      new FaultKind(
+          "random",
+          "Faults drawn from a mix, the same for the same seed.",
+          List.of(OVER, EVERY, MIX),
+          RandomMix::of);
+
+  private static Fault of(SettingValues values) {
+    List<List<Fault>> mix =
+        values.get(MIX).stream()
+            .map(
+                entry ->
+                    entry.grid().combinations(entry.place()).stream()
+                        .map(own -> entry.create(values.and(own)))
+                        .toList())
+            .toList();
+    if (mix.isEmpty()) {
+      throw values.error("mix has no value", MIX);
+    }
+    Duration over = FaultKind.time(values, OVER);
+    return new RandomMix(mix, over, (int) Math.max(1, over.dividedBy(values.get(EVERY))));
+  }
+
+  @Override
+  public FaultRequirements requirements() {
+    FaultRequirements once =
+        mix.stream().flatMap(List::stream).map(Fault::requirements).reduce(FaultRequirements.NOTHING, FaultRequirements::and);
+    return once.and(FaultRequirements.adding(once.nodesAdded() * (count - 1)));
+  }
+
+  @Override
+  public void play(FaultContext context) throws IOException, InterruptedException {
+    context.drawsAtRandom();
+    SplittableRandom random = context.random();
+    List<Fault> drawn =
+        Stream.generate(() -> draw(draw(mix, random), random)).limit(count).toList();
+    context.inTurns(
+        drawn,
+        over,
+        fault -> {
+          context.delayCue(Duration.ofNanos(random.nextLong(1 + over.toNanos() / count / 2)));
+          fault.play(context);
+        });
+  }
+
+  private static <T> T draw(List<T> options, SplittableRandom random) {
+    return options.get(random.nextInt(options.size()));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.fanoutbench.chaos.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.RedisSection;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisDeployment;
+import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.testbed.monitor.RedisObserver;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * The Redis and the network of one run, and the owner of all else that it starts. Closing it ends
+ * the parts in reverse order.
+ */
+final class RunEnvironment implements AutoCloseable {
+  final ProcessWorkspace workspace;
+  final Path logs;
+  final RedisDeployment redis;
+  final RedisObserver view;
+  final RunNetwork network;
+
+  /** Whether Redis is somebody else's, and outlives the run. */
+  final boolean borrowed;
+
+  private final RedisSource source;
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+
+  RunEnvironment(Variant variant, RedisSource source, ProcessWorkspace workspace, Path folder)
+      throws IOException, InterruptedException {
+    this.workspace = workspace;
+    this.source = source;
+    logs = folder.toAbsolutePath();
+    borrowed = source instanceof RedisSource.Url;
+    SettingValues values = variant.values();
+    FaultRequirements requirements = variant.requirements();
+    try {
+      redis =
+          own(
+              source.start(RedisSection.plan(values, requirements.replicas()), workspace, logs),
+              RedisDeployment::close);
+      view = own(new RedisObserver(redis.url()), RedisObserver::close);
+      network =
+          own(
+              new RunNetwork(requirements.hops(), redis.url(), values.get(RedisSection.ROUND_TRIP)),
+              RunNetwork::close);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      try (this) {
+        throw e;
+      }
+    }
+  }
+
+  /** What keeps a run's names apart from all others, on a system that outlives it. */
+  static String freshSuffix() {
+    return "." + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  /** The URL of a Redis that no fault touches: a second one, unless the run's is borrowed. */
+  String redisBeyondFaults(Path itsLogs) throws IOException, InterruptedException {
+    return own(
+            source.start(RedisSection.plan(SettingValues.NONE, false), workspace, itsLogs),
+            RedisDeployment::close)
+        .url();
+  }
+
+  <T> T own(T part, Consumer<T> close) {
+    closers.push(() -> close.accept(part));
+    return part;
+  }
+
+  /** At the end, also on Ctrl-C, lets go of all writers and takes the keys off a borrowed Redis. */
+  void cleanUpAfter(List<Runnable> writers, List<String> keys) {
+    var unused =
+        own(
+            new RunCleanup(
+                workspace,
+                redis.url(),
+                borrowed ? keys : List.of(),
+                () -> writers.forEach(Runnable::run)),
+            RunCleanup::close);
+  }
+
+  List<String> unaskedEnds(NodeProvider provider) {
+    return Stream.concat(
+            provider.processes().stream(), redis.servers().stream().map(RedisServer::process))
+        .flatMap(process -> process.unaskedEnd().stream())
+        .toList();
+  }
+
+  /** Ends all parts as {@link #close} does, but returns the message of each failure. */
+  List<String> closeAndListFailures() {
+    List<String> failures = new ArrayList<>();
+    for (Runnable next; (next = closers.poll()) != null; ) {
+      try {
+        next.run();
+      } catch (RuntimeException e) {
+        describe(
+            e instanceof UncheckedIOException io ? requireNonNull(io.getCause()) : e, failures);
+      }
+    }
+    return failures;
+  }
+
+  private static void describe(Throwable failure, List<String> into) {
+    into.add(requireNonNullElse(failure.getMessage(), failure.toString()));
+    Stream.of(failure.getSuppressed()).forEach(other -> describe(other, into));
+  }
+
+  @Override
+  public void close() {
+    Runnable next = closers.poll();
+    if (next != null) {
+      try (this) {
+        next.run();
+      }
+    }
+  }
+}

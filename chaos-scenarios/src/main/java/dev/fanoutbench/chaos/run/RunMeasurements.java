@@ -1,0 +1,161 @@
+package dev.fanoutbench.chaos.run;
+
+import dev.fanoutbench.checker.history.DelayLog;
+import java.time.Duration;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.checker.result.CloseStatistics;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.ShardSplit;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+
+/** What one run measured, before it is judged. */
+record RunMeasurements(
+    Workload.Checked checked, ShardingMode sharding, Map<String, String> redis, List<ResourceSample> samples) {
+  private static final List<Integer> DEADLINES_MS = List.of(10, 100, 1000);
+  private static final int NOTABLE_LAG_MS = 5;
+  private static final int NOTABLE_STALL_MS = 250;
+  private static final long ON_TIME_MS = Duration.ofNanos(DelayLog.ON_TIME_NANOS).toMillis();
+
+  static RunMeasurements none(ShardingMode sharding) {
+    return new RunMeasurements(
+        new Workload.Checked(CheckResult.BLANK, new LatencyLog(Instant.now()), PacingStatistics.idle(), null),
+        sharding,
+        Map.of(),
+        List.of());
+  }
+
+  RunResult judge(RunRequest request, RunDiagnostics diagnostics) {
+    remark(diagnostics);
+    Variant variant = request.variant();
+    variant.warnings().forEach(diagnostics::warn);
+    RunResult run = run(request, diagnostics);
+    return run.withExpectations(
+        variant.expectations().stream().flatMap(each -> each.judge(run).stream()).toList());
+  }
+
+  /** A run that is not valid, and on which no expectation is judged. */
+  RunResult withheld(RunRequest request, String cause) {
+    RunDiagnostics diagnostics = new RunDiagnostics();
+    diagnostics.invalidate(cause);
+    return run(request, diagnostics);
+  }
+
+  private RunResult run(RunRequest request, RunDiagnostics diagnostics) {
+    Variant variant = request.variant();
+    CheckResult ledger = checked.checked();
+    LatencyLog latencies = checked.latencies();
+    Histogram all = latencies.total(LatencyLog.Phase.values());
+    return new RunResult(
+        variant.name(),
+        variant.labels(),
+        request.repeat(),
+        request.seed(),
+        request.folder(),
+        diagnostics.valid(),
+        warnings(diagnostics),
+        List.of(),
+        ledger.published(),
+        ledger.totals(),
+        ledger.loss(),
+        LatencyPercentiles.of(all),
+        LatencyPercentiles.of(latencies.total(LatencyLog.Phase.STEADY)),
+        LatencyPercentiles.of(latencies.total(LatencyLog.Phase.FAULTS)),
+        DEADLINES_MS.stream().map(ms -> deliveredWithin(ms, all)).toList(),
+        ledger.faults(),
+        checked.pacing().figures(),
+        redis,
+        samples,
+        ledger.clients(),
+        checked.jobs(),
+        sharding instanceof ShardingMode.None ? null : new ShardSplit(sharding.count(), timedShare()),
+        ledger.closes(),
+        ledger.corrupted(),
+        ledger.orders());
+  }
+
+  /** Doubts of the harness's own client come first, unless something has spoiled the run. */
+  private static List<String> warnings(RunDiagnostics diagnostics) {
+    return diagnostics.all().stream()
+        .sorted(
+            comparing(remark -> diagnostics.valid() && !remark.startsWith(CloseWarnings.OWN_CLIENT)))
+        .toList();
+  }
+
+  private double timedShare() {
+    CheckResult ledger = checked.checked();
+    return ledger.timedAfterWarmup() == 0
+        ? 1
+        : (double) ledger.timedAfterWarmup() / (double) ledger.owedAfterWarmup();
+  }
+
+  private RunResult.Share deliveredWithin(int ms, Histogram nanos) {
+    long inTime = nanos.getCountBetweenValues(0, MILLISECONDS.toNanos(ms));
+    return new RunResult.Share(ms, (double) inTime / Math.max(1, checked.checked().timedAfterWarmup()));
+  }
+
+  private void remark(RunDiagnostics diagnostics) {
+    CheckResult ledger = checked.checked();
+    LatencyLog latencies = checked.latencies();
+    JobStatistics jobs = checked.jobs();
+    if (ledger.totals().owed() == 0) {
+      diagnostics.invalidate(
+          (jobs == null ? "no client was owed a message" : "no job was accepted")
+              + ", so nothing was measured");
+    }
+    CloseWarnings.of(requireNonNullElse(ledger.closes(), CloseStatistics.NONE)).forEach(diagnostics::warn);
+    long corrupted = requireNonNullElse(ledger.corrupted(), 0L);
+    if (corrupted > 0) {
+      diagnostics.warn(
+          corrupted
+              + (corrupted == 1 ? " copy" : " copies")
+              + " arrived corrupted, with a payload other than the one published; a corrupted copy does not count as received");
+    }
+    if (ledger.loss().withoutFault() > 0) {
+      diagnostics.warn(
+          "loses with no fault: "
+              + ledger.loss().withoutFault()
+              + (jobs == null ? " deliveries" : " jobs")
+              + " were lost outside any fault");
+    }
+    if (ledger.seenThoughFailed() > 0) {
+      diagnostics.warn(
+          ledger.seenThoughFailed()
+              + " publishes were reported as failed, and still reached a client");
+    }
+    LatencyPercentiles latency = LatencyPercentiles.of(latencies.total(LatencyLog.Phase.values()));
+    LatencyPercentiles lag = checked.pacing().figures().scheduleLagMs();
+    if (lag.p99() > NOTABLE_LAG_MS && lag.p99() > latency.p99() / 2) {
+      diagnostics.warn(
+          "the generator was "
+              + Math.round(lag.p99())
+              + " ms late at p99, which is much of the latency: the machine is busy");
+    } else if (lag.max() > NOTABLE_STALL_MS) {
+      diagnostics.warn(
+          "the generator stalled for "
+              + Math.round(lag.max())
+              + " ms, which is part of the highest latencies");
+    }
+    if (jobs == null
+        && !ledger.faults().isEmpty()
+        && LatencyPercentiles.of(latencies.total(LatencyLog.Phase.STEADY)).p50() > ON_TIME_MS) {
+      diagnostics.warn(
+          "most messages take over "
+              + ON_TIME_MS
+              + " ms with no fault, so recovery times are overstated");
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.fanoutbench.chaos.run;
+
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
+import dev.fanoutbench.chaos.fault.FaultScheduler;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.loadgen.shard.ShardLostException;
+import dev.fanoutbench.testbed.monitor.RedisObserver;
+import dev.fanoutbench.testbed.monitor.ResourceSampler;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Sets a system up afresh, loads it, plays the faults, and has the evidence judged. */
+public final class ScenarioRunner {
+
+  private final ProcessWorkspace workspace;
+  private final RedisSource source;
+  private final ResultFolder results;
+  private final int traced;
+  private final ShardingMode sharding;
+
+  /** The first {@code traced} clients of each run save all that they send and receive. */
+  public ScenarioRunner(
+      ProcessWorkspace workspace,
+      RedisSource source,
+      ResultFolder results,
+      int traced,
+      ShardingMode sharding) {
+    this.sharding = sharding;
+    this.workspace = workspace;
+    this.source = source;
+    this.results = results;
+    this.traced = traced;
+  }
+
+  /** Plays a trial, and saves its histograms and history. */
+  public RunResult play(RunRequest request) throws IOException, InterruptedException {
+    return play(request, new RunProgress());
+  }
+
+  /** The same, and keeps {@code progress} up to date. */
+  public RunResult play(RunRequest request, RunProgress progress) throws IOException, InterruptedException {
+    try {
+      return measure(request, progress);
+    } catch (ShardLostException lost) {
+      RunMeasurements none = RunMeasurements.none(sharding);
+      return save(none.withheld(request, lost.getMessage() + ", so nothing was counted"), none);
+    } catch (RedisFailure e) {
+      throw new SetupException("Redis failed the harness: " + e.getMessage(), e);
+    }
+  }
+
+  private RunResult measure(RunRequest request, RunProgress progress) throws IOException, InterruptedException {
+    Variant variant = request.variant();
+    Duration warmup = variant.values().get(TopLevelSection.WARMUP);
+    try (RunEnvironment environment = new RunEnvironment(variant, source, workspace, results.path().resolve(request.folder()))) {
+      Workload workload =
+          switch (variant.kind()) {
+            case FAN_OUT -> new FanoutWorkload(environment, request, traced, sharding);
+            case JOBS -> new JobWorkload(environment, request);
+          };
+      SystemUnderTest system = workload.system();
+      Optional<RedisObserver> view = Optional.of(environment.view).filter(any -> workload.sharesRedis());
+      Map<String, String> redisFacts = view.map(RedisObserver::describe).orElse(Map.of());
+      ResourceSampler sampler =
+          environment.own(
+              new ResourceSampler(
+                  workload.provider(),
+                  environment.redis,
+                  view,
+                  system.run(),
+                  workload::groupedStreams,
+                  workload::remoteCpuMs),
+              ResourceSampler::close);
+
+      progress.enter(RunProgress.Phase.CONNECTING);
+      workload.start();
+      progress.follow(system.run().clock(), warmup, variant.values().get(TopLevelSection.DURATION));
+      sampler.start();
+
+      List<FaultEvent> faults;
+      try (FaultScheduler scheduler = new FaultScheduler(variant.scheduleds(), system, warmup, request.seed())) {
+        workload.drive();
+        faults = scheduler.finish();
+      }
+      progress.enter(RunProgress.Phase.DRAINING);
+      Workload.Check check = workload.drain();
+      progress.enter(RunProgress.Phase.CHECKING);
+      List<ResourceSample> samples = sampler.finish();
+
+      RunDiagnostics diagnostics = system.run().diagnostics();
+      environment.unaskedEnds(workload.provider()).forEach(diagnostics::invalidate);
+      var measured = new RunMeasurements(check.against(faults), sharding, redisFacts, samples);
+      RunResult run = save(measured.judge(request, diagnostics), measured);
+      // What the parts remark while they are ended says nothing about the run.
+      RunDiagnostics ofTheRun = diagnostics.snapshot();
+      progress.enter(RunProgress.Phase.CLEANING_UP);
+      List<String> failures = environment.closeAndListFailures();
+      failures.forEach(failure -> ofTheRun.warnAlways("clean-up failed: " + failure));
+      return failures.isEmpty() ? run : measured.judge(request, ofTheRun);
+    }
+  }
+
+  private RunResult save(RunResult run, RunMeasurements measured) throws IOException {
+    results.save(run, measured.checked().latencies(), measured.checked().checked().history());
+    return run;
+  }
+}

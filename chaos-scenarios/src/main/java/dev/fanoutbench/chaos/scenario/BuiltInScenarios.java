@@ -1,0 +1,55 @@
+package dev.fanoutbench.chaos.scenario;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.support.EnumNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** The scenarios that come with the program. Each is a file like any other. */
+public final class BuiltInScenarios {
+  public static final String DEFAULT = "rolling-deploy";
+
+  public static final List<String> NAMES =
+      List.of(
+          "steady",
+          DEFAULT,
+          "graceful-deploy",
+          "gc-pause",
+          "partition",
+          "slow-client",
+          "reconnect-storm",
+          "trim-overrun",
+          "publish-retry",
+          "redis-restart",
+          "redis-failover",
+          "cluster-reshard",
+          "shared-group",
+          "mixed-topics",
+          "migrate",
+          "remote-redis",
+          "random",
+          "worker-crash",
+          "poison-message",
+          "forgotten-ack",
+          "claim-timeout",
+          "lagging-group",
+          "worker-ordering",
+          "lost-wakeup",
+          "dual-write");
+
+  private BuiltInScenarios() {}
+
+  public static String text(String name) throws IOException {
+    if (!NAMES.contains(EnumNames.normal(name))) {
+      throw new IllegalArgumentException(SpellingSuggestions.unknown("scenario", name, NAMES));
+    }
+    try (InputStream in =
+        requireNonNull(BuiltInScenarios.class.getResourceAsStream(EnumNames.normal(name) + ".yaml"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.fanoutbench.chaos.scenario;
+
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.FaultRequirements.Control;
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.ParameterGrid;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.NodeSection;
+import dev.fanoutbench.chaos.settings.RedisSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.infra.network.NetworkHop;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** How far a scenario can be played on somebody else's server. */
+record TargetCompatibility(TargetSpec target) {
+  /** The settings that only a built-in node and its publishers know. */
+  static final List<Setting<?>> OF_THE_NODE =
+      Stream.<Setting<?>>concat(
+              Stream.of(
+                  TopLevelSection.STRATEGY,
+                  TopLevelSection.DRIVER,
+                  TopLevelSection.SOCKETS,
+                  LoadSection.VIA,
+                  LoadSection.RETRY),
+              NodeSection.SECTION.settings().stream())
+          .toList();
+
+  /** The settings that do not reach the target. */
+  List<Setting<?>> foreign() {
+    return OF_THE_NODE.stream()
+        .filter(setting -> !setting.equals(NodeSection.MAXLEN) || !target.usesMaxlen())
+        .toList();
+  }
+
+  /** Without the choices that would make equal variants. */
+  ParameterGrid narrow(ParameterGrid grid) {
+    ParameterGrid narrow = grid.without(foreign());
+    return target.nodes() instanceof TargetNodes.Running running
+        ? narrow.and(ParameterGrid.of(TopLevelSection.NODES, running.urls().size(), target.name()))
+        : narrow;
+  }
+
+  /** About what the target plays otherwise than the scenario says. */
+  List<String> warnings(ParameterGrid grid, List<ScheduledFault> scheduleds) {
+    List<String> warnings = new ArrayList<>();
+    for (Setting<?> setting :
+        List.of(NodeSection.MAXLEN, NodeSection.MAX_AGE, LoadSection.VIA, LoadSection.RETRY)) {
+      if (grid.offered().containsKey(setting) && foreign().contains(setting)) {
+        warnings.add("the scenario's \"" + setting.name() + "\" does not reach this target");
+      }
+    }
+    if (target.nodes() instanceof TargetNodes.Running running
+        && running.kill().isEmpty()
+        && scheduleds.stream().anyMatch(scheduled -> scheduled.fault().requirements().controls().contains(Control.KILL))) {
+      warnings.add(
+          "there is no \"kill\" command, so kill-node runs \"stop\", which may be gentler");
+    }
+    return warnings;
+  }
+
+  /** Refuses what cannot be played. */
+  void check(Variant variant) {
+    SettingValues values = variant.values();
+    if (values.get(LoadSection.ROOMS) > 1 && !target.knowsRooms()) {
+      throw values.error(
+          target.name()
+              + " has no {room} in its URL, headers or join, and so one room: use --rooms 1",
+          LoadSection.ROOMS);
+    }
+    for (ScheduledFault scheduled : variant.scheduleds()) {
+      Optional<String> obstacle = obstacle(scheduled.fault().requirements());
+      if (obstacle.isPresent()) {
+        throw new BadInputException(
+            scheduled.place(),
+            scheduled.name() + " cannot be played on " + target.name() + ": " + obstacle.get());
+      }
+    }
+    if (target.nodes() instanceof TargetNodes.Running) {
+      for (Setting<?> setting : RedisSection.SECTION.settings()) {
+        if (!values.find(setting).equals(SettingValues.NONE.find(setting))) {
+          throw values.error(
+              setting.name() + " cannot be set for " + target.name() + ", which has its own Redis",
+              setting);
+        }
+      }
+    }
+  }
+
+  private Optional<String> obstacle(FaultRequirements requirements) {
+    if (requirements.controls().contains(Control.STRATEGY)) {
+      return Optional.of("only a built-in node can change its strategy");
+    }
+    if (requirements.hops().contains(NetworkHop.PUBLISHER_REDIS) && !target.publishing().usesRedis()) {
+      return Optional.of("its publishers have no link to Redis");
+    }
+    return target.nodes() instanceof TargetNodes.Running running
+        ? obstacle(requirements, running)
+        : Optional.empty();
+  }
+
+  private static Optional<String> obstacle(FaultRequirements requirements, TargetNodes.Running running) {
+    Set<Control> controls = requirements.controls();
+    if (requirements.server() || requirements.hops().contains(NetworkHop.NODE_REDIS)) {
+      return Optional.of("the Redis of a running server is out of reach");
+    }
+    if (running.remote() && !requirements.hops().isEmpty()) {
+      return Optional.of("no proxy stands between pods and the server");
+    }
+    if (controls.contains(Control.PAUSE) || requirements.nodesAdded() > 0) {
+      return Optional.of("that takes a server which the harness starts, by \"command\"");
+    }
+    if (running.stop().isEmpty()
+        && (controls.contains(Control.STOP)
+            || (controls.contains(Control.KILL) && running.kill().isEmpty()))) {
+      return Optional.of("its file has no \"stop\" command");
+    }
+    return Optional.of("its file has no \"start\" command, so a node cannot stay down")
+        .filter(cause -> controls.contains(Control.STAY_DOWN) && running.start().isEmpty());
+  }
+}

@@ -1,0 +1,50 @@
+package dev.fanoutbench.chaos.settings;
+
+import dev.fanoutbench.chaos.config.ParameterGrid;
+import dev.fanoutbench.chaos.config.Setting;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a scenario puts under load. */
+public enum WorkloadKind {
+  FAN_OUT,
+  JOBS;
+
+  /** The settings that mean nothing to this kind. */
+  public List<Setting<?>> foreign() {
+    if (this == FAN_OUT) {
+      return JobsSection.SECTION.settings();
+    }
+    return Stream.<Setting<?>>concat(
+            Stream.of(
+                TopLevelSection.STRATEGY,
+                TopLevelSection.SOCKETS,
+                LoadSection.CLIENTS,
+                LoadSection.ROOMS,
+                LoadSection.TOPICS,
+                LoadSection.PUBLISHERS,
+                LoadSection.VIA,
+                LoadSection.RETRY,
+                NodeSection.MAX_AGE,
+                NodeSection.ROUTES,
+                NodeSection.CLIENT_BUFFER),
+            ReconnectSection.SECTION.settings().stream())
+        .toList();
+  }
+
+  public List<Setting<?>> own(List<Setting<?>> settings) {
+    return settings.stream().filter(setting -> !foreign().contains(setting)).toList();
+  }
+
+  /** Completes a sentence about something that this kind lacks. */
+  public String lacks() {
+    return this == JOBS
+        ? " has no meaning in a scenario of jobs"
+        : " needs a scenario with a \"jobs:\" section";
+  }
+
+  /** A file is of jobs if it gives any of their settings. */
+  public static WorkloadKind of(ParameterGrid grid) {
+    return FAN_OUT.foreign().stream().anyMatch(grid.offered()::containsKey) ? JOBS : FAN_OUT;
+  }
+}

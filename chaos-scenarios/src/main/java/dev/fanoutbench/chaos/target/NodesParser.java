@@ -1,0 +1,131 @@
+package dev.fanoutbench.chaos.target;
+
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The part of a target file that says where nodes come from. */
+final class NodesParser {
+  private static final int MAX_FILE_BYTES = 1 << 20;
+  private static final List<String> SIGNALS =
+      List.of("term", "int", "quit", "hup", "usr1", "usr2", "winch");
+
+  private NodesParser() {}
+
+  static TargetNodes read(MappingFields fields, Path folder, TemplateParser templates) throws IOException {
+    Optional<ConfigNode> urls = fields.find("urls");
+    if (urls.isPresent()) {
+      fields.refuse(
+          "is for a server that the harness starts, and cannot go with urls",
+          "command",
+          "env",
+          "files",
+          "stop-signal",
+          "subscribe");
+      return running(fields, urls.get(), templates);
+    }
+    ConfigNode command =
+        fields.require(
+            "command", "[node, server.js, \"{port}\"]; or give the urls of running servers");
+    fields.refuse("goes with urls; a command is ended by signals", "kill", "stop", "start");
+    return started(fields, command, folder, templates);
+  }
+
+  private static TargetNodes.Started started(
+      MappingFields fields, ConfigNode command, Path folder, TemplateParser templates) throws IOException {
+    Map<String, Template> env = new LinkedHashMap<>();
+    for (ConfigNode.Entry entry : fields.find("env").map(ConfigNode::entries).orElse(List.of())) {
+      if (!entry.key().text().matches("[A-Za-z_][\\w.]*")) {
+        throw entry.key().error("this is no name for an environment variable");
+      }
+      env.put(entry.key().text(), templates.read(entry.value(), TemplateParser.OF_A_PROCESS));
+    }
+    ConfigNode subscribe = fields.require("subscribe", "ws://127.0.0.1:{port}/rooms/{room}");
+    var started =
+        new TargetNodes.Started(
+            TemplateParser.command(command, TemplateParser.OF_A_PROCESS),
+            env,
+            files(fields, folder),
+            fields.find("stop-signal").map(NodesParser::signal).orElse("TERM"),
+            templates.url(subscribe, "ws", TemplateParser.and(TemplateParser.OF_A_PROCESS, Placeholders.ROOM)));
+    // On a fixed port, nodes would collide, and clients might measure whatever else listens there.
+    if (!started.uses(Placeholders.PORT)) {
+      throw command.error("each node needs a port of its own: put {port} in command, env or files");
+    }
+    if (!started.subscribe().uses(Placeholders.PORT) && !started.subscribe().uses(Placeholders.SECOND_PORT)) {
+      throw subscribe.error(
+          "subscribe must lead to the node, as in ws://127.0.0.1:{port}/rooms/{room}");
+    }
+    return started;
+  }
+
+  private static Map<String, Template> files(MappingFields fields, Path folder) throws IOException {
+    Map<String, Template> files = new LinkedHashMap<>();
+    for (ConfigNode node : fields.find("files").map(ConfigNode::nodes).orElse(List.of())) {
+      Path file = folder.resolve(node.text());
+      if (!Files.isRegularFile(file) || Files.size(file) > MAX_FILE_BYTES) {
+        throw node.error("there is no file " + file + " of up to 1 MB");
+      }
+      String text;
+      try {
+        text = Files.readString(file);
+      } catch (IOException e) {
+        throw node.error(file + " cannot be read as UTF-8");
+      }
+      if (files.put(
+              file.getFileName().toString(),
+              TemplateParser.withoutVariables(node, text, TemplateParser.OF_A_PROCESS))
+          != null) {
+        throw node.error("two files have the name " + file.getFileName());
+      }
+    }
+    return files;
+  }
+
+  private static String signal(ConfigNode node) {
+    String name = EnumNames.normal(node.text()).replaceFirst("^sig", "");
+    if (!SIGNALS.contains(name)) {
+      throw node.error(SpellingSuggestions.unknown("signal", node.text(), SIGNALS));
+    }
+    return name.toUpperCase(Locale.ROOT);
+  }
+
+  private static TargetNodes.Running running(MappingFields fields, ConfigNode urls, TemplateParser templates) {
+    if (urls.nodes().isEmpty() || urls.nodes().size() > TopLevelSection.MAX_NODES) {
+      throw urls.error("urls takes 1 to " + TopLevelSection.MAX_NODES + " URLs");
+    }
+    Function<String, List<Template>> command =
+        key ->
+            fields
+                .find(key)
+                .map(node -> TemplateParser.command(node, TemplateParser.OF_A_PLACE))
+                .orElse(List.of());
+    var running =
+        new TargetNodes.Running(
+            urls.nodes().stream()
+                .map(node -> templates.url(node, "ws", List.of(Placeholders.ROOM)))
+                .toList(),
+            command.apply("kill"),
+            command.apply("stop"),
+            command.apply("start"),
+            false);
+    if (running.kill().isEmpty() && running.stop().isEmpty()) {
+      fields.refuse("needs \"stop\" or \"kill\"", "start");
+    }
+    return running;
+  }
+}

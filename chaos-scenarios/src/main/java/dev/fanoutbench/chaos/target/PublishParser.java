@@ -1,0 +1,101 @@
+package dev.fanoutbench.chaos.target;
+
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.protocol.BytePattern;
+import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.template.Placeholders;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The part of a target file that says how messages get in. */
+final class PublishParser {
+  private static final List<String> KEYS =
+      List.of("via", "to", "body", "field", "headers", "ack", "error");
+  private static final List<String> BODY_WORDS =
+      List.of(Placeholders.ROOM, Placeholders.PAYLOAD, Placeholders.PAYLOAD_STRING);
+  private static final String RESERVED = "connection|content-length|expect|host|upgrade";
+
+  private PublishParser() {}
+
+  static PublishConfig read(MappingFields file, TemplateParser templates, List<String> words) {
+    ClientParser.ProtocolName protocol = ClientParser.protocol(file);
+    if (protocol == ClientParser.ProtocolName.FANOUT_BENCH && file.find("publish").isEmpty()) {
+      return PublishConfig.BUILT_IN;
+    }
+    MappingFields fields =
+        MappingFields.of(file.require("publish", "{via: pubsub, to: \"ws:room:{room}\"}"), KEYS);
+    PublisherKind via =
+        ValueTypes.choice(PublisherKind.OF_TARGET_FILE)
+            .read("via", fields.require("via", "pubsub, stream, socket or http"));
+    Map.of("field", PublisherKind.STREAM, "headers", PublisherKind.HTTP, "ack", PublisherKind.SOCKET)
+        .forEach(
+            (key, owner) -> {
+              if (via != owner) {
+                fields.refuse("goes with \"via: " + EnumNames.of(owner) + "\"", key);
+              }
+            });
+    if (fields.find("ack").isEmpty()) {
+      fields.refuse("needs \"ack\"", "error");
+    }
+    if (protocol == ClientParser.ProtocolName.FANOUT_BENCH) {
+      fields.refuse("is part of the protocol fanout-bench; leave it out", "ack");
+    }
+    Template body =
+        fields.find("body").map(node -> body(node, templates)).orElse(PublishConfig.BUILT_IN.body());
+    if (via == PublisherKind.SOCKET
+        && protocol == ClientParser.ProtocolName.SOCKET_IO
+        && !body.text().startsWith(SocketIoProtocol.EVENT_START)) {
+      throw fields
+          .find("body")
+          .orElse(fields.mapping())
+          .error("Socket.IO takes an event, as in body: '42[\"publish\",{payload}]'");
+    }
+    return new PublishConfig(
+        via,
+        destination(via, fields, templates, words),
+        body,
+        fields.find("field").map(ConfigNode::text).orElse(RoomKeys.DATA),
+        templates.headers(fields.find("headers"), RESERVED, words),
+        fields.find("ack").map(TemplateParser::literal).map(BytePattern::new),
+        fields.find("error").map(TemplateParser::literal).map(BytePattern::new));
+  }
+
+  private static Optional<Template> destination(
+      PublisherKind via, MappingFields fields, TemplateParser templates, List<String> words) {
+    return switch (via) {
+      case REDIS, DUAL -> throw new IllegalArgumentException("only the built-in node has " + via);
+case PUBSUB, STREAM ->
+          Optional.of(
+              fields
+                  .find("to")
+                  .map(node -> templates.read(node, List.of(Placeholders.ROOM)))
+                  .orElse(Template.of(RoomKeys.room("{room}"))));
+      case SOCKET -> fields.find("to").map(node -> templates.url(node, "ws", words));
+      case HTTP ->
+          Optional.of(
+              templates.url(
+                  fields.require("to", "http://127.0.0.1:{port}/publish/{room}"), "http", words));
+    };
+  }
+
+  private static Template body(ConfigNode node, TemplateParser templates) {
+    Template typed = templates.frame(node, BODY_WORDS);
+    if (Template.placeholdersIn(typed.text()).stream()
+            .filter(word -> word.startsWith(Placeholders.PAYLOAD))
+            .count()
+        != 1) {
+      throw node.error("body must hold {payload} once");
+    }
+    // The payload is JSON, so between quotes it has to be escaped.
+    return new Template(
+        typed.text().replaceFirst("\"\\{payload(_string)?}\"", "{payload_string}"),
+        typed.variables());
+  }
+}

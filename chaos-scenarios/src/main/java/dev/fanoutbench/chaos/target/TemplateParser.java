@@ -1,0 +1,197 @@
+package dev.fanoutbench.chaos.target;
+
+import static dev.fanoutbench.infra.template.Placeholders.CURSOR;
+import static dev.fanoutbench.infra.template.Placeholders.DIR;
+import static dev.fanoutbench.infra.template.Placeholders.HOST;
+import static dev.fanoutbench.infra.template.Placeholders.MAXLEN;
+import static dev.fanoutbench.infra.template.Placeholders.NODE;
+import static dev.fanoutbench.infra.template.Placeholders.NODE_ID;
+import static dev.fanoutbench.infra.template.Placeholders.PAYLOAD;
+import static dev.fanoutbench.infra.template.Placeholders.PAYLOAD_STRING;
+import static dev.fanoutbench.infra.template.Placeholders.PORT;
+import static dev.fanoutbench.infra.template.Placeholders.REDIS_HOST;
+import static dev.fanoutbench.infra.template.Placeholders.REDIS_PORT;
+import static dev.fanoutbench.infra.template.Placeholders.REDIS_URL;
+import static dev.fanoutbench.infra.template.Placeholders.ROOM;
+import static dev.fanoutbench.infra.template.Placeholders.SECOND_PORT;
+import static java.util.stream.Collectors.toMap;
+
+import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.infra.template.Template;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Reads the templates of one file, and remembers the secrets that they take from the environment.
+ */
+final class TemplateParser {
+  static final List<String> OF_A_PLACE = List.of(NODE, NODE_ID, HOST, PORT);
+  static final List<String> OF_A_PROCESS =
+      and(OF_A_PLACE, SECOND_PORT, REDIS_URL, REDIS_HOST, REDIS_PORT, DIR, MAXLEN);
+  private static final List<String> ALL = and(OF_A_PROCESS, ROOM, PAYLOAD, PAYLOAD_STRING, CURSOR);
+  private static final Pattern SHELL_SYNTAX = Pattern.compile("['\"\\\\|&;<>$`*]");
+
+  private final UnaryOperator<String> environment;
+  private final Set<String> secrets = new HashSet<>();
+  private boolean secure;
+
+  /** {@code environment} gives the value of a variable, which is empty if it is not set. */
+  TemplateParser(UnaryOperator<String> environment) {
+    this.environment = environment;
+  }
+
+  static List<String> and(List<String> words, String... more) {
+    return Stream.concat(words.stream(), Stream.of(more)).toList();
+  }
+
+  /** Without quotes, YAML takes <code>{port}</code> for a mapping. */
+  static String text(ConfigNode node) {
+    if (!(node instanceof ConfigNode.Mapping mapping)) {
+      return node instanceof ConfigNode.Text single ? single.exact() : node.text();
+    }
+    if (mapping.entries().size() != 1 || !mapping.entries().get(0).value().isEmpty()) {
+      throw node.error("expected a text here; put it in single quotes");
+    }
+    return "{" + mapping.entries().get(0).key().text() + "}";
+  }
+
+  /** Leaves <code>${NAME}</code> to the program that gets the text. */
+  static Template withoutVariables(ConfigNode place, String text, List<String> words) {
+    for (String typed : Template.placeholdersIn(text)) {
+      if (!words.contains(typed) && ALL.stream().anyMatch(word -> SpellingSuggestions.isSlip(typed, word))) {
+        throw place.error(whyRefused(typed, words));
+      }
+    }
+    return Template.of(text);
+  }
+
+  private static String whyRefused(String typed, List<String> words) {
+    String misplaced = "{" + typed + "} cannot be used here";
+    if (words.isEmpty()) {
+      return misplaced;
+    }
+    return ALL.contains(typed)
+        ? misplaced + ", only {" + String.join("}, {", words) + "}"
+        : SpellingSuggestions.unknown("placeholder", typed, words);
+  }
+
+  static List<Template> command(ConfigNode node, List<String> words) {
+    if (node instanceof ConfigNode.Sequence && !node.nodes().isEmpty()) {
+      return node.nodes().stream().map(word -> withoutVariables(word, text(word), words)).toList();
+    }
+    if (!(node instanceof ConfigNode.Text) || SHELL_SYNTAX.matcher(node.text()).find()) {
+      throw node.error(
+          "no shell runs a command: write a list, as in [node, server.js] or [sh, -c, \"...\"]");
+    }
+    return Stream.of(node.text().split("\\s+", -1))
+        .map(word -> withoutVariables(node, word, words))
+        .toList();
+  }
+
+  /** A text to look for in frames, in which nothing is filled in. */
+  static String literal(ConfigNode node, String... words) {
+    String text = withoutVariables(node, text(node), List.of(words)).text();
+    if (!Template.variablesIn(text).isEmpty()) {
+      throw node.error("a variable cannot be used here");
+    }
+    return text;
+  }
+
+  /** White space at its ends does not count. */
+  Template read(ConfigNode node, List<String> words) {
+    Template exact = frame(node, words);
+    return new Template(exact.text().strip(), exact.variables());
+  }
+
+  Template frame(ConfigNode node, List<String> words) {
+    String text = withoutVariables(node, text(node), words).text();
+    Map<String, String> variables = new HashMap<>();
+    for (String name : Template.variablesIn(text)) {
+      String value = environment.apply(name).strip();
+      if (value.isEmpty()) {
+        throw node.error("the environment variable " + name + " is empty or not set");
+      }
+      variables.put(name, value);
+      secrets.add(value);
+    }
+    return new Template(text, variables);
+  }
+
+  /** {@code scheme} is the one without TLS. */
+  Template url(ConfigNode node, String scheme, List<String> words) {
+    Template url = read(node, words).asUrl();
+    for (String typed : Template.placeholdersIn(url.text())) {
+      if (!words.contains(typed)) {
+        throw node.error(SpellingSuggestions.unknown("placeholder", typed, words));
+      }
+    }
+    String sample =
+        url.fill(
+            Map.of(HOST, "127.0.0.1"),
+            words.stream()
+                .filter(word -> !word.equals(HOST))
+                .collect(toMap(word -> word, word -> "1")));
+    URI parsed;
+    try {
+      parsed = new URI(sample);
+    } catch (URISyntaxException e) {
+      throw node.error("this is no URL: " + e.getReason().toLowerCase(Locale.ROOT));
+    }
+    if (!String.valueOf(parsed.getScheme()).matches("(?i)" + scheme + "s?")
+        || parsed.getHost() == null
+        || parsed.getPort() > Character.MAX_VALUE) {
+      throw node.error(
+          "expected a URL such as %s://host:port/path, or %ss://".formatted(scheme, scheme));
+    }
+    if (parsed.getRawUserInfo() != null) {
+      throw node.error("a URL cannot carry a password; send an Authorization header");
+    }
+    secure |= NodeEndpoint.isSecure(parsed);
+    return url;
+  }
+
+  /** {@code reserved} matches the names that the client sets itself. */
+  Map<String, Template> headers(Optional<ConfigNode> mapping, String reserved, List<String> words) {
+    Map<String, Template> headers = new LinkedHashMap<>();
+    for (ConfigNode.Entry entry : mapping.map(ConfigNode::entries).orElse(List.of())) {
+      String name = entry.key().text();
+      if (!name.matches("[\\w.-]+") || name.matches("(?i)" + reserved)) {
+        throw entry.key().error("this header cannot be set");
+      }
+      headers.put(name, headerValue(entry.value(), words));
+    }
+    return headers;
+  }
+
+  Template headerValue(ConfigNode node, List<String> words) {
+    Template value = read(node, words);
+    if (!value.fill().matches("[\\t -~]+")) {
+      throw node.error("a header's value must be one line of ASCII");
+    }
+    return value;
+  }
+
+  /** Of all that was read so far. */
+  SecretMasker secrets() {
+    return new SecretMasker(secrets);
+  }
+
+  /** Whether any URL so far uses TLS. */
+  boolean needsTls() {
+    return secure;
+  }
+}

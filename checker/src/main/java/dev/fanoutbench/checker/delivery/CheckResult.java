@@ -1,0 +1,95 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.OrderGraph;
+import dev.fanoutbench.checker.history.RunHistory;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.checker.result.ClientTally;
+import dev.fanoutbench.checker.result.CloseStatistics;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.OrderAgreement;
+import dev.fanoutbench.checker.result.PublishCounts;
+import dev.fanoutbench.checker.result.Tally;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checked outcome of one run.
+ *
+ * @param timedAfterWarmup those of the owed deliveries that latency would cover if nothing were
+ *     lost
+ * @param seenThoughFailed publishes that were reported as failed and still reached a client
+ * @param closes none for jobs, as are {@code corrupted} and {@code orders}
+ */
+public record CheckResult(
+    PublishCounts published,
+    Tally totals,
+    LossBreakdown loss,
+    List<ClientTally> clients,
+    List<FaultRecord> faults,
+    History history,
+    long owedAfterWarmup,
+    long timedAfterWarmup,
+    long seenThoughFailed,
+    @Nullable CloseStatistics closes,
+    @Nullable Long corrupted,
+    @Nullable OrderAgreement orders) {
+  /** Of a run in which nothing was counted. */
+  public static final CheckResult BLANK =
+      new CheckResult(
+          new PublishCounts(0, 0, 0, 0, 0, 0),
+          Tally.ZERO,
+          new LossBreakdown(0, 0, Map.of()),
+          List.of(),
+          List.of(),
+          new History(History.FORMAT, List.of()),
+          0,
+          0,
+          0);
+
+
+  /** Of a run without clients on sockets. */
+  public CheckResult(
+      PublishCounts published,
+      Tally totals,
+      LossBreakdown loss,
+      List<ClientTally> clients,
+      List<FaultRecord> faults,
+      History history,
+      long owedAfterWarmup,
+      long timedAfterWarmup,
+      long seenThoughFailed) {
+    this(
+        published,
+        totals,
+        loss,
+        clients,
+        faults,
+        history,
+        owedAfterWarmup,
+        timedAfterWarmup,
+        seenThoughFailed,
+        null,
+        null,
+        null);
+  }
+
+  /** Compares no orders, and knows of no publisher's connections. */
+  public static CheckResult check(RunHistory history) {
+    return check(history, List.of(), null);
+  }
+
+  /** {@code publishers} holds the closes and refusals of each publisher's connection to a room. */
+  public static CheckResult check(
+      RunHistory history, List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
+    return new DeliveryChecker(history).checked(publishers, orders);
+  }
+
+  
+}

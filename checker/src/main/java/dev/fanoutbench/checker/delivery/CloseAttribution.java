@@ -1,0 +1,126 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FaultEvent;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.delivery.FaultScope.Match;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the fault that explains a close or a refusal, if there is one. Immutable. */
+final class CloseAttribution {
+  /** Stands in place of a client's number for the connections of a publisher. */
+  static final int PUBLISHER = -1;
+
+  /** Refusals that are further apart are shown as separate entries of a history. */
+  private static final double MAX_PAUSE_MS = SECONDS.toMillis(10);
+
+  private record RefusalKind(String node, CloseReason reason) {}
+
+  private final List<FaultScope> scopes;
+
+  CloseAttribution(List<FaultEvent> faults) {
+    scopes =
+        faults.stream().sorted(comparingLong(FaultEvent::fromNanos)).map(FaultScope::new).toList();
+  }
+
+  /** The description of a fault that explains the first failure, if the last has one too. */
+  @Nullable String faultOf(int client, ConnectionFailure failure) {
+    return failure.count() > 1 && faultAt(client, failure, failure.toNanos()) == null
+        ? null
+        : faultAt(client, failure, failure.fromNanos());
+  }
+
+  /** A client's history with its closes, its refusals and its count of corrupted copies. */
+  History.Client complete(History.Client history, ClientHistory client) {
+    List<History.Connection> connections = new ArrayList<>();
+    for (History.Connection each : history.connections()) {
+      History.Close close =
+          client
+              .connections()
+              .get(connections.size())
+              .failure()
+              .map(failure -> saved(client.client(), failure))
+              .orElse(null);
+      connections.add(
+          new History.Connection(each.node(), each.fromMs(), each.toMs(), each.resumed(), close));
+    }
+    return new History.Client(
+        history.client(),
+        history.room(),
+        connections,
+        history.gaps(),
+        history.ranges(),
+        refusals(client),
+        client.corrupted());
+  }
+
+  private History.Close saved(int client, ConnectionFailure close) {
+    CloseReason reason = close.reason();
+    return new History.Close(
+        requireNonNull(reason.by()), reason.code(), reason.text(), faultOf(client, close));
+  }
+
+  /** Joins the entries that the log kept apart only so that each could be explained by its time. */
+  private List<History.Refusal> refusals(ClientHistory client) {
+    List<History.Refusal> saved = new ArrayList<>();
+    Map<RefusalKind, Integer> latest = new HashMap<>();
+    for (ConnectionFailure each : client.refusals()) {
+      RefusalKind kind = new RefusalKind(each.node(), each.reason());
+      String fault = faultOf(client.client(), each);
+      double fromMs = LatencyPercentiles.millis(each.fromNanos());
+      Integer index = latest.get(kind);
+      if (index != null
+          && Objects.equals(saved.get(index).fault(), fault)
+          && fromMs - saved.get(index).toMs() <= MAX_PAUSE_MS) {
+        History.Refusal earlier = saved.get(index);
+        saved.set(index, refusal(each, earlier.fromMs(), earlier.count() + each.count(), fault));
+      } else {
+        latest.put(kind, saved.size());
+        saved.add(refusal(each, fromMs, each.count(), fault));
+      }
+    }
+    return saved;
+  }
+
+  private static History.Refusal refusal(
+      ConnectionFailure last, double fromMs, long count, @Nullable String fault) {
+    return new History.Refusal(
+        last.node(),
+        fromMs,
+        LatencyPercentiles.millis(last.toNanos()),
+        count,
+        last.reason().code(),
+        last.reason().text(),
+        fault);
+  }
+
+  /**
+   * The fault that fits best. Among equals it is the one that had begun last, and one that had not
+   * quite begun only if there is no other.
+   */
+  private @Nullable String faultAt(int client, ConnectionFailure failure, long nanos) {
+    String best = null;
+    Match bestMatch = Match.NONE;
+    for (FaultScope scope : scopes) {
+      Match match = scope.match(client, failure, nanos);
+      if (match.compareTo(bestMatch) > 0
+          || (match == bestMatch && match != Match.NONE && scope.fault().fromNanos() <= nanos)) {
+        best = scope.fault().description();
+        bestMatch = match;
+      }
+    }
+    return best;
+  }
+}

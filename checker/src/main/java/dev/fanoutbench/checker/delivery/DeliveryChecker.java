@@ -1,0 +1,155 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FaultIndex;
+import dev.fanoutbench.checker.history.OrderGraph;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.ClientTally;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.PublishCounts;
+import dev.fanoutbench.checker.result.Tally;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Checks the clients one at a time, each against the publishes and the sightings of all. */
+final class DeliveryChecker {
+  private final RunHistory history;
+  private final Schedule schedule;
+  private final List<Track> tracks;
+  private final CloseAttribution attribution;
+  private final FaultIndex faults;
+
+  DeliveryChecker(RunHistory history) {
+    this.history = history;
+    schedule = history.schedule();
+    attribution = new CloseAttribution(history.faults());
+    List<RoaringBitmap> seen = seenByTrack(history);
+    tracks =
+        IntStream.range(0, schedule.tracks())
+            .mapToObj(i -> new Track(i, history, seen.get(i)))
+            .toList();
+    faults = new FaultIndex(history.faults());
+  }
+
+  CheckResult checked(List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
+    CloseSummary closes = new CloseSummary(attribution);
+    long corrupted = 0;
+    List<ClientTally> tallies = new ArrayList<>();
+    List<FaultRecovery> recoveries = history.faults().stream().map(FaultRecovery::new).toList();
+    Map<LossCause, Long> byCause = new EnumMap<>(LossCause.class);
+    LossCause.OF_MESSAGES.forEach(cause -> byCause.put(cause, 0L));
+    long[] listeners = new long[tracks.size()];
+    long[] timers = new long[tracks.size()];
+    double predicted = 0;
+    long withoutFault = 0;
+    for (ClientHistory client : history.clients()) {
+      SubscriptionCheck check = checkOf(client);
+      tallies.add(new ClientTally(client.client(), roomOf(client), check.tally()));
+      check.lostByCause().forEach((cause, count) -> byCause.merge(cause, count, Long::sum));
+      closes.add(client.client(), client.failures());
+      corrupted += client.corrupted();
+      predicted += check.predictedLoss();
+      withoutFault += check.lostWithoutFault();
+      recoveries.forEach(recovery -> client.delays().forEach(recovery::consider));
+      for (Track track : tracksOf(client)) {
+        listeners[track.index]++;
+        timers[track.index] += history.assignment().times(client.client(), track.index) ? 1 : 0;
+      }
+    }
+    publishers.forEach(failures -> closes.add(CloseAttribution.PUBLISHER, failures));
+    return new CheckResult(
+        published(),
+        tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
+        new LossBreakdown(Math.round(predicted * 10) / 10.0, withoutFault, byCause),
+        tallies,
+        recoveries.stream().map(FaultRecovery::record).toList(),
+        new History(History.FORMAT, this::histories),
+        owedAfterWarmup(listeners),
+        owedAfterWarmup(timers),
+        sum(track -> RoaringBitmap.andCardinality(with(PublishOutcome.FAILED, track), track.seen)),
+        closes.closes(),
+        corrupted,
+        orders == null ? null : new OrderCheck(orders, schedule).orders(history.rooms()));
+  }
+
+  private static List<RoaringBitmap> seenByTrack(RunHistory history) {
+    Schedule schedule = history.schedule();
+    List<RoaringBitmap> seen =
+        Stream.generate(RoaringBitmap::new).limit(schedule.tracks()).toList();
+    for (ClientHistory client : history.clients()) {
+      for (int publisher = 0; publisher < schedule.publishers(); publisher++) {
+        RoaringBitmap ofTrack = seen.get(schedule.track(client.room(), publisher));
+        client
+            .arrivals()
+            .get(publisher)
+            .forEach(span -> ofTrack.add((long) span.first(), span.end()));
+      }
+    }
+    return seen;
+  }
+
+  /** Worked out anew for each reading, since those of a million clients would fill the heap. */
+  private Iterator<History.Client> histories() {
+    return StreamSupport.stream(history.clients().spliterator(), false)
+        .map(client -> attribution.complete(checkOf(client).history(roomOf(client)), client))
+        .iterator();
+  }
+
+  private PublishCounts published() {
+    // Of a server that never acknowledges, only its clients can tell what it accepted.
+    boolean answers = tracks.stream().anyMatch(track -> !track.acknowledged.isEmpty());
+    List<RoaringBitmap> accepted =
+        tracks.stream().map(track -> answers ? track.acknowledged : track.seen).toList();
+    return new PublishCounts(
+        sum(track -> track.acknowledged.getLongCardinality()),
+        sum(track -> with(PublishOutcome.FAILED, track).getLongCardinality()),
+        sum(track -> with(PublishOutcome.UNKNOWN, track).getLongCardinality()),
+        sum(track -> RoaringBitmap.andNotCardinality(with(PublishOutcome.UNKNOWN, track), track.seen)),
+        sum(Track::lostByRedis),
+        LatencyPercentiles.millis(history.publishes().longestOutageNanos(accepted)));
+  }
+
+  private long owedAfterWarmup(long[] clientsByTrack) {
+    return sum(
+        track ->
+            clientsByTrack[track.index]
+                * track.owed.rangeCardinality(
+                    schedule.firstDueFrom(track.index, history.warmupNanos()), Integer.MAX_VALUE));
+  }
+
+  private SubscriptionCheck checkOf(ClientHistory client) {
+    return new SubscriptionCheck(schedule, client, tracksOf(client), faults);
+  }
+
+  private List<Track> tracksOf(ClientHistory client) {
+    int first = schedule.track(client.room(), 0);
+    return tracks.subList(first, first + schedule.publishers());
+  }
+
+  private String roomOf(ClientHistory client) {
+    return history.rooms().get(client.room());
+  }
+
+  private RoaringBitmap with(PublishOutcome outcome, Track track) {
+    return history.publishes().with(outcome, track.index);
+  }
+
+  private long sum(ToLongFunction<Track> count) {
+    return tracks.stream().mapToLong(count).sum();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.DelayLog;
+import dev.fanoutbench.checker.plan.BinarySearch;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.history.ClientHistory.Delay;
+import dev.fanoutbench.checker.history.ClientHistory.Epoch;
+import dev.fanoutbench.checker.history.ClientHistory.Span;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
+
+/** When each epoch of one client began, and how old the messages were that came in it. */
+public final class EpochIndex {
+  private final ClientHistory client;
+  private final Schedule schedule;
+  private final List<RoaringBitmap> received = new ArrayList<>();
+  private final long[] earliestStoredNanos;
+  private final long[] earliestDueNanos;
+  private final long[] latestDueNanos;
+
+  public EpochIndex(Schedule schedule, ClientHistory client, List<Track> tracks) {
+    this.schedule = schedule;
+    this.client = client;
+    earliestDueNanos = new long[client.epochs().size()];
+    latestDueNanos = new long[client.epochs().size()];
+    Arrays.fill(earliestDueNanos, ClientHistory.NEVER);
+    earliestStoredNanos = earliestDueNanos.clone();
+    Arrays.fill(latestDueNanos, -ClientHistory.NEVER / 2);
+    for (Track track : tracks) {
+      RoaringBitmap sequences = new RoaringBitmap();
+      for (Span span : client.arrivals().get(track.publisher)) {
+        int epoch = span.epoch();
+        sequences.add((long) span.first(), span.end());
+        earliestStoredNanos[epoch] =
+            Math.min(earliestStoredNanos[epoch], track.acknowledgedNanos(span.first()));
+        earliestDueNanos[epoch] = Math.min(earliestDueNanos[epoch], track.dueNanos(span.first()));
+        latestDueNanos[epoch] = Math.max(latestDueNanos[epoch], track.dueNanos(span.end() - 1));
+      }
+      received.add(sequences);
+    }
+  }
+
+  /** The earliest acknowledgement of a message that came in the epoch, or never. */
+  public long earliestStoredNanos(int epoch) {
+    return earliestStoredNanos[epoch];
+  }
+
+  /** The first due time, from a time on, of a message that the client received; or never. */
+  public long nextReceivedNanos(long fromNanos) {
+    long nextNanos = ClientHistory.NEVER;
+    for (int publisher = 0; publisher < received.size(); publisher++) {
+      int track = schedule.track(client.room(), publisher);
+      long next = received.get(publisher).nextValue(schedule.firstDueFrom(track, fromNanos));
+      nextNanos = next < 0 ? nextNanos : Math.min(nextNanos, schedule.dueNanos(track, (int) next));
+    }
+    return nextNanos;
+  }
+
+  /** Never, if no message came in the epoch. */
+  public long earliestDueNanos(int epoch) {
+    return earliestDueNanos[epoch];
+  }
+
+  /** Long before the run, if no message came in the epoch. */
+  public long latestDueNanos(int epoch) {
+    return latestDueNanos[epoch];
+  }
+
+  /** The time of the connection or gap that opened an epoch. */
+  public long openedNanos(int index) {
+    if (index == 0) {
+      return Long.MIN_VALUE;
+    }
+    Epoch epoch = client.epochs().get(index);
+    return epoch.gaps() > client.epochs().get(index - 1).gaps()
+        ? client.gaps().get(epoch.gaps() - 1).atNanos()
+        : client.connections().get(epoch.connection()).fromNanos();
+  }
+
+  /** A time by which a message had arrived, as far as the client's delays tell. */
+  public long arrivedByNanos(long dueNanos) {
+    List<Delay> delays = client.delays();
+    long onTimeNanos = dueNanos + DelayLog.ON_TIME_NANOS;
+    int next = BinarySearch.first(delays.size(), i -> delays.get(i).toNanos() > dueNanos);
+    return next < delays.size() && delays.get(next).wellUntilNanos() <= dueNanos
+        ? delays.get(next).toNanos()
+        : onTimeNanos;
+  }
+}

@@ -1,0 +1,217 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.DelayLog;
+import dev.fanoutbench.checker.history.FaultIndex;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.history.ClientHistory.Connection;
+import dev.fanoutbench.checker.history.ClientHistory.Gap;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What a client saw between the two received messages that lie nearest to some lost ones, and what
+ * follows from that about each loss.
+ *
+ * @param firstEpoch the earlier of the epochs in which those two came
+ * @param nextDueNanos when the received message after the lost ones was due, or never
+ */
+record LossContext(
+    ClientHistory client,
+    EpochIndex epochs,
+    Track track,
+    int firstEpoch,
+    int lastEpoch,
+    long nextDueNanos) {
+  /** A message that was due this shortly before a disconnect was still on its way. */
+  private static final long IN_FLIGHT_NANOS = DelayLog.ON_TIME_NANOS;
+
+  /** For clocks that differ, and for a server that reads just after it has answered. */
+  private static final long MARGIN_NANOS = MILLISECONDS.toNanos(25);
+
+  /**
+   * Where the client's messages went on without a lost one.
+   *
+   * @param atOpening whether that was at the resume or gap that opened the epoch
+   * @param nanos the time of that resume or gap; else a time by which a later message had come
+   */
+  record CursorSkip(int epoch, boolean atOpening, long nanos) {}
+
+  int firstGap() {
+    return client.epochs().get(firstEpoch).gaps();
+  }
+
+  int endGap() {
+    return client.epochs().get(lastEpoch).gaps();
+  }
+
+  boolean isSignalled() {
+    return firstGap() < endGap();
+  }
+
+  List<Gap> gaps() {
+    return client.gaps().subList(firstGap(), endGap());
+  }
+
+  /** A later message of another publisher moves the client's cursor, too. */
+  CursorSkip skipOf(int sequence) {
+    long dueNanos = track.dueNanos(sequence);
+    long storedNanos = afterMargin(track.acknowledgedNanos(sequence));
+    int epoch = firstEpoch;
+    while (epoch < lastEpoch && epochs.latestDueNanos(epoch) <= storedNanos) {
+      epoch++;
+    }
+    if (epoch > firstEpoch
+        && epochs.openedNanos(epoch) > dueNanos
+        && epochs.earliestStoredNanos(epoch) >= dueNanos - MARGIN_NANOS) {
+      return new CursorSkip(epoch, true, epochs.openedNanos(epoch));
+    }
+    long laterNanos = laterDueNanos(sequence);
+    return new CursorSkip(
+        epoch,
+        false,
+        laterNanos == ClientHistory.NEVER ? laterNanos : epochs.arrivedByNanos(laterNanos));
+  }
+
+  /** When the first message was due that the client received after a lost one, or never. */
+  long laterDueNanos(int sequence) {
+    return Math.min(
+        nextDueNanos, epochs.nextReceivedNanos(afterMargin(track.acknowledgedNanos(sequence))));
+  }
+
+  LossCause explain(int sequence, CursorSkip skip) {
+    long dueNanos = track.dueNanos(sequence);
+    OptionalInt left = absenceAt(dueNanos);
+    if (left.isPresent() && !keptItsCursor(left.getAsInt(), skip)) {
+      return LossCause.AWAY;
+    }
+    boolean resumed = isResumeAfter(dueNanos, skip);
+    if (!track.hasStream()) {
+      return resumed ? LossCause.UNEXPLAINED : LossCause.CONNECTED;
+    }
+    if (heldUntilNanos(sequence, skip) != Track.UNKNOWN) {
+      return resumed ? LossCause.SEAM : LossCause.CONNECTED;
+    }
+    boolean doubtful = track.mayBeDestroyedBy(sequence, afterMargin(skip.nanos));
+    if (doubtful && (track.destroyed.contains(sequence) || (told("reset") && !told("trimmed")))) {
+      return LossCause.REDIS;
+    }
+    if (!doubtful && track.mayBeTrimmed(sequence) && wasTrimmed(sequence, skip)) {
+      return LossCause.TRIMMED;
+    }
+    boolean redisPassedItOn = track.seen.contains(sequence);
+    return redisPassedItOn && !resumed && !isSignalled() ? LossCause.CONNECTED : LossCause.UNEXPLAINED;
+  }
+
+  /**
+   * Whether the loss was settled before the first fault. A message that is merely late by then may
+   * be waiting in a backlog, which the fault discards.
+   */
+  boolean precedesEveryFault(int sequence, CursorSkip skip, LossCause cause, FaultIndex faults) {
+    long dueNanos = track.dueNanos(sequence);
+    if (faults.isEmpty()) {
+      return true;
+    }
+    if (dueNanos >= faults.controlEndNanos() || cause == LossCause.REDIS) {
+      return false;
+    }
+    long faultNanos = faults.firstNanos();
+    if (cause == LossCause.AWAY) {
+      return connection(absenceAt(dueNanos).orElseThrow()).toNanos() < faultNanos;
+    }
+    return epochs.openedNanos(skip.epoch) < faultNanos
+        && (skip.atOpening || laterDueNanos(sequence) < faultNanos - IN_FLIGHT_NANOS);
+  }
+
+  /** A time after the skip at which the stream still held the message, or {@link Track#UNKNOWN}. */
+  long heldUntilNanos(int sequence, CursorSkip skip) {
+    return track.heldUntilNanos(sequence, afterMargin(skip.nanos));
+  }
+
+  /** The connection whose end began the absence in which a message was due. */
+  OptionalInt absenceAt(long dueNanos) {
+    List<Connection> connections = client.connections();
+    int last = connectionOf(lastEpoch);
+    for (int i = connectionOf(firstEpoch); i <= last && i < connections.size(); i++) {
+      boolean isLast = i == connections.size() - 1;
+      long backNanos = isLast ? ClientHistory.NEVER : connections.get(i + 1).fromNanos();
+      if ((i < last || isLast)
+          && dueNanos >= connections.get(i).toNanos() - IN_FLIGHT_NANOS
+          && dueNanos < backNanos) {
+        return OptionalInt.of(i);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  /** The first connection that ended after a message was due, and before the client went on. */
+  OptionalInt disconnectAfter(long dueNanos, CursorSkip skip) {
+    OptionalInt absence = absenceAt(dueNanos);
+    for (int i = connectionOf(firstEpoch); absence.isEmpty() && i < connectionOf(skip.epoch); i++) {
+      if (connection(i).toNanos() > dueNanos) {
+        return OptionalInt.of(i);
+      }
+    }
+    return absence;
+  }
+
+  /** Whether the skip was on a connection that resumed from a cursor before the message. */
+  boolean isResumeAfter(long dueNanos, CursorSkip skip) {
+    int last = connectionOf(skip.epoch);
+    if (client.connections().isEmpty() || connection(last).fromNanos() <= dueNanos) {
+      return false;
+    }
+    for (int i = connectionOf(firstEpoch); i <= last; i++) {
+      if (connection(i).fromNanos() > dueNanos && !connection(i).resumed()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  int connectionOf(int epoch) {
+    return client.epochs().get(epoch).connection();
+  }
+
+  Connection connection(int index) {
+    return client.connections().get(index);
+  }
+
+  private static long afterMargin(long nanos) {
+    return Math.min(nanos, ClientHistory.NEVER - MARGIN_NANOS) + MARGIN_NANOS;
+  }
+
+  /** Whether the client came back from an absence, and resumed each time until the skip. */
+  private boolean keptItsCursor(int left, CursorSkip skip) {
+    for (int i = left + 1; i <= Math.max(left + 1, connectionOf(skip.epoch)); i++) {
+      if (i == client.connections().size() || !connection(i).resumed()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Whether a message that no later reading found was gone at the resume or gap. For one that went
+   * between two readings, the server must have gone on with old entries, and from as far back as
+   * the second reading's oldest.
+   */
+  private boolean wasTrimmed(int sequence, CursorSkip skip) {
+    if (!skip.atOpening) {
+      return false;
+    }
+    if (track.goneByNanos(sequence, skip.nanos) != Track.UNKNOWN) {
+      return true;
+    }
+    long replayFromNanos = epochs.earliestDueNanos(skip.epoch);
+    long oldestNanos = track.oldestDueNanos(afterMargin(skip.nanos));
+    return replayFromNanos < skip.nanos - (told("trimmed") ? 0 : MARGIN_NANOS)
+        && (oldestNanos == Track.UNKNOWN ? told("trimmed") : oldestNanos >= replayFromNanos);
+  }
+
+  private boolean told(String reason) {
+    return gaps().stream().anyMatch(gap -> gap.reason().equals(reason));
+  }
+}

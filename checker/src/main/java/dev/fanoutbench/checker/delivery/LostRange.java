@@ -1,0 +1,148 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.FaultIndex;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.delivery.LossContext.CursorSkip;
+import dev.fanoutbench.checker.history.ClientHistory.Connection;
+import dev.fanoutbench.checker.history.ClientHistory.Gap;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+
+/**
+ * Consecutive messages that a client lost for one cause, with the evidence in words and the fault
+ * that led to it.
+ */
+record LostRange(LossContext context, int first, int last, LossCause cause, boolean withoutFault) {
+  /** A node takes a while to notice that a fault is over, and to subscribe again. */
+  private static final long AFTERMATH_NANOS = SECONDS.toNanos(1);
+
+  /** As in "1.25 s", on the run's clock. */
+  static String seconds(long nanos) {
+    return BigDecimal.valueOf(nanos, 9).setScale(2, RoundingMode.HALF_UP) + " s";
+  }
+
+  String evidence() {
+    return client() + stream().map(facts -> "; " + facts).orElse("") + "; " + gap() + ".";
+  }
+
+  /** The fault that destroyed the messages, or else disconnected the client, or else held it up. */
+  Optional<FaultEvent> fault(FaultIndex faults) {
+    if (withoutFault || context.client().connections().isEmpty()) {
+      return Optional.empty();
+    }
+    if (cause == LossCause.REDIS) {
+      return context.track().destroyerOf(first);
+    }
+    CursorSkip skip = context.skipOf(first);
+    long dueNanos = context.track().dueNanos(first);
+    OptionalInt left = context.disconnectAfter(dueNanos, skip);
+    Connection connection = context.connection(left.orElse(context.connectionOf(skip.epoch())));
+    Predicate<FaultEvent> hit =
+        fault -> fault.scope().includes(context.client().client(), connection.node());
+    long nanos = left.isPresent() ? connection.toNanos() : dueNanos;
+    long untilNanos =
+        left.isPresent() ? nanos : skip.atOpening() ? skip.nanos() : context.laterDueNanos(first);
+    return faults
+        .last(nanos, nanos, hit)
+        .or(() -> faults.last(nanos - AFTERMATH_NANOS, nanos, hit))
+        .or(() -> faults.next(nanos, untilNanos, hit));
+  }
+
+  private String client() {
+    List<Connection> connections = context.client().connections();
+    if (connections.isEmpty()) {
+      return "The client never connected";
+    }
+    long dueNanos = context.track().dueNanos(first);
+    CursorSkip skip = context.skipOf(first);
+    int on = context.connectionOf(skip.epoch());
+    OptionalInt left = context.disconnectAfter(dueNanos, skip);
+    if (left.isEmpty()) {
+      return context.isResumeAfter(dueNanos, skip)
+          ? "The client had resumed at " + seconds(connections.get(on).fromNanos())
+          : "The client was connected to " + connections.get(on).node();
+    }
+    String since = seconds(connections.get(left.getAsInt()).toNanos());
+    int back = Math.max(on, left.getAsInt() + 1);
+    if (back == connections.size()) {
+      return "The client left at " + since + " and never came back";
+    }
+    return "The client was away "
+        + (back > left.getAsInt() + 1 ? "repeatedly " : "")
+        + "from "
+        + since
+        + " to "
+        + seconds(connections.get(back).fromNanos())
+        + (cause != LossCause.AWAY && connections.get(back).resumed()
+            ? " and resumed"
+            : " and did not resume");
+  }
+
+  private Optional<String> stream() {
+    Track track = context.track();
+    if (cause == LossCause.AWAY) {
+      return Optional.empty();
+    }
+    if (!track.hasStream()) {
+      return Optional.of(
+          cause == LossCause.UNEXPLAINED
+              ? "the server's store cannot be read"
+              : track.seen.contains(first, last + 1L)
+                  ? "other clients received " + them()
+                  : "the server accepted " + them());
+    }
+    if (cause == LossCause.REDIS) {
+      return track
+          .destroyerOf(first)
+          .map(
+              fault ->
+                  "the stream lacked %s after the fault at %s"
+                      .formatted(them(), seconds(fault.fromNanos())));
+    }
+    return Optional.of(cause == LossCause.TRIMMED ? trimming() : holding());
+  }
+
+  private String trimming() {
+    CursorSkip skip = context.skipOf(last);
+    long goneNanos = context.track().goneByNanos(last, skip.nanos());
+    return goneNanos != Track.UNKNOWN
+        ? "the stream had dropped " + them() + " by " + seconds(goneNanos)
+        : "the stream had dropped %s by about %s, when the server went on from its oldest entry"
+            .formatted(them(), seconds(skip.nanos()));
+  }
+
+  private String holding() {
+    long heldNanos = context.heldUntilNanos(first, context.skipOf(first));
+    if (heldNanos == Track.UNKNOWN) {
+      return cause == LossCause.CONNECTED
+          ? "other clients received " + them()
+          : "no reading shows whether the stream held " + them() + " then";
+    }
+    return "the stream still held "
+        + them()
+        + " at "
+        + (heldNanos == ClientHistory.NEVER ? "the end" : seconds(heldNanos));
+  }
+
+  private String gap() {
+    if (!context.isSignalled()) {
+      return "no gap came";
+    }
+    CursorSkip skip = context.skipOf(cause == LossCause.TRIMMED ? last : first);
+    int gapsAtSkip = context.client().epochs().get(skip.epoch()).gaps();
+    Gap gap = context.client().gaps().get(Math.max(context.firstGap(), gapsAtSkip - 1));
+    return "a gap (" + gap.reason() + ") came at " + seconds(gap.atNanos());
+  }
+
+  private String them() {
+    return first == last ? "it" : "them";
+  }
+}

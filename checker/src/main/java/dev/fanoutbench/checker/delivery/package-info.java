@@ -1,0 +1,5 @@
+/** Checks a history of fan-out: counts each client's lost, duplicated and reordered messages, and finds the causes. */
+@NullMarked
+package dev.fanoutbench.checker.delivery;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,220 @@
+package dev.fanoutbench.checker.history;
+
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.history.ClientHistory.Connection;
+import dev.fanoutbench.checker.history.ClientHistory.Epoch;
+import dev.fanoutbench.checker.history.ClientHistory.Gap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where one client writes down what it sees. Belongs to the client's thread. */
+public final class ClientLog {
+  /** More than a short run makes. */
+  private static final int CHAPTER_ENTRIES = 32;
+
+  private final int client;
+  private final int room;
+  private final Schedule schedule;
+  private final TrackLog[] tracks;
+  private final DelayLog delays;
+  private final List<Connection> connections = new ArrayList<>(1);
+  private final List<Gap> gaps = new ArrayList<>(0);
+  private final List<Epoch> epochs = new ArrayList<>(List.of(new Epoch(0, 0)));
+  private final @Nullable OrderGraph orders;
+  private @Nullable Consumer<ClientHistory> archive;
+  private @Nullable FailureLog refusals;
+
+  /** The last message of the present epoch that has a place in the order graph. */
+  private int lastInOrder = OrderGraph.NONE;
+
+  private long corrupted;
+  private int connectionCount;
+  private int gapCount;
+  private long firstCopies;
+  private long unexpected;
+
+  /** A log that keeps everything. */
+  public ClientLog(int client, int room, Schedule schedule) {
+    this(client, room, schedule, null);
+  }
+
+  /**
+   * A log that stays small: whatever can no longer change goes to the archive, a chapter at a time.
+   * Its testimony is then the last chapter, which {@link ClientHistory#after} completes.
+   */
+  public ClientLog(int client, int room, Schedule schedule, @Nullable Consumer<ClientHistory> archive) {
+    this(client, room, schedule, archive, null);
+  }
+
+  /** A log that also adds the order of its messages to a graph, which all clients share. */
+  public ClientLog(
+      int client,
+      int room,
+      Schedule schedule,
+      @Nullable Consumer<ClientHistory> archive,
+      @Nullable OrderGraph orders) {
+    this.orders = orders;
+    this.archive = archive;
+    this.client = client;
+    this.room = room;
+    this.schedule = schedule;
+    this.tracks =
+        Stream.generate(TrackLog::new).limit(schedule.publishers()).toArray(TrackLog[]::new);
+    this.delays = new DelayLog(schedule, room);
+  }
+
+  /** {@code resumed} if the client gave a cursor to a node that honours it. */
+  public void connected(String node, boolean resumed, long nowNanos) {
+    connections.add(new Connection(node, nowNanos, ClientHistory.NEVER, resumed, null, 0));
+    connectionCount++;
+    openEpoch();
+    archiveIfOver(epochs.size());
+  }
+
+  /** The connection has ended with no close frame. */
+  public void disconnected(long nowNanos) {
+    long fromNanos = connections.get(connections.size() - 1).fromNanos();
+    disconnected(CloseReason.END_OF_STREAM, nowNanos, nowNanos - fromNanos);
+  }
+
+  /** {@code ageNanos} is how long the connection had lasted. */
+  public void disconnected(CloseReason reason, long nowNanos, long ageNanos) {
+    Connection last = connections.remove(connections.size() - 1);
+    connections.add(
+        new Connection(last.node(), last.fromNanos(), nowNanos, last.resumed(), reason, ageNanos));
+  }
+
+  /** An attempt to connect has failed, {@code ageNanos} after it began. */
+  public void refused(String node, CloseReason reason, long nowNanos, long ageNanos) {
+    refusals = refusals == null ? new FailureLog() : refusals;
+    refusals.add(node, reason, nowNanos, ageNanos);
+  }
+
+  public void gap(String reason, long nowNanos) {
+    gaps.add(new Gap(nowNanos, reason));
+    gapCount++;
+    openEpoch();
+  }
+
+  /** Returns whether this is the first copy of a message that was scheduled for this room. */
+  public boolean arrived(int track, int sequence, long nowNanos) {
+    int publisher = track - schedule.track(room, 0);
+    if (publisher < 0
+        || publisher >= tracks.length
+        || sequence < 0
+        || sequence >= schedule.messagesIn(track)) {
+      unexpected++;
+      return false;
+    }
+    int epoch = connectionCount + gapCount;
+    boolean first = tracks[publisher].add(sequence, epoch);
+    if (first) {
+      firstCopies++;
+      delays.arrived(schedule.dueNanos(track, sequence), nowNanos);
+    }
+    if (orders != null && tracks.length > 1) {
+      addToOrder(
+          orders, orders.numberOf(track, sequence), first, tracks[publisher].isNewest(sequence));
+    }
+    archiveIfOver(tracks[publisher].runCount() + delays.ended().size() + epochs.size());
+    return first;
+  }
+
+  /**
+   * The due time of the message that just arrived or, if it was late, just before the client was
+   * first held up.
+   */
+  public long causeFromNanos(long dueNanos) {
+    return delays.causeFromNanos(dueNanos);
+  }
+
+  /** A message that this run did not publish at all. */
+  public void arrivedForeign() {
+    unexpected++;
+  }
+
+  /** A copy whose payload was changed. Its marker may be too, so it counts as no arrival. */
+  public void arrivedCorrupted() {
+    corrupted++;
+  }
+
+  public int client() {
+    return client;
+  }
+
+  public int room() {
+    return room;
+  }
+
+  /** Whether every message scheduled for the room has arrived. */
+  public boolean isComplete() {
+    return firstCopies == schedule.messagesInRoom(room);
+  }
+
+  /** No chapter follows it. */
+  public ClientHistory history() {
+    archive = null;
+    return new ClientHistory(
+        client,
+        room,
+        List.copyOf(connections),
+        List.copyOf(gaps),
+        List.copyOf(epochs),
+        Stream.of(tracks).map(TrackLog::spans).toList(),
+        delays.all(),
+        unexpected,
+        refusals == null ? List.of() : refusals.entries(),
+        corrupted);
+  }
+
+  /** A copy that is out of order within its track is counted as that, and is not compared. */
+  private void addToOrder(OrderGraph graph, int message, boolean first, boolean newest) {
+    if (message == OrderGraph.NONE || message == lastInOrder) {
+      return;
+    }
+    if (!first) {
+      graph.markRepeated(message);
+    } else if (newest) {
+      if (lastInOrder != OrderGraph.NONE) {
+        graph.add(lastInOrder, message, client);
+      }
+      lastInOrder = message;
+    }
+  }
+
+  private void archiveIfOver(int entries) {
+    if (archive != null && entries > CHAPTER_ENTRIES) {
+      archive.accept(takeChapter());
+    }
+  }
+
+  private void openEpoch() {
+    // A replay may fill in messages that came before the last one.
+    lastInOrder = OrderGraph.NONE;
+    epochs.add(new Epoch(Math.max(0, connectionCount - 1), gapCount));
+  }
+
+  /** The last connection stays, since its end is still to come. */
+  private ClientHistory takeChapter() {
+    return new ClientHistory(
+        client,
+        room,
+        take(connections.subList(0, Math.max(0, connections.size() - 1))),
+        take(gaps),
+        take(epochs),
+        Stream.of(tracks).map(TrackLog::takeEnded).toList(),
+        take(delays.ended()),
+        0,
+        List.of(),
+        0);
+  }
+
+  private static <T> List<T> take(List<T> entries) {
+    List<T> taken = List.copyOf(entries);
+    entries.clear();
+    return taken;
+  }
+}

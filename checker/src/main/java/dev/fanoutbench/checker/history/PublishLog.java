@@ -1,0 +1,118 @@
+package dev.fanoutbench.checker.history;
+
+import dev.fanoutbench.checker.plan.Schedule;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The outcome of each scheduled message, unknown until it is settled. Thread-safe. */
+public final class PublishLog {
+  private static final PublishOutcome[] OUTCOMES = PublishOutcome.values();
+
+  /** What became of one track's messages, as it goes from one log to another. */
+  @SuppressWarnings("ArrayRecordComponent") // Millions of messages, and never compared.
+  public record Extract(int track, byte[] outcomes, long[] settledNanos) {}
+
+  private final Schedule schedule;
+  private final byte[][] outcomes;
+  private final long[][] settledNanos;
+  private long settled;
+
+  public PublishLog(Schedule schedule) {
+    this.schedule = schedule;
+    this.outcomes = new byte[schedule.tracks()][];
+    this.settledNanos = new long[schedule.tracks()][];
+    for (int track = 0; track < schedule.tracks(); track++) {
+      outcomes[track] = new byte[schedule.messagesIn(track)];
+      settledNanos[track] = new long[schedule.messagesIn(track)];
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // A byte for each of millions of messages, and never saved.
+  public synchronized void settle(int track, int sequence, PublishOutcome outcome, long nowNanos) {
+    outcomes[track][sequence] = (byte) outcome.ordinal();
+    settledNanos[track][sequence] = nowNanos;
+    settled++;
+  }
+
+  public synchronized long settled() {
+    return settled;
+  }
+
+  public synchronized Extract extract(int track) {
+    return new Extract(track, outcomes[track].clone(), settledNanos[track].clone());
+  }
+
+  public synchronized void adopt(Extract extract) {
+    outcomes[extract.track] = extract.outcomes;
+    settledNanos[extract.track] = extract.settledNanos;
+  }
+
+  public synchronized RoaringBitmap with(PublishOutcome outcome, int track) {
+    return select(track, sequence -> OUTCOMES[outcomes[track][sequence]] == outcome);
+  }
+
+  /** Never, for a message that was not acknowledged. */
+  public synchronized long acknowledgedNanos(int track, int sequence) {
+    return OUTCOMES[outcomes[track][sequence]] == PublishOutcome.ACKNOWLEDGED
+        ? settledNanos[track][sequence]
+        : ClientHistory.NEVER;
+  }
+
+  public synchronized RoaringBitmap settledBy(long nanos, int track) {
+    return select(track, sequence -> settledNanos[track][sequence] <= nanos);
+  }
+
+  private RoaringBitmap select(int track, IntPredicate test) {
+    RoaringBitmap sequences = new RoaringBitmap();
+    IntStream.range(0, outcomes[track].length).filter(test).forEach(sequences::add);
+    sequences.runOptimize();
+    return sequences;
+  }
+
+  /** The longest that a publisher got nothing accepted, in all its rooms or in one of them. */
+  public synchronized long longestOutageNanos(List<RoaringBitmap> acceptedByTrack) {
+    return IntStream.range(0, schedule.tracks())
+        .mapToLong(track -> longestRefusalNanos(track, acceptedByTrack.get(track)))
+        .reduce(longestWaitNanos(acceptedByTrack), Math::max);
+  }
+
+  /** From the first to the last of a row without acknowledgement; a quiet room tells no more. */
+  private long longestRefusalNanos(int track, RoaringBitmap accepted) {
+    long longestNanos = 0;
+    for (int first = 0, sequence = 0; sequence < outcomes[track].length; sequence++) {
+      boolean acknowledged = accepted.contains(sequence);
+      long waitNanos =
+          acknowledged
+              ? settledNanos[track][sequence] - schedule.dueNanos(track, sequence)
+              : schedule.dueNanos(track, sequence) - schedule.dueNanos(track, first);
+      longestNanos = Math.max(longestNanos, waitNanos);
+      first = acknowledged ? sequence + 1 : first;
+    }
+    return longestNanos;
+  }
+
+  /** The longest that any publisher went from a message being due to its next acknowledgement. */
+  private long longestWaitNanos(List<RoaringBitmap> acceptedByTrack) {
+    long[] sinceNanos = new long[schedule.publishers()];
+    long[] longestNanos = new long[schedule.publishers()];
+    Arrays.fill(sinceNanos, Long.MAX_VALUE);
+    schedule.forEach(
+        (track, sequence) -> {
+          int publisher = schedule.publisherOf(track);
+          sinceNanos[publisher] =
+              Math.min(sinceNanos[publisher], schedule.dueNanos(track, sequence));
+          if (acceptedByTrack.get(track).contains(sequence)) {
+            longestNanos[publisher] =
+                Math.max(
+                    longestNanos[publisher], settledNanos[track][sequence] - sinceNanos[publisher]);
+            sinceNanos[publisher] = Long.MAX_VALUE;
+          }
+        });
+    LongStream unended = LongStream.of(sinceNanos).map(since -> schedule.lengthNanos() - since);
+    return LongStream.concat(LongStream.of(longestNanos), unended).max().orElseThrow();
+  }
+}

@@ -1,0 +1,9 @@
+package dev.fanoutbench.checker.history;
+
+/** What a publisher learned about one message. */
+public enum PublishOutcome {
+  /** No answer came, so it may or may not have been published. */
+  UNKNOWN,
+  ACKNOWLEDGED,
+  FAILED
+}

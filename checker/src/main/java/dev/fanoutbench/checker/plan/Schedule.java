@@ -1,0 +1,140 @@
+package dev.fanoutbench.checker.plan;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * When each message is due, fixed before the run. A <i>track</i> is one publisher's messages to one
+ * room, numbered from 0; order is promised within a track only. Immutable.
+ */
+public final class Schedule {
+  private final int rooms;
+  private final int publishers;
+  private final long lengthNanos;
+  private final int[] trackInOrder;
+  private final long[][] dueNanos;
+
+  /** From the track and the due time of each message, in the order of time. */
+  public Schedule(int rooms, int publishers, long lengthNanos, int[] tracks, long[] times) {
+    this.rooms = rooms;
+    this.publishers = publishers;
+    this.lengthNanos = lengthNanos;
+    this.trackInOrder = tracks;
+    int[] counts = new int[rooms * publishers];
+    for (int track : tracks) {
+      counts[track]++;
+    }
+    dueNanos = IntStream.of(counts).mapToObj(long[]::new).toArray(long[][]::new);
+    for (int i = tracks.length - 1; i >= 0; i--) {
+      dueNanos[tracks[i]][--counts[tracks[i]]] = times[i];
+    }
+  }
+
+  /** The same traffic and seed give the same schedule. */
+  public static Schedule of(TrafficShape traffic, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    int rooms = traffic.rooms();
+    long[] times = times(traffic, random);
+    double[] shareUpTo = new double[rooms];
+    Arrays.setAll(shareUpTo, room -> Math.pow(room + 1, -traffic.skew()));
+    for (int room = 1; room < rooms; room++) {
+      shareUpTo[room] += shareUpTo[room - 1];
+    }
+    boolean inTurn = traffic.skew() == 0 && traffic.arrivals() != TrafficShape.Arrivals.POISSON;
+    int[] tracks = new int[times.length];
+    for (int i = 0; i < tracks.length; i++) {
+      int room = i % rooms;
+      if (!inTurn) {
+        int found = Arrays.binarySearch(shareUpTo, random.nextDouble(shareUpTo[rooms - 1]));
+        room = found < 0 ? -found - 1 : found;
+      }
+      tracks[i] = room * traffic.publishers() + i / rooms % traffic.publishers();
+    }
+    return new Schedule(rooms, traffic.publishers(), traffic.length().toNanos(), tracks, times);
+  }
+
+  public int rooms() {
+    return rooms;
+  }
+
+  public int publishers() {
+    return publishers;
+  }
+
+  public int tracks() {
+    return dueNanos.length;
+  }
+
+  public long lengthNanos() {
+    return lengthNanos;
+  }
+
+  public int track(int room, int publisher) {
+    return room * publishers + publisher;
+  }
+
+  public int roomOf(int track) {
+    return track / publishers;
+  }
+
+  public int publisherOf(int track) {
+    return track % publishers;
+  }
+
+  public int messagesIn(int track) {
+    return dueNanos[track].length;
+  }
+
+  public long messagesInRoom(int room) {
+    return IntStream.range(0, publishers).mapToLong(each -> messagesIn(track(room, each))).sum();
+  }
+
+  public long dueNanos(int track, int sequence) {
+    return dueNanos[track][sequence];
+  }
+
+  /** The number of the track's first message that is due at or after a time. */
+  public int firstDueFrom(int track, long nanos) {
+    int low = 0;
+    for (int high = dueNanos[track].length; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (dueNanos[track][middle] < nanos) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Equal for equal schedules, in any process. */
+  public int fingerprint() {
+    return Arrays.deepHashCode(dueNanos);
+  }
+
+  /** Visits every message in the order of time. */
+  public <E extends Exception> void forEach(Visitor<E> visitor) throws E {
+    int[] next = new int[tracks()];
+    for (int track : trackInOrder) {
+      visitor.visit(track, next[track]++);
+    }
+  }
+
+  /** Something done for one message. */
+  public interface Visitor<E extends Exception> {
+    void visit(int track, int sequence) throws E;
+  }
+
+  private static long[] times(TrafficShape traffic, SplittableRandom random) {
+    int count = Math.toIntExact(traffic.messages());
+    double intervalNanos = 1e9 / traffic.rate();
+    int together = traffic.arrivals() == TrafficShape.Arrivals.BURSTY ? traffic.burst() : 1;
+    // Given their number, the arrivals of a Poisson process are uniform over the time.
+    return traffic.arrivals() == TrafficShape.Arrivals.POISSON
+        ? random.longs(count, 0, traffic.length().toNanos()).sorted().toArray()
+        : IntStream.range(0, count)
+            .mapToLong(i -> Math.round((i - i % together) * intervalNanos))
+            .toArray();
+  }
+}

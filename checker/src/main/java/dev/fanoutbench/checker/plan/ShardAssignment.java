@@ -1,0 +1,108 @@
+package dev.fanoutbench.checker.plan;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toCollection;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/**
+ * Which shard has which client, and publishes which track. The schedule is the same however it is
+ * dealt. A delivery is timed where its client and its track are on one shard, and so on one clock.
+ */
+public final class ShardAssignment {
+  /** Everything is in one process. */
+  public static final ShardAssignment WHOLE = new ShardAssignment(1, new int[0], new int[0]);
+
+  /** What one shard has. */
+  public record Slice(ShardAssignment assignment, int shard) {
+    public static final Slice ALL = new Slice(WHOLE, 0);
+
+    public boolean hasClient(int client) {
+      return assignment.shardOfClient(client) == shard;
+    }
+
+    public boolean publishes(int track) {
+      return assignment.shardOfTrack(track) == shard;
+    }
+  }
+
+  private final int shards;
+  private final int[] ofClient;
+  private final int[] ofTrack;
+
+  private ShardAssignment(int shards, int[] ofClient, int[] ofTrack) {
+    this.shards = shards;
+    this.ofClient = ofClient;
+    this.ofTrack = ofTrack;
+  }
+
+  /** Client {@code i} is in room {@code i % rooms}. The same arguments give the same deal. */
+  public static ShardAssignment of(Schedule schedule, int clients, int shards, long seed) {
+    int[] ofClient = dealClients(schedule.rooms(), clients, shards, new Random(seed));
+    return new ShardAssignment(shards, ofClient, dealTracks(schedule, ofClient, shards));
+  }
+
+  public int shardOfClient(int client) {
+    return shards == 1 ? 0 : ofClient[client];
+  }
+
+  public int shardOfTrack(int track) {
+    return shards == 1 ? 0 : ofTrack[track];
+  }
+
+  /** Equal for equal deals, in any process. */
+  public int fingerprint() {
+    return Arrays.deepHashCode(new int[][] {ofClient, ofTrack});
+  }
+
+  public boolean times(int client, int track) {
+    return shardOfClient(client) == shardOfTrack(track);
+  }
+
+  /**
+   * Room by room, in shuffled rounds. Clients also take the nodes in turn, so in a fixed order all
+   * the timed clients of a room could be on one node.
+   */
+  private static int[] dealClients(int rooms, int clients, int shards, Random random) {
+    List<Integer> round = IntStream.range(0, shards).boxed().collect(toCollection(ArrayList::new));
+    int[] ofClient = new int[clients];
+    int dealt = 0;
+    for (int room = 0; room < rooms; room++) {
+      for (int client = room; client < clients; client += rooms) {
+        if (dealt % shards == 0) {
+          Collections.shuffle(round, random);
+        }
+        ofClient[client] = round.get(dealt++ % shards);
+      }
+    }
+    return ofClient;
+  }
+
+  /** Each to the shard that has the least to publish, of those with a client in its room. */
+  private static int[] dealTracks(Schedule schedule, int[] ofClient, int shards) {
+    int[] ofTrack = new int[schedule.tracks()];
+    long[] messages = new long[shards];
+    for (int room = 0; room < schedule.rooms(); room++) {
+      BitSet present = new BitSet(shards);
+      for (int client = room; client < ofClient.length; client += schedule.rooms()) {
+        present.set(ofClient[client]);
+      }
+      if (present.isEmpty()) {
+        present.set(0, shards);
+      }
+      for (int publisher = 0; publisher < schedule.publishers(); publisher++) {
+        int track = schedule.track(room, publisher);
+        ofTrack[track] =
+            present.stream().boxed().min(comparingLong(shard -> messages[shard])).orElseThrow();
+        messages[ofTrack[track]] += schedule.messagesIn(track);
+      }
+    }
+    return ofTrack;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.fanoutbench.checker.result;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happened to each client in one run. A publisher numbers its messages per room, from 0.
+ *
+ * @param clients may be made as they are asked for
+ */
+public record History(int format, Iterable<Client> clients) {
+  /** The version of the saved formats: of histories, and of the results that they belong to. */
+  public static final int FORMAT = 1;
+
+
+  /**
+   * One client's connections, gaps and messages.
+   *
+   * @param corrupted the copies that it got with a changed payload; none if that was not checked
+   */
+  public record Client(
+      int client,
+      String room,
+      List<Connection> connections,
+      List<Gap> gaps,
+      List<Range> ranges,
+      @JsonInclude(NON_EMPTY) List<Refusal> refusals,
+      @JsonInclude(NON_NULL) @Nullable Long corrupted) {
+    public Client(
+        int client, String room, List<Connection> connections, List<Gap> gaps, List<Range> ranges) {
+      this(client, room, connections, gaps, ranges, List.of(), null);
+    }
+  }
+
+  /**
+   * From {@code subscribed} to the disconnect, if there was one.
+   *
+   * @param close none if it lasted, or if the result does not record closes
+   */
+  public record Connection(
+      String node,
+      double fromMs,
+      @Nullable Double toMs,
+      boolean resumed,
+      @JsonInclude(NON_NULL) @Nullable Close close) {
+    public Connection(String node, double fromMs, @Nullable Double toMs, boolean resumed) {
+      this(node, fromMs, toMs, resumed, null);
+    }
+  }
+
+  /**
+   * How a connection ended.
+   *
+   * @param code of the server's close frame, if it sent one with a code
+   * @param reason the server's own text, which may be empty, or else what the client observed
+   * @param fault the fault that explains it, as {@link FaultRecord#fault} names it
+   */
+  public record Close(Closer by, @Nullable Integer code, String reason, @Nullable String fault) {}
+
+  /** Who ended a connection. */
+  public enum Closer {
+    /** With a close frame, or with its protocol's own disconnect packet. */
+    SERVER,
+    /** The harness's client. */
+    CLIENT,
+    /** The connection was reset or ended with no close frame. */
+    NOBODY;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /**
+   * Attempts to connect to one node that failed alike, with the times of the first and the last.
+   *
+   * @param status of the HTTP answer; none if there was no answer, or the failure came after it
+   * @param fault the fault that explains them, as {@link FaultRecord#fault} names it
+   */
+  public record Refusal(
+      String node,
+      double fromMs,
+      double toMs,
+      long count,
+      @Nullable Integer status,
+      String reason,
+      @Nullable String fault) {}
+
+  /** A {@code gap} frame; needless if no loss lies at it. */
+  public record Gap(double atMs, String reason, boolean needless) {}
+
+  /**
+   * Consecutive messages of one publisher, with the times at which the first and last were due.
+   *
+   * @param evidence what the cause of a loss rests on, in words
+   * @param fault the fault that led to a loss, as {@link FaultRecord#fault} names it
+   */
+  public record Range(
+      int publisher,
+      int first,
+      int last,
+      double fromMs,
+      double toMs,
+      Fate fate,
+      @Nullable LossCause cause,
+      @JsonInclude(NON_NULL) @Nullable String evidence,
+      @JsonInclude(NON_NULL) @Nullable String fault) {
+    public Range(
+        int publisher,
+        int first,
+        int last,
+        double fromMs,
+        double toMs,
+        Fate fate,
+        @Nullable LossCause cause) {
+      this(publisher, first, last, fromMs, toMs, fate, cause, null, null);
+    }
+  }
+
+  /**
+   * What became of a message at one client. A duplicate, or a message out of order, has a second
+   * range beside that of its arrival. Jobs are done, pending or dead-lettered where messages are
+   * live or replayed.
+   */
+  public enum Fate {
+    LIVE,
+    DONE,
+    REPLAYED,
+    DUPLICATED,
+    OUT_OF_ORDER,
+    PENDING,
+    DEAD_LETTERED,
+    LOST_AND_TOLD,
+    LOST_SILENTLY;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.fanoutbench.checker.delivery;
+
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.StreamContent;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.TrafficShape;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Writes the evidence of a made-up run in one room. Message {@code n} is due at {@code n} seconds.
+ */
+public final class HistoryBuilder {
+  public final Schedule schedule;
+  private final PublishLog publishes;
+  private final List<ClientLog> clients = new ArrayList<>();
+  private final List<FaultEvent> faults = new ArrayList<>();
+  private final Map<Integer, StreamContent> streams = new HashMap<>();
+  private final Map<Integer, PublishOutcome> outcomes = new HashMap<>();
+
+  public HistoryBuilder(int messages) {
+    schedule =
+        Schedule.of(
+            new TrafficShape(1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(messages)), 0);
+    publishes = new PublishLog(schedule);
+  }
+
+  public static long at(double seconds) {
+    return Math.round(seconds * 1e9);
+  }
+
+  HistoryBuilder publish(PublishOutcome outcome, int... messages) {
+    IntStream.of(messages).forEach(message -> outcomes.put(message, outcome));
+    return this;
+  }
+
+  /** If it endangers data, the streams could not be read at the time. */
+  HistoryBuilder fault(double from, double to, boolean endangersData) {
+    RetentionSnapshot none = new RetentionSnapshot(0, Map.of());
+    faults.add(
+        new FaultEvent(
+            "fault",
+            at(from),
+            at(to),
+            Optional.of(new FaultEvent.DataRisk(none, none)).filter(risk -> endangersData)));
+    return this;
+  }
+
+  /** Empties a stream that trimming had left these messages. */
+  HistoryBuilder flush(double time, int... held) {
+    RetentionSnapshot before =
+        new RetentionSnapshot(
+            at(time),
+            Map.of(0, new StreamContent(List.of(RoaringBitmap.bitmapOf(held)), held[0] > 0)));
+    RetentionSnapshot after =
+        new RetentionSnapshot(at(time), Map.of(0, new StreamContent(List.of(new RoaringBitmap()), false)));
+    faults.add(
+        new FaultEvent(
+            "flush", at(time), at(time), Optional.of(new FaultEvent.DataRisk(before, after))));
+    return this;
+  }
+
+  HistoryBuilder streamHolds(boolean trimmed, int... messages) {
+    streams.put(0, new StreamContent(List.of(RoaringBitmap.bitmapOf(messages)), trimmed));
+    return this;
+  }
+
+  /**
+   * A client's life: a number is a message, {@code -} a disconnect, {@code +} a fresh connection,
+   * {@code >} a resume, and a word a gap. Each takes an optional {@code @seconds}.
+   */
+  HistoryBuilder client(String life) {
+    ClientLog log = new ClientLog(clients.size(), 0, schedule);
+    clients.add(log);
+    log.connected("node", false, -1);
+    long now = 0;
+    for (String step : life.split(" ", -1)) {
+      String[] parts = step.split("@", -1);
+      boolean isMessage = parts[0].matches("\\d+");
+      now =
+          Math.max(
+              now,
+              parts.length > 1
+                  ? at(Double.parseDouble(parts[1]))
+                  : isMessage ? at(Integer.parseInt(parts[0]) + 0.001) : now);
+      switch (isMessage ? "message" : parts[0]) {
+        case "message" -> log.arrived(0, Integer.parseInt(parts[0]), now);
+        case "-" -> log.disconnected(now);
+        case "+", ">" -> log.connected("node", parts[0].equals(">"), now);
+        default -> log.gap(parts[0], now);
+      }
+    }
+    return this;
+  }
+
+  CheckResult check() {
+    schedule.forEach(
+        (track, n) ->
+            publishes.settle(
+                track, n, outcomes.getOrDefault(n, PublishOutcome.ACKNOWLEDGED), at(n + 0.001)));
+    return CheckResult.check(
+        new RunHistory(
+            schedule,
+            ShardAssignment.WHOLE,
+            List.of("room"),
+            publishes,
+            clients.stream().map(ClientLog::history).toList(),
+            faults,
+            streams,
+            0));
+  }
+}

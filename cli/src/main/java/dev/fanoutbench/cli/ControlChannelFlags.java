@@ -1,0 +1,53 @@
+package dev.fanoutbench.cli;
+
+import dev.fanoutbench.chaos.run.ShardProgram;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The two Redises of a run in pods, either of which stands in for the other. */
+final class ControlChannelFlags {
+  @Option(
+      names = "--redis",
+      order = 20,
+      paramLabel = "URL",
+      description =
+          "That of the target, if messages are published to it. Default: the variable REDIS_URL.")
+  private @Nullable String redis = System.getenv(ShardProgram.REDIS_VARIABLE);
+
+  @Option(
+      names = "--shard-redis",
+      order = 20,
+      paramLabel = "URL",
+      description =
+          "Where the shards meet, which no fault may touch. Default: the variable SHARD_REDIS_URL, or --redis.")
+  private @Nullable String meeting = System.getenv(ShardProgram.MEETING_VARIABLE);
+
+  String meetingUrl() {
+    String url = meeting == null ? redis : meeting;
+    if (url == null) {
+      throw new IllegalArgumentException(
+          "give the Redis at which the shards meet: --shard-redis URL, or set "
+              + ShardProgram.MEETING_VARIABLE);
+    }
+    return checked(url);
+  }
+
+  String redisUrl(TargetSpec target) {
+    if (!target.publishing().usesRedis()) {
+      return meetingUrl();
+    }
+    if (redis == null) {
+      throw new IllegalArgumentException(
+          "messages go to the Redis that these servers use: give it with --redis URL, or set "
+              + ShardProgram.REDIS_VARIABLE);
+    }
+    return checked(redis);
+  }
+
+  private static String checked(String url) {
+    var unused = RedisUrl.parse(url);
+    return url.strip();
+  }
+}

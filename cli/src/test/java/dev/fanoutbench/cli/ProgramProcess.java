@@ -1,0 +1,75 @@
+package dev.fanoutbench.cli;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+import static org.awaitility.Awaitility.await;
+
+import dev.fanoutbench.infra.process.Executables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The program as a real process, with a working folder and a temporary folder of its own. */
+final class ProgramProcess implements AutoCloseable {
+  final Process process;
+  final Path temporary;
+  private final Path out;
+  private final Path err;
+
+  /** {@code shell} runs first, in the shell that then becomes the program. */
+  ProgramProcess(Path folder, String shell, String... arguments) throws IOException {
+    temporary = Files.createTempDirectory(folder, "tmp");
+    out = Files.createTempFile(folder, "out", "");
+    err = Files.createTempFile(folder, "err", "");
+    List<String> command = new ArrayList<>(List.of("sh", "-c", shell + "\nexec \"$@\"", "sh"));
+    command.addAll(Executables.java(Main.class, 256, temporary));
+    command.addAll(List.of(arguments));
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+  }
+
+  /** The words of the line are the arguments. */
+  static ProgramProcess start(Path folder, String line) throws IOException {
+    return new ProgramProcess(folder, "", line.split(" ", -1));
+  }
+
+  int exitCode() throws InterruptedException {
+    assertThat(process.waitFor(170, SECONDS)).as("the program has ended").isTrue();
+    return process.exitValue();
+  }
+
+  void assertExit(int code) throws Exception {
+    assertThat(exitCode()).as(() -> "exit code, after\n" + out() + err()).isEqualTo(code);
+  }
+
+  String out() {
+    return contentOf(out.toFile());
+  }
+
+  /** Without the JVM's notice of the options that the build sets. */
+  String err() {
+    return contentOf(err.toFile()).replaceAll("(?m)^Picked up JAVA_TOOL_OPTIONS.*\n", "");
+  }
+
+  /** Returns the program's processes once a node serves. */
+  List<ProcessHandle> awaitNode(Path results) {
+    Path log = results.resolve("runs/1-streams/node-1.log");
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> Files.exists(log) && Files.readString(log).contains("Listening"));
+    return process.descendants().toList();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly();
+  }
+}

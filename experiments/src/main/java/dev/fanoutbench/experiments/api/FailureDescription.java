@@ -1,0 +1,77 @@
+package dev.fanoutbench.experiments.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import dev.fanoutbench.checker.result.ClientTally;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** Names the clients and the messages behind a count. */
+final class FailureDescription {
+  private static final int MAX_CLIENTS = 10;
+  private static final int MAX_RANGES = 5;
+
+  private FailureDescription() {}
+
+  static String of(
+      RunResult run,
+      List<History.Client> history,
+      String what,
+      ToLongFunction<Tally> count,
+      Set<History.Fate> fates) {
+    Map<Integer, History.Client> histories =
+        history.stream().collect(toMap(History.Client::client, client -> client));
+    List<ClientTally> clients =
+        run.clients().stream().filter(client -> count.applyAsLong(client.tally()) > 0).toList();
+    Function<ClientTally, String> line =
+        client ->
+            "client %d in %s: %s"
+                .formatted(
+                    client.client(),
+                    client.room(),
+                    messages(requireNonNull(histories.get(client.client())), fates));
+    return "%d %s, of %d owed, at %d of %d clients\n  %s"
+        .formatted(
+            count.applyAsLong(run.totals()),
+            what,
+            run.totals().owed(),
+            clients.size(),
+            run.clients().size(),
+            some(clients, MAX_CLIENTS, line, "\n  "));
+  }
+
+  private static String messages(History.Client client, Set<History.Fate> fates) {
+    return some(
+        client.ranges().stream().filter(range -> fates.contains(range.fate())).toList(),
+        MAX_RANGES,
+        FailureDescription::describe,
+        "; ");
+  }
+
+  private static String describe(History.Range range) {
+    return String.format(
+        Locale.ROOT,
+        "%s of publisher %d, due at %.2f s%s",
+        range.first() == range.last()
+            ? "message " + range.first()
+            : "messages " + range.first() + " to " + range.last(),
+        range.publisher(),
+        range.fromMs() / 1e3,
+        range.cause() == null ? "" : " (" + range.cause() + ")");
+  }
+
+  private static <T> String some(
+      List<T> all, int most, Function<T, String> text, String separator) {
+    return all.stream().limit(most).map(text).collect(joining(separator))
+        + (all.size() > most ? separator + "and " + (all.size() - most) + " more" : "");
+  }
+}

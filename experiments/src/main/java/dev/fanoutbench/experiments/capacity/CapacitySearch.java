@@ -1,0 +1,167 @@
+package dev.fanoutbench.experiments.capacity;
+
+import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.experiments.run.ResultRecorder;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValue;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.ScenarioFile;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+
+/** Finds, for each variant, the highest open-loop rate that holds a p99 with nothing lost. */
+public final class CapacitySearch {
+  private static final int CONFIRMATION_LENGTH = 3;
+
+  /** About how many runs a search takes, for the progress shown. */
+  private static final int USUAL_RUNS = 11;
+
+  private final ExperimentContext context;
+  private final Duration maxP99;
+
+  /** One variant's search. */
+  private record VariantSearch(Variant variant, RateSearch rates, List<CapacityTrial> trials) {
+    CapacityTrial last() {
+      return trials.get(trials.size() - 1);
+    }
+
+    boolean ended() {
+      return rates.next().isEmpty();
+    }
+  }
+
+  public CapacitySearch(ExperimentContext context, Duration maxP99) {
+    if (maxP99.isZero()) {
+      throw new IllegalArgumentException("--max-p99 must be more than 0");
+    }
+    this.context = context;
+    this.maxP99 = maxP99;
+  }
+
+  /** The default shape, with flags laid over it. Its rate is the first to be tried. */
+  public static Scenario scenario(Map<Setting<?>, String> flags) throws IOException {
+    if (flags.containsKey(TopLevelSection.REPEAT)) {
+      throw new IllegalArgumentException(
+          "capacity does not take --repeat; it confirms its result with a longer run");
+    }
+    try (InputStream file =
+        requireNonNull(CapacitySearch.class.getResourceAsStream("capacity.yaml"))) {
+      return ScenarioFile.read("capacity", file, flags);
+    }
+  }
+
+  /** The variants take turns, so that a drift of the machine touches them all. */
+  public RenderedReport run(Scenario scenario, Path out) throws IOException, InterruptedException {
+    context.check(scenario);
+    List<VariantSearch> searches =
+        scenario.variants().stream()
+            .map(
+                variant ->
+                    new VariantSearch(
+                        variant,
+                        new RateSearch(
+                            variant.values().get(LoadSection.RATE),
+                            LoadSection.highestRate(
+                                at(variant, new RateSearch.Step(1, true)).values())),
+                        new ArrayList<>()))
+            .toList();
+    try (ResultRecorder recorder = new ResultRecorder(context, out)) {
+      Deque<VariantSearch> turns = new ArrayDeque<>(searches);
+      for (int done = 0; !turns.isEmpty(); done++) {
+        VariantSearch search = turns.remove();
+        RateSearch.Step step = search.rates.next().orElseThrow();
+        Variant variant = at(search.variant, step);
+        String description = variant.name() + " at " + ValueTypes.plain(step.rate());
+        context.progress()
+            .begins(
+                description + " messages/s",
+                done,
+                Math.max(done + 1 + turns.size(), USUAL_RUNS * searches.size()));
+        RunResult run = recorder.play(variant, ProgramBuild.THIS, 1, scenario.seed(), description);
+        search.trials.add(new CapacityTrial(variant, run, recorder.folder().latencies(run), maxP99));
+        search.rates.record(search.last().flaw().isEmpty());
+        if (search.rates.next().isPresent()) {
+          turns.add(search);
+        }
+        recorder.save(result(scenario, searches));
+      }
+      return recorder.report();
+    }
+  }
+
+  /**
+   * The result so far. Each search that has not ended counts as one more planned run, so that an
+   * interrupted result is not valid.
+   */
+  private ScenarioResult result(Scenario scenario, List<VariantSearch> searches) {
+    List<VariantSearch> begun = searches.stream().filter(search -> !search.trials.isEmpty()).toList();
+    int planned = begun.size() + (int) searches.stream().filter(search -> !search.ended()).count();
+    return context.result(scenario, planned, begun.stream().map(this::judgedRun).toList())
+        .with(
+            scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99),
+            begun.stream().map(this::capacity).toList());
+  }
+
+  private static Variant at(Variant variant, RateSearch.Step step) {
+    Duration duration =
+        variant
+            .values()
+            .get(TopLevelSection.DURATION)
+            .multipliedBy(step.confirming() ? CONFIRMATION_LENGTH : 1);
+    return variant.with(
+        List.of(
+            new SettingValue<>(LoadSection.RATE, step.rate(), "the search"),
+            new SettingValue<>(TopLevelSection.DURATION, duration, "the search")));
+  }
+
+  private RunResult judgedRun(VariantSearch search) {
+    CapacityTrial last = search.last();
+    if (!search.ended()) {
+      return last.run();
+    }
+    String measured =
+        last.flaw().orElse("held") + " at " + ValueTypes.plain(last.rate()) + " messages/s";
+    return last.run()
+        .withExpectations(
+            List.of(new ExpectationResult("a rate that holds", measured, last.flaw().isEmpty())));
+  }
+
+  private CapacityResult capacity(VariantSearch search) {
+    List<CapacityResult.Point> curve =
+        search.trials.stream().sorted(comparingDouble(CapacityTrial::rate)).map(CapacityTrial::point).toList();
+    if (!search.ended()) {
+      return new CapacityResult(search.variant.name(), null, CapacityResult.Limit.UNFINISHED, curve);
+    }
+    boolean held = search.last().flaw().isEmpty();
+    double heldRate = held ? search.last().rate() : 0;
+    // With no failure to learn from, the search has met the generator's limit on rate.
+    CapacityResult.Limit limit =
+        search.trials.stream()
+            .filter(trial -> trial.flaw().isPresent() && trial.rate() > heldRate)
+            .min(comparingDouble(CapacityTrial::rate))
+            .map(trial -> trial.limit(context.workspace().cores()))
+            .orElse(CapacityResult.Limit.GENERATOR);
+    return new CapacityResult(search.variant.name(), held ? search.last().point() : null, limit, curve);
+  }
+}

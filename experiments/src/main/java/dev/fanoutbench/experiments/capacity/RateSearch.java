@@ -1,0 +1,66 @@
+package dev.fanoutbench.experiments.capacity;
+
+import java.util.Optional;
+
+/**
+ * Chooses the rates to try: up or down by a factor until one holds and one does not, then between
+ * the two, and last a longer run at the best. If that fails, it steps down.
+ *
+ * <p>A short run that fails gets a second try. The search never returns above a rate that failed,
+ * so one stall of the machine could otherwise cut the result to a fraction.
+ */
+final class RateSearch {
+  private static final double STRIDE = 4;
+  private static final double PRECISION = 1.15;
+  private static final double LOWEST = 1;
+  private static final int MAX_CONFIRMATIONS = 5;
+
+  /** A run to make. */
+  record Step(double rate, boolean confirming) {}
+
+  private final double highest;
+  private double held;
+  private double failed = Double.POSITIVE_INFINITY;
+  private int confirmations;
+  private boolean secondTry;
+  private Optional<Step> next;
+
+  RateSearch(double first, double highest) {
+    this.highest = highest;
+    this.next = Optional.of(new Step(Math.min(first, highest), false));
+  }
+
+  /** None once the search is over. */
+  Optional<Step> next() {
+    return next;
+  }
+
+  void record(boolean holds) {
+    Step step = next.orElseThrow();
+    if (step.confirming) {
+      double lower = Math.floor(step.rate / PRECISION);
+      boolean over = holds || ++confirmations == MAX_CONFIRMATIONS || lower < LOWEST;
+      next = over ? Optional.empty() : Optional.of(new Step(lower, true));
+      return;
+    }
+    secondTry = !holds && !secondTry;
+    if (secondTry) {
+      return;
+    }
+    held = holds ? step.rate : held;
+    failed = holds ? failed : step.rate;
+    if (held == 0) {
+      next =
+          failed <= LOWEST
+              ? Optional.empty()
+              : Optional.of(new Step(Math.max(LOWEST, Math.floor(failed / STRIDE)), false));
+      return;
+    }
+    double between =
+        Double.isInfinite(failed)
+            ? Math.min(highest, held * STRIDE)
+            : Math.floor(Math.sqrt(held * failed));
+    boolean closeEnough = between <= held || failed <= held * PRECISION;
+    next = Optional.of(closeEnough ? new Step(held, true) : new Step(between, false));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.fanoutbench.experiments.compare;
+
+import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.experiments.run.ResultRecorder;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Plays every variant of a scenario, as often as it asks, and reports on them together. */
+public record VariantComparison(ExperimentContext context) {
+  /** An action that follows the saving of each run. */
+  interface AfterSave {
+    void run() throws IOException;
+  }
+
+  public RenderedReport run(Scenario scenario, Path out) throws IOException, InterruptedException {
+    return run(scenario, out, () -> {});
+  }
+
+  RenderedReport run(Scenario scenario, Path out, AfterSave afterSave)
+      throws IOException, InterruptedException {
+    context.check(scenario);
+    List<Variant> variants = scenario.variants();
+    int planned = variants.size() * scenario.repeat();
+    Random order = new Random(scenario.seed());
+    SortedMap<Integer, RunResult> runs = new TreeMap<>();
+    try (ResultRecorder recorder = new ResultRecorder(context, out)) {
+      for (int repeat = 0; repeat < scenario.repeat(); repeat++) {
+        for (int index : shuffled(variants.size(), order)) {
+          Variant variant = variants.get(index);
+          context.progress().begins(scenario.name() + ": " + variant.name(), runs.size(), planned);
+          runs.put(
+              index * scenario.repeat() + repeat,
+              recorder.play(
+                  variant, ProgramBuild.THIS, repeat + 1, scenario.seed() + repeat, variant.name()));
+          recorder.save(context.result(scenario, planned, List.copyOf(runs.values())));
+          afterSave.run();
+        }
+      }
+      return recorder.report();
+    }
+  }
+
+  /** In a fixed order, a drift of the machine would always favour the same variant. */
+  public static List<Integer> shuffled(int count, Random order) {
+    List<Integer> indexes = IntStream.range(0, count).boxed().collect(toCollection(ArrayList::new));
+    Collections.shuffle(indexes, order);
+    return indexes;
+  }
+}

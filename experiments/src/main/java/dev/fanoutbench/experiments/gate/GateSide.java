@@ -1,0 +1,118 @@
+package dev.fanoutbench.experiments.gate;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.chaos.config.BadInputException;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.ScenarioFile;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.chaos.target.TargetFile;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a gate, ready to be played.
+ *
+ * @param scenario with this side as its only variant
+ * @param checkout another build of this program, whose nodes play it
+ */
+public record GateSide(String name, Scenario scenario, Optional<Path> checkout) {
+  private static final String STEADY = "steady";
+
+  /**
+   * Runs of about 8 s. At the full rate, compiling two new nodes takes all of a small machine, and
+   * a run's median is twice as noisy.
+   */
+  private static final Map<Setting<?>, String> SHORT_RUNS =
+      Map.of(TopLevelSection.WARMUP, "2s", TopLevelSection.DURATION, "3s", LoadSection.RATE, "100");
+
+  /** Whether a scenario's name, or the lack of one, means the short runs that suit a gate. */
+  public static boolean isUsual(@Nullable String scenario) {
+    return scenario == null || scenario.equals(STEADY);
+  }
+
+  /**
+   * Reads what a flag names: a strategy, a checkout of this program, or a target file.
+   *
+   * @param typed the other flags, whose strategy is that of a checkout
+   */
+  public static GateSide of(
+      String flag, String what, @Nullable String scenario, Map<Setting<?>, String> typed)
+      throws IOException {
+    Map<Setting<?>, String> flags = new LinkedHashMap<>(isUsual(scenario) ? SHORT_RUNS : Map.of());
+    flags.putAll(typed);
+    String played = requireNonNullElse(scenario, STEADY);
+    if (isStrategy(what)) {
+      flags.put(TopLevelSection.STRATEGY, what);
+      return new GateSide(EnumNames.normal(what), ScenarioFile.open(played, flags), Optional.empty());
+    }
+    Path path = Path.of(what);
+    Optional<Path> checkout = ProgramBuild.checkoutAt(path);
+    if (checkout.isPresent()) {
+      flags.putIfAbsent(TopLevelSection.STRATEGY, Strategy.STREAMS.toString());
+      return new GateSide(what, ScenarioFile.open(played, flags), checkout);
+    }
+    if (Files.isDirectory(path)) {
+      throw new BadInputException(flag, what + " holds neither a result nor a checkout of fanout-bench");
+    }
+    if (!Files.exists(path) && !what.matches(".*[./].*")) {
+      throw new BadInputException(flag, SpellingSuggestions.unknown("strategy", what, strategies()));
+    }
+    flags.remove(TopLevelSection.STRATEGY);
+    var target = TargetFile.open(path, System.getenv());
+    return new GateSide(
+        target.name(), ScenarioFile.open(played, flags).on(List.of(target)), Optional.empty());
+  }
+
+  public static boolean isStrategy(String what) {
+    return strategies().contains(EnumNames.normal(what));
+  }
+
+  public GateSide {
+    if (scenario.variants().size() > 1) {
+      throw new BadInputException(
+          scenario.place(),
+          "a gate plays one variant a side, and this makes %s; give each setting one value"
+              .formatted(
+                  scenario.variants().stream()
+                      .limit(2)
+                      .map(each -> '"' + each.name() + '"')
+                      .collect(joining(", ", "", " and maybe more"))));
+    }
+  }
+
+  /** A gate holds the sides to each other, and not to the scenario's expectations. */
+  Variant variant(String side) {
+    Variant only = scenario.variants().get(0);
+    Map<String, Object> labels = new LinkedHashMap<>(only.labels());
+    labels.put("side", side);
+    return new Variant(
+        name + " (" + side + ")",
+        labels,
+        only.kind(),
+        only.target(),
+        only.values(),
+        only.scheduleds(),
+        List.of(),
+        only.warnings());
+  }
+
+  private static List<String> strategies() {
+    return Stream.of(Strategy.values()).map(EnumNames::of).toList();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.fanoutbench.experiments.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.reports.files.FolderLock;
+import dev.fanoutbench.reports.files.JmhFile;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.gate.GateCriteria;
+import dev.fanoutbench.reports.gate.JmhSamples;
+import dev.fanoutbench.reports.gate.GateEvaluator;
+import dev.fanoutbench.reports.gate.RunSamples;
+import dev.fanoutbench.reports.gate.GateSamples;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.GateResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.stats.InterimAnalysis;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Judges two saved results, or two of JMH's files. It starts nothing. */
+public record SavedResultGate(GateCriteria criteria, String command) {
+  /** The file of figures that a flag names, if it names one or the folder of one. */
+  public static Optional<Path> fileAt(String what) throws IOException {
+    Path path = Path.of(what);
+    if (GateSide.isStrategy(what)) {
+      return Optional.empty();
+    }
+    if (Files.isDirectory(path)) {
+      return Stream.of(ResultFolder.RESULT, JmhFile.NAME)
+          .map(path::resolve)
+          .filter(Files::exists)
+          .findFirst();
+    }
+    boolean isJson = what.toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path);
+    return isJson && !isTarget(path) ? Optional.of(path) : Optional.empty();
+  }
+
+  public RenderedReport run(Path baseline, Path candidate, Path out) throws IOException {
+    boolean jmh = isJmh(baseline);
+    if (jmh != isJmh(candidate)) {
+      throw new IllegalArgumentException(
+          "one side is JMH's and the other a scenario's result; give two of a kind");
+    }
+    String before = baseline.toString();
+    String after = candidate.toString();
+    GateSamples samples =
+        jmh
+            ? JmhSamples.of(before, JmhFile.read(baseline), after, JmhFile.read(candidate))
+            : RunSamples.saved(
+                before, ResultFolder.read(baseline), after, ResultFolder.read(candidate));
+    GateResult gate = new GateEvaluator(samples, criteria, InterimAnalysis.ONLY).verdict().orElseThrow();
+    try (FolderLock lock = new FolderLock(out)) {
+      lock
+          .folder()
+          .save(
+              new ScenarioResult(
+                  ScenarioResult.FORMAT,
+                  Map.of("name", "gate"),
+                  "",
+                  Map.of(),
+                  command,
+                  0,
+                  List.of(),
+                  List.of(),
+                  gate));
+      return RenderedReport.render(lock.folder());
+    }
+  }
+
+  private static boolean isJmh(Path file) throws IOException {
+    return ResultJson.tree(file).isArray();
+  }
+
+  /** JSON is YAML too. */
+  private static boolean isTarget(Path file) throws IOException {
+    JsonNode tree = ResultJson.tree(file);
+    return tree.has("urls") || tree.has("subscribe");
+  }
+}

@@ -1,0 +1,64 @@
+package dev.fanoutbench.experiments.run;
+
+import dev.fanoutbench.chaos.run.PreflightCheck;
+import dev.fanoutbench.chaos.run.ShardingMode;
+import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.testbed.monitor.MachineInfo;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every experiment works with.
+ *
+ * @param traced so many clients of each run save all that they send and receive
+ * @param command that repeats the experiment; none if a program asks for it
+ */
+public record ExperimentContext(
+    ProcessWorkspace workspace,
+    RedisSource redis,
+    int traced,
+    ShardingMode sharding,
+    ProgressListener progress,
+    @Nullable String command) {
+
+  /** Refuses, before anything starts, what cannot be played here. */
+  public void check(Scenario scenario) throws IOException {
+    PreflightCheck.check(scenario, redis, sharding);
+  }
+
+  /** The runs of a scenario so far, of {@code planned} in all. */
+  public ScenarioResult result(Scenario scenario, int planned, List<RunResult> runs) {
+    return new ScenarioResult(
+        ScenarioResult.FORMAT,
+        scenario.json(),
+        scenario.setup(),
+        environment(),
+        command,
+        planned,
+        runs,
+        List.of(),
+        null);
+  }
+
+  /** What could change a result, besides the scenario. */
+  private Map<String, String> environment() {
+    Map<String, String> facts = new LinkedHashMap<>(MachineInfo.describe());
+    facts.put("cores", Integer.toString(workspace.cores().available().size()));
+    if (!workspace.cores().pinned().isEmpty()) {
+      facts.put("pinned", workspace.cores().describe());
+    }
+    if (!(sharding instanceof ShardingMode.None)) {
+      facts.put(
+          "shards",
+          sharding.count() + (sharding instanceof ShardingMode.Remote ? ", on other machines" : ""));
+    }
+    return facts;
+  }
+}

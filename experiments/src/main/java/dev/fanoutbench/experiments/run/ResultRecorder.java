@@ -1,0 +1,83 @@
+package dev.fanoutbench.experiments.run;
+
+import dev.fanoutbench.chaos.run.RunProgress;
+import dev.fanoutbench.chaos.run.ScenarioRunner;
+import dev.fanoutbench.chaos.run.RunRequest;
+import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.reports.files.FolderLock;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.SuiteResult;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
+/**
+ * The folder of an experiment that is under way. What was saved last gets its reports however the
+ * experiment ends, also on Ctrl-C, so an interruption loses one run at most. Thread-safe.
+ */
+public final class ResultRecorder implements AutoCloseable {
+  private final FolderLock lock;
+  private final ScenarioRunner runner;
+  private final ProgressListener progress;
+  private final Runnable forget;
+  private int runs;
+  private boolean unreported;
+  private boolean closed;
+
+  public ResultRecorder(ExperimentContext context, Path out) throws IOException {
+    lock = new FolderLock(out);
+    runner = new ScenarioRunner(context.workspace(), context.redis(), lock.folder(), context.traced(), context.sharding());
+    progress = context.progress();
+    forget = context.workspace().onShutdown(this::close);
+  }
+
+  public ResultFolder folder() {
+    return lock.folder();
+  }
+
+  /** Plays one run, whose folder is named after {@code description}. */
+  public RunResult play(Variant variant, ProgramBuild build, int repeat, long seed, String description)
+      throws IOException, InterruptedException {
+    RunProgress state = new RunProgress();
+    progress.follow(state);
+    return runner.play(
+        new RunRequest(variant, build, repeat, seed, folder().newRunFolder(++runs, description)), state);
+  }
+
+  public synchronized void save(ScenarioResult result) throws IOException {
+    if (!closed) {
+      folder().save(result);
+      unreported = true;
+    }
+  }
+
+  public synchronized void save(SuiteResult suite) throws IOException {
+    if (!closed) {
+      folder().save(suite);
+      unreported = true;
+    }
+  }
+
+  public synchronized RenderedReport report() throws IOException {
+    unreported = false;
+    return RenderedReport.render(folder());
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    try (lock) {
+      if (unreported) {
+        var unused = report();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      forget.run();
+    }
+  }
+}

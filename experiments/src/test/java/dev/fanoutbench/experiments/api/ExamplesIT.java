@@ -1,0 +1,113 @@
+package dev.fanoutbench.experiments.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The servers under examples/, each of which is skipped where it is not installed. */
+@org.junit.jupiter.api.extension.ExtendWith(FanoutBenchExtension.class)
+class ExamplesIT {
+  private static final Path EXAMPLES = Path.of("..", "examples");
+
+  private static Scenario reference() throws IOException {
+    return Scenario.load(EXAMPLES.resolve("reference.yaml"));
+  }
+
+  private static Target installed(String file) throws IOException {
+    Path target = EXAMPLES.resolve(file);
+    Path needed =
+        file.startsWith("nchan")
+            ? Path.of("/usr/lib/nginx/modules/ngx_nchan_module.so")
+            : target.resolveSibling("node_modules");
+    assumeTrue(Files.exists(needed), "not installed: see the first line of " + target);
+    return Target.load(target);
+  }
+
+  private static RunResult run(FanoutBench bench, Scenario scenario, String file) throws Exception {
+    return TargetFixture.onlyRun(
+        bench.run(scenario, installed(file)).assertExpectations().assertNoDuplicates());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ws-ioredis/target.yaml", "socket.io/pubsub.yaml"})
+  @Tag("long")
+  void pubSubLosesTheTimeAwayAndTellsNobody(String file, FanoutBench bench) throws Exception {
+    RunResult run = run(bench, reference().with("delay", "1s"), file);
+
+    assertThat((double) run.totals().lost())
+        .isPositive()
+        .isCloseTo(run.loss().predicted(), withinPercentage(20));
+    assertThat(run.totals().lostSilently()).isEqualTo(run.totals().lost());
+  }
+
+  @Test
+  @Tag("long")
+  void socketIoCannotRecoverASessionAfterSigkillAndSaysSo(FanoutBench bench) throws Exception {
+    RunResult run = run(bench, reference(), "socket.io/streams.yaml");
+
+    assertThat(run.totals().gaps()).isEqualTo(run.totals().reconnects());
+    assertThat(run.totals().lost()).isPositive();
+    assertThat(run.totals().lostSilently()).isZero();
+  }
+
+  @Test
+  @Tag("long")
+  void socketIoRecoversAfterAGracefulStop(FanoutBench bench) throws Exception {
+    // Clients return after the last publish: the adapter's replay races with its live feed, and
+    // can miss or repeat a message that is published during a resume.
+    Scenario lateReturn =
+        Scenario.builtIn("graceful-deploy")
+            .with("duration", "6s")
+            .with("delay", "7s")
+            .with("jitter", "0%");
+    RunResult run = run(bench, lateReturn, "socket.io/streams.yaml");
+
+    assertThat(run.totals().gaps()).isZero();
+    assertThat((double) run.totals().lost()).isLessThan(run.loss().predicted() / 100);
+  }
+
+  @Test
+  void nchanLosesNothing(FanoutBench bench) throws Exception {
+    assertThat(run(bench, reference(), "nchan/target.yaml").totals().lost()).isZero();
+  }
+
+  @Test
+  @Tag("long")
+  void nchanLosesSilentlyPastItsRetention(FanoutBench bench) throws Exception {
+    Tally totals = run(bench, reference().with("maxlen", 10), "nchan/target.yaml").totals();
+
+    assertThat(totals.lostSilently()).isPositive().isEqualTo(totals.lost());
+  }
+
+  @Test
+  @Tag("long")
+  void publishersThatCannotKeepUpOverHttpAreNotBlamedOnTheServer(FanoutBench bench)
+      throws Exception {
+    Scenario fast =
+        TargetFixture.SMALL.with("rate", 50_000).with("duration", "400ms").with("clients", 1);
+
+    assertThatThrownBy(bench.run(fast, installed("nchan/target.yaml"))::assertNoLoss)
+        .hasMessageContainingAll("not valid", "use more rooms or publishers");
+  }
+
+  @Test
+  void theManualShowsTheJunitExample() throws IOException {
+    String source =
+        Files.readString(EXAMPLES.resolve("junit/src/test/java/example/DeployTest.java"));
+
+    assertThat(Path.of("../docs/java-api.md"))
+        .content()
+        .contains(source.substring(source.indexOf("@ExtendWith")));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.fanoutbench.experiments.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.reports.result.RunResult;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What a target is blamed for, and where Redis faults hit it. */
+class TargetCausesIT extends TargetFixture {
+  private String ownNode(String rest) throws IOException {
+    return "command: %s\nsubscribe: ws://127.0.0.1:{port}/rooms/{room}\n%s"
+        .formatted(
+            java(NodeCommand.class, "--port={port}", "--strategy=streams", "--driver=jedis"), rest);
+  }
+
+  @Test
+  void aServerThatIgnoresTheCursorIsBlamedThoughTheEntriesAreTrimmedLater() throws Exception {
+    String yaml =
+        ownNode(
+            """
+        publish: {via: stream}
+        resume: {cursor: '"id":"{cursor}"', query: ignored}
+        """);
+    Scenario away =
+        SMALL
+            .with("duration", "5s")
+            .with("maxlen", 300)
+            .withFault("drop-clients", Map.of("at", "200ms", "for", "300ms"));
+
+    RunResult run = onlyRun(run(away, yaml));
+    assertThat(run.loss().count(LossCause.SEAM)).isPositive().isEqualTo(run.totals().lost());
+  }
+}

@@ -1,0 +1,122 @@
+package dev.fanoutbench.impl.core;
+
+import dev.fanoutbench.impl.format.OutboundFrame;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.support.Threads;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings one client from its cursor to its lane's position, a page at a time and no faster than its
+ * socket drains. The client joins the lane only at an entry that both have just seen, so that
+ * nothing is missed or doubled at the seam. Belongs to the lane's loop.
+ */
+final class ClientCatchUp {
+  private static final Duration RETRY_DELAY = Duration.ofMillis(100);
+
+  /**
+   * How long a client that is ahead of its lane waits before it asks the archive again. If Redis
+   * has lost the client's entry and goes on with lower IDs, the lane never reaches that entry.
+   */
+  private static final Duration MAX_WAIT_FOR_LANE = Duration.ofSeconds(2);
+
+  private final ClientSession client;
+  private final SocketLoop loop;
+  private final ReplayLog replayLog;
+  private final RecentFrames recent;
+  private final NodeMetrics metrics;
+  private final Runnable caughtUp;
+
+  private String cursor;
+  private int gapsAtFetch;
+  private SocketLoop.@Nullable Timer waitForLane;
+  private boolean cancelled;
+
+  ClientCatchUp(
+      ClientSession client,
+      String cursor,
+      ReplayLog replayLog,
+      RecentFrames recent,
+      NodeMetrics metrics,
+      Runnable caughtUp) {
+    this.client = client;
+    this.loop = client.loop();
+    this.cursor = cursor;
+    this.replayLog = replayLog;
+    this.recent = recent;
+    this.metrics = metrics;
+    this.caughtUp = caughtUp;
+  }
+
+  void start() {
+    client.whenDrained(this::joinOrFetch);
+  }
+
+  void cancel() {
+    cancelled = true;
+    stopWaitingForLane();
+  }
+
+  void laneMoved() {
+    if (waitForLane != null && !isAheadOfLane()) {
+      stopWaitingForLane();
+      joinOrFetch();
+    }
+  }
+
+  private void fetchAgain() {
+    stopWaitingForLane();
+    client.whenDrained(this::joinOrFetch);
+  }
+
+  private void stopWaitingForLane() {
+    if (waitForLane != null) {
+      waitForLane.cancel();
+      waitForLane = null;
+    }
+  }
+
+  private void joinOrFetch() {
+    if (cancelled) {
+      return;
+    }
+    List<OutboundFrame> rest = recent.after(cursor);
+    if (rest != null) {
+      replay(rest);
+      caughtUp.run();
+      return;
+    }
+    gapsAtFetch = recent.gaps();
+    Threads.whenDone(
+        replayLog.after(cursor),
+        page -> loop.execute(() -> onPage(page)),
+        redisAway -> loop.execute(() -> loop.after(RETRY_DELAY, this::joinOrFetch)));
+  }
+
+  private void onPage(ReplayLog.Page page) {
+    if (cancelled) {
+      return;
+    }
+    replay(page.frames());
+    cursor = requireNonNull(OutboundFrame.lastId(page.frames(), cursor));
+    if (page.last() && isAheadOfLane()) {
+      waitForLane = loop.after(MAX_WAIT_FOR_LANE, this::fetchAgain);
+    } else if (page.frames().isEmpty() && recent.after(cursor) == null) {
+      // The stream was replaced, and the lane has yet to notice.
+      loop.after(RETRY_DELAY, this::joinOrFetch);
+    } else {
+      client.whenDrained(this::joinOrFetch);
+    }
+  }
+
+  private boolean isAheadOfLane() {
+    return recent.gaps() == gapsAtFetch && replayLog.isAfter(cursor, requireNonNull(recent.position()));
+  }
+
+  private void replay(List<OutboundFrame> frames) {
+    client.send(frames);
+    metrics.framesReplayed.add(frames.stream().filter(frame -> frame.size() > 0).count());
+  }
+}

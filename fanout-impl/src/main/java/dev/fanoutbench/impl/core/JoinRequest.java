@@ -1,0 +1,51 @@
+package dev.fanoutbench.impl.core;
+
+import dev.fanoutbench.impl.format.RoomName;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a client asked for in its URL: {@code /rooms/ROOM?after=CURSOR&acks=1}. */
+record JoinRequest(String room, @Nullable String after, boolean acks) {
+  private static final String PATH = "/rooms/";
+
+  /** Far longer than any cursor. A client is kept with no more of one, which is still a bad one. */
+  private static final int MAX_CURSOR_CHARACTERS = 128;
+
+  /** Throws IllegalArgumentException, with a message for the client, if the path names no room. */
+  static JoinRequest parse(String target) {
+    String[] pathAndQuery = target.split("\\?", 2);
+    if (!pathAndQuery[0].startsWith(PATH)) {
+      throw new IllegalArgumentException("the path must be /rooms/{room}");
+    }
+    Map<String, String> query = new HashMap<>();
+    for (String pair : pathAndQuery.length == 1 ? new String[0] : pathAndQuery[1].split("&", -1)) {
+      String[] nameAndValue = pair.split("=", 2);
+      if (nameAndValue.length == 2 && !nameAndValue[1].isEmpty()) {
+        query.put(nameAndValue[0], decode(nameAndValue[1]));
+      }
+    }
+    return new JoinRequest(
+        RoomName.checked(decode(pathAndQuery[0].substring(PATH.length()))),
+        shortened(query.get("after")),
+        "1".equals(query.get("acks")));
+  }
+
+  private static @Nullable String shortened(@Nullable String cursor) {
+    return cursor == null || cursor.codePointCount(0, cursor.length()) <= MAX_CURSOR_CHARACTERS
+        ? cursor
+        : cursor.substring(0, cursor.offsetByCodePoints(0, MAX_CURSOR_CHARACTERS));
+  }
+
+  /** A broken escape stays as it is, and then counts as a bad room name or a bad cursor. */
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException brokenEscape) {
+      return text;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.fanoutbench.impl.core;
+
+import java.util.concurrent.CompletableFuture;
+
+/** Where the texts that clients send go: the publishing half of a strategy. */
+public interface MessageSink {
+  /** A publish that was not acknowledged. */
+  final class Failure extends RuntimeException {
+    final boolean mayHaveRun;
+
+    public Failure(boolean mayHaveRun, String reason) {
+      super(reason, null, false, false);
+      this.mayHaveRun = mayHaveRun;
+    }
+  }
+
+  /** Publishes without blocking. Results complete in call order, or fail with a {@link Failure}. */
+  CompletableFuture<Void> publish(String room, byte[] text);
+
+  /** Whether so much is waiting that those who can hold their texts back should. */
+  boolean isBusy();
+}

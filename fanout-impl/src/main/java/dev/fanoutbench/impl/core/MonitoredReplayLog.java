@@ -1,0 +1,80 @@
+package dev.fanoutbench.impl.core;
+
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An archive that reports when its replays keep failing, which clients only see as a wait. The
+ * report ends with a replay that succeeds, or when none is tried any more. Its state belongs to one
+ * loop.
+ */
+final class MonitoredReplayLog implements ReplayLog {
+  /** Longer than a replay takes to time out, so that each period sees a failure that goes on. */
+  private static final Duration PERIOD = Duration.ofMillis(2500);
+
+  private final ReplayLog replayLog;
+  private final SocketLoop loop;
+  private final Consumer<@Nullable String> report;
+  private @Nullable String latestFailure;
+  private boolean watching;
+  private boolean reported;
+
+  /** {@code report} is given the reason, and null when that is over. */
+  MonitoredReplayLog(ReplayLog replayLog, SocketLoop loop, Consumer<@Nullable String> report) {
+    this.replayLog = replayLog;
+    this.loop = loop;
+    this.report = report;
+  }
+
+  @Override
+  public CompletableFuture<Page> after(String cursor) {
+    CompletableFuture<Page> page = replayLog.after(cursor);
+    Threads.whenDone(
+        page,
+        done -> loop.execute(this::clear),
+        failure -> loop.execute(() -> failed(Failures.rootMessage(failure))));
+    return page;
+  }
+
+  @Override
+  public boolean isAfter(String id, String other) {
+    return replayLog.isAfter(id, other);
+  }
+
+  private void failed(String reason) {
+    if (watching) {
+      latestFailure = reason;
+    } else {
+      watch();
+    }
+  }
+
+  private void watch() {
+    watching = true;
+    latestFailure = null;
+    var unused = loop.after(PERIOD, this::endPeriod);
+  }
+
+  private void endPeriod() {
+    if (latestFailure == null) {
+      watching = false;
+      clear();
+    } else {
+      reported = true;
+      report.accept(latestFailure);
+      watch();
+    }
+  }
+
+  private void clear() {
+    latestFailure = null;
+    if (reported) {
+      reported = false;
+      report.accept(null);
+    }
+  }
+}

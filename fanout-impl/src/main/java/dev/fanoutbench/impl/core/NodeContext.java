@@ -1,0 +1,47 @@
+package dev.fanoutbench.impl.core;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What all rooms and clients of one node have in common. */
+final class NodeContext {
+  private final ClientLimits limits;
+  private final NodeMetrics metrics;
+  private final ReceiveBudget receiveBudget;
+  private final ReadBacklog backlog = new ReadBacklog();
+  private final Map<SocketLoop, PartitionFlusher> flushers = new ConcurrentHashMap<>();
+  private final AtomicInteger laggingClients = new AtomicInteger();
+
+  NodeContext(ClientLimits limits, NodeMetrics metrics) {
+    this.limits = limits;
+    this.metrics = metrics;
+    this.receiveBudget =
+        new ReceiveBudget(Math.max(limits.capacity().heapBytes() / 8, 2L * limits.maxFrameBytes()));
+  }
+
+  ClientLimits limits() {
+    return limits;
+  }
+
+  NodeMetrics metrics() {
+    return metrics;
+  }
+
+  ReceiveBudget receiveBudget() {
+    return receiveBudget;
+  }
+
+  ReadBacklog backlog() {
+    return backlog;
+  }
+
+  PartitionFlusher flusher(SocketLoop loop) {
+    return flushers.computeIfAbsent(loop, PartitionFlusher::new);
+  }
+
+  /** The number of clients for which the node itself holds unsent bytes. */
+  AtomicInteger laggingClients() {
+    return laggingClients;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.fanoutbench.impl.core;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * Flushes the lanes of one loop as soon as the loop is free. No timer fills a batch: whatever
+ * arrives during one round of writes is the batch of the next.
+ */
+final class PartitionFlusher {
+  private final SocketLoop loop;
+  private Set<RoomPartition> dirty = new LinkedHashSet<>();
+  private boolean running;
+
+  PartitionFlusher(SocketLoop loop) {
+    this.loop = loop;
+  }
+
+  /** Safe to call from any thread. */
+  synchronized void request(RoomPartition partition) {
+    dirty.add(partition);
+    if (!running) {
+      running = true;
+      loop.execute(this::flushRound);
+    }
+  }
+
+  private void flushRound() {
+    try {
+      takeDirty().forEach(RoomPartition::flush);
+    } finally {
+      continueIfDirty();
+    }
+  }
+
+  private synchronized Set<RoomPartition> takeDirty() {
+    Set<RoomPartition> taken = dirty;
+    dirty = new LinkedHashSet<>();
+    return taken;
+  }
+
+  private synchronized void continueIfDirty() {
+    running = !dirty.isEmpty();
+    if (running) {
+      // Not execute: under steady load, that would keep the loop from ever reading its sockets.
+      loop.after(Duration.ZERO, this::flushRound);
+    }
+  }
+}

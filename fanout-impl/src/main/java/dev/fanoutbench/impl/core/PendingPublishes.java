@@ -1,0 +1,166 @@
+package dev.fanoutbench.impl.core;
+
+import dev.fanoutbench.impl.format.OutboundFrame;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.support.Threads;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/**
+ * The texts that one client sent and Redis has yet to answer. Answers reach the client in order,
+ * and its socket is not read while too many are open. Belongs to the client's loop.
+ */
+final class PendingPublishes {
+  private static final long MAX_OPEN_BYTES = 1 << 20;
+  private static final int TEXT_OVERHEAD_BYTES = 256;
+
+  private static final int HELD_OVERHEAD_BYTES = 32;
+
+  private record Pending(long weight, CompletableFuture<Void> result) {}
+
+  private final ClientSocket socket;
+  private final JoinRequest request;
+  private final MessageSink sink;
+  private final NodeMetrics metrics;
+  private final Consumer<List<OutboundFrame>> answer;
+  private final Runnable evicted;
+  private final ReceiveBudget.ClientShare share;
+
+  private final Deque<byte[]> held = new ArrayDeque<>(0);
+  private final Deque<Pending> pending = new ArrayDeque<>(0);
+  private final CompletableFuture<Void> settled = new CompletableFuture<>();
+  private long openBytes;
+  private long heldBytes;
+  private boolean started;
+  private boolean awaiting;
+  private boolean stopped;
+  private boolean paused;
+
+  /** {@code evicted} is run when texts were dropped because the node has no memory for them. */
+  PendingPublishes(
+      ClientSocket socket,
+      JoinRequest request,
+      MessageSink sink,
+      NodeContext context,
+      Consumer<List<OutboundFrame>> answer,
+      Runnable evicted) {
+    this.socket = socket;
+    this.request = request;
+    this.sink = sink;
+    this.metrics = context.metrics();
+    this.answer = answer;
+    this.evicted = evicted;
+    this.share = context.receiveBudget().share(socket.loop(), this::evict);
+  }
+
+  void add(byte[] text) {
+    if (stopped) {
+      return;
+    }
+    openBytes += weight(text);
+    heldBytes += text.length + HELD_OVERHEAD_BYTES;
+    held.add(text);
+    publishHeld();
+  }
+
+  /** Texts are held until now, so that a client hears what it sends before {@code subscribed}. */
+  void start() {
+    started = true;
+    publishHeld();
+  }
+
+  /** Takes no more texts, and completes when those taken have been answered. */
+  CompletableFuture<Void> stop() {
+    stopped = true;
+    start();
+    return settled;
+  }
+
+  /** Drops the texts of a client that the node closes before {@code subscribed}. */
+  void discardUnlessStarted() {
+    if (!started) {
+      discardHeld();
+    }
+  }
+
+  boolean isPaused() {
+    return paused;
+  }
+
+  /** A busy sink gets one text at a time, so that fast clients cannot fill it for the others. */
+  private void publishHeld() {
+    while (started && !held.isEmpty() && (pending.isEmpty() || !sink.isBusy())) {
+      byte[] text = held.remove();
+      heldBytes -= text.length + HELD_OVERHEAD_BYTES;
+      pending.add(new Pending(weight(text), sink.publish(request.room(), text)));
+    }
+    if (!share.resize(heldBytes)) {
+      evict();
+    }
+    setPaused(
+        (started && !held.isEmpty()) || openBytes > (paused ? MAX_OPEN_BYTES / 2 : MAX_OPEN_BYTES));
+    if (!pending.isEmpty() && !awaiting) {
+      awaitOldest();
+    } else if (pending.isEmpty() && stopped) {
+      settled.complete(null);
+    }
+  }
+
+  private void evict() {
+    metrics.refusedClients.increment();
+    discardHeld();
+    evicted.run();
+  }
+
+  private void discardHeld() {
+    held.forEach(text -> openBytes -= weight(text));
+    held.clear();
+    heldBytes = 0;
+    share.resize(0);
+  }
+
+  private void awaitOldest() {
+    awaiting = true;
+    Runnable answerOnLoop = () -> socket.loop().execute(this::answerInOrder);
+    Threads.whenDone(
+        pending.element().result, published -> answerOnLoop.run(), failure -> answerOnLoop.run());
+  }
+
+  private void answerInOrder() {
+    awaiting = false;
+    List<OutboundFrame> answers = new ArrayList<>();
+    while (!pending.isEmpty() && pending.element().result.isDone()) {
+      Pending done = pending.remove();
+      openBytes -= done.weight;
+      try {
+        done.result.join();
+        if (request.acks()) {
+          answers.add(OutboundFrame.ACK);
+        }
+      } catch (CompletionException e) {
+        metrics.failedPublishes.increment();
+        var failure = (MessageSink.Failure) requireNonNull(e.getCause());
+answers.add(OutboundFrame.error(failure.mayHaveRun, requireNonNull(failure.getMessage())));
+      }
+    }
+    answer.accept(answers);
+    publishHeld();
+  }
+
+  private void setPaused(boolean pause) {
+    if (pause != paused) {
+      paused = pause;
+      socket.setReading(!pause);
+    }
+  }
+
+  private static long weight(byte[] text) {
+    return (long) text.length + TEXT_OVERHEAD_BYTES;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.fanoutbench.impl.core;
+
+import dev.fanoutbench.impl.format.CloseCode;
+import dev.fanoutbench.support.Threads;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+
+/** Joins sockets to rooms, and winds them down. Safe to use from any thread. */
+public final class RoomHub {
+  private static final String RESTARTING = "the node is stopping";
+
+  private static final ClientSocket.Listener REFUSED =
+      new ClientSocket.Listener() {
+        @Override
+        public void text(byte[] utf8) {}
+
+        @Override
+        public void pong() {}
+
+        @Override
+        public void closed() {}
+      };
+
+  private final Set<ClientSession> clients = ConcurrentHashMap.newKeySet();
+  private final Semaphore freeSlots;
+  private final NodeContext context;
+  private final RoomRegistry rooms;
+  private final MessageSink sink;
+  private volatile boolean stopping;
+
+  public RoomHub(MessageSource source, MessageSink sink, ClientLimits limits, NodeMetrics metrics) {
+    this.freeSlots = new Semaphore(limits.capacity().clients());
+    this.context = new NodeContext(limits, metrics);
+    this.rooms = new RoomRegistry(source, context);
+    this.sink = sink;
+  }
+
+  public ClientLimits limits() {
+    return context.limits();
+  }
+
+  public ReceiveBudget receiveBudget() {
+    return context.receiveBudget();
+  }
+
+  public NodeMetrics metrics() {
+    return context.metrics();
+  }
+
+  /**
+   * Takes a socket whose handshake asked for {@code target}, on the socket's loop. A refusal is a
+   * close frame and not an HTTP status, because browsers show scripts only the former.
+   */
+  public ClientSocket.Listener accept(ClientSocket socket, String target) {
+    JoinRequest request;
+    try {
+      request = JoinRequest.parse(target);
+    } catch (IllegalArgumentException e) {
+      socket.close(CloseCode.BAD_REQUEST, String.valueOf(e.getMessage()));
+      return REFUSED;
+    }
+    if (!freeSlots.tryAcquire()) {
+      return refuseAsFull(socket, limits().capacity().clients() + " clients");
+    }
+    Room room = rooms.enter(request.room());
+    if (room == null) {
+      freeSlots.release();
+      return refuseAsFull(socket, limits().capacity().rooms() + " rooms");
+    }
+    ClientSession client = new ClientSession(socket, request, room, rooms, sink, context);
+    clients.add(client);
+    context.metrics().connections.increment();
+    Threads.then(
+        client.disconnected(),
+        gone -> {
+          clients.remove(client);
+          // Texts that Redis has yet to answer keep the client in memory.
+          Threads.then(client.stopPublishing(), answered -> freeSlots.release());
+          context.metrics().connections.decrement();
+        });
+    if (stopping) {
+      client.close(CloseCode.RESTARTING, RESTARTING);
+    } else {
+      client.join();
+    }
+    return client;
+  }
+
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  /** Refuses new clients and new texts. Completes when every text taken has been answered. */
+  public CompletableFuture<Void> stopPublishing() {
+    stopping = true;
+    return onEveryClient(ClientSession::stopPublishing);
+  }
+
+  /** Completes when all that the source delivered has been written to the sockets. */
+  public CompletableFuture<Void> sent() {
+    return rooms.sent();
+  }
+
+  /** Tells every client to come back, and completes when they have gone. */
+  public CompletableFuture<Void> dismiss() {
+    return onEveryClient(
+        client -> {
+          client.close(CloseCode.RESTARTING, RESTARTING);
+          return client.disconnected();
+        });
+  }
+
+  private ClientSocket.Listener refuseAsFull(ClientSocket socket, String limit) {
+    context.metrics().refusedClients.increment();
+    socket.close(CloseCode.TRY_AGAIN, "the node is full: at most " + limit);
+    return REFUSED;
+  }
+
+  private CompletableFuture<Void> onEveryClient(Function<ClientSession, CompletableFuture<Void>> action) {
+    return CompletableFuture.allOf(
+        clients.stream()
+            .map(
+                client ->
+                    CompletableFuture.completedFuture(client)
+                        .thenComposeAsync(action, client.loop()::execute))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+}

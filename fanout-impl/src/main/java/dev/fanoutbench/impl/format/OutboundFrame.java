@@ -1,0 +1,155 @@
+package dev.fanoutbench.impl.format;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.fanoutbench.support.HeapLimits;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One WebSocket text frame, header included, encoded once however many clients receive it. */
+public final class OutboundFrame {
+  private static final byte[] NOTHING = {};
+  private static final byte[] STRING_AND_OBJECT_END = {'"', '}'};
+  private static final int MAX_ESCAPE_BYTES = 6;
+  private static final byte FINAL_TEXT_FRAME = (byte) 0x81;
+
+  public static final OutboundFrame ACK = new OutboundFrame(null, false, encode("{\"type\":\"ack\"}"));
+
+  private final @Nullable String id;
+  private final boolean gap;
+  private final byte[] bytes;
+
+  private OutboundFrame(@Nullable String id, boolean gap, byte[] bytes) {
+    this.id = id;
+    this.gap = gap;
+    this.bytes = bytes;
+  }
+
+  /** A published text. Bytes that are not UTF-8 become U+FFFD, as a text frame cannot hold them. */
+  public static OutboundFrame message(@Nullable String id, byte[] data) {
+    if (data.length > HeapLimits.MAX_MESSAGE_BYTES) {
+      return tooLarge(id);
+    }
+    String text = new String(data, UTF_8);
+    if (data.length > HeapLimits.MAX_MESSAGE_BYTES / MAX_ESCAPE_BYTES
+        && text.chars().mapToLong(OutboundFrame::bytesInJson).sum() > HeapLimits.MAX_MESSAGE_BYTES) {
+      return tooLarge(id);
+    }
+    String opening =
+        id == null
+            ? "{\"type\":\"message\",\"data\":\""
+            : "{\"type\":\"message\",\"id\":\"" + id + "\",\"data\":\"";
+    return new OutboundFrame(id, false, encode(opening, text));
+  }
+
+  /** A gap in place of a message that is too large for the heap. It moves the room's position. */
+  public static OutboundFrame tooLarge(@Nullable String id) {
+    return new OutboundFrame(id, true, gap(GapReason.TOO_LARGE).bytes);
+  }
+
+  /** An entry that moves a room's position and is sent to nobody. */
+  public static OutboundFrame skipped(String id) {
+    return new OutboundFrame(id, false, NOTHING);
+  }
+
+  public static OutboundFrame gap(GapReason reason) {
+    return new OutboundFrame(null, true, encode("{\"type\":\"gap\",\"reason\":\"", reason.toString()));
+  }
+
+  public static OutboundFrame subscribed(@Nullable String cursor) {
+    return new OutboundFrame(
+        null,
+        false,
+        cursor == null
+            ? encode("{\"type\":\"subscribed\"}")
+            : encode("{\"type\":\"subscribed\",\"cursor\":\"", cursor));
+  }
+
+  public static OutboundFrame error(boolean mayHaveRun, String reason) {
+String outcome = mayHaveRun ? "unknown" : "failed";
+    String opening = "{\"type\":\"error\",\"outcome\":\"" + outcome + "\",\"reason\":\"";
+    return new OutboundFrame(null, false, encode(opening, reason));
+  }
+
+  public @Nullable String id() {
+    return id;
+  }
+
+  public int size() {
+    return bytes.length;
+  }
+
+  public boolean isGap() {
+    return gap;
+  }
+
+  /** The frames back to back, as they go on the wire. The result must not be changed. */
+  public static byte[] join(List<OutboundFrame> frames) {
+    if (frames.size() == 1) {
+      return frames.get(0).bytes;
+    }
+    ByteBuffer joined = ByteBuffer.allocate(Math.toIntExact(sizeOf(frames)));
+    frames.forEach(frame -> joined.put(frame.bytes));
+    return joined.array();
+  }
+
+  public static long sizeOf(List<OutboundFrame> frames) {
+    long size = 0;
+    for (OutboundFrame frame : frames) {
+      size += frame.size();
+    }
+    return size;
+  }
+
+  /** The last ID among the frames, or {@code otherwise} if none has one. */
+  public static @Nullable String lastId(List<OutboundFrame> frames, @Nullable String otherwise) {
+    for (int i = frames.size() - 1; i >= 0; i--) {
+      if (frames.get(i).id != null) {
+        return frames.get(i).id;
+      }
+    }
+    return otherwise;
+  }
+
+  /** The bytes that a UTF-16 code unit takes in a JSON string. */
+  private static long bytesInJson(int unit) {
+    if ("\"\\\b\f\n\r\t".indexOf(unit) >= 0) {
+      return 2;
+    }
+    if (unit < 0x80) {
+      return unit < ' ' ? MAX_ESCAPE_BYTES : 1;
+    }
+    return unit < 0x800 || Character.isSurrogate((char) unit) ? 2 : 3;
+  }
+
+  private static byte[] encode(String json) {
+    return header(json.length()).put(json.getBytes(US_ASCII)).array();
+  }
+
+  /** An object whose last value is any text: {@code opening} ends with that value's first quote. */
+  private static byte[] encode(String opening, String lastValue) {
+    byte[] escaped = JsonStringEncoder.getInstance().quoteAsUTF8(lastValue);
+    return header(opening.length() + escaped.length + STRING_AND_OBJECT_END.length)
+        .put(opening.getBytes(US_ASCII))
+        .put(escaped)
+        .put(STRING_AND_OBJECT_END)
+        .array();
+  }
+
+  /** A buffer with room for the payload after its RFC 6455 header. */
+  private static ByteBuffer header(int length) {
+    if (length < 126) {
+      return ByteBuffer.allocate(2 + length).put(FINAL_TEXT_FRAME).put((byte) length);
+    }
+    if (length <= 0xFFFF) {
+      return ByteBuffer.allocate(4 + length)
+          .put(FINAL_TEXT_FRAME)
+          .put((byte) 126)
+          .putShort((short) length);
+    }
+    return ByteBuffer.allocate(10 + length).put(FINAL_TEXT_FRAME).put((byte) 127).putLong(length);
+  }
+}

@@ -1,5 +1,0 @@
-/** Internal. The Jedis driver. */
-@NullMarked
-package dev.fanoutbench.impl.redis.jedis;
-
-import org.jspecify.annotations.NullMarked;

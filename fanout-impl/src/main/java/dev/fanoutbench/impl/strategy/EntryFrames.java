@@ -1,0 +1,49 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Reply;
+import java.util.List;
+
+/** Stream entries in replies, as frames. */
+public final class EntryFrames {
+  /** An entry of more than this is too costly to fetch just to see that it exists. */
+  public static final int LARGE_BYTES = 64 << 10;
+
+  private EntryFrames() {}
+
+  public static String id(Reply entry) {
+    return entry.at(0).text();
+  }
+
+  /** The size of an entry's fields, which a script may have put in their place. */
+  static long bytes(Reply entry) {
+    return entry.at(1).isNumber() ? entry.at(1).number() : entry.at(1).payloadBytes();
+  }
+
+  /** Whether an entry has {@code data}, as one whose fields a script has left out may. */
+  public static boolean isMessage(Reply entry) {
+    return entry.at(1).isNumber() || !entry.at(1).field(RoomKeys.DATA).isNil();
+  }
+
+  public static OutboundFrame frame(Reply entry) {
+    if (entry.at(1).isNumber()) {
+      return OutboundFrame.tooLarge(id(entry));
+    }
+    Reply data = entry.at(1).field(RoomKeys.DATA);
+    return data.isNil() ? OutboundFrame.skipped(id(entry)) : OutboundFrame.message(id(entry), data.bytes());
+  }
+
+  public static List<OutboundFrame> frames(List<Reply> entries) {
+    return entries.stream().map(EntryFrames::frame).toList();
+  }
+
+  /**
+   * Fetches one entry, to see whether it exists. Trimming takes the oldest entries first, so while
+   * it does, nothing after it was trimmed.
+   */
+  public static Command lookUp(String key, String id) {
+    return Command.on(key, "XRANGE", key, id, id).withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES);
+  }
+}

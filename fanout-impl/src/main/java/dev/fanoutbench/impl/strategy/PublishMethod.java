@@ -1,0 +1,64 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.redis.Command;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a strategy puts one text into Redis. */
+public enum PublishMethod {
+  PUBLISH,
+  SPUBLISH,
+  XADD,
+  /** XADD and a notification, in one script, so that notifications come in the stream's order. */
+  XADD_AND_NOTIFY;
+
+  /** Longer than any publish is retried for. */
+  private static final Duration RECEIPT_LIFETIME = Duration.ofSeconds(30);
+
+  /** The scripts take the words of the plain command as their arguments, the text last. */
+  private static final String PLAIN = "redis.call(unpack(ARGV))\n";
+
+  private static final String NOTIFYING =
+      """
+      local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
+      local id = redis.call(unpack(ARGV, 2))
+      redis.pcall('PUBLISH', ARGV[1], id .. ' ' .. (last and last[1] or '0-0') .. ' ' .. ARGV[#ARGV])
+      """;
+
+  /** The receipt is looked up with a write, so that a replica refuses before it has published. */
+  private static final String ONCE =
+      "if redis.call('SET', KEYS[2], 1, 'XX', 'KEEPTTL') then return end\n"
+          + "%sredis.call('SET', KEYS[2], 1, 'EX', "
+          + RECEIPT_LIFETIME.toSeconds()
+          + ")\n";
+
+  /** With a {@code publishId}, running the command again has no effect. */
+  Command command(String room, byte[] text, List<Object> trim, @Nullable String publishId) {
+    String key = RoomKeys.room(room);
+    List<Object> words =
+        switch (this) {
+          case PUBLISH, SPUBLISH -> List.of(name(), key, text);
+          case XADD, XADD_AND_NOTIFY -> List.of("XADD", key, trim, "*", RoomKeys.DATA, text);
+        };
+    boolean notifies = this == XADD_AND_NOTIFY;
+    if (!notifies && publishId == null) {
+      return Command.on(key, words);
+    }
+    String script = notifies ? NOTIFYING : PLAIN;
+    List<Object> arguments = notifies ? List.of(RoomKeys.notifications(room), words) : words;
+    return publishId == null
+        ? Command.on(key, "EVAL", script, 1, key, arguments)
+        : Command.on(
+            key,
+            "EVAL",
+            ONCE.replace("%s", script),
+            2,
+            key,
+            RoomKeys.receipt(room, publishId),
+            arguments);
+  }
+
+  
+}

@@ -1,0 +1,195 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.support.Threads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that reads some rooms' streams on a connection of its own. No failure of Redis ends it;
+ * it ends when its last room has closed.
+ */
+final class ReaderThread<T extends RoomReadState> {
+  /** Streams in different cluster slots cannot share a blocking read, so they are polled. */
+  private static final Duration CROSS_SLOT_PAUSE = Duration.ofMillis(5);
+
+  private static final Duration UNBLOCK_RETRY = Duration.ofMillis(1);
+
+  /** Only a read that ends shows that its connection is not half-open. */
+  private static final Duration MAX_BLOCK = Duration.ofSeconds(2);
+
+  /** A read that may be waiting in Redis. */
+  private record Blocked(String key, long clientId, AtomicBoolean beingWoken) {}
+
+  private final RedisClient redis;
+  private final CommandPipeline chores;
+  private final BatchRead<T> read;
+  private final Duration block;
+  private final RoutingSession session;
+  private final Thread thread;
+  private final List<T> taps = new CopyOnWriteArrayList<>();
+
+  private volatile boolean changed;
+  private volatile boolean stopping;
+  private volatile boolean cut;
+  private volatile @Nullable Blocked blocked;
+  private boolean ended;
+  private long nextPreparationNanos = System.nanoTime();
+
+  ReaderThread(RedisClient redis, CommandPipeline chores, BatchRead<T> read, Duration block, T first) {
+    this.redis = redis;
+    this.chores = chores;
+    this.read = read;
+    this.block = block.compareTo(MAX_BLOCK) > 0 ? MAX_BLOCK : block;
+    this.session = redis.session(/* migrationWait= */ Duration.ZERO);
+    this.thread = Threads.named("fanout-stream-reader").newThread(this::run);
+    add(first);
+    thread.start();
+  }
+
+  /** False if the reader has ended. */
+  synchronized boolean add(T tap) {
+    if (!ended) {
+      tap.attach(this::wake);
+      taps.add(tap);
+      wake();
+    }
+    return !ended;
+  }
+
+  /** Its rooms, including closed ones that it has yet to release. */
+  List<T> taps() {
+    return taps;
+  }
+
+  void stop() {
+    stopping = true;
+    wake();
+  }
+
+  void awaitEnd(Duration timeout) {
+    Threads.join(thread, timeout);
+    session.close();
+  }
+
+  private void run() {
+    try (session) {
+      while (!stopping && !endIfEmpty()) {
+        cycle();
+      }
+      taps.forEach(tap -> tap.release(session, false));
+    }
+  }
+
+  private synchronized boolean endIfEmpty() {
+    ended = taps.isEmpty();
+    return ended;
+  }
+
+  private void cycle() {
+    boolean prepare = changed || System.nanoTime() - nextPreparationNanos >= 0;
+    changed = false;
+    Map<Integer, List<T>> slots = new LinkedHashMap<>();
+    List<List<T>> groups = new ArrayList<>();
+    boolean allReady = true;
+    // In the order of arrival, so that a room is released before it is opened anew.
+    for (T tap : List.copyOf(taps)) {
+      if (tap.isClosed()) {
+        tap.release(session, true);
+        taps.remove(tap);
+        continue;
+      }
+      if (prepare && !tap.isReady()) {
+        tap.tryPrepare(session);
+      }
+      if (tap.isReady() && tap.keepsFailing()) {
+        groups.add(List.of(tap));
+      } else if (tap.isReady()) {
+        slots.computeIfAbsent(redis.slot(tap.key), slot -> new ArrayList<>()).add(tap);
+      }
+      allReady &= tap.isReady();
+    }
+    if (prepare) {
+      nextPreparationNanos = System.nanoTime() + (allReady ? 0 : RedisClient.RETRY_DELAY.toNanos());
+    }
+    // Any read that ends shows that a failing room is served again, so that one must end soon.
+    boolean mayBlockLong = allReady && groups.isEmpty();
+    groups.addAll(slots.values());
+    cut = false;
+    read(groups, mayBlockLong);
+    groups.forEach(group -> group.forEach(tap -> tap.readEnded(cut)));
+  }
+
+  private void read(List<List<T>> slots, boolean mayBlockLong) {
+    if (slots.size() == 1) {
+      boolean shorten = !mayBlockLong && block.compareTo(RedisClient.RETRY_DELAY) > 0;
+      readBlocking(slots, shorten ? RedisClient.RETRY_DELAY : block);
+    } else if (slots.isEmpty()) {
+      pause(taps.isEmpty() ? Duration.ZERO : RedisClient.RETRY_DELAY);
+    } else if (!read.once(session, slots, Duration.ZERO)) {
+      pause(CROSS_SLOT_PAUSE);
+    }
+  }
+
+  private void readBlocking(List<List<T>> slots, Duration wait) {
+    String key = slots.get(0).get(0).key;
+    blocked = new Blocked(key, session.clientId(key), new AtomicBoolean());
+    try {
+      // With a change pending, still read: a stream of joins must not starve the open rooms.
+      read.once(session, slots, changed || stopping ? Duration.ZERO : wait);
+    } finally {
+      blocked = null;
+    }
+  }
+
+  private void pause(Duration length) {
+    if (!changed) {
+      LockSupport.parkNanos(length.toNanos());
+    }
+  }
+
+  private void wake() {
+    if (Thread.currentThread().equals(thread)) {
+      return;
+    }
+    changed = true;
+    LockSupport.unpark(thread);
+    Blocked waiting = blocked;
+    if (waiting != null && waiting.beingWoken.compareAndSet(false, true)) {
+      unblock(waiting);
+    }
+  }
+
+  /** CLIENT UNBLOCK does nothing to a read that has yet to arrive, so it is repeated. */
+  private void unblock(Blocked waiting) {
+    Threads.then(
+        chores.submit(Command.on(waiting.key, "CLIENT", "UNBLOCK", waiting.clientId)),
+        reply -> {
+          if (!waiting.equals(blocked)) {
+            return;
+          }
+          if (!reply.succeeded() || waiting.clientId == RoutingSession.UNKNOWN_CLIENT) {
+            cut = true;
+            session.cut(); // An ACL may forbid the command; hanging up ends the read as well.
+          } else if (reply.number() == 0) {
+            redis.after(UNBLOCK_RETRY, () -> unblockIfStill(waiting));
+          }
+        });
+  }
+
+  private void unblockIfStill(Blocked waiting) {
+    if (waiting.equals(blocked)) {
+      unblock(waiting);
+    }
+  }
+}

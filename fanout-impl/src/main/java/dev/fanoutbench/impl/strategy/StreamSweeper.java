@@ -1,0 +1,128 @@
+package dev.fanoutbench.impl.strategy;
+
+import dev.fanoutbench.impl.format.RoomKeys;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.support.Threads;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Applies a {@link StreamCleanup} to every room's stream in Redis, whichever node left it there. It scans
+ * the keys over and over, slowly unless it finds much to remove. Its state belongs to its thread.
+ */
+public final class StreamSweeper implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(StreamSweeper.class);
+  private static final String START = "0";
+  private static final int KEYS_PER_STEP = 200;
+  private static final Duration PAUSE_BETWEEN_SCANS = Duration.ofSeconds(3);
+  private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofSeconds(30);
+  private static final Duration PAUSE_PER_ROOM = Duration.ofMillis(10);
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
+
+  /** A scan that finds little keeps Redis busy for at most one part in this many. */
+  private static final int IDLE_SLOWDOWN = 100;
+
+  /** A step has found much if it removed something from one in this many rooms. */
+  private static final int ROOMS_PER_REMOVAL = 10;
+
+  private final RedisClient redis;
+  private final StreamCleanup cleanup;
+  private final NodeMetrics metrics;
+  private final RoutingSession session;
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-sweeper");
+  private final Deque<ServerAddress> unscanned = new ArrayDeque<>();
+  private String cursor = START;
+  private boolean warned;
+
+  public StreamSweeper(RedisClient redis, StreamCleanup cleanup, NodeMetrics metrics) {
+    this.redis = redis;
+    this.cleanup = cleanup;
+    this.metrics = metrics;
+    this.session = redis.session();
+    stepAfter(PAUSE_BETWEEN_SCANS);
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+    session.close();
+  }
+
+  private void stepAfter(Duration pause) {
+    var unused = thread.schedule(Threads.reportingFailures(this::step), pause.toNanos(), NANOSECONDS);
+  }
+
+  private void step() {
+    if (unscanned.isEmpty()) {
+      unscanned.addAll(redis.masters());
+    }
+    Duration pause;
+    try {
+      pause = sweepNextKeys(unscanned.element());
+    } catch (RedisFailure failure) {
+      cursor = START;
+      pause = countFailure(failure) ? PAUSE_AFTER_REFUSAL : Duration.ZERO;
+    }
+    if (cursor.equals(START)) {
+      unscanned.remove();
+    }
+    stepAfter(unscanned.isEmpty() ? pause.plus(PAUSE_BETWEEN_SCANS) : pause);
+  }
+
+  /** Returns how long to pause before the next keys. */
+  private Duration sweepNextKeys(ServerAddress master) {
+    long startNanos = System.nanoTime();
+    Reply scan =
+        session.callOn(
+            master,
+            Command.of(
+                "SCAN", cursor, "MATCH", RoomKeys.room("*"), "COUNT", KEYS_PER_STEP, "TYPE", "stream"));
+    cursor = scan.at(0).text();
+    List<Command> sweeps =
+        scan.at(1).list().stream()
+            .flatMap(key -> RoomKeys.roomOf(key.text()).stream())
+            .map(cleanup::sweep)
+            .toList();
+    long swept = 0;
+    for (Reply reply : session.exchange(sweeps)) {
+      RedisFailure failure = reply.failure();
+      if (failure == null) {
+        swept += reply.number();
+      } else if (!failure.is("ERR no such key")) { // Another node has just removed it.
+        countFailure(failure);
+      }
+    }
+    metrics.sweptRooms.add(swept);
+    Duration took = Duration.ofNanos(System.nanoTime() - startNanos);
+    if (swept > 0 && swept * ROOMS_PER_REMOVAL >= sweeps.size()) {
+      return took;
+    }
+    Duration share = Collections.min(List.of(MAX_PAUSE, took.multipliedBy(IDLE_SLOWDOWN)));
+    return Collections.max(List.of(share, PAUSE_PER_ROOM.multipliedBy(sweeps.size())));
+  }
+
+  /** Returns whether Redis refused a command, as opposed to not answering. */
+  private boolean countFailure(RedisFailure failure) {
+    metrics.sweepErrors.increment();
+    boolean refused = failure.kind() == RedisFailure.Kind.REJECTED;
+    if (refused && !warned) {
+      warned = true;
+      LOG.warn("Cannot remove unused streams and groups from Redis: {}", failure.reason());
+    }
+    return refused;
+  }
+}

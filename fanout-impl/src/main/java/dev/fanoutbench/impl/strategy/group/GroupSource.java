@@ -1,0 +1,51 @@
+package dev.fanoutbench.impl.strategy.group;
+
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.ReaderPool;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
+import dev.fanoutbench.impl.core.RoomSubscription;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.stream.QueryRunner;
+
+/**
+ * {@code streams-group} and {@code streams-shared-group}: reads through a consumer group. That
+ * protects the hop from Redis to the node, and does nothing for a client that is away.
+ */
+public final class GroupSource implements MessageSource {
+  private final ConsumerGroup group;
+  private final ReadOptions options;
+  private final NodeMetrics metrics;
+  private final CommandPipeline chores;
+  private final QueryRunner pages;
+  private final ReaderPool<GroupReadState> readers;
+
+  /** With {@code shared}, all nodes use one group, and so each gets only a part of the messages. */
+  public GroupSource(RedisClient redis, ReadOptions options, NodeMetrics metrics, boolean shared) {
+    this.group = new ConsumerGroup(shared ? RoomKeys.SHARED_GROUP : RoomKeys.NODE_GROUP_PREFIX + options.nodeId(), options.nodeId());
+    this.options = options;
+    this.metrics = metrics;
+    this.chores = new CommandPipeline(redis, "fanout-group-chores");
+    this.pages = new QueryRunner(redis, "fanout-group-pages");
+    this.readers =
+        new ReaderPool<>(redis, chores, options.block(), () -> new GroupRead(group, options.count()));
+  }
+
+  @Override
+  public RoomSubscription open(RoomListener room) {
+    GroupReadState tap = new GroupReadState(room, group, options, chores, pages, metrics);
+    readers.add(tap);
+    return tap::close;
+  }
+
+  @Override
+  public void close() {
+    readers.close();
+    pages.close();
+    chores.close();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.fanoutbench.impl.strategy.hybrid;
+
+import dev.fanoutbench.impl.format.HybridNotification;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.stream.ResumableSubscription;
+import dev.fanoutbench.impl.strategy.stream.StreamConnections;
+import dev.fanoutbench.impl.strategy.stream.StreamMonitor;
+import dev.fanoutbench.impl.strategy.stream.StreamPosition;
+import dev.fanoutbench.impl.strategy.stream.StreamReplayLog;
+import dev.fanoutbench.impl.core.RoomSubscription;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.redis.ChannelSubscriber;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.QueryRunner;
+import dev.fanoutbench.support.Threads;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * {@code hybrid}: forwards a notification whose previous ID is the room's position, and otherwise
+ * reads the stream. Every stream is also polled, so a missing notification only delays its entry.
+ */
+public final class HybridSource implements MessageSource {
+  /** Bounds how long a room that opens waits behind those that catch up. */
+  private static final int ROOMS_PER_READ = 32;
+
+  private final NodeMetrics metrics;
+  private final ChannelSubscriber channels;
+  private final StreamConnections connections;
+  private final RoutingSession session;
+  private final ReadOptions options;
+  private final Set<RoomState> states = ConcurrentHashMap.newKeySet();
+  private final Set<RoomState> stale = new LinkedHashSet<>();
+  private final Future<?> polling;
+  private final Thread thread;
+  private final RedisClient redis;
+  private volatile boolean closed;
+
+  public HybridSource(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
+    this.redis = redis;
+    this.metrics = metrics;
+    this.channels = new ChannelSubscriber(redis, false);
+    this.connections = StreamConnections.open(redis, "fanout-hybrid");
+    this.session = redis.session();
+    this.options = options;
+    this.polling =
+        redis.every(ReadOptions.POLL_INTERVAL, () -> states.forEach(state -> state.monitor.check()));
+    this.thread = Threads.start("fanout-hybrid-reader", this::readStaleRooms);
+  }
+
+  @Override
+  public RoomSubscription open(RoomListener room) {
+    RoomState state = new RoomState(room);
+    states.add(state);
+    Runnable unsubscribe = channels.listen(RoomKeys.notifications(room.name()), state);
+    return new ResumableSubscription(
+        new StreamReplayLog(connections.replays(), state.follower.key()),
+        () -> {
+          states.remove(state);
+          unsubscribe.run();
+          state.follower.close();
+        });
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+    }
+    polling.cancel(false);
+    channels.close();
+    session.close();
+    connections.close();
+    Threads.join(thread, RedisClient.RETRY_DELAY);
+  }
+
+  private synchronized void markStale(RoomState state) {
+    stale.add(state);
+    notifyAll();
+  }
+
+  private synchronized List<RoomState> takeStale() {
+    Threads.await(this, () -> closed || !stale.isEmpty(), ReadOptions.POLL_INTERVAL);
+    List<RoomState> taken = stale.stream().limit(ROOMS_PER_READ).toList();
+    taken.forEach(stale::remove);
+    return taken.stream().filter(states::contains).toList();
+  }
+
+  private void readStaleRooms() {
+    while (!closed) {
+      Map<RoomState, CompletableFuture<StreamPosition.Progress>> pages = new LinkedHashMap<>();
+      for (RoomState state : takeStale()) {
+        if (state.follower.position() == null) {
+          state.verify();
+        } else {
+          pages.put(state, state.follower.readPage());
+        }
+      }
+      pages.forEach(RoomState::awaitPage);
+    }
+  }
+
+  private final class RoomState implements ChannelSubscriber.Listener {
+    final RoomListener room;
+    final StreamPosition follower;
+    final StreamMonitor monitor;
+    final AtomicBoolean retrying = new AtomicBoolean();
+
+    RoomState(RoomListener room) {
+      this.room = room;
+      this.follower = new StreamPosition(room, connections.pages(), options, metrics);
+      this.monitor =
+          new StreamMonitor(
+              follower,
+              connections,
+              options.cleanup(),
+              () -> markStale(this),
+              () -> markStale(this));
+    }
+
+    @Override
+    public void subscribed() {
+      markStale(this);
+    }
+
+    /** The stream has everything, so the room works without notifications, only slower. */
+    @Override
+    public void lost(String reason) {
+      markStale(this);
+    }
+
+    @Override
+    public void message(byte[] text) {
+      HybridNotification notification = HybridNotification.parse(text);
+      String position = follower.position();
+      if (notification != null && position != null && notification.previous().equals(position)) {
+        follower.advance(position, List.of(notification.frame()));
+      } else {
+        markStale(this);
+      }
+    }
+
+    void awaitPage(CompletableFuture<StreamPosition.Progress> page) {
+      try {
+        StreamPosition.Progress progress = QueryRunner.await(page);
+        if (progress == StreamPosition.Progress.LOST) {
+          verify();
+          return;
+        }
+        room.live(follower.position());
+        if (progress == StreamPosition.Progress.BEHIND) {
+          markStale(this);
+        }
+      } catch (RedisFailure failure) {
+        retryLater(failure);
+      }
+    }
+
+    void verify() {
+      try {
+        follower.verify(session);
+        markStale(this);
+      } catch (RedisFailure failure) {
+        retryLater(failure);
+      }
+    }
+
+    private void retryLater(RedisFailure failure) {
+      room.unavailable(failure.reason());
+      if (retrying.compareAndSet(false, true)) {
+        redis.after(
+            RedisClient.RETRY_DELAY,
+            () -> {
+              retrying.set(false);
+              markStale(this);
+            });
+      }
+    }
+  }
+}

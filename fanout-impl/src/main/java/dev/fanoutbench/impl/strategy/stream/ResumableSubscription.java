@@ -1,0 +1,12 @@
+package dev.fanoutbench.impl.strategy.stream;
+
+import dev.fanoutbench.impl.core.ReplayLog;
+import dev.fanoutbench.impl.core.RoomSubscription;
+
+/** A room whose clients can be served from its stream. */
+public record ResumableSubscription(ReplayLog replayLog, Runnable onClose) implements RoomSubscription {
+  @Override
+  public void close() {
+    onClose.run();
+  }
+}

@@ -1,0 +1,174 @@
+package dev.fanoutbench.impl.strategy.stream;
+
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.impl.strategy.EntryFrames;
+import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.RoomGauge;
+import dev.fanoutbench.impl.strategy.StreamInfo;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.PageContinuity;
+import dev.fanoutbench.redis.stream.StreamPage;
+import dev.fanoutbench.redis.stream.PageQuery;
+import dev.fanoutbench.redis.stream.QueryRunner;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The node's position in one room's stream. It moves only over entries known to follow it directly,
+ * or else with a gap. Thread-safe.
+ */
+public final class StreamPosition {
+  /** Where a page has left the position. */
+  public enum Progress {
+    CURRENT,
+    BEHIND,
+    /** The position's own entry is gone, so it must be verified. */
+    LOST
+  }
+
+  private final RoomListener room;
+  private final String key;
+  private final QueryRunner runner;
+  private final PageQuery.Size pageSize;
+  private final RoomGauge lag;
+  private volatile @Nullable String position;
+  private volatile long ordinal;
+  private volatile boolean atLargeEntry;
+  private volatile boolean atMessage;
+
+  public StreamPosition(RoomListener room, QueryRunner runner, ReadOptions options, NodeMetrics metrics) {
+    this.room = room;
+    this.key = RoomKeys.room(room.name());
+    this.runner = runner;
+    this.pageSize = options.pageSize();
+    this.lag = new RoomGauge(metrics.lagEntries);
+  }
+
+  String room() {
+    return room.name();
+  }
+
+  public String key() {
+    return key;
+  }
+
+  /** The last entry delivered. Unknown until the first {@link #verify}. */
+  public @Nullable String position() {
+    return position;
+  }
+
+  /** Whether the entry at the position is known to be {@link EntryFrames#LARGE_BYTES large}. */
+  boolean isAtLargeEntry() {
+    return atLargeEntry;
+  }
+
+  /** Whether the entry at the position has {@code data}, so that the room is not empty. */
+  boolean isAtMessage() {
+    return atMessage;
+  }
+
+  /** Finds a position, or makes sure that the one held still exists. Throws if Redis fails. */
+  public void verify(RoutingSession session) {
+    String from = position;
+    if (from == null) {
+      StreamInfo.ensure(session, runner, key, this::start);
+      return;
+    }
+    Reply entry = session.call(EntryFrames.lookUp(key, from));
+    if (!entry.isTooLarge() && entry.list().isEmpty()) {
+      StreamInfo.ensure(session, runner, key, info -> restart(from, info));
+    }
+    room.live(position);
+  }
+
+  /** Reads and delivers the next page. Never blocks. */
+  public CompletableFuture<Progress> readPage() {
+    String from = requireNonNull(position);
+    return runner
+        .submit(new PageQuery.AfterCursor(key, from, pageSize))
+        .thenApply(page -> deliver(from, page));
+  }
+
+  /** Delivers the entries that directly follow {@code from}, less those delivered meanwhile. */
+  public synchronized void advance(String from, List<OutboundFrame> frames) {
+    int delivered = from.equals(position) ? 0 : indexAfterPosition(frames);
+    if (delivered < frames.size()) {
+      room.deliver(frames.subList(delivered, frames.size()));
+      OutboundFrame last = frames.get(frames.size() - 1);
+      position = last.id();
+      ordinal = ordinal + frames.size() - delivered;
+      atLargeEntry = last.size() > EntryFrames.LARGE_BYTES;
+      atMessage = last.size() > 0;
+    }
+  }
+
+  /**
+   * Samples the lag. If the position is at the stream's end and yet more entries were added than
+   * delivered, XDEL or {@code XTRIM ACKED} took them from the middle, and the room gets a gap.
+   */
+  synchronized void compareWith(StreamInfo info) {
+    if (info.lastId().equals(position) && info.lastOrdinal() > ordinal) {
+      room.deliver(List.of(OutboundFrame.gap(GapReason.TRIMMED)));
+      ordinal = info.lastOrdinal();
+    }
+    lag.set(Math.max(0, info.lastOrdinal() - ordinal));
+  }
+
+  public void close() {
+    lag.close();
+  }
+
+  private Progress deliver(String from, StreamPage page) {
+    if (page.continuity() == PageContinuity.CURSOR_GONE) {
+      return Progress.LOST;
+    }
+    advance(from, EntryFrames.frames(page.entries()));
+    if (page.more()) {
+      return Progress.BEHIND;
+    }
+    lag.set(0);
+    return Progress.CURRENT;
+  }
+
+  private int indexAfterPosition(List<OutboundFrame> frames) {
+    int index = 0;
+    while (index < frames.size() && !Objects.equals(frames.get(index).id(), position)) {
+      index++;
+    }
+    return index + 1;
+  }
+
+  /** Takes the stream's last entry as the position, and returns it. */
+  private synchronized String start(StreamInfo info) {
+    position = info.lastId();
+    ordinal = info.lastOrdinal();
+    atLargeEntry = info.replyBytes() > EntryFrames.LARGE_BYTES;
+    atMessage = EntryFrames.isMessage(info.lastEntry());
+    room.live(position);
+    return info.lastId();
+  }
+
+  /** Goes on from the oldest entry, unless the position has moved. Returns the new position. */
+  private synchronized String restart(String from, StreamInfo info) {
+    if (from.equals(position)) {
+      GapReason reason = info.firstOrdinal() > ordinal ? info.whyMissing(from) : GapReason.RESET;
+      // Retention by age can take the very last entry delivered, and no other, from a quiet room.
+      boolean nothingMissed = reason == GapReason.TRIMMED && info.firstOrdinal() == ordinal + 1;
+      OutboundFrame first = EntryFrames.frame(info.firstEntry());
+      room.deliver(nothingMissed ? List.of(first) : List.of(OutboundFrame.gap(reason), first));
+      position = info.firstId();
+      ordinal = info.firstOrdinal();
+      atMessage = first.size() > 0;
+    }
+    return requireNonNull(position);
+  }
+}

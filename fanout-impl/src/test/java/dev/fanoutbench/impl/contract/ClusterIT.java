@@ -1,0 +1,74 @@
+package dev.fanoutbench.impl.contract;
+
+import dev.fanoutbench.infra.testing.ReplicatedRedis;
+import dev.fanoutbench.infra.testing.TestRedis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.infra.redis.ClusterDeployment;
+import dev.fanoutbench.infra.redis.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every strategy on a Redis Cluster. */
+@ParameterizedClass
+@MethodSource(NodeCombination.EACH_STRATEGY)
+class ClusterIT extends DeploymentFixture {
+  /** More than a node has readers, so that rooms of different slots must share one. */
+  private static final int ROOMS = 80;
+
+  /** A busy machine must not look like a dead master. */
+  private static final Map<String, String> PATIENT = Map.of("cluster-node-timeout", "3000");
+
+  @Parameter NodeCombination combination;
+
+  @Test
+  @Tag("long")
+  void roomsInManySlotsWorkAndOutliveTheirConnectionsAndAMoveOfTheirSlot() throws Exception {
+    ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), false));
+    // One member is enough to find the others.
+    String url = "redis://" + cluster.servers().get(0).address();
+    assertDeliversAndResumes(combination, url);
+    FanoutNode node = start(combination.node(url));
+    List<TestClient> clients = new ArrayList<>();
+    for (int i = 0; i < ROOMS; i++) {
+      clients.add(join(node.port(), room + "." + i));
+    }
+    for (int i = 0; i < ROOMS; i++) {
+      clients.get(i).send("room " + i);
+      assertThat(clients.get(i).next()).isEqualTo("room " + i);
+    }
+
+    cluster.migrateSlotOf(key + ".0");
+    assertThat(awaitRecovery(clients.get(0))).isEmpty();
+
+    for (RedisServer master : cluster.masters()) {
+      master.call("CLIENT", "KILL", "TYPE", "pubsub").check();
+      master.call("CLIENT", "KILL", "TYPE", "normal").check();
+    }
+    for (int i = 0; i < ROOMS; i += 8) {
+      assertThat(awaitRecovery(clients.get(i))).isEmpty();
+    }
+    for (RedisServer master : cluster.masters()) {
+      assertThat(master.info("errorstat_CROSSSLOT")).isEmpty();
+    }
+  }
+
+  @Test
+  void clientsStayThroughAFailover() throws Exception {
+    ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), true));
+    TestClient client = join(start(combination.node(cluster.url())));
+    RedisServer master = cluster.ownerOf(key);
+    ReplicatedRedis.awaitReplication(master, cluster.replicaOf(master).orElseThrow());
+
+    cluster.failOver(key);
+
+    assertThat(awaitRecovery(client)).isEmpty();
+  }
+}

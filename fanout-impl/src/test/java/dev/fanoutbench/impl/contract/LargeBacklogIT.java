@@ -1,0 +1,116 @@
+package dev.fanoutbench.impl.contract;
+
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
+import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.impl.api.Sockets;
+import dev.fanoutbench.impl.api.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * A node with a heap of 256 MB delivers backlogs that are larger, whatever their entries' sizes.
+ */
+@Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
+class LargeBacklogIT extends NodeFixture {
+  private static final int HEAP_MEGABYTES = 256;
+  private static final int SMALL_TEXTS = 3000;
+  private static final int LARGE_TEXTS = 350;
+  private static final int ALL_TEXTS = SMALL_TEXTS + LARGE_TEXTS;
+
+  static Stream<NodeCombination> some() {
+    return Stream.of(
+        new NodeCombination(Strategy.STREAMS, Driver.LETTUCE, Sockets.NETTY),
+        new NodeCombination(Strategy.STREAMS_GROUP, Driver.JEDIS, Sockets.NETTY));
+  }
+
+  static Stream<NodeCombination> others() {
+    return NodeCombination.withStream().filter(each -> some().noneMatch(each::equals));
+  }
+
+  @ParameterizedTest
+  @MethodSource("some")
+  void largeEntriesAfterSmallOnesArriveInOrderAfterAPause(NodeCombination combination)
+      throws Exception {
+    NodeProcess node = startNode(combination);
+    SummarizingClient peer = closing(new SummarizingClient(joinRaw(node.port(), room)));
+    TestClient other = join(node.port(), room + ".other");
+    addAtOnce(SMALL_TEXTS);
+    assertThat(peer.take(SMALL_TEXTS)).isEqualTo(numbered(1, SMALL_TEXTS));
+
+    node.child().signal("STOP");
+    // A read that is still blocked would return one large entry, and so warn the node.
+    eventually().until(() -> redis.server().info("blocked_clients").equals("0"));
+    addPadded(room, SMALL_TEXTS + 1, ALL_TEXTS, 900 << 10);
+    redis.add(room + ".other", "not held up");
+    long redisBytes = redisMemory("used_memory");
+    node.child().signal("CONT");
+
+    assertThat(other.next()).isEqualTo("not held up");
+    assertThat(peer.take(LARGE_TEXTS)).isEqualTo(numbered(SMALL_TEXTS + 1, ALL_TEXTS));
+    assertThat(redisMemory("used_memory_peak") - redisBytes).isLessThan(80 << 20);
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @MethodSource("others")
+  void largeEntriesAfterSmallOnesArriveOnEveryOtherCombination(NodeCombination combination)
+      throws Exception {
+    largeEntriesAfterSmallOnesArriveInOrderAfterAPause(combination);
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @MethodSource(NodeCombination.RESUMING)
+  void aClientResumesOverLargeEntriesAfterSmallOnes(NodeCombination combination) throws Exception {
+    NodeProcess node = startNode(combination);
+    String cursor = redis.add(room, "seen");
+    addAtOnce(SMALL_TEXTS);
+    addPadded(room, SMALL_TEXTS + 1, ALL_TEXTS, 900 << 10);
+
+    RawClient peer = joinRaw(node.port(), room + "?after=" + cursor);
+
+    assertThat(peer.takeThrough("m" + ALL_TEXTS)).isEqualTo(numbered(1, ALL_TEXTS));
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @MethodSource(NodeCombination.WITH_STREAM)
+  void manyRoomsEachGetAFewLargeEntriesAfterAPause(NodeCombination combination) throws Exception {
+    NodeProcess node = startNode(combination);
+    List<SummarizingClient> peers = new ArrayList<>();
+    for (int i = 0; i < 150; i++) {
+      peers.add(closing(new SummarizingClient(joinRaw(node.port(), room + "." + i))));
+    }
+
+    node.child().signal("STOP");
+    for (int i = 0; i < peers.size(); i++) {
+      addPadded(room + "." + i, 1, 3, 1 << 20);
+    }
+    node.child().signal("CONT");
+
+    for (SummarizingClient peer : peers) {
+      assertThat(peer.take(3)).isEqualTo(numbered(1, 3));
+    }
+  }
+
+  private NodeProcess startNode(NodeCombination combination) throws Exception {
+    useOwnRedis(Map.of("maxmemory", "1gb"));
+    List<String> flags = new ArrayList<>(combination.flags());
+    flags.addAll(List.of("--ping", "1h"));
+    return closing(NodeProcess.start(NodeProcess.program(HEAP_MEGABYTES), redis.url(), flags));
+  }
+
+  private long redisMemory(String field) {
+    return Long.parseLong(redis.server().info(field));
+  }
+}

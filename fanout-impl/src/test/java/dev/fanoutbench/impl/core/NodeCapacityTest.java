@@ -1,0 +1,26 @@
+package dev.fanoutbench.impl.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class NodeCapacityTest {
+  /** What the JVM reports for {@code -Xmx256m} with the parallel collector, the least of all. */
+  private static final long SMALLEST_256_MB = 228 << 20;
+
+  @Test
+  void theDocumentedHeapAndDescriptorLimitHoldTenThousandClientsAndRooms() {
+    NodeCapacity capacity = NodeCapacity.forHeap(SMALLEST_256_MB).withinDescriptors(10_500 - 150);
+
+    assertThat(capacity.clients()).isGreaterThanOrEqualTo(10_000);
+    assertThat(capacity.rooms()).isGreaterThanOrEqualTo(10_000);
+  }
+
+  @Test
+  void fewDescriptorsLeaveSomeForRefusalsAndSomeForRedis() {
+    NodeCapacity capacity = NodeCapacity.DEFAULT.withClients(1_000_000).withinDescriptors(1000);
+
+    assertThat(capacity.clients()).isEqualTo(680);
+    assertThat(capacity.connections()).isEqualTo(744);
+  }
+}

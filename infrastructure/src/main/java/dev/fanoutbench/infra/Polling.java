@@ -1,0 +1,33 @@
+package dev.fanoutbench.infra;
+
+import dev.fanoutbench.support.Units;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** Bounded waits for things that can only be polled. */
+public final class Polling {
+  private static final long POLL_MILLIS = 10;
+
+  private Polling() {}
+
+  /** Whether the condition came to hold in time. */
+  public static boolean until(Duration timeout, BooleanSupplier condition)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      Thread.sleep(POLL_MILLIS);
+    }
+    return true;
+  }
+
+  /** Waits for the condition, and otherwise says what did not happen. */
+  public static void require(Duration timeout, String event, BooleanSupplier condition)
+      throws InterruptedException, SetupException {
+    if (!until(timeout, condition)) {
+      throw new SetupException("waited " + Units.format(timeout) + " in vain for " + event);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.fanoutbench.infra.network;
+
+import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.infra.process.FreePorts;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+
+/** The links of one run. A proxy is in the path only on the hops that need one. Thread-safe. */
+public final class RunNetwork implements AutoCloseable {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  /** The node number of a link that belongs to no node. */
+  private static final int PUBLISHER = 0;
+
+  private record LinkKey(NetworkHop hop, int node) {}
+
+  private final Set<NetworkHop> proxied;
+  private final String redisUrl;
+  private final Duration redisRoundTrip;
+  private final Map<LinkKey, FaultyLink> links = new LinkedHashMap<>();
+
+  /** {@code redisRoundTrip} is added on the proxied hops to Redis, for the whole run. */
+  public RunNetwork(Set<NetworkHop> proxied, String redisUrl, Duration redisRoundTrip) {
+    this.proxied = proxied;
+    this.redisUrl = redisUrl;
+    this.redisRoundTrip = redisRoundTrip;
+  }
+
+  /** Where clients find a node that listens at its own address. */
+  public InetSocketAddress addressOf(int node, InetSocketAddress own) throws IOException {
+    if (!proxied.contains(NetworkHop.CLIENT_NODE)) {
+      return own;
+    }
+    ServerAddress server = new ServerAddress(own.getHostString(), own.getPort());
+    return FreePorts.address(open(new LinkKey(NetworkHop.CLIENT_NODE, node), server).port());
+  }
+
+  /** Past every proxy. */
+  public String directRedisUrl() {
+    return redisUrl;
+  }
+
+  public String redisUrlOfNode(int node) throws IOException {
+    return redisUrl(new LinkKey(NetworkHop.NODE_REDIS, node));
+  }
+
+  public String redisUrlOfPublishers() throws IOException {
+    return redisUrl(new LinkKey(NetworkHop.PUBLISHER_REDIS, PUBLISHER));
+  }
+
+  /** The links on a hop, of the chosen nodes. The publishers' link belongs to any choice. */
+  public synchronized List<FaultyLink> links(NetworkHop hop, IntPredicate nodes) {
+    return links.entrySet().stream()
+        .filter(each -> each.getKey().hop == hop)
+        .filter(each -> hop == NetworkHop.PUBLISHER_REDIS || nodes.test(each.getKey().node))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  @Override
+  public synchronized void close() {
+    links.values().forEach(FaultyLink::close);
+  }
+
+  private String redisUrl(LinkKey key) throws IOException {
+    if (!proxied.contains(key.hop)) {
+      return redisUrl;
+    }
+    FaultyLink link = open(key, RedisUrl.parse(redisUrl).seeds().get(0));
+    link.impose(conditions -> conditions.withDelay(redisRoundTrip.dividedBy(2)));
+    return redisUrl.replaceFirst("(://(?:.*@)?)[^/?#]*", "$1" + LOOPBACK + ":" + link.port());
+  }
+
+  private synchronized FaultyLink open(LinkKey key, ServerAddress server) throws IOException {
+    FaultyLink link = new FaultyLink(server.host(), server.port());
+    links.put(key, link);
+    return link;
+  }
+}

@@ -1,0 +1,210 @@
+package dev.fanoutbench.infra.network;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.support.netty.NettyTransport;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.process.FreePorts;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Forwards a loopback port to a server, under conditions that any thread may change. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing follows from a close that fails.
+public final class TcpProxy implements AutoCloseable {
+  /** Long enough for all clients of a node to reconnect at once. */
+  private static final int ACCEPT_BACKLOG = 16_384;
+
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private final NettyTransport transport = NettyTransport.best();
+  private final EventLoopGroup thread = transport.loops("fanout-proxy", 1);
+  private volatile InetSocketAddress server;
+  private final int port;
+  private final Set<Connection> connections = new HashSet<>();
+  private final AtomicLong reads = new AtomicLong();
+  private LinkConditions conditions = LinkConditions.CLEAR;
+
+  public TcpProxy(String host, int serverPort) throws IOException {
+    this.server = new InetSocketAddress(host, serverPort);
+    this.port = FreePorts.free();
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(thread)
+            .channel(transport.serverChannel())
+            .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel client) {
+                    connections.add(new Connection(client));
+                  }
+                })
+            .bind(InetAddress.getLoopbackAddress(), port)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      close();
+      throw new SetupException("cannot listen on port " + port, bound.cause());
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** How often data has come in so far, from either side. */
+  public long reads() {
+    return reads.get();
+  }
+
+  /** Changes the conditions of all connections, present and future. */
+  public void change(UnaryOperator<LinkConditions> change) {
+    onEachLink(() -> conditions = change.apply(conditions), Connection::pump);
+  }
+
+  /** Sends new connections to another port of the server's host. Present ones stay as they are. */
+  public void redirect(int serverPort) {
+    server = new InetSocketAddress(server.getAddress(), serverPort);
+  }
+
+  /** Resets every connection, at both ends. Returns how many there were. */
+  public int reset() {
+    return onEachLink(() -> {}, Connection::reset);
+  }
+
+  /** Leaves every present connection silent for good, as a firewall does that has forgotten it. */
+  public int abandon() {
+    return onEachLink(() -> {}, connection -> connection.abandoned = true);
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
+  }
+
+  private int onEachLink(Runnable first, Consumer<Connection> action) {
+    Supplier<Integer> task =
+        () -> {
+          first.run();
+          List<Connection> present = List.copyOf(connections);
+          present.forEach(action);
+          return present.size();
+        };
+    return CompletableFuture.supplyAsync(task, thread)
+        .orTimeout(TIMEOUT.toSeconds(), SECONDS)
+        .join();
+  }
+
+  /** A client's connection, and the one to the server that stands for it. */
+  private final class Connection {
+    final Channel client;
+    final Channel upstream;
+    final ProxyPipe requests;
+    final ProxyPipe replies;
+    boolean abandoned;
+
+    Connection(Channel client) {
+      this.client = client;
+      ChannelFuture connected =
+          new Bootstrap()
+              .group(thread)
+              .channel(transport.channel())
+              .handler(new End(this::onReply, this::onServerClose))
+              .connect(server);
+      upstream = connected.channel();
+      Supplier<LinkConditions> own = () -> abandoned ? conditions.withBlackHole(true) : conditions;
+      requests = new ProxyPipe(client, upstream, own);
+      replies = new ProxyPipe(upstream, client, own);
+      client.pipeline().addLast(new End(requests::accept, requests::end));
+      connected.addListener(
+          attempt -> {
+            if (attempt.isSuccess()) {
+              pump();
+            } else {
+              reset();
+            }
+          });
+    }
+
+    void onReply(ByteBuf data) {
+      if (conditions.losingReplies() && !abandoned) {
+        data.release();
+        reset();
+      } else {
+        replies.accept(data);
+      }
+    }
+
+    void onServerClose() {
+      replies.end();
+    }
+
+    void pump() {
+      requests.pump();
+      replies.pump();
+      if (!client.isOpen() && !upstream.isOpen()) {
+        connections.remove(this);
+      }
+    }
+
+    void reset() {
+      for (Channel end : List.of(client, upstream)) {
+        if (end.isActive()) {
+          end.config().setOption(ChannelOption.SO_LINGER, 0);
+        }
+        end.close();
+      }
+    }
+
+    private final class End extends ChannelInboundHandlerAdapter {
+      private final Consumer<ByteBuf> onData;
+      private final Runnable onClose;
+
+      End(Consumer<ByteBuf> onData, Runnable onClose) {
+        this.onData = onData;
+        this.onClose = onClose;
+      }
+
+      @Override
+      public void channelRead(ChannelHandlerContext context, Object data) {
+        reads.incrementAndGet();
+        onData.accept((ByteBuf) data);
+      }
+
+      @Override
+      public void channelWritabilityChanged(ChannelHandlerContext context) {
+        context.executor().execute(Connection.this::pump);
+      }
+
+      @Override
+      public void channelInactive(ChannelHandlerContext context) {
+        onClose.run();
+        pump();
+      }
+
+      @Override
+      public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        context.close();
+      }
+    }
+  }
+}

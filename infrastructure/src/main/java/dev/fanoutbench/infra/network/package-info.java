@@ -1,0 +1,5 @@
+/** TCP proxies that delay, throttle, black-hole or reset connections. */
+@NullMarked
+package dev.fanoutbench.infra.network;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+package dev.fanoutbench.infra.process;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds programs the way a shell does. */
+public final class Executables {
+  private Executables() {}
+
+  public static Optional<Path> onPath(String name) {
+    return Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator, -1))
+        .filter(folder -> !folder.isEmpty())
+        .map(folder -> Path.of(folder, name))
+        .filter(Executables::isProgram)
+        .findFirst();
+  }
+
+  public static boolean isProgram(Path file) {
+    return Files.isRegularFile(file) && Files.isExecutable(file);
+  }
+
+  /** The start of a command that runs a class of this program in a JVM with capped memory. */
+  public static List<String> java(Class<?> main, int heapMegabytes, Path temporaryFolder) {
+    return java(ownClassPath(), main, heapMegabytes, temporaryFolder);
+  }
+
+  /** The same, for the class of that name on another class path. */
+  public static List<String> java(
+      String classPath, Class<?> main, int heapMegabytes, Path temporaryFolder) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-Xms" + heapMegabytes + "m",
+        "-Xmx" + heapMegabytes + "m",
+        "-XX:MaxDirectMemorySize=" + heapMegabytes + "m",
+        "-XX:+ExitOnOutOfMemoryError",
+        // The JVM would choose by the size of the machine, and results would differ for that alone.
+        "-XX:+UseSerialGC",
+        // A killed JVM would leave its performance data behind in /tmp.
+        "-XX:-UsePerfData",
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "--enable-native-access=ALL-UNNAMED",
+        "-Djava.io.tmpdir=" + temporaryFolder,
+        "-cp",
+        classPath,
+        main.getName());
+  }
+
+  public static String ownClassPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(entry -> Path.of(entry).toAbsolutePath().toString())
+        .collect(joining(File.pathSeparator));
+  }
+}

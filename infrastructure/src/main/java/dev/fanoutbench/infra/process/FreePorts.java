@@ -1,0 +1,50 @@
+package dev.fanoutbench.infra.process;
+
+import dev.fanoutbench.infra.SetupException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Free loopback ports. */
+public final class FreePorts {
+  /** Below the range of outgoing connections, one of which could take a port during a restart. */
+  private static final int FIRST = 15_000;
+
+  private static final int COUNT = 17_000;
+  private static final AtomicInteger NEXT =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
+
+  private FreePorts() {}
+
+  public static int free() throws SetupException {
+    for (int tries = 0; tries < 1000; tries++) {
+      int port = FIRST + Math.floorMod(NEXT.getAndIncrement(), COUNT);
+      try (var unused = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return port;
+      } catch (IOException taken) {
+        // The next one may be free.
+      }
+    }
+    throw new SetupException("found no free loopback port from " + FIRST + " up");
+  }
+
+  public static InetSocketAddress address(int port) {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+  }
+
+  public static boolean accepts(int port) {
+    return accepts(address(port));
+  }
+
+  public static boolean accepts(InetSocketAddress address) {
+    try (var probe = new java.net.Socket()) {
+      probe.connect(address, 1000);
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.fanoutbench.infra.redis;
+
+import dev.fanoutbench.redis.driver.RedisDriver;
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Connection;
+import dev.fanoutbench.redis.Connector;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.support.Failures;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Commands to one particular server, as an operator would type them. Thread-safe. */
+public final class RedisAdmin implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+  private final Connector connector = RedisDriver.JEDIS.connector();
+  private final ServerAddress address;
+  private final ServerAccess access;
+
+  public RedisAdmin(ServerAddress address, ServerAccess access) {
+    this.address = address;
+    this.access = access;
+  }
+
+  /** Each call has a connection of its own, so a restart of the server does not affect the next. */
+  public Reply call(Object... words) {
+    try (Connection connection = connector.connect(address, access)) {
+      return connection.exchange(List.of(Command.of(words)), TIMEOUT).get(0);
+    } catch (IOException e) {
+      return Reply.failed(RedisFailure.Kind.NOT_SENT, Failures.rootMessage(e));
+    }
+  }
+
+  /** The {@code name:value} lines of a reply to INFO or CLUSTER INFO; none if it failed. */
+  public static Map<String, String> fields(Reply info) {
+    Map<String, String> fields = new LinkedHashMap<>();
+    for (String line : info.succeeded() ? info.text().lines().toList() : List.<String>of()) {
+      String[] nameAndValue = line.split(":", 2);
+      if (nameAndValue.length == 2) {
+        fields.put(nameAndValue[0], nameAndValue[1]);
+      }
+    }
+    return fields;
+  }
+
+  @Override
+  public void close() {
+    connector.close();
+  }
+}

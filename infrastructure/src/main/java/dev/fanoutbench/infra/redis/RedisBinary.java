@@ -1,0 +1,107 @@
+package dev.fanoutbench.infra.redis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Finds a Redis server program, and gets one if the machine has none. */
+public final class RedisBinary {
+  static final String WHAT_TO_INSTALL =
+      "no Redis found: install redis-server or valkey-server (apt install redis-server, brew"
+          + " install redis), or pass --redis";
+
+  private static final Duration INSTALL_TIMEOUT = Duration.ofMinutes(10);
+
+  private final ProcessWorkspace workspace;
+  private final Consumer<String> notice;
+  private final Path prefix;
+  private final Path cached;
+
+  private RedisBinary(ProcessWorkspace workspace, Consumer<String> notice) {
+    this.workspace = workspace;
+    this.notice = notice;
+    this.prefix = cacheFolder().resolve("fanout-bench").resolve("redis");
+    this.cached = prefix.resolve("bin").resolve("redis-server");
+  }
+
+  /** From PATH, the cache folder, conda-forge or Debian, in that order. Says what it installs. */
+  public static Optional<Path> obtain(ProcessWorkspace workspace, Consumer<String> notice)
+      throws IOException {
+    Optional<Path> onPath =
+        Executables.onPath("redis-server").or(() -> Executables.onPath("valkey-server"));
+    return onPath.isPresent() ? onPath : new RedisBinary(workspace, notice).fromCache();
+  }
+
+  private Optional<Path> fromCache() throws IOException {
+    boolean there = Executables.isProgram(cached) || fromCondaForge() || fromDebian();
+    return there ? Optional.of(cached) : Optional.empty();
+  }
+
+  private boolean fromCondaForge() throws IOException {
+    if (Executables.onPath("micromamba").isEmpty()) {
+      return false;
+    }
+    notice.accept("No Redis on PATH: installing conda-forge's redis-server into " + prefix);
+    return run(
+            "micromamba",
+            "create",
+            "--yes",
+            "--quiet",
+            "--prefix",
+            prefix.toString(),
+            "--root-prefix",
+            prefix.resolveSibling("mamba").toString(),
+            "--override-channels",
+            "--channel",
+            "conda-forge",
+            "redis-server")
+        && Executables.isProgram(cached);
+  }
+
+  /**
+   * Debian's redis-server package starts a service, and is otherwise only a link to the program in
+   * redis-tools, which acts by the name that it is called under.
+   */
+  private boolean fromDebian() throws IOException {
+    if (!"root".equals(System.getProperty("user.name")) || Executables.onPath("apt-get").isEmpty()) {
+      return false;
+    }
+    notice.accept("No Redis on PATH: installing Debian's redis-tools, linked as " + cached);
+    if (!run("apt-get", "update") || !run("apt-get", "install", "--yes", "redis-tools")) {
+      return false;
+    }
+    Files.createDirectories(cached.getParent());
+    Files.deleteIfExists(cached);
+    Files.createSymbolicLink(cached, Path.of("/usr/bin/redis-check-rdb"));
+    return Executables.isProgram(cached);
+  }
+
+  private boolean run(String... command) throws IOException {
+    Path log = workspace.newFolder("install").resolve("log");
+    ChildProcess installer =
+        workspace.start(
+            command[0], List.of(command), Map.of("DEBIAN_FRONTEND", "noninteractive"), log);
+    boolean succeeded = installer.awaitExit(INSTALL_TIMEOUT).orElse(1) == 0;
+    if (!succeeded) {
+      installer.kill();
+      notice.accept(command[0] + " failed: " + installer.logTail());
+    }
+    return succeeded;
+  }
+
+  private static Path cacheFolder() {
+    String chosen = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
+    String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    return (chosen.isEmpty() ? Path.of(home, ".cache") : Path.of(chosen)).toAbsolutePath();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.fanoutbench.infra.redis;
+
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Where each run's Redis comes from. */
+public sealed interface RedisSource {
+  String DEFAULT_IMAGE = "redis:8";
+
+  RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs)
+      throws IOException, InterruptedException;
+
+  /** Reads {@code --redis}: a URL, {@code docker:IMAGE}, or a server program. */
+  static RedisSource parse(String text) throws SetupException {
+    if (text.contains("://")) {
+      return new Url(text);
+    }
+    if (text.startsWith("docker:")) {
+      return new Image(text.substring("docker:".length()));
+    }
+    return Optional.of(Path.of(text))
+        .filter(Executables::isProgram)
+        .or(() -> text.contains("/") ? Optional.empty() : Executables.onPath(text))
+        .map(path -> new Binary(path.toAbsolutePath()))
+        .orElseThrow(
+            () ->
+                new SetupException(
+                    "--redis takes a redis:// URL, docker:IMAGE or a server program, and \""
+                        + text.replaceFirst(".*@", "***@")
+                        + "\" is none of these"));
+  }
+
+  /** What {@code --redis} names or, without it, what can be found. */
+  static RedisSource choose(@Nullable String text, ProcessWorkspace workspace, Consumer<String> notice)
+      throws IOException {
+    return text == null ? find(workspace, notice) : parse(text);
+  }
+
+  /** The machine's own Redis, or one that is fetched for it. */
+  static RedisSource find(ProcessWorkspace workspace, Consumer<String> notice) throws IOException {
+    Optional<Path> binary = RedisBinary.obtain(workspace, notice);
+    if (binary.isPresent()) {
+      return new Binary(binary.get().toAbsolutePath());
+    }
+    if (!ContainerDeployment.engineRuns()) {
+      throw new SetupException(RedisBinary.WHAT_TO_INSTALL);
+    }
+    notice.accept("No Redis on PATH: running the image " + DEFAULT_IMAGE);
+    return new Image(DEFAULT_IMAGE);
+  }
+
+  /** A server program, from which any topology can be started. */
+  record Binary(Path path) implements RedisSource {
+    @Override
+    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs)
+        throws IOException, InterruptedException {
+      ServerSpec spec = new ServerSpec(workspace, path, logs, plan.settings());
+      return switch (plan.topology()) {
+        case STANDALONE -> StandaloneDeployment.start(spec);
+        case SENTINEL -> SentinelDeployment.start(spec);
+        case CLUSTER -> ClusterDeployment.start(spec, plan.replicas());
+      };
+    }
+  }
+
+  /** A container image, of which each run starts one server. */
+  record Image(String name) implements RedisSource {
+    @Override
+    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs) throws IOException {
+      return ContainerDeployment.start(name, plan.settings(), logs);
+    }
+  }
+
+  /** Somebody else's Redis, which is never killed, flushed or reconfigured. */
+  record Url(String text) implements RedisSource {
+    public Url {
+      var unused = RedisUrl.parse(text);
+    }
+
+    @Override
+    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs) {
+      return () -> text;
+    }
+
+    @Override
+    public String toString() {
+      return RedisUrl.parse(text).toString();
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package dev.fanoutbench.infra.template;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import java.net.URLDecoder;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Values that no result or message may show: as they are, percent-encoded, percent-decoded, or with
+ * the backslashes of a quoted string.
+ */
+public final class SecretMasker {
+  public static final SecretMasker NONE = new SecretMasker(Set.of());
+
+  /** Anything shorter is no secret, and hiding it would garble every number. */
+  private static final int MIN_CHARS = 4;
+
+  /** The length of the longest spelling of one byte, which is JSON's escape with four digits. */
+  private static final int MAX_SPELLING = 6;
+
+  private final Set<String> values;
+  private final Pattern anySecret;
+  private final int maxMatchBytes;
+
+  public SecretMasker(Set<String> values) {
+    this.values =
+        values.stream().filter(value -> value.length() >= MIN_CHARS).collect(toUnmodifiableSet());
+    List<String> forms =
+        this.values.stream()
+            .flatMap(SecretMasker::withDecoded)
+            .map(SecretMasker::bytesOf)
+            .sorted(comparingInt(String::length).reversed())
+            .toList();
+    anySecret = Pattern.compile(forms.stream().map(SecretMasker::spellings).collect(joining("|")));
+    maxMatchBytes = forms.isEmpty() ? 0 : forms.get(0).length() * MAX_SPELLING;
+  }
+
+  public Set<String> values() {
+    return values;
+  }
+
+  public SecretMasker and(Collection<String> more) {
+    return new SecretMasker(Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()));
+  }
+
+  public String hide(String text) {
+    return values.isEmpty()
+        ? text
+        : new String(hideInBytes(bytesOf(text)).getBytes(ISO_8859_1), UTF_8);
+  }
+
+  /** Hides the secrets in raw output, which is given as one ISO 8859-1 character for each byte. */
+  public String hideInBytes(String bytes) {
+    return values.isEmpty() ? bytes : anySecret.matcher(bytes).replaceAll("***");
+  }
+
+  /**
+   * Returns where raw output can be cut without splitting a secret, whatever follows it: at its
+   * end, or before an ending that may be the start of a secret.
+   */
+  public int safeCut(String bytes) {
+    Matcher secret = anySecret.matcher(bytes);
+    for (int at = Math.max(0, bytes.length() - 2 * maxMatchBytes); at < bytes.length(); ) {
+      boolean found = secret.region(at, bytes.length()).lookingAt();
+      if (secret.hitEnd()) {
+        return at;
+      }
+      at = found ? secret.end() : at + 1;
+    }
+    return bytes.length();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SecretMasker secrets && values.equals(secrets.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return values.size() + " secrets";
+  }
+
+  private static Stream<String> withDecoded(String value) {
+    return UrlEncoding.isEncoded(value)
+        ? Stream.of(value, URLDecoder.decode(value.replace("+", "%2B"), UTF_8))
+            .filter(form -> form.length() >= MIN_CHARS)
+        : Stream.of(value);
+  }
+
+  private static String bytesOf(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+
+  /** A pattern for a value. Encoders differ in what they escape, so each byte may or may not be. */
+  private static String spellings(String bytes) {
+    return bytes.chars().mapToObj(SecretMasker::spellings).collect(joining());
+  }
+
+  private static String spellings(int oneByte) {
+    String literal = "\\x%02x".formatted(oneByte);
+    if (oneByte < 128 && (Character.isLetterOrDigit(oneByte) || "._-".indexOf(oneByte) >= 0)) {
+      return literal;
+    }
+    String others =
+        switch (oneByte) {
+          case '+', ' ' -> "|[+ ]|%20";
+          case '\n' -> "|\\\\n";
+          default -> "";
+        };
+    return "(?:(?:%%(?:25)?|\\\\u00|\\\\x)(?i:%02x)|\\\\?%s%s)".formatted(oneByte, literal, others);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.fanoutbench.infra.testing;
+
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisAdmin;
+import dev.fanoutbench.infra.redis.RedisBinary;
+import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.redis.ServerSpec;
+import dev.fanoutbench.infra.redis.StandaloneDeployment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A real Redis for tests. Its processes end with it, and at the latest with this JVM. */
+public final class TestRedis implements AutoCloseable {
+  private static ProcessWorkspace workspace;
+  private static Path defaultBinary;
+  private static TestRedis shared;
+
+  private final StandaloneDeployment deployment;
+
+  private TestRedis(StandaloneDeployment deployment) {
+    this.deployment = deployment;
+  }
+
+  /** One server for all tests that keep to their own rooms. Nobody closes it. */
+  public static synchronized TestRedis shared() throws IOException, InterruptedException {
+    if (shared == null) {
+      shared = start(Map.of());
+    }
+    return shared;
+  }
+
+  /** A server that the caller may hurt, with these lines of redis.conf. */
+  public static TestRedis start(Map<String, String> settings)
+      throws IOException, InterruptedException {
+    return start(spec(settings));
+  }
+
+  public static TestRedis start(ServerSpec spec) throws IOException, InterruptedException {
+    return new TestRedis(StandaloneDeployment.start(spec));
+  }
+
+  public static synchronized ServerSpec spec(Map<String, String> settings) throws IOException {
+    if (defaultBinary == null) {
+      defaultBinary =
+          RedisBinary.obtain(workspace(), System.err::println)
+              .orElseThrow(() -> new IOException("install redis-server or valkey-server"));
+    }
+    return spec(defaultBinary, settings);
+  }
+
+  public static ServerSpec spec(Path binary, Map<String, String> settings) throws IOException {
+    return new ServerSpec(workspace(), binary, workspace().newFolder("logs"), settings);
+  }
+
+  public static synchronized ProcessWorkspace workspace() throws IOException {
+    if (workspace == null) {
+      workspace = new ProcessWorkspace();
+    }
+    return workspace;
+  }
+
+  public String url() {
+    return deployment.url();
+  }
+
+  public RedisServer server() {
+    return deployment.server();
+  }
+
+  /** Runs a command that must succeed. */
+  public Reply call(Object... words) {
+    Reply reply = server().call(words);
+    reply.check();
+    return reply;
+  }
+
+  /** Adds an entry as any program may, and returns its ID. */
+  public String add(String room, Object text) {
+    return call("XADD", key(room), "*", "data", text).text();
+  }
+
+  /** Publishes with the plain command that the strategy listens to. */
+  public void publish(Enum<?> strategy, String room, Object text) {
+    switch (strategy.name()) { case "PUBSUB" -> call("PUBLISH", key(room), text);
+      case "PUBSUB_SHARDED" -> call("SPUBLISH", key(room), text);
+      default -> add(room, text);
+    }
+  }
+
+  /** The texts in a room's stream, oldest first. */
+  public List<String> texts(String room) {
+    return call("XRANGE", key(room), "-", "+").list().stream()
+        .map(entry -> entry.at(1).field("data"))
+        .filter(data -> !data.isNil())
+        .map(Reply::text)
+        .toList();
+  }
+
+  public List<String> groups(String room) {
+    return names(call("XINFO", "GROUPS", key(room)));
+  }
+
+  public List<String> consumers(String room, String group) {
+    return names(call("XINFO", "CONSUMERS", key(room), group));
+  }
+
+  /** How often a command has run, by its name in lower case. */
+  public long calls(String command) {
+    String stats = RedisAdmin.fields(call("INFO", "commandstats")).get("cmdstat_" + command);
+    return stats == null ? 0 : Long.parseLong(stats.replaceAll("calls=(\\d+),usec=.*", "$1"));
+  }
+
+  /** The number of connections, less the one that asks. */
+  public long connections() {
+    return Long.parseLong(server().info("connected_clients")) - 1;
+  }
+
+  /** SIGKILL, and a start with whatever was saved. */
+  public void crashAndRestart() throws IOException, InterruptedException {
+    server().kill();
+    server().restart();
+  }
+
+  public long pending(String room, String group) {
+    return call("XPENDING", key(room), group).at(0).number();
+  }
+
+  @Override
+  public void close() {
+    deployment.close();
+  }
+
+  /** The documented key and channel of a room. */
+ private static String key(String room) { return "ws:room:" + room; }
+
+ private static List<String> names(Reply infos) {
+    return infos.list().stream().map(info -> info.field("name").text()).toList();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.fanoutbench.infra.testing;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** How long tests wait. It bounds a failure, and says nothing about speed. */
+public final class TestWaits {
+  public static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+  private TestWaits() {}
+
+  /** Lets a time pass that the node's promises name. No test waits for a guessed time. */
+  public static void letPass(Duration time) throws InterruptedException {
+    Thread.sleep(time.toMillis());
+  }
+
+  public static ConditionFactory eventually() {
+    // Awaitility would otherwise replace the handler that collects the bugs of node threads.
+    return Awaitility.await()
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(TIMEOUT);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.fanoutbench.benchmark;
+
+import dev.fanoutbench.testbed.run.RunContext;
+import com.sun.management.OperatingSystemMXBean;
+import com.sun.management.ThreadMXBean;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.testbed.payload.Marker;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.client.ReconnectPolicy;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.loadgen.publish.SocketPublishers;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * Is the harness's load generator right, and is it cheap? It takes turns with the meter, on one
+ * node and under one load: 1,000 clients in a room, published to through the node.
+ */
+public final class GeneratorCheck {
+  private static final int CLIENTS = 1000;
+  private static final int PAYLOAD_BYTES = 128;
+  private static final int PAIRS = 5;
+  private static final Duration WARM_UP = Duration.ofSeconds(Meter.SECONDS_OF_WARM_UP);
+  private static final Duration LENGTH = WARM_UP.plusSeconds(Meter.SECONDS_MEASURED);
+
+  /** CPU and allocation are the whole process's, publishing included. */
+  private record Sample(LatencyPercentiles latency, double framesPerCpuSecond, double bytesPerFrame) {}
+
+  private GeneratorCheck() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    try (Stand stand = new Stand()) {
+      Stand.Server node = stand.start("pubsub");
+      Meter meter = new Meter(stand.workspace, CLIENTS, 1);
+      for (int i = 0; i < 3; i++) {
+        var unused = generate(node, 2000);
+      }
+      for (int rate : List.of(20, 1000, 4000, 8000)) {
+        List<Sample> samples = new ArrayList<>();
+        List<Meter.Reading> readings = new ArrayList<>();
+        List<Meter.Reading> controls = new ArrayList<>();
+        for (int pair = 0; pair < PAIRS; pair++) {
+          controls.add(meter.read(node, rate));
+          samples.add(generate(node, rate));
+          readings.add(meter.read(node, rate));
+        }
+        System.out.printf(
+            "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame%n",
+            rate,
+            against(
+                median(samples, each -> each.latency.p50()),
+                median(readings, Meter.Reading::p50Ms),
+                median(controls, Meter.Reading::p50Ms)),
+            against(
+                median(samples, each -> each.latency.p99()),
+                median(readings, Meter.Reading::p99Ms),
+                median(controls, Meter.Reading::p99Ms)),
+            median(samples, Sample::framesPerCpuSecond),
+            median(samples, Sample::bytesPerFrame));
+      }
+    }
+  }
+
+  private static Sample generate(Stand.Server node, int rate)
+      throws IOException, InterruptedException {
+    NodeEndpoint endpoint =
+        new NodeEndpoint(
+            node.name(),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port()),
+            room -> false);
+    LoadContext context =
+        new LoadContext(
+            List.of(UUID.randomUUID().toString()),
+            () -> List.of(endpoint),
+            ClientConfig.BUILT_IN,
+            new ReconnectPolicy(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),
+            ShardAssignment.Slice.ALL,
+            new Marker(rate, PAYLOAD_BYTES), new RunContext(Schedule.of(new TrafficShape(1, 0, 1, rate, TrafficShape.Arrivals.CONSTANT, 1, LENGTH), 0), new RunClock(), new RunDiagnostics()));
+    try (LoadGenerator load =
+        new LocalLoadGenerator(
+            context, new SocketPublishers(context, PublishConfig.BUILT_IN, 0), CLIENTS, 0, WARM_UP, 0)) {
+      load.awaitJoining();
+load.awaitOpeningProbes();
+load.start();
+      long nanosBefore = cpuNanos();
+      long bytesBefore = allocatedBytes();
+      load.drive();
+      double frames = (double) context.schedule().messagesInRoom(0) * CLIENTS;
+      double framesPerCpuSecond = 1e9 * frames / (cpuNanos() - nanosBefore);
+      double bytesPerFrame = (allocatedBytes() - bytesBefore) / frames;
+      load.settle();
+load.awaitClosingProbes(Duration.ofSeconds(1));
+      LoadGenerator.Logs logs = load.stop();
+      RunHistory history =
+          new RunHistory(
+              context.schedule(),
+              ShardAssignment.WHOLE,
+              context.rooms(),
+              logs.publishes(),
+              logs.clients(),
+              List.of(),
+              Map.of(),
+              0);
+      if ((double) CheckResult.check(history).totals().received() < frames) {
+        throw new IOException("messages were lost at " + rate + " a second");
+      }
+      return new Sample(
+          LatencyPercentiles.of(logs.latencies().total(LatencyLog.Phase.values())),
+          framesPerCpuSecond,
+          bytesPerFrame);
+    } finally {
+      node.awaitIdle();
+    }
+  }
+
+  private static long cpuNanos() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
+  }
+
+  private static long allocatedBytes() {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    return LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
+  }
+
+  private static <T> double median(List<T> all, Function<T, Double> figure) {
+    return SideBySide.median(all.stream().map(figure).toList());
+  }
+
+  /** The control is the meter once more, and shows how much of a difference is noise. */
+  private static String against(double generatorMs, double meterMs, double controlMs) {
+    return "%.1f ms against the meter's %.1f (%+.0f%%; control %+.0f%%)"
+        .formatted(
+            generatorMs,
+            meterMs,
+            100 * (generatorMs / meterMs - 1),
+            100 * (controlMs / meterMs - 1));
+  }
+}

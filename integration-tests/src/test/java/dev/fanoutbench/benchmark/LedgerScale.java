@@ -1,0 +1,96 @@
+package dev.fanoutbench.benchmark;
+
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.TrafficShape;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Does the ledger grow no faster than its input? Each client misses 100 messages in every 10,000,
+ * and the last shape is a billion deliveries, in the 512 MB heap of this JVM.
+ */
+public final class LedgerScale {
+  private static final int RATE = 1000;
+  private static final int PERIOD = 10_000;
+  private static final int MISSED = 100;
+
+  private LedgerScale() {}
+
+  public static void main(String[] arguments) {
+    var unused = measure(1000, 1, PERIOD);
+    System.out.println(measure(1000, 1, PERIOD));
+    System.out.println(measure(10_000, 1, PERIOD));
+    System.out.println(measure(1000, 10, PERIOD));
+    System.out.println(measure(1000, 1, 10 * PERIOD));
+    System.out.println(measure(10_000, 1, 10 * PERIOD));
+  }
+
+  private static String measure(int clients, int rooms, int messagesPerRoom) {
+    long bytesBefore = liveBytes();
+    long startNanos = System.nanoTime();
+    Schedule schedule =
+        Schedule.of(
+            new TrafficShape(
+                rooms,
+                0,
+                1,
+                RATE * rooms,
+                TrafficShape.Arrivals.CONSTANT,
+                1,
+                Duration.ofSeconds(messagesPerRoom / RATE)),
+            0);
+    PublishLog publishes = new PublishLog(schedule);
+    List<ClientLog> logs =
+        IntStream.range(0, clients).mapToObj(i -> new ClientLog(i, i % rooms, schedule)).toList();
+    schedule.forEach(
+        (track, sequence) ->
+            publishes.settle(
+                track, sequence, PublishOutcome.ACKNOWLEDGED, schedule.dueNanos(track, sequence)));
+    logs.forEach(log -> play(log, schedule));
+    RunHistory history =
+        new RunHistory(
+            schedule,
+            ShardAssignment.WHOLE,
+            IntStream.range(0, rooms).mapToObj(i -> "room-" + i).toList(),
+            publishes,
+            logs.stream().map(ClientLog::history).toList(),
+            List.of(),
+            Map.of(),
+            0);
+    CheckResult checked = CheckResult.check(history);
+    double seconds = (System.nanoTime() - startNanos) / 1e9;
+    long bytes = liveBytes() - bytesBefore;
+    if (checked.totals().lost() != checked.totals().owed() / PERIOD * MISSED) {
+      throw new IllegalStateException("the ledger miscounted: " + checked.totals());
+    }
+    return "%,6d clients, %2d rooms, %,7d messages each: %5.2f s, %5.1f MB live"
+        .formatted(logs.size(), rooms, messagesPerRoom, seconds, bytes / (double) (1 << 20));
+  }
+
+  private static void play(ClientLog log, Schedule schedule) {
+    int track = schedule.track(log.room(), 0);
+    log.connected("node", false, -1);
+    for (int sequence = 0; sequence < schedule.messagesIn(track); sequence++) {
+      if (sequence % PERIOD == 1 + log.client() % (PERIOD / 2)) {
+        log.disconnected(schedule.dueNanos(track, sequence));
+        sequence += MISSED;
+        log.connected("node", false, schedule.dueNanos(track, sequence));
+      }
+      var unused = log.arrived(track, sequence, schedule.dueNanos(track, sequence));
+    }
+  }
+
+  private static long liveBytes() {
+    System.gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+}

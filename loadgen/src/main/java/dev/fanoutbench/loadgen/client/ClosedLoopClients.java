@@ -1,0 +1,149 @@
+package dev.fanoutbench.loadgen.client;
+
+import dev.fanoutbench.loadgen.transport.ClientLoop;
+import dev.fanoutbench.loadgen.transport.ClientWebSocket;
+import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.testbed.payload.Marker;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.loadgen.protocol.FanoutFrameParser;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Clients in one room, for benchmarks that wait for each delivery. Every client must get every
+ * message once and in order, or the next wait fails. One thread uses it.
+ */
+public final class ClosedLoopClients implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final RunDiagnostics diagnostics = new RunDiagnostics();
+  private final ClientLoop loop = new ClientLoop("fanout-crowd", diagnostics);
+  private final NodeEndpoint node;
+  private final String room;
+  private final Marker marker;
+  private final Progress subscriptions = new Progress();
+  private final Progress deliveries = new Progress();
+  private final List<ClientWebSocket> sockets = new ArrayList<>();
+  private long joined;
+  private volatile @Nullable String firstCursor;
+
+  public ClosedLoopClients(NodeEndpoint node, String room, Marker marker) {
+    this.node = node;
+    this.room = room;
+    this.marker = marker;
+  }
+
+  /** Returns when these clients are subscribed. Each expects the messages from number 0 on. */
+  public void join(int clients, boolean resuming) {
+    Map<String, String> query = resuming ? Map.of("after", requireNonNull(firstCursor)) : Map.of();
+    HandshakeRequest request = HandshakeRequest.to(node, node.url(), room, query, ClientConfig.BUILT_IN);
+    for (int i = 0; i < clients; i++) {
+      loop.post(() -> sockets.add(new ClientWebSocket(loop, request, new Client())));
+      subscriptions.await(++joined, "subscriptions");
+    }
+  }
+
+  /** The client that joined last hangs up. */
+  public void leave() {
+    loop.post(() -> sockets.remove(sockets.size() - 1).close(CloseReason.LEFT));
+  }
+
+  /** Returns when so many messages have arrived, summed over all clients that there ever were. */
+  public void awaitDeliveries(long total) {
+    deliveries.await(total, "deliveries");
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+
+  private void fail(String cause) {
+    diagnostics.invalidate(cause);
+    subscriptions.wake();
+    deliveries.wake();
+  }
+
+  /** A count that the loop raises and the user waits for. */
+  private final class Progress {
+    private final AtomicLong count = new AtomicLong();
+    private volatile long target;
+    private volatile @Nullable Thread waiter;
+
+    void advance() {
+      if (count.incrementAndGet() == target) {
+        wake();
+      }
+    }
+
+    void wake() {
+      LockSupport.unpark(waiter);
+    }
+
+    void await(long total, String what) {
+      waiter = Thread.currentThread();
+      target = total;
+      long deadline = System.nanoTime() + TIMEOUT.toNanos();
+      while (count.get() < total && diagnostics.valid() && deadline - System.nanoTime() > 0) {
+        LockSupport.parkNanos(deadline - System.nanoTime());
+      }
+      if (!diagnostics.valid()) {
+        throw new IllegalStateException(diagnostics.all().get(0));
+      }
+      if (count.get() < total) {
+        throw new IllegalStateException(
+            (total - count.get()) + " " + what + " did not come in " + Units.format(TIMEOUT));
+      }
+    }
+  }
+
+  private final class Client implements ClientWebSocket.Listener, FanoutFrameParser.Listener {
+
+    private int next;
+
+    @Override
+    public void onRead(int bytes) {}
+
+    @Override
+    public void onData(byte[] bytes, int from, int to) {
+      FanoutFrameParser.read(bytes, from, to, this);
+    }
+
+    @Override
+    public void onSubscribed(@Nullable String cursor) {
+      if (firstCursor == null) {
+        firstCursor = cursor;
+      }
+      subscriptions.advance();
+    }
+
+    @Override
+    public void onMessage(byte[] bytes, int from, int to) {
+      int sequence = Marker.sequence(marker.find(bytes, from, to));
+      if (sequence == next) {
+        next++;
+        deliveries.advance();
+      } else {
+        fail("a client got message " + sequence + " in place of " + next);
+      }
+    }
+
+    @Override
+    public void onClose(CloseReason reason) {
+      if (!reason.equals(CloseReason.LEFT)) {
+        fail("a client was disconnected: " + reason.describe());
+      }
+    }
+  }
+}

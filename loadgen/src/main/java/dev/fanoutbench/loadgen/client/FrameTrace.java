@@ -1,0 +1,88 @@
+package dev.fanoutbench.loadgen.client;
+
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.testbed.run.RunClock;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.infra.template.SecretMasker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * What one client sent and received: its last frames during set-up, and all of them if it is
+ * traced. Belongs to the client's thread until the run is over.
+ */
+public final class FrameTrace {
+  private static final int RECENT_EVENTS = 5;
+  private static final int OVERHEAD_BYTES = 100;
+
+  /** One line of a trace. Its time is 0 during set-up. */
+  record Event(double atMs, String event, String text) {}
+
+  private final RunClock clock;
+  private final Deque<String> recent = new ArrayDeque<>(RECENT_EVENTS);
+  private final List<Event> trace = new ArrayList<>(0);
+  private long bytesLeft;
+  private boolean settingUp = true;
+
+  /** A trace ends when it has taken {@code traceBytes}. */
+  FrameTrace(RunClock clock, long traceBytes) {
+    this.clock = clock;
+    this.bytesLeft = traceBytes;
+  }
+
+  void received(byte[] bytes, int from, int to) {
+    if (bytesLeft > 0 || settingUp) {
+      note("received", new String(bytes, from, to - from, UTF_8));
+    }
+  }
+
+  void note(String event, String text) {
+    if (settingUp) {
+      if (recent.size() == RECENT_EVENTS) {
+        recent.remove();
+      }
+      recent.add(event + " " + text);
+    }
+    if (bytesLeft > 0) {
+      double atMs = LatencyPercentiles.millis(clock.nowNanos());
+      bytesLeft -= text.length() + OVERHEAD_BYTES;
+      trace.add(
+          bytesLeft > 0
+              ? new Event(atMs, event, text)
+              : new Event(atMs, "cut", "the trace is full"));
+    }
+  }
+
+  public void endSetUp() {
+    settingUp = false;
+    recent.clear();
+  }
+
+  /** For an error message, a line each. */
+  String lastFrames(SecretMasker secrets) {
+    return recent.stream()
+        .map(line -> ServerTextSanitizer.clean(line, secrets))
+        .collect(joining("\n  ", "\n  ", ""));
+  }
+
+  /** As JSON, an event per line. */
+  public void save(Path file, SecretMasker secrets) throws IOException {
+    try (var out = Files.newBufferedWriter(file)) {
+      for (Event each : trace) {
+        out.write(
+            ResultJson.MAPPER.writeValueAsString(
+                new Event(each.atMs, each.event, secrets.hide(each.text))));
+        out.write('\n');
+      }
+    }
+  }
+}

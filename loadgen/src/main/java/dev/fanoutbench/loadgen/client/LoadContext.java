@@ -1,0 +1,32 @@
+package dev.fanoutbench.loadgen.client;
+
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.testbed.payload.Marker;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * What every client and publisher of a run shares.
+ *
+ * @param rooms the rooms' names
+ * @param liveNodes what a load balancer with instant health checks would offer
+ * @param slice the clients and tracks that this process has
+ */
+public record LoadContext(
+    List<String> rooms,
+    Supplier<List<NodeEndpoint>> liveNodes,
+    ClientConfig config,
+    ReconnectPolicy reconnect,
+    ShardAssignment.Slice slice, Marker marker, RunContext run) {
+  public Schedule schedule() { return run.schedule(); }
+
+  public RunClock clock() { return run.clock(); }
+
+  public RunDiagnostics diagnostics() { return run.diagnostics(); }
+}

@@ -1,0 +1,222 @@
+package dev.fanoutbench.loadgen.client;
+
+import dev.fanoutbench.loadgen.transport.ClientLoop;
+import dev.fanoutbench.loadgen.transport.ClientWebSocket;
+import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.infra.SetupStep;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.loadgen.protocol.ProtocolContext;
+import dev.fanoutbench.loadgen.protocol.Protocol;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.template.Placeholders;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Somebody in a room, who calls a live node again whenever the connection drops. Belongs to its
+ * loop's thread.
+ */
+public abstract class ReconnectingClient implements ClientWebSocket.Listener, ProtocolContext {
+  private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
+
+  final ClientLoop loop;
+  public final LoadContext context;
+  public final int room;
+  public final FrameTrace trace;
+  private final SplittableRandom random;
+  private final Protocol.Handler handler;
+  private @Nullable ClientWebSocket socket;
+  private @Nullable NodeEndpoint node;
+  private Future<?> timer = CompletableFuture.completedFuture(0);
+  private SetupStep step = SetupStep.CONNECT;
+  private boolean subscribed;
+  private long calledNanos;
+  private int failures;
+  private int absences;
+  private String lastFailure = "no answer yet";
+
+  public ReconnectingClient(ClientLoop loop, LoadContext context, int room, SplittableRandom random, long traceBytes) {
+    this.loop = loop;
+    this.context = context;
+    this.room = room;
+    this.random = random;
+    this.trace = new FrameTrace(context.clock(), traceBytes);
+    this.handler = context.config().protocol().converse(this);
+  }
+
+  public abstract HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query);
+
+  public abstract void onJoined(NodeEndpoint node, @Nullable String cursor);
+
+  /** A subscribed connection has ended, {@code ageNanos} after the call that opened it. */
+  public abstract void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos);
+
+  /** A call has failed before it was subscribed, {@code ageNanos} after it began. */
+  public abstract void onRefused(NodeEndpoint node, CloseReason reason, long ageNanos);
+
+  /** Makes the first call, to the live node whose turn it is. */
+  public final void join(int turn, long afterNanos) {
+    timer = loop.after(afterNanos, () -> call(nodes -> turn % nodes));
+  }
+
+  /** Hangs up, and stays away until {@link #comeBack} has been called as often as this. */
+  public final void leave() {
+    absences++;
+    timer.cancel(false);
+    close(CloseReason.LEFT);
+  }
+
+  final void comeBack() {
+    if (--absences == 0 && socket == null) {
+      call(random::nextInt);
+    }
+  }
+
+  public final String roomName() {
+    return context.rooms().get(room);
+  }
+
+  public final boolean isSubscribed() {
+    return subscribed;
+  }
+
+  /** The connection, once it is subscribed. */
+  public final @Nullable ClientWebSocket socket() {
+    return subscribed ? socket : null;
+  }
+
+  public final String lastFrames() {
+    return trace.lastFrames(context.config().secrets());
+  }
+
+  public final JoinProgress.Problem problem() {
+    return new JoinProgress.Problem(step, failures, lastFailure, lastFrames());
+  }
+
+  @Override
+  public final int findMarker(byte[] bytes, int from, int to) {
+    return context.marker().indexIn(bytes, from, to);
+  }
+
+  @Override
+  public final void send(String frame) {
+    trace.note("sent", frame);
+    if (socket != null && !socket.sendText(frame.getBytes(UTF_8))) {
+      hangUp("the server does not read");
+    }
+  }
+
+  @Override
+  public final void send(Template frame) {
+    send(
+        frame.fill(
+            requireNonNull(node).words(),
+            Map.of(Placeholders.ROOM, roomName(), Placeholders.CURSOR, requireNonNullElse(cursor(), ""))));
+  }
+
+  @Override
+  public final void sendJoin() {
+    context.config().join().ifPresent(this::send);
+  }
+
+  @Override
+  public final void hangUp(String reason) {
+    close(CloseReason.byClient(reason));
+  }
+
+  @Override
+  public final void onDisconnectPacket(String packet) {
+    close(CloseReason.byServer(null, packet));
+  }
+
+  @Override
+  public final void onOpen() {
+    step = SetupStep.SUBSCRIBE;
+    handler.onOpen();
+  }
+
+  @Override
+  public void onData(byte[] bytes, int from, int to) {
+    trace.received(bytes, from, to);
+    handler.onData(bytes, from, to);
+  }
+
+  @Override
+  public final void onSubscribed(@Nullable String cursor) {
+    if (!subscribed) {
+      timer.cancel(false);
+      subscribed = true;
+      failures = 0;
+      onJoined(requireNonNull(node), cursor);
+    }
+  }
+
+  @Override
+  public final void onClose(CloseReason given) {
+    CloseReason reason = given.withText(ServerTextSanitizer.clean(given.text(), context.config().secrets()));
+    long ageNanos = System.nanoTime() - calledNanos;
+    socket = null;
+    if (subscribed) {
+      subscribed = false;
+      onLeft(requireNonNull(node), reason, ageNanos);
+    } else {
+      failures++;
+      if (!given.equals(CloseReason.LEFT)) {
+        onRefused(requireNonNull(node), reason.asRefusal(), ageNanos);
+      }
+    }
+    callLater(reason.describe());
+  }
+
+  private void close(CloseReason reason) {
+    if (socket != null) {
+      socket.close(reason);
+    }
+  }
+
+  private void callLater(String failure) {
+    trace.note("closed", failure);
+    timer.cancel(false);
+    lastFailure = failure;
+    if (absences == 0) {
+      timer =
+          loop.after(context.reconnect().waitNanos(failures, random), () -> call(random::nextInt));
+    }
+  }
+
+  private void call(IntUnaryOperator choice) {
+    List<NodeEndpoint> live = context.liveNodes().get();
+    if (live.isEmpty()) {
+      failures++;
+      callLater("no node is up");
+      return;
+    }
+    NodeEndpoint chosen = live.get(choice.applyAsInt(live.size()));
+    HandshakeRequest request = requestTo(chosen, handler.query());
+    trace.note("called", chosen.name() + " " + request.resource());
+    calledNanos = System.nanoTime();
+    ClientWebSocket opened = new ClientWebSocket(loop, request, this);
+    node = chosen;
+    socket = opened;
+    timer =
+        loop.after(
+            SUBSCRIBE_TIMEOUT.toNanos(),
+            () ->
+                opened.close(
+                    CloseReason.byClient(
+                        "not subscribed within " + Units.format(SUBSCRIBE_TIMEOUT))));
+  }
+}

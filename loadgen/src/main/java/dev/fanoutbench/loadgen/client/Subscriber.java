@@ -1,0 +1,166 @@
+package dev.fanoutbench.loadgen.client;
+
+import dev.fanoutbench.loadgen.record.LatencyRecorder;
+import dev.fanoutbench.loadgen.transport.ClientLoop;
+import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.loadgen.transport.ReadThrottle;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.testbed.payload.Marker;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.history.CloseReason;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One client, which writes down all that it sees. Belongs to its loop's thread. */
+public final class Subscriber extends ReconnectingClient {
+  private final ClientLog log;
+  private final LatencyRecorder latencies;
+  private final ReadThrottle throttle;
+  private byte[] cursor = new byte[32];
+  private int cursorLength;
+  private long readNanos;
+  private long activeNanos;
+  private int lastProbe;
+  private boolean stopped;
+
+  Subscriber(
+      ClientLoop loop,
+      LoadContext context,
+      ClientLog log,
+      LatencyRecorder latencies,
+      SplittableRandom random,
+      long traceBytes) {
+    super(loop, context, log.room(), random, traceBytes);
+    this.log = log;
+    this.latencies = latencies;
+    this.throttle = new ReadThrottle(loop, this::socket);
+  }
+
+  public ClientLog log() {
+    return log;
+  }
+
+  ReadThrottle throttle() {
+    return throttle;
+  }
+
+  /** Whether the last probe on the present connection was of this kind. */
+  public boolean hasSeen(int probe) {
+    return isSubscribed() && lastProbe == probe;
+  }
+
+  /** When it last joined, got a message, or first saw a kind of probe. */
+  public long activeNanos() {
+    return activeNanos;
+  }
+
+  /** One that takes in the message is cut wrongly. */
+  public boolean hasSoundCursor() {
+    return cursorLength > 0 && findMarker(cursor, 0, cursorLength) < 0;
+  }
+
+  /** Closes the log: the end of a run is no disconnect. */
+  void stop() {
+    stopped = true;
+    leave();
+  }
+
+  @Override
+  public boolean resumes() {
+    return context.reconnect().resume();
+  }
+
+  @Override
+  public @Nullable String cursor() {
+    return resuming() ? new String(cursor, 0, cursorLength, UTF_8) : null;
+  }
+
+  @Override
+  public HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query) {
+    return HandshakeRequest.to(node, node.url(), roomName(), query, context.config());
+  }
+
+  @Override
+  public void onJoined(NodeEndpoint node, @Nullable String given) {
+    log.connected(node.name(), resuming() && node.resumes().test(roomName()), readNanos);
+    byte[] bytes = requireNonNullElse(given, "").getBytes(UTF_8);
+    onId(bytes, 0, bytes.length);
+    lastProbe = 0;
+    activeNanos = readNanos;
+    throttle.apply();
+  }
+
+  @Override
+  public void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos) {
+    if (!stopped) {
+      log.disconnected(reason, context.clock().nowNanos(), ageNanos);
+    }
+  }
+
+  @Override
+  public void onRefused(NodeEndpoint node, CloseReason reason, long ageNanos) {
+    if (!stopped) {
+      log.refused(node.name(), reason, context.clock().nowNanos(), ageNanos);
+    }
+  }
+
+  @Override
+  public void onRead(int bytes) {
+    readNanos = context.clock().nowNanos();
+    throttle.spend(bytes);
+  }
+
+  @Override
+  public void onId(byte[] bytes, int from, int to) {
+    cursorLength = to - from;
+    cursor = cursorLength <= cursor.length ? cursor : new byte[cursorLength];
+    System.arraycopy(bytes, from, cursor, 0, cursorLength);
+  }
+
+  @Override
+  public void onMessage(byte[] bytes, int from, int to) {
+    int at = findMarker(bytes, from, to);
+    if (at < 0) {
+      log.arrivedForeign();
+    } else {
+      onMarker(bytes, from, at, to);
+    }
+  }
+
+  @Override
+  public void onMarker(byte[] bytes, int from, int at, int to) {
+    long identity = context.marker().find(bytes, at, to);
+    int track = Marker.track(identity);
+    int sequence = Marker.sequence(identity);
+    if (identity == Marker.NONE) {
+      log.arrivedForeign();
+    } else if (Marker.isProbe(identity)) {
+      activeNanos = sequence == lastProbe ? activeNanos : readNanos;
+      lastProbe = sequence;
+    } else if (!context.marker().isIntact(identity, bytes, from, at, to)) {
+      activeNanos = readNanos;
+      log.arrivedCorrupted();
+    } else {
+      activeNanos = readNanos;
+      // Another shard's messages were due by another clock.
+      if (log.arrived(track, sequence, readNanos) && context.slice().publishes(track)) {
+        long dueNanos = context.schedule().dueNanos(track, sequence);
+        latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);
+      }
+    }
+  }
+
+  @Override
+  public void onGap(String reason) {
+    log.gap(ServerTextSanitizer.clean(reason, context.config().secrets()), readNanos);
+  }
+
+  private boolean resuming() {
+    return cursorLength > 0 && resumes();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.fanoutbench.loadgen.protocol;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the node's frames. A message in the node's own layout costs no allocation. */
+public final class FanoutFrameParser {
+  private static final byte[] MESSAGE_WITH_ID =
+      "{\"type\":\"message\",\"id\":\"".getBytes(US_ASCII);
+  private static final byte[] MESSAGE_WITHOUT_ID =
+      "{\"type\":\"message\",\"data\":".getBytes(US_ASCII);
+
+  private static final byte[] ACK = "{\"type\":\"ack\"}".getBytes(US_ASCII);
+
+  /** What a frame can say. Ranges of bytes are only valid during the call. */
+  public interface Listener {
+    void onSubscribed(@Nullable String cursor);
+
+    default void onId(byte[] bytes, int from, int to) {}
+
+    /** The range holds the published text, however escaped; or a frame that makes no sense. */
+    default void onMessage(byte[] bytes, int from, int to) {}
+
+    default void onGap(String reason) {}
+
+    default void onAnswer(PublishOutcome outcome) {}
+  }
+
+  private FanoutFrameParser() {}
+
+  public static void read(byte[] bytes, int from, int to, Listener listener) {
+    if (startsWith(bytes, from, to, MESSAGE_WITH_ID)) {
+      int idFrom = from + MESSAGE_WITH_ID.length;
+      int idTo = idFrom;
+      while (idTo < to && bytes[idTo] != '"') {
+        idTo++;
+      }
+      listener.onId(bytes, idFrom, idTo);
+      listener.onMessage(bytes, idTo, to);
+    } else if (startsWith(bytes, from, to, MESSAGE_WITHOUT_ID)) {
+      listener.onMessage(bytes, from + MESSAGE_WITHOUT_ID.length, to);
+    } else if (Arrays.equals(bytes, from, to, ACK, 0, ACK.length)) {
+      listener.onAnswer(PublishOutcome.ACKNOWLEDGED);
+    } else {
+      readAsJson(bytes, from, to, listener);
+    }
+  }
+
+  private static void readAsJson(byte[] bytes, int from, int to, Listener listener) {
+    JsonNode frame;
+    try {
+      frame = ResultJson.MAPPER.readTree(bytes, from, to - from);
+    } catch (IOException notJson) {
+      frame = MissingNode.getInstance();
+    }
+    if (!readNotice(frame, listener)) {
+      readId(frame, listener);
+      listener.onMessage(bytes, from, to);
+    }
+  }
+
+  /** Returns false for a frame that is a message, or makes no sense. */
+  static boolean readNotice(JsonNode frame, Listener listener) {
+    switch (frame.path("type").asText()) {
+      case "subscribed" -> listener.onSubscribed(frame.path("cursor").asText(null));
+      case "gap" -> listener.onGap(frame.path("reason").asText());
+      case "ack" -> listener.onAnswer(PublishOutcome.ACKNOWLEDGED);
+      case "error" ->
+          listener.onAnswer(
+              frame.path("outcome").asText().equals("failed") ? PublishOutcome.FAILED : PublishOutcome.UNKNOWN);
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static void readId(JsonNode frame, Listener listener) {
+    if (frame.hasNonNull("id")) {
+      byte[] id = frame.path("id").asText().getBytes(UTF_8);
+      listener.onId(id, 0, id.length);
+    }
+  }
+
+  private static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {
+    return to - from >= prefix.length
+        && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.fanoutbench.loadgen.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.reports.files.ResultJson;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The wire format of the built-in node.
+ *
+ * @param strict whether every frame is one object of that format. Another server may lay its JSON
+ *     out differently, batch objects, and send frames of its own.
+ */
+public record FanoutProtocol(boolean strict) implements Protocol {
+  private static final BytePattern USUAL_START = new BytePattern("{\"type\":\"message\",\"id\":\"");
+  private static final BytePattern QUOTE = new BytePattern("\"");
+  private static final BytePattern NEXT_OBJECT = new BytePattern("\"type\"");
+
+  @Override
+  public Map<String, String> publisherQuery() {
+    return Map.of("acks", "1");
+  }
+
+  @Override
+  public boolean answersPublishes() {
+    return true;
+  }
+
+  @Override
+  public Handler converse(ProtocolContext context) {
+    return new Handler() {
+      @Override
+      public Map<String, String> query() {
+        String cursor = context.cursor();
+        return cursor == null ? Map.of() : Map.of("after", cursor);
+      }
+
+      @Override
+      public void onOpen() {
+        context.sendJoin();
+      }
+
+      @Override
+      public void onData(byte[] bytes, int from, int to) {
+        if (strict) {
+          FanoutFrameParser.read(bytes, from, to, context);
+        } else if (isOneUsualMessage(bytes, from, to)) {
+          int idFrom = from + USUAL_START.length();
+          context.onId(bytes, idFrom, Math.max(idFrom, QUOTE.first(bytes, idFrom, to)));
+          context.onMessages(bytes, idFrom, to);
+        } else {
+          readLeniently(bytes, from, to, context);
+        }
+      }
+    };
+  }
+
+  private static boolean isOneUsualMessage(byte[] bytes, int from, int to) {
+    return USUAL_START.isAt(bytes, from, to)
+        && NEXT_OBJECT.first(bytes, from + USUAL_START.length(), to) < 0;
+  }
+
+  /** Objects one after another, or in an array. */
+  private static void readLeniently(byte[] bytes, int from, int to, ProtocolContext context) {
+    List<JsonNode> objects;
+    try {
+      objects =
+          ResultJson.MAPPER
+              .readerFor(JsonNode.class)
+              .<JsonNode>readValues(bytes, from, to - from)
+              .readAll();
+    } catch (IOException notJson) {
+      context.onMessages(bytes, from, to);
+      return;
+    }
+    for (JsonNode object : objects) {
+      String type = object.path("type").asText();
+      String cursor = object.path("cursor").asText("");
+      if (type.equals("subscribed") && !cursor.equals(context.cursor())) {
+        context.onSubscribedAfresh(cursor);
+      } else if (!FanoutFrameParser.readNotice(object, context)) {
+        byte[] text = object.toString().getBytes(UTF_8);
+        if (context.onMessages(text, 0, text.length)) {
+          FanoutFrameParser.readId(object, context);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fanoutbench.loadgen.publish;
+
+import dev.fanoutbench.redis.driver.RedisDriver;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Publishers that write to a channel or stream of somebody else's server. None retries. */
+public final class ExternalRedisPublishers implements Publishers {
+  private final List<String> rooms;
+  private final PublishConfig publishing;
+  private final int maxlen;
+  private final RedisClient redis;
+  private final List<CommandPipeline> connections;
+  private volatile @Nullable String lastFailure;
+
+  /** A stream that belongs to one room is trimmed to about {@code maxlen} entries. */
+  public ExternalRedisPublishers(LoadContext context, PublishConfig publishing, String redisUrl, int maxlen)
+      throws IOException {
+    this.rooms = context.rooms();
+    this.publishing = publishing;
+    this.maxlen = maxlen;
+    this.redis = new RedisClient(RedisUrl.parse(redisUrl), RedisDriver.LETTUCE.connector(), () -> {});
+    this.connections =
+        Stream.generate(() -> new CommandPipeline(redis, "fanout-publisher"))
+            .limit(context.schedule().publishers())
+            .toList();
+    connections.forEach(
+        each -> Threads.await(each.submit(Command.of("PING")), RedisClient.REPLY_TIMEOUT));
+  }
+
+  @Override
+  public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
+    Threads.then(
+        connections.get(publisher).submit(command(rooms.get(room), text)),
+        reply -> onOutcome.accept(outcomeOf(reply.failure())));
+  }
+
+  @Override
+  public Optional<String> lastFailure() {
+    return Optional.ofNullable(lastFailure);
+  }
+
+  @Override
+  public void close() {
+    connections.forEach(CommandPipeline::close);
+    redis.close();
+  }
+
+  private Command command(String room, String text) {
+    String key = publishing.keyOf(room);
+    String body = publishing.bodyOf(room, text);
+    if (publishing.via() == PublisherKind.PUBSUB) {
+      return Command.on(key, "PUBLISH", key, body);
+    }
+    List<Object> trim =
+        publishing.streamOf(room).isPresent() ? List.of("MAXLEN", "~", maxlen) : List.of();
+    return Command.on(key, "XADD", key, trim, "*", publishing.field(), body);
+  }
+
+  private PublishOutcome outcomeOf(@Nullable RedisFailure failure) {
+    if (failure == null) {
+      return PublishOutcome.ACKNOWLEDGED;
+    }
+    lastFailure = failure.reason();
+    return failure.mayHaveRun() ? PublishOutcome.UNKNOWN : PublishOutcome.FAILED;
+  }
+}

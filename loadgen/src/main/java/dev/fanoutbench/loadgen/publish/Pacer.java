@@ -1,0 +1,114 @@
+package dev.fanoutbench.loadgen.publish;
+
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.reports.result.GeneratorHealth;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.plan.Schedule;
+import java.time.Duration;
+import org.HdrHistogram.Histogram;
+
+/** Publishes each message when it is due, whatever became of those before, and watches itself. */
+public final class Pacer {
+  private static final Duration SETTLE_TIMEOUT = Duration.ofSeconds(20);
+  private static final double MAX_LAG_MS = 250;
+  private static final double NOTABLE_BUSY_SHARE = 0.5;
+  private static final double MAX_BUSY_SHARE = 0.9;
+
+  /** The text of each message. */
+  public interface Texts {
+    String of(int track, int sequence);
+  }
+
+  private final RunContext run;
+  private final Publishers publishers;
+  private final ShardAssignment.Slice slice;
+  private final PublishLog publishes;
+  private PacingStatistics pacing = PacingStatistics.idle();
+  private long sent;
+
+  /** It publishes the tracks of its hand alone. */
+  public Pacer(RunContext run, Publishers publishers, ShardAssignment.Slice slice) {
+    this.slice = slice;
+    this.run = run;
+    this.publishers = publishers;
+    this.publishes = new PublishLog(run.schedule());
+  }
+
+  /** Returns at the end of the schedule. */
+  public void drive(Texts texts, Duration warmup) throws InterruptedException {
+    Schedule schedule = run.schedule();
+    RunClock clock = run.clock();
+    Histogram lag = LatencyLog.newHistogram();
+    ThreadLoadMeter busiest = new ThreadLoadMeter();
+    schedule.forEach(
+        (track, sequence) -> {
+          if (!slice.publishes(track)) {
+            return;
+          }
+          sent++;
+          String text = texts.of(track, sequence);
+          long dueNanos = schedule.dueNanos(track, sequence);
+          clock.sleepUntil(dueNanos);
+          if (dueNanos >= warmup.toNanos()) {
+            lag.recordValue(clock.nowNanos() - dueNanos);
+          }
+          publishers.publish(
+              schedule.publisherOf(track),
+              schedule.roomOf(track),
+              text,
+              outcome -> publishes.settle(track, sequence, outcome, clock.nowNanos()));
+        });
+    clock.sleepUntil(schedule.lengthNanos());
+    double waitingShare = publishers.busyShare();
+    if (waitingShare > NOTABLE_BUSY_SHARE) {
+      run
+          .diagnostics()
+          .warn(
+              "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
+    }
+    pacing = new PacingStatistics(lag, Math.max(busiest.share(), waitingShare));
+    judge(pacing.figures());
+  }
+
+  /** Waits for the last answers. */
+  public void settle() throws InterruptedException {
+    if (!Polling.until(SETTLE_TIMEOUT, () -> publishes.settled() == sent)) {
+      run.diagnostics().warn("some publishes were never answered, and count as unknown");
+      if (publishers.guessesWhichIsAnswered()) {
+        run
+            .diagnostics()
+            .invalidate(
+                "acks may have gone to the wrong publishes; say what a refusal looks like, with publish.error");
+      }
+    }
+  }
+
+  public PublishLog publishes() {
+    return publishes;
+  }
+
+  public PacingStatistics pacing() {
+    return pacing;
+  }
+
+  private void judge(GeneratorHealth generator) {
+    double lagMs = generator.scheduleLagMs().p99();
+    if (lagMs > MAX_LAG_MS) {
+      run
+          .diagnostics()
+          .invalidate("the generator fell behind its schedule, by " + Math.round(lagMs) + " ms at p99");
+    }
+    if (generator.busyShare() >= MAX_BUSY_SHARE) {
+      run
+          .diagnostics()
+          .invalidate(
+              "the generator saturated: one of its threads or publishers was busy "
+                  + Math.round(100 * generator.busyShare())
+                  + "% of the time");
+    }
+  }
+}

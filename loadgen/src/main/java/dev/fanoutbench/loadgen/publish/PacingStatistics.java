@@ -1,0 +1,29 @@
+package dev.fanoutbench.loadgen.publish;
+
+import dev.fanoutbench.reports.result.GeneratorHealth;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LatencyLog;
+import org.HdrHistogram.Histogram;
+
+/**
+ * How well a generator kept its schedule.
+ *
+ * @param lagNanos how late each message was handed to a publisher
+ * @param busyShare that of its busiest thread or publisher
+ */
+public record PacingStatistics(Histogram lagNanos, double busyShare) {
+  public static PacingStatistics idle() {
+    return new PacingStatistics(LatencyLog.newHistogram(), 0);
+  }
+
+  /** Of two generators side by side. */
+  public PacingStatistics and(PacingStatistics other) {
+    Histogram both = lagNanos.copy();
+    both.add(other.lagNanos);
+    return new PacingStatistics(both, Math.max(busyShare, other.busyShare));
+  }
+
+  public GeneratorHealth figures() {
+    return new GeneratorHealth(LatencyPercentiles.of(lagNanos), busyShare);
+  }
+}

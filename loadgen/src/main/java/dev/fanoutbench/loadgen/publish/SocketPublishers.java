@@ -1,0 +1,187 @@
+package dev.fanoutbench.loadgen.publish;
+
+import dev.fanoutbench.loadgen.client.JoinProgress;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ReconnectingClient;
+import dev.fanoutbench.loadgen.transport.ClientLoop;
+import dev.fanoutbench.loadgen.transport.ClientWebSocket;
+import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FailureLog;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.loadgen.protocol.BytePattern;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishers that send through the nodes, each with a socket in every room. A message that falls
+ * due while its socket is down fails; one that was sent and not answered is unknown.
+ */
+public final class SocketPublishers implements Publishers {
+  private static final int MAX_UNANSWERED = 100_000;
+
+  private final Schedule schedule;
+  private final PublishConfig publishing;
+  private final ClientLoop loop;
+  private final Map<Integer, Sender> byTrack = new HashMap<>();
+
+  public SocketPublishers(LoadContext context, PublishConfig publishing, long seed)
+      throws SetupException, InterruptedException {
+    this.publishing = publishing;
+    schedule = context.schedule();
+    loop = new ClientLoop("fanout-publishers", context.diagnostics());
+    SplittableRandom random = new SplittableRandom(seed);
+    for (int track = 0; track < schedule.tracks(); track++) {
+      SplittableRandom jitter = random.split();
+      if (!context.slice().publishes(track)) {
+        continue;
+      }
+      Sender sender = new Sender(loop, context, schedule.roomOf(track), jitter);
+      int turn = sender.room + schedule.publisherOf(track);
+      byTrack.put(track, sender);
+      loop.post(() -> sender.join(turn, 0));
+    }
+    try {
+      JoinProgress.await(byTrack.size(), "publishers", () -> loop.ask(this::problems));
+    } catch (SetupException | InterruptedException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
+    Sender sender = requireNonNull(byTrack.get(schedule.track(room, publisher)));
+    loop.post(() -> sender.publish(publishing.bodyOf(sender.roomName(), text), onOutcome));
+  }
+
+  @Override
+  public List<List<ConnectionFailure>> connectionFailures() {
+    return loop.ask(
+        () ->
+            byTrack.values().stream()
+                .map(sender -> sender.failed.entries())
+                .filter(entries -> !entries.isEmpty())
+                .toList());
+  }
+
+  @Override
+  public boolean guessesWhichIsAnswered() {
+    return publishing.ack().isPresent();
+  }
+
+  @Override
+  public void close() {
+    loop.post(() -> byTrack.values().forEach(ReconnectingClient::leave));
+    loop.close();
+  }
+
+  private List<JoinProgress.Problem> problems() {
+    return byTrack.values().stream()
+        .filter(each -> !each.isSubscribed())
+        .map(ReconnectingClient::problem)
+        .toList();
+  }
+
+  private final class Sender extends ReconnectingClient {
+    private final Deque<Consumer<PublishOutcome>> unanswered = new ArrayDeque<>();
+    private final FailureLog failed = new FailureLog();
+
+    Sender(ClientLoop loop, LoadContext context, int room, SplittableRandom random) {
+      super(loop, context, room, random, 0);
+    }
+
+    void publish(String frame, Consumer<PublishOutcome> onOutcome) {
+      ClientWebSocket socket = socket();
+      if (socket == null
+          || unanswered.size() >= MAX_UNANSWERED
+          || !socket.sendText(frame.getBytes(UTF_8))) {
+        onOutcome.accept(PublishOutcome.FAILED);
+      } else if (publishing.ack().isPresent() || context.config().protocol().answersPublishes()) {
+        unanswered.add(onOutcome);
+      } else {
+        onOutcome.accept(PublishOutcome.UNKNOWN);
+      }
+    }
+
+    @Override
+    public HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query) {
+      Map<String, String> all = new HashMap<>(query);
+      all.putAll(context.config().protocol().publisherQuery());
+      return HandshakeRequest.to(node, publishing.to().orElse(node.url()), roomName(), all, context.config());
+    }
+
+    @Override
+    public void onJoined(NodeEndpoint node, @Nullable String cursor) {
+      trace.endSetUp();
+    }
+
+    @Override
+    public void onRefused(NodeEndpoint node, CloseReason reason, long ageNanos) {
+      failed.add(node.name(), reason, context.clock().nowNanos(), ageNanos);
+    }
+
+    @Override
+    public void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos) {
+      failed.add(node.name(), reason, context.clock().nowNanos(), ageNanos);
+      while (!unanswered.isEmpty()) {
+        onAnswer(PublishOutcome.UNKNOWN);
+      }
+    }
+
+    @Override
+    public boolean resumes() {
+      return false;
+    }
+
+    @Override
+    public @Nullable String cursor() {
+      return null;
+    }
+
+    @Override
+    public void onRead(int bytes) {}
+
+    @Override
+    public void onData(byte[] bytes, int from, int to) {
+      super.onData(bytes, from, to);
+      BytePattern ack = publishing.ack().orElse(null);
+      if (ack == null) {
+        return;
+      }
+      BytePattern error = publishing.error().orElse(null);
+      int at = from;
+      while (at < to) {
+        if (error != null && error.isAt(bytes, at, to)) {
+          onAnswer(PublishOutcome.FAILED);
+          at += error.length();
+        } else if (ack.isAt(bytes, at, to)) {
+          onAnswer(PublishOutcome.ACKNOWLEDGED);
+          at += ack.length();
+        } else {
+          at++;
+        }
+      }
+    }
+
+    @Override
+    public void onAnswer(PublishOutcome outcome) {
+      if (!unanswered.isEmpty()) {
+        unanswered.remove().accept(outcome);
+      }
+    }
+  }
+}

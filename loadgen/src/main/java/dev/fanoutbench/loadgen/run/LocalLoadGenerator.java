@@ -1,0 +1,133 @@
+package dev.fanoutbench.loadgen.run;
+
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.JoinProgress;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.client.ReconnectingClient;
+import dev.fanoutbench.loadgen.client.Subscriber;
+import dev.fanoutbench.loadgen.client.SubscriberPool;
+import dev.fanoutbench.loadgen.publish.Pacer;
+import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.loadgen.record.ClientLogArchive;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.checker.history.ClientHistory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The load that this process makes: all of a run's, or one shard's hand of it. */
+public final class LocalLoadGenerator implements LoadGenerator {
+  private final LoadContext context;
+  private final Publishers publishers;
+  private final Pacer pacer;
+  private final Duration warmup;
+  private final ClientLogArchive archive;
+  private final SubscriberPool subscribers;
+  private final ProbeSender probes;
+  private Consumer<ProbeRequest> probeRequests = this::sendProbes;
+private volatile Instant start = Instant.EPOCH;
+
+  /**
+   * Takes over the publishers. The first {@code traced} clients keep all that they send and
+   * receive.
+   */
+  public LocalLoadGenerator(
+      LoadContext context, Publishers publishers, int clients, int traced, Duration warmup, long seed)
+      throws IOException {
+    this.context = context;
+    this.publishers = publishers;
+    this.pacer = new Pacer(context.run(), publishers, context.slice());
+    this.warmup = warmup;
+    this.archive = new ClientLogArchive();
+    this.subscribers = new SubscriberPool(context, clients, traced, warmup, seed, archive);
+    this.probes = new ProbeSender(context, subscribers, publishers);
+  }
+
+  /** Passes requests for probes to {@code relay}, since another shard may publish to the room. */
+  public void relayProbeRequests(Consumer<ProbeRequest> relay) { probeRequests = relay; }
+
+  @Override public ClientControl clients() {
+    return subscribers;
+  }
+
+  @Override
+  public void start() { start = Instant.now();
+    context.clock().start();
+  }
+
+  @Override
+  public void awaitJoining() throws SetupException, InterruptedException {
+    JoinProgress.await(
+        subscribers.size(),
+        "clients",
+        () -> subscribers.collect(client -> !client.isSubscribed(), ReconnectingClient::problem));
+  }
+
+  @Override
+  public void awaitOpeningProbes()
+      throws SetupException, InterruptedException {
+    probes.open(probeRequests);
+    subscribers.endSetUp();
+    // The garbage of set-up and of earlier runs would otherwise pause this one.
+    System.gc();
+  }
+
+  @Override
+  public void sendProbes(ProbeRequest request) {
+    probes.send(request);
+  }
+
+  @Override
+  public void drive() throws InterruptedException {
+    pacer.drive(context.marker()::payload, warmup);
+  }
+
+  @Override
+  public void settle() throws InterruptedException {
+    pacer.settle();
+    probes.awaitReturn();
+  }
+
+  
+
+  @Override
+  public void awaitClosingProbes(Duration quiet)
+      throws InterruptedException {
+    probes.close(quiet, probeRequests);
+  }
+
+  @Override
+  public Logs stop() throws IOException {
+    subscribers.dismiss();
+    List<ClientHistory> clients =
+        archive.histories(subscribers.collect(client -> true, client -> client.log().history()));
+    return new Logs(
+        pacer.publishes(),
+        clients,
+        archive.latencies(start),
+        pacer.pacing(),
+        publishers.connectionFailures(),
+        subscribers.orders());
+  }
+
+  /** Ends the load, if it is still running, and writes a file for each traced client. */
+  public void saveTraces(Path folder) throws IOException {
+    subscribers.dismiss();
+    for (Subscriber client : subscribers.traced()) {
+      client.trace.save(
+          folder.resolve("trace-client-" + client.log().client() + ".jsonl"),
+          context.config().secrets());
+    }
+  }
+
+  @Override
+  public void close() {
+    subscribers.close();
+    archive.close();
+    publishers.close();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.fanoutbench.loadgen.run;
+
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.client.ReconnectingClient;
+import dev.fanoutbench.loadgen.client.Subscriber;
+import dev.fanoutbench.loadgen.client.SubscriberPool;
+import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.testbed.payload.Marker;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.SetupStep;
+import dev.fanoutbench.infra.Polling;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Finds out, with messages that are not counted, when a run can start and when it is over. */
+final class ProbeSender {
+
+  private static final Duration OPENING_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration RETURN_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration CLOSING_TIMEOUT = Duration.ofSeconds(30);
+  private static final long INTERVAL_NANOS = MILLISECONDS.toNanos(100);
+  private static final int MAX_NAMED = 10;
+
+  private final LoadContext context;
+  private final SubscriberPool subscribers;
+  private final Publishers publishers;
+  private long nextRoundNanos = System.nanoTime();
+
+  ProbeSender(LoadContext context, SubscriberPool subscribers, Publishers publishers) {
+    this.context = context;
+    this.subscribers = subscribers;
+    this.publishers = publishers;
+  }
+
+  /** Returns when every client has received a probe. */
+  void open(Consumer<ProbeRequest> sender) throws SetupException, InterruptedException {
+    Predicate<Subscriber> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
+    if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT, sender)) {
+      String cause =
+          publishers
+              .lastFailure()
+              .map(failure -> "publishing failed: " + failure)
+              .orElse("messages do not get from the publisher to every node");
+      refuse(
+          probed.negate(), "received no probe in " + Units.format(OPENING_TIMEOUT) + ": " + cause);
+    }
+    if (context.config().protocol().promisesCursors()) {
+      refuse(client -> !client.hasSoundCursor(), "found no cursor in the frame of a message");
+    }
+  }
+
+  void send(ProbeRequest request) {
+    request.rooms().stream()
+        .filter(room -> context.slice().publishes(context.schedule().track(room, 0)))
+        .forEach(
+            room ->
+                publishers.publish(0, room, context.marker().probe(request.kind()), outcome -> {}));
+  }
+
+  /** A probe could trim away a message that an absent client is about to ask for. */
+  void awaitReturn() throws InterruptedException {
+    Polling.until(RETURN_TIMEOUT.plus(context.reconnect().longestWait()), this::allAreSubscribed);
+  }
+
+  /** Waits for whatever is late. A client that lacks messages must have been quiet for so long. */
+  void close(Duration quiet, Consumer<ProbeRequest> sender) throws InterruptedException {
+    Predicate<Subscriber> complete = client -> client.log().isComplete();
+    Predicate<Subscriber> isQuiet =
+        client -> context.clock().nowNanos() - client.activeNanos() > quiet.toNanos();
+    Predicate<Subscriber> probed = client -> client.hasSeen(Marker.CLOSING_PROBE);
+    if (probeUntil(
+        Marker.CLOSING_PROBE,
+        probed.and(complete.or(isQuiet)),
+        CLOSING_TIMEOUT.plus(quiet),
+        sender)) {
+      return;
+    }
+    RunDiagnostics diagnostics = context.diagnostics();
+    remark(
+        complete.or(isQuiet).negate(),
+        "still got messages at the deadline: inconclusive",
+        diagnostics::invalidate);
+    remark(client -> !client.isSubscribed(), "never returned", diagnostics::warn);
+    remark(
+        probed.negate().and(ReconnectingClient::isSubscribed),
+        "stayed connected but got no closing probe",
+        diagnostics::warn);
+  }
+
+  private void refuse(Predicate<Subscriber> who, String what) throws SetupException {
+    List<Map.Entry<Integer, String>> frames =
+        subscribers.collect(who, client -> Map.entry(client.log().client(), client.lastFrames()));
+    if (!frames.isEmpty()) {
+      throw SetupStep.FIRST_PROBE.failed(
+          "%s %s%nThe last frames of one:%s"
+              .formatted(
+                  named(frames.stream().map(Map.Entry::getKey).toList()),
+                  what,
+                  frames.get(0).getValue()));
+    }
+  }
+
+  private boolean allAreSubscribed() {
+    return subscribers.numbersOf(client -> !client.isSubscribed()).isEmpty();
+  }
+
+  private boolean probeUntil(
+      int kind, Predicate<Subscriber> done, Duration timeout, Consumer<ProbeRequest> sender)
+      throws InterruptedException {
+    boolean inTime =
+        Polling.until(
+            timeout,
+            () -> {
+              if (System.nanoTime() - nextRoundNanos >= 0) {
+                nextRoundNanos = System.nanoTime() + INTERVAL_NANOS;
+                List<Integer> rooms =
+                    subscribers.collect(
+                        client -> client.isSubscribed() && !client.hasSeen(kind),
+                        client -> client.room);
+                sender.accept(new ProbeRequest(kind, rooms.stream().distinct().toList()));
+              }
+              return subscribers.numbersOf(done.negate()).isEmpty();
+            });
+    sender.accept(new ProbeRequest(kind, List.of()));
+    return inTime;
+  }
+
+  private void remark(Predicate<Subscriber> who, String what, Consumer<String> remark) {
+    List<Integer> clients = subscribers.numbersOf(who);
+    if (!clients.isEmpty()) {
+      remark.accept(named(clients) + " " + what);
+    }
+  }
+
+  private static String named(List<Integer> clients) {
+    return (clients.size() == 1 ? "client " : "clients ")
+        + clients.stream().limit(MAX_NAMED).map(String::valueOf).collect(joining(", "))
+        + (clients.size() > MAX_NAMED ? " and " + (clients.size() - MAX_NAMED) + " more" : "");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.fanoutbench.loadgen.shard;
+
+import dev.fanoutbench.support.Units;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.util.Collection;
+
+/**
+ * What the shards of one run and their conductor must have in common to find each other.
+ *
+ * @param redisUrl where they meet; it may hold a password
+ * @param plan tells apart shards that were started for different runs
+ * @param patience how long each waits for the other to arrive
+ */
+public record ShardGroup(String redisUrl, String name, int count, String plan, Duration patience) {
+  private static final int MAX_SHARDS = 256;
+
+  /** Changes whenever what they say to each other does. */
+  private static final int PROTOCOL = 2;
+
+  public ShardGroup {
+    checkCount(count);
+  }
+
+  public static void checkCount(int count) {
+    if (count < 1 || count > MAX_SHARDS) {
+      throw new IllegalArgumentException("a run has 1 to " + MAX_SHARDS + " shards");
+    }
+  }
+
+  String identity() {
+    return PROTOCOL + "/" + count + "/" + plan;
+  }
+
+  static String taken(String what) {
+    return what
+        + " already, or was less than "
+        + Units.format(ControlChannel.LIFETIME)
+        + " ago; wait, or use another --name";
+  }
+
+  /** As in "shard 2" or "shards 0, 1 and 2". */
+  static String named(Collection<Integer> shards) {
+    String numbers = shards.stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));
+ return (shards.size() == 1 ? "shard " : "shards ") + numbers.replaceFirst(", (\\d+)$", " and $1");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

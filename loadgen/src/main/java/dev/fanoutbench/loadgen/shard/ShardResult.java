@@ -1,0 +1,145 @@
+package dev.fanoutbench.loadgen.shard;
+
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.files.FastGzipOutputStream;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.OrderGraph;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.loadgen.record.ClientHistoryCodec;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * All that one shard wrote down, packed: a summary, its order graph, and then its clients in order.
+ * It holds no count, since only the publishes and sightings of all shards tell what a client was
+ * owed.
+ */
+final class ShardResult {
+
+  /** All but the clients. Histograms are in HdrHistogram's own encoding. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Summary(
+      boolean valid,
+      List<String> remarks,
+      List<PublishLog.Extract> publishes,
+      List<LatencyLog.Interval> latencies,
+      byte[] lag,
+      double busyShare,
+      List<List<ConnectionFailure>> publisherFailures) {
+    PacingStatistics pacing() {
+      return new PacingStatistics(LatencyLog.decode(lag), busyShare);
+    }
+  }
+
+  private final byte[] bytes;
+
+  ShardResult(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  static byte[] pack(LoadGenerator.Logs logs, LoadContext context) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (var out = new DataOutputStream(new BufferedOutputStream(new FastGzipOutputStream(packed)))) {
+      writeRecord(out, ResultJson.MAPPER.writeValueAsBytes(summarize(logs, context)));
+      OrderGraph orders = logs.orders();
+      writeRecord(out, toBytes(orders == null ? new int[0] : orders.toRecords()));
+      ClientHistoryCodec codec = new ClientHistoryCodec();
+      for (ClientHistory client : logs.clients()) {
+        writeRecord(out, codec.write(client));
+      }
+    }
+    return packed.toByteArray();
+  }
+
+  Summary summary() throws IOException {
+    try (DataInputStream in = open()) {
+      return ResultJson.MAPPER.readValue(readRecord(in), Summary.class);
+    }
+  }
+
+  /** For {@link OrderGraph#addAll}. */
+  int[] orders() throws IOException {
+    IntBuffer saved = ByteBuffer.wrap(ordersRecord()).asIntBuffer();
+    int[] numbers = new int[saved.remaining()];
+    saved.get(numbers);
+    return numbers;
+  }
+
+  private static byte[] toBytes(int[] numbers) {
+    ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Integer.BYTES);
+    bytes.asIntBuffer().put(numbers);
+    return bytes.array();
+  }
+
+  private byte[] ordersRecord() throws IOException {
+    try (DataInputStream in = open()) {
+      in.skipNBytes(in.readInt());
+      return readRecord(in);
+    }
+  }
+
+  /** Each call of the result unpacks the next one. */
+  Supplier<ClientHistory> clients() {
+    try {
+      DataInputStream in = open();
+      in.skipNBytes(in.readInt());
+      in.skipNBytes(in.readInt());
+      return () -> nextClient(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private DataInputStream open() throws IOException {
+    return new DataInputStream(
+        new BufferedInputStream(new GZIPInputStream(new ByteArrayInputStream(bytes), 8 << 10)));
+  }
+
+  private static ClientHistory nextClient(DataInputStream in) {
+    try {
+      return ClientHistoryCodec.read(readRecord(in));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void writeRecord(DataOutputStream out, byte[] record) throws IOException {
+    out.writeInt(record.length);
+    out.write(record);
+  }
+
+  private static byte[] readRecord(DataInputStream in) throws IOException {
+    return in.readNBytes(in.readInt());
+  }
+
+  private static Summary summarize(LoadGenerator.Logs logs, LoadContext context) {
+    return new Summary(
+        context.diagnostics().valid(),
+        context.diagnostics().all(),
+        IntStream.range(0, context.schedule().tracks())
+            .filter(context.slice()::publishes)
+            .mapToObj(logs.publishes()::extract)
+            .toList(),
+        logs.latencies().intervals(),
+        LatencyLog.encode(logs.pacing().lagNanos()),
+        logs.pacing().busyShare(),
+        logs.publisherFailures());
+  }
+}

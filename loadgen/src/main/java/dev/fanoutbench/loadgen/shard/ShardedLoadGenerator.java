@@ -1,0 +1,165 @@
+package dev.fanoutbench.loadgen.shard;
+
+import dev.fanoutbench.loadgen.target.Target;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.JoinProgress;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.loadgen.shard.ShardStatus.Phase;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The load of a run, as the conductor of its shards has it. No step begins before all have done the
+ * last.
+ */
+public final class ShardedLoadGenerator implements LoadGenerator {
+  /** From the order to start until the first message is due. */
+  private static final Duration LEAD = Duration.ofSeconds(1);
+
+  /** For any step, on top of what the scenario makes it take. A shard's own limits are shorter. */
+  private static final Duration GRACE = Duration.ofMinutes(2);
+
+  /** At 200,000 frames a second, probes leave no backlog for the run to pay for. */
+  private static final long NANOS_PER_PROBED_CLIENT = 5000;
+
+  private final ShardGroup group;
+  private final LoadContext context;
+  private final ShardConfig config;
+  private final ControlChannel channel;
+  private final CommandSender commands;
+  private final ShardMonitor monitor;
+  private final AtomicBoolean isCoordinator = new AtomicBoolean();
+  private final AtomicLong nextProbeNanos = new AtomicLong(System.nanoTime());
+  private Instant start = Instant.EPOCH;
+
+  /** {@code processes} are the shards by index, if they run on this machine. */
+  public ShardedLoadGenerator(
+      ShardGroup group,
+      List<ChildProcess> processes,
+      ShardConfig config,
+      LoadContext context,
+      int clients,
+      Target target)
+      throws IOException {
+    this.group = group;
+    this.context = context;
+    this.config = config;
+    channel = new ControlChannel(group);
+    commands = new CommandSender(channel, context, clients, target, this::onPostFailure);
+    monitor = new ShardMonitor(group, channel, processes, this::sendProbes);
+  }
+
+  @Override
+  public ClientControl clients() {
+    return commands;
+  }
+
+  @Override
+  public void awaitJoining() throws IOException, InterruptedException {
+    awaitArrival();
+    commands.begin(config);
+    monitor.await(Phase.JOINED, GRACE.plus(JoinProgress.timeFor(commands.size())), "connect its clients"); }
+
+@Override public void awaitOpeningProbes() throws IOException, InterruptedException {
+    commands.post(new CoordinatorCommand.Proceed());
+    monitor.await(Phase.PROBED, GRACE, "reach its clients"); }
+
+@Override public void start() throws IOException, InterruptedException {
+    long offsetNanos = channel.clockOffsetNanos();
+    long originNanos = System.nanoTime() + LEAD.toNanos();
+    start = Instant.now().plus(LEAD);
+    commands.post(new CoordinatorCommand.Start(originNanos + offsetNanos));
+    context.clock().startAt(originNanos);
+  }
+
+  @Override
+  public void drive() throws IOException, InterruptedException {
+    Duration length = Duration.ofNanos(context.schedule().lengthNanos());
+    monitor.await(Phase.DRIVEN, length.plus(GRACE), "publish its messages");
+  }
+
+  @Override
+  public void settle() throws IOException, InterruptedException {
+    commands.post(new CoordinatorCommand.Proceed());
+    monitor.await(Phase.SETTLED, GRACE.plus(context.reconnect().longestWait()), "get its clients back"); }
+
+@Override public void awaitClosingProbes(Duration quiet) throws IOException, InterruptedException {
+    commands.post(new CoordinatorCommand.Drain(quiet.toNanos()));
+    monitor.await(Phase.DRAINED, GRACE.plus(quiet), "finish");
+  }
+
+  @Override
+  public Logs stop() throws IOException, InterruptedException {
+    commands.post(new CoordinatorCommand.Proceed());
+    monitor.await(Phase.HANDED_IN, GRACE, "hand in its results");
+    ShardResultMerger merger = new ShardResultMerger(context.schedule(), context.slice().assignment(), commands.size(), start);
+    for (int shard = 0; shard < group.count(); shard++) {
+      try {
+        merger.add(new ShardResult(channel.get(shard)));
+      } catch (IOException | RedisFailure e) {
+        throw new ShardLostException("the results of shard " + shard + " cannot be read: " + e.getMessage());
+      }
+    }
+    merger.remarkOn(context.diagnostics());
+    return merger.logs();
+  }
+
+  @Override
+  public double remoteCpuMs() {
+    return monitor.cpuMs();
+  }
+
+  /** Calls the run off, if it is still going. */
+  @Override
+  public void close() {
+    try (channel;
+        monitor;
+        commands) {
+      if (isCoordinator.getAndSet(false)) {
+        commands.post(new CoordinatorCommand.Abort());
+        monitor.awaitLeaving();
+        commands.close();
+        channel.erase();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Shards that were started for another run are left waiting for their own conductor. */
+  private void awaitArrival() throws IOException, InterruptedException {
+    try {
+      monitor.await(Phase.PRESENT, group.patience(), "arrive at " + channel.place());
+    } catch (ShardLostException lost) {
+      isCoordinator.set(!monitor.isEmpty() && channel.claim("conductor"));
+      throw lost;
+    }
+    isCoordinator.set(channel.claim("conductor"));
+    if (!isCoordinator.get()) {
+      throw new SetupException(ShardGroup.taken(group + " is being collected"));
+    }
+  }
+
+  @Override public void sendProbes(ProbeRequest request) {
+    if (isCoordinator.get() && System.nanoTime() - nextProbeNanos.get() >= 0) {
+      long probed = (long) commands.size() * request.rooms().size() / context.rooms().size();
+      nextProbeNanos.set(System.nanoTime() + probed * NANOS_PER_PROBED_CLIENT);
+      commands.post(new CoordinatorCommand.Probe(request));
+    }
+  }
+
+  private void onPostFailure(Exception cause) {
+    monitor.report(ShardMonitor.outOfTouch(cause));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.fanoutbench.loadgen.target;
+
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import dev.fanoutbench.testbed.fleet.BuiltInNodeProvider;
+import dev.fanoutbench.testbed.fleet.NodeSettings;
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
+import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.BackplanePublishers;
+import dev.fanoutbench.loadgen.publish.SocketPublishers;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** This program's own nodes and publishers. */
+public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind via) implements Target {
+  @Override
+  public RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs) {
+    return new BuiltInNodeProvider(build, workspace, network, settings, logs);
+  }
+
+  @Override
+  public Publishers publishers(LoadContext context, String redisUrl, long seed)
+      throws IOException, InterruptedException {
+    if (via == PublisherKind.SOCKET) {
+      return new SocketPublishers(context, PublishConfig.BUILT_IN, seed);
+    }
+    List<NodeSettings> ways = new ArrayList<>(List.of(settings));
+    if (via == PublisherKind.DUAL) {
+      ways.add(
+          settings.withStrategy(
+              settings.strategyFor(context.rooms().get(0)).usesStream() ? Strategy.PUBSUB : Strategy.STREAMS));
+    }
+
+    return new BackplanePublishers(context, ways.stream().map(way -> way.backplane(redisUrl)).toList());
+  }
+
+  @Override
+  public ClientConfig config() {
+    return ClientConfig.BUILT_IN;
+  }
+
+  @Override
+  public Optional<String> keyOf(String room) {
+    return Optional.of(RoomKeys.room(room));
+  }
+
+  @Override
+  public Optional<String> destinationOf(String room) {
+    return keyOf(room);
+  }
+
+  @Override
+  public String field() {
+    return RoomKeys.DATA;
+  }
+
+  @Override
+  public boolean sharesRedis() {
+    return true;
+  }
+
+  /** The node keeps Redis's password to itself. */
+  @Override
+  public SecretMasker secrets(String redisUrl) {
+    return SecretMasker.NONE;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.fanoutbench.loadgen.target;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.infra.template.Placeholders;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A live node, as the conductor describes it. A shard takes the URL from its own target file.
+ *
+ * @param host none if the shard is to look the URL's own host up
+ * @param freshRooms those in which it honours no cursor
+ */
+public record EndpointSpec(
+    String name,
+    @Nullable String host,
+    int port,
+    Map<String, String> words,
+    Set<String> freshRooms) {
+  static EndpointSpec of(NodeEndpoint node, List<String> rooms) {
+    return new EndpointSpec(node.name(), node.address().getHostString(), node.address().getPort(), node.words(), rooms.stream().filter(node.resumes().negate()).collect(toSet()));
+  }
+
+  /** The endpoint of a built-in node. */
+  public NodeEndpoint builtIn() { return new NodeEndpoint(name, address(), this::resumes); }
+
+  boolean resumes(String room) { return !freshRooms.contains(room); }
+
+  InetSocketAddress address() {
+    return new InetSocketAddress(requireNonNull(host), port);
+  }
+}

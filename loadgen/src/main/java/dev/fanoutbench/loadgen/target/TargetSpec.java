@@ -1,0 +1,95 @@
+package dev.fanoutbench.loadgen.target;
+
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.testbed.external.RunningTargetProvider;
+import dev.fanoutbench.testbed.external.StartedTargetProvider;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.loadgen.publish.HttpPublishers;
+import dev.fanoutbench.loadgen.publish.ExternalRedisPublishers;
+import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.SocketPublishers;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.infra.template.Placeholders;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A server to test in place of the built-in node.
+ *
+ * @param file that describes it
+ * @param ready a URL that answers 2xx once a node serves; without it, the port decides
+ * @param quiet for how long it may hold a message back, and still deliver it
+ */
+public record TargetSpec(
+    String name,
+    Path file,
+    TargetNodes nodes,
+    Optional<Template> ready,
+    Duration readyTimeout,
+    Duration stopTimeout,
+    Duration quiet,
+    ClientConfig config,
+    PublishConfig publishing) {
+  /** Where its commands run. */
+  public Path folder() {
+    return requireNonNull(file.getParent());
+  }
+
+  public TargetSpec with(TargetNodes other) {
+    return new TargetSpec(name, file, other, ready, readyTimeout, stopTimeout, quiet, config, publishing);
+  }
+
+  /** Whether the scenario's retention reaches it. */
+  public boolean usesMaxlen() {
+    return publishing.streamOf("").isPresent()
+        || (nodes instanceof TargetNodes.Started started && started.uses(Placeholders.MAXLEN));
+  }
+
+  /** Whether a client tells it which room it wants. */
+  public boolean knowsRooms() {
+    List<Template> urls =
+        nodes instanceof TargetNodes.Running running ? running.urls() : List.of(((TargetNodes.Started) nodes).subscribe());
+    return Stream.of(urls, config.headers().values(), config.join().stream().toList())
+        .flatMap(Collection::stream)
+        .anyMatch(template -> template.uses(Placeholders.ROOM));
+  }
+
+  /** Whether the run's Redis is its own too. */
+  public boolean sharesRedis() {
+    return nodes instanceof TargetNodes.Started || publishing.usesRedis();
+  }
+
+  /** Finds the node that a shard's coordinator describes. */
+  public NodeEndpoint endpoint(EndpointSpec node) {
+    if (nodes instanceof TargetNodes.Running running) {
+      NodeEndpoint own = running.endpoint(Integer.parseInt(requireNonNull(node.words().get(Placeholders.NODE))));
+      return node.host() == null ? own : own.at(node.address());
+    }
+    return new NodeEndpoint(node.name(), node.address(), ((TargetNodes.Started) nodes).subscribe(), node.words(), node::resumes);
+  }
+
+  /** Its own, and the password of the Redis that it is given. */
+  public SecretMasker secrets(String redisUrl) {
+    String password = RedisUrl.parse(redisUrl).access().password();
+    return password == null ? config.secrets() : config.secrets().and(List.of(password, redisUrl));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.fanoutbench.loadgen.transport;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fanoutbench.support.netty.NettyTransport;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/** One thread that serves many connections. A task that throws on it spoils the run. */
+public final class ClientLoop implements AutoCloseable {
+  private static final int SCRATCH_BYTES = 128 << 10;
+
+  /**
+   * Left to itself, Linux may buffer 32 MB for a client, and a node would never notice it stall.
+   */
+  private static final int RECEIVE_BUFFER_BYTES = 200 << 10;
+
+  private static final WriteBufferWaterMark UNSENT_BYTES =
+      new WriteBufferWaterMark(4 << 20, 8 << 20);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final NettyTransport transport = NettyTransport.best();
+  private final EventLoopGroup group;
+  private final RunDiagnostics diagnostics;
+  private final byte[] scratch = new byte[SCRATCH_BYTES];
+
+  public ClientLoop(String name, RunDiagnostics diagnostics) {
+    this.group = transport.loops(name, 1);
+    this.diagnostics = diagnostics;
+  }
+
+  byte[] scratch() {
+    return scratch;
+  }
+
+  ChannelFuture connect(InetSocketAddress server, ChannelHandler handler) {
+    return new Bootstrap()
+        .group(group)
+        .channel(transport.channel())
+        // In a heap of up to 512 MB, the default allocator makes a new buffer for each large read.
+        .option(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
+        .option(ChannelOption.TCP_NODELAY, true)
+        .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
+        .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
+        .handler(handler)
+        .connect(server);
+  }
+
+  /** Does nothing once the loop is closing. */
+  public void post(Runnable task) {
+    if (!group.isShuttingDown()) {
+      group.execute(guarded(task));
+    }
+  }
+
+  public Future<?> after(long nanos, Runnable task) {
+    return group.schedule(guarded(task), nanos, NANOSECONDS);
+  }
+
+  /** Works something out on the loop's thread, and waits for it. */
+  public <T> T ask(Supplier<T> question) {
+    return CompletableFuture.supplyAsync(question, group)
+        .orTimeout(TIMEOUT.toSeconds(), SECONDS)
+        .join();
+  }
+
+  void fail(Throwable bug) {
+    diagnostics.invalidate("the load generator failed: " + bug);
+  }
+
+  @Override
+  public void close() {
+    group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(TIMEOUT.toMillis());
+  }
+
+  private Runnable guarded(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException | Error bug) {
+        fail(bug);
+      }
+    };
+  }
+}

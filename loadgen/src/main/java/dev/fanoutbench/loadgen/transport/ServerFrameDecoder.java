@@ -1,0 +1,108 @@
+package dev.fanoutbench.loadgen.transport;
+
+import io.netty.buffer.ByteBuf;
+import java.io.ByteArrayOutputStream;
+import java.net.ProtocolException;
+import java.util.Arrays;
+
+/**
+ * Cuts a server's bytes into WebSocket messages, with no allocation for those that come whole.
+ * Belongs to its connection's thread.
+ */
+final class ServerFrameDecoder {
+  static final int TEXT = 1;
+  static final int CLOSE = 8;
+  static final int PING = 9;
+  static final int PONG = 10;
+  static final int FINAL = 0x80;
+  static final int TWO_BYTE_LENGTH = 126;
+  static final int EIGHT_BYTE_LENGTH = 127;
+
+  private static final int MAX_MESSAGE_BYTES = 16 << 20;
+  private static final int CONTINUATION = 0;
+  private static final byte[] NOTHING = {};
+
+  /** The bytes are only valid during the call. */
+  interface Listener {
+    void onData(byte[] bytes, int from, int to);
+
+    void onControl(int opcode, byte[] payload);
+  }
+
+  private final byte[] scratch;
+  private final Listener listener;
+  private final ByteArrayOutputStream fragments = new ByteArrayOutputStream(0);
+  private byte[] unfinished = NOTHING;
+  private int unfinishedBytes;
+
+  /** All connections of a thread share one {@code scratch}, which so stays in its cache. */
+  ServerFrameDecoder(byte[] scratch, Listener listener) {
+    this.scratch = scratch;
+    this.listener = listener;
+  }
+
+  void read(ByteBuf input) throws ProtocolException {
+    int end = unfinishedBytes + input.readableBytes();
+    byte[] bytes = end <= scratch.length ? scratch : roomFor(end);
+    if (bytes == scratch) {
+      System.arraycopy(unfinished, 0, bytes, 0, unfinishedBytes);
+    }
+    input.readBytes(bytes, unfinishedBytes, input.readableBytes());
+    int at = 0;
+    for (int next; (next = frame(bytes, at, end)) > at; ) {
+      at = next;
+    }
+    unfinishedBytes = end - at;
+    if (bytes == scratch || at > 0) {
+      System.arraycopy(bytes, at, roomFor(unfinishedBytes), 0, unfinishedBytes);
+    }
+  }
+
+  /** Returns where the next frame starts, or {@code at} if this one is not complete. */
+  private int frame(byte[] bytes, int at, int end) throws ProtocolException {
+    if (end - at < 2) {
+      return at;
+    }
+    long length = bytes[at + 1];
+    int from = at + (length == TWO_BYTE_LENGTH ? 4 : length == EIGHT_BYTE_LENGTH ? 10 : 2);
+    if (from > end) {
+      return at;
+    }
+    if (length >= TWO_BYTE_LENGTH) {
+      length = 0;
+      for (int i = at + 2; i < from; i++) {
+        length = length << 8 | (bytes[i] & 0xff);
+      }
+    }
+    if (length < 0 || length > MAX_MESSAGE_BYTES - fragments.size()) {
+      throw new ProtocolException("the server sent a masked frame, or a message of over 16 MB");
+    }
+    if (length > end - from) {
+      return at;
+    }
+    int to = from + (int) length;
+    deliver(bytes[at] & 0xf, (bytes[at] & FINAL) != 0, bytes, from, to);
+    return to;
+  }
+
+  private void deliver(int opcode, boolean isFinal, byte[] bytes, int from, int to) {
+    if (opcode >= CLOSE) {
+      listener.onControl(opcode, Arrays.copyOfRange(bytes, from, to));
+    } else if (isFinal && opcode != CONTINUATION) {
+      listener.onData(bytes, from, to);
+    } else {
+      fragments.write(bytes, from, to - from);
+      if (isFinal) {
+        listener.onData(fragments.toByteArray(), 0, fragments.size());
+        fragments.reset();
+      }
+    }
+  }
+
+  private byte[] roomFor(int bytes) {
+    if (unfinished.length < bytes) {
+      unfinished = Arrays.copyOf(unfinished, Math.max(bytes, 2 * unfinished.length));
+    }
+    return unfinished;
+  }
+}

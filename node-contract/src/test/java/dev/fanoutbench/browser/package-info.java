@@ -1,2 +1,0 @@
-/** The page and the client of {@code examples/browser}, in Chromium, against node processes. */
-package dev.fanoutbench.browser;

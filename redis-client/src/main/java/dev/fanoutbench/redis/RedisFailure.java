@@ -1,0 +1,40 @@
+package dev.fanoutbench.redis;
+
+import static java.util.Objects.requireNonNull;
+
+/** A command that did not succeed, and how much is known about its effect. */
+public final class RedisFailure extends RuntimeException {
+  /** How far the command got. */
+  public enum Kind {
+    /** It never left this process. */
+    NOT_SENT,
+    /** Redis answered with an error, which is the message. */
+    REJECTED,
+    /** It was sent and no answer came, so it may have run. */
+    UNANSWERED
+  }
+
+  private final Kind kind;
+
+  public RedisFailure(Kind kind, String message) {
+    super(message, null, false, false);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public String reason() {
+    return requireNonNull(getMessage());
+  }
+
+  /** Whether the command may have had its effect, because it was sent and no answer came. */
+  public boolean mayHaveRun() {
+ return kind == Kind.UNANSWERED; }
+
+  /** Whether Redis answered with an error that starts so. */
+  public boolean is(String errorStart) {
+    return kind == Kind.REJECTED && reason().startsWith(errorStart);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.fanoutbench.redis;
+
+import java.util.List;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to get into a server.
+ *
+ * @param trust whom to trust with TLS; none for plain TCP
+ * @param serverName the name to ask for in TLS, if not the address; the certificate may hold either
+ */
+public record ServerAccess(
+    @Nullable String user,
+    @Nullable String password,
+    int database,
+    @Nullable TrustManagerFactory trust,
+    @Nullable String serverName) {
+
+  public ServerAccess(
+      @Nullable String user,
+      @Nullable String password,
+      int database,
+      @Nullable TrustManagerFactory trust) {
+    this(user, password, database, trust, null);
+  }
+
+  /** For a new TLS connection. The JDK checks the server name first, and then the address. */
+  public SSLParameters tlsParameters() {
+    SSLParameters parameters = new SSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    if (serverName != null) {
+      parameters.setServerNames(List.of(new SNIHostName(serverName)));
+    }
+    return parameters;
+  }
+
+  @Override
+  public String toString() {
+    return "Access[user=" + user + ", database=" + database + ", tls=" + (trust != null) + "]";
+  }
+}

@@ -1,0 +1,143 @@
+package dev.fanoutbench.redis.jedis;
+
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.HelloReply;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.PubSubConnection;
+import dev.fanoutbench.support.Threads;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/**
+ * A Jedis connection in Pub/Sub mode, with a thread that reads it. JedisPubSub is not used: it ends
+ * with its last channel and at the first error.
+ */
+final class JedisSubscription implements PubSubConnection {
+  private record Request(String verb, String channel, CompletableFuture<Reply> done) {}
+
+  private final DuplexConnection connection;
+  private final Listener listener;
+  private final Queue<Request> unanswered = new ConcurrentLinkedQueue<>();
+
+  JedisSubscription(DuplexConnection connection, Listener listener) {
+    this.connection = connection;
+    this.listener = listener;
+    connection.setSoTimeout(0);
+    Threads.start("fanout-jedis-subscription", this::readUntilCut);
+  }
+
+  @Override
+  public CompletableFuture<Void> subscribe(String channel, boolean sharded) {
+    String verb = sharded ? "ssubscribe" : "subscribe";
+    return send(verb, channel, Command.of(verb, channel));
+  }
+
+  @Override
+  public CompletableFuture<Void> unsubscribe(String channel, boolean sharded) {
+    String verb = sharded ? "sunsubscribe" : "unsubscribe";
+    return send(verb, channel, Command.of(verb, channel));
+  }
+
+  @Override
+  public CompletableFuture<Void> ping() {
+    return send("pong", "", Command.of("PING"));
+  }
+
+  @Override
+  public CompletableFuture<HelloReply> hello() {
+    return ask("hello", "", Command.of("HELLO", 3)).thenApply(HelloReply::of);
+  }
+
+  @Override
+  public boolean isOpen() {
+    return !connection.isCut();
+  }
+
+  @Override
+  public void close() {
+    connection.cut();
+  }
+
+  private CompletableFuture<Void> send(String verb, String channel, Command command) {
+    return CompletableFuture.allOf(ask(verb, channel, command));
+  }
+
+  private CompletableFuture<Reply> ask(String verb, String channel, Command command) {
+    Request request = new Request(verb, channel, new CompletableFuture<>());
+    unanswered.add(request);
+    try {
+      connection.write(List.of(command));
+    } catch (JedisConnectionException e) {
+      close();
+      request.done.completeExceptionally(e);
+    }
+    return request.done;
+  }
+
+  private void readUntilCut() {
+    try {
+      while (!connection.isCut()) {
+        readOne();
+      }
+    } catch (JedisConnectionException lost) {
+      // Whoever owns the subscription sees that it is no longer open.
+    } finally {
+      close();
+    }
+  }
+
+  private void readOne() {
+    Object value;
+    try {
+      value = connection.getUnflushedObject();
+    } catch (JedisDataException error) {
+      Request refused = unanswered.poll();
+      if (refused != null) {
+        refused.done.completeExceptionally(error);
+      }
+      return;
+    }
+    // Only HELLO is answered with a map, which Jedis gives as a list of entries.
+    if (value instanceof List<?> list && !list.isEmpty() && list.get(0) instanceof Map.Entry) {
+      List<Object> pairs = new ArrayList<>();
+      for (Object element : list) {
+        Map.Entry<?, ?> entry = (Map.Entry<?, ?>) element;
+        Collections.addAll(pairs, entry.getKey(), entry.getValue());
+      }
+      answer("hello", "", new Reply(pairs));
+    } else {
+      dispatch(new Reply(value));
+    }
+  }
+
+  private void dispatch(Reply reply) {
+    if (!reply.isArray()) {
+      answer("pong", "", reply); // In RESP3, or with no channel, PING has its ordinary reply.
+    } else {
+      String verb = reply.at(0).text();
+      String channel = reply.at(1).text();
+      switch (verb) {
+        case "message", "smessage" -> listener.message(channel, reply.at(2).bytes());
+        case "sunsubscribe" -> {
+          listener.dropped(channel);
+          answer(verb, channel, reply);
+        }
+        default -> answer(verb, channel, reply);
+      }
+    }
+  }
+
+  private void answer(String verb, String channel, Reply reply) {
+    Request oldest = unanswered.peek();
+    if (oldest != null && oldest.verb.equals(verb) && oldest.channel.equals(channel)) {
+      unanswered.remove().done.complete(reply);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.fanoutbench.redis.lettuce;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.redis.Connection;
+import dev.fanoutbench.redis.Connector;
+import dev.fanoutbench.redis.PubSubConnection;
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.MaintNotificationsConfig;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.AsyncCloseable;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+
+/** Opens connections with Lettuce. */
+public final class LettuceConnector implements Connector {
+  private static final String LOST_REASON = "RedisHandshakeHandler not registered";
+  private static final int MAX_DIALS = 5;
+
+  private record Dialect(ServerAccess access, ProtocolVersion protocol) {}
+
+  private final ClientResources resources =
+      ClientResources.builder()
+          .ioThreadPoolSize(2)
+          .computationThreadPoolSize(2)
+          .nettyCustomizer(ReplyLimiter.INSTALLER)
+          .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+          .build();
+  private final Map<Dialect, RedisClient> clients = new ConcurrentHashMap<>();
+  private final Set<ConnectionCloser> open = ConcurrentHashMap.newKeySet();
+
+  @Override
+  public Connection connect(ServerAddress address, ServerAccess access) throws IOException {
+    var connection =
+        dial(
+            () ->
+                client(access, ProtocolVersion.RESP2)
+                    .connect(ByteArrayCodec.INSTANCE, uri(address, access)));
+    return new LettuceConnection(connection, closerOf(connection));
+  }
+
+  @Override
+  public PubSubConnection subscribe(ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
+      throws IOException {
+    var connection =
+        dial(
+            () ->
+                client(access, ProtocolVersion.RESP3)
+                    .connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access)));
+    return new LettuceSubscription(connection, closerOf(connection), listener);
+  }
+
+  @Override
+  public void close() {
+    Duration timeout = Duration.ofMillis(250);
+    // A client that shuts down would close again whatever has not finished closing.
+    open.forEach(ConnectionCloser::close);
+    Threads.await(
+        CompletableFuture.allOf(
+            open.stream().map(ConnectionCloser::closed).toArray(CompletableFuture<?>[]::new)),
+        Duration.ofSeconds(1));
+    clients.values().forEach(client -> Threads.await(client.shutdownAsync(), timeout));
+    Threads.await(resources.shutdown(0, timeout.toMillis(), MILLISECONDS), timeout);
+  }
+
+  /** A handshake that fails before Lettuce waits for it loses its reason, and is made again. */
+  static <T> T dial(Supplier<T> connect) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return connect.get();
+      } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
+        if (attempt == MAX_DIALS || !Failures.rootMessage(e).equals(LOST_REASON)) {
+          throw new IOException(e);
+        }
+      }
+    }
+  }
+
+  private ConnectionCloser closerOf(AsyncCloseable connection) {
+    ConnectionCloser closer = new ConnectionCloser(connection);
+    open.add(closer);
+    Threads.then(closer.closed(), closed -> open.remove(closer));
+    return closer;
+  }
+
+  private RedisClient client(ServerAccess access, ProtocolVersion protocol) {
+    return clients.computeIfAbsent(
+        new Dialect(access, protocol),
+        key -> {
+          RedisClient client = RedisClient.create(resources);
+          client.setOptions(options(access, protocol));
+          return client;
+        });
+  }
+
+  private static ClientOptions options(ServerAccess access, ProtocolVersion protocol) {
+    ClientOptions.Builder options =
+        ClientOptions.builder()
+            // After reconnecting, Lettuce would resend an XADD whose reply was lost.
+            .autoReconnect(false)
+            .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+            // With none given, Lettuce asks for RESP3, and takes RESP2 where that is refused.
+            .protocolVersion(protocol == ProtocolVersion.RESP3 ? null : protocol)
+            .maintNotificationsConfig(MaintNotificationsConfig.disabled())
+            .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+            .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build());
+    if (access.trust() != null) {
+      options.sslOptions(
+          SslOptions.builder()
+              .jdkSslProvider()
+              .trustManager(access.trust())
+              .sslParameters(access::tlsParameters)
+              .build());
+    }
+    return options.build();
+  }
+
+  private static RedisURI uri(ServerAddress address, ServerAccess access) {
+    RedisURI.Builder uri =
+        RedisURI.builder()
+            .withHost(address.host())
+            .withPort(address.port())
+            .withDatabase(access.database())
+            .withSsl(access.trust() != null)
+            .withTimeout(CONNECT_TIMEOUT);
+    if (access.password() != null && access.user() != null) {
+      uri.withAuthentication(access.user(), access.password());
+    } else if (access.password() != null) {
+      uri.withPassword(access.password());
+    }
+    return uri.build();
+  }
+}

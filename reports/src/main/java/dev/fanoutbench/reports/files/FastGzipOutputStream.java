@@ -1,0 +1,16 @@
+package dev.fanoutbench.reports.files;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+
+/** gzip at its fastest level, which packs the records of many clients nearly as well. */
+public final class FastGzipOutputStream extends GZIPOutputStream {
+  private static final int BUFFER_BYTES = 64 << 10;
+
+  public FastGzipOutputStream(OutputStream out) throws IOException {
+    super(out, BUFFER_BYTES);
+    def.setLevel(Deflater.BEST_SPEED);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.fanoutbench.reports.files;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import java.io.CharConversionException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The JSON dialect of results: snake case, and tolerant of keys that a later version adds. */
+public final class ResultJson {
+  public static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .withConfigOverride(
+              List.class,
+              lists -> lists.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+          .withConfigOverride(
+              Map.class, maps -> maps.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+          .build();
+
+  private ResultJson() {}
+
+  public static JsonNode tree(Path file) throws IOException {
+    try {
+      return MAPPER.readTree(file.toFile());
+    } catch (JsonProcessingException | CharConversionException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  /** Reads a file that states its format, and that has {@code key} if it is of the right sort. */
+  static <T> T read(Path file, String key, JsonShape shape, Class<T> type) throws IOException {
+    try {
+      checkSort(file, key);
+      check(file, shape);
+      return MAPPER.readValue(file.toFile(), type);
+    } catch (JsonProcessingException | CharConversionException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  /** Checks that a file holds one value, of that shape. */
+  static void check(Path file, JsonShape shape) throws IOException {
+    try (JsonParser parser = MAPPER.createParser(file.toFile())) {
+      parser.nextToken();
+      shape.check(parser);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more follows its end");
+      }
+    }
+  }
+
+  /**
+   * Hands over the elements of one list at the top of a document, one at a time, and reads the
+   * document to its end.
+   */
+  static <T> void readEach(
+      InputStream in, String key, JsonShape shape, Class<T> type, Consumer<T> action)
+      throws IOException {
+    try (JsonParser parser = MAPPER.createParser(in)) {
+      if (!advanceTo(key, parser) || !parser.hasToken(JsonToken.START_ARRAY)) {
+        throw new JsonParseException(parser, "it has no list of " + key);
+      }
+      ObjectReader reader = MAPPER.readerFor(type);
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        try (TokenBuffer element = new TokenBuffer(parser)) {
+          element.copyCurrentStructure(parser);
+          shape.check(element.asParserOnFirstToken());
+          action.accept(reader.readValue(element.asParser()));
+        }
+      }
+      while (parser.nextToken() != null) {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  private static void checkSort(Path file, String key) throws IOException {
+    try (JsonParser parser = MAPPER.createParser(file.toFile())) {
+      if (advanceTo("format", parser) && parser.getValueAsInt() > ScenarioResult.FORMAT) {
+        throw new IOException(
+            file + " has format " + parser.getText() + ", which needs a newer fanout-bench");
+      }
+    }
+    try (JsonParser parser = MAPPER.createParser(file.toFile())) {
+      if (!advanceTo(key, parser)) {
+        throw new IOException(file + " is not a result: it has no " + key);
+      }
+    }
+  }
+
+  /** From the start of a document to the value of a key at its top, if there is one. */
+  private static boolean advanceTo(String key, JsonParser parser) throws IOException {
+    parser.nextToken();
+    for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
+      parser.nextToken();
+      if (name.equals(key)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** An error of one line that names the file. */
+  static IOException damaged(Path file, Exception cause) {
+    String reason;
+    if (cause instanceof JsonEOFException || cause instanceof EOFException) {
+      reason = "it ends too early";
+    } else if (cause instanceof ValueInstantiationException && cause.getCause() != null) {
+      reason = cause.getCause().getMessage();
+    } else {
+      reason =
+          cause instanceof JsonProcessingException json
+              ? json.getOriginalMessage()
+              : cause.getMessage();
+    }
+    return new IOException(
+        file + " is damaged: " + String.valueOf(reason).replaceAll("\\p{Cntrl}+", " "), cause);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.fanoutbench.reports.gate;
+
+import dev.fanoutbench.reports.result.GateResult;
+import dev.fanoutbench.reports.result.GateResult.Check;
+import dev.fanoutbench.reports.result.GateResult.Decision;
+import dev.fanoutbench.reports.result.GateResult.Figure;
+import dev.fanoutbench.reports.result.GateResult.Interval;
+import dev.fanoutbench.reports.result.GateResult.Kind;
+import dev.fanoutbench.reports.stats.InterimAnalysis;
+import dev.fanoutbench.reports.stats.RatioEstimate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides a gate at one look: a figure has regressed or passed once its whole interval says so. */
+public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimAnalysis analysis) {
+  /** None if the gate cannot tell yet, and another look will come. */
+  public Optional<GateResult> verdict() {
+    List<Check> checks = samples.figures().stream().map(this::check).toList();
+    Decision decision = decision(checks);
+    if (decision == Decision.UNDECIDED && !analysis.isLast()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new GateResult(
+            decision,
+            samples.baseline(),
+            samples.candidate(),
+            samples.paired(),
+            analysis.risk(),
+            checks,
+            Stream.concat(samples.obstacles().stream(), samples.warnings().stream()).toList(),
+            decision == Decision.UNDECIDED ? new GateAdvice(samples, checks).sentences() : List.of()));
+  }
+
+  private Decision decision(List<Check> checks) {
+    if (checks.stream().anyMatch(check -> check.decision() == Decision.REGRESSED)) {
+      return Decision.REGRESSED;
+    }
+    return samples.obstacles().isEmpty() && checks.stream().noneMatch(this::holdsBack)
+        ? Decision.PASSED
+        : Decision.UNDECIDED;
+  }
+
+  /** While pairs can still come, a figure that looks bad gets the chance to prove it. */
+  private boolean holdsBack(Check check) {
+    boolean looksBad = check.worse() != null && check.worse().ratio() > 1 + check.tolerance();
+    return check.decision() == Decision.UNDECIDED
+        && (check.required() || (looksBad && !analysis.isLast()));
+  }
+
+  private Check check(Figure figure) {
+    boolean isTail = figure.kind() == Kind.TAIL;
+    double tolerance = isTail ? criteria.p99Tolerance() : criteria.tolerance();
+    boolean required = !isTail || criteria.p99Required();
+    if (figure.runs() < RatioEstimate.MIN_RUNS) {
+      return new Check(figure, null, tolerance, required, Decision.UNDECIDED);
+    }
+    return switch (figure.kind()) {
+      case TIME, TAIL ->
+          bounded(figure, figure.candidate(), figure.baseline(), tolerance, required);
+      case THROUGHPUT ->
+          bounded(figure, figure.baseline(), figure.candidate(), tolerance, required);
+      case FLAW -> flaw(figure, tolerance);
+    };
+  }
+
+  private Check flaw(Figure figure, double tolerance) {
+    if (figure.candidate().stream().allMatch(count -> count == 0)) {
+      return new Check(figure, null, tolerance, true, Decision.PASSED);
+    }
+    if (figure.baseline().stream().anyMatch(count -> count > 0)) {
+      return bounded(
+          figure, plusOne(figure.candidate()), plusOne(figure.baseline()), tolerance, false);
+    }
+    // A flaw that shows only now and then may yet show in the baseline.
+    boolean certain = analysis.isLast() || figure.candidate().stream().allMatch(count -> count > 0);
+    return new Check(
+        figure, null, tolerance, true, certain ? Decision.REGRESSED : Decision.UNDECIDED);
+  }
+
+  private Check bounded(
+      Figure figure, List<Double> above, List<Double> below, double tolerance, boolean required) {
+    RatioEstimate ratio = samples.paired() ? RatioEstimate.paired(above, below) : RatioEstimate.unpaired(above, below);
+    // Any one subject can fail the gate, so they share the risk of that. A pass needs them all.
+    long subjects = samples.figures().stream().map(Figure::subject).distinct().count();
+    Interval worse =
+        new Interval(
+            ratio.estimate(), ratio.low(analysis.risk() / (double) subjects), ratio.high(analysis.risk()));
+    Decision decision =
+        worse.low() > 1 + tolerance
+            ? Decision.REGRESSED
+            : worse.high() <= 1 + tolerance ? Decision.PASSED : Decision.UNDECIDED;
+    return new Check(figure, worse, tolerance, required, decision);
+  }
+
+  /** Zero has no logarithm. */
+  private static List<Double> plusOne(List<Double> counts) {
+    return counts.stream().map(count -> count + 1).toList();
+  }
+}

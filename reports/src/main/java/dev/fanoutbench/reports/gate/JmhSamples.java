@@ -1,0 +1,86 @@
+package dev.fanoutbench.reports.gate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.result.GateResult.Figure;
+import dev.fanoutbench.reports.result.GateResult.Kind;
+import dev.fanoutbench.reports.result.JmhScore;
+import dev.fanoutbench.reports.result.JmhResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Two sets of JMH's scores, as the sides of a gate. The fork is the unit. */
+public final class JmhSamples {
+  private JmhSamples() {}
+
+  public static GateSamples of(String baseline, JmhResult before, String candidate, JmhResult after) {
+    List<Figure> figures = new ArrayList<>();
+    List<String> obstacles = new ArrayList<>();
+    List<String> warnings =
+        new ArrayList<>(GateSamples.differences("environments", before.facts(), after.facts()));
+    new VariantMatching<>("benchmark", byName(before), byName(after))
+        .forEach(
+            (name, old, current) -> figures.addAll(figures(name, old, current)),
+            warnings,
+            obstacles);
+    return new GateSamples(baseline, candidate, false, figures, warnings, obstacles);
+  }
+
+  private static List<Figure> figures(String name, JmhScore old, JmhScore current) {
+    String unit = old.primaryMetric().scoreUnit();
+    double scale = size(current.primaryMetric().scoreUnit()) / size(unit);
+    List<Figure> figures = new ArrayList<>();
+    if (old.primaryMetric().isSampled() && current.primaryMetric().isSampled()) {
+      for (int percentile : List.of(50, 99)) {
+        figures.add(
+            new Figure(
+                name,
+                "p" + percentile,
+                unit,
+                percentile == 50 ? Kind.TIME : Kind.TAIL,
+                scaled(name, old.primaryMetric().forkPercentiles(percentile), 1),
+                scaled(name, current.primaryMetric().forkPercentiles(percentile), scale)));
+      }
+    } else {
+      boolean isRate = old.isRate();
+      figures.add(
+          new Figure(
+              name,
+              isRate ? "throughput" : "time",
+              unit,
+              isRate ? Kind.THROUGHPUT : Kind.TIME,
+              scaled(name, old.primaryMetric().forkMeans(), 1),
+              scaled(name, current.primaryMetric().forkMeans(), scale)));
+    }
+    return figures;
+  }
+
+  private static List<Double> scaled(String name, List<Double> forks, double scale) {
+    if (!forks.stream().allMatch(score -> score > 0 && Double.isFinite(score))) {
+      throw new IllegalArgumentException("a fork of " + name + " has no score above zero");
+    }
+    return forks.stream().map(score -> score * scale).toList();
+  }
+
+  /** Of a unit such as {@code us/op} or {@code ops/s}, with time in nanoseconds. */
+  private static double size(String unit) {
+    return unit.startsWith("ops/") ? 1 / JmhScore.nanosIn(unit) : JmhScore.nanosIn(unit);
+  }
+
+  private static Map<String, JmhScore> byName(JmhResult scores) {
+    Map<String, JmhScore> byName = new LinkedHashMap<>();
+    for (JmhScore score : scores.all()) {
+      String name = score.name();
+      String params =
+          new TreeMap<>(score.params())
+              .entrySet().stream().map(param -> " " + param).collect(joining());
+      if (byName.put(name + " " + score.mode() + params, score) != null) {
+        throw new IllegalArgumentException(name + params + " stands twice in one file");
+      }
+    }
+    return byName;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.fanoutbench.reports.gate;
+
+import dev.fanoutbench.reports.result.GateResult.Figure;
+import dev.fanoutbench.reports.result.GateResult.Kind;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The figures of runs of a scenario, as the sides of a gate. Runs that are not valid give none. */
+public final class RunSamples {
+  private record Flaw(String metric, ToLongFunction<RunResult> count) {}
+
+  private static final List<Flaw> FLAWS =
+      List.of(
+          new Flaw("lost", run -> run.totals().lost()),
+          new Flaw("duplicated", run -> run.totals().duplicated()),
+          new Flaw("out of order", run -> run.totals().outOfOrder()),
+          new Flaw("unexpected", run -> run.totals().unexpected()),
+          // A candidate that accepts nothing loses nothing.
+          new Flaw("not accepted", run -> run.published().notAccepted()));
+
+  private static final Flaw NOT_DONE =
+      new Flaw(
+          "not done",
+          run ->
+              run.jobs() == null
+                  ? 0
+                  : run.jobs().fates().stillPending() + run.jobs().fates().deadLettered());
+
+  /** Settings that name or count the runs, and do not change the work in one. */
+  private static final Set<String> INCIDENTAL =
+      Set.of("name", "question", "strategy", "repeat", "seed", "expect");
+
+  private final boolean paired;
+  private final List<Figure> figures = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> obstacles = new ArrayList<>();
+
+  private RunSamples(boolean paired) {
+    this.paired = paired;
+  }
+
+  /** Of runs that were made in pairs, in the same order on both sides. */
+  public static GateSamples paired(String baseline, List<RunResult> before, String candidate, List<RunResult> after) {
+    RunSamples sides = new RunSamples(true);
+    sides.add("", before, after);
+    return sides.named(baseline, candidate);
+  }
+
+  /** Of two saved results. Variants are matched by name, unless each result has only one. */
+  public static GateSamples saved(String baseline, ScenarioResult before, String candidate, ScenarioResult after) {
+    RunSamples sides = new RunSamples(false);
+    sides.warnings.addAll(
+        GateSamples.differences("environments", environment(before), environment(after)));
+    sides.warnings.addAll(GateSamples.differences("scenarios", work(before), work(after)));
+    if (after.runs().size() < after.planned()) {
+      sides.obstacles.add("Not all runs of the candidate finished.");
+    }
+    Map<String, List<RunResult>> old = before.byVariant();
+    Map<String, List<RunResult>> current = after.byVariant();
+    if (old.size() == 1 && current.size() == 1) {
+      sides.add("", before.runs(), after.runs());
+    } else {
+      new VariantMatching<>("variant", old, current).forEach(sides::add, sides.warnings, sides.obstacles);
+    }
+    return sides.named(baseline, candidate);
+  }
+
+  private void add(String subject, List<RunResult> before, List<RunResult> after) {
+    before.stream()
+        .filter(run -> !run.valid())
+        .map(run -> spoilt(run, "baseline"))
+        .forEach(warnings::add);
+    after.stream()
+        .filter(run -> !run.valid())
+        .map(run -> spoilt(run, "candidate"))
+        .forEach(obstacles::add);
+    Predicate<RunResult> timed = run -> run.valid() && run.latencyMs().p50() > 0;
+    List<RunResult> timedBefore = usable(before, after, timed);
+    List<RunResult> timedAfter = usable(after, before, timed);
+    ToDoubleFunction<RunResult> p50 = run -> run.latencyMs().p50();
+    ToDoubleFunction<RunResult> p99 = run -> run.latencyMs().p99();
+    figures.add(
+        new Figure(
+            subject, "p50", "ms", Kind.TIME, values(timedBefore, p50), values(timedAfter, p50)));
+    figures.add(
+        new Figure(
+            subject, "p99", "ms", Kind.TAIL, values(timedBefore, p99), values(timedAfter, p99)));
+    boolean ofJobs = after.stream().anyMatch(run -> run.jobs() != null);
+    for (Flaw flaw :
+        Stream.concat(FLAWS.stream(), Stream.of(NOT_DONE).filter(any -> ofJobs)).toList()) {
+      ToDoubleFunction<RunResult> count = run -> (double) flaw.count.applyAsLong(run);
+      figures.add(
+          new Figure(
+              subject,
+              flaw.metric,
+              "",
+              Kind.FLAW,
+              values(usable(before, after, RunResult::valid), count),
+              values(usable(after, before, RunResult::valid), count)));
+    }
+  }
+
+  /** A run of a pair is of use only with its partner. */
+  private List<RunResult> usable(List<RunResult> runs, List<RunResult> partners, Predicate<RunResult> test) {
+    return IntStream.range(0, runs.size())
+        .filter(i -> test.test(runs.get(i)) && (!paired || test.test(partners.get(i))))
+        .mapToObj(runs::get)
+        .toList();
+  }
+
+  private GateSamples named(String baseline, String candidate) {
+    return new GateSamples(baseline, candidate, paired, figures, warnings, obstacles);
+  }
+
+  private static List<Double> values(List<RunResult> runs, ToDoubleFunction<RunResult> figure) {
+    return runs.stream().map(figure::applyAsDouble).toList();
+  }
+
+  private static String spoilt(RunResult run, String side) {
+    return "The %s's run in %s is NOT VALID, and is left out: %s"
+        .formatted(side, run.folder(), String.join("; ", run.warnings()));
+  }
+
+  private static Map<String, String> environment(ScenarioResult result) {
+    Map<String, String> facts = new LinkedHashMap<>(result.environment());
+    result.runs().stream()
+        .flatMap(run -> run.redis().entrySet().stream())
+        .filter(fact -> fact.getKey().endsWith("_version"))
+        .forEach(fact -> facts.put(fact.getKey(), fact.getValue()));
+    return facts;
+  }
+
+  private static Map<String, Object> work(ScenarioResult result) {
+    Map<String, Object> settings = new LinkedHashMap<>();
+    result
+        .scenario()
+        .forEach(
+            (key, value) -> {
+              if (value instanceof Map<?, ?> section) {
+                section.forEach((inner, each) -> settings.put(key + "." + inner, each));
+              } else if (!INCIDENTAL.contains(key)) {
+                settings.put(key, value);
+              }
+            });
+    return settings;
+  }
+}

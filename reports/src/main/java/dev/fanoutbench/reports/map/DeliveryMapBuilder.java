@@ -1,0 +1,201 @@
+package dev.fanoutbench.reports.map;
+
+import dev.fanoutbench.reports.summary.VariantRuns;
+import static java.util.Comparator.comparing;
+
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.view.DeliveryMaps;
+import dev.fanoutbench.reports.view.DeliveryMaps.Fault;
+import dev.fanoutbench.reports.view.DeliveryMaps.Label;
+import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
+import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Client;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import java.util.stream.DoubleStream;
+
+/**
+ * Lays one run's history out as a delivery map. Clients share rows and neighbouring messages share
+ * marks as far as the page's size demands, but fates are never merged, so no loss drops out.
+ */
+public final class DeliveryMapBuilder {
+  private static final int MAX_MARKS_ON_A_PAGE = 9_000;
+  private static final int MIN_MARKS_ON_A_PANEL = 40;
+  private static final int MAX_ROWS = 120;
+  private static final int MAX_ROOM_LABELS = 10;
+  private static final int MAX_TIME_LABELS = 7;
+
+  /** About a pixel. */
+  private static final double FINEST_SHARE_OF_TIME = 1 / 300.0;
+
+  private record Shown(String name, RunResult run, MapRowOrder order) {}
+
+  private final ResultFolder folder;
+  private final RunResult run;
+  private final MapRowOrder order;
+  private final double lengthMs;
+  private final CountNouns nouns;
+
+  private DeliveryMapBuilder(ResultFolder folder, Shown shown, double lengthMs, CountNouns nouns) {
+    this.folder = folder;
+    this.run = shown.run;
+    this.order = shown.order;
+    this.lengthMs = lengthMs;
+    this.nouns = nouns;
+  }
+
+  /** Of each variant's worst run. */
+  public static DeliveryMaps of(ScenarioResult result, List<VariantRuns> variants, ResultFolder folder)
+      throws IOException {
+
+    int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
+    CountNouns nouns = CountNouns.of(result.runs());
+    List<Shown> shown = new ArrayList<>();
+    for (VariantRuns variant : variants) {
+      RunResult worst = Collections.max(variant.runs(), comparing(RunResult::totals, Tally.BY_HARM));
+      String name =
+          result.label(worst)
+              + (variant.runs().size() > 1 ? ", the worst of " + variant.runs().size() : "");
+      MapRowOrder order = new MapRowOrder();
+      folder.readHistory(worst, order::add);
+      shown.add(new Shown(name, worst, order));
+    }
+    double lastDueMs =
+        shown.stream().mapToDouble(each -> each.order.lastDueMs()).reduce(1, Math::max);
+    double lengthMs = 1000 * Math.ceil(lastDueMs / 1000);
+    List<Panel> panels = new ArrayList<>();
+    for (Shown each : shown) {
+      if (each.order.clients() > 0) {
+        panels.add(new DeliveryMapBuilder(folder, each, lengthMs, nouns).panel(each.name, budget));
+      }
+    }
+    return new DeliveryMaps(result.name(), nouns, panels);
+  }
+
+  private Panel panel(String name, int budget) throws IOException {
+    for (int coarseness = 1; ; coarseness *= 2) {
+      int perRow = (int) Math.ceil((double) order.clients() / Math.max(1, MAX_ROWS / coarseness));
+      int rows = (int) Math.ceil((double) order.clients() / perRow);
+      List<MapSegment> segments = segments(perRow, coarseness * FINEST_SHARE_OF_TIME * lengthMs);
+      if (segments.size() <= budget) {
+        return new Panel(
+            name,
+            summary(run),
+            rows,
+            "a row per " + (perRow == 1 ? nouns.row() : perRow + " " + nouns.rows()),
+            rowLabels(rows * perRow),
+            timeLabels(),
+            run.faults().stream().map(this::fault).toList(),
+            segments.stream().map(this::mark).toList());
+      }
+    }
+  }
+
+  /** Reads the history again, which may be too large to hold. */
+  private List<MapSegment> segments(int perRow, double mergeMs) throws IOException {
+    Map<Fate, SortedMap<Integer, NavigableMap<Double, MapSegment>>> byFateAndRow =
+        new EnumMap<>(Fate.class);
+    ToIntFunction<Client> usher = order.usher();
+    folder.readHistory(
+        run,
+        client -> {
+          int place = usher.applyAsInt(client);
+          int row = place / perRow;
+          for (History.Range range : client.ranges()) {
+            MapSegment.add(
+                new MapSegment.Piece(place % perRow, client.client(), client.room(), range),
+                row,
+                byFateAndRow
+                    .computeIfAbsent(range.fate(), fate -> new TreeMap<>())
+                    .computeIfAbsent(row, key -> new TreeMap<>()),
+                mergeMs);
+          }
+        });
+    return nouns.fates().stream()
+        .flatMap(fate -> byFateAndRow.getOrDefault(fate, new TreeMap<>()).values().stream())
+        .flatMap(row -> row.values().stream())
+        .toList();
+  }
+
+  private Mark mark(MapSegment segment) {
+    return new Mark(
+        segment.row,
+        place(segment.fromMs()),
+        place(segment.toMs()),
+        segment.fate(),
+        segment.detail(nouns, run.faults()));
+  }
+
+  private Fault fault(FaultRecord fault) {
+    return new Fault(
+        place(fault.atMs()),
+        place(fault.endMs()),
+        fault.fault(),
+        fault.fault() + ", " + MapSegment.during(fault.atMs(), fault.endMs()));
+  }
+
+  private static String summary(RunResult run) {
+    Tally totals = run.totals();
+    return (run.valid() ? "" : "NOT VALID: ")
+        + "lost %s of %s, duplicated %s"
+            .formatted(
+                NumberFormats.count((double) totals.lost()),
+                NumberFormats.count((double) totals.owed()),
+                NumberFormats.count((double) totals.duplicated()));
+  }
+
+  /** Where rooms begin, no closer than they can be read. */
+  private List<Label> rowLabels(int places) {
+    List<Label> labels = new ArrayList<>();
+    double free = 0;
+    for (Map.Entry<String, Integer> start : order.roomStarts().entrySet()) {
+      double at = (double) start.getValue() / places;
+      if (at >= free) {
+        labels.add(new Label(at, start.getKey()));
+        free = at + 1.0 / MAX_ROOM_LABELS;
+      }
+    }
+    return labels;
+  }
+
+  /** At multiples of 1, 2 or 5 of some power of ten. */
+  private List<Label> timeLabels() {
+    double leastMs = lengthMs / MAX_TIME_LABELS;
+    double decade = Math.pow(10, Math.floor(Math.log10(leastMs)));
+    double stepMs =
+        DoubleStream.of(1, 2, 5, 10)
+            .map(factor -> factor * decade)
+            .filter(step -> step >= leastMs)
+            .findFirst()
+            .orElseThrow();
+    return DoubleStream.iterate(0, ms -> ms <= lengthMs, ms -> ms + stepMs)
+        .mapToObj(
+            ms ->
+                new Label(
+                    place(ms),
+                    BigDecimal.valueOf(Math.round(ms), 3).stripTrailingZeros().toPlainString()
+                        + " s"))
+        .toList();
+  }
+
+  private double place(double ms) {
+    return Math.max(0, Math.min(1, ms / lengthMs));
+  }
+}

@@ -1,0 +1,182 @@
+package dev.fanoutbench.reports.map;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Fate;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.Set;
+
+/** Messages of one fate that lie close together on one row of a delivery map. */
+public final class MapSegment {
+  private static final int MAX_NAMED = 2;
+
+  /** A message that was due this shortly before a fault may still have been on its way. */
+  private static final double IN_FLIGHT_MS = 100;
+
+  private static final Comparator<Piece> EARLIEST =
+      comparingDouble((Piece piece) -> piece.range.fromMs()).thenComparingInt(Piece::seat);
+
+  /** {@code seat} is the client's place within the row. */
+  record Piece(int seat, int client, String room, History.Range range) {}
+
+  final int row;
+  private final List<Piece> earliest = new ArrayList<>();
+  private final BitSet seats = new BitSet();
+  private final Set<String> faults = new LinkedHashSet<>();
+  private long pieces;
+  private long messages;
+  private double toMs;
+
+  private MapSegment(int row) {
+    this.row = row;
+  }
+
+  /**
+   * Adds a piece to the stretches of one row and fate, which are kept by their end. Those that are
+   * at most {@code mergeMs} from it become one.
+   */
+  static void add(Piece piece, int row, NavigableMap<Double, MapSegment> byEnd, double mergeMs) {
+    Iterator<MapSegment> later =
+        byEnd.tailMap(piece.range.fromMs() - mergeMs, true).values().iterator();
+    MapSegment joined = null;
+    while (later.hasNext()) {
+      MapSegment next = later.next();
+      if (next.fromMs() > piece.range.toMs() + mergeMs) {
+        break;
+      }
+      later.remove();
+      joined = joined == null ? next : joined.absorb(next);
+    }
+    joined = joined == null ? new MapSegment(row) : joined;
+    joined.add(piece);
+    byEnd.put(joined.toMs, joined);
+  }
+
+  static String during(double fromMs, double toMs) {
+    return fromMs == toMs
+        ? String.format(Locale.ROOT, "at %.2f s", fromMs / 1e3)
+        : String.format(Locale.ROOT, "%.2f to %.2f s", fromMs / 1e3, toMs / 1e3);
+  }
+
+  Fate fate() {
+    return earliest.get(0).range.fate();
+  }
+
+  double fromMs() {
+    return earliest.get(0).range.fromMs();
+  }
+
+  double toMs() {
+    return toMs;
+  }
+
+  /** How many messages, the first few by client, publisher and number, and their faults. */
+  String detail(CountNouns nouns, List<FaultRecord> runFaults) {
+    int clients = seats.cardinality();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        Phrases.counted(messages, nouns.item())
+            + " "
+            + nouns.phrase(fate())
+            + ", due "
+            + during(fromMs(), toMs));
+    earliest.stream().map(piece -> named(piece, nouns)).forEach(lines::add);
+    if (pieces > MAX_NAMED) {
+      lines.add(
+          "and more, at "
+              + NumberFormats.count((double) clients)
+              + " "
+              + (clients == 1 ? nouns.row() : nouns.rows())
+              + " in all");
+    }
+    if (!faults.isEmpty()) {
+      lines.add("fault: " + few(List.copyOf(faults)));
+    } else if (fate() != Fate.LIVE && fate() != Fate.DONE) {
+      // A range that blames no fault may still coincide with one, which proves less.
+      List<String> meanwhile =
+          runFaults.stream().filter(this::overlaps).map(FaultRecord::fault).distinct().toList();
+      if (!meanwhile.isEmpty()) {
+        lines.add("around the time of: " + few(meanwhile));
+      }
+    }
+    return String.join("\n", lines);
+  }
+
+  /** A fault's time reaches until its clients had recovered. */
+  private boolean overlaps(FaultRecord fault) {
+    double recoveredMs = fault.atMs() + requireNonNullElse(fault.recoveryMs(), 0.0);
+    return toMs >= fault.atMs() - IN_FLIGHT_MS && fromMs() <= Math.max(fault.endMs(), recoveredMs);
+  }
+
+  private static String few(List<String> names) {
+    return names.stream()
+            .limit(MAX_NAMED)
+            .map(name -> Phrases.shortened(Phrases.printable(name), 80))
+            .collect(joining("; "))
+        + (names.size() > MAX_NAMED ? "; and others" : "");
+  }
+
+  private void add(Piece piece) {
+    seats.set(piece.seat);
+    pieces++;
+    messages += piece.range.last() - piece.range.first() + 1L;
+    toMs = Math.max(toMs, piece.range.toMs());
+    keepIfEarly(piece);
+    if (piece.range.fault() != null) {
+      faults.add(piece.range.fault());
+    }
+  }
+
+  private MapSegment absorb(MapSegment other) {
+    seats.or(other.seats);
+    faults.addAll(other.faults);
+    pieces += other.pieces;
+    messages += other.messages;
+    toMs = Math.max(toMs, other.toMs);
+    other.earliest.forEach(this::keepIfEarly);
+    return this;
+  }
+
+  private void keepIfEarly(Piece piece) {
+    earliest.add(piece);
+    earliest.sort(EARLIEST);
+    if (earliest.size() > MAX_NAMED) {
+      earliest.remove(MAX_NAMED);
+    }
+  }
+
+  /** As in {@code nos. 3-5 of publisher 0}. */
+  public static String numbers(History.Range range, CountNouns nouns) {
+    String numbers =
+        range.first() == range.last()
+            ? "no. " + range.first()
+            : "nos. " + range.first() + "-" + range.last();
+    return nouns == CountNouns.JOBS ? numbers : numbers + " of publisher " + range.publisher();
+  }
+
+  private static String named(Piece piece, CountNouns nouns) {
+    History.Range range = piece.range;
+    String numbers = numbers(range, nouns);
+    String which =
+        nouns == CountNouns.JOBS
+            ? "entity " + piece.client + ": " + numbers
+            : "client %s in %s: %s"
+                .formatted(
+                    piece.client, Phrases.shortened(Phrases.printable(piece.room), 30), numbers);
+    return which + (range.cause() == null ? "" : " (" + range.cause() + ")");
+  }
+}

@@ -1,0 +1,156 @@
+package dev.fanoutbench.reports.page;
+
+import dev.fanoutbench.reports.summary.MergedLatencies;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.LineCharts;
+import dev.fanoutbench.reports.view.LineCharts.Axis;
+import dev.fanoutbench.reports.view.LineCharts.Band;
+import dev.fanoutbench.reports.view.LineCharts.Chart;
+import dev.fanoutbench.reports.view.LineCharts.Line;
+import dev.fanoutbench.reports.view.LineCharts.Point;
+import dev.fanoutbench.reports.view.LineCharts.Scale;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyLog.Phase;
+import dev.fanoutbench.reports.result.RunResult;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** The charts of latency, with a line for each variant. */
+record LatencyCharts(List<VariantRuns> variants) {
+  static final Axis MILLIS = new Axis("ms", Scale.LOG);
+  private static final Axis SECONDS_IN = new Axis("seconds", Scale.LINEAR);
+  private static final int POINTS_PER_DECADE = 30;
+
+  List<PageSection> sections() {
+    CountNouns nouns = VariantRuns.nounsOf(variants);
+    return List.of(
+        new LineCharts(
+            "Latency by percentile",
+            nouns == CountNouns.JOBS
+                ? "From the time a job was due until its first effect, after warm-up. A job with no effect has no latency, so loss flatters a curve."
+                : "From the time a message was due until its first copy arrived, after warm-up. A lost message has no latency, so loss flatters a curve and replay raises it.",
+            List.of(
+                byPercentile("Steady", lines(variant -> percentiles(variant.latencies().steady()))),
+                byPercentile(
+                    "During faults",
+                    lines(variant -> percentiles(variant.latencies().duringFaults()))))),
+        new LineCharts(
+            "Over time",
+            "By the time of arrival, after warm-up. Faults are shaded as they fell in the first run.",
+            List.of(
+                overTime("p50 latency at each time", MILLIS, (variant, nanos) -> at(nanos, 50)),
+                overTime("p99 latency at each time", MILLIS, (variant, nanos) -> at(nanos, 99)),
+                overTime(
+                    "Delivery rate",
+                    new Axis(
+                        (nouns == CountNouns.JOBS ? "first effects" : "first copies") + " per second",
+                        Scale.LINEAR),
+                    LatencyCharts::rate))),
+        new LineCharts(
+            "Delivered in time",
+            "A lost "
+                + nouns.item()
+                + " counts as never delivered, so a variant that loses ends below 100%. Unlike the counts, this leaves out the warm-up.",
+            List.of(
+                new Chart(
+                    "Share of " + nouns.items() + " owed after warm-up that came within a time",
+                    MILLIS,
+                    new Axis("% of owed after warm-up", Scale.LINEAR),
+                    inTime(),
+                    List.of()))));
+  }
+
+  static Chart byPercentile(String title, List<Line> lines) {
+    return new Chart(title, new Axis("percentile", Scale.NINES), MILLIS, lines, List.of());
+  }
+
+  /** The curve ends at the percentile of its own last sample. */
+  static List<Point> percentiles(Histogram nanos) {
+    return DoubleStream.iterate(
+            0,
+            step -> Math.pow(10, step / POINTS_PER_DECADE) <= (double) nanos.getTotalCount(),
+            step -> step + 1)
+        .map(step -> step / POINTS_PER_DECADE)
+        .mapToObj(nines -> new Point(nines, at(nanos, 100 - 100 / Math.pow(10, nines))))
+        .toList();
+  }
+
+  private Chart overTime(
+      String title, Axis y, BiFunction<VariantRuns, Histogram, @Nullable Double> figure) {
+    List<Band> faults =
+        variants.stream()
+            .limit(1)
+            .flatMap(variant -> variant.runs().get(0).faults().stream())
+            .map(fault -> new Band(fault.atMs() / 1e3, fault.endMs() / 1e3))
+            .toList();
+    return new Chart(title, SECONDS_IN, y, lines(variant -> steps(variant, figure)), faults);
+  }
+
+  /** A point stands in the middle of its step. */
+  private static List<Point> steps(
+      VariantRuns variant, BiFunction<VariantRuns, Histogram, @Nullable Double> figure) {
+    MergedLatencies latencies = variant.latencies();
+    IntSummaryStatistics busy =
+        latencies.steps().seconds().stream().mapToInt(step -> step).summaryStatistics();
+    return IntStream.rangeClosed(busy.getMin(), busy.getMax())
+        .mapToObj(
+            step ->
+                new Point(
+                    (step + 0.5) * latencies.stepSeconds(),
+                    figure.apply(variant, latencies.steps().in(step, Phase.values()))))
+        .toList();
+  }
+
+  /** Where latency is a sample, this is an estimate from it. */
+  private static double rate(VariantRuns variant, Histogram nanos) {
+    return (double) nanos.getTotalCount()
+        / variant.latencies().stepSeconds()
+        / variant.runs().stream().mapToDouble(RunResult::timedShare).sum();
+  }
+
+  /** All lines span the same times, from the quickest delivery to the slowest. */
+  private List<Line> inTime() {
+    Histogram all = LatencyLog.newHistogram();
+    variants.forEach(variant -> all.add(variant.latencies().all()));
+    if (all.getTotalCount() == 0) {
+      return List.of();
+    }
+    int first =
+        (int)
+            Math.floor(POINTS_PER_DECADE * Math.log10((double) Math.max(1000, all.getMinValue())));
+    int last = (int) Math.ceil(POINTS_PER_DECADE * Math.log10((double) all.getMaxValue()));
+    return lines(
+        variant -> {
+          Histogram own = variant.latencies().all();
+          double owed = (double) Math.max(1, variant.latencies().owed());
+          return IntStream.rangeClosed(first, last)
+              .mapToDouble(step -> Math.pow(10, (double) step / POINTS_PER_DECADE))
+              .mapToObj(
+                  nanos ->
+                      new Point(
+                          nanos / 1e6,
+                          100.0 * (double) own.getCountBetweenValues(0, (long) nanos) / owed))
+              .toList();
+        });
+  }
+
+  private List<Line> lines(Function<VariantRuns, List<Point>> points) {
+    return LineCharts.lines(variants, VariantRuns::name, points);
+  }
+
+  /** Never zero, which a logarithmic axis has no place for. */
+  static @Nullable Double at(Histogram nanos, double percentile) {
+    return nanos.getTotalCount() == 0
+        ? null
+        : Math.max(0.001, LatencyPercentiles.millis(nanos.getValueAtPercentile(percentile)));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.fanoutbench.reports.page;
+
+import dev.fanoutbench.reports.summary.VariantRuns;
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.LineCharts;
+import dev.fanoutbench.reports.view.LineCharts.Axis;
+import dev.fanoutbench.reports.view.LineCharts.Chart;
+import dev.fanoutbench.reports.view.LineCharts.Point;
+import dev.fanoutbench.reports.view.LineCharts.Scale;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.reports.result.ResultStatus;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Loss and latency against a setting that the scenario sweeps. */
+public record SweepCharts(String setting, List<VariantRuns> variants) {
+
+  static List<PageSection> allOf(List<VariantRuns> variants) {
+    return variants.stream()
+        .flatMap(variant -> variant.settings().keySet().stream())
+        .distinct()
+        .filter(setting -> !VariantRuns.DESIGN_SETTINGS.contains(setting))
+        .map(
+            setting ->
+                new SweepCharts(
+                        setting,
+                        variants.stream()
+                            .filter(
+                                variant ->
+                                    variant.settings().containsKey(setting)
+                                        && variant.status() != ResultStatus.INVALID)
+                            .toList())
+                    .section())
+        .toList();
+  }
+
+  private PageSection section() {
+    List<Chart> charts =
+        new ArrayList<>(
+            List.of(
+                chart(
+                    "Loss",
+                    new Axis("% of owed", Scale.LINEAR),
+                    variant -> 100 * variant.lostShare()),
+                chart(
+                    "p99 latency",
+                    LatencyCharts.MILLIS,
+                    variant -> LatencyCharts.at(variant.latencies().all(), 99))));
+    if (VariantRuns.nounsOf(variants) == CountNouns.JOBS) {
+      charts.add(0, jobs("Done more than once", JobStatistics.Fates::doneMoreThanOnce));
+      charts.add(1, jobs("Still pending", JobStatistics.Fates::stillPending));
+    }
+    return new LineCharts(
+        "Sweep of " + setting,
+        "The values stand in the scenario's order, evenly spaced. Each point covers all runs.",
+        charts);
+  }
+
+  private Chart jobs(String title, ToLongFunction<JobStatistics.Fates> count) {
+    return chart(
+        title,
+        new Axis("jobs per run", Scale.LINEAR),
+        variant -> (double) variant.jobs(count) / variant.runs().size());
+  }
+
+  private Chart chart(String title, Axis y, Function<VariantRuns, @Nullable Double> figure) {
+    List<String> values = variants.stream().map(this::value).distinct().toList();
+    Map<String, List<Point>> byRest = new LinkedHashMap<>();
+    for (VariantRuns variant : variants) {
+      byRest
+          .computeIfAbsent(variant.labelWithout(setting), key -> new ArrayList<>())
+          .add(new Point(values.indexOf(value(variant)), figure.apply(variant)));
+    }
+    return new Chart(
+        title,
+        new Axis(setting, Scale.NAMES, values),
+        y,
+        LineCharts.lines(
+            List.copyOf(byRest.entrySet()),
+            Map.Entry::getKey,
+            line -> line.getValue().stream().sorted(comparingDouble(Point::x)).toList()),
+        List.of());
+  }
+
+  private String value(VariantRuns variant) {
+    return String.valueOf(variant.settings().get(setting));
+  }
+
+}

@@ -1,0 +1,67 @@
+package dev.fanoutbench.reports.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.view.ReportPage;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** {@code summary.md}, short enough for a comment on a pull request. */
+final class MarkdownRenderer {
+  /** GitHub takes 65,536. */
+  private static final int MAX_BYTES = 60_000;
+
+  private static final int MAX_WARNINGS = 20;
+  private static final int MAX_ROWS = 40;
+  private static final int MAX_PARAGRAPH = 1_000;
+
+  private MarkdownRenderer() {}
+
+  static String of(ReportPage page) {
+    List<String> blocks = new ArrayList<>();
+    blocks.add("## " + text(page.title()));
+    blocks.add(text((page.question() + " " + page.setup()).strip()));
+    Phrases.few(page.warnings(), MAX_WARNINGS, "report.html")
+        .forEach(each -> blocks.add("> " + text(each)));
+    page.verdict().forEach(paragraph -> blocks.add(text(paragraph)));
+    page.headline().forEach(table -> blocks.add(table(table.cut(MAX_ROWS))));
+    int bytes = 0;
+    for (int i = 0; i < blocks.size(); i++) {
+      bytes += blocks.get(i).getBytes(UTF_8).length + 2;
+      if (bytes > MAX_BYTES) {
+        return String.join("\n\n", blocks.subList(0, i)) + "\n\nThe rest is in report.html.\n";
+      }
+    }
+    return String.join("\n\n", blocks) + "\n";
+  }
+
+  private static String table(Table table) {
+    List<String> lines =
+        new ArrayList<>(List.of("**" + text(table.title()) + "**", "", row(table.header())));
+    lines.add(
+        IntStream.range(0, table.header().size())
+            .mapToObj(column -> table.isText(column) ? "---" : "--:")
+            .collect(joining(" | ", "| ", " |")));
+    table.rows().forEach(cells -> lines.add(row(cells)));
+    return String.join("\n", lines) + (table.note().isEmpty() ? "" : "\n\n" + text(table.note()));
+  }
+
+  private static String row(List<String> cells) {
+    return cells.stream().map(MarkdownRenderer::inline).collect(joining(" | ", "| ", " |"));
+  }
+
+  /** A paragraph, which must not begin like a list or like code. */
+  private static String text(String raw) {
+    return inline(raw).strip().replaceFirst("^(\\d*)([-+.)])(?=[ -]|$)", "$1\\\\$2");
+  }
+
+  /** The colon and the dot are those that would make a link of a bare address. */
+  private static String inline(String raw) {
+    return Phrases.shortened(Phrases.printable(raw), MAX_PARAGRAPH)
+        .replaceAll("[\\\\`*_\\[\\]<>|#~&$@]|:(?=//)|(?<=www)\\.", "\\\\$0");
+  }
+}

@@ -1,0 +1,35 @@
+package dev.fanoutbench.reports.result;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of JMH found. */
+public record JmhResult(List<JmhScore> all, Origin origin) {
+  /**
+   * What JMH's own file does not say. A file from elsewhere has none of it.
+   *
+   * @param unfinished whether the scores were saved before all benchmarks had run
+   */
+  public record Origin(
+      int format, Map<String, String> environment, @Nullable String command, boolean unfinished) {
+    public static final Origin UNKNOWN = new Origin(ScenarioResult.FORMAT, Map.of(), null, false);
+  }
+
+  /** What could change the scores, besides the code. */
+  public Map<String, String> facts() {
+    Map<String, String> facts = new LinkedHashMap<>(origin.environment());
+    facts.put("jdk", stated(score -> score.vmName() + " " + score.vmVersion()));
+    facts.put("jmh", stated(JmhScore::jmhVersion));
+    facts.put("threads", stated(score -> Integer.toString(score.threads())));
+    return facts;
+  }
+
+  private String stated(Function<JmhScore, String> fact) {
+    return all.stream().map(fact).distinct().collect(joining(", "));
+  }
+}

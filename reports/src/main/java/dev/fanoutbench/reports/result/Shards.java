@@ -1,8 +1,0 @@
-package dev.fanoutbench.reports.result;
-
-/**
- * How the load of a run was split.
- *
- * @param timedShare of the deliveries owed after warm-up, those that latency covers
- */
-public record Shards(int count, double timedShare) {}

@@ -1,0 +1,25 @@
+package dev.fanoutbench.reports.summary;
+
+import dev.fanoutbench.checker.result.ClientTally;
+import java.util.List;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.checker.result.Tally;
+import static java.util.Comparator.comparing;
+/** A client that lost messages, or got them twice or out of order, in one run. */
+public record AffectedClient(RunResult run, ClientTally client) {
+  public static final int WORST_CLIENTS = 5;
+
+  /** The few clients of each variant that fared worst. */
+  public static List<AffectedClient> worstOf(ScenarioResult result) {
+    return result.byVariant().values().stream()
+        .flatMap(
+            runs ->
+                runs.stream()
+                    .flatMap(run -> run.clients().stream().map(client -> new AffectedClient(run, client)))
+                    .filter(affected -> Tally.BY_HARM.compare(affected.client.tally(), Tally.ZERO) > 0)
+                    .sorted(comparing(affected -> affected.client.tally(), Tally.BY_HARM.reversed()))
+                    .limit(WORST_CLIENTS))
+        .toList();
+  }
+}

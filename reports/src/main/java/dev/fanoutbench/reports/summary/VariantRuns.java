@@ -1,0 +1,179 @@
+package dev.fanoutbench.reports.summary;
+
+import java.util.Set;
+import static java.util.stream.Collectors.joining;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.checker.result.Tally;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The runs of one variant. Counts are shown as ranges, and histograms are merged.
+ *
+ * @param nodeCpu for each run; so is {@code redisCpu}
+ * @param backlog none, unless retention is swept and this variant lost to trimming
+ */
+public record VariantRuns(
+    String name,
+    List<RunResult> runs,
+    VariantSettings values,
+    MergedLatencies latencies,
+    List<SteadyStateCpu> nodeCpu,
+    List<SteadyStateCpu> redisCpu,
+    TrimmedBacklog backlog) {
+  /** The settings that say how much a stream keeps. */
+  public static final List<String> RETENTION_SETTINGS = List.of("maxlen", "max-age");
+
+  /** The settings whose values name a design, and so have no order along which to sweep. */
+  public static final Set<String> DESIGN_SETTINGS =
+      Set.of("strategy", "target", "driver", "sockets", "worker", "reads", "producer", "poison");
+
+  // The resolution of a process's CPU time on Linux, and that of Redis's in a sample.
+  private static final double NODE_TICK_MS = 10;
+  private static final double REDIS_TICK_MS = 1;
+
+  /** Where the latencies of runs are read from. */
+  public interface Logs {
+    LatencyLog of(RunResult run) throws IOException;
+  }
+
+  public static List<VariantRuns> allOf(ScenarioResult result, ResultFolder folder) throws IOException {
+    List<VariantRuns> variants = new ArrayList<>();
+    for (List<RunResult> runs : result.byVariant().values()) {
+      variants.add(of(result, runs, folder::latencies).withBacklog(folder));
+    }
+    return variants;
+  }
+
+  public static VariantRuns of(ScenarioResult result, List<RunResult> runs, Logs logs) throws IOException {
+    RunResult first = runs.get(0);
+    VariantSettings values = new VariantSettings(result.scenario(), first.settings());
+    MergedLatencies.Merger merger = new MergedLatencies.Merger(first);
+    List<SteadyStateCpu> nodeCpu = new ArrayList<>();
+    List<SteadyStateCpu> redisCpu = new ArrayList<>();
+    for (RunResult run : runs) {
+      Map<Integer, Long> arrivals = merger.add(run, logs.of(run));
+      nodeCpu.add(SteadyStateCpu.of(run, values, arrivals, ResourceSample::nodesCpuMs, NODE_TICK_MS));
+      redisCpu.add(SteadyStateCpu.of(run, values, arrivals, ResourceSample::redisCpuMs, REDIS_TICK_MS));
+    }
+    return new VariantRuns(
+        first.name(), runs, values, merger.merged(), nodeCpu, redisCpu, TrimmedBacklog.NONE);
+  }
+
+  public boolean lostToTrimming() { return sum(run -> run.loss().count(LossCause.TRIMMED)) > 0; }
+
+  /** Names the variant by all its settings except one. */
+  public String labelWithout(String setting) {
+    return settings().entrySet().stream()
+        .filter(each -> !each.getKey().equals(setting))
+        .map(each -> DESIGN_SETTINGS.contains(each.getKey()) ? each.getValue().toString() : each.toString())
+        .collect(joining(" "));
+  }
+
+  private VariantRuns withBacklog(ResultFolder folder) throws IOException {
+    if (!lostToTrimming()
+        || RETENTION_SETTINGS.stream().noneMatch(settings()::containsKey)) {
+      return this;
+    }
+    AtomicReference<TrimmedBacklog> largest = new AtomicReference<>(TrimmedBacklog.NONE);
+    for (RunResult run : runs) {
+      folder.readHistory(run, client -> largest.accumulateAndGet(TrimmedBacklog.of(client), TrimmedBacklog::max));
+    }
+    return new VariantRuns(
+        name, runs, values, latencies, nodeCpu, redisCpu, requireNonNull(largest.get()));
+  }
+
+  public static CountNouns nounsOf(List<VariantRuns> variants) {
+    return CountNouns.of(variants.stream().flatMap(variant -> variant.runs.stream()).toList());
+  }
+
+  public ResultStatus status() {
+    return ResultStatus.of(runs);
+  }
+
+  public Map<String, Object> settings() {
+    return runs.get(0).settings();
+  }
+
+  public Tally totals() {
+    return runs.stream().map(RunResult::totals).reduce(Tally.ZERO, Tally::plus);
+  }
+
+  public double lostShare() {
+    return totals().lostShare();
+  }
+
+  public long sum(ToLongFunction<RunResult> count) {
+    return runs.stream().mapToLong(count).sum();
+  }
+
+  public long offered() {
+    return sum(run -> run.published().offered());
+  }
+
+  public long notAccepted() {
+    return sum(run -> run.published().notAccepted());
+  }
+
+  /** Publishes that were delivered with no answer, by a server that answers others. */
+  public long unanswered() {
+    return sum(run -> run.published().acknowledged()) == 0
+        ? 0
+        : sum(run -> run.published().unknown() - run.published().unknownUnseen());
+  }
+
+  public long corrupted() {
+    return sum(run -> requireNonNullElse(run.corrupted(), 0L));
+  }
+
+  /** The highest that a figure was sampled at in any run; NaN if it never could be seen. */
+  public double peak(Function<ResourceSample, @Nullable Number> figure) {
+    return runs.stream()
+        .mapToDouble(run -> run.peak(figure))
+        .filter(Double::isFinite)
+        .max()
+        .orElse(Double.NaN);
+  }
+
+  /** Of a variant that plays jobs. */
+  public long jobs(ToLongFunction<JobStatistics.Fates> count) {
+    return sum(run -> count.applyAsLong(requireNonNull(run.jobs()).fates()));
+  }
+
+  /** The cause of most of its loss, as it completes "they were lost". */
+  public String mainCause() {
+    ToLongFunction<LossCause> count = cause -> sum(run -> run.loss().count(cause));
+    LossCause main = Collections.max(List.of(LossCause.values()), comparingLong(count));
+    long share = count.applyAsLong(main);
+    long lost = totals().lost();
+    return (share == lost ? "" : 2 * share > lost ? "mostly " : "partly ") + main.phrase();
+  }
+
+  /** The lowest and highest of the runs' figures, less those that are not numbers. */
+  public String range(ToDoubleFunction<RunResult> figure, DoubleFunction<String> format) {
+    return NumberFormats.range(
+        runs.stream().mapToDouble(figure).filter(Double::isFinite).summaryStatistics(), format);
+  }
+}

@@ -1,0 +1,261 @@
+package dev.fanoutbench.reports.timeline;
+
+import dev.fanoutbench.reports.map.MapSegment;
+import static java.util.Comparator.comparingDouble;
+
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.timeline.TimelineEvents.Entry;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ClientTimeline;
+import dev.fanoutbench.reports.view.ClientTimeline.Kind;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.ClientTally;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.History.Range;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the history of one run's clients into words. */
+public final class TimelineBuilder {
+  private static final int MAX_RANGES_IN_AN_EVENT = 8;
+  private static final int MAX_TEXT_CHARS = 400;
+
+  /** Ranges that agree in this, and overlap in time, make one event. */
+  private record Outcome(
+      Fate fate, @Nullable LossCause cause, @Nullable String evidence, @Nullable String fault) {}
+
+  private final ScenarioResult result;
+  private final RunResult run;
+  private final CountNouns nouns;
+  private final List<Entry> faults;
+
+  /** The counts of clients, of which only those with an unexpected message are needed. */
+  private final Map<Integer, Tally> withUnexpected = new HashMap<>();
+
+  public TimelineBuilder(ScenarioResult result, RunResult run) {
+    this.result = result;
+    this.run = run;
+    this.nouns = CountNouns.of(List.of(run));
+    this.faults = run.faults().stream().map(TimelineBuilder::fault).toList();
+    for (ClientTally client : run.clients()) {
+      if (client.tally().unexpected() > 0) {
+        withUnexpected.put(client.client(), client.tally());
+      }
+    }
+  }
+
+  /** The name of a run's own folder, such as {@code 2-streams}, which no other run has. */
+  public static String id(RunResult run) {
+    String name = run.folder().substring(run.folder().lastIndexOf('/') + 1);
+    return name.matches("[a-z0-9-]+") ? name : ResultFolder.slug(name);
+  }
+
+  public String heading() {
+    return text(result.label(run)) + " (run " + id(run) + (run.valid() ? ")" : ", NOT VALID)");
+  }
+
+  /** A story with more than {@code maxEvents} is shortened. */
+  public ClientTimeline timeline(History.Client client, int maxEvents) {
+    List<Entry> entries = new ArrayList<>(faults);
+    for (History.Connection connection : client.connections()) {
+      String resume = connection.resumed() ? ", and resumed from its cursor" : "";
+      entries.add(
+          new Entry(connection.fromMs(), Kind.CONNECTED, "to " + text(connection.node()) + resume));
+      if (connection.toMs() != null) {
+        entries.add(new Entry(connection.toMs(), Kind.CLOSED, close(connection)));
+      }
+    }
+    client.refusals().forEach(refusal -> entries.add(refusal(refusal)));
+    for (History.Gap gap : client.gaps()) {
+      String needless = gap.needless() ? "; needless, since nothing was lost there" : "";
+      entries.add(new Entry(gap.atMs(), Kind.GAP, "reason " + quoted(gap.reason()) + needless));
+    }
+    overlapping(client.ranges()).forEach(ranges -> entries.add(messages(ranges)));
+    return new ClientTimeline(summary(client), new TimelineEvents(entries, nouns).events(maxEvents));
+  }
+
+  private String summary(History.Client client) {
+    long silently = count(client, Fate.LOST_SILENTLY);
+    long lost = silently + count(client, Fate.LOST_AND_TOLD);
+    List<Fate> kept =
+        nouns == CountNouns.JOBS
+            ? List.of(Fate.DONE, Fate.DUPLICATED, Fate.PENDING, Fate.DEAD_LETTERED)
+            : List.of(Fate.LIVE, Fate.REPLAYED);
+    long owed = lost + kept.stream().mapToLong(fate -> count(client, fate)).sum();
+    List<String> counts = new ArrayList<>();
+    counts.add(
+        NumberFormats.count((double) lost)
+            + " lost"
+            + (lost == 0 || nouns == CountNouns.JOBS
+                ? ""
+                : " (" + NumberFormats.count((double) silently) + " silently)"));
+    for (Fate fate : nouns.fates()) {
+      if (!isLoss(fate)) {
+        addUnlessZero(count(client, fate), nouns.phrase(fate), counts);
+      }
+    }
+    addUnlessZero(
+        withUnexpected.getOrDefault(client.client(), Tally.ZERO).unexpected(),
+        "unexpected",
+        counts);
+    addUnlessZero(client.corrupted() == null ? 0 : client.corrupted(), "corrupted", counts);
+    String sentence =
+        (nouns == CountNouns.JOBS ? "Owed " : "In " + text(client.room()) + ", owed ")
+            + Phrases.counted(owed, nouns.item())
+            + ": "
+            + String.join(", ", counts)
+            + ".";
+    List<History.Connection> connections = client.connections();
+    boolean stayedAway =
+        !connections.isEmpty() && connections.get(connections.size() - 1).toMs() != null;
+    return sentence + (stayedAway ? " It did not connect again after its last close." : "");
+  }
+
+  private static void addUnlessZero(long count, String what, List<String> counts) {
+    if (count > 0) {
+      counts.add(NumberFormats.count((double) count) + " " + what);
+    }
+  }
+
+  private static Entry fault(FaultRecord fault) {
+    return new Entry(
+        fault.atMs(), Kind.FAULT, text(fault.fault()) + until(fault.atMs(), fault.endMs()));
+  }
+
+  private static String close(History.Connection connection) {
+    History.Close close = connection.close();
+    if (close == null) {
+      return "on " + text(connection.node()) + "; this result does not record by whom";
+    }
+    String by =
+        switch (close.by()) {
+          case SERVER -> "by " + text(connection.node());
+          case CLIENT -> "by the harness's client";
+          case NOBODY -> "on " + text(connection.node());
+        };
+    return by
+        + (close.code() == null ? "" : ", code " + close.code())
+        + reasonAndFault(close.reason(), close.fault());
+  }
+
+  private static Entry refusal(History.Refusal refusal) {
+    return new Entry(
+        refusal.fromMs(),
+        Kind.REFUSED,
+        Phrases.counted(refusal.count(), "handshake")
+            + " with "
+            + text(refusal.node())
+            + until(refusal.fromMs(), refusal.toMs())
+            + (refusal.status() == null ? "" : ", status " + refusal.status())
+            + reasonAndFault(refusal.reason(), refusal.fault()));
+  }
+
+  private static String reasonAndFault(String reason, @Nullable String fault) {
+    return (reason.isEmpty() ? "" : ": " + quoted(reason))
+        + (fault == null ? "; no fault explains it" : "; fault: " + text(fault));
+  }
+
+  /** Groups the ranges that did not simply arrive, so that many publishers make one event. */
+  private static List<List<Range>> overlapping(List<Range> ranges) {
+    List<List<Range>> groups = new ArrayList<>();
+    Map<Outcome, List<Range>> latest = new HashMap<>();
+    for (Range range : ranges.stream().sorted(comparingDouble(Range::fromMs)).toList()) {
+      if (range.fate() == Fate.LIVE || range.fate() == Fate.DONE) {
+        continue;
+      }
+      Outcome outcome = new Outcome(range.fate(), range.cause(), range.evidence(), range.fault());
+      List<Range> group = latest.get(outcome);
+      if (group == null
+          || group.size() == MAX_RANGES_IN_AN_EVENT
+          || lastDueMs(group) < range.fromMs()) {
+        group = new ArrayList<>();
+        groups.add(group);
+        latest.put(outcome, group);
+      }
+      group.add(range);
+    }
+    return groups;
+  }
+
+  private Entry messages(List<Range> ranges) {
+    Range first = ranges.get(0);
+    long count = ranges.stream().mapToLong(TimelineBuilder::size).sum();
+    List<String> details = new ArrayList<>();
+    if (first.cause() != null) {
+      details.add("cause: " + first.cause() + " (lost " + first.cause().phrase() + ")");
+      details.add(
+          "evidence: "
+              + (first.evidence() == null
+                  ? "not recorded in this result"
+                  : text(first.evidence())));
+    }
+    if (first.fault() != null) {
+      details.add("fault: " + text(first.fault()));
+    }
+    String what =
+        Phrases.counted(count, nouns.item())
+            + " "
+            + nouns.phrase(first.fate())
+            + (lastDueMs(ranges) > first.fromMs()
+                ? ", due until " + TimelineEvents.time(lastDueMs(ranges))
+                : "")
+            + ": "
+            + String.join(", ", ranges.stream().map(each -> MapSegment.numbers(each, nouns)).toList());
+    return new Entry(
+        first.fromMs(), kind(first.fate()), what, details, isLoss(first.fate()) ? count : 0);
+  }
+
+  private static Kind kind(Fate fate) {
+    return switch (fate) {
+      case LOST_AND_TOLD, LOST_SILENTLY -> Kind.LOST;
+      case REPLAYED -> Kind.REPLAYED;
+      case DUPLICATED -> Kind.DUPLICATED;
+      case OUT_OF_ORDER -> Kind.REORDERED;
+      case PENDING -> Kind.PENDING;
+      case DEAD_LETTERED -> Kind.DEAD_LETTER;
+      case LIVE, DONE -> throw new IllegalStateException(fate + " is no event");
+    };
+  }
+
+  private static boolean isLoss(Fate fate) {
+    return fate == Fate.LOST_AND_TOLD || fate == Fate.LOST_SILENTLY;
+  }
+
+  private static long count(History.Client client, Fate fate) {
+    return client.ranges().stream()
+        .filter(range -> range.fate() == fate)
+        .mapToLong(TimelineBuilder::size)
+        .sum();
+  }
+
+  private static long size(Range range) {
+    return range.last() - range.first() + 1L;
+  }
+
+  private static double lastDueMs(List<Range> ranges) {
+    return ranges.stream().mapToDouble(Range::toMs).max().orElseThrow();
+  }
+
+  private static String until(double fromMs, double toMs) {
+    return Math.round(toMs) > Math.round(fromMs) ? ", until " + TimelineEvents.time(toMs) : "";
+  }
+
+  /** A quote within the text is escaped, so that the text cannot seem to end early. */
+  private static String quoted(String raw) {
+    return '"' + text(raw).replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  private static String text(String raw) {
+    return Phrases.printable(Phrases.shortened(raw, MAX_TEXT_CHARS));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.fanoutbench.reports.timeline;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
+
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ClientTimeline.Event;
+import dev.fanoutbench.reports.view.ClientTimeline.Kind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Sorts the events of one story by time, and shortens a story that is too long to read. */
+final class TimelineEvents {
+  /** An event, with its exact time and the number of messages that it lost. */
+  record Entry(double atMs, Kind kind, String text, List<String> details, long lost) {
+    Entry(double atMs, Kind kind, String text) {
+      this(atMs, kind, text, List.of(), 0);
+    }
+  }
+
+  private final List<Entry> entries;
+  private final CountNouns nouns;
+
+  TimelineEvents(List<Entry> entries, CountNouns nouns) {
+    this.entries = entries.stream().sorted(comparingDouble(Entry::atMs)).toList();
+    this.nouns = nouns;
+  }
+
+  static String time(double ms) {
+    return BigDecimal.valueOf(Math.round(ms), 3).toPlainString() + " s";
+  }
+
+  /** At most so many events, and a line that counts each stretch of the others. */
+  List<Event> events(int most) {
+    List<Event> events = new ArrayList<>();
+    int next = 0;
+    for (int index : entries.size() <= most ? indexes() : mostRelevant(most)) {
+      addOmitted(entries.subList(next, index), events);
+      Entry entry = entries.get(index);
+      events.add(new Event(time(entry.atMs), entry.kind, entry.text, entry.details));
+      next = index + 1;
+    }
+    addOmitted(entries.subList(next, entries.size()), events);
+    return events;
+  }
+
+  private List<Integer> indexes() {
+    return IntStream.range(0, entries.size()).boxed().toList();
+  }
+
+  /** The losses and both ends of the story, and then the events that are nearest to those. */
+  private List<Integer> mostRelevant(int most) {
+    int last = entries.size() - 1;
+    int[] distance = new int[entries.size()];
+    for (int i = 1; i < last; i++) {
+      distance[i] = entries.get(i).lost > 0 ? 0 : distance[i - 1] + 1;
+    }
+    for (int i = last - 1; i > 0; i--) {
+      distance[i] = Math.min(distance[i], distance[i + 1] + 1);
+    }
+    return indexes().stream().sorted(comparingInt(i -> distance[i])).limit(most).sorted().toList();
+  }
+
+  private void addOmitted(List<Entry> omitted, List<Event> events) {
+    if (!omitted.isEmpty()) {
+      long lost = omitted.stream().mapToLong(Entry::lost).sum();
+      events.add(
+          new Event(
+              time(omitted.get(0).atMs),
+              Kind.OMITTED,
+              Phrases.counted(omitted.size(), "event")
+                  + ", with "
+                  + Phrases.counted(lost, "lost " + nouns.item())
+                  + "; explain --full prints them",
+              List.of()));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.fanoutbench.reports.verdict;
+
+import dev.fanoutbench.reports.summary.Cost;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.stats.RatioEstimate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * One cost of a variant beside the same cost of another. The variants of a repeat ran one after
+ * another, so their runs make pairs.
+ *
+ * @param ownRuns the value in each repeat in which both variants have one
+ * @param risk for each end of the interval on the ratio
+ */
+record CostDifference(
+    Cost cost,
+    double own,
+    double other,
+    List<Double> ownRuns,
+    List<Double> otherRuns,
+    double risk) {
+  /** For each end of a 95% interval. */
+  private static final double RISK = 0.025;
+
+  /** The interval is widened for the number of {@code comparisons} that a choice makes. */
+  static CostDifference of(Cost cost, VariantScore own, VariantScore other, int comparisons) {
+    List<Double> ownRuns = new ArrayList<>();
+    List<Double> otherRuns = new ArrayList<>();
+    for (int i = 0; i < Math.min(own.runs(), other.runs()); i++) {
+      double mine = cost.of(own.variant(), i);
+      double theirs = cost.of(other.variant(), i);
+      if (mine > 0 && theirs > 0) {
+        ownRuns.add(mine);
+        otherRuns.add(theirs);
+      }
+    }
+    return new CostDifference(
+        cost,
+        own.cost(cost),
+        other.cost(cost),
+        ownRuns,
+        otherRuns,
+        RISK / Math.max(1, comparisons));
+  }
+
+  boolean isRepeated() {
+    return ownRuns.size() >= RatioEstimate.MIN_RUNS;
+  }
+
+  /** Whether the whole interval on the ratio lies above 1. */
+  boolean isClearlyHigher() {
+    return isRepeated() && own > other && RatioEstimate.paired(ownRuns, otherRuns).low(risk) > 1;
+  }
+
+  boolean isAlwaysHigher() {
+    return isAlwaysHigherBy(1, 0);
+  }
+
+  /** Whether in every pair of runs it is higher by both a factor and an amount. */
+  boolean isAlwaysHigherBy(double factor, double amount) {
+    return !ownRuns.isEmpty()
+        && IntStream.range(0, ownRuns.size())
+            .allMatch(
+                i ->
+                    ownRuns.get(i)
+                        > Math.max(factor * otherRuns.get(i), otherRuns.get(i) + amount));
+  }
+
+  /** As in {@code p99 2.10 against 1.20 ms}, with what repeats say of the difference. */
+  String describe() {
+    return "%s %s against %s %s%s"
+        .formatted(cost.noun(), Cost.format(own), Cost.format(other), cost.unit(), certainty());
+  }
+
+  private String certainty() {
+    if (!isRepeated()) {
+      return "";
+    }
+    CostDifference reversed =
+        new CostDifference(
+            cost,
+            /* own= */ other,
+            /* other= */ own,
+            /* ownRuns= */ otherRuns,
+            /* otherRuns= */ ownRuns,
+            risk);
+    if (isClearlyHigher() || reversed.isClearlyHigher()) {
+      RatioEstimate ratio = RatioEstimate.paired(ownRuns, otherRuns);
+      return " (%s to %s times)"
+          .formatted(NumberFormats.decimal(ratio.low(risk)), NumberFormats.decimal(ratio.high(risk)));
+    }
+    if (isAlwaysHigher()) {
+      return " (higher in every run)";
+    }
+    return reversed.isAlwaysHigher() ? " (lower in every run)" : " (inside the noise)";
+  }
+}

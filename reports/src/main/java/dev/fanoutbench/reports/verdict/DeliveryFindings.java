@@ -1,0 +1,227 @@
+package dev.fanoutbench.reports.verdict;
+
+import dev.fanoutbench.reports.summary.VariantRuns;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.checker.result.OrderAgreement;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ShardSplit;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.checker.result.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What became of the messages, in sentences that are derived from the counts. */
+public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants) {
+  private static final int MAX_OUTCOMES = 8;
+
+  /** Whatever casts doubt on the numbers, the worst first, and every expectation that failed. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (result.runs().size() < result.planned()) {
+      warnings.add("Only " + result.runs().size() + " of " + result.planned() + " runs finished.");
+    }
+    for (RunResult run :
+        result.runs().stream()
+            .sorted(comparing(each -> ResultStatus.of(List.of(each)), Comparator.reverseOrder()))
+            .toList()) {
+      String name = result.label(run) + (run.valid() ? ": " : " is NOT VALID: ");
+      run.warnings().forEach(warning -> warnings.add(name + warning));
+      run.expectations().stream()
+          .filter(verdict -> !verdict.held())
+          .map(
+              verdict ->
+                  "%s FAILED: expected %s, measured %s"
+                      .formatted(result.label(run), verdict.expectation(), verdict.measured()))
+          .forEach(warnings::add);
+    }
+    return warnings;
+  }
+
+  /** Variants that fared alike share a sentence. */
+  public List<String> outcomes() {
+    return outcomes(DeliveryFindings::outcome);
+  }
+
+  /** That latency is a sample, if it is one. */
+  public Optional<String> sampling() {
+    return result.runs().stream()
+        .map(RunResult::shards)
+        .filter(shards -> shards != null && shards.timedShare() < 1)
+        .min(comparingDouble(ShardSplit::timedShare))
+        .map(
+            shards ->
+                "Every message is counted, and latency is a sample: each of the %d shards times only what it published itself, which makes %s of the deliveries."
+                    .formatted(shards.count(), NumberFormats.percent(shards.timedShare())));
+  }
+
+  /** The variants whose clients saw several publishers' messages in different orders. */
+  public List<String> orders() {
+    List<String> sentences = new ArrayList<>();
+    for (VariantRuns variant : variants) {
+      long rooms =
+          variant.runs().stream()
+              .map(RunResult::orders)
+              .filter(Objects::nonNull)
+              .mapToLong(OrderAgreement::differingRooms)
+              .sum();
+      if (rooms > 0 && variant.status() != ResultStatus.INVALID) {
+        sentences.add(
+            "With %s, %s. That does not count against it."
+                .formatted(
+                    variant.name(),
+                    overRuns(
+                        "the clients of "
+                            + Phrases.counted(rooms, "room")
+                            + " saw different publishers' messages in different orders",
+                        variant)));
+      }
+    }
+    return Phrases.few(sentences, MAX_OUTCOMES, "result.json");
+  }
+
+  public List<String> outcomes(Function<VariantRuns, String> describe) {
+    Map<String, List<VariantRuns>> byOutcome = new LinkedHashMap<>();
+    for (VariantRuns variant : variants) {
+      byOutcome
+          .computeIfAbsent(
+              variant.status() == ResultStatus.INVALID
+                  ? "gave no valid measurement"
+                  : overRuns(publishes(variant) + describe.apply(variant), variant),
+              key -> new ArrayList<>())
+          .add(variant);
+    }
+    List<String> sentences = new ArrayList<>();
+    byOutcome.forEach(
+        (outcome, alike) ->
+            sentences.add(
+                Phrases.listed(alike.stream().map(VariantRuns::name).toList(), "and")
+                    + " "
+                    + outcome
+                    + "."));
+    List<String> shown = new ArrayList<>(Phrases.few(sentences, MAX_OUTCOMES, "the table"));
+    long unsaid =
+        byOutcome.values().stream()
+            .skip(MAX_OUTCOMES)
+            .flatMap(List::stream)
+            .mapToLong(VariantRuns::notAccepted)
+            .sum();
+    if (unsaid > 0) {
+      shown.add("Together, those did not accept " + count(unsaid) + " of their publishes.");
+    }
+    return shown;
+  }
+
+  private static String outcome(VariantRuns variant) {
+    Tally totals = variant.totals();
+    List<String> flaws = new ArrayList<>();
+    if (totals.lost() > 0) {
+      flaws.add(loss(variant));
+    }
+    if (variant.corrupted() > 0) {
+      flaws.add("delivered " + Phrases.counted(variant.corrupted(), "corrupted payload"));
+    }
+    if (totals.duplicated() > 0) {
+      flaws.add("delivered " + Phrases.counted(totals.duplicated(), "duplicate"));
+    }
+    if (totals.outOfOrder() > 0) {
+      flaws.add("delivered " + Phrases.counted(totals.outOfOrder(), "message") + " out of order");
+    }
+    if (totals.unexpected() > 0) {
+      flaws.add(
+          "delivered "
+              + Phrases.counted(totals.unexpected(), "message")
+              + " never published to the room");
+    }
+    if (flaws.isEmpty()) {
+      flaws.add(
+          (variant.notAccepted() > 0 ? "delivered the rest" : "delivered every owed message")
+              + " once and in order");
+    }
+    if (totals.needlessGaps() > 0) {
+      flaws.add(
+          "sent %s in %s, though nothing was lost there"
+              .formatted(
+                  Phrases.counted(totals.needlessGaps(), "needless gap"),
+                  Phrases.counted(totals.reconnects(), "reconnect")));
+    }
+    return String.join("; ", flaws);
+  }
+
+  /** A clause for each way in which publishes were not acknowledged, each with its semicolon. */
+  private static String publishes(VariantRuns variant) {
+    return publishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
+        + publishes(
+            variant,
+            "swallowed %s, with no answer and no delivery; ",
+            variant.sum(run -> run.published().unknownUnseen()))
+        + publishes(variant, "took %s without answering; ", variant.unanswered());
+  }
+
+  private static String publishes(VariantRuns variant, String clause, long number) {
+    return number == 0
+        ? ""
+        : clause.replace(
+            "%s",
+            "%s of %s publishes (%s)"
+                .formatted(
+                    count(number),
+                    count(variant.offered()),
+                    NumberFormats.percent((double) number / (double) variant.offered())));
+  }
+
+  /** Says how a clause covers the repeats: its counts, if it has any, are their sums. */
+  private static String overRuns(String clause, VariantRuns variant) {
+    int runs = variant.runs().size();
+    String how = clause.chars().anyMatch(Character::isDigit) ? "summed over" : "in each of";
+    return runs > 1 ? "%s (%s %d runs)".formatted(clause, how, runs) : clause;
+  }
+
+  private static String loss(VariantRuns variant) {
+    Tally totals = variant.totals();
+    long withoutFault = variant.sum(run -> run.loss().withoutFault());
+    return "lost %s of %s (%s)"
+            .formatted(
+                count(totals.lost()),
+                Phrases.counted(totals.owed(), "owed message"),
+                lostShare(variant))
+        + (withoutFault == 0
+            ? ""
+            : withoutFault == totals.lost()
+                ? " with no fault,"
+                : ", " + count(withoutFault) + " of them with no fault,")
+        + " "
+        + variant.mainCause()
+        + (totals.lostSilently() == totals.lost()
+            ? ", and told no client"
+            : totals.lostSilently() == 0
+                ? ", and told the clients"
+                : ", and told only some clients");
+  }
+
+  /** Counts include the warm-up and the shares delivered in time do not, so both are given. */
+  private static String lostShare(VariantRuns variant) {
+    String whole = NumberFormats.percent(variant.lostShare());
+    if (!(variant.values().number("warmup") > 0)
+        || variant.latencies().owed() == 0
+        || variant.runs().stream().anyMatch(run -> run.timedShare() < 1)) {
+      return whole;
+    }
+    String after = NumberFormats.percent(variant.latencies().shareMissing());
+    return after.equals(whole) ? whole : whole + ", or " + after + " of those after warm-up";
+  }
+
+  private static String count(long number) {
+    return NumberFormats.count((double) number);
+  }
+}

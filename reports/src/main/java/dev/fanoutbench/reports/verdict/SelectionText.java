@@ -1,0 +1,284 @@
+package dev.fanoutbench.reports.verdict;
+
+import dev.fanoutbench.reports.summary.Cost;
+import static dev.fanoutbench.reports.verdict.VariantSelection.only;
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.reports.verdict.VariantSelection.Basis;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.result.ResultStatus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A {@link VariantSelection} in sentences. They recommend its picks, and nothing else. */
+record SelectionText(VariantSelection selection) {
+  private static final int MAX_COMPARED = 8;
+
+  /** What the first pick costs beside each variant that it was preferred to. */
+  List<String> costs() {
+    if (selection.basis() != Basis.NO_LOSS
+        && selection.basis() != Basis.SPEED
+        && selection.basis() != Basis.FLAWS) {
+      return List.of();
+    }
+    VariantScore lead = lead();
+    List<VariantScore> others =
+        selection.basis() == Basis.NO_LOSS
+            ? lossy()
+            : only(selection.rivals(), each -> !each.equals(lead));
+    List<String> sentences =
+        others.stream()
+            .filter(other -> !differences(other).isEmpty())
+            .map(
+                other ->
+                    "What %s costs beside %s: %s."
+                        .formatted(
+                            lead.name(),
+                            other.name(),
+                            differences(other).stream()
+                                .map(CostDifference::describe)
+                                .collect(joining("; "))))
+            .toList();
+    List<String> shown = new ArrayList<>(Phrases.few(sentences, MAX_COMPARED, "the tables"));
+    String caveats = caveats(lead, others);
+    if (!caveats.isEmpty()) {
+      shown.add(caveats);
+    }
+    return shown;
+  }
+
+  /** Why costs are left out, or cover more than steady state. */
+  private static String caveats(VariantScore lead, List<VariantScore> others) {
+    List<String> caveats = new ArrayList<>();
+    if (others.stream()
+        .anyMatch(
+            other ->
+                other.lost() > 0
+                    && other.hasFaults()
+                    && lead.latenciesBeside(other).contains(Cost.P50))) {
+      caveats.add(
+          "Too few deliveries were steady, so p50 and p99 include the faults, where loss flatters them.");
+    }
+    List<VariantScore> unmeasured =
+        only(
+            Stream.concat(Stream.of(lead), others.stream().limit(MAX_COMPARED)).toList(),
+            each -> Double.isNaN(each.cost(Cost.NODE_CPU)));
+    if (!unmeasured.isEmpty()) {
+      caveats.add(
+          "The node CPU of "
+              + names(unmeasured, "and")
+              + " is not known: it could not be seen, or there was too little steady state.");
+    }
+    return String.join(" ", caveats);
+  }
+
+  /** One paragraph; empty if there is nothing to advise. */
+  String advice() {
+    String advice =
+        switch (selection.basis()) {
+          case NOTHING_TO_COMPARE -> "";
+          case EXPECTATIONS ->
+              "Only "
+                  + names(selection.finalists(), "and")
+                  + " meets the expectations"
+                  + (isOpen() ? "." : ", so " + pick() + ".");
+          case NO_LOSS -> noLoss();
+          case LEAST_LOSS -> leastLoss();
+          case FLAWS ->
+              noneLost()
+                  + (isOpen()
+                      ? ""
+                      : " For the fewest duplicated, reordered or unexpected messages, "
+                          + pick()
+                          + ".");
+          case SPEED -> noneLost() + " " + onSpeed();
+          case EXACTLY_ONCE -> jobs("every job must be done exactly once");
+          case IN_ORDER -> jobs("an entity's jobs must be done in order");
+          case ACKNOWLEDGED -> jobs("pending lists must not grow");
+        };
+    return Stream.of(advice, isOpen() ? whyOpen() : passedOver(), unaccepted())
+        .filter(sentence -> !sentence.isEmpty())
+        .collect(joining(" "));
+  }
+
+  private String noLoss() {
+    if (isOpen()) {
+      return "";
+    }
+    List<String> savings = lossy().stream().limit(MAX_COMPARED).map(this::saving).toList();
+    return "If loss in this scenario is not acceptable, %s%s. If it is, %s."
+        .formatted(
+            pick(),
+            lead().flawed() > 0 ? ", and see to the flaws named above" : "",
+            String.join("; ", savings));
+  }
+
+  /** What a variant that loses messages offers in return. */
+  private String saving(VariantScore lossy) {
+    List<CostDifference> all = differences(lossy);
+    Predicate<CostDifference> clear = CostDifference::isClearlyHigher;
+    Predicate<CostDifference> always = each -> each.isRepeated() && each.isAlwaysHigher();
+    Predicate<CostDifference> maybe =
+        each -> !each.isRepeated() && (each.own() > each.other() || each.isAlwaysHigher());
+    List<String> savings = new ArrayList<>();
+    addCosts("has the lower %s", all, clear, savings);
+    addCosts("had the lower %s in every run", all, always.and(clear.negate()), savings);
+    addCosts("may have the lower %s", all, maybe, savings);
+    if (!savings.isEmpty()) {
+      return lossy.name() + " " + String.join(", and ", savings);
+    }
+    if (all.isEmpty()) {
+      return "too little was measured to say what " + lossy.name() + " saves";
+    }
+    return lossy.name()
+        + " saved nothing in the figures above"
+        + (selection.isRepeated() ? ", beyond noise" : "");
+  }
+
+  private String leastLoss() {
+    List<String> shares =
+        selection.rivals().stream()
+            .sorted(comparingDouble(VariantScore::missed))
+            .limit(MAX_COMPARED)
+            .map(each -> each.name() + " missed " + NumberFormats.percent(each.missed()))
+            .toList();
+    return "Of what was offered, accepted or not, %s. If loss is not acceptable, none of %s will do.%s"
+        .formatted(
+            Phrases.listed(shares, "and"),
+            these(),
+            isOpen() ? "" : " To miss little, " + pick() + ".");
+  }
+
+  private String noneLost() {
+    return "None of " + these() + " lost a message, so this scenario does not say which is safe.";
+  }
+
+  private String onSpeed() {
+    List<VariantScore> rivals = selection.rivals();
+    if (!isOpen()) {
+      return "On speed alone, "
+          + pick()
+          + (selection.quickest(rivals).size() == 1
+              ? ", which is the quickest once the tail is counted."
+              : ".");
+    }
+    if (!rivals.stream().allMatch(VariantScore::hasEnoughSamples)) {
+      return "A run needs " + VariantScore.MIN_SAMPLES + " timed deliveries to say which is quicker.";
+    }
+    return selection.isRepeated()
+        ? "On speed alone, none is clearly the quickest."
+        : "On speed alone, " + lead().name() + " had the lowest p99, and may be the quickest.";
+  }
+
+  private String jobs(String condition) {
+    if (selection.finalists().isEmpty()) {
+      return "If " + condition + ", none of " + these() + " will do.";
+    }
+    return isOpen()
+        ? ""
+        : "If " + condition + ", this scenario leaves " + names(selection.picks(), "or") + ".";
+  }
+
+  /** Why finalists are not recommended, where the advice has not said it. */
+  private String whyOpen() {
+    if (selection.finalists().isEmpty() || selection.basis() == Basis.SPEED) {
+      return "";
+    }
+    if (selection.missesTooMuch()) {
+      return "None is recommended: even the best missed over a tenth of what was offered.";
+    }
+    List<VariantScore> better =
+        only(
+            selection.all(),
+            other -> selection.finalists().stream().anyMatch(each -> VariantSelection.outdoes(other, each)));
+    if (!better.isEmpty()) {
+      return "None is recommended: %s failed an expectation, but did better than %s."
+          .formatted(names(better, "and"), names(selection.finalists(), "or"));
+    }
+    List<VariantScore> invalid = only(selection.all(), each -> each.variant().status() == ResultStatus.INVALID);
+    return invalid.isEmpty()
+        ? "None is recommended: each is beaten by another."
+        : "None is recommended without a valid measurement of " + names(invalid, "and") + ".";
+  }
+
+  /** Why finalists that did as well as the picks are not among them. */
+  private String passedOver() {
+    List<VariantScore> rest = only(selection.finalists(), each -> !selection.picks().contains(each));
+    return rest.isEmpty() || selection.basis() == Basis.SPEED
+        ? ""
+        : names(rest, "and")
+            + " did about as well, but another variant was clearly quicker, or no worse in any figure.";
+  }
+
+  /** The publishes that a pick did not accept, which are never left unsaid. */
+  private String unaccepted() {
+    return only(selection.picks(), each -> each.unaccepted() > 0).stream()
+        .map(
+            each ->
+                "Mind that %s did not accept %s of %s publishes%s."
+                    .formatted(
+                        each.name(),
+                        NumberFormats.count((double) each.variant().notAccepted()),
+                        NumberFormats.count((double) each.variant().offered()),
+                        selection.safe().contains(each)
+                            ? "; the faults cost every variant about as many"
+                            : ""))
+        .collect(joining(" "));
+  }
+
+  /** The lead's costs beside another's. Loss flatters the p99 in faults, so that is left out. */
+  private List<CostDifference> differences(VariantScore other) {
+    VariantScore lead = lead();
+    List<Cost> latencies = new ArrayList<>(lead.latenciesBeside(other));
+    if (other.lost() > 0 && latencies.contains(Cost.STEADY_P99)) {
+      latencies.remove(Cost.P99);
+    }
+    return Stream.concat(latencies.stream(), Cost.RESOURCES.stream())
+        .filter(cost -> !Double.isNaN(lead.cost(cost) + other.cost(cost)))
+        .map(cost -> CostDifference.of(cost, lead, other, selection.comparisons()))
+        .toList();
+  }
+
+  /** The pick, or else the finalist, with the lowest p99. */
+  private VariantScore lead() {
+    return Collections.min(
+        isOpen() ? selection.finalists() : selection.picks(),
+        comparingDouble((VariantScore each) -> each.cost(Cost.P99)).thenComparing(VariantScore::name));
+  }
+
+  private List<VariantScore> lossy() {
+    List<VariantScore> safe = selection.safe();
+    return only(selection.rivals(), each -> !safe.contains(each));
+  }
+
+  private boolean isOpen() {
+    return selection.picks().isEmpty();
+  }
+
+  private String pick() {
+    return "pick " + names(selection.picks(), "or");
+  }
+
+  private String these() {
+    return selection.rivals().size() == selection.all().size()
+        ? "these"
+        : "the valid variants that met their expectations";
+  }
+
+  private static void addCosts(
+      String phrase, List<CostDifference> all, Predicate<CostDifference> test, List<String> phrases) {
+    List<String> nouns = all.stream().filter(test).map(each -> each.cost().noun()).toList();
+    if (!nouns.isEmpty()) {
+      phrases.add(phrase.replace("%s", Phrases.listed(nouns, "and")));
+    }
+  }
+
+  private static String names(List<VariantScore> variants, String conjunction) {
+    return Phrases.listed(variants.stream().map(VariantScore::name).toList(), conjunction);
+  }
+}

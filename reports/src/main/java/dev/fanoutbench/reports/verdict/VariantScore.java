@@ -1,0 +1,206 @@
+package dev.fanoutbench.reports.verdict;
+
+import dev.fanoutbench.reports.summary.Cost;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.Tally;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The figures by which a {@link VariantSelection} judges one variant. In all of them, less is better.
+ *
+ * @param unaccepted the share of the offered publishes that was refused or swallowed
+ * @param lost the share of the owed items that was lost, corrupted or, of jobs, not done
+ * @param flawed duplicated, out-of-order and unexpected items for each owed one
+ * @param counts every count that is held against it, as a share or for each run
+ */
+record VariantScore(
+    String name,
+    VariantRuns variant,
+    double unaccepted,
+    double lost,
+    double flawed,
+    List<Double> counts,
+    Map<Cost, Double> costs) {
+  /** A run with fewer timed deliveries has no p99 to speak of. */
+  static final int MIN_SAMPLES = 500;
+
+  /** Steady latency speaks for a run only if it covers this share of the deliveries. */
+  private static final double MIN_STEADY_SHARE = 0.25;
+
+  /** Latencies within this factor of each other count as alike. */
+  private static final double ALIKE = 1.1;
+
+  // A p99 that is higher by this factor and this time in every run needs no interval.
+  private static final double FAR_FACTOR = 3;
+  private static final double FAR_MS = 50;
+
+  /** How long after a fault's recovery publishers may still be reconnecting. */
+  private static final double RECONNECT_MS = 2000;
+
+  static VariantScore of(VariantRuns variant) {
+    Tally totals = variant.totals();
+    double owed = (double) Math.max(1, totals.owed());
+    double offered = (double) Math.max(1, variant.offered());
+    double runs = variant.runs().size();
+    double unaccepted = (double) variant.notAccepted() / offered;
+    double undone = undone(variant);
+    List<Double> counts =
+        new ArrayList<>(
+            List.of(
+                unaccepted,
+                (double) variant.unanswered() / offered,
+                (double) totals.needlessGaps() / runs,
+                pendingEntries(variant) / runs,
+                undone / owed));
+    Stream.of(
+            totals.lost(),
+            totals.lostSilently(),
+            variant.corrupted(),
+            totals.duplicated(),
+            totals.outOfOrder(),
+            totals.unexpected())
+        .forEach(count -> counts.add((double) count / owed));
+    Map<Cost, Double> costs = new EnumMap<>(Cost.class);
+    Stream.of(Cost.values()).forEach(cost -> costs.put(cost, cost.of(variant)));
+    // A corrupted copy is already among the lost, unless an intact one came too.
+    double lost = (double) Math.max(totals.lost(), variant.corrupted()) + undone;
+    return new VariantScore(
+        variant.name(),
+        variant,
+        unaccepted,
+        Math.min(1, lost / owed),
+        (double) (totals.duplicated() + totals.outOfOrder() + totals.unexpected()) / owed,
+        counts,
+        costs);
+  }
+
+  int runs() {
+    return variant.runs().size();
+  }
+
+  double cost(Cost cost) {
+    return requireNonNull(costs.get(cost));
+  }
+
+  /** The share of what was offered that did not arrive, whether it was accepted or not. */
+  double missed() {
+    return unaccepted + lost - unaccepted * lost;
+  }
+
+  /** The share of its publishes that were due while a fault could have stopped them. */
+  double exposedToFaults() {
+    if (variant.values().faultsOnlyClients()) {
+      return 0;
+    }
+    double exposedMs =
+        variant.runs().stream()
+            .flatMap(run -> run.faults().stream())
+            .mapToDouble(
+                fault ->
+                    Math.max(
+                            fault.endMs() - fault.atMs(),
+                            requireNonNullElse(fault.recoveryMs(), 0.0))
+                        + RECONNECT_MS)
+            .sum();
+    double endMs = variant.values().publishingEndMs();
+    return exposedMs
+        / Math.max(
+            1,
+            variant.runs().stream()
+                .mapToDouble(run -> Double.isNaN(endMs) ? run.lengthMs() : endMs)
+                .sum());
+  }
+
+  /** Whether it is no worse than another in any figure that both have, and better in one. */
+  boolean dominates(VariantScore other) {
+    boolean better = false;
+    for (int i = 0; i < counts.size(); i++) {
+      if (counts.get(i) > other.counts.get(i)) {
+        return false;
+      }
+      better |= counts.get(i) < other.counts.get(i);
+    }
+    boolean steady = isMostlySteady() && other.isMostlySteady();
+    for (Cost cost : Cost.values()) {
+      if (steady || (cost != Cost.STEADY_P50 && cost != Cost.STEADY_P99)) {
+        if (cost(cost) > other.cost(cost)) {
+          return false;
+        }
+        better |= cost(cost) < other.cost(cost);
+      }
+    }
+    return better;
+  }
+
+  /**
+   * Whether it is clearly slower than another. A lower median does not make up for a higher tail.
+   */
+  boolean isSlowerThan(VariantScore other, int comparisons) {
+    List<Cost> latencies = latenciesBeside(other);
+    return latencies.stream()
+            .filter(Cost::isTail)
+            .allMatch(tail -> other.cost(tail) <= ALIKE * cost(tail))
+        && latencies.stream()
+            .filter(cost -> cost(cost) > ALIKE * other.cost(cost))
+            .map(cost -> CostDifference.of(cost, this, other, comparisons))
+            .anyMatch(
+                difference ->
+                    difference.isClearlyHigher()
+                        || (difference.cost().isTail()
+                            && difference.isAlwaysHigherBy(FAR_FACTOR, FAR_MS)));
+  }
+
+  /** The latencies for which both variants have enough samples. */
+  List<Cost> latenciesBeside(VariantScore other) {
+    if (!hasEnoughSamples() || !other.hasEnoughSamples()) {
+      return List.of();
+    }
+    return hasFaults() && isMostlySteady() && other.isMostlySteady()
+        ? List.of(Cost.STEADY_P50, Cost.STEADY_P99, Cost.P99)
+        : List.of(Cost.P50, Cost.P99);
+  }
+
+  boolean hasEnoughSamples() {
+    return variant.runs().stream().allMatch(run -> run.latencyMs().count() >= MIN_SAMPLES);
+  }
+
+  /** Of a variant that plays jobs, the entries that it never acknowledged; otherwise 0. */
+  static double pendingEntries(VariantRuns variant) {
+    return (double)
+        variant.sum(run -> run.jobs() == null ? 0 : run.jobs().streams().pendingEntries());
+  }
+
+  boolean hasFaults() {
+    return variant.runs().stream().anyMatch(run -> !run.faults().isEmpty());
+  }
+
+  private boolean isMostlySteady() {
+    return variant.runs().stream()
+        .allMatch(
+            run ->
+                (double) run.latencySteadyMs().count()
+                    >= Math.max(MIN_SAMPLES, MIN_STEADY_SHARE * (double) run.latencyMs().count()));
+  }
+
+  /** Jobs that were left pending, or were dead-lettered though they were not poison. */
+  private static double undone(VariantRuns variant) {
+    long poison = Math.round(variant.values().number("poison-jobs"));
+    long undone = 0;
+    for (RunResult run : variant.runs()) {
+      JobStatistics jobs = run.jobs();
+      if (jobs != null) {
+        undone += jobs.fates().stillPending() + Math.max(0, jobs.fates().deadLettered() - poison);
+      }
+    }
+    return (double) undone;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.fanoutbench.reports.view;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What happened to one client in one run, as both the terminal and the page show it. All its text
+ * is plain and {@linkplain Phrases#printable printable}.
+ *
+ * @param summary the client's room and counts
+ * @param events in time order
+ */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+public record ClientTimeline(String summary, List<Event> events) {
+  /** A longer story is shortened to this many events, unless all are asked for. */
+  public static final int MAX_EVENTS = 200;
+
+  /**
+   * One event. That of a range of messages has the time at which the first was due.
+   *
+   * @param details further lines, such as the cause of a loss and the evidence
+   */
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  public record Event(String time, Kind kind, String text, List<String> details) {}
+
+  /** The kind of an event, which is shown as its label. */
+  public enum Kind {
+    FAULT,
+    CONNECTED,
+    CLOSED,
+    REFUSED,
+    GAP,
+    LOST,
+    REPLAYED,
+    DUPLICATED,
+    REORDERED,
+    PENDING,
+    DEAD_LETTER,
+    /** Stands for events that a shortened story leaves out. */
+    OMITTED;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+}

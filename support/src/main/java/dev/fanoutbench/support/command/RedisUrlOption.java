@@ -1,0 +1,21 @@
+package dev.fanoutbench.support.command;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The Redis of a command that works on the user's own. */
+public final class RedisUrlOption {
+  @Option(
+      names = "--redis",
+      paramLabel = "URL",
+      description = "Default: the variable REDIS_URL, which keeps a password off the command line.")
+  private @Nullable String given;
+
+  public String url() {
+    String url = given == null ? System.getenv("REDIS_URL") : given;
+    if (url == null) {
+      throw new IllegalArgumentException("give --redis URL, or set REDIS_URL");
+    }
+    return url;
+  }
+}

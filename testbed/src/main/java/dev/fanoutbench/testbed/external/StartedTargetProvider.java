@@ -1,0 +1,136 @@
+package dev.fanoutbench.testbed.external;
+
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.SetupStep;
+import dev.fanoutbench.testbed.fleet.NodeController;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.fleet.ProcessController;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.template.Placeholders;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A target whose command the harness runs, once for each node. */
+public final class StartedTargetProvider extends TargetNodeProvider {
+  private final TargetNodes.Started started;
+  private final int maxlen;
+  private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
+
+  public StartedTargetProvider(
+      TargetSettings target,
+      TargetNodes.Started started,
+      ProcessWorkspace workspace,
+      RunNetwork network,
+      int maxlen,
+      Path logs) {
+    super(target, workspace, network, logs);
+    this.started = started;
+    this.maxlen = maxlen;
+  }
+
+  @Override
+  public NodeController controller(int number) throws IOException {
+    return new StartedController(number);
+  }
+
+  @Override
+  public List<ChildProcess> processes() {
+    return List.copyOf(processes);
+  }
+
+  @Override
+  void end() {
+    processes.forEach(ChildProcess::kill);
+  }
+
+  private final class StartedController extends ProcessController {
+    private final Path folder;
+    private final String redisUrl;
+    private final Map<String, String> lastingWords;
+    private final InetSocketAddress address;
+    private final ReadinessCheck readiness;
+
+    StartedController(int number) throws IOException {
+      super(started.stopSignal(), target.stopTimeout());
+      folder = workspace.newFolder(FleetNode.firstName(number));
+      redisUrl = network.redisUrlOfNode(number);
+      ServerAddress redis = RedisUrl.parse(redisUrl).seeds().get(0);
+      lastingWords =
+          Map.of(
+              Placeholders.NODE, Integer.toString(number),
+              Placeholders.NODE_ID, FleetNode.firstName(number),
+              Placeholders.HOST, "127.0.0.1",
+              Placeholders.PORT, Integer.toString(FreePorts.free()),
+              Placeholders.SECOND_PORT, Integer.toString(FreePorts.free()),
+              Placeholders.REDIS_URL, redisUrl,
+              Placeholders.REDIS_HOST, redis.host(),
+              Placeholders.REDIS_PORT, Integer.toString(redis.port()),
+              Placeholders.DIR, folder.toString(),
+              Placeholders.MAXLEN, Integer.toString(maxlen));
+      InetSocketAddress own =
+          NodeEndpoint.addressOf(
+              URI.create(started.subscribe().fill(lastingWords, Map.of(Placeholders.ROOM, ""))));
+      address = network.addressOf(number, own);
+      readiness = new ReadinessCheck(target, own, lastingWords);
+    }
+
+    @Override
+    protected Incarnation start(String name, Optional<Strategy> strategy) throws IOException {
+      Map<String, String> words = new HashMap<>(lastingWords);
+      words.put(Placeholders.NODE_ID, name);
+      for (Map.Entry<String, Template> file : started.files().entrySet()) {
+        Files.writeString(folder.resolve(file.getKey()), file.getValue().fill(words));
+      }
+      Map<String, String> environment = new HashMap<>(Map.of("REDIS_URL", redisUrl));
+      started.env().forEach((variable, value) -> environment.put(variable, value.fill(words)));
+      ChildProcess process =
+          workspace.startTree(
+              name,
+              workspace.cores().command(CpuAffinity.Role.NODE, fill(started.command(), words)),
+              environment,
+              target.folder(),
+              logOf(name));
+      processes.add(process);
+      return new Incarnation(
+          new NodeEndpoint(name, address, started.subscribe(), words, room -> true), process);
+    }
+
+    /** A program without a handler for the signal ends with a code that says so. */
+    @Override
+    protected boolean isOrderly(int exitCode) {
+      return true;
+    }
+
+    @Override
+    public void awaitReady() throws SetupException, InterruptedException {
+      Optional<String> failure = process().awaitStart(target.readyTimeout(), readiness);
+      if (failure.isPresent()) {
+        boolean leftQuietly = process().awaitExit(Duration.ZERO).equals(OptionalInt.of(0));
+        String why =
+            leftQuietly
+                ? "the command must stay in the foreground; if it left a daemon behind, end that yourself"
+                : readiness.lastAnswer();
+        throw SetupStep.START.failed(failure.get() + (why.isEmpty() ? "" : "; " + why));
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.fanoutbench.testbed.external;
+
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.CappedLog;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.infra.template.Template;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What both kinds of target have in common. Their logs are capped, and hold no secret. */
+abstract class TargetNodeProvider implements RoomNodeProvider {
+  final TargetSettings target;
+  final ProcessWorkspace workspace;
+  final RunNetwork network;
+  private final Path logs;
+  private final Map<String, CappedLog> logsByNode = new ConcurrentHashMap<>();
+
+  TargetNodeProvider(TargetSettings target, ProcessWorkspace workspace, RunNetwork network, Path logs) {
+    this.target = target;
+    this.workspace = workspace;
+    this.network = network;
+    this.logs = logs;
+  }
+
+  /** Leaves nothing running that the harness started, and nothing stopped that it stopped. */
+  abstract void end() throws IOException;
+
+  final CappedLog logOf(String node) throws IOException {
+    CappedLog log = logsByNode.get(node);
+    if (log == null) {
+      log = new CappedLog(logs.resolve(node + ".log"), secrets());
+      logsByNode.put(node, log);
+    }
+    return log;
+  }
+
+  @Override
+  public final Duration longestSilence(String room) {
+    return target.quiet();
+  }
+
+  @Override
+  public final Optional<String> streamOf(String room) {
+    return target.streamOf().apply(room);
+  }
+
+  @Override
+  public final synchronized void close() {
+    try (Closeable last = this::closeLogs) {
+      end();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  final SecretMasker secrets() {
+    return target.secrets();
+  }
+
+  static List<String> fill(List<Template> command, Map<String, String> words) {
+    return command.stream().map(word -> word.fill(words)).toList();
+  }
+
+  private void closeLogs() throws IOException {
+    processes().forEach(ChildProcess::flushLog);
+    for (CappedLog log : logsByNode.values()) {
+      log.close();
+    }
+  }
+}

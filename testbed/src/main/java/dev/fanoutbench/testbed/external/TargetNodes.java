@@ -1,0 +1,68 @@
+package dev.fanoutbench.testbed.external;
+
+import java.net.URI;
+import java.util.Collection;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.infra.template.Placeholders;
+import java.util.stream.Stream;
+import dev.fanoutbench.infra.template.Template;
+/** Where the nodes of a target file come from. */
+public sealed interface TargetNodes {
+
+
+  /**
+   * The harness starts a process for each.
+   *
+   * @param files by name, written for each node
+   */
+  record Started(
+      List<Template> command,
+      Map<String, Template> env,
+      Map<String, Template> files,
+      String stopSignal,
+      Template subscribe)
+      implements TargetNodes {
+    public boolean uses(String placeholder) {
+      return Stream.of(command, env.values(), files.values())
+          .flatMap(Collection::stream)
+          .anyMatch(template -> template.uses(placeholder));
+    }
+  }
+
+  /**
+   * They are running already. A command that was not given is empty.
+   *
+   * @param remote whether only the shards can reach them, and the harness cannot
+   */
+  record Running(
+      List<Template> urls,
+      List<Template> kill,
+      List<Template> stop,
+      List<Template> start,
+      boolean remote)
+      implements TargetNodes {
+    /** Of a node by its number, at the address that its URL has from this machine. */
+    public NodeEndpoint endpoint(int number) {
+      Template url = urls.get(number - 1);
+      String name = FleetNode.firstName(number);
+      URI sample = URI.create(url.fill(Map.of(Placeholders.ROOM, "")));
+      InetSocketAddress address = NodeEndpoint.addressOf(sample);
+      Map<String, String> words =
+          Map.of(
+              Placeholders.NODE,
+              Integer.toString(number),
+              Placeholders.NODE_ID,
+              name,
+              Placeholders.HOST,
+              sample.getHost(),
+              Placeholders.PORT,
+              Integer.toString(address.getPort()));
+      return new NodeEndpoint(name, address, url, words, room -> true);
+    }
+  }
+
+}

@@ -1,0 +1,110 @@
+package dev.fanoutbench.testbed.fleet;
+
+import java.util.function.Predicate;
+import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+
+/** This program's own nodes. */
+public final class BuiltInNodeProvider implements RoomNodeProvider {
+  private static final Duration STOP_TIMEOUT = FanoutNode.STOP_TIMEOUT.plusSeconds(5);
+
+  private final NodeLauncher program;
+  private final RunNetwork network;
+  private final NodeSettings firstSettings;
+  private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
+
+  /** More than one if a node came back with another strategy. */
+  private final Set<NodeSettings> settingsUsed = new CopyOnWriteArraySet<>();
+
+  public BuiltInNodeProvider(
+      ProgramBuild build, ProcessWorkspace workspace, RunNetwork network, NodeSettings settings, Path logs) {
+    this.program = new NodeLauncher(build, workspace, logs);
+    this.network = network;
+    this.firstSettings = settings;
+  }
+
+  @Override
+  public NodeController controller(int number) throws IOException, InterruptedException {
+    program.prepare(firstSettings, network.directRedisUrl());
+    return new BuiltInController(number);
+  }
+
+  @Override
+  public List<ChildProcess> processes() {
+    return List.copyOf(processes);
+  }
+
+  @Override
+  public Duration longestSilence(String room) {
+    return settingsUsed.stream()
+        .map(settings -> settings.longestSilence(room))
+        .max(Duration::compareTo)
+        .orElseThrow();
+  }
+
+  @Override
+  public Optional<String> streamOf(String room) {
+    return Optional.of(RoomKeys.room(room))
+        .filter(key -> settingsUsed.stream().allMatch(settings -> settings.strategyFor(room).usesStream()));
+  }
+
+  private static Predicate<String> resumesIn(NodeSettings settings) { return room -> settings.strategyFor(room).resumes(); }
+
+@Override public boolean usesGroup(String room) {
+    return settingsUsed.stream().anyMatch(settings -> settings.strategyFor(room).usesGroup());
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(ChildProcess::kill);
+  }
+
+  private final class BuiltInController extends ProcessController {
+    private final int port;
+    private final InetSocketAddress address;
+    private final String redisUrl;
+    private volatile NodeSettings settings = firstSettings;
+
+    BuiltInController(int number) throws IOException {
+      super("TERM", STOP_TIMEOUT);
+      port = FreePorts.free();
+      address = network.addressOf(number, FreePorts.address(port));
+      redisUrl = network.redisUrlOfNode(number);
+    }
+
+    @Override
+    protected Incarnation start(String name, Optional<Strategy> strategy) throws IOException {
+      NodeSettings next = strategy.map(settings::withStrategy).orElse(settings);
+      ChildProcess process = program.start(name, next, port, redisUrl);
+      settings = next;
+      settingsUsed.add(next);
+      processes.add(process);
+      return new Incarnation(new NodeEndpoint(name, address, resumesIn(next)), process);
+    }
+
+    @Override
+    protected boolean isOrderly(int exitCode) {
+      return exitCode == 0;
+    }
+
+    @Override
+    public void awaitReady() throws SetupException, InterruptedException {
+      process().awaitReady(() -> FreePorts.accepts(port));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.fanoutbench.testbed.jobs;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.testbed.monitor.RedisObserver;
+import dev.fanoutbench.workers.tools.StreamHealth;
+import dev.fanoutbench.workers.tools.StreamInspector;
+import dev.fanoutbench.workers.tools.AlarmThresholds;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Inspects the streams twice a second after warm-up, as an operator's alarm would. */
+public final class AlarmMonitor implements AutoCloseable {
+  private static final Duration INTERVAL = Duration.ofMillis(500);
+  private static final Duration DEAD_AFTER = Duration.ofMinutes(1);
+
+  private final RedisObserver redis;
+  private final List<String> streams;
+  private final AlarmThresholds thresholds;
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-alarms");
+  private final Set<String> raised = new TreeSet<>();
+  private OptionalLong firstBytes = OptionalLong.empty();
+
+  public AlarmMonitor(RedisObserver redis, List<String> streams, long maxPending) {
+    this.redis = redis;
+    this.streams = streams;
+    this.thresholds =
+        new AlarmThresholds(
+            Map.of(AlarmThresholds.Gauge.PENDING, maxPending, AlarmThresholds.Gauge.DEAD_LETTERS, 0L),
+            /* failIfTrimmed= */ true);
+  }
+
+  public void start(Duration warmup) {
+    var unused =
+        thread.scheduleWithFixedDelay(
+            Threads.reportingFailures(this::lookIfReachable), warmup.toNanos(), INTERVAL.toNanos(), NANOSECONDS);
+  }
+
+  /** Takes a last look. Throws {@link RedisFailure}. */
+  public synchronized JobStatistics.Streams finish() {
+    thread.shutdown();
+    List<StreamHealth> last = look();
+    return new JobStatistics.Streams(
+        last.stream()
+            .flatMap(stream -> stream.groups().stream())
+            .mapToLong(StreamHealth.Group::pending)
+            .sum(),
+        bytes(last) - firstBytes.orElseThrow(),
+        List.copyOf(raised));
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+  }
+
+  private void lookIfReachable() {
+    try {
+      var unused = look();
+    } catch (RedisFailure underAFault) {
+      // The last look must succeed, and fails the run if it does not.
+    }
+  }
+
+  private synchronized List<StreamHealth> look() {
+    List<StreamHealth> found =
+        streams.stream()
+            .flatMap(
+                key ->
+                    redis
+                        .read(key, session -> new StreamInspector(session, key, DEAD_AFTER).inspect())
+                        .stream())
+            .toList();
+    found.forEach(stream -> thresholds.alarms(stream).forEach(alarm -> raised.add(alarm.kind())));
+    firstBytes = OptionalLong.of(firstBytes.orElse(bytes(found)));
+    return found;
+  }
+
+  private static long bytes(List<StreamHealth> streams) {
+    return streams.stream().mapToLong(AlarmMonitor::bytes).sum();
+  }
+
+  /** A run's result has the growth of its streams, so a run cannot do without this figure. */
+  private static long bytes(StreamHealth stream) {
+    Long bytes = stream.bytes();
+    if (bytes == null) {
+      throw new RedisFailure(RedisFailure.Kind.REJECTED, String.join("; ", stream.notes()));
+    }
+    return bytes;
+  }
+}

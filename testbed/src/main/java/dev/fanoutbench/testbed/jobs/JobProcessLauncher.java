@@ -1,0 +1,59 @@
+package dev.fanoutbench.testbed.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Starts the JVMs of a run of jobs, each of which says in its log when it is ready. */
+public record JobProcessLauncher(ProcessWorkspace workspace, RunNetwork network, Path logs, JobSettings plan) {
+  private static final int READY_WITHIN_BYTES = 64 << 10;
+
+  /**
+   * The jobs' pace is set by their work and their database, and a quick start counts for more than
+   * the optimising compiler.
+   */
+  private static final List<String> OPTIONS =
+      List.of(
+          "-XX:TieredStopAtLevel=1", "-Dio.netty.jfr.enabled=false", "-Dio.lettuce.core.jfr=false");
+
+  /** A process, whose log continues that of its earlier lives from {@code logStart}. */
+  record Launch(ChildProcess process, long logStart) {
+    boolean hasSaid(String words) {
+      try (InputStream log = Files.newInputStream(process.log())) {
+        log.skipNBytes(logStart);
+        return new String(log.readNBytes(READY_WITHIN_BYTES), UTF_8).contains(words);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  Launch start(String name, Class<?> main, List<String> arguments, String redisUrl)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(Executables.java(main, plan.heapMegabytes(), workspace.folder()));
+    command.addAll(1, OPTIONS);
+    command.addAll(arguments);
+    Path log = logs.resolve(name + ".log");
+    long logStart = Files.exists(log) ? Files.size(log) : 0;
+    return new Launch(
+        workspace.start(
+            name,
+            workspace.cores().command(CpuAffinity.Role.NODE, command),
+            Map.of("REDIS_URL", redisUrl),
+            log),
+        logStart);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.fanoutbench.testbed.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.testbed.fleet.NodeController;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.testbed.fleet.ProcessController;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.FreePorts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The producer's process, and the way into it. While it is down, requests fail. */
+public final class ProducerProvider implements NodeProvider {
+  private final JobProcessLauncher launcher;
+  private final Path database;
+  private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
+  private volatile @Nullable ProducerConnection line;
+
+  public ProducerProvider(JobProcessLauncher launcher, Path database) {
+    this.launcher = launcher;
+    this.database = database;
+  }
+
+  @Override
+  public NodeController controller(int number) throws IOException {
+    return new ProducerController(FreePorts.free(), launcher.network().redisUrlOfPublishers());
+  }
+
+  @Override
+  public List<ChildProcess> processes() {
+    return List.copyOf(processes);
+  }
+
+  /** Asks the producer to send a job. Never blocks. */
+  public void publish(int publisher, int entity, String text, Consumer<PublishOutcome> onOutcome) {
+    requireNonNull(line).request(text, onOutcome);
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(ChildProcess::kill);
+    Optional.ofNullable(line).ifPresent(ProducerConnection::close);
+  }
+
+  private final class ProducerController extends ProcessController {
+    private final int port;
+    private final String redisUrl;
+    private volatile BooleanSupplier ready = () -> false;
+
+    ProducerController(int port, String redisUrl) {
+      super("TERM", Duration.ZERO);
+      this.port = port;
+      this.redisUrl = redisUrl;
+    }
+
+    @Override
+    protected Incarnation start(String name, Optional<Strategy> strategy) throws IOException {
+      JobProcessLauncher.Launch launch =
+          launcher.start(
+              "producer",
+              ProducerProgram.class,
+              ProducerProgram.arguments(launcher.plan(), port, database),
+              redisUrl);
+      ready = () -> launch.hasSaid(ProducerProgram.READY);
+      processes.add(launch.process());
+      return new Incarnation(null, launch.process());
+    }
+
+    /** It is only ever killed. */
+    @Override
+    protected boolean isOrderly(int exitCode) {
+      return false;
+    }
+
+    @Override
+    public void awaitReady() throws IOException, InterruptedException {
+      process().awaitReady(ready);
+      line = new ProducerConnection(port);
+    }
+  }
+}

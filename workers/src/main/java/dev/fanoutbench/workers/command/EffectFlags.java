@@ -1,0 +1,103 @@
+package dev.fanoutbench.workers.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.workers.api.Effects;
+import dev.fanoutbench.workers.api.Handler;
+import dev.fanoutbench.workers.api.JobQueue;
+import dev.fanoutbench.workers.api.Worker;
+import dev.fanoutbench.workers.sqlite.EffectLog;
+import dev.fanoutbench.workers.sqlite.SqliteFile;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the worker command does with a job. */
+final class EffectFlags {
+  private static final Duration MARK_LIFETIME = Duration.ofDays(1);
+
+  @Option(
+      names = "--database",
+      paramLabel = "FILE",
+      description =
+          "Write each job as a row into this SQLite file. Default: print it as a line of JSON.")
+  private @Nullable Path database;
+
+  @Option(
+      names = "--dedupe",
+      paramLabel = "D",
+      description = "none (default), set-nx, or unique-key, which needs --database.")
+  private DedupeMode dedupe = DedupeMode.NONE;
+
+  @Option(
+      names = "--work",
+      paramLabel = "TIME",
+      description = "To rehearse: each job takes this long.")
+  private Duration work = Duration.ZERO;
+
+  @Option(
+      names = "--poison",
+      paramLabel = "P",
+      description = "To rehearse: a job whose data starts with 'poison' makes it throw or crash.")
+  private @Nullable PoisonMode poison;
+
+  Worker.Builder worker(JobQueue queue, String group) throws IOException {
+    Worker.Builder worker =
+        Worker.builder(queue, group, database == null ? printing() : saving(database));
+    return dedupe == DedupeMode.SET_NX ? worker.markBeforeEffect(MARK_LIFETIME) : worker;
+  }
+
+  private Handler printing() {
+    if (dedupe == DedupeMode.UNIQUE_KEY) {
+      throw new IllegalArgumentException("--dedupe unique-key needs --database");
+    }
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    return rehearsing(
+        job -> {},
+        job -> {
+          try {
+            out.write((JobJson.whole(job) + "\n").getBytes(UTF_8));
+          } catch (IOException nobodyReads) {
+            // This is no fault of the job, and going on would dead-letter the whole stream.
+            Threads.report(nobodyReads);
+            throw nobodyReads;
+          }
+        });
+  }
+
+  private Handler saving(Path file) throws IOException {
+    try {
+      EffectLog log = EffectLog.open(new SqliteFile(file));
+      Effects.Effect row =
+          (transaction, job) ->
+              log.add(transaction, job.group(), job.key(), JobJson.fields(job), job.deliveries());
+      return rehearsing(
+          job -> log.addPoisoning(job.key()),
+          dedupe == DedupeMode.UNIQUE_KEY
+              ? Effects.once(log.database(), row)
+              : Effects.atLeastOnce(log.database(), row));
+    } catch (SQLException e) {
+      throw new IOException("cannot use the database " + file + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The time passes outside the transaction, as SQLite lets only one process write. */
+  private Handler rehearsing(Handler onPoison, Handler effect) {
+    return job -> {
+      if (poison != null && job.data().startsWith(PoisonMode.MARK)) {
+        onPoison.handle(job);
+        poison.strike();
+      }
+      NANOSECONDS.sleep(work.toNanos());
+      effect.handle(job);
+    };
+  }
+}

@@ -1,0 +1,229 @@
+package dev.fanoutbench.workers.consume;
+
+import dev.fanoutbench.redis.stream.ConsumerGroup;
+import dev.fanoutbench.redis.ChannelSubscriber;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.stream.EntryId;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.workers.stream.StreamKeys;
+import dev.fanoutbench.workers.stream.StreamState;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Reads one stream as a member of a group: own pending entries, then claimed and new ones. */
+public final class StreamConsumer implements JobConsumer {
+  private static final Duration FORGET_AFTER = Duration.ofHours(1);
+  private static final int CLAIMED_PER_READ = 100;
+
+  private final GroupMember member;
+  private final GroupMember sideMember;
+  private final ConsumerOptions options;
+  private final JobExecutor executor;
+  private final JobLease lease;
+  private final JobDispatcher dispatcher;
+  private final IdleJobReclaimer reclaimer;
+  private final ScheduledExecutorService side = Threads.scheduler("fanout-reclaimer");
+  private final ChannelSubscriber channels;
+  private boolean woken;
+  private volatile boolean stopping;
+
+  /** The last ID that the group is known to have been given. */
+  private String position = EntryId.ZERO;
+
+  public StreamConsumer(RedisClient redis, ChannelSubscriber channels, String stream, ConsumerOptions options, JobExecutor executor) {
+    this.member = new GroupMember(redis.session(), stream, options);
+    this.sideMember = new GroupMember(redis.session(), stream, options);
+    this.channels = channels;
+    this.options = options;
+    this.executor = executor;
+    this.lease = new JobLease(new GroupMember(redis.session(), stream, options), executor);
+    this.dispatcher = new JobDispatcher(member, lease, executor);
+    this.reclaimer = new IdleJobReclaimer(sideMember, executor, this::wake);
+  }
+
+  @Override
+  public void open() {
+    var unused = member.createGroup(options.startAt());
+    member
+        .state()
+        .flatMap(state -> state.group(options.group()))
+        .ifPresent(group -> position = group.position());
+    member.consumersSilentFor(FORGET_AFTER).forEach(member::dismiss);
+    if (options.poll().isPresent()) {
+      var unusedEnd = channels.listen(StreamKeys.wakeUps(member.stream()), new WakeUps());
+    }
+  }
+
+  @Override
+  public void run() {
+    // An ordered stream has no other reader to claim from, and tries a failed job again in place.
+    if (!options.ordered()) {
+      var unused = Threads.repeat(side, options.claimInterval(), this::reclaim);
+    }
+    var unusedTimer = Threads.repeat(side, AdaptiveBatchSize.MOMENT, this::acknowledgeOverdue);
+    var unusedRenewal = Threads.repeat(side, lease.interval(), lease::maintain);
+    while (!stopping) {
+      try {
+        rejoin();
+        if (!drainOwn() || !follow()) {
+          dispatcher.acknowledge();
+          pause(options.claimIdle());
+        }
+      } catch (RedisFailure failure) {
+        executor.redisFailed(member.stream(), failure.reason());
+        pause(RedisClient.RETRY_DELAY);
+      }
+    }
+    leave();
+  }
+
+  @Override
+  public void stop() {
+    stopping = true;
+    wake();
+  }
+
+  @Override
+  public void close() {
+    side.shutdownNow();
+    lease.close();
+    sideMember.session().close();
+    member.session().close();
+  }
+
+  private void reclaim() {
+    if (!stopping) {
+      reclaimer.run();
+    }
+  }
+
+  private void acknowledgeOverdue() {
+    try {
+      dispatcher.acknowledgeOverdue(sideMember);
+    } catch (RedisFailure failure) {
+      executor.redisFailed(member.stream(), failure.reason());
+    }
+  }
+
+  /** A group that has vanished comes back where it stood, or at 0 in a stream that began anew. */
+  private void rejoin() {
+    Optional<StreamState> state = member.state();
+    if (state.flatMap(stream -> stream.group(options.group())).isEmpty()) {
+      if (state.isEmpty() || EntryId.isAfter(position, state.get().lastId())) {
+        position = EntryId.ZERO;
+      }
+      if (member.createGroup(position)) {
+        executor.groupRecreated(member.stream(), position);
+        dispatcher.startOver();
+      }
+    }
+    if (options.ordered()) {
+      inheritAll();
+      dispatcher.startOver();
+    }
+  }
+
+  /**
+   * What an earlier owner left pending is older than anything new, whatever that owner was called.
+   */
+  private void inheritAll() {
+    String cursor = EntryId.ZERO;
+    do {
+      ConsumerGroup.Claim claim = member.claim(cursor, Duration.ZERO);
+      claim.trimmed().forEach(id -> executor.trimmed(member.stream(), id));
+      cursor = claim.next();
+    } while (!cursor.equals(EntryId.ZERO));
+  }
+
+  /**
+   * Also after an outage, which may have swallowed the reply to a read. False if an ordered stream
+   * must wait.
+   */
+  private boolean drainOwn() {
+    while (!stopping) {
+      Optional<JobDispatcher.Outcome> outcome = dispatcher.redeliverNext();
+      if (outcome.isEmpty()) {
+        break;
+      }
+      if (options.ordered() && !outcome.get().settled()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Until the lane is stopped. False if an ordered stream must wait. */
+  private boolean follow() {
+    while (!stopping) {
+      boolean idle = !workOffClaimed();
+      if (stopping) {
+        break;
+      }
+      ReadBatch batch =
+          dispatcher.read(idle && options.poll().isEmpty() ? options.longestBlock() : Duration.ZERO);
+      if (!batch.entries().isEmpty()) {
+        position = batch.lastId();
+        if (!dispatcher.workOff(batch)) {
+          return false;
+        }
+      } else if (idle) {
+        options.poll().ifPresent(this::awaitWakeUp);
+      }
+    }
+    return true;
+  }
+
+  /** Returns whether more are waiting. */
+  private boolean workOffClaimed() {
+    for (int i = 0; i < CLAIMED_PER_READ && !stopping; i++) {
+      Optional<String> id = reclaimer.next();
+      if (id.isEmpty()) {
+        return false;
+      }
+      var unused = dispatcher.redeliver(EntryId.before(id.get()), id.get());
+    }
+    return true;
+  }
+
+  private void leave() {
+    try {
+      dispatcher.acknowledge();
+      member.dismiss(options.consumer());
+    } catch (RedisFailure failure) {
+      executor.redisFailed(member.stream(), "on leaving: " + failure.reason());
+    }
+  }
+
+  private synchronized void wake() {
+    woken = true;
+    notifyAll();
+  }
+
+  private synchronized void awaitWakeUp(Duration poll) {
+    Threads.await(this, () -> woken, poll);
+    woken = false;
+  }
+
+  private synchronized void pause(Duration time) {
+    Threads.await(this, () -> stopping, time);
+  }
+
+  private final class WakeUps implements ChannelSubscriber.Listener {
+    @Override
+    public void subscribed() {
+      wake();
+    }
+
+    @Override
+    public void lost(String reason) {
+      executor.redisFailed(member.stream(), "no wake-ups: " + reason);
+    }
+
+    @Override
+    public void message(byte[] text) {
+      wake();
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Internal. The worker as a process. */
-@NullMarked
-package dev.fanoutbench.workers.process;
-
-import org.jspecify.annotations.NullMarked;

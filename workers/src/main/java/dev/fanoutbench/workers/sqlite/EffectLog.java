@@ -1,0 +1,68 @@
+package dev.fanoutbench.workers.sqlite;
+
+import dev.fanoutbench.workers.database.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+
+/**
+ * What the worker command writes: a row for each effect, and one for each attempt at a poison job.
+ */
+public record EffectLog(DataSource database) {
+  /** {@code atNanos} is by {@link System#nanoTime}, which the processes of one machine share. */
+  public interface Reader {
+    void effect(String key, long atNanos);
+  }
+
+  public static EffectLog open(DataSource database) throws SQLException {
+    Sql.ensureTable(
+        database,
+        "effects",
+        "n INTEGER PRIMARY KEY, job_group TEXT, job_key TEXT, fields TEXT, deliveries INTEGER, at_nanos INTEGER");
+    Sql.ensureTable(database, "poisonings", "job_key TEXT");
+    return new EffectLog(database);
+  }
+
+  public void add(Connection transaction, String group, String key, String fields, int deliveries)
+      throws SQLException {
+    Sql.update(
+        transaction,
+        "INSERT INTO effects (job_group, job_key, fields, deliveries, at_nanos) VALUES (?, ?, ?, ?, ?)",
+        group,
+        key,
+        fields,
+        deliveries,
+        System.nanoTime());
+  }
+
+  public void addPoisoning(String key) throws SQLException {
+    Sql.transaction(
+        database, connection -> Sql.update(connection, "INSERT INTO poisonings VALUES (?)", key));
+  }
+
+  /** In the order in which they were committed. */
+  public void readEffects(Reader reader) throws SQLException {
+    Sql.query(
+        database,
+        0,
+        row -> reader.effect(row.getString(1), row.getLong(2)),
+        "SELECT job_key, at_nanos FROM effects ORDER BY n");
+  }
+
+  public void readPoisonings(Consumer<String> key) throws SQLException {
+    Sql.query(database, 0, row -> key.accept(row.getString(1)), "SELECT job_key FROM poisonings");
+  }
+
+  /** It rises with every row. */
+  public long progress() throws SQLException {
+    AtomicLong rows = new AtomicLong();
+    Sql.query(
+        database,
+        0,
+        row -> rows.addAndGet(row.getLong(1)),
+        "SELECT max(n) FROM effects UNION ALL SELECT count(*) FROM poisonings");
+    return rows.get();
+  }
+}

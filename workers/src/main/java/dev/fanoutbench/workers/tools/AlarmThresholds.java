@@ -1,0 +1,81 @@
+package dev.fanoutbench.workers.tools;
+
+import dev.fanoutbench.support.EnumNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When an inspection raises an alarm.
+ *
+ * @param most the highest figures that are still in order
+ * @param failIfTrimmed whether trimming must not have passed a group
+ */
+public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
+  /** A figure that can be limited. */
+  public enum Gauge {
+    BYTES,
+    DEAD_LETTERS,
+    PENDING,
+    LAG,
+    IDLE_MS,
+    DEAD_CONSUMERS
+  }
+
+  /** {@code kind} is the name of a gauge, or {@code trimmed}. */
+  public record Alarm(String kind, String message) {}
+
+  public AlarmThresholds {
+    most.forEach(
+        (gauge, limit) -> {
+          if (limit < 0) {
+            throw new IllegalArgumentException(
+                "the threshold for " + EnumNames.of(gauge) + " is negative");
+          }
+        });
+  }
+
+  public List<Alarm> alarms(StreamHealth stream) {
+    List<Alarm> alarms = new ArrayList<>();
+    check(Gauge.BYTES, stream.stream(), stream.bytes(), alarms);
+    check(Gauge.DEAD_LETTERS, stream.stream(), stream.deadLetters(), alarms);
+    for (StreamHealth.Group group : stream.groups()) {
+      String owner = "the group " + group.name();
+      check(Gauge.PENDING, owner, group.pending(), alarms);
+      check(Gauge.LAG, owner, group.lag(), alarms);
+      if (group.oldestIdle() != null) {
+        check(Gauge.IDLE_MS, owner, group.oldestIdle().idleMs(), alarms);
+      }
+      check(Gauge.DEAD_CONSUMERS, owner, (long) group.deadConsumers().size(), alarms);
+      if (failIfTrimmed && group.passedByTrimming()) {
+        alarms.add(new Alarm("trimmed", "trimming has passed " + owner));
+      }
+    }
+    return alarms;
+  }
+
+  /** A figure that is not known raises the alarm too, since it may be over the threshold. */
+  private void check(Gauge gauge, String owner, @Nullable Long figure, List<Alarm> alarms) {
+    Long limit = most.get(gauge);
+    if (limit != null && (figure == null || figure > limit)) {
+      alarms.add(
+          new Alarm(
+              EnumNames.of(gauge),
+              "%s of %s: %s over %d"
+                  .formatted(
+                      EnumNames.of(gauge),
+                      owner,
+                      figure == null ? whyUnknown(gauge) : figure + ",",
+                      limit)));
+    }
+  }
+
+  private static String whyUnknown(Gauge gauge) {
+    return switch (gauge) {
+      case LAG -> "too many to count,";
+      case IDLE_MS -> "unknown for an entry that XNACK released, so it may be";
+      default -> "Redis will not tell, so it may be";
+    };
+  }
+}
