@@ -21,14 +21,14 @@ final class ControlChannelFlags {
       order = 20,
       paramLabel = "URL",
       description =
-          "Where the shards meet, which no fault may touch. Default: the variable SHARD_REDIS_URL, or --redis.")
+          "The Redis that coordinates the shards, which no fault may touch. Default: the variable SHARD_REDIS_URL, or --redis.")
   private @Nullable String meeting = System.getenv(ShardProgram.MEETING_VARIABLE);
 
   String meetingUrl() {
     String url = meeting == null ? redis : meeting;
     if (url == null) {
       throw new IllegalArgumentException(
-          "give the Redis at which the shards meet: --shard-redis URL, or set "
+          "give the Redis that coordinates the shards: --shard-redis URL, or set "
               + ShardProgram.MEETING_VARIABLE);
     }
     return checked(url);

@@ -68,7 +68,7 @@ final class KubernetesCommand implements Callable<Integer> {
         manifest.run().publishesToRedis() ? "--redis" : "--shard-redis");
     if (manifest.run().publishesToRedis()) {
       System.err.println(
-          "If the Secret also has SHARD_REDIS_URL, the shards meet there: add --shard-redis URL.");
+          "If the Secret also has SHARD_REDIS_URL, the shards coordinate through it: add --shard-redis URL.");
     }
     return 0;
   }

@@ -1,8 +1,12 @@
 package dev.fanoutbench.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import java.util.stream.Stream;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -12,35 +16,67 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
+  private static final String ROOT = "dev.fanoutbench.";
+  private static final List<String> MODULES =
+      List.of("support", "redis", "infra", "impl", "workers", "checker", "reports", "testbed", "loadgen", "chaos", "experiments", "bench", "cli");
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("dev.fanoutbench");
 
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          support,     ''
+          redis,       support
+          infra,       support redis
+          impl,        support redis
+          workers,     support redis impl
+          checker,     ''
+          reports,     checker
+          testbed,     support redis infra impl workers checker reports
+          loadgen,     support redis infra impl checker reports testbed
+          chaos,       support redis infra impl workers checker reports testbed loadgen
+          experiments, support redis infra impl checker reports testbed loadgen chaos
+          bench,       support redis infra impl workers checker reports testbed loadgen
+          """)
+  void aModuleDependsOnlyOnThoseBelowIt(String module, String allowed) {
+    List<String> mayUse = List.of((allowed + " " + module).split(" ", -1));
+    noClasses()
+        .that()
+        .resideInAPackage(ROOT + module + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(MODULES.stream().filter(other -> !mayUse.contains(other)).map(other -> other + "..")))
+        .check(MAIN);
+  }
+
   @Test
-  void aModuleDependsOnlyOnThoseBelowIt() {
-    var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-    for (String module :
-        List.of("cli", "experiments", "bench", "chaos", "testbed", "reports", "workers", "impl")) {
-      layers = layers.layer(module).definedBy("dev.fanoutbench." + module + "..");
-    }
-    layers
-        .whereLayer("cli")
-        .mayNotBeAccessedByAnyLayer()
-        .whereLayer("experiments")
-        .mayOnlyBeAccessedByLayers("cli")
-        .whereLayer("bench")
-        .mayOnlyBeAccessedByLayers("cli")
-        .whereLayer("chaos")
-        .mayOnlyBeAccessedByLayers("cli", "experiments")
-        .whereLayer("testbed")
-        .mayOnlyBeAccessedByLayers("cli", "experiments", "chaos", "bench")
-        .whereLayer("workers")
-        .mayOnlyAccessLayers("impl")
-        .whereLayer("reports")
-        .mayNotAccessAnyLayer()
-        .whereLayer("impl")
-        .mayNotAccessAnyLayer()
+  void packagesFormNoCycle() {
+    slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  /** Every other package of these modules is internal, a new one too. */
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          redis,       redis redis.driver redis.stream
+          impl,        impl.api impl.format impl.process
+          workers,     workers.api workers.command workers.sqlite workers.stream workers.tools
+          reports,     reports.files reports.gate reports.render reports.result reports.stats reports.view
+          loadgen,     loadgen.client loadgen.protocol loadgen.publish loadgen.run loadgen.shard loadgen.target
+          chaos,       chaos.config chaos.run chaos.scenario chaos.settings chaos.target
+          """)
+  void otherModulesUseOnlyTheExportedPackages(String module, String exported) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(ROOT + module + "..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage(ROOT + module + "..").and(resideOutsideOfPackages(packages(words(exported)))))
         .check(MAIN);
   }
 
@@ -48,20 +84,20 @@ class ArchitectureTest {
   @CsvSource(
       textBlock =
           """
-      io.lettuce..,          ..impl.redis.lettuce..
-      redis.clients..,       ..impl.redis.jedis..
-      org.java_websocket..,  ..impl.socket.javawebsocket..
-      io.netty..,            ..impl.socket.netty.. ..impl.redis.lettuce.. ..testbed.load.. ..testbed.network..
-      org.testcontainers..,  ..testbed.redis..
-      org.openjdk.jmh..,     ..bench..
-          org.yaml..,            ..chaos.file..
-      org.sqlite..,          ..workers.database..
-          picocli..,             ..cli.. ..impl.process.. ..workers.process..
-      """)
+          io.lettuce..,         redis.lettuce
+          redis.clients..,      redis.jedis
+          org.java_websocket.., impl.socket.javawebsocket
+          io.netty..,           support.netty redis.lettuce infra.network impl.socket.netty loadgen..
+          org.testcontainers.., infra.redis
+          org.openjdk.jmh..,    bench..
+          org.yaml..,           chaos.config
+          org.sqlite..,         workers.sqlite
+          picocli..,            support.command impl.process workers.command cli
+          """)
   void aLibraryStaysInItsOwnPackages(String library, String homes) {
     noClasses()
         .that()
-        .resideOutsideOfPackages(homes.split(" ", -1))
+        .resideOutsideOfPackages(packages(words(homes)))
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
@@ -72,21 +108,29 @@ class ArchitectureTest {
   void theNodesCoreKnowsNeitherRedisNorSockets() {
     noClasses()
         .that()
-        .resideInAPackage("..impl.node..")
+        .resideInAPackage(ROOT + "impl.core")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..impl.redis..", "..impl.strategy..", "..impl.socket..")
+        .resideInAnyPackage(packages(words("redis.. impl.strategy.. impl.socket..")))
         .check(MAIN);
   }
 
   @Test
-  void theLedgerDoesNoInputOrOutput() {
+  void theCheckerDoesNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAPackage("..testbed.ledger..")
+        .resideInAPackage(ROOT + "checker..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.io..", "java.nio..", "java.net..")
         .check(MAIN);
+  }
+
+  private static Stream<String> words(String text) {
+    return Stream.of(text.split(" ", -1));
+  }
+
+  private static String[] packages(Stream<String> names) {
+    return names.map(name -> ROOT + name).toArray(String[]::new);
   }
 }

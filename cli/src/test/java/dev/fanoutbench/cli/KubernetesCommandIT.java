@@ -43,7 +43,7 @@ class KubernetesCommandIT extends PodFixture {
       steady --repeat 2    |                                                            | a Job plays one run
       steady --name My_Job |                                                            | small letters
       rolling-deploy       |                                                            | has no "stop" command
-      cut.yaml             |                                                            | no proxy stands between
+      cut.yaml             |                                                            | there is no proxy between
       steady               | publish: {via: http, to: "http://a/", headers: {Cookie: b}} | would show this secret
       steady               | join: '{"room":"{room}","api_key":"b"}'                     | would show this secret
       steady               | stop: [kubectl, --token=b]                                  | would show this secret

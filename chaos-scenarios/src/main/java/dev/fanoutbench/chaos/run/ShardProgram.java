@@ -85,7 +85,7 @@ try (Shard shard = new Shard(group, index, resolver, this::say)) {
     LoadContext context = plan.context(shard::liveNodes, index, group.count(), redisUrl);
     if (ShardConfig.fingerprintOf(context) != config.fingerprint()) {
       throw new SetupException(
-          "its schedule differs from the conductor's; run the same build on both");
+          "its schedule differs from the coordinator's; run the same build on both");
     }
     LoadGenerator.Logs logs;
     try (LocalLoadGenerator load = plan.start(context, redisUrl);

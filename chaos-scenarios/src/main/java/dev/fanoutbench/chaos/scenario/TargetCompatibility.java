@@ -113,7 +113,7 @@ record TargetCompatibility(TargetSpec target) {
       return Optional.of("the Redis of a running server is out of reach");
     }
     if (running.remote() && !requirements.hops().isEmpty()) {
-      return Optional.of("no proxy stands between pods and the server");
+      return Optional.of("there is no proxy between pods and the server");
     }
     if (controls.contains(Control.PAUSE) || requirements.nodesAdded() > 0) {
       return Optional.of("that takes a server which the harness starts, by \"command\"");

@@ -28,7 +28,7 @@ public final class ClosedLoopClients implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final RunDiagnostics diagnostics = new RunDiagnostics();
-  private final ClientLoop loop = new ClientLoop("fanout-crowd", diagnostics);
+  private final ClientLoop loop = new ClientLoop("fanout-clients", diagnostics);
   private final NodeEndpoint node;
   private final String room;
   private final Marker marker;

@@ -25,9 +25,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the conductor's orders, and carries out those that cannot wait, on a thread of its own. */
+/** Reads the coordinator's orders, and carries out those that cannot wait, on a thread of its own. */
 final class CommandReader implements AutoCloseable {
-  /** The conductor may first have to find out that another shard is silent. */
+  /** The coordinator may first have to find out that another shard is silent. */
   private static final Duration CONDUCTOR_SILENCE = ControlChannel.SILENCE.multipliedBy(3);
 
   /** What orders act on, once the shard has made it. */
@@ -48,7 +48,7 @@ final class CommandReader implements AutoCloseable {
     this.channel = channel;
     this.resolver = resolver;
     this.giveUp = giveUp;
-    thread = Threads.start("fanout-orders", () -> follow(patience));
+    thread = Threads.start("fanout-shard-commands", () -> follow(patience));
   }
 
   List<NodeEndpoint> liveNodes() {
@@ -59,12 +59,12 @@ final class CommandReader implements AutoCloseable {
     running = new Running(clients, prober, clock);
   }
 
-  /** Without a conductor, the shard gives up, which interrupts this wait. */
+  /** Without a coordinator, the shard gives up, which interrupts this wait. */
   <C extends CoordinatorCommand.Barrier> C await(Class<C> cue) throws InterruptedException {
     return cue.cast(barriers.take());
   }
 
-  /** The most by which this shard's clock differed from the conductor's, as orders came. */
+  /** The most by which this shard's clock differed from the coordinator's, as orders came. */
   Duration outOfStep() {
     return Duration.ofNanos(outOfStepNanos.get());
   }
@@ -89,13 +89,13 @@ final class CommandReader implements AutoCloseable {
           giveUp.accept(
               (read == 0
                       ? "nobody came to collect the run at " + channel.place() + " within "
-                      : "the conductor gave no sign of life for ")
+                      : "the coordinator gave no sign of life for ")
                   + Units.format(limit));
           return;
         }
       }
     } catch (IOException | RuntimeException e) {
-      giveUp.accept("cannot follow the conductor: " + Failures.rootMessage(e));
+      giveUp.accept("cannot follow the coordinator: " + Failures.rootMessage(e));
     }
   }
 
@@ -109,7 +109,7 @@ final class CommandReader implements AutoCloseable {
     } else if (command instanceof CoordinatorCommand.Nodes nodes) {
       learn(nodes.live());
     } else if (command instanceof CoordinatorCommand.Abort) {
-      giveUp.accept("the conductor called the run off");
+      giveUp.accept("the coordinator aborted the run");
     } else if (now != null) {
       act(command, now);
     }

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Posts the conductor's orders, and keeps the shards told of nodes, faults and time. Thread-safe.
+ * Posts the coordinator's orders, and keeps the shards told of nodes, faults and time. Thread-safe.
  */
 final class CommandSender implements ClientControl, AutoCloseable {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(5);
@@ -34,7 +34,7 @@ final class CommandSender implements ClientControl, AutoCloseable {
   private final int clients;
   private final Target target;
   private final Consumer<Exception> onFailure;
-  private final ScheduledExecutorService thread = Threads.scheduler("fanout-herald");
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-shard-commands");
   private final AtomicInteger disturbances = new AtomicInteger();
   private List<NodeEndpoint> toldNodes = List.of();
   private RunClock.Faults toldFaults;

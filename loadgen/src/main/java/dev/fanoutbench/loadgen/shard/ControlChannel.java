@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The keys in Redis through which shards and their conductor talk. All expire soon after the last
+ * The keys in Redis through which shards and their coordinator talk. All expire soon after the last
  * of them has gone. A call that gets no answer is repeated, so each is safe to repeat; after {@link
  * #SILENCE} it throws {@link RedisFailure}. Thread-safe.
  */
@@ -77,7 +77,7 @@ final class ControlChannel implements AutoCloseable {
       replies.forEach(Reply::check);
       return replies.get(1).text().equals(token);
     } catch (RedisFailure e) {
-      throw new SetupException("the shards cannot meet at " + place + ": " + e.getMessage(), e);
+      throw new SetupException("the shards cannot coordinate through " + place + ": " + e.getMessage(), e);
     }
   }
 
@@ -141,7 +141,7 @@ final class ControlChannel implements AutoCloseable {
     for (Reply stream : exchange(listen, read).get(0).list()) {
       for (Reply entry : stream.at(1).list()) {
         if (!entry.at(0).text().equals((number + found.size() + 1) + "-0")) {
-          throw new IOException("Redis has lost some of the conductor's orders");
+          throw new IOException("Redis has lost some of the coordinator's commands");
         }
         found.add(ResultJson.MAPPER.readValue(entry.at(1).field("order").bytes(), CoordinatorCommand.class));
       }

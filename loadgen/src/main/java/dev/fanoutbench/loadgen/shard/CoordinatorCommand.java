@@ -8,7 +8,7 @@ import dev.fanoutbench.testbed.run.RunClock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the conductor tells every shard. None holds a secret of a running target. */
+/** What the coordinator tells every shard. None holds a secret of a running target. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(CoordinatorCommand.Begin.class), @JsonSubTypes.Type(CoordinatorCommand.Proceed.class),
@@ -32,7 +32,7 @@ sealed interface CoordinatorCommand {
 
   record Drain(long quietNanos) implements Barrier {}
 
-  /** Shows that the conductor lives, and what its clock says. */
+  /** Shows that the coordinator lives, and what its clock says. */
   record ClockSync(long atNanos, RunClock.Faults faults) implements CoordinatorCommand {}
 
   /** Those that clients may call from now on. */

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the conductor how a shard stands, and notices if the shard has stood still. Thread-safe.
+ * Tells the coordinator how a shard stands, and notices if the shard has stood still. Thread-safe.
  */
 final class HeartbeatSender implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(100);
@@ -24,7 +24,7 @@ final class HeartbeatSender implements AutoCloseable {
   private final String plan;
   private final int shard;
   private final Consumer<String> giveUp;
-  private final ScheduledExecutorService beats = Threads.scheduler("fanout-heart");
+  private final ScheduledExecutorService beats = Threads.scheduler("fanout-heartbeat");
   private final ScheduledExecutorService watch = Threads.scheduler("fanout-standstill");
   private final AtomicLong tickedNanos = new AtomicLong();
   private volatile Phase phase = Phase.PRESENT;
@@ -77,7 +77,7 @@ final class HeartbeatSender implements AutoCloseable {
     try {
       channel.tell(shard, new ShardStatus(plan, System.nanoTime(), phase, cpuMs, wanted, failure));
     } catch (IOException | RedisFailure e) {
-      giveUp.accept("cannot reach the conductor: " + e.getMessage());
+      giveUp.accept("cannot reach the coordinator: " + e.getMessage());
     }
   }
 

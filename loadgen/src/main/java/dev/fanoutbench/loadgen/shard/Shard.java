@@ -63,14 +63,14 @@ public final class Shard implements AutoCloseable {
   }
 
   public ShardConfig awaitConfig() throws InterruptedException {
-    progress.accept("waits for the conductor");
+    progress.accept("waits for the coordinator");
     return orders.await(CoordinatorCommand.Begin.class).config();
   }
 
   /** Asks the coordinator to have probes sent, by whichever shards publish to the rooms. */
  public void requestProbes(ProbeRequest request) { heartbeat.want(request); }
 
-  /** What a load balancer would offer, as the conductor last said. */
+  /** What a load balancer would offer, as the coordinator last said. */
   public List<NodeEndpoint> liveNodes() {
     return orders.liveNodes();
   }
@@ -101,7 +101,7 @@ public final class Shard implements AutoCloseable {
           .warn(
               "was up to "
                   + orders.outOfStep().toMillis()
-                  + " ms out of step with the conductor, which blurs recovery times and causes of loss, but no count or latency");
+                  + " ms out of step with the coordinator, which blurs recovery times and causes of loss, but no count or latency");
     }
     checkNotGivenUp();
     return load.stop();
@@ -112,11 +112,11 @@ public final class Shard implements AutoCloseable {
     checkNotGivenUp();
     var unused = end();
     heartbeat.reach(Phase.HANDED_IN);
-    progress.accept("has handed in its results");
+    progress.accept("has sent its results");
   }
 
   /**
-   * Tells the conductor why the run ends here. Whatever made the shard give up stands before the
+   * Tells the coordinator why the run ends here. Whatever made the shard give up stands before the
    * exceptions that followed from it.
    */
   public Failure fail(Exception cause, UnaryOperator<String> censor) {

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a shard needs to make the same schedule and deal as the conductor.
+ * What a shard needs to make the same schedule and deal as the coordinator.
  *
  * @param settings those of the variant, in the form of a scenario file
  * @param roomSuffix ends the name of every room

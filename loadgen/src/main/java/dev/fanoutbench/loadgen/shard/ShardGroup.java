@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Collection;
 
 /**
- * What the shards of one run and their conductor must have in common to find each other.
+ * What the shards of one run and their coordinator must have in common to find each other.
  *
  * @param redisUrl where they meet; it may hold a password
  * @param plan tells apart shards that were started for different runs

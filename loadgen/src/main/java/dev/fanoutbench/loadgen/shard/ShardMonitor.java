@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The conductor's watch over the shards: where each stands, and whether it lives. Thread-safe. */
+/** The coordinator's watch over the shards: where each stands, and whether it lives. Thread-safe. */
 final class ShardMonitor implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(100);
 
@@ -38,7 +38,7 @@ final class ShardMonitor implements AutoCloseable {
   private final ControlChannel channel;
   private final List<ChildProcess> processes;
   private final Consumer<ProbeRequest> onWanted;
-  private final ScheduledExecutorService thread = Threads.scheduler("fanout-roll");
+  private final ScheduledExecutorService thread = Threads.scheduler("fanout-shard-monitor");
   private final Map<Integer, LastStatus> heard = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable IOException> trouble = new AtomicReference<>();
 
@@ -92,7 +92,7 @@ final class ShardMonitor implements AutoCloseable {
   }
 
   static ShardLostException outOfTouch(Exception cause) {
-    return new ShardLostException("the Redis at which the shards meet failed: " + cause.getMessage());
+    return new ShardLostException("the Redis that coordinates the shards failed: " + cause.getMessage());
   }
 
   @Override

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The load of a run, as the conductor of its shards has it. No step begins before all have done the
+ * The load of a run, as the coordinator of its shards has it. No step begins before all have done the
  * last.
  */
 public final class ShardedLoadGenerator implements LoadGenerator {
@@ -102,7 +102,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   @Override
   public Logs stop() throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Proceed());
-    monitor.await(Phase.HANDED_IN, GRACE, "hand in its results");
+    monitor.await(Phase.HANDED_IN, GRACE, "send its results");
     ShardResultMerger merger = new ShardResultMerger(context.schedule(), context.slice().assignment(), commands.size(), start);
     for (int shard = 0; shard < group.count(); shard++) {
       try {
@@ -137,15 +137,15 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     }
   }
 
-  /** Shards that were started for another run are left waiting for their own conductor. */
+  /** Shards that were started for another run are left waiting for their own coordinator. */
   private void awaitArrival() throws IOException, InterruptedException {
     try {
       monitor.await(Phase.PRESENT, group.patience(), "arrive at " + channel.place());
     } catch (ShardLostException lost) {
-      isCoordinator.set(!monitor.isEmpty() && channel.claim("conductor"));
+      isCoordinator.set(!monitor.isEmpty() && channel.claim("coordinator"));
       throw lost;
     }
-    isCoordinator.set(channel.claim("conductor"));
+    isCoordinator.set(channel.claim("coordinator"));
     if (!isCoordinator.get()) {
       throw new SetupException(ShardGroup.taken(group + " is being collected"));
     }

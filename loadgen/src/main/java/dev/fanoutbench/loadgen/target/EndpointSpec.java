@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A live node, as the conductor describes it. A shard takes the URL from its own target file.
+ * A live node, as the coordinator describes it. A shard takes the URL from its own target file.
  *
  * @param host none if the shard is to look the URL's own host up
  * @param freshRooms those in which it honours no cursor

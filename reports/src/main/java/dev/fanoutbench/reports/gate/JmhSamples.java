@@ -78,7 +78,7 @@ public final class JmhSamples {
           new TreeMap<>(score.params())
               .entrySet().stream().map(param -> " " + param).collect(joining());
       if (byName.put(name + " " + score.mode() + params, score) != null) {
-        throw new IllegalArgumentException(name + params + " stands twice in one file");
+        throw new IllegalArgumentException(name + params + " appears twice in one file");
       }
     }
     return byName;

@@ -81,7 +81,7 @@ record StopNode(
     }
     for (FleetNode node : group) {
       if (!node.awaitEnd()) {
-        context.diagnostics().warn("node " + node.number() + " did not stop in good order");
+        context.diagnostics().warn("node " + node.number() + " did not shut down cleanly");
       }
     }
     if (restart == Restart.NEVER) {

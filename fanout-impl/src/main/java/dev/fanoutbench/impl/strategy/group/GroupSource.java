@@ -29,7 +29,7 @@ public final class GroupSource implements MessageSource {
     this.group = new ConsumerGroup(shared ? RoomKeys.SHARED_GROUP : RoomKeys.NODE_GROUP_PREFIX + options.nodeId(), options.nodeId());
     this.options = options;
     this.metrics = metrics;
-    this.chores = new CommandPipeline(redis, "fanout-group-chores");
+    this.chores = new CommandPipeline(redis, "fanout-group-maintenance");
     this.pages = new QueryRunner(redis, "fanout-group-pages");
     this.readers =
         new ReaderPool<>(redis, chores, options.block(), () -> new GroupRead(group, options.count()));

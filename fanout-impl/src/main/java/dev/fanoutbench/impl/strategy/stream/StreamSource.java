@@ -19,7 +19,7 @@ public final class StreamSource implements MessageSource {
 
   public StreamSource(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     this.metrics = metrics;
-    this.chores = new CommandPipeline(redis, "fanout-stream-chores");
+    this.chores = new CommandPipeline(redis, "fanout-stream-maintenance");
     this.options = options;
     this.connections = StreamConnections.open(redis, "fanout-stream");
     this.readers =
