@@ -3,20 +3,20 @@ package dev.fanoutbench.chaos;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.chaos.run.RunRequest;
 import dev.fanoutbench.chaos.run.ScenarioRunner;
 import dev.fanoutbench.chaos.run.ShardingMode;
-import dev.fanoutbench.chaos.run.RunRequest;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResourceSample;
-import dev.fanoutbench.reports.result.ExpectationResult;
-import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -392,6 +392,7 @@ class FaultsIT {
     assertThat(run.valid()).isFalse();
     assertThat(run.warnings())
         .anyMatch(warning -> warning.startsWith("\"pause node 2\" did not fire"));
-    assertThat(run.expectations()).containsExactly(new ExpectationResult("lost at least 1", "0", false));
+    assertThat(run.expectations())
+        .containsExactly(new ExpectationResult("lost at least 1", "0", false));
   }
 }

@@ -1,6 +1,5 @@
 package dev.fanoutbench.chaos;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +9,7 @@ import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
 import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

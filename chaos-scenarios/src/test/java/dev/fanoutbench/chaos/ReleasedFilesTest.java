@@ -1,13 +1,12 @@
 package dev.fanoutbench.chaos;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;

@@ -1,9 +1,9 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.bench.JmhRunner;
-import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.reports.result.ResultStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

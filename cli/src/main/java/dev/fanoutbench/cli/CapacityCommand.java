@@ -1,7 +1,7 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.capacity.CapacitySearch;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.chaos.run.ShardProgram;
-import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.redis.RedisUrl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.reports.render.RenderedReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -59,7 +59,8 @@ final class ExperimentFlags {
     return conduct(ShardingMode.NONE, experiment);
   }
 
-  int conduct(ShardingMode sharding, Experiment experiment) throws IOException, InterruptedException {
+  int conduct(ShardingMode sharding, Experiment experiment)
+      throws IOException, InterruptedException {
     if (traced < 0 || traced > MAX_TRACED) {
       throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED + " clients");
     }

@@ -1,8 +1,8 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.view.ClientTimeline;
 import dev.fanoutbench.reports.render.ClientExplanation;
+import dev.fanoutbench.reports.view.ClientTimeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -42,7 +42,8 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Option(
       names = "--full",
-      description = "Print every event of a story that has more than " + ClientTimeline.MAX_EVENTS + ".")
+      description =
+          "Print every event of a story that has more than " + ClientTimeline.MAX_EVENTS + ".")
   private boolean full;
 
   @Mixin final HelpOption help = new HelpOption();

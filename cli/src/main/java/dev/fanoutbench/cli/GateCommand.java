@@ -2,8 +2,8 @@ package dev.fanoutbench.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.experiments.gate.GateSide;
 import dev.fanoutbench.experiments.gate.PairedGate;
@@ -150,7 +150,8 @@ final class GateCommand implements Callable<Integer> {
   }
 
   private GateCriteria criteria() {
-    GateCriteria usual = GateCriteria.of(share("--tolerance", tolerance, GateCriteria.USUAL_TOLERANCE));
+    GateCriteria usual =
+        GateCriteria.of(share("--tolerance", tolerance, GateCriteria.USUAL_TOLERANCE));
     return new GateCriteria(
         usual.tolerance(),
         share("--p99-tolerance", p99Tolerance, usual.p99Tolerance()),

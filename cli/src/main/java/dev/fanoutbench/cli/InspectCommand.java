@@ -3,13 +3,13 @@ package dev.fanoutbench.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.workers.tools.StreamHealth;
-import dev.fanoutbench.workers.tools.StreamInspector;
+import dev.fanoutbench.support.Units;
 import dev.fanoutbench.workers.tools.AlarmThresholds;
 import dev.fanoutbench.workers.tools.AlarmThresholds.Gauge;
+import dev.fanoutbench.workers.tools.StreamHealth;
+import dev.fanoutbench.workers.tools.StreamInspector;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +35,8 @@ import picocli.CommandLine.Parameters;
 final class InspectCommand implements Callable<Integer> {
   private static final int MAX_NAMED = 5;
 
-  private record Output(@JsonUnwrapped StreamHealth inspection, List<AlarmThresholds.Alarm> alarms) {}
+  private record Output(
+      @JsonUnwrapped StreamHealth inspection, List<AlarmThresholds.Alarm> alarms) {}
 
   private final Map<Gauge, Long> most = new EnumMap<>(Gauge.class);
 

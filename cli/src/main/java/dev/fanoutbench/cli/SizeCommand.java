@@ -1,7 +1,7 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.support.Units;
 import dev.fanoutbench.workers.tools.MemoryEstimate;
 import java.io.IOException;
 import java.time.Duration;

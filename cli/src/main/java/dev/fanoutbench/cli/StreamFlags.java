@@ -1,14 +1,13 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
-import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.support.command.RedisUrlOption;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.support.command.RedisUrlOption;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -42,7 +41,8 @@ final class StreamFlags {
   /** The value as JSON, or else the lines, in which users' text cannot steer the terminal. */
   void print(Object value, List<String> lines) throws IOException {
     if (json) {
-      System.out.writeBytes(ResultJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+      System.out.writeBytes(
+          ResultJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
       System.out.println();
     } else {
       lines.forEach(line -> System.out.println(Phrases.printable(line)));

@@ -1,16 +1,16 @@
 package dev.fanoutbench.cli;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.YamlFile;
-import dev.fanoutbench.chaos.scenario.ScenarioDraft;
 import dev.fanoutbench.chaos.scenario.Scenario;
+import dev.fanoutbench.chaos.scenario.ScenarioDraft;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
-import dev.fanoutbench.support.command.CommandLines;
-import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,7 +51,9 @@ final class ValidateCommand implements Callable<Integer> {
       } catch (IOException | IllegalArgumentException e) {
         String cause = String.valueOf(e.getMessage());
         String line =
-            e instanceof BadInputException && cause.startsWith(file + ":") ? cause : file + ": " + cause;
+            e instanceof BadInputException && cause.startsWith(file + ":")
+                ? cause
+                : file + ": " + cause;
         spec.commandLine()
             .getErr()
             .println("fanout-bench: " + Phrases.printable(CommandLines.withoutSecrets(line)));

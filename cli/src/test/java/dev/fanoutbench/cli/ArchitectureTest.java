@@ -3,14 +3,13 @@ package dev.fanoutbench.cli;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
-
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import java.util.stream.Stream;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,7 +17,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
   private static final String ROOT = "dev.fanoutbench.";
   private static final List<String> MODULES =
-      List.of("support", "redis", "infra", "impl", "workers", "checker", "reports", "testbed", "loadgen", "chaos", "experiments", "bench", "cli");
+      List.of(
+          "support",
+          "redis",
+          "infra",
+          "impl",
+          "workers",
+          "checker",
+          "reports",
+          "testbed",
+          "loadgen",
+          "chaos",
+          "experiments",
+          "bench",
+          "cli");
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -49,7 +61,11 @@ class ArchitectureTest {
         .resideInAPackage(ROOT + module + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(packages(MODULES.stream().filter(other -> !mayUse.contains(other)).map(other -> other + "..")))
+        .resideInAnyPackage(
+            packages(
+                MODULES.stream()
+                    .filter(other -> !mayUse.contains(other))
+                    .map(other -> other + "..")))
         .check(MAIN);
   }
 
@@ -76,7 +92,8 @@ class ArchitectureTest {
         .resideOutsideOfPackage(ROOT + module + "..")
         .should()
         .dependOnClassesThat(
-            resideInAPackage(ROOT + module + "..").and(resideOutsideOfPackages(packages(words(exported)))))
+            resideInAPackage(ROOT + module + "..")
+                .and(resideOutsideOfPackages(packages(words(exported)))))
         .check(MAIN);
   }
 

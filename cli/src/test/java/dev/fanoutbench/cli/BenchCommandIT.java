@@ -53,7 +53,8 @@ class BenchCommandIT {
   void everyOtherBenchmarkRuns() throws Exception {
     String oneOfEach =
         "-p strategy=streams -p payload=128 -p count=16 -p block=1ms -p aof=always -p entriesPerAck=1";
-    try (ProgramProcess program = ProgramProcess.start(folder, ONCE + oneOfEach + " -e Latency -e Throughput")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, ONCE + oneOfEach + " -e Latency -e Throughput")) {
       program.assertExit(0);
       assertThat(results())
           .hasSize(11)
@@ -64,7 +65,8 @@ class BenchCommandIT {
 
   @Test
   void aBenchmarkThatThrowsLeavesNoScore() throws Exception {
-    try (ProgramProcess program = ProgramProcess.start(folder, ONCE + "RedisHop -p strategy=hybrid")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, ONCE + "RedisHop -p strategy=hybrid")) {
       program.assertExit(3);
       assertThat(program.err())
           .contains("fanout-bench: a benchmark failed: the hop alone is measured for");

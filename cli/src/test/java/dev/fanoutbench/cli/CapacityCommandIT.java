@@ -3,8 +3,8 @@ package dev.fanoutbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -18,13 +18,16 @@ class CapacityCommandIT {
   @TempDir Path folder;
 
   private JsonNode capacity() throws IOException {
-    return ResultJson.MAPPER.readTree(folder.resolve("out/result.json").toFile()).at("/capacities/0");
+    return ResultJson.MAPPER
+        .readTree(folder.resolve("out/result.json").toFile())
+        .at("/capacities/0");
   }
 
   @Test
   @Tag("long")
   void findsARateBelowOneThatFailsAndConfirmsIt() throws Exception {
-    try (ProgramProcess program = ProgramProcess.start(folder, SMALL + " --rate 8000 --max-p99 300ms")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, SMALL + " --rate 8000 --max-p99 300ms")) {
       program.assertExit(0);
       JsonNode held = capacity().get("held");
       assertThat(held.get("seconds").asDouble()).isEqualTo(3);

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.redis.StandaloneDeployment;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,7 +127,8 @@ class CollectCommandIT extends PodFixture {
     return programs.get(programs.size() - 1);
   }
 
-  private ProgramProcess pod(List<JsonNode> manifest, int index, String... more) throws IOException {
+  private ProgramProcess pod(List<JsonNode> manifest, int index, String... more)
+      throws IOException {
     Path mount = Files.createTempDirectory(folder, "mount");
     Files.writeString(
         mount.resolve("target.yaml"), manifest.get(0).at("/data/target.yaml").asText());

@@ -43,7 +43,8 @@ class ExplainCommandIT {
 
   @Test
   void printsTheChosenRunAndWritesNothing() throws Exception {
-    try (ProgramProcess program = ProgramProcess.start(folder, "explain saved --client 1 --run pubsub")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, "explain saved --client 1 --run pubsub")) {
       program.assertExit(0);
       assertThat(program.out())
           .contains("6 messages lost silently, due until 4.250 s: nos. 80-85 of publisher 0")

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,9 @@ class GateCommandIT {
       program.assertExit(1);
       assertThat(program.out())
           .contains("Regression", "lost: 300 in the candidate's runs, and 0 in the baseline's.");
-      assertThat(result().runs()).extracting(RunResult::seed).containsExactly(1L, 2L, 3L, 1L, 2L, 3L);
+      assertThat(result().runs())
+          .extracting(RunResult::seed)
+          .containsExactly(1L, 2L, 3L, 1L, 2L, 3L);
       assertThat(result().command())
           .startsWith("fanout-bench gate --baseline pubsub")
           .doesNotContain("--out");
@@ -124,7 +126,8 @@ class GateCommandIT {
                 "--candidate",
                 "slow.json");
         ProgramProcess better =
-            ProgramProcess.start(folder, "gate --baseline slow.json --candidate quick.json --out out")) {
+            ProgramProcess.start(
+                folder, "gate --baseline slow.json --candidate quick.json --out out")) {
       worse.assertExit(1);
       better.assertExit(0);
       assertThat(worse.out()).contains("an operation takes 1.99 times as long");

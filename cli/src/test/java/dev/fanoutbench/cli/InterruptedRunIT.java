@@ -3,16 +3,16 @@ package dev.fanoutbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisDeployment;
+import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.infra.redis.RedisTopology;
 import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.RenderedReport;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ResultStatus;
-import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisDeployment;
-import dev.fanoutbench.infra.redis.DeploymentSpec;
-import dev.fanoutbench.infra.redis.RedisSource;
-import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.reports.result.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,7 +53,8 @@ class InterruptedRunIT {
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.find(workspace, System.err::println).start(plan, workspace, folder);
-        ProgramProcess program = ProgramProcess.start(folder, "run steady --redis " + redis.url() + SMALL)) {
+        ProgramProcess program =
+            ProgramProcess.start(folder, "run steady --redis " + redis.url() + SMALL)) {
       int exitCode = program.exitCode();
       assertThat(out().holds(ResultFolder.RESULT)).as(program::err).isTrue();
       assertThat(exitCode).isEqualTo(out().result().status().exitCode());

@@ -67,7 +67,8 @@ class KubernetesCommandIT extends PodFixture {
   void collectNeedsTheVariableThatNamesTheStreams() throws Exception {
     writeTarget(80, "publish: {via: stream, to: '${PREFIX}:{room}'}");
 
-    try (ProgramProcess program = ProgramProcess.start(folder, "collect steady --target chat.yaml --shards 2")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, "collect steady --target chat.yaml --shards 2")) {
       program.assertExit(2);
 
       assertThat(program.err()).contains("PREFIX must be set here");

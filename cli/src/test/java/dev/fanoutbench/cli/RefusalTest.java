@@ -79,6 +79,7 @@ class RefusalTest {
 
   @Test
   void tooFewFileDescriptors() throws Exception {
-    assertRefused(new ProgramProcess(folder, "ulimit -n 512", "run", "--clients", "1000"), "ulimit -n");
+    assertRefused(
+        new ProgramProcess(folder, "ulimit -n 512", "run", "--clients", "1000"), "ulimit -n");
   }
 }

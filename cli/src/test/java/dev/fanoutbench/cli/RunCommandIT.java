@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.redis.Reply;
-import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -60,7 +60,8 @@ class RunCommandIT {
   @Test
   @Tag("long")
   void theDefaultRunShowsWhatADeployLoses() throws Exception {
-    try (ProgramProcess program = ProgramProcess.start(folder, "run --clients 20 --duration 15s --out out")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, "run --clients 20 --duration 15s --out out")) {
       program.assertExit(0);
       JsonNode runs = result().get("runs");
       assertThat(runs)
@@ -149,7 +150,8 @@ class RunCommandIT {
       server.call("SET", "ws:room:room-1", "theirs").check();
       String url = "redis://:s3cret@" + server.address();
       try (ProgramProcess program =
-          ProgramProcess.start(folder, "run steady --strategy streams-group --redis " + url + SMALL)) {
+          ProgramProcess.start(
+              folder, "run steady --strategy streams-group --redis " + url + SMALL)) {
         program.assertExit(0);
         assertThat(program.out() + program.err()).doesNotContain("s3cret");
       }
@@ -195,7 +197,8 @@ class RunCommandIT {
   @ValueSource(strings = {"KILL", "TERM", "INT"})
   void nothingOutlivesTheHarness(String signal) throws Exception {
     try (ProgramProcess program =
-        ProgramProcess.start(folder, "run steady --strategy streams" + SMALL.replace("1s", "20s"))) {
+        ProgramProcess.start(
+            folder, "run steady --strategy streams" + SMALL.replace("1s", "20s"))) {
       List<ProcessHandle> started = program.awaitNode(folder.resolve("out"));
       assertThat(started).hasSizeGreaterThanOrEqualTo(3);
       new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + program.process.pid())
@@ -267,7 +270,8 @@ class RunCommandIT {
       Files.writeString(
           folder.resolve("long.yaml"),
           "{warmup: 0s, duration: 2m, load: {clients: 4}, faults: [{fault: stop-node, node: 1, at: 0s, down: 2m}]}");
-      try (ProgramProcess program = ProgramProcess.start(folder, "run long.yaml --target up.yaml")) {
+      try (ProgramProcess program =
+          ProgramProcess.start(folder, "run long.yaml --target up.yaml")) {
         await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(folder.resolve("down")));
         program.process.destroy();
         var unused = program.exitCode();

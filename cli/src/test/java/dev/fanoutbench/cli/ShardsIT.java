@@ -3,11 +3,11 @@ package dev.fanoutbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,8 @@ class ShardsIT {
           - {fault: kill-redis, at: 4s}
           - {fault: kill-node, at: 6s, node: 1, restart: never}
         """);
-    try (ProgramProcess program = ProgramProcess.start(folder, "run mix.yaml --shards 3 --trace 12 --out out")) {
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, "run mix.yaml --shards 3 --trace 12 --out out")) {
       program.assertExit(0);
 
       assertThat(program.out()).contains("latency is a sample");

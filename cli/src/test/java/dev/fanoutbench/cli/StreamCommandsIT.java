@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.redis.Reply;
-import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +33,8 @@ class StreamCommandsIT {
     workspace = new ProcessWorkspace();
     redis =
         RedisSource.find(workspace, System.err::println)
-            .start(new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of()), workspace, folder);
+            .start(
+                new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of()), workspace, folder);
     call("XADD", "orders", "1-1", "data", "é\u001b[2J\n");
     call("XADD", "orders", "2-1", "data", "poison");
   }
@@ -81,7 +82,8 @@ class StreamCommandsIT {
 
   @Test
   void aDeadLetterRaisesTheAlarmUntilItIsRequeued() throws Exception {
-    try (ProgramProcess worker = start("worker orders --from-start --poison throw --max-deliveries 1")) {
+    try (ProgramProcess worker =
+        start("worker orders --from-start --poison throw --max-deliveries 1")) {
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> worker.err().contains("dead-lettered orders 2-1"));
@@ -125,7 +127,8 @@ class StreamCommandsIT {
     redis =
         RedisSource.find(workspace, System.err::println)
             .start(
-                new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of("rename-command", "MEMORY \"\"")),
+                new DeploymentSpec(
+                    RedisTopology.STANDALONE, false, Map.of("rename-command", "MEMORY \"\"")),
                 workspace,
                 folder);
     call("XADD", "orders", "1-1", "data", "x");

@@ -1,10 +1,10 @@
 package dev.fanoutbench.benchmark;
 
-import dev.fanoutbench.impl.contract.NodeProcess;
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.contract.NodeProcess;
+import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.support.EnumNames;
 import java.io.IOException;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.fanoutbench.benchmark;
 
-import dev.fanoutbench.impl.contract.NodeProcess;
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.contract.NodeProcess;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.benchmark;
 
 import dev.fanoutbench.impl.contract.NodeProcess;
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,26 +1,26 @@
 package dev.fanoutbench.benchmark;
 
-import dev.fanoutbench.testbed.run.RunContext;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.checker.plan.ShardAssignment;
-import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ReconnectPolicy;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.SocketPublishers;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
-import dev.fanoutbench.loadgen.client.ReconnectPolicy;
 import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.loadgen.publish.SocketPublishers;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
@@ -45,7 +45,8 @@ public final class GeneratorCheck {
   private static final Duration LENGTH = WARM_UP.plusSeconds(Meter.SECONDS_MEASURED);
 
   /** CPU and allocation are the whole process's, publishing included. */
-  private record Sample(LatencyPercentiles latency, double framesPerCpuSecond, double bytesPerFrame) {}
+  private record Sample(
+      LatencyPercentiles latency, double framesPerCpuSecond, double bytesPerFrame) {}
 
   private GeneratorCheck() {}
 
@@ -96,13 +97,23 @@ public final class GeneratorCheck {
             ClientConfig.BUILT_IN,
             new ReconnectPolicy(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),
             ShardAssignment.Slice.ALL,
-            new Marker(rate, PAYLOAD_BYTES), new RunContext(Schedule.of(new TrafficShape(1, 0, 1, rate, TrafficShape.Arrivals.CONSTANT, 1, LENGTH), 0), new RunClock(), new RunDiagnostics()));
+            new Marker(rate, PAYLOAD_BYTES),
+            new RunContext(
+                Schedule.of(
+                    new TrafficShape(1, 0, 1, rate, TrafficShape.Arrivals.CONSTANT, 1, LENGTH), 0),
+                new RunClock(),
+                new RunDiagnostics()));
     try (LoadGenerator load =
         new LocalLoadGenerator(
-            context, new SocketPublishers(context, PublishConfig.BUILT_IN, 0), CLIENTS, 0, WARM_UP, 0)) {
+            context,
+            new SocketPublishers(context, PublishConfig.BUILT_IN, 0),
+            CLIENTS,
+            0,
+            WARM_UP,
+            0)) {
       load.awaitJoining();
-load.awaitOpeningProbes();
-load.start();
+      load.awaitOpeningProbes();
+      load.start();
       long nanosBefore = cpuNanos();
       long bytesBefore = allocatedBytes();
       load.drive();
@@ -110,7 +121,7 @@ load.start();
       double framesPerCpuSecond = 1e9 * frames / (cpuNanos() - nanosBefore);
       double bytesPerFrame = (allocatedBytes() - bytesBefore) / frames;
       load.settle();
-load.awaitClosingProbes(Duration.ofSeconds(1));
+      load.awaitClosingProbes(Duration.ofSeconds(1));
       LoadGenerator.Logs logs = load.stop();
       RunHistory history =
           new RunHistory(

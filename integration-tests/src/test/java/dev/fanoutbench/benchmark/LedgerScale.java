@@ -1,12 +1,12 @@
 package dev.fanoutbench.benchmark;
 
-import dev.fanoutbench.checker.history.ClientLog;
-import dev.fanoutbench.checker.plan.ShardAssignment;
-import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.delivery.CheckResult;
-import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;

@@ -1,35 +1,35 @@
 package dev.fanoutbench.benchmark;
 
-import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.external.TargetNodes;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.infra.Polling;
-import dev.fanoutbench.checker.history.ClientLog;
-import dev.fanoutbench.checker.plan.ShardAssignment;
-import dev.fanoutbench.checker.history.PublishOutcome;
-import dev.fanoutbench.checker.history.PublishLog;
-import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
-import dev.fanoutbench.loadgen.client.ClientControl;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
-import dev.fanoutbench.loadgen.publish.PacingStatistics;
-import dev.fanoutbench.loadgen.client.ProbeRequest;
-import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcFilesystem;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.loadgen.shard.Shard;
 import dev.fanoutbench.loadgen.shard.ShardGroup;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
@@ -67,7 +66,13 @@ public final class MergeScale {
   private static final Schedule SCHEDULE =
       Schedule.of(
           new TrafficShape(
-              ROOMS, 0, 1, RATE, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(LENGTH_SECONDS)),
+              ROOMS,
+              0,
+              1,
+              RATE,
+              TrafficShape.Arrivals.CONSTANT,
+              1,
+              Duration.ofSeconds(LENGTH_SECONDS)),
           1);
   private static final ShardAssignment DEAL = ShardAssignment.of(SCHEDULE, CLIENTS, SHARDS, 1);
 
@@ -82,7 +87,8 @@ public final class MergeScale {
       ChildProcess printer = start(workspace, "kubernetes", "--image", "none");
       var unused = printer.awaitExit(TIMEOUT);
       String plan = Files.readString(printer.log()).replaceFirst("(?s).*--plan=(\\S+).*", "$1");
-      ChildProcess collect = start(workspace, "collect", "--shard-redis", redis.url(), "--out", "out");
+      ChildProcess collect =
+          start(workspace, "collect", "--shard-redis", redis.url(), "--out", "out");
 
       try {
         playShards(new ShardGroup(redis.url(), "fanout-steady", SHARDS, plan, TIMEOUT));
@@ -98,7 +104,8 @@ public final class MergeScale {
             TIMEOUT,
             file,
             () -> {
-              ProcFilesystem.status(ProcessHandle.of(collect.pid()).orElse(ProcessHandle.current()), "VmHWM")
+              ProcFilesystem.status(
+                      ProcessHandle.of(collect.pid()).orElse(ProcessHandle.current()), "VmHWM")
                   .filter(any -> collect.isAlive())
                   .ifPresent(text -> peakKilobytes.set(Long.parseLong(text.replaceAll("\\D", ""))));
               return Files.exists(folder.resolve("out").resolve(file)) || !collect.isAlive();
@@ -129,7 +136,8 @@ public final class MergeScale {
 
   private static void playShards(ShardGroup group) throws Exception {
     var nodes =
-        new TargetNodes.Running(List.of(Template.of(NOWHERE)), List.of(), List.of(), List.of(), true);
+        new TargetNodes.Running(
+            List.of(Template.of(NOWHERE)), List.of(), List.of(), List.of(), true);
     TargetSpec target =
         new TargetSpec("unused", null, nodes, Optional.empty(), null, null, null, null, null);
     ExecutorService threads = Executors.newCachedThreadPool(Threads.named("shard"));
@@ -141,7 +149,9 @@ public final class MergeScale {
               List::of,
               ClientConfig.BUILT_IN,
               null,
-              new ShardAssignment.Slice(DEAL, index), null, new RunContext(SCHEDULE, new RunClock(), new RunDiagnostics()));
+              new ShardAssignment.Slice(DEAL, index),
+              null,
+              new RunContext(SCHEDULE, new RunClock(), new RunDiagnostics()));
       shards.add(
           threads.submit(
               () -> {
@@ -190,9 +200,11 @@ public final class MergeScale {
   }
 
   private record MadeUp(LoadContext context) implements LoadGenerator {
-@Override public void start() {}
+    @Override
+    public void start() {}
 
-@Override public void close() {}
+    @Override
+    public void close() {}
 
     @Override
     public LoadGenerator.Logs stop() {
@@ -212,7 +224,10 @@ public final class MergeScale {
       SCHEDULE.forEach(
           (track, sequence) ->
               publishes.settle(
-                  track, sequence, PublishOutcome.ACKNOWLEDGED, SCHEDULE.dueNanos(track, sequence)));
+                  track,
+                  sequence,
+                  PublishOutcome.ACKNOWLEDGED,
+                  SCHEDULE.dueNanos(track, sequence)));
       return publishes;
     }
 

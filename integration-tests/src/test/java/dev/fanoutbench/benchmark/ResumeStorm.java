@@ -2,10 +2,10 @@ package dev.fanoutbench.benchmark;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.impl.contract.NodeProcess;
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.contract.NodeProcess;
+import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.fanoutbench.benchmark;
 
-import dev.fanoutbench.infra.testing.TestWaits;
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
-import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisBinary;
 import dev.fanoutbench.infra.redis.ServerSpec;
@@ -75,7 +75,8 @@ final class Stand implements AutoCloseable {
   /** {@code nchan}, {@code plain-broadcast}, a strategy, or one followed by {@code /SOCKETS}. */
   Server start(String name) throws IOException, InterruptedException {
     Path folder = workspace.newFolder("server");
-    StandaloneDeployment redis = StandaloneDeployment.start(new ServerSpec(workspace, redisProgram, folder, Map.of()));
+    StandaloneDeployment redis =
+        StandaloneDeployment.start(new ServerSpec(workspace, redisProgram, folder, Map.of()));
     int port = FreePorts.free();
     List<String> command = new ArrayList<>();
     switch (name) {

@@ -1,15 +1,15 @@
 package dev.fanoutbench.integration;
 
-import dev.fanoutbench.impl.contract.NodeFixture;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.impl.contract.NodeFixture;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.loadgen.client.ClosedLoopClients;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
-import dev.fanoutbench.infra.process.FreePorts;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,7 +24,10 @@ class BenchmarkClientsIT extends NodeFixture {
         start(FanoutNode.builder(Backplane.of(redis.url(), Strategy.STREAMS)).port(0));
     ClosedLoopClients clients =
         closing(
-            new ClosedLoopClients(new NodeEndpoint("node", FreePorts.address(node.port()), any -> true), room, marker));
+            new ClosedLoopClients(
+                new NodeEndpoint("node", FreePorts.address(node.port()), any -> true),
+                room,
+                marker));
     clients.join(3, /* resuming= */ false);
     redis.add(room, marker.payload(0, 0));
     clients.awaitDeliveries(3);

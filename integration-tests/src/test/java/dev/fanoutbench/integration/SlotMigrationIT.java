@@ -1,12 +1,7 @@
 package dev.fanoutbench.integration;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
-import dev.fanoutbench.impl.contract.DeploymentFixture;
-import dev.fanoutbench.impl.contract.NodeCombination;
-import dev.fanoutbench.impl.contract.TestClient;
-import dev.fanoutbench.infra.testing.TestRedis;
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Backplane;
@@ -15,12 +10,17 @@ import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.redis.Command;
-import dev.fanoutbench.redis.Reply;
-import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.impl.contract.DeploymentFixture;
+import dev.fanoutbench.impl.contract.NodeCombination;
+import dev.fanoutbench.impl.contract.TestClient;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.workers.api.Handler;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
@@ -44,7 +44,9 @@ class SlotMigrationIT extends DeploymentFixture {
   @BeforeEach
   void startCluster() throws Exception {
     cluster =
-        closing(ClusterDeployment.start(TestRedis.spec(Map.of("cluster-node-timeout", "10000")), false));
+        closing(
+            ClusterDeployment.start(
+                TestRedis.spec(Map.of("cluster-node-timeout", "10000")), false));
   }
 
   @Test

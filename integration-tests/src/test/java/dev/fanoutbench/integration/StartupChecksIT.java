@@ -1,9 +1,5 @@
 package dev.fanoutbench.integration;
 
-import dev.fanoutbench.impl.contract.NodeCombination;
-import dev.fanoutbench.impl.contract.NodeFixture;
-import dev.fanoutbench.impl.contract.NodeProcess;
-import dev.fanoutbench.infra.testing.TestRedis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -12,9 +8,13 @@ import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.impl.contract.NodeCombination;
+import dev.fanoutbench.impl.contract.NodeFixture;
+import dev.fanoutbench.impl.contract.NodeProcess;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.Worker;
 import java.io.BufferedReader;
@@ -52,7 +52,8 @@ class StartupChecksIT extends NodeFixture {
     assertThatIOException()
         .isThrownBy(() -> closing(Worker.builder(queue, "g", job -> {}).start()))
         .withMessageContaining("Redis 6.2.14");
-    assertThat(closing(NodeProcess.launch(url, FreePorts.free(), combination.flags())).awaitRefusal())
+    assertThat(
+            closing(NodeProcess.launch(url, FreePorts.free(), combination.flags())).awaitRefusal())
         .contains("Redis 6.2.14", "7.0 or later");
   }
 

@@ -36,7 +36,8 @@ public class BlockBenchmark extends RoomBenchmark {
   RoomFixture open() throws IOException, InterruptedException {
     return new RoomFixture(
         RedisFixture.STANDALONE,
-        RoomFixture.node(strategy, driver, "netty", RoomFixture.DEFAULT_COUNT, Units.duration(block)),
+        RoomFixture.node(
+            strategy, driver, "netty", RoomFixture.DEFAULT_COUNT, Units.duration(block)),
         1,
         RoomFixture.SMALL_PAYLOAD);
   }

@@ -26,7 +26,8 @@ public class CatchUpBenchmark extends RoomBenchmark {
 
   @Override
   RoomFixture open() throws IOException, InterruptedException {
-    RoomFixture filled = new RoomFixture(RedisFixture.STANDALONE, RoomFixture.node(strategy, driver), 1, payload);
+    RoomFixture filled =
+        new RoomFixture(RedisFixture.STANDALONE, RoomFixture.node(strategy, driver), 1, payload);
     for (int sent = 0; sent < BEHIND; sent += RoomFixture.BURST) {
       filled.deliver(RoomFixture.BURST);
     }

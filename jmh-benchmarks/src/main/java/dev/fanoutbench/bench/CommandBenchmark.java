@@ -1,11 +1,11 @@
 package dev.fanoutbench.bench;
 
 import dev.fanoutbench.impl.api.Backplane;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.testbed.payload.Marker;
 import java.io.IOException;
 import java.util.List;

@@ -25,7 +25,8 @@ public abstract class FanoutBenchmark extends RoomBenchmark {
   RoomFixture open() throws IOException, InterruptedException {
     return new RoomFixture(
         RedisFixture.STANDALONE,
-        RoomFixture.node(strategy, driver, sockets, RoomFixture.DEFAULT_COUNT, RoomFixture.DEFAULT_BLOCK),
+        RoomFixture.node(
+            strategy, driver, sockets, RoomFixture.DEFAULT_COUNT, RoomFixture.DEFAULT_BLOCK),
         clients,
         payload);
   }

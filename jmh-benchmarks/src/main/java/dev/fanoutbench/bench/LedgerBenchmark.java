@@ -3,11 +3,11 @@ package dev.fanoutbench.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.testbed.payload.Marker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +34,9 @@ public class LedgerBenchmark extends BenchmarkDefaults {
   private final Marker marker = new Marker(0, RoomFixture.SMALL_PAYLOAD);
   private final Schedule schedule =
       Schedule.of(
-          new TrafficShape(1, 0, 1, MESSAGES, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0);
+          new TrafficShape(
+              1, 0, 1, MESSAGES, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
+          0);
   private final List<byte[]> frames =
       IntStream.range(0, MESSAGES).mapToObj(n -> marker.payload(0, n).getBytes(UTF_8)).toList();
   private final Histogram latencies = LatencyLog.newHistogram();

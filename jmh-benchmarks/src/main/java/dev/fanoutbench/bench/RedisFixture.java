@@ -1,14 +1,13 @@
 package dev.fanoutbench.bench;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
-import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.redis.RedisClient;
-import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.driver.RedisDriver;
+import dev.fanoutbench.support.EnumNames;
 import java.io.IOException;
 import java.util.Map;
 
@@ -17,7 +16,8 @@ final class RedisFixture implements AutoCloseable {
   /** Names the Redis program in a fork. */
   static final String REDIS_PROPERTY = "fanoutbench.redis";
 
-  static final DeploymentSpec STANDALONE = new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of());
+  static final DeploymentSpec STANDALONE =
+      new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of());
 
   final ProcessWorkspace workspace = new ProcessWorkspace();
   final RedisDeployment redis;

@@ -52,7 +52,8 @@ public final class CommandPipeline implements AutoCloseable {
     this(redis, name, resendFor, Integer.MAX_VALUE);
   }
 
-  private CommandPipeline(RedisClient redis, String name, Duration resendFor, int maxBatchCommands) {
+  private CommandPipeline(
+      RedisClient redis, String name, Duration resendFor, int maxBatchCommands) {
     this.maxBatchCommands = maxBatchCommands;
     this.name = name;
     this.session = redis.session(/* migrationWait= */ Duration.ZERO);

@@ -36,7 +36,8 @@ final class ConnectionCache implements AutoCloseable {
       return connection.exchange(commands, timeout);
     }
     Refusal refusal = refusals.get(address);
-    if (refusal != null && System.nanoTime() - refusal.atNanos < RedisClient.RETRY_DELAY.toNanos()) {
+    if (refusal != null
+        && System.nanoTime() - refusal.atNanos < RedisClient.RETRY_DELAY.toNanos()) {
       return Collections.nCopies(commands.size(), refusal.reply);
     }
     try {

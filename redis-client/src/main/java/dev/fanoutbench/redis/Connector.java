@@ -13,7 +13,8 @@ public interface Connector extends AutoCloseable {
 
   Connection connect(ServerAddress address, ServerAccess access) throws IOException;
 
-  PubSubConnection subscribe(ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
+  PubSubConnection subscribe(
+      ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
       throws IOException;
 
   @Override

@@ -99,6 +99,8 @@ final class MasterConnection implements Connection {
   }
 
   private static boolean showsReplica(Reply probed) {
-    return probed.succeeded() ? HelloReply.of(probed).isStandaloneReplica() : isRefusedByReplica(probed);
+    return probed.succeeded()
+        ? HelloReply.of(probed).isStandaloneReplica()
+        : isRefusedByReplica(probed);
   }
 }

@@ -49,7 +49,8 @@ public final class RedisClient implements AutoCloseable {
     this(url, connector, onReconnect, /* acceptsReplica= */ false);
   }
 
-  private RedisClient(RedisUrl url, Connector connector, Runnable onReconnect, boolean acceptsReplica)
+  private RedisClient(
+      RedisUrl url, Connector connector, Runnable onReconnect, boolean acceptsReplica)
       throws IOException {
     this.url = url;
     this.connector = connector;
@@ -115,8 +116,8 @@ public final class RedisClient implements AutoCloseable {
   }
 
   /**
-   * The masters as last discovered, for {@link RoutingSession#callOn}. Of a cluster that will not list its
-   * slots, only those that have been met.
+   * The masters as last discovered, for {@link RoutingSession#callOn}. Of a cluster that will not
+   * list its slots, only those that have been met.
    */
   public Set<ServerAddress> masters() {
     return routing().masters();
@@ -182,7 +183,8 @@ public final class RedisClient implements AutoCloseable {
     return acceptsReplica ? connection : MasterConnection.of(connection);
   }
 
-  PubSubConnection subscribe(ServerAddress address, PubSubConnection.Listener listener) throws IOException {
+  PubSubConnection subscribe(ServerAddress address, PubSubConnection.Listener listener)
+      throws IOException {
     return connector.subscribe(address, url.accessTo(address), listener);
   }
 

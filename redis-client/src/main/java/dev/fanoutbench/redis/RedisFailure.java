@@ -31,7 +31,8 @@ public final class RedisFailure extends RuntimeException {
 
   /** Whether the command may have had its effect, because it was sent and no answer came. */
   public boolean mayHaveRun() {
- return kind == Kind.UNANSWERED; }
+    return kind == Kind.UNANSWERED;
+  }
 
   /** Whether Redis answered with an error that starts so. */
   public boolean is(String errorStart) {

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  * @param master the name under which sentinels know the master; none without sentinels
  */
 public record RedisUrl(
-    List<ServerAddress> seeds, ServerAccess access, @Nullable String master, ServerAccess sentinelAccess) {
+    List<ServerAddress> seeds,
+    ServerAccess access,
+    @Nullable String master,
+    ServerAccess sentinelAccess) {
 
   private static final Pattern URL =
       Pattern.compile(

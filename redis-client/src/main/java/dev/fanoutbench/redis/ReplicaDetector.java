@@ -23,7 +23,8 @@ final class ReplicaDetector implements AutoCloseable {
   private long askedAtNanos = System.nanoTime();
 
   /** For a subscription that has no channel yet. Throws if its server is a replica. */
-  ReplicaDetector(RedisClient redis, ServerAddress address, PubSubConnection subscription) throws IOException {
+  ReplicaDetector(RedisClient redis, ServerAddress address, PubSubConnection subscription)
+      throws IOException {
     this.subscription = subscription;
     this.answer = subscription.hello();
     if (!Threads.await(answer, Connector.CONNECT_TIMEOUT) && !answer.isDone()) {

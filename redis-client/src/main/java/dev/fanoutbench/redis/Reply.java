@@ -101,7 +101,9 @@ public final class Reply {
   }
 
   /** The elements of an array, as text. */
-  public List<String> texts() { return list().stream().map(Reply::text).toList(); }
+  public List<String> texts() {
+    return list().stream().map(Reply::text).toList();
+  }
 
   /** The elements of an array; nil has none. */
   public List<Reply> list() {

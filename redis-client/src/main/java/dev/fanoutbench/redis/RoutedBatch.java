@@ -30,7 +30,8 @@ final class RoutedBatch {
   private final Duration timeout;
   private final Reply[] replies;
 
-  RoutedBatch(RedisClient redis, ConnectionCache connections, List<Command> commands, Duration timeout) {
+  RoutedBatch(
+      RedisClient redis, ConnectionCache connections, List<Command> commands, Duration timeout) {
     this.redis = redis;
     this.connections = connections;
     this.commands = commands;
@@ -98,7 +99,8 @@ final class RoutedBatch {
     }
   }
 
-  private static void add(Map<ServerAddress, List<Redirect>> redirects, ServerAddress address, Redirect redirect) {
+  private static void add(
+      Map<ServerAddress, List<Redirect>> redirects, ServerAddress address, Redirect redirect) {
     redirects.computeIfAbsent(address, key -> new ArrayList<>()).add(redirect);
   }
 

@@ -106,7 +106,9 @@ final class RoutingTable {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RoutingTable that && kind == that.kind && Arrays.equals(owners, that.owners);
+    return other instanceof RoutingTable that
+        && kind == that.kind
+        && Arrays.equals(owners, that.owners);
   }
 
   @Override

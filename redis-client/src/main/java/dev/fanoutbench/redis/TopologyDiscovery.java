@@ -61,7 +61,8 @@ final class TopologyDiscovery implements AutoCloseable {
     if (url.master() == null && known.kind() == RoutingTable.Kind.SINGLE) {
       return known;
     }
-    List<ServerAddress> servers = new ArrayList<>(url.master() == null ? members(known) : url.seeds());
+    List<ServerAddress> servers =
+        new ArrayList<>(url.master() == null ? members(known) : url.seeds());
     connections.retainOnly(Set.copyOf(servers));
     long now = System.nanoTime();
     silentAtNanos.values().removeIf(at -> now - at > BACKOFF.toNanos());
@@ -89,7 +90,8 @@ final class TopologyDiscovery implements AutoCloseable {
   }
 
   /** One server is enough to confirm the known layout, which also wins a tie. */
-  private RoutingTable vote(List<ServerAddress> servers, @Nullable RoutingTable known) throws SlotsRefused {
+  private RoutingTable vote(List<ServerAddress> servers, @Nullable RoutingTable known)
+      throws SlotsRefused {
     List<ServerAddress> voters = new ArrayList<>(servers);
     Map<RoutingTable, Integer> votes = new LinkedHashMap<>();
     RedisFailure failure = null;
@@ -131,7 +133,8 @@ final class TopologyDiscovery implements AutoCloseable {
     for (ServerAddress master : known.masters()) {
       if (members.size() > 1 && !answers(master)) {
         Stream<ServerAddress> others = members.stream().filter(other -> !other.equals(master));
-        routing = routing.replacing(master, others.filter(this::answers).findFirst().orElse(master));
+        routing =
+            routing.replacing(master, others.filter(this::answers).findFirst().orElse(master));
       }
     }
     return routing;
@@ -151,7 +154,8 @@ final class TopologyDiscovery implements AutoCloseable {
     if (master.list().isEmpty()) {
       throw new RedisFailure(RedisFailure.Kind.REJECTED, "no master is named " + name);
     }
-    return RoutingTable.single(new ServerAddress(master.at(0).text(), Integer.parseInt(master.at(1).text())));
+    return RoutingTable.single(
+        new ServerAddress(master.at(0).text(), Integer.parseInt(master.at(1).text())));
   }
 
   private RoutingTable askMember(ServerAddress server) throws SlotsRefused {

@@ -1,4 +1,7 @@
-/** Routes commands and subscriptions to a Redis server, Sentinel or Cluster. A command is never sent again unless the caller asks for that. */
+/**
+ * Routes commands and subscriptions to a Redis server, Sentinel or Cluster. A command is never sent
+ * again unless the caller asks for that.
+ */
 @NullMarked
 package dev.fanoutbench.redis;
 

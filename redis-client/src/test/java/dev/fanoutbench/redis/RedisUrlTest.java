@@ -12,7 +12,8 @@ class RedisUrlTest {
   void aFullUrlIsReadAndShownWithoutItsLogin() {
     RedisUrl url = RedisUrl.parse("redis://app:hunter2%40+@one,[::1]:7000/3");
 
-    assertThat(url.seeds()).containsExactly(new ServerAddress("one", 6379), new ServerAddress("::1", 7000));
+    assertThat(url.seeds())
+        .containsExactly(new ServerAddress("one", 6379), new ServerAddress("::1", 7000));
     assertThat(url.access()).isEqualTo(new ServerAccess("app", "hunter2@+", 3, null));
     assertThat(url).hasToString("redis://one:6379,[::1]:7000/3");
     assertThat(url.access().toString()).doesNotContain("hunter2");

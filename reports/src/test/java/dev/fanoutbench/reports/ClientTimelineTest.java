@@ -7,15 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.page.PageFactory;
-import dev.fanoutbench.reports.view.ClientTimelines;
-import dev.fanoutbench.reports.render.ClientExplanation;
-import dev.fanoutbench.reports.render.RenderedReport;
-import dev.fanoutbench.reports.result.CapacityResult;
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Close;
 import dev.fanoutbench.checker.result.History.Closer;
@@ -23,7 +14,16 @@ import dev.fanoutbench.checker.result.History.Connection;
 import dev.fanoutbench.checker.result.History.Fate;
 import dev.fanoutbench.checker.result.History.Range;
 import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.page.PageFactory;
+import dev.fanoutbench.reports.render.ClientExplanation;
+import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.reports.result.SuiteResult;
+import dev.fanoutbench.reports.view.ClientTimelines;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +65,15 @@ class ClientTimelineTest {
 
   private static Range trimmed(int publisher, double fromMs, double toMs) {
     return new Range(
-        publisher, 30, 34, fromMs, toMs, Fate.LOST_AND_TOLD, LossCause.TRIMMED, "it was gone", "kill");
+        publisher,
+        30,
+        34,
+        fromMs,
+        toMs,
+        Fate.LOST_AND_TOLD,
+        LossCause.TRIMMED,
+        "it was gone",
+        "kill");
   }
 
   @Test
@@ -188,14 +196,16 @@ class ClientTimelineTest {
 
   @Test
   void aSearchForCapacitySaysWhichRunsItKept() throws IOException {
-    fixture.capacities.add(new CapacityResult("pubsub", null, CapacityResult.Limit.NODE, List.of()));
+    fixture.capacities.add(
+        new CapacityResult("pubsub", null, CapacityResult.Limit.NODE, List.of()));
     assertThat(storyOf(client(0, "a", List.of()))).contains("only each variant's last run");
   }
 
   @Test
   void aGateOfSavedResultsPointsToThose() throws IOException {
     GateResult gate =
-        new GateResult(GateResult.Decision.PASSED, "a", "b", false, 0.05, List.of(), List.of(), List.of());
+        new GateResult(
+            GateResult.Decision.PASSED, "a", "b", false, 0.05, List.of(), List.of(), List.of());
     fixture.folder.save(fixture.result().with(gate));
     assertThatThrownBy(() -> ClientExplanation.of(fixture.folder, 0, null, false))
         .hasMessageEndingWith("explain one of the results that it compared");
@@ -214,9 +224,14 @@ class ClientTimelineTest {
                     range(12, 12, Fate.DEAD_LETTERED),
                     range(13, 13, Fate.LOST_SILENTLY),
                     range(14, 19, Fate.PENDING))));
-    ObjectNode saved = ResultJson.MAPPER.valueToTree(fixture.add("ack-after", ResultFixture.LOSSY, 1).result());
+    ObjectNode saved =
+        ResultJson.MAPPER.valueToTree(fixture.add("ack-after", ResultFixture.LOSSY, 1).result());
     JobStatistics jobs =
-        new JobStatistics(new JobStatistics.Fates(10, 2, 1, 6, 1), null, null, new JobStatistics.Streams(6, 0, List.of()));
+        new JobStatistics(
+            new JobStatistics.Fates(10, 2, 1, 6, 1),
+            null,
+            null,
+            new JobStatistics.Streams(6, 0, List.of()));
     ((ObjectNode) saved.at("/runs/0")).set("jobs", ResultJson.MAPPER.valueToTree(jobs));
     fixture.folder.write("result.json", saved.toString());
     assertThat(ClientExplanation.of(fixture.folder, 3, null, false))

@@ -5,13 +5,13 @@ import static dev.fanoutbench.reports.ResultFixture.range;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.History.Range;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.reports.page.PageFactory;
 import dev.fanoutbench.reports.view.DeliveryMaps;
 import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.result.History.Fate;
-import dev.fanoutbench.checker.result.History.Range;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +76,8 @@ class DeliveryMapTest {
                 0,
                 "a",
                 List.of(
-                    new Range(0, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, LossCause.AWAY, null, "drop"),
+                    new Range(
+                        0, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, LossCause.AWAY, null, "drop"),
                     new Range(
                         1, 30, 35, 3000, 3500, Fate.LOST_SILENTLY, LossCause.AWAY, null, "cut"))));
     assertThat(panel(fixture.add("pubsub", ResultFixture.LOSSY, 1)).marks())

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.RenderedReport;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.SuiteResult;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,16 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.gate.GateCriteria;
-import dev.fanoutbench.reports.gate.JmhSamples;
 import dev.fanoutbench.reports.gate.GateEvaluator;
-import dev.fanoutbench.reports.gate.RunSamples;
 import dev.fanoutbench.reports.gate.GateSamples;
+import dev.fanoutbench.reports.gate.JmhSamples;
+import dev.fanoutbench.reports.gate.RunSamples;
 import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.reports.result.GateResult.Decision;
 import dev.fanoutbench.reports.result.JmhResult;
-import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.stats.InterimAnalysis;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +54,8 @@ class GateEvaluatorTest {
   }
 
   private Optional<Decision> paired(InterimAnalysis analysis) {
-    return new GateEvaluator(RunSamples.paired("before", before.runs, "after", after.runs), USUAL, analysis)
+    return new GateEvaluator(
+            RunSamples.paired("before", before.runs, "after", after.runs), USUAL, analysis)
         .verdict()
         .map(GateResult::decision);
   }
@@ -150,10 +151,13 @@ class GateEvaluatorTest {
     var tail =
         new GateResult.Figure(
             "", "p99", "ms", GateResult.Kind.TAIL, List.of(1.0, 2.0, 4.0), List.of(4.0, 2.0, 1.0));
-    GateSamples samples = new GateSamples("before", "after", true, List.of(tail), List.of(), List.of());
+    GateSamples samples =
+        new GateSamples("before", "after", true, List.of(tail), List.of(), List.of());
     assertThat(judged(samples).decision()).isEqualTo(Decision.PASSED);
     assertThat(
-            new GateEvaluator(samples, new GateCriteria(0.2, 0.4, true), InterimAnalysis.ONLY).verdict().map(GateResult::decision))
+            new GateEvaluator(samples, new GateCriteria(0.2, 0.4, true), InterimAnalysis.ONLY)
+                .verdict()
+                .map(GateResult::decision))
         .contains(Decision.UNDECIDED);
   }
 
@@ -176,7 +180,8 @@ class GateEvaluatorTest {
   void moreThroughputIsBetterAndMoreTimeWorse(String mode, String unit, Decision decision)
       throws IOException {
     String metric = "'scoreUnit': '" + unit + "', 'scoreError': 'NaN', 'rawData': ";
-    GateResult gate = jmh(mode, metric + "[[99, 101], [102], [98]]", metric + "[[200], [204], [196]]");
+    GateResult gate =
+        jmh(mode, metric + "[[99, 101], [102], [98]]", metric + "[[200], [204], [196]]");
     assertThat(gate.decision()).isEqualTo(decision);
     assertThat(gate.warnings()).singleElement().asString().contains("environments differ: jdk");
   }

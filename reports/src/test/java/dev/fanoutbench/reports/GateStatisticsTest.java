@@ -70,7 +70,10 @@ class GateStatisticsTest {
       verdict =
           InterimAnalysis.after(pairs.size(), PAIRS)
               .flatMap(
-                  analysis -> new GateEvaluator(samples, GateCriteria.of(GateCriteria.USUAL_TOLERANCE), analysis).verdict());
+                  analysis ->
+                      new GateEvaluator(
+                              samples, GateCriteria.of(GateCriteria.USUAL_TOLERANCE), analysis)
+                          .verdict());
     }
     return verdict.get();
   }
@@ -195,7 +198,8 @@ class GateStatisticsTest {
   void aPairedIntervalIsStudents() {
     // Logarithms of 1, 2 and 3, with t = 2.920 from the table.
     RatioEstimate ratio =
-        RatioEstimate.paired(List.of(Math.exp(1), Math.exp(2), Math.exp(3)), List.of(1.0, 1.0, 1.0));
+        RatioEstimate.paired(
+            List.of(Math.exp(1), Math.exp(2), Math.exp(3)), List.of(1.0, 1.0, 1.0));
     assertThat(Math.log(ratio.high(0.05))).isCloseTo(2 + 2.920 / Math.sqrt(3), within(0.001));
   }
 
@@ -204,7 +208,9 @@ class GateStatisticsTest {
   void theLooksOfAGateSpendItsRiskExactly(int played, int planned) {
     double early =
         IntStream.range(1, played)
-            .mapToDouble(pairs -> InterimAnalysis.after(pairs, planned).map(InterimAnalysis::risk).orElse(0.0))
+            .mapToDouble(
+                pairs ->
+                    InterimAnalysis.after(pairs, planned).map(InterimAnalysis::risk).orElse(0.0))
             .sum();
     assertThat(early + InterimAnalysis.last(played, planned).risk()).isCloseTo(0.05, within(1e-12));
   }

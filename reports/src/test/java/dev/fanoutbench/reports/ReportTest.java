@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.reports.files.FolderLock;
 import dev.fanoutbench.reports.page.PageFactory;
-import dev.fanoutbench.reports.view.PageSection;
-import dev.fanoutbench.reports.view.LineCharts;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.ExpectationResult;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.result.SuiteResult;
-import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.view.LineCharts;
+import dev.fanoutbench.reports.view.PageSection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,7 +113,8 @@ class ReportTest {
       }
     }
     LineCharts.Chart loss = ((LineCharts) section("Sweep of maxlen")).charts().get(0);
-    List<LineCharts.Point> falling = List.of(new LineCharts.Point(0, 10.0), new LineCharts.Point(1, 0.0));
+    List<LineCharts.Point> falling =
+        List.of(new LineCharts.Point(0, 10.0), new LineCharts.Point(1, 0.0));
     assertThat(loss.x().names()).containsExactly("10", "1000");
     assertThat(loss.lines())
         .containsExactly(
@@ -140,7 +141,8 @@ class ReportTest {
   }
 
   private void addCapacity(String name, double rate, CapacityResult.Limit limit) {
-    CapacityResult.Point held = new CapacityResult.Point(rate, rate, 1, 1, 1, null, 1.0, 1.0, 1, "folder");
+    CapacityResult.Point held =
+        new CapacityResult.Point(rate, rate, 1, 1, 1, null, 1.0, 1.0, 1, "folder");
     fixture.capacities.add(new CapacityResult(name, held, limit, List.of(held)));
   }
 
@@ -178,7 +180,8 @@ class ReportTest {
   void aFailedExpectationFailsInEveryForm() throws Exception {
     fixture.verdicts =
         List.of(
-            new ExpectationResult("lost at most 0", "10", false), new ExpectationResult("gaps at most 0", "0", true));
+            new ExpectationResult("lost at most 0", "10", false),
+            new ExpectationResult("gaps at most 0", "0", true));
     RenderedReport report = fixture.add("pubsub", LOSSY, 1).render();
     assertThat(report.status().exitCode()).isEqualTo(1);
     assertThat(xml("junit.xml").getElementsByTagName("testcase").getLength()).isEqualTo(3);

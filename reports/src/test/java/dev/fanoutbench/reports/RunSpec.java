@@ -1,20 +1,20 @@
 package dev.fanoutbench.reports;
 
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.FaultRecord;
-import dev.fanoutbench.reports.result.GeneratorHealth;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.checker.result.LatencyLog.Phase;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.OrderAgreement;
 import dev.fanoutbench.checker.result.PublishCounts;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.GeneratorHealth;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

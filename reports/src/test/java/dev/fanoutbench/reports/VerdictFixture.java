@@ -1,13 +1,13 @@
 package dev.fanoutbench.reports;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

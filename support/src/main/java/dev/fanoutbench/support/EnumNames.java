@@ -27,6 +27,7 @@ public final class EnumNames {
             () ->
                 new IllegalArgumentException(
                     "\"%s\" is not one of %s"
-                        .formatted(name, choices.stream().map(EnumNames::of).collect(joining(", ")))));
+                        .formatted(
+                            name, choices.stream().map(EnumNames::of).collect(joining(", ")))));
   }
 }

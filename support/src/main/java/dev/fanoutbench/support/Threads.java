@@ -76,9 +76,10 @@ public final class Threads {
       CompletableFuture<T> future, Consumer<T> onSuccess, Consumer<Throwable> onFailure) {
     future.whenComplete(
         (value, failure) ->
-            reportingFailures(failure == null
-                    ? () -> onSuccess.accept(value)
-                    : () -> onFailure.accept(unwrapped(failure)))
+            reportingFailures(
+                    failure == null
+                        ? () -> onSuccess.accept(value)
+                        : () -> onFailure.accept(unwrapped(failure)))
                 .run());
   }
 

@@ -39,7 +39,8 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
     List<List<T>> product = List.of(List.of());
     for (List<T> list : lists) {
       if ((long) product.size() * list.size() > MAX_COMBINATIONS) {
-        throw new BadInputException(place, "the lists make more than " + MAX_COMBINATIONS + " variants");
+        throw new BadInputException(
+            place, "the lists make more than " + MAX_COMBINATIONS + " variants");
       }
       product =
           product.stream()
@@ -90,7 +91,9 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
       if (values != null) {
         json.put(
             setting.name(),
-            values.size() == 1 ? values.get(0).json() : values.stream().map(SettingValue::json).toList());
+            values.size() == 1
+                ? values.get(0).json()
+                : values.stream().map(SettingValue::json).toList());
       } else if (setting.savesDefault()) {
         setting.fallback().ifPresent(value -> json.put(setting.name(), value.json()));
       }

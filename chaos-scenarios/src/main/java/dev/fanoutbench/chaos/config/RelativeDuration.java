@@ -8,7 +8,8 @@ import java.time.Duration;
 public record RelativeDuration(Duration fixed, double share) {
   public static final RelativeDuration ZERO = new RelativeDuration(Duration.ZERO, 0);
 
-  private static final ValueType<Duration> FIXED = ValueTypes.duration(Duration.ZERO, Duration.ofDays(1));
+  private static final ValueType<Duration> FIXED =
+      ValueTypes.duration(Duration.ZERO, Duration.ofDays(1));
   private static final ValueType<Double> SHARE = ValueTypes.percent(1);
 
   public static final ValueType<RelativeDuration> FORM =
@@ -18,7 +19,9 @@ public record RelativeDuration(Duration fixed, double share) {
                   ? new RelativeDuration(Duration.ZERO, SHARE.read().apply(node))
                   : new RelativeDuration(FIXED.read().apply(node), 0),
           length ->
-              length.share > 0 ? SHARE.write().apply(length.share) : FIXED.write().apply(length.fixed),
+              length.share > 0
+                  ? SHARE.write().apply(length.share)
+                  : FIXED.write().apply(length.fixed),
           ValueTypes.zeroOr(ValueTypes.TIME + "|" + ValueTypes.PERCENT),
           false);
 

@@ -41,7 +41,8 @@ public final class Setting<T> {
    * Has a default that is not saved with a scenario, since giving the setting is not always
    * allowed.
    */
-  public static <T> Setting<T> implied(String name, ValueType<T> type, String fallback, String help) {
+  public static <T> Setting<T> implied(
+      String name, ValueType<T> type, String fallback, String help) {
     return new Setting<>(name, type, fallback, Absence.NO_OPINION, help);
   }
 
@@ -66,7 +67,8 @@ public final class Setting<T> {
   }
 
   public Optional<SettingValue<T>> fallback() {
-    return Optional.ofNullable(fallback).map(value -> new SettingValue<>(this, value, "the default"));
+    return Optional.ofNullable(fallback)
+        .map(value -> new SettingValue<>(this, value, "the default"));
   }
 
   /** The values that an item offers: one, or one per variant. */

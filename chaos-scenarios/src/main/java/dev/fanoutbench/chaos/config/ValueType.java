@@ -10,7 +10,10 @@ import java.util.function.Function;
  * @param plural whether a list is the value itself, and so makes no variants
  */
 public record ValueType<T>(
-    Function<ConfigNode, T> read, Function<T, Object> write, Map<String, Object> schema, boolean plural) {
+    Function<ConfigNode, T> read,
+    Function<T, Object> write,
+    Map<String, Object> schema,
+    boolean plural) {
 
   /** A single value, which {@code parse} refuses with an IllegalArgumentException. */
   public static <T> ValueType<T> of(

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The forms of value that many settings share. */
 public final class ValueTypes {
@@ -111,9 +110,12 @@ public final class ValueTypes {
         Map.of("enum", List.of(true, false, "on", "off", "yes", "no")));
   }
 
-  public static <E extends Enum<E>> ValueType<E> choice(Class<E> type) { return choice(List.of(type.getEnumConstants())); }
+  public static <E extends Enum<E>> ValueType<E> choice(Class<E> type) {
+    return choice(List.of(type.getEnumConstants()));
+  }
 
- public static <E extends Enum<E>> ValueType<E> choice(List<E> constants) { List<String> names = constants.stream().map(EnumNames::of).toList();
+  public static <E extends Enum<E>> ValueType<E> choice(List<E> constants) {
+    List<String> names = constants.stream().map(EnumNames::of).toList();
     return ValueType.of(
         text -> {
           if (!names.contains(EnumNames.normal(text))) {
@@ -194,6 +196,7 @@ public final class ValueTypes {
   }
 
   private static IllegalArgumentException isNot(String text, String meaning) {
-    return new IllegalArgumentException("\"" + SpellingSuggestions.shortened(text) + "\" is not " + meaning);
+    return new IllegalArgumentException(
+        "\"" + SpellingSuggestions.shortened(text) + "\" is not " + meaning);
   }
 }

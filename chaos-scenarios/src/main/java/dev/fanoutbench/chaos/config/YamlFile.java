@@ -143,7 +143,8 @@ public final class YamlFile {
     for (NodeTuple tuple : mapping.getValue()) {
       ConfigNode key = node(tuple.getKeyNode(), depth);
       var entry =
-          new ConfigNode.Entry(new ConfigNode.Text(key.place(), key.text()), node(tuple.getValueNode(), depth));
+          new ConfigNode.Entry(
+              new ConfigNode.Text(key.place(), key.text()), node(tuple.getValueNode(), depth));
       ConfigNode.Entry earlier = entries.put(entry.name(), entry);
       if (earlier != null) {
         throw key.error(
@@ -160,7 +161,8 @@ public final class YamlFile {
   /** YAML's merge key: a mapping's own keys win, and then the mappings that are listed first. */
   private static void merge(ConfigNode.Entry merge, Map<String, ConfigNode.Entry> into) {
     ConfigNode value = merge.value();
-    for (ConfigNode source : value instanceof ConfigNode.Sequence ? value.nodes() : List.of(value)) {
+    for (ConfigNode source :
+        value instanceof ConfigNode.Sequence ? value.nodes() : List.of(value)) {
       if (!(source instanceof ConfigNode.Mapping)) {
         throw merge.key().error("<< takes a mapping or a list of them, as in <<: *defaults");
       }

@@ -2,14 +2,14 @@ package dev.fanoutbench.chaos.expect;
 
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.SettingValue;
-import dev.fanoutbench.chaos.settings.WorkloadKind;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.checker.result.ClientTally;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.RunResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,8 @@ public final class Expectation {
   private final String place;
 
   /** {@code settings} are what a condition may name, and {@code topics} are those of the rooms. */
-  public Expectation(ConfigNode node, WorkloadKind kind, Map<String, Setting<?>> settings, List<String> topics) {
+  public Expectation(
+      ConfigNode node, WorkloadKind kind, Map<String, Setting<?>> settings, List<String> topics) {
     place = node.place();
     topic = node.find("topic").map(given -> readTopic(given, kind, topics));
     for (ConfigNode.Entry entry : node.entries()) {
@@ -90,7 +91,9 @@ public final class Expectation {
           .key()
           .error(SpellingSuggestions.unknown("setting", condition.key().text(), settings.keySet()));
     }
-    when.put(condition.name(), setting.read(condition.value()).stream().map(SettingValue::json).toList());
+    when.put(
+        condition.name(),
+        setting.read(condition.value()).stream().map(SettingValue::json).toList());
   }
 
   private Metric readMetric(ConfigNode.Entry entry, WorkloadKind kind) {
@@ -101,7 +104,11 @@ public final class Expectation {
             .filter(each -> each.name().equals(entry.name()))
             .findFirst()
             .orElseThrow(
-                () -> entry.key().error(SpellingSuggestions.unknown("expectation", entry.key().text(), keys)));
+                () ->
+                    entry
+                        .key()
+                        .error(
+                            SpellingSuggestions.unknown("expectation", entry.key().text(), keys)));
     if (Metric.of(kind).stream().noneMatch(own -> own.name().equals(metric.name()))) {
       throw entry.key().error(metric.name() + kind.lacks());
     }

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.settings.WorkloadKind;
-import dev.fanoutbench.support.Units;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.OrderAgreement;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.support.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -132,8 +132,16 @@ public record Metric(
         count("needless-gaps", Tally::needlessGaps),
         optional("corrupted", Unit.COUNT, RunResult::corrupted, count -> count),
         optional("differing-orders", Unit.COUNT, RunResult::orders, OrderAgreement::differingRooms),
-        optional("unexplained-closes", Unit.COUNT, RunResult::closes, CloseStatistics::closedUnexplained),
-        optional("unexplained-refusals", Unit.COUNT, RunResult::closes, CloseStatistics::refusedUnexplained),
+        optional(
+            "unexplained-closes",
+            Unit.COUNT,
+            RunResult::closes,
+            CloseStatistics::closedUnexplained),
+        optional(
+            "unexplained-refusals",
+            Unit.COUNT,
+            RunResult::closes,
+            CloseStatistics::refusedUnexplained),
         ofRun(
             "lost-vs-predicted",
             Unit.SHARE,
@@ -156,7 +164,8 @@ public record Metric(
         jobs("alarms", Unit.COUNT, jobs -> jobs.streams().alarms().size()));
   }
 
-  private static Metric jobs(String name, Unit unit, Function<JobStatistics, @Nullable Number> figure) {
+  private static Metric jobs(
+      String name, Unit unit, Function<JobStatistics, @Nullable Number> figure) {
     return optional(name, unit, RunResult::jobs, figure);
   }
 
@@ -185,7 +194,9 @@ public record Metric(
   }
 
   private static Metric latency(
-      String name, Function<RunResult, LatencyPercentiles> phase, ToDoubleFunction<LatencyPercentiles> percentile) {
+      String name,
+      Function<RunResult, LatencyPercentiles> phase,
+      ToDoubleFunction<LatencyPercentiles> percentile) {
     return ofRun(
         name,
         Unit.TIME,

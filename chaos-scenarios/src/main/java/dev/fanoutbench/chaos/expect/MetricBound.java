@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.RunResult;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,8 @@ record MetricBound(Metric metric, Optional<Double> min, Optional<Double> max) {
         throw entry.key().error(SpellingSuggestions.unknown("key", entry.key().text(), KEYS));
       }
     }
-    MetricBound bound = new MetricBound(metric, node.find("min").map(value), node.find("max").map(value));
+    MetricBound bound =
+        new MetricBound(metric, node.find("min").map(value), node.find("max").map(value));
     if (node.entries().isEmpty() || bound.min.orElse(0.0) > bound.max.orElse(Double.MAX_VALUE)) {
       throw node.error(metric.name() + " needs a min, a max, or a min that is not above its max");
     }
@@ -44,7 +45,8 @@ record MetricBound(Metric metric, Optional<Double> min, Optional<Double> max) {
                 min.map(value -> "at least " + write(value)).stream(),
                 max.map(value -> "at most " + write(value)).stream())
             .collect(joining(" and "));
-    return new ExpectationResult(metric.name() + scope + " " + range, metric.unit().show(measured), held);
+    return new ExpectationResult(
+        metric.name() + scope + " " + range, metric.unit().show(measured), held);
   }
 
   Map<String, Object> json() {

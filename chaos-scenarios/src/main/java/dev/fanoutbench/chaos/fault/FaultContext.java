@@ -1,21 +1,21 @@
 package dev.fanoutbench.chaos.fault;
 
-import java.util.Set;
-import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.infra.SetupException;
-import dev.fanoutbench.checker.history.RetentionSnapshot;
 import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
-import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -47,7 +47,11 @@ public final class FaultContext {
   /** Why the incident under way touched nothing, if it did not. */
   private @Nullable String miss;
 
-  FaultContext(SystemUnderTest system, SplittableRandom random, Consumer<FaultEvent> faults, Semaphore redisTurn) {
+  FaultContext(
+      SystemUnderTest system,
+      SplittableRandom random,
+      Consumer<FaultEvent> faults,
+      Semaphore redisTurn) {
     this.redisTurn = redisTurn;
     this.system = system;
     this.random = random;
@@ -127,18 +131,22 @@ public final class FaultContext {
   /** Records the action, with the times at which it really began and ended. */
   public void incident(String description, Scope scope, Action action)
       throws IOException, InterruptedException {
-    incident(description, scope, Set.of(), action); }
+    incident(description, scope, Set.of(), action);
+  }
 
   /** Records an action that has effects on connections. */
-  public void incident(String description, Scope scope, Set<Effect> effects, Action action) throws IOException, InterruptedException {
-    record(description, scope, effects, action, Optional::empty); }
+  public void incident(String description, Scope scope, Set<Effect> effects, Action action)
+      throws IOException, InterruptedException {
+    record(description, scope, effects, action, Optional::empty);
+  }
 
   /** An incident that hits some clients, of whom one at least must be connected. */
   public void clientIncident(String description, BitSet clients, Set<Effect> effects, Action action)
       throws IOException, InterruptedException {
     incident(
         description,
-        Scope.ofClients(clients), effects,
+        Scope.ofClients(clients),
+        effects,
         () -> {
           long fromNanos = clock().nowNanos();
           action.run();
@@ -147,7 +155,8 @@ public final class FaultContext {
   }
 
   /** An incident by which Redis may lose writes. Such incidents take turns. */
-  public void dataIncident(String description, Action action) throws IOException, InterruptedException {
+  public void dataIncident(String description, Action action)
+      throws IOException, InterruptedException {
     if (!redisTurn.tryAcquire(system.run().schedule().lengthNanos(), NANOSECONDS)) {
       throw new SetupException("another fault held Redis for the whole run");
     }
@@ -155,7 +164,9 @@ public final class FaultContext {
       RetentionSnapshot before = system.snapshot().get();
       record(
           description,
-          Scope.ALL, Set.of(), action,
+          Scope.ALL,
+          Set.of(),
+          action,
           () -> Optional.of(new FaultEvent.DataRisk(before, system.snapshot().get())));
     } finally {
       redisTurn.release();
@@ -163,7 +174,11 @@ public final class FaultContext {
   }
 
   private void record(
-      String description, Scope scope, Set<Effect> effects, Action action, Supplier<Optional<FaultEvent.DataRisk>> risk)
+      String description,
+      Scope scope,
+      Set<Effect> effects,
+      Action action,
+      Supplier<Optional<FaultEvent.DataRisk>> risk)
       throws IOException, InterruptedException {
     long fromNanos = clock().nowNanos();
     if (fromNanos >= system.run().schedule().lengthNanos()) {
@@ -184,7 +199,12 @@ public final class FaultContext {
       long toNanos = clock().nowNanos();
       faults.accept(
           new FaultEvent(
-              description, fromNanos, toNanos, risk.get(), miss == null ? scope : Scope.NONE, effects));
+              description,
+              fromNanos,
+              toNanos,
+              risk.get(),
+              miss == null ? scope : Scope.NONE,
+              effects));
     }
     if (miss != null) {
       system.ineffective().missed(description, miss, drawn);

@@ -22,8 +22,10 @@ public record FaultRequirements(
     Set<Integer> nodesRemoved,
     int nodesAdded) {
   public static final FaultRequirements NOTHING = adding(0);
-  public static final FaultRequirements SERVER = new FaultRequirements(Set.of(), true, false, Set.of(), Set.of(), Set.of(), 0);
-  public static final FaultRequirements REPLICAS = new FaultRequirements(Set.of(), true, true, Set.of(), Set.of(), Set.of(), 0);
+  public static final FaultRequirements SERVER =
+      new FaultRequirements(Set.of(), true, false, Set.of(), Set.of(), Set.of(), 0);
+  public static final FaultRequirements REPLICAS =
+      new FaultRequirements(Set.of(), true, true, Set.of(), Set.of(), Set.of(), 0);
 
   /** What a fault does to a node, or whom else it lays hands on. */
   public enum Control {
@@ -40,7 +42,8 @@ public record FaultRequirements(
     return new FaultRequirements(Set.of(hops), false, false, Set.of(), Set.of(), Set.of(), 0);
   }
 
-  public static FaultRequirements nodes(Set<Control> controls, Set<Integer> named, Set<Integer> removed) {
+  public static FaultRequirements nodes(
+      Set<Control> controls, Set<Integer> named, Set<Integer> removed) {
     return new FaultRequirements(Set.of(), false, false, controls, named, removed, 0);
   }
 

@@ -3,11 +3,11 @@ package dev.fanoutbench.chaos.fault;
 import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.checker.history.FaultEvent;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -27,7 +27,8 @@ public final class FaultScheduler implements AutoCloseable {
   private final RunDiagnostics diagnostics;
 
   /** Starts at once; the run's clock is running. */
-  public FaultScheduler(List<ScheduledFault> scheduleds, SystemUnderTest system, Duration warmup, long seed) {
+  public FaultScheduler(
+      List<ScheduledFault> scheduleds, SystemUnderTest system, Duration warmup, long seed) {
     diagnostics = system.run().diagnostics();
     SplittableRandom random = new SplittableRandom(~seed);
     Semaphore redisTurn = new Semaphore(1, true);
@@ -58,7 +59,8 @@ public final class FaultScheduler implements AutoCloseable {
       context.awaitCue(warmup.plus(scheduled.at()).toNanos());
       scheduled.fault().play(context);
     } catch (IOException | InterruptedException | RuntimeException e) {
-      diagnostics.invalidate(scheduled.name() + " (" + scheduled.place() + ") failed: " + Failures.rootMessage(e));
+      diagnostics.invalidate(
+          scheduled.name() + " (" + scheduled.place() + ") failed: " + Failures.rootMessage(e));
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.fanoutbench.chaos.fault;
 
-import dev.fanoutbench.testbed.run.RunDiagnostics;
 import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.chaos.fault;
 
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.redis.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.chaos.fault;
 
-import dev.fanoutbench.testbed.fleet.Fleet;
-import dev.fanoutbench.testbed.fleet.FleetNode;
 import dev.fanoutbench.checker.history.RetentionSnapshot;
-import dev.fanoutbench.loadgen.client.ClientControl;
-import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.redis.RedisDeployment;
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.run.RunContext;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -2,9 +2,9 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparing;
 
+import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.History.Closer;
-import dev.fanoutbench.checker.history.CloseReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

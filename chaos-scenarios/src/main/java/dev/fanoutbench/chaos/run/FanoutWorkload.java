@@ -1,35 +1,34 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
-import dev.fanoutbench.loadgen.target.Target;
 import static java.util.Comparator.comparing;
 
-import dev.fanoutbench.chaos.fault.IneffectiveFaults;
-import dev.fanoutbench.chaos.fault.SystemUnderTest;
-import dev.fanoutbench.chaos.fault.KeysInUse;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.fault.IneffectiveFaults;
+import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.StreamContent;
+import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.loadgen.shard.ShardGroup;
+import dev.fanoutbench.loadgen.shard.ShardLostException;
+import dev.fanoutbench.loadgen.shard.ShardedLoadGenerator;
+import dev.fanoutbench.loadgen.target.Target;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
-import dev.fanoutbench.checker.history.RetentionSnapshot;
-import dev.fanoutbench.checker.history.RunHistory;
-import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.delivery.CheckResult;
-import dev.fanoutbench.checker.history.StreamContent;
-import dev.fanoutbench.checker.history.TrimLog;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
-import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.loadgen.shard.ShardLostException;
-import dev.fanoutbench.loadgen.shard.ShardedLoadGenerator;
-import dev.fanoutbench.loadgen.shard.ShardGroup;
-import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.testbed.monitor.TrimSampler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,7 +68,10 @@ final class FanoutWorkload implements Workload {
     variant = request.variant();
     SettingValues values = variant.values();
     boolean running =
-        variant.target().filter(target -> target.nodes() instanceof TargetNodes.Running).isPresent();
+        variant
+            .target()
+            .filter(target -> target.nodes() instanceof TargetNodes.Running)
+            .isPresent();
     String suffix = environment.borrowed || running ? RunEnvironment.freshSuffix() : "";
     subject = LoadPlan.targetOf(variant.target(), values, request.build(), suffix);
     plan =
@@ -141,8 +143,8 @@ final class FanoutWorkload implements Workload {
   public void start() throws IOException, InterruptedException {
     try {
       load.awaitJoining();
-load.awaitOpeningProbes();
-load.start();
+      load.awaitOpeningProbes();
+      load.start();
       trims.start();
     } catch (IOException e) {
       throw explained(e);
@@ -157,9 +159,12 @@ load.start();
   @Override
   public Check drain() throws IOException, InterruptedException {
     Duration longestSilence =
-        context.rooms().stream().map(hosting::longestSilence).max(Duration::compareTo).orElseThrow();
+        context.rooms().stream()
+            .map(hosting::longestSilence)
+            .max(Duration::compareTo)
+            .orElseThrow();
     load.settle();
-load.awaitClosingProbes(longestSilence.plus(QUIET_MARGIN));
+    load.awaitClosingProbes(longestSilence.plus(QUIET_MARGIN));
     return this::check;
   }
 
@@ -197,7 +202,8 @@ load.awaitClosingProbes(longestSilence.plus(QUIET_MARGIN));
     return environment.own(plan.start(context, redisUrl), this::saveTracesAndClose);
   }
 
-  private LoadGenerator coordinate(ShardGroup group, List<ChildProcess> processes) throws IOException {
+  private LoadGenerator coordinate(ShardGroup group, List<ChildProcess> processes)
+      throws IOException {
     return environment.own(
         new ShardedLoadGenerator(
             group, processes, plan.config(context), context, plan.clients(), subject),

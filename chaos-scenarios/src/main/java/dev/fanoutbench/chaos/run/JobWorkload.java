@@ -2,36 +2,36 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.fanoutbench.chaos.fault.IneffectiveFaults;
-import dev.fanoutbench.chaos.fault.SystemUnderTest;
-import dev.fanoutbench.chaos.fault.KeysInUse;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.fault.IneffectiveFaults;
+import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.settings.JobsSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.infra.SetupException;
-import dev.fanoutbench.testbed.fleet.Fleet;
-import dev.fanoutbench.testbed.fleet.NodeProvider;
-import dev.fanoutbench.testbed.fleet.FleetNode;
-import dev.fanoutbench.testbed.jobs.AlarmMonitor;
-import dev.fanoutbench.testbed.jobs.JobSettings;
-import dev.fanoutbench.testbed.jobs.JobRequests;
-import dev.fanoutbench.testbed.jobs.JobProcessLauncher;
-import dev.fanoutbench.testbed.jobs.ProducerProvider;
-import dev.fanoutbench.testbed.jobs.JobRecordReader;
-import dev.fanoutbench.testbed.jobs.WorkerSupervisor;
-import dev.fanoutbench.testbed.jobs.WorkerProvider;
-import dev.fanoutbench.checker.history.RetentionSnapshot;
-import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.jobs.JobChecker;
 import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.history.RetentionSnapshot;
+import dev.fanoutbench.checker.jobs.JobChecker;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.loadgen.publish.Pacer;
+import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.testbed.jobs.AlarmMonitor;
+import dev.fanoutbench.testbed.jobs.JobProcessLauncher;
+import dev.fanoutbench.testbed.jobs.JobRecordReader;
+import dev.fanoutbench.testbed.jobs.JobRequests;
+import dev.fanoutbench.testbed.jobs.JobSettings;
+import dev.fanoutbench.testbed.jobs.ProducerProvider;
+import dev.fanoutbench.testbed.jobs.WorkerProvider;
+import dev.fanoutbench.testbed.jobs.WorkerSupervisor;
 import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -60,13 +60,18 @@ final class JobWorkload implements Workload {
   private final Pacer pacer;
   private Instant start = Instant.EPOCH;
 
-  JobWorkload(RunEnvironment environment, RunRequest request) throws IOException, InterruptedException {
+  JobWorkload(RunEnvironment environment, RunRequest request)
+      throws IOException, InterruptedException {
     this.environment = environment;
     values = request.variant().values();
-    plan = JobsSection.plan(values, "jobs" + (environment.borrowed ? RunEnvironment.freshSuffix() : ""));
+    plan =
+        JobsSection.plan(
+            values, "jobs" + (environment.borrowed ? RunEnvironment.freshSuffix() : ""));
     run =
         new RunContext(
-            Schedule.of(JobsSection.traffic(values), request.seed()), new RunClock(), new RunDiagnostics());
+            Schedule.of(JobsSection.traffic(values), request.seed()),
+            new RunClock(),
+            new RunDiagnostics());
     texts =
         new JobRequests(
             run.schedule(),
@@ -76,18 +81,22 @@ final class JobWorkload implements Workload {
     try {
       records =
           environment.own(
-              new JobRecordReader(plan, environment.view, environment.workspace.newFolder("databases")), JobRecordReader::close);
+              new JobRecordReader(
+                  plan, environment.view, environment.workspace.newFolder("databases")),
+              JobRecordReader::close);
     } catch (SQLException e) {
       throw unreadable(e);
     }
-    JobProcessLauncher launcher = new JobProcessLauncher(environment.workspace, environment.network, environment.logs, plan);
+    JobProcessLauncher launcher =
+        new JobProcessLauncher(environment.workspace, environment.network, environment.logs, plan);
     workers = new WorkerProvider(launcher, records.effectsFile());
     producers = new ProducerProvider(launcher, records.ordersFile());
     environment.cleanUpAfter(List.of(workers::close, producers::close), plan.keys(run.schedule()));
     fleet = new Fleet(workers);
     fleet.grow(plan.workers());
     producer = new Fleet(producers).grow(1).get(0);
-    supervisor = environment.own(new WorkerSupervisor(fleet, workers, run), WorkerSupervisor::close);
+    supervisor =
+        environment.own(new WorkerSupervisor(fleet, workers, run), WorkerSupervisor::close);
     alarms =
         environment.own(
             new AlarmMonitor(environment.view, plan.streams(), values.get(JobsSection.MAX_PENDING)),
@@ -143,8 +152,7 @@ final class JobWorkload implements Workload {
     pacer.settle();
     try {
       if (!records.awaitRest(JobsSection.patience(values))) {
-        run
-            .diagnostics()
+        run.diagnostics()
             .invalidate("jobs were still being done at the deadline; the workers cannot keep up");
       }
     } catch (SQLException e) {

@@ -1,26 +1,26 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.loadgen.target.BuiltInTarget;
-import dev.fanoutbench.loadgen.target.ExternalTarget;
-import dev.fanoutbench.chaos.settings.NodeSection;
-import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.loadgen.target.Target;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.testbed.fleet.ProgramBuild;
-import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
+import dev.fanoutbench.loadgen.shard.ShardConfig;
+import dev.fanoutbench.loadgen.target.BuiltInTarget;
+import dev.fanoutbench.loadgen.target.ExternalTarget;
+import dev.fanoutbench.loadgen.target.Target;
+import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.loadgen.shard.ShardConfig;
-import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -36,9 +36,12 @@ import java.util.function.Supplier;
 record LoadPlan(
     SettingValues values, Target subject, long seed, String roomSuffix, int marker, int traced) {
   /** The server that a target file describes, or else the built-in node of a build. */
-  static Target targetOf(Optional<TargetSpec> spec, SettingValues values, ProgramBuild build, String roomSuffix) {
-    return spec.isPresent() ? new ExternalTarget(spec.get(), values.get(NodeSection.MAXLEN))
-       : new BuiltInTarget(build, NodeSection.nodeSettings(values, roomSuffix), values.get(LoadSection.VIA));
+  static Target targetOf(
+      Optional<TargetSpec> spec, SettingValues values, ProgramBuild build, String roomSuffix) {
+    return spec.isPresent()
+        ? new ExternalTarget(spec.get(), values.get(NodeSection.MAXLEN))
+        : new BuiltInTarget(
+            build, NodeSection.nodeSettings(values, roomSuffix), values.get(LoadSection.VIA));
   }
 
   /** The plan that a shard gets from its coordinator. */
@@ -55,7 +58,12 @@ record LoadPlan(
 
   ShardConfig config(LoadContext context) {
     return new ShardConfig(
-        ScenarioFile.json(values), seed, roomSuffix, marker, traced, ShardConfig.fingerprintOf(context));
+        ScenarioFile.json(values),
+        seed,
+        roomSuffix,
+        marker,
+        traced,
+        ShardConfig.fingerprintOf(context));
   }
 
   List<String> rooms() {
@@ -71,19 +79,23 @@ record LoadPlan(
   }
 
   /** With the hand of one of the shards. A run in one process is the first of one. */
-  LoadContext context(Supplier<List<NodeEndpoint>> liveNodes, int shard, int shards, String redisUrl) {
+  LoadContext context(
+      Supplier<List<NodeEndpoint>> liveNodes, int shard, int shards, String redisUrl) {
     Schedule schedule = Schedule.of(LoadSection.traffic(values), seed);
     return new LoadContext(
         rooms(),
         liveNodes,
         subject.config(),
-        ReconnectSection.reconnect(values), new ShardAssignment.Slice(ShardAssignment.of(schedule, clients(), shards, seed), shard),
+        ReconnectSection.reconnect(values),
+        new ShardAssignment.Slice(ShardAssignment.of(schedule, clients(), shards, seed), shard),
         new Marker(marker, payloadBytes()),
-        new RunContext(schedule, new RunClock(), new RunDiagnostics(subject.secrets(redisUrl)::hide)));
+        new RunContext(
+            schedule, new RunClock(), new RunDiagnostics(subject.secrets(redisUrl)::hide)));
   }
 
   /** The clients begin to join. {@code redisUrl} is the publishers'. */
-  LocalLoadGenerator start(LoadContext context, String redisUrl) throws IOException, InterruptedException {
+  LocalLoadGenerator start(LoadContext context, String redisUrl)
+      throws IOException, InterruptedException {
     return new LocalLoadGenerator(
         context,
         subject.publishers(context, redisUrl, seed),

@@ -32,7 +32,8 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
   static LocalShards start(int count, Variant variant, RunEnvironment environment, String redisUrl)
       throws IOException, InterruptedException {
     Path logs = Files.createDirectories(environment.logs.resolve("shards"));
-    ShardGroup group = group(environment.redisBeyondFaults(logs), UUID.randomUUID().toString(), count);
+    ShardGroup group =
+        group(environment.redisBeyondFaults(logs), UUID.randomUUID().toString(), count);
     LocalShards shards =
         environment.own(new LocalShards(group, new CopyOnWriteArrayList<>()), LocalShards::close);
     ProcessWorkspace workspace = environment.workspace;

@@ -1,22 +1,22 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
-import dev.fanoutbench.testbed.external.TargetNodes;
-import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
-import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
-import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.infra.network.NetworkHop;
-import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.testbed.monitor.MachineInfo;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.IOException;
@@ -60,7 +60,8 @@ public final class PreflightCheck {
     long sockets =
         values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
     long own = sharding instanceof ShardingMode.Remote ? 0 : sockets / sharding.count();
-    long ofProxies = variant.requirements().hops().contains(NetworkHop.CLIENT_NODE) ? 2 * sockets : 0;
+    long ofProxies =
+        variant.requirements().hops().contains(NetworkHop.CLIENT_NODE) ? 2 * sockets : 0;
     MachineInfo.requireDescriptors(
         sharding instanceof ShardingMode.None ? own + ofProxies : Math.max(own, ofProxies));
   }

@@ -2,9 +2,9 @@ package dev.fanoutbench.chaos.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.Closeable;
 import java.io.IOException;

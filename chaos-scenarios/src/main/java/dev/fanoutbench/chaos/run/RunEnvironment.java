@@ -3,16 +3,16 @@ package dev.fanoutbench.chaos.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.RedisSection;
-import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.IOException;
 import java.io.UncheckedIOException;

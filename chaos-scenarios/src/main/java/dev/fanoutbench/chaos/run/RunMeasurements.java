@@ -1,22 +1,22 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.checker.history.DelayLog;
-import java.time.Duration;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.history.DelayLog;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ShardSplit;
 import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.checker.delivery.CheckResult;
-import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,10 @@ import org.HdrHistogram.Histogram;
 
 /** What one run measured, before it is judged. */
 record RunMeasurements(
-    Workload.Checked checked, ShardingMode sharding, Map<String, String> redis, List<ResourceSample> samples) {
+    Workload.Checked checked,
+    ShardingMode sharding,
+    Map<String, String> redis,
+    List<ResourceSample> samples) {
   private static final List<Integer> DEADLINES_MS = List.of(10, 100, 1000);
   private static final int NOTABLE_LAG_MS = 5;
   private static final int NOTABLE_STALL_MS = 250;
@@ -32,7 +35,8 @@ record RunMeasurements(
 
   static RunMeasurements none(ShardingMode sharding) {
     return new RunMeasurements(
-        new Workload.Checked(CheckResult.BLANK, new LatencyLog(Instant.now()), PacingStatistics.idle(), null),
+        new Workload.Checked(
+            CheckResult.BLANK, new LatencyLog(Instant.now()), PacingStatistics.idle(), null),
         sharding,
         Map.of(),
         List.of());
@@ -81,7 +85,9 @@ record RunMeasurements(
         samples,
         ledger.clients(),
         checked.jobs(),
-        sharding instanceof ShardingMode.None ? null : new ShardSplit(sharding.count(), timedShare()),
+        sharding instanceof ShardingMode.None
+            ? null
+            : new ShardSplit(sharding.count(), timedShare()),
         ledger.closes(),
         ledger.corrupted(),
         ledger.orders());
@@ -91,7 +97,8 @@ record RunMeasurements(
   private static List<String> warnings(RunDiagnostics diagnostics) {
     return diagnostics.all().stream()
         .sorted(
-            comparing(remark -> diagnostics.valid() && !remark.startsWith(CloseWarnings.OWN_CLIENT)))
+            comparing(
+                remark -> diagnostics.valid() && !remark.startsWith(CloseWarnings.OWN_CLIENT)))
         .toList();
   }
 
@@ -104,7 +111,8 @@ record RunMeasurements(
 
   private RunResult.Share deliveredWithin(int ms, Histogram nanos) {
     long inTime = nanos.getCountBetweenValues(0, MILLISECONDS.toNanos(ms));
-    return new RunResult.Share(ms, (double) inTime / Math.max(1, checked.checked().timedAfterWarmup()));
+    return new RunResult.Share(
+        ms, (double) inTime / Math.max(1, checked.checked().timedAfterWarmup()));
   }
 
   private void remark(RunDiagnostics diagnostics) {
@@ -116,7 +124,8 @@ record RunMeasurements(
           (jobs == null ? "no client was owed a message" : "no job was accepted")
               + ", so nothing was measured");
     }
-    CloseWarnings.of(requireNonNullElse(ledger.closes(), CloseStatistics.NONE)).forEach(diagnostics::warn);
+    CloseWarnings.of(requireNonNullElse(ledger.closes(), CloseStatistics.NONE))
+        .forEach(diagnostics::warn);
     long corrupted = requireNonNullElse(ledger.corrupted(), 0L);
     if (corrupted > 0) {
       diagnostics.warn(

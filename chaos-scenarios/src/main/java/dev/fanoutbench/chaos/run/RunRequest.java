@@ -10,4 +10,5 @@ import dev.fanoutbench.testbed.fleet.ProgramBuild;
  * @param repeat from 1
  * @param folder its folder's name within the result's
  */
-public record RunRequest(Variant variant, ProgramBuild build, int repeat, long seed, String folder) {}
+public record RunRequest(
+    Variant variant, ProgramBuild build, int repeat, long seed, String folder) {}

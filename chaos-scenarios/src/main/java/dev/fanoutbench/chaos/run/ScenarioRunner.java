@@ -1,21 +1,21 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.fault.FaultScheduler;
+import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.redis.RedisFailure;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResourceSample;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.loadgen.shard.ShardLostException;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import dev.fanoutbench.testbed.monitor.ResourceSampler;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -51,7 +51,8 @@ public final class ScenarioRunner {
   }
 
   /** The same, and keeps {@code progress} up to date. */
-  public RunResult play(RunRequest request, RunProgress progress) throws IOException, InterruptedException {
+  public RunResult play(RunRequest request, RunProgress progress)
+      throws IOException, InterruptedException {
     try {
       return measure(request, progress);
     } catch (ShardLostException lost) {
@@ -62,17 +63,20 @@ public final class ScenarioRunner {
     }
   }
 
-  private RunResult measure(RunRequest request, RunProgress progress) throws IOException, InterruptedException {
+  private RunResult measure(RunRequest request, RunProgress progress)
+      throws IOException, InterruptedException {
     Variant variant = request.variant();
     Duration warmup = variant.values().get(TopLevelSection.WARMUP);
-    try (RunEnvironment environment = new RunEnvironment(variant, source, workspace, results.path().resolve(request.folder()))) {
+    try (RunEnvironment environment =
+        new RunEnvironment(variant, source, workspace, results.path().resolve(request.folder()))) {
       Workload workload =
           switch (variant.kind()) {
             case FAN_OUT -> new FanoutWorkload(environment, request, traced, sharding);
             case JOBS -> new JobWorkload(environment, request);
           };
       SystemUnderTest system = workload.system();
-      Optional<RedisObserver> view = Optional.of(environment.view).filter(any -> workload.sharesRedis());
+      Optional<RedisObserver> view =
+          Optional.of(environment.view).filter(any -> workload.sharesRedis());
       Map<String, String> redisFacts = view.map(RedisObserver::describe).orElse(Map.of());
       ResourceSampler sampler =
           environment.own(
@@ -91,7 +95,8 @@ public final class ScenarioRunner {
       sampler.start();
 
       List<FaultEvent> faults;
-      try (FaultScheduler scheduler = new FaultScheduler(variant.scheduleds(), system, warmup, request.seed())) {
+      try (FaultScheduler scheduler =
+          new FaultScheduler(variant.scheduleds(), system, warmup, request.seed())) {
         workload.drive();
         faults = scheduler.finish();
       }

@@ -1,27 +1,27 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.loadgen.target.EndpointSpec;
-import java.util.function.Function;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.support.command.CommandLines;
-import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.infra.template.SecretMasker;
-import dev.fanoutbench.loadgen.shard.ShardConfig;
 import dev.fanoutbench.loadgen.shard.Shard;
+import dev.fanoutbench.loadgen.shard.ShardConfig;
 import dev.fanoutbench.loadgen.shard.ShardGroup;
+import dev.fanoutbench.loadgen.target.EndpointSpec;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.monitor.MachineInfo;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The life of one shard's process, on this machine or in a pod.
@@ -58,13 +58,15 @@ public record ShardProgram(
 
   /** Returns the exit code, having said why on standard error unless it is 0. */
   public int run() throws IOException {
-    Function<EndpointSpec, NodeEndpoint> resolver = node -> target.isPresent() ? target.get().endpoint(node) : node.builtIn();
-try (Shard shard = new Shard(group, index, resolver, this::say)) {
+    Function<EndpointSpec, NodeEndpoint> resolver =
+        node -> target.isPresent() ? target.get().endpoint(node) : node.builtIn();
+    try (Shard shard = new Shard(group, index, resolver, this::say)) {
       try {
         play(shard);
         return 0;
       } catch (IOException | InterruptedException | RuntimeException e) {
-        SecretMasker secrets = target.map(server -> server.secrets(redisUrl)).orElse(SecretMasker.NONE);
+        SecretMasker secrets =
+            target.map(server -> server.secrets(redisUrl)).orElse(SecretMasker.NONE);
         Shard.Failure failure = shard.fail(e, secrets::hide);
         System.err.println("fanout-bench: shard " + index + ": " + failure.cause());
         return failure.ofSetUp() ? CommandLines.BAD_INPUT : ResultStatus.INVALID.exitCode();
@@ -91,7 +93,7 @@ try (Shard shard = new Shard(group, index, resolver, this::say)) {
     try (LocalLoadGenerator load = plan.start(context, redisUrl);
         Closeable last = () -> load.saveTraces(traces)) {
       load.relayProbeRequests(shard::requestProbes);
-logs = shard.run(context, load, clockOffset);
+      logs = shard.run(context, load, clockOffset);
     }
     shard.sendResult(logs, context);
   }

@@ -1,12 +1,12 @@
 package dev.fanoutbench.chaos.run;
 
 import dev.fanoutbench.chaos.fault.SystemUnderTest;
+import dev.fanoutbench.checker.delivery.CheckResult;
+import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.testbed.fleet.NodeProvider;
-import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.delivery.CheckResult;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,5 +44,9 @@ interface Workload {
   }
 
   /** {@code jobs} is none for fan-out. */
-  record Checked(CheckResult checked, LatencyLog latencies, PacingStatistics pacing, @Nullable JobStatistics jobs) {}
+  record Checked(
+      CheckResult checked,
+      LatencyLog latencies,
+      PacingStatistics pacing,
+      @Nullable JobStatistics jobs) {}
 }

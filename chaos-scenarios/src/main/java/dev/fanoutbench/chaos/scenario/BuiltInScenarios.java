@@ -48,7 +48,8 @@ public final class BuiltInScenarios {
       throw new IllegalArgumentException(SpellingSuggestions.unknown("scenario", name, NAMES));
     }
     try (InputStream in =
-        requireNonNull(BuiltInScenarios.class.getResourceAsStream(EnumNames.normal(name) + ".yaml"))) {
+        requireNonNull(
+            BuiltInScenarios.class.getResourceAsStream(EnumNames.normal(name) + ".yaml"))) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }

@@ -2,18 +2,18 @@ package dev.fanoutbench.chaos.scenario;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ParameterGrid;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.settings.WorkloadKind;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.expect.Expectation;
+import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.SettingsSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.support.Units;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.support.Units;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

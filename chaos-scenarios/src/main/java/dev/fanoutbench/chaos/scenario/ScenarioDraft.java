@@ -2,11 +2,11 @@ package dev.fanoutbench.chaos.scenario;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.settings.SettingsSection;
 import dev.fanoutbench.support.EnumNames;
 import java.io.ByteArrayInputStream;
@@ -25,7 +25,8 @@ public record ScenarioDraft(String name, ConfigNode root) {
     String normal = EnumNames.normal(name);
     return new ScenarioDraft(
         normal,
-        YamlFile.read(normal, new ByteArrayInputStream(BuiltInScenarios.text(name).getBytes(UTF_8))));
+        YamlFile.read(
+            normal, new ByteArrayInputStream(BuiltInScenarios.text(name).getBytes(UTF_8))));
   }
 
   /** With a setting, in whichever section it belongs to. */
@@ -44,7 +45,8 @@ public record ScenarioDraft(String name, ConfigNode root) {
     var unused = setting.read(value);
     for (SettingsSection section : SettingsSection.nested()) {
       if (section.settings().contains(setting)) {
-        ConfigNode old = root.find(section.name()).orElse(new ConfigNode.Mapping(value.place(), List.of()));
+        ConfigNode old =
+            root.find(section.name()).orElse(new ConfigNode.Mapping(value.place(), List.of()));
         return new ScenarioDraft(name, put(root, section.name(), put(old, setting.name(), value)));
       }
     }
@@ -53,9 +55,11 @@ public record ScenarioDraft(String name, ConfigNode root) {
 
   public ScenarioDraft withFault(ConfigNode fault) {
     var unused = FaultEntry.timed(fault);
-    List<ConfigNode> faults = new ArrayList<>(root.find("faults").map(ConfigNode::nodes).orElse(List.of()));
+    List<ConfigNode> faults =
+        new ArrayList<>(root.find("faults").map(ConfigNode::nodes).orElse(List.of()));
     faults.add(fault);
-    return new ScenarioDraft(name, put(root, "faults", new ConfigNode.Sequence(fault.place(), faults)));
+    return new ScenarioDraft(
+        name, put(root, "faults", new ConfigNode.Sequence(fault.place(), faults)));
   }
 
   public Scenario read(Map<Setting<?>, String> flags) {

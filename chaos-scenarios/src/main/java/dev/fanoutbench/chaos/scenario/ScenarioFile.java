@@ -2,22 +2,22 @@ package dev.fanoutbench.chaos.scenario;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.config.BadInputException;
-import dev.fanoutbench.chaos.config.ParameterGrid;
-import dev.fanoutbench.chaos.config.FormatVersion;
 import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.FormatVersion;
+import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.YamlFile;
+import dev.fanoutbench.chaos.expect.Expectation;
+import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.settings.JobsSection;
-import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.SettingsSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.reports.files.ResultJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -61,14 +61,16 @@ public final class ScenarioFile {
   /** The settings of one variant, as a file would give them. */
   public static Map<String, Object> json(SettingValues values) {
     Map<String, Object> json = values.json(TopLevelSection.SETTINGS);
-    SettingsSection.nested().forEach(section -> json.put(section.name(), values.json(section.settings())));
+    SettingsSection.nested()
+        .forEach(section -> json.put(section.name(), values.json(section.settings())));
     return json;
   }
 
   /** Reads those back. */
   public static SettingValues values(Map<String, Object> json) throws IOException {
     String name = "the settings";
-    ConfigNode root = YamlFile.read(name, new ByteArrayInputStream(ResultJson.MAPPER.writeValueAsBytes(json)));
+    ConfigNode root =
+        YamlFile.read(name, new ByteArrayInputStream(ResultJson.MAPPER.writeValueAsBytes(json)));
     return new SettingValues(settings(root).combinations(name).get(0));
   }
 
@@ -98,7 +100,8 @@ public final class ScenarioFile {
           faults.get(MAX_FAULTS).place(), "a scenario holds " + MAX_FAULTS + " faults at most");
     }
     Map<String, Setting<?>> named = namedSettings(faults);
-    List<String> topics = new SettingValues(grid.combinations(fileName).get(0)).get(LoadSection.TOPICS);
+    List<String> topics =
+        new SettingValues(grid.combinations(fileName).get(0)).get(LoadSection.TOPICS);
     return new Scenario(
         fileName,
         grid,
@@ -145,7 +148,8 @@ public final class ScenarioFile {
     // Even an empty section makes it a scenario of jobs.
     return root.find(JobsSection.SECTION.name()).isEmpty()
         ? grid
-        : ParameterGrid.of(JobsSection.WORKER, SettingValues.NONE.get(JobsSection.WORKER), root.place())
+        : ParameterGrid.of(
+                JobsSection.WORKER, SettingValues.NONE.get(JobsSection.WORKER), root.place())
             .and(grid);
   }
 
@@ -175,14 +179,17 @@ public final class ScenarioFile {
           String place = "--" + setting.name();
           // In a number, a comma could as well group digits or stand for the decimal point.
           boolean isList =
-              List.of(TopLevelSection.STRATEGY, TopLevelSection.DRIVER, TopLevelSection.SOCKETS).contains(setting);
+              List.of(TopLevelSection.STRATEGY, TopLevelSection.DRIVER, TopLevelSection.SOCKETS)
+                  .contains(setting);
           Stream<String> texts = isList ? Stream.of(typed.split(",", -1)) : Stream.of(typed);
           offered.put(
               setting,
               setting.read(
                   new ConfigNode.Sequence(
                       place,
-                      texts.<ConfigNode>map(text -> new ConfigNode.Text(place, text.strip())).toList())));
+                      texts
+                          .<ConfigNode>map(text -> new ConfigNode.Text(place, text.strip()))
+                          .toList())));
         });
     return new ParameterGrid(offered);
   }

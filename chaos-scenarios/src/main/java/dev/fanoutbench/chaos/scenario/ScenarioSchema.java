@@ -1,16 +1,16 @@
 package dev.fanoutbench.chaos.scenario;
 
 import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.fanoutbench.chaos.config.FormatVersion;
+import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.expect.Metric;
 import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.fault.kind.FaultKind;
-import dev.fanoutbench.chaos.config.FormatVersion;
-import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.SettingsSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.support.EnumNames;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -100,7 +100,8 @@ public final class ScenarioSchema {
     Map<String, Object> properties = new HashMap<>();
     settings.forEach(
         setting ->
-            properties.put(setting.name(), setting.schema(!TopLevelSection.SINGLE.contains(setting))));
+            properties.put(
+                setting.name(), setting.schema(!TopLevelSection.SINGLE.contains(setting))));
     return properties;
   }
 

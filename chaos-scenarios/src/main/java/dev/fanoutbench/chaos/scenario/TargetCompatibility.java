@@ -1,19 +1,19 @@
 package dev.fanoutbench.chaos.scenario;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
-import dev.fanoutbench.chaos.fault.ScheduledFault;
-import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.fault.FaultRequirements.Control;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.FaultRequirements.Control;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.infra.network.NetworkHop;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +60,9 @@ record TargetCompatibility(TargetSpec target) {
     }
     if (target.nodes() instanceof TargetNodes.Running running
         && running.kill().isEmpty()
-        && scheduleds.stream().anyMatch(scheduled -> scheduled.fault().requirements().controls().contains(Control.KILL))) {
+        && scheduleds.stream()
+            .anyMatch(
+                scheduled -> scheduled.fault().requirements().controls().contains(Control.KILL))) {
       warnings.add(
           "there is no \"kill\" command, so kill-node runs \"stop\", which may be gentler");
     }
@@ -99,7 +101,8 @@ record TargetCompatibility(TargetSpec target) {
     if (requirements.controls().contains(Control.STRATEGY)) {
       return Optional.of("only a built-in node can change its strategy");
     }
-    if (requirements.hops().contains(NetworkHop.PUBLISHER_REDIS) && !target.publishing().usesRedis()) {
+    if (requirements.hops().contains(NetworkHop.PUBLISHER_REDIS)
+        && !target.publishing().usesRedis()) {
       return Optional.of("its publishers have no link to Redis");
     }
     return target.nodes() instanceof TargetNodes.Running running
@@ -107,7 +110,8 @@ record TargetCompatibility(TargetSpec target) {
         : Optional.empty();
   }
 
-  private static Optional<String> obstacle(FaultRequirements requirements, TargetNodes.Running running) {
+  private static Optional<String> obstacle(
+      FaultRequirements requirements, TargetNodes.Running running) {
     Set<Control> controls = requirements.controls();
     if (requirements.server() || requirements.hops().contains(NetworkHop.NODE_REDIS)) {
       return Optional.of("the Redis of a running server is out of reach");

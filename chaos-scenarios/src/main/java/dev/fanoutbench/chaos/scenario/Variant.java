@@ -1,21 +1,21 @@
 package dev.fanoutbench.chaos.scenario;
 
-import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.ScheduledFault;
-import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.expect.Expectation;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.settings.JobsSection;
-import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.support.Units;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.infra.network.NetworkHop;
 import dev.fanoutbench.infra.redis.RedisTopology;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.support.Units;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -46,7 +46,9 @@ public record Variant(
         values.get(RedisSection.ROUND_TRIP).isZero()
             ? FaultRequirements.NOTHING
             : FaultRequirements.proxyOn(NetworkHop.NODE_REDIS, NetworkHop.PUBLISHER_REDIS);
-    return scheduleds.stream().map(scheduled -> scheduled.fault().requirements()).reduce(distance, FaultRequirements::and);
+    return scheduleds.stream()
+        .map(scheduled -> scheduled.fault().requirements())
+        .reduce(distance, FaultRequirements::and);
   }
 
   /** Whether a proxy must stand before Redis. */
@@ -106,12 +108,14 @@ public record Variant(
         }
         if (removed.contains(node)) {
           throw new BadInputException(
-              scheduled.place(), "node " + node + " is gone by then: an earlier fault never restarts it");
+              scheduled.place(),
+              "node " + node + " is gone by then: an earlier fault never restarts it");
         }
       }
       removed.addAll(requirements.nodesRemoved());
       if (nodes > TopLevelSection.MAX_NODES) {
-        throw new BadInputException(scheduled.place(), "a run holds " + TopLevelSection.MAX_NODES + " nodes at most");
+        throw new BadInputException(
+            scheduled.place(), "a run holds " + TopLevelSection.MAX_NODES + " nodes at most");
       }
     }
   }
@@ -125,8 +129,11 @@ public record Variant(
         : controls.contains(FaultRequirements.Control.PRODUCER)) {
       throw new BadInputException(scheduled.place(), "this " + scheduled.name() + kind.lacks());
     }
-    if (kind == WorkloadKind.JOBS && requirements.nodesAdded() > 0 && JobsSection.isDealtOut(values)) {
-      throw new BadInputException(scheduled.place(), "a worker that is added would have no partition");
+    if (kind == WorkloadKind.JOBS
+        && requirements.nodesAdded() > 0
+        && JobsSection.isDealtOut(values)) {
+      throw new BadInputException(
+          scheduled.place(), "a worker that is added would have no partition");
     }
   }
 }

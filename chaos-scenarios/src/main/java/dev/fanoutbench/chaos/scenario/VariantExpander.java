@@ -3,19 +3,19 @@ package dev.fanoutbench.chaos.scenario;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.chaos.expect.Expectation;
-import dev.fanoutbench.chaos.fault.ScheduledFault;
-import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.expect.Expectation;
+import dev.fanoutbench.chaos.fault.ScheduledFault;
+import dev.fanoutbench.chaos.fault.kind.FaultEntry;
 import dev.fanoutbench.chaos.settings.JobsSection;
-import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.SettingsSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -79,14 +79,17 @@ record VariantExpander(
   }
 
   /** {@code picks} holds the scenario's values, and then those of each fault. */
-  private Variant variant(ParameterGrid offered, Optional<TargetSpec> target, List<List<SettingValue<?>>> picks) {
+  private Variant variant(
+      ParameterGrid offered, Optional<TargetSpec> target, List<List<SettingValue<?>>> picks) {
     SettingValues values = new SettingValues(picks.get(0));
     Map<String, Object> all = new LinkedHashMap<>();
     target.ifPresent(server -> all.put(TopLevelSection.TARGET.name(), server.name()));
     Set<String> swept =
         new HashSet<>(
             Set.of(
-                TopLevelSection.TARGET.name(), TopLevelSection.STRATEGY.name(), JobsSection.WORKER.name()));
+                TopLevelSection.TARGET.name(),
+                TopLevelSection.STRATEGY.name(),
+                JobsSection.WORKER.name()));
     WorkloadKind kind = WorkloadKind.of(grid);
     for (Setting<?> setting : kind.own(SettingsSection.allSettings())) {
       if (target.isEmpty() || !new TargetCompatibility(target.get()).foreign().contains(setting)) {

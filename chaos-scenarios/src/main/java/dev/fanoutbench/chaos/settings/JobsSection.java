@@ -1,15 +1,15 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.config.ValueType;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.support.Units;
-import dev.fanoutbench.testbed.jobs.WorkerDesign;
 import dev.fanoutbench.testbed.jobs.JobSettings;
 import dev.fanoutbench.testbed.jobs.ProducerMode;
-import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.testbed.jobs.WorkerDesign;
 import dev.fanoutbench.workers.api.Transport;
 import dev.fanoutbench.workers.command.PoisonMode;
 import java.time.Duration;
@@ -20,7 +20,8 @@ public final class JobsSection {
   private static final long MAX_JOBS = 1_000_000;
   private static final ValueType<Duration> WAIT =
       ValueTypes.duration(Duration.ofMillis(1), Duration.ofMinutes(1));
-  private static final ValueType<Duration> PAUSE = ValueTypes.duration(Duration.ZERO, Duration.ofSeconds(5));
+  private static final ValueType<Duration> PAUSE =
+      ValueTypes.duration(Duration.ZERO, Duration.ofSeconds(5));
 
   /** How a worker learns of new entries. */
   enum Reads {

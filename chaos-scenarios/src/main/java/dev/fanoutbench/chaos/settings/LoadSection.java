@@ -1,12 +1,12 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
-import dev.fanoutbench.chaos.config.ValueType;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
-import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.testbed.payload.Marker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,8 +21,6 @@ public final class LoadSection {
   private static final long MAX_CLIENT_TRACKS = 1_000_000;
   private static final long MAX_ROOM_TRACKS = 100_000;
 
-  
-
   public static final ValueType<String> TOPIC =
       ValueTypes.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
 
@@ -33,7 +31,8 @@ public final class LoadSection {
           "200",
           "Clients, over all rooms and nodes. Over 100,000 need shards.");
   public static final Setting<Integer> ROOMS =
-      Setting.of("rooms", ValueTypes.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
+      Setting.of(
+          "rooms", ValueTypes.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
   public static final Setting<List<String>> TOPICS =
       Setting.of(
           "topics",
@@ -48,7 +47,10 @@ public final class LoadSection {
           "Room k gets messages in proportion to 1/k^skew; 0 is even.");
   public static final Setting<Integer> PUBLISHERS =
       Setting.of(
-          "publishers", ValueTypes.count(1, 64), "1", "Publishers, each of which writes to every room.");
+          "publishers",
+          ValueTypes.count(1, 64),
+          "1",
+          "Publishers, each of which writes to every room.");
   public static final Setting<Double> RATE =
       Setting.of(
           "rate", ValueTypes.number(0.01, MAX_RATE), "400", "Messages per second, over all rooms.");
@@ -66,7 +68,10 @@ public final class LoadSection {
           "Messages that are due at once, when arrivals are bursty.");
   public static final Setting<Long> PAYLOAD =
       Setting.of(
-          "payload", ValueTypes.size(Marker.MIN_PAYLOAD_BYTES, 1 << 20), "128", "Bytes per message.");
+          "payload",
+          ValueTypes.size(Marker.MIN_PAYLOAD_BYTES, 1 << 20),
+          "128",
+          "Bytes per message.");
   public static final Setting<PublisherKind> VIA =
       Setting.of(
           "via",

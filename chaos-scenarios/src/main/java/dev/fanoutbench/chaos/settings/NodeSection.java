@@ -1,9 +1,9 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.config.ValueType;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.impl.api.Retention;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.testbed.fleet.NodeSettings;

@@ -1,25 +1,32 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.config.ValueType;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.loadgen.client.ReconnectPolicy;
 import java.time.Duration;
 import java.util.List;
 
 /** {@code reconnect:} how a client comes back. */
 public final class ReconnectSection {
-  private static final ValueType<Duration> WAIT = ValueTypes.duration(Duration.ZERO, Duration.ofMinutes(10));
+  private static final ValueType<Duration> WAIT =
+      ValueTypes.duration(Duration.ZERO, Duration.ofMinutes(10));
 
   private static final Setting<Duration> DELAY =
       Setting.of("delay", WAIT, "250ms", "The wait before the first attempt.");
   private static final Setting<Double> JITTER =
       Setting.of(
-          "jitter", ValueTypes.percent(1), "50%", "Each wait is longer or shorter by up to this much.");
+          "jitter",
+          ValueTypes.percent(1),
+          "50%",
+          "Each wait is longer or shorter by up to this much.");
   private static final Setting<Double> BACKOFF =
       Setting.of(
-          "backoff", ValueTypes.number(1, 10), "1", "Each failed attempt multiplies the wait by this.");
+          "backoff",
+          ValueTypes.number(1, 10),
+          "1",
+          "Each failed attempt multiplies the wait by this.");
   private static final Setting<Duration> MAX_DELAY =
       Setting.of("max-delay", WAIT, "5s", "Where backoff ends.");
   private static final Setting<Boolean> RESUME =

@@ -1,8 +1,8 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
 import dev.fanoutbench.infra.redis.RedisTopology;
 import java.time.Duration;
@@ -36,7 +36,10 @@ public final class RedisSection {
           "What Redis keeps over a restart.");
   private static final Setting<Long> MAXMEMORY =
       Setting.implied(
-          "maxmemory", ValueTypes.size(1L << 20, 1L << 40), "512MB", "Past this, Redis refuses writes.");
+          "maxmemory",
+          ValueTypes.size(1L << 20, 1L << 40),
+          "512MB",
+          "Past this, Redis refuses writes.");
   private static final Setting<Long> PUBSUB_BUFFER =
       Setting.implied(
           "pubsub-buffer",
@@ -55,7 +58,8 @@ public final class RedisSection {
       List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER);
 
   public static final SettingsSection SECTION =
-      new SettingsSection("redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP));
+      new SettingsSection(
+          "redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP));
 
   private RedisSection() {}
 

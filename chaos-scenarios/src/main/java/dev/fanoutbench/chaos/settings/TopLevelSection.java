@@ -1,7 +1,7 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
@@ -23,7 +23,8 @@ public final class TopLevelSection {
           ValueTypes.text(".{1,500}", "one line of up to 500 characters"),
           "What the scenario finds out.");
   public static final Setting<Strategy> STRATEGY =
-      Setting.of("strategy", ValueTypes.choice(Strategy.class), "streams", "How messages cross Redis.");
+      Setting.of(
+          "strategy", ValueTypes.choice(Strategy.class), "streams", "How messages cross Redis.");
   public static final Setting<Driver> DRIVER =
       Setting.of(
           "driver",
@@ -31,7 +32,8 @@ public final class TopLevelSection {
           "lettuce",
           "The Redis client of nodes and publishers.");
   public static final Setting<Sockets> SOCKETS =
-      Setting.of("sockets", ValueTypes.choice(Sockets.class), "netty", "The nodes' WebSocket library.");
+      Setting.of(
+          "sockets", ValueTypes.choice(Sockets.class), "netty", "The nodes' WebSocket library.");
   public static final Setting<Integer> NODES =
       Setting.of("nodes", ValueTypes.count(1, MAX_NODES), "2", "Nodes at the start.");
   public static final Setting<Duration> WARMUP =
@@ -47,7 +49,8 @@ public final class TopLevelSection {
           "10s",
           "How long messages are published after warm-up.");
   public static final Setting<Integer> REPEAT =
-      Setting.of("repeat", ValueTypes.count(1, 100), "1", "Runs per variant, each with the next seed.");
+      Setting.of(
+          "repeat", ValueTypes.count(1, 100), "1", "Runs per variant, each with the next seed.");
   public static final Setting<Long> SEED =
       Setting.of(
           "seed", ValueTypes.anyWhole(), "1", "Fixes the schedule, the jitter and random faults.");

@@ -3,20 +3,20 @@ package dev.fanoutbench.chaos.target;
 import static java.util.stream.Collectors.toMap;
 
 import dev.fanoutbench.chaos.config.BadInputException;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
-import dev.fanoutbench.support.EnumNames;
-import dev.fanoutbench.support.TlsTrust;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.BytePattern;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import dev.fanoutbench.loadgen.protocol.CursorPattern;
 import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
-import dev.fanoutbench.loadgen.protocol.BytePattern;
 import dev.fanoutbench.loadgen.protocol.PlainProtocol;
 import dev.fanoutbench.loadgen.protocol.Protocol;
 import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
-import dev.fanoutbench.infra.template.Template;
-import dev.fanoutbench.loadgen.protocol.ClientConfig;
-import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.support.TlsTrust;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
@@ -51,13 +51,15 @@ final class ClientParser {
                   case "fanout-bench" -> ProtocolName.FANOUT_BENCH;
                   case "socket.io", "socket-io", "socketio" -> ProtocolName.SOCKET_IO;
                   case "nchan" -> ProtocolName.NCHAN;
-                  default -> throw node.error(SpellingSuggestions.unknown("protocol", node.text(), names));
+                  default ->
+                      throw node.error(SpellingSuggestions.unknown("protocol", node.text(), names));
                 })
         .orElse(ProtocolName.PLAIN);
   }
 
   /** Comes last, since it gathers what the other templates need. */
-  static ClientConfig read(MappingFields fields, Path folder, TemplateParser templates, List<String> words) {
+  static ClientConfig read(
+      MappingFields fields, Path folder, TemplateParser templates, List<String> words) {
     ProtocolName kind = protocol(fields);
     if (kind != ProtocolName.PLAIN) {
       fields.refuse("goes with \"protocol: plain\"; the others have their own", "resume");
@@ -100,13 +102,17 @@ final class ClientParser {
             toMap(entry -> entry.key().text(), entry -> templates.read(entry.value(), List.of())));
   }
 
-  private static PlainProtocol plain(ConfigNode resume, TemplateParser templates, List<String> words) {
+  private static PlainProtocol plain(
+      ConfigNode resume, TemplateParser templates, List<String> words) {
     MappingFields fields = MappingFields.of(resume, List.of("cursor", "query", "frame", "gap"));
-    Optional<BytePattern> gap = fields.find("gap").map(node -> new BytePattern(TemplateParser.literal(node)));
+    Optional<BytePattern> gap =
+        fields.find("gap").map(node -> new BytePattern(TemplateParser.literal(node)));
     Optional<String> query =
         fields.find("query", ValueTypes.text("[\\w.-]+", "the name of a parameter, such as after"));
     Optional<Template> frame =
-        fields.find("frame").map(node -> templates.frame(node, TemplateParser.and(words, Placeholders.CURSOR)));
+        fields
+            .find("frame")
+            .map(node -> templates.frame(node, TemplateParser.and(words, Placeholders.CURSOR)));
     if (query.isEmpty() && frame.isEmpty()) {
       fields.refuse("needs \"query\" or \"frame\", which says how it goes back", "cursor");
       return new PlainProtocol(Optional.empty(), gap);
@@ -119,7 +125,9 @@ final class ClientParser {
       return new PlainProtocol(
           Optional.of(
               new PlainProtocol.Resume(
-                  new CursorPattern(TemplateParser.literal(cursor, Placeholders.CURSOR)), query, frame)),
+                  new CursorPattern(TemplateParser.literal(cursor, Placeholders.CURSOR)),
+                  query,
+                  frame)),
           gap);
     } catch (BadInputException placed) {
       throw placed;

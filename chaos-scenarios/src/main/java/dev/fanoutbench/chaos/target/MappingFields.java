@@ -1,8 +1,8 @@
 package dev.fanoutbench.chaos.target;
 
-import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.config.ValueType;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,13 +1,12 @@
 package dev.fanoutbench.chaos.target;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.support.EnumNames;
-import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.infra.template.Placeholders;
-import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +25,8 @@ final class NodesParser {
 
   private NodesParser() {}
 
-  static TargetNodes read(MappingFields fields, Path folder, TemplateParser templates) throws IOException {
+  static TargetNodes read(MappingFields fields, Path folder, TemplateParser templates)
+      throws IOException {
     Optional<ConfigNode> urls = fields.find("urls");
     if (urls.isPresent()) {
       fields.refuse(
@@ -46,7 +46,8 @@ final class NodesParser {
   }
 
   private static TargetNodes.Started started(
-      MappingFields fields, ConfigNode command, Path folder, TemplateParser templates) throws IOException {
+      MappingFields fields, ConfigNode command, Path folder, TemplateParser templates)
+      throws IOException {
     Map<String, Template> env = new LinkedHashMap<>();
     for (ConfigNode.Entry entry : fields.find("env").map(ConfigNode::entries).orElse(List.of())) {
       if (!entry.key().text().matches("[A-Za-z_][\\w.]*")) {
@@ -61,12 +62,16 @@ final class NodesParser {
             env,
             files(fields, folder),
             fields.find("stop-signal").map(NodesParser::signal).orElse("TERM"),
-            templates.url(subscribe, "ws", TemplateParser.and(TemplateParser.OF_A_PROCESS, Placeholders.ROOM)));
+            templates.url(
+                subscribe,
+                "ws",
+                TemplateParser.and(TemplateParser.OF_A_PROCESS, Placeholders.ROOM)));
     // On a fixed port, nodes would collide, and clients might measure whatever else listens there.
     if (!started.uses(Placeholders.PORT)) {
       throw command.error("each node needs a port of its own: put {port} in command, env or files");
     }
-    if (!started.subscribe().uses(Placeholders.PORT) && !started.subscribe().uses(Placeholders.SECOND_PORT)) {
+    if (!started.subscribe().uses(Placeholders.PORT)
+        && !started.subscribe().uses(Placeholders.SECOND_PORT)) {
       throw subscribe.error(
           "subscribe must lead to the node, as in ws://127.0.0.1:{port}/rooms/{room}");
     }
@@ -104,7 +109,8 @@ final class NodesParser {
     return name.toUpperCase(Locale.ROOT);
   }
 
-  private static TargetNodes.Running running(MappingFields fields, ConfigNode urls, TemplateParser templates) {
+  private static TargetNodes.Running running(
+      MappingFields fields, ConfigNode urls, TemplateParser templates) {
     if (urls.nodes().isEmpty() || urls.nodes().size() > TopLevelSection.MAX_NODES) {
       throw urls.error("urls takes 1 to " + TopLevelSection.MAX_NODES + " URLs");
     }

@@ -1,14 +1,13 @@
 package dev.fanoutbench.chaos.target;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
-import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.YamlFile;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
-import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +116,8 @@ public record PortableTarget(
     }
   }
 
-  private static SortedMap<String, String> files(TargetSpec target, ConfigNode root) throws IOException {
+  private static SortedMap<String, String> files(TargetSpec target, ConfigNode root)
+      throws IOException {
     SortedMap<String, String> files =
         new TreeMap<>(Map.of(FILE_NAME, YamlFile.text(target.file())));
     Optional<ConfigNode> authority = root.find("ca");

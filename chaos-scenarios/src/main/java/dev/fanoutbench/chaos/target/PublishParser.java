@@ -1,15 +1,15 @@
 package dev.fanoutbench.chaos.target;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.ConfigNode;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.support.EnumNames;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.BytePattern;
 import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
-import dev.fanoutbench.infra.template.Template;
-import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.support.EnumNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +34,13 @@ final class PublishParser {
     PublisherKind via =
         ValueTypes.choice(PublisherKind.OF_TARGET_FILE)
             .read("via", fields.require("via", "pubsub, stream, socket or http"));
-    Map.of("field", PublisherKind.STREAM, "headers", PublisherKind.HTTP, "ack", PublisherKind.SOCKET)
+    Map.of(
+            "field",
+            PublisherKind.STREAM,
+            "headers",
+            PublisherKind.HTTP,
+            "ack",
+            PublisherKind.SOCKET)
         .forEach(
             (key, owner) -> {
               if (via != owner) {
@@ -48,7 +54,10 @@ final class PublishParser {
       fields.refuse("is part of the protocol fanout-bench; leave it out", "ack");
     }
     Template body =
-        fields.find("body").map(node -> body(node, templates)).orElse(PublishConfig.BUILT_IN.body());
+        fields
+            .find("body")
+            .map(node -> body(node, templates))
+            .orElse(PublishConfig.BUILT_IN.body());
     if (via == PublisherKind.SOCKET
         && protocol == ClientParser.ProtocolName.SOCKET_IO
         && !body.text().startsWith(SocketIoProtocol.EVENT_START)) {
@@ -71,7 +80,7 @@ final class PublishParser {
       PublisherKind via, MappingFields fields, TemplateParser templates, List<String> words) {
     return switch (via) {
       case REDIS, DUAL -> throw new IllegalArgumentException("only the built-in node has " + via);
-case PUBSUB, STREAM ->
+      case PUBSUB, STREAM ->
           Optional.of(
               fields
                   .find("to")

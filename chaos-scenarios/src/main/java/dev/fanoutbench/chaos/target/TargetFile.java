@@ -1,17 +1,17 @@
 package dev.fanoutbench.chaos.target;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.FormatVersion;
 import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.YamlFile;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
-import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +49,8 @@ public final class TargetFile {
           "resume",
           "publish");
 
-  private static final ValueType<String> NAME = ValueTypes.text(".{1,60}", "one line of up to 60 characters");
+  private static final ValueType<String> NAME =
+      ValueTypes.text(".{1,60}", "one line of up to 60 characters");
   private static final ValueType<Duration> WAIT =
       ValueTypes.duration(Duration.ofMillis(100), Duration.ofHours(1));
   private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
@@ -68,7 +69,8 @@ public final class TargetFile {
     return read(path, root, name -> environment.getOrDefault(name, ""));
   }
 
-  static TargetSpec read(Path path, ConfigNode root, UnaryOperator<String> environment) throws IOException {
+  static TargetSpec read(Path path, ConfigNode root, UnaryOperator<String> environment)
+      throws IOException {
     FormatVersion.check(root);
     MappingFields fields = MappingFields.of(root, KEYS);
     Path folder = requireNonNull(path.toAbsolutePath().getParent());

@@ -18,9 +18,9 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashMap;
@@ -72,7 +72,8 @@ final class TemplateParser {
   /** Leaves <code>${NAME}</code> to the program that gets the text. */
   static Template withoutVariables(ConfigNode place, String text, List<String> words) {
     for (String typed : Template.placeholdersIn(text)) {
-      if (!words.contains(typed) && ALL.stream().anyMatch(word -> SpellingSuggestions.isSlip(typed, word))) {
+      if (!words.contains(typed)
+          && ALL.stream().anyMatch(word -> SpellingSuggestions.isSlip(typed, word))) {
         throw place.error(whyRefused(typed, words));
       }
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.RedisTopology;
 import java.nio.file.Path;
@@ -22,7 +22,8 @@ class KeysInUseIT {
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.find(workspace, System.err::println)
-                .start(new DeploymentSpec(RedisTopology.CLUSTER, false, Map.of()), workspace, logs)) {
+                .start(
+                    new DeploymentSpec(RedisTopology.CLUSTER, false, Map.of()), workspace, logs)) {
       KeysInUse unknown = new KeysInUse(Map.of(), ROOMS);
       assertThat(unknown.firstMaster(redis)).isEmpty();
       assertThat(unknown.byRoom(redis)).isEmpty();

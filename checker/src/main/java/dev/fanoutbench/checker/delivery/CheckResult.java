@@ -1,12 +1,8 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ConnectionFailure;
-import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.RunHistory;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.FaultRecord;
@@ -53,7 +49,6 @@ public record CheckResult(
           0,
           0);
 
-
   /** Of a run without clients on sockets. */
   public CheckResult(
       PublishCounts published,
@@ -90,6 +85,4 @@ public record CheckResult(
       RunHistory history, List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
     return new DeliveryChecker(history).checked(publishers, orders);
   }
-
-  
 }

@@ -1,16 +1,16 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.checker.history.ConnectionFailure;
-import dev.fanoutbench.checker.history.FaultEvent;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.checker.delivery.FaultScope.Match;
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.checker.delivery.FaultScope.Match;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.checker.history.ConnectionFailure;
-import dev.fanoutbench.checker.history.FailureLog;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FailureLog;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.CloseStatistics.Role;
 import dev.fanoutbench.checker.result.History.Closer;

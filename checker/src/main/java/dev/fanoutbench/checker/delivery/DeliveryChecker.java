@@ -7,11 +7,11 @@ import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.PublishCounts;
 import dev.fanoutbench.checker.result.Tally;
 import java.util.ArrayList;
@@ -119,7 +119,9 @@ final class DeliveryChecker {
         sum(track -> track.acknowledged.getLongCardinality()),
         sum(track -> with(PublishOutcome.FAILED, track).getLongCardinality()),
         sum(track -> with(PublishOutcome.UNKNOWN, track).getLongCardinality()),
-        sum(track -> RoaringBitmap.andNotCardinality(with(PublishOutcome.UNKNOWN, track), track.seen)),
+        sum(
+            track ->
+                RoaringBitmap.andNotCardinality(with(PublishOutcome.UNKNOWN, track), track.seen)),
         sum(Track::lostByRedis),
         LatencyPercentiles.millis(history.publishes().longestOutageNanos(accepted)));
   }

@@ -1,12 +1,12 @@
 package dev.fanoutbench.checker.delivery;
 
 import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.DelayLog;
-import dev.fanoutbench.checker.plan.BinarySearch;
-import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.history.ClientHistory.Delay;
 import dev.fanoutbench.checker.history.ClientHistory.Epoch;
 import dev.fanoutbench.checker.history.ClientHistory.Span;
+import dev.fanoutbench.checker.history.DelayLog;
+import dev.fanoutbench.checker.plan.BinarySearch;
+import dev.fanoutbench.checker.plan.Schedule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

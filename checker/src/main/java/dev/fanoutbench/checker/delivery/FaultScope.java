@@ -1,18 +1,18 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.checker.history.ConnectionFailure;
-import dev.fanoutbench.checker.history.FaultEvent;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.result.History.Closer;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
  * The closes and refusals that one fault can explain, by their time, their kind and the fault's
- * scope. 
+ * scope.
  */
 final class FaultScope {
   /** How well a fault fits a failure, from worst to best. */
@@ -31,7 +31,6 @@ final class FaultScope {
   /** The time for a node or a client to notice what happened during a fault. */
   private static final long GRACE_NANOS = SECONDS.toNanos(3);
 
-  
   private static final Pattern UNANSWERED_HEARTBEAT =
       Pattern.compile("(?i)(?<![a-z])(p[io]ng|heart.?beat|keep.?alive)");
 
@@ -47,9 +46,11 @@ final class FaultScope {
   FaultScope(FaultEvent fault) {
     this.fault = fault;
     dropsClients = fault.effects().contains(FaultEvent.Effect.DROPS_CLIENTS);
-throttlesClients = fault.effects().contains(FaultEvent.Effect.THROTTLES_CLIENTS);
-holdsTraffic = fault.effects().contains(FaultEvent.Effect.HOLDS_TRAFFIC);
-hitsRedis = fault.scope().equals(FaultEvent.Scope.ALL) || fault.effects().contains(FaultEvent.Effect.HITS_REDIS_LINK);
+    throttlesClients = fault.effects().contains(FaultEvent.Effect.THROTTLES_CLIENTS);
+    holdsTraffic = fault.effects().contains(FaultEvent.Effect.HOLDS_TRAFFIC);
+    hitsRedis =
+        fault.scope().equals(FaultEvent.Scope.ALL)
+            || fault.effects().contains(FaultEvent.Effect.HITS_REDIS_LINK);
   }
 
   /** Whether a reason speaks of a heartbeat that got no answer. */

@@ -1,13 +1,13 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.DelayLog;
-import dev.fanoutbench.checker.history.FaultIndex;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientHistory.Connection;
 import dev.fanoutbench.checker.history.ClientHistory.Gap;
+import dev.fanoutbench.checker.history.DelayLog;
+import dev.fanoutbench.checker.history.FaultIndex;
+import dev.fanoutbench.checker.result.LossCause;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -102,7 +102,9 @@ record LossContext(
       return LossCause.TRIMMED;
     }
     boolean redisPassedItOn = track.seen.contains(sequence);
-    return redisPassedItOn && !resumed && !isSignalled() ? LossCause.CONNECTED : LossCause.UNEXPLAINED;
+    return redisPassedItOn && !resumed && !isSignalled()
+        ? LossCause.CONNECTED
+        : LossCause.UNEXPLAINED;
   }
 
   /**

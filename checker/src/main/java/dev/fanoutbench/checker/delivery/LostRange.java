@@ -1,14 +1,14 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.history.FaultIndex;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.delivery.LossContext.CursorSkip;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientHistory.Connection;
 import dev.fanoutbench.checker.history.ClientHistory.Gap;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.FaultIndex;
+import dev.fanoutbench.checker.result.LossCause;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.OrderGraph;
-import dev.fanoutbench.checker.plan.Schedule;
 import static dev.fanoutbench.checker.history.OrderGraph.EDGES;
 import static dev.fanoutbench.checker.history.OrderGraph.NONE;
 
+import dev.fanoutbench.checker.history.OrderGraph;
+import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.result.OrderAgreement;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.history.FaultIndex;
-import dev.fanoutbench.checker.plan.Schedule;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.checker.result.History.Fate;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientHistory.Connection;
 import dev.fanoutbench.checker.history.ClientHistory.Epoch;
 import dev.fanoutbench.checker.history.ClientHistory.Span;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.FaultIndex;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -46,7 +46,8 @@ final class SubscriptionCheck {
   private long duplicated;
   private long outOfOrder;
 
-  SubscriptionCheck(Schedule schedule, ClientHistory client, List<Track> tracks, FaultIndex faults) {
+  SubscriptionCheck(
+      Schedule schedule, ClientHistory client, List<Track> tracks, FaultIndex faults) {
     this.schedule = schedule;
     this.client = client;
     this.tracks = tracks;
@@ -235,7 +236,9 @@ final class SubscriptionCheck {
     return new History.Connection(
         connection.node(),
         LatencyPercentiles.millis(connection.fromNanos()),
-        connection.toNanos() == ClientHistory.NEVER ? null : LatencyPercentiles.millis(connection.toNanos()),
+        connection.toNanos() == ClientHistory.NEVER
+            ? null
+            : LatencyPercentiles.millis(connection.toNanos()),
         connection.resumed());
   }
 }

@@ -26,7 +26,8 @@ public final class Track {
    * @param wasHeld whether a reading just before it shows that trimming had not taken those
    * @param doubtfulBefore if a reading is missing, it may have destroyed all before this number
    */
-  private record Damage(FaultEvent fault, RoaringBitmap gone, boolean wasHeld, int doubtfulBefore) {}
+  private record Damage(
+      FaultEvent fault, RoaringBitmap gone, boolean wasHeld, int doubtfulBefore) {}
 
   final int index;
   public final int publisher;

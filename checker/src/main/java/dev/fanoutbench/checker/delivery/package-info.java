@@ -1,4 +1,7 @@
-/** Checks a history of fan-out: counts each client's lost, duplicated and reordered messages, and finds the causes. */
+/**
+ * Checks a history of fan-out: counts each client's lost, duplicated and reordered messages, and
+ * finds the causes.
+ */
 @NullMarked
 package dev.fanoutbench.checker.delivery;
 

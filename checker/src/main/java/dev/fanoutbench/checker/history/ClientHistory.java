@@ -90,7 +90,8 @@ public record ClientHistory(
         .toList();
   }
 
-  private static <T> List<T> join(List<ClientHistory> chapters, Function<ClientHistory, List<T>> part) {
+  private static <T> List<T> join(
+      List<ClientHistory> chapters, Function<ClientHistory, List<T>> part) {
     return chapters.stream().map(part).flatMap(List::stream).toList();
   }
 

@@ -1,9 +1,9 @@
 package dev.fanoutbench.checker.history;
 
-import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.history.ClientHistory.Connection;
 import dev.fanoutbench.checker.history.ClientHistory.Epoch;
 import dev.fanoutbench.checker.history.ClientHistory.Gap;
+import dev.fanoutbench.checker.plan.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -45,7 +45,8 @@ public final class ClientLog {
    * A log that stays small: whatever can no longer change goes to the archive, a chapter at a time.
    * Its testimony is then the last chapter, which {@link ClientHistory#after} completes.
    */
-  public ClientLog(int client, int room, Schedule schedule, @Nullable Consumer<ClientHistory> archive) {
+  public ClientLog(
+      int client, int room, Schedule schedule, @Nullable Consumer<ClientHistory> archive) {
     this(client, room, schedule, archive, null);
   }
 

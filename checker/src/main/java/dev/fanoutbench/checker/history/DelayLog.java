@@ -1,9 +1,9 @@
 package dev.fanoutbench.checker.history;
 
-import dev.fanoutbench.checker.plan.Schedule;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fanoutbench.checker.history.ClientHistory.Delay;
+import dev.fanoutbench.checker.plan.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 

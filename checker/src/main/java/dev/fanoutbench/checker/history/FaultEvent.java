@@ -10,7 +10,12 @@ import java.util.Set;
  * @param dataRisk present if Redis may have lost writes by it
  */
 public record FaultEvent(
-    String description, long fromNanos, long toNanos, Optional<DataRisk> dataRisk, Scope scope, Set<Effect> effects) {
+    String description,
+    long fromNanos,
+    long toNanos,
+    Optional<DataRisk> dataRisk,
+    Scope scope,
+    Set<Effect> effects) {
   /** What a fault does to connections, which decides the closes that it can explain. */
   public enum Effect {
     /** Clients close their own connections. */
@@ -24,7 +29,8 @@ public record FaultEvent(
   }
 
   /** A fault that has none of the effects. */
-  public FaultEvent(String description, long fromNanos, long toNanos, Optional<DataRisk> dataRisk, Scope scope) {
+  public FaultEvent(
+      String description, long fromNanos, long toNanos, Optional<DataRisk> dataRisk, Scope scope) {
     this(description, fromNanos, toNanos, dataRisk, scope, Set.of());
   }
 

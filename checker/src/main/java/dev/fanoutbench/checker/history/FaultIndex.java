@@ -1,9 +1,9 @@
 package dev.fanoutbench.checker.history;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-import dev.fanoutbench.checker.plan.BinarySearch;
 import static java.util.Comparator.comparingLong;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.checker.plan.BinarySearch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -39,7 +39,8 @@ public final class FaultIndex {
 
   /** What was due from this time on is never lost with no fault. */
   public static long controlEndNanos(List<FaultEvent> faults) {
-    return faults.stream().mapToLong(FaultEvent::fromNanos).min().orElse(ClientHistory.NEVER) - CONTROL_MARGIN_NANOS;
+    return faults.stream().mapToLong(FaultEvent::fromNanos).min().orElse(ClientHistory.NEVER)
+        - CONTROL_MARGIN_NANOS;
   }
 
   public long controlEndNanos() {

@@ -33,6 +33,15 @@ public record RunHistory(
       List<FaultEvent> faults,
       Map<Integer, StreamContent> streams,
       long warmupNanos) {
-    this(schedule, assignment, rooms, publishes, clients, faults, streams, new TrimLog(), warmupNanos);
+    this(
+        schedule,
+        assignment,
+        rooms,
+        publishes,
+        clients,
+        faults,
+        streams,
+        new TrimLog(),
+        warmupNanos);
   }
 }

@@ -1,17 +1,16 @@
 package dev.fanoutbench.checker.jobs;
 
-import dev.fanoutbench.checker.history.FaultIndex;
-import dev.fanoutbench.checker.delivery.CheckResult;
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.plan.Schedule;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.fanoutbench.checker.result.FaultRecord;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.FaultIndex;
 import dev.fanoutbench.checker.jobs.JobHistory.Effect;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

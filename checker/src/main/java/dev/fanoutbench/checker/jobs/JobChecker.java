@@ -5,18 +5,18 @@ import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.FaultIndex;
 import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.jobs.JobHistory.Effect;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
 import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.PublishCounts;
 import dev.fanoutbench.checker.result.Tally;
-import dev.fanoutbench.checker.jobs.JobHistory.Effect;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -60,13 +60,15 @@ public record JobChecker(CheckResult checked, JobStatistics.Fates fates, Latency
     evidence
         .faults()
         .forEach(fault -> backlogFromNanos.put(fault, completions.backlogFromNanos(fault)));
-    long controlEndNanos = backlogFromNanos.values().stream().reduce(ClientHistory.NEVER, Math::min);
+    long controlEndNanos =
+        backlogFromNanos.values().stream().reduce(ClientHistory.NEVER, Math::min);
     long owedAfterWarmup = sum(accounts, account -> account.owedFrom(evidence.warmupNanos()));
     return new JobChecker(
         new CheckResult(
             published(evidence, accounts),
             tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
-            new LossBreakdown(0, sum(accounts, account -> account.lostBefore(controlEndNanos)), byCause),
+            new LossBreakdown(
+                0, sum(accounts, account -> account.lostBefore(controlEndNanos)), byCause),
             tallies,
             completions.faults(),
             new History(
@@ -79,7 +81,8 @@ public record JobChecker(CheckResult checked, JobStatistics.Fates fates, Latency
             sum(
                 accounts,
                 account ->
-                    RoaringBitmap.andCardinality(account.with(PublishOutcome.FAILED), account.owed()))),
+                    RoaringBitmap.andCardinality(
+                        account.with(PublishOutcome.FAILED), account.owed()))),
         new JobStatistics.Fates(
             count(accounts, Fate.DONE),
             count(accounts, Fate.DUPLICATED),
@@ -97,7 +100,8 @@ public record JobChecker(CheckResult checked, JobStatistics.Fates fates, Latency
         sum(
             accounts,
             account ->
-                RoaringBitmap.andNotCardinality(account.with(PublishOutcome.UNKNOWN), account.owed())),
+                RoaringBitmap.andNotCardinality(
+                    account.with(PublishOutcome.UNKNOWN), account.owed())),
         sum(accounts, account -> account.lost(LossCause.REDIS)),
         LatencyPercentiles.millis(
             evidence

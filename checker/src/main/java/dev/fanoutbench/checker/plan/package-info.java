@@ -1,4 +1,7 @@
-/** The plan of a run, fixed before it starts: when each message is due, and which shard has which client. */
+/**
+ * The plan of a run, fixed before it starts: when each message is due, and which shard has which
+ * client.
+ */
 @NullMarked
 package dev.fanoutbench.checker.plan;
 

@@ -18,7 +18,6 @@ public record History(int format, Iterable<Client> clients) {
   /** The version of the saved formats: of histories, and of the results that they belong to. */
   public static final int FORMAT = 1;
 
-
   /**
    * One client's connections, gaps and messages.
    *

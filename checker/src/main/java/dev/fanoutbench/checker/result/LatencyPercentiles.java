@@ -3,7 +3,8 @@ package dev.fanoutbench.checker.result;
 import org.HdrHistogram.Histogram;
 
 /** Percentiles in milliseconds, over {@code count} deliveries. */
-public record LatencyPercentiles(long count, double p50, double p90, double p99, double p999, double max) {
+public record LatencyPercentiles(
+    long count, double p50, double p90, double p99, double p999, double max) {
   public static LatencyPercentiles of(Histogram nanos) {
     return new LatencyPercentiles(
         nanos.getTotalCount(),

@@ -1,4 +1,7 @@
-/** The checker's output. These records are saved in results, so their component names are a file format. */
+/**
+ * The checker's output. These records are saved in results, so their component names are a file
+ * format.
+ */
 @NullMarked
 package dev.fanoutbench.checker.result;
 

@@ -1,15 +1,15 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.FaultEvent;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.checker.delivery.NaiveModel.Message;
 import dev.fanoutbench.checker.delivery.Simulation.Truth;
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.Tally;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -74,7 +74,8 @@ class CausePropertyTest {
       Statistics.collect(finding.range.cause());
     }
     Statistics.coverage(
-        coverage -> LossCause.OF_MESSAGES.forEach(cause -> coverage.check(cause).count(n -> n > 100)));
+        coverage ->
+            LossCause.OF_MESSAGES.forEach(cause -> coverage.check(cause).count(n -> n > 100)));
   }
 
   @Property(seed = "20261229", tries = 500)
@@ -111,7 +112,8 @@ class CausePropertyTest {
     long wellBefore =
         settled.stream().filter(nanos -> nanos + Simulation.at(3, 0) < faultNanos).count();
 
-    assertThat(CheckResult.check(run.history()).loss().withoutFault()).isBetween(wellBefore, before);
+    assertThat(CheckResult.check(run.history()).loss().withoutFault())
+        .isBetween(wellBefore, before);
     Statistics.label("backlog").collect(before < settled.size());
     Statistics.label("backlog").coverage(coverage -> coverage.check(true).count(n -> n > 10));
     Statistics.label("early").collect(wellBefore > 0 && !run.faults.isEmpty());

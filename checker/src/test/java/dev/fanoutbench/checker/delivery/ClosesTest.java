@@ -1,24 +1,24 @@
 package dev.fanoutbench.checker.delivery;
 
-import java.util.Map;
-import dev.fanoutbench.checker.history.FaultEvent.Effect;
+import static dev.fanoutbench.checker.delivery.HistoryBuilder.at;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.FailureLog;
 import dev.fanoutbench.checker.history.FaultEvent;
-import static dev.fanoutbench.checker.delivery.HistoryBuilder.at;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.fanoutbench.checker.history.FaultEvent.Effect;
+import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.CloseStatistics.Role;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Closer;
-import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -31,11 +31,30 @@ class ClosesTest {
   private static final CloseReason BAD_GATEWAY = CloseReason.refused(502, "Bad Gateway");
 
   private static FaultEvent fault(String description, double from, double to) {
-    return new FaultEvent(description, at(from), at(to), Optional.empty(), scopeOf(description), effectsOf(description)); }
+    return new FaultEvent(
+        description,
+        at(from),
+        at(to),
+        Optional.empty(),
+        scopeOf(description),
+        effectsOf(description));
+  }
 
   private static Set<Effect> effectsOf(String description) {
-    return Map.of(Effect.DROPS_CLIENTS, "drop .*", Effect.THROTTLES_CLIENTS, "(stall|slow down) .*", Effect.HOLDS_TRAFFIC, "(pause|stall|slow down|black hole|delay|bandwidth cap) .*", Effect.HITS_REDIS_LINK, ".* and Redis")
-      .entrySet().stream().filter(effect -> description.matches(effect.getValue())).map(Map.Entry::getKey).collect(toSet());
+    return Map.of(
+            Effect.DROPS_CLIENTS,
+            "drop .*",
+            Effect.THROTTLES_CLIENTS,
+            "(stall|slow down) .*",
+            Effect.HOLDS_TRAFFIC,
+            "(pause|stall|slow down|black hole|delay|bandwidth cap) .*",
+            Effect.HITS_REDIS_LINK,
+            ".* and Redis")
+        .entrySet()
+        .stream()
+        .filter(effect -> description.matches(effect.getValue()))
+        .map(Map.Entry::getKey)
+        .collect(toSet());
   }
 
   /** Faults of clients hit client 0 alone. */

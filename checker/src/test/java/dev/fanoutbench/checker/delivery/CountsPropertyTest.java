@@ -1,5 +1,8 @@
 package dev.fanoutbench.checker.delivery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fanoutbench.checker.delivery.NaiveModel.Message;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
@@ -7,10 +10,7 @@ import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.checker.delivery.NaiveModel.Message;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,7 +65,13 @@ class CountsPropertyTest {
     Schedule schedule =
         Schedule.of(
             new TrafficShape(
-                rooms, 1, publishers, messages, TrafficShape.Arrivals.POISSON, 1, Duration.ofSeconds(1)),
+                rooms,
+                1,
+                publishers,
+                messages,
+                TrafficShape.Arrivals.POISSON,
+                1,
+                Duration.ofSeconds(1)),
             seed);
     PublishLog publishes = new PublishLog(schedule);
     List<Message> all = new ArrayList<>();
@@ -115,7 +121,9 @@ class CountsPropertyTest {
         .isEqualTo(checked.totals().lost());
     assertThat(messagesIn(checked.history()))
         .isEqualTo(
-            checked.totals().owed() + checked.totals().duplicated() + checked.totals().outOfOrder());
+            checked.totals().owed()
+                + checked.totals().duplicated()
+                + checked.totals().outOfOrder());
   }
 
   private static List<Message> damage(List<Message> own, List<Message> all, List<Flaw> flaws) {

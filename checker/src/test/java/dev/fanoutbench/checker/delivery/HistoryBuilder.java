@@ -33,7 +33,9 @@ public final class HistoryBuilder {
   public HistoryBuilder(int messages) {
     schedule =
         Schedule.of(
-            new TrafficShape(1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(messages)), 0);
+            new TrafficShape(
+                1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(messages)),
+            0);
     publishes = new PublishLog(schedule);
   }
 
@@ -65,7 +67,8 @@ public final class HistoryBuilder {
             at(time),
             Map.of(0, new StreamContent(List.of(RoaringBitmap.bitmapOf(held)), held[0] > 0)));
     RetentionSnapshot after =
-        new RetentionSnapshot(at(time), Map.of(0, new StreamContent(List.of(new RoaringBitmap()), false)));
+        new RetentionSnapshot(
+            at(time), Map.of(0, new StreamContent(List.of(new RoaringBitmap()), false)));
     faults.add(
         new FaultEvent(
             "flush", at(time), at(time), Optional.of(new FaultEvent.DataRisk(before, after))));

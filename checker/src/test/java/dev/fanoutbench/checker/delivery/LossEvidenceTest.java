@@ -1,14 +1,14 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.history.TrimLog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Gaps;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Resume;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Trouble;
+import dev.fanoutbench.checker.history.TrimLog;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.LossCause;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 class LossEvidenceTest {
   private static List<History.Range> lost(
       int retention, Resume resume, Gaps gaps, Trouble trouble) {
-    var client = new SimulatedRun.Client(resume, gaps, List.of(new SimulatedRun.Episode(10, trouble, 10, true)));
+    var client =
+        new SimulatedRun.Client(
+            resume, gaps, List.of(new SimulatedRun.Episode(10, trouble, 10, true)));
     var run = new Simulation(new SimulatedRun(1, retention, 1, List.of(), List.of(client)));
     return CheckResult.check(run.history()).history().clients().iterator().next().ranges().stream()
         .filter(range -> range.cause() != null)
@@ -72,7 +74,12 @@ class LossEvidenceTest {
   void aLongRecordOfTrimmingIsThinnedAndStaysTrue() {
     TrimLog log = new TrimLog(100);
     for (int second = 0; second < 10_000; second++) {
-      log.add(second % 2, second % 2, second, HistoryBuilder.at(second), HistoryBuilder.at(second + 0.1));
+      log.add(
+          second % 2,
+          second % 2,
+          second,
+          HistoryBuilder.at(second),
+          HistoryBuilder.at(second + 0.1));
       assertThat(log.size()).isLessThanOrEqualTo(100);
     }
     assertThat(log.after(0, HistoryBuilder.at(5000)).sequence()).isGreaterThanOrEqualTo(5000);

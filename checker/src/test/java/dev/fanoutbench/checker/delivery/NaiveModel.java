@@ -1,8 +1,8 @@
 package dev.fanoutbench.checker.delivery;
 
-import dev.fanoutbench.checker.plan.Schedule;
 import static java.util.Comparator.comparingInt;
 
+import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.result.Tally;
 import java.util.Collections;
 import java.util.HashSet;

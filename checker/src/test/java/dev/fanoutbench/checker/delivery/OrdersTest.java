@@ -1,11 +1,11 @@
 package dev.fanoutbench.checker.delivery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.TrafficShape;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.fanoutbench.checker.result.OrderAgreement;
 import dev.fanoutbench.checker.result.OrderAgreement.Message;
 import java.time.Duration;
@@ -24,7 +24,8 @@ class OrdersTest {
   /** Two rooms, each with 20 messages of each of three publishers. */
   private static final Schedule SCHEDULE =
       Schedule.of(
-          new TrafficShape(2, 0, 3, 120, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0);
+          new TrafficShape(2, 0, 3, 120, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
+          0);
 
   private static final List<String> ROOMS = List.of("first", "second");
 
@@ -67,7 +68,9 @@ class OrdersTest {
         .isEqualTo(
             new OrderAgreement(
                 1,
-                List.of(new OrderAgreement.Example("second", 0, 2, new Message(0, 0), new Message(2, 0)))));
+                List.of(
+                    new OrderAgreement.Example(
+                        "second", 0, 2, new Message(0, 0), new Message(2, 0)))));
   }
 
   @Test

@@ -1,16 +1,16 @@
 package dev.fanoutbench.checker.delivery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.TrafficShape;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.PublishCounts;
 import dev.fanoutbench.checker.result.Tally;
 import java.time.Duration;
@@ -49,7 +49,11 @@ class PlantedFaultsTest {
   @Test
   void anUnknownPublishIsOwedOnceAnyClientHasSeenIt() {
     CheckResult checked =
-        new HistoryBuilder(4).publish(PublishOutcome.UNKNOWN, 1, 2).client("0 1 3").client("0 3").check();
+        new HistoryBuilder(4)
+            .publish(PublishOutcome.UNKNOWN, 1, 2)
+            .client("0 1 3")
+            .client("0 3")
+            .check();
     assertThat(checked.clients())
         .extracting(client -> client.tally().lost())
         .containsExactly(0L, 1L);
@@ -60,7 +64,8 @@ class PlantedFaultsTest {
   void anOutageOfOneRoomShowsThoughOthersGoOn() {
     Schedule schedule =
         Schedule.of(
-            new TrafficShape(2, 0, 1, 2, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(10)), 0);
+            new TrafficShape(2, 0, 1, 2, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(10)),
+            0);
     PublishLog log = new PublishLog(schedule);
     schedule.forEach(
         (room, n) ->
@@ -71,13 +76,16 @@ class PlantedFaultsTest {
                 schedule.dueNanos(room, n)));
     assertThat(
             log.longestOutageNanos(
-                List.of(log.with(PublishOutcome.ACKNOWLEDGED, 0), log.with(PublishOutcome.ACKNOWLEDGED, 1))))
+                List.of(
+                    log.with(PublishOutcome.ACKNOWLEDGED, 0),
+                    log.with(PublishOutcome.ACKNOWLEDGED, 1))))
         .isEqualTo(HistoryBuilder.at(4));
   }
 
   @Test
   void aFailedPublishIsOwedToNobody() {
-    CheckResult checked = new HistoryBuilder(3).publish(PublishOutcome.FAILED, 1).client("0 2").check();
+    CheckResult checked =
+        new HistoryBuilder(3).publish(PublishOutcome.FAILED, 1).client("0 2").check();
     assertThat(checked.totals().owed()).isEqualTo(2);
     assertThat(checked.totals().lost()).isZero();
   }
@@ -98,26 +106,30 @@ class PlantedFaultsTest {
 
   @Test
   void lossWellBeforeTheFirstFaultIsLossWithNoFault() {
-    LossBreakdown loss = new HistoryBuilder(8).fault(5.5, 6, false).client("0 2 3 4 7").check().loss();
+    LossBreakdown loss =
+        new HistoryBuilder(8).fault(5.5, 6, false).client("0 2 3 4 7").check().loss();
     assertThat(loss.withoutFault()).isEqualTo(1);
   }
 
   @Test
   void aBacklogThatAKillDiscardsIsNotLossWithNoFault() {
-    CheckResult checked = new HistoryBuilder(9).fault(5.5, 6, false).client("0@3 1@4 2@5 -@5.5 +@6.5 7 8").check();
+    CheckResult checked =
+        new HistoryBuilder(9).fault(5.5, 6, false).client("0@3 1@4 2@5 -@5.5 +@6.5 7 8").check();
     assertThat(checked.totals().lost()).isEqualTo(4);
     assertThat(checked.loss().withoutFault()).isZero();
   }
 
   @Test
   void aSlowServerStillAnswersForWhatItSkippedBeforeTheFault() {
-    CheckResult checked = new HistoryBuilder(9).fault(5.5, 6, false).client("0@3 2@5 -@5.5 +@6.5 7 8").check();
+    CheckResult checked =
+        new HistoryBuilder(9).fault(5.5, 6, false).client("0@3 2@5 -@5.5 +@6.5 7 8").check();
     assertThat(checked.loss().withoutFault()).isEqualTo(1);
   }
 
   @Test
   void anAbsenceThatBeganBeforeTheFirstFaultIsLossWithNoFault() {
-    LossBreakdown loss = new HistoryBuilder(9).fault(5.5, 6, false).client("0 1 -@1.5 +@6.5 7 8").check().loss();
+    LossBreakdown loss =
+        new HistoryBuilder(9).fault(5.5, 6, false).client("0 1 -@1.5 +@6.5 7 8").check().loss();
     assertThat(loss.withoutFault()).isEqualTo(3);
   }
 
@@ -144,20 +156,32 @@ class PlantedFaultsTest {
   void eachLossGetsTheCauseThatTheEvidenceShows() {
     assertOnly(LossCause.CONNECTED, 1, new HistoryBuilder(3).client("0 2"));
     assertOnly(
-        LossCause.SEAM, 1, new HistoryBuilder(4).streamHolds(false, 0, 1, 2, 3).client("0 -@0.5 >@2.5 2 3"));
+        LossCause.SEAM,
+        1,
+        new HistoryBuilder(4).streamHolds(false, 0, 1, 2, 3).client("0 -@0.5 >@2.5 2 3"));
     assertOnly(
-        LossCause.TRIMMED, 2, new HistoryBuilder(5).streamHolds(true, 3, 4).client("0 -@0.5 >@3.5 trimmed 3 4"));
+        LossCause.TRIMMED,
+        2,
+        new HistoryBuilder(5).streamHolds(true, 3, 4).client("0 -@0.5 >@3.5 trimmed 3 4"));
     assertOnly(
         LossCause.REDIS,
         2,
-        new HistoryBuilder(5).fault(2.5, 2.7, true).streamHolds(false, 0, 3, 4).client("0 -@0.5 >@3.5 3 4"));
-    assertOnly(LossCause.UNEXPLAINED, 1, new HistoryBuilder(3).streamHolds(false, 0, 2).client("0 2"));
+        new HistoryBuilder(5)
+            .fault(2.5, 2.7, true)
+            .streamHolds(false, 0, 3, 4)
+            .client("0 -@0.5 >@3.5 3 4"));
+    assertOnly(
+        LossCause.UNEXPLAINED, 1, new HistoryBuilder(3).streamHolds(false, 0, 2).client("0 2"));
   }
 
   @Test
   void redisIsChargedWithAcknowledgedWritesThatAreGone() {
     CheckResult checked =
-        new HistoryBuilder(5).fault(2.5, 2.7, true).streamHolds(false, 0, 3, 4).client("0 1 2 3 4").check();
+        new HistoryBuilder(5)
+            .fault(2.5, 2.7, true)
+            .streamHolds(false, 0, 3, 4)
+            .client("0 1 2 3 4")
+            .check();
     assertThat(checked.published().lostByRedis()).isEqualTo(2);
   }
 
@@ -187,26 +211,37 @@ class PlantedFaultsTest {
 
   @Test
   void aBriefFaultInAQuietRoomAnswersForTheSilenceAfterIt() {
-    CheckResult checked = new HistoryBuilder(6).fault(1.5, 1.5, false).client("0 1 -@1.5 >@4.5 2 3 4 5").check();
-    assertThat(checked.faults()).containsExactly(new FaultRecord("fault", 1500, 1500, 3501.0, 2500));
+    CheckResult checked =
+        new HistoryBuilder(6).fault(1.5, 1.5, false).client("0 1 -@1.5 >@4.5 2 3 4 5").check();
+    assertThat(checked.faults())
+        .containsExactly(new FaultRecord("fault", 1500, 1500, 3501.0, 2500));
   }
 
   @Test
   void aFaultDoesNotAnswerForDelaysLongBeforeOrAfterIt() {
-    CheckResult checked = new HistoryBuilder(8).fault(3.4, 3.5, false).client("0 1@1.5 2 3 4 5 6@6.5 7").check();
+    CheckResult checked =
+        new HistoryBuilder(8).fault(3.4, 3.5, false).client("0 1@1.5 2 3 4 5 6@6.5 7").check();
     assertThat(checked.faults()).containsExactly(new FaultRecord("fault", 3400, 3500, 0.0, 0));
   }
 
   @Test
   void recoveryEndsWithTheFirstMessageThatIsOnTimeAgain() {
-    CheckResult checked = new HistoryBuilder(6).fault(1.5, 3.5, false).client("0 1 2@3.5 3@3.6 4 5").check();
-    assertThat(checked.faults()).containsExactly(new FaultRecord("fault", 1500, 3500, 2501.0, 1500));
+    CheckResult checked =
+        new HistoryBuilder(6).fault(1.5, 3.5, false).client("0 1 2@3.5 3@3.6 4 5").check();
+    assertThat(checked.faults())
+        .containsExactly(new FaultRecord("fault", 1500, 3500, 2501.0, 1500));
   }
 
   @Test
   void aClientThatHearsNothingMoreNeverRecovers() {
     assertThat(
-            new HistoryBuilder(6).fault(1.5, 2.5, false).client("0 1").check().faults().get(0).recoveryMs())
+            new HistoryBuilder(6)
+                .fault(1.5, 2.5, false)
+                .client("0 1")
+                .check()
+                .faults()
+                .get(0)
+                .recoveryMs())
         .isNull();
   }
 

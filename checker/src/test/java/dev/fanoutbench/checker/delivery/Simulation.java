@@ -1,5 +1,10 @@
 package dev.fanoutbench.checker.delivery;
 
+import dev.fanoutbench.checker.delivery.NaiveModel.Message;
+import dev.fanoutbench.checker.delivery.SimulatedRun.Episode;
+import dev.fanoutbench.checker.delivery.SimulatedRun.Gaps;
+import dev.fanoutbench.checker.delivery.SimulatedRun.Resume;
+import dev.fanoutbench.checker.delivery.SimulatedRun.Trouble;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.PublishLog;
@@ -12,11 +17,6 @@ import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.delivery.NaiveModel.Message;
-import dev.fanoutbench.checker.delivery.SimulatedRun.Episode;
-import dev.fanoutbench.checker.delivery.SimulatedRun.Gaps;
-import dev.fanoutbench.checker.delivery.SimulatedRun.Resume;
-import dev.fanoutbench.checker.delivery.SimulatedRun.Trouble;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,8 +29,8 @@ import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Plays a {@link SimulatedRun}: a stream, and a server for each client. It writes the evidence that the
- * harness would have, and knows the truth about each loss.
+ * Plays a {@link SimulatedRun}: a stream, and a server for each client. It writes the evidence that
+ * the harness would have, and knows the truth about each loss.
  */
 final class Simulation {
   static final int TICKS = 150;
@@ -136,8 +136,7 @@ final class Simulation {
   }
 
   private StreamContent content(int tick, int millis) {
-    List<RoaringBitmap> held =
-        Stream.generate(RoaringBitmap::new).limit(run.publishers()).toList();
+    List<RoaringBitmap> held = Stream.generate(RoaringBitmap::new).limit(run.publishers()).toList();
     IntStream.rangeClosed(oldest(tick, millis), tick)
         .mapToObj(this::message)
         .forEach(entry -> held.get(entry.track()).add(entry.sequence()));
@@ -224,7 +223,11 @@ final class Simulation {
     private void discard(int ticks) {
       tick += ticks + 1;
       for (; next < tick; next++) {
-        lose(next < oldest(tick, DELIVERED) ? whyGone() : LossCause.CONNECTED, true, false, DELIVERED);
+        lose(
+            next < oldest(tick, DELIVERED) ? whyGone() : LossCause.CONNECTED,
+            true,
+            false,
+            DELIVERED);
       }
       read(DELIVERED, TICKS);
     }

@@ -1,23 +1,23 @@
 package dev.fanoutbench.checker.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.fanoutbench.checker.delivery.CheckResult;
 import dev.fanoutbench.checker.delivery.HistoryBuilder;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
-import dev.fanoutbench.checker.plan.Schedule;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.result.FaultRecord;
-import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.checker.result.JobStatistics.Fates;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.checker.jobs.JobHistory.Effect;
 import dev.fanoutbench.checker.jobs.JobHistory.JobId;
 import dev.fanoutbench.checker.jobs.JobHistory.Trace;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.JobStatistics.Fates;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LossCause;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,7 +52,8 @@ class JobCheckerTest {
   }
 
   private void doneAt(double seconds, int... jobs) {
-    IntStream.of(jobs).forEach(job -> effects.add(new Effect(job(job), HistoryBuilder.at(seconds))));
+    IntStream.of(jobs)
+        .forEach(job -> effects.add(new Effect(job(job), HistoryBuilder.at(seconds))));
   }
 
   private JobChecker check(int jobs, LossCause... vanishing) {
@@ -62,7 +63,10 @@ class JobCheckerTest {
         .forEach(
             job ->
                 publishes.settle(
-                    0, job, outcomes.getOrDefault(job, PublishOutcome.ACKNOWLEDGED), HistoryBuilder.at(job)));
+                    0,
+                    job,
+                    outcomes.getOrDefault(job, PublishOutcome.ACKNOWLEDGED),
+                    HistoryBuilder.at(job)));
     return JobChecker.check(
         new JobHistory(
             schedule, publishes, effects, committed, traces, Set.of(vanishing), faults, 0),
@@ -95,7 +99,8 @@ class JobCheckerTest {
 
   @Test
   void aJobIsOwedOnceItsChangeIsCommittedThoughNobodyWasTold() {
-    outcomes.putAll(Map.of(0, PublishOutcome.UNKNOWN, 1, PublishOutcome.UNKNOWN, 2, PublishOutcome.FAILED));
+    outcomes.putAll(
+        Map.of(0, PublishOutcome.UNKNOWN, 1, PublishOutcome.UNKNOWN, 2, PublishOutcome.FAILED));
     committed.add(job(0));
     CheckResult checked = check(3, LossCause.UNSENT).checked();
 
@@ -106,13 +111,18 @@ class JobCheckerTest {
 
   @Test
   void aLossWithTwoSuspectsIsChargedToNeither() {
-    assertThat(check(1, LossCause.TRIMMED, LossCause.REDIS).checked().loss().count(LossCause.UNEXPLAINED))
+    assertThat(
+            check(1, LossCause.TRIMMED, LossCause.REDIS)
+                .checked()
+                .loss()
+                .count(LossCause.UNEXPLAINED))
         .isEqualTo(1);
   }
 
   @Test
   void aFaultLastsUntilItsBacklogIsDone() {
-    faults.add(new FaultEvent("kill", HistoryBuilder.at(1.5), HistoryBuilder.at(3.5), Optional.empty()));
+    faults.add(
+        new FaultEvent("kill", HistoryBuilder.at(1.5), HistoryBuilder.at(3.5), Optional.empty()));
     done(0, 1);
     doneAt(4.5, 2, 3, 4);
     done(5);
@@ -127,7 +137,8 @@ class JobCheckerTest {
 
   @Test
   void aFaultThatStrandsAJobNeverRecovers() {
-    faults.add(new FaultEvent("kill", HistoryBuilder.at(0.5), HistoryBuilder.at(0.6), Optional.empty()));
+    faults.add(
+        new FaultEvent("kill", HistoryBuilder.at(0.5), HistoryBuilder.at(0.6), Optional.empty()));
     traces.put(job(0), Trace.WAITING);
     done(1);
 
@@ -136,7 +147,8 @@ class JobCheckerTest {
 
   @Test
   void aJobThatWaitedInABacklogIsLostToTheKill() {
-    faults.add(new FaultEvent("kill", HistoryBuilder.at(4.5), HistoryBuilder.at(5), Optional.empty()));
+    faults.add(
+        new FaultEvent("kill", HistoryBuilder.at(4.5), HistoryBuilder.at(5), Optional.empty()));
     done(0, 3);
     doneAt(4.4, 1);
     done(5);
@@ -144,13 +156,16 @@ class JobCheckerTest {
     CheckResult checked = check(6).checked();
 
     assertThat(checked.loss().withoutFault()).isZero();
-    assertThat(lostRanges(checked)).extracting(History.Range::fault).containsExactly("kill", "kill");
+    assertThat(lostRanges(checked))
+        .extracting(History.Range::fault)
+        .containsExactly("kill", "kill");
     assertThat(lostRanges(checked).get(0).evidence()).contains("no longer pending");
   }
 
   @Test
   void aJobThatTakesLongMayStillBeInWorkAtTheKill() {
-    faults.add(new FaultEvent("kill", HistoryBuilder.at(2.5), HistoryBuilder.at(3), Optional.empty()));
+    faults.add(
+        new FaultEvent("kill", HistoryBuilder.at(2.5), HistoryBuilder.at(3), Optional.empty()));
     doneAt(6, 1);
 
     assertThat(check(2, LossCause.UNKEPT).checked().loss().withoutFault()).isZero();
@@ -158,7 +173,8 @@ class JobCheckerTest {
 
   @Test
   void aJobThatWasPassedOverLongBeforeTheKillIsLostWithNoFault() {
-    faults.add(new FaultEvent("kill", HistoryBuilder.at(4.5), HistoryBuilder.at(5), Optional.empty()));
+    faults.add(
+        new FaultEvent("kill", HistoryBuilder.at(4.5), HistoryBuilder.at(5), Optional.empty()));
     done(0, 2, 3, 4, 5);
     CheckResult checked = check(6, LossCause.UNKEPT).checked();
 

@@ -12,7 +12,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ScheduleTest {
-  private static Schedule schedule(int rooms, double skew, TrafficShape.Arrivals arrivals, long seed) {
+  private static Schedule schedule(
+      int rooms, double skew, TrafficShape.Arrivals arrivals, long seed) {
     return Schedule.of(
         new TrafficShape(rooms, skew, 2, 1000, arrivals, 100, Duration.ofSeconds(10)), seed);
   }

@@ -31,7 +31,8 @@ class ShardAssignmentTest {
                 IntStream.range(0, clients)
                     .anyMatch(
                         client ->
-                            client % rooms == schedule.roomOf(track) && assignment.times(client, track)));
+                            client % rooms == schedule.roomOf(track)
+                                && assignment.times(client, track)));
   }
 
   @Test
@@ -57,7 +58,8 @@ class ShardAssignmentTest {
 
   private static Schedule schedule(int rooms, int publishers) {
     return Schedule.of(
-        new TrafficShape(rooms, 0, publishers, 120, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
+        new TrafficShape(
+            rooms, 0, publishers, 120, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
         0);
   }
 }

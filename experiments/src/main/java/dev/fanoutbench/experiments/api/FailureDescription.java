@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.RunResult;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.reports.files.ResultFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -65,7 +65,8 @@ public final class FanoutBench {
               ShardingMode.NONE,
               (description, done, total) -> {},
               null);
-      return new Measurement(new ResultFolder(out), new VariantComparison(context).run(playable, out));
+      return new Measurement(
+          new ResultFolder(out), new VariantComparison(context).run(playable, out));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

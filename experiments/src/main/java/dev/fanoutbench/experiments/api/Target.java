@@ -14,8 +14,7 @@ public final class Target {
   private final dev.fanoutbench.loadgen.target.TargetSpec server;
   private final @Nullable Strategy strategy;
 
-  private Target(
-      dev.fanoutbench.loadgen.target.TargetSpec server, @Nullable Strategy strategy) {
+  private Target(dev.fanoutbench.loadgen.target.TargetSpec server, @Nullable Strategy strategy) {
     this.server = server;
     this.strategy = strategy;
   }

@@ -1,24 +1,24 @@
 package dev.fanoutbench.experiments.capacity;
 
-import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.experiments.run.ResultRecorder;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValue;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.support.Units;
+import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.experiments.run.ResultRecorder;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.CapacityResult;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,13 +93,15 @@ public final class CapacitySearch {
         RateSearch.Step step = search.rates.next().orElseThrow();
         Variant variant = at(search.variant, step);
         String description = variant.name() + " at " + ValueTypes.plain(step.rate());
-        context.progress()
+        context
+            .progress()
             .begins(
                 description + " messages/s",
                 done,
                 Math.max(done + 1 + turns.size(), USUAL_RUNS * searches.size()));
         RunResult run = recorder.play(variant, ProgramBuild.THIS, 1, scenario.seed(), description);
-        search.trials.add(new CapacityTrial(variant, run, recorder.folder().latencies(run), maxP99));
+        search.trials.add(
+            new CapacityTrial(variant, run, recorder.folder().latencies(run), maxP99));
         search.rates.record(search.last().flaw().isEmpty());
         if (search.rates.next().isPresent()) {
           turns.add(search);
@@ -115,9 +117,11 @@ public final class CapacitySearch {
    * interrupted result is not valid.
    */
   private ScenarioResult result(Scenario scenario, List<VariantSearch> searches) {
-    List<VariantSearch> begun = searches.stream().filter(search -> !search.trials.isEmpty()).toList();
+    List<VariantSearch> begun =
+        searches.stream().filter(search -> !search.trials.isEmpty()).toList();
     int planned = begun.size() + (int) searches.stream().filter(search -> !search.ended()).count();
-    return context.result(scenario, planned, begun.stream().map(this::judgedRun).toList())
+    return context
+        .result(scenario, planned, begun.stream().map(this::judgedRun).toList())
         .with(
             scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99),
             begun.stream().map(this::capacity).toList());
@@ -149,9 +153,13 @@ public final class CapacitySearch {
 
   private CapacityResult capacity(VariantSearch search) {
     List<CapacityResult.Point> curve =
-        search.trials.stream().sorted(comparingDouble(CapacityTrial::rate)).map(CapacityTrial::point).toList();
+        search.trials.stream()
+            .sorted(comparingDouble(CapacityTrial::rate))
+            .map(CapacityTrial::point)
+            .toList();
     if (!search.ended()) {
-      return new CapacityResult(search.variant.name(), null, CapacityResult.Limit.UNFINISHED, curve);
+      return new CapacityResult(
+          search.variant.name(), null, CapacityResult.Limit.UNFINISHED, curve);
     }
     boolean held = search.last().flaw().isEmpty();
     double heldRate = held ? search.last().rate() : 0;
@@ -162,6 +170,7 @@ public final class CapacitySearch {
             .min(comparingDouble(CapacityTrial::rate))
             .map(trial -> trial.limit(context.workspace().cores()))
             .orElse(CapacityResult.Limit.GENERATOR);
-    return new CapacityResult(search.variant.name(), held ? search.last().point() : null, limit, curve);
+    return new CapacityResult(
+        search.variant.name(), held ? search.last().point() : null, limit, curve);
   }
 }

@@ -6,13 +6,13 @@ import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.reports.result.CapacityResult;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.PublishCounts;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -82,15 +82,19 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
       return CapacityResult.Limit.GENERATOR;
     }
     // Redis runs its commands on one thread, and a node serves a socket on one.
-    double redis = Math.max(coresUsed(CpuAffinity.Role.REDIS), loadOnCoresOf(CpuAffinity.Role.REDIS, cores));
+    double redis =
+        Math.max(coresUsed(CpuAffinity.Role.REDIS), loadOnCoresOf(CpuAffinity.Role.REDIS, cores));
     double node =
         Math.max(
-            Math.min(USED_UP, coresUsed(CpuAffinity.Role.NODE)), loadOnCoresOf(CpuAffinity.Role.NODE, cores));
+            Math.min(USED_UP, coresUsed(CpuAffinity.Role.NODE)),
+            loadOnCoresOf(CpuAffinity.Role.NODE, cores));
     if (Math.max(redis, node) < USED_UP) {
       return CapacityResult.Limit.NOTHING;
     }
     boolean redisLeads =
-        redis == node ? coresUsed(CpuAffinity.Role.REDIS) > coresUsed(CpuAffinity.Role.NODE) : redis > node;
+        redis == node
+            ? coresUsed(CpuAffinity.Role.REDIS) > coresUsed(CpuAffinity.Role.NODE)
+            : redis > node;
     return redisLeads ? CapacityResult.Limit.REDIS : CapacityResult.Limit.NODE;
   }
 

@@ -1,10 +1,10 @@
 package dev.fanoutbench.experiments.compare;
 
+import dev.fanoutbench.chaos.run.RunProgress;
+import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.run.ExperimentContext;
 import dev.fanoutbench.experiments.run.ProgressListener;
 import dev.fanoutbench.experiments.run.ResultRecorder;
-import dev.fanoutbench.chaos.run.RunProgress;
-import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
@@ -15,16 +15,21 @@ import java.util.List;
 /** Plays several scenarios one after another, and reports on them as a survey. */
 public record SuiteRunner(ExperimentContext context) {
   /** Each scenario gets a folder of its name within {@code out}. The worst status counts. */
-  public RenderedReport run(List<Scenario> scenarios, Path out) throws IOException, InterruptedException {
+  public RenderedReport run(List<Scenario> scenarios, Path out)
+      throws IOException, InterruptedException {
     for (Scenario scenario : scenarios) {
       context.check(scenario);
     }
     SuiteResult suite =
-        new SuiteResult(ScenarioResult.FORMAT, scenarios.stream().map(Scenario::name).toList(), context.command());
+        new SuiteResult(
+            ScenarioResult.FORMAT,
+            scenarios.stream().map(Scenario::name).toList(),
+            context.command());
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
       for (int i = 0; i < scenarios.size(); i++) {
         Scenario scenario = scenarios.get(i);
-        ExperimentContext part = contextFor(scenario, runsIn(scenarios.subList(0, i)), runsIn(scenarios));
+        ExperimentContext part =
+            contextFor(scenario, runsIn(scenarios.subList(0, i)), runsIn(scenarios));
         Path own = recorder.folder().within(scenario.name()).path();
         var unused = new VariantComparison(part).run(scenario, own, () -> recorder.save(suite));
       }

@@ -1,11 +1,11 @@
 package dev.fanoutbench.experiments.compare;
 
-import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.experiments.run.ResultRecorder;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.experiments.run.ResultRecorder;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.testbed.fleet.ProgramBuild;
@@ -45,7 +45,11 @@ public record VariantComparison(ExperimentContext context) {
           runs.put(
               index * scenario.repeat() + repeat,
               recorder.play(
-                  variant, ProgramBuild.THIS, repeat + 1, scenario.seed() + repeat, variant.name()));
+                  variant,
+                  ProgramBuild.THIS,
+                  repeat + 1,
+                  scenario.seed() + repeat,
+                  variant.name()));
           recorder.save(context.result(scenario, planned, List.copyOf(runs.values())));
           afterSave.run();
         }

@@ -59,7 +59,8 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
     String played = requireNonNullElse(scenario, STEADY);
     if (isStrategy(what)) {
       flags.put(TopLevelSection.STRATEGY, what);
-      return new GateSide(EnumNames.normal(what), ScenarioFile.open(played, flags), Optional.empty());
+      return new GateSide(
+          EnumNames.normal(what), ScenarioFile.open(played, flags), Optional.empty());
     }
     Path path = Path.of(what);
     Optional<Path> checkout = ProgramBuild.checkoutAt(path);
@@ -68,10 +69,12 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
       return new GateSide(what, ScenarioFile.open(played, flags), checkout);
     }
     if (Files.isDirectory(path)) {
-      throw new BadInputException(flag, what + " holds neither a result nor a checkout of fanout-bench");
+      throw new BadInputException(
+          flag, what + " holds neither a result nor a checkout of fanout-bench");
     }
     if (!Files.exists(path) && !what.matches(".*[./].*")) {
-      throw new BadInputException(flag, SpellingSuggestions.unknown("strategy", what, strategies()));
+      throw new BadInputException(
+          flag, SpellingSuggestions.unknown("strategy", what, strategies()));
     }
     flags.remove(TopLevelSection.STRATEGY);
     var target = TargetFile.open(path, System.getenv());

@@ -1,15 +1,15 @@
 package dev.fanoutbench.experiments.gate;
 
-import dev.fanoutbench.experiments.compare.VariantComparison;
-import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.experiments.run.ResultRecorder;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.experiments.compare.VariantComparison;
+import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.experiments.run.ResultRecorder;
 import dev.fanoutbench.reports.gate.GateCriteria;
 import dev.fanoutbench.reports.gate.GateEvaluator;
-import dev.fanoutbench.reports.gate.RunSamples;
 import dev.fanoutbench.reports.gate.GateSamples;
+import dev.fanoutbench.reports.gate.RunSamples;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.reports.result.RunResult;
@@ -42,7 +42,8 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
    */
   public record Plan(int pairs, boolean stopsEarly, Optional<Duration> timeLimit) {}
 
-  private record VariantPair(String name, Variant variant, ProgramBuild build, List<RunResult> runs) {}
+  private record VariantPair(
+      String name, Variant variant, ProgramBuild build, List<RunResult> runs) {}
 
   public RenderedReport run(GateSide baseline, GateSide candidate, Path out)
       throws IOException, InterruptedException {
@@ -63,7 +64,8 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
         long seed = scenario.seed() + pairs - 1;
         for (int index : VariantComparison.shuffled(lanes.size(), order)) {
           VariantPair pair = lanes.get(index);
-          context.progress()
+          context
+              .progress()
               .begins(
                   "pair " + pairs + ": " + pair.variant.name(),
                   runsOf(lanes).size(),
@@ -71,7 +73,8 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
           pair.runs.add(recorder.play(pair.variant, pair.build, pairs, seed, pair.variant.name()));
           recorder.save(context.result(scenario, 2 * plan.pairs, runsOf(lanes)));
         }
-        Optional<GateResult> verdict = verdict(lanes, Duration.ofNanos(System.nanoTime() - startNanos));
+        Optional<GateResult> verdict =
+            verdict(lanes, Duration.ofNanos(System.nanoTime() - startNanos));
         if (verdict.isPresent()) {
           recorder.save(context.result(scenario, 2 * pairs, runsOf(lanes)).with(verdict.get()));
           return recorder.report();
@@ -90,12 +93,16 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     Optional<InterimAnalysis> analysis =
         !plan.stopsEarly
             ? Optional.of(InterimAnalysis.ONLY).filter(only -> pairs == plan.pairs)
-            : outOfTime ? Optional.of(InterimAnalysis.last(pairs, plan.pairs)) : InterimAnalysis.after(pairs, plan.pairs);
-    GateSamples samples = RunSamples.paired(baseline.name, baseline.runs, candidate.name, candidate.runs);
+            : outOfTime
+                ? Optional.of(InterimAnalysis.last(pairs, plan.pairs))
+                : InterimAnalysis.after(pairs, plan.pairs);
+    GateSamples samples =
+        RunSamples.paired(baseline.name, baseline.runs, candidate.name, candidate.runs);
     return analysis.flatMap(due -> new GateEvaluator(samples, criteria, due).verdict());
   }
 
-  private VariantPair pair(GateSide contender, String side) throws IOException, InterruptedException {
+  private VariantPair pair(GateSide contender, String side)
+      throws IOException, InterruptedException {
     ProgramBuild build =
         contender.checkout().isPresent()
             ? ProgramBuild.of(contender.checkout().get(), context.workspace())
@@ -122,7 +129,8 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
                 new SettingValue<>(TopLevelSection.WARMUP, Duration.ZERO, "the gate"),
                 new SettingValue<>(
                     TopLevelSection.DURATION,
-                    Collections.min(List.of(REHEARSAL, variant.values().get(TopLevelSection.DURATION))),
+                    Collections.min(
+                        List.of(REHEARSAL, variant.values().get(TopLevelSection.DURATION))),
                     "the gate")));
   }
 

@@ -3,13 +3,13 @@ package dev.fanoutbench.experiments.gate;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.reports.files.FolderLock;
 import dev.fanoutbench.reports.files.JmhFile;
-import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.gate.GateCriteria;
-import dev.fanoutbench.reports.gate.JmhSamples;
 import dev.fanoutbench.reports.gate.GateEvaluator;
-import dev.fanoutbench.reports.gate.RunSamples;
 import dev.fanoutbench.reports.gate.GateSamples;
+import dev.fanoutbench.reports.gate.JmhSamples;
+import dev.fanoutbench.reports.gate.RunSamples;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
@@ -54,10 +54,10 @@ public record SavedResultGate(GateCriteria criteria, String command) {
             ? JmhSamples.of(before, JmhFile.read(baseline), after, JmhFile.read(candidate))
             : RunSamples.saved(
                 before, ResultFolder.read(baseline), after, ResultFolder.read(candidate));
-    GateResult gate = new GateEvaluator(samples, criteria, InterimAnalysis.ONLY).verdict().orElseThrow();
+    GateResult gate =
+        new GateEvaluator(samples, criteria, InterimAnalysis.ONLY).verdict().orElseThrow();
     try (FolderLock lock = new FolderLock(out)) {
-      lock
-          .folder()
+      lock.folder()
           .save(
               new ScenarioResult(
                   ScenarioResult.FORMAT,

@@ -3,10 +3,10 @@ package dev.fanoutbench.experiments.run;
 import dev.fanoutbench.chaos.run.PreflightCheck;
 import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.chaos.scenario.Scenario;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.testbed.monitor.MachineInfo;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -57,7 +57,8 @@ public record ExperimentContext(
     if (!(sharding instanceof ShardingMode.None)) {
       facts.put(
           "shards",
-          sharding.count() + (sharding instanceof ShardingMode.Remote ? ", on other machines" : ""));
+          sharding.count()
+              + (sharding instanceof ShardingMode.Remote ? ", on other machines" : ""));
     }
     return facts;
   }

@@ -1,14 +1,14 @@
 package dev.fanoutbench.experiments.run;
 
 import dev.fanoutbench.chaos.run.RunProgress;
-import dev.fanoutbench.chaos.run.ScenarioRunner;
 import dev.fanoutbench.chaos.run.RunRequest;
+import dev.fanoutbench.chaos.run.ScenarioRunner;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.reports.files.FolderLock;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.RenderedReport;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
 import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import java.io.IOException;
@@ -30,7 +30,13 @@ public final class ResultRecorder implements AutoCloseable {
 
   public ResultRecorder(ExperimentContext context, Path out) throws IOException {
     lock = new FolderLock(out);
-    runner = new ScenarioRunner(context.workspace(), context.redis(), lock.folder(), context.traced(), context.sharding());
+    runner =
+        new ScenarioRunner(
+            context.workspace(),
+            context.redis(),
+            lock.folder(),
+            context.traced(),
+            context.sharding());
     progress = context.progress();
     forget = context.workspace().onShutdown(this::close);
   }
@@ -40,12 +46,14 @@ public final class ResultRecorder implements AutoCloseable {
   }
 
   /** Plays one run, whose folder is named after {@code description}. */
-  public RunResult play(Variant variant, ProgramBuild build, int repeat, long seed, String description)
+  public RunResult play(
+      Variant variant, ProgramBuild build, int repeat, long seed, String description)
       throws IOException, InterruptedException {
     RunProgress state = new RunProgress();
     progress.follow(state);
     return runner.play(
-        new RunRequest(variant, build, repeat, seed, folder().newRunFolder(++runs, description)), state);
+        new RunRequest(variant, build, repeat, seed, folder().newRunFolder(++runs, description)),
+        state);
   }
 
   public synchronized void save(ScenarioResult result) throws IOException {

@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.fanoutbench.chaos.run.ShardingMode;
-import dev.fanoutbench.experiments.compare.VariantComparison;
-import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.CloseStatistics.Role;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Closer;
 import dev.fanoutbench.checker.result.OrderAgreement;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.experiments.compare.VariantComparison;
+import dev.fanoutbench.experiments.run.ExperimentContext;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -45,7 +45,12 @@ class ClientChecksIT extends TargetFixture {
       RedisSource redis = RedisSource.find(workspace, System.err::println);
       ExperimentContext context =
           new ExperimentContext(
-              workspace, redis, 0, new ShardingMode.Local(3), (description, done, total) -> {}, null);
+              workspace,
+              redis,
+              0,
+              new ShardingMode.Local(3),
+              (description, done, total) -> {},
+              null);
 
       assertFindsEveryFlaw(
           new Measurement(
@@ -67,7 +72,11 @@ class ClientChecksIT extends TargetFixture {
   private static void assertFindsEveryFlaw(Measurement measurement) throws IOException {
     RunResult run = onlyRun(measurement);
     assertThat(run.closes().groups())
-        .extracting(CloseStatistics.Group::role, CloseStatistics.Group::by, CloseStatistics.Group::code, CloseStatistics.Group::count)
+        .extracting(
+            CloseStatistics.Group::role,
+            CloseStatistics.Group::by,
+            CloseStatistics.Group::code,
+            CloseStatistics.Group::count)
         .containsExactlyInAnyOrder(
             tuple(Role.SUBSCRIBER, Closer.SERVER, 4008, 1L),
             tuple(Role.SUBSCRIBER, null, 404, 2L),

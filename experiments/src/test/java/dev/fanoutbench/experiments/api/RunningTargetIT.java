@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.reports.result.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;

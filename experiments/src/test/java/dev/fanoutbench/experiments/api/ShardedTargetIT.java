@@ -3,14 +3,14 @@ package dev.fanoutbench.experiments.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.chaos.run.ShardingMode;
+import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ShardSplit;
-import dev.fanoutbench.checker.result.Tally;
-import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -48,7 +48,8 @@ class ShardedTargetIT extends TargetFixture {
     assertThat(folder.resolve("one/report.html")).content().doesNotContain("latency is a sample");
   }
 
-  private RunResult play(dev.fanoutbench.chaos.scenario.Scenario scenario, ShardingMode sharding, String name)
+  private RunResult play(
+      dev.fanoutbench.chaos.scenario.Scenario scenario, ShardingMode sharding, String name)
       throws Exception {
     try (ProcessWorkspace workspace = new ProcessWorkspace()) {
       ExperimentContext context =

@@ -3,11 +3,11 @@ package dev.fanoutbench.experiments.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fanoutbench.impl.process.NodeCommand;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.ClientTally;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -130,7 +130,9 @@ class StartedTargetIT extends TargetFixture {
 
     run(away, yaml).assertNoLoss().assertNoDuplicates();
     RunResult trimmed = onlyRun(run(away.with("maxlen", 10), yaml).assertNoSilentLoss());
-    assertThat(trimmed.loss().count(LossCause.TRIMMED)).isPositive().isEqualTo(trimmed.totals().lost());
+    assertThat(trimmed.loss().count(LossCause.TRIMMED))
+        .isPositive()
+        .isEqualTo(trimmed.totals().lost());
   }
 
   @ParameterizedTest

@@ -2,8 +2,8 @@ package dev.fanoutbench.experiments.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.fanoutbench.experiments.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

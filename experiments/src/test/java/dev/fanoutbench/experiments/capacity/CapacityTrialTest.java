@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.reports.result.CapacityResult;
-import dev.fanoutbench.reports.result.GeneratorHealth;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LossBreakdown;
 import dev.fanoutbench.checker.result.PublishCounts;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.GeneratorHealth;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Made-up runs of the default shape: 1,000 messages a second, each for 10 clients. */
 class CapacityTrialTest {
   private static final CpuAffinity APART =
-      cores(Map.of(CpuAffinity.Role.NODE, 0, CpuAffinity.Role.REDIS, 1, CpuAffinity.Role.GENERATOR, 2));
+      cores(
+          Map.of(
+              CpuAffinity.Role.NODE, 0, CpuAffinity.Role.REDIS, 1, CpuAffinity.Role.GENERATOR, 2));
 
   private long lost;
   private long refused;
@@ -48,7 +50,8 @@ class CapacityTrialTest {
   /** Each party uses so much of a core after warm-up, and all of one before. */
   private CapacityTrial trial(double node, double redis, double generator) throws IOException {
     Variant variant =
-        CapacitySearch.scenario(Map.of(TopLevelSection.WARMUP, "6s", TopLevelSection.DURATION, "4s"))
+        CapacitySearch.scenario(
+                Map.of(TopLevelSection.WARMUP, "6s", TopLevelSection.DURATION, "4s"))
             .variants()
             .get(0);
     LatencyLog log = new LatencyLog(Instant.EPOCH);
@@ -149,7 +152,14 @@ class CapacityTrialTest {
   @Test
   void aGeneratorThatIsLateOrCrowdedOutIsTheLimit() throws IOException {
     CpuAffinity shared =
-        cores(Map.of(CpuAffinity.Role.NODE, 0, CpuAffinity.Role.REDIS, 1, CpuAffinity.Role.GENERATOR, 1));
+        cores(
+            Map.of(
+                CpuAffinity.Role.NODE,
+                0,
+                CpuAffinity.Role.REDIS,
+                1,
+                CpuAffinity.Role.GENERATOR,
+                1));
     assertThat(trial(0.99, 0.5, 0.45).limit(shared)).isEqualTo(CapacityResult.Limit.GENERATOR);
     lagMs = 60;
     assertThat(trial(0.99, 0.1, 0.1).limit(APART)).isEqualTo(CapacityResult.Limit.GENERATOR);

@@ -1,17 +1,17 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.impl.core.RoomSubscription;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.RoomSubscription;
+import dev.fanoutbench.impl.strategy.PublishMethod;
+import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.RoomPublisher;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisUrl;
-import dev.fanoutbench.impl.strategy.ReadOptions;
-import dev.fanoutbench.impl.strategy.PublishMethod;
-import dev.fanoutbench.impl.strategy.RoomPublisher;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -91,17 +91,25 @@ public final class Backplane {
   }
 
   RedisClient connect(Runnable onReconnect) throws IOException {
-    RedisClient redis = RedisClient.connect(url, RedisDriver.valueOf(driver.name()).connector(), onReconnect);
+    RedisClient redis =
+        RedisClient.connect(url, RedisDriver.valueOf(driver.name()).connector(), onReconnect);
     if (strategies().anyMatch(each -> Implementations.method(each) != PublishMethod.XADD)) {
       redis.warnIfChannelsAreShared();
     }
     return redis;
   }
 
-  boolean usesStreams() { return strategies().anyMatch(Strategy::usesStream); }
+  boolean usesStreams() {
+    return strategies().anyMatch(Strategy::usesStream);
+  }
 
   RoomPublisher publisher(RedisClient redis) {
-    return new RoomPublisher(redis, room -> Implementations.method(strategyFor(room)), this::trimArguments, retry != Retry.NEVER, retry == Retry.DEDUPLICATED);
+    return new RoomPublisher(
+        redis,
+        room -> Implementations.method(strategyFor(room)),
+        this::trimArguments,
+        retry != Retry.NEVER,
+        retry == Retry.DEDUPLICATED);
   }
 
   private List<Object> trimArguments() {
@@ -112,7 +120,8 @@ public final class Backplane {
 
   MessageSource source(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     Map<Strategy, MessageSource> sources = new EnumMap<>(Strategy.class);
-    strategies().forEach(each -> sources.put(each, Implementations.source(each, redis, options, metrics)));
+    strategies()
+        .forEach(each -> sources.put(each, Implementations.source(each, redis, options, metrics)));
     return new MessageSource() {
       @Override
       public RoomSubscription open(RoomListener room) {

@@ -1,19 +1,19 @@
 package dev.fanoutbench.impl.api;
 
 import dev.fanoutbench.impl.admin.AdminServer;
-import dev.fanoutbench.impl.core.NodeCapacity;
-import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.core.ClientLimits;
-import dev.fanoutbench.impl.core.NodeMetrics;
-import dev.fanoutbench.impl.core.Origin;
 import dev.fanoutbench.impl.core.ClientSocket;
 import dev.fanoutbench.impl.core.MessageSource;
-import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.impl.core.NodeCapacity;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.Origin;
+import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.SocketServer;
-import dev.fanoutbench.impl.strategy.StreamCleanup;
 import dev.fanoutbench.impl.strategy.ReadOptions;
-import dev.fanoutbench.impl.strategy.StreamSweeper;
 import dev.fanoutbench.impl.strategy.RoomPublisher;
+import dev.fanoutbench.impl.strategy.StreamCleanup;
+import dev.fanoutbench.impl.strategy.StreamSweeper;
+import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
@@ -78,7 +78,10 @@ public final class FanoutNode implements AutoCloseable {
         adminPort = admin.port();
       }
       SocketServer server =
-          listen(settings.host, settings.port, at -> Implementations.server(settings.sockets, at, hub));
+          listen(
+              settings.host,
+              settings.port,
+              at -> Implementations.server(settings.sockets, at, hub));
       stopSteps.push(server::close);
       stopSteps.push(() -> drain(server, hub, source));
       port = server.port();

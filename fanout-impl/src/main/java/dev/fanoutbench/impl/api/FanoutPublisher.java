@@ -3,8 +3,8 @@ package dev.fanoutbench.impl.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.impl.format.RoomName;
-import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.impl.strategy.RoomPublisher;
+import dev.fanoutbench.redis.RedisClient;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
@@ -34,7 +34,15 @@ public final class FanoutPublisher implements AutoCloseable {
    * @throws IllegalArgumentException if the room's name is not valid
    */
   public CompletableFuture<Void> publish(String room, String text) {
-    return publisher.publish(RoomName.checked(room), text.getBytes(UTF_8), failure -> new PublishException(failure.mayHaveRun() ? PublishException.Outcome.UNKNOWN : PublishException.Outcome.FAILED, failure.reason()));
+    return publisher.publish(
+        RoomName.checked(room),
+        text.getBytes(UTF_8),
+        failure ->
+            new PublishException(
+                failure.mayHaveRun()
+                    ? PublishException.Outcome.UNKNOWN
+                    : PublishException.Outcome.FAILED,
+                failure.reason()));
   }
 
   /** Gives open publishes half a second to finish, and fails the rest. */

@@ -1,18 +1,18 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.impl.core.RoomHub;
-import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.MessageSource;
-import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.SocketServer;
 import dev.fanoutbench.impl.socket.javawebsocket.JavaWebSocketServer;
 import dev.fanoutbench.impl.socket.netty.NettyServer;
+import dev.fanoutbench.impl.strategy.PublishMethod;
+import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.group.GroupSource;
 import dev.fanoutbench.impl.strategy.hybrid.HybridSource;
 import dev.fanoutbench.impl.strategy.pubsub.PubSubSource;
-import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.stream.StreamSource;
-import dev.fanoutbench.impl.strategy.PublishMethod;
+import dev.fanoutbench.redis.RedisClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 
@@ -29,7 +29,8 @@ final class Implementations {
     };
   }
 
-  static MessageSource source(Strategy strategy, RedisClient redis, ReadOptions options, NodeMetrics metrics) {
+  static MessageSource source(
+      Strategy strategy, RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     return switch (strategy) {
       case PUBSUB -> new PubSubSource(redis, /* sharded= */ false);
       case PUBSUB_SHARDED -> new PubSubSource(redis, /* sharded= */ true);
@@ -40,7 +41,8 @@ final class Implementations {
     };
   }
 
-  static SocketServer server(Sockets sockets, InetSocketAddress address, RoomHub hub) throws IOException {
+  static SocketServer server(Sockets sockets, InetSocketAddress address, RoomHub hub)
+      throws IOException {
     return switch (sockets) {
       case NETTY -> new NettyServer(address, hub);
       case JAVA_WEBSOCKET -> new JavaWebSocketServer(address, hub);

@@ -19,7 +19,8 @@ public record Route(String rooms, Strategy strategy) {
     if (roomsAndStrategy.length != 2) {
       throw new IllegalArgumentException("\"" + text + "\" is not a route like typing-*=pubsub");
     }
-    return new Route(roomsAndStrategy[0].strip(), EnumNames.parse(Strategy.class, roomsAndStrategy[1]));
+    return new Route(
+        roomsAndStrategy[0].strip(), EnumNames.parse(Strategy.class, roomsAndStrategy[1]));
   }
 
   public boolean matches(String room) {

@@ -18,13 +18,19 @@ public enum Strategy {
   HYBRID;
 
   /** Whether a client that reconnects with a cursor gets the messages that it missed. */
-  public boolean resumes() { return this == STREAMS || this == HYBRID; }
+  public boolean resumes() {
+    return this == STREAMS || this == HYBRID;
+  }
 
   /** Whether nodes read through a consumer group. */
-  public boolean usesGroup() { return this == STREAMS_GROUP || this == STREAMS_SHARED_GROUP; }
+  public boolean usesGroup() {
+    return this == STREAMS_GROUP || this == STREAMS_SHARED_GROUP;
+  }
 
   /** Whether each message is stored in its room's stream. */
-  public boolean usesStream() { return resumes() || usesGroup(); }
+  public boolean usesStream() {
+    return resumes() || usesGroup();
+  }
 
   /** The name on the command line, such as {@code streams-group}. */
   @Override

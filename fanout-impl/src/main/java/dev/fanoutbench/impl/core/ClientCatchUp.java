@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.core;
 
-import dev.fanoutbench.impl.format.OutboundFrame;
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.List;
@@ -112,7 +112,8 @@ final class ClientCatchUp {
   }
 
   private boolean isAheadOfLane() {
-    return recent.gaps() == gapsAtFetch && replayLog.isAfter(cursor, requireNonNull(recent.position()));
+    return recent.gaps() == gapsAtFetch
+        && replayLog.isAfter(cursor, requireNonNull(recent.position()));
   }
 
   private void replay(List<OutboundFrame> frames) {

@@ -30,7 +30,13 @@ final class ClientSession implements ClientSocket.Listener {
   private boolean heardFrom = true;
   private boolean left;
 
-  ClientSession(ClientSocket socket, JoinRequest request, Room room, RoomRegistry rooms, MessageSink sink, NodeContext context) {
+  ClientSession(
+      ClientSocket socket,
+      JoinRequest request,
+      Room room,
+      RoomRegistry rooms,
+      MessageSink sink,
+      NodeContext context) {
     this.socket = socket;
     this.request = request;
     this.rooms = rooms;

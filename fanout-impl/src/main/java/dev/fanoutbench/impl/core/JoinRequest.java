@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.core;
 
-import dev.fanoutbench.impl.format.RoomName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanoutbench.impl.format.RoomName;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.core;
 
-import dev.fanoutbench.impl.format.OutboundFrame;
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.support.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -146,7 +146,7 @@ final class PendingPublishes {
       } catch (CompletionException e) {
         metrics.failedPublishes.increment();
         var failure = (MessageSink.Failure) requireNonNull(e.getCause());
-answers.add(OutboundFrame.error(failure.mayHaveRun, requireNonNull(failure.getMessage())));
+        answers.add(OutboundFrame.error(failure.mayHaveRun, requireNonNull(failure.getMessage())));
       }
     }
     answer.accept(answers);

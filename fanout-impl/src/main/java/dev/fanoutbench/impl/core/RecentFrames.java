@@ -66,7 +66,8 @@ final class RecentFrames {
   /** All that the lane has sent after exactly this entry, or null if the entry is not in sight. */
   @Nullable List<OutboundFrame> after(String cursor) {
     Deque<OutboundFrame> later = new ArrayDeque<>();
-    for (Iterator<OutboundFrame> newestFirst = frames.descendingIterator(); newestFirst.hasNext(); ) {
+    for (Iterator<OutboundFrame> newestFirst = frames.descendingIterator();
+        newestFirst.hasNext(); ) {
       OutboundFrame frame = newestFirst.next();
       if (cursor.equals(frame.id())) {
         return List.copyOf(later);

@@ -1,9 +1,9 @@
 package dev.fanoutbench.impl.core;
 
-import dev.fanoutbench.impl.format.OutboundFrame;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fanoutbench.impl.format.OutboundFrame;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +112,9 @@ final class Room implements RoomListener {
   @Override
   public synchronized CompletableFuture<Void> drained() {
     return CompletableFuture.allOf(
-        partitions.values().stream().map(RoomPartition::drained).toArray(CompletableFuture<?>[]::new));
+        partitions.values().stream()
+            .map(RoomPartition::drained)
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   private @Nullable ReplayLog replayLogFor(SocketLoop loop) {

@@ -119,7 +119,8 @@ public final class RoomHub {
     return REFUSED;
   }
 
-  private CompletableFuture<Void> onEveryClient(Function<ClientSession, CompletableFuture<Void>> action) {
+  private CompletableFuture<Void> onEveryClient(
+      Function<ClientSession, CompletableFuture<Void>> action) {
     return CompletableFuture.allOf(
         clients.stream()
             .map(

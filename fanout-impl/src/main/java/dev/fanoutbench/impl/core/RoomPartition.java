@@ -31,7 +31,12 @@ final class RoomPartition {
   private CompletableFuture<Void> changed = CompletableFuture.completedFuture(null);
   private boolean live;
 
-  RoomPartition(SocketLoop loop, NodeContext context, @Nullable ReplayLog replayLog, @Nullable String start, boolean live) {
+  RoomPartition(
+      SocketLoop loop,
+      NodeContext context,
+      @Nullable ReplayLog replayLog,
+      @Nullable String start,
+      boolean live) {
     this.loop = loop;
     this.metrics = context.metrics();
     this.flusher = context.flusher(loop);

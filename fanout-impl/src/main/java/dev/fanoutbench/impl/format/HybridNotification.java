@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.format;
 
-import dev.fanoutbench.redis.stream.EntryId;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.fanoutbench.redis.stream.EntryId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -16,7 +16,8 @@ public final class OutboundFrame {
   private static final int MAX_ESCAPE_BYTES = 6;
   private static final byte FINAL_TEXT_FRAME = (byte) 0x81;
 
-  public static final OutboundFrame ACK = new OutboundFrame(null, false, encode("{\"type\":\"ack\"}"));
+  public static final OutboundFrame ACK =
+      new OutboundFrame(null, false, encode("{\"type\":\"ack\"}"));
 
   private final @Nullable String id;
   private final boolean gap;
@@ -35,7 +36,8 @@ public final class OutboundFrame {
     }
     String text = new String(data, UTF_8);
     if (data.length > HeapLimits.MAX_MESSAGE_BYTES / MAX_ESCAPE_BYTES
-        && text.chars().mapToLong(OutboundFrame::bytesInJson).sum() > HeapLimits.MAX_MESSAGE_BYTES) {
+        && text.chars().mapToLong(OutboundFrame::bytesInJson).sum()
+            > HeapLimits.MAX_MESSAGE_BYTES) {
       return tooLarge(id);
     }
     String opening =
@@ -56,7 +58,8 @@ public final class OutboundFrame {
   }
 
   public static OutboundFrame gap(GapReason reason) {
-    return new OutboundFrame(null, true, encode("{\"type\":\"gap\",\"reason\":\"", reason.toString()));
+    return new OutboundFrame(
+        null, true, encode("{\"type\":\"gap\",\"reason\":\"", reason.toString()));
   }
 
   public static OutboundFrame subscribed(@Nullable String cursor) {
@@ -69,7 +72,7 @@ public final class OutboundFrame {
   }
 
   public static OutboundFrame error(boolean mayHaveRun, String reason) {
-String outcome = mayHaveRun ? "unknown" : "failed";
+    String outcome = mayHaveRun ? "unknown" : "failed";
     String opening = "{\"type\":\"error\",\"outcome\":\"" + outcome + "\",\"reason\":\"";
     return new OutboundFrame(null, false, encode(opening, reason));
   }

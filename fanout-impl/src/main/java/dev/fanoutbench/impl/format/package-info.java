@@ -1,4 +1,6 @@
-/** The formats that other programs see: WebSocket frames, close codes, room names and Redis keys. */
+/**
+ * The formats that other programs see: WebSocket frames, close codes, room names and Redis keys.
+ */
 @NullMarked
 package dev.fanoutbench.impl.format;
 

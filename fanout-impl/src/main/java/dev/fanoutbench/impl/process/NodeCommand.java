@@ -1,9 +1,5 @@
 package dev.fanoutbench.impl.process;
 
-import picocli.CommandLine.ITypeConverter;
-import dev.fanoutbench.support.command.CommandLines;
-import dev.fanoutbench.support.command.Daemon;
-import dev.fanoutbench.support.command.RedisUrlOption;
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
@@ -13,6 +9,9 @@ import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.support.Units;
+import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.support.command.Daemon;
+import dev.fanoutbench.support.command.RedisUrlOption;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -68,7 +68,8 @@ public final class NodeCommand implements Callable<Integer> {
   private Sockets sockets = Sockets.NETTY;
 
   @Option(
-      names = "--route", converter = RouteConverter.class,
+      names = "--route",
+      converter = RouteConverter.class,
       paramLabel = "ROOMS=S",
       description = "Another strategy for some rooms, as in 'typing-*=pubsub'. Repeatable.")
   private List<Route> routes = new ArrayList<>();

@@ -2,7 +2,9 @@ package dev.fanoutbench.impl.socket;
 
 import dev.fanoutbench.impl.core.ClientSocket;
 
-/** The sending side of one connection, which a socket library provides to a {@link InboundHandler}. */
+/**
+ * The sending side of one connection, which a socket library provides to a {@link InboundHandler}.
+ */
 public interface FrameSender extends ClientSocket {
   /** Answers a valid handshake with 101, and says whether the connection is still there. */
   boolean upgrade(String key);

@@ -2,11 +2,11 @@ package dev.fanoutbench.impl.socket;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.impl.format.CloseCode;
+import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.core.ReceiveBudget;
 import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.core.SocketLoop;
-import dev.fanoutbench.impl.core.ReceiveBudget;
-import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.format.CloseCode;
 import dev.fanoutbench.impl.socket.Handshake.Refusal;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

@@ -20,8 +20,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Reads rooms so that no reply is too large, in two ways. Rooms in which the node is current share
- * a blocking read with a {@link AdaptiveReadCount} and a limit on its reply. A room that may have a backlog
- * is read apart, in pages that are bounded in bytes, between the reads of the others.
+ * a blocking read with a {@link AdaptiveReadCount} and a limit on its reply. A room that may have a
+ * backlog is read apart, in pages that are bounded in bytes, between the reads of the others.
  */
 public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<T> {
   /** After so long without a read, as in a pause of the process, any room may have a backlog. */
@@ -41,7 +41,8 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
   }
 
   /** Reads and delivers for rooms that are not behind, and returns whether anything came. */
-  public abstract boolean readCurrent(RoutingSession session, List<List<T>> slots, int count, Duration block);
+  public abstract boolean readCurrent(
+      RoutingSession session, List<List<T>> slots, int count, Duration block);
 
   /** Reads and delivers one page of a room. The result is whether the room is still behind. */
   public abstract CompletableFuture<Boolean> readPage(T tap);
@@ -77,7 +78,11 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
 
   /** A read of these rooms: {@code start} is XREAD, or XREADGROUP with its group. */
   public static Command command(
-      List<String> start, int count, Duration block, List<? extends RoomReadState> states, List<String> ids) {
+      List<String> start,
+      int count,
+      Duration block,
+      List<? extends RoomReadState> states,
+      List<String> ids) {
     return Command.on(
             states.get(0).key,
             start,

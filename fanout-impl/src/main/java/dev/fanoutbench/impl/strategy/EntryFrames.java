@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Reply;
 import java.util.List;
@@ -32,7 +32,9 @@ public final class EntryFrames {
       return OutboundFrame.tooLarge(id(entry));
     }
     Reply data = entry.at(1).field(RoomKeys.DATA);
-    return data.isNil() ? OutboundFrame.skipped(id(entry)) : OutboundFrame.message(id(entry), data.bytes());
+    return data.isNil()
+        ? OutboundFrame.skipped(id(entry))
+        : OutboundFrame.message(id(entry), data.bytes());
   }
 
   public static List<OutboundFrame> frames(List<Reply> entries) {

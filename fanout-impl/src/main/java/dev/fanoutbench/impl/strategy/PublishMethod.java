@@ -59,6 +59,4 @@ public enum PublishMethod {
             RoomKeys.receipt(room, publishId),
             arguments);
   }
-
-  
 }

@@ -27,7 +27,8 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
   private final Future<?> polling;
   private boolean closed;
 
-  public ReaderPool(RedisClient redis, CommandPipeline chores, Duration block, Supplier<BatchRead<T>> newRead) {
+  public ReaderPool(
+      RedisClient redis, CommandPipeline chores, Duration block, Supplier<BatchRead<T>> newRead) {
     this.redis = redis;
     this.chores = chores;
     this.block = block;

@@ -46,7 +46,8 @@ final class ReaderThread<T extends RoomReadState> {
   private boolean ended;
   private long nextPreparationNanos = System.nanoTime();
 
-  ReaderThread(RedisClient redis, CommandPipeline chores, BatchRead<T> read, Duration block, T first) {
+  ReaderThread(
+      RedisClient redis, CommandPipeline chores, BatchRead<T> read, Duration block, T first) {
     this.redis = redis;
     this.chores = chores;
     this.read = read;

@@ -1,14 +1,14 @@
 package dev.fanoutbench.impl.strategy;
 
 import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.stream.EntryId;
 import java.time.Duration;
 
 /**
- * Tells every node's {@link StreamSweeper} that a silent room has clients here, by a key that expires. A
- * room whose last entry is recent needs none. Belongs to the thread that polls the room.
+ * Tells every node's {@link StreamSweeper} that a silent room has clients here, by a key that
+ * expires. A room whose last entry is recent needs none. Belongs to the thread that polls the room.
  */
 public final class RoomLease {
   /** Several polls long, so that the key outlasts one that comes late. */

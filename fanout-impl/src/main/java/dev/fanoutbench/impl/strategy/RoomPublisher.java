@@ -1,7 +1,5 @@
 package dev.fanoutbench.impl.strategy;
 
-import java.util.List;
-import java.util.function.Supplier;
 import dev.fanoutbench.impl.core.MessageSink;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
@@ -10,10 +8,12 @@ import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Publishes to any room, the way its strategy does. Thread-safe. */
 public final class RoomPublisher implements MessageSink, AutoCloseable {
@@ -21,17 +21,23 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
 
   private final Function<String, PublishMethod> methodFor;
   private final Supplier<List<Object>> trim;
-private final boolean deduplicates;
+  private final boolean deduplicates;
   private final CommandPipeline pipeline;
   private final String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
   private final AtomicLong publishes = new AtomicLong();
 
   /** {@code trim} gives the arguments by which an XADD that is sent now trims its stream. */
-  public RoomPublisher(RedisClient redis, Function<String, PublishMethod> methodFor, Supplier<List<Object>> trim, boolean retries, boolean deduplicates) {
+  public RoomPublisher(
+      RedisClient redis,
+      Function<String, PublishMethod> methodFor,
+      Supplier<List<Object>> trim,
+      boolean retries,
+      boolean deduplicates) {
     this.methodFor = methodFor;
     this.trim = trim;
     this.deduplicates = deduplicates;
-    this.pipeline = new CommandPipeline(redis, "fanout-publisher", retries ? RETRY_FOR : Duration.ZERO);
+    this.pipeline =
+        new CommandPipeline(redis, "fanout-publisher", retries ? RETRY_FOR : Duration.ZERO);
     Threads.await(pipeline.submit(Command.of("PING")), RedisClient.REPLY_TIMEOUT);
   }
 
@@ -41,11 +47,16 @@ private final boolean deduplicates;
   }
 
   /** Publishes a text. If Redis does not acknowledge it, the result fails with {@code error}. */
-  public CompletableFuture<Void> publish(String room, byte[] text, Function<RedisFailure, RuntimeException> error) {
-    return submit(room, text).thenAccept(reply -> {
-      RedisFailure failure = reply.failure();
-      if (failure != null) { throw error.apply(failure); }
-    });
+  public CompletableFuture<Void> publish(
+      String room, byte[] text, Function<RedisFailure, RuntimeException> error) {
+    return submit(room, text)
+        .thenAccept(
+            reply -> {
+              RedisFailure failure = reply.failure();
+              if (failure != null) {
+                throw error.apply(failure);
+              }
+            });
   }
 
   private CompletableFuture<Reply> submit(String room, byte[] text) {
@@ -54,11 +65,9 @@ private final boolean deduplicates;
       return pipeline.submit(method.command(room, text, trim.get(), null));
     }
     // A slot that migrates takes no new receipt, so the text then goes without one.
-    return pipeline
-        .submit(
-            method.command(room, text, trim.get(), id + ":" + publishes.incrementAndGet()),
-            () -> method.command(room, text, trim.get(), null))
-        ;
+    return pipeline.submit(
+        method.command(room, text, trim.get(), id + ":" + publishes.incrementAndGet()),
+        () -> method.command(room, text, trim.get(), null));
   }
 
   @Override
@@ -75,6 +84,4 @@ private final boolean deduplicates;
   public void close() {
     pipeline.close();
   }
-
-  
 }

@@ -1,14 +1,15 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RoutingSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One room's part in the work of a {@link ReaderThread}. Belongs to that reader's thread, unless noted.
+ * One room's part in the work of a {@link ReaderThread}. Belongs to that reader's thread, unless
+ * noted.
  */
 public abstract class RoomReadState {
   /** One failed read is ordinary: a connection was lost, or another room in it was at fault. */
@@ -48,8 +49,8 @@ public abstract class RoomReadState {
   }
 
   /**
-   * Reports that a command of {@link BatchRead#once} failed for this room, which is then prepared again.
-   * A call of {@code once} that reports no failure counts as a success.
+   * Reports that a command of {@link BatchRead#once} failed for this room, which is then prepared
+   * again. A call of {@code once} that reports no failure counts as a success.
    */
   final void readFailed(RedisFailure failure) {
     currentFailure = failure;
@@ -62,7 +63,8 @@ public abstract class RoomReadState {
   }
 
   /**
-   * Ends a call of {@link BatchRead#once}, and tells the room when reads keep failing or work again.
+   * Ends a call of {@link BatchRead#once}, and tells the room when reads keep failing or work
+   * again.
    *
    * @param cut whether the reader itself has closed the connection, which is no fault of Redis
    */

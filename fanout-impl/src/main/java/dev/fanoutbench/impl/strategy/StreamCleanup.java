@@ -1,9 +1,8 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.redis.stream.ConsumerGroup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.stream.LuaFunctions;
 import java.time.Duration;
@@ -91,7 +90,14 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
    */
   public Command forgetDeadNodes(String key) {
     return Command.on(
-        key, "EVAL", GROUPS_SCRIPT, 1, key, forgetAfter.toMillis(), RoomKeys.SHARED_GROUP, RoomKeys.NODE_GROUP_PREFIX);
+        key,
+        "EVAL",
+        GROUPS_SCRIPT,
+        1,
+        key,
+        forgetAfter.toMillis(),
+        RoomKeys.SHARED_GROUP,
+        RoomKeys.NODE_GROUP_PREFIX);
   }
 
   /**
@@ -103,7 +109,11 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
     return Command.on(
         key,
         List.of("EVAL", ROOM_SCRIPT, 2, key, RoomKeys.lease(room)),
-        List.of(forgetAfter.toMillis(), RoomKeys.SHARED_GROUP, RoomKeys.NODE_GROUP_PREFIX, RoomKeys.OPENED),
+        List.of(
+            forgetAfter.toMillis(),
+            RoomKeys.SHARED_GROUP,
+            RoomKeys.NODE_GROUP_PREFIX,
+            RoomKeys.OPENED),
         List.of(EMPTY_ROOM_LIFETIME.toMillis(), expire.orElse(Duration.ZERO).toMillis()));
   }
 

@@ -1,14 +1,14 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.redis.stream.StreamInfoQuery;
+import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.stream.QueryRunner;
+import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -83,7 +83,8 @@ public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long la
 
   private static <T> Optional<T> read(
       RoutingSession session, QueryRunner runner, String key, Function<StreamInfo, T> use) {
-    Reply reply = session.call(StreamInfoQuery.command(key).withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES));
+    Reply reply =
+        session.call(StreamInfoQuery.command(key).withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES));
     return reply.isTooLarge()
         ? QueryRunner.await(
             runner.submit(StreamInfoQuery.withFirstEntry(key)).thenApply(info -> of(info).map(use)))

@@ -1,15 +1,15 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.impl.format.RoomKeys;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.core.NodeMetrics;
-import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -21,8 +21,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies a {@link StreamCleanup} to every room's stream in Redis, whichever node left it there. It scans
- * the keys over and over, slowly unless it finds much to remove. Its state belongs to its thread.
+ * Applies a {@link StreamCleanup} to every room's stream in Redis, whichever node left it there. It
+ * scans the keys over and over, slowly unless it finds much to remove. Its state belongs to its
+ * thread.
  */
 public final class StreamSweeper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StreamSweeper.class);
@@ -63,7 +64,8 @@ public final class StreamSweeper implements AutoCloseable {
   }
 
   private void stepAfter(Duration pause) {
-    var unused = thread.schedule(Threads.reportingFailures(this::step), pause.toNanos(), NANOSECONDS);
+    var unused =
+        thread.schedule(Threads.reportingFailures(this::step), pause.toNanos(), NANOSECONDS);
   }
 
   private void step() {
@@ -90,7 +92,14 @@ public final class StreamSweeper implements AutoCloseable {
         session.callOn(
             master,
             Command.of(
-                "SCAN", cursor, "MATCH", RoomKeys.room("*"), "COUNT", KEYS_PER_STEP, "TYPE", "stream"));
+                "SCAN",
+                cursor,
+                "MATCH",
+                RoomKeys.room("*"),
+                "COUNT",
+                KEYS_PER_STEP,
+                "TYPE",
+                "stream"));
     cursor = scan.at(0).text();
     List<Command> sweeps =
         scan.at(1).list().stream()

@@ -1,8 +1,5 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.DocPages;
-import dev.fanoutbench.infra.testing.SelfSignedCertificate;
-import dev.fanoutbench.infra.testing.TestWaits;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -14,6 +11,9 @@ import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.testing.DocPages;
+import dev.fanoutbench.infra.testing.SelfSignedCertificate;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,7 +1,5 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.SelfSignedCertificate;
-import dev.fanoutbench.infra.testing.TestRedis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -10,6 +8,8 @@ import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.testing.SelfSignedCertificate;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,7 +72,8 @@ class AnnouncedAddressIT extends DeploymentFixture {
 
   private void assertServes(String url) throws Exception {
     for (Strategy strategy : List.of(Strategy.PUBSUB_SHARDED, Strategy.STREAMS)) {
-      TestClient client = join(start(new NodeCombination(strategy, driver, Sockets.NETTY).node(url)));
+      TestClient client =
+          join(start(new NodeCombination(strategy, driver, Sockets.NETTY).node(url)));
       client.send("hello");
       assertThat(client.next()).isEqualTo("hello");
     }

@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 
 import dev.fanoutbench.impl.api.FanoutPublisher;
+import dev.fanoutbench.infra.testing.TestWaits;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.ReplicatedRedis;
-import dev.fanoutbench.infra.testing.TestRedis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.testing.ReplicatedRedis;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

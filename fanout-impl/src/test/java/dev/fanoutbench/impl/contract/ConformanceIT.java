@@ -1,13 +1,12 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestRedis;
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.RawClient.CLOSE;
 import static dev.fanoutbench.impl.contract.RawClient.CONTINUATION;
 import static dev.fanoutbench.impl.contract.RawClient.FINAL;
 import static dev.fanoutbench.impl.contract.RawClient.PING;
 import static dev.fanoutbench.impl.contract.RawClient.PONG;
 import static dev.fanoutbench.impl.contract.RawClient.TEXT;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
@@ -15,6 +14,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -1,15 +1,15 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.DocPages;
-import dev.fanoutbench.infra.testing.TestRedis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.support.command.CommandLines;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.testing.DocPages;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.support.command.CommandLines;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.fanoutbench.impl.contract;
 
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
-import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.infra.network.LinkConditions;
 import dev.fanoutbench.infra.network.TcpProxy;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.redis.RedisFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,19 +1,18 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
-import dev.fanoutbench.infra.testing.ReplicatedRedis;
-import dev.fanoutbench.infra.testing.TestRedis;
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.testing.ReplicatedRedis;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +36,16 @@ class HiddenShardsIT extends DeploymentFixture {
     useOneMemberCluster(Map.of("user", USER, "rename-command", "HELLO \"\""));
 
     assertAllRoomsAreServed(
-        NodeCombination.eachStrategy().filter(NodeCombination::hasStream).toList(), login(redis.url()));
+        NodeCombination.eachStrategy().filter(NodeCombination::hasStream).toList(),
+        login(redis.url()));
   }
 
   @Test
   void allRoomsAreServedOnSeveralMembersAndAfterTheirSlotsMove() throws Exception {
     ClusterDeployment cluster = startCluster(false);
     String url = login("redis://" + cluster.servers().get(0).address());
-    List<NodeCombination> combinations = NodeCombination.eachStrategyAndDriver().toList().subList(1, 9);
+    List<NodeCombination> combinations =
+        NodeCombination.eachStrategyAndDriver().toList().subList(1, 9);
 
     Map<String, TestClient> clients = assertAllRoomsAreServed(combinations, url);
 
@@ -91,8 +92,8 @@ class HiddenShardsIT extends DeploymentFixture {
     return closing(ClusterDeployment.start(spec, withReplicas));
   }
 
-  private Map<String, TestClient> assertAllRoomsAreServed(List<NodeCombination> combinations, String url)
-      throws Exception {
+  private Map<String, TestClient> assertAllRoomsAreServed(
+      List<NodeCombination> combinations, String url) throws Exception {
     return assertAllRoomsAreServed(combinations, url, ROOMS);
   }
 

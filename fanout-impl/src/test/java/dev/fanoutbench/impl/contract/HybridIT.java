@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.contract;
 
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Backplane;
@@ -71,7 +71,8 @@ class HybridIT extends NodeFixture {
   void otherTextsOnTheNotificationChannelReachNoClient() throws Exception {
     TestClient client = join(start(node(redis.url())));
 
-    for (String text : List.of("", "hello", "1-1 1-0 stale", "\"} " + client.cursor() + " bad ID")) {
+    for (String text :
+        List.of("", "hello", "1-1 1-0 stale", "\"} " + client.cursor() + " bad ID")) {
       assertThat(redis.call("PUBLISH", "ws:notify:" + room, text).number()).isEqualTo(1);
     }
     client.send("real");

@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.contract;
 
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;

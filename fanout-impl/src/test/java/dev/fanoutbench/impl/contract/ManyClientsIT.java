@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.contract;
 
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManyClientsIT extends NodeFixture {
   @ParameterizedTest
   @MethodSource(NodeCombination.RESUMING)
-  void liveDeliveryGoesOnWhileEveryClientResumesAtOnce(NodeCombination combination) throws Exception {
+  void liveDeliveryGoesOnWhileEveryClientResumesAtOnce(NodeCombination combination)
+      throws Exception {
     String cursor = redis.add(room, "seen");
     addAtOnce(500);
     TcpProxy proxy = proxyToRedis();
@@ -65,7 +66,8 @@ class ManyClientsIT extends NodeFixture {
     TcpProxy proxy = proxyToRedis();
     FanoutNode node = start(combination.node(url(proxy)));
     TestClient client = join(node);
-    BackgroundPublisher publisher = closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
+    BackgroundPublisher publisher =
+        closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
     // Messages now arrive between each command and its reply.
     proxy.change(link -> link.withDelay(Duration.ofMillis(50)));
 

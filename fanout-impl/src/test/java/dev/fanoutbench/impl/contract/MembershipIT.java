@@ -1,7 +1,5 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.infra.testing.TestWaits;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -11,6 +9,8 @@ import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,9 @@ class MembershipIT extends DeploymentFixture {
   @BeforeEach
   void startCluster() throws Exception {
     cluster =
-        closing(ClusterDeployment.start(TestRedis.spec(Map.of("cluster-node-timeout", "10000")), false));
+        closing(
+            ClusterDeployment.start(
+                TestRedis.spec(Map.of("cluster-node-timeout", "10000")), false));
     leaving = cluster.servers().get(0);
     heir = cluster.servers().get(1);
   }

@@ -1,17 +1,17 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
 import static dev.fanoutbench.impl.contract.TestTexts.padded;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.infra.network.LinkConditions;
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.infra.testing.TestWaits;
+import dev.fanoutbench.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;

@@ -1,6 +1,5 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Backplane;
@@ -8,6 +7,7 @@ import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -138,7 +138,8 @@ public abstract class NodeFixture {
 
   /** Adds {@code mFIRST} to {@code mLAST} to a room, each padded to this size, one at a time. */
   final void addPadded(String toRoom, int first, int last, int bytes) {
-    TestTexts.numbered(first, last).forEach(name -> redis.add(toRoom, TestTexts.padded(name, bytes)));
+    TestTexts.numbered(first, last)
+        .forEach(name -> redis.add(toRoom, TestTexts.padded(name, bytes)));
   }
 
   final TestClient joinWithAcks(FanoutNode node) throws Exception {

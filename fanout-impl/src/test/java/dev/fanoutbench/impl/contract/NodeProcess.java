@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -83,7 +83,8 @@ class OutageIT extends NodeFixture {
 
     redis.server().kill();
     // The room may fail first. Until the publisher has noticed too, an outcome can be unknown.
-    eventually().until(() -> HealthResponse.of(node).startsWith("503 stopping, or Redis does not answer"));
+    eventually()
+        .until(() -> HealthResponse.of(node).startsWith("503 stopping, or Redis does not answer"));
     AdminClient.awaitMetric(node, "fanout_rooms_unavailable", 1);
     TestClient arriving = connect(node.port(), "/rooms/" + room);
     present.send("in vain");

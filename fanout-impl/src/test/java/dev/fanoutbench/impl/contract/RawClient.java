@@ -1,9 +1,9 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -107,7 +107,9 @@ final class RawClient implements AutoCloseable {
     socket.shutdownOutput();
   }
 
-  /** As {@link TestClient#next}, and control frames as in {@code <ping>} or {@code <close 1013>}. */
+  /**
+   * As {@link TestClient#next}, and control frames as in {@code <ping>} or {@code <close 1013>}.
+   */
   String next() throws IOException {
     return next(Integer.MAX_VALUE);
   }

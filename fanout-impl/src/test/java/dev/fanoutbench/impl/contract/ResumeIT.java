@@ -29,7 +29,8 @@ class ResumeIT extends NodeFixture {
     // One node has the room open throughout, and the other opens it anew for each visit.
     join(nodes.get(0));
     TestClient client = join(nodes.get(1));
-    BackgroundPublisher publisher = closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
+    BackgroundPublisher publisher =
+        closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
     List<String> received = new ArrayList<>();
 
     for (int hop = 0; hop < 20; hop++) {

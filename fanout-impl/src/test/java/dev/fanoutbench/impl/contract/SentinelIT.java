@@ -1,11 +1,11 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.ReplicatedRedis;
-import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.infra.testing.TestWaits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.infra.redis.SentinelDeployment;
+import dev.fanoutbench.infra.testing.ReplicatedRedis;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

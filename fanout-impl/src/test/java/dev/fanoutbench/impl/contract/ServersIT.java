@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Retry;
+import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;

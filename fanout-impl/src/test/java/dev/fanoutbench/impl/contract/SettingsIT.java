@@ -9,8 +9,8 @@ import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Retention;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.redis.Reply;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,8 @@ class SettingsIT extends NodeFixture {
       cursor = client.cursor();
     }
 
-    TestClient client = join(start(NodeCombination.of(Strategy.PUBSUB)).port(), room + "?after=" + cursor);
+    TestClient client =
+        join(start(NodeCombination.of(Strategy.PUBSUB)).port(), room + "?after=" + cursor);
     client.send("on Pub/Sub");
     assertThat(client.next()).isEqualTo("on Pub/Sub");
   }
@@ -69,7 +70,10 @@ class SettingsIT extends NodeFixture {
     TestClient client =
         join(
             start(
-                NodeCombination.of(strategy).node(redis.url()).count(7).block(Duration.ofMillis(321))));
+                NodeCombination.of(strategy)
+                    .node(redis.url())
+                    .count(7)
+                    .block(Duration.ofMillis(321))));
 
     addAtOnce(100);
     assertThat(client.take(100)).isEqualTo(numbered(1, 100));

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.infra.network.TcpProxy;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.redis.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,7 +82,8 @@ class SignalIT extends NodeFixture {
     FanoutNode other = start(combination);
     NodeProcess node = closing(NodeProcess.start(redis.url(), combination.flags()));
     TestClient client = join(node.port(), room);
-    BackgroundPublisher publisher = closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
+    BackgroundPublisher publisher =
+        closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
     List<String> received = new ArrayList<>(client.take(50));
 
     node.child().kill();

@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.contract;
 
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
 import static dev.fanoutbench.impl.contract.TestTexts.padded;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Backplane;
@@ -96,7 +96,8 @@ class SlowClientIT extends NodeFixture {
 
     eventually()
         .during(Duration.ofSeconds(1))
-        .until(() -> AdminClient.metric(node, "fanout_frames_replayed_total") < MAX_TEXTS_UNTIL_SLOW);
+        .until(
+            () -> AdminClient.metric(node, "fanout_frames_replayed_total") < MAX_TEXTS_UNTIL_SLOW);
     assertThat(returning.takeThrough("m" + sent)).isEqualTo(numbered(1, sent));
   }
 
@@ -115,7 +116,10 @@ class SlowClientIT extends NodeFixture {
   }
 
   private FanoutNode.Builder node(Strategy strategy) {
-    return NodeCombination.of(strategy).on(sockets).node(redis.url()).pingInterval(Duration.ofHours(1));
+    return NodeCombination.of(strategy)
+        .on(sockets)
+        .node(redis.url())
+        .pingInterval(Duration.ofHours(1));
   }
 
   private RawClient fallBehind(FanoutNode.Builder settings) throws Exception {

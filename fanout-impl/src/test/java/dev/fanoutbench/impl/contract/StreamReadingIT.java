@@ -1,6 +1,5 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
@@ -8,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeout;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.infra.network.LinkConditions;
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,8 @@ class StreamReadingIT extends NodeFixture {
   void resetsAndLostRepliesWhileMessagesFlowLoseAndRepeatNothing() throws Exception {
     TcpProxy proxy = proxyToRedis();
     TestClient client = join(start(combination.node(url(proxy)).block(Duration.ofMillis(1))));
-    BackgroundPublisher publisher = closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
+    BackgroundPublisher publisher =
+        closing(new BackgroundPublisher(publisher(combination.backplane(redis.url())), room));
     List<String> received = new ArrayList<>();
 
     for (int round = 0; round < 5; round++) {

@@ -1,9 +1,9 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.infra.testing.TestWaits;
 import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.util.ArrayList;

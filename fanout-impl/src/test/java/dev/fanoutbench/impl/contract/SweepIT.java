@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.impl.contract;
 
-import dev.fanoutbench.infra.testing.TestWaits;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.contract;
 
-import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
+import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
@@ -160,7 +160,8 @@ class UnavailableRoomIT extends DeploymentFixture {
   @Test
   void eachCauseIsLoggedOnceHoweverManyRoomsAndClientsMeetIt() throws Exception {
     String url = urlOfNewUser("~*", "+@all", "-xread");
-    NodeProcess node = closing(NodeProcess.start(url, NodeCombination.of(Strategy.STREAMS).flags()));
+    NodeProcess node =
+        closing(NodeProcess.start(url, NodeCombination.of(Strategy.STREAMS).flags()));
     List<TestClient> clients = new ArrayList<>();
 
     for (int round = 0; round < 3; round++) {

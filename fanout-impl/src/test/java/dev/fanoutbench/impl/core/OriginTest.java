@@ -36,7 +36,8 @@ class OriginTest {
           """)
   void schemeHostAndPortMustAllMatch(String allowed, String header, boolean admitted) {
     ClientLimits limits =
-        new ClientLimits(128, 1024, Duration.ZERO, NodeCapacity.DEFAULT, Set.of(Origin.parse(allowed)));
+        new ClientLimits(
+            128, 1024, Duration.ZERO, NodeCapacity.DEFAULT, Set.of(Origin.parse(allowed)));
 
     assertThat(limits.allowsOrigin(header)).isEqualTo(admitted);
   }

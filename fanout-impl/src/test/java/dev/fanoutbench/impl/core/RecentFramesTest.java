@@ -1,9 +1,9 @@
 package dev.fanoutbench.impl.core;
 
-import dev.fanoutbench.impl.format.GapReason;
-import dev.fanoutbench.impl.format.OutboundFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.OutboundFrame;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,9 @@ class RecentFramesTest {
   @Test
   void nobodyJoinsAcrossAGap() {
     recent.append(entries(1, 2), /* keep= */ true);
-    recent.append(List.of(OutboundFrame.gap(GapReason.TRIMMED), OutboundFrame.skipped("1-9")), /* keep= */ true);
+    recent.append(
+        List.of(OutboundFrame.gap(GapReason.TRIMMED), OutboundFrame.skipped("1-9")),
+        /* keep= */ true);
 
     assertThat(recent.after("1-2")).isNull();
     assertThat(recent.after("1-9")).isEmpty();

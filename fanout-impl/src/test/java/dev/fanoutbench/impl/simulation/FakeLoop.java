@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.core.SocketLoop;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.simulation;
 
 import dev.fanoutbench.impl.core.ReplayLog;
-import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.stream.EntryId;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.simulation;
 
+import dev.fanoutbench.impl.core.ClientSocket;
 import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.core.SocketLoop;
-import dev.fanoutbench.impl.core.ClientSocket;
 import java.util.ArrayDeque;
 import java.util.Deque;
 

@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.simulation;
 
+import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.ReplayLog;
+import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.format.OutboundFrame;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.support.Threads;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.redis.stream.EntryId;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.fanoutbench.impl.simulation;
 
-import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.core.ClientLimits;
-import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.MessageSink;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomHub;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,8 @@ final class SimulatedNode {
     this.source = new FakeSource(scheduler, coverage, name, streams);
     int clientBufferBytes = scheduler.oneOf(List.of(1, 300, 2000, 4 << 20));
     this.hub =
-        new RoomHub(source, NO_SINK, new ClientLimits(1 << 20, clientBufferBytes, PING_INTERVAL), metrics);
+        new RoomHub(
+            source, NO_SINK, new ClientLimits(1 << 20, clientBufferBytes, PING_INTERVAL), metrics);
     for (int i = scheduler.between(1, 3); i > 0; i--) {
       loops.add(new FakeLoop(scheduler, name + "/loop" + i));
     }

@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.fanoutbench.impl.core.NodeCapacity;
-import dev.fanoutbench.impl.core.RoomSubscription;
-import dev.fanoutbench.impl.core.RoomHub;
-import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.core.ClientLimits;
-import dev.fanoutbench.impl.core.NodeMetrics;
-import dev.fanoutbench.impl.core.Origin;
 import dev.fanoutbench.impl.core.MessageSink;
 import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.core.NodeCapacity;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.Origin;
+import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.socket.ReferenceDecoder.Decoded;
 import dev.fanoutbench.impl.socket.javawebsocket.FakeJavaWebSocketConnection;
 import dev.fanoutbench.impl.socket.netty.FakeNettyConnection;
@@ -59,7 +59,8 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
           Set.of(Origin.parse("http://a")));
 
   private interface Layer {
-    FakeConnection connect(RoomHub hub, SendBudget budget, ConnectionLimit limit) throws IOException;
+    FakeConnection connect(RoomHub hub, SendBudget budget, ConnectionLimit limit)
+        throws IOException;
   }
 
   private record Outcome(String status, int closeCode, List<String> published) {}
@@ -88,7 +89,8 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
           new ConnectionFuzzer(served).play(FakeNettyConnection::new, bytes, readSize);
       // Neither the layer nor the size of a read may make a difference.
       assertThat(
-              new ConnectionFuzzer(served).play(FakeJavaWebSocketConnection::new, bytes, 257 - readSize))
+              new ConnectionFuzzer(served)
+                  .play(FakeJavaWebSocketConnection::new, bytes, 257 - readSize))
           .isEqualTo(onNetty);
     } finally {
       assertThat(uncaught).as("uncaught exceptions").isEmpty();

@@ -1,9 +1,9 @@
 package dev.fanoutbench.impl.strategy;
 
-import dev.fanoutbench.redis.stream.EntryId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.redis.stream.EntryId;
 import java.math.BigInteger;
 
 /** A Jazzer target that checks a client's cursor against arithmetic on 128-bit numbers. */

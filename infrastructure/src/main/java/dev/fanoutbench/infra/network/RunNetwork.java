@@ -1,8 +1,8 @@
 package dev.fanoutbench.infra.network;
 
-import dev.fanoutbench.redis.ServerAddress;
-import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.fanoutbench.infra.network;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.support.netty.NettyTransport;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.support.netty.NettyTransport;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;

@@ -3,9 +3,9 @@ package dev.fanoutbench.infra.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.support.Units;
-import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

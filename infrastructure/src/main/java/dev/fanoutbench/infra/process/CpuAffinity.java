@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.support.EnumNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /**
  * The cores on which each party of a run may work. Pinning needs Linux, and its {@code taskset}.
  */
-public record CpuAffinity(Map<Role, NavigableSet<Integer>> pinned, NavigableSet<Integer> available) {
+public record CpuAffinity(
+    Map<Role, NavigableSet<Integer>> pinned, NavigableSet<Integer> available) {
   /** Who uses the machine. */
   public enum Role {
     NODE,

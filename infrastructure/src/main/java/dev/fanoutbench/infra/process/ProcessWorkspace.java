@@ -3,8 +3,8 @@ package dev.fanoutbench.infra.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -58,7 +58,8 @@ public final class ProcessWorkspace implements AutoCloseable {
         Path.of(System.getProperty("java.io.tmpdir"), "fanout-bench-" + UUID.randomUUID())
             .toAbsolutePath();
     String script;
-    try (InputStream resource = requireNonNull(ProcessWorkspace.class.getResourceAsStream("reaper.sh"))) {
+    try (InputStream resource =
+        requireNonNull(ProcessWorkspace.class.getResourceAsStream("reaper.sh"))) {
       script = new String(resource.readAllBytes(), UTF_8);
     }
     reaper =
@@ -85,7 +86,8 @@ public final class ProcessWorkspace implements AutoCloseable {
   }
 
   /** Starts a process in the temporary folder. Its output is appended to the log. */
-  public ChildProcess start(String name, List<String> command, Map<String, String> environment, Path log)
+  public ChildProcess start(
+      String name, List<String> command, Map<String, String> environment, Path log)
       throws IOException {
     ProcessBuilder builder =
         gated(name, command, environment, folder)
@@ -224,7 +226,8 @@ public final class ProcessWorkspace implements AutoCloseable {
    * In a session of its own where that can be had, out of reach of signals to the harness's group.
    */
   private static List<String> detached(String... command) {
-    return Stream.concat(Executables.onPath("setsid").map(Path::toString).stream(), Stream.of(command))
+    return Stream.concat(
+            Executables.onPath("setsid").map(Path::toString).stream(), Stream.of(command))
         .toList();
   }
 }

@@ -2,11 +2,11 @@ package dev.fanoutbench.infra.redis;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.redis.ServerAddress;
-import dev.fanoutbench.redis.Reply;
-import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

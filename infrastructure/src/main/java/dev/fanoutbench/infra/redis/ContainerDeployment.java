@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports.Binding;
-import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.support.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -83,7 +83,8 @@ final class ContainerDeployment implements RedisDeployment {
   private static GenericContainer<?> launch(String image, Map<String, String> settings)
       throws SetupException {
     var loopbackOnly =
-        new PortBinding(Binding.bindIpAndPort(LOOPBACK, FreePorts.free()), ExposedPort.tcp(REDIS_PORT));
+        new PortBinding(
+            Binding.bindIpAndPort(LOOPBACK, FreePorts.free()), ExposedPort.tcp(REDIS_PORT));
     GenericContainer<?> container = new GenericContainer<>(DockerImageName.parse(image));
     container
         .withExposedPorts(REDIS_PORT)

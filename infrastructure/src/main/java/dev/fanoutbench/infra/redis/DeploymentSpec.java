@@ -8,4 +8,5 @@ import java.util.Map;
  * @param replicas whether each master of a cluster has one
  * @param settings lines of redis.conf, by name
  */
-public record DeploymentSpec(RedisTopology topology, boolean replicas, Map<String, String> settings) {}
+public record DeploymentSpec(
+    RedisTopology topology, boolean replicas, Map<String, String> settings) {}

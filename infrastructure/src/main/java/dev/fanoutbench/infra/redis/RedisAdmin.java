@@ -1,13 +1,13 @@
 package dev.fanoutbench.infra.redis;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
-import dev.fanoutbench.redis.ServerAccess;
-import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Connection;
 import dev.fanoutbench.redis.Connector;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.support.Failures;
 import java.io.IOException;
 import java.time.Duration;

@@ -73,7 +73,8 @@ public final class RedisBinary {
    * redis-tools, which acts by the name that it is called under.
    */
   private boolean fromDebian() throws IOException {
-    if (!"root".equals(System.getProperty("user.name")) || Executables.onPath("apt-get").isEmpty()) {
+    if (!"root".equals(System.getProperty("user.name"))
+        || Executables.onPath("apt-get").isEmpty()) {
       return false;
     }
     notice.accept("No Redis on PATH: installing Debian's redis-tools, linked as " + cached);

@@ -1,7 +1,7 @@
 package dev.fanoutbench.infra.redis;
 
-import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

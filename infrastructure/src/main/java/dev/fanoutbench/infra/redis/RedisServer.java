@@ -2,13 +2,13 @@ package dev.fanoutbench.infra.redis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.redis.ServerAccess;
-import dev.fanoutbench.redis.ServerAddress;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,8 @@ public final class RedisServer implements AutoCloseable {
         Stream.concat(Stream.of(spec.binary().toString(), file.toString()), flags.stream())
             .toList();
     this.admin =
-        new RedisAdmin(address, new ServerAccess(null, spec.settings().get("requirepass"), 0, null));
+        new RedisAdmin(
+            address, new ServerAccess(null, spec.settings().get("requirepass"), 0, null));
   }
 
   /** Starts a server that holds data. Unless the settings say otherwise, it saves nothing. */

@@ -1,9 +1,9 @@
 package dev.fanoutbench.infra.redis;
 
-import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.redis.RedisUrl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -38,7 +38,8 @@ public sealed interface RedisSource {
   }
 
   /** What {@code --redis} names or, without it, what can be found. */
-  static RedisSource choose(@Nullable String text, ProcessWorkspace workspace, Consumer<String> notice)
+  static RedisSource choose(
+      @Nullable String text, ProcessWorkspace workspace, Consumer<String> notice)
       throws IOException {
     return text == null ? find(workspace, notice) : parse(text);
   }
@@ -73,7 +74,8 @@ public sealed interface RedisSource {
   /** A container image, of which each run starts one server. */
   record Image(String name) implements RedisSource {
     @Override
-    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs) throws IOException {
+    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs)
+        throws IOException {
       return ContainerDeployment.start(name, plan.settings(), logs);
     }
   }

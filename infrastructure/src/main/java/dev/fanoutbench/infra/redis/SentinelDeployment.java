@@ -23,7 +23,8 @@ public record SentinelDeployment(RedisServer first, RedisServer second, RedisSer
             "sentinel monitor " + NAME + " " + master + " 1",
             "sentinel down-after-milliseconds " + NAME + " 500",
             "sentinel failover-timeout " + NAME + " 3000");
-    var started = new SentinelDeployment(first, second, RedisServer.startSentinel("sentinel", spec, config));
+    var started =
+        new SentinelDeployment(first, second, RedisServer.startSentinel("sentinel", spec, config));
     Polling.require(TIMEOUT, "the sentinel to see the replica", started::canFailOver);
     return started;
   }

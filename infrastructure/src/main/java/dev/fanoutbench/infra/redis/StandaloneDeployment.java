@@ -5,7 +5,8 @@ import java.util.List;
 
 /** One Redis server. */
 public record StandaloneDeployment(RedisServer server) implements RedisDeployment {
-  public static StandaloneDeployment start(ServerSpec spec) throws IOException, InterruptedException {
+  public static StandaloneDeployment start(ServerSpec spec)
+      throws IOException, InterruptedException {
     return new StandaloneDeployment(RedisServer.start("redis", spec));
   }
 

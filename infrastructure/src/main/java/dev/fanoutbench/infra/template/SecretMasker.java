@@ -50,7 +50,8 @@ public final class SecretMasker {
   }
 
   public SecretMasker and(Collection<String> more) {
-    return new SecretMasker(Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()));
+    return new SecretMasker(
+        Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()));
   }
 
   public String hide(String text) {

@@ -91,7 +91,8 @@ class CappedLogTest {
         "(for i in $(seq 600); do [ -e go ] || sleep 0.1; done; echo late && touch alive) &";
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         CappedLog log = new CappedLog(file, SECRETS)) {
-      ChildProcess start = workspace.startIn("start", List.of("sh", "-c", script), Map.of(), folder, log);
+      ChildProcess start =
+          workspace.startIn("start", List.of("sh", "-c", script), Map.of(), folder, log);
       assertThat(start.awaitExit(PATIENCE)).hasValue(0);
       Files.createFile(folder.resolve("go"));
       assertThat(Polling.until(PATIENCE, () -> start.logEnd(1).contains("late"))).isTrue();

@@ -1,7 +1,7 @@
 package dev.fanoutbench.infra.testing;
 
-import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.infra.redis.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -47,7 +47,7 @@ public final class ReplicatedRedis implements AutoCloseable {
     second.call("REPLICAOF", "NO", "ONE");
   }
 
-    /** Returns once the replica holds all that its master held at the call. */
+  /** Returns once the replica holds all that its master held at the call. */
   public static void awaitReplication(RedisServer master, RedisServer replica) {
     long offset = Long.parseLong(master.info("master_repl_offset"));
     TestWaits.eventually()
@@ -57,7 +57,7 @@ public final class ReplicatedRedis implements AutoCloseable {
                     && Long.parseLong(replica.info("slave_repl_offset")) >= offset);
   }
 
-public void moveAddress() {
+  public void moveAddress() {
     address.redirect(port(second));
   }
 

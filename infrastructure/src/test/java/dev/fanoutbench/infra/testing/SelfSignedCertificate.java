@@ -23,7 +23,8 @@ public record SelfSignedCertificate(Path certificate, Path key) {
   }
 
   /** For a subject such as {@code dns:localhost}. */
-  public static SelfSignedCertificate create(String subject) throws IOException, GeneralSecurityException {
+  public static SelfSignedCertificate create(String subject)
+      throws IOException, GeneralSecurityException {
     Path folder = TestRedis.workspace().newFolder("tls");
     Path file = folder.resolve("store.p12");
     List<String> command = new ArrayList<>();

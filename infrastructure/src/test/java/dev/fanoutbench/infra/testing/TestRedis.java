@@ -1,12 +1,12 @@
 package dev.fanoutbench.infra.testing;
 
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisAdmin;
 import dev.fanoutbench.infra.redis.RedisBinary;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.redis.StandaloneDeployment;
+import dev.fanoutbench.redis.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -84,7 +84,8 @@ public final class TestRedis implements AutoCloseable {
 
   /** Publishes with the plain command that the strategy listens to. */
   public void publish(Enum<?> strategy, String room, Object text) {
-    switch (strategy.name()) { case "PUBSUB" -> call("PUBLISH", key(room), text);
+    switch (strategy.name()) {
+      case "PUBSUB" -> call("PUBLISH", key(room), text);
       case "PUBSUB_SHARDED" -> call("SPUBLISH", key(room), text);
       default -> add(room, text);
     }
@@ -134,9 +135,11 @@ public final class TestRedis implements AutoCloseable {
   }
 
   /** The documented key and channel of a room. */
- private static String key(String room) { return "ws:room:" + room; }
+  private static String key(String room) {
+    return "ws:room:" + room;
+  }
 
- private static List<String> names(Reply infos) {
+  private static List<String> names(Reply infos) {
     return infos.list().stream().map(info -> info.field("name").text()).toList();
   }
 }

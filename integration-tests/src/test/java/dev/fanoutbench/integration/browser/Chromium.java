@@ -1,8 +1,8 @@
 package dev.fanoutbench.integration.browser;
 
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import java.io.IOException;
 import java.net.URI;
@@ -22,14 +22,16 @@ final class Chromium {
   /** In CI a missing browser is a failure, since nobody would notice the skip. */
   static boolean isInstalledOrRequired() {
     return System.getenv("CI") != null
-        || (Executables.onPath("chromium").isPresent() && Executables.onPath("chromedriver").isPresent());
+        || (Executables.onPath("chromium").isPresent()
+            && Executables.onPath("chromedriver").isPresent());
   }
 
   /**
    * The workspace runs chromedriver, so that the browser cannot outlive this JVM and Selenium has
    * no driver to look for or download.
    */
-  static RemoteWebDriver start(ProcessWorkspace workspace) throws IOException, InterruptedException {
+  static RemoteWebDriver start(ProcessWorkspace workspace)
+      throws IOException, InterruptedException {
     Path chromium = program("chromium");
     Path chromedriver = program("chromedriver");
     Path folder = workspace.newFolder("chromium");

@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.fanoutbench.reports.ResultFixture;
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.render.ClientExplanation;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.reports.ResultFixture;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.render.ClientExplanation;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

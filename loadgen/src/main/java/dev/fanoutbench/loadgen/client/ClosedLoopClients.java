@@ -1,17 +1,17 @@
 package dev.fanoutbench.loadgen.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.protocol.FanoutFrameParser;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.ClientWebSocket;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
-import static java.util.Objects.requireNonNull;
-
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.loadgen.protocol.FanoutFrameParser;
-import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,8 @@ public final class ClosedLoopClients implements AutoCloseable {
   /** Returns when these clients are subscribed. Each expects the messages from number 0 on. */
   public void join(int clients, boolean resuming) {
     Map<String, String> query = resuming ? Map.of("after", requireNonNull(firstCursor)) : Map.of();
-    HandshakeRequest request = HandshakeRequest.to(node, node.url(), room, query, ClientConfig.BUILT_IN);
+    HandshakeRequest request =
+        HandshakeRequest.to(node, node.url(), room, query, ClientConfig.BUILT_IN);
     for (int i = 0; i < clients; i++) {
       loop.post(() -> sockets.add(new ClientWebSocket(loop, request, new Client())));
       subscriptions.await(++joined, "subscriptions");

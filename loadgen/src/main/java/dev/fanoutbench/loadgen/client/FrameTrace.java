@@ -1,13 +1,13 @@
 package dev.fanoutbench.loadgen.client;
 
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
-import dev.fanoutbench.testbed.run.RunClock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.testbed.run.RunClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.loadgen.client;
 
+import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.SetupStep;
-import dev.fanoutbench.infra.Polling;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;

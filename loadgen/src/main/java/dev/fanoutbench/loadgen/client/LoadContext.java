@@ -1,13 +1,13 @@
 package dev.fanoutbench.loadgen.client;
 
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.checker.plan.ShardAssignment;
-import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -23,10 +23,18 @@ public record LoadContext(
     Supplier<List<NodeEndpoint>> liveNodes,
     ClientConfig config,
     ReconnectPolicy reconnect,
-    ShardAssignment.Slice slice, Marker marker, RunContext run) {
-  public Schedule schedule() { return run.schedule(); }
+    ShardAssignment.Slice slice,
+    Marker marker,
+    RunContext run) {
+  public Schedule schedule() {
+    return run.schedule();
+  }
 
-  public RunClock clock() { return run.clock(); }
+  public RunClock clock() {
+    return run.clock();
+  }
 
-  public RunDiagnostics diagnostics() { return run.diagnostics(); }
+  public RunDiagnostics diagnostics() {
+    return run.diagnostics();
+  }
 }

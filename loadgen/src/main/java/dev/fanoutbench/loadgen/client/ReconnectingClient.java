@@ -1,21 +1,21 @@
 package dev.fanoutbench.loadgen.client;
 
-import dev.fanoutbench.loadgen.transport.ClientLoop;
-import dev.fanoutbench.loadgen.transport.ClientWebSocket;
-import dev.fanoutbench.loadgen.transport.HandshakeRequest;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.support.Units;
-import dev.fanoutbench.infra.SetupStep;
 import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.loadgen.protocol.ProtocolContext;
-import dev.fanoutbench.loadgen.protocol.Protocol;
-import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.infra.SetupStep;
 import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.Protocol;
+import dev.fanoutbench.loadgen.protocol.ProtocolContext;
+import dev.fanoutbench.loadgen.transport.ClientLoop;
+import dev.fanoutbench.loadgen.transport.ClientWebSocket;
+import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,8 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   private int absences;
   private String lastFailure = "no answer yet";
 
-  public ReconnectingClient(ClientLoop loop, LoadContext context, int room, SplittableRandom random, long traceBytes) {
+  public ReconnectingClient(
+      ClientLoop loop, LoadContext context, int room, SplittableRandom random, long traceBytes) {
     this.loop = loop;
     this.context = context;
     this.room = room;
@@ -124,7 +125,11 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     send(
         frame.fill(
             requireNonNull(node).words(),
-            Map.of(Placeholders.ROOM, roomName(), Placeholders.CURSOR, requireNonNullElse(cursor(), ""))));
+            Map.of(
+                Placeholders.ROOM,
+                roomName(),
+                Placeholders.CURSOR,
+                requireNonNullElse(cursor(), ""))));
   }
 
   @Override
@@ -166,7 +171,8 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
 
   @Override
   public final void onClose(CloseReason given) {
-    CloseReason reason = given.withText(ServerTextSanitizer.clean(given.text(), context.config().secrets()));
+    CloseReason reason =
+        given.withText(ServerTextSanitizer.clean(given.text(), context.config().secrets()));
     long ageNanos = System.nanoTime() - calledNanos;
     socket = null;
     if (subscribed) {

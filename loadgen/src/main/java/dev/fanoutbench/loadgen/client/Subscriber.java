@@ -1,5 +1,10 @@
 package dev.fanoutbench.loadgen.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
@@ -7,11 +12,6 @@ import dev.fanoutbench.loadgen.transport.ReadThrottle;
 import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.fanoutbench.checker.history.ClientLog;
-import dev.fanoutbench.checker.history.CloseReason;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.loadgen.client;
 
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
-import dev.fanoutbench.checker.history.ClientLog;
-import dev.fanoutbench.checker.history.OrderGraph;
-import dev.fanoutbench.checker.history.ClientHistory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -30,7 +30,13 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
   private final int traced;
 
   /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
-  public SubscriberPool(LoadContext context, int size, int traced, Duration warmup, long seed, ClientLogArchive archive) {
+  public SubscriberPool(
+      LoadContext context,
+      int size,
+      int traced,
+      Duration warmup,
+      long seed,
+      ClientLogArchive archive) {
     this.orders = new OrderGraph(context.schedule());
     this.size = size;
     this.traced = traced;
@@ -86,8 +92,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
   public <T> List<T> collect(Predicate<Subscriber> condition, Function<Subscriber, T> what) {
     List<T> all = new ArrayList<>();
     for (LoopGroup group : groups) {
-      all.addAll(
-          group.loop.ask(() -> group.clients.stream().filter(condition).map(what).toList()));
+      all.addAll(group.loop.ask(() -> group.clients.stream().filter(condition).map(what).toList()));
     }
     return all;
   }

@@ -21,5 +21,9 @@ public record ClientConfig(
     SecretMasker secrets) {
   public static final ClientConfig BUILT_IN =
       new ClientConfig(
-          new FanoutProtocol(true), Map.of(), Optional.empty(), Optional.empty(), SecretMasker.NONE);
+          new FanoutProtocol(true),
+          Map.of(),
+          Optional.empty(),
+          Optional.empty(),
+          SecretMasker.NONE);
 }

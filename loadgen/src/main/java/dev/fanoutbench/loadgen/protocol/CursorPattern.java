@@ -1,8 +1,8 @@
 package dev.fanoutbench.loadgen.protocol;
 
-import dev.fanoutbench.infra.template.Placeholders;
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.infra.template.Placeholders;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +75,9 @@ public final class FanoutFrameParser {
       case "ack" -> listener.onAnswer(PublishOutcome.ACKNOWLEDGED);
       case "error" ->
           listener.onAnswer(
-              frame.path("outcome").asText().equals("failed") ? PublishOutcome.FAILED : PublishOutcome.UNKNOWN);
+              frame.path("outcome").asText().equals("failed")
+                  ? PublishOutcome.FAILED
+                  : PublishOutcome.UNKNOWN);
       default -> {
         return false;
       }

@@ -10,7 +10,8 @@ import java.util.Optional;
  *
  * @param gap what a notice of lost messages contains
  */
-public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap) implements Protocol {
+public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
+    implements Protocol {
   /** With the subprotocol {@link #NCHAN_SUBPROTOCOL}, a frame starts with header lines. */
   public static final PlainProtocol NCHAN =
       new PlainProtocol(

@@ -1,10 +1,10 @@
 package dev.fanoutbench.loadgen.protocol;
 
-import dev.fanoutbench.infra.template.Template;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.reports.files.ResultJson;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.loadgen.publish;
 
-import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.PublishException;
+import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.checker.history.PublishOutcome;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

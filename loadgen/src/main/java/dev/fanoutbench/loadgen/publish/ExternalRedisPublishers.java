@@ -1,14 +1,14 @@
 package dev.fanoutbench.loadgen.publish;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
+import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.checker.history.PublishOutcome;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -26,12 +26,14 @@ public final class ExternalRedisPublishers implements Publishers {
   private volatile @Nullable String lastFailure;
 
   /** A stream that belongs to one room is trimmed to about {@code maxlen} entries. */
-  public ExternalRedisPublishers(LoadContext context, PublishConfig publishing, String redisUrl, int maxlen)
+  public ExternalRedisPublishers(
+      LoadContext context, PublishConfig publishing, String redisUrl, int maxlen)
       throws IOException {
     this.rooms = context.rooms();
     this.publishing = publishing;
     this.maxlen = maxlen;
-    this.redis = new RedisClient(RedisUrl.parse(redisUrl), RedisDriver.LETTUCE.connector(), () -> {});
+    this.redis =
+        new RedisClient(RedisUrl.parse(redisUrl), RedisDriver.LETTUCE.connector(), () -> {});
     this.connections =
         Stream.generate(() -> new CommandPipeline(redis, "fanout-publisher"))
             .limit(context.schedule().publishers())

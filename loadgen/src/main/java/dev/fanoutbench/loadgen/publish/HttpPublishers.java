@@ -1,19 +1,19 @@
 package dev.fanoutbench.loadgen.publish;
 
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.support.Failures;
-import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.FailureLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -81,7 +81,8 @@ public final class HttpPublishers implements Publishers {
       settle(post, failure(PublishOutcome.FAILED, "too many requests wait for the server"));
     } else {
       thread.execute(
-          Threads.reportingFailures(() -> queues.get(context.schedule().track(room, publisher)).add(post)));
+          Threads.reportingFailures(
+              () -> queues.get(context.schedule().track(room, publisher)).add(post)));
     }
   }
 
@@ -122,7 +123,8 @@ public final class HttpPublishers implements Publishers {
     if (response == null) {
       Throwable cause = requireNonNullElse(requireNonNull(failure).getCause(), failure);
       if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
-        return new Answer(PublishOutcome.FAILED, CloseReason.refused(null, "no connection to the server"));
+        return new Answer(
+            PublishOutcome.FAILED, CloseReason.refused(null, "no connection to the server"));
       }
       boolean late = cause instanceof HttpTimeoutException || cause instanceof TimeoutException;
       String text =
@@ -130,13 +132,16 @@ public final class HttpPublishers implements Publishers {
               ? "no answer within " + Units.format(TIMEOUT)
               : ServerTextSanitizer.clean(Failures.rootMessage(cause), context.config().secrets());
       return new Answer(
-          PublishOutcome.UNKNOWN, late ? CloseReason.refused(null, text) : CloseReason.byNobody(text));
+          PublishOutcome.UNKNOWN,
+          late ? CloseReason.refused(null, text) : CloseReason.byNobody(text));
     }
     int status = response.statusCode();
     boolean refused = status < 500 || status == HttpURLConnection.HTTP_UNAVAILABLE;
     return status / 100 == 2
         ? new Answer(PublishOutcome.ACKNOWLEDGED, null)
-        : new Answer(refused ? PublishOutcome.FAILED : PublishOutcome.UNKNOWN, CloseReason.refused(status, ""));
+        : new Answer(
+            refused ? PublishOutcome.FAILED : PublishOutcome.UNKNOWN,
+            CloseReason.refused(status, ""));
   }
 
   private PublishOutcome failure(PublishOutcome outcome, String cause) {
@@ -168,7 +173,9 @@ public final class HttpPublishers implements Publishers {
       sentNanos = context.clock().nowNanos();
       List<NodeEndpoint> live = context.liveNodes().get();
       if (live.isEmpty()) {
-        thread.execute(Threads.reportingFailures(() -> onSettled(failure(PublishOutcome.FAILED, "no node is up"))));
+        thread.execute(
+            Threads.reportingFailures(
+                () -> onSettled(failure(PublishOutcome.FAILED, "no node is up"))));
         return;
       }
       NodeEndpoint node = live.get(track % live.size());

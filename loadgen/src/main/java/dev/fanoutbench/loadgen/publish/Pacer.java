@@ -1,13 +1,13 @@
 package dev.fanoutbench.loadgen.publish;
 
-import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.reports.result.GeneratorHealth;
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.infra.Polling;
-import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.reports.result.GeneratorHealth;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunContext;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
 
@@ -65,8 +65,7 @@ public final class Pacer {
     clock.sleepUntil(schedule.lengthNanos());
     double waitingShare = publishers.busyShare();
     if (waitingShare > NOTABLE_BUSY_SHARE) {
-      run
-          .diagnostics()
+      run.diagnostics()
           .warn(
               "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
     }
@@ -79,8 +78,7 @@ public final class Pacer {
     if (!Polling.until(SETTLE_TIMEOUT, () -> publishes.settled() == sent)) {
       run.diagnostics().warn("some publishes were never answered, and count as unknown");
       if (publishers.guessesWhichIsAnswered()) {
-        run
-            .diagnostics()
+        run.diagnostics()
             .invalidate(
                 "acks may have gone to the wrong publishes; say what a refusal looks like, with publish.error");
       }
@@ -98,13 +96,12 @@ public final class Pacer {
   private void judge(GeneratorHealth generator) {
     double lagMs = generator.scheduleLagMs().p99();
     if (lagMs > MAX_LAG_MS) {
-      run
-          .diagnostics()
-          .invalidate("the generator fell behind its schedule, by " + Math.round(lagMs) + " ms at p99");
+      run.diagnostics()
+          .invalidate(
+              "the generator fell behind its schedule, by " + Math.round(lagMs) + " ms at p99");
     }
     if (generator.busyShare() >= MAX_BUSY_SHARE) {
-      run
-          .diagnostics()
+      run.diagnostics()
           .invalidate(
               "the generator saturated: one of its threads or publishers was busy "
                   + Math.round(100 * generator.busyShare())

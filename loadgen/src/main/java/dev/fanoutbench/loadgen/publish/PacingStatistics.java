@@ -1,8 +1,8 @@
 package dev.fanoutbench.loadgen.publish;
 
-import dev.fanoutbench.reports.result.GeneratorHealth;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.reports.result.GeneratorHealth;
 import org.HdrHistogram.Histogram;
 
 /**

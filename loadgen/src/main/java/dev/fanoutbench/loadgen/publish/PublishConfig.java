@@ -2,9 +2,9 @@ package dev.fanoutbench.loadgen.publish;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.loadgen.protocol.BytePattern;
-import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.BytePattern;
 import java.util.Map;
 import java.util.Optional;
 
@@ -36,15 +36,14 @@ public record PublishConfig(
           Optional.empty(),
           Optional.empty());
 
-  
-
   public boolean usesRedis() {
     return via == PublisherKind.PUBSUB || via == PublisherKind.STREAM;
   }
 
   /** The stream that holds one room's messages and nothing else, if there is one. */
   public Optional<String> streamOf(String room) {
-    return to.filter(key -> via == PublisherKind.STREAM && key.uses(Placeholders.ROOM)).map(key -> keyOf(room));
+    return to.filter(key -> via == PublisherKind.STREAM && key.uses(Placeholders.ROOM))
+        .map(key -> keyOf(room));
   }
 
   String keyOf(String room) {

@@ -1,6 +1,7 @@
 package dev.fanoutbench.loadgen.publish;
 
 import java.util.List;
+
 /** The ways in which the load generator publishes a message. */
 public enum PublisherKind {
   /** Straight to Redis, as the built-in node's strategy expects. */

@@ -1,22 +1,22 @@
 package dev.fanoutbench.loadgen.publish;
 
-import dev.fanoutbench.loadgen.client.JoinProgress;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.loadgen.client.ReconnectingClient;
-import dev.fanoutbench.loadgen.transport.ClientLoop;
-import dev.fanoutbench.loadgen.transport.ClientWebSocket;
-import dev.fanoutbench.loadgen.transport.HandshakeRequest;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.FailureLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.loadgen.client.JoinProgress;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ReconnectingClient;
 import dev.fanoutbench.loadgen.protocol.BytePattern;
+import dev.fanoutbench.loadgen.transport.ClientLoop;
+import dev.fanoutbench.loadgen.transport.ClientWebSocket;
+import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -121,7 +121,8 @@ public final class SocketPublishers implements Publishers {
     public HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query) {
       Map<String, String> all = new HashMap<>(query);
       all.putAll(context.config().protocol().publisherQuery());
-      return HandshakeRequest.to(node, publishing.to().orElse(node.url()), roomName(), all, context.config());
+      return HandshakeRequest.to(
+          node, publishing.to().orElse(node.url()), roomName(), all, context.config());
     }
 
     @Override

@@ -3,15 +3,15 @@ package dev.fanoutbench.loadgen.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.checker.result.History.Closer;
-import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientHistory.Connection;
 import dev.fanoutbench.checker.history.ClientHistory.Delay;
 import dev.fanoutbench.checker.history.ClientHistory.Epoch;
 import dev.fanoutbench.checker.history.ClientHistory.Gap;
 import dev.fanoutbench.checker.history.ClientHistory.Span;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.result.History.Closer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.fanoutbench.loadgen.record;
 
-import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.checker.result.LatencyLog.Interval;
 import dev.fanoutbench.checker.result.LatencyLog.Phase;
-import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +29,9 @@ public final class ClientLogArchive implements AutoCloseable {
   /** Takes the histogram over. */
   void addLatencies(int second, Phase phase, Histogram nanos) {
     intervals.add(
-        () -> ResultJson.MAPPER.writeValueAsBytes(new Interval(second, phase, LatencyLog.encode(nanos))));
+        () ->
+            ResultJson.MAPPER.writeValueAsBytes(
+                new Interval(second, phase, LatencyLog.encode(nanos))));
   }
 
   public void addChapter(ClientHistory chapter) {

@@ -1,9 +1,9 @@
 package dev.fanoutbench.loadgen.record;
 
-import dev.fanoutbench.testbed.run.RunClock;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.testbed.run.RunClock;
 import org.HdrHistogram.Histogram;
 
 /** The latencies that one loop sees, second by second. Belongs to that loop's thread. */

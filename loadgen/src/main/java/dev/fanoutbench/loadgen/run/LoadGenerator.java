@@ -1,14 +1,14 @@
 package dev.fanoutbench.loadgen.run;
 
-import dev.fanoutbench.loadgen.client.ProbeRequest;
-import dev.fanoutbench.loadgen.client.ClientControl;
-import dev.fanoutbench.loadgen.publish.PacingStatistics;
-import dev.fanoutbench.loadgen.publish.Publishers;
-import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.PublishLog;
-import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.loadgen.publish.Publishers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +33,10 @@ public interface LoadGenerator extends AutoCloseable {
       List<List<ConnectionFailure>> publisherFailures,
       @Nullable OrderGraph orders) {
     public Logs(
-        PublishLog publishes, Iterable<ClientHistory> clients, LatencyLog latencies, PacingStatistics pacing) {
+        PublishLog publishes,
+        Iterable<ClientHistory> clients,
+        LatencyLog latencies,
+        PacingStatistics pacing) {
       this(publishes, clients, latencies, pacing, List.of(), null);
     }
   }
@@ -58,7 +61,9 @@ public interface LoadGenerator extends AutoCloseable {
   /** Waits for the last answers to publishes, and for disconnected clients to return. */
   void settle() throws IOException, InterruptedException;
 
-  /** Waits for late messages. A client that lacks some must have received nothing for {@code quiet}. */
+  /**
+   * Waits for late messages. A client that lacks some must have received nothing for {@code quiet}.
+   */
   void awaitClosingProbes(Duration quiet) throws IOException, InterruptedException;
 
   /** Ends the load. */

@@ -1,5 +1,7 @@
 package dev.fanoutbench.loadgen.run;
 
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.loadgen.client.ClientControl;
 import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.loadgen.client.LoadContext;
@@ -10,8 +12,6 @@ import dev.fanoutbench.loadgen.client.SubscriberPool;
 import dev.fanoutbench.loadgen.publish.Pacer;
 import dev.fanoutbench.loadgen.publish.Publishers;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
-import dev.fanoutbench.infra.SetupException;
-import dev.fanoutbench.checker.history.ClientHistory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,14 +29,19 @@ public final class LocalLoadGenerator implements LoadGenerator {
   private final SubscriberPool subscribers;
   private final ProbeSender probes;
   private Consumer<ProbeRequest> probeRequests = this::sendProbes;
-private volatile Instant start = Instant.EPOCH;
+  private volatile Instant start = Instant.EPOCH;
 
   /**
    * Takes over the publishers. The first {@code traced} clients keep all that they send and
    * receive.
    */
   public LocalLoadGenerator(
-      LoadContext context, Publishers publishers, int clients, int traced, Duration warmup, long seed)
+      LoadContext context,
+      Publishers publishers,
+      int clients,
+      int traced,
+      Duration warmup,
+      long seed)
       throws IOException {
     this.context = context;
     this.publishers = publishers;
@@ -48,14 +53,18 @@ private volatile Instant start = Instant.EPOCH;
   }
 
   /** Passes requests for probes to {@code relay}, since another shard may publish to the room. */
-  public void relayProbeRequests(Consumer<ProbeRequest> relay) { probeRequests = relay; }
+  public void relayProbeRequests(Consumer<ProbeRequest> relay) {
+    probeRequests = relay;
+  }
 
-  @Override public ClientControl clients() {
+  @Override
+  public ClientControl clients() {
     return subscribers;
   }
 
   @Override
-  public void start() { start = Instant.now();
+  public void start() {
+    start = Instant.now();
     context.clock().start();
   }
 
@@ -68,8 +77,7 @@ private volatile Instant start = Instant.EPOCH;
   }
 
   @Override
-  public void awaitOpeningProbes()
-      throws SetupException, InterruptedException {
+  public void awaitOpeningProbes() throws SetupException, InterruptedException {
     probes.open(probeRequests);
     subscribers.endSetUp();
     // The garbage of set-up and of earlier runs would otherwise pause this one.
@@ -92,11 +100,8 @@ private volatile Instant start = Instant.EPOCH;
     probes.awaitReturn();
   }
 
-  
-
   @Override
-  public void awaitClosingProbes(Duration quiet)
-      throws InterruptedException {
+  public void awaitClosingProbes(Duration quiet) throws InterruptedException {
     probes.close(quiet, probeRequests);
   }
 

@@ -1,20 +1,20 @@
 package dev.fanoutbench.loadgen.run;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.SetupStep;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.client.ReconnectingClient;
 import dev.fanoutbench.loadgen.client.Subscriber;
 import dev.fanoutbench.loadgen.client.SubscriberPool;
 import dev.fanoutbench.loadgen.publish.Publishers;
-import dev.fanoutbench.testbed.payload.Marker;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.stream.Collectors.joining;
-
 import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.infra.SetupException;
-import dev.fanoutbench.infra.SetupStep;
-import dev.fanoutbench.infra.Polling;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

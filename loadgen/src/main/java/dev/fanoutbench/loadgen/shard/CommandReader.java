@@ -1,31 +1,31 @@
 package dev.fanoutbench.loadgen.shard;
 
-import java.util.function.Function;
-import dev.fanoutbench.loadgen.target.EndpointSpec;
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.target.EndpointSpec;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
-import dev.fanoutbench.loadgen.client.ClientControl;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the coordinator's orders, and carries out those that cannot wait, on a thread of its own. */
+/**
+ * Reads the coordinator's orders, and carries out those that cannot wait, on a thread of its own.
+ */
 final class CommandReader implements AutoCloseable {
   /** The coordinator may first have to find out that another shard is silent. */
   private static final Duration CONDUCTOR_SILENCE = ControlChannel.SILENCE.multipliedBy(3);
@@ -44,7 +44,10 @@ final class CommandReader implements AutoCloseable {
   private volatile @Nullable Running running;
 
   CommandReader(
-      ControlChannel channel, Function<EndpointSpec, NodeEndpoint> resolver, Duration patience, Consumer<String> giveUp) {
+      ControlChannel channel,
+      Function<EndpointSpec, NodeEndpoint> resolver,
+      Duration patience,
+      Consumer<String> giveUp) {
     this.channel = channel;
     this.resolver = resolver;
     this.giveUp = giveUp;
@@ -118,7 +121,8 @@ final class CommandReader implements AutoCloseable {
   private void act(CoordinatorCommand command, Running on) {
     if (command instanceof CoordinatorCommand.ClockSync clockSync) {
       on.clock.follow(clockSync.faults());
-      outOfStepNanos.accumulateAndGet(Math.abs(on.clock.nowNanos() - clockSync.atNanos()), Math::max);
+      outOfStepNanos.accumulateAndGet(
+          Math.abs(on.clock.nowNanos() - clockSync.atNanos()), Math::max);
     } else if (command instanceof CoordinatorCommand.Probe probe) {
       on.prober.accept(probe.request());
     } else if (command instanceof CoordinatorCommand.Disturb disturb) {

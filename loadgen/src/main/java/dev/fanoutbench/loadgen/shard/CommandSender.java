@@ -1,22 +1,20 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.loadgen.target.Target;
-import dev.fanoutbench.loadgen.target.EndpointSpec;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.target.EndpointSpec;
+import dev.fanoutbench.loadgen.target.Target;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.loadgen.client.ClientControl;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;

@@ -1,16 +1,16 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.infra.SetupException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -77,7 +77,8 @@ final class ControlChannel implements AutoCloseable {
       replies.forEach(Reply::check);
       return replies.get(1).text().equals(token);
     } catch (RedisFailure e) {
-      throw new SetupException("the shards cannot coordinate through " + place + ": " + e.getMessage(), e);
+      throw new SetupException(
+          "the shards cannot coordinate through " + place + ": " + e.getMessage(), e);
     }
   }
 
@@ -143,7 +144,9 @@ final class ControlChannel implements AutoCloseable {
         if (!entry.at(0).text().equals((number + found.size() + 1) + "-0")) {
           throw new IOException("Redis has lost some of the coordinator's commands");
         }
-        found.add(ResultJson.MAPPER.readValue(entry.at(1).field("order").bytes(), CoordinatorCommand.class));
+        found.add(
+            ResultJson.MAPPER.readValue(
+                entry.at(1).field("order").bytes(), CoordinatorCommand.class));
       }
     }
     return found;

@@ -1,9 +1,9 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.loadgen.target.EndpointSpec;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.target.EndpointSpec;
 import dev.fanoutbench.testbed.run.RunClock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** What the coordinator tells every shard. None holds a secret of a running target. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 @JsonSubTypes({
-  @JsonSubTypes.Type(CoordinatorCommand.Begin.class), @JsonSubTypes.Type(CoordinatorCommand.Proceed.class),
+  @JsonSubTypes.Type(CoordinatorCommand.Begin.class),
+      @JsonSubTypes.Type(CoordinatorCommand.Proceed.class),
       @JsonSubTypes.Type(CoordinatorCommand.Start.class),
-  @JsonSubTypes.Type(CoordinatorCommand.Drain.class), @JsonSubTypes.Type(CoordinatorCommand.ClockSync.class),
+  @JsonSubTypes.Type(CoordinatorCommand.Drain.class),
+      @JsonSubTypes.Type(CoordinatorCommand.ClockSync.class),
       @JsonSubTypes.Type(CoordinatorCommand.Nodes.class),
-  @JsonSubTypes.Type(CoordinatorCommand.Probe.class), @JsonSubTypes.Type(CoordinatorCommand.Disturb.class),
+  @JsonSubTypes.Type(CoordinatorCommand.Probe.class),
+      @JsonSubTypes.Type(CoordinatorCommand.Disturb.class),
       @JsonSubTypes.Type(CoordinatorCommand.Undo.class),
   @JsonSubTypes.Type(CoordinatorCommand.Abort.class)
 })
@@ -42,7 +45,8 @@ sealed interface CoordinatorCommand {
 
   /** The clients, as the bytes of a bit set, read at this rate or, without one, hang up. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Disturb(int number, byte[] clients, @Nullable Long bytesPerSecond) implements CoordinatorCommand {}
+  record Disturb(int number, byte[] clients, @Nullable Long bytesPerSecond)
+      implements CoordinatorCommand {}
 
   record Undo(int number) implements CoordinatorCommand {}
 

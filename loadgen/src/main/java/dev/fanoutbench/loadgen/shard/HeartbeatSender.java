@@ -1,9 +1,9 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.redis.RedisFailure;
-import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.shard.ShardStatus.Phase;
+import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;

@@ -1,24 +1,22 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.checker.history.DelayLog;
-import dev.fanoutbench.loadgen.target.EndpointSpec;
-import java.util.function.Function;
-import dev.fanoutbench.loadgen.client.ProbeRequest;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.fanoutbench.checker.history.DelayLog;
 import dev.fanoutbench.infra.SetupException;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
-import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.loadgen.shard.ShardStatus.Phase;
-import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.loadgen.target.EndpointSpec;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.testbed.run.RunClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +44,11 @@ public final class Shard implements AutoCloseable {
   private boolean over;
 
   /** Reports for duty. {@code progress} hears how far the shard has come. */
-  public Shard(ShardGroup group, int index, Function<EndpointSpec, NodeEndpoint> resolver, Consumer<String> progress)
+  public Shard(
+      ShardGroup group,
+      int index,
+      Function<EndpointSpec, NodeEndpoint> resolver,
+      Consumer<String> progress)
       throws IOException {
     if (index < 0 || index >= group.count()) {
       throw new IllegalArgumentException("the index must be from 0 to " + (group.count() - 1));
@@ -68,7 +70,9 @@ public final class Shard implements AutoCloseable {
   }
 
   /** Asks the coordinator to have probes sent, by whichever shards publish to the rooms. */
- public void requestProbes(ProbeRequest request) { heartbeat.want(request); }
+  public void requestProbes(ProbeRequest request) {
+    heartbeat.want(request);
+  }
 
   /** What a load balancer would offer, as the coordinator last said. */
   public List<NodeEndpoint> liveNodes() {
@@ -87,7 +91,9 @@ public final class Shard implements AutoCloseable {
     awaitBarrier(Phase.JOINED, CoordinatorCommand.Proceed.class);
     load.awaitOpeningProbes();
     long offsetNanos = channel.clockOffsetNanos() - clockOffset.toNanos();
-    startAt(awaitBarrier(Phase.PROBED, CoordinatorCommand.Start.class).redisNanos() - offsetNanos, context.clock());
+    startAt(
+        awaitBarrier(Phase.PROBED, CoordinatorCommand.Start.class).redisNanos() - offsetNanos,
+        context.clock());
     load.drive();
     awaitBarrier(Phase.DRIVEN, CoordinatorCommand.Proceed.class);
     load.settle();
@@ -107,7 +113,8 @@ public final class Shard implements AutoCloseable {
     return load.stop();
   }
 
-  public void sendResult(LoadGenerator.Logs logs, LoadContext context) throws IOException, InterruptedException {
+  public void sendResult(LoadGenerator.Logs logs, LoadContext context)
+      throws IOException, InterruptedException {
     channel.put(index, ShardResult.pack(logs, context));
     checkNotGivenUp();
     var unused = end();
@@ -139,7 +146,8 @@ public final class Shard implements AutoCloseable {
     channel.close();
   }
 
-  private <C extends CoordinatorCommand.Barrier> C awaitBarrier(Phase phase, Class<C> cue) throws InterruptedException {
+  private <C extends CoordinatorCommand.Barrier> C awaitBarrier(Phase phase, Class<C> cue)
+      throws InterruptedException {
     heartbeat.reach(phase);
     return orders.await(cue);
   }

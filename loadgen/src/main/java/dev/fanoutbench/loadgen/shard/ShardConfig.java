@@ -21,6 +21,7 @@ public record ShardConfig(
     int traced,
     int fingerprint) {
   public static int fingerprintOf(LoadContext context) {
-    return Objects.hash(context.schedule().fingerprint(), context.slice().assignment().fingerprint());
+    return Objects.hash(
+        context.schedule().fingerprint(), context.slice().assignment().fingerprint());
   }
 }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.loadgen.shard;
 
 import dev.fanoutbench.support.Units;
-import java.util.stream.Collectors;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.stream.Collectors;
 
 /**
  * What the shards of one run and their coordinator must have in common to find each other.
@@ -41,8 +41,10 @@ public record ShardGroup(String redisUrl, String name, int count, String plan, D
 
   /** As in "shard 2" or "shards 0, 1 and 2". */
   static String named(Collection<Integer> shards) {
-    String numbers = shards.stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));
- return (shards.size() == 1 ? "shard " : "shards ") + numbers.replaceFirst(", (\\d+)$", " and $1");
+    String numbers =
+        shards.stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));
+    return (shards.size() == 1 ? "shard " : "shards ")
+        + numbers.replaceFirst(", (\\d+)$", " and $1");
   }
 
   @Override

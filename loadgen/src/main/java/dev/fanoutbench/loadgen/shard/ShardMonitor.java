@@ -1,13 +1,13 @@
 package dev.fanoutbench.loadgen.shard;
 
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.shard.ShardStatus.Phase;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
-import dev.fanoutbench.infra.SetupException;
-import dev.fanoutbench.infra.Polling;
-import dev.fanoutbench.loadgen.client.ProbeRequest;
-import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.loadgen.shard.ShardStatus.Phase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +21,9 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The coordinator's watch over the shards: where each stands, and whether it lives. Thread-safe. */
+/**
+ * The coordinator's watch over the shards: where each stands, and whether it lives. Thread-safe.
+ */
 final class ShardMonitor implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(100);
 
@@ -43,7 +45,11 @@ final class ShardMonitor implements AutoCloseable {
   private final AtomicReference<@Nullable IOException> trouble = new AtomicReference<>();
 
   /** {@code processes} are the shards by index, if they run on this machine. */
-  ShardMonitor(ShardGroup group, ControlChannel channel, List<ChildProcess> processes, Consumer<ProbeRequest> onWanted) {
+  ShardMonitor(
+      ShardGroup group,
+      ControlChannel channel,
+      List<ChildProcess> processes,
+      Consumer<ProbeRequest> onWanted) {
     this.group = group;
     this.channel = channel;
     this.processes = processes;
@@ -92,7 +98,8 @@ final class ShardMonitor implements AutoCloseable {
   }
 
   static ShardLostException outOfTouch(Exception cause) {
-    return new ShardLostException("the Redis that coordinates the shards failed: " + cause.getMessage());
+    return new ShardLostException(
+        "the Redis that coordinates the shards failed: " + cause.getMessage());
   }
 
   @Override
@@ -150,7 +157,9 @@ final class ShardMonitor implements AutoCloseable {
     if (!silent.isEmpty()) {
       report(
           new ShardLostException(
-              ShardGroup.named(silent) + " gave no sign of life for " + Units.format(ControlChannel.SILENCE)));
+              ShardGroup.named(silent)
+                  + " gave no sign of life for "
+                  + Units.format(ControlChannel.SILENCE)));
     }
   }
 
@@ -169,10 +178,7 @@ final class ShardMonitor implements AutoCloseable {
   /** A room is probed once, however many shards ask. All ask for the same kind at a time. */
   private void passWantsOn() {
     List<ProbeRequest> wants =
-        heard.values().stream()
-            .map(each -> each.status.wanted())
-            .filter(Objects::nonNull)
-            .toList();
+        heard.values().stream().map(each -> each.status.wanted()).filter(Objects::nonNull).toList();
     List<Integer> rooms = wants.stream().flatMap(each -> each.rooms().stream()).distinct().toList();
     if (!rooms.isEmpty()) {
       onWanted.accept(new ProbeRequest(wants.get(0).kind(), rooms));

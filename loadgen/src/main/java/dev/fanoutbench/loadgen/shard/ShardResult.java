@@ -1,16 +1,16 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.reports.files.ResultJson;
-import dev.fanoutbench.reports.files.FastGzipOutputStream;
-import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.PublishLog;
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.record.ClientHistoryCodec;
-import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.reports.files.FastGzipOutputStream;
+import dev.fanoutbench.reports.files.ResultJson;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -56,7 +56,8 @@ final class ShardResult {
 
   static byte[] pack(LoadGenerator.Logs logs, LoadContext context) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (var out = new DataOutputStream(new BufferedOutputStream(new FastGzipOutputStream(packed)))) {
+    try (var out =
+        new DataOutputStream(new BufferedOutputStream(new FastGzipOutputStream(packed)))) {
       writeRecord(out, ResultJson.MAPPER.writeValueAsBytes(summarize(logs, context)));
       OrderGraph orders = logs.orders();
       writeRecord(out, toBytes(orders == null ? new int[0] : orders.toRecords()));

@@ -1,16 +1,16 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.reports.files.PrefetchingIterator;
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ConnectionFailure;
-import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.reports.files.PrefetchingIterator;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,7 +71,12 @@ final class ShardResultMerger {
 
   LoadGenerator.Logs logs() {
     return new LoadGenerator.Logs(
-        publishes, () -> new PrefetchingIterator<>(clients()), latencies, pacing, publisherFailures, orders);
+        publishes,
+        () -> new PrefetchingIterator<>(clients()),
+        latencies,
+        pacing,
+        publisherFailures,
+        orders);
   }
 
   /** By their numbers. They stay packed, and each is unpacked when its turn comes. */

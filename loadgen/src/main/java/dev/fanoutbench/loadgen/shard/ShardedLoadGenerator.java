@@ -1,27 +1,25 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.loadgen.target.Target;
-import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.loadgen.client.ClientControl;
 import dev.fanoutbench.loadgen.client.JoinProgress;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
-import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.loadgen.client.ProbeRequest;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.loadgen.shard.ShardStatus.Phase;
-import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.loadgen.target.Target;
+import dev.fanoutbench.redis.RedisFailure;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The load of a run, as the coordinator of its shards has it. No step begins before all have done the
- * last.
+ * The load of a run, as the coordinator of its shards has it. No step begins before all have done
+ * the last.
  */
 public final class ShardedLoadGenerator implements LoadGenerator {
   /** From the order to start until the first message is due. */
@@ -69,13 +67,18 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   public void awaitJoining() throws IOException, InterruptedException {
     awaitArrival();
     commands.begin(config);
-    monitor.await(Phase.JOINED, GRACE.plus(JoinProgress.timeFor(commands.size())), "connect its clients"); }
+    monitor.await(
+        Phase.JOINED, GRACE.plus(JoinProgress.timeFor(commands.size())), "connect its clients");
+  }
 
-@Override public void awaitOpeningProbes() throws IOException, InterruptedException {
+  @Override
+  public void awaitOpeningProbes() throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Proceed());
-    monitor.await(Phase.PROBED, GRACE, "reach its clients"); }
+    monitor.await(Phase.PROBED, GRACE, "reach its clients");
+  }
 
-@Override public void start() throws IOException, InterruptedException {
+  @Override
+  public void start() throws IOException, InterruptedException {
     long offsetNanos = channel.clockOffsetNanos();
     long originNanos = System.nanoTime() + LEAD.toNanos();
     start = Instant.now().plus(LEAD);
@@ -92,9 +95,12 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   @Override
   public void settle() throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Proceed());
-    monitor.await(Phase.SETTLED, GRACE.plus(context.reconnect().longestWait()), "get its clients back"); }
+    monitor.await(
+        Phase.SETTLED, GRACE.plus(context.reconnect().longestWait()), "get its clients back");
+  }
 
-@Override public void awaitClosingProbes(Duration quiet) throws IOException, InterruptedException {
+  @Override
+  public void awaitClosingProbes(Duration quiet) throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Drain(quiet.toNanos()));
     monitor.await(Phase.DRAINED, GRACE.plus(quiet), "finish");
   }
@@ -103,12 +109,15 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   public Logs stop() throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Proceed());
     monitor.await(Phase.HANDED_IN, GRACE, "send its results");
-    ShardResultMerger merger = new ShardResultMerger(context.schedule(), context.slice().assignment(), commands.size(), start);
+    ShardResultMerger merger =
+        new ShardResultMerger(
+            context.schedule(), context.slice().assignment(), commands.size(), start);
     for (int shard = 0; shard < group.count(); shard++) {
       try {
         merger.add(new ShardResult(channel.get(shard)));
       } catch (IOException | RedisFailure e) {
-        throw new ShardLostException("the results of shard " + shard + " cannot be read: " + e.getMessage());
+        throw new ShardLostException(
+            "the results of shard " + shard + " cannot be read: " + e.getMessage());
       }
     }
     merger.remarkOn(context.diagnostics());
@@ -151,7 +160,8 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     }
   }
 
-  @Override public void sendProbes(ProbeRequest request) {
+  @Override
+  public void sendProbes(ProbeRequest request) {
     if (isCoordinator.get() && System.nanoTime() - nextProbeNanos.get() >= 0) {
       long probed = (long) commands.size() * request.rooms().size() / context.rooms().size();
       nextProbeNanos.set(System.nanoTime() + probed * NANOS_PER_PROBED_CLIENT);

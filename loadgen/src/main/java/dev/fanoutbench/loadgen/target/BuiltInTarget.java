@@ -1,21 +1,21 @@
 package dev.fanoutbench.loadgen.target;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.testbed.fleet.ProgramBuild;
-import dev.fanoutbench.testbed.fleet.BuiltInNodeProvider;
-import dev.fanoutbench.testbed.fleet.NodeSettings;
-import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
-import dev.fanoutbench.loadgen.publish.Publishers;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
-import dev.fanoutbench.loadgen.publish.BackplanePublishers;
-import dev.fanoutbench.loadgen.publish.SocketPublishers;
-import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.publish.BackplanePublishers;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.loadgen.publish.SocketPublishers;
+import dev.fanoutbench.testbed.fleet.BuiltInNodeProvider;
+import dev.fanoutbench.testbed.fleet.NodeSettings;
+import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +23,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** This program's own nodes and publishers. */
-public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind via) implements Target {
+public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind via)
+    implements Target {
   @Override
   public RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs) {
     return new BuiltInNodeProvider(build, workspace, network, settings, logs);
@@ -39,10 +40,13 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
     if (via == PublisherKind.DUAL) {
       ways.add(
           settings.withStrategy(
-              settings.strategyFor(context.rooms().get(0)).usesStream() ? Strategy.PUBSUB : Strategy.STREAMS));
+              settings.strategyFor(context.rooms().get(0)).usesStream()
+                  ? Strategy.PUBSUB
+                  : Strategy.STREAMS));
     }
 
-    return new BackplanePublishers(context, ways.stream().map(way -> way.backplane(redisUrl)).toList());
+    return new BackplanePublishers(
+        context, ways.stream().map(way -> way.backplane(redisUrl)).toList());
   }
 
   @Override

@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.infra.template.Placeholders;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +23,22 @@ public record EndpointSpec(
     Map<String, String> words,
     Set<String> freshRooms) {
   static EndpointSpec of(NodeEndpoint node, List<String> rooms) {
-    return new EndpointSpec(node.name(), node.address().getHostString(), node.address().getPort(), node.words(), rooms.stream().filter(node.resumes().negate()).collect(toSet()));
+    return new EndpointSpec(
+        node.name(),
+        node.address().getHostString(),
+        node.address().getPort(),
+        node.words(),
+        rooms.stream().filter(node.resumes().negate()).collect(toSet()));
   }
 
   /** The endpoint of a built-in node. */
-  public NodeEndpoint builtIn() { return new NodeEndpoint(name, address(), this::resumes); }
+  public NodeEndpoint builtIn() {
+    return new NodeEndpoint(name, address(), this::resumes);
+  }
 
-  boolean resumes(String room) { return !freshRooms.contains(room); }
+  boolean resumes(String room) {
+    return !freshRooms.contains(room);
+  }
 
   InetSocketAddress address() {
     return new InetSocketAddress(requireNonNull(host), port);

@@ -1,23 +1,24 @@
 package dev.fanoutbench.loadgen.target;
 
-import java.util.List;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.testbed.fleet.ProgramBuild;
-import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
-import dev.fanoutbench.loadgen.publish.Publishers;
-import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** What a run tests: the built-in node, or a target. */
 public interface Target {
   /** Describes a live node to the shards. */
-  default EndpointSpec describe(NodeEndpoint node, List<String> rooms) { return EndpointSpec.of(node, rooms); }
+  default EndpointSpec describe(NodeEndpoint node, List<String> rooms) {
+    return EndpointSpec.of(node, rooms);
+  }
 
   RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs);
 

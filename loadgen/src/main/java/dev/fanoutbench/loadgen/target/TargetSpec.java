@@ -1,34 +1,19 @@
 package dev.fanoutbench.loadgen.target;
 
-import dev.fanoutbench.testbed.external.TargetNodes;
-import dev.fanoutbench.testbed.external.RunningTargetProvider;
-import dev.fanoutbench.testbed.external.StartedTargetProvider;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.redis.RedisUrl;
-import dev.fanoutbench.testbed.fleet.FleetNode;
-import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.loadgen.publish.HttpPublishers;
-import dev.fanoutbench.loadgen.publish.ExternalRedisPublishers;
-import dev.fanoutbench.loadgen.publish.Publishers;
-import dev.fanoutbench.loadgen.publish.PublishConfig;
-import dev.fanoutbench.loadgen.publish.SocketPublishers;
-import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.infra.network.RunNetwork;
-import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
-import dev.fanoutbench.infra.template.Placeholders;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.URI;
+import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.testbed.external.TargetNodes;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -55,7 +40,8 @@ public record TargetSpec(
   }
 
   public TargetSpec with(TargetNodes other) {
-    return new TargetSpec(name, file, other, ready, readyTimeout, stopTimeout, quiet, config, publishing);
+    return new TargetSpec(
+        name, file, other, ready, readyTimeout, stopTimeout, quiet, config, publishing);
   }
 
   /** Whether the scenario's retention reaches it. */
@@ -67,7 +53,9 @@ public record TargetSpec(
   /** Whether a client tells it which room it wants. */
   public boolean knowsRooms() {
     List<Template> urls =
-        nodes instanceof TargetNodes.Running running ? running.urls() : List.of(((TargetNodes.Started) nodes).subscribe());
+        nodes instanceof TargetNodes.Running running
+            ? running.urls()
+            : List.of(((TargetNodes.Started) nodes).subscribe());
     return Stream.of(urls, config.headers().values(), config.join().stream().toList())
         .flatMap(Collection::stream)
         .anyMatch(template -> template.uses(Placeholders.ROOM));
@@ -81,10 +69,16 @@ public record TargetSpec(
   /** Finds the node that a shard's coordinator describes. */
   public NodeEndpoint endpoint(EndpointSpec node) {
     if (nodes instanceof TargetNodes.Running running) {
-      NodeEndpoint own = running.endpoint(Integer.parseInt(requireNonNull(node.words().get(Placeholders.NODE))));
+      NodeEndpoint own =
+          running.endpoint(Integer.parseInt(requireNonNull(node.words().get(Placeholders.NODE))));
       return node.host() == null ? own : own.at(node.address());
     }
-    return new NodeEndpoint(node.name(), node.address(), ((TargetNodes.Started) nodes).subscribe(), node.words(), node::resumes);
+    return new NodeEndpoint(
+        node.name(),
+        node.address(),
+        ((TargetNodes.Started) nodes).subscribe(),
+        node.words(),
+        node::resumes);
   }
 
   /** Its own, and the password of the Redis that it is given. */

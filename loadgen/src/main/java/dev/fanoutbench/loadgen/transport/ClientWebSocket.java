@@ -3,8 +3,8 @@ package dev.fanoutbench.loadgen.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.support.Failures;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's end of one WebSocket connection. Belongs to its loop's thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes its channel.
-public final class ClientWebSocket extends ChannelInboundHandlerAdapter implements ServerFrameDecoder.Listener {
+public final class ClientWebSocket extends ChannelInboundHandlerAdapter
+    implements ServerFrameDecoder.Listener {
   private static final int MAX_HEAD_CHARS = 16 << 10;
   private static final int MASKED = 0x80;
   private static final String NOT_HTTP = "the server's answer is not HTTP";
@@ -155,7 +156,9 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter implemen
   private boolean readHead(StringBuilder sofar, ByteBuf input) throws ProtocolException {
     while (input.isReadable() && sofar.length() < MAX_HEAD_CHARS) {
       sofar.append((char) input.readUnsignedByte());
-      if (sofar.indexOf(HandshakeRequest.END_OF_HEAD, sofar.length() - HandshakeRequest.END_OF_HEAD.length()) >= 0) {
+      if (sofar.indexOf(
+              HandshakeRequest.END_OF_HEAD, sofar.length() - HandshakeRequest.END_OF_HEAD.length())
+          >= 0) {
         Matcher status = STATUS_LINE.matcher(sofar.substring(0, sofar.indexOf("\r\n")));
         if (!status.matches()) {
           throw new ProtocolException(NOT_HTTP);

@@ -1,12 +1,12 @@
 package dev.fanoutbench.loadgen.transport;
 
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -34,7 +34,12 @@ public record HandshakeRequest(
   static final String END_OF_HEAD = "\r\n\r\n";
 
   /** A call to a room of a node, at its own URL or at another. */
-  public static HandshakeRequest to(NodeEndpoint node, Template url, String room, Map<String, String> query, ClientConfig config) {
+  public static HandshakeRequest to(
+      NodeEndpoint node,
+      Template url,
+      String room,
+      Map<String, String> query,
+      ClientConfig config) {
     URI filled = URI.create(node.fill(url, room));
     boolean sameServer =
         url.equals(node.url())

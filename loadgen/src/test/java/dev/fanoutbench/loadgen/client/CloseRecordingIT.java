@@ -1,35 +1,35 @@
 package dev.fanoutbench.loadgen.client;
 
-import dev.fanoutbench.loadgen.publish.PublisherKind;
-import dev.fanoutbench.testbed.run.RunContext;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.checker.result.History.Closer;
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.template.SecretMasker;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
+import dev.fanoutbench.loadgen.protocol.PlainProtocol;
+import dev.fanoutbench.loadgen.protocol.Protocol;
+import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
 import dev.fanoutbench.loadgen.publish.HttpPublishers;
 import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.loadgen.publish.Publishers;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.fanoutbench.checker.result.History.Closer;
+import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.infra.Polling;
-import dev.fanoutbench.checker.history.CloseReason;
-import dev.fanoutbench.checker.history.ConnectionFailure;
-import dev.fanoutbench.checker.plan.ShardAssignment;
-import dev.fanoutbench.checker.history.PublishOutcome;
-import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.plan.TrafficShape;
-import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
-import dev.fanoutbench.loadgen.protocol.PlainProtocol;
-import dev.fanoutbench.loadgen.protocol.Protocol;
-import dev.fanoutbench.infra.template.SecretMasker;
-import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
-import dev.fanoutbench.infra.template.Template;
-import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -81,7 +81,8 @@ class CloseRecordingIT {
     Socket reset = answer(ACCEPTED);
     assertThat(
             Polling.until(
-                Duration.ofSeconds(30), () -> !subscribers.numbersOf(ReconnectingClient::isSubscribed).isEmpty()))
+                Duration.ofSeconds(30),
+                () -> !subscribers.numbersOf(ReconnectingClient::isSubscribed).isEmpty()))
         .isTrue();
     reset.setSoLinger(true, 0);
     reset.close();
@@ -149,7 +150,9 @@ class CloseRecordingIT {
     assertThatThrownBy(
             () ->
                 JoinProgress.await(
-                    1, "clients", () -> subscribers.collect(client -> true, ReconnectingClient::problem)))
+                    1,
+                    "clients",
+                    () -> subscribers.collect(client -> true, ReconnectingClient::problem)))
         .hasMessageContaining("are not subscribed: the server answered HTTP 401 Unauthorized");
   }
 
@@ -184,20 +187,32 @@ class CloseRecordingIT {
 
   private LoadContext context(Protocol protocol) {
     NodeEndpoint node =
-        new NodeEndpoint("node-1", (InetSocketAddress) server.getLocalSocketAddress(), room -> false);
+        new NodeEndpoint(
+            "node-1", (InetSocketAddress) server.getLocalSocketAddress(), room -> false);
     return new LoadContext(
         List.of("room"),
         () -> List.of(node),
         new ClientConfig(
-            protocol, Map.of(), Optional.empty(), Optional.empty(), new SecretMasker(Set.of("s3cret"))),
+            protocol,
+            Map.of(),
+            Optional.empty(),
+            Optional.empty(),
+            new SecretMasker(Set.of("s3cret"))),
         new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),
         ShardAssignment.Slice.ALL,
-        new Marker(1, 32), new RunContext(Schedule.of(
-            new TrafficShape(1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0), new RunClock(), new RunDiagnostics()));
+        new Marker(1, 32),
+        new RunContext(
+            Schedule.of(
+                new TrafficShape(
+                    1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
+                0),
+            new RunClock(),
+            new RunDiagnostics()));
   }
 
   private SubscriberPool subscribers(Protocol protocol) throws IOException {
-    return own(new SubscriberPool(context(protocol), 1, 0, Duration.ZERO, 0, own(new ClientLogArchive())));
+    return own(
+        new SubscriberPool(context(protocol), 1, 0, Duration.ZERO, 0, own(new ClientLogArchive())));
   }
 
   private ClientHistory history(SubscriberPool subscribers) throws IOException {

@@ -1,12 +1,12 @@
 package dev.fanoutbench.loadgen.client;
 
-import dev.fanoutbench.testbed.payload.Marker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.management.ThreadMXBean;
+import dev.fanoutbench.testbed.payload.Marker;
 import java.lang.management.ManagementFactory;
 import java.net.URLEncoder;
 import java.util.List;

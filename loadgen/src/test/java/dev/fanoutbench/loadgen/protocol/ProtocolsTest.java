@@ -1,10 +1,10 @@
 package dev.fanoutbench.loadgen.protocol;
 
-import dev.fanoutbench.infra.template.Placeholders;
-import dev.fanoutbench.infra.template.Template;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.fanoutbench.loadgen.record;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.checker.result.LatencyLog.Phase;
+import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.plan.TrafficShape;
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyLog.Phase;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +19,9 @@ import org.junit.jupiter.api.Test;
 
 class ClientLogArchiveTest {
   private static final Schedule SCHEDULE =
-      Schedule.of(new TrafficShape(1, 1, 3, 50, TrafficShape.Arrivals.POISSON, 1, Duration.ofMinutes(1)), 1);
+      Schedule.of(
+          new TrafficShape(1, 1, 3, 50, TrafficShape.Arrivals.POISSON, 1, Duration.ofMinutes(1)),
+          1);
 
   @Test
   void givesBackEverySecondAndPhaseAsALogInMemoryWould() throws IOException {

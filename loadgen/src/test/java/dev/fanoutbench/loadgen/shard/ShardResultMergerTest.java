@@ -1,25 +1,25 @@
 package dev.fanoutbench.loadgen.shard;
 
-import dev.fanoutbench.testbed.run.RunContext;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
-import dev.fanoutbench.checker.history.ClientLog;
-import dev.fanoutbench.checker.plan.ShardAssignment;
-import dev.fanoutbench.checker.history.RunHistory;
-import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.delivery.CheckResult;
-import dev.fanoutbench.checker.history.PublishOutcome;
-import dev.fanoutbench.checker.history.PublishLog;
-import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.history.ClientHistory;
+import dev.fanoutbench.checker.history.ClientLog;
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
-import dev.fanoutbench.loadgen.run.LoadGenerator;
-import dev.fanoutbench.loadgen.publish.PacingStatistics;
-import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.testbed.run.RunClock;
+import dev.fanoutbench.testbed.run.RunContext;
+import dev.fanoutbench.testbed.run.RunDiagnostics;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +48,9 @@ class ShardResultMergerTest {
     Random random = new Random(seed);
     Schedule schedule =
         Schedule.of(
-            new TrafficShape(ROOMS, 1, 2, 40, TrafficShape.Arrivals.POISSON, 1, Duration.ofSeconds(3)), seed);
+            new TrafficShape(
+                ROOMS, 1, 2, 40, TrafficShape.Arrivals.POISSON, 1, Duration.ofSeconds(3)),
+            seed);
     ShardAssignment assignment = ShardAssignment.of(schedule, CLIENTS, shards, seed);
     PublishLog all = new PublishLog(schedule);
     List<PublishLog> byShard =
@@ -77,17 +79,29 @@ class ShardResultMergerTest {
       merger.add(
           new ShardResult(
               ShardResult.pack(
-                  new LoadGenerator.Logs(byShard.get(shard), own, latencies, new PacingStatistics(nanos, shard / 10.0)),
+                  new LoadGenerator.Logs(
+                      byShard.get(shard),
+                      own,
+                      latencies,
+                      new PacingStatistics(nanos, shard / 10.0)),
                   context(schedule, slice))));
     }
     LoadGenerator.Logs merged = merger.logs();
 
     CheckResult expected =
-        CheckResult.check(new RunHistory(schedule, assignment, NAMES, all, clients, FAULTS, Map.of(), 0));
+        CheckResult.check(
+            new RunHistory(schedule, assignment, NAMES, all, clients, FAULTS, Map.of(), 0));
     CheckResult found =
         CheckResult.check(
             new RunHistory(
-                schedule, assignment, NAMES, merged.publishes(), merged.clients(), FAULTS, Map.of(), 0));
+                schedule,
+                assignment,
+                NAMES,
+                merged.publishes(),
+                merged.clients(),
+                FAULTS,
+                Map.of(),
+                0));
     assertThat(expected.totals().lost()).isPositive();
     assertThat(found).usingRecursiveComparison().ignoringFields("history").isEqualTo(expected);
     assertThat(found.history().clients()).containsExactlyElementsOf(expected.history().clients());
@@ -100,7 +114,9 @@ class ShardResultMergerTest {
   void oneSpoiledShardSpoilsTheRunByName() throws IOException {
     Schedule schedule =
         Schedule.of(
-            new TrafficShape(ROOMS, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)), 0);
+            new TrafficShape(
+                ROOMS, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
+            0);
     ShardAssignment assignment = ShardAssignment.of(schedule, CLIENTS, 3, 0);
     ShardResultMerger merger = new ShardResultMerger(schedule, assignment, CLIENTS, Instant.EPOCH);
     for (int shard = 0; shard < 3; shard++) {
@@ -152,6 +168,12 @@ class ShardResultMergerTest {
 
   private static LoadContext context(Schedule schedule, ShardAssignment.Slice slice) {
     return new LoadContext(
-        NAMES, List::of, ClientConfig.BUILT_IN, null, slice, null, new RunContext(schedule, new RunClock(), new RunDiagnostics()));
+        NAMES,
+        List::of,
+        ClientConfig.BUILT_IN,
+        null,
+        slice,
+        null,
+        new RunContext(schedule, new RunClock(), new RunDiagnostics()));
   }
 }

@@ -1,11 +1,12 @@
 package dev.fanoutbench.redis.driver;
 
 import dev.fanoutbench.redis.Connector;
-import java.io.IOException;
-import dev.fanoutbench.redis.jedis.JedisConnector;
-import dev.fanoutbench.redis.lettuce.LettuceConnector;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.redis.jedis.JedisConnector;
+import dev.fanoutbench.redis.lettuce.LettuceConnector;
+import java.io.IOException;
+
 /** The Redis client libraries that can make the connections. */
 public enum RedisDriver {
   LETTUCE,

@@ -20,7 +20,8 @@ import redis.clients.jedis.util.RedisInputStream;
 /** A Jedis connection on which one thread may write while another reads, and any may cut. */
 final class DuplexConnection extends redis.clients.jedis.Connection {
   static final Duration WATCHDOG_INTERVAL = Duration.ofMillis(250);
-  private static final long MAX_WRITE_TICKS = RedisClient.REPLY_TIMEOUT.dividedBy(WATCHDOG_INTERVAL);
+  private static final long MAX_WRITE_TICKS =
+      RedisClient.REPLY_TIMEOUT.dividedBy(WATCHDOG_INTERVAL);
 
   private final AtomicInteger writeTicks = new AtomicInteger();
   private volatile boolean writing;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.redis.jedis;
 
-import dev.fanoutbench.redis.ServerAccess;
-import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Connection;
 import dev.fanoutbench.redis.Connector;
 import dev.fanoutbench.redis.PubSubConnection;
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -28,7 +28,9 @@ public final class JedisConnector implements Connector {
   public JedisConnector() {
     var unused =
         Threads.repeat(
-            watchdog, DuplexConnection.WATCHDOG_INTERVAL, () -> connections.removeIf(DuplexConnection::cutIfWriteIsStuck));
+            watchdog,
+            DuplexConnection.WATCHDOG_INTERVAL,
+            () -> connections.removeIf(DuplexConnection::cutIfWriteIsStuck));
   }
 
   @Override
@@ -37,7 +39,8 @@ public final class JedisConnector implements Connector {
   }
 
   @Override
-  public PubSubConnection subscribe(ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
+  public PubSubConnection subscribe(
+      ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
       throws IOException {
     return new JedisSubscription(connection(address, access), listener);
   }
@@ -48,9 +51,11 @@ public final class JedisConnector implements Connector {
     connections.forEach(DuplexConnection::cut);
   }
 
-  private DuplexConnection connection(ServerAddress address, ServerAccess access) throws IOException {
+  private DuplexConnection connection(ServerAddress address, ServerAccess access)
+      throws IOException {
     try {
-      DuplexConnection connection = new DuplexConnection(new HostAndPort(address.host(), address.port()), config(access));
+      DuplexConnection connection =
+          new DuplexConnection(new HostAndPort(address.host(), address.port()), config(access));
       connections.add(connection);
       if (access.trust() != null) {
         shakeHands(connection);

@@ -2,8 +2,8 @@ package dev.fanoutbench.redis.jedis;
 
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.HelloReply;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.PubSubConnection;
+import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,11 +2,11 @@ package dev.fanoutbench.redis.lettuce;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.fanoutbench.redis.ServerAccess;
-import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.redis.Connection;
 import dev.fanoutbench.redis.Connector;
 import dev.fanoutbench.redis.PubSubConnection;
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import io.lettuce.core.ClientOptions;
@@ -59,7 +59,8 @@ public final class LettuceConnector implements Connector {
   }
 
   @Override
-  public PubSubConnection subscribe(ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
+  public PubSubConnection subscribe(
+      ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
       throws IOException {
     var connection =
         dial(

@@ -3,8 +3,8 @@ package dev.fanoutbench.redis.lettuce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.redis.HelloReply;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.PubSubConnection;
+import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.StatefulRedisConnectionImpl;
@@ -24,7 +24,9 @@ final class LettuceSubscription implements PubSubConnection {
   private final ConnectionCloser closer;
 
   LettuceSubscription(
-      StatefulRedisPubSubConnection<byte[], byte[]> connection, ConnectionCloser closer, Listener listener) {
+      StatefulRedisPubSubConnection<byte[], byte[]> connection,
+      ConnectionCloser closer,
+      Listener listener) {
     this.connection = connection;
     this.closer = closer;
     connection.addListener(
@@ -32,7 +34,8 @@ final class LettuceSubscription implements PubSubConnection {
           @Override
           public void message(byte[] channel, byte[] text) {
             // Lettuce would only log what a listener throws.
-            Threads.reportingFailures(() -> listener.message(new String(channel, UTF_8), text)).run();
+            Threads.reportingFailures(() -> listener.message(new String(channel, UTF_8), text))
+                .run();
           }
 
           @Override

@@ -1,9 +1,10 @@
 package dev.fanoutbench.redis.stream;
 
 import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Reply;
 import java.time.Duration;
 import java.util.List;
-import dev.fanoutbench.redis.Reply;
+
 /**
  * The commands by which one consumer takes part in a stream's consumer group.
  *
@@ -23,7 +24,9 @@ public record ConsumerGroup(String name, String consumer) {
     }
   }
 
-  /** Creates the group, and the stream if it is missing. Fails with BUSYGROUP if the group exists. */
+  /**
+   * Creates the group, and the stream if it is missing. Fails with BUSYGROUP if the group exists.
+   */
   public Command create(String key, String startId) {
     return Command.on(key, "XGROUP", "CREATE", key, name, startId, "MKSTREAM");
   }
@@ -34,14 +37,17 @@ public record ConsumerGroup(String name, String consumer) {
   }
 
   /** Reads this consumer's pending entries after an ID or, after {@code >}, new entries. */
- public Command read(String key, String after, int count) { return Command.on(key, readPrefix(), "COUNT", count, "STREAMS", key, after); }
+  public Command read(String key, String after, int count) {
+    return Command.on(key, readPrefix(), "COUNT", count, "STREAMS", key, after);
+  }
 
- public Command acknowledge(String key, List<String> ids) {
+  public Command acknowledge(String key, List<String> ids) {
     return Command.on(key, "XACK", key, name, ids);
   }
 
   /** Takes over idle entries with JUSTID, which leaves their delivery counts unchanged. */
   public Command claim(String key, Duration idle, String fromId, int count) {
-    return Command.on(key, "XAUTOCLAIM", key, name, consumer, idle.toMillis(), fromId, "COUNT", count, "JUSTID");
+    return Command.on(
+        key, "XAUTOCLAIM", key, name, consumer, idle.toMillis(), fromId, "COUNT", count, "JUSTID");
   }
 }

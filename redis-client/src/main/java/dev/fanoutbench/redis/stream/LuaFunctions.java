@@ -27,8 +27,8 @@ public final class LuaFunctions {
 
   /**
    * {@code page(after, read)} collects entries from {@code read(after, count)} up to the limits in
-   * ARGV[1..3], and returns what {@link StreamPage} reads. Its steps start at one entry, and grow only as
-   * far as entries like the last one would fit.
+   * ARGV[1..3], and returns what {@link StreamPage} reads. Its steps start at one entry, and grow
+   * only as far as entries like the last one would fit.
    */
   static final String PAGE =
       LIMITED

@@ -49,7 +49,9 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
     public StreamPage fromScript(Reply reply) {
       return reply.isNil()
           ? StreamPage.CURSOR_GONE
-          : StreamPage.of(reply, reply.at(3).number() == 1 ? PageContinuity.UNCERTAIN : PageContinuity.UNBROKEN);
+          : StreamPage.of(
+              reply,
+              reply.at(3).number() == 1 ? PageContinuity.UNCERTAIN : PageContinuity.UNBROKEN);
     }
 
     @Override
@@ -94,8 +96,7 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
   }
 
   /** A consumer's pending entries after an ID or, after {@link #NEW}, entries new to its group. */
-  record OfGroup(String key, ConsumerGroup group, String after, Size size)
-      implements PageQuery {
+  record OfGroup(String key, ConsumerGroup group, String after, Size size) implements PageQuery {
     public static final String NEW = ">";
 
     private static final byte[] SCRIPT =
@@ -115,7 +116,8 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
 
     @Override
     public Command script() {
-      return Command.on(key, "EVAL", SCRIPT, 1, key, size.arguments(), after, group.name(), group.consumer());
+      return Command.on(
+          key, "EVAL", SCRIPT, 1, key, size.arguments(), after, group.name(), group.consumer());
     }
 
     @Override
@@ -126,7 +128,8 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
     @Override
     public StreamPage fromPlain(Reply reply, int count) {
       List<Reply> streams = reply.list();
-      return StreamPage.of(streams.isEmpty() ? List.of() : streams.get(0).at(1).list(), entries(count));
+      return StreamPage.of(
+          streams.isEmpty() ? List.of() : streams.get(0).at(1).list(), entries(count));
     }
 
     @Override

@@ -15,7 +15,8 @@ import java.util.Optional;
  */
 public record StreamPage(
     List<Reply> entries, List<String> omittedIds, boolean more, PageContinuity continuity) {
-  static final StreamPage CURSOR_GONE = new StreamPage(List.of(), List.of(), true, PageContinuity.CURSOR_GONE);
+  static final StreamPage CURSOR_GONE =
+      new StreamPage(List.of(), List.of(), true, PageContinuity.CURSOR_GONE);
 
   public long payloadBytes() {
     return entries.stream().mapToLong(Reply::payloadBytes).sum();

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.reports.result.JmhScore;
 import dev.fanoutbench.reports.result.JmhResult;
+import dev.fanoutbench.reports.result.JmhScore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,8 @@ public final class JmhFile {
     return new JmhResult(
         scores,
         file.endsWith(NAME) && Files.exists(origin)
-            ? ResultJson.read(origin, "environment", SavedFileSchemas.BENCH_ORIGIN, JmhResult.Origin.class)
+            ? ResultJson.read(
+                origin, "environment", SavedFileSchemas.BENCH_ORIGIN, JmhResult.Origin.class)
             : JmhResult.Origin.UNKNOWN);
   }
 }

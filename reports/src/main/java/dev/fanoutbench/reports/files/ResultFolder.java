@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,9 +51,12 @@ public record ResultFolder(Path path) {
 
   public void save(RunResult run, LatencyLog latencies, History history) throws IOException {
     HdrFiles.write(folderOf(run), latencies);
-    try (var out = new FastGzipOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
+    try (var out =
+        new FastGzipOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
       ResultJson.MAPPER.writeValue(
-          out, new History(history.format(), () -> new PrefetchingIterator<>(history.clients().iterator())));
+          out,
+          new History(
+              history.format(), () -> new PrefetchingIterator<>(history.clients().iterator())));
     }
   }
 
@@ -106,7 +109,8 @@ public record ResultFolder(Path path) {
   }
 
   public SuiteResult suite() throws IOException {
-    return ResultJson.read(path.resolve(SURVEY), "scenarios", SavedFileSchemas.SURVEY, SuiteResult.class);
+    return ResultJson.read(
+        path.resolve(SURVEY), "scenarios", SavedFileSchemas.SURVEY, SuiteResult.class);
   }
 
   public ScenarioResult result() throws IOException {
@@ -137,7 +141,8 @@ public record ResultFolder(Path path) {
     Path file = folderOf(run).resolve(HISTORY);
     try (InputStream packed = Files.newInputStream(file);
         InputStream in = new GZIPInputStream(packed, 64 << 10)) {
-      ResultJson.readEach(in, "clients", SavedFileSchemas.HISTORY_CLIENT, History.Client.class, action);
+      ResultJson.readEach(
+          in, "clients", SavedFileSchemas.HISTORY_CLIENT, History.Client.class, action);
     } catch (NoSuchFileException e) {
       throw new IOException(file + " is missing", e);
     } catch (AccessDeniedException e) {

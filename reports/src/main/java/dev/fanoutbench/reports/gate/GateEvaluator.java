@@ -30,7 +30,9 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
             analysis.risk(),
             checks,
             Stream.concat(samples.obstacles().stream(), samples.warnings().stream()).toList(),
-            decision == Decision.UNDECIDED ? new GateAdvice(samples, checks).sentences() : List.of()));
+            decision == Decision.UNDECIDED
+                ? new GateAdvice(samples, checks).sentences()
+                : List.of()));
   }
 
   private Decision decision(List<Check> checks) {
@@ -81,12 +83,17 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
 
   private Check bounded(
       Figure figure, List<Double> above, List<Double> below, double tolerance, boolean required) {
-    RatioEstimate ratio = samples.paired() ? RatioEstimate.paired(above, below) : RatioEstimate.unpaired(above, below);
+    RatioEstimate ratio =
+        samples.paired()
+            ? RatioEstimate.paired(above, below)
+            : RatioEstimate.unpaired(above, below);
     // Any one subject can fail the gate, so they share the risk of that. A pass needs them all.
     long subjects = samples.figures().stream().map(Figure::subject).distinct().count();
     Interval worse =
         new Interval(
-            ratio.estimate(), ratio.low(analysis.risk() / (double) subjects), ratio.high(analysis.risk()));
+            ratio.estimate(),
+            ratio.low(analysis.risk() / (double) subjects),
+            ratio.high(analysis.risk()));
     Decision decision =
         worse.low() > 1 + tolerance
             ? Decision.REGRESSED

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.result.GateResult.Figure;
 import dev.fanoutbench.reports.result.GateResult.Kind;
-import dev.fanoutbench.reports.result.JmhScore;
 import dev.fanoutbench.reports.result.JmhResult;
+import dev.fanoutbench.reports.result.JmhScore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +16,8 @@ import java.util.TreeMap;
 public final class JmhSamples {
   private JmhSamples() {}
 
-  public static GateSamples of(String baseline, JmhResult before, String candidate, JmhResult after) {
+  public static GateSamples of(
+      String baseline, JmhResult before, String candidate, JmhResult after) {
     List<Figure> figures = new ArrayList<>();
     List<String> obstacles = new ArrayList<>();
     List<String> warnings =

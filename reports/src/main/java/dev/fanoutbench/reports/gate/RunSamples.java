@@ -2,8 +2,8 @@ package dev.fanoutbench.reports.gate;
 
 import dev.fanoutbench.reports.result.GateResult.Figure;
 import dev.fanoutbench.reports.result.GateResult.Kind;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,14 +50,16 @@ public final class RunSamples {
   }
 
   /** Of runs that were made in pairs, in the same order on both sides. */
-  public static GateSamples paired(String baseline, List<RunResult> before, String candidate, List<RunResult> after) {
+  public static GateSamples paired(
+      String baseline, List<RunResult> before, String candidate, List<RunResult> after) {
     RunSamples sides = new RunSamples(true);
     sides.add("", before, after);
     return sides.named(baseline, candidate);
   }
 
   /** Of two saved results. Variants are matched by name, unless each result has only one. */
-  public static GateSamples saved(String baseline, ScenarioResult before, String candidate, ScenarioResult after) {
+  public static GateSamples saved(
+      String baseline, ScenarioResult before, String candidate, ScenarioResult after) {
     RunSamples sides = new RunSamples(false);
     sides.warnings.addAll(
         GateSamples.differences("environments", environment(before), environment(after)));
@@ -70,7 +72,8 @@ public final class RunSamples {
     if (old.size() == 1 && current.size() == 1) {
       sides.add("", before.runs(), after.runs());
     } else {
-      new VariantMatching<>("variant", old, current).forEach(sides::add, sides.warnings, sides.obstacles);
+      new VariantMatching<>("variant", old, current)
+          .forEach(sides::add, sides.warnings, sides.obstacles);
     }
     return sides.named(baseline, candidate);
   }
@@ -111,7 +114,8 @@ public final class RunSamples {
   }
 
   /** A run of a pair is of use only with its partner. */
-  private List<RunResult> usable(List<RunResult> runs, List<RunResult> partners, Predicate<RunResult> test) {
+  private List<RunResult> usable(
+      List<RunResult> runs, List<RunResult> partners, Predicate<RunResult> test) {
     return IntStream.range(0, runs.size())
         .filter(i -> test.test(runs.get(i)) && (!paired || test.test(partners.get(i))))
         .mapToObj(runs::get)

@@ -1,23 +1,23 @@
 package dev.fanoutbench.reports.map;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Comparator.comparing;
 
+import dev.fanoutbench.checker.result.FaultRecord;
+import dev.fanoutbench.checker.result.History;
+import dev.fanoutbench.checker.result.History.Client;
+import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.DeliveryMaps;
 import dev.fanoutbench.reports.view.DeliveryMaps.Fault;
 import dev.fanoutbench.reports.view.DeliveryMaps.Label;
 import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.checker.result.FaultRecord;
-import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.checker.result.History.Client;
-import dev.fanoutbench.checker.result.History.Fate;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.checker.result.Tally;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -62,14 +62,15 @@ public final class DeliveryMapBuilder {
   }
 
   /** Of each variant's worst run. */
-  public static DeliveryMaps of(ScenarioResult result, List<VariantRuns> variants, ResultFolder folder)
-      throws IOException {
+  public static DeliveryMaps of(
+      ScenarioResult result, List<VariantRuns> variants, ResultFolder folder) throws IOException {
 
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
     CountNouns nouns = CountNouns.of(result.runs());
     List<Shown> shown = new ArrayList<>();
     for (VariantRuns variant : variants) {
-      RunResult worst = Collections.max(variant.runs(), comparing(RunResult::totals, Tally.BY_HARM));
+      RunResult worst =
+          Collections.max(variant.runs(), comparing(RunResult::totals, Tally.BY_HARM));
       String name =
           result.label(worst)
               + (variant.runs().size() > 1 ? ", the worst of " + variant.runs().size() : "");

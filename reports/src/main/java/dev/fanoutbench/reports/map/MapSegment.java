@@ -4,12 +4,12 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

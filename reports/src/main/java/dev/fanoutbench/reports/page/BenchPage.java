@@ -5,18 +5,18 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.fanoutbench.reports.view.PageSection;
-import dev.fanoutbench.reports.view.LineCharts;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.ReportPage;
-import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.reports.view.IntervalChart;
-import dev.fanoutbench.reports.view.Table;
-import dev.fanoutbench.reports.view.Table.Column;
-import dev.fanoutbench.reports.result.JmhScore;
 import dev.fanoutbench.reports.result.JmhResult;
+import dev.fanoutbench.reports.result.JmhScore;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.stats.RatioEstimate;
+import dev.fanoutbench.reports.view.IntervalChart;
+import dev.fanoutbench.reports.view.LineCharts;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ReportPage;
+import dev.fanoutbench.reports.view.Table;
+import dev.fanoutbench.reports.view.Table.Column;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -62,7 +62,8 @@ public final class BenchPage {
     body.add(PageFactory.repeating(scores.origin().command()));
     List<String> verdict =
         parts.stream().flatMap(BenchPage::byStrategy).collect(toCollection(ArrayList::new));
-    if (scores.all().stream().anyMatch(score -> score.primaryMetric().forks() < RatioEstimate.MIN_RUNS)) {
+    if (scores.all().stream()
+        .anyMatch(score -> score.primaryMetric().forks() < RatioEstimate.MIN_RUNS)) {
       verdict.add(
           "A fork is one sample, and with fewer than three the errors understate the noise: use -f 5 before you rank close scores.");
     }

@@ -1,23 +1,23 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
-import dev.fanoutbench.reports.verdict.DeliveryFindings;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.result.CapacityResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import dev.fanoutbench.reports.verdict.DeliveryFindings;
 import dev.fanoutbench.reports.view.LineCharts;
 import dev.fanoutbench.reports.view.LineCharts.Axis;
 import dev.fanoutbench.reports.view.LineCharts.Chart;
 import dev.fanoutbench.reports.view.LineCharts.Scale;
 import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.ReportPage;
+import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
-import dev.fanoutbench.reports.result.CapacityResult;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,7 +39,9 @@ record CapacityPage(List<CapacityResult> capacities) {
         new LineCharts(
             "Latency as the rate rises",
             "Every rate that was tried, whether it held or not.",
-            List.of(chart("p50", CapacityResult.Point::p50Ms), chart("p99", CapacityResult.Point::p99Ms)));
+            List.of(
+                chart("p50", CapacityResult.Point::p50Ms),
+                chart("p99", CapacityResult.Point::p99Ms)));
     List<PageSection> body = new ArrayList<>(List.of(summary(), charts, curves()));
     body.addAll(new RunTables(result).origin());
     return new ReportPage(
@@ -141,7 +143,8 @@ record CapacityPage(List<CapacityResult> capacities) {
               .forEach(
                   point ->
                       byRate.put(
-                          point.rate(), new LineCharts.Point(point.rate(), ms.applyAsDouble(point))));
+                          point.rate(),
+                          new LineCharts.Point(point.rate(), ms.applyAsDouble(point))));
           return List.copyOf(byRate.values());
         };
     return new Chart(

@@ -1,15 +1,15 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.reports.verdict.JobFindings;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.summary.VariantRuns;
 import dev.fanoutbench.reports.verdict.DeliveryFindings;
+import dev.fanoutbench.reports.verdict.JobFindings;
 import dev.fanoutbench.reports.verdict.Recommendations;
 import dev.fanoutbench.reports.verdict.RetentionAdvice;
-import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.DeliveryMaps;
+import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.ReportPage;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,24 +20,22 @@ final class ComparisonPage {
 
   static ReportPage of(ScenarioResult result, List<VariantRuns> variants, DeliveryMaps maps) {
     boolean jobs = CountNouns.of(result.runs()) == CountNouns.JOBS;
-DeliveryFindings findings = new DeliveryFindings(result, variants);
+    DeliveryFindings findings = new DeliveryFindings(result, variants);
     VariantTables tables = new VariantTables(variants);
     RunTables runs = new RunTables(result);
     List<PageSection> body =
-        new ArrayList<>(List.of(jobs ? tables.fates() : tables.comparison(), VariantDescriptions.variants(variants), maps));
+        new ArrayList<>(
+            List.of(
+                jobs ? tables.fates() : tables.comparison(),
+                VariantDescriptions.variants(variants),
+                maps));
     body.addAll(SweepCharts.allOf(variants));
     body.add(tables.latency());
     body.addAll(new LatencyCharts(variants).sections());
+    body.addAll(List.of(tables.inTime(), tables.causes()));
+    body.addAll(jobs ? List.of(tables.streams()) : List.of(tables.gaps(), runs.worstClients()));
     body.addAll(
-        List.of(
-            tables.inTime(),
-            tables.causes()));
-body.addAll(jobs ? List.of(tables.streams()) : List.of(tables.gaps(), runs.worstClients()));
-body.addAll(List.of(
-            tables.publishes(),
-            runs.faults(),
-            runs.expectations(),
-            tables.resources()));
+        List.of(tables.publishes(), runs.faults(), runs.expectations(), tables.resources()));
     body.addAll(runs.origin());
     return new ReportPage(
         result.name(),

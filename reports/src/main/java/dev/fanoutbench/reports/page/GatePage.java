@@ -1,33 +1,33 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.reports.view.PageSection;
-import dev.fanoutbench.reports.view.LineCharts;
-import dev.fanoutbench.reports.view.LineCharts.Axis;
-import dev.fanoutbench.reports.view.LineCharts.Chart;
-import dev.fanoutbench.reports.view.LineCharts.Line;
-import dev.fanoutbench.reports.view.LineCharts.Point;
-import dev.fanoutbench.reports.view.LineCharts.Scale;
-import dev.fanoutbench.reports.view.DeliveryMaps;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.ReportPage;
-import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.reports.view.IntervalChart;
-import dev.fanoutbench.reports.view.Table;
-import dev.fanoutbench.reports.view.Table.Column;
+import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.reports.result.GateResult.Check;
 import dev.fanoutbench.reports.result.GateResult.Decision;
 import dev.fanoutbench.reports.result.GateResult.Figure;
 import dev.fanoutbench.reports.result.GateResult.Interval;
 import dev.fanoutbench.reports.result.GateResult.Kind;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.stats.RatioEstimate;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import dev.fanoutbench.reports.view.DeliveryMaps;
+import dev.fanoutbench.reports.view.IntervalChart;
+import dev.fanoutbench.reports.view.LineCharts;
+import dev.fanoutbench.reports.view.LineCharts.Axis;
+import dev.fanoutbench.reports.view.LineCharts.Chart;
+import dev.fanoutbench.reports.view.LineCharts.Line;
+import dev.fanoutbench.reports.view.LineCharts.Point;
+import dev.fanoutbench.reports.view.LineCharts.Scale;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ReportPage;
+import dev.fanoutbench.reports.view.Table;
+import dev.fanoutbench.reports.view.Table.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -165,10 +165,14 @@ public record GatePage(GateResult gate) {
             new Column<>(
                 "worse by",
                 check ->
-                    check.worse() == null ? NumberFormats.NONE : NumberFormats.decimal(check.worse().ratio())),
+                    check.worse() == null
+                        ? NumberFormats.NONE
+                        : NumberFormats.decimal(check.worse().ratio())),
             new Column<>(
-                "interval", check -> check.worse() == null ? NumberFormats.NONE : bounds(check.worse())),
-            new Column<>("accepted", check -> check.worse() == null ? NumberFormats.NONE : limit(check)));
+                "interval",
+                check -> check.worse() == null ? NumberFormats.NONE : bounds(check.worse())),
+            new Column<>(
+                "accepted", check -> check.worse() == null ? NumberFormats.NONE : limit(check)));
     return Table.of("Candidate against baseline", 2, columns, shown())
         .noted(
             "Geometric means over the runs, and their ratio; a ratio above 1 is worse. Each end of an interval is wrong at most "

@@ -1,8 +1,12 @@
 package dev.fanoutbench.reports.page;
 
+import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.checker.result.LatencyLog.Phase;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.summary.MergedLatencies;
 import dev.fanoutbench.reports.summary.VariantRuns;
-import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.LineCharts;
 import dev.fanoutbench.reports.view.LineCharts.Axis;
 import dev.fanoutbench.reports.view.LineCharts.Band;
@@ -10,11 +14,7 @@ import dev.fanoutbench.reports.view.LineCharts.Chart;
 import dev.fanoutbench.reports.view.LineCharts.Line;
 import dev.fanoutbench.reports.view.LineCharts.Point;
 import dev.fanoutbench.reports.view.LineCharts.Scale;
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.checker.result.LatencyLog.Phase;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.view.PageSection;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -52,7 +52,8 @@ record LatencyCharts(List<VariantRuns> variants) {
                 overTime(
                     "Delivery rate",
                     new Axis(
-                        (nouns == CountNouns.JOBS ? "first effects" : "first copies") + " per second",
+                        (nouns == CountNouns.JOBS ? "first effects" : "first copies")
+                            + " per second",
                         Scale.LINEAR),
                     LatencyCharts::rate))),
         new LineCharts(

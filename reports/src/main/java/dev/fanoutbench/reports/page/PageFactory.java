@@ -1,17 +1,16 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.map.DeliveryMapBuilder;
-import dev.fanoutbench.reports.summary.VariantRuns;
-import dev.fanoutbench.reports.timeline.TimelinePacker;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.view.PageSection;
-import dev.fanoutbench.reports.view.DeliveryMaps;
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.reports.view.ReportPage;
-import dev.fanoutbench.reports.view.ClientTimelines;
+import dev.fanoutbench.reports.map.DeliveryMapBuilder;
 import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import dev.fanoutbench.reports.timeline.TimelinePacker;
+import dev.fanoutbench.reports.view.ClientTimelines;
+import dev.fanoutbench.reports.view.DeliveryMaps;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.ReportPage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +38,8 @@ public final class PageFactory {
     return page.withBody(body);
   }
 
-  private static ReportPage findings(ScenarioResult result, ResultFolder folder) throws IOException {
+  private static ReportPage findings(ScenarioResult result, ResultFolder folder)
+      throws IOException {
     List<VariantRuns> variants = VariantRuns.allOf(result, folder);
     if (!result.capacities().isEmpty()) {
       return new CapacityPage(result.capacities()).page(result, variants);
@@ -48,7 +48,7 @@ public final class PageFactory {
     if (result.gate() != null) {
       return new GatePage(result.gate()).page(result, variants, maps);
     }
-    return  ComparisonPage.of(result, variants, maps);
+    return ComparisonPage.of(result, variants, maps);
   }
 
   static PageSection repeating(@Nullable String command) {

@@ -1,19 +1,16 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.summary.AffectedClient;
-import dev.fanoutbench.reports.timeline.TimelineBuilder;
-import static java.util.Comparator.comparing;
-
-import dev.fanoutbench.reports.view.PageSection;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.ClientTimelines;
-import dev.fanoutbench.reports.view.Table;
-import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.FaultRecord;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.AffectedClient;
+import dev.fanoutbench.reports.timeline.TimelineBuilder;
+import dev.fanoutbench.reports.view.ClientTimelines;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +24,6 @@ public record RunTables(ScenarioResult result) {
   private static final String REPLAY =
       "jq .scenario result.json > scenario.json && fanout-bench run scenario.json";
 
-
   Table worstClients() {
     List<AffectedClient> worst = AffectedClient.worstOf(result);
     return Table.of(
@@ -35,7 +31,8 @@ public record RunTables(ScenarioResult result) {
             3,
             List.of(
                 new Table.Column<>("run", affected -> result.label(affected.run())),
-                new Table.Column<>("client", affected -> Integer.toString(affected.client().client())),
+                new Table.Column<>(
+                    "client", affected -> Integer.toString(affected.client().client())),
                 new Table.Column<>("room", affected -> affected.client().room()),
                 count("owed", Tally::owed),
                 count("lost", Tally::lost),
@@ -47,7 +44,10 @@ public record RunTables(ScenarioResult result) {
         .linked(
             1,
             worst.stream()
-                .map(affected -> ClientTimelines.link(affected.client().client(), TimelineBuilder.id(affected.run())))
+                .map(
+                    affected ->
+                        ClientTimelines.link(
+                            affected.client().client(), TimelineBuilder.id(affected.run())))
                 .toList())
         .noted(
             "Up to "
@@ -116,6 +116,7 @@ public record RunTables(ScenarioResult result) {
 
   private static Table.Column<AffectedClient> count(String header, ToLongFunction<Tally> count) {
     return new Table.Column<>(
-        header, affected -> NumberFormats.count((double) count.applyAsLong(affected.client().tally())));
+        header,
+        affected -> NumberFormats.count((double) count.applyAsLong(affected.client().tally())));
   }
 }

@@ -2,18 +2,18 @@ package dev.fanoutbench.reports.page;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.SuiteResult;
 import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.ReportPage;
+import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
 import dev.fanoutbench.reports.view.Table.Column;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResultStatus;
-import dev.fanoutbench.reports.result.SuiteResult;
-import dev.fanoutbench.checker.result.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -164,7 +164,10 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
       return "NOT VALID";
     }
     double worst =
-        runs.stream().collect(toMap(RunResult::name, RunResult::totals, Tally::plus)).values().stream()
+        runs.stream()
+            .collect(toMap(RunResult::name, RunResult::totals, Tally::plus))
+            .values()
+            .stream()
             .mapToDouble(Tally::lostShare)
             .max()
             .orElseThrow();

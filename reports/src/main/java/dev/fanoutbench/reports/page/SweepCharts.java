@@ -1,23 +1,21 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Comparator.comparingDouble;
-import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.summary.VariantRuns;
+import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.LineCharts;
 import dev.fanoutbench.reports.view.LineCharts.Axis;
 import dev.fanoutbench.reports.view.LineCharts.Chart;
 import dev.fanoutbench.reports.view.LineCharts.Point;
 import dev.fanoutbench.reports.view.LineCharts.Scale;
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.view.PageSection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -95,5 +93,4 @@ public record SweepCharts(String setting, List<VariantRuns> variants) {
   private String value(VariantRuns variant) {
     return String.valueOf(variant.settings().get(setting));
   }
-
 }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
+import dev.fanoutbench.reports.summary.VariantRuns;
 import dev.fanoutbench.reports.view.Table;
 import dev.fanoutbench.reports.view.Table.Column;
 import java.util.List;
@@ -49,7 +49,9 @@ final class VariantDescriptions {
     return Table.of(
         "The variants",
         2,
-        List.of(new Column<>("variant", VariantRuns::name), new Column<>("is", VariantDescriptions::describe)),
+        List.of(
+            new Column<>("variant", VariantRuns::name),
+            new Column<>("is", VariantDescriptions::describe)),
         variants);
   }
 

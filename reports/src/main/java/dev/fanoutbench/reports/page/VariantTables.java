@@ -1,20 +1,20 @@
 package dev.fanoutbench.reports.page;
 
-import dev.fanoutbench.reports.verdict.JobFindings;
+import static java.util.stream.Collectors.joining;
+
+import dev.fanoutbench.checker.result.JobStatistics;
+import dev.fanoutbench.checker.result.LatencyPercentiles;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.summary.Cost;
 import dev.fanoutbench.reports.summary.MergedLatencies;
 import dev.fanoutbench.reports.summary.VariantRuns;
-import static java.util.stream.Collectors.joining;
-
+import dev.fanoutbench.reports.verdict.JobFindings;
 import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Table;
 import dev.fanoutbench.reports.view.Table.Column;
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResourceSample;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -117,7 +117,8 @@ record VariantTables(List<VariantRuns> variants) {
                 percentile("max", MergedLatencies::all, LatencyPercentiles::max),
                 percentile("steady p50", MergedLatencies::steady, LatencyPercentiles::p50),
                 percentile("steady p99", MergedLatencies::steady, LatencyPercentiles::p99),
-                percentile("in faults p99", MergedLatencies::duringFaults, LatencyPercentiles::p99)));
+                percentile(
+                    "in faults p99", MergedLatencies::duringFaults, LatencyPercentiles::p99)));
     within().stream().reduce((sooner, later) -> later).ifPresent(columns::add);
     return byVariant("Latency in ms, after warm-up", columns)
         .noted(
@@ -247,7 +248,8 @@ record VariantTables(List<VariantRuns> variants) {
     return range(header, figure, NumberFormats::count);
   }
 
-  private static Column<VariantRuns> jobs(String header, Function<JobStatistics, @Nullable Number> figure) {
+  private static Column<VariantRuns> jobs(
+      String header, Function<JobStatistics, @Nullable Number> figure) {
     return count(
         header,
         run ->
@@ -257,7 +259,8 @@ record VariantTables(List<VariantRuns> variants) {
                 .orElse(Double.NaN));
   }
 
-  private static Column<VariantRuns> perDisconnect(String header, ToDoubleFunction<RunResult> figure) {
+  private static Column<VariantRuns> perDisconnect(
+      String header, ToDoubleFunction<RunResult> figure) {
     return range(
         header,
         run -> figure.applyAsDouble(run) / run.totals().disconnects(),
@@ -270,7 +273,9 @@ record VariantTables(List<VariantRuns> variants) {
   }
 
   private static Column<VariantRuns> percentile(
-      String header, Function<MergedLatencies, Histogram> phase, ToDoubleFunction<LatencyPercentiles> figure) {
+      String header,
+      Function<MergedLatencies, Histogram> phase,
+      ToDoubleFunction<LatencyPercentiles> figure) {
     return new Column<>(
         header,
         variant -> {

@@ -1,14 +1,14 @@
 package dev.fanoutbench.reports.render;
 
+import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.timeline.TimelineBuilder;
+import dev.fanoutbench.reports.view.ClientTimeline;
 import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.reports.view.ClientTimeline;
-import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
@@ -103,7 +103,8 @@ public final class ClientExplanation {
         .toList();
   }
 
-  private void addRun(ResultFolder folder, ScenarioResult result, RunResult run, CountNouns nouns) throws IOException {
+  private void addRun(ResultFolder folder, ScenarioResult result, RunResult run, CountNouns nouns)
+      throws IOException {
     List<History.Client> found = new ArrayList<>();
     folder.readHistory(
         run,

@@ -3,11 +3,11 @@ package dev.fanoutbench.reports.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.checker.result.ClientTally;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.reports.render;
 
 import dev.fanoutbench.reports.page.GatePage;
-import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.reports.result.GateResult;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.GateResult;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.view.Phrases;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -43,7 +43,10 @@ final class JunitXml {
         String.join(" ", Stream.concat(gate.warnings().stream(), gate.advice().stream()).toList());
     cases.add(
         new Case(
-            "gate", "can tell", gate.decision() == GateResult.Decision.UNDECIDED ? ERROR : "", doubts));
+            "gate",
+            "can tell",
+            gate.decision() == GateResult.Decision.UNDECIDED ? ERROR : "",
+            doubts));
     for (GateResult.Check check : gate.checks()) {
       String problem =
           switch (check.decision()) {

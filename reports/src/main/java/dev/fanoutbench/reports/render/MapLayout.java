@@ -1,10 +1,10 @@
 package dev.fanoutbench.reports.render;
 
+import dev.fanoutbench.checker.result.History.Fate;
 import dev.fanoutbench.reports.view.DeliveryMaps;
 import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
 import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.checker.result.History.Fate;
 
 /** Where the parts of one delivery map go, in pixels. */
 public record MapLayout(Panel panel) {

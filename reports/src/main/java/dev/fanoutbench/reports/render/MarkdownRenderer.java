@@ -3,8 +3,8 @@ package dev.fanoutbench.reports.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,15 +3,15 @@ package dev.fanoutbench.reports.render;
 import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.page.BenchPage;
-import dev.fanoutbench.reports.verdict.ConclusionWriter;
 import dev.fanoutbench.reports.page.PageFactory;
 import dev.fanoutbench.reports.page.SuitePage;
-import dev.fanoutbench.reports.view.PageSection;
-import dev.fanoutbench.reports.view.DeliveryMaps;
-import dev.fanoutbench.reports.view.ReportPage;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
+import dev.fanoutbench.reports.verdict.ConclusionWriter;
+import dev.fanoutbench.reports.view.DeliveryMaps;
+import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.ReportPage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +54,8 @@ public record RenderedReport(ResultStatus status, String text) {
   }
 
   /** Writes the files that are for programs, and returns the page for people. */
-  private static ReportPage renderData(ScenarioResult result, ResultFolder folder) throws IOException {
+  private static ReportPage renderData(ScenarioResult result, ResultFolder folder)
+      throws IOException {
     ReportPage page = PageFactory.of(result, folder);
     ConclusionWriter.save(result, folder);
     folder.replace("clients.csv", out -> ClientsCsv.write(result, out));

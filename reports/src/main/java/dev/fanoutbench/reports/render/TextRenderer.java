@@ -2,9 +2,9 @@ package dev.fanoutbench.reports.render;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.view.ReportPage;
-import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.reports.view.ClientTimeline;
+import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,8 @@ final class TextRenderer {
 
   /** A line for each event, with its further lines indented under its text. */
   static String of(ClientTimeline timeline) {
-    int timeWidth = timeline.events().stream().mapToInt(each -> each.time().length()).max().orElse(1);
+    int timeWidth =
+        timeline.events().stream().mapToInt(each -> each.time().length()).max().orElse(1);
     StringBuilder text = new StringBuilder(paragraph(timeline.summary()));
     for (ClientTimeline.Event event : timeline.events()) {
       String label = String.format("  %" + timeWidth + "s  %-11s ", event.time(), event.kind());

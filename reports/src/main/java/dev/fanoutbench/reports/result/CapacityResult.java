@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param saturated what gave way at the next higher rate
  * @param curve every rate that was tried, in rising order
  */
-public record CapacityResult(String name, @Nullable Point held, Limit saturated, List<Point> curve) {
+public record CapacityResult(
+    String name, @Nullable Point held, Limit saturated, List<Point> curve) {
   /** What stood in the way of a higher rate. */
   public enum Limit {
     NODE,

@@ -1,9 +1,9 @@
 package dev.fanoutbench.reports.result;
 
-import dev.fanoutbench.checker.result.LatencyLog;
 import static java.util.Comparator.comparingDouble;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.fanoutbench.checker.result.LatencyLog;
 import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;

@@ -17,6 +17,7 @@ public record ResourceSample(
     @Nullable Long lagEntries) {
 
   public ResourceSample withoutRedis() {
-    return new ResourceSample(atMs, generatorCpuMs, nodesCpuMs, nodesResidentBytes, null, null, null, null);
+    return new ResourceSample(
+        atMs, generatorCpuMs, nodesCpuMs, nodesResidentBytes, null, null, null, null);
   }
 }

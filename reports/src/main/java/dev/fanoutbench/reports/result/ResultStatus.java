@@ -21,7 +21,9 @@ public enum ResultStatus {
     if (!runs.stream().allMatch(RunResult::valid)) {
       return INVALID;
     }
-    return runs.stream().flatMap(run -> run.expectations().stream()).allMatch(ExpectationResult::held)
+    return runs.stream()
+            .flatMap(run -> run.expectations().stream())
+            .allMatch(ExpectationResult::held)
         ? MET
         : FAILED;
   }

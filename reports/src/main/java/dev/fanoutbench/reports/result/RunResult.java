@@ -1,5 +1,6 @@
 package dev.fanoutbench.reports.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.CloseStatistics;
 import dev.fanoutbench.checker.result.FaultRecord;
@@ -9,7 +10,6 @@ import dev.fanoutbench.checker.result.LossBreakdown;
 import dev.fanoutbench.checker.result.OrderAgreement;
 import dev.fanoutbench.checker.result.PublishCounts;
 import dev.fanoutbench.checker.result.Tally;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

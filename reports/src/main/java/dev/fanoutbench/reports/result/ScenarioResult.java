@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports.result;
 
-import dev.fanoutbench.checker.result.History;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.fanoutbench.checker.result.History;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +63,8 @@ public record ScenarioResult(
 
   /** The runs by their name, in order. */
   public Map<String, List<RunResult>> byVariant() {
-    return runs.stream().collect(groupingBy(RunResult::name, LinkedHashMap::new, Collectors.toList()));
+    return runs.stream()
+        .collect(groupingBy(RunResult::name, LinkedHashMap::new, Collectors.toList()));
   }
 
   /** A run's variant, and its number where there are repeats. */
@@ -74,7 +75,8 @@ public record ScenarioResult(
   }
 
   public ScenarioResult with(String newSetup, List<CapacityResult> found) {
-    return new ScenarioResult(format, scenario, newSetup, environment, command, planned, runs, found, gate);
+    return new ScenarioResult(
+        format, scenario, newSetup, environment, command, planned, runs, found, gate);
   }
 
   public ScenarioResult with(GateResult judged) {

@@ -1,4 +1,6 @@
-/** The records of {@code result.json} and {@code jmh.json}. Their component names are a file format. */
+/**
+ * The records of {@code result.json} and {@code jmh.json}. Their component names are a file format.
+ */
 @NullMarked
 package dev.fanoutbench.reports.result;
 

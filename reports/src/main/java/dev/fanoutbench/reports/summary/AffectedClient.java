@@ -1,11 +1,13 @@
 package dev.fanoutbench.reports.summary;
 
+import static java.util.Comparator.comparing;
+
 import dev.fanoutbench.checker.result.ClientTally;
-import java.util.List;
+import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.checker.result.Tally;
-import static java.util.Comparator.comparing;
+import java.util.List;
+
 /** A client that lost messages, or got them twice or out of order, in one run. */
 public record AffectedClient(RunResult run, ClientTally client) {
   public static final int WORST_CLIENTS = 5;
@@ -16,9 +18,13 @@ public record AffectedClient(RunResult run, ClientTally client) {
         .flatMap(
             runs ->
                 runs.stream()
-                    .flatMap(run -> run.clients().stream().map(client -> new AffectedClient(run, client)))
-                    .filter(affected -> Tally.BY_HARM.compare(affected.client.tally(), Tally.ZERO) > 0)
-                    .sorted(comparing(affected -> affected.client.tally(), Tally.BY_HARM.reversed()))
+                    .flatMap(
+                        run ->
+                            run.clients().stream().map(client -> new AffectedClient(run, client)))
+                    .filter(
+                        affected -> Tally.BY_HARM.compare(affected.client.tally(), Tally.ZERO) > 0)
+                    .sorted(
+                        comparing(affected -> affected.client.tally(), Tally.BY_HARM.reversed()))
                     .limit(WORST_CLIENTS))
         .toList();
   }

@@ -1,9 +1,9 @@
 package dev.fanoutbench.reports.summary;
 
-import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.view.NumberFormats;
 import java.util.List;
 
 /**
@@ -45,7 +45,8 @@ public enum Cost {
   /** Over all runs: histograms are merged, CPU time is summed, and memory is the highest. */
   public double of(VariantRuns variant) {
     return switch (this) {
-      case STEADY_P50, STEADY_P99 -> percentile(LatencyPercentiles.of(variant.latencies().steady()));
+      case STEADY_P50, STEADY_P99 ->
+          percentile(LatencyPercentiles.of(variant.latencies().steady()));
       case P50, P99 -> percentile(LatencyPercentiles.of(variant.latencies().all()));
       case NODE_CPU -> pooled(variant.nodeCpu());
       case REDIS_CPU -> pooled(variant.redisCpu());

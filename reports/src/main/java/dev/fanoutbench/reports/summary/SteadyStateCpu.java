@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports.summary;
 
 import dev.fanoutbench.checker.result.FaultRecord;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.RunResult;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -91,7 +91,10 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
 
   /** The counter's value at a time between two samples; NaN if they do not tell. */
   private static double between(
-      ResourceSample earlier, ResourceSample later, double atMs, Function<ResourceSample, @Nullable Double> counter) {
+      ResourceSample earlier,
+      ResourceSample later,
+      double atMs,
+      Function<ResourceSample, @Nullable Double> counter) {
     Double low = counter.apply(earlier);
     Double high = counter.apply(later);
     return low == null || high == null || atMs < earlier.atMs()

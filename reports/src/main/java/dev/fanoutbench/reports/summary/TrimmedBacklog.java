@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports.summary;
 
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.LossCause;
 import java.util.stream.DoubleStream;
 
 /**
@@ -29,7 +29,8 @@ public record TrimmedBacklog(double messages, double ageMs) {
         if (!Double.isNaN(foundMs)) {
           largest =
               largest.max(
-                  new TrimmedBacklog(due(client, range.fromMs(), foundMs), foundMs - range.fromMs()));
+                  new TrimmedBacklog(
+                      due(client, range.fromMs(), foundMs), foundMs - range.fromMs()));
         }
       }
     }

@@ -1,27 +1,27 @@
 package dev.fanoutbench.reports.summary;
 
-import java.util.Set;
-import static java.util.stream.Collectors.joining;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.LossCause;
+import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.reports.result.ResultStatus;
-import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -59,7 +59,8 @@ public record VariantRuns(
     LatencyLog of(RunResult run) throws IOException;
   }
 
-  public static List<VariantRuns> allOf(ScenarioResult result, ResultFolder folder) throws IOException {
+  public static List<VariantRuns> allOf(ScenarioResult result, ResultFolder folder)
+      throws IOException {
     List<VariantRuns> variants = new ArrayList<>();
     for (List<RunResult> runs : result.byVariant().values()) {
       variants.add(of(result, runs, folder::latencies).withBacklog(folder));
@@ -67,7 +68,8 @@ public record VariantRuns(
     return variants;
   }
 
-  public static VariantRuns of(ScenarioResult result, List<RunResult> runs, Logs logs) throws IOException {
+  public static VariantRuns of(ScenarioResult result, List<RunResult> runs, Logs logs)
+      throws IOException {
     RunResult first = runs.get(0);
     VariantSettings values = new VariantSettings(result.scenario(), first.settings());
     MergedLatencies.Merger merger = new MergedLatencies.Merger(first);
@@ -75,31 +77,39 @@ public record VariantRuns(
     List<SteadyStateCpu> redisCpu = new ArrayList<>();
     for (RunResult run : runs) {
       Map<Integer, Long> arrivals = merger.add(run, logs.of(run));
-      nodeCpu.add(SteadyStateCpu.of(run, values, arrivals, ResourceSample::nodesCpuMs, NODE_TICK_MS));
-      redisCpu.add(SteadyStateCpu.of(run, values, arrivals, ResourceSample::redisCpuMs, REDIS_TICK_MS));
+      nodeCpu.add(
+          SteadyStateCpu.of(run, values, arrivals, ResourceSample::nodesCpuMs, NODE_TICK_MS));
+      redisCpu.add(
+          SteadyStateCpu.of(run, values, arrivals, ResourceSample::redisCpuMs, REDIS_TICK_MS));
     }
     return new VariantRuns(
         first.name(), runs, values, merger.merged(), nodeCpu, redisCpu, TrimmedBacklog.NONE);
   }
 
-  public boolean lostToTrimming() { return sum(run -> run.loss().count(LossCause.TRIMMED)) > 0; }
+  public boolean lostToTrimming() {
+    return sum(run -> run.loss().count(LossCause.TRIMMED)) > 0;
+  }
 
   /** Names the variant by all its settings except one. */
   public String labelWithout(String setting) {
     return settings().entrySet().stream()
         .filter(each -> !each.getKey().equals(setting))
-        .map(each -> DESIGN_SETTINGS.contains(each.getKey()) ? each.getValue().toString() : each.toString())
+        .map(
+            each ->
+                DESIGN_SETTINGS.contains(each.getKey())
+                    ? each.getValue().toString()
+                    : each.toString())
         .collect(joining(" "));
   }
 
   private VariantRuns withBacklog(ResultFolder folder) throws IOException {
-    if (!lostToTrimming()
-        || RETENTION_SETTINGS.stream().noneMatch(settings()::containsKey)) {
+    if (!lostToTrimming() || RETENTION_SETTINGS.stream().noneMatch(settings()::containsKey)) {
       return this;
     }
     AtomicReference<TrimmedBacklog> largest = new AtomicReference<>(TrimmedBacklog.NONE);
     for (RunResult run : runs) {
-      folder.readHistory(run, client -> largest.accumulateAndGet(TrimmedBacklog.of(client), TrimmedBacklog::max));
+      folder.readHistory(
+          run, client -> largest.accumulateAndGet(TrimmedBacklog.of(client), TrimmedBacklog::max));
     }
     return new VariantRuns(
         name, runs, values, latencies, nodeCpu, redisCpu, requireNonNull(largest.get()));

@@ -1,24 +1,24 @@
 package dev.fanoutbench.reports.timeline;
 
-import dev.fanoutbench.reports.map.MapSegment;
 import static java.util.Comparator.comparingDouble;
 
-import dev.fanoutbench.reports.files.ResultFolder;
-import dev.fanoutbench.reports.timeline.TimelineEvents.Entry;
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.reports.view.ClientTimeline;
-import dev.fanoutbench.reports.view.ClientTimeline.Kind;
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
 import dev.fanoutbench.checker.result.History.Range;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.map.MapSegment;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.timeline.TimelineEvents.Entry;
+import dev.fanoutbench.reports.view.ClientTimeline;
+import dev.fanoutbench.reports.view.ClientTimeline.Kind;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -81,7 +81,8 @@ public final class TimelineBuilder {
       entries.add(new Entry(gap.atMs(), Kind.GAP, "reason " + quoted(gap.reason()) + needless));
     }
     overlapping(client.ranges()).forEach(ranges -> entries.add(messages(ranges)));
-    return new ClientTimeline(summary(client), new TimelineEvents(entries, nouns).events(maxEvents));
+    return new ClientTimeline(
+        summary(client), new TimelineEvents(entries, nouns).events(maxEvents));
   }
 
   private String summary(History.Client client) {
@@ -210,7 +211,8 @@ public final class TimelineBuilder {
                 ? ", due until " + TimelineEvents.time(lastDueMs(ranges))
                 : "")
             + ": "
-            + String.join(", ", ranges.stream().map(each -> MapSegment.numbers(each, nouns)).toList());
+            + String.join(
+                ", ", ranges.stream().map(each -> MapSegment.numbers(each, nouns)).toList());
     return new Entry(
         first.fromMs(), kind(first.fate()), what, details, isLoss(first.fate()) ? count : 0);
   }

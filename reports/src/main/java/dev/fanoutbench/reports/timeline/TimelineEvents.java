@@ -3,10 +3,10 @@ package dev.fanoutbench.reports.timeline;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
 
-import dev.fanoutbench.reports.view.CountNouns;
-import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.reports.view.ClientTimeline.Event;
 import dev.fanoutbench.reports.view.ClientTimeline.Kind;
+import dev.fanoutbench.reports.view.CountNouns;
+import dev.fanoutbench.reports.view.Phrases;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.fanoutbench.reports.timeline;
 
-import dev.fanoutbench.reports.summary.AffectedClient;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.reports.files.ResultFolder;
+import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.AffectedClient;
+import dev.fanoutbench.reports.view.ClientTimeline;
+import dev.fanoutbench.reports.view.ClientTimelines;
 import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.ClientTimelines;
-import dev.fanoutbench.reports.view.ClientTimeline;
-import dev.fanoutbench.checker.result.History;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -97,7 +97,9 @@ public final class TimelinePacker {
       json.append(json.isEmpty() ? "{\"" : ",\"")
           .append(client.client())
           .append("\":")
-          .append(ResultJson.MAPPER.writeValueAsString(writer.timeline(client, ClientTimeline.MAX_EVENTS)));
+          .append(
+              ResultJson.MAPPER.writeValueAsString(
+                  writer.timeline(client, ClientTimeline.MAX_EVENTS)));
       numbers.accept(client.client());
       // A small share needs small chunks, or the last one would exceed it by much.
       if (json.length() >= Math.min(CHUNK_CHARS, 4 * shareBytes)) {

@@ -1,11 +1,11 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.Cost;
-import dev.fanoutbench.reports.summary.VariantRuns;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.files.ResultJsonEditor;
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.Cost;
+import dev.fanoutbench.reports.summary.VariantRuns;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports.verdict;
 
+import dev.fanoutbench.reports.stats.RatioEstimate;
 import dev.fanoutbench.reports.summary.Cost;
 import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.stats.RatioEstimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -89,7 +89,8 @@ record CostDifference(
     if (isClearlyHigher() || reversed.isClearlyHigher()) {
       RatioEstimate ratio = RatioEstimate.paired(ownRuns, otherRuns);
       return " (%s to %s times)"
-          .formatted(NumberFormats.decimal(ratio.low(risk)), NumberFormats.decimal(ratio.high(risk)));
+          .formatted(
+              NumberFormats.decimal(ratio.low(risk)), NumberFormats.decimal(ratio.high(risk)));
     }
     if (isAlwaysHigher()) {
       return " (higher in every run)";

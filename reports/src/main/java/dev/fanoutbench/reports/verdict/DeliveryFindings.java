@@ -1,17 +1,17 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 
+import dev.fanoutbench.checker.result.OrderAgreement;
+import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.result.ShardSplit;
+import dev.fanoutbench.reports.summary.VariantRuns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.checker.result.OrderAgreement;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ShardSplit;
-import dev.fanoutbench.reports.result.ResultStatus;
-import dev.fanoutbench.checker.result.Tally;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,16 +1,18 @@
 package dev.fanoutbench.reports.verdict;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.fanoutbench.reports.view.NumberFormats;
-import dev.fanoutbench.reports.view.Phrases;
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.checker.result.JobStatistics.Fates;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.summary.VariantRuns;
-import static java.util.Objects.requireNonNull;
-import dev.fanoutbench.checker.result.JobStatistics.Fates;
+import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.Phrases;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Says in words what became of the jobs of one variant. */
 public final class JobFindings {
- private JobFindings() {}
+  private JobFindings() {}
 
   public static String outcome(VariantRuns variant) {
     Tally totals = variant.totals();

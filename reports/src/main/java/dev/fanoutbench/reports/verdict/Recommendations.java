@@ -1,13 +1,13 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.stats.RatioEstimate;
+import dev.fanoutbench.reports.summary.VariantRuns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,12 +15,14 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * What a comparison recommends: a {@link VariantSelection} for each circumstance in which its variants were
- * played. Both the verdict's advice and {@code picks} in {@code result.json} come from here.
+ * What a comparison recommends: a {@link VariantSelection} for each circumstance in which its
+ * variants were played. Both the verdict's advice and {@code picks} in {@code result.json} come
+ * from here.
  *
  * @param selections by circumstance; none if the comparison was interrupted
  */
-public record Recommendations(List<VariantRuns> variants, boolean finished, Map<String, VariantSelection> selections) {
+public record Recommendations(
+    List<VariantRuns> variants, boolean finished, Map<String, VariantSelection> selections) {
   /** Further circumstances get their advice without their costs. */
   private static final int MAX_DETAILED = 4;
 
@@ -37,7 +39,8 @@ public record Recommendations(List<VariantRuns> variants, boolean finished, Map<
       variants.stream()
           .map(VariantScore::of)
           .collect(groupingBy(Recommendations::circumstance, LinkedHashMap::new, toList()))
-          .forEach((circumstance, group) -> selections.put(circumstance, VariantSelection.among(group)));
+          .forEach(
+              (circumstance, group) -> selections.put(circumstance, VariantSelection.among(group)));
     }
     return new Recommendations(variants, finished, selections);
   }
@@ -75,7 +78,8 @@ public record Recommendations(List<VariantRuns> variants, boolean finished, Map<
       }
       paragraphs.add(prefix + advice);
     }
-    int runs = valid.stream().mapToInt(each -> each.runs().size()).min().orElse(RatioEstimate.MIN_RUNS);
+    int runs =
+        valid.stream().mapToInt(each -> each.runs().size()).min().orElse(RatioEstimate.MIN_RUNS);
     if (runs < RatioEstimate.MIN_RUNS && valid.get(0).runs().get(0).jobs() == null) {
       paragraphs.add(
           (runs == 1 ? "One run is one sample, and cannot" : "Two runs cannot")

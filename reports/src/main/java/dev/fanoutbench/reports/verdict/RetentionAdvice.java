@@ -1,15 +1,14 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.TrimmedBacklog;
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.summary.TrimmedBacklog;
+import dev.fanoutbench.reports.summary.VariantRuns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.reports.result.ResultStatus;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -24,7 +23,7 @@ import java.util.Map;
  * @param sweep variants that differ only in that setting, from the shortest retention up
  */
 public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
-  
+
   private static final int MAX_SENTENCES = 8;
 
   public static List<String> sentences(List<VariantRuns> variants) {
@@ -36,8 +35,7 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
               .filter(each -> each.settings().containsKey(setting))
               .sorted(comparingDouble(each -> each.values().number(setting)))
               .collect(
-                  groupingBy(
-                      each -> each.labelWithout(setting), LinkedHashMap::new, toList()));
+                  groupingBy(each -> each.labelWithout(setting), LinkedHashMap::new, toList()));
       sweeps.values().removeIf(sweep -> !dependsOnRetention(sweep));
       sweeps.forEach(
           (rest, sweep) ->
@@ -57,8 +55,6 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
                             .noneMatch(value -> String.valueOf(value).startsWith("pubsub")));
   }
 
-  
-
   private String text() {
     int enough = sweep.size();
     while (enough > 0 && !sweep.get(enough - 1).lostToTrimming()) {
@@ -69,7 +65,8 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
             ? "even " + label(enough - 1) + " lost to trimming."
             : label(enough)
                 + " was enough: it is the shortest tried that lost nothing to trimming.";
-    TrimmedBacklog backlog = sweep.stream().map(VariantRuns::backlog).reduce(TrimmedBacklog.NONE, TrimmedBacklog::max);
+    TrimmedBacklog backlog =
+        sweep.stream().map(VariantRuns::backlog).reduce(TrimmedBacklog.NONE, TrimmedBacklog::max);
     boolean byAge = setting.equals("max-age");
     double needed = roundedUp(byAge ? backlog.ageMs() : backlog.messages());
     // An estimate that the runs themselves contradict is left out.

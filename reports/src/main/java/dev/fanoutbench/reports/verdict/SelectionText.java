@@ -1,14 +1,14 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.Cost;
 import static dev.fanoutbench.reports.verdict.VariantSelection.only;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.summary.Cost;
 import dev.fanoutbench.reports.verdict.VariantSelection.Basis;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
-import dev.fanoutbench.reports.result.ResultStatus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -168,7 +168,9 @@ record SelectionText(VariantSelection selection) {
               : ".");
     }
     if (!rivals.stream().allMatch(VariantScore::hasEnoughSamples)) {
-      return "A run needs " + VariantScore.MIN_SAMPLES + " timed deliveries to say which is quicker.";
+      return "A run needs "
+          + VariantScore.MIN_SAMPLES
+          + " timed deliveries to say which is quicker.";
     }
     return selection.isRepeated()
         ? "On speed alone, none is clearly the quickest."
@@ -195,12 +197,15 @@ record SelectionText(VariantSelection selection) {
     List<VariantScore> better =
         only(
             selection.all(),
-            other -> selection.finalists().stream().anyMatch(each -> VariantSelection.outdoes(other, each)));
+            other ->
+                selection.finalists().stream()
+                    .anyMatch(each -> VariantSelection.outdoes(other, each)));
     if (!better.isEmpty()) {
       return "None is recommended: %s failed an expectation, but did better than %s."
           .formatted(names(better, "and"), names(selection.finalists(), "or"));
     }
-    List<VariantScore> invalid = only(selection.all(), each -> each.variant().status() == ResultStatus.INVALID);
+    List<VariantScore> invalid =
+        only(selection.all(), each -> each.variant().status() == ResultStatus.INVALID);
     return invalid.isEmpty()
         ? "None is recommended: each is beaten by another."
         : "None is recommended without a valid measurement of " + names(invalid, "and") + ".";
@@ -208,7 +213,8 @@ record SelectionText(VariantSelection selection) {
 
   /** Why finalists that did as well as the picks are not among them. */
   private String passedOver() {
-    List<VariantScore> rest = only(selection.finalists(), each -> !selection.picks().contains(each));
+    List<VariantScore> rest =
+        only(selection.finalists(), each -> !selection.picks().contains(each));
     return rest.isEmpty() || selection.basis() == Basis.SPEED
         ? ""
         : names(rest, "and")
@@ -248,7 +254,8 @@ record SelectionText(VariantSelection selection) {
   private VariantScore lead() {
     return Collections.min(
         isOpen() ? selection.finalists() : selection.picks(),
-        comparingDouble((VariantScore each) -> each.cost(Cost.P99)).thenComparing(VariantScore::name));
+        comparingDouble((VariantScore each) -> each.cost(Cost.P99))
+            .thenComparing(VariantScore::name));
   }
 
   private List<VariantScore> lossy() {
@@ -271,7 +278,10 @@ record SelectionText(VariantSelection selection) {
   }
 
   private static void addCosts(
-      String phrase, List<CostDifference> all, Predicate<CostDifference> test, List<String> phrases) {
+      String phrase,
+      List<CostDifference> all,
+      Predicate<CostDifference> test,
+      List<String> phrases) {
     List<String> nouns = all.stream().filter(test).map(each -> each.cost().noun()).toList();
     if (!nouns.isEmpty()) {
       phrases.add(phrase.replace("%s", Phrases.listed(nouns, "and")));

@@ -1,13 +1,13 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.Cost;
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.checker.result.JobStatistics;
-import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.checker.result.Tally;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.summary.Cost;
+import dev.fanoutbench.reports.summary.VariantRuns;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,7 +15,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The figures by which a {@link VariantSelection} judges one variant. In all of them, less is better.
+ * The figures by which a {@link VariantSelection} judges one variant. In all of them, less is
+ * better.
  *
  * @param unaccepted the share of the offered publishes that was refused or swallowed
  * @param lost the share of the owed items that was lost, corrupted or, of jobs, not done

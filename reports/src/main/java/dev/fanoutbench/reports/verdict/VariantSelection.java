@@ -1,7 +1,7 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.stats.RatioEstimate;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
  * @param finalists those that did best on the {@code basis}
  * @param picks the finalists that no other variant beats; only these are recommended
  */
-record VariantSelection(Basis basis, List<VariantScore> all, List<VariantScore> finalists, List<VariantScore> picks) {
+record VariantSelection(
+    Basis basis, List<VariantScore> all, List<VariantScore> finalists, List<VariantScore> picks) {
   /** Shares within this factor of the lowest count as alike. */
   private static final double ALIKE = 1.25;
 
@@ -50,7 +51,8 @@ record VariantSelection(Basis basis, List<VariantScore> all, List<VariantScore> 
   }
 
   static VariantSelection among(List<VariantScore> all) {
-    VariantSelection open = new VariantSelection(Basis.NOTHING_TO_COMPARE, all, List.of(), List.of());
+    VariantSelection open =
+        new VariantSelection(Basis.NOTHING_TO_COMPARE, all, List.of(), List.of());
     if (open.measured().size() < 2 || open.rivals().isEmpty()) {
       return open;
     }
@@ -127,7 +129,9 @@ record VariantSelection(Basis basis, List<VariantScore> all, List<VariantScore> 
       return decide(Basis.FLAWS, clean);
     }
     VariantSelection selection = decide(Basis.SPEED, clean);
-    return isRepeated() && quickest(rivals).size() < rivals.size() ? selection : selection.withoutPicks();
+    return isRepeated() && quickest(rivals).size() < rivals.size()
+        ? selection
+        : selection.withoutPicks();
   }
 
   private VariantSelection ofJobs() {
@@ -207,12 +211,14 @@ record VariantSelection(Basis basis, List<VariantScore> all, List<VariantScore> 
         .collect(Collectors.toSet());
   }
 
-  private static List<VariantScore> least(List<VariantScore> some, ToDoubleFunction<VariantScore> share) {
+  private static List<VariantScore> least(
+      List<VariantScore> some, ToDoubleFunction<VariantScore> share) {
     double lowest = Math.max(0, some.stream().mapToDouble(share).min().orElse(0));
     return only(some, each -> share.applyAsDouble(each) <= ALIKE * lowest);
   }
 
-  private static List<VariantScore> preferring(List<VariantScore> some, Predicate<VariantScore> test) {
+  private static List<VariantScore> preferring(
+      List<VariantScore> some, Predicate<VariantScore> test) {
     return some.stream().anyMatch(test) ? only(some, test) : some;
   }
 

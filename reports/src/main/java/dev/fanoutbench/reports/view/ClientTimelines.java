@@ -3,11 +3,13 @@ package dev.fanoutbench.reports.view;
 import java.util.List;
 
 /**
- * The {@link ClientTimeline stories} of a result's clients, compressed, from which the page opens any one.
+ * The {@link ClientTimeline stories} of a result's clients, compressed, from which the page opens
+ * any one.
  *
  * @param note which clients are included
  */
-public record ClientTimelines(CountNouns nouns, String note, List<OfRun> runs) implements PageSection {
+public record ClientTimelines(CountNouns nouns, String note, List<OfRun> runs)
+    implements PageSection {
   /**
    * The stories of one run.
    *

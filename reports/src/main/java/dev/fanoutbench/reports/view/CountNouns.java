@@ -1,7 +1,7 @@
 package dev.fanoutbench.reports.view;
 
-import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.History.Fate;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.reports.result.RunResult;
 import java.util.List;
 

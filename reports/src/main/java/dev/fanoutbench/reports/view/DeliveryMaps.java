@@ -4,7 +4,8 @@ import dev.fanoutbench.checker.result.History.Fate;
 import java.util.List;
 
 /** The delivery maps of a scenario's variants, on one axis of time. */
-public record DeliveryMaps(String scenario, CountNouns nouns, List<Panel> panels) implements PageSection {
+public record DeliveryMaps(String scenario, CountNouns nouns, List<Panel> panels)
+    implements PageSection {
   /**
    * One run: a row for each client or group of clients, and time across. Places run from 0 to 1.
    *

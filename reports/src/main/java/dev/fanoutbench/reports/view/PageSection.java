@@ -4,7 +4,13 @@ import java.util.List;
 
 /** A part of a page, under a heading of its own. */
 public sealed interface PageSection
-    permits Table, LineCharts, IntervalChart, DeliveryMaps, ClientTimelines, PageSection.Command, PageSection.Links {
+    permits Table,
+        LineCharts,
+        IntervalChart,
+        DeliveryMaps,
+        ClientTimelines,
+        PageSection.Command,
+        PageSection.Links {
   String title();
 
   /** One that is empty is left out. */

@@ -1,15 +1,15 @@
 package dev.fanoutbench.reports.verdict;
 
-import dev.fanoutbench.reports.summary.VariantRuns;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.reports.RunSpec;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyLog;
-import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.result.RunResult;
-import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.RunSpec;
 import dev.fanoutbench.reports.result.ExpectationResult;
+import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.reports.summary.VariantRuns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -99,7 +99,11 @@ class RecommendationsPropertyTest {
       run.steadyShare = steadyShare;
       if (jobs) {
         run.jobs =
-            new JobStatistics(new JobStatistics.Fates(1, 0, 0, 0, 0), null, null, new JobStatistics.Streams(0, 0, List.of()));
+            new JobStatistics(
+                new JobStatistics.Fates(1, 0, 0, 0, 0),
+                null,
+                null,
+                new JobStatistics.Streams(0, 0, List.of()));
       }
     };
   }

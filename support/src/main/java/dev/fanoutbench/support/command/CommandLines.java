@@ -1,6 +1,5 @@
 package dev.fanoutbench.support.command;
 
-import java.util.stream.Stream;
 import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.support.Units;
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.ParameterException;
@@ -30,7 +30,6 @@ public final class CommandLines {
     enumsOf(program).distinct().forEach(type -> readByName(program, type.asSubclass(Enum.class)));
     return program
         .setExpandAtFiles(false)
-        
         .registerConverter(Duration.class, converter(Units::duration))
         .setParameterExceptionHandler(CommandLines::explain)
         .setExecutionExceptionHandler(
@@ -45,7 +44,9 @@ public final class CommandLines {
   /** The enum types of the options of a command and of its subcommands. */
   private static Stream<Class<?>> enumsOf(CommandLine command) {
     return Stream.concat(
-        command.getCommandSpec().args().stream().flatMap(option -> Stream.of(option.auxiliaryTypes())).filter(Class::isEnum),
+        command.getCommandSpec().args().stream()
+            .flatMap(option -> Stream.of(option.auxiliaryTypes()))
+            .filter(Class::isEnum),
         command.getSubcommands().values().stream().flatMap(CommandLines::enumsOf));
   }
 

@@ -1,10 +1,9 @@
 package dev.fanoutbench.testbed.external;
 
-import javax.net.ssl.SSLContext;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.support.Failures;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLContext;
 
 /** Asks a target's node whether it serves. */
 final class ReadinessCheck implements BooleanSupplier {

@@ -1,16 +1,16 @@
 package dev.fanoutbench.testbed.external;
 
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.support.Units;
+import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.SetupStep;
-import dev.fanoutbench.infra.Polling;
-import dev.fanoutbench.testbed.fleet.NodeController;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.support.Units;
+import dev.fanoutbench.testbed.fleet.NodeController;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +29,11 @@ public final class RunningTargetProvider extends TargetNodeProvider {
   private volatile boolean ended;
 
   public RunningTargetProvider(
-      TargetSettings target, TargetNodes.Running running, ProcessWorkspace workspace, RunNetwork network, Path logs) {
+      TargetSettings target,
+      TargetNodes.Running running,
+      ProcessWorkspace workspace,
+      RunNetwork network,
+      Path logs) {
     super(target, workspace, network, logs);
     this.running = running;
   }

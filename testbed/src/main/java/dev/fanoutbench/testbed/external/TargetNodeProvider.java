@@ -1,12 +1,12 @@
 package dev.fanoutbench.testbed.external;
 
-import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.CappedLog;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,8 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
   private final Path logs;
   private final Map<String, CappedLog> logsByNode = new ConcurrentHashMap<>();
 
-  TargetNodeProvider(TargetSettings target, ProcessWorkspace workspace, RunNetwork network, Path logs) {
+  TargetNodeProvider(
+      TargetSettings target, ProcessWorkspace workspace, RunNetwork network, Path logs) {
     this.target = target;
     this.workspace = workspace;
     this.network = network;

@@ -1,18 +1,18 @@
 package dev.fanoutbench.testbed.external;
 
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Collection;
-import dev.fanoutbench.testbed.fleet.FleetNode;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
-import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.infra.template.Placeholders;
 import java.util.stream.Stream;
-import dev.fanoutbench.infra.template.Template;
+
 /** Where the nodes of a target file come from. */
 public sealed interface TargetNodes {
-
 
   /**
    * The harness starts a process for each.
@@ -64,5 +64,4 @@ public sealed interface TargetNodes {
       return new NodeEndpoint(name, address, url, words, room -> true);
     }
   }
-
 }

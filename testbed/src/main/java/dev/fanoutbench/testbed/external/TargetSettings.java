@@ -1,12 +1,13 @@
 package dev.fanoutbench.testbed.external;
 
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.Optional;
-import java.nio.file.Path;
-import javax.net.ssl.SSLContext;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
+
 /**
  * The settings of a target file that are needed to start, stop and watch its nodes.
  *
@@ -16,4 +17,12 @@ import dev.fanoutbench.infra.template.Template;
  * @param secrets the values to mask in logs and messages
  * @param streamOf gives the key of the stream that holds a room's messages, if there is one
  */
-public record TargetSettings(Path folder, Optional<Template> ready, Duration readyTimeout, Duration stopTimeout, Duration quiet, Optional<SSLContext> tls, SecretMasker secrets, Function<String, Optional<String>> streamOf) {}
+public record TargetSettings(
+    Path folder,
+    Optional<Template> ready,
+    Duration readyTimeout,
+    Duration stopTimeout,
+    Duration quiet,
+    Optional<SSLContext> tls,
+    SecretMasker secrets,
+    Function<String, Optional<String>> streamOf) {}

@@ -1,6 +1,5 @@
 package dev.fanoutbench.testbed.fleet;
 
-import java.util.function.Predicate;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Predicate;
 
 /** This program's own nodes. */
 public final class BuiltInNodeProvider implements RoomNodeProvider {
@@ -32,7 +32,11 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
   private final Set<NodeSettings> settingsUsed = new CopyOnWriteArraySet<>();
 
   public BuiltInNodeProvider(
-      ProgramBuild build, ProcessWorkspace workspace, RunNetwork network, NodeSettings settings, Path logs) {
+      ProgramBuild build,
+      ProcessWorkspace workspace,
+      RunNetwork network,
+      NodeSettings settings,
+      Path logs) {
     this.program = new NodeLauncher(build, workspace, logs);
     this.network = network;
     this.firstSettings = settings;
@@ -60,12 +64,18 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
   @Override
   public Optional<String> streamOf(String room) {
     return Optional.of(RoomKeys.room(room))
-        .filter(key -> settingsUsed.stream().allMatch(settings -> settings.strategyFor(room).usesStream()));
+        .filter(
+            key ->
+                settingsUsed.stream()
+                    .allMatch(settings -> settings.strategyFor(room).usesStream()));
   }
 
-  private static Predicate<String> resumesIn(NodeSettings settings) { return room -> settings.strategyFor(room).resumes(); }
+  private static Predicate<String> resumesIn(NodeSettings settings) {
+    return room -> settings.strategyFor(room).resumes();
+  }
 
-@Override public boolean usesGroup(String room) {
+  @Override
+  public boolean usesGroup(String room) {
     return settingsUsed.stream().anyMatch(settings -> settings.strategyFor(room).usesGroup());
   }
 

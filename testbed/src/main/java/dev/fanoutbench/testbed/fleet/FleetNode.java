@@ -3,8 +3,8 @@ package dev.fanoutbench.testbed.fleet;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.fanoutbench.testbed.fleet;
 
-import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Locale;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.testbed.fleet;
 
 import dev.fanoutbench.impl.process.NodeCommand;
-import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
-import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -70,7 +70,8 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
     }
   }
 
-  ChildProcess start(String name, NodeSettings settings, int port, String redisUrl) throws IOException {
+  ChildProcess start(String name, NodeSettings settings, int port, String redisUrl)
+      throws IOException {
     List<String> sharing =
         archive(settings)
             .filter(Files::exists)

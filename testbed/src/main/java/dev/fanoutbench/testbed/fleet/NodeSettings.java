@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 
 /** How the nodes of one run are started. */
 public record NodeSettings(
@@ -44,13 +43,12 @@ public record NodeSettings(
         heapMegabytes);
   }
 
-  
-
   /** For how long a node may hold back a message of a room, and still deliver it. */
   public Duration longestSilence(String room) {
     // An entry must first be idle for that long, and then the next round of claims must come.
     Duration claim = strategyFor(room).usesGroup() ? claimIdle.multipliedBy(2) : Duration.ZERO;
-    return Collections.max(List.of(POLL, claim, strategyFor(room).usesStream() ? block : Duration.ZERO));
+    return Collections.max(
+        List.of(POLL, claim, strategyFor(room).usesStream() ? block : Duration.ZERO));
   }
 
   /** What a publisher needs to reach nodes with these settings. */

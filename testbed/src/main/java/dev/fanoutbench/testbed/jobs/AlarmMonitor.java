@@ -2,13 +2,13 @@ package dev.fanoutbench.testbed.jobs;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
+import dev.fanoutbench.workers.tools.AlarmThresholds;
 import dev.fanoutbench.workers.tools.StreamHealth;
 import dev.fanoutbench.workers.tools.StreamInspector;
-import dev.fanoutbench.workers.tools.AlarmThresholds;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +34,18 @@ public final class AlarmMonitor implements AutoCloseable {
     this.streams = streams;
     this.thresholds =
         new AlarmThresholds(
-            Map.of(AlarmThresholds.Gauge.PENDING, maxPending, AlarmThresholds.Gauge.DEAD_LETTERS, 0L),
+            Map.of(
+                AlarmThresholds.Gauge.PENDING, maxPending, AlarmThresholds.Gauge.DEAD_LETTERS, 0L),
             /* failIfTrimmed= */ true);
   }
 
   public void start(Duration warmup) {
     var unused =
         thread.scheduleWithFixedDelay(
-            Threads.reportingFailures(this::lookIfReachable), warmup.toNanos(), INTERVAL.toNanos(), NANOSECONDS);
+            Threads.reportingFailures(this::lookIfReachable),
+            warmup.toNanos(),
+            INTERVAL.toNanos(),
+            NANOSECONDS);
   }
 
   /** Takes a last look. Throws {@link RedisFailure}. */
@@ -76,7 +80,8 @@ public final class AlarmMonitor implements AutoCloseable {
             .flatMap(
                 key ->
                     redis
-                        .read(key, session -> new StreamInspector(session, key, DEAD_AFTER).inspect())
+                        .read(
+                            key, session -> new StreamInspector(session, key, DEAD_AFTER).inspect())
                         .stream())
             .toList();
     found.forEach(stream -> thresholds.alarms(stream).forEach(alarm -> raised.add(alarm.kind())));

@@ -17,7 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Starts the JVMs of a run of jobs, each of which says in its log when it is ready. */
-public record JobProcessLauncher(ProcessWorkspace workspace, RunNetwork network, Path logs, JobSettings plan) {
+public record JobProcessLauncher(
+    ProcessWorkspace workspace, RunNetwork network, Path logs, JobSettings plan) {
   private static final int READY_WITHIN_BYTES = 64 << 10;
 
   /**

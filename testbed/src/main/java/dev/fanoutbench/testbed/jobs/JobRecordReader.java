@@ -1,22 +1,22 @@
 package dev.fanoutbench.testbed.jobs;
 
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.PublishLog;
+import dev.fanoutbench.checker.jobs.JobHistory;
+import dev.fanoutbench.checker.jobs.JobHistory.JobId;
+import dev.fanoutbench.checker.jobs.JobHistory.Trace;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.stream.EntryId;
-import dev.fanoutbench.checker.result.LossCause;
-import dev.fanoutbench.checker.history.FaultEvent;
-import dev.fanoutbench.checker.jobs.JobHistory;
-import dev.fanoutbench.checker.jobs.JobHistory.JobId;
-import dev.fanoutbench.checker.jobs.JobHistory.Trace;
-import dev.fanoutbench.checker.history.PublishLog;
-import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
+import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.workers.sqlite.EffectLog;
 import dev.fanoutbench.workers.sqlite.ProducerDatabase;
 import dev.fanoutbench.workers.sqlite.SqliteFile;
-import dev.fanoutbench.workers.stream.StreamEntry;
 import dev.fanoutbench.workers.stream.RangeReader;
+import dev.fanoutbench.workers.stream.StreamEntry;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import dev.fanoutbench.workers.stream.StreamState;
 import java.nio.file.Path;
@@ -112,8 +112,7 @@ public final class JobRecordReader implements AutoCloseable {
       throws SQLException {
     List<JobHistory.Effect> done = new ArrayList<>();
     effects.readEffects(
-        (key, nanos) ->
-            done.add(new JobHistory.Effect(JobKeys.id(key), run.clock().at(nanos))));
+        (key, nanos) -> done.add(new JobHistory.Effect(JobKeys.id(key), run.clock().at(nanos))));
     Set<JobId> committed = new HashSet<>();
     orders.readOrders(key -> committed.add(JobKeys.id(key)));
     return new JobHistory(
@@ -177,7 +176,8 @@ public final class JobRecordReader implements AutoCloseable {
     return traces;
   }
 
-  private static void readStream(RoutingSession session, String stream, BiConsumer<String, Trace> note) {
+  private static void readStream(
+      RoutingSession session, String stream, BiConsumer<String, Trace> note) {
     Optional<StreamState.GroupState> group =
         StreamState.read(session, stream).flatMap(state -> state.group(JobSettings.GROUP));
     String position = group.map(StreamState.GroupState::position).orElse(EntryId.ZERO);
@@ -197,7 +197,9 @@ public final class JobRecordReader implements AutoCloseable {
     for (String from = "-"; ; ) {
       List<Reply> page =
           session
-              .call(Command.on(stream, "XPENDING", stream, JobSettings.GROUP, from, "+", PENDING_PAGE))
+              .call(
+                  Command.on(
+                      stream, "XPENDING", stream, JobSettings.GROUP, from, "+", PENDING_PAGE))
               .list();
       page.forEach(row -> ids.add(row.at(0).text()));
       if (page.size() < PENDING_PAGE) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The line that asks the producer for each job: its key, a space and its data. */
-public final class JobRequests   {
+public final class JobRequests {
   private final Set<JobId> poisoned = new HashSet<>();
   private final String data;
   private final String poison;
@@ -31,7 +31,6 @@ public final class JobRequests   {
     }
   }
 
-  
   public String of(int entity, int sequence) {
     return JobKeys.of(entity, sequence)
         + " "

@@ -2,8 +2,8 @@ package dev.fanoutbench.testbed.jobs;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.workers.api.Transport;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.fanoutbench.testbed.jobs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -83,7 +83,8 @@ final class ProducerConnection implements AutoCloseable {
     try (this) {
       InputStream answers = new java.io.BufferedInputStream(socket.getInputStream());
       for (int answer; (answer = answers.read()) >= 0; ) {
-        settle(answer == ProducerProgram.DONE ? PublishOutcome.ACKNOWLEDGED : PublishOutcome.UNKNOWN);
+        settle(
+            answer == ProducerProgram.DONE ? PublishOutcome.ACKNOWLEDGED : PublishOutcome.UNKNOWN);
       }
     } catch (IOException producerGone) {
       // Closing has settled what was under way.

@@ -2,13 +2,13 @@ package dev.fanoutbench.testbed.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.testbed.fleet.NodeController;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.fleet.ProcessController;
-import dev.fanoutbench.checker.history.PublishOutcome;
-import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.FreePorts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.testbed.fleet.NodeController;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.fleet.ProcessController;
-import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.workers.command.PoisonMode;
 import dev.fanoutbench.workers.command.WorkerCommand;
 import java.io.IOException;

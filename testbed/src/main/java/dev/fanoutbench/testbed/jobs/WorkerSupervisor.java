@@ -2,13 +2,13 @@ package dev.fanoutbench.testbed.jobs;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.FleetNode;
-import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.infra.process.ChildProcess;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +46,8 @@ public final class WorkerSupervisor implements AutoCloseable {
     }
     for (FleetNode node : running) {
       if (!node.awaitEnd() && !hosting.diedOfPoison(node.number())) {
-        run.diagnostics().invalidate("node " + node.number() + " did not finish its jobs at the end");
+        run.diagnostics()
+            .invalidate("node " + node.number() + " did not finish its jobs at the end");
       }
     }
     return List.copyOf(crashes);
@@ -79,9 +80,9 @@ public final class WorkerSupervisor implements AutoCloseable {
               run.clock().nowNanos(),
               Optional.empty()));
     } catch (IOException | InterruptedException e) {
-      run
-          .diagnostics()
-          .invalidate("node " + node.number() + " could not be restarted: " + Failures.rootMessage(e));
+      run.diagnostics()
+          .invalidate(
+              "node " + node.number() + " could not be restarted: " + Failures.rootMessage(e));
     }
   }
 

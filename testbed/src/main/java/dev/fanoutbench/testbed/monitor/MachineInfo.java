@@ -21,7 +21,8 @@ public final class MachineInfo {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "cpu",
-        ProcFilesystem.field(Path.of("/proc/cpuinfo"), "model name").orElse(System.getProperty("os.arch")));
+        ProcFilesystem.field(Path.of("/proc/cpuinfo"), "model name")
+            .orElse(System.getProperty("os.arch")));
     facts.put("cores", Integer.toString(Runtime.getRuntime().availableProcessors()));
     facts.put("os", System.getProperty("os.name") + " " + System.getProperty("os.version"));
     facts.put("jdk", System.getProperty("java.vm.name") + " " + Runtime.version());

@@ -1,16 +1,16 @@
 package dev.fanoutbench.testbed.monitor;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
+import dev.fanoutbench.checker.history.StreamContent;
+import dev.fanoutbench.checker.plan.Schedule;
+import dev.fanoutbench.infra.redis.RedisAdmin;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.history.StreamContent;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.testbed.payload.Marker;
-import dev.fanoutbench.infra.redis.RedisAdmin;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

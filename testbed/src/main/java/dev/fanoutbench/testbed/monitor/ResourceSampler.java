@@ -2,14 +2,14 @@ package dev.fanoutbench.testbed.monitor;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
-import dev.fanoutbench.reports.result.ResourceSample;
-import dev.fanoutbench.testbed.fleet.NodeProvider;
-import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.infra.process.ProcFilesystem;
 import dev.fanoutbench.infra.redis.RedisAdmin;
 import dev.fanoutbench.infra.redis.RedisDeployment;
+import dev.fanoutbench.reports.result.ResourceSample;
+import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.testbed.fleet.NodeProvider;
+import dev.fanoutbench.testbed.run.RunContext;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -101,7 +101,8 @@ public final class ResourceSampler implements AutoCloseable {
       redisCpu.read(info.getOrDefault("run_id", ""), 1e3 * seconds);
       usage.read(info);
     }
-    Optional<RedisObserver.Backlog> backlog = redis.flatMap(view -> view.backlog(groupedStreams.get()));
+    Optional<RedisObserver.Backlog> backlog =
+        redis.flatMap(view -> view.backlog(groupedStreams.get()));
     ProcessHandle.current()
         .info()
         .totalCpuDuration()

@@ -2,12 +2,12 @@ package dev.fanoutbench.testbed.monitor;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.fanoutbench.checker.history.TrimLog;
+import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.checker.plan.Schedule;
-import dev.fanoutbench.checker.history.TrimLog;
-import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.testbed.payload.Marker;
+import dev.fanoutbench.testbed.run.RunContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -75,8 +75,7 @@ public final class TrimSampler implements AutoCloseable {
     if (thread.awaitTermination(TIMEOUT.toMillis(), MILLISECONDS)) {
       return log;
     }
-    run
-        .diagnostics()
+    run.diagnostics()
         .warn("the streams' trimming could not be read, so losses may stay unexplained");
     return new TrimLog();
   }

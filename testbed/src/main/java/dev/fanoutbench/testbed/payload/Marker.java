@@ -66,7 +66,8 @@ public final class Marker {
   public boolean isIntact(long identity, byte[] frame, int from, int at, int to) {
     int paddingStart = at + prefixBytes.length + IDENTITY_DIGITS;
     int end =
-        PayloadPadding.endOf(track(identity), sequence(identity), paddingBytes, frame, paddingStart, to);
+        PayloadPadding.endOf(
+            track(identity), sequence(identity), paddingBytes, frame, paddingStart, to);
     return end >= 0 && PayloadJsonReader.encloses(frame, from, at, end, to);
   }
 

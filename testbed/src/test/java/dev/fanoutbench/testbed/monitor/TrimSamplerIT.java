@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class TrimSamplerIT {
   private static int[] periods(int rooms, double skew, int rate, int payloadBytes) {
     var traffic =
-        new TrafficShape(rooms, skew, 1, rate, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(20));
+        new TrafficShape(
+            rooms, skew, 1, rate, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(20));
     return TrimSampler.periodTicks(Schedule.of(traffic, 1), payloadBytes);
   }
 

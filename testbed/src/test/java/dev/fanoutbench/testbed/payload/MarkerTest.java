@@ -27,7 +27,8 @@ class MarkerTest {
     long identity =
         find(
             marker,
-            ResultJson.MAPPER.writeValueAsString(List.of("Zq", ResultJson.MAPPER.writeValueAsString(payload))));
+            ResultJson.MAPPER.writeValueAsString(
+                List.of("Zq", ResultJson.MAPPER.writeValueAsString(payload))));
 
     assertThat(payload).hasSize(bytes);
     assertThat(ResultJson.MAPPER.readTree(payload).isObject()).isTrue();

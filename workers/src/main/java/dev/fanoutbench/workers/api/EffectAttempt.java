@@ -1,9 +1,9 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.workers.database.SqlDialect;
 import dev.fanoutbench.workers.database.DoneJobsTable;
 import dev.fanoutbench.workers.database.GuardedConnection;
 import dev.fanoutbench.workers.database.Sql;
+import dev.fanoutbench.workers.database.SqlDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;

@@ -1,9 +1,9 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.redis.HashTag;
 import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.io.IOException;
 import java.util.List;

@@ -7,8 +7,8 @@ import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.workers.stream.StreamEntry;
 import dev.fanoutbench.workers.stream.ChannelMessage;
+import dev.fanoutbench.workers.stream.StreamEntry;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -114,7 +114,8 @@ public final class Producer implements AutoCloseable {
   private Command command(NewJob job) {
     String stream = queue.streamOf(job.entity());
     return queue.transport() == Transport.PUBSUB
-        ? Command.on(stream, "PUBLISH", stream, ChannelMessage.of(job.key(), job.entity(), job.data()))
+        ? Command.on(
+            stream, "PUBLISH", stream, ChannelMessage.of(job.key(), job.entity(), job.data()))
         : Command.on(
             stream,
             "XADD",

@@ -2,9 +2,9 @@ package dev.fanoutbench.workers.api;
 
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.workers.api.Problem.Kind;
+import dev.fanoutbench.workers.consume.HandlerResult;
 import dev.fanoutbench.workers.consume.JobDelivery;
 import dev.fanoutbench.workers.consume.JobExecutor;
-import dev.fanoutbench.workers.consume.HandlerResult;
 import dev.fanoutbench.workers.stream.DeadLetter;
 import dev.fanoutbench.workers.stream.StreamEntry;
 import java.time.Duration;

@@ -3,10 +3,10 @@ package dev.fanoutbench.workers.command;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.support.command.CommandLines;
 import dev.fanoutbench.support.command.Daemon;
 import dev.fanoutbench.support.command.RedisUrlOption;
-import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.workers.api.Ack;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.Problem;
@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -137,8 +136,6 @@ public final class WorkerCommand implements Callable<Integer> {
   public static void main(String[] arguments) {
     System.exit(CommandLines.of(new WorkerCommand()).execute(arguments));
   }
-
-  
 
   @Override
   public Integer call() throws IOException, InterruptedException {

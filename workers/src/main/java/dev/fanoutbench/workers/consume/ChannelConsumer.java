@@ -42,7 +42,8 @@ public final class ChannelConsumer implements JobConsumer, ChannelSubscriber.Lis
   public void run() {
     for (Optional<byte[]> next = take(); next.isPresent(); next = take()) {
       // The desk has told of a failure, and there is no second delivery.
-      HandlerResult result = executor.handle(channel, ChannelMessage.entry(next.get()), JobDelivery.untracked(1));
+      HandlerResult result =
+          executor.handle(channel, ChannelMessage.entry(next.get()), JobDelivery.untracked(1));
       if (result instanceof HandlerResult.Postponed) {
         executor.dropped(channel);
       }

@@ -1,13 +1,13 @@
 package dev.fanoutbench.workers.consume;
 
-import dev.fanoutbench.redis.stream.ConsumerGroup;
-import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.redis.stream.StreamPage;
-import dev.fanoutbench.redis.stream.PageQuery;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.stream.LuaFunctions;
+import dev.fanoutbench.redis.stream.PageQuery;
+import dev.fanoutbench.redis.stream.StreamPage;
 import dev.fanoutbench.support.HeapLimits;
 import dev.fanoutbench.workers.stream.DeadLetter;
 import dev.fanoutbench.workers.stream.StreamEntry;
@@ -87,8 +87,6 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
     }
   }
 
-  
-
   /** Returns whether the group is new. */
   boolean createGroup(String position) {
     Reply reply = session.call(group().create(stream, position));
@@ -110,7 +108,8 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
     Command read =
         Command.on(
             stream,
-            group().readPrefix(), List.of("COUNT", 1),
+            group().readPrefix(),
+            List.of("COUNT", 1),
             block.isZero() ? List.of() : List.of("BLOCK", block.toMillis()),
             List.of("STREAMS", stream, PageQuery.OfGroup.NEW));
     Reply reply = acknowledgeAndCall(done, read.withReplyLimit(MAX_REPLY_BYTES), block);
@@ -147,11 +146,15 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
         ? Optional.empty()
         : Optional.of(
             new Redelivery(
-                StreamEntry.of(reply.at(2)), (int) reply.at(0).number(), reply.at(1).number() == 1));
+                StreamEntry.of(reply.at(2)),
+                (int) reply.at(0).number(),
+                reply.at(1).number() == 1));
   }
 
   /** JUSTID leaves the delivery counts alone, so only an entry whose turn comes is charged. */
-  ConsumerGroup.Claim claim(String from, Duration idle) { return ConsumerGroup.Claim.of(session.call(group().claim(stream, idle, from, CLAIM_COUNT))); }
+  ConsumerGroup.Claim claim(String from, Duration idle) {
+    return ConsumerGroup.Claim.of(session.call(group().claim(stream, idle, from, CLAIM_COUNT)));
+  }
 
   /** Resets the idle time of those entries that are still this consumer's, and returns them. */
   List<String> renew(List<String> ids) {
@@ -188,8 +191,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
 
   private PageQuery newEntries(int count) {
     PageQuery.Size size = new PageQuery.Size(count, PAGE_BYTES, MAX_JOB_BYTES);
-    return new PageQuery.OfGroup(
-        stream, group(), PageQuery.OfGroup.NEW, size);
+    return new PageQuery.OfGroup(stream, group(), PageQuery.OfGroup.NEW, size);
   }
 
   private static ReadBatch batchOf(StreamPage page) {
@@ -200,17 +202,18 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
   private Reply acknowledgeAndCall(List<String> done, Command read, Duration block) {
     List<Reply> replies =
         session.exchange(
-            done.isEmpty() ? List.of(read) : List.of(group().acknowledge(stream, done), read), block);
+            done.isEmpty() ? List.of(read) : List.of(group().acknowledge(stream, done), read),
+            block);
     replies.get(0).check();
     done.clear();
     return replies.get(replies.size() - 1);
   }
 
-  private ConsumerGroup group() { return new ConsumerGroup(options.group(), options.consumer()); }
+  private ConsumerGroup group() {
+    return new ConsumerGroup(options.group(), options.consumer());
+  }
 
   private Reply call(Object... words) {
     return session.call(Command.on(stream, words));
   }
-
-  
 }

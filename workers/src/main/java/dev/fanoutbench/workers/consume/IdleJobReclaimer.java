@@ -1,7 +1,7 @@
 package dev.fanoutbench.workers.consume;
 
-import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.stream.EntryId;
 import java.util.Optional;
 import java.util.Queue;

@@ -41,8 +41,7 @@ final class JobDispatcher {
   ReadBatch read(Duration block) {
     int count = backlog ? size.next() : 1;
     ReadBatch batch =
-        done.sendWith(
-            ids -> count > 1 ? member.readPage(ids, count) : member.readOne(ids, block));
+        done.sendWith(ids -> count > 1 ? member.readPage(ids, count) : member.readOne(ids, block));
     backlog = batch.more();
     return batch;
   }
@@ -173,7 +172,8 @@ final class JobDispatcher {
       return buryUnread(entry, deliveries);
     }
     if (options.acksBefore()) {
-      HandlerResult result = executor.handle(member.stream(), entry, JobDelivery.untracked(deliveries));
+      HandlerResult result =
+          executor.handle(member.stream(), entry, JobDelivery.untracked(deliveries));
       if (result instanceof HandlerResult.Postponed) {
         executor.dropped(member.stream());
       }

@@ -197,7 +197,8 @@ final class JobLease implements JobDelivery {
   private boolean adjust(int change, List<String> ids) {
     String stream = member.stream();
     Command script =
-        Command.on(stream, "EVAL", ADJUST, 1, stream, options.group(), options.consumer(), change, ids);
+        Command.on(
+            stream, "EVAL", ADJUST, 1, stream, options.group(), options.consumer(), change, ids);
     try {
       Reply reply = member.session().call(script);
       pending = !reply.at(0).isNil();

@@ -1,9 +1,9 @@
 package dev.fanoutbench.workers.consume;
 
-import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.ChannelSubscriber;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.workers.stream.StreamKeys;
@@ -32,7 +32,12 @@ public final class StreamConsumer implements JobConsumer {
   /** The last ID that the group is known to have been given. */
   private String position = EntryId.ZERO;
 
-  public StreamConsumer(RedisClient redis, ChannelSubscriber channels, String stream, ConsumerOptions options, JobExecutor executor) {
+  public StreamConsumer(
+      RedisClient redis,
+      ChannelSubscriber channels,
+      String stream,
+      ConsumerOptions options,
+      JobExecutor executor) {
     this.member = new GroupMember(redis.session(), stream, options);
     this.sideMember = new GroupMember(redis.session(), stream, options);
     this.channels = channels;
@@ -162,7 +167,8 @@ public final class StreamConsumer implements JobConsumer {
         break;
       }
       ReadBatch batch =
-          dispatcher.read(idle && options.poll().isEmpty() ? options.longestBlock() : Duration.ZERO);
+          dispatcher.read(
+              idle && options.poll().isEmpty() ? options.longestBlock() : Duration.ZERO);
       if (!batch.entries().isEmpty()) {
         position = batch.lastId();
         if (!dispatcher.workOff(batch)) {

@@ -211,7 +211,9 @@ public final class DoneJobsTable {
   private static boolean hasDigestRow(Connection connection, String group, String key)
       throws SQLException {
     return !Sql.texts(
-            connection, "SELECT done_ms FROM done_jobs WHERE job_group = ?", TextDigest.of(group, key))
+            connection,
+            "SELECT done_ms FROM done_jobs WHERE job_group = ?",
+            TextDigest.of(group, key))
         .isEmpty();
   }
 

@@ -111,7 +111,8 @@ public final class OutboxTable {
     if (!fit(values)) {
       byte[] whole = String.join("\n", key, entity, data).getBytes(UTF_8);
       values =
-          List.of(encodedQueue, TextDigest.of(key), ENCODED, Base64.getEncoder().encodeToString(whole));
+          List.of(
+              encodedQueue, TextDigest.of(key), ENCODED, Base64.getEncoder().encodeToString(whole));
       if (!fit(values)) {
         throw new SQLException(
             "the job " + key + " is too long for the columns of " + TABLE, "22001");

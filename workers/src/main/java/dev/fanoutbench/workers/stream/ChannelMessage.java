@@ -20,7 +20,8 @@ public final class ChannelMessage {
     return new StreamEntry(
         "",
         parts.length == 3
-            ? StreamEntry.pairsOf(StreamEntry.KEY, parts[0], StreamEntry.ENTITY, parts[1], StreamEntry.DATA, parts[2])
+            ? StreamEntry.pairsOf(
+                StreamEntry.KEY, parts[0], StreamEntry.ENTITY, parts[1], StreamEntry.DATA, parts[2])
             : StreamEntry.pairsOf(StreamEntry.KEY, UUID.randomUUID(), StreamEntry.DATA, message));
   }
 }

@@ -30,7 +30,8 @@ public record StreamEntry(String id, List<byte[]> pairs, long unreadBytes) {
     if (reply.at(1).isNumber()) {
       return new StreamEntry(reply.at(0).text(), List.of(), reply.at(1).number());
     }
-    return new StreamEntry(reply.at(0).text(), reply.at(1).list().stream().map(Reply::bytes).toList());
+    return new StreamEntry(
+        reply.at(0).text(), reply.at(1).list().stream().map(Reply::bytes).toList());
   }
 
   public static List<byte[]> pairsOf(Object... namesAndValues) {

@@ -149,7 +149,8 @@ public record MemoryEstimate(
         .noneMatch(reply -> refused.refused(reply, "no scratch stream was written"));
   }
 
-  private static Sample weigh(RoutingSession session, String key, long entries, RefusedCommands refused) {
+  private static Sample weigh(
+      RoutingSession session, String key, long entries, RefusedCommands refused) {
     Reply usage = session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0));
     Reply copy = session.call(Command.on(key, "EVAL", WEIGH_COPY, 2, key, key + ":copy"));
     return new Sample(

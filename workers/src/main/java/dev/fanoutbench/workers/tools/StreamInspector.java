@@ -77,7 +77,8 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
       return stream.length();
     }
     int limit = group.lag().isPresent() ? MAX_CHECKED_LAG : MAX_COUNTED_LAG;
-    long counted = RangeReader.of(session, key, "(" + group.position(), "+").limit(limit + 1L).count();
+    long counted =
+        RangeReader.of(session, key, "(" + group.position(), "+").limit(limit + 1L).count();
     if (counted <= limit) {
       return counted;
     }

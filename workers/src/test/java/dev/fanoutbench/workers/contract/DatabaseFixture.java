@@ -3,12 +3,12 @@ package dev.fanoutbench.workers.contract;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.fanoutbench.workers.contract.DatabaseServer.Product;
 import dev.fanoutbench.workers.api.Effects;
 import dev.fanoutbench.workers.api.Handler;
 import dev.fanoutbench.workers.api.Job;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.Worker;
+import dev.fanoutbench.workers.contract.DatabaseServer.Product;
 import dev.fanoutbench.workers.database.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,13 +1,13 @@
 package dev.fanoutbench.workers.contract;
 
-import dev.fanoutbench.infra.process.Executables;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.testing.DocPages;
 import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.workers.api.Effects;
 import dev.fanoutbench.workers.api.Job;
 import dev.fanoutbench.workers.api.NewJob;
@@ -39,16 +39,14 @@ class DatabaseIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
-  void aUniqueKeyGivesEachGroupOneEffectHoweverOftenAJobIsSent(DatabaseEngine kind) throws Exception {
+  void aUniqueKeyGivesEachGroupOneEffectHoweverOftenAJobIsSent(DatabaseEngine kind)
+      throws Exception {
     open(kind);
     List<Worker> workers =
         List.of(
-            closing(
-                worker(queue(), "a", Effects.once(database, DatabaseIT::invoiceGroup)).start()),
-            closing(
-                worker(queue(), "a", Effects.once(database, DatabaseIT::invoiceGroup)).start()),
-            closing(
-                worker(queue(), "b", Effects.once(database, DatabaseIT::invoiceGroup)).start()),
+            closing(worker(queue(), "a", Effects.once(database, DatabaseIT::invoiceGroup)).start()),
+            closing(worker(queue(), "a", Effects.once(database, DatabaseIT::invoiceGroup)).start()),
+            closing(worker(queue(), "b", Effects.once(database, DatabaseIT::invoiceGroup)).start()),
             closing(
                 worker(queue(), "c", Effects.atLeastOnce(database, DatabaseIT::invoiceGroup))
                     .start()));
@@ -61,7 +59,8 @@ class DatabaseIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
-  void anEffectThatBreaksAConstraintIsRolledBackAndIsNoDuplicate(DatabaseEngine kind) throws Exception {
+  void anEffectThatBreaksAConstraintIsRolledBackAndIsNoDuplicate(DatabaseEngine kind)
+      throws Exception {
     open(kind);
     closing(
         worker(

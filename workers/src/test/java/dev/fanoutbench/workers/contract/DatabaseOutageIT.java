@@ -3,9 +3,9 @@ package dev.fanoutbench.workers.contract;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.Effects;
 import dev.fanoutbench.workers.api.Handler;
 import dev.fanoutbench.workers.api.JobQueue;
@@ -263,7 +263,8 @@ class DatabaseOutageIT extends DatabaseFixture {
     List<String> command = new ArrayList<>(Executables.java(Program.class, 96, folder));
     command.add(1, "-XX:TieredStopAtLevel=1");
     command.addAll(List.of(redis.url(), key, url("root")));
-    ChildProcess child = TestRedis.workspace().start("worker", command, Map.of(), folder.resolve(log));
+    ChildProcess child =
+        TestRedis.workspace().start("worker", command, Map.of(), folder.resolve(log));
     closing(child::kill);
     return child;
   }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -89,7 +89,8 @@ class EffectTransactionIT extends DatabaseFixture {
 
   @ParameterizedTest
   @MethodSource("handlers")
-  void anEffectThatRollsBackAndGoesOnIsTriedAgain(DatabaseEngine kind, boolean once) throws Exception {
+  void anEffectThatRollsBackAndGoesOnIsTriedAgain(DatabaseEngine kind, boolean once)
+      throws Exception {
     open(kind);
     run(
         once,
@@ -106,7 +107,8 @@ class EffectTransactionIT extends DatabaseFixture {
 
   @ParameterizedTest
   @MethodSource("handlers")
-  void commitsAndAutoCommitWaitForTheEndOfTheEffect(DatabaseEngine kind, boolean once) throws Exception {
+  void commitsAndAutoCommitWaitForTheEndOfTheEffect(DatabaseEngine kind, boolean once)
+      throws Exception {
     open(kind);
     run(
         once,

@@ -3,11 +3,11 @@ package dev.fanoutbench.workers.contract;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.workers.api.Ack;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.Worker;
@@ -91,7 +91,8 @@ class LargeJobsIT extends QueueFixture {
   private ChildProcess startWorker(Driver driver, Ack ack) throws Exception {
     List<String> command = new ArrayList<>(Executables.java(Program.class, 256, folder));
     command.addAll(List.of(redis.url(), key, driver.name(), ack.name()));
-    ChildProcess child = TestRedis.workspace().start("worker", command, Map.of(), folder.resolve("log"));
+    ChildProcess child =
+        TestRedis.workspace().start("worker", command, Map.of(), folder.resolve("log"));
     closing(child::kill);
     return child;
   }

@@ -3,8 +3,8 @@ package dev.fanoutbench.workers.contract;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.infra.network.FaultyLink;
+import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.Transport;
 import dev.fanoutbench.workers.api.Worker;

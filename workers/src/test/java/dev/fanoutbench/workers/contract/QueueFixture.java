@@ -3,8 +3,8 @@ package dev.fanoutbench.workers.contract;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.Handler;
 import dev.fanoutbench.workers.api.Job;
 import dev.fanoutbench.workers.api.JobQueue;

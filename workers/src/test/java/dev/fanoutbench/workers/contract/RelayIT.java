@@ -90,11 +90,13 @@ class RelayIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource
-  void oldRowsAndAnyTextArriveUnchangedForAUserWhoCannotChangeTables(DatabaseEngine kind) throws Exception {
+  void oldRowsAndAnyTextArriveUnchangedForAUserWhoCannotChangeTables(DatabaseEngine kind)
+      throws Exception {
     open(kind);
     execute(ReleasedTables.outboxTable(kind));
     JobQueue queue = queue("é");
-    Sql.transaction(database, each -> ReleasedTables.addToOutbox(each, key + "é", "old", "rené", "café"));
+    Sql.transaction(
+        database, each -> ReleasedTables.addToOutbox(each, key + "é", "old", "rené", "café"));
     NewJob[] jobs = {
       new NewJob("😀".repeat(200), "😁", "日本語"),
       new NewJob("😁", "e ", "a\0b\u001fc"),

@@ -2,9 +2,9 @@ package dev.fanoutbench.workers.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
 import dev.fanoutbench.workers.api.Outbox;
@@ -62,7 +62,8 @@ class RelayMemoryIT extends DatabaseFixture {
     List<String> command = new ArrayList<>(Executables.java(Program.class, 256, folder));
     command.addAll(List.of(redis.url(), key));
     command.addAll(List.of(url));
-    ChildProcess child = TestRedis.workspace().start("relay", command, Map.of(), folder.resolve("log"));
+    ChildProcess child =
+        TestRedis.workspace().start("relay", command, Map.of(), folder.resolve("log"));
     closing(child::kill);
     // The wait is for progress, as the whole may take long on a busy machine.
     for (long moved = 0; moved < jobs; moved = redis.call("XLEN", key).number()) {

@@ -1,14 +1,13 @@
 package dev.fanoutbench.workers.contract;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.infra.redis.ServerSpec;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.workers.tools.MemoryEstimate;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
@@ -84,7 +83,8 @@ class SizingIT extends QueueFixture {
   }
 
   private MemoryEstimate size(int entries, int payload) {
-    return MemoryEstimate.measure(session, RATE, Duration.ofMillis(entries * 1000L / RATE), payload);
+    return MemoryEstimate.measure(
+        session, RATE, Duration.ofMillis(entries * 1000L / RATE), payload);
   }
 
   private void assertClose(int entries, int payload) {

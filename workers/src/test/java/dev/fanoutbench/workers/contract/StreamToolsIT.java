@@ -1,27 +1,26 @@
 package dev.fanoutbench.workers.contract;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.infra.redis.ServerSpec;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.workers.stream.StreamEntry;
-import dev.fanoutbench.workers.tools.IdRange;
-import dev.fanoutbench.workers.tools.PlannedChange;
-import dev.fanoutbench.workers.tools.StreamHealth;
-import dev.fanoutbench.workers.tools.StreamInspector;
-import dev.fanoutbench.workers.tools.ReplayPlanner;
-import dev.fanoutbench.workers.tools.MemoryEstimate;
 import dev.fanoutbench.workers.tools.AlarmThresholds;
 import dev.fanoutbench.workers.tools.AlarmThresholds.Gauge;
+import dev.fanoutbench.workers.tools.IdRange;
+import dev.fanoutbench.workers.tools.MemoryEstimate;
+import dev.fanoutbench.workers.tools.PlannedChange;
+import dev.fanoutbench.workers.tools.ReplayPlanner;
+import dev.fanoutbench.workers.tools.StreamHealth;
+import dev.fanoutbench.workers.tools.StreamInspector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -260,7 +259,10 @@ class StreamToolsIT extends QueueFixture {
     fill(1000, 10);
 
     assertThat(
-            ALL.read(session, key).filter(entry -> !add("more").isEmpty()).map(StreamEntry::id).toList())
+            ALL.read(session, key)
+                .filter(entry -> !add("more").isEmpty())
+                .map(StreamEntry::id)
+                .toList())
         .hasSize(1000)
         .doesNotHaveDuplicates();
   }
@@ -308,7 +310,8 @@ class StreamToolsIT extends QueueFixture {
   @ParameterizedTest
   @CsvSource({"200000, 20", "60000, 500", "6000, 5000"})
   void sizeIsWithinATenthOfAStreamThatIsReallyFilled(int entries, int payload) {
-    MemoryEstimate estimate = MemoryEstimate.measure(session, entries, Duration.ofSeconds(1), payload);
+    MemoryEstimate estimate =
+        MemoryEstimate.measure(session, entries, Duration.ofSeconds(1), payload);
     assertThat(redis.call("DBSIZE").number()).isZero();
     awaitLazyFreeing();
     long before = Long.parseLong(redis.server().info("used_memory"));

@@ -1,15 +1,15 @@
 package dev.fanoutbench.workers.contract;
 
-import dev.fanoutbench.redis.driver.RedisDriver;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.infra.network.FaultyLink;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.ServerSpec;
+import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
 import dev.fanoutbench.workers.api.Problem;
@@ -102,7 +102,8 @@ class WorkerOutageIT extends QueueFixture {
   @CsvSource({"LETTUCE, orders", "JEDIS, orders", "JEDIS, app:{eu}:orders"})
   void partitionsAndDeadLettersWorkOnACluster(Driver driver, String name) throws Exception {
     ClusterDeployment cluster =
-        closing(ClusterDeployment.start(TestRedis.spec(Map.of("cluster-node-timeout", "3000")), false));
+        closing(
+            ClusterDeployment.start(TestRedis.spec(Map.of("cluster-node-timeout", "3000")), false));
     JobQueue queue = JobQueue.of(cluster.url(), name).withDriver(driver).withPartitions(4);
     Worker worker =
         closing(worker(queue, GROUP, this::choke).claimIdle(SOON).maxDeliveries(2).start());
@@ -115,12 +116,16 @@ class WorkerOutageIT extends QueueFixture {
     eventually().until(() -> worker.handled() == 8);
     assertThat(worker.problems(Problem.Kind.DEAD_LETTERED)).isEqualTo(8);
     assertThat(problems(Problem.Kind.REDIS)).isEmpty();
-    RoutingSession session = closing(closing(RedisDriver.valueOf(driver.name()).connect(cluster.url())).session());
+    RoutingSession session =
+        closing(closing(RedisDriver.valueOf(driver.name()).connect(cluster.url())).session());
     assertThat(
             queue.streams().stream()
                 .mapToLong(
                     stream ->
-                        new StreamInspector(session, stream, NEVER).inspect().orElseThrow().deadLetters())
+                        new StreamInspector(session, stream, NEVER)
+                            .inspect()
+                            .orElseThrow()
+                            .deadLetters())
                 .sum())
         .isEqualTo(8);
     assertThat(cluster.masters()).allMatch(master -> master.info("errorstat_MOVED").isEmpty());

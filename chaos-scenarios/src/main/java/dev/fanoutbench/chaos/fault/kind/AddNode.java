@@ -1,10 +1,10 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import java.io.IOException;

@@ -1,13 +1,13 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.SettingValues;
-import dev.fanoutbench.infra.network.LinkConditions;
 import dev.fanoutbench.infra.network.FaultyLink;
+import dev.fanoutbench.infra.network.LinkConditions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -76,7 +76,9 @@ record DegradeLink(
   @Override
   public void play(FaultContext context) throws IOException, InterruptedException {
     links.play(
-        context, verb, /* holdsTraffic= */ !change.apply(LinkConditions.CLEAR).losingReplies(),
+        context,
+        verb,
+        /* holdsTraffic= */ !change.apply(LinkConditions.CLEAR).losingReplies(),
         chosen -> {
           long readsBefore = reads(chosen);
           context.hold(length, chosen.stream().map(link -> link.impose(change)).toList());

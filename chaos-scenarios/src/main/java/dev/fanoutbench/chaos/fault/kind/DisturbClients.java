@@ -1,14 +1,14 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import dev.fanoutbench.checker.history.FaultEvent.Effect;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import static java.util.stream.Collectors.toCollection;
-
-import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.loadgen.client.ClientControl;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,22 +23,31 @@ import java.util.stream.IntStream;
 
 /** Makes a share of the clients, drawn by the seed, misbehave for a while. */
 record DisturbClients(
-    String verb, Set<Effect> effects, BiFunction<ClientControl, BitSet, Runnable> disturb, double share, Duration length)
+    String verb,
+    Set<Effect> effects,
+    BiFunction<ClientControl, BitSet, Runnable> disturb,
+    double share,
+    Duration length)
     implements Fault {
   private static final Setting<Double> SHARE =
       Setting.of("share", ValueTypes.percent(1), "100%", "How many of the clients; one at least.");
   private static final Setting<Long> TO =
       Setting.required("to", ValueTypes.size(1, 1L << 40), "Bytes per second that each reads.");
 
-  private static final Set<Effect> THROTTLING = Set.of(Effect.THROTTLES_CLIENTS, Effect.HOLDS_TRAFFIC);
+  private static final Set<Effect> THROTTLING =
+      Set.of(Effect.THROTTLES_CLIENTS, Effect.HOLDS_TRAFFIC);
 
-static final FaultKind SLOW =
+  static final FaultKind SLOW =
       new FaultKind(
           "slow-clients",
           "Clients read slowly.",
           List.of(SHARE, FaultKind.FOR, TO),
           values ->
-              of(values, "slow down", THROTTLING, (control, who) -> control.slowDown(who, values.get(TO))));
+              of(
+                  values,
+                  "slow down",
+                  THROTTLING,
+                  (control, who) -> control.slowDown(who, values.get(TO))));
   static final FaultKind STALL =
       new FaultKind(
           "stall-clients",
@@ -53,7 +62,10 @@ static final FaultKind SLOW =
           values -> of(values, "drop", Set.of(Effect.DROPS_CLIENTS), ClientControl::sendAway));
 
   private static Fault of(
-      SettingValues values, String verb, Set<Effect> effects, BiFunction<ClientControl, BitSet, Runnable> disturb) {
+      SettingValues values,
+      String verb,
+      Set<Effect> effects,
+      BiFunction<ClientControl, BitSet, Runnable> disturb) {
     return new DisturbClients(
         verb, effects, disturb, values.get(SHARE), FaultKind.time(values, FaultKind.FOR));
   }
@@ -74,6 +86,8 @@ static final FaultKind SLOW =
     clients.subList(0, count).forEach(chosen::set);
     context.clientIncident(
         verb + " " + count + (count == 1 ? " client" : " clients"),
-        chosen, effects, () -> context.hold(length, List.of(disturb.apply(control, chosen))));
+        chosen,
+        effects,
+        () -> context.hold(length, List.of(disturb.apply(control, chosen))));
   }
 }

@@ -1,17 +1,17 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.settings.RedisSection;
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.config.BadInputException;
-import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.ConfigNode;
-import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.RelativeDuration;
-import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.support.EnumNames;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A fault as a file gives it. */
-public record FaultEntry(String place, FaultKind kind, List<Setting<?>> settings, ParameterGrid grid) {
+public record FaultEntry(
+    String place, FaultKind kind, List<Setting<?>> settings, ParameterGrid grid) {
   public static final Setting<RelativeDuration> AT =
       Setting.required("at", RelativeDuration.FORM, "When it starts, after warm-up.");
 

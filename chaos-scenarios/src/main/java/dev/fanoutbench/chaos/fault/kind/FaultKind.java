@@ -1,9 +1,9 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import dev.fanoutbench.chaos.fault.Fault;
-import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.RelativeDuration;
+import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +14,8 @@ import java.util.function.Function;
  */
 public record FaultKind(
     String name, String help, List<Setting<?>> settings, Function<SettingValues, Fault> create) {
-  static final Setting<RelativeDuration> FOR = Setting.required("for", RelativeDuration.FORM, "How long it lasts.");
+  static final Setting<RelativeDuration> FOR =
+      Setting.required("for", RelativeDuration.FORM, "How long it lasts.");
   static final Setting<RelativeDuration> DOWN =
       Setting.of("down", RelativeDuration.FORM, "0s", "The wait before the restart.");
   static final Setting<RelativeDuration> OVER =

@@ -1,21 +1,21 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import java.util.EnumSet;
-import java.util.Set;
-import dev.fanoutbench.checker.history.FaultEvent.Effect;
-import dev.fanoutbench.loadgen.publish.PublisherKind;
-import dev.fanoutbench.chaos.fault.FaultContext;
-import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.fault.FaultContext;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
-import dev.fanoutbench.infra.network.NetworkHop;
 import dev.fanoutbench.infra.network.FaultyLink;
+import dev.fanoutbench.infra.network.NetworkHop;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.testbed.fleet.FleetNode;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The links that a fault hits. */
@@ -48,12 +48,20 @@ record LinkSelector(NetworkHop hop, NodeSelector nodes) {
     return FaultRequirements.proxyOn(hop).and(nodes.requirements());
   }
 
-  void play(FaultContext context, String verb, boolean holdsTraffic, FaultContext.ItemAction<List<FaultyLink>> action)
+  void play(
+      FaultContext context,
+      String verb,
+      boolean holdsTraffic,
+      FaultContext.ItemAction<List<FaultyLink>> action)
       throws IOException, InterruptedException {
     Set<Effect> effects = EnumSet.noneOf(Effect.class);
-if (holdsTraffic) { effects.add(Effect.HOLDS_TRAFFIC); }
-if (hop != NetworkHop.CLIENT_NODE) { effects.add(Effect.HITS_REDIS_LINK); }
-nodes.play(
+    if (holdsTraffic) {
+      effects.add(Effect.HOLDS_TRAFFIC);
+    }
+    if (hop != NetworkHop.CLIENT_NODE) {
+      effects.add(Effect.HITS_REDIS_LINK);
+    }
+    nodes.play(
         context,
         group -> {
           List<FaultyLink> links =

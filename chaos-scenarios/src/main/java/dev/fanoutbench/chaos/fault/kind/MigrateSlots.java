@@ -1,9 +1,9 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import dev.fanoutbench.infra.redis.ClusterDeployment;

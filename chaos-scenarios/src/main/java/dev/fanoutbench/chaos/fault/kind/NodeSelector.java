@@ -1,20 +1,20 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import dev.fanoutbench.chaos.fault.FaultContext;
-import dev.fanoutbench.chaos.fault.FaultRequirements;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.SettingValues;
-import dev.fanoutbench.support.EnumNames;
-import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.chaos.config.SpellingSuggestions;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.fault.FaultContext;
+import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.FleetNode;
-import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,8 @@ record NodeSelector(String who, Duration over) {
           "Whose link: a number from 1, each in turn, all at once, or any one.");
 
   static NodeSelector of(SettingValues values, Setting<String> setting) {
-    NodeSelector choice = new NodeSelector(values.get(setting), FaultKind.time(values, FaultKind.OVER));
+    NodeSelector choice =
+        new NodeSelector(values.get(setting), FaultKind.time(values, FaultKind.OVER));
     if (!choice.over.isZero() && !choice.who.equals("each")) {
       throw values.error(
           "\"over\" spreads the turns of \"node: each\"; with other nodes, leave it out",
@@ -74,7 +75,8 @@ record NodeSelector(String who, Duration over) {
     return FaultRequirements.nodes(Set.of(), numbered(), Set.of());
   }
 
-  void play(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action) throws IOException, InterruptedException {
+  void play(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
+      throws IOException, InterruptedException {
     context.inTurns(groups(context), over, action);
   }
 
@@ -99,7 +101,8 @@ record NodeSelector(String who, Duration over) {
         });
   }
 
-  private List<List<FleetNode>> groups(FaultContext context) throws IOException, InterruptedException {
+  private List<List<FleetNode>> groups(FaultContext context)
+      throws IOException, InterruptedException {
     Fleet fleet = context.system().fleet();
     List<FleetNode> nodes = fleet.nodes().stream().filter(node -> !node.isRetired()).toList();
     if (nodes.isEmpty()) {

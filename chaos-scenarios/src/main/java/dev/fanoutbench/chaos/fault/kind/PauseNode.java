@@ -1,9 +1,9 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.testbed.fleet.FleetNode;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,11 +19,13 @@ record PauseNode(NodeSelector nodes, Duration length) implements Fault {
           List.of(NodeSelector.NODE, FaultKind.OVER, FaultKind.FOR),
           values ->
               new PauseNode(
-                  NodeSelector.of(values, NodeSelector.NODE), FaultKind.time(values, FaultKind.FOR)));
+                  NodeSelector.of(values, NodeSelector.NODE),
+                  FaultKind.time(values, FaultKind.FOR)));
 
   @Override
   public FaultRequirements requirements() {
-    return FaultRequirements.nodes(Set.of(FaultRequirements.Control.PAUSE), nodes.numbered(), Set.of());
+    return FaultRequirements.nodes(
+        Set.of(FaultRequirements.Control.PAUSE), nodes.numbered(), Set.of());
   }
 
   @Override
@@ -33,11 +35,13 @@ record PauseNode(NodeSelector nodes, Duration length) implements Fault {
         group ->
             context.incident(
                 "pause " + NodeSelector.describe(group),
-                NodeSelector.scope(group), Set.of(Effect.HOLDS_TRAFFIC),
+                NodeSelector.scope(group),
+                Set.of(Effect.HOLDS_TRAFFIC),
                 () -> pause(group, context)));
   }
 
-  private void pause(List<FleetNode> group, FaultContext context) throws IOException, InterruptedException {
+  private void pause(List<FleetNode> group, FaultContext context)
+      throws IOException, InterruptedException {
     for (FleetNode node : group) {
       node.signal("STOP");
     }

@@ -1,13 +1,13 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.RelativeDuration;
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
+import dev.fanoutbench.chaos.config.ValueType;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.ValueType;
-import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.Setting;
-import dev.fanoutbench.chaos.config.RelativeDuration;
-import dev.fanoutbench.chaos.config.SettingValues;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  */
 record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fault {
   private static final ValueType<FaultEntry> ENTRY =
-      new ValueType<>(FaultEntry::untimed, FaultEntry::json, Map.of("$ref", "#/$defs/fault"), false);
+      new ValueType<>(
+          FaultEntry::untimed, FaultEntry::json, Map.of("$ref", "#/$defs/fault"), false);
   private static final Setting<List<FaultEntry>> MIX =
       Setting.required(
           "mix", ENTRY.list(), "Faults without \"at\". A list in one of them is drawn from, too.");
@@ -61,7 +62,10 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
   @Override
   public FaultRequirements requirements() {
     FaultRequirements once =
-        mix.stream().flatMap(List::stream).map(Fault::requirements).reduce(FaultRequirements.NOTHING, FaultRequirements::and);
+        mix.stream()
+            .flatMap(List::stream)
+            .map(Fault::requirements)
+            .reduce(FaultRequirements.NOTHING, FaultRequirements::and);
     return once.and(FaultRequirements.adding(once.nodesAdded() * (count - 1)));
   }
 

@@ -24,7 +24,8 @@ record ResetLink(LinkSelector links) implements Fault {
   public void play(FaultContext context) throws IOException, InterruptedException {
     links.play(
         context,
-        "reset", /* holdsTraffic= */ false,
+        "reset",
+        /* holdsTraffic= */ false,
         chosen -> {
           if (chosen.stream().mapToInt(FaultyLink::reset).sum() == 0) {
             context.missed("that link had no connection");

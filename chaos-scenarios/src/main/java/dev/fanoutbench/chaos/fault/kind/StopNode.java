@@ -1,10 +1,10 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.config.ValueTypes;
-import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.testbed.fleet.FleetNode;
 import java.io.IOException;
@@ -16,7 +16,11 @@ import java.util.Set;
 
 /** Ends nodes, by SIGKILL or SIGTERM, and brings them back. */
 record StopNode(
-    boolean graceful, NodeSelector nodes, Duration down, Restart restart, Optional<Strategy> strategy)
+    boolean graceful,
+    NodeSelector nodes,
+    Duration down,
+    Restart restart,
+    Optional<Strategy> strategy)
     implements Fault {
   enum Restart {
     SAME,
@@ -31,7 +35,8 @@ record StopNode(
           "same",
           "Under the same name, under a new one, or never, which scales in.");
   private static final Setting<Strategy> STRATEGY =
-      Setting.optional("strategy", ValueTypes.choice(Strategy.class), "The strategy to come back with.");
+      Setting.optional(
+          "strategy", ValueTypes.choice(Strategy.class), "The strategy to come back with.");
 
   static final FaultKind KILL = kind("kill-node", "SIGKILL, and a restart.", false);
   static final FaultKind STOP = kind("stop-node", "SIGTERM, and a restart.", true);
@@ -58,7 +63,8 @@ record StopNode(
 
   @Override
   public FaultRequirements requirements() {
-    Set<FaultRequirements.Control> controls = EnumSet.of(graceful ? FaultRequirements.Control.STOP : FaultRequirements.Control.KILL);
+    Set<FaultRequirements.Control> controls =
+        EnumSet.of(graceful ? FaultRequirements.Control.STOP : FaultRequirements.Control.KILL);
     if (restart == Restart.NEVER || !down.isZero()) {
       controls.add(FaultRequirements.Control.STAY_DOWN);
     }
@@ -72,10 +78,12 @@ record StopNode(
     nodes.playAlone(
         context,
         group ->
-            context.incident(describe(group), NodeSelector.scope(group), () -> replace(group, context)));
+            context.incident(
+                describe(group), NodeSelector.scope(group), () -> replace(group, context)));
   }
 
-  private void replace(List<FleetNode> group, FaultContext context) throws IOException, InterruptedException {
+  private void replace(List<FleetNode> group, FaultContext context)
+      throws IOException, InterruptedException {
     for (FleetNode node : group) {
       node.end(graceful);
     }

@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
-import dev.fanoutbench.impl.format.CloseCode;
 import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.core.SocketLoop;
+import dev.fanoutbench.impl.format.CloseCode;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.impl.socket.FrameSender;
 import dev.fanoutbench.impl.socket.InboundHandler;

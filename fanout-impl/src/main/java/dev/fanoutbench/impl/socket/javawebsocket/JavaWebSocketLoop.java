@@ -2,8 +2,8 @@ package dev.fanoutbench.impl.socket.javawebsocket;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.support.Threads;
 import java.nio.ByteBuffer;
@@ -56,7 +56,8 @@ final class JavaWebSocketLoop implements SocketLoop, AutoCloseable {
 
   @Override
   public Timer after(Duration delay, Runnable task) {
-    Future<?> scheduled = thread.schedule(Threads.reportingFailures(task), delay.toNanos(), NANOSECONDS);
+    Future<?> scheduled =
+        thread.schedule(Threads.reportingFailures(task), delay.toNanos(), NANOSECONDS);
     return () -> scheduled.cancel(false);
   }
 

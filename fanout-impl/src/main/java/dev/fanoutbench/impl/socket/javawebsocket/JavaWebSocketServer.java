@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class JavaWebSocketServer implements SocketServer {
   private static final int READ_BYTES = 16 << 10;
 
-  private final JavaWebSocketLoop loop = new JavaWebSocketLoop(Threads.scheduler("fanout-java-websocket"));
+  private final JavaWebSocketLoop loop =
+      new JavaWebSocketLoop(Threads.scheduler("fanout-java-websocket"));
   private final LingeringCloser closer = new LingeringCloser(loop);
   private final ServerSocketChannel listening;
   private final LibraryServer library;
@@ -135,7 +136,8 @@ public final class JavaWebSocketServer implements SocketServer {
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         SelectionKey key = channel.register(selector, 0);
-        JavaWebSocketConnection connection = new JavaWebSocketConnection(this, loop, hub, budget, pausableChannel.slot());
+        JavaWebSocketConnection connection =
+            new JavaWebSocketConnection(this, loop, hub, budget, pausableChannel.slot());
         connection.setSelectionKey(key);
         connection.setChannel(pausableChannel);
         key.attach(connection);

@@ -1,7 +1,7 @@
 package dev.fanoutbench.impl.socket.javawebsocket;
 
-import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.support.Threads;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.fanoutbench.impl.socket.netty;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.core.ClientSocket;
+import dev.fanoutbench.impl.core.SocketLoop;
 import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.support.Threads;
 import io.netty.buffer.ByteBuf;
@@ -26,7 +26,8 @@ record NettyLoop(EventLoop eventLoop) implements SocketLoop {
 
   @Override
   public Timer after(Duration delay, Runnable task) {
-    Future<?> scheduled = eventLoop.schedule(Threads.reportingFailures(task), delay.toNanos(), NANOSECONDS);
+    Future<?> scheduled =
+        eventLoop.schedule(Threads.reportingFailures(task), delay.toNanos(), NANOSECONDS);
     return () -> scheduled.cancel(false);
   }
 

@@ -1,6 +1,5 @@
 package dev.fanoutbench.impl.socket.netty;
 
-import dev.fanoutbench.support.netty.NettyTransport;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,6 +8,7 @@ import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.ConnectionLimit;
 import dev.fanoutbench.impl.socket.SendBudget;
 import dev.fanoutbench.impl.socket.SocketServer;
+import dev.fanoutbench.support.netty.NettyTransport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.strategy.group;
 
+import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.strategy.RoomGauge;
 import dev.fanoutbench.impl.strategy.StreamCleanup;
-import dev.fanoutbench.redis.stream.ConsumerGroup;
-import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Reply;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.support.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +28,12 @@ final class GroupMaintenance {
   private CompletableFuture<?> signOfLife = CompletableFuture.completedFuture(null);
   private boolean closed;
 
-  GroupMaintenance(CommandPipeline chores, String key, ConsumerGroup group, StreamCleanup cleanup, NodeMetrics metrics) {
+  GroupMaintenance(
+      CommandPipeline chores,
+      String key,
+      ConsumerGroup group,
+      StreamCleanup cleanup,
+      NodeMetrics metrics) {
     this.chores = chores;
     this.key = key;
     this.group = group;

@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.strategy.group;
 
 import dev.fanoutbench.impl.strategy.BoundedRead;
-import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.stream.PageQuery;
 import java.time.Duration;
 import java.util.Collections;
@@ -22,7 +22,8 @@ final class GroupRead extends BoundedRead<GroupReadState> {
   }
 
   @Override
-  public boolean readCurrent(RoutingSession session, List<List<GroupReadState>> slots, int count, Duration block) {
+  public boolean readCurrent(
+      RoutingSession session, List<List<GroupReadState>> slots, int count, Duration block) {
     List<Reply> replies =
         session.exchange(slots.stream().map(taps -> read(taps, count, block)).toList(), block);
     boolean any = false;

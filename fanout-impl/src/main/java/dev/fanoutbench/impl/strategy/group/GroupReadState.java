@@ -1,25 +1,25 @@
 package dev.fanoutbench.impl.strategy.group;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.RoomReadState;
 import dev.fanoutbench.impl.strategy.StreamInfo;
-import dev.fanoutbench.redis.stream.ConsumerGroup;
-import dev.fanoutbench.redis.stream.EntryId;
-import static java.util.Objects.requireNonNull;
-
-import dev.fanoutbench.impl.format.OutboundFrame;
-import dev.fanoutbench.impl.format.GapReason;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
-import dev.fanoutbench.redis.stream.StreamPage;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
+import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.stream.PageQuery;
 import dev.fanoutbench.redis.stream.QueryRunner;
+import dev.fanoutbench.redis.stream.StreamPage;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -223,8 +223,7 @@ public final class GroupReadState extends RoomReadState {
   }
 
   private CompletableFuture<StreamPage> read(String after) {
-    return pages.submit(
-        new PageQuery.OfGroup(key, group, after, pageSize));
+    return pages.submit(new PageQuery.OfGroup(key, group, after, pageSize));
   }
 
   /** Takes over idle entries by their IDs, and then reads them as this consumer's own. */
@@ -232,8 +231,9 @@ public final class GroupReadState extends RoomReadState {
     Optional<String> oldest = Optional.empty();
     String from = EntryId.ZERO;
     do {
-      var claim = ConsumerGroup.Claim.of(session.call(group.claim(key, claimIdle, from, CLAIM_COUNT)));
-if (!claim.trimmed().stream().allMatch(acks::knows)) {
+      var claim =
+          ConsumerGroup.Claim.of(session.call(group.claim(key, claimIdle, from, CLAIM_COUNT)));
+      if (!claim.trimmed().stream().allMatch(acks::knows)) {
         room.deliver(List.of(OutboundFrame.gap(GapReason.TRIMMED)));
       }
       oldest = oldest.or(() -> claim.claimed().stream().findFirst());

@@ -1,15 +1,15 @@
 package dev.fanoutbench.impl.strategy.group;
 
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.ReaderPool;
-import dev.fanoutbench.redis.stream.ConsumerGroup;
-import dev.fanoutbench.impl.core.RoomSubscription;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.NodeMetrics;
-import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.stream.QueryRunner;
 
 /**
@@ -26,13 +26,17 @@ public final class GroupSource implements MessageSource {
 
   /** With {@code shared}, all nodes use one group, and so each gets only a part of the messages. */
   public GroupSource(RedisClient redis, ReadOptions options, NodeMetrics metrics, boolean shared) {
-    this.group = new ConsumerGroup(shared ? RoomKeys.SHARED_GROUP : RoomKeys.NODE_GROUP_PREFIX + options.nodeId(), options.nodeId());
+    this.group =
+        new ConsumerGroup(
+            shared ? RoomKeys.SHARED_GROUP : RoomKeys.NODE_GROUP_PREFIX + options.nodeId(),
+            options.nodeId());
     this.options = options;
     this.metrics = metrics;
     this.chores = new CommandPipeline(redis, "fanout-group-maintenance");
     this.pages = new QueryRunner(redis, "fanout-group-pages");
     this.readers =
-        new ReaderPool<>(redis, chores, options.block(), () -> new GroupRead(group, options.count()));
+        new ReaderPool<>(
+            redis, chores, options.block(), () -> new GroupRead(group, options.count()));
   }
 
   @Override

@@ -1,12 +1,12 @@
 package dev.fanoutbench.impl.strategy.group;
 
-import dev.fanoutbench.impl.strategy.RoomGauge;
-import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.strategy.RoomGauge;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.support.Threads;
 import java.util.ArrayList;
 import java.util.HashSet;

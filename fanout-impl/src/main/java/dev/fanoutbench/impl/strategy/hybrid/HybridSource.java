@@ -1,5 +1,9 @@
 package dev.fanoutbench.impl.strategy.hybrid;
 
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.format.HybridNotification;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.strategy.ReadOptions;
@@ -8,10 +12,6 @@ import dev.fanoutbench.impl.strategy.stream.StreamConnections;
 import dev.fanoutbench.impl.strategy.stream.StreamMonitor;
 import dev.fanoutbench.impl.strategy.stream.StreamPosition;
 import dev.fanoutbench.impl.strategy.stream.StreamReplayLog;
-import dev.fanoutbench.impl.core.RoomSubscription;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.NodeMetrics;
-import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.redis.ChannelSubscriber;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
@@ -56,7 +56,8 @@ public final class HybridSource implements MessageSource {
     this.session = redis.session();
     this.options = options;
     this.polling =
-        redis.every(ReadOptions.POLL_INTERVAL, () -> states.forEach(state -> state.monitor.check()));
+        redis.every(
+            ReadOptions.POLL_INTERVAL, () -> states.forEach(state -> state.monitor.check()));
     this.thread = Threads.start("fanout-hybrid-reader", this::readStaleRooms);
   }
 

@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.strategy.pubsub;
 
-import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.format.OutboundFrame;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.ChannelSubscriber;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.List;

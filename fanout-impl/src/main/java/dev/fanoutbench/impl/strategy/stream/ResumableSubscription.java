@@ -4,7 +4,8 @@ import dev.fanoutbench.impl.core.ReplayLog;
 import dev.fanoutbench.impl.core.RoomSubscription;
 
 /** A room whose clients can be served from its stream. */
-public record ResumableSubscription(ReplayLog replayLog, Runnable onClose) implements RoomSubscription {
+public record ResumableSubscription(ReplayLog replayLog, Runnable onClose)
+    implements RoomSubscription {
   @Override
   public void close() {
     onClose.run();

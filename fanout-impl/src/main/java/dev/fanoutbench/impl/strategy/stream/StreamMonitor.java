@@ -1,14 +1,14 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.RoomLease;
 import dev.fanoutbench.impl.strategy.StreamCleanup;
 import dev.fanoutbench.impl.strategy.StreamInfo;
-import dev.fanoutbench.redis.stream.EntryId;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import dev.fanoutbench.support.Threads;
 import java.util.Optional;

@@ -1,22 +1,22 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.RoomGauge;
 import dev.fanoutbench.impl.strategy.StreamInfo;
-import static java.util.Objects.requireNonNull;
-
-import dev.fanoutbench.impl.format.OutboundFrame;
-import dev.fanoutbench.impl.format.GapReason;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.stream.PageContinuity;
-import dev.fanoutbench.redis.stream.StreamPage;
 import dev.fanoutbench.redis.stream.PageQuery;
 import dev.fanoutbench.redis.stream.QueryRunner;
+import dev.fanoutbench.redis.stream.StreamPage;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +45,8 @@ public final class StreamPosition {
   private volatile boolean atLargeEntry;
   private volatile boolean atMessage;
 
-  public StreamPosition(RoomListener room, QueryRunner runner, ReadOptions options, NodeMetrics metrics) {
+  public StreamPosition(
+      RoomListener room, QueryRunner runner, ReadOptions options, NodeMetrics metrics) {
     this.room = room;
     this.key = RoomKeys.room(room.name());
     this.runner = runner;

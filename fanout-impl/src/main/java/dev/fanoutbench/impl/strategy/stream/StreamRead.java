@@ -28,7 +28,8 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   }
 
   @Override
-  public boolean readCurrent(RoutingSession session, List<List<StreamReadState>> slots, int count, Duration block) {
+  public boolean readCurrent(
+      RoutingSession session, List<List<StreamReadState>> slots, int count, Duration block) {
     List<StreamReadState> ahead =
         busy.stream().filter(tap -> !tap.isClosed() && !tap.position.isAtLargeEntry()).toList();
     List<Command> commands = new ArrayList<>();

@@ -1,10 +1,10 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.impl.strategy.RoomReadState;
-import dev.fanoutbench.impl.strategy.StreamCleanup;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.strategy.RoomReadState;
+import dev.fanoutbench.impl.strategy.StreamCleanup;
 import dev.fanoutbench.redis.RoutingSession;
 
 /** A room that is read with XREAD. */
@@ -13,7 +13,11 @@ public final class StreamReadState extends RoomReadState {
 
   private final StreamMonitor monitor;
 
-  StreamReadState(RoomListener room, StreamPosition position, StreamConnections connections, StreamCleanup cleanup) {
+  StreamReadState(
+      RoomListener room,
+      StreamPosition position,
+      StreamConnections connections,
+      StreamCleanup cleanup) {
     super(room);
     this.position = position;
     // A blocked XREAD finds new entries by itself.

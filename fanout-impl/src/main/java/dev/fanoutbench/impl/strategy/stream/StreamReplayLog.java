@@ -1,18 +1,18 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.impl.strategy.EntryFrames;
-import dev.fanoutbench.impl.strategy.StreamInfo;
-import dev.fanoutbench.redis.stream.EntryId;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.core.ReplayLog;
-import dev.fanoutbench.impl.format.OutboundFrame;
 import dev.fanoutbench.impl.format.GapReason;
+import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.impl.strategy.EntryFrames;
+import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.redis.RedisFailure;
+import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.stream.PageContinuity;
-import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import dev.fanoutbench.redis.stream.PageQuery;
 import dev.fanoutbench.redis.stream.QueryRunner;
+import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import dev.fanoutbench.support.HeapLimits;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.impl.core.MessageSource;
+import dev.fanoutbench.impl.core.NodeMetrics;
+import dev.fanoutbench.impl.core.RoomListener;
+import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.ReaderPool;
-import dev.fanoutbench.impl.core.RoomSubscription;
-import dev.fanoutbench.impl.core.RoomListener;
-import dev.fanoutbench.impl.core.NodeMetrics;
-import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisClient;
 
@@ -31,7 +31,8 @@ public final class StreamSource implements MessageSource {
     StreamPosition position = new StreamPosition(room, connections.pages(), options, metrics);
     StreamReadState tap = new StreamReadState(room, position, connections, options.cleanup());
     readers.add(tap);
-    return new ResumableSubscription(new StreamReplayLog(connections.replays(), tap.key), tap::close);
+    return new ResumableSubscription(
+        new StreamReplayLog(connections.replays(), tap.key), tap::close);
   }
 
   @Override
