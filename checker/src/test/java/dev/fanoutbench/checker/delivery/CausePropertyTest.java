@@ -60,7 +60,7 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 1000)
-  void aNamedCauseIsTheTrueOne(@ForAll("worlds") SimulatedRun run) {
+  void aNamedCauseIsTheTrueOne(@ForAll("runs") SimulatedRun run) {
     for (Finding finding : findings(run)) {
       Truth truth = finding.truth;
       Set<LossCause> right = EnumSet.of(truth.cause());
@@ -79,7 +79,7 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 500)
-  void aLostRangeNamesItsFaultAndHasEvidence(@ForAll("worlds") SimulatedRun run) {
+  void aLostRangeNamesItsFaultAndHasEvidence(@ForAll("runs") SimulatedRun run) {
     for (Finding finding : findings(run)) {
       Truth truth = finding.truth;
       boolean known = truth.fault() != null && truth.cause() == finding.range.cause();
@@ -95,7 +95,7 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 500)
-  void lossWithNoFaultIsWhatWasSettledBeforeTheFirst(@ForAll("worlds") SimulatedRun world) {
+  void lossWithNoFaultIsWhatWasSettledBeforeTheFirst(@ForAll("runs") SimulatedRun world) {
     Simulation run = new Simulation(world);
     long faultNanos =
         run.faults.stream().mapToLong(FaultEvent::fromNanos).min().orElse(ClientHistory.NEVER);
@@ -121,7 +121,7 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 200)
-  void countsAgreeWithTheNaiveModel(@ForAll("worlds") SimulatedRun world) {
+  void countsAgreeWithTheNaiveModel(@ForAll("runs") SimulatedRun world) {
     Simulation run = new Simulation(world);
     CheckResult checked = CheckResult.check(run.history());
     Set<Message> owed =

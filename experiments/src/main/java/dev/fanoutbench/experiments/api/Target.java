@@ -3,6 +3,7 @@ package dev.fanoutbench.experiments.api;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.target.TargetFile;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a scenario is played on: a server that a target file describes, or the built-in node. */
 public final class Target {
-  private final dev.fanoutbench.loadgen.target.TargetSpec server;
+  private final @Nullable TargetSpec server;
   private final @Nullable Strategy strategy;
 
-  private Target(dev.fanoutbench.loadgen.target.TargetSpec server, @Nullable Strategy strategy) {
+  private Target(@Nullable TargetSpec server, @Nullable Strategy strategy) {
     this.server = server;
     this.strategy = strategy;
   }
