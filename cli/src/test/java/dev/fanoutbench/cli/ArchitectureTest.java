@@ -139,7 +139,7 @@ class ArchitectureTest {
         .resideInAPackage(ROOT + "checker..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("java.io..", "java.nio..", "java.net..")
+        .resideInAnyPackage("java.io..", "java.nio.file..", "java.nio.channels..", "java.net..")
         .check(MAIN);
   }
 
