@@ -22,7 +22,7 @@
 <section class="warnings">
   <h2>Warnings</h2>
   <ul>
-    @for(String warning : Phrases.few(page.warnings(), TemplateRenderer.MAX_WARNINGS, "result.json"))
+    @for(String warning : Phrases.limit(page.warnings(), TemplateRenderer.MAX_WARNINGS, "result.json"))
     <li>${warning}</li>
     @endfor
   </ul>
@@ -34,23 +34,23 @@
   <p>${paragraph}</p>
   @endfor
 </section>
-@for(PageSection block : page.body())
-@if(!block.isEmpty())
+@for(PageSection section : page.body())
+@if(!section.isEmpty())
 <section>
-<h2>${block.title()}</h2>
-@if(block instanceof Table table)
-@template.table(table = table.cut(TemplateRenderer.MAX_ROWS))
-@elseif(block instanceof LineCharts charts)
+<h2>${section.title()}</h2>
+@if(section instanceof Table table)
+@template.table(table = table.limitRows(TemplateRenderer.MAX_ROWS))
+@elseif(section instanceof LineCharts charts)
 @template.charts(charts = charts)
-@elseif(block instanceof IntervalChart ranges)
-@template.ranges(ranges = ranges)
-@elseif(block instanceof DeliveryMaps maps)
+@elseif(section instanceof IntervalChart chart)
+@template.intervals(chart = chart)
+@elseif(section instanceof DeliveryMaps maps)
 @template.maps(maps = maps)
-@elseif(block instanceof ClientTimelines stories)
-@template.stories(stories = stories)
-@elseif(block instanceof PageSection.Links links)
+@elseif(section instanceof ClientTimelines timelines)
+@template.timelines(timelines = timelines)
+@elseif(section instanceof PageSection.Links links)
 @template.links(links = links)
-@elseif(block instanceof PageSection.Command command)
+@elseif(section instanceof PageSection.Command command)
 <pre><code>${command.line()}</code></pre>
 @endif
 </section>

@@ -2,9 +2,9 @@
 @import dev.fanoutbench.reports.render.MapLayout
 @import static dev.fanoutbench.reports.render.MapLayout.*
 @param DeliveryMaps maps
-!{int across = across(maps);}
-!{int width = 24 + Math.max(2, across) * WIDTH;}
-!{int height = 76 + (maps.panels().size() + across - 1) / across * HEIGHT;}
+!{int columns = panelsPerRow(maps);}
+!{int width = 24 + Math.max(2, columns) * WIDTH;}
+!{int height = 76 + (maps.panels().size() + columns - 1) / columns * HEIGHT;}
 <svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, Helvetica, Arial, sans-serif">
 @template.patterns()
 <rect width="${width}" height="${height}" fill="#fff"></rect>
@@ -14,7 +14,7 @@
 <text x="${33 + 116 * i}" y="51.5" font-size="12" fill="#1c2026">${maps.nouns().phrase(maps.legend().get(i))}</text>
 @endfor
 @for(int i = 0; i < maps.panels().size(); i++)
-<g transform="translate(${12 + i % across * WIDTH} ${70 + i / across * HEIGHT})">
+<g transform="translate(${12 + i % columns * WIDTH} ${70 + i / columns * HEIGHT})">
 @template.panel(layout = new MapLayout(maps.panels().get(i)))
 </g>
 @endfor

@@ -7,7 +7,7 @@
 <table>
   <thead><tr>
     @for(int i = 0; i < table.header().size(); i++)
-    <th scope="col" class="${TemplateRenderer.style(table, i, "")}">${table.header().get(i)}</th>
+    <th scope="col" class="${TemplateRenderer.cellClass(table, i, "")}">${table.header().get(i)}</th>
     @endfor
   </tr></thead>
   <tbody>
@@ -16,9 +16,9 @@
     <tr>
       @for(int i = 0; i < row.size(); i++)
       @if(table.link(number, i).isEmpty())
-      <td class="${TemplateRenderer.style(table, i, row.get(i))}">${row.get(i)}</td>
+      <td class="${TemplateRenderer.cellClass(table, i, row.get(i))}">${row.get(i)}</td>
       @else
-      <td class="${TemplateRenderer.style(table, i, row.get(i))}"><a href="${table.link(number, i)}">${row.get(i)}</a></td>
+      <td class="${TemplateRenderer.cellClass(table, i, row.get(i))}"><a href="${table.link(number, i)}">${row.get(i)}</a></td>
       @endif
       @endfor
     </tr>

@@ -27,7 +27,7 @@ final class CapacityCommand implements Callable<Integer> {
   private String maxP99 = "100ms";
 
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
-  @Mixin final ExperimentFlags lab = new ExperimentFlags();
+  @Mixin final ExperimentFlags experimentFlags = new ExperimentFlags();
   @Mixin final HelpOption help = new HelpOption();
 
   @Override
@@ -36,8 +36,9 @@ final class CapacityCommand implements Callable<Integer> {
     Duration limit =
         ValueTypes.duration(Duration.ZERO, Duration.ofDays(365))
             .read("max-p99", new ConfigNode.Text("--max-p99", maxP99));
-    return lab.conduct(
-        ready ->
-            new CapacitySearch(ready, limit).run(scenario, lab.out.folderFor(scenario.name())));
+    return experimentFlags.conduct(
+        context ->
+            new CapacitySearch(context, limit)
+                .run(scenario, experimentFlags.out.folderFor(scenario.name())));
   }
 }

@@ -7,27 +7,31 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The command line, as a report gives it to whoever wants to repeat the run. */
+/** Formats the command line that a report gives for repeating the run. */
 final class CommandLineText {
   private static final String OUT = "--out";
 
   private CommandLineText() {}
 
-  /** Quoted for a shell, without passwords, and without the folder, which is taken by then. */
+  /**
+   * Returns the command line, shell-quoted, without passwords and the already used {@code --out}.
+   */
   static String of(CommandSpec command) {
     return of(command.name(), command, Set.of(OUT));
   }
 
-  /** The same arguments for another command, less some flags and their values. */
-  static String of(String name, CommandSpec command, Set<String> without) {
+  /**
+   * Returns the same arguments for the command {@code name}, without some flags and their values.
+   */
+  static String of(String name, CommandSpec command, Set<String> omittedFlags) {
     List<String> words = new ArrayList<>(List.of("fanout-bench", name));
-    Iterator<String> typed =
+    Iterator<String> arguments =
         command.root().commandLine().getParseResult().originalArgs().stream().skip(1).iterator();
-    while (typed.hasNext()) {
-      String word = typed.next();
-      if (without.contains(word) && typed.hasNext()) {
-        var unused = typed.next();
-      } else if (!without.contains(word.split("=", 2)[0])) {
+    while (arguments.hasNext()) {
+      String word = arguments.next();
+      if (omittedFlags.contains(word) && arguments.hasNext()) {
+        var unused = arguments.next();
+      } else if (!omittedFlags.contains(word.split("=", 2)[0])) {
         words.add(quoted(CommandLines.withoutSecrets(word)));
       }
     }

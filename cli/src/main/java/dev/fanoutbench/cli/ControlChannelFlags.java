@@ -6,7 +6,10 @@ import dev.fanoutbench.redis.RedisUrl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The two Redises of a run in pods, either of which stands in for the other. */
+/**
+ * The Redis URLs of a run in pods: the target's, and the one that coordinates the shards. The
+ * target's is the default for coordination, and is not needed if nothing is published to it.
+ */
 final class ControlChannelFlags {
   @Option(
       names = "--redis",
@@ -22,10 +25,10 @@ final class ControlChannelFlags {
       paramLabel = "URL",
       description =
           "The Redis that coordinates the shards, which no fault may touch. Default: the variable SHARD_REDIS_URL, or --redis.")
-  private @Nullable String meeting = System.getenv(ShardProgram.MEETING_VARIABLE);
+  private @Nullable String shardRedis = System.getenv(ShardProgram.MEETING_VARIABLE);
 
   String meetingUrl() {
-    String url = meeting == null ? redis : meeting;
+    String url = shardRedis == null ? redis : shardRedis;
     if (url == null) {
       throw new IllegalArgumentException(
           "give the Redis that coordinates the shards: --shard-redis URL, or set "

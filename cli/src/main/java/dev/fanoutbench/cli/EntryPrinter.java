@@ -13,15 +13,13 @@ import java.io.OutputStreamWriter;
 import java.util.Iterator;
 import java.util.Map;
 
-/**
- * Prints entries as they come. It throws when nobody reads any more, which System.out would not.
- */
+/** Prints stream entries as they are read. Unlike System.out, it throws if the pipe is closed. */
 final class EntryPrinter {
   private record Shown(String id, Map<String, String> fields) {}
 
   private EntryPrinter() {}
 
-  /** One JSON document, or else a line for each entry. */
+  /** Prints one JSON document if {@code json} is set, or else a line for each entry. */
   static void print(String stream, Iterator<StreamEntry> entries, boolean json) throws IOException {
     var out =
         new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));

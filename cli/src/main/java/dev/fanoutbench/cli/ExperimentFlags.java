@@ -18,11 +18,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Where an experiment runs. */
+/** The flags that all experiments share: the Redis server, CPU pinning, tracing and output. */
 final class ExperimentFlags {
-  private static final int MAX_TRACED = 1000;
+  private static final int MAX_TRACED_CLIENTS = 1000;
 
-  /** Something done in a lab. */
+  /** An experiment that runs in a prepared context and returns its report. */
   interface Experiment {
     RenderedReport in(ExperimentContext context) throws IOException, InterruptedException;
   }
@@ -46,7 +46,7 @@ final class ExperimentFlags {
       order = 21,
       paramLabel = "N",
       description = "Save what the first N clients send and receive.")
-  private int traced;
+  private int tracedClients;
 
   @Spec(Spec.Target.MIXEE)
   @SuppressWarnings("NullAway.Init") // picocli fills it in.
@@ -54,25 +54,25 @@ final class ExperimentFlags {
 
   @Mixin final OutputFolderOption out = new OutputFolderOption();
 
-  /** Prints the report, and returns the exit code. */
+  /** Runs the experiment, prints the report, and returns the exit code. */
   int conduct(Experiment experiment) throws IOException, InterruptedException {
     return conduct(ShardingMode.NONE, experiment);
   }
 
   int conduct(ShardingMode sharding, Experiment experiment)
       throws IOException, InterruptedException {
-    if (traced < 0 || traced > MAX_TRACED) {
-      throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED + " clients");
+    if (tracedClients < 0 || tracedClients > MAX_TRACED_CLIENTS) {
+      throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED_CLIENTS + " clients");
     }
     CpuAffinity cores = CpuAffinity.parse(pins);
     cores.pinGenerator();
-    return conduct(cores, redis, traced, sharding, CommandLineText.of(command), experiment);
+    return conduct(cores, redis, tracedClients, sharding, CommandLineText.of(command), experiment);
   }
 
   static int conduct(
       CpuAffinity cores,
       @Nullable String redis,
-      int traced,
+      int tracedClients,
       ShardingMode sharding,
       String command,
       Experiment experiment)
@@ -80,14 +80,14 @@ final class ExperimentFlags {
     RenderedReport report;
     try (ProcessWorkspace workspace = new ProcessWorkspace(cores);
         TerminalProgress progress = new TerminalProgress()) {
-      // Netty unpacks its native library for a moment, and a kill just then would leave it behind.
+      // Netty unpacks its native library to a temporary file, which a kill could leave behind.
       System.getProperties().putIfAbsent("io.netty.native.workdir", workspace.folder().toString());
       report =
           experiment.in(
               new ExperimentContext(
                   workspace,
                   RedisSource.choose(redis, workspace, System.err::println),
-                  traced,
+                  tracedClients,
                   sharding,
                   progress,
                   command));

@@ -42,9 +42,9 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli fills in what is required.
 final class GateCommand implements Callable<Integer> {
-  private static final int USUAL_PAIRS = 18;
+  private static final int DEFAULT_PAIRS = 18;
   private static final int MAX_PAIRS = 100;
-  private static final Duration USUAL_LIMIT = Duration.ofMinutes(5);
+  private static final Duration DEFAULT_TIME_LIMIT = Duration.ofMinutes(5);
 
   @Parameters(
       arity = "0..1",
@@ -92,7 +92,7 @@ final class GateCommand implements Callable<Integer> {
       names = "--pairs",
       order = 0,
       paramLabel = "N",
-      description = "Pairs of runs, at most. Default: " + USUAL_PAIRS + ".")
+      description = "Pairs of runs, at most. Default: " + DEFAULT_PAIRS + ".")
   private @Nullable Integer pairs;
 
   @Option(
@@ -103,7 +103,7 @@ final class GateCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec;
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
-  @Mixin final ExperimentFlags lab = new ExperimentFlags();
+  @Mixin final ExperimentFlags experimentFlags = new ExperimentFlags();
   @Mixin final HelpOption help = new HelpOption();
 
   @Override
@@ -132,9 +132,10 @@ final class GateCommand implements Callable<Integer> {
     }
     GateCriteria criteria = criteria();
     PairedGate.Plan plan = plan();
-    return lab.conduct(
-        ready ->
-            new PairedGate(ready, criteria, plan).run(before, after, lab.out.folderFor("gate")));
+    return experimentFlags.conduct(
+        context ->
+            new PairedGate(context, criteria, plan)
+                .run(before, after, experimentFlags.out.folderFor("gate")));
   }
 
   private int judge(Path before, Path after) throws IOException {
@@ -144,39 +145,41 @@ final class GateCommand implements Callable<Integer> {
     }
     RenderedReport report =
         new SavedResultGate(criteria(), CommandLineText.of(spec))
-            .run(before, after, lab.out.folderFor("gate"));
+            .run(before, after, experimentFlags.out.folderFor("gate"));
     System.out.print(report.text());
     return report.status().exitCode();
   }
 
   private GateCriteria criteria() {
-    GateCriteria usual =
+    GateCriteria defaults =
         GateCriteria.of(share("--tolerance", tolerance, GateCriteria.USUAL_TOLERANCE));
     return new GateCriteria(
-        usual.tolerance(),
-        share("--p99-tolerance", p99Tolerance, usual.p99Tolerance()),
+        defaults.tolerance(),
+        share("--p99-tolerance", p99Tolerance, defaults.p99Tolerance()),
         p99Required);
   }
 
-  /** Whoever asks for more pairs or for other runs gets them, however long they take. */
+  /**
+   * Returns the plan. The time limit applies only with the default pairs, scenario and durations.
+   */
   private PairedGate.Plan plan() {
-    int most = requireNonNullElse(pairs, USUAL_PAIRS);
-    if (most < 1 || most > MAX_PAIRS) {
+    int maxPairs = requireNonNullElse(pairs, DEFAULT_PAIRS);
+    if (maxPairs < 1 || maxPairs > MAX_PAIRS) {
       throw new IllegalArgumentException("--pairs takes 1 to " + MAX_PAIRS);
     }
-    boolean usual =
+    boolean isDefault =
         pairs == null
             && !allPairs
             && GateSide.isUsual(scenario)
             && Collections.disjoint(
                 flags.typed().keySet(), List.of(TopLevelSection.WARMUP, TopLevelSection.DURATION));
     return new PairedGate.Plan(
-        most, !allPairs, usual ? Optional.of(USUAL_LIMIT) : Optional.empty());
+        maxPairs, !allPairs, isDefault ? Optional.of(DEFAULT_TIME_LIMIT) : Optional.empty());
   }
 
-  private static double share(String flag, @Nullable String typed, double usual) {
-    return typed == null
-        ? usual
-        : ValueTypes.percent(100).read(flag.substring(2), new ConfigNode.Text(flag, typed.strip()));
+  private static double share(String flag, @Nullable String text, double fallback) {
+    return text == null
+        ? fallback
+        : ValueTypes.percent(100).read(flag.substring(2), new ConfigNode.Text(flag, text.strip()));
   }
 }

@@ -38,7 +38,7 @@ final class InspectCommand implements Callable<Integer> {
   private record Output(
       @JsonUnwrapped StreamHealth inspection, List<AlarmThresholds.Alarm> alarms) {}
 
-  private final Map<Gauge, Long> most = new EnumMap<>(Gauge.class);
+  private final Map<Gauge, Long> limits = new EnumMap<>(Gauge.class);
 
   @Parameters(paramLabel = "STREAM", description = "The stream's key.")
   private String stream;
@@ -58,7 +58,7 @@ final class InspectCommand implements Callable<Integer> {
 
   @Option(names = "--max-pending", paramLabel = "N", description = "Of each group.")
   void maxPending(long entries) {
-    most.put(Gauge.PENDING, entries);
+    limits.put(Gauge.PENDING, entries);
   }
 
   @Option(
@@ -66,7 +66,7 @@ final class InspectCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "Entries that a group has yet to read.")
   void maxLag(long entries) {
-    most.put(Gauge.LAG, entries);
+    limits.put(Gauge.LAG, entries);
   }
 
   @Option(
@@ -74,49 +74,49 @@ final class InspectCommand implements Callable<Integer> {
       paramLabel = "TIME",
       description = "Of any pending entry, since its last delivery.")
   void maxIdle(Duration time) {
-    most.put(Gauge.IDLE_MS, time.toMillis());
+    limits.put(Gauge.IDLE_MS, time.toMillis());
   }
 
   @Option(names = "--max-dead-consumers", paramLabel = "N", description = "Of each group.")
   void maxDeadConsumers(long consumers) {
-    most.put(Gauge.DEAD_CONSUMERS, consumers);
+    limits.put(Gauge.DEAD_CONSUMERS, consumers);
   }
 
   @Option(names = "--max-dead-letters", paramLabel = "N", description = "Of the stream.")
   void maxDeadLetters(long entries) {
-    most.put(Gauge.DEAD_LETTERS, entries);
+    limits.put(Gauge.DEAD_LETTERS, entries);
   }
 
   @Option(names = "--max-memory", paramLabel = "SIZE", description = "Of the stream, as in 512MB.")
   void maxMemory(String size) {
-    most.put(Gauge.BYTES, Units.bytes(size));
+    limits.put(Gauge.BYTES, Units.bytes(size));
   }
 
   @Override
   public Integer call() throws IOException {
-    AlarmThresholds thresholds = new AlarmThresholds(most, failIfTrimmed);
+    AlarmThresholds thresholds = new AlarmThresholds(limits, failIfTrimmed);
     return flags.onRedis(
         session -> {
-          StreamHealth found =
+          StreamHealth health =
               new StreamInspector(session, stream, deadAfter)
                   .inspect()
                   .orElseThrow(() -> new IllegalArgumentException("there is no stream " + stream));
-          List<AlarmThresholds.Alarm> alarms = thresholds.alarms(found);
+          List<AlarmThresholds.Alarm> alarms = thresholds.alarms(health);
           List<String> lines = new ArrayList<>();
           lines.add(
               "%s: length %s, %s, %s, %s"
                   .formatted(
                       stream,
-                      count(found.length()),
-                      found.bytes() == null ? "memory unknown" : StreamFlags.size(found.bytes()),
-                      Phrases.counted(found.groups().size(), "group"),
-                      found.deadLetters() == null
+                      count(health.length()),
+                      health.bytes() == null ? "memory unknown" : StreamFlags.size(health.bytes()),
+                      Phrases.counted(health.groups().size(), "group"),
+                      health.deadLetters() == null
                           ? "dead letters unknown"
-                          : Phrases.counted(found.deadLetters(), "dead letter")));
-          found.groups().forEach(group -> lines.addAll(lines(group)));
-          found.notes().forEach(note -> lines.add("Note: " + note));
+                          : Phrases.counted(health.deadLetters(), "dead letter")));
+          health.groups().forEach(group -> lines.addAll(lines(group)));
+          health.notes().forEach(note -> lines.add("Note: " + note));
           alarms.forEach(alarm -> lines.add("ALARM: " + alarm.message()));
-          flags.print(new Output(found, alarms), lines);
+          flags.print(new Output(health, alarms), lines);
           return alarms.isEmpty() ? 0 : 1;
         });
   }
@@ -163,18 +163,20 @@ final class InspectCommand implements Callable<Integer> {
   }
 
   private static String trimming(StreamHealth.Group group) {
-    List<String> harm = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
     Long unread = group.trimmedUnread();
     if (unread == null || unread > 0) {
-      harm.add(
+      problems.add(
           unread == null
               ? "unread entries may be gone"
               : count(unread) + " unread entries are gone");
     }
     if (group.trimmedPending()) {
-      harm.add("pending entries are gone");
+      problems.add("pending entries are gone");
     }
-    return harm.isEmpty() ? "has not passed it" : "HAS PASSED IT: " + String.join(", and ", harm);
+    return problems.isEmpty()
+        ? "has not passed it"
+        : "HAS PASSED IT: " + String.join(", and ", problems);
   }
 
   private static String count(long number) {

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where results go. */
+/** The {@code --out} option, which names the result folder. */
 final class OutputFolderOption {
   @Option(
       names = "--out",

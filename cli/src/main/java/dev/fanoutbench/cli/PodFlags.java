@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What {@code kubernetes} and {@code collect} must both be told, and alike. */
+/** The arguments that {@code kubernetes} and {@code collect} share, and that must be identical. */
 final class PodFlags {
   @Parameters(paramLabel = "SCENARIO", description = "A built-in scenario or a file.")
   private String scenario = "";
@@ -40,7 +40,7 @@ final class PodFlags {
       order = 14,
       paramLabel = "TIME",
       description = "How long pods and collect wait for each other. Default: 10m.")
-  private Duration patience = Duration.ofMinutes(10);
+  private Duration startTimeout = Duration.ofMinutes(10);
 
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
 
@@ -50,8 +50,8 @@ final class PodFlags {
           "pods test one server that is running: give --target FILE, and no --strategy");
     }
     PortableTarget target = PortableTarget.open(flags.targetFiles().get(0), System.getenv());
-    Scenario played = ScenarioFile.open(scenario, flags.typed()).on(List.of(target.target()));
+    Scenario resolved = ScenarioFile.open(scenario, flags.typed()).on(List.of(target.target()));
     return new PodRun(
-        played, target, shards, requireNonNullElse(name, PodRun.nameFor(played)), patience);
+        resolved, target, shards, requireNonNullElse(name, PodRun.nameFor(resolved)), startTimeout);
   }
 }

@@ -80,15 +80,15 @@ final class ReplayCommand implements Callable<Integer> {
     IdRange range = IdRange.parse(from, to, Instant.now());
     return flags.onRedis(
         session -> {
-          ReplayPlanner replay = new ReplayPlanner(session, stream);
+          ReplayPlanner planner = new ReplayPlanner(session, stream);
           if (rewind != null) {
-            return offer(replay.rewind(rewind, range));
+            return offer(planner.rewind(rewind, range));
           }
           if (create != null) {
-            return offer(replay.create(create, range));
+            return offer(planner.create(create, range));
           }
           if (requeue) {
-            return offer(replay.requeue(Optional.ofNullable(group), range));
+            return offer(planner.requeue(Optional.ofNullable(group), range));
           }
           String key = dead ? StreamKeys.deadLetters(stream) : stream;
           EntryPrinter.print(key, range.read(session, key).iterator(), flags.json);

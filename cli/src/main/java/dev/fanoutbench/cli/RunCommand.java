@@ -56,19 +56,19 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
 
-  @Mixin final ExperimentFlags lab = new ExperimentFlags();
+  @Mixin final ExperimentFlags experimentFlags = new ExperimentFlags();
   @Mixin final HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Scenario> scenarios = scenarios();
-    Path out = lab.out.folderFor(all ? "all" : scenarios.get(0).name());
-    return lab.conduct(
+    Path out = experimentFlags.out.folderFor(all ? "all" : scenarios.get(0).name());
+    return experimentFlags.conduct(
         shards == null ? ShardingMode.NONE : new ShardingMode.Local(shards),
-        ready ->
+        context ->
             all
-                ? new SuiteRunner(ready).run(scenarios, out)
-                : new VariantComparison(ready).run(scenarios.get(0), out));
+                ? new SuiteRunner(context).run(scenarios, out)
+                : new VariantComparison(context).run(scenarios.get(0), out));
   }
 
   private List<Scenario> scenarios() throws IOException {
@@ -89,15 +89,15 @@ final class RunCommand implements Callable<Integer> {
           next.checkShardable();
         }
         scenarios.add(next);
-      } catch (BadInputException unplayable) {
-        // What rules out even a run with no fault is a mistake, and no reason to skip.
+      } catch (BadInputException unsupported) {
+        // The first scenario has no faults, so an error there is the user's, and no reason to skip.
         if (scenarios.isEmpty()) {
-          throw unplayable;
+          throw unsupported;
         }
         System.err.println(
             "Skipping "
-                + (String.valueOf(unplayable.getMessage()).startsWith(name) ? "" : name + ": ")
-                + unplayable.getMessage());
+                + (String.valueOf(unsupported.getMessage()).startsWith(name) ? "" : name + ": ")
+                + unsupported.getMessage());
       }
     }
     return scenarios;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** The flags that override a scenario. They are read as the file's settings are. */
+/** The flags that override a scenario's settings. They are parsed like the values in the file. */
 final class ScenarioFlags {
   private final Map<Setting<?>, String> typed = new LinkedHashMap<>();
 

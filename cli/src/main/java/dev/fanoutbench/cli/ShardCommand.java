@@ -53,9 +53,9 @@ final class ShardCommand implements Callable<Integer> {
       names = "--wait",
       paramLabel = "TIME",
       description = "How long to wait for collect. Default: 10m.")
-  private Duration patience = Duration.ofMinutes(10);
+  private Duration startTimeout = Duration.ofMinutes(10);
 
-  /** Tests set a shard's clock wrong with it. */
+  /** Lets tests skew a shard's clock. */
   @Option(names = "--clock-offset-ms", hidden = true)
   private long clockOffsetMs;
 
@@ -66,7 +66,7 @@ final class ShardCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     TargetSpec target = TargetFile.open(file, System.getenv());
     return new ShardProgram(
-            new ShardGroup(redis.meetingUrl(), name, count, plan, patience),
+            new ShardGroup(redis.meetingUrl(), name, count, plan, startTimeout),
             index,
             Optional.of(target),
             redis.redisUrl(target),

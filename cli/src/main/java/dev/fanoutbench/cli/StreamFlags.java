@@ -13,9 +13,9 @@ import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the commands for the user's own Redis share. */
+/** The flags shared by the commands that work on the user's own Redis. */
 final class StreamFlags {
-  /** What a command does there. It returns the exit code. */
+  /** A command's work on the Redis session. Returns the exit code. */
   interface Action {
     int run(RoutingSession session) throws IOException;
   }
@@ -38,7 +38,7 @@ final class StreamFlags {
     }
   }
 
-  /** The value as JSON, or else the lines, in which users' text cannot steer the terminal. */
+  /** Prints the value with {@code --json}, or else the lines, without control characters. */
   void print(Object value, List<String> lines) throws IOException {
     if (json) {
       System.out.writeBytes(

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Progress on standard error: a bar on a terminal, and elsewhere a line per run. */
 final class TerminalProgress implements ProgressListener, AutoCloseable {
-  /** Set by the launcher, since Java cannot tell for standard error. */
+  /** Set by the launcher, since Java cannot tell whether standard error is a terminal. */
   private static final boolean ON_TERMINAL = Boolean.getBoolean("fanoutbench.terminal");
 
   private static final int REDRAW_MS = 250;
@@ -19,7 +19,7 @@ final class TerminalProgress implements ProgressListener, AutoCloseable {
   private @Nullable ProgressBar bar;
   private volatile State state = new State("", 0, 1, new RunProgress());
 
-  /** The run that is under way, after {@code done} of {@code total}. */
+  /** The current run, after {@code done} of {@code total} runs have finished. */
   private record State(String description, int done, int total, RunProgress run) {}
 
   @Override
@@ -42,11 +42,14 @@ final class TerminalProgress implements ProgressListener, AutoCloseable {
 
   @Override
   public void follow(RunProgress run) {
-    State begun = state;
-    state = new State(begun.description, begun.done, begun.total, run);
+    State current = state;
+    state = new State(current.description, current.done, current.total, run);
   }
 
-  /** One line of exactly that many columns. The description comes last, since it may be cut. */
+  /**
+   * Formats a line of exactly {@code columns} characters. The description is last, as it may be
+   * cut.
+   */
   private static String line(double share, String phase, String description, int columns) {
     int filled = (int) (share * BAR_CHARS);
     String line =

@@ -63,10 +63,10 @@ final class ValidateCommand implements Callable<Integer> {
     return exitCode;
   }
 
-  /** Returns what the file was read as, and then its warnings. */
+  /** Validates a file, and returns a summary line followed by the file's warnings. */
   private static List<String> check(Path file) throws IOException {
     ConfigNode root = YamlFile.open(file, "scenario or target");
-    // The majority decides, so that one misplaced key is reported as that.
+    // The majority of keys decides the file's kind, so that one misplaced key is reported as such.
     return countKeys(root, TargetFile.KEYS) > countKeys(root, ScenarioFile.keys())
         ? List.of(describe(TargetFile.read(file, root, System.getenv())))
         : describe(new ScenarioDraft(file.toString(), root).read(Map.of()));

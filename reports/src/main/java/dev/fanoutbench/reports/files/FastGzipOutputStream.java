@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
-/** gzip at its fastest level, which packs the records of many clients nearly as well. */
+/** A gzip stream at the fastest level, which compresses client histories nearly as well. */
 public final class FastGzipOutputStream extends GZIPOutputStream {
   private static final int BUFFER_BYTES = 64 << 10;
 

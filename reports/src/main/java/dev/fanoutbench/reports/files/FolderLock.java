@@ -9,24 +9,25 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /**
- * The right to write a new result into a folder. It is a lock of the system's, which ends with the
- * process, so a run that was killed before it saved anything does not block the folder.
+ * An exclusive lock for writing a new result into a folder. The operating system releases it when
+ * the process ends, so a run that was killed before it saved anything does not block the folder.
  */
 public final class FolderLock implements AutoCloseable {
-  private static final String LOCK = ".lock";
-  private static final List<String> RESULTS =
+  private static final String LOCK_FILE = ".lock";
+  private static final List<String> RESULT_FILES =
       List.of(ResultFolder.RESULT, ResultFolder.SURVEY, JmhFile.NAME, "summary.md");
 
   private final Path path;
   private final FileChannel lock;
 
-  /** Creates the folder if need be, and refuses one that holds a result or is about to. */
+  /** Creates the folder if needed and locks it. Fails if it is locked or already holds a result. */
   public FolderLock(Path path) throws IOException {
     this.path = path;
     try {
       Files.createDirectories(path);
       lock =
-          FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+          FileChannel.open(
+              path.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     } catch (IOException e) {
       throw new IOException("cannot write to the folder " + path, e);
     }
@@ -35,7 +36,7 @@ public final class FolderLock implements AutoCloseable {
       throw new IOException(
           "another run is writing to " + path + "; name another folder with --out");
     }
-    if (RESULTS.stream().map(path::resolve).anyMatch(Files::exists)) {
+    if (RESULT_FILES.stream().map(path::resolve).anyMatch(Files::exists)) {
       close();
       throw new IOException(path + " already holds a result; name another folder with --out");
     }
@@ -48,7 +49,7 @@ public final class FolderLock implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (lock) {
-      Files.deleteIfExists(path.resolve(LOCK));
+      Files.deleteIfExists(path.resolve(LOCK_FILE));
     }
   }
 

@@ -15,9 +15,9 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogReader;
 import org.HdrHistogram.HistogramLogWriter;
 
-/** Latencies in HdrHistogram's own formats: logs in nanoseconds, distributions in milliseconds. */
+/** Latency files in HdrHistogram's formats: logs in nanoseconds, distributions in milliseconds. */
 final class HdrFiles {
-  private static final String LOG = "latency.hlog";
+  private static final String LOG_FILE = "latency.hlog";
   private static final double NANOS_PER_MILLI = 1e6;
 
   private HdrFiles() {}
@@ -41,7 +41,7 @@ final class HdrFiles {
       }
     }
     writer.close();
-    Files.write(folder.resolve(LOG), text.toByteArray());
+    Files.write(folder.resolve(LOG_FILE), text.toByteArray());
     writeDistribution(folder.resolve("latency.hgrm"), log.total(Phase.values()));
     for (Phase phase : Phase.values()) {
       Histogram part = log.total(phase);
@@ -51,9 +51,9 @@ final class HdrFiles {
     }
   }
 
-  /** Reads a log of {@code count} latencies. Only the count shows a cut between two lines. */
+  /** Reads a log of {@code count} latencies. Only the count reveals truncation at a line's end. */
   static LatencyLog read(Path folder, long count) throws IOException {
-    Path file = folder.resolve(LOG);
+    Path file = folder.resolve(LOG_FILE);
     if (!Files.exists(file)) {
       throw new IOException(file + " is missing");
     }

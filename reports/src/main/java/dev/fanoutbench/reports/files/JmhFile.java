@@ -16,12 +16,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 
-/** {@code jmh.json}, in JMH's own format, and what this program notes beside it. */
+/** Reads and writes {@code jmh.json}, in JMH's own format, and the metadata file beside it. */
 public final class JmhFile {
   public static final String NAME = "jmh.json";
-  private static final String ORIGIN = "bench.json";
+  private static final String ORIGIN_FILE = "bench.json";
 
-  /** JMH leaves out what a benchmark does not have. */
+  /** Reads missing values as empty, because JMH omits the keys that a benchmark does not have. */
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -33,10 +33,10 @@ public final class JmhFile {
 
   private JmhFile() {}
 
-  /** Once all benchmarks have finished, also saves the histogram of each that has one. */
+  /** Saves the scores and, once all benchmarks have finished, the histograms of sampled ones. */
   public static void save(ResultFolder folder, String json, JmhResult.Origin origin)
       throws IOException {
-    folder.writeJson(ORIGIN, origin);
+    folder.writeJson(ORIGIN_FILE, origin);
     List<JmhScore> scores = read(folder.write(NAME, json)).all();
     for (int i = 0; i < scores.size() && !origin.unfinished(); i++) {
       JmhScore score = scores.get(i);
@@ -52,7 +52,7 @@ public final class JmhFile {
   }
 
   public static JmhResult read(Path file) throws IOException {
-    Path origin = file.resolveSibling(ORIGIN);
+    Path origin = file.resolveSibling(ORIGIN_FILE);
     List<JmhScore> scores;
     try {
       ResultJson.check(file, SavedFileSchemas.JMH_SCORES);

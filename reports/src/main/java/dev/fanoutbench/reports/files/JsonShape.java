@@ -21,7 +21,7 @@ interface JsonShape {
           "a count",
           parser -> parser.hasToken(JsonToken.VALUE_NUMBER_INT) && parser.getLongValue() >= 0);
 
-  /** JSON has no number for what is not finite, so Jackson and JMH write those as text. */
+  /** Also accepts NaN and infinities, which Jackson and JMH write as strings. */
   JsonShape NUMBER =
       scalar(
           "a number",
@@ -42,8 +42,8 @@ interface JsonShape {
     boolean passes(JsonParser parser) throws IOException;
   }
 
-  static JsonShape scalar(String meaning, TokenTest test) {
-    return parser -> require(test.passes(parser), meaning, parser);
+  static JsonShape scalar(String expected, TokenTest test) {
+    return parser -> require(test.passes(parser), expected, parser);
   }
 
   static JsonShape listOf(JsonShape element) {
@@ -65,7 +65,7 @@ interface JsonShape {
     };
   }
 
-  /** An object, whose keys are then added. Other keys are allowed, and not checked. */
+  /** Returns an object shape to add keys to. Other keys are allowed, and not checked. */
   static Keys object() {
     return new Keys(Map.of(), Set.of());
   }
@@ -82,7 +82,7 @@ interface JsonShape {
       return new Keys(moreShapes, moreRequired);
     }
 
-    /** With keys that may be absent or null. */
+    /** Returns this shape with further keys that may be absent or null. */
     Keys withOptional(JsonShape shape, String... keys) {
       return new Keys(with(shape, keys).shapes, required);
     }
@@ -107,13 +107,14 @@ interface JsonShape {
     }
   }
 
-  private static void require(boolean holds, String meaning, JsonParser parser) throws IOException {
-    if (!holds) {
-      throw new JsonParseException(parser, pathAt(parser, "") + " is not " + meaning);
+  private static void require(boolean condition, String expected, JsonParser parser)
+      throws IOException {
+    if (!condition) {
+      throw new JsonParseException(parser, pathAt(parser, "") + " is not " + expected);
     }
   }
 
-  /** The parser's place as jq writes it, as in {@code .runs[0].totals.lost}. */
+  /** Returns the parser's position as a jq path, as in {@code .runs[0].totals.lost}. */
   private static String pathAt(JsonParser parser, String suffix) {
     String pointer = parser.getParsingContext().pathAsPointer() + suffix;
     return pointer.isEmpty()

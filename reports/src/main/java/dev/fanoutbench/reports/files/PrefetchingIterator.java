@@ -7,24 +7,26 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 
-/** Works out the next elements of a slow iterator on another core, while the last are used. */
+/**
+ * Fetches the next batch of a slow iterator on another thread while the current one is consumed.
+ */
 public final class PrefetchingIterator<T> implements Iterator<T> {
-  private static final int BATCH = 1000;
+  private static final int BATCH_SIZE = 1000;
 
   private final Iterator<T> source;
   private Iterator<T> batch = Collections.emptyIterator();
-  private CompletableFuture<List<T>> coming;
+  private CompletableFuture<List<T>> nextBatch;
 
   public PrefetchingIterator(Iterator<T> source) {
     this.source = source;
-    this.coming = fetch(source);
+    this.nextBatch = fetch(source);
   }
 
   @Override
   public boolean hasNext() {
     if (!batch.hasNext()) {
-      batch = coming.join().iterator();
-      coming = batch.hasNext() ? fetch(source) : coming;
+      batch = nextBatch.join().iterator();
+      nextBatch = batch.hasNext() ? fetch(source) : nextBatch;
     }
     return batch.hasNext();
   }
@@ -40,8 +42,8 @@ public final class PrefetchingIterator<T> implements Iterator<T> {
   private static <T> CompletableFuture<List<T>> fetch(Iterator<T> source) {
     return CompletableFuture.supplyAsync(
         () -> {
-          List<T> next = new ArrayList<>(BATCH);
-          while (next.size() < BATCH && source.hasNext()) {
+          List<T> next = new ArrayList<>(BATCH_SIZE);
+          while (next.size() < BATCH_SIZE && source.hasNext()) {
             next.add(source.next());
           }
           return next;

@@ -23,28 +23,28 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 
-/** The folder of one result. Reports are made from what it holds, and from nothing else. */
+/** The folder of one result. Reports are rendered from its files alone. */
 public record ResultFolder(Path path) {
   public static final String RESULT = "result.json";
   public static final String SURVEY = "survey.json";
-  private static final String HISTORY = "history.json.gz";
-  private static final String RUNS = "runs";
+  private static final String HISTORY_FILE = "history.json.gz";
+  private static final String RUNS_FOLDER = "runs";
   private static final int MAX_SLUG_CHARS = 60;
 
-  /** That of a file which may be too large to hold. */
+  /** Streams the content of a file that may be too large to hold in memory. */
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** A name as part of a file's name. */
+  /** Converts a name to a form that is safe in a file name. */
   public static String slug(String name) {
     String slug = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
     return slug.substring(0, Math.min(slug.length(), MAX_SLUG_CHARS)).replaceAll("^-|-$", "");
   }
 
-  /** Creates the folder of one run, and returns its path within this one. */
+  /** Creates the folder of one run, and returns its path relative to this folder. */
   public String newRunFolder(int number, String variant) throws IOException {
-    String folder = RUNS + "/" + number + "-" + slug(variant);
+    String folder = RUNS_FOLDER + "/" + number + "-" + slug(variant);
     Files.createDirectories(path.resolve(folder));
     return folder;
   }
@@ -52,7 +52,7 @@ public record ResultFolder(Path path) {
   public void save(RunResult run, LatencyLog latencies, History history) throws IOException {
     HdrFiles.write(folderOf(run), latencies);
     try (var out =
-        new FastGzipOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY)))) {
+        new FastGzipOutputStream(Files.newOutputStream(folderOf(run).resolve(HISTORY_FILE)))) {
       ResultJson.MAPPER.writeValue(
           out,
           new History(
@@ -90,7 +90,7 @@ public record ResultFolder(Path path) {
     return replace(name, out -> out.write(text.getBytes(UTF_8)));
   }
 
-  /** Replaces a file in one step, so that an interrupt never leaves half of it. */
+  /** Replaces a file atomically, so that an interrupt never leaves it half written. */
   public Path replace(String name, Content content) throws IOException {
     Path partial = path.resolve("." + name + "." + UUID.randomUUID());
     try (OutputStream out = Files.newOutputStream(partial)) {
@@ -103,7 +103,7 @@ public record ResultFolder(Path path) {
     return Files.isRegularFile(path.resolve(name));
   }
 
-  /** The folder of one scenario of a survey. */
+  /** Returns the subfolder of one scenario of a suite. */
   public ResultFolder within(String scenario) {
     return new ResultFolder(path.resolve(slug(scenario)));
   }
@@ -121,7 +121,7 @@ public record ResultFolder(Path path) {
     return read(file);
   }
 
-  /** Reads a {@code result.json}, whatever it is called. */
+  /** Reads a file in the format of {@code result.json}, whatever its name. */
   public static ScenarioResult read(Path file) throws IOException {
     return ResultJson.read(file, "runs", SavedFileSchemas.RESULT, ScenarioResult.class);
   }
@@ -136,11 +136,11 @@ public record ResultFolder(Path path) {
     return clients;
   }
 
-  /** One client at a time, in the same order at each reading. */
+  /** Streams a run's history one client at a time, in the same order on every call. */
   public void readHistory(RunResult run, Consumer<History.Client> action) throws IOException {
-    Path file = folderOf(run).resolve(HISTORY);
-    try (InputStream packed = Files.newInputStream(file);
-        InputStream in = new GZIPInputStream(packed, 64 << 10)) {
+    Path file = folderOf(run).resolve(HISTORY_FILE);
+    try (InputStream compressed = Files.newInputStream(file);
+        InputStream in = new GZIPInputStream(compressed, 64 << 10)) {
       ResultJson.readEach(
           in, "clients", SavedFileSchemas.HISTORY_CLIENT, History.Client.class, action);
     } catch (NoSuchFileException e) {

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** The JSON dialect of results: snake case, and tolerant of keys that a later version adds. */
+/** Reads and writes result JSON: snake case, and tolerant of keys that a later version adds. */
 public final class ResultJson {
   public static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -52,7 +52,7 @@ public final class ResultJson {
     }
   }
 
-  /** Reads a file that states its format, and that has {@code key} if it is of the right sort. */
+  /** Reads a versioned file. The top-level {@code key} identifies it as the right kind of file. */
   static <T> T read(Path file, String key, JsonShape shape, Class<T> type) throws IOException {
     try {
       checkSort(file, key);
@@ -63,7 +63,7 @@ public final class ResultJson {
     }
   }
 
-  /** Checks that a file holds one value, of that shape. */
+  /** Checks that a file holds exactly one JSON value, of the given shape. */
   static void check(Path file, JsonShape shape) throws IOException {
     try (JsonParser parser = MAPPER.createParser(file.toFile())) {
       parser.nextToken();
@@ -75,8 +75,8 @@ public final class ResultJson {
   }
 
   /**
-   * Hands over the elements of one list at the top of a document, one at a time, and reads the
-   * document to its end.
+   * Streams the elements of a top-level list to {@code action}, then reads the rest of the
+   * document.
    */
   static <T> void readEach(
       InputStream in, String key, JsonShape shape, Class<T> type, Consumer<T> action)
@@ -113,7 +113,7 @@ public final class ResultJson {
     }
   }
 
-  /** From the start of a document to the value of a key at its top, if there is one. */
+  /** Advances a new parser to the value of a top-level key. Returns false if the key is absent. */
   private static boolean advanceTo(String key, JsonParser parser) throws IOException {
     parser.nextToken();
     for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
@@ -125,7 +125,7 @@ public final class ResultJson {
     return false;
   }
 
-  /** An error of one line that names the file. */
+  /** Returns an exception with a one-line message that names the damaged file. */
   static IOException damaged(Path file, Exception cause) {
     String reason;
     if (cause instanceof JsonEOFException || cause instanceof EOFException) {

@@ -9,7 +9,7 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Sets keys at the top of a saved {@code result.json}, and keeps all others, known or not. */
+/** Sets top-level keys in a saved {@code result.json}, and keeps all others, known or not. */
 public final class ResultJsonEditor {
   private ResultJsonEditor() {}
 

@@ -12,7 +12,7 @@ import static dev.fanoutbench.reports.files.JsonShape.object;
 import com.fasterxml.jackson.core.JsonToken;
 
 /**
- * What saved files must hold. Only a key that every release has written may be required here; a key
+ * The schemas of saved files. Only a key that every release has written may be required here; a key
  * that is added later is optional.
  */
 final class SavedFileSchemas {

@@ -10,15 +10,15 @@ import dev.fanoutbench.reports.stats.RatioEstimate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What would help a gate that cannot tell. */
+/** Suggests how an undecided gate could reach a decision. */
 record GateAdvice(GateSamples samples, List<Check> checks) {
   private static final int MAX_RUNS = 100;
 
-  /** Beyond the bare estimate, with which a second try would fail as often as not. */
+  /** A safety factor on the estimated runs, without which a retry would fail half of the time. */
   private static final double HEADROOM = 1.5;
 
   List<String> sentences() {
-    List<Check> open =
+    List<Check> undecided =
         checks.stream()
             .filter(check -> check.required() && check.decision() == Decision.UNDECIDED)
             .toList();
@@ -26,11 +26,11 @@ record GateAdvice(GateSamples samples, List<Check> checks) {
     if (!samples.obstacles().isEmpty()) {
       sentences.add("No candidate passes on part of the evidence: see to the warnings.");
     }
-    if (open.stream().anyMatch(check -> check.figure().runs() < RatioEstimate.MIN_RUNS)) {
+    if (undecided.stream().anyMatch(check -> check.figure().runs() < RatioEstimate.MIN_RUNS)) {
       sentences.add("A gate needs at least " + more(RatioEstimate.MIN_RUNS) + ".");
       return sentences;
     }
-    open.stream()
+    undecided.stream()
         .filter(check -> check.worse() != null)
         .max(comparingDouble(GateAdvice::runsNeeded))
         .map(this::remedy)
@@ -54,7 +54,7 @@ record GateAdvice(GateSamples samples, List<Check> checks) {
         : runs + " valid runs a side (run --repeat " + runs + ", or bench -f " + runs + ")";
   }
 
-  /** An interval narrows with the square root of the runs. */
+  /** Estimates the runs needed for a decision. An interval narrows with their square root. */
   private static double runsNeeded(Check check) {
     Interval worse = requireNonNull(check.worse());
     double limit = 1 + check.tolerance();

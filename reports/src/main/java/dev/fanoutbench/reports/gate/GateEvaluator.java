@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Decides a gate at one look: a figure has regressed or passed once its whole interval says so. */
+/**
+ * Evaluates a gate at one interim analysis. A metric is decided once its whole confidence interval
+ * lies on one side of the tolerance.
+ */
 public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimAnalysis analysis) {
-  /** None if the gate cannot tell yet, and another look will come. */
+  /** Returns the result, or empty if the gate is undecided and another analysis will follow. */
   public Optional<GateResult> verdict() {
     List<Check> checks = samples.figures().stream().map(this::check).toList();
     Decision decision = decision(checks);
@@ -44,7 +47,7 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
         : Decision.UNDECIDED;
   }
 
-  /** While pairs can still come, a figure that looks bad gets the chance to prove it. */
+  /** An optional check that looks bad also blocks a pass, as long as more pairs could decide it. */
   private boolean holdsBack(Check check) {
     boolean looksBad = check.worse() != null && check.worse().ratio() > 1 + check.tolerance();
     return check.decision() == Decision.UNDECIDED
@@ -75,19 +78,23 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
       return bounded(
           figure, plusOne(figure.candidate()), plusOne(figure.baseline()), tolerance, false);
     }
-    // A flaw that shows only now and then may yet show in the baseline.
+    // An intermittent error may still appear in a later run of the baseline.
     boolean certain = analysis.isLast() || figure.candidate().stream().allMatch(count -> count > 0);
     return new Check(
         figure, null, tolerance, true, certain ? Decision.REGRESSED : Decision.UNDECIDED);
   }
 
   private Check bounded(
-      Figure figure, List<Double> above, List<Double> below, double tolerance, boolean required) {
+      Figure figure,
+      List<Double> numerators,
+      List<Double> denominators,
+      double tolerance,
+      boolean required) {
     RatioEstimate ratio =
         samples.paired()
-            ? RatioEstimate.paired(above, below)
-            : RatioEstimate.unpaired(above, below);
-    // Any one subject can fail the gate, so they share the risk of that. A pass needs them all.
+            ? RatioEstimate.paired(numerators, denominators)
+            : RatioEstimate.unpaired(numerators, denominators);
+    // Any one subject can fail the gate, so the lower bounds share the risk. A pass needs them all.
     long subjects = samples.figures().stream().map(Figure::subject).distinct().count();
     Interval worse =
         new Interval(
@@ -101,7 +108,7 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
     return new Check(figure, worse, tolerance, required, decision);
   }
 
-  /** Zero has no logarithm. */
+  /** Adds one to each count, because zero has no logarithm. */
   private static List<Double> plusOne(List<Double> counts) {
     return counts.stream().map(count -> count + 1).toList();
   }

@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a gate judges: the figures of a baseline and of a candidate.
+ * The input of a gate: the measured metrics of a baseline and of a candidate.
  *
  * @param paired whether values at the same index were measured back to back
- * @param obstacles what the figures leave out, and so forbids a pass
+ * @param obstacles descriptions of missing measurements, each of which prevents a pass
  */
 public record GateSamples(
     String baseline,
@@ -22,21 +22,21 @@ public record GateSamples(
     List<String> warnings,
     List<String> obstacles) {
 
-  /** Warnings about each fact that both sides state, and state differently. */
+  /** Returns one warning that lists the keys whose values differ, or nothing if all agree. */
   static List<String> differences(String what, Map<String, ?> baseline, Map<String, ?> candidate) {
-    List<String> facts = new ArrayList<>();
+    List<String> differences = new ArrayList<>();
     baseline.forEach(
         (key, value) -> {
           Object other = candidate.get(key);
           if (!Objects.equals(value, other)) {
-            facts.add(key + " is " + value + " against " + requireNonNullElse(other, "none"));
+            differences.add(key + " is " + value + " against " + requireNonNullElse(other, "none"));
           }
         });
     candidate.keySet().stream()
         .filter(key -> !baseline.containsKey(key))
-        .forEach(key -> facts.add(key + " is none against " + candidate.get(key)));
-    return facts.isEmpty()
+        .forEach(key -> differences.add(key + " is none against " + candidate.get(key)));
+    return differences.isEmpty()
         ? List.of()
-        : List.of("The " + what + " differ: " + String.join("; ", facts) + ".");
+        : List.of("The " + what + " differ: " + String.join("; ", differences) + ".");
   }
 }

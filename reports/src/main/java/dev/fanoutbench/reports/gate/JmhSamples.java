@@ -12,22 +12,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Two sets of JMH's scores, as the sides of a gate. The fork is the unit. */
+/** Builds a gate's input from two JMH results. Each fork is one sample. */
 public final class JmhSamples {
   private JmhSamples() {}
 
   public static GateSamples of(
       String baseline, JmhResult before, String candidate, JmhResult after) {
     List<Figure> figures = new ArrayList<>();
-    List<String> obstacles = new ArrayList<>();
+    List<String> blockers = new ArrayList<>();
     List<String> warnings =
         new ArrayList<>(GateSamples.differences("environments", before.facts(), after.facts()));
     new VariantMatching<>("benchmark", byName(before), byName(after))
         .forEach(
             (name, old, current) -> figures.addAll(figures(name, old, current)),
             warnings,
-            obstacles);
-    return new GateSamples(baseline, candidate, false, figures, warnings, obstacles);
+            blockers);
+    return new GateSamples(baseline, candidate, false, figures, warnings, blockers);
   }
 
   private static List<Figure> figures(String name, JmhScore old, JmhScore current) {
@@ -46,13 +46,13 @@ public final class JmhSamples {
                 scaled(name, current.primaryMetric().forkPercentiles(percentile), scale)));
       }
     } else {
-      boolean isRate = old.isRate();
+      boolean isThroughput = old.isRate();
       figures.add(
           new Figure(
               name,
-              isRate ? "throughput" : "time",
+              isThroughput ? "throughput" : "time",
               unit,
-              isRate ? Kind.THROUGHPUT : Kind.TIME,
+              isThroughput ? Kind.THROUGHPUT : Kind.TIME,
               scaled(name, old.primaryMetric().forkMeans(), 1),
               scaled(name, current.primaryMetric().forkMeans(), scale)));
     }
@@ -66,7 +66,7 @@ public final class JmhSamples {
     return forks.stream().map(score -> score * scale).toList();
   }
 
-  /** Of a unit such as {@code us/op} or {@code ops/s}, with time in nanoseconds. */
+  /** Returns the factor that converts a unit such as {@code us/op} to one based on nanoseconds. */
   private static double size(String unit) {
     return unit.startsWith("ops/") ? 1 / JmhScore.nanosIn(unit) : JmhScore.nanosIn(unit);
   }

@@ -15,11 +15,11 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The figures of runs of a scenario, as the sides of a gate. Runs that are not valid give none. */
+/** Builds a gate's input from the runs of a scenario. Invalid runs contribute no samples. */
 public final class RunSamples {
   private record Flaw(String metric, ToLongFunction<RunResult> count) {}
 
-  private static final List<Flaw> FLAWS =
+  private static final List<Flaw> ERROR_COUNTS =
       List.of(
           new Flaw("lost", run -> run.totals().lost()),
           new Flaw("duplicated", run -> run.totals().duplicated()),
@@ -37,45 +37,47 @@ public final class RunSamples {
                   : run.jobs().fates().stillPending() + run.jobs().fates().deadLettered());
 
   /** Settings that name or count the runs, and do not change the work in one. */
-  private static final Set<String> INCIDENTAL =
+  private static final Set<String> IGNORED_SETTINGS =
       Set.of("name", "question", "strategy", "repeat", "seed", "expect");
 
   private final boolean paired;
   private final List<Figure> figures = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
-  private final List<String> obstacles = new ArrayList<>();
+  private final List<String> blockers = new ArrayList<>();
 
   private RunSamples(boolean paired) {
     this.paired = paired;
   }
 
-  /** Of runs that were made in pairs, in the same order on both sides. */
+  /** Returns the samples of runs that were made in pairs, in the same order on both sides. */
   public static GateSamples paired(
       String baseline, List<RunResult> before, String candidate, List<RunResult> after) {
-    RunSamples sides = new RunSamples(true);
-    sides.add("", before, after);
-    return sides.named(baseline, candidate);
+    RunSamples builder = new RunSamples(true);
+    builder.add("", before, after);
+    return builder.named(baseline, candidate);
   }
 
-  /** Of two saved results. Variants are matched by name, unless each result has only one. */
+  /**
+   * Returns the samples of two saved results, matching variants by name unless each has only one.
+   */
   public static GateSamples saved(
       String baseline, ScenarioResult before, String candidate, ScenarioResult after) {
-    RunSamples sides = new RunSamples(false);
-    sides.warnings.addAll(
+    RunSamples builder = new RunSamples(false);
+    builder.warnings.addAll(
         GateSamples.differences("environments", environment(before), environment(after)));
-    sides.warnings.addAll(GateSamples.differences("scenarios", work(before), work(after)));
+    builder.warnings.addAll(GateSamples.differences("scenarios", work(before), work(after)));
     if (after.runs().size() < after.planned()) {
-      sides.obstacles.add("Not all runs of the candidate finished.");
+      builder.blockers.add("Not all runs of the candidate finished.");
     }
     Map<String, List<RunResult>> old = before.byVariant();
     Map<String, List<RunResult>> current = after.byVariant();
     if (old.size() == 1 && current.size() == 1) {
-      sides.add("", before.runs(), after.runs());
+      builder.add("", before.runs(), after.runs());
     } else {
       new VariantMatching<>("variant", old, current)
-          .forEach(sides::add, sides.warnings, sides.obstacles);
+          .forEach(builder::add, builder.warnings, builder.blockers);
     }
-    return sides.named(baseline, candidate);
+    return builder.named(baseline, candidate);
   }
 
   private void add(String subject, List<RunResult> before, List<RunResult> after) {
@@ -86,7 +88,7 @@ public final class RunSamples {
     after.stream()
         .filter(run -> !run.valid())
         .map(run -> spoilt(run, "candidate"))
-        .forEach(obstacles::add);
+        .forEach(blockers::add);
     Predicate<RunResult> timed = run -> run.valid() && run.latencyMs().p50() > 0;
     List<RunResult> timedBefore = usable(before, after, timed);
     List<RunResult> timedAfter = usable(after, before, timed);
@@ -98,14 +100,14 @@ public final class RunSamples {
     figures.add(
         new Figure(
             subject, "p99", "ms", Kind.TAIL, values(timedBefore, p99), values(timedAfter, p99)));
-    boolean ofJobs = after.stream().anyMatch(run -> run.jobs() != null);
-    for (Flaw flaw :
-        Stream.concat(FLAWS.stream(), Stream.of(NOT_DONE).filter(any -> ofJobs)).toList()) {
-      ToDoubleFunction<RunResult> count = run -> (double) flaw.count.applyAsLong(run);
+    boolean hasJobs = after.stream().anyMatch(run -> run.jobs() != null);
+    for (Flaw errorCount :
+        Stream.concat(ERROR_COUNTS.stream(), Stream.of(NOT_DONE).filter(any -> hasJobs)).toList()) {
+      ToDoubleFunction<RunResult> count = run -> (double) errorCount.count.applyAsLong(run);
       figures.add(
           new Figure(
               subject,
-              flaw.metric,
+              errorCount.metric,
               "",
               Kind.FLAW,
               values(usable(before, after, RunResult::valid), count),
@@ -113,7 +115,7 @@ public final class RunSamples {
     }
   }
 
-  /** A run of a pair is of use only with its partner. */
+  /** Returns the runs that pass the test. A paired run counts only if its partner passes too. */
   private List<RunResult> usable(
       List<RunResult> runs, List<RunResult> partners, Predicate<RunResult> test) {
     return IntStream.range(0, runs.size())
@@ -123,11 +125,11 @@ public final class RunSamples {
   }
 
   private GateSamples named(String baseline, String candidate) {
-    return new GateSamples(baseline, candidate, paired, figures, warnings, obstacles);
+    return new GateSamples(baseline, candidate, paired, figures, warnings, blockers);
   }
 
-  private static List<Double> values(List<RunResult> runs, ToDoubleFunction<RunResult> figure) {
-    return runs.stream().map(figure::applyAsDouble).toList();
+  private static List<Double> values(List<RunResult> runs, ToDoubleFunction<RunResult> metric) {
+    return runs.stream().map(metric::applyAsDouble).toList();
   }
 
   private static String spoilt(RunResult run, String side) {
@@ -152,7 +154,7 @@ public final class RunSamples {
             (key, value) -> {
               if (value instanceof Map<?, ?> section) {
                 section.forEach((inner, each) -> settings.put(key + "." + inner, each));
-              } else if (!INCIDENTAL.contains(key)) {
+              } else if (!IGNORED_SETTINGS.contains(key)) {
                 settings.put(key, value);
               }
             });

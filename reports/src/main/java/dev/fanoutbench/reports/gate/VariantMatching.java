@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** The variants or benchmarks of two saved results, matched by name. */
 record VariantMatching<T>(String noun, Map<String, T> baseline, Map<String, T> candidate) {
-  /** Takes what both sides have. */
+  /** Receives a variant or benchmark that both sides have. */
   interface Match<T> {
     void accept(String name, T baseline, T candidate);
   }
@@ -19,13 +19,15 @@ record VariantMatching<T>(String noun, Map<String, T> baseline, Map<String, T> c
     }
   }
 
-  /** What the candidate dropped may be the very thing that broke, so it is an obstacle. */
-  void forEach(Match<T> match, List<String> warnings, List<String> obstacles) {
+  /**
+   * Visits each match. An entry that the candidate lacks may be the broken one, so blocks a pass.
+   */
+  void forEach(Match<T> match, List<String> warnings, List<String> blockers) {
     baseline.forEach(
         (name, before) -> {
           T after = candidate.get(name);
           if (after == null) {
-            obstacles.add("The candidate lacks the " + noun + " " + name + ".");
+            blockers.add("The candidate lacks the " + noun + " " + name + ".");
           } else {
             match.accept(name, before, after);
           }

@@ -32,8 +32,8 @@ import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
 
 /**
- * Lays one run's history out as a delivery map. Clients share rows and neighbouring messages share
- * marks as far as the page's size demands, but fates are never merged, so no loss drops out.
+ * Builds a delivery map from one run's history. Clients share rows and neighbouring messages share
+ * marks as far as the page's size demands, but fates are never merged, so every loss stays visible.
  */
 public final class DeliveryMapBuilder {
   private static final int MAX_MARKS_ON_A_PAGE = 9_000;
@@ -42,7 +42,7 @@ public final class DeliveryMapBuilder {
   private static final int MAX_ROOM_LABELS = 10;
   private static final int MAX_TIME_LABELS = 7;
 
-  /** About a pixel. */
+  /** The finest time resolution, as a share of the axis: about one pixel. */
   private static final double FINEST_SHARE_OF_TIME = 1 / 300.0;
 
   private record Shown(String name, RunResult run, MapRowOrder order) {}
@@ -53,21 +53,22 @@ public final class DeliveryMapBuilder {
   private final double lengthMs;
   private final CountNouns nouns;
 
-  private DeliveryMapBuilder(ResultFolder folder, Shown shown, double lengthMs, CountNouns nouns) {
+  private DeliveryMapBuilder(
+      ResultFolder folder, Shown selected, double lengthMs, CountNouns nouns) {
     this.folder = folder;
-    this.run = shown.run;
-    this.order = shown.order;
+    this.run = selected.run;
+    this.order = selected.order;
     this.lengthMs = lengthMs;
     this.nouns = nouns;
   }
 
-  /** Of each variant's worst run. */
+  /** Builds the map of each variant's worst run. */
   public static DeliveryMaps of(
       ScenarioResult result, List<VariantRuns> variants, ResultFolder folder) throws IOException {
 
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
     CountNouns nouns = CountNouns.of(result.runs());
-    List<Shown> shown = new ArrayList<>();
+    List<Shown> selected = new ArrayList<>();
     for (VariantRuns variant : variants) {
       RunResult worst =
           Collections.max(variant.runs(), comparing(RunResult::totals, Tally.BY_HARM));
@@ -76,13 +77,13 @@ public final class DeliveryMapBuilder {
               + (variant.runs().size() > 1 ? ", the worst of " + variant.runs().size() : "");
       MapRowOrder order = new MapRowOrder();
       folder.readHistory(worst, order::add);
-      shown.add(new Shown(name, worst, order));
+      selected.add(new Shown(name, worst, order));
     }
     double lastDueMs =
-        shown.stream().mapToDouble(each -> each.order.lastDueMs()).reduce(1, Math::max);
+        selected.stream().mapToDouble(each -> each.order.lastDueMs()).reduce(1, Math::max);
     double lengthMs = 1000 * Math.ceil(lastDueMs / 1000);
     List<Panel> panels = new ArrayList<>();
-    for (Shown each : shown) {
+    for (Shown each : selected) {
       if (each.order.clients() > 0) {
         panels.add(new DeliveryMapBuilder(folder, each, lengthMs, nouns).panel(each.name, budget));
       }
@@ -109,19 +110,19 @@ public final class DeliveryMapBuilder {
     }
   }
 
-  /** Reads the history again, which may be too large to hold. */
+  /** Streams the history again on each call, because it may be too large to hold in memory. */
   private List<MapSegment> segments(int perRow, double mergeMs) throws IOException {
     Map<Fate, SortedMap<Integer, NavigableMap<Double, MapSegment>>> byFateAndRow =
         new EnumMap<>(Fate.class);
-    ToIntFunction<Client> usher = order.usher();
+    ToIntFunction<Client> positions = order.usher();
     folder.readHistory(
         run,
         client -> {
-          int place = usher.applyAsInt(client);
-          int row = place / perRow;
+          int position = positions.applyAsInt(client);
+          int row = position / perRow;
           for (History.Range range : client.ranges()) {
             MapSegment.add(
-                new MapSegment.Piece(place % perRow, client.client(), client.room(), range),
+                new MapSegment.Piece(position % perRow, client.client(), client.room(), range),
                 row,
                 byFateAndRow
                     .computeIfAbsent(range.fate(), fate -> new TreeMap<>())
@@ -162,28 +163,28 @@ public final class DeliveryMapBuilder {
                 NumberFormats.count((double) totals.duplicated()));
   }
 
-  /** Where rooms begin, no closer than they can be read. */
-  private List<Label> rowLabels(int places) {
+  /** Labels the first row of each room, skipping labels that would be too close to read. */
+  private List<Label> rowLabels(int positionCount) {
     List<Label> labels = new ArrayList<>();
-    double free = 0;
+    double nextFree = 0;
     for (Map.Entry<String, Integer> start : order.roomStarts().entrySet()) {
-      double at = (double) start.getValue() / places;
-      if (at >= free) {
+      double at = (double) start.getValue() / positionCount;
+      if (at >= nextFree) {
         labels.add(new Label(at, start.getKey()));
-        free = at + 1.0 / MAX_ROOM_LABELS;
+        nextFree = at + 1.0 / MAX_ROOM_LABELS;
       }
     }
     return labels;
   }
 
-  /** At multiples of 1, 2 or 5 of some power of ten. */
+  /** Labels the time axis in steps of 1, 2 or 5 times a power of ten. */
   private List<Label> timeLabels() {
-    double leastMs = lengthMs / MAX_TIME_LABELS;
-    double decade = Math.pow(10, Math.floor(Math.log10(leastMs)));
+    double minStepMs = lengthMs / MAX_TIME_LABELS;
+    double decade = Math.pow(10, Math.floor(Math.log10(minStepMs)));
     double stepMs =
         DoubleStream.of(1, 2, 5, 10)
             .map(factor -> factor * decade)
-            .filter(step -> step >= leastMs)
+            .filter(step -> step >= minStepMs)
             .findFirst()
             .orElseThrow();
     return DoubleStream.iterate(0, ms -> ms <= lengthMs, ms -> ms + stepMs)

@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
 /**
- * The order of a run's clients on its map. A room's clients stand together, and within it those
- * that began on one node.
+ * The order of a run's clients on its map: grouped by room, and then by the node that they first
+ * connected to.
  */
 final class MapRowOrder {
   private record Group(String room, String node) {}
@@ -33,14 +33,14 @@ final class MapRowOrder {
     return lastDueMs;
   }
 
-  /** The first place of each room, in order. */
+  /** Returns the position of each room's first client, in order. */
   Map<String, Integer> roomStarts() {
     Map<String, Integer> starts = new LinkedHashMap<>();
     groupStarts().forEach((group, start) -> starts.putIfAbsent(group.room, start));
     return starts;
   }
 
-  /** Gives out the places, to the clients in the order in which they were added. */
+  /** Returns a function that assigns positions. Call it once per client, in the order of adding. */
   ToIntFunction<History.Client> usher() {
     Map<Group, Integer> next = groupStarts();
     return client -> next.merge(groupOf(client), 1, Integer::sum) - 1;
@@ -48,11 +48,11 @@ final class MapRowOrder {
 
   private Map<Group, Integer> groupStarts() {
     Map<Group, Integer> starts = new LinkedHashMap<>();
-    int place = 0;
+    int position = 0;
     for (Map.Entry<String, SortedMap<String, Integer>> room : sizes.entrySet()) {
       for (Map.Entry<String, Integer> node : room.getValue().entrySet()) {
-        starts.put(new Group(room.getKey(), node.getKey()), place);
-        place += node.getValue();
+        starts.put(new Group(room.getKey(), node.getKey()), position);
+        position += node.getValue();
       }
     }
     return starts;

@@ -30,12 +30,12 @@ public final class MapSegment {
   private static final Comparator<Piece> EARLIEST =
       comparingDouble((Piece piece) -> piece.range.fromMs()).thenComparingInt(Piece::seat);
 
-  /** {@code seat} is the client's place within the row. */
+  /** One client's range of messages. {@code indexInRow} is the client's position within the row. */
   record Piece(int seat, int client, String room, History.Range range) {}
 
   final int row;
   private final List<Piece> earliest = new ArrayList<>();
-  private final BitSet seats = new BitSet();
+  private final BitSet clientIndexes = new BitSet();
   private final Set<String> faults = new LinkedHashSet<>();
   private long pieces;
   private long messages;
@@ -46,8 +46,8 @@ public final class MapSegment {
   }
 
   /**
-   * Adds a piece to the stretches of one row and fate, which are kept by their end. Those that are
-   * at most {@code mergeMs} from it become one.
+   * Adds a piece to the segments of one row and fate, which are keyed by end time. Segments within
+   * {@code mergeMs} of the piece are merged into one.
    */
   static void add(Piece piece, int row, NavigableMap<Double, MapSegment> byEnd, double mergeMs) {
     Iterator<MapSegment> later =
@@ -84,9 +84,9 @@ public final class MapSegment {
     return toMs;
   }
 
-  /** How many messages, the first few by client, publisher and number, and their faults. */
+  /** Returns the tooltip: the message count, the earliest ranges, and the related faults. */
   String detail(CountNouns nouns, List<FaultRecord> runFaults) {
-    int clients = seats.cardinality();
+    int clients = clientIndexes.cardinality();
     List<String> lines = new ArrayList<>();
     lines.add(
         Phrases.counted(messages, nouns.item())
@@ -106,17 +106,17 @@ public final class MapSegment {
     if (!faults.isEmpty()) {
       lines.add("fault: " + few(List.copyOf(faults)));
     } else if (fate() != Fate.LIVE && fate() != Fate.DONE) {
-      // A range that blames no fault may still coincide with one, which proves less.
-      List<String> meanwhile =
+      // No fault is recorded as the cause, so name those that coincide, which proves less.
+      List<String> concurrent =
           runFaults.stream().filter(this::overlaps).map(FaultRecord::fault).distinct().toList();
-      if (!meanwhile.isEmpty()) {
-        lines.add("around the time of: " + few(meanwhile));
+      if (!concurrent.isEmpty()) {
+        lines.add("around the time of: " + few(concurrent));
       }
     }
     return String.join("\n", lines);
   }
 
-  /** A fault's time reaches until its clients had recovered. */
+  /** Whether this segment overlaps a fault, including the time until the clients recovered. */
   private boolean overlaps(FaultRecord fault) {
     double recoveredMs = fault.atMs() + requireNonNullElse(fault.recoveryMs(), 0.0);
     return toMs >= fault.atMs() - IN_FLIGHT_MS && fromMs() <= Math.max(fault.endMs(), recoveredMs);
@@ -131,7 +131,7 @@ public final class MapSegment {
   }
 
   private void add(Piece piece) {
-    seats.set(piece.seat);
+    clientIndexes.set(piece.seat);
     pieces++;
     messages += piece.range.last() - piece.range.first() + 1L;
     toMs = Math.max(toMs, piece.range.toMs());
@@ -142,7 +142,7 @@ public final class MapSegment {
   }
 
   private MapSegment absorb(MapSegment other) {
-    seats.or(other.seats);
+    clientIndexes.or(other.clientIndexes);
     faults.addAll(other.faults);
     pieces += other.pieces;
     messages += other.messages;
@@ -159,7 +159,7 @@ public final class MapSegment {
     }
   }
 
-  /** As in {@code nos. 3-5 of publisher 0}. */
+  /** Formats a range's sequence numbers, as in {@code nos. 3-5 of publisher 0}. */
   public static String numbers(History.Range range, CountNouns nouns) {
     String numbers =
         range.first() == range.last()

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /** The page of JMH's scores: for each benchmark, its sets of parameters side by side. */
 public final class BenchPage {
-  private static final String CLOSED_LOOP =
+  private static final String CLOSED_LOOP_NOTE =
       "JMH is closed-loop: each operation waits for the one before, so nothing queues. For latency under load, use `fanout-bench run steady`."
           + " The error is half of JMH's 99.9% interval.";
   private static final String DELIVERIES = "deliveries";
@@ -67,7 +67,7 @@ public final class BenchPage {
       verdict.add(
           "A fork is one sample, and with fewer than three the errors understate the noise: use -f 5 before you rank close scores.");
     }
-    verdict.add(CLOSED_LOOP);
+    verdict.add(CLOSED_LOOP_NOTE);
     return new ReportPage(
         "bench",
         "What does one step cost, with nothing else in its way?",
@@ -83,7 +83,7 @@ public final class BenchPage {
         body);
   }
 
-  /** Each strategy against the first, over the rows that differ in nothing else. */
+  /** Compares each strategy with the first, over the rows that differ in no other parameter. */
   private Stream<String> byStrategy() {
     Map<String, DoubleSummaryStatistics> ratios = new LinkedHashMap<>();
     String reference = first.params().getOrDefault(STRATEGY, "");
@@ -142,7 +142,7 @@ public final class BenchPage {
   }
 
   private IntervalChart intervals() {
-    double most = rows.stream().mapToDouble(row -> score(row) + error(row)).max().orElseThrow();
+    double max = rows.stream().mapToDouble(row -> score(row) + error(row)).max().orElseThrow();
     return new IntervalChart(
         first.name() + " in " + unit(),
         first.isRate() ? "More is better." : "Less is better.",
@@ -153,9 +153,9 @@ public final class BenchPage {
                         label(row),
                         NumberFormats.decimal(score(row)),
                         0,
-                        score(row) / most,
-                        Math.max(0, score(row) - error(row)) / most,
-                        (score(row) + error(row)) / most,
+                        score(row) / max,
+                        Math.max(0, score(row) - error(row)) / max,
+                        (score(row) + error(row)) / max,
                         OptionalDouble.empty()))
             .toList());
   }
@@ -173,7 +173,7 @@ public final class BenchPage {
                     row -> LatencyCharts.percentiles(row.primaryMetric().nanos())))));
   }
 
-  /** The parameters that tell it from the other rows. */
+  /** Returns the parameters that distinguish a row from the other rows. */
   private String label(JmhScore row) {
     String label =
         row.params().entrySet().stream()

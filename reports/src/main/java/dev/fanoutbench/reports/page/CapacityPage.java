@@ -29,9 +29,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The page of a search for capacity. */
+/** The page of a capacity search. */
 record CapacityPage(List<CapacityResult> capacities) {
-  /** Smaller differences are within the step of the search. */
+  /** The smallest ratio of rates that counts as a lead. Less is within the search's step. */
   private static final double CLEAR_LEAD = 1.15;
 
   ReportPage page(ScenarioResult result, List<VariantRuns> variants) {
@@ -55,7 +55,7 @@ record CapacityPage(List<CapacityResult> capacities) {
         body);
   }
 
-  /** A search does not know how many runs it needs, so an interrupted one gives no such count. */
+  /** Returns the warnings without the count of planned runs, which a search does not know. */
   private static List<String> warnings(ScenarioResult result, List<VariantRuns> variants) {
     return new DeliveryFindings(result, variants)
         .warnings().stream()
@@ -67,7 +67,7 @@ record CapacityPage(List<CapacityResult> capacities) {
             .toList();
   }
 
-  /** Lower bounds are never ranked. */
+  /** Returns the verdict. A capacity that is only a lower bound is never ranked. */
   private List<String> sentences() {
     List<String> sentences =
         capacities.stream().map(CapacityPage::outcome).collect(toCollection(ArrayList::new));
@@ -91,12 +91,12 @@ record CapacityPage(List<CapacityResult> capacities) {
                   + ranked.get(1).name()
                   + " held about the same rate.");
     }
-    List<String> bounded =
+    List<String> lowerBounds =
         capacities.stream().filter(CapacityPage::isLowerBound).map(CapacityResult::name).toList();
-    if (!bounded.isEmpty()) {
+    if (!lowerBounds.isEmpty()) {
       sentences.add(
           "The generator or its cores ran out first for "
-              + Phrases.listed(bounded, "and")
+              + Phrases.listed(lowerBounds, "and")
               + ": that is a lower bound, and is not ranked. Give it cores of its own with --pin.");
     }
     return sentences;
@@ -133,7 +133,7 @@ record CapacityPage(List<CapacityResult> capacities) {
                 NumberFormats.count(held.deliveriesPerSecond()));
   }
 
-  /** A rate that was tried again shows its last try. */
+  /** Charts latency against rate. A rate that was tried more than once shows its last run. */
   private Chart chart(String title, ToDoubleFunction<CapacityResult.Point> ms) {
     Function<CapacityResult, List<LineCharts.Point>> curve =
         capacity -> {

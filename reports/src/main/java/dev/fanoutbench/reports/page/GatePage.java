@@ -42,7 +42,7 @@ public record GatePage(GateResult gate) {
   private static final int MAX_SENTENCES = 6;
   private static final int MAX_CHARTS = 8;
 
-  /** The axis of ratios reaches from its inverse to this. */
+  /** The ratio axis spans about 1/8 to 8 at most. */
   private static final double WIDEST_RATIO = 8;
 
   ReportPage page(ScenarioResult result, List<VariantRuns> variants, DeliveryMaps maps) {
@@ -59,7 +59,7 @@ public record GatePage(GateResult gate) {
       body.add(tables.resources());
     }
     body.addAll(new RunTables(result).origin());
-    Stream<String> remarks =
+    Stream<String> runWarnings =
         result.runs().stream()
             .filter(RunResult::valid)
             .flatMap(
@@ -75,13 +75,13 @@ public record GatePage(GateResult gate) {
                 + result.setup()
             : "Saved results, which did not run in turns: whatever changed on the machine between them counts as the candidate's doing",
         result.status(),
-        Stream.concat(gate.warnings().stream(), remarks).toList(),
+        Stream.concat(gate.warnings().stream(), runWarnings).toList(),
         verdict(),
         List.of(table()),
         body);
   }
 
-  /** What a check found, in one sentence. */
+  /** Describes the result of a check in one sentence. */
   public static String finding(Check check) {
     Figure figure = check.figure();
     if (figure.runs() < RatioEstimate.MIN_RUNS) {
@@ -122,22 +122,24 @@ public record GatePage(GateResult gate) {
             .filter(check -> check.worse() != null || gate.decision() == Decision.REGRESSED)
             .map(GatePage::finding)
             .toList();
-    sentences.addAll(Phrases.few(findings, MAX_SENTENCES, "the table"));
-    List<String> open =
+    sentences.addAll(Phrases.limit(findings, MAX_SENTENCES, "the table"));
+    List<String> undecided =
         shown().stream()
             .filter(check -> check.decision() == Decision.UNDECIDED)
             .map(check -> check.figure().metric())
             .distinct()
             .toList();
-    if (gate.decision() == Decision.PASSED && !open.isEmpty()) {
+    if (gate.decision() == Decision.PASSED && !undecided.isEmpty()) {
       sentences.add(
-          "Too noisy to call, and not needed for a pass: " + Phrases.listed(open, "and") + ".");
+          "Too noisy to call, and not needed for a pass: "
+              + Phrases.listed(undecided, "and")
+              + ".");
     }
     sentences.addAll(gate.advice());
     return sentences;
   }
 
-  /** The worst first, and without the flaws that neither side has. */
+  /** Returns the checks to show: regressions first, without error counts that are all zero. */
   private List<Check> shown() {
     return gate.checks().stream()
         .filter(
@@ -181,9 +183,9 @@ public record GatePage(GateResult gate) {
   }
 
   private IntervalChart intervals() {
-    List<Check> bounded = shown().stream().filter(check -> check.worse() != null).toList();
-    double reach =
-        bounded.stream()
+    List<Check> withInterval = shown().stream().filter(check -> check.worse() != null).toList();
+    double halfWidth =
+        withInterval.stream()
             .flatMapToDouble(
                 check ->
                     DoubleStream.of(
@@ -192,20 +194,20 @@ public record GatePage(GateResult gate) {
                         1 / check.worse().low()))
             .map(ratio -> 1.1 * Math.log(Math.min(WIDEST_RATIO, ratio)))
             .reduce(0.1, Math::max);
-    DoubleUnaryOperator place =
-        ratio -> Math.max(0, Math.min(1, 0.5 + Math.log(ratio) / reach / 2));
+    DoubleUnaryOperator position =
+        ratio -> Math.max(0, Math.min(1, 0.5 + Math.log(ratio) / halfWidth / 2));
     List<IntervalChart.Range> ranges = new ArrayList<>();
-    for (Check check : bounded) {
+    for (Check check : withInterval) {
       Interval worse = requireNonNull(check.worse());
       ranges.add(
           new IntervalChart.Range(
               check.figure().name(),
               NumberFormats.decimal(worse.ratio()) + " (" + bounds(worse) + ")",
-              place.applyAsDouble(1),
-              place.applyAsDouble(worse.ratio()),
-              place.applyAsDouble(worse.low()),
-              place.applyAsDouble(worse.high()),
-              OptionalDouble.of(place.applyAsDouble(1 + check.tolerance()))));
+              position.applyAsDouble(1),
+              position.applyAsDouble(worse.ratio()),
+              position.applyAsDouble(worse.low()),
+              position.applyAsDouble(worse.high()),
+              OptionalDouble.of(position.applyAsDouble(1 + check.tolerance()))));
     }
     return new IntervalChart(
         "How much worse",

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The charts of latency, with a line for each variant. */
 record LatencyCharts(List<VariantRuns> variants) {
   static final Axis MILLIS = new Axis("ms", Scale.LOG);
-  private static final Axis SECONDS_IN = new Axis("seconds", Scale.LINEAR);
+  private static final Axis SECONDS_AXIS = new Axis("seconds", Scale.LINEAR);
   private static final int POINTS_PER_DECADE = 30;
 
   List<PageSection> sections() {
@@ -74,7 +74,7 @@ record LatencyCharts(List<VariantRuns> variants) {
     return new Chart(title, new Axis("percentile", Scale.NINES), MILLIS, lines, List.of());
   }
 
-  /** The curve ends at the percentile of its own last sample. */
+  /** Returns a percentile curve, which ends at the highest percentile that the samples support. */
   static List<Point> percentiles(Histogram nanos) {
     return DoubleStream.iterate(
             0,
@@ -86,39 +86,39 @@ record LatencyCharts(List<VariantRuns> variants) {
   }
 
   private Chart overTime(
-      String title, Axis y, BiFunction<VariantRuns, Histogram, @Nullable Double> figure) {
+      String title, Axis y, BiFunction<VariantRuns, Histogram, @Nullable Double> metric) {
     List<Band> faults =
         variants.stream()
             .limit(1)
             .flatMap(variant -> variant.runs().get(0).faults().stream())
             .map(fault -> new Band(fault.atMs() / 1e3, fault.endMs() / 1e3))
             .toList();
-    return new Chart(title, SECONDS_IN, y, lines(variant -> steps(variant, figure)), faults);
+    return new Chart(title, SECONDS_AXIS, y, lines(variant -> steps(variant, metric)), faults);
   }
 
-  /** A point stands in the middle of its step. */
+  /** Returns a point for each time step, placed in the middle of the step. */
   private static List<Point> steps(
-      VariantRuns variant, BiFunction<VariantRuns, Histogram, @Nullable Double> figure) {
+      VariantRuns variant, BiFunction<VariantRuns, Histogram, @Nullable Double> metric) {
     MergedLatencies latencies = variant.latencies();
-    IntSummaryStatistics busy =
+    IntSummaryStatistics stepRange =
         latencies.steps().seconds().stream().mapToInt(step -> step).summaryStatistics();
-    return IntStream.rangeClosed(busy.getMin(), busy.getMax())
+    return IntStream.rangeClosed(stepRange.getMin(), stepRange.getMax())
         .mapToObj(
             step ->
                 new Point(
                     (step + 0.5) * latencies.stepSeconds(),
-                    figure.apply(variant, latencies.steps().in(step, Phase.values()))))
+                    metric.apply(variant, latencies.steps().in(step, Phase.values()))))
         .toList();
   }
 
-  /** Where latency is a sample, this is an estimate from it. */
+  /** Returns deliveries per second, which is an estimate if latency is sampled. */
   private static double rate(VariantRuns variant, Histogram nanos) {
     return (double) nanos.getTotalCount()
         / variant.latencies().stepSeconds()
         / variant.runs().stream().mapToDouble(RunResult::timedShare).sum();
   }
 
-  /** All lines span the same times, from the quickest delivery to the slowest. */
+  /** Returns each variant's share delivered by latency. All lines span the same latencies. */
   private List<Line> inTime() {
     Histogram all = LatencyLog.newHistogram();
     variants.forEach(variant -> all.add(variant.latencies().all()));
@@ -148,7 +148,7 @@ record LatencyCharts(List<VariantRuns> variants) {
     return LineCharts.lines(variants, VariantRuns::name, points);
   }
 
-  /** Never zero, which a logarithmic axis has no place for. */
+  /** Returns a percentile in ms, or null without samples. Never zero, which a log axis lacks. */
   static @Nullable Double at(Histogram nanos, double percentile) {
     return nanos.getTotalCount() == 0
         ? null

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the page that suits a result. */
+/** Builds the page for a result: a comparison, a gate or a capacity search. */
 public final class PageFactory {
   private PageFactory() {}
 
@@ -25,7 +25,7 @@ public final class PageFactory {
     return withStories(findings(result, folder), TimelinePacker.of(result, folder));
   }
 
-  /** The stories follow the delivery map, or end a page that has none. */
+  /** Inserts the timelines after the delivery map, or at the end of a page that has none. */
   private static ReportPage withStories(ReportPage page, ClientTimelines timelines) {
     List<PageSection> body = new ArrayList<>(page.body());
     body.add(

@@ -20,8 +20,8 @@ import java.util.function.ToLongFunction;
 /** The tables of a result whose rows are not variants. */
 public record RunTables(ScenarioResult result) {
 
-  /** The scenario in a result is a scenario file. */
-  private static final String REPLAY =
+  /** Repeats a run that has no saved command. The scenario in a result is a valid scenario file. */
+  private static final String RERUN_COMMAND =
       "jq .scenario result.json > scenario.json && fanout-bench run scenario.json";
 
   Table worstClients() {
@@ -80,20 +80,20 @@ public record RunTables(ScenarioResult result) {
   Table expectations() {
     List<List<String>> rows = new ArrayList<>();
     for (RunResult run : result.runs()) {
-      for (ExpectationResult verdict : run.expectations()) {
+      for (ExpectationResult expectation : run.expectations()) {
         rows.add(
             List.of(
                 result.label(run),
-                verdict.expectation(),
-                verdict.held() ? "held" : "FAILED",
-                verdict.measured()));
+                expectation.expectation(),
+                expectation.held() ? "held" : "FAILED",
+                expectation.measured()));
       }
     }
     return new Table(
         "Expectations", "", 3, List.of("run", "expectation", "verdict", "measured"), rows);
   }
 
-  /** The environment, with each value that Redis's settings had, and the command. */
+  /** Returns the environment table, with each value of Redis's settings, and the repeat command. */
   List<PageSection> origin() {
     Map<String, String> facts = new LinkedHashMap<>(result.environment());
     result.runs().stream()
@@ -106,12 +106,13 @@ public record RunTables(ScenarioResult result) {
                     "Redis: " + fact.getKey(),
                     fact.getValue(),
                     (one, other) -> one + " or " + other));
-    boolean replayable =
+    boolean canRerun =
         result.capacities().isEmpty()
             && result.runs().stream().noneMatch(run -> run.settings().containsKey("target"));
     return List.of(
         Table.ofFacts("Environment", facts),
-        PageFactory.repeating(result.command() == null && replayable ? REPLAY : result.command()));
+        PageFactory.repeating(
+            result.command() == null && canRerun ? RERUN_COMMAND : result.command()));
   }
 
   private static Table.Column<AffectedClient> count(String header, ToLongFunction<Tally> count) {

@@ -18,9 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The page of several results: one table of scenario by strategy, and the gist of each. */
+/** The page of a suite: a matrix of scenario by strategy, and each scenario's verdict. */
 public record SuitePage(SuiteResult suite, List<Part> parts) {
-  /** A scenario of the survey that has a result. */
+  /** A scenario of the suite that has a result. */
   public record Part(String folder, ScenarioResult result, ReportPage page) {}
 
   public ReportPage page() {
@@ -78,7 +78,7 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     return parts.stream().filter(part -> CountNouns.of(part.result.runs()) == nouns).toList();
   }
 
-  /** The strategies, targets or workers that were played. */
+  /** Returns the strategies, targets or workers that were run. */
   private List<String> designs(CountNouns nouns) {
     return partsOf(nouns).stream()
         .flatMap(part -> part.result.runs().stream())
@@ -109,25 +109,25 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
 
   private String outcome(CountNouns nouns, String strategy) {
     String subject = nouns == CountNouns.JOBS ? "The worker " + strategy : strategy;
-    List<Part> played =
+    List<Part> measured =
         partsOf(nouns).stream()
             .filter(part -> runs(part, strategy).stream().anyMatch(RunResult::valid))
             .toList();
     List<String> lossy =
-        played.stream()
+        measured.stream()
             .filter(
                 part ->
                     runs(part, strategy).stream()
                         .anyMatch(run -> run.valid() && run.totals().lost() > 0))
             .map(part -> part.result.name())
             .toList();
-    if (played.isEmpty()) {
+    if (measured.isEmpty()) {
       return subject + " gave no valid measurement.";
     }
-    String all = Phrases.counted(played.size(), "scenario");
+    String all = Phrases.counted(measured.size(), "scenario");
     long refused =
         notAccepted(
-            played.stream()
+            measured.stream()
                 .flatMap(part -> runs(part, strategy).stream())
                 .filter(RunResult::valid)
                 .toList());

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Loss and latency against a setting that the scenario sweeps. */
+/** Charts of loss and latency against a setting that the scenario sweeps. */
 public record SweepCharts(String setting, List<VariantRuns> variants) {
 
   static List<PageSection> allOf(List<VariantRuns> variants) {
@@ -71,20 +71,20 @@ public record SweepCharts(String setting, List<VariantRuns> variants) {
         variant -> (double) variant.jobs(count) / variant.runs().size());
   }
 
-  private Chart chart(String title, Axis y, Function<VariantRuns, @Nullable Double> figure) {
+  private Chart chart(String title, Axis y, Function<VariantRuns, @Nullable Double> metric) {
     List<String> values = variants.stream().map(this::value).distinct().toList();
-    Map<String, List<Point>> byRest = new LinkedHashMap<>();
+    Map<String, List<Point>> byOtherSettings = new LinkedHashMap<>();
     for (VariantRuns variant : variants) {
-      byRest
+      byOtherSettings
           .computeIfAbsent(variant.labelWithout(setting), key -> new ArrayList<>())
-          .add(new Point(values.indexOf(value(variant)), figure.apply(variant)));
+          .add(new Point(values.indexOf(value(variant)), metric.apply(variant)));
     }
     return new Chart(
         title,
         new Axis(setting, Scale.NAMES, values),
         y,
         LineCharts.lines(
-            List.copyOf(byRest.entrySet()),
+            List.copyOf(byOtherSettings.entrySet()),
             Map.Entry::getKey,
             line -> line.getValue().stream().sorted(comparingDouble(Point::x)).toList()),
         List.of());

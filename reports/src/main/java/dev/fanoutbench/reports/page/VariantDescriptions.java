@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Says in a line what each variant is, for a reader who has only the report. */
+/** Describes each variant in one line, for a reader who has only the report. */
 final class VariantDescriptions {
   static final String OWED_MESSAGES =
       "Owed: each message that was acknowledged or that any client saw, once for every client of its room, warm-up included.";

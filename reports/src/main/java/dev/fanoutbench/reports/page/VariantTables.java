@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of a result that have a row for each variant. */
 record VariantTables(List<VariantRuns> variants) {
-  /** What a reader sees first. A table with nothing to say is left out. */
+  /** Returns the main tables. The optional ones are included only if they show a problem. */
   List<Table> headline() {
     List<Table> tables =
         new ArrayList<>(
@@ -54,7 +54,9 @@ record VariantTables(List<VariantRuns> variants) {
         : List.of(fates(), latency());
   }
 
-  /** With the predicted loss beside the measured, for which a terminal has no room. */
+  /**
+   * Returns the delivery table with a column of predicted loss, for which a terminal has no room.
+   */
   Table comparison() {
     List<Column<VariantRuns>> columns = new ArrayList<>(delivery());
     columns.add(2, count("predicted", run -> run.loss().predicted()));
@@ -79,7 +81,7 @@ record VariantTables(List<VariantRuns> variants) {
         .noted(VariantDescriptions.OWED_JOBS + ranges());
   }
 
-  /** Empty if no client got a gap. */
+  /** Returns the table of gap frames, which is empty if no client received one. */
   Table gaps() {
     return new VariantTables(any(run -> run.totals().gaps() > 0) ? variants : List.of())
         .byVariant(
@@ -180,11 +182,11 @@ record VariantTables(List<VariantRuns> variants) {
   }
 
   private static Column<VariantRuns> peak(
-      String header, Function<ResourceSample, @Nullable Number> figure, double unit) {
+      String header, Function<ResourceSample, @Nullable Number> metric, double unit) {
     return new Column<>(
         header,
         variant -> {
-          double peak = variant.peak(figure) / unit;
+          double peak = variant.peak(metric) / unit;
           return Double.isNaN(peak) ? NumberFormats.NONE : NumberFormats.count(peak);
         });
   }
@@ -235,54 +237,54 @@ record VariantTables(List<VariantRuns> variants) {
     return variants.stream().flatMap(variant -> variant.runs().stream()).anyMatch(test);
   }
 
-  private Table byVariant(String title, List<Column<VariantRuns>> figures) {
+  private Table byVariant(String title, List<Column<VariantRuns>> columns) {
     return Table.of(
         title,
         1,
-        Stream.concat(Stream.of(new Column<>("variant", VariantRuns::name)), figures.stream())
+        Stream.concat(Stream.of(new Column<>("variant", VariantRuns::name)), columns.stream())
             .toList(),
         variants);
   }
 
-  private static Column<VariantRuns> count(String header, ToDoubleFunction<RunResult> figure) {
-    return range(header, figure, NumberFormats::count);
+  private static Column<VariantRuns> count(String header, ToDoubleFunction<RunResult> metric) {
+    return range(header, metric, NumberFormats::count);
   }
 
   private static Column<VariantRuns> jobs(
-      String header, Function<JobStatistics, @Nullable Number> figure) {
+      String header, Function<JobStatistics, @Nullable Number> metric) {
     return count(
         header,
         run ->
             Optional.ofNullable(run.jobs())
-                .map(figure)
+                .map(metric)
                 .map(Number::doubleValue)
                 .orElse(Double.NaN));
   }
 
   private static Column<VariantRuns> perDisconnect(
-      String header, ToDoubleFunction<RunResult> figure) {
+      String header, ToDoubleFunction<RunResult> metric) {
     return range(
         header,
-        run -> figure.applyAsDouble(run) / run.totals().disconnects(),
+        run -> metric.applyAsDouble(run) / run.totals().disconnects(),
         value -> value == 0 ? "0" : NumberFormats.decimal(value));
   }
 
   private static Column<VariantRuns> range(
-      String header, ToDoubleFunction<RunResult> figure, DoubleFunction<String> format) {
-    return new Column<>(header, variant -> variant.range(figure, format));
+      String header, ToDoubleFunction<RunResult> metric, DoubleFunction<String> format) {
+    return new Column<>(header, variant -> variant.range(metric, format));
   }
 
   private static Column<VariantRuns> percentile(
       String header,
       Function<MergedLatencies, Histogram> phase,
-      ToDoubleFunction<LatencyPercentiles> figure) {
+      ToDoubleFunction<LatencyPercentiles> metric) {
     return new Column<>(
         header,
         variant -> {
           LatencyPercentiles latency = LatencyPercentiles.of(phase.apply(variant.latencies()));
           return latency.count() == 0
               ? NumberFormats.NONE
-              : NumberFormats.decimal(figure.applyAsDouble(latency));
+              : NumberFormats.decimal(metric.applyAsDouble(latency));
         });
   }
 }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One client's story in each run of a saved result, as text for a terminal. */
+/** One client's timeline in each run of a saved result, as text for a terminal. */
 public final class ClientExplanation {
   private static final int MAX_RUNS_NAMED = 12;
 
@@ -28,7 +28,7 @@ public final class ClientExplanation {
   private final Set<String> runIds = new LinkedHashSet<>();
 
   /** The numbers of all clients in the runs that were read. */
-  private final IntSummaryStatistics numbers = new IntSummaryStatistics();
+  private final IntSummaryStatistics clientNumbers = new IntSummaryStatistics();
 
   private boolean runFound;
   private boolean clientFound;
@@ -40,10 +40,10 @@ public final class ClientExplanation {
   }
 
   /**
-   * Reads the folder of a result or of a survey, and writes nothing.
+   * Reads the folder of a result or of a suite, and writes nothing.
    *
-   * @param run a variant's name, or a run's label, folder or number; none for every run
-   * @param full whether a long story keeps all its events
+   * @param run a variant's name, or a run's label, folder or number; null for every run
+   * @param full whether a long timeline keeps all its events
    * @throws IllegalArgumentException if the folder has no such run or client
    */
   public static String of(ResultFolder folder, int client, @Nullable String run, boolean full)
@@ -109,7 +109,7 @@ public final class ClientExplanation {
     folder.readHistory(
         run,
         each -> {
-          numbers.accept(each.client());
+          clientNumbers.accept(each.client());
           if (each.client() == client && found.isEmpty()) {
             found.add(each);
           }
@@ -120,13 +120,13 @@ public final class ClientExplanation {
               "%s/history.json.gz is damaged: it lacks %s %s"
                   .formatted(folder.path().resolve(run.folder()), nouns.row(), client)));
     }
-    TimelineBuilder writer = new TimelineBuilder(result, run);
+    TimelineBuilder builder = new TimelineBuilder(result, run);
     clientFound |= !found.isEmpty();
     sections.add(
-        TextRenderer.paragraph(writer.heading())
+        TextRenderer.paragraph(builder.heading())
             + (found.isEmpty()
                 ? "This run has no " + nouns.row() + " " + client + ".\n"
-                : TextRenderer.of(writer.timeline(found.get(0), maxEvents))));
+                : TextRenderer.of(builder.timeline(found.get(0), maxEvents))));
   }
 
   private String text(ResultFolder folder) {
@@ -147,9 +147,12 @@ public final class ClientExplanation {
           folder,
           "has no client "
               + client
-              + (numbers.getCount() == 0
+              + (clientNumbers.getCount() == 0
                   ? ", nor any other"
-                  : "; the numbers run from " + numbers.getMin() + " to " + numbers.getMax()));
+                  : "; the numbers run from "
+                      + clientNumbers.getMin()
+                      + " to "
+                      + clientNumbers.getMax()));
     }
     return String.join("\n", sections);
   }

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
-/** {@code clients.csv}: a row for each client of each run, with the keys of its JSON as columns. */
+/** Writes {@code clients.csv}: a row per client and run, with its JSON keys as columns. */
 final class ClientsCsv {
   private static final Pattern FORMULA = Pattern.compile("[=+@\\t\\r-]");
 
@@ -29,7 +29,7 @@ final class ClientsCsv {
   static void write(ScenarioResult result, OutputStream out) throws IOException {
     CSVPrinter csv =
         new CSVPrinter(new BufferedWriter(new OutputStreamWriter(out, UTF_8)), CSVFormat.RFC4180);
-    // Most clients fare like some other.
+    // Many clients have equal tallies, so each tally is converted only once.
     Map<Tally, JsonNode> cells = new HashMap<>();
     List<Object> header = new ArrayList<>(List.of("run", "repeat", "client", "room"));
     ResultJson.MAPPER.valueToTree(Tally.ZERO).fieldNames().forEachRemaining(header::add);
@@ -48,7 +48,7 @@ final class ClientsCsv {
     csv.flush();
   }
 
-  /** A spreadsheet would run a cell that starts like a formula. */
+  /** Escapes a cell that starts like a formula, which a spreadsheet would evaluate. */
   private static String text(String cell) {
     return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
   }

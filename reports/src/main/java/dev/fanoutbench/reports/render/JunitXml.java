@@ -16,15 +16,15 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /**
- * {@code junit.xml}: for each run, a case for its validity and one for each expectation; or a
- * gate's checks.
+ * Renders {@code junit.xml}: a test case for each run's validity and for each expectation, or for
+ * each check of a gate.
  */
 final class JunitXml {
   private static final String ERROR = "error";
   private static final String SKIPPED = "skipped";
   private static final String FAILURE = "failure";
 
-  /** {@code problem} is the element that says what went wrong; empty if nothing did. */
+  /** A test case. {@code problem} names the XML element for its failure, and is empty on a pass. */
   private record Case(String group, String name, String problem, String message) {}
 
   private JunitXml() {}
@@ -39,14 +39,14 @@ final class JunitXml {
 
   private static List<Case> cases(GateResult gate) {
     List<Case> cases = new ArrayList<>();
-    String doubts =
+    String warningsAndAdvice =
         String.join(" ", Stream.concat(gate.warnings().stream(), gate.advice().stream()).toList());
     cases.add(
         new Case(
             "gate",
             "can tell",
             gate.decision() == GateResult.Decision.UNDECIDED ? ERROR : "",
-            doubts));
+            warningsAndAdvice));
     for (GateResult.Check check : gate.checks()) {
       String problem =
           switch (check.decision()) {

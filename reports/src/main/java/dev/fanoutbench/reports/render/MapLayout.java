@@ -6,7 +6,7 @@ import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
 import dev.fanoutbench.reports.view.Phrases;
 
-/** Where the parts of one delivery map go, in pixels. */
+/** The pixel positions of the parts of one delivery map. */
 public record MapLayout(Panel panel) {
   public static final int WIDTH = 360;
   public static final int HEIGHT = 342;
@@ -14,9 +14,9 @@ public record MapLayout(Panel panel) {
   public static final int TOP = 60;
   public static final int PLOT_WIDTH = 280;
   public static final int PLOT_HEIGHT = 240;
-  public static final int MAX_ACROSS = 3;
+  public static final int MAX_PANELS_PER_ROW = 3;
 
-  /** So that a single message shows among millions. */
+  /** The smallest size of a mark, so that a single message shows among millions. */
   private static final double MIN_MARK = 3;
 
   private static final double CHAR_WIDTH = 6.0;
@@ -24,13 +24,15 @@ public record MapLayout(Panel panel) {
   /** A rectangle. */
   public record Box(double x, double y, double width, double height) {}
 
-  /** How many panels of a sheet stand in a row. */
-  public static int across(DeliveryMaps maps) {
+  /** Returns the number of panels per row in {@code delivery-map.svg}. */
+  public static int panelsPerRow(DeliveryMaps maps) {
     int panels = maps.panels().size();
-    return panels == MAX_ACROSS + 1 ? 2 : Math.min(panels, MAX_ACROSS);
+    return panels == MAX_PANELS_PER_ROW + 1 ? 2 : Math.min(panels, MAX_PANELS_PER_ROW);
   }
 
-  /** Apart in lightness as well as in hue, and two of them hatched, for print and for all eyes. */
+  /**
+   * Returns a fate's SVG fill. Lightness and patterns keep fills distinct without colour vision.
+   */
   public static String fill(Fate fate) {
     return switch (fate) {
       case LIVE, DONE -> "#d7e3ec";
@@ -42,16 +44,16 @@ public record MapLayout(Panel panel) {
     };
   }
 
-  public static String text(String raw, int most) {
-    return Phrases.shortened(Phrases.printable(raw), most);
+  public static String text(String raw, int maxChars) {
+    return Phrases.shortened(Phrases.printable(raw), maxChars);
   }
 
-  public double x(double place) {
-    return tenths(LEFT + place * PLOT_WIDTH);
+  public double x(double position) {
+    return tenths(LEFT + position * PLOT_WIDTH);
   }
 
-  public double y(double place) {
-    return tenths(TOP + place * PLOT_HEIGHT);
+  public double y(double position) {
+    return tenths(TOP + position * PLOT_HEIGHT);
   }
 
   public double width(double from, double to) {
@@ -62,8 +64,7 @@ public record MapLayout(Panel panel) {
     double row = (double) PLOT_HEIGHT / panel.rows();
     double height =
         mark.fate() == Fate.LIVE || mark.fate() == Fate.DONE ? row : Math.max(MIN_MARK, row);
-    // Rows that can be counted get a line between them, and the others overlap so that no seam
-    // shows.
+    // Tall rows get a line between them. Thin rows overlap, so that no seam shows.
     double seam = row >= 2 * MIN_MARK ? 1 : -0.3;
     return new Box(
         x(mark.from()),
@@ -72,7 +73,9 @@ public record MapLayout(Panel panel) {
         tenths(height - seam));
   }
 
-  /** As much of a fault's name as fits before the next; empty if that is too little to read. */
+  /**
+   * Returns as much of a fault's name as fits before the next fault; empty if too short to read.
+   */
   public String caption(int fault) {
     double next =
         fault + 1 < panel.faults().size() ? x(panel.faults().get(fault + 1).from()) : WIDTH;

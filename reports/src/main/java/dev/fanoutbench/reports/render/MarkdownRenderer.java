@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** {@code summary.md}, short enough for a comment on a pull request. */
+/** Renders {@code summary.md}, short enough for a comment on a pull request. */
 final class MarkdownRenderer {
-  /** GitHub takes 65,536. */
+  /** GitHub limits a comment to 65,536 characters. */
   private static final int MAX_BYTES = 60_000;
 
   private static final int MAX_WARNINGS = 20;
@@ -25,10 +25,10 @@ final class MarkdownRenderer {
     List<String> blocks = new ArrayList<>();
     blocks.add("## " + text(page.title()));
     blocks.add(text((page.question() + " " + page.setup()).strip()));
-    Phrases.few(page.warnings(), MAX_WARNINGS, "report.html")
+    Phrases.limit(page.warnings(), MAX_WARNINGS, "report.html")
         .forEach(each -> blocks.add("> " + text(each)));
     page.verdict().forEach(paragraph -> blocks.add(text(paragraph)));
-    page.headline().forEach(table -> blocks.add(table(table.cut(MAX_ROWS))));
+    page.headline().forEach(table -> blocks.add(table(table.limitRows(MAX_ROWS))));
     int bytes = 0;
     for (int i = 0; i < blocks.size(); i++) {
       bytes += blocks.get(i).getBytes(UTF_8).length + 2;
@@ -54,12 +54,12 @@ final class MarkdownRenderer {
     return cells.stream().map(MarkdownRenderer::inline).collect(joining(" | ", "| ", " |"));
   }
 
-  /** A paragraph, which must not begin like a list or like code. */
+  /** Escapes a paragraph, which must not begin like a list or a code block. */
   private static String text(String raw) {
     return inline(raw).strip().replaceFirst("^(\\d*)([-+.)])(?=[ -]|$)", "$1\\\\$2");
   }
 
-  /** The colon and the dot are those that would make a link of a bare address. */
+  /** Escapes Markdown syntax, including the colon or dot that would turn a bare URL into a link. */
   private static String inline(String raw) {
     return Phrases.shortened(Phrases.printable(raw), MAX_PARAGRAPH)
         .replaceAll("[\\\\`*_\\[\\]<>|#~&$@]|:(?=//)|(?<=www)\\.", "\\\\$0");

@@ -18,13 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A saved result, rendered.
+ * The report of a saved result.
  *
  * @param text the verdict and the main tables for a terminal, ending with the path of the HTML
  *     report
  */
 public record RenderedReport(ResultStatus status, String text) {
-  /** Writes every form of report into the folder, from the files that it holds. */
+  /** Renders every report format from the folder's files, and writes them into the folder. */
   public static RenderedReport render(ResultFolder folder) throws IOException {
     ReportPage page;
     if (folder.holds(ResultFolder.SURVEY)) {
@@ -42,18 +42,18 @@ public record RenderedReport(ResultStatus status, String text) {
     SuiteResult suite = folder.suite();
     List<SuitePage.Part> parts = new ArrayList<>();
     for (String name : suite.scenarios()) {
-      ResultFolder own = folder.within(name);
-      if (own.holds(ResultFolder.RESULT)) {
-        ScenarioResult result = own.result();
-        ReportPage page = renderData(result, own);
-        var unused = renderPage(page, own);
+      ResultFolder scenarioFolder = folder.within(name);
+      if (scenarioFolder.holds(ResultFolder.RESULT)) {
+        ScenarioResult result = scenarioFolder.result();
+        ReportPage page = renderData(result, scenarioFolder);
+        var unused = renderPage(page, scenarioFolder);
         parts.add(new SuitePage.Part(ResultFolder.slug(name), result, page));
       }
     }
     return new SuitePage(suite, parts).page();
   }
 
-  /** Writes the files that are for programs, and returns the page for people. */
+  /** Writes the machine-readable files, and returns the page to render. */
   private static ReportPage renderData(ScenarioResult result, ResultFolder folder)
       throws IOException {
     ReportPage page = PageFactory.of(result, folder);

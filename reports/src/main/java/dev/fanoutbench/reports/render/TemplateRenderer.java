@@ -15,9 +15,9 @@ import java.io.UncheckedIOException;
 import java.util.Locale;
 
 /**
- * Runs the templates of HTML and SVG, and holds what they share. They escape every value but {@link
- * #styles}, {@link #scripts} and {@link #scriptJson}, which make a page one file that needs no
- * network.
+ * Renders the HTML and SVG templates, and holds their helper methods. The templates escape every
+ * value except {@link #styles}, {@link #scripts} and {@link #scriptJson}, which are inlined so that
+ * a page is one file that needs no network.
  */
 public final class TemplateRenderer {
   public static final int MAX_ROWS = 400;
@@ -43,10 +43,10 @@ public final class TemplateRenderer {
         + resource("charts.js")
         + resource("tips.js")
         + resource("tables.js")
-        + resource("stories.js");
+        + resource("timelines.js");
   }
 
-  /** JSON for a script element, which no text within it can end. */
+  /** Returns JSON for a script element, escaped so that no text in it can close the element. */
   public static String scriptJson(Object value) {
     return ResultJson.MAPPER.valueToTree(value).toString().replace("<", "\\u003c");
   }
@@ -59,8 +59,8 @@ public final class TemplateRenderer {
     return String.format(Locale.ROOT, "%.2f%%", 100 * share);
   }
 
-  /** The class of a cell. */
-  public static String style(Table table, int column, String cell) {
+  /** Returns the CSS classes of a table cell. */
+  public static String cellClass(Table table, int column, String cell) {
     boolean alarming = column > 0 && cell.matches(".*(FAILED|NOT VALID|REGRESSED)");
     return (table.isText(column) ? "text" : "number") + (alarming ? " alarm" : "");
   }

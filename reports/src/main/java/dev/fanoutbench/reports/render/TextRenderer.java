@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A page or a story for a terminal. */
+/** Renders a page or a client timeline for a terminal. */
 final class TextRenderer {
   private static final int WIDTH = 100;
 
@@ -27,7 +27,7 @@ final class TextRenderer {
     return blocks.stream().filter(block -> !block.isEmpty()).collect(joining("\n"));
   }
 
-  /** A line for each event, with its further lines indented under its text. */
+  /** Renders a line for each event, with its details indented under its text. */
   static String of(ClientTimeline timeline) {
     int timeWidth =
         timeline.events().stream().mapToInt(each -> each.time().length()).max().orElse(1);

@@ -6,21 +6,22 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The highest rate that one variant held.
+ * The highest message rate that one variant sustained.
  *
- * @param held the longer run that confirmed it; none if no rate held, or the search is unfinished
- * @param saturated what gave way at the next higher rate
+ * @param held the longer run that confirmed the rate; null if no rate was sustained or the search
+ *     is unfinished
+ * @param saturated the bottleneck at the next higher rate
  * @param curve every rate that was tried, in rising order
  */
 public record CapacityResult(
     String name, @Nullable Point held, Limit saturated, List<Point> curve) {
-  /** What stood in the way of a higher rate. */
+  /** The bottleneck that prevented a higher rate. */
   public enum Limit {
     NODE,
     REDIS,
-    /** The system may hold more than was measured. */
+    /** The load generator saturated first, so the real capacity may be higher. */
     GENERATOR,
-    /** No CPU was used up. */
+    /** No process saturated its CPU. */
     NOTHING,
     /** The search was interrupted, so no rate is confirmed. */
     UNFINISHED;
@@ -33,10 +34,10 @@ public record CapacityResult(
   }
 
   /**
-   * One run at one rate. CPU time that cannot be seen is null.
+   * One run at one rate. A CPU time is null if it could not be measured.
    *
    * @param rate messages per second
-   * @param flaw why the rate did not hold; none if it did
+   * @param flaw why the rate was not sustained; null if it was
    */
   public record Point(
       double rate,

@@ -6,11 +6,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a candidate is worse than its baseline.
+ * The outcome of a regression gate: whether a candidate is worse than its baseline.
  *
  * @param paired whether the runs of the two sides alternated on one machine
  * @param risk the probability with which each bound of an interval may be wrong
- * @param advice what would help, if the gate cannot tell
+ * @param advice how to reach a decision, if the gate is undecided
  */
 public record GateResult(
     Decision decision,
@@ -22,7 +22,7 @@ public record GateResult(
     List<String> warnings,
     List<String> advice) {
 
-  /** What the evidence shows, of one figure or of all. */
+  /** The decision on one metric, or on the whole gate. */
   public enum Decision {
     PASSED(ResultStatus.MET),
     REGRESSED(ResultStatus.FAILED),
@@ -45,7 +45,7 @@ public record GateResult(
     }
   }
 
-  /** Which way a figure gets worse, and what it takes to pass. */
+  /** The kind of a metric, which determines the direction of a regression and the pass rule. */
   public enum Kind {
     /** A median or a mean. */
     TIME,
@@ -63,7 +63,7 @@ public record GateResult(
   }
 
   /**
-   * One figure, with a value for each run or fork of either side.
+   * One metric, with a value for each run or JMH fork of each side.
    *
    * @param subject the variant or benchmark; empty if there is only one
    */
@@ -79,21 +79,21 @@ public record GateResult(
       return subject.isEmpty() ? metric : subject + ": " + metric;
     }
 
-    /** Those of the side that has fewer. */
+    /** Returns the number of runs on the side that has fewer. */
     public int runs() {
       return Math.min(baseline.size(), candidate.size());
     }
   }
 
-  /** How many times worse the candidate is, with the bounds of that. */
+  /** How many times worse the candidate is, with the bounds of the confidence interval. */
   public record Interval(double ratio, double low, double high) {}
 
   /**
-   * A figure, judged.
+   * The decision on one metric.
    *
-   * @param worse none with too few runs, or for a flaw that one side lacks
+   * @param worse null with too few runs, or for an error count that is zero on one side
    * @param tolerance 0.2 allows a ratio of 1.2
-   * @param required whether the gate passes only if this does
+   * @param required whether the gate can pass only if this check passes
    */
   public record Check(
       Figure figure,

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What one run of JMH found. */
+/** The scores of one JMH run. */
 public record JmhResult(List<JmhScore> all, Origin origin) {
   /**
-   * What JMH's own file does not say. A file from elsewhere has none of it.
+   * Metadata that JMH's own file lacks. {@link #UNKNOWN} for a file from another program.
    *
    * @param unfinished whether the scores were saved before all benchmarks had run
    */
@@ -20,7 +20,7 @@ public record JmhResult(List<JmhScore> all, Origin origin) {
     public static final Origin UNKNOWN = new Origin(ScenarioResult.FORMAT, Map.of(), null, false);
   }
 
-  /** What could change the scores, besides the code. */
+  /** Returns the environment details that could affect the scores, such as the JDK version. */
   public Map<String, String> facts() {
     Map<String, String> facts = new LinkedHashMap<>(origin.environment());
     facts.put("jdk", stated(score -> score.vmName() + " " + score.vmVersion()));

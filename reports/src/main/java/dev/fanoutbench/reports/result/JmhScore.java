@@ -20,7 +20,7 @@ public record JmhScore(
     Metric primaryMetric,
     Map<String, Metric> secondaryMetrics) {
 
-  private static final Map<String, Double> NANOS =
+  private static final Map<String, Double> NANOS_PER_UNIT =
       Map.of("ns", 1.0, "us", 1e3, "ms", 1e6, "s", 1e9, "min", 6e10, "hr", 3.6e12, "day", 8.64e13);
 
   /** One operation's time, and how often it was sampled. */
@@ -28,10 +28,10 @@ public record JmhScore(
   public record Samples(double time, long count) {}
 
   /**
-   * A figure of a benchmark. Its raw data are by fork, and then by iteration.
+   * One metric of a benchmark. The raw data are indexed by fork, and then by iteration.
    *
-   * @param scoreError half of the 99.9% interval; not a number with too few iterations
-   * @param rawDataHistogram in place of {@code rawData}, where operations were sampled
+   * @param scoreError half the width of the 99.9% interval; NaN with too few iterations
+   * @param rawDataHistogram replaces {@code rawData} in JMH's sample mode
    */
   public record Metric(
       double score,
@@ -59,7 +59,7 @@ public record JmhScore(
       return rawDataHistogram.stream().map(fork -> at(percentile, fork)).toList();
     }
 
-    /** The samples of all forks. */
+    /** Returns the samples of all forks as a histogram in nanoseconds. */
     public Histogram nanos() {
       Histogram nanos = LatencyLog.newHistogram();
       rawDataHistogram.stream()
@@ -72,7 +72,7 @@ public record JmhScore(
       return nanos;
     }
 
-    /** Exact, since an operation may take less than a histogram resolves. */
+    /** Uses the raw samples, since an operation may be shorter than a histogram's resolution. */
     private static double at(double percentile, List<List<Samples>> iterations) {
       List<Samples> sorted =
           iterations.stream().flatMap(List::stream).sorted(comparingDouble(Samples::time)).toList();
@@ -87,19 +87,19 @@ public record JmhScore(
     }
   }
 
-  /** Without the package, if it is one of this program's. */
+  /** Returns the benchmark's name, without the package if the benchmark is a built-in one. */
   public String name() {
     return benchmark.replaceFirst("^dev\\.fanoutbench\\.bench\\.", "");
   }
 
-  /** Whether more is better. */
+  /** Whether the score is a throughput, so that higher is better. */
   public boolean isRate() {
     return mode.equals("thrpt");
   }
 
-  /** The length of the time in a unit such as {@code us/op} or {@code ops/s}. */
+  /** Returns the nanoseconds in the time part of a unit such as {@code us/op} or {@code ops/s}. */
   public static double nanosIn(String unit) {
-    Double nanos = NANOS.get(unit.replaceAll("^ops/|/op$", ""));
+    Double nanos = NANOS_PER_UNIT.get(unit.replaceAll("^ops/|/op$", ""));
     if (nanos == null) {
       throw new IllegalArgumentException("\"" + unit + "\" is not one of JMH's units");
     }

@@ -3,8 +3,9 @@ package dev.fanoutbench.reports.result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The system at one moment. CPU times add up from the run's start, over restarts. What the platform
- * or Redis does not tell is null; so are pending entries and lag where no consumer group is used.
+ * Resource usage at one moment. CPU times accumulate from the run's start, across restarts. A value
+ * is null if the platform or Redis does not report it. Pending entries and lag are null without a
+ * consumer group.
  */
 public record ResourceSample(
     double atMs,

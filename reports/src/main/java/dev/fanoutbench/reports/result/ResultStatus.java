@@ -2,7 +2,7 @@ package dev.fanoutbench.reports.result;
 
 import java.util.List;
 
-/** How a comparison came out, from best to worst. */
+/** The overall status of a result, ordered from best to worst. */
 public enum ResultStatus {
   /** Measured, and every expectation held. */
   MET(0),

@@ -18,18 +18,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One variant, played once.
+ * The result of one run of one variant.
  *
- * @param settings what tells this variant from the others; its strategy or target at least
- * @param folder where its histograms, history and logs are, within the result's folder
- * @param latencyMs over first copies after warm-up; all zero if there were none
- * @param deliveredWithin shares of what was owed after warm-up, so that loss counts as late
- * @param jobs none, unless the workload is jobs
- * @param shards none, if the harness's own process made the load
- * @param closes none if they were not recorded, as with jobs
- * @param corrupted copies that arrived with a changed payload, and so do not count as received;
- *     none if that was not checked
- * @param orders none if they were not compared
+ * @param settings the settings that distinguish this variant; at least its strategy or target
+ * @param folder the folder of the run's histograms, history and logs, relative to the result folder
+ * @param latencyMs the latency of first deliveries after warm-up; all zero if there were none
+ * @param deliveredWithin shares of the messages owed after warm-up, so that loss counts as late
+ * @param jobs null unless the workload is jobs
+ * @param shards null if the load was generated in the harness's own process
+ * @param closes null if closes were not recorded, as in a jobs workload
+ * @param corrupted the number of deliveries with a changed payload, which do not count as received;
+ *     null if payloads were not checked
+ * @param orders null if the clients' delivery orders were not compared
  */
 public record RunResult(
     String name,
@@ -73,7 +73,7 @@ public record RunResult(
     }
   }
 
-  /** A run whose closes, payloads and orders were not checked. */
+  /** Creates the result of a run whose closes, payloads and delivery orders were not checked. */
   public RunResult(
       String name,
       Map<String, Object> settings,
@@ -128,27 +128,27 @@ public record RunResult(
   /** The share of owed messages that arrived within a time. */
   public record Share(double ms, double share) {}
 
-  /** Of its deliveries, those that latency covers. */
+  /** Returns the share of deliveries whose latency was measured. */
   public double timedShare() {
     return shards == null ? 1 : shards.timedShare();
   }
 
-  /** Until its last sample, which follows the last delivery. */
+  /** Returns the time of the last resource sample, which follows the last delivery. */
   public double lengthMs() {
     return samples.stream().mapToDouble(ResourceSample::atMs).max().orElse(0);
   }
 
-  /** The highest that a figure was sampled at; not a number if it never could be seen. */
-  public double peak(Function<ResourceSample, @Nullable Number> figure) {
+  /** Returns the highest sampled value of a metric, or NaN if it was never available. */
+  public double peak(Function<ResourceSample, @Nullable Number> metric) {
     return samples.stream()
-        .map(figure)
+        .map(metric)
         .filter(Objects::nonNull)
         .mapToDouble(Number::doubleValue)
         .max()
         .orElse(Double.NaN);
   }
 
-  public RunResult withExpectations(List<ExpectationResult> verdicts) {
+  public RunResult withExpectations(List<ExpectationResult> newExpectations) {
     return new RunResult(
         name,
         settings,
@@ -157,7 +157,7 @@ public record RunResult(
         folder,
         valid,
         warnings,
-        verdicts,
+        newExpectations,
         published,
         totals,
         loss,

@@ -10,14 +10,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One scenario, played on each of its variants.
+ * The result of running one scenario on each of its variants.
  *
- * @param scenario the scenario as it was played, flags included; itself a valid scenario file
- * @param command that repeats it; none if a program asked for it
- * @param planned how many runs were to be made; more than there are if the harness was interrupted
- * @param capacities empty, unless the runs are the last ones of a search for capacity
- * @param gate none, unless two sides were judged; then there are no runs if those were saved ones
- * @param picks the names of the variants that the verdict recommends; empty until it is rendered
+ * @param scenario the scenario as it was run, with flags applied; itself a valid scenario file
+ * @param command the command line that repeats the run; null if it was started through the API
+ * @param planned the number of planned runs; more than {@code runs} has after an interrupt
+ * @param capacities empty unless the runs are the final runs of a capacity search
+ * @param gate null unless this is a gate's result; a gate on saved results has no runs
+ * @param picks the names of the recommended variants; empty until the report is rendered
  */
 public record ScenarioResult(
     int format,
@@ -32,7 +32,7 @@ public record ScenarioResult(
     List<String> picks) {
   public static final int FORMAT = History.FORMAT;
 
-  /** A result that has no verdict yet. */
+  /** Creates a result without recommendations. */
   public ScenarioResult(
       int format,
       Map<String, Object> scenario,
@@ -61,26 +61,26 @@ public record ScenarioResult(
     return runs.size() < planned ? ResultStatus.INVALID : ResultStatus.of(runs);
   }
 
-  /** The runs by their name, in order. */
+  /** Returns the runs grouped by variant name, in run order. */
   public Map<String, List<RunResult>> byVariant() {
     return runs.stream()
         .collect(groupingBy(RunResult::name, LinkedHashMap::new, Collectors.toList()));
   }
 
-  /** A run's variant, and its number where there are repeats. */
+  /** Returns a run's variant name, with the repeat number if the scenario has repeats. */
   public String label(RunResult run) {
     return runs.stream().anyMatch(each -> each.repeat() > 1)
         ? run.name() + " #" + run.repeat()
         : run.name();
   }
 
-  public ScenarioResult with(String newSetup, List<CapacityResult> found) {
+  public ScenarioResult with(String newSetup, List<CapacityResult> newCapacities) {
     return new ScenarioResult(
-        format, scenario, newSetup, environment, command, planned, runs, found, gate);
+        format, scenario, newSetup, environment, command, planned, runs, newCapacities, gate);
   }
 
-  public ScenarioResult with(GateResult judged) {
+  public ScenarioResult with(GateResult newGate) {
     return new ScenarioResult(
-        format, scenario, setup, environment, command, planned, runs, capacities, judged);
+        format, scenario, setup, environment, command, planned, runs, capacities, newGate);
   }
 }

@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports.result;
 
 /**
- * How the load of a run was split.
+ * How the load of a run was split over shards.
  *
- * @param timedShare of the deliveries owed after warm-up, those that latency covers
+ * @param timedShare the share of the deliveries owed after warm-up whose latency is measured
  */
 public record ShardSplit(int count, double timedShare) {}

@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Several scenarios, played one after another.
+ * The index of a suite: several scenarios that run one after another.
  *
- * @param scenarios all that were to be played; each has a folder of its name within the survey's
+ * @param scenarios the names of all planned scenarios; each has a subfolder of that name
  */
 public record SuiteResult(int format, List<String> scenarios, @Nullable String command) {}

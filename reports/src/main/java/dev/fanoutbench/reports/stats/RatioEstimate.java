@@ -6,28 +6,30 @@ import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
 /**
- * How many times one side's figure is the other's. Noise multiplies a latency rather than adds to
- * it, so this is Student's t on logarithms, and the estimate is a ratio of geometric means.
+ * An estimate of the ratio between two sides' values. Noise multiplies a latency rather than adds
+ * to it, so this is Student's t on logarithms, and the estimate is a ratio of geometric means.
  */
 public record RatioEstimate(double log, double standardError, double degreesOfFreedom) {
-  /** Below this many runs a side, the spread is too poorly known for any verdict. */
+  /** With fewer runs per side, the variance is too uncertain for any decision. */
   public static final int MIN_RUNS = 3;
 
-  /** Keeps a bound finite, and so a number in JSON. */
+  /** Keeps a bound finite, so that JSON can hold it as a number. */
   private static final double MAX_LOG = Math.log(1e6);
 
-  /** Of positive figures, where those at the same index were measured back to back. */
-  public static RatioEstimate paired(List<Double> above, List<Double> below) {
+  /** Estimates from positive values, where values at the same index were measured back to back. */
+  public static RatioEstimate paired(List<Double> numerators, List<Double> denominators) {
     SummaryStatistics logs =
         logsOf(
-            IntStream.range(0, above.size()).mapToObj(i -> above.get(i) / below.get(i)).toList());
+            IntStream.range(0, numerators.size())
+                .mapToObj(i -> numerators.get(i) / denominators.get(i))
+                .toList());
     return new RatioEstimate(logs.getMean(), Math.sqrt(squaredError(logs)), logs.getN() - 1.0);
   }
 
-  /** Of positive figures from unrelated runs, by Welch's method. */
-  public static RatioEstimate unpaired(List<Double> above, List<Double> below) {
-    SummaryStatistics a = logsOf(above);
-    SummaryStatistics b = logsOf(below);
+  /** Estimates from positive values of independent runs, by Welch's method. */
+  public static RatioEstimate unpaired(List<Double> numerators, List<Double> denominators) {
+    SummaryStatistics a = logsOf(numerators);
+    SummaryStatistics b = logsOf(denominators);
     double squared = squaredError(a) + squaredError(b);
     double spread =
         Math.pow(squaredError(a), 2) / (a.getN() - 1.0)
@@ -42,12 +44,12 @@ public record RatioEstimate(double log, double standardError, double degreesOfFr
     return Math.exp(log);
   }
 
-  /** The true ratio lies below this with a probability of {@code risk}. */
+  /** Returns the lower bound, which is too high with a probability of {@code risk}. */
   public double low(double risk) {
     return Math.exp(Math.max(-MAX_LOG, log - margin(risk)));
   }
 
-  /** The true ratio lies above this with a probability of {@code risk}. */
+  /** Returns the upper bound, which is too low with a probability of {@code risk}. */
   public double high(double risk) {
     return Math.exp(Math.min(MAX_LOG, log + margin(risk)));
   }
@@ -61,9 +63,9 @@ public record RatioEstimate(double log, double standardError, double degreesOfFr
     return logs.getVariance() / (double) logs.getN();
   }
 
-  private static SummaryStatistics logsOf(List<Double> figures) {
+  private static SummaryStatistics logsOf(List<Double> values) {
     SummaryStatistics logs = new SummaryStatistics();
-    figures.forEach(figure -> logs.addValue(Math.log(figure)));
+    values.forEach(value -> logs.addValue(Math.log(value)));
     return logs;
   }
 }

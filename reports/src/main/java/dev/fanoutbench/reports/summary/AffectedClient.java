@@ -12,7 +12,7 @@ import java.util.List;
 public record AffectedClient(RunResult run, ClientTally client) {
   public static final int WORST_CLIENTS = 5;
 
-  /** The few clients of each variant that fared worst. */
+  /** Returns up to {@link #WORST_CLIENTS} of the worst affected clients of each variant. */
   public static List<AffectedClient> worstOf(ScenarioResult result) {
     return result.byVariant().values().stream()
         .flatMap(

@@ -7,8 +7,8 @@ import dev.fanoutbench.reports.view.NumberFormats;
 import java.util.List;
 
 /**
- * Something that a variant costs. Verdict, tables and {@code result.json} all take its value from
- * here. A value that was not measured is NaN.
+ * A latency or resource cost of a variant. The verdict, the tables and {@code result.json} all take
+ * their values from here. A value that was not measured is NaN.
  */
 public enum Cost {
   STEADY_P50("steady p50", "ms"),
@@ -42,7 +42,7 @@ public enum Cost {
     return this == STEADY_P99 || this == P99;
   }
 
-  /** Over all runs: histograms are merged, CPU time is summed, and memory is the highest. */
+  /** Returns the cost over all runs: merged histograms, summed CPU time, or peak memory. */
   public double of(VariantRuns variant) {
     return switch (this) {
       case STEADY_P50, STEADY_P99 ->
@@ -54,7 +54,7 @@ public enum Cost {
     };
   }
 
-  /** Of the variant's run at an index. */
+  /** Returns the cost of the variant's run at {@code index}. */
   public double of(VariantRuns variant, int index) {
     RunResult run = variant.runs().get(index);
     return switch (this) {

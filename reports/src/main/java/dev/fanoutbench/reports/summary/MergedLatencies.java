@@ -12,7 +12,7 @@ import org.HdrHistogram.Histogram;
  * The latencies of a variant's runs, merged.
  *
  * @param steps a log whose "seconds" are {@code stepSeconds} long, so that a long run fits a chart
- * @param owed timed deliveries after warm-up, lost ones included
+ * @param owed the number of timed deliveries owed after warm-up, lost ones included
  */
 public record MergedLatencies(
     Histogram steady, Histogram duringFaults, LatencyLog steps, int stepSeconds, long owed) {
@@ -28,7 +28,7 @@ public record MergedLatencies(
       stepSeconds = 1 + (int) (first.lengthMs() / 1000 / MAX_STEPS);
     }
 
-    /** Returns the run's timed deliveries, by the second in which they arrived. */
+    /** Adds a run, and returns the counts of its timed deliveries by the second of arrival. */
     Map<Integer, Long> add(RunResult run, LatencyLog log) {
       Map<Integer, Long> arrivals = new HashMap<>();
       owed += owed(run, log.total(Phase.values()));
@@ -46,12 +46,12 @@ public record MergedLatencies(
     }
   }
 
-  /** The share of what was owed after warm-up that came within a time. */
+  /** Returns the share of the deliveries owed after warm-up that arrived within {@code ms}. */
   public double shareWithin(double ms) {
     return (double) all().getCountBetweenValues(0, Math.round(ms * 1e6)) / (double) owed;
   }
 
-  /** The share of what was owed after warm-up that never came. */
+  /** Returns the share of the deliveries owed after warm-up that never arrived. */
   public double shareMissing() {
     return (double) (owed - steady.getTotalCount() - duringFaults.getTotalCount()) / (double) owed;
   }
@@ -62,7 +62,10 @@ public record MergedLatencies(
     return all;
   }
 
-  /** A run saves shares of this number. If all are zero, its whole loss counts as after warm-up. */
+  /**
+   * Derives the deliveries owed after warm-up from the run's saved shares. If all shares are zero,
+   * the run's whole loss counts as after warm-up.
+   */
   private static long owed(RunResult run, Histogram nanos) {
     return run.deliveredWithin().stream()
         .filter(within -> within.share() > 0)

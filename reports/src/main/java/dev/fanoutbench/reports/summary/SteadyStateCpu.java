@@ -9,9 +9,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The CPU time of the nodes or of Redis in steady state, and the deliveries that it paid for.
- * Steady state is each whole second after start-up and warm-up, before the last publish, and clear
- * of every fault and its recovery.
+ * The CPU time of the nodes or of Redis in steady state, and the deliveries made in that time.
+ * Steady state is each whole second after start-up and warm-up, before the last publish, and
+ * outside every fault and its recovery.
  */
 record SteadyStateCpu(double cpuMs, double deliveries) {
   static final SteadyStateCpu UNKNOWN = new SteadyStateCpu(0, 0);
@@ -22,24 +22,25 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
   private static final int MIN_SECONDS = 2;
   private static final int MIN_DELIVERIES = 1000;
 
-  /** The counter must have advanced by this many of its steps. */
+  /** The CPU time must be at least this many times the counter's resolution. */
   private static final int MIN_TICKS = 5;
 
   /**
-   * Unknown if the counter was not sampled, or if too little was measured.
+   * Measures one run. Returns {@link #UNKNOWN} if the counter was not sampled, or the steady state
+   * was too short.
    *
-   * @param arrivals the timed deliveries by the second in which they arrived
+   * @param arrivals the counts of timed deliveries by the second of arrival
    * @param tickMs the resolution of the counter
    */
   static SteadyStateCpu of(
       RunResult run,
-      VariantSettings values,
+      VariantSettings settings,
       Map<Integer, Long> arrivals,
       Function<ResourceSample, @Nullable Double> counter,
       double tickMs) {
     List<ResourceSample> samples = run.samples();
-    double startMs = Math.max(SETTLE_MS, values.number("warmup"));
-    double endMs = values.publishingEndMs();
+    double startMs = Math.max(SETTLE_MS, settings.number("warmup"));
+    double endMs = settings.publishingEndMs();
     SteadyStateCpu total = UNKNOWN;
     int seconds = 0;
     int before = 0;
@@ -76,7 +77,7 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
     return new SteadyStateCpu(cpuMs + other.cpuMs, deliveries + other.deliveries);
   }
 
-  /** NaN if unknown. */
+  /** Returns the CPU milliseconds per million deliveries, or NaN if unknown. */
   double msPerMillion() {
     return 1e6 * cpuMs / deliveries;
   }
@@ -89,7 +90,7 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
     return last;
   }
 
-  /** The counter's value at a time between two samples; NaN if they do not tell. */
+  /** Interpolates the counter between two samples. Returns NaN if a value is missing. */
   private static double between(
       ResourceSample earlier,
       ResourceSample later,

@@ -6,16 +6,16 @@ import dev.fanoutbench.checker.result.LossCause;
 import java.util.stream.DoubleStream;
 
 /**
- * How far clients were behind when they found that messages had been trimmed: what a stream would
- * have had to keep for them.
+ * How far clients were behind when they found that messages had been trimmed, which is the
+ * retention that they would have needed.
  *
- * @param messages of the room, from the first trimmed one on
- * @param ageMs of that first one
+ * @param messages the number of the room's messages, from the first trimmed one on
+ * @param ageMs the age of the first trimmed message
  */
 public record TrimmedBacklog(double messages, double ageMs) {
   public static final TrimmedBacklog NONE = new TrimmedBacklog(0, 0);
 
-  /** The largest of one client. A loss is found at the next gap, or else at the next connection. */
+  /** Returns a client's largest backlog. A loss is found at the next gap frame or connection. */
   static TrimmedBacklog of(History.Client client) {
     TrimmedBacklog largest = NONE;
     for (History.Range range : client.ranges()) {
@@ -23,9 +23,9 @@ public record TrimmedBacklog(double messages, double ageMs) {
         double connectedMs =
             firstFrom(
                 range.toMs(), client.connections().stream().mapToDouble(each -> each.fromMs()));
-        double toldMs =
+        double gapMs =
             firstFrom(range.toMs(), client.gaps().stream().mapToDouble(History.Gap::atMs));
-        double foundMs = range.fate() == Fate.LOST_AND_TOLD ? toldMs : connectedMs;
+        double foundMs = range.fate() == Fate.LOST_AND_TOLD ? gapMs : connectedMs;
         if (!Double.isNaN(foundMs)) {
           largest =
               largest.max(
@@ -45,7 +45,7 @@ public record TrimmedBacklog(double messages, double ageMs) {
     return times.filter(atMs -> atMs >= fromMs).min().orElse(Double.NaN);
   }
 
-  /** The messages that were due between two times, taken as evenly spread within each range. */
+  /** Estimates the messages due between two times, assuming an even spread within each range. */
   private static double due(History.Client client, double fromMs, double toMs) {
     return client.ranges().stream()
         .filter(range -> range.fate() != Fate.DUPLICATED && range.fate() != Fate.OUT_OF_ORDER)

@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The runs of one variant. Counts are shown as ranges, and histograms are merged.
  *
- * @param nodeCpu for each run; so is {@code redisCpu}
- * @param backlog none, unless retention is swept and this variant lost to trimming
+ * @param nodeCpu one element per run, as is {@code redisCpu}
+ * @param backlog zero unless retention is swept and this variant lost messages to trimming
  */
 public record VariantRuns(
     String name,
@@ -46,15 +46,15 @@ public record VariantRuns(
   /** The settings that say how much a stream keeps. */
   public static final List<String> RETENTION_SETTINGS = List.of("maxlen", "max-age");
 
-  /** The settings whose values name a design, and so have no order along which to sweep. */
+  /** The categorical settings, whose values have no order and so get no sweep chart. */
   public static final Set<String> DESIGN_SETTINGS =
       Set.of("strategy", "target", "driver", "sockets", "worker", "reads", "producer", "poison");
 
-  // The resolution of a process's CPU time on Linux, and that of Redis's in a sample.
+  // The resolution of a process's CPU time on Linux, and of Redis's CPU time in a sample.
   private static final double NODE_TICK_MS = 10;
   private static final double REDIS_TICK_MS = 1;
 
-  /** Where the latencies of runs are read from. */
+  /** A source of the latency logs of runs. */
   public interface Logs {
     LatencyLog of(RunResult run) throws IOException;
   }
@@ -147,7 +147,7 @@ public record VariantRuns(
     return sum(run -> run.published().notAccepted());
   }
 
-  /** Publishes that were delivered with no answer, by a server that answers others. */
+  /** Counts publishes that were delivered but not answered; 0 if the server acknowledged none. */
   public long unanswered() {
     return sum(run -> run.published().acknowledged()) == 0
         ? 0
@@ -158,21 +158,21 @@ public record VariantRuns(
     return sum(run -> requireNonNullElse(run.corrupted(), 0L));
   }
 
-  /** The highest that a figure was sampled at in any run; NaN if it never could be seen. */
-  public double peak(Function<ResourceSample, @Nullable Number> figure) {
+  /** Returns the highest sampled value of a metric in any run, or NaN if it was never available. */
+  public double peak(Function<ResourceSample, @Nullable Number> metric) {
     return runs.stream()
-        .mapToDouble(run -> run.peak(figure))
+        .mapToDouble(run -> run.peak(metric))
         .filter(Double::isFinite)
         .max()
         .orElse(Double.NaN);
   }
 
-  /** Of a variant that plays jobs. */
+  /** Sums a job count over the runs. The workload must be jobs. */
   public long jobs(ToLongFunction<JobStatistics.Fates> count) {
     return sum(run -> count.applyAsLong(requireNonNull(run.jobs()).fates()));
   }
 
-  /** The cause of most of its loss, as it completes "they were lost". */
+  /** Returns the main cause of loss, as a phrase that completes "they were lost". */
   public String mainCause() {
     ToLongFunction<LossCause> count = cause -> sum(run -> run.loss().count(cause));
     LossCause main = Collections.max(List.of(LossCause.values()), comparingLong(count));
@@ -181,9 +181,9 @@ public record VariantRuns(
     return (share == lost ? "" : 2 * share > lost ? "mostly " : "partly ") + main.phrase();
   }
 
-  /** The lowest and highest of the runs' figures, less those that are not numbers. */
-  public String range(ToDoubleFunction<RunResult> figure, DoubleFunction<String> format) {
+  /** Formats the range of a metric over the runs, ignoring values that are not finite. */
+  public String range(ToDoubleFunction<RunResult> metric, DoubleFunction<String> format) {
     return NumberFormats.range(
-        runs.stream().mapToDouble(figure).filter(Double::isFinite).summaryStatistics(), format);
+        runs.stream().mapToDouble(metric).filter(Double::isFinite).summaryStatistics(), format);
   }
 }

@@ -7,13 +7,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The settings with which one variant was played: its own, and otherwise the saved scenario's. */
+/** The effective settings of one variant: its own, with the saved scenario's as a fallback. */
 public record VariantSettings(Map<String, Object> scenario, Map<String, Object> own) {
   private static final Pattern TIME = Pattern.compile("(\\d+)(d|h|m|s|ms|us|ns)");
   private static final Map<String, Double> UNIT_MS =
       Map.of("d", 864e5, "h", 36e5, "m", 6e4, "s", 1e3, "ms", 1.0, "us", 1e-3, "ns", 1e-6);
 
-  /** A number, or a time in milliseconds; NaN if the result does not hold the setting. */
+  /** Returns a setting as a number, or in milliseconds if it is a time; NaN if it is absent. */
   public double number(String key) {
     Object value = find(key).orElse("");
     if (value instanceof Number number) {
@@ -25,12 +25,12 @@ public record VariantSettings(Map<String, Object> scenario, Map<String, Object> 
         : Double.NaN;
   }
 
-  /** When the last message was due, from the start of warm-up. */
+  /** Returns when the last message was due, measured from the start of warm-up. */
   public double publishingEndMs() {
     return number("warmup") + number("duration");
   }
 
-  /** Whether all faults act on subscribers, so that none of them can stop a publish. */
+  /** Whether all faults act on clients, so that none of them can stop a publish. */
   public boolean faultsOnlyClients() {
     return scenario.get("faults") instanceof List<?> faults
         && faults.stream()

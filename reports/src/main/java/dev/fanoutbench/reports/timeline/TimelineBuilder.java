@@ -25,12 +25,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the history of one run's clients into words. */
+/** Builds the timelines of one run's clients from their histories. */
 public final class TimelineBuilder {
   private static final int MAX_RANGES_IN_AN_EVENT = 8;
   private static final int MAX_TEXT_CHARS = 400;
 
-  /** Ranges that agree in this, and overlap in time, make one event. */
+  /** Ranges with the same outcome that overlap in time are merged into one event. */
   private record Outcome(
       Fate fate, @Nullable LossCause cause, @Nullable String evidence, @Nullable String fault) {}
 
@@ -39,7 +39,7 @@ public final class TimelineBuilder {
   private final CountNouns nouns;
   private final List<Entry> faults;
 
-  /** The counts of clients, of which only those with an unexpected message are needed. */
+  /** The tallies of the clients that received an unexpected message, by client number. */
   private final Map<Integer, Tally> withUnexpected = new HashMap<>();
 
   public TimelineBuilder(ScenarioResult result, RunResult run) {
@@ -54,7 +54,7 @@ public final class TimelineBuilder {
     }
   }
 
-  /** The name of a run's own folder, such as {@code 2-streams}, which no other run has. */
+  /** Returns the name of a run's folder, such as {@code 2-streams}, which is unique in a result. */
   public static String id(RunResult run) {
     String name = run.folder().substring(run.folder().lastIndexOf('/') + 1);
     return name.matches("[a-z0-9-]+") ? name : ResultFolder.slug(name);
@@ -64,7 +64,7 @@ public final class TimelineBuilder {
     return text(result.label(run)) + " (run " + id(run) + (run.valid() ? ")" : ", NOT VALID)");
   }
 
-  /** A story with more than {@code maxEvents} is shortened. */
+  /** Builds a client's timeline, shortened if it has more than {@code maxEvents} events. */
   public ClientTimeline timeline(History.Client client, int maxEvents) {
     List<Entry> entries = new ArrayList<>(faults);
     for (History.Connection connection : client.connections()) {
@@ -88,11 +88,11 @@ public final class TimelineBuilder {
   private String summary(History.Client client) {
     long silently = count(client, Fate.LOST_SILENTLY);
     long lost = silently + count(client, Fate.LOST_AND_TOLD);
-    List<Fate> kept =
+    List<Fate> notLost =
         nouns == CountNouns.JOBS
             ? List.of(Fate.DONE, Fate.DUPLICATED, Fate.PENDING, Fate.DEAD_LETTERED)
             : List.of(Fate.LIVE, Fate.REPLAYED);
-    long owed = lost + kept.stream().mapToLong(fate -> count(client, fate)).sum();
+    long owed = lost + notLost.stream().mapToLong(fate -> count(client, fate)).sum();
     List<String> counts = new ArrayList<>();
     counts.add(
         NumberFormats.count((double) lost)
@@ -117,9 +117,9 @@ public final class TimelineBuilder {
             + String.join(", ", counts)
             + ".";
     List<History.Connection> connections = client.connections();
-    boolean stayedAway =
+    boolean stayedDisconnected =
         !connections.isEmpty() && connections.get(connections.size() - 1).toMs() != null;
-    return sentence + (stayedAway ? " It did not connect again after its last close." : "");
+    return sentence + (stayedDisconnected ? " It did not connect again after its last close." : "");
   }
 
   private static void addUnlessZero(long count, String what, List<String> counts) {
@@ -166,7 +166,7 @@ public final class TimelineBuilder {
         + (fault == null ? "; no fault explains it" : "; fault: " + text(fault));
   }
 
-  /** Groups the ranges that did not simply arrive, so that many publishers make one event. */
+  /** Groups the ranges that were not delivered normally, so that many publishers make one event. */
   private static List<List<Range>> overlapping(List<Range> ranges) {
     List<List<Range>> groups = new ArrayList<>();
     Map<Outcome, List<Range>> latest = new HashMap<>();
@@ -252,7 +252,7 @@ public final class TimelineBuilder {
     return Math.round(toMs) > Math.round(fromMs) ? ", until " + TimelineEvents.time(toMs) : "";
   }
 
-  /** A quote within the text is escaped, so that the text cannot seem to end early. */
+  /** Quotes untrusted text, and escapes its own quotes so that it cannot seem to end early. */
   private static String quoted(String raw) {
     return '"' + text(raw).replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }

@@ -12,9 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Sorts the events of one story by time, and shortens a story that is too long to read. */
+/** Sorts the events of one timeline by time, and shortens a timeline that is too long to read. */
 final class TimelineEvents {
-  /** An event, with its exact time and the number of messages that it lost. */
+  /** An event, with its exact time and the number of lost messages that it reports. */
   record Entry(double atMs, Kind kind, String text, List<String> details, long lost) {
     Entry(double atMs, Kind kind, String text) {
       this(atMs, kind, text, List.of(), 0);
@@ -33,11 +33,11 @@ final class TimelineEvents {
     return BigDecimal.valueOf(Math.round(ms), 3).toPlainString() + " s";
   }
 
-  /** At most so many events, and a line that counts each stretch of the others. */
-  List<Event> events(int most) {
+  /** Returns at most {@code max} events, plus a placeholder for each sequence of omitted ones. */
+  List<Event> events(int max) {
     List<Event> events = new ArrayList<>();
     int next = 0;
-    for (int index : entries.size() <= most ? indexes() : mostRelevant(most)) {
+    for (int index : entries.size() <= max ? indexes() : mostRelevant(max)) {
       addOmitted(entries.subList(next, index), events);
       Entry entry = entries.get(index);
       events.add(new Event(time(entry.atMs), entry.kind, entry.text, entry.details));
@@ -51,8 +51,8 @@ final class TimelineEvents {
     return IntStream.range(0, entries.size()).boxed().toList();
   }
 
-  /** The losses and both ends of the story, and then the events that are nearest to those. */
-  private List<Integer> mostRelevant(int most) {
+  /** Selects the indexes of the losses and of both ends, and then of the events nearest to them. */
+  private List<Integer> mostRelevant(int max) {
     int last = entries.size() - 1;
     int[] distance = new int[entries.size()];
     for (int i = 1; i < last; i++) {
@@ -61,7 +61,7 @@ final class TimelineEvents {
     for (int i = last - 1; i > 0; i--) {
       distance[i] = Math.min(distance[i], distance[i + 1] + 1);
     }
-    return indexes().stream().sorted(comparingInt(i -> distance[i])).limit(most).sorted().toList();
+    return indexes().stream().sorted(comparingInt(i -> distance[i])).limit(max).sorted().toList();
   }
 
   private void addOmitted(List<Entry> omitted, List<Event> events) {

@@ -23,34 +23,36 @@ import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * Compresses the stories of one run for the page: its clients in their order until the run's share
- * of the page is used up, and after that only those to which the page links.
+ * Compresses the timelines of one run for the page. Clients are included in order until the run's
+ * size budget is used up, and after that only if the page links to them.
  */
 public final class TimelinePacker {
   private static final int MAX_MEGABYTES = 3;
 
-  /** Of JSON, before compression. The page unpacks one chunk of each run to show a client. */
+  /**
+   * The JSON in a chunk, before compression. The page unpacks one chunk per run to show a client.
+   */
   private static final int CHUNK_CHARS = 256 << 10;
 
-  /** Stories count as if they compressed no better than this, which bounds the work on them. */
+  /** The highest compression ratio credited to the budget, which bounds the work of packing. */
   private static final int MAX_RATIO = 32;
 
-  private final TimelineBuilder writer;
+  private final TimelineBuilder builder;
   private final Set<Integer> linked;
-  private final long shareBytes;
+  private final long budgetBytes;
   private final List<ClientTimelines.Chunk> chunks = new ArrayList<>();
   private final StringBuilder json = new StringBuilder();
-  private IntSummaryStatistics numbers = new IntSummaryStatistics();
+  private IntSummaryStatistics clientNumbers = new IntSummaryStatistics();
   private long usedBytes;
   private int lowestLeftOut = Integer.MAX_VALUE;
 
-  private TimelinePacker(TimelineBuilder writer, Set<Integer> linked, long shareBytes) {
-    this.writer = writer;
+  private TimelinePacker(TimelineBuilder builder, Set<Integer> linked, long budgetBytes) {
+    this.builder = builder;
     this.linked = linked;
-    this.shareBytes = shareBytes;
+    this.budgetBytes = budgetBytes;
   }
 
-  /** What one run leaves of its share goes to the runs after it. */
+  /** Packs all runs. The budget that one run leaves unused goes to the runs after it. */
   public static ClientTimelines of(ScenarioResult result, ResultFolder folder) throws IOException {
     List<AffectedClient> worst = AffectedClient.worstOf(result);
     List<ClientTimelines.OfRun> runs = new ArrayList<>();
@@ -73,7 +75,7 @@ public final class TimelinePacker {
       runs.add(
           new ClientTimelines.OfRun(
               TimelineBuilder.id(run),
-              packer.writer.heading(),
+              packer.builder.heading(),
               packer.lowestLeftOut == Integer.MAX_VALUE,
               packer.chunks));
     }
@@ -89,7 +91,7 @@ public final class TimelinePacker {
   }
 
   private void add(History.Client client) {
-    if (usedBytes >= shareBytes && !linked.contains(client.client())) {
+    if (usedBytes >= budgetBytes && !linked.contains(client.client())) {
       lowestLeftOut = Math.min(lowestLeftOut, client.client());
       return;
     }
@@ -99,10 +101,10 @@ public final class TimelinePacker {
           .append("\":")
           .append(
               ResultJson.MAPPER.writeValueAsString(
-                  writer.timeline(client, ClientTimeline.MAX_EVENTS)));
-      numbers.accept(client.client());
-      // A small share needs small chunks, or the last one would exceed it by much.
-      if (json.length() >= Math.min(CHUNK_CHARS, 4 * shareBytes)) {
+                  builder.timeline(client, ClientTimeline.MAX_EVENTS)));
+      clientNumbers.accept(client.client());
+      // A small budget needs small chunks, or the last chunk would exceed it by much.
+      if (json.length() >= Math.min(CHUNK_CHARS, 4 * budgetBytes)) {
         endChunk();
       }
     } catch (IOException e) {
@@ -119,9 +121,9 @@ public final class TimelinePacker {
       gzip.write(json.append('}').toString().getBytes(UTF_8));
     }
     String data = Base64.getEncoder().encodeToString(bytes.toByteArray());
-    chunks.add(new ClientTimelines.Chunk(numbers.getMin(), numbers.getMax(), data));
+    chunks.add(new ClientTimelines.Chunk(clientNumbers.getMin(), clientNumbers.getMax(), data));
     usedBytes += Math.max(data.length(), json.length() / MAX_RATIO);
     json.setLength(0);
-    numbers = new IntSummaryStatistics();
+    clientNumbers = new IntSummaryStatistics();
   }
 }

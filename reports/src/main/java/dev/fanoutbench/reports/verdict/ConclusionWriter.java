@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes what the verdict concludes into {@code result.json}, as {@code picks} and {@code costs}.
- */
+/** Writes the verdict into {@code result.json}, as the keys {@code picks} and {@code costs}. */
 public final class ConclusionWriter {
   private ConclusionWriter() {}
 
@@ -26,8 +24,8 @@ public final class ConclusionWriter {
       @Nullable Long redisMemoryBytes) {}
 
   /**
-   * A gate, a search for capacity and an unfinished comparison pick nothing. Their files already
-   * say so, and so are never rewritten under a command that is still running.
+   * Saves the conclusions. A gate, a capacity search and an unfinished comparison have no picks.
+   * Their files already say so, and so are never rewritten while their command is still running.
    */
   public static void save(ScenarioResult result, ResultFolder folder) throws IOException {
     Map<String, Object> keys = new LinkedHashMap<>(Map.of("picks", List.of()));

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One cost of a variant beside the same cost of another. The variants of a repeat ran one after
- * another, so their runs make pairs.
+ * Compares one cost between two variants. The variants of a repeat run one after another, so their
+ * runs are treated as pairs.
  *
  * @param ownRuns the value in each repeat in which both variants have one
- * @param risk for each end of the interval on the ratio
+ * @param risk the error probability of each bound of the ratio's interval
  */
 record CostDifference(
     Cost cost,
@@ -21,19 +21,21 @@ record CostDifference(
     List<Double> ownRuns,
     List<Double> otherRuns,
     double risk) {
-  /** For each end of a 95% interval. */
+  /** The error probability of each bound of a 95% interval. */
   private static final double RISK = 0.025;
 
-  /** The interval is widened for the number of {@code comparisons} that a choice makes. */
+  /**
+   * Compares a cost, and widens the interval for the number of {@code comparisons} (Bonferroni).
+   */
   static CostDifference of(Cost cost, VariantScore own, VariantScore other, int comparisons) {
     List<Double> ownRuns = new ArrayList<>();
     List<Double> otherRuns = new ArrayList<>();
     for (int i = 0; i < Math.min(own.runs(), other.runs()); i++) {
-      double mine = cost.of(own.variant(), i);
-      double theirs = cost.of(other.variant(), i);
-      if (mine > 0 && theirs > 0) {
-        ownRuns.add(mine);
-        otherRuns.add(theirs);
+      double ownValue = cost.of(own.variant(), i);
+      double otherValue = cost.of(other.variant(), i);
+      if (ownValue > 0 && otherValue > 0) {
+        ownRuns.add(ownValue);
+        otherRuns.add(otherValue);
       }
     }
     return new CostDifference(
@@ -58,7 +60,7 @@ record CostDifference(
     return isAlwaysHigherBy(1, 0);
   }
 
-  /** Whether in every pair of runs it is higher by both a factor and an amount. */
+  /** Whether the cost is higher by both {@code factor} and {@code amount} in every pair of runs. */
   boolean isAlwaysHigherBy(double factor, double amount) {
     return !ownRuns.isEmpty()
         && IntStream.range(0, ownRuns.size())
@@ -68,7 +70,7 @@ record CostDifference(
                         > Math.max(factor * otherRuns.get(i), otherRuns.get(i) + amount));
   }
 
-  /** As in {@code p99 2.10 against 1.20 ms}, with what repeats say of the difference. */
+  /** Formats as in {@code p99 2.10 against 1.20 ms}, with the significance if there are repeats. */
   String describe() {
     return "%s %s against %s %s%s"
         .formatted(cost.noun(), Cost.format(own), Cost.format(other), cost.unit(), certainty());

@@ -21,11 +21,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What became of the messages, in sentences that are derived from the counts. */
+/** Describes the delivery of messages, in sentences that are derived from the counts. */
 public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants) {
   private static final int MAX_OUTCOMES = 8;
 
-  /** Whatever casts doubt on the numbers, the worst first, and every expectation that failed. */
+  /** Returns the runs' warnings and failed expectations, those of the worst runs first. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     if (result.runs().size() < result.planned()) {
@@ -38,22 +38,23 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
       String name = result.label(run) + (run.valid() ? ": " : " is NOT VALID: ");
       run.warnings().forEach(warning -> warnings.add(name + warning));
       run.expectations().stream()
-          .filter(verdict -> !verdict.held())
+          .filter(expectation -> !expectation.held())
           .map(
-              verdict ->
+              expectation ->
                   "%s FAILED: expected %s, measured %s"
-                      .formatted(result.label(run), verdict.expectation(), verdict.measured()))
+                      .formatted(
+                          result.label(run), expectation.expectation(), expectation.measured()))
           .forEach(warnings::add);
     }
     return warnings;
   }
 
-  /** Variants that fared alike share a sentence. */
+  /** Describes each variant's delivery. Variants with the same outcome share a sentence. */
   public List<String> outcomes() {
     return outcomes(DeliveryFindings::outcome);
   }
 
-  /** That latency is a sample, if it is one. */
+  /** Returns a note that latency is sampled, or empty if every delivery was timed. */
   public Optional<String> sampling() {
     return result.runs().stream()
         .map(RunResult::shards)
@@ -65,7 +66,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
                     .formatted(shards.count(), NumberFormats.percent(shards.timedShare())));
   }
 
-  /** The variants whose clients saw several publishers' messages in different orders. */
+  /** Describes the variants whose clients saw several publishers' messages in different orders. */
   public List<String> orders() {
     List<String> sentences = new ArrayList<>();
     for (VariantRuns variant : variants) {
@@ -87,7 +88,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
                         variant)));
       }
     }
-    return Phrases.few(sentences, MAX_OUTCOMES, "result.json");
+    return Phrases.limit(sentences, MAX_OUTCOMES, "result.json");
   }
 
   public List<String> outcomes(Function<VariantRuns, String> describe) {
@@ -109,15 +110,16 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
                     + " "
                     + outcome
                     + "."));
-    List<String> shown = new ArrayList<>(Phrases.few(sentences, MAX_OUTCOMES, "the table"));
-    long unsaid =
+    List<String> shown = new ArrayList<>(Phrases.limit(sentences, MAX_OUTCOMES, "the table"));
+    long omittedNotAccepted =
         byOutcome.values().stream()
             .skip(MAX_OUTCOMES)
             .flatMap(List::stream)
             .mapToLong(VariantRuns::notAccepted)
             .sum();
-    if (unsaid > 0) {
-      shown.add("Together, those did not accept " + count(unsaid) + " of their publishes.");
+    if (omittedNotAccepted > 0) {
+      shown.add(
+          "Together, those did not accept " + count(omittedNotAccepted) + " of their publishes.");
     }
     return shown;
   }
@@ -158,7 +160,9 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
     return String.join("; ", flaws);
   }
 
-  /** A clause for each way in which publishes were not acknowledged, each with its semicolon. */
+  /**
+   * Returns a clause, ending in a semicolon, for each way in which publishes went unacknowledged.
+   */
   private static String publishes(VariantRuns variant) {
     return publishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
         + publishes(
@@ -180,7 +184,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
                     NumberFormats.percent((double) number / (double) variant.offered())));
   }
 
-  /** Says how a clause covers the repeats: its counts, if it has any, are their sums. */
+  /** Appends how a clause covers the repeats: "summed over" if it has counts, else "in each of". */
   private static String overRuns(String clause, VariantRuns variant) {
     int runs = variant.runs().size();
     String how = clause.chars().anyMatch(Character::isDigit) ? "summed over" : "in each of";

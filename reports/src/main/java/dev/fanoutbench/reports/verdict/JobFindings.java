@@ -10,7 +10,7 @@ import dev.fanoutbench.reports.view.Phrases;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Says in words what became of the jobs of one variant. */
+/** Describes the outcome of one variant's jobs in words. */
 public final class JobFindings {
   private JobFindings() {}
 

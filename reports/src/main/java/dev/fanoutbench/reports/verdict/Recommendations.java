@@ -15,19 +15,19 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * What a comparison recommends: a {@link VariantSelection} for each circumstance in which its
- * variants were played. Both the verdict's advice and {@code picks} in {@code result.json} come
- * from here.
+ * The recommendations of a comparison: a {@link VariantSelection} for each set of conditions (load
+ * and faults) under which its variants ran. Both the verdict's advice and {@code picks} in {@code
+ * result.json} come from here.
  *
- * @param selections by circumstance; none if the comparison was interrupted
+ * @param selections keyed by conditions; empty if the comparison was interrupted
  */
 public record Recommendations(
     List<VariantRuns> variants, boolean finished, Map<String, VariantSelection> selections) {
-  /** Further circumstances get their advice without their costs. */
+  /** Only this many sets of conditions get a cost comparison with their advice. */
   private static final int MAX_DETAILED = 4;
 
-  /** Settings that describe the world, which nobody picks. */
-  private static final Pattern CIRCUMSTANCE =
+  /** The settings that describe the load and the faults, as opposed to a design choice. */
+  private static final Pattern CONDITION_SETTING =
       Pattern.compile(
           "fault\\d+\\..*|clients|rooms|topics|rate|payload|publishers|arrivals|burst|skew"
               + "|round-trip|warmup|duration|entities|work|poison|poison-jobs|commit-gap|patience");
@@ -40,7 +40,7 @@ public record Recommendations(
           .map(VariantScore::of)
           .collect(groupingBy(Recommendations::circumstance, LinkedHashMap::new, toList()))
           .forEach(
-              (circumstance, group) -> selections.put(circumstance, VariantSelection.among(group)));
+              (conditions, group) -> selections.put(conditions, VariantSelection.among(group)));
     }
     return new Recommendations(variants, finished, selections);
   }
@@ -90,7 +90,7 @@ public record Recommendations(
 
   private static String circumstance(VariantScore score) {
     return score.variant().settings().entrySet().stream()
-        .filter(setting -> CIRCUMSTANCE.matcher(setting.getKey()).matches())
+        .filter(setting -> CONDITION_SETTING.matcher(setting.getKey()).matches())
         .map(Object::toString)
         .collect(joining(" "));
   }

@@ -20,7 +20,7 @@ import java.util.Map;
 /**
  * Says how much retention would have been enough, in a sweep of {@code maxlen} or {@code max-age}.
  *
- * @param sweep variants that differ only in that setting, from the shortest retention up
+ * @param sweep variants that differ only in {@code setting}, from the shortest retention up
  */
 public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
 
@@ -41,10 +41,10 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
           (rest, sweep) ->
               sentences.add("For " + rest + ", " + new RetentionAdvice(setting, sweep).text()));
     }
-    return Phrases.few(sentences, MAX_SENTENCES, "the table of loss by cause");
+    return Phrases.limit(sentences, MAX_SENTENCES, "the table of loss by cause");
   }
 
-  /** Retention is no help to variants that lose for other reasons alone, or that keep nothing. */
+  /** False for variants that lose messages only for other reasons, or that store nothing. */
   private static boolean dependsOnRetention(List<VariantRuns> sweep) {
     return sweep.stream().anyMatch(VariantRuns::lostToTrimming)
         || sweep.stream()
@@ -92,7 +92,7 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
     return setting + "=" + sweep.get(index).settings().get(setting);
   }
 
-  /** To two digits. */
+  /** Rounds up to two significant digits. */
   private static double roundedUp(double value) {
     return BigDecimal.valueOf(Math.ceil(value))
         .round(new MathContext(2, RoundingMode.CEILING))

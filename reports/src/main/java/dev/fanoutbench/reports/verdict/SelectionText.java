@@ -15,22 +15,22 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A {@link VariantSelection} in sentences. They recommend its picks, and nothing else. */
+/** Describes a {@link VariantSelection} in sentences, which recommend only its picks. */
 record SelectionText(VariantSelection selection) {
   private static final int MAX_COMPARED = 8;
 
-  /** What the first pick costs beside each variant that it was preferred to. */
+  /** Compares the leading variant's costs with those of each variant that it was preferred to. */
   List<String> costs() {
     if (selection.basis() != Basis.NO_LOSS
         && selection.basis() != Basis.SPEED
         && selection.basis() != Basis.FLAWS) {
       return List.of();
     }
-    VariantScore lead = lead();
+    VariantScore leader = lead();
     List<VariantScore> others =
         selection.basis() == Basis.NO_LOSS
             ? lossy()
-            : only(selection.rivals(), each -> !each.equals(lead));
+            : only(selection.rivals(), each -> !each.equals(leader));
     List<String> sentences =
         others.stream()
             .filter(other -> !differences(other).isEmpty())
@@ -38,35 +38,35 @@ record SelectionText(VariantSelection selection) {
                 other ->
                     "What %s costs beside %s: %s."
                         .formatted(
-                            lead.name(),
+                            leader.name(),
                             other.name(),
                             differences(other).stream()
                                 .map(CostDifference::describe)
                                 .collect(joining("; "))))
             .toList();
-    List<String> shown = new ArrayList<>(Phrases.few(sentences, MAX_COMPARED, "the tables"));
-    String caveats = caveats(lead, others);
+    List<String> shown = new ArrayList<>(Phrases.limit(sentences, MAX_COMPARED, "the tables"));
+    String caveats = caveats(leader, others);
     if (!caveats.isEmpty()) {
       shown.add(caveats);
     }
     return shown;
   }
 
-  /** Why costs are left out, or cover more than steady state. */
-  private static String caveats(VariantScore lead, List<VariantScore> others) {
+  /** Explains why costs are missing, or cover more than steady state. */
+  private static String caveats(VariantScore leader, List<VariantScore> others) {
     List<String> caveats = new ArrayList<>();
     if (others.stream()
         .anyMatch(
             other ->
                 other.lost() > 0
                     && other.hasFaults()
-                    && lead.latenciesBeside(other).contains(Cost.P50))) {
+                    && leader.latenciesBeside(other).contains(Cost.P50))) {
       caveats.add(
           "Too few deliveries were steady, so p50 and p99 include the faults, where loss flatters them.");
     }
     List<VariantScore> unmeasured =
         only(
-            Stream.concat(Stream.of(lead), others.stream().limit(MAX_COMPARED)).toList(),
+            Stream.concat(Stream.of(leader), others.stream().limit(MAX_COMPARED)).toList(),
             each -> Double.isNaN(each.cost(Cost.NODE_CPU)));
     if (!unmeasured.isEmpty()) {
       caveats.add(
@@ -77,7 +77,7 @@ record SelectionText(VariantSelection selection) {
     return String.join(" ", caveats);
   }
 
-  /** One paragraph; empty if there is nothing to advise. */
+  /** Returns the advice as one paragraph, which is empty if there is nothing to advise. */
   String advice() {
     String advice =
         switch (selection.basis()) {
@@ -118,7 +118,7 @@ record SelectionText(VariantSelection selection) {
             String.join("; ", savings));
   }
 
-  /** What a variant that loses messages offers in return. */
+  /** Describes the costs that are lower in a variant that loses messages. */
   private String saving(VariantScore lossy) {
     List<CostDifference> all = differences(lossy);
     Predicate<CostDifference> clear = CostDifference::isClearlyHigher;
@@ -186,7 +186,7 @@ record SelectionText(VariantSelection selection) {
         : "If " + condition + ", this scenario leaves " + names(selection.picks(), "or") + ".";
   }
 
-  /** Why finalists are not recommended, where the advice has not said it. */
+  /** Explains why no finalist is recommended, unless the advice already does. */
   private String whyOpen() {
     if (selection.finalists().isEmpty() || selection.basis() == Basis.SPEED) {
       return "";
@@ -211,7 +211,7 @@ record SelectionText(VariantSelection selection) {
         : "None is recommended without a valid measurement of " + names(invalid, "and") + ".";
   }
 
-  /** Why finalists that did as well as the picks are not among them. */
+  /** Explains why finalists that did as well as the picks were not picked. */
   private String passedOver() {
     List<VariantScore> rest =
         only(selection.finalists(), each -> !selection.picks().contains(each));
@@ -221,7 +221,9 @@ record SelectionText(VariantSelection selection) {
             + " did about as well, but another variant was clearly quicker, or no worse in any figure.";
   }
 
-  /** The publishes that a pick did not accept, which are never left unsaid. */
+  /**
+   * Describes the publishes that the picks did not accept, which the advice must always mention.
+   */
   private String unaccepted() {
     return only(selection.picks(), each -> each.unaccepted() > 0).stream()
         .map(
@@ -237,20 +239,22 @@ record SelectionText(VariantSelection selection) {
         .collect(joining(" "));
   }
 
-  /** The lead's costs beside another's. Loss flatters the p99 in faults, so that is left out. */
+  /**
+   * Compares the leader's costs with another's. Skips the overall p99 where loss understates it.
+   */
   private List<CostDifference> differences(VariantScore other) {
-    VariantScore lead = lead();
-    List<Cost> latencies = new ArrayList<>(lead.latenciesBeside(other));
+    VariantScore leader = lead();
+    List<Cost> latencies = new ArrayList<>(leader.latenciesBeside(other));
     if (other.lost() > 0 && latencies.contains(Cost.STEADY_P99)) {
       latencies.remove(Cost.P99);
     }
     return Stream.concat(latencies.stream(), Cost.RESOURCES.stream())
-        .filter(cost -> !Double.isNaN(lead.cost(cost) + other.cost(cost)))
-        .map(cost -> CostDifference.of(cost, lead, other, selection.comparisons()))
+        .filter(cost -> !Double.isNaN(leader.cost(cost) + other.cost(cost)))
+        .map(cost -> CostDifference.of(cost, leader, other, selection.comparisons()))
         .toList();
   }
 
-  /** The pick, or else the finalist, with the lowest p99. */
+  /** Returns the pick with the lowest p99, or the finalist with the lowest if there is no pick. */
   private VariantScore lead() {
     return Collections.min(
         isOpen() ? selection.finalists() : selection.picks(),

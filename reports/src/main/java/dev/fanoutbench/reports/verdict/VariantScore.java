@@ -15,13 +15,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The figures by which a {@link VariantSelection} judges one variant. In all of them, less is
- * better.
+ * The metrics by which a {@link VariantSelection} ranks one variant. Lower is always better.
  *
- * @param unaccepted the share of the offered publishes that was refused or swallowed
- * @param lost the share of the owed items that was lost, corrupted or, of jobs, not done
- * @param flawed duplicated, out-of-order and unexpected items for each owed one
- * @param counts every count that is held against it, as a share or for each run
+ * @param unaccepted the share of the offered publishes that was refused, or neither answered nor
+ *     delivered
+ * @param lost the share of the owed messages or jobs that was lost, corrupted or not done
+ * @param flawed the duplicated, out-of-order and unexpected items per owed item
+ * @param counts every error count of the variant, as a share or as a mean per run
  */
 record VariantScore(
     String name,
@@ -31,18 +31,18 @@ record VariantScore(
     double flawed,
     List<Double> counts,
     Map<Cost, Double> costs) {
-  /** A run with fewer timed deliveries has no p99 to speak of. */
+  /** A run with fewer timed deliveries has no meaningful p99. */
   static final int MIN_SAMPLES = 500;
 
-  /** Steady latency speaks for a run only if it covers this share of the deliveries. */
+  /** Steady-state latency represents a run only if it covers this share of the deliveries. */
   private static final double MIN_STEADY_SHARE = 0.25;
 
-  /** Latencies within this factor of each other count as alike. */
-  private static final double ALIKE = 1.1;
+  /** Latencies within this factor of each other count as equal. */
+  private static final double TIE_FACTOR = 1.1;
 
-  // A p99 that is higher by this factor and this time in every run needs no interval.
-  private static final double FAR_FACTOR = 3;
-  private static final double FAR_MS = 50;
+  // A p99 that is higher by both margins in every run is slower without a significance test.
+  private static final double DECISIVE_FACTOR = 3;
+  private static final double DECISIVE_MS = 50;
 
   /** How long after a fault's recovery publishers may still be reconnecting. */
   private static final double RECONNECT_MS = 2000;
@@ -92,12 +92,12 @@ record VariantScore(
     return requireNonNull(costs.get(cost));
   }
 
-  /** The share of what was offered that did not arrive, whether it was accepted or not. */
+  /** Returns the share of offered messages that did not arrive, whether accepted or not. */
   double missed() {
     return unaccepted + lost - unaccepted * lost;
   }
 
-  /** The share of its publishes that were due while a fault could have stopped them. */
+  /** Returns the share of publishes that were due while a fault could have stopped them. */
   double exposedToFaults() {
     if (variant.values().faultsOnlyClients()) {
       return 0;
@@ -121,7 +121,7 @@ record VariantScore(
                 .sum());
   }
 
-  /** Whether it is no worse than another in any figure that both have, and better in one. */
+  /** Whether this variant is no worse than another in any shared metric, and better in one. */
   boolean dominates(VariantScore other) {
     boolean better = false;
     for (int i = 0; i < counts.size(); i++) {
@@ -142,25 +142,23 @@ record VariantScore(
     return better;
   }
 
-  /**
-   * Whether it is clearly slower than another. A lower median does not make up for a higher tail.
-   */
+  /** Whether this variant is clearly slower. A lower median does not make up for a higher tail. */
   boolean isSlowerThan(VariantScore other, int comparisons) {
     List<Cost> latencies = latenciesBeside(other);
     return latencies.stream()
             .filter(Cost::isTail)
-            .allMatch(tail -> other.cost(tail) <= ALIKE * cost(tail))
+            .allMatch(tail -> other.cost(tail) <= TIE_FACTOR * cost(tail))
         && latencies.stream()
-            .filter(cost -> cost(cost) > ALIKE * other.cost(cost))
+            .filter(cost -> cost(cost) > TIE_FACTOR * other.cost(cost))
             .map(cost -> CostDifference.of(cost, this, other, comparisons))
             .anyMatch(
                 difference ->
                     difference.isClearlyHigher()
                         || (difference.cost().isTail()
-                            && difference.isAlwaysHigherBy(FAR_FACTOR, FAR_MS)));
+                            && difference.isAlwaysHigherBy(DECISIVE_FACTOR, DECISIVE_MS)));
   }
 
-  /** The latencies for which both variants have enough samples. */
+  /** Returns the latency metrics for which both variants have enough samples. */
   List<Cost> latenciesBeside(VariantScore other) {
     if (!hasEnoughSamples() || !other.hasEnoughSamples()) {
       return List.of();
@@ -174,7 +172,9 @@ record VariantScore(
     return variant.runs().stream().allMatch(run -> run.latencyMs().count() >= MIN_SAMPLES);
   }
 
-  /** Of a variant that plays jobs, the entries that it never acknowledged; otherwise 0. */
+  /**
+   * Returns the number of entries that workers never acknowledged; 0 unless the workload is jobs.
+   */
   static double pendingEntries(VariantRuns variant) {
     return (double)
         variant.sum(run -> run.jobs() == null ? 0 : run.jobs().streams().pendingEntries());
@@ -192,7 +192,7 @@ record VariantScore(
                     >= Math.max(MIN_SAMPLES, MIN_STEADY_SHARE * (double) run.latencyMs().count()));
   }
 
-  /** Jobs that were left pending, or were dead-lettered though they were not poison. */
+  /** Counts the jobs that were left pending, or were dead-lettered though they were not poison. */
   private static double undone(VariantRuns variant) {
     long poison = Math.round(variant.values().number("poison-jobs"));
     long undone = 0;

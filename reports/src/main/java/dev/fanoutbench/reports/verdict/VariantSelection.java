@@ -10,20 +10,21 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /**
- * Which variants to pick among some that met the same load and faults. They are narrowed by what
- * they missed of what was offered, then by their lesser flaws, and then by their costs.
+ * Selects the variants to recommend among those that ran under the same load and faults. They are
+ * narrowed by the share of offered messages that they missed, then by anomalies (duplicated,
+ * reordered or unexpected messages), and then by their costs.
  *
- * @param all of the variants, whatever their status
- * @param finalists those that did best on the {@code basis}
+ * @param all all variants, whatever their status
+ * @param finalists the variants that did best on the {@code basis}
  * @param picks the finalists that no other variant beats; only these are recommended
  */
 record VariantSelection(
     Basis basis, List<VariantScore> all, List<VariantScore> finalists, List<VariantScore> picks) {
-  /** Shares within this factor of the lowest count as alike. */
-  private static final double ALIKE = 1.25;
+  /** Shares within this factor of the lowest count as equal. */
+  private static final double TIE_FACTOR = 1.25;
 
-  /** The share of publishes by which chance alone may part variants that a fault hits. */
-  private static final double CHANCE = 0.0025;
+  /** The share of publishes by which variants under the same fault may differ by chance. */
+  private static final double CHANCE_MARGIN = 0.0025;
 
   /** A killed producer takes no jobs, and its restarts can differ in length by this factor. */
   private static final double RESTART_SPREAD = 2;
@@ -31,7 +32,9 @@ record VariantSelection(
   /** A variant that misses more than this, beyond what faults explain, is never recommended. */
   private static final double MAX_MISSED = 0.1;
 
-  /** What tells the finalists from the rest, or why there are none. */
+  /**
+   * The criterion that separates the finalists from the rest, or the reason that there are none.
+   */
   enum Basis {
     /** Fewer than two variants were measured, or none met its expectations. */
     NOTHING_TO_COMPARE,
@@ -41,9 +44,9 @@ record VariantSelection(
     NO_LOSS,
     /** All missed something, and the finalists the least. */
     LEAST_LOSS,
-    /** None missed anything, and the finalists had the fewest lesser flaws. */
+    /** No variant missed anything, and the finalists had the fewest anomalies. */
     FLAWS,
-    /** Only latency can tell them apart. */
+    /** Only latency distinguishes the variants. */
     SPEED,
     EXACTLY_ONCE,
     IN_ORDER,
@@ -51,20 +54,22 @@ record VariantSelection(
   }
 
   static VariantSelection among(List<VariantScore> all) {
-    VariantSelection open =
+    VariantSelection undecided =
         new VariantSelection(Basis.NOTHING_TO_COMPARE, all, List.of(), List.of());
-    if (open.measured().size() < 2 || open.rivals().isEmpty()) {
-      return open;
+    if (undecided.measured().size() < 2 || undecided.rivals().isEmpty()) {
+      return undecided;
     }
-    return all.get(0).variant().runs().get(0).jobs() == null ? open.ofMessages() : open.ofJobs();
+    return all.get(0).variant().runs().get(0).jobs() == null
+        ? undecided.ofMessages()
+        : undecided.ofJobs();
   }
 
-  /** Those that are valid. */
+  /** Returns the variants with a valid measurement. */
   List<VariantScore> measured() {
     return only(all, each -> each.variant().status() != ResultStatus.INVALID);
   }
 
-  /** Those that are valid and met their expectations. */
+  /** Returns the variants that are valid and met their expectations. */
   List<VariantScore> rivals() {
     return only(all, each -> each.variant().status() == ResultStatus.MET);
   }
@@ -77,22 +82,22 @@ record VariantSelection(
     return rivals().stream().allMatch(each -> each.runs() >= RatioEstimate.MIN_RUNS);
   }
 
-  /** Those that lost nothing, and refused no more than the faults made every variant refuse. */
+  /** Returns the eligible variants that lost nothing and refused only what the faults explain. */
   List<VariantScore> safe() {
-    double excused = excused();
-    double allowed = excused == 0 ? 0 : ALIKE * excused + CHANCE;
+    double unavoidable = excused();
+    double allowed = unavoidable == 0 ? 0 : TIE_FACTOR * unavoidable + CHANCE_MARGIN;
     return only(rivals(), each -> each.lost() == 0 && each.unaccepted() <= allowed);
   }
 
   /** Whether even the best of the finalists missed too much to be recommended. */
   boolean missesTooMuch() {
-    double excused = excused();
-    return finalists.stream().allMatch(each -> each.missed() - excused > MAX_MISSED);
+    double unavoidable = excused();
+    return finalists.stream().allMatch(each -> each.missed() - unavoidable > MAX_MISSED);
   }
 
   /**
-   * Whether a variant that failed an expectation did better than a finalist: in every figure, or in
-   * what it missed while it was held to stricter expectations.
+   * Whether a variant that failed an expectation did better than a finalist: in every metric, or in
+   * its missed share while it had stricter expectations.
    */
   static boolean outdoes(VariantScore failed, VariantScore finalist) {
     if (failed.variant().status() != ResultStatus.FAILED) {
@@ -101,17 +106,17 @@ record VariantSelection(
     Set<String> held = expectations(finalist, true);
     return failed.dominates(finalist)
         || (finalist.lost() > 0
-            && ALIKE * failed.missed() < finalist.missed()
+            && TIE_FACTOR * failed.missed() < finalist.missed()
             && expectations(failed, false).stream().noneMatch(held::contains));
   }
 
   private VariantSelection ofMessages() {
-    List<VariantScore> rivals = rivals();
+    List<VariantScore> eligible = rivals();
     List<VariantScore> safe = safe();
     if (safe.isEmpty()) {
       VariantSelection selection =
           decide(
-              rivals.size() == 1 ? Basis.EXPECTATIONS : Basis.LEAST_LOSS,
+              eligible.size() == 1 ? Basis.EXPECTATIONS : Basis.LEAST_LOSS,
               least(leastMissing(), VariantScore::flawed));
       // A variant that gave no valid measurement may be the one that loses nothing.
       return selection.missesTooMuch() || measured().size() < all.size()
@@ -119,17 +124,17 @@ record VariantSelection(
           : selection;
     }
     List<VariantScore> clean = least(safe, VariantScore::flawed);
-    if (rivals.size() == 1) {
+    if (eligible.size() == 1) {
       return decide(Basis.EXPECTATIONS, clean);
     }
-    if (safe.size() < rivals.size()) {
+    if (safe.size() < eligible.size()) {
       return decide(Basis.NO_LOSS, clean);
     }
-    if (clean.size() < rivals.size()) {
+    if (clean.size() < eligible.size()) {
       return decide(Basis.FLAWS, clean);
     }
     VariantSelection selection = decide(Basis.SPEED, clean);
-    return isRepeated() && quickest(rivals).size() < rivals.size()
+    return isRepeated() && quickest(eligible).size() < eligible.size()
         ? selection
         : selection.withoutPicks();
   }
@@ -139,16 +144,16 @@ record VariantSelection(
         each -> each.lost() == 0 && each.variant().totals().duplicated() == 0;
     List<VariantScore> exact = only(safe(), once);
     if (exact.isEmpty()) {
-      double excused = excused();
+      double unavoidable = excused();
       List<VariantScore> leastMissing = leastMissing();
       exact =
           only(
               rivals(),
-              once.and(each -> each.missed() - excused <= MAX_MISSED)
+              once.and(each -> each.missed() - unavoidable <= MAX_MISSED)
                   .and(
                       each ->
                           leastMissing.contains(each)
-                              || each.unaccepted() <= RESTART_SPREAD * excused));
+                              || each.unaccepted() <= RESTART_SPREAD * unavoidable));
     }
     List<VariantScore> ordered = preferring(exact, each -> each.flawed() == 0);
     List<VariantScore> finalists =
@@ -184,19 +189,21 @@ record VariantSelection(
     return new VariantSelection(basis, all, finalists, List.of());
   }
 
-  /** Those that are not clearly slower than another of them. */
-  List<VariantScore> quickest(List<VariantScore> some) {
+  /** Returns the given variants that are not clearly slower than another of them. */
+  List<VariantScore> quickest(List<VariantScore> scores) {
     int comparisons = comparisons();
     return only(
-        some, each -> some.stream().noneMatch(other -> each.isSlowerThan(other, comparisons)));
+        scores, each -> scores.stream().noneMatch(other -> each.isSlowerThan(other, comparisons)));
   }
 
   private List<VariantScore> leastMissing() {
-    double excused = excused();
-    return least(rivals(), each -> each.missed() - excused);
+    double unavoidable = excused();
+    return least(rivals(), each -> each.missed() - unavoidable);
   }
 
-  /** The share of publishes that no variant accepted, if the faults lasted long enough for that. */
+  /**
+   * Returns the lowest not-accepted share if the faults lasted long enough to explain it, else 0.
+   */
   private double excused() {
     List<VariantScore> measured = measured();
     double common = measured.stream().mapToDouble(VariantScore::unaccepted).min().orElse(0);
@@ -206,23 +213,23 @@ record VariantSelection(
   private static Set<String> expectations(VariantScore score, boolean held) {
     return score.variant().runs().stream()
         .flatMap(run -> run.expectations().stream())
-        .filter(verdict -> verdict.held() == held)
+        .filter(expectation -> expectation.held() == held)
         .map(ExpectationResult::expectation)
         .collect(Collectors.toSet());
   }
 
   private static List<VariantScore> least(
-      List<VariantScore> some, ToDoubleFunction<VariantScore> share) {
-    double lowest = Math.max(0, some.stream().mapToDouble(share).min().orElse(0));
-    return only(some, each -> share.applyAsDouble(each) <= ALIKE * lowest);
+      List<VariantScore> scores, ToDoubleFunction<VariantScore> share) {
+    double lowest = Math.max(0, scores.stream().mapToDouble(share).min().orElse(0));
+    return only(scores, each -> share.applyAsDouble(each) <= TIE_FACTOR * lowest);
   }
 
   private static List<VariantScore> preferring(
-      List<VariantScore> some, Predicate<VariantScore> test) {
-    return some.stream().anyMatch(test) ? only(some, test) : some;
+      List<VariantScore> scores, Predicate<VariantScore> test) {
+    return scores.stream().anyMatch(test) ? only(scores, test) : scores;
   }
 
-  static List<VariantScore> only(List<VariantScore> some, Predicate<VariantScore> test) {
-    return some.stream().filter(test).toList();
+  static List<VariantScore> only(List<VariantScore> scores, Predicate<VariantScore> test) {
+    return scores.stream().filter(test).toList();
   }
 }

@@ -14,11 +14,11 @@ import java.util.Locale;
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 public record ClientTimeline(String summary, List<Event> events) {
-  /** A longer story is shortened to this many events, unless all are asked for. */
+  /** A longer timeline is shortened to this many events, unless the user asks for all. */
   public static final int MAX_EVENTS = 200;
 
   /**
-   * One event. That of a range of messages has the time at which the first was due.
+   * One event. For a range of messages, the time is when the first message was due.
    *
    * @param details further lines, such as the cause of a loss and the evidence
    */
@@ -38,7 +38,7 @@ public record ClientTimeline(String summary, List<Event> events) {
     REORDERED,
     PENDING,
     DEAD_LETTER,
-    /** Stands for events that a shortened story leaves out. */
+    /** A placeholder for events that a shortened timeline leaves out. */
     OMITTED;
 
     @JsonValue

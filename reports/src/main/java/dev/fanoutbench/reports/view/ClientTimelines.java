@@ -3,30 +3,30 @@ package dev.fanoutbench.reports.view;
 import java.util.List;
 
 /**
- * The {@link ClientTimeline stories} of a result's clients, compressed, from which the page opens
- * any one.
+ * The compressed {@link ClientTimeline timelines} of a result's clients, which the page
+ * decompresses on demand.
  *
- * @param note which clients are included
+ * @param note a sentence that says which clients are included
  */
 public record ClientTimelines(CountNouns nouns, String note, List<OfRun> runs)
     implements PageSection {
   /**
-   * The stories of one run.
+   * The timelines of one run.
    *
-   * @param id names the run in a link, and to {@code explain --run}
+   * @param id identifies the run in links and in {@code explain --run}
    * @param complete whether every client of the run is included
    */
   public record OfRun(String id, String heading, boolean complete, List<Chunk> chunks) {}
 
   /**
-   * Stories that are unpacked together.
+   * Timelines that are compressed together.
    *
-   * @param lowest no client in it has a lower number
-   * @param data Base64 of gzip of a JSON object that has a story for each client's number
+   * @param lowest the lowest client number in the chunk
+   * @param data Base64 of a gzipped JSON object that maps client numbers to timelines
    */
   public record Chunk(int lowest, int highest, String data) {}
 
-  /** The link, within the page, to a client's story in one run. */
+  /** Returns the in-page link to a client's timeline in one run. */
   public static String link(int client, String runId) {
     return "#client-" + client + "/" + runId;
   }

@@ -5,7 +5,7 @@ import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.reports.result.RunResult;
 import java.util.List;
 
-/** What a page calls the things that a run counts. */
+/** The nouns that a report uses for a workload: messages and clients, or jobs and entities. */
 public enum CountNouns {
   MESSAGES("message", "client", "clients"),
   JOBS("job", "entity", "entities");
@@ -32,7 +32,7 @@ public enum CountNouns {
     return item + "s";
   }
 
-  /** Whose items a row of the map shows. */
+  /** Returns the noun for a row of the delivery map: "client" or "entity". */
   public String row() {
     return row;
   }
@@ -41,7 +41,7 @@ public enum CountNouns {
     return rows;
   }
 
-  /** How to read the times of a story. */
+  /** Returns the sentence that explains the times in a timeline. */
   public String timesNote() {
     return "Times run from the start of warm-up, and "
         + items()
@@ -52,7 +52,7 @@ public enum CountNouns {
     return this == JOBS ? LossCause.OF_JOBS : LossCause.OF_MESSAGES;
   }
 
-  /** From the mildest to the worst. */
+  /** Returns the workload's possible fates, from the mildest to the worst. */
   public List<Fate> fates() {
     return this == JOBS
         ? List.of(
@@ -71,7 +71,7 @@ public enum CountNouns {
             Fate.LOST_SILENTLY);
   }
 
-  /** Completes "they were…". */
+  /** Returns the words for a fate, which complete "they were…". */
   public String phrase(Fate fate) {
     return switch (fate) {
       case DONE -> "done once";

@@ -3,13 +3,14 @@ package dev.fanoutbench.reports.view;
 import dev.fanoutbench.checker.result.History.Fate;
 import java.util.List;
 
-/** The delivery maps of a scenario's variants, on one axis of time. */
+/** The delivery maps of a scenario's variants, on a common time axis. */
 public record DeliveryMaps(String scenario, CountNouns nouns, List<Panel> panels)
     implements PageSection {
   /**
-   * One run: a row for each client or group of clients, and time across. Places run from 0 to 1.
+   * The map of one run, with a row per client or group of clients, and time on the x axis.
+   * Positions range from 0 to 1.
    *
-   * @param marks from the mildest fate to the worst, which is the order to paint them in
+   * @param marks in painting order, from the mildest fate to the worst
    */
   public record Panel(
       String name,
@@ -21,18 +22,18 @@ public record DeliveryMaps(String scenario, CountNouns nouns, List<Panel> panels
       List<Fault> faults,
       List<Mark> marks) {}
 
-  /** Text at a place on an axis. */
+  /** A label at a position on an axis. */
   public record Label(double at, String text) {}
 
   /** A fault, from its start to its end. */
   public record Fault(double from, double to, String name, String detail) {}
 
-  /** A stretch of a row in which messages had a fate. {@code detail} says whose, and which. */
+  /** A part of a row whose messages share a fate. {@code detail} is the tooltip. */
   public record Mark(int row, double from, double to, Fate fate, String detail) {}
 
   /**
-   * From the mildest to the worst. A reordering, being rare, is in the legend only if it is on a
-   * map.
+   * Returns the legend's fates, mildest first. Reordering is rare, so it is listed only if a map
+   * shows it.
    */
   public List<Fate> legend() {
     return nouns.fates().stream()

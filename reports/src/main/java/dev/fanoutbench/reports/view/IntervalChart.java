@@ -3,13 +3,13 @@ package dev.fanoutbench.reports.view;
 import java.util.List;
 import java.util.OptionalDouble;
 
-/** Figures with their uncertainty, one under another on a common axis. */
+/** A chart of values with their confidence intervals, one per row on a common axis. */
 public record IntervalChart(String title, String note, List<Range> ranges) implements PageSection {
   /**
-   * Places on the axis run from 0 to 1.
+   * One row of the chart. Positions on the axis range from 0 to 1.
    *
    * @param origin where the bar starts
-   * @param limit what the figure should stay under
+   * @param limit the threshold that the value should stay under
    */
   public record Range(
       String label,

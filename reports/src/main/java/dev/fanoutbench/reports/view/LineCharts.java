@@ -11,17 +11,17 @@ public record LineCharts(String title, String note, List<Chart> charts) implemen
   /** More lines than this cannot be told apart. */
   public static final int MAX_LINES = 12;
 
-  /** How an axis is divided. */
+  /** The scale of an axis. */
   public enum Scale {
     LINEAR,
     LOG,
-    /** HdrHistogram's: 1 is the 90th percentile, 2 the 99th, and so on. */
+    /** HdrHistogram's percentile scale: 1 is the 90th percentile, 2 the 99th, and so on. */
     NINES,
     /** Values are indexes into the axis's names. */
     NAMES
   }
 
-  /** {@code names} is empty unless the scale is that of names. */
+  /** An axis. {@code names} is empty unless the scale is {@link Scale#NAMES}. */
   public record Axis(String label, Scale scale, List<String> names) {
     public Axis(String label, Scale scale) {
       this(label, scale, List.of());
@@ -31,14 +31,14 @@ public record LineCharts(String title, String note, List<Chart> charts) implemen
   /** A line through points of rising x. Lines of the same {@code style} look alike. */
   public record Line(String name, int style, List<Point> points) {}
 
-  /** A line breaks off at a point with no y. */
+  /** A point of a line. A null y leaves a break in the line. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   public record Point(double x, @Nullable Double y) {}
 
-  /** A stretch of the x axis that is shaded. */
+  /** A shaded range of the x axis. */
   public record Band(double from, double to) {}
 
-  /** One pair of axes. A line with no point is left out. */
+  /** One chart. Lines without any y value are dropped. */
   public record Chart(String title, Axis x, Axis y, List<Line> lines, List<Band> bands) {
     public Chart {
       lines =
@@ -56,11 +56,11 @@ public record LineCharts(String title, String note, List<Chart> charts) implemen
     charts = charts.stream().filter(chart -> !chart.lines.isEmpty()).toList();
   }
 
-  /** A line for each thing, whose style is its place in the list. */
+  /** Returns a line for each item, with the item's index as its style. */
   public static <T> List<Line> lines(
-      List<T> things, Function<T, String> name, Function<T, List<Point>> points) {
-    return IntStream.range(0, things.size())
-        .mapToObj(i -> new Line(name.apply(things.get(i)), i, points.apply(things.get(i))))
+      List<T> items, Function<T, String> name, Function<T, List<Point>> points) {
+    return IntStream.range(0, items.size())
+        .mapToObj(i -> new Line(name.apply(items.get(i)), i, points.apply(items.get(i))))
         .toList();
   }
 

@@ -4,7 +4,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
 import java.util.function.DoubleFunction;
 
-/** Numbers as people read them, the same in every locale. */
+/** Formats numbers for people, the same in every locale. */
 public final class NumberFormats {
   public static final String NONE = "-";
 
@@ -14,12 +14,12 @@ public final class NumberFormats {
     return String.format(Locale.ROOT, "%,d", Math.round(value));
   }
 
-  /** To about three digits. */
+  /** Formats a value with about three significant digits. */
   public static String decimal(double value) {
     return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 100 ? "%.1f" : "%,.0f", value);
   }
 
-  /** Never 100% for less than all, nor 0% for more than none. */
+  /** Formats a share as a percentage. Only exactly 0 and 1 are shown as 0% and 100%. */
   public static String percent(double share) {
     if (share == 0 || share == 1) {
       return count(share * 100) + "%";
@@ -27,13 +27,13 @@ public final class NumberFormats {
     return String.format(Locale.ROOT, "%.2f%%", Math.max(0.01, Math.min(99.99, share * 100)));
   }
 
-  /** From the lowest to the highest, or one number if they read the same. */
-  public static String range(DoubleSummaryStatistics figures, DoubleFunction<String> format) {
-    if (figures.getCount() == 0) {
+  /** Formats "min-max", or a single number if both format the same. */
+  public static String range(DoubleSummaryStatistics values, DoubleFunction<String> format) {
+    if (values.getCount() == 0) {
       return NONE;
     }
-    String lowest = format.apply(figures.getMin());
-    String highest = format.apply(figures.getMax());
+    String lowest = format.apply(values.getMin());
+    String highest = format.apply(values.getMax());
     return lowest.equals(highest) ? lowest : lowest + "-" + highest;
   }
 }

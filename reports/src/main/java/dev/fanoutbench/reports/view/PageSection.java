@@ -13,10 +13,10 @@ public sealed interface PageSection
         PageSection.Links {
   String title();
 
-  /** One that is empty is left out. */
+  /** Whether the section has no content, in which case the page omits it. */
   boolean isEmpty();
 
-  /** A line for a shell. */
+  /** A shell command. */
   record Command(String title, String line) implements PageSection {
     @Override
     public boolean isEmpty() {
@@ -24,7 +24,7 @@ public sealed interface PageSection
     }
   }
 
-  /** Other reports, each with its gist. */
+  /** Links to other reports, each with its verdict. */
   record Links(String title, List<Link> links) implements PageSection {
     @Override
     public boolean isEmpty() {
@@ -32,6 +32,6 @@ public sealed interface PageSection
     }
   }
 
-  /** {@code folder} holds the page's report, within the folder of this one. */
+  /** A link to the report in {@code folder}, which is relative to this report's folder. */
   record Link(String folder, ReportPage page) {}
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Small pieces of sentences. */
+/** Text helpers for the sentences of a report. */
 public final class Phrases {
   private static final Pattern UNPRINTABLE =
       Pattern.compile(
@@ -12,7 +12,7 @@ public final class Phrases {
 
   private Phrases() {}
 
-  /** As in {@code a, b and c}. */
+  /** Joins words, as in {@code a, b and c}. */
   public static String listed(List<String> words, String conjunction) {
     int last = words.size() - 1;
     return last == 0
@@ -20,32 +20,32 @@ public final class Phrases {
         : String.join(", ", words.subList(0, last)) + " " + conjunction + " " + words.get(last);
   }
 
-  /** As in {@code 1 run} and {@code 1,000 runs}. */
+  /** Formats a count with its noun, as in {@code 1 run} and {@code 1,000 runs}. */
   public static String counted(long count, String noun) {
     return NumberFormats.count((double) count) + " " + noun + (count == 1 ? "" : "s");
   }
 
-  public static String shortened(String text, int most) {
-    return text.codePointCount(0, text.length()) <= most
+  public static String shortened(String text, int max) {
+    return text.codePointCount(0, text.length()) <= max
         ? text
-        : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
+        : text.substring(0, text.offsetByCodePoints(0, max - 1)) + "…";
   }
 
   /**
-   * Users' text, without the characters that would move a cursor, break a line, reverse the text
-   * after it or spoil XML.
+   * Replaces with spaces the characters in untrusted text that would move a terminal's cursor,
+   * break a line, reverse the text direction or make XML invalid.
    */
   public static String printable(String text) {
     return UNPRINTABLE.matcher(text).replaceAll(" ");
   }
 
-  /** The first sentences, and then one that says how many are left out. */
-  public static List<String> few(List<String> sentences, int most, String where) {
-    return sentences.size() <= most
+  /** Returns the first {@code max} sentences, and one that says where to find any others. */
+  public static List<String> limit(List<String> sentences, int max, String where) {
+    return sentences.size() <= max
         ? sentences
         : Stream.concat(
-                sentences.stream().limit(most),
-                Stream.of("See " + where + " for " + (sentences.size() - most) + " more."))
+                sentences.stream().limit(max),
+                Stream.of("See " + where + " for " + (sentences.size() - max) + " more."))
             .toList();
   }
 }

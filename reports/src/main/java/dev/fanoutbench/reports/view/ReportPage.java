@@ -6,10 +6,10 @@ import java.util.List;
 /**
  * One report. All its text is plain, and each renderer escapes it.
  *
- * @param warnings whatever casts doubt on the numbers; they stand before the verdict
- * @param verdict in short paragraphs
- * @param headline the tables for a terminal or a comment
- * @param body all that a browser shows under the verdict
+ * @param warnings anything that casts doubt on the numbers; shown before the verdict
+ * @param verdict the conclusions, in short paragraphs
+ * @param headline the main tables, for a terminal or a pull request comment
+ * @param body the sections that the HTML report shows under the verdict
  */
 public record ReportPage(
     String title,

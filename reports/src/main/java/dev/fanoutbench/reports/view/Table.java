@@ -6,10 +6,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cells of text under a header. The first {@code textColumns} hold words, and the rest numbers.
+ * A table. The first {@code textColumns} columns hold text, and the rest hold numbers.
  *
- * @param note how to read it; may be empty
- * @param links none, unless a column's cells lead to other parts of the page
+ * @param note how to read the table; may be empty
+ * @param links null unless one column's cells link to other parts of the page
  */
 public record Table(
     String title,
@@ -19,10 +19,10 @@ public record Table(
     List<List<String>> rows,
     @Nullable Links links)
     implements PageSection {
-  /** Where the cell of one column leads, for each row. */
+  /** The link target of each row's cell in one column. */
   public record Links(int column, List<String> targets) {}
 
-  /** A header, and how each row fills the cell under it. */
+  /** A column's header, and the function that makes its cell from a row. */
   public record Column<T>(String header, Function<T, String> cell) {}
 
   public Table(
@@ -58,19 +58,19 @@ public record Table(
     return new Table(title, note, textColumns, header, rows, new Links(column, targets));
   }
 
-  /** Where a cell leads; empty if nowhere. */
+  /** Returns a cell's link target, or an empty string if it has none. */
   public String link(int row, int column) {
     return links != null && links.column == column ? links.targets.get(row) : "";
   }
 
-  /** With so many rows at most, and a note if that leaves some out. */
-  public Table cut(int most) {
-    if (rows.size() <= most) {
+  /** Returns this table with at most {@code max} rows, and a note if rows were dropped. */
+  public Table limitRows(int max) {
+    if (rows.size() <= max) {
       return this;
     }
-    String rest = " Left out here: " + Phrases.counted(rows.size() - most, "more row") + ".";
+    String rest = " Left out here: " + Phrases.counted(rows.size() - max, "more row") + ".";
     return new Table(
-        title, (note + rest).strip(), textColumns, header, rows.subList(0, most), links);
+        title, (note + rest).strip(), textColumns, header, rows.subList(0, max), links);
   }
 
   public boolean isText(int column) {

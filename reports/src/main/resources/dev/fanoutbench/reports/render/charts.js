@@ -1,12 +1,12 @@
 // Draws each element that has a chart in its data-chart attribute.
 (() => {
-  // The Okabe-Ito colours, with dashes that tell lines apart without them.
+  // The Okabe-Ito colours, with dashes that tell lines apart without colour.
   const colours = ["#1683c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
   const dashes = [[], [8, 4], [2, 3], [12, 3, 2, 3], [5, 5]];
-  // On screen these suit a light and a dark ground. For paper, the labels are drawn again in a darker ink.
+  // The screen colour suits light and dark backgrounds. For print, the labels are redrawn darker.
   let printing = false;
-  const ink = () => (printing ? "#343a42" : "#7a828d");
-  const rule = { stroke: "#7a828d33", width: 1 };
+  const labelColour = () => (printing ? "#343a42" : "#7a828d");
+  const gridLine = { stroke: "#7a828d33", width: 1 };
 
   const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: 4 });
   const compact = (value) => value.toLocaleString("en", { notation: value < 1e4 ? "standard" : "compact", maximumSignificantDigits: 4 });
@@ -17,9 +17,9 @@
   };
   const ticks = (axis) => ({
     label: axis.label,
-    stroke: ink,
-    grid: rule,
-    ticks: rule,
+    stroke: labelColour,
+    grid: gridLine,
+    ticks: gridLine,
     values: (_, values) => values.map((value) => (value == null ? "" : text(axis, compact)(value))),
     ...((axis.scale === "NINES" || axis.scale === "NAMES") && { incrs: [1, 2, 5, 10, 20, 50] }),
   });
@@ -55,7 +55,7 @@
         ...size(),
         scales: {
           x: { time: false, distr: distribution(x), ...(x.scale === "NAMES" && { range: [-0.5, x.names.length - 0.5] }) },
-          y: { distr: distribution(y), ...(y.scale === "LINEAR" && { range: (_, __, most) => [0, most * 1.05 || 1] }) },
+          y: { distr: distribution(y), ...(y.scale === "LINEAR" && { range: (_, __, max) => [0, max * 1.05 || 1] }) },
         },
         axes: [ticks(x), ticks(y)],
         hooks: { drawClear: [shade(bands)] },

@@ -13,14 +13,14 @@
   };
 
   const countHiddenColumns = (box) => {
-    const cue = Object.assign(document.createElement("p"), { className: "more-columns" });
-    box.before(cue);
+    const hint = Object.assign(document.createElement("p"), { className: "more-columns" });
+    box.before(hint);
     const update = () => {
       const [first, ...others] = box.querySelectorAll("th");
       const left = others.filter((cell) => cell.getBoundingClientRect().left < first.getBoundingClientRect().right - 2);
       const right = others.filter((cell) => cell.getBoundingClientRect().right > box.getBoundingClientRect().right + 2);
       const counted = ({ length }) => `${length} more column${length === 1 ? "" : "s"}`;
-      cue.textContent = [left.length && `← ${counted(left)}`, right.length && `${counted(right)} →`].filter(Boolean).join(" · ");
+      hint.textContent = [left.length && `← ${counted(left)}`, right.length && `${counted(right)} →`].filter(Boolean).join(" · ");
       box.classList.toggle("cut-off", right.length > 0);
     };
     box.addEventListener("scroll", update);

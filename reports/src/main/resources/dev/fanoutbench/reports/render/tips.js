@@ -1,4 +1,4 @@
-// Shows a mark's title at once, and on touch too, where the browser would be slow or show none.
+// Shows a mark's title as a tooltip, since the browser's own is slow and does not appear on touch.
 (() => {
   const tip = document.getElementById("tip");
   const show = (event) => {
@@ -11,9 +11,9 @@
     tip.hidden = !mark?.dataset.tip;
     if (!tip.hidden) {
       tip.textContent = mark.dataset.tip;
-      const room = document.documentElement.clientWidth - tip.offsetWidth - 4;
+      const maxLeft = document.documentElement.clientWidth - tip.offsetWidth - 4;
       const below = event.clientY + 16 + tip.offsetHeight < innerHeight;
-      tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, room))}px`;
+      tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, maxLeft))}px`;
       tip.style.top = `${event.clientY + (below ? 16 : -8 - tip.offsetHeight)}px`;
     }
   };

@@ -1,5 +1,5 @@
-// Shows the story of the client that the address names, as #client-7 or #client-7/2-streams.
-// Stories hold servers' and users' text, so they only ever become text nodes.
+// Shows the timeline of the client that the URL fragment names, as #client-7 or #client-7/2-streams.
+// Timelines hold untrusted text, so it is only ever inserted as text nodes.
 (() => {
   const form = document.getElementById("find-story");
   if (!form) return;
@@ -9,9 +9,9 @@
   let latestRequest = 0;
 
   const element = (tag, className, ...children) => {
-    const made = Object.assign(document.createElement(tag), { className });
-    made.append(...children);
-    return made;
+    const created = Object.assign(document.createElement(tag), { className });
+    created.append(...children);
+    return created;
   };
 
   const unpack = (data) => {
@@ -21,8 +21,8 @@
 
   const find = async ({ chunks }, client) => {
     for (const { data } of chunks.filter(({ lowest, highest }) => lowest <= client && client <= highest)) {
-      const story = (await unpack(data))[client];
-      if (story) return story;
+      const timeline = (await unpack(data))[client];
+      if (timeline) return timeline;
     }
   };
 
@@ -39,8 +39,8 @@
     const heading = Object.assign(element("h3", "", `${noun} ${client} in ${run.heading}`), { tabIndex: -1 });
     const command = element("code", "", `fanout-bench explain DIR --client ${client} --run ${run.id}`);
     const content = await find(run, client).then(
-      (story) => {
-        if (story) return [element("p", "", story[0]), element("ol", "events", ...story[1].map(eventItem))];
+      (timeline) => {
+        if (timeline) return [element("p", "", timeline[0]), element("ol", "events", ...timeline[1].map(eventItem))];
         if (run.complete) return [element("p", "", `This run has no ${noun} ${client}.`)];
         return [element("p", "", `This ${noun} is not in the page. Use `, command)];
       },
@@ -64,7 +64,7 @@
     (linked ?? articles[0]).firstChild.focus({ preventScroll: true });
   };
 
-  // An address that does not change fires no event, yet should show the story again.
+  // Setting the same fragment fires no event, but should show the timeline again.
   const open = (hash) => (location.hash === hash ? show() : (location.hash = hash));
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -1,9 +1,9 @@
 @import dev.fanoutbench.reports.view.IntervalChart
 @import static dev.fanoutbench.reports.render.TemplateRenderer.percent
-@param IntervalChart ranges
-<p class="note">${ranges.note()}</p>
+@param IntervalChart chart
+<p class="note">${chart.note()}</p>
 <div class="ranges">
-  @for(IntervalChart.Range range : ranges.ranges())
+  @for(IntervalChart.Range range : chart.ranges())
   <span>${range.label()}</span>
   <svg height="24" aria-hidden="true">
     <rect x="${percent(Math.min(range.origin(), range.value()))}" width="${percent(Math.abs(range.value() - range.origin()))}" y="4" height="16"></rect>
