@@ -13,16 +13,12 @@ final class CommandLineText {
 
   private CommandLineText() {}
 
-  /**
-   * Returns the command line, shell-quoted, without passwords and the already used {@code --out}.
-   */
+  /** Returns the shell-quoted command line, without passwords or the now used {@code --out}. */
   static String of(CommandSpec command) {
     return of(command.name(), command, Set.of(OUT));
   }
 
-  /**
-   * Returns the same arguments for the command {@code name}, without some flags and their values.
-   */
+  /** Returns the same arguments for another command, without some flags and their values. */
   static String of(String name, CommandSpec command, Set<String> omittedFlags) {
     List<String> words = new ArrayList<>(List.of("fanout-bench", name));
     Iterator<String> arguments =

@@ -159,9 +159,7 @@ final class GateCommand implements Callable<Integer> {
         p99Required);
   }
 
-  /**
-   * Returns the plan. The time limit applies only with the default pairs, scenario and durations.
-   */
+  /** The time limit applies only with the default pairs, scenario and durations. */
   private PairedGate.Plan plan() {
     int maxPairs = requireNonNullElse(pairs, DEFAULT_PAIRS);
     if (maxPairs < 1 || maxPairs > MAX_PAIRS) {

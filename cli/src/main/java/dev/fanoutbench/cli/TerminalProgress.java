@@ -46,10 +46,7 @@ final class TerminalProgress implements ProgressListener, AutoCloseable {
     state = new State(current.description, current.done, current.total, run);
   }
 
-  /**
-   * Formats a line of exactly {@code columns} characters. The description is last, as it may be
-   * cut.
-   */
+  /** Formats a line exactly {@code columns} wide. The description is last, as it may be cut. */
   private static String line(double share, String phase, String description, int columns) {
     int filled = (int) (share * BAR_CHARS);
     String line =

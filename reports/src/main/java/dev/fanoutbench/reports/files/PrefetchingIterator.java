@@ -7,9 +7,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * Fetches the next batch of a slow iterator on another thread while the current one is consumed.
- */
+/** Fetches a slow iterator's next batch on another thread while the current one is consumed. */
 public final class PrefetchingIterator<T> implements Iterator<T> {
   private static final int BATCH_SIZE = 1000;
 

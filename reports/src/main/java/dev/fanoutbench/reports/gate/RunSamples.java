@@ -57,9 +57,7 @@ public final class RunSamples {
     return builder.named(baseline, candidate);
   }
 
-  /**
-   * Returns the samples of two saved results, matching variants by name unless each has only one.
-   */
+  /** Samples two saved results. Variants are matched by name, unless each result has only one. */
   public static GateSamples saved(
       String baseline, ScenarioResult before, String candidate, ScenarioResult after) {
     RunSamples builder = new RunSamples(false);

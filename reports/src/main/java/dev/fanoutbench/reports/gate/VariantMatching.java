@@ -19,9 +19,7 @@ record VariantMatching<T>(String noun, Map<String, T> baseline, Map<String, T> c
     }
   }
 
-  /**
-   * Visits each match. An entry that the candidate lacks may be the broken one, so blocks a pass.
-   */
+  /** Visits each match. An entry that the candidate lacks blocks a pass, as it may be broken. */
   void forEach(Match<T> match, List<String> warnings, List<String> blockers) {
     baseline.forEach(
         (name, before) -> {

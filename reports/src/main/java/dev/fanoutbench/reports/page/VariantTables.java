@@ -54,9 +54,7 @@ record VariantTables(List<VariantRuns> variants) {
         : List.of(fates(), latency());
   }
 
-  /**
-   * Returns the delivery table with a column of predicted loss, for which a terminal has no room.
-   */
+  /** Returns the delivery table with the predicted loss, for which a terminal has no room. */
   Table comparison() {
     List<Column<VariantRuns>> columns = new ArrayList<>(delivery());
     columns.add(2, count("predicted", run -> run.loss().predicted()));

@@ -30,9 +30,7 @@ public record MapLayout(Panel panel) {
     return panels == MAX_PANELS_PER_ROW + 1 ? 2 : Math.min(panels, MAX_PANELS_PER_ROW);
   }
 
-  /**
-   * Returns a fate's SVG fill. Lightness and patterns keep fills distinct without colour vision.
-   */
+  /** Returns a fate's SVG fill. Lightness and patterns keep fills distinct without colour. */
   public static String fill(Fate fate) {
     return switch (fate) {
       case LIVE, DONE -> "#d7e3ec";
@@ -73,9 +71,7 @@ public record MapLayout(Panel panel) {
         tenths(height - seam));
   }
 
-  /**
-   * Returns as much of a fault's name as fits before the next fault; empty if too short to read.
-   */
+  /** Returns a fault's name, cut to fit before the next fault; empty if too short to read. */
   public String caption(int fault) {
     double next =
         fault + 1 < panel.faults().size() ? x(panel.faults().get(fault + 1).from()) : WIDTH;

@@ -12,9 +12,7 @@ public record InterimAnalysis(double risk, boolean isLast) {
   public static final double TOTAL_RISK = 0.05;
   public static final InterimAnalysis ONLY = new InterimAnalysis(TOTAL_RISK, true);
 
-  /**
-   * Early analyses get the smaller part of the budget, so that the last keeps most of its power.
-   */
+  /** The early analyses' part of the budget: the smaller, so the last keeps most of its power. */
   private static final double EARLY_RISK = 0.02;
 
   private static final int PAIRS_PER_ANALYSIS = 3;

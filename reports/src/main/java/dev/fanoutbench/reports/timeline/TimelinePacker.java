@@ -29,9 +29,7 @@ import java.util.zip.GZIPOutputStream;
 public final class TimelinePacker {
   private static final int MAX_MEGABYTES = 3;
 
-  /**
-   * The JSON in a chunk, before compression. The page unpacks one chunk per run to show a client.
-   */
+  /** A chunk's size before compression. The page unpacks one chunk per run to show a client. */
   private static final int CHUNK_CHARS = 256 << 10;
 
   /** The highest compression ratio credited to the budget, which bounds the work of packing. */

@@ -24,9 +24,7 @@ record CostDifference(
   /** The error probability of each bound of a 95% interval. */
   private static final double RISK = 0.025;
 
-  /**
-   * Compares a cost, and widens the interval for the number of {@code comparisons} (Bonferroni).
-   */
+  /** Compares a cost, with a Bonferroni correction for the number of {@code comparisons}. */
   static CostDifference of(Cost cost, VariantScore own, VariantScore other, int comparisons) {
     List<Double> ownRuns = new ArrayList<>();
     List<Double> otherRuns = new ArrayList<>();

@@ -160,9 +160,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
     return String.join("; ", flaws);
   }
 
-  /**
-   * Returns a clause, ending in a semicolon, for each way in which publishes went unacknowledged.
-   */
+  /** Returns a clause, ending in a semicolon, for each kind of unacknowledged publish. */
   private static String publishes(VariantRuns variant) {
     return publishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
         + publishes(

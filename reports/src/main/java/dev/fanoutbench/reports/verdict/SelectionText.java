@@ -221,9 +221,7 @@ record SelectionText(VariantSelection selection) {
             + " did about as well, but another variant was clearly quicker, or no worse in any figure.";
   }
 
-  /**
-   * Describes the publishes that the picks did not accept, which the advice must always mention.
-   */
+  /** Describes the publishes that the picks did not accept. The advice always mentions them. */
   private String unaccepted() {
     return only(selection.picks(), each -> each.unaccepted() > 0).stream()
         .map(
@@ -239,9 +237,7 @@ record SelectionText(VariantSelection selection) {
         .collect(joining(" "));
   }
 
-  /**
-   * Compares the leader's costs with another's. Skips the overall p99 where loss understates it.
-   */
+  /** Compares the leader's costs with another's, without the overall p99 if loss skews it. */
   private List<CostDifference> differences(VariantScore other) {
     VariantScore leader = lead();
     List<Cost> latencies = new ArrayList<>(leader.latenciesBeside(other));

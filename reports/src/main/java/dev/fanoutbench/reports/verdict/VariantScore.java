@@ -172,9 +172,7 @@ record VariantScore(
     return variant.runs().stream().allMatch(run -> run.latencyMs().count() >= MIN_SAMPLES);
   }
 
-  /**
-   * Returns the number of entries that workers never acknowledged; 0 unless the workload is jobs.
-   */
+  /** Counts the entries that workers never acknowledged; 0 unless the workload is jobs. */
   static double pendingEntries(VariantRuns variant) {
     return (double)
         variant.sum(run -> run.jobs() == null ? 0 : run.jobs().streams().pendingEntries());

@@ -32,9 +32,7 @@ record VariantSelection(
   /** A variant that misses more than this, beyond what faults explain, is never recommended. */
   private static final double MAX_MISSED = 0.1;
 
-  /**
-   * The criterion that separates the finalists from the rest, or the reason that there are none.
-   */
+  /** The criterion that separates the finalists from the rest, or why there are none. */
   enum Basis {
     /** Fewer than two variants were measured, or none met its expectations. */
     NOTHING_TO_COMPARE,
@@ -201,9 +199,7 @@ record VariantSelection(
     return least(rivals(), each -> each.missed() - unavoidable);
   }
 
-  /**
-   * Returns the lowest not-accepted share if the faults lasted long enough to explain it, else 0.
-   */
+  /** Returns the lowest not-accepted share if the faults' length can explain it, or else 0. */
   private double excused() {
     List<VariantScore> measured = measured();
     double common = measured.stream().mapToDouble(VariantScore::unaccepted).min().orElse(0);
