@@ -31,7 +31,11 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <excludedGroups>long</excludedGroups>
-    <!-- For tests that start many JVMs, each too short-lived to gain from the second compiler. -->
+    <tests.long>false</tests.long>
+    <!-- With -Dtest or -Dit.test, the modules that lack the named test just pass. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+    <!-- Integration tests, and the JVMs that they start, gain less from C2 than it costs them. -->
     <short-lived>-XX:TieredStopAtLevel=1</short-lived>
     <jmh.version>1.37</jmh.version>
     <jte.version>3.2.5</jte.version>
@@ -231,7 +235,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-Xmx768m -XX:MaxDirectMemorySize=512m</argLine>
+            <argLine>-Xms256m -Xmx768m -XX:MaxDirectMemorySize=512m -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -242,10 +246,11 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-Xmx768m -XX:MaxDirectMemorySize=512m</argLine>
+            <argLine>-Xms256m -Xmx768m -XX:MaxDirectMemorySize=512m ${short-lived}</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+              <tests.long>${tests.long}</tests.long>
               <!-- Only classes that ask for it run side by side. They mostly wait, so they outnumber the cores. -->
               <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
               <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
@@ -291,11 +296,14 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that mostly wait, for a timeout or a whole run. -->
+    <!-- Runs everything: the tests tagged "long", every combination of strategy, driver and socket
+         layer, and the assertions on speed. -DexcludedGroups=scenarios leaves out the built-in
+         scenarios, and -Dgroups=scenarios plays them alone. -->
     <profile>
       <id>long</id>
       <properties>
         <excludedGroups/>
+        <tests.long>true</tests.long>
       </properties>
     </profile>
 

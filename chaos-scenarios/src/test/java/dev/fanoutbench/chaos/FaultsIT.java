@@ -66,6 +66,16 @@ class FaultsIT {
 
   @Test
   void aKilledNodeLosesWhatIsPublishedWhileItsClientsAreAway() throws Exception {
+    assertKilledNodeMeets("lost-away: {min: 1}");
+  }
+
+  @Test
+  @Tag("long")
+  void aKilledNodeLosesAboutTheTimeAwayTimesTheRate() throws Exception {
+    assertKilledNodeMeets("lost-vs-predicted: {min: 75%, max: 150%}");
+  }
+
+  private void assertKilledNodeMeets(String loss) throws Exception {
     RunResult run =
         meets(
             """
@@ -73,8 +83,9 @@ class FaultsIT {
         duration: 3s
         reconnect: {delay: 1s}
         faults: [{fault: kill-node, node: 1, at: 500ms}]
-        expect: {disconnects: {min: 4, max: 4}, lost-vs-predicted: {min: 75%, max: 150%}, duplicated: 0}
-        """,
+        expect: {disconnects: {min: 4, max: 4}, %s, duplicated: 0}
+        """
+                .formatted(loss),
             "kill node 1");
     assertThat(run.faults().get(0).atMs()).isGreaterThanOrEqualTo(700);
     assertThat(run.samples())
@@ -158,6 +169,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void replayAfterAResetIsNotSteadyLatency() throws Exception {
     RunResult run =
         meets(
@@ -188,6 +200,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void aBlindRetryAfterALostReplyDuplicates() throws Exception {
     meets(
         """
@@ -201,6 +214,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void clientsAwayLongerThanRetentionAreTold() throws Exception {
     meets(
         """
@@ -270,6 +284,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void redisDropsAPausedSubscriberAtItsBufferLimit() throws Exception {
     meets(
         """
@@ -302,6 +317,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void aSharedGroupLosesHalfWithNoFault() throws Exception {
     RunResult run =
         meets(
@@ -380,6 +396,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void aFaultThatDoesNotFireSpoilsTheRun() throws Exception {
     RunResult run =
         play(

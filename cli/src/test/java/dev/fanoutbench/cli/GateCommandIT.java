@@ -83,6 +83,7 @@ class GateCommandIT {
   }
 
   @Test
+  @Tag("long")
   void anotherBuildPlaysWithItsOwnJarsAndOnePairDecidesNothing() throws Exception {
     checkout("other");
     try (ProgramProcess program =

@@ -27,6 +27,7 @@ class JobScenariosIT {
   }
 
   @Test
+  @Tag("long")
   void aKillInMidWorkCostsEachDesignWhatItShould() throws Exception {
     String text =
         meets(

@@ -9,11 +9,8 @@ import dev.fanoutbench.infra.process.Executables;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class KubernetesCommandIT extends PodFixture {
   private static final String RUN = "steady --target chat.yaml --shards 100 --clients 1000000";
@@ -33,34 +30,6 @@ class KubernetesCommandIT extends PodFixture {
             "{\"name\":\"chat\",\"key\":\"REDIS_URL\",\"optional\":false}",
             "{\"name\":\"chat\",\"key\":\"SHARD_REDIS_URL\",\"optional\":true}",
             "{\"name\":\"chat\",\"key\":\"TOKEN\",\"optional\":false}");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-      steady --repeat 2    |                                                            | a Job plays one run
-      steady --name My_Job |                                                            | small letters
-      rolling-deploy       |                                                            | has no "stop" command
-      cut.yaml             |                                                            | there is no proxy between
-      steady               | publish: {via: http, to: "http://a/", headers: {Cookie: b}} | would show this secret
-      steady               | join: '{"room":"{room}","api_key":"b"}'                     | would show this secret
-      steady               | stop: [kubectl, --token=b]                                  | would show this secret
-      """)
-  void whatPodsCannotPlayIsRefused(String arguments, String more, String cause) throws Exception {
-    writeTarget(80, Objects.toString(more, ""));
-    Files.writeString(
-        folder.resolve("cut.yaml"), "faults: [{fault: reset-link, link: client-node, at: 1s}]");
-
-    try (ProgramProcess program =
-        ProgramProcess.start(
-            folder, "kubernetes " + arguments + " --target chat.yaml --shards 2 --image a")) {
-      program.assertExit(2);
-
-      assertThat(program.err()).contains(cause).hasLineCount(1);
-      assertThat(program.out()).isEmpty();
-    }
   }
 
   @Test

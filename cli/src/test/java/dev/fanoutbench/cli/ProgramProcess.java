@@ -22,11 +22,16 @@ final class ProgramProcess implements AutoCloseable {
 
   /** {@code shell} runs first, in the shell that then becomes the program. */
   ProgramProcess(Path folder, String shell, String... arguments) throws IOException {
+    this(folder, 256, shell, arguments);
+  }
+
+  ProgramProcess(Path folder, int heapMegabytes, String shell, String... arguments)
+      throws IOException {
     temporary = Files.createTempDirectory(folder, "tmp");
     out = Files.createTempFile(folder, "out", "");
     err = Files.createTempFile(folder, "err", "");
     List<String> command = new ArrayList<>(List.of("sh", "-c", shell + "\nexec \"$@\"", "sh"));
-    command.addAll(Executables.java(Main.class, 256, temporary));
+    command.addAll(Executables.java(Main.class, heapMegabytes, temporary));
     command.addAll(List.of(arguments));
     process =
         new ProcessBuilder(command)

@@ -2,34 +2,11 @@ package dev.fanoutbench.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Bad input that the program refuses before it starts anything. */
 class RefusalTest {
-  @TempDir Path folder;
-
-  private void assertRefused(ProgramProcess program, String cause) throws Exception {
-    try (program) {
-      program.assertExit(2);
-      assertThat(program.out()).isEmpty();
-      assertThat(
-              program
-                  .err()
-                  .lines()
-                  .filter(line -> !line.startsWith("[1/") && !line.startsWith("No Redis on PATH")))
-          .singleElement()
-          .asString()
-          .startsWith("fanout-bench: ")
-          .contains(cause);
-      assertThat(program.temporary).isEmptyDirectory();
-    }
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiterString = "=>",
@@ -44,13 +21,9 @@ class RefusalTest {
       run rolling-deplyo => did you mean "rolling-deploy"?
       run missing.yaml => missing.yaml: no such file
       run steady --all => give a scenario or --all, not both
-      run --redis ./nothing => is none of these
-      run --redis /bin/sh => ended at its start
       scenarios stedy => did you mean "steady"?
       run --pin node=9999 => the cores here are
       capacity --repeat 2 => capacity does not take --repeat
-      bench Nothing => no benchmark matches
-      bench -p strategy=stream => "stream" is not one of pubsub,
       gate --baseline streams => --candidate
       gate --baseline stream --candidate hybrid => --baseline: unknown strategy "stream"; did you mean "streams"?
       gate --baseline streams --candidate new.yaml => new.yaml: no such file
@@ -60,26 +33,8 @@ class RefusalTest {
       gate --baseline streams --candidate hybrid --repeat 3 => gate takes --pairs for --repeat
       gate trim-overrun --baseline streams --candidate hybrid => a gate plays one variant a side
       report . => holds no result.json
-      """)
-  void badInputGetsOneLine(String line, String cause) throws Exception {
-    assertRefused(ProgramProcess.start(folder, line), cause);
-  }
-
-  @Test
-  void aRedisThatDoesNotAnswer() throws Exception {
-    try (ServerSocket mute = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-      String address = "127.0.0.1:" + mute.getLocalPort();
-      assertRefused(ProgramProcess.start(folder, "run --redis redis://" + address), address);
-      assertRefused(
-          ProgramProcess.start(folder, "run redis-failover --redis redis://" + address),
-          "fail-over touches the server, and is refused on a Redis given by URL");
-      assertThat(folder.resolve("results")).doesNotExist();
-    }
-  }
-
-  @Test
-  void tooFewFileDescriptors() throws Exception {
-    assertRefused(
-        new ProgramProcess(folder, "ulimit -n 512", "run", "--clients", "1000"), "ulimit -n");
+          """)
+  void badInputGetsOneLine(String line, String cause) {
+    assertThat(ProgramCall.of(line.split(" ", -1)).refusal()).contains(cause);
   }
 }

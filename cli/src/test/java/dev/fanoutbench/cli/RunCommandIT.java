@@ -194,8 +194,21 @@ class RunCommandIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"KILL", "TERM", "INT"})
+  @ValueSource(strings = {"KILL", "TERM"})
   void nothingOutlivesTheHarness(String signal) throws Exception {
+    assertNothingOutlives(signal);
+  }
+
+  /**
+   * A build that a script starts in the background ignores SIGINT, and then plays the whole run.
+   */
+  @Test
+  @Tag("long")
+  void nothingOutlivesCtrlC() throws Exception {
+    assertNothingOutlives("INT");
+  }
+
+  private void assertNothingOutlives(String signal) throws Exception {
     try (ProgramProcess program =
         ProgramProcess.start(
             folder, "run steady --strategy streams" + SMALL.replace("1s", "20s"))) {

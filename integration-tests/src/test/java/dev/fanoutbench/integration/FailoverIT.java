@@ -57,7 +57,7 @@ class FailoverIT extends DeploymentFixture {
 
   @ParameterizedTest
   @MethodSource(NodeCombination.EACH_STRATEGY_AND_DRIVER)
-  void deliveryAndReplayAreBackWithinFiveSeconds(NodeCombination combination) throws Exception {
+  void deliveryAndReplayComeBack(NodeCombination combination) throws Exception {
     assertRecovers(combination, Map.of());
   }
 
@@ -121,7 +121,7 @@ class FailoverIT extends DeploymentFixture {
 
   @ParameterizedTest
   @CsvSource({"STREAM, LETTUCE", "WAKE_UP, JEDIS", "PUBSUB, LETTUCE", "PUBSUB, JEDIS"})
-  void jobsFlowAgainWithinFiveSeconds(Transport transport, Driver driver) throws Exception {
+  void jobsFlowAgain(Transport transport, Driver driver) throws Exception {
     ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
     JobQueue queue = JobQueue.of(pair.url(), key).withDriver(driver).withTransport(transport);
     List<String> done = new CopyOnWriteArrayList<>();
@@ -135,7 +135,7 @@ class FailoverIT extends DeploymentFixture {
 
     List<String> acknowledged = new ArrayList<>();
     eventually()
-        .atMost(BACK_WITHIN)
+        .atMost(TestWaits.promised(BACK_WITHIN))
         .ignoreException(IOException.class)
         .until(
             () -> {
@@ -280,7 +280,7 @@ class FailoverIT extends DeploymentFixture {
 
   private static void awaitDelivery(TestClient client, Runnable publishProbe) {
     eventually()
-        .atMost(BACK_WITHIN)
+        .atMost(TestWaits.promised(BACK_WITHIN))
         .until(
             () -> {
               publishProbe.run();

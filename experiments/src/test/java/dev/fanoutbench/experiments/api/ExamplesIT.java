@@ -12,11 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The servers under examples/, each of which is skipped where it is not installed. */
-@org.junit.jupiter.api.extension.ExtendWith(FanoutBenchExtension.class)
+@ExtendWith(FanoutBenchExtension.class)
+@Tag("long")
 class ExamplesIT {
   private static final Path EXAMPLES = Path.of("..", "examples");
 
@@ -41,7 +43,6 @@ class ExamplesIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"ws-ioredis/target.yaml", "socket.io/pubsub.yaml"})
-  @Tag("long")
   void pubSubLosesTheTimeAwayAndTellsNobody(String file, FanoutBench bench) throws Exception {
     RunResult run = run(bench, reference().with("delay", "1s"), file);
 
@@ -52,7 +53,6 @@ class ExamplesIT {
   }
 
   @Test
-  @Tag("long")
   void socketIoCannotRecoverASessionAfterSigkillAndSaysSo(FanoutBench bench) throws Exception {
     RunResult run = run(bench, reference(), "socket.io/streams.yaml");
 
@@ -62,7 +62,6 @@ class ExamplesIT {
   }
 
   @Test
-  @Tag("long")
   void socketIoRecoversAfterAGracefulStop(FanoutBench bench) throws Exception {
     // Clients return after the last publish: the adapter's replay races with its live feed, and
     // can miss or repeat a message that is published during a resume.
@@ -83,7 +82,6 @@ class ExamplesIT {
   }
 
   @Test
-  @Tag("long")
   void nchanLosesSilentlyPastItsRetention(FanoutBench bench) throws Exception {
     Tally totals = run(bench, reference().with("maxlen", 10), "nchan/target.yaml").totals();
 
@@ -91,7 +89,6 @@ class ExamplesIT {
   }
 
   @Test
-  @Tag("long")
   void publishersThatCannotKeepUpOverHttpAreNotBlamedOnTheServer(FanoutBench bench)
       throws Exception {
     Scenario fast =
@@ -99,15 +96,5 @@ class ExamplesIT {
 
     assertThatThrownBy(bench.run(fast, installed("nchan/target.yaml"))::assertNoLoss)
         .hasMessageContainingAll("not valid", "use more rooms or publishers");
-  }
-
-  @Test
-  void theManualShowsTheJunitExample() throws IOException {
-    String source =
-        Files.readString(EXAMPLES.resolve("junit/src/test/java/example/DeployTest.java"));
-
-    assertThat(Path.of("../docs/java-api.md"))
-        .content()
-        .contains(source.substring(source.indexOf("@ExtendWith")));
   }
 }

@@ -26,6 +26,7 @@ import org.java_websocket.handshake.ClientHandshake;
 import org.java_websocket.server.DefaultSSLWebSocketServerFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A server that runs already, with TLS, a token, a subprotocol and a frame that joins. */
@@ -127,6 +128,7 @@ class RunningTargetIT extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void itsOwnCommandsStopAndStartIt() throws Exception {
     Scenario restart =
         SMALL.withFault("stop-node", Map.of("node", 1, "at", "500ms", "down", "500ms"));

@@ -12,11 +12,13 @@ import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ShardSplit;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Shards as real processes, on a server whose faults are known. */
 class ShardedTargetIT extends TargetFixture {
   @Test
+  @Tag("long")
   void oneShardAndThreeCountWhatOneProcessCounts() throws Exception {
     Target server =
         target(

@@ -49,9 +49,20 @@ class StartedTargetIT extends TargetFixture {
             rest);
   }
 
+  @Test
+  void plantedFaultsAreCountedExactly() throws Exception {
+    assertCountsPlantedFaults(LossyServer.Framing.TEXT);
+  }
+
   @ParameterizedTest
-  @EnumSource
-  void plantedFaultsAreCountedExactlyInAnyFraming(LossyServer.Framing framing) throws Exception {
+  @EnumSource(names = "TEXT", mode = EnumSource.Mode.EXCLUDE)
+  @Tag("long")
+  void plantedFaultsAreCountedExactlyInEveryOtherFraming(LossyServer.Framing framing)
+      throws Exception {
+    assertCountsPlantedFaults(framing);
+  }
+
+  private void assertCountsPlantedFaults(LossyServer.Framing framing) throws Exception {
     Measurement measured = run(SMALL, planted(framing));
 
     assertThat(onlyRun(measured).clients())
@@ -74,6 +85,7 @@ class StartedTargetIT extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aServerThatNeverAcknowledgesOwesWhatAnyClientSaw() throws Exception {
     RunResult run =
         onlyRun(
@@ -113,6 +125,7 @@ class StartedTargetIT extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aPlainServerResumesByItsCursorAndTellsOfAGap() throws Exception {
     String yaml =
         ownNode(

@@ -7,6 +7,7 @@ import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a target is blamed for, and where Redis faults hit it. */
@@ -18,6 +19,7 @@ class TargetCausesIT extends TargetFixture {
   }
 
   @Test
+  @Tag("long")
   void aServerThatIgnoresTheCursorIsBlamedThoughTheEntriesAreTrimmedLater() throws Exception {
     String yaml =
         ownNode(

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -47,6 +48,7 @@ class CommandLineIT extends NodeFixture {
 
   @ParameterizedTest
   @EnumSource(Driver.class)
+  @Tag("long")
   void aRedisThatNeverAnswersIsExit2WithOneLine(Driver driver) throws Exception {
     TcpProxy proxy = proxyToRedis();
     proxy.change(link -> link.withBlackHole(true));

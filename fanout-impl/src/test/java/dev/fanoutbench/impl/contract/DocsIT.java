@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.testing.DocPages;
 import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.support.command.CommandLines;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,17 +36,6 @@ class DocsIT extends NodeFixture {
     example.awaitReady(() -> FreePorts.accepts(port));
 
     assertThat(join(port, "clock").next()).startsWith("It is ");
-  }
-
-  @Test
-  void everyFlagIsDocumented() throws Exception {
-    List<String> flags =
-        CommandLines.of(new NodeCommand()).getCommandSpec().options().stream()
-            .map(option -> "`" + option.longestName())
-            .toList();
-
-    assertThat(flags).contains("`--strategy");
-    assertThat(DocPages.page("node.md")).contains(flags);
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.fanoutbench.redis.RedisFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -127,6 +128,7 @@ class GroupIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void anEntryThatIsAcknowledgedWhileItsClaimIsOnItsWayIsNotSentAgain() throws Exception {
     useOwnRedis();
     TcpProxy proxy = proxyToRedis();

@@ -9,6 +9,7 @@ import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,7 @@ class HybridIT extends NodeFixture {
 
     redis.add(room, "plain");
 
-    eventually().atMost(DELAYED_AT_MOST).until(() -> !client.isQuiet());
+    eventually().atMost(TestWaits.promised(DELAYED_AT_MOST)).until(() -> !client.isQuiet());
     assertThat(client.next()).isEqualTo("plain");
   }
 

@@ -4,8 +4,6 @@ import static dev.fanoutbench.impl.contract.TestTexts.numbered;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.impl.api.Driver;
-import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +26,7 @@ class LargeBacklogIT extends NodeFixture {
   private static final int ALL_TEXTS = SMALL_TEXTS + LARGE_TEXTS;
 
   static Stream<NodeCombination> some() {
-    return Stream.of(
-        new NodeCombination(Strategy.STREAMS, Driver.LETTUCE, Sockets.NETTY),
-        new NodeCombination(Strategy.STREAMS_GROUP, Driver.JEDIS, Sockets.NETTY));
+    return Stream.of(NodeCombination.of(Strategy.STREAMS));
   }
 
   static Stream<NodeCombination> others() {

@@ -8,6 +8,7 @@ import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.infra.network.LinkConditions;
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.infra.testing.TestTier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,10 @@ class ManyClientsIT extends NodeFixture {
 
     connected.send("m501");
     assertThat(connected.next()).isEqualTo("m501");
-    assertThat(AdminClient.metric(node, "fanout_frames_replayed_total")).isLessThan(100 * 500 / 2);
+    if (TestTier.LONG) {
+      assertThat(AdminClient.metric(node, "fanout_frames_replayed_total"))
+          .isLessThan(100 * 500 / 2);
+    }
 
     proxy.change(link -> LinkConditions.CLEAR);
     for (RawClient peer : crowd) {

@@ -5,9 +5,9 @@ import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.infra.testing.TestTier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One way to build a node. The constants name sets of them, for {@code @MethodSource}. */
@@ -24,29 +24,49 @@ public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets)
     return new NodeCombination(strategy, Driver.LETTUCE, Sockets.NETTY);
   }
 
+  /** Returns the whole matrix in the long tier, and {@link #eachStrategy} otherwise. */
   static Stream<NodeCombination> all() {
-    return eachStrategyAndDriver().flatMap(each -> Stream.of(Sockets.values()).map(each::on));
-  }
-
-  /** Drivers and socket layers take turns. */
-  public static Stream<NodeCombination> eachStrategy() {
-    List<NodeCombination> both = eachStrategyAndDriver().toList();
-    return IntStream.range(0, Strategy.values().length).mapToObj(i -> both.get(2 * i + i % 2));
-  }
-
-  /** Socket layers take turns. */
-  static Stream<NodeCombination> eachStrategyAndDriver() {
+    if (!TestTier.LONG) {
+      return eachStrategy();
+    }
     List<NodeCombination> all = new ArrayList<>();
     for (Strategy strategy : Strategy.values()) {
       for (Driver driver : Driver.values()) {
-        all.add(
-            new NodeCombination(
-                strategy,
-                driver,
-                all.size() / 3 % 2 == 0 ? Sockets.NETTY : Sockets.JAVA_WEBSOCKET));
+        for (Sockets sockets : Sockets.values()) {
+          all.add(new NodeCombination(strategy, driver, sockets));
+        }
       }
     }
     return all.stream();
+  }
+
+  /**
+   * Returns one combination per strategy. Each driver meets each socket layer, and each family of
+   * strategies (Pub/Sub, resuming, groups) meets both drivers and both socket layers.
+   */
+  public static Stream<NodeCombination> eachStrategy() {
+    return Stream.of(Strategy.values()).map(NodeCombination::covering);
+  }
+
+  private static NodeCombination covering(Strategy strategy) {
+    return switch (strategy) {
+      case PUBSUB, STREAMS_SHARED_GROUP ->
+          new NodeCombination(strategy, Driver.LETTUCE, Sockets.NETTY);
+      case PUBSUB_SHARDED, STREAMS_GROUP ->
+          new NodeCombination(strategy, Driver.JEDIS, Sockets.JAVA_WEBSOCKET);
+      case STREAMS -> new NodeCombination(strategy, Driver.LETTUCE, Sockets.JAVA_WEBSOCKET);
+      case HYBRID -> new NodeCombination(strategy, Driver.JEDIS, Sockets.NETTY);
+    };
+  }
+
+  /** Returns {@link #all} with one socket layer for each pair of strategy and driver. */
+  static Stream<NodeCombination> eachStrategyAndDriver() {
+    return all()
+        .filter(
+            each -> {
+              NodeCombination covering = covering(each.strategy);
+              return (each.driver == covering.driver) == (each.sockets == covering.sockets);
+            });
   }
 
   static Stream<NodeCombination> withStream() {

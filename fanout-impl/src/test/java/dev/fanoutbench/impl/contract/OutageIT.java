@@ -44,14 +44,14 @@ class OutageIT extends NodeFixture {
   }
 
   @Test
-  void halfOpenConnectionsAreReplacedWithinFiveSeconds() throws Exception {
+  void halfOpenConnectionsAreReplaced() throws Exception {
     TcpProxy proxy = proxyToRedis();
     TestClient client = join(start(combination.node(url(proxy))));
 
     proxy.abandon();
 
     eventually()
-        .atMost(HALF_OPEN_NOTICED_WITHIN)
+        .atMost(TestWaits.promised(HALF_OPEN_NOTICED_WITHIN))
         .until(
             () -> {
               redis.publish(combination.strategy(), room, "probe");

@@ -9,11 +9,13 @@ import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.network.TcpProxy;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.testing.TestWaits;
 import dev.fanoutbench.redis.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -34,7 +36,9 @@ class SignalIT extends NodeFixture {
     sender.send(numbered(1, 3000));
     assertThat(listener.next()).isEqualTo("m1");
 
-    assertThat(node.child().terminate(FanoutNode.STOP_TIMEOUT)).as(node.output()).hasValue(0);
+    assertThat(node.child().terminate(TestWaits.promised(FanoutNode.STOP_TIMEOUT)))
+        .as(node.output())
+        .hasValue(0);
 
     assertThat(listener.awaitCloseCode()).isEqualTo(1012);
     assertThat(sender.awaitCloseCode()).isEqualTo(1012);
@@ -55,6 +59,7 @@ class SignalIT extends NodeFixture {
 
   @ParameterizedTest
   @EnumSource(Sockets.class)
+  @Tag("long")
   void sigtermEndsTheNodeInTimeThoughRedisIsSilentAndAClientDoesNotRead(Sockets sockets)
       throws Exception {
     TcpProxy proxy = proxyToRedis();

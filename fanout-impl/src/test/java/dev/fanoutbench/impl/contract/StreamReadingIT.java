@@ -88,7 +88,7 @@ class StreamReadingIT extends NodeFixture {
 
     // Waiting for each read would take a minute.
     assertTimeout(
-        TestWaits.TIMEOUT,
+        TestWaits.promised(TestWaits.TIMEOUT),
         () -> {
           for (int i = 0; i < 30; i++) {
             RawClient peer = joinRaw(node.port(), room + "." + i);

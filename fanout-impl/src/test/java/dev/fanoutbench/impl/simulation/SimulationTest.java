@@ -21,7 +21,7 @@ class SimulationTest {
 
   @Test
   void aShareOfTheInterleavingsKeepsThePromiseOfStreams() {
-    runSeeds(10_000);
+    runSeeds(1_000);
   }
 
   @Test

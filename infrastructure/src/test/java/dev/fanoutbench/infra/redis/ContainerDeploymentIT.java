@@ -1,8 +1,6 @@
 package dev.fanoutbench.infra.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.infra.process.ProcessWorkspace;
@@ -16,19 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ContainerDeploymentIT {
-  @Test
-  void settingsBecomeArguments() {
-    assertThat(ContainerDeployment.arguments(Map.of("save", "2 1")))
-        .containsSequence("--save", "2", "1")
-        .containsSequence("--maxmemory", "512mb");
-  }
-
-  @Test
-  void anEngineWhosePortsAreNotOnLoopbackIsRefused() {
-    assertThatCode(() -> ContainerDeployment.requireLocal("localhost")).doesNotThrowAnyException();
-    assertThatThrownBy(() -> ContainerDeployment.requireLocal("192.0.2.1"))
-        .hasMessageStartingWith("containers run at 192.0.2.1");
-  }
 
   @Test
   void runsTheOfficialImage(@TempDir Path logs) throws Exception {

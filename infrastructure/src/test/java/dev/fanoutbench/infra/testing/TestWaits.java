@@ -15,6 +15,14 @@ public final class TestWaits {
     Thread.sleep(time.toMillis());
   }
 
+  /**
+   * Returns the timeout for something that is promised to happen within a limit. Only the long tier
+   * enforces the limit, because a busy machine can miss it.
+   */
+  public static Duration promised(Duration limit) {
+    return TestTier.LONG ? limit : limit.plus(TIMEOUT);
+  }
+
   public static ConditionFactory eventually() {
     // Awaitility would otherwise replace the handler that collects the bugs of node threads.
     return Awaitility.await()

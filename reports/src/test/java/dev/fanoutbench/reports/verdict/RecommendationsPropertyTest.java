@@ -20,11 +20,12 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What holds of the picks of any comparison, on seeded random ones. */
 class RecommendationsPropertyTest {
-  private static final int SEEDS = 250;
+
   private static final Pattern ADVICE = Pattern.compile("(?:pick|leaves) ((?:v\\d|, | or )+)");
 
   /** Each makes a run worse in one way, and better in none. */
@@ -51,10 +52,20 @@ class RecommendationsPropertyTest {
       new ScenarioResult(1, RunSpec.SCENARIO, "", Map.of(), null, 0, List.of(), List.of(), null);
 
   @Test
-  void holdOfRandomComparisons() throws IOException {
+  void holdOfAShareOfTheComparisons() throws IOException {
+    checkSeeds(60);
+  }
+
+  @Test
+  @Tag("long")
+  void holdOfAllComparisons() throws IOException {
+    checkSeeds(250);
+  }
+
+  private static void checkSeeds(int seeds) throws IOException {
     int withPicks = 0;
     int betterTwinPicked = 0;
-    for (int seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < seeds; seed++) {
       Random random = new Random(seed);
       Consumer<RunSpec> common = common(random);
       int repeats = random.nextInt(3) == 0 ? 3 : 1;
@@ -85,8 +96,8 @@ class RecommendationsPropertyTest {
       withPicks += picks.names().isEmpty() ? 0 : 1;
       betterTwinPicked += picks.names().contains("v0") ? 1 : 0;
     }
-    assertThat(withPicks).as("comparisons that pick something").isGreaterThan(SEEDS / 3);
-    assertThat(betterTwinPicked).as("that pick the better twin").isGreaterThan(SEEDS / 6);
+    assertThat(withPicks).as("comparisons that pick something").isGreaterThan(seeds / 3);
+    assertThat(betterTwinPicked).as("that pick the better twin").isGreaterThan(seeds / 6);
   }
 
   /** What all variants of a comparison share. */

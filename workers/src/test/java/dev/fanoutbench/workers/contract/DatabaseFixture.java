@@ -20,8 +20,11 @@ import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A database of the test's own with a table of invoices, behind a pool as a user would have. */
+@Execution(ExecutionMode.SAME_THREAD) // The servers are shared, and some tests stop them.
 abstract class DatabaseFixture extends QueueFixture {
   final String name = "test_" + UUID.randomUUID().toString().substring(0, 8);
 

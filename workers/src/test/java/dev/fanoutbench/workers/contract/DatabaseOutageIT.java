@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -238,6 +239,7 @@ class DatabaseOutageIT extends DatabaseFixture {
   }
 
   @Test
+  @Tag("long")
   void killsDuringAnOutageCostNothingAndAJobThatKillsItsWorkerIsDeadLettered() throws Exception {
     open(DatabaseEngine.POSTGRESQL);
     server.stop();

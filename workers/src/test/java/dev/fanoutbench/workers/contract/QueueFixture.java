@@ -21,8 +21,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A stream of the test's own, and workers that end with the test. */
+@Execution(ExecutionMode.CONCURRENT)
 abstract class QueueFixture {
   static final String GROUP = "billing";
   static final Duration SOON = Duration.ofMillis(50);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -75,6 +76,7 @@ class RelayMemoryIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+  @Tag("long")
   void largeRowsAfterManySmallOnesMoveInOrder(DatabaseEngine kind) throws Exception {
     open(kind);
     Outbox outbox = Outbox.open(database, queue());

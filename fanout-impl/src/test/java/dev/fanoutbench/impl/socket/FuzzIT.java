@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.Jazzer;
 import dev.fanoutbench.impl.strategy.CursorFuzzer;
+import dev.fanoutbench.infra.testing.TestTier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -15,14 +16,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Runs Jazzer on each target, in a JVM of its own. {@code -Dfuzz.runs} and {@code -Dfuzz.seed} make
  * a longer or another run. A failure leaves its input in the folder that it names.
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS) // The wait below is bounded, by the number of runs.
-class FuzzTest {
-  private static final long RUNS = Long.getLong("fuzz.runs", 10_000);
+@Execution(ExecutionMode.CONCURRENT)
+class FuzzIT {
+  private static final long RUNS = Long.getLong("fuzz.runs", TestTier.LONG ? 10_000 : 2_000);
   private static final long SEED = Long.getLong("fuzz.seed", 1);
   private static final long TIMEOUT_SECONDS = 120 + RUNS / 100;
 

@@ -3,15 +3,13 @@ package dev.fanoutbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ValidateCommandIT {
+class ValidateCommandTest {
   private static final String TARGET =
       """
       command: [touch, started, "{port}"]
@@ -20,34 +18,32 @@ class ValidateCommandIT {
       """;
 
   @TempDir Path folder;
-  private final StringWriter out = new StringWriter();
-  private final StringWriter err = new StringWriter();
 
   private String file(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), text).toString();
   }
 
-  private int validate(String... files) {
-    return Main.commandLine()
-        .setOut(new PrintWriter(out, true))
-        .setErr(new PrintWriter(err, true))
-        .execute(Stream.concat(Stream.of("validate"), Stream.of(files)).toArray(String[]::new));
+  private static ProgramCall validate(String... files) {
+    return ProgramCall.of(
+        Stream.concat(Stream.of("validate"), Stream.of(files)).toArray(String[]::new));
   }
 
   @Test
   void tellsScenariosFromTargetsAndStartsNothing() throws IOException {
-    assertThat(validate(file("a.yaml", "load: {clients: 70, rooms: 2}"), file("b.yaml", TARGET)))
-        .isZero();
-    assertThat(out.toString())
+    ProgramCall call =
+        validate(file("a.yaml", "load: {clients: 70, rooms: 2}"), file("b.yaml", TARGET));
+
+    assertThat(call.exitCode()).isZero();
+    assertThat(call.out())
         .contains("a.yaml: valid scenario \"a\"", "70 clients in 2 rooms")
         .contains("b.yaml: valid target \"b\"");
-    assertThat(err.toString()).isEmpty();
+    assertThat(call.err()).isEmpty();
     assertThat(folder.resolve("started")).doesNotExist();
   }
 
   @Test
   void reportsEveryBadFileInOneLine() throws IOException {
-    int exitCode =
+    ProgramCall call =
         validate(
             file("a.yaml", "load:\n  clients: 2.000"),
             file("b.yaml", TARGET + "nodes: 3"),
@@ -55,9 +51,9 @@ class ValidateCommandIT {
             file("c.yaml", "duration: 3s\nnodes: 2\ncommand: x"),
             file("d.yaml", ""),
             folder.resolve("e.yaml").toString());
-    assertThat(exitCode).isEqualTo(2);
-    assertThat(out.toString()).contains("good.yaml: valid target");
-    assertThat(err.toString().lines())
+    assertThat(call.exitCode()).isEqualTo(2);
+    assertThat(call.out()).contains("good.yaml: valid target");
+    assertThat(call.err().lines())
         .satisfiesExactly(
             line -> assertThat(line).contains("a.yaml:2: clients: \"2.000\" is ambiguous"),
             line -> assertThat(line).contains("b.yaml:4: unknown key \"nodes\""),

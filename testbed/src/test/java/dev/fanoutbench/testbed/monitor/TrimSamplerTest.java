@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class TrimSamplerIT {
+class TrimSamplerTest {
   private static int[] periods(int rooms, double skew, int rate, int payloadBytes) {
     var traffic =
         new TrafficShape(
