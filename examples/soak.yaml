@@ -22,7 +22,7 @@ redis:
   # With aof, a kill during a slow sync loses writes.
   persistence: aof-always
 
-# Node 1 is never ended, so that a leak in it adds up.
+# Node 1 is never killed or stopped, so that any leak in it accumulates.
 faults:
   - fault: random
     at: 0s

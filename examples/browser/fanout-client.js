@@ -5,14 +5,15 @@
 
 /**
  * @typedef {object} FanoutOptions
- * @property {string | string[]} nodes Such as "ws://127.0.0.1:8080". Several are tried in turn.
+ * @property {string | string[]} nodes URLs such as "ws://127.0.0.1:8080", tried in turn.
  * @property {string} room
- * @property {(data: string, id: string | undefined) => void} onMessage Pub/Sub has no IDs.
+ * @property {(data: string, id: string | undefined) => void} onMessage On Pub/Sub, the ID is
+ *     undefined.
  * @property {(reason: string) => void} [onGap] Messages may be missing, so reload what they would
- *     have changed. The node's reasons are "trimmed", "reset" and "bad-cursor"; the client adds
- *     "not-resumable" when it returns to a room that has no cursors.
+ *     have changed. The node's reasons are "trimmed", "reset", "bad-cursor" and "too-large"; the
+ *     client adds "not-resumable" when it reconnects to a room that has no cursors.
  * @property {(status: FanoutStatus) => void} [onStatus]
- * @property {string} [after] The `cursor` of an earlier client, to go on from there.
+ * @property {string} [after] The `cursor` of an earlier client, to resume from.
  * @property {number} [rememberedIds] Keep it above a room's retention, since all that Redis holds
  *     may repeat after a gap. Default: 20000, twice the node's default.
  * @property {number} [firstDelayMs] The longest wait before the first retry. Default: 250.
@@ -23,7 +24,7 @@
 /**
  * @typedef {{state: "connecting" | "live", node: string}
  *     | {state: "waiting", reason: string, delayMs: number}
- *     | {state: "closed", reason: string}} FanoutStatus Nothing follows "closed".
+ *     | {state: "closed", reason: string}} FanoutStatus "closed" is final.
  */
 
 /** A publish that was not acknowledged. */
@@ -79,7 +80,7 @@ class FanoutClient {
     this.#nodeIndex = Math.floor(Math.random() * this.#nodes.length);
     this.#cursor = options.after;
     this.#resuming = options.after !== undefined;
-    // Not from the constructor, so that every callback can use the client.
+    // Connects after the constructor has returned, so that every callback can use the client.
     this.#timer = setTimeout(() => this.#connect());
   }
 
@@ -104,7 +105,7 @@ class FanoutClient {
     });
   }
 
-  /** Ends the client for good. */
+  /** Closes the client permanently. */
   close(reason = "closed by the application") {
     if (!this.#closed) {
       this.#closed = true;
@@ -118,7 +119,7 @@ class FanoutClient {
     try {
       this.#socket = new WebSocket(this.#urlAt(node));
     } catch (error) {
-      // A malformed URL, or ws:// from an https:// page: waiting mends neither.
+      // A malformed URL, or ws:// from an https:// page: a retry would fix neither.
       this.close(`cannot use ${node}: ${error}`);
       return;
     }
@@ -158,7 +159,7 @@ class FanoutClient {
         this.#subscribed(frame.cursor, node);
         break;
       case "message":
-        // A repeat moves the cursor too: the one from before the gap would only cause another gap.
+        // A repeated message moves the cursor too, because the old cursor would cause another gap.
         this.#cursor = frame.id ?? this.#cursor;
         if (frame.id === undefined || this.#remember(frame.id)) {
           this.#options.onMessage(frame.data, frame.id);
@@ -213,7 +214,7 @@ class FanoutClient {
   #retry(reason) {
     this.#disconnect(reason);
     this.#nodeIndex = (this.#nodeIndex + 1) % this.#nodes.length;
-    // The whole wait is random, so that a dead node's clients do not reach the next one together.
+    // The whole wait is random, so that a dead node's clients do not all reconnect at once.
     const { firstDelayMs, maxDelayMs } = this.#options;
     const delayMs = Math.random() * Math.min(maxDelayMs, firstDelayMs * 2 ** this.#failures++);
     this.#timer = setTimeout(() => this.#connect(), delayMs);

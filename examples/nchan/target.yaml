@@ -1,4 +1,4 @@
-# First, on Debian or Ubuntu: apt-get install nginx-light libnginx-mod-nchan
+# Install Nchan first. On Debian or Ubuntu: apt-get install nginx-light libnginx-mod-nchan
 name: nchan
 command: [/usr/sbin/nginx, -p, "{dir}", -c, nginx.conf, -e, stderr]
 files: [nginx.conf]

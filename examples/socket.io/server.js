@@ -33,7 +33,7 @@ const io = new Server(
 
 io.on("connection", (socket) => socket.join(socket.handshake.query.room));
 
-// A session is saved when its socket closes, and so never on SIGKILL.
+// Socket.IO saves a session when its socket closes, so SIGKILL loses all sessions.
 process.on("SIGTERM", async () => {
   await io.close();
   await redis.quit();

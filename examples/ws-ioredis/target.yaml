@@ -1,4 +1,4 @@
-# First: npm ci
+# Run "npm ci" in this folder first.
 name: ws-ioredis
 command: [node, --max-old-space-size=256, server.js, "{port}"]
 subscribe: ws://127.0.0.1:{port}/rooms/{room}
