@@ -10,7 +10,7 @@ public final class Polling {
 
   private Polling() {}
 
-  /** Whether the condition came to hold in time. */
+  /** Polls until the condition is true. Returns false on timeout. */
   public static boolean until(Duration timeout, BooleanSupplier condition)
       throws InterruptedException {
     long deadline = System.nanoTime() + timeout.toNanos();
@@ -23,7 +23,7 @@ public final class Polling {
     return true;
   }
 
-  /** Waits for the condition, and otherwise says what did not happen. */
+  /** Polls until the condition is true. On timeout, throws an exception that names the event. */
   public static void require(Duration timeout, String event, BooleanSupplier condition)
       throws InterruptedException, SetupException {
     if (!until(timeout, condition)) {

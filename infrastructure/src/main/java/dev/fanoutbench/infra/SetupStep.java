@@ -2,7 +2,7 @@ package dev.fanoutbench.infra;
 
 import dev.fanoutbench.support.EnumNames;
 
-/** The steps of a run's set-up, of which a failure names one. */
+/** The steps of a run's set-up. A set-up error names the step that failed. */
 public enum SetupStep {
   START,
   CONNECT,

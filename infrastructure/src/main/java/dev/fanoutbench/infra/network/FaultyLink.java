@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** A proxy on which faults may overlap: each lifts only what it imposed. Thread-safe. */
+/** A proxy on which faults may overlap: each undoes only its own change. Thread-safe. */
 public final class FaultyLink implements AutoCloseable {
   private final TcpProxy proxy;
-  private final List<UnaryOperator<LinkConditions>> imposed = new ArrayList<>();
+  private final List<UnaryOperator<LinkConditions>> activeChanges = new ArrayList<>();
 
   public FaultyLink(String host, int port) throws IOException {
     proxy = new TcpProxy(host, port);
@@ -18,16 +18,16 @@ public final class FaultyLink implements AutoCloseable {
     return proxy.port();
   }
 
-  /** How often data has come in so far, from either side. */
+  /** Returns the number of socket reads so far, in both directions. */
   public long reads() {
     return proxy.reads();
   }
 
-  /** Changes the conditions until the result is run. */
+  /** Changes the link's conditions, and returns an action that undoes the change. */
   public synchronized Runnable impose(UnaryOperator<LinkConditions> change) {
-    imposed.add(change);
+    activeChanges.add(change);
     apply();
-    return () -> lift(change);
+    return () -> undo(change);
   }
 
   /** Resets every connection, and returns how many there were. */
@@ -40,14 +40,14 @@ public final class FaultyLink implements AutoCloseable {
     proxy.close();
   }
 
-  private synchronized void lift(UnaryOperator<LinkConditions> change) {
-    imposed.remove(change);
+  private synchronized void undo(UnaryOperator<LinkConditions> change) {
+    activeChanges.remove(change);
     apply();
   }
 
   private void apply() {
     LinkConditions conditions = LinkConditions.CLEAR;
-    for (UnaryOperator<LinkConditions> change : imposed) {
+    for (UnaryOperator<LinkConditions> change : activeChanges) {
       conditions = change.apply(conditions);
     }
     LinkConditions all = conditions;

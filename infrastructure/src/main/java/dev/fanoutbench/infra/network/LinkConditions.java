@@ -5,10 +5,10 @@ import java.time.Duration;
 /**
  * What a link does to its traffic.
  *
- * @param blackHole nothing passes, not even a close; what was sent arrives once this ends
- * @param delay added in each direction
- * @param bytesPerSecond per connection and direction; 0 for no cap
- * @param losingReplies requests pass, and the first reply to each connection resets it instead
+ * @param blackHole whether all traffic is held back, even a close, until the black hole ends
+ * @param delay the latency added in each direction
+ * @param bytesPerSecond the bandwidth cap per connection and direction; 0 for no cap
+ * @param losingReplies whether requests pass, but a reply is dropped and resets its connection
  */
 public record LinkConditions(
     boolean blackHole, Duration delay, long bytesPerSecond, boolean losingReplies) {
@@ -18,8 +18,8 @@ public record LinkConditions(
     return new LinkConditions(on, delay, bytesPerSecond, losingReplies);
   }
 
-  public LinkConditions withDelay(Duration each) {
-    return new LinkConditions(blackHole, each, bytesPerSecond, losingReplies);
+  public LinkConditions withDelay(Duration oneWay) {
+    return new LinkConditions(blackHole, oneWay, bytesPerSecond, losingReplies);
   }
 
   public LinkConditions withBandwidth(long cap) {

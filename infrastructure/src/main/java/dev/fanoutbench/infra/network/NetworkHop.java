@@ -1,6 +1,6 @@
 package dev.fanoutbench.infra.network;
 
-/** The places where a proxy can stand. */
+/** The network hops on which a proxy can be placed. */
 public enum NetworkHop {
   CLIENT_NODE,
   NODE_REDIS,

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 final class ProxyPipe {
   private static final int MAX_QUEUED_BYTES = 256 << 10;
 
-  /** Under a cap, data leaves in pieces of this share of a second. */
+  /** Under a bandwidth cap, each second's data is sent in this many pieces. */
   private static final int PIECES_PER_SECOND = 50;
 
   private record Chunk(ByteBuf data, long dueNanos) {}
@@ -42,7 +42,7 @@ final class ProxyPipe {
     pump();
   }
 
-  /** The sender has closed; the receiver learns of it after the last data. */
+  /** Notes that the sender has closed. The receiver is closed after the last queued data. */
   void end() {
     ended = true;
     pump();

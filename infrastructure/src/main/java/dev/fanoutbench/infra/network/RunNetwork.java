@@ -16,7 +16,7 @@ import java.util.function.IntPredicate;
 public final class RunNetwork implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
 
-  /** The node number of a link that belongs to no node. */
+  /** The node number that stands for the publishers' link, which belongs to no node. */
   private static final int PUBLISHER = 0;
 
   private record LinkKey(NetworkHop hop, int node) {}
@@ -33,16 +33,16 @@ public final class RunNetwork implements AutoCloseable {
     this.redisRoundTrip = redisRoundTrip;
   }
 
-  /** Where clients find a node that listens at its own address. */
-  public InetSocketAddress addressOf(int node, InetSocketAddress own) throws IOException {
+  /** Returns the address at which clients reach a node: a new proxy's, if the hop has proxies. */
+  public InetSocketAddress addressOf(int node, InetSocketAddress nodeAddress) throws IOException {
     if (!proxied.contains(NetworkHop.CLIENT_NODE)) {
-      return own;
+      return nodeAddress;
     }
-    ServerAddress server = new ServerAddress(own.getHostString(), own.getPort());
+    ServerAddress server = new ServerAddress(nodeAddress.getHostString(), nodeAddress.getPort());
     return FreePorts.address(open(new LinkKey(NetworkHop.CLIENT_NODE, node), server).port());
   }
 
-  /** Past every proxy. */
+  /** Returns the Redis URL that bypasses every proxy. */
   public String directRedisUrl() {
     return redisUrl;
   }
@@ -55,7 +55,7 @@ public final class RunNetwork implements AutoCloseable {
     return redisUrl(new LinkKey(NetworkHop.PUBLISHER_REDIS, PUBLISHER));
   }
 
-  /** The links on a hop, of the chosen nodes. The publishers' link belongs to any choice. */
+  /** Returns the chosen nodes' links on a hop. The publishers' link matches any choice. */
   public synchronized List<FaultyLink> links(NetworkHop hop, IntPredicate nodes) {
     return links.entrySet().stream()
         .filter(each -> each.getKey().hop == hop)

@@ -71,29 +71,29 @@ public final class TcpProxy implements AutoCloseable {
     return port;
   }
 
-  /** How often data has come in so far, from either side. */
+  /** Returns the number of socket reads so far, in both directions. */
   public long reads() {
     return reads.get();
   }
 
   /** Changes the conditions of all connections, present and future. */
   public void change(UnaryOperator<LinkConditions> change) {
-    onEachLink(() -> conditions = change.apply(conditions), Connection::pump);
+    forEachConnection(() -> conditions = change.apply(conditions), Connection::pump);
   }
 
-  /** Sends new connections to another port of the server's host. Present ones stay as they are. */
+  /** Sends new connections to another port of the server's host. Open ones are not affected. */
   public void redirect(int serverPort) {
     server = new InetSocketAddress(server.getAddress(), serverPort);
   }
 
-  /** Resets every connection, at both ends. Returns how many there were. */
+  /** Resets every connection at both ends, and returns how many there were. */
   public int reset() {
-    return onEachLink(() -> {}, Connection::reset);
+    return forEachConnection(() -> {}, Connection::reset);
   }
 
-  /** Leaves every present connection silent for good, as a firewall does that has forgotten it. */
+  /** Silences the open connections for good, like a firewall that has dropped their state. */
   public int abandon() {
-    return onEachLink(() -> {}, connection -> connection.abandoned = true);
+    return forEachConnection(() -> {}, connection -> connection.abandoned = true);
   }
 
   @Override
@@ -101,7 +101,7 @@ public final class TcpProxy implements AutoCloseable {
     thread.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
   }
 
-  private int onEachLink(Runnable first, Consumer<Connection> action) {
+  private int forEachConnection(Runnable first, Consumer<Connection> action) {
     Supplier<Integer> task =
         () -> {
           first.run();
@@ -114,7 +114,7 @@ public final class TcpProxy implements AutoCloseable {
         .join();
   }
 
-  /** A client's connection, and the one to the server that stands for it. */
+  /** A client's connection, paired with the proxy's own connection to the server. */
   private final class Connection {
     final Channel client;
     final Channel upstream;
@@ -128,13 +128,14 @@ public final class TcpProxy implements AutoCloseable {
           new Bootstrap()
               .group(thread)
               .channel(transport.channel())
-              .handler(new End(this::onReply, this::onServerClose))
+              .handler(new ChannelEvents(this::onReply, this::onServerClose))
               .connect(server);
       upstream = connected.channel();
-      Supplier<LinkConditions> own = () -> abandoned ? conditions.withBlackHole(true) : conditions;
-      requests = new ProxyPipe(client, upstream, own);
-      replies = new ProxyPipe(upstream, client, own);
-      client.pipeline().addLast(new End(requests::accept, requests::end));
+      Supplier<LinkConditions> effective =
+          () -> abandoned ? conditions.withBlackHole(true) : conditions;
+      requests = new ProxyPipe(client, upstream, effective);
+      replies = new ProxyPipe(upstream, client, effective);
+      client.pipeline().addLast(new ChannelEvents(requests::accept, requests::end));
       connected.addListener(
           attempt -> {
             if (attempt.isSuccess()) {
@@ -175,11 +176,11 @@ public final class TcpProxy implements AutoCloseable {
       }
     }
 
-    private final class End extends ChannelInboundHandlerAdapter {
+    private final class ChannelEvents extends ChannelInboundHandlerAdapter {
       private final Consumer<ByteBuf> onData;
       private final Runnable onClose;
 
-      End(Consumer<ByteBuf> onData, Runnable onClose) {
+      ChannelEvents(Consumer<ByteBuf> onData, Runnable onClose) {
         this.onData = onData;
         this.onClose = onClose;
       }

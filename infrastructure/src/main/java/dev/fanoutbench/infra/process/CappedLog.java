@@ -14,9 +14,9 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A log file of limited size that no secret ever reaches. It keeps the start and the end of the
- * output. Readers only copy to memory and a timer writes the file, so neither the disk nor the
- * search for secrets slows a process that prints a lot. Thread-safe.
+ * A size-limited log file with secrets masked. It keeps the head and the tail of the output. Reader
+ * threads only copy to memory and a timer writes the file, so neither the disk nor masking slows a
+ * process that prints a lot. Thread-safe.
  *
  * <p>Strings here are raw bytes, one ISO 8859-1 character for each.
  */
@@ -24,11 +24,12 @@ public final class CappedLog implements Closeable {
   public static final int HEAD_BYTES = 4 << 20;
   public static final int TAIL_BYTES = 1 << 20;
   private static final int READ_BYTES = 64 << 10;
-  private static final Executor SOON = CompletableFuture.delayedExecutor(100, MILLISECONDS);
+  private static final Executor FLUSH_EXECUTOR =
+      CompletableFuture.delayedExecutor(100, MILLISECONDS);
 
   private final Path path;
   private final SecretMasker secrets;
-  private final Unwritten unwritten = new Unwritten();
+  private final PendingOutput pending = new PendingOutput();
   private final RandomAccessFile file;
   private final StringBuilder tail = new StringBuilder();
   private long headLength;
@@ -64,12 +65,12 @@ public final class CappedLog implements Closeable {
     }
   }
 
-  /** Writes all that has been read. A failure is kept for {@link #close} to throw. */
+  /** Writes the buffered output to the file. A failure is kept for {@link #close} to throw. */
   public synchronized void flush() {
     if (closed) {
       return;
     }
-    Batch batch = unwritten.take();
+    Batch batch = pending.take();
     try {
       file.seek(headLength);
       file.write(secrets.hideInBytes(batch.head).getBytes(ISO_8859_1));
@@ -83,7 +84,7 @@ public final class CappedLog implements Closeable {
     }
   }
 
-  /** Later output is discarded. */
+  /** Flushes and closes the file. Later output is discarded. */
   @Override
   public synchronized void close() throws IOException {
     flush();
@@ -95,8 +96,8 @@ public final class CappedLog implements Closeable {
   }
 
   private void add(String bytes) {
-    if (unwritten.add(bytes)) {
-      SOON.execute(this::flush);
+    if (pending.add(bytes)) {
+      FLUSH_EXECUTOR.execute(this::flush);
     }
   }
 
@@ -111,11 +112,11 @@ public final class CappedLog implements Closeable {
     tail.delete(0, excess);
   }
 
-  /** Output since the last flush. {@code dropped} counts the bytes that came before its tail. */
+  /** Output since the last flush. {@code dropped} counts the bytes between head and tail. */
   private record Batch(String head, long dropped, String tail) {}
 
-  /** Output that waits for a flush. It is only ever divided where no secret is split. */
-  private static final class Unwritten {
+  /** Output that waits for a flush. It is never cut in the middle of a secret. */
+  private static final class PendingOutput {
     private final StringBuilder head = new StringBuilder();
     private final StringBuilder newer = new StringBuilder();
     private String older = "";

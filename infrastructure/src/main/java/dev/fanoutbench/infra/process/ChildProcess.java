@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A process that the harness started, with any that it started in turn. Thread-safe. */
+/** A process that the harness started, together with its descendants. Thread-safe. */
 public final class ChildProcess {
   public static final Duration START_TIMEOUT = Duration.ofSeconds(60);
 
@@ -29,20 +29,20 @@ public final class ChildProcess {
 
   private final String name;
   private final Process process;
-  private final Supplier<List<ProcessHandle>> kin;
+  private final Supplier<List<ProcessHandle>> descendants;
   private final Path log;
   private final Runnable flushLog;
-  private volatile boolean askedToEnd;
+  private volatile boolean exitRequested;
 
   ChildProcess(
       String name,
       Process process,
-      Supplier<List<ProcessHandle>> kin,
+      Supplier<List<ProcessHandle>> descendants,
       Path log,
       Runnable flushLog) {
     this.name = name;
     this.process = process;
-    this.kin = kin;
+    this.descendants = descendants;
     this.log = log;
     this.flushLog = flushLog;
   }
@@ -55,9 +55,10 @@ public final class ChildProcess {
     return log;
   }
 
-  /** Those that are running. */
+  /** Returns the running processes among this one and its descendants. */
   public List<ProcessHandle> processes() {
-    return Stream.concat(Stream.of(process.toHandle()).filter(own -> isAlive()), kin.get().stream())
+    return Stream.concat(
+            Stream.of(process.toHandle()).filter(own -> isAlive()), descendants.get().stream())
         .toList();
   }
 
@@ -71,7 +72,7 @@ public final class ChildProcess {
     return process.isAlive();
   }
 
-  /** Waits until the process is ready, and otherwise ends it and quotes the end of its log. */
+  /** Waits until the process is ready. Otherwise kills it, and throws with the end of its log. */
   public void awaitReady(BooleanSupplier ready) throws SetupException, InterruptedException {
     Optional<String> failure = awaitStart(START_TIMEOUT, ready);
     if (failure.isPresent()) {
@@ -79,13 +80,13 @@ public final class ChildProcess {
     }
   }
 
-  /** Waits until the process is ready, and otherwise ends it and says what happened. */
+  /** Waits until the process is ready. Otherwise kills it, and returns what went wrong. */
   public Optional<String> awaitStart(Duration timeout, BooleanSupplier ready)
       throws InterruptedException {
     boolean inTime = Polling.until(timeout, () -> !isAlive() || ready.getAsBoolean());
     if (inTime && isAlive()) {
-      // Should the harness die now, the reaper must know of them all.
-      var unused = kin.get();
+      // Registers the descendants with the reaper, in case the harness dies now.
+      var unused = descendants.get();
       return Optional.empty();
     }
     kill();
@@ -95,44 +96,44 @@ public final class ChildProcess {
             : name + " was not ready in " + Units.format(timeout));
   }
 
-  /** SIGKILL. Returns when all have gone. */
+  /** Sends SIGKILL to the process and its descendants, and waits for them to exit. */
   public void kill() {
-    askedToEnd |= isAlive();
-    awaitEnd(
+    exitRequested |= isAlive();
+    pollQuietly(
         KILL_TIMEOUT,
         () -> {
-          List<ProcessHandle> left = processes();
-          left.forEach(ProcessHandle::destroyForcibly);
-          return left.isEmpty();
+          List<ProcessHandle> remaining = processes();
+          remaining.forEach(ProcessHandle::destroyForcibly);
+          return remaining.isEmpty();
         });
   }
 
-  /** SIGTERM. Returns the exit code, or nothing if the process is still running after the wait. */
+  /** Sends SIGTERM and returns the exit code; empty if still running after {@code wait}. */
   public OptionalInt terminate(Duration wait) {
-    askedToEnd |= isAlive();
+    exitRequested |= isAlive();
     processes().forEach(ProcessHandle::destroy);
     return awaitExit(wait);
   }
 
-  /** Asks all to end, with a signal by its name, such as QUIT. */
+  /** Asks the process and its descendants to exit, with a named signal such as QUIT. */
   public void stop(String signal) throws IOException, InterruptedException {
-    askedToEnd |= isAlive();
+    exitRequested |= isAlive();
     signal(signal);
   }
 
-  /** The exit code, once all have gone. */
+  /** Waits for the process and its descendants, and returns its exit code; empty on timeout. */
   public OptionalInt awaitExit(Duration wait) {
-    return awaitEnd(wait, () -> !isAlive() && kin.get().isEmpty())
+    return pollQuietly(wait, () -> !isAlive() && descendants.get().isEmpty())
         ? OptionalInt.of(process.exitValue())
         : OptionalInt.empty();
   }
 
-  /** Sends a signal by its name, such as STOP. Returns whether the process was there to get it. */
+  /** Sends a named signal, such as STOP. Returns false if the process is gone. */
   public boolean signal(String signal) throws IOException, InterruptedException {
     if (!isAlive()) {
       return false;
     }
-    // A short-lived descendant may be gone by now, so only the first ID decides.
+    // A short-lived descendant may be gone by now, so only the first PID sets the exit code.
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -146,14 +147,14 @@ public final class ChildProcess {
     return kill.waitFor(KILL_TIMEOUT.toSeconds(), SECONDS) && kill.exitValue() == 0;
   }
 
-  /** What became of the process, if it ended without being asked to. */
+  /** Describes the process's exit, if it exited without being asked to. */
   public Optional<String> unaskedEnd() {
-    return askedToEnd || isAlive()
+    return exitRequested || isAlive()
         ? Optional.empty()
         : Optional.of(name + " died unasked, with code " + process.exitValue() + ": " + logTail());
   }
 
-  /** The very end of the log, in one line. */
+  /** Returns the last few lines of the log, joined into one. */
   public String logTail() {
     return String.join(" | ", logEnd(LOG_TAIL_LINES));
   }
@@ -180,8 +181,8 @@ public final class ChildProcess {
     }
   }
 
-  /** An interrupt ends the wait and stays set. */
-  private static boolean awaitEnd(Duration timeout, BooleanSupplier ended) {
+  /** Polls for an exit. An interrupt ends the wait, and the interrupt flag stays set. */
+  private static boolean pollQuietly(Duration timeout, BooleanSupplier ended) {
     try {
       return Polling.until(timeout, ended);
     } catch (InterruptedException e) {

@@ -16,12 +16,10 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * The cores on which each party of a run may work. Pinning needs Linux, and its {@code taskset}.
- */
+/** The CPU cores that each role in a run may use. Pinning needs Linux's {@code taskset}. */
 public record CpuAffinity(
     Map<Role, NavigableSet<Integer>> pinned, NavigableSet<Integer> available) {
-  /** Who uses the machine. */
+  /** The kinds of process that can be pinned. */
   public enum Role {
     NODE,
     REDIS,
@@ -32,7 +30,7 @@ public record CpuAffinity(
     String allowed =
         ProcFilesystem.field(Path.of("/proc/self/status"), "Cpus_allowed_list")
             .orElse("0-" + (Runtime.getRuntime().availableProcessors() - 1));
-    return new CpuAffinity(Map.of(), numbers(allowed));
+    return new CpuAffinity(Map.of(), parseCores(allowed));
   }
 
   /** Reads settings such as {@code node=0} and {@code redis=2-3,5}. */
@@ -40,18 +38,18 @@ public record CpuAffinity(
     NavigableSet<Integer> available = unpinned().available;
     Map<Role, NavigableSet<Integer>> pinned = new EnumMap<>(Role.class);
     for (String pin : pins) {
-      String[] partyAndCores = pin.split("=", -1);
-      if (partyAndCores.length != 2
-          || !partyAndCores[1].matches("\\d{1,4}(-\\d{1,4})?(,\\d{1,4}(-\\d{1,4})?)*")) {
+      String[] roleAndCores = pin.split("=", -1);
+      if (roleAndCores.length != 2
+          || !roleAndCores[1].matches("\\d{1,4}(-\\d{1,4})?(,\\d{1,4}(-\\d{1,4})?)*")) {
         throw new IllegalArgumentException(
             "--pin takes a party and its cores, as in node=0 or generator=2-3");
       }
-      NavigableSet<Integer> cores = numbers(partyAndCores[1]);
+      NavigableSet<Integer> cores = parseCores(roleAndCores[1]);
       if (cores.isEmpty() || !available.containsAll(cores)) {
         throw new IllegalArgumentException(
-            "--pin " + pin + ": the cores here are " + list(available));
+            "--pin " + pin + ": the cores here are " + formatCores(available));
       }
-      pinned.put(EnumNames.parse(Role.class, partyAndCores[0]), cores);
+      pinned.put(EnumNames.parse(Role.class, roleAndCores[0]), cores);
     }
     if (!pinned.isEmpty() && Executables.onPath("taskset").isEmpty()) {
       throw new IllegalArgumentException("--pin needs Linux's taskset");
@@ -63,21 +61,25 @@ public record CpuAffinity(
     return pinned.getOrDefault(role, available);
   }
 
-  /** As in "node 0; redis 1"; empty if nothing is pinned. */
+  /** Describes the pinning, as in "node 0; redis 1"; empty if nothing is pinned. */
   public String describe() {
     return pinned.entrySet().stream()
-        .map(each -> EnumNames.of(each.getKey()) + " " + list(each.getValue()))
+        .map(each -> EnumNames.of(each.getKey()) + " " + formatCores(each.getValue()))
         .collect(joining("; "));
   }
 
-  /** A child would inherit the generator's cores, so once anything is pinned, everything is. */
+  /**
+   * Wraps a command in {@code taskset}. A child would inherit the generator's cores, so once any
+   * role is pinned, every command is wrapped.
+   */
   public List<String> command(Role role, List<String> command) {
     return pinned.isEmpty()
         ? command
-        : Stream.concat(Stream.of("taskset", "-c", list(of(role))), command.stream()).toList();
+        : Stream.concat(Stream.of("taskset", "-c", formatCores(of(role))), command.stream())
+            .toList();
   }
 
-  /** Moves every thread of this process. */
+  /** Pins every thread of this process to the generator's cores, if that role is pinned. */
   public void pinGenerator() throws IOException, InterruptedException {
     if (pinned.containsKey(Role.GENERATOR)) {
       Process taskset =
@@ -86,7 +88,7 @@ public record CpuAffinity(
                   "-a",
                   "-c",
                   "-p",
-                  list(of(Role.GENERATOR)),
+                  formatCores(of(Role.GENERATOR)),
                   Long.toString(ProcessHandle.current().pid()))
               .redirectErrorStream(true)
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -97,11 +99,11 @@ public record CpuAffinity(
     }
   }
 
-  private static String list(NavigableSet<Integer> cores) {
+  private static String formatCores(NavigableSet<Integer> cores) {
     return cores.stream().map(String::valueOf).collect(joining(","));
   }
 
-  private static NavigableSet<Integer> numbers(String list) {
+  private static NavigableSet<Integer> parseCores(String list) {
     return Stream.of(list.split(",", -1))
         .map(range -> range.split("-", -1))
         .flatMap(

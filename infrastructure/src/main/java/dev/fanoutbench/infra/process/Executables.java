@@ -26,12 +26,12 @@ public final class Executables {
     return Files.isRegularFile(file) && Files.isExecutable(file);
   }
 
-  /** The start of a command that runs a class of this program in a JVM with capped memory. */
+  /** Returns a command, without arguments, that runs a main class in a JVM with capped memory. */
   public static List<String> java(Class<?> main, int heapMegabytes, Path temporaryFolder) {
     return java(ownClassPath(), main, heapMegabytes, temporaryFolder);
   }
 
-  /** The same, for the class of that name on another class path. */
+  /** Returns such a command for the class of the same name on another class path. */
   public static List<String> java(
       String classPath, Class<?> main, int heapMegabytes, Path temporaryFolder) {
     return List.of(
@@ -40,7 +40,7 @@ public final class Executables {
         "-Xmx" + heapMegabytes + "m",
         "-XX:MaxDirectMemorySize=" + heapMegabytes + "m",
         "-XX:+ExitOnOutOfMemoryError",
-        // The JVM would choose by the size of the machine, and results would differ for that alone.
+        // The default collector depends on the machine's size, which alone would change results.
         "-XX:+UseSerialGC",
         // A killed JVM would leave its performance data behind in /tmp.
         "-XX:-UsePerfData",

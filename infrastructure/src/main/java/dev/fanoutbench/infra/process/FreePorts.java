@@ -8,9 +8,9 @@ import java.net.ServerSocket;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Free loopback ports. */
+/** Finds free loopback ports, and checks whether a port accepts connections. */
 public final class FreePorts {
-  /** Below the range of outgoing connections, one of which could take a port during a restart. */
+  /** Below the ephemeral range, where an outgoing connection could take a port during a restart. */
   private static final int FIRST = 15_000;
 
   private static final int COUNT = 17_000;

@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Linux's {@code /proc}. */
+/** Reads fields from Linux's {@code /proc}. */
 public final class ProcFilesystem {
   private ProcFilesystem() {}
 
-  /** The value on the first line {@code name: value}; none on a system without the file. */
+  /** Returns the value of the first {@code name: value} line; empty without the line or file. */
   public static Optional<String> field(Path file, String name) {
     try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
       return lines
@@ -25,7 +25,7 @@ public final class ProcFilesystem {
     }
   }
 
-  /** A field of a process's status. */
+  /** Returns a field of {@code /proc/PID/status}. */
   public static Optional<String> status(ProcessHandle process, String name) {
     return field(Path.of("/proc", Long.toString(process.pid()), "status"), name + ":");
   }

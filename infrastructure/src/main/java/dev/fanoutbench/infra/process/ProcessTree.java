@@ -6,29 +6,26 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/**
- * The processes that a child has started in turn: its descendants and, on Linux, the orphans in its
- * session. Thread-safe.
- */
+/** Tracks a child's descendants and, on Linux, the orphans in its session. Thread-safe. */
 final class ProcessTree {
   private final ProcessHandle child;
   private final Consumer<String> toReaper;
   private final Set<ProcessHandle> known = new LinkedHashSet<>();
 
-  /** Once all are gone, the child's ID may pass to a stranger. */
-  private boolean extinct;
+  /** Set once the whole tree has exited, after which the child's PID may be reused. */
+  private boolean allExited;
 
   ProcessTree(ProcessHandle child, Consumer<String> toReaper) {
     this.child = child;
     this.toReaper = toReaper;
   }
 
-  /** Looks again, and keeps the reaper informed. */
+  /** Rescans the tree, reports changes to the reaper, and returns the running descendants. */
   synchronized List<ProcessHandle> living() {
-    if (extinct) {
+    if (allExited) {
       return List.of();
     }
-    boolean childLives = child.isAlive();
+    boolean childIsAlive = child.isAlive();
     for (ProcessHandle found : find()) {
       if (!found.equals(child) && isRunning(found) && known.add(found)) {
         toReaper.accept("+" + found.pid());
@@ -38,7 +35,7 @@ final class ProcessTree {
       known.remove(gone);
       toReaper.accept("-" + gone.pid());
     }
-    extinct = !childLives && known.isEmpty();
+    allExited = !childIsAlive && known.isEmpty();
     return List.copyOf(known);
   }
 
@@ -60,7 +57,7 @@ final class ProcessTree {
         .isEmpty();
   }
 
-  /** In a container, nobody may ever collect a dead orphan. */
+  /** Treats a zombie as dead, because in a container an orphan may never be reaped. */
   private static boolean isRunning(ProcessHandle process) {
     return process.isAlive()
         && !(status(process, "State").startsWith("Z") && status(process, "Threads").equals("1"));

@@ -23,8 +23,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * A temporary folder, and the right to start processes. A small shell script holds a pipe from this
- * JVM; when the pipe closes, even by SIGKILL, it kills the processes and removes the folder.
+ * Owns a temporary folder and starts child processes. The reaper, a small shell script, holds a
+ * pipe from this JVM. When the pipe closes, even by SIGKILL, it kills the processes and removes the
+ * folder.
  */
 public final class ProcessWorkspace implements AutoCloseable {
   /** Holds a child back until the reaper knows of it, and ends it if this JVM dies before that. */
@@ -37,7 +38,7 @@ public final class ProcessWorkspace implements AutoCloseable {
   private static final String RELAY = "cat || exec cat >/dev/null";
 
   /** How long the output of a process that has ended may take to arrive. */
-  private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
+  private static final Duration OUTPUT_DRAIN_TIMEOUT = Duration.ofSeconds(1);
 
   private final CpuAffinity cores;
   private final Path folder;
@@ -45,7 +46,7 @@ public final class ProcessWorkspace implements AutoCloseable {
   private final PrintStream toReaper;
   private final Thread shutdownHook = new Thread(this::shutDown, "fanout-reaper");
   private final Set<Process> running = ConcurrentHashMap.newKeySet();
-  private final Set<Runnable> lastActions = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> shutdownActions = ConcurrentHashMap.newKeySet();
   private boolean reaped;
 
   public ProcessWorkspace() throws IOException {
@@ -95,7 +96,7 @@ public final class ProcessWorkspace implements AutoCloseable {
     return new ChildProcess(name, spawn(List.of(builder)).get(0), List::of, log, () -> {});
   }
 
-  /** Starts a process that may leave others running on purpose. */
+  /** Starts a process in a directory. Its descendants are not tracked, and may outlive it. */
   public ChildProcess startIn(
       String name,
       List<String> command,
@@ -103,11 +104,11 @@ public final class ProcessWorkspace implements AutoCloseable {
       Path directory,
       CappedLog log)
       throws IOException {
-    Logged logged = spawn(gated(name, command, environment, directory), log);
+    LoggedProcess logged = spawn(gated(name, command, environment, directory), log);
     return new ChildProcess(name, logged.process, List::of, log.path(), logged::flush);
   }
 
-  /** Starts a process whose signals, and end, are those of all that it starts in turn. */
+  /** Starts a process and tracks its descendants, so that signals and waits cover them too. */
   public ChildProcess startTree(
       String name,
       List<String> command,
@@ -115,7 +116,7 @@ public final class ProcessWorkspace implements AutoCloseable {
       Path directory,
       CappedLog log)
       throws IOException {
-    Logged logged = spawn(gated(name, command, environment, directory), log);
+    LoggedProcess logged = spawn(gated(name, command, environment, directory), log);
     ProcessTree tree = new ProcessTree(logged.process.toHandle(), toReaper::println);
     Threads.then(
         logged.process.onExit(),
@@ -126,10 +127,10 @@ public final class ProcessWorkspace implements AutoCloseable {
   }
 
   /** A process, and the copying of its output into a log. */
-  private record Logged(Process process, CompletableFuture<?> copied, CappedLog log) {
+  private record LoggedProcess(Process process, CompletableFuture<?> copied, CappedLog log) {
     void flush() {
       if (!process.isAlive()) {
-        Threads.await(copied, LAST_OUTPUT);
+        Threads.await(copied, OUTPUT_DRAIN_TIMEOUT);
       }
       log.flush();
     }
@@ -145,7 +146,7 @@ public final class ProcessWorkspace implements AutoCloseable {
     return builder;
   }
 
-  private Logged spawn(ProcessBuilder builder, CappedLog log) throws IOException {
+  private LoggedProcess spawn(ProcessBuilder builder, CappedLog log) throws IOException {
     ProcessBuilder relay =
         new ProcessBuilder(detached("sh", "-c", RELAY, "fanout-log"))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
@@ -158,10 +159,10 @@ public final class ProcessWorkspace implements AutoCloseable {
               reader.setDaemon(true);
               reader.start();
             });
-    return new Logged(pipeline.get(0), copied, log);
+    return new LoggedProcess(pipeline.get(0), copied, log);
   }
 
-  /** Starts a pipeline, and tells the reaper of its first process. */
+  /** Starts a pipeline, and registers its first process with the reaper. */
   private synchronized List<Process> spawn(List<ProcessBuilder> builders) throws IOException {
     if (reaped) {
       throw new SetupException("the harness is stopping");
@@ -183,11 +184,12 @@ public final class ProcessWorkspace implements AutoCloseable {
   }
 
   /**
-   * On Ctrl-C, the action runs while it can still start processes. Running the result withdraws it.
+   * Registers an action to run on Ctrl-C, while it can still start processes. Returns an action
+   * that unregisters it.
    */
   public Runnable onShutdown(Runnable action) {
-    lastActions.add(action);
-    return () -> lastActions.remove(action);
+    shutdownActions.add(action);
+    return () -> shutdownActions.remove(action);
   }
 
   @Override
@@ -202,7 +204,7 @@ public final class ProcessWorkspace implements AutoCloseable {
 
   private void shutDown() {
     try {
-      for (Runnable action : lastActions) {
+      for (Runnable action : shutdownActions) {
         try {
           action.run();
         } catch (UncheckedIOException e) {
@@ -216,15 +218,13 @@ public final class ProcessWorkspace implements AutoCloseable {
 
   private synchronized void reap() {
     reaped = true;
-    List<Process> doomed = List.copyOf(running);
+    List<Process> remaining = List.copyOf(running);
     toReaper.close();
     Threads.await(reaper.onExit(), Duration.ofSeconds(5));
-    doomed.forEach(each -> Threads.await(each.onExit(), Duration.ofSeconds(1)));
+    remaining.forEach(each -> Threads.await(each.onExit(), Duration.ofSeconds(1)));
   }
 
-  /**
-   * In a session of its own where that can be had, out of reach of signals to the harness's group.
-   */
+  /** Wraps a command in {@code setsid}, if installed, so signals to the harness's group miss it. */
   private static List<String> detached(String... command) {
     return Stream.concat(
             Executables.onPath("setsid").map(Path::toString).stream(), Stream.of(command))

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** A Redis Cluster of three masters, each with a replica if asked. */
+/** A Redis Cluster of three masters, each optionally with a replica. */
 public record ClusterDeployment(List<RedisServer> servers) implements RedisDeployment {
   private static final int MASTERS = 3;
   private static final int SLOTS = 16_384;
@@ -74,10 +74,10 @@ public record ClusterDeployment(List<RedisServer> servers) implements RedisDeplo
   }
 
   public RedisServer ownerOf(String key) {
-    RedisServer asked = masters().get(0);
-    long slot = asked.call("CLUSTER", "KEYSLOT", key).number();
+    RedisServer anyMaster = masters().get(0);
+    long slot = anyMaster.call("CLUSTER", "KEYSLOT", key).number();
     long port =
-        asked.call("CLUSTER", "SLOTS").list().stream()
+        anyMaster.call("CLUSTER", "SLOTS").list().stream()
             .filter(range -> range.at(0).number() <= slot && slot <= range.at(1).number())
             .map(range -> range.at(2).at(1).number())
             .findFirst()
@@ -120,7 +120,7 @@ public record ClusterDeployment(List<RedisServer> servers) implements RedisDeplo
     return !keys.isEmpty();
   }
 
-  /** Waits until every server is up and sees so many servers serving or copying slots. */
+  /** Waits until every server is up and sees {@code serving} masters and replicas with slots. */
   private void awaitAgreement(int serving) throws IOException, InterruptedException {
     Predicate<RedisServer> agrees =
         server ->

@@ -39,7 +39,7 @@ final class ContainerDeployment implements RedisDeployment {
     this.log = log;
   }
 
-  /** Whether an engine answers. Asking starts Ryuk, Testcontainers' reaper, which may fail. */
+  /** Whether a container engine answers. The check starts Ryuk, the reaper, which may fail. */
   static boolean engineRuns() throws SetupException {
     try {
       return DockerClientFactory.instance().isDockerAvailable();
@@ -67,9 +67,7 @@ final class ContainerDeployment implements RedisDeployment {
     }
   }
 
-  /**
-   * Redis has no password, so its port opens on the engine's loopback alone, which must be ours.
-   */
+  /** Refuses a remote engine. Redis has no password, so its port is published on loopback only. */
   static void requireLocal(String engineHost) throws SetupException {
     InetAddress address = new InetSocketAddress(engineHost, 0).getAddress();
     if (address == null || !address.isLoopbackAddress()) {
@@ -103,9 +101,7 @@ final class ContainerDeployment implements RedisDeployment {
     }
   }
 
-  /**
-   * The official images of Redis and Valkey hand arguments that start with a dash to the server.
-   */
+  /** Turns settings into flags, which the official Redis and Valkey images pass to the server. */
   static List<String> arguments(Map<String, String> settings) {
     Map<String, String> all = new TreeMap<>(RedisServer.DATA_DEFAULTS);
     all.putAll(settings);

@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Commands to one particular server, as an operator would type them. Thread-safe. */
+/** Sends commands to one particular server, without routing, as redis-cli does. Thread-safe. */
 public final class RedisAdmin implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
@@ -28,16 +28,16 @@ public final class RedisAdmin implements AutoCloseable {
     this.access = access;
   }
 
-  /** Each call has a connection of its own, so a restart of the server does not affect the next. */
-  public Reply call(Object... words) {
+  /** Runs a command on a new connection, so a server restart does not affect the next call. */
+  public Reply call(Object... arguments) {
     try (Connection connection = connector.connect(address, access)) {
-      return connection.exchange(List.of(Command.of(words)), TIMEOUT).get(0);
+      return connection.exchange(List.of(Command.of(arguments)), TIMEOUT).get(0);
     } catch (IOException e) {
       return Reply.failed(RedisFailure.Kind.NOT_SENT, Failures.rootMessage(e));
     }
   }
 
-  /** The {@code name:value} lines of a reply to INFO or CLUSTER INFO; none if it failed. */
+  /** Parses the {@code name:value} lines of INFO or CLUSTER INFO; empty if the command failed. */
   public static Map<String, String> fields(Reply info) {
     Map<String, String> fields = new LinkedHashMap<>();
     for (String line : info.succeeded() ? info.text().lines().toList() : List.<String>of()) {

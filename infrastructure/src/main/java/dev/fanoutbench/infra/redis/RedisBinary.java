@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Finds a Redis server program, and gets one if the machine has none. */
+/** Finds a Redis server program, and installs one if the machine has none. */
 public final class RedisBinary {
   static final String WHAT_TO_INSTALL =
       "no Redis found: install redis-server or valkey-server (apt install redis-server, brew"
@@ -34,7 +34,7 @@ public final class RedisBinary {
     this.cached = prefix.resolve("bin").resolve("redis-server");
   }
 
-  /** From PATH, the cache folder, conda-forge or Debian, in that order. Says what it installs. */
+  /** Tries PATH, the cache folder, conda-forge and Debian, in that order. Announces any install. */
   public static Optional<Path> obtain(ProcessWorkspace workspace, Consumer<String> notice)
       throws IOException {
     Optional<Path> onPath =
@@ -43,8 +43,8 @@ public final class RedisBinary {
   }
 
   private Optional<Path> fromCache() throws IOException {
-    boolean there = Executables.isProgram(cached) || fromCondaForge() || fromDebian();
-    return there ? Optional.of(cached) : Optional.empty();
+    boolean available = Executables.isProgram(cached) || fromCondaForge() || fromDebian();
+    return available ? Optional.of(cached) : Optional.empty();
   }
 
   private boolean fromCondaForge() throws IOException {
@@ -69,8 +69,8 @@ public final class RedisBinary {
   }
 
   /**
-   * Debian's redis-server package starts a service, and is otherwise only a link to the program in
-   * redis-tools, which acts by the name that it is called under.
+   * Installs redis-tools and links to its binary, which acts as the program that it is named after.
+   * The redis-server package holds only such a link, and would also start a service.
    */
   private boolean fromDebian() throws IOException {
     if (!"root".equals(System.getProperty("user.name"))

@@ -8,20 +8,20 @@ import java.util.Optional;
 
 /** The Redis of one run. */
 public interface RedisDeployment extends AutoCloseable {
-  /** How nodes and publishers reach it. It may hold a password, and so belongs in no output. */
+  /** Returns the URL for nodes and publishers. It may hold a password, so never print it. */
   String url();
 
-  /** The processes that the harness started for it; none for a Redis that was only named. */
+  /** Returns the server processes that the harness started; empty for a URL or a container. */
   default List<RedisServer> servers() {
     return List.of();
   }
 
-  /** The harness's own server that now takes the writes to a key. */
+  /** Returns the server, among {@link #servers}, that currently takes the writes to a key. */
   default RedisServer masterOf(String key) {
     return servers().get(0);
   }
 
-  /** The live masters. */
+  /** Returns the live masters. */
   default List<RedisServer> masters() {
     return servers().stream().filter(each -> each.info("role").equals("master")).toList();
   }
@@ -31,7 +31,7 @@ public interface RedisDeployment extends AutoCloseable {
     return servers().stream().filter(each -> each.info("master_port").equals(port)).findFirst();
   }
 
-  /** Returns when a replica has taken a key over from its dead master. */
+  /** Waits until a replica has been promoted to master of a key. */
   default void awaitPromotion(RedisServer replica, String key)
       throws SetupException, InterruptedException {
     Polling.require(

@@ -83,16 +83,16 @@ public final class RedisServer implements AutoCloseable {
     return requireNonNull(child);
   }
 
-  public Reply call(Object... words) {
-    return admin.call(words);
+  public Reply call(Object... arguments) {
+    return admin.call(arguments);
   }
 
-  /** One field of INFO; empty if the server does not answer or lacks it. */
+  /** Returns one field of INFO; empty if the server does not answer or lacks the field. */
   public String info(String field) {
     return RedisAdmin.fields(call("INFO")).getOrDefault(field, "");
   }
 
-  /** SIGKILL. */
+  /** Kills the server with SIGKILL. */
   public void kill() {
     process().kill();
   }

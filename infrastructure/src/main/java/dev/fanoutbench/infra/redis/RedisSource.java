@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface RedisSource {
   String DEFAULT_IMAGE = "redis:8";
 
-  RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs)
+  RedisDeployment start(DeploymentSpec deployment, ProcessWorkspace workspace, Path logs)
       throws IOException, InterruptedException;
 
   /** Reads {@code --redis}: a URL, {@code docker:IMAGE}, or a server program. */
@@ -37,14 +37,14 @@ public sealed interface RedisSource {
                         + "\" is none of these"));
   }
 
-  /** What {@code --redis} names or, without it, what can be found. */
+  /** Returns the source that {@code --redis} names or, if it is null, one from {@link #find}. */
   static RedisSource choose(
       @Nullable String text, ProcessWorkspace workspace, Consumer<String> notice)
       throws IOException {
     return text == null ? find(workspace, notice) : parse(text);
   }
 
-  /** The machine's own Redis, or one that is fetched for it. */
+  /** Finds or installs a server program, and falls back on the default container image. */
   static RedisSource find(ProcessWorkspace workspace, Consumer<String> notice) throws IOException {
     Optional<Path> binary = RedisBinary.obtain(workspace, notice);
     if (binary.isPresent()) {
@@ -60,13 +60,13 @@ public sealed interface RedisSource {
   /** A server program, from which any topology can be started. */
   record Binary(Path path) implements RedisSource {
     @Override
-    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs)
+    public RedisDeployment start(DeploymentSpec deployment, ProcessWorkspace workspace, Path logs)
         throws IOException, InterruptedException {
-      ServerSpec spec = new ServerSpec(workspace, path, logs, plan.settings());
-      return switch (plan.topology()) {
+      ServerSpec spec = new ServerSpec(workspace, path, logs, deployment.settings());
+      return switch (deployment.topology()) {
         case STANDALONE -> StandaloneDeployment.start(spec);
         case SENTINEL -> SentinelDeployment.start(spec);
-        case CLUSTER -> ClusterDeployment.start(spec, plan.replicas());
+        case CLUSTER -> ClusterDeployment.start(spec, deployment.replicas());
       };
     }
   }
@@ -74,20 +74,20 @@ public sealed interface RedisSource {
   /** A container image, of which each run starts one server. */
   record Image(String name) implements RedisSource {
     @Override
-    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs)
+    public RedisDeployment start(DeploymentSpec deployment, ProcessWorkspace workspace, Path logs)
         throws IOException {
-      return ContainerDeployment.start(name, plan.settings(), logs);
+      return ContainerDeployment.start(name, deployment.settings(), logs);
     }
   }
 
-  /** Somebody else's Redis, which is never killed, flushed or reconfigured. */
+  /** An existing Redis, which the harness never kills, flushes or reconfigures. */
   record Url(String text) implements RedisSource {
     public Url {
       var unused = RedisUrl.parse(text);
     }
 
     @Override
-    public RedisDeployment start(DeploymentSpec plan, ProcessWorkspace workspace, Path logs) {
+    public RedisDeployment start(DeploymentSpec deployment, ProcessWorkspace workspace, Path logs) {
       return () -> text;
     }
 

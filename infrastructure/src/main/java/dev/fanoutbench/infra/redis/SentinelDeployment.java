@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** A master, a replica, and one sentinel that promotes the replica half a second after a death. */
+/** A master, a replica, and one sentinel that fails over once the master is down for 500 ms. */
 public record SentinelDeployment(RedisServer first, RedisServer second, RedisServer sentinel)
     implements RedisDeployment {
   private static final String NAME = "fanout";

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 public record ServerSpec(
     ProcessWorkspace workspace, Path binary, Path logs, Map<String, String> settings) {
 
-  /** With more settings, which give way to those already here. */
+  /** Returns a copy with default settings added. Existing settings take precedence. */
   ServerSpec withDefaults(Map<String, String> defaults) {
     Map<String, String> all = new TreeMap<>(defaults);
     all.putAll(settings);

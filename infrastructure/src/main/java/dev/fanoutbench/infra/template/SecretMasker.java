@@ -16,17 +16,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values that no result or message may show: as they are, percent-encoded, percent-decoded, or with
- * the backslashes of a quoted string.
+ * Masks the values that no result or message may show, whether they appear verbatim,
+ * percent-encoded, percent-decoded or backslash-escaped.
  */
 public final class SecretMasker {
   public static final SecretMasker NONE = new SecretMasker(Set.of());
 
-  /** Anything shorter is no secret, and hiding it would garble every number. */
+  /** Shorter values are not treated as secrets: masking them would garble every number. */
   private static final int MIN_CHARS = 4;
 
-  /** The length of the longest spelling of one byte, which is JSON's escape with four digits. */
-  private static final int MAX_SPELLING = 6;
+  /** The length of the longest encoding of one byte, which is JSON's four-digit escape. */
+  private static final int MAX_ENCODED_LENGTH = 6;
 
   private final Set<String> values;
   private final Pattern anySecret;
@@ -41,8 +41,9 @@ public final class SecretMasker {
             .map(SecretMasker::bytesOf)
             .sorted(comparingInt(String::length).reversed())
             .toList();
-    anySecret = Pattern.compile(forms.stream().map(SecretMasker::spellings).collect(joining("|")));
-    maxMatchBytes = forms.isEmpty() ? 0 : forms.get(0).length() * MAX_SPELLING;
+    anySecret =
+        Pattern.compile(forms.stream().map(SecretMasker::encodingsRegex).collect(joining("|")));
+    maxMatchBytes = forms.isEmpty() ? 0 : forms.get(0).length() * MAX_ENCODED_LENGTH;
   }
 
   public Set<String> values() {
@@ -60,7 +61,7 @@ public final class SecretMasker {
         : new String(hideInBytes(bytesOf(text)).getBytes(ISO_8859_1), UTF_8);
   }
 
-  /** Hides the secrets in raw output, which is given as one ISO 8859-1 character for each byte. */
+  /** Masks the secrets in raw output, which is given as one ISO 8859-1 character for each byte. */
   public String hideInBytes(String bytes) {
     return values.isEmpty() ? bytes : anySecret.matcher(bytes).replaceAll("***");
   }
@@ -107,12 +108,12 @@ public final class SecretMasker {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 
-  /** A pattern for a value. Encoders differ in what they escape, so each byte may or may not be. */
-  private static String spellings(String bytes) {
-    return bytes.chars().mapToObj(SecretMasker::spellings).collect(joining());
+  /** Returns a regex for a value. Encoders differ, so each byte matches both escaped and not. */
+  private static String encodingsRegex(String bytes) {
+    return bytes.chars().mapToObj(SecretMasker::encodingsRegex).collect(joining());
   }
 
-  private static String spellings(int oneByte) {
+  private static String encodingsRegex(int oneByte) {
     String literal = "\\x%02x".formatted(oneByte);
     if (oneByte < 128 && (Character.isLetterOrDigit(oneByte) || "._-".indexOf(oneByte) >= 0)) {
       return literal;

@@ -10,11 +10,11 @@ import java.util.regex.Pattern;
  * A text with placeholders, as in {@code /rooms/{room}}, and variables, as in {@code ${TOKEN}}.
  * Braces around anything else stay as they are.
  *
- * @param variables their values, which are secret
- * @param isUrl whether those values are percent-encoded where they are data
+ * @param variables the variables' values, which are secret
+ * @param isUrl whether variables are percent-encoded where they are data in the URL
  */
 public record Template(String text, Map<String, String> variables, boolean isUrl) {
-  private static final Pattern BLANK = Pattern.compile("(\\$?)\\{([A-Za-z_][\\w-]*)}");
+  private static final Pattern REFERENCE = Pattern.compile("(\\$?)\\{([A-Za-z_][\\w-]*)}");
 
   public Template(String text, Map<String, String> variables) {
     this(text, variables, false);
@@ -29,33 +29,34 @@ public record Template(String text, Map<String, String> variables, boolean isUrl
   }
 
   public static List<String> placeholdersIn(String text) {
-    return blanks(text, "");
+    return namesIn(text, "");
   }
 
   public static List<String> variablesIn(String text) {
-    return blanks(text, "$");
+    return namesIn(text, "$");
   }
 
   public boolean uses(String placeholder) {
     return placeholdersIn(text).contains(placeholder);
   }
 
-  /** What is filled in is not searched for placeholders in turn. */
+  /** Substitutes the placeholders and variables. Substituted values are not expanded again. */
   @SafeVarargs
-  public final String fill(Map<String, String>... words) {
+  public final String fill(Map<String, String>... placeholders) {
     Map<String, String> all = new HashMap<>();
-    for (Map<String, String> some : words) {
-      all.putAll(some);
+    for (Map<String, String> values : placeholders) {
+      all.putAll(values);
     }
     StringBuilder filled = new StringBuilder();
-    Matcher blank = BLANK.matcher(text);
-    while (blank.find()) {
-      blank.appendReplacement(filled, "");
-      boolean isVariable = !blank.group(1).isEmpty();
-      String value = (isVariable ? variables : all).getOrDefault(blank.group(2), blank.group());
+    Matcher reference = REFERENCE.matcher(text);
+    while (reference.find()) {
+      reference.appendReplacement(filled, "");
+      boolean isVariable = !reference.group(1).isEmpty();
+      String value =
+          (isVariable ? variables : all).getOrDefault(reference.group(2), reference.group());
       filled.append(isVariable && isUrl ? UrlEncoding.encode(filled, value) : value);
     }
-    return blank.appendTail(filled).toString();
+    return reference.appendTail(filled).toString();
   }
 
   @Override
@@ -63,12 +64,12 @@ public record Template(String text, Map<String, String> variables, boolean isUrl
     return text;
   }
 
-  private static List<String> blanks(String text, String sign) {
-    return BLANK
+  private static List<String> namesIn(String text, String prefix) {
+    return REFERENCE
         .matcher(text)
         .results()
-        .filter(blank -> blank.group(1).equals(sign))
-        .map(blank -> blank.group(2))
+        .filter(reference -> reference.group(1).equals(prefix))
+        .map(reference -> reference.group(2))
         .toList();
   }
 }

@@ -11,7 +11,7 @@ final class UrlEncoding {
       Pattern.compile("[^?]*\\?(.*&)?[^&]*=[^&]*");
   private static final Pattern BEFORE_PATH_SEGMENT = Pattern.compile("[^/?]*//[^/?]*/[^?]*");
 
-  /** Segments of a path, and perhaps a query: a part of the URL itself, and not data in it. */
+  /** Matches path segments with an optional query, which are URL structure rather than data. */
   private static final Pattern PATH = Pattern.compile("[\\w.~/:@-]*(\\?[\\w.~-]+=\\S*)?");
 
   private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
