@@ -16,7 +16,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLContext;
 
-/** Asks a target's node whether it serves. */
+/** Checks whether an external target's node is ready, by its readiness URL or else its port. */
 final class ReadinessCheck implements BooleanSupplier {
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
@@ -25,42 +25,43 @@ final class ReadinessCheck implements BooleanSupplier {
   private final Optional<HttpClient> client;
   private volatile String lastAnswer = "";
 
-  ReadinessCheck(TargetSettings target, InetSocketAddress address, Map<String, String> words) {
+  ReadinessCheck(
+      TargetSettings target, InetSocketAddress address, Map<String, String> placeholders) {
     this.address = address;
-    this.url = target.ready().map(template -> URI.create(template.fill(words)));
+    this.url = target.ready().map(template -> URI.create(template.fill(placeholders)));
     this.client = url.map(any -> client(target.tls()));
   }
 
   @Override
   public boolean getAsBoolean() {
     if (url.isPresent()) {
-      return answers(url.get());
+      return respondsWithSuccess(url.get());
     }
     lastAnswer =
         "nothing accepts connections on " + address.getHostString() + ":" + address.getPort();
     return FreePorts.accepts(address);
   }
 
-  /** Why the node does not count as ready. */
+  /** Describes the last check, to explain why the node does not count as ready. */
   String lastAnswer() {
     return lastAnswer;
   }
 
-  private boolean answers(URI at) {
+  private boolean respondsWithSuccess(URI readyUrl) {
     try {
       int status =
           client
               .orElseThrow()
               .sendAsync(
-                  HttpRequest.newBuilder(at).timeout(TIMEOUT).build(),
+                  HttpRequest.newBuilder(readyUrl).timeout(TIMEOUT).build(),
                   HttpResponse.BodyHandlers.discarding())
               .orTimeout(TIMEOUT.toSeconds(), SECONDS)
               .join()
               .statusCode();
-      lastAnswer = at + " answers HTTP " + status;
+      lastAnswer = readyUrl + " answers HTTP " + status;
       return status / 100 == 2;
     } catch (CompletionException e) {
-      lastAnswer = at + " does not answer: " + Failures.rootMessage(e);
+      lastAnswer = readyUrl + " does not answer: " + Failures.rootMessage(e);
       return false;
     }
   }

@@ -22,10 +22,10 @@ import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** A target that is running already. Only the commands of its file ever stop or start a node. */
+/** Provides nodes that are already running. Only the target file's commands stop or start them. */
 public final class RunningTargetProvider extends TargetNodeProvider {
   private final TargetNodes.Running running;
-  private final List<RunningController> hosts = new CopyOnWriteArrayList<>();
+  private final List<RunningController> controllers = new CopyOnWriteArrayList<>();
   private volatile boolean ended;
 
   public RunningTargetProvider(
@@ -40,9 +40,9 @@ public final class RunningTargetProvider extends TargetNodeProvider {
 
   @Override
   public NodeController controller(int number) throws IOException {
-    RunningController host = new RunningController(number);
-    hosts.add(host);
-    return host;
+    RunningController controller = new RunningController(number);
+    controllers.add(controller);
+    return controller;
   }
 
   @Override
@@ -50,9 +50,7 @@ public final class RunningTargetProvider extends TargetNodeProvider {
     return List.of();
   }
 
-  /**
-   * A URL may be that of a load balancer, which serves on while a command restarts what is behind.
-   */
+  /** A URL may point to a load balancer, which keeps serving while a node behind it restarts. */
   @Override
   public boolean knowsOutages() {
     return false;
@@ -62,13 +60,13 @@ public final class RunningTargetProvider extends TargetNodeProvider {
   void end() throws IOException {
     ended = true;
     List<String> failures = new ArrayList<>();
-    for (RunningController host : hosts) {
+    for (RunningController controller : controllers) {
       try {
-        host.restore();
+        controller.restore();
       } catch (IOException e) {
         failures.add(String.valueOf(e.getMessage()));
       }
-      Optional.ofNullable(host.lastCommand).ifPresent(ChildProcess::flushLog);
+      Optional.ofNullable(controller.lastCommand).ifPresent(ChildProcess::flushLog);
     }
     if (!failures.isEmpty()) {
       throw new SetupException(
@@ -86,18 +84,18 @@ public final class RunningTargetProvider extends TargetNodeProvider {
     private volatile boolean stopped;
 
     RunningController(int number) throws IOException {
-      NodeEndpoint own = running.endpoint(number);
-      if (own.address().isUnresolved() && !running.remote()) {
-        throw SetupStep.CONNECT.failed("there is no host " + own.address().getHostString());
+      NodeEndpoint direct = running.endpoint(number);
+      if (direct.address().isUnresolved() && !running.remote()) {
+        throw SetupStep.CONNECT.failed("there is no host " + direct.address().getHostString());
       }
-      endpoint = own.at(network.addressOf(number, own.address()));
-      readiness = new ReadinessCheck(target, own.address(), own.words());
+      endpoint = direct.at(network.addressOf(number, direct.address()));
+      readiness = new ReadinessCheck(target, direct.address(), direct.words());
     }
 
     @Override
     public synchronized void launch(String name, Optional<Strategy> strategy) throws IOException {
       if (stopped && task == null && !running.start().isEmpty()) {
-        begin("start", running.start(), target.readyTimeout());
+        startTask("start", running.start(), target.readyTimeout());
       }
     }
 
@@ -106,8 +104,8 @@ public final class RunningTargetProvider extends TargetNodeProvider {
       finishTask();
       boolean restarted = stopped;
       stopped = false;
-      boolean canAsk = !running.remote() || target.ready().isPresent();
-      if (canAsk
+      boolean canCheck = !running.remote() || target.ready().isPresent();
+      if (canCheck
           && !Polling.until(restarted ? target.readyTimeout() : Duration.ofSeconds(2), readiness)) {
         throw SetupStep.CONNECT.failed(readiness.lastAnswer());
       }
@@ -125,12 +123,12 @@ public final class RunningTargetProvider extends TargetNodeProvider {
 
     @Override
     public void kill() throws IOException {
-      end(running.kill().isEmpty() ? "stop" : "kill");
+      beginShutdown(running.kill().isEmpty() ? "stop" : "kill");
     }
 
     @Override
     public void stop() throws IOException {
-      end("stop");
+      beginShutdown("stop");
     }
 
     @Override
@@ -158,15 +156,19 @@ public final class RunningTargetProvider extends TargetNodeProvider {
       finishTask();
     }
 
-    private synchronized void end(String how) throws IOException {
+    private synchronized void beginShutdown(String commandName) throws IOException {
       if (ended) {
         throw new SetupException("the run is over");
       }
       stopped = true;
-      begin(how, how.equals("kill") ? running.kill() : running.stop(), target.stopTimeout());
+      startTask(
+          commandName,
+          commandName.equals("kill") ? running.kill() : running.stop(),
+          target.stopTimeout());
     }
 
-    private void begin(String name, List<Template> command, Duration timeout) throws IOException {
+    private void startTask(String name, List<Template> command, Duration timeout)
+        throws IOException {
       ChildProcess process =
           workspace.startIn(
               name,
@@ -178,31 +180,31 @@ public final class RunningTargetProvider extends TargetNodeProvider {
       lastCommand = process;
     }
 
-    private synchronized void forget(Task finished) {
+    private synchronized void clearTask(Task finished) {
       task = finished.equals(task) ? null : task;
     }
 
     private void finishTask() throws SetupException {
-      Task open = task;
-      if (open == null) {
+      Task current = task;
+      if (current == null) {
         return;
       }
-      OptionalInt code = open.process.awaitExit(open.timeout);
+      OptionalInt code = current.process.awaitExit(current.timeout);
       if (Thread.currentThread().isInterrupted()) {
         throw new SetupException("the run is over");
       }
-      open.process.kill();
-      forget(open);
+      current.process.kill();
+      clearTask(current);
       if (!code.equals(OptionalInt.of(0))) {
         throw new SetupException(
             "the %s command of %s %s: %s"
                 .formatted(
-                    open.name,
+                    current.name,
                     endpoint.name(),
                     code.isPresent()
                         ? "ended with code " + code.getAsInt()
-                        : "took over " + Units.format(open.timeout),
-                    open.process.logTail()));
+                        : "took over " + Units.format(current.timeout),
+                    current.process.logTail()));
       }
     }
   }

@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A target whose command the harness runs, once for each node. */
+/** Provides nodes by running the target file's command once for each. */
 public final class StartedTargetProvider extends TargetNodeProvider {
   private final TargetNodes.Started started;
   private final int maxlen;
@@ -65,7 +65,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
   private final class StartedController extends ProcessController {
     private final Path folder;
     private final String redisUrl;
-    private final Map<String, String> lastingWords;
+    private final Map<String, String> fixedPlaceholders;
     private final InetSocketAddress address;
     private final ReadinessCheck readiness;
 
@@ -74,7 +74,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
       folder = workspace.newFolder(FleetNode.firstName(number));
       redisUrl = network.redisUrlOfNode(number);
       ServerAddress redis = RedisUrl.parse(redisUrl).seeds().get(0);
-      lastingWords =
+      fixedPlaceholders =
           Map.of(
               Placeholders.NODE, Integer.toString(number),
               Placeholders.NODE_ID, FleetNode.firstName(number),
@@ -86,35 +86,41 @@ public final class StartedTargetProvider extends TargetNodeProvider {
               Placeholders.REDIS_PORT, Integer.toString(redis.port()),
               Placeholders.DIR, folder.toString(),
               Placeholders.MAXLEN, Integer.toString(maxlen));
-      InetSocketAddress own =
+      InetSocketAddress direct =
           NodeEndpoint.addressOf(
-              URI.create(started.subscribe().fill(lastingWords, Map.of(Placeholders.ROOM, ""))));
-      address = network.addressOf(number, own);
-      readiness = new ReadinessCheck(target, own, lastingWords);
+              URI.create(
+                  started.subscribe().fill(fixedPlaceholders, Map.of(Placeholders.ROOM, ""))));
+      address = network.addressOf(number, direct);
+      readiness = new ReadinessCheck(target, direct, fixedPlaceholders);
     }
 
     @Override
     protected Incarnation start(String name, Optional<Strategy> strategy) throws IOException {
-      Map<String, String> words = new HashMap<>(lastingWords);
-      words.put(Placeholders.NODE_ID, name);
+      Map<String, String> placeholders = new HashMap<>(fixedPlaceholders);
+      placeholders.put(Placeholders.NODE_ID, name);
       for (Map.Entry<String, Template> file : started.files().entrySet()) {
-        Files.writeString(folder.resolve(file.getKey()), file.getValue().fill(words));
+        Files.writeString(folder.resolve(file.getKey()), file.getValue().fill(placeholders));
       }
       Map<String, String> environment = new HashMap<>(Map.of("REDIS_URL", redisUrl));
-      started.env().forEach((variable, value) -> environment.put(variable, value.fill(words)));
+      started
+          .env()
+          .forEach((variable, value) -> environment.put(variable, value.fill(placeholders)));
       ChildProcess process =
           workspace.startTree(
               name,
-              workspace.cores().command(CpuAffinity.Role.NODE, fill(started.command(), words)),
+              workspace
+                  .cores()
+                  .command(CpuAffinity.Role.NODE, fill(started.command(), placeholders)),
               environment,
               target.folder(),
               logOf(name));
       processes.add(process);
       return new Incarnation(
-          new NodeEndpoint(name, address, started.subscribe(), words, room -> true), process);
+          new NodeEndpoint(name, address, started.subscribe(), placeholders, room -> true),
+          process);
     }
 
-    /** A program without a handler for the signal ends with a code that says so. */
+    /** Accepts any exit code: a program with no handler for the stop signal exits non-zero. */
     @Override
     protected boolean isOrderly(int exitCode) {
       return true;
@@ -124,9 +130,9 @@ public final class StartedTargetProvider extends TargetNodeProvider {
     public void awaitReady() throws SetupException, InterruptedException {
       Optional<String> failure = process().awaitStart(target.readyTimeout(), readiness);
       if (failure.isPresent()) {
-        boolean leftQuietly = process().awaitExit(Duration.ZERO).equals(OptionalInt.of(0));
+        boolean exitedWithZero = process().awaitExit(Duration.ZERO).equals(OptionalInt.of(0));
         String why =
-            leftQuietly
+            exitedWithZero
                 ? "the command must stay in the foreground; if it left a daemon behind, end that yourself"
                 : readiness.lastAnswer();
         throw SetupStep.START.failed(failure.get() + (why.isEmpty() ? "" : "; " + why));

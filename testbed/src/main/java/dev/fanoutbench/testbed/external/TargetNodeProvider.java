@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What both kinds of target have in common. Their logs are capped, and hold no secret. */
+/** The base of the providers for external targets. Node logs are capped, with secrets masked. */
 abstract class TargetNodeProvider implements RoomNodeProvider {
   final TargetSettings target;
   final ProcessWorkspace workspace;
@@ -33,7 +33,7 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
     this.logs = logs;
   }
 
-  /** Leaves nothing running that the harness started, and nothing stopped that it stopped. */
+  /** Stops every node that the harness started, and restarts every existing one that it stopped. */
   abstract void end() throws IOException;
 
   final CappedLog logOf(String node) throws IOException {
@@ -68,8 +68,8 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
     return target.secrets();
   }
 
-  static List<String> fill(List<Template> command, Map<String, String> words) {
-    return command.stream().map(word -> word.fill(words)).toList();
+  static List<String> fill(List<Template> command, Map<String, String> placeholders) {
+    return command.stream().map(argument -> argument.fill(placeholders)).toList();
   }
 
   private void closeLogs() throws IOException {

@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 public sealed interface TargetNodes {
 
   /**
-   * The harness starts a process for each.
+   * Nodes that the harness starts, one process each.
    *
-   * @param files by name, written for each node
+   * @param files templates by file name, which are written for each node
    */
   record Started(
       List<Template> command,
@@ -34,9 +34,9 @@ public sealed interface TargetNodes {
   }
 
   /**
-   * They are running already. A command that was not given is empty.
+   * Nodes that are already running. A command that the target file omits is an empty list.
    *
-   * @param remote whether only the shards can reach them, and the harness cannot
+   * @param remote whether the nodes are reachable only from the shards, not from the coordinator
    */
   record Running(
       List<Template> urls,
@@ -45,13 +45,13 @@ public sealed interface TargetNodes {
       List<Template> start,
       boolean remote)
       implements TargetNodes {
-    /** Of a node by its number, at the address that its URL has from this machine. */
+    /** Returns the endpoint of a node by its number, with its URL resolved on this machine. */
     public NodeEndpoint endpoint(int number) {
       Template url = urls.get(number - 1);
       String name = FleetNode.firstName(number);
       URI sample = URI.create(url.fill(Map.of(Placeholders.ROOM, "")));
       InetSocketAddress address = NodeEndpoint.addressOf(sample);
-      Map<String, String> words =
+      Map<String, String> placeholders =
           Map.of(
               Placeholders.NODE,
               Integer.toString(number),
@@ -61,7 +61,7 @@ public sealed interface TargetNodes {
               sample.getHost(),
               Placeholders.PORT,
               Integer.toString(address.getPort()));
-      return new NodeEndpoint(name, address, url, words, room -> true);
+      return new NodeEndpoint(name, address, url, placeholders, room -> true);
     }
   }
 }

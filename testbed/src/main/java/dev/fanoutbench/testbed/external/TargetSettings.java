@@ -13,7 +13,7 @@ import javax.net.ssl.SSLContext;
  *
  * @param folder the working folder of the target's commands
  * @param ready a URL that answers 2xx once a node serves; without it, an open port decides
- * @param quiet for how long a node may hold a message back and still deliver it
+ * @param quiet how long a node may delay a message and still deliver it
  * @param secrets the values to mask in logs and messages
  * @param streamOf gives the key of the stream that holds a room's messages, if there is one
  */

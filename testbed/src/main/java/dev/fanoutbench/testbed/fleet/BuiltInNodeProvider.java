@@ -19,16 +19,16 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Predicate;
 
-/** This program's own nodes. */
+/** Provides built-in nodes, each in a JVM of its own. */
 public final class BuiltInNodeProvider implements RoomNodeProvider {
   private static final Duration STOP_TIMEOUT = FanoutNode.STOP_TIMEOUT.plusSeconds(5);
 
-  private final NodeLauncher program;
+  private final NodeLauncher launcher;
   private final RunNetwork network;
-  private final NodeSettings firstSettings;
+  private final NodeSettings initialSettings;
   private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
 
-  /** More than one if a node came back with another strategy. */
+  /** The settings of all nodes so far: several if a node restarted with another strategy. */
   private final Set<NodeSettings> settingsUsed = new CopyOnWriteArraySet<>();
 
   public BuiltInNodeProvider(
@@ -37,14 +37,14 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
       RunNetwork network,
       NodeSettings settings,
       Path logs) {
-    this.program = new NodeLauncher(build, workspace, logs);
+    this.launcher = new NodeLauncher(build, workspace, logs);
     this.network = network;
-    this.firstSettings = settings;
+    this.initialSettings = settings;
   }
 
   @Override
   public NodeController controller(int number) throws IOException, InterruptedException {
-    program.prepare(firstSettings, network.directRedisUrl());
+    launcher.prepare(initialSettings, network.directRedisUrl());
     return new BuiltInController(number);
   }
 
@@ -88,7 +88,7 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
     private final int port;
     private final InetSocketAddress address;
     private final String redisUrl;
-    private volatile NodeSettings settings = firstSettings;
+    private volatile NodeSettings settings = initialSettings;
 
     BuiltInController(int number) throws IOException {
       super("TERM", STOP_TIMEOUT);
@@ -100,7 +100,7 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
     @Override
     protected Incarnation start(String name, Optional<Strategy> strategy) throws IOException {
       NodeSettings next = strategy.map(settings::withStrategy).orElse(settings);
-      ChildProcess process = program.start(name, next, port, redisUrl);
+      ChildProcess process = launcher.start(name, next, port, redisUrl);
       settings = next;
       settingsUsed.add(next);
       processes.add(process);

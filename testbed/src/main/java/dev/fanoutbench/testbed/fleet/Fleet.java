@@ -14,7 +14,7 @@ public final class Fleet {
     this.provider = provider;
   }
 
-  /** Starts more nodes side by side, and returns when they serve. */
+  /** Starts more nodes in parallel, and returns them once they are ready. */
   public synchronized List<FleetNode> grow(int count) throws IOException, InterruptedException {
     List<FleetNode> added = new ArrayList<>();
     for (int number = nodes.size() + 1; added.size() < count; number++) {
@@ -27,12 +27,12 @@ public final class Fleet {
     return added;
   }
 
-  /** Every node that was added, up or not, by number. */
+  /** Returns every node that was added, up or not, in order of number. */
   public List<FleetNode> nodes() {
     return List.copyOf(nodes);
   }
 
-  /** Those that clients may call. */
+  /** Returns the endpoints that clients may connect to. */
   public List<NodeEndpoint> live() {
     List<FleetNode> up = nodes.stream().filter(FleetNode::isUp).toList();
     return (up.isEmpty() && !provider.knowsOutages() ? nodes : up)

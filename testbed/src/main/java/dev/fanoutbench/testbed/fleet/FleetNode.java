@@ -11,17 +11,17 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One place behind the load balancer, whatever runs there now. Thread-safe. */
+/** One node slot behind the load balancer, which outlives restarts of its process. Thread-safe. */
 public final class FleetNode {
   private final int number;
   private final NodeController controller;
-  private final Semaphore turn = new Semaphore(1, true);
-  private final AtomicInteger names = new AtomicInteger(1);
+  private final Semaphore faultLock = new Semaphore(1, true);
+  private final AtomicInteger nameCounter = new AtomicInteger(1);
   private volatile String name;
   private volatile boolean up;
   private volatile boolean retired;
 
-  /** Launches the host; the node is up after {@link #awaitReady}. */
+  /** Launches the node, which is up after {@link #awaitReady}. */
   FleetNode(int number, NodeController controller) throws IOException, InterruptedException {
     this.number = number;
     this.controller = controller;
@@ -33,7 +33,7 @@ public final class FleetNode {
     return "node-" + number;
   }
 
-  /** From 1. */
+  /** Returns the node's number, counted from 1. */
   public int number() {
     return number;
   }
@@ -42,16 +42,16 @@ public final class FleetNode {
     return up && controller.isAlive();
   }
 
-  /** Keeps other faults off this node's process until the result is run. */
+  /** Locks the node against other faults, and returns an action that releases the lock. */
   public Runnable awaitTurn(Duration timeout) throws SetupException, InterruptedException {
-    if (!turn.tryAcquire(timeout.toNanos(), NANOSECONDS)) {
+    if (!faultLock.tryAcquire(timeout.toNanos(), NANOSECONDS)) {
       throw new SetupException(
           "another fault held node " + number + " for over " + Units.format(timeout));
     }
-    return turn::release;
+    return faultLock::release;
   }
 
-  /** Begins its end, by SIGKILL or by the signal that asks for it. */
+  /** Starts shutting the node down: with its stop signal if graceful, or else with SIGKILL. */
   public void end(boolean graceful) throws IOException, InterruptedException {
     up = false;
     if (graceful) {
@@ -61,12 +61,12 @@ public final class FleetNode {
     }
   }
 
-  /** Returns when the node has gone, and says whether it went as asked. */
+  /** Waits for the node to exit, and returns whether it exited as requested. */
   public boolean awaitEnd() throws IOException, InterruptedException {
     return controller.awaitEnd();
   }
 
-  /** Notes that the node has ended for good. */
+  /** Marks the node as stopped for good. */
   public void retire() {
     retired = true;
   }
@@ -75,7 +75,7 @@ public final class FleetNode {
     return retired;
   }
 
-  /** Sends a signal by its name, such as STOP. */
+  /** Sends a named signal, such as STOP. */
   public void signal(String signal) throws IOException, InterruptedException {
     if (!controller.signal(signal)) {
       throw new SetupException("node " + number + " was not there to get SIG" + signal);
@@ -86,12 +86,12 @@ public final class FleetNode {
   public void relaunch(boolean renamed, Optional<Strategy> strategy)
       throws IOException, InterruptedException {
     if (renamed) {
-      name = firstName(number) + "." + names.incrementAndGet();
+      name = firstName(number) + "." + nameCounter.incrementAndGet();
     }
     controller.launch(name, strategy);
   }
 
-  /** Returns when the node serves, and from then on it is offered to clients. */
+  /** Waits until the node is ready, and from then on offers it to clients. */
   public void awaitReady() throws IOException, InterruptedException {
     controller.awaitReady();
     up = true;

@@ -4,27 +4,27 @@ import dev.fanoutbench.impl.api.Strategy;
 import java.io.IOException;
 import java.util.Optional;
 
-/** What carries out the life of one node. One thread at a time changes it. */
+/** Starts, stops and signals one node. Only one thread at a time may change the node's state. */
 public interface NodeController {
-  /** Begins a start. Only a built-in node can come back with another strategy. */
+  /** Starts the node without waiting. Only a built-in node can restart with another strategy. */
   void launch(String name, Optional<Strategy> strategy) throws IOException, InterruptedException;
 
   void awaitReady() throws IOException, InterruptedException;
 
-  /** Known once it is launched, for a node that clients call. */
+  /** Returns the endpoint of a launched node. Only nodes that clients connect to have one. */
   NodeEndpoint endpoint();
 
   boolean isAlive();
 
-  /** Begins a sudden end. */
+  /** Starts an abrupt shutdown. */
   void kill() throws IOException, InterruptedException;
 
-  /** Begins an orderly end. */
+  /** Starts a graceful shutdown. */
   void stop() throws IOException, InterruptedException;
 
-  /** Returns when either has come, and says whether it went as asked. */
+  /** Waits for a kill or stop to finish, and returns whether the node exited as requested. */
   boolean awaitEnd() throws IOException, InterruptedException;
 
-  /** Sends a signal by its name. Returns whether the node was there to get it. */
+  /** Sends a named signal. Returns false if there is no process to receive it. */
   boolean signal(String signal) throws IOException, InterruptedException;
 }

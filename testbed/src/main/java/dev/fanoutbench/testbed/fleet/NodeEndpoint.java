@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * A node, as clients know it.
+ * What a client needs to connect to a node.
  *
- * @param address where the host and port of its URL are reached, which may be a proxy
- * @param url that of a room
- * @param words what its placeholders stand for
- * @param resumes whether it honours a cursor in a room
+ * @param address the address to connect to for the URL's host and port, which may be a proxy's
+ * @param url the template of a room's URL
+ * @param words the values of the node's placeholders
+ * @param resumes whether the node honours a cursor in a given room
  */
 public record NodeEndpoint(
     String name,
@@ -22,7 +22,7 @@ public record NodeEndpoint(
     Template url,
     Map<String, String> words,
     Predicate<String> resumes) {
-  /** A built-in node. */
+  /** Creates the endpoint of a built-in node. */
   public NodeEndpoint(String name, InetSocketAddress address, Predicate<String> resumes) {
     this(
         name,
@@ -32,7 +32,7 @@ public record NodeEndpoint(
         resumes);
   }
 
-  /** The host and port that a URL names or implies. */
+  /** Returns the host and port of a URL, with the scheme's default port if it has none. */
   public static InetSocketAddress addressOf(URI url) {
     return new InetSocketAddress(
         url.getHost(), url.getPort() >= 0 ? url.getPort() : isSecure(url) ? 443 : 80);
@@ -42,7 +42,7 @@ public record NodeEndpoint(
     return url.getScheme().toLowerCase(Locale.ROOT).matches("wss|https");
   }
 
-  /** The same node, by way of another address. */
+  /** Returns an endpoint for the same node at another address. */
   public NodeEndpoint at(InetSocketAddress other) {
     return new NodeEndpoint(name, other, url, words, resumes);
   }

@@ -25,17 +25,18 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
 /**
- * Starts node processes. A restart must be quick, or it would take most of a short run and much of
- * a small machine, so nodes share an archive of loaded classes where there is a folder to keep one.
+ * Starts node processes. A slow restart would take most of a short run and much of a small
+ * machine's CPU, so nodes share a class-data archive if there is a folder to keep one in.
  */
 record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
 
-  private static final Duration VISIT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration WARM_UP_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
 
   /**
-   * Flight Recorder's events add a third to the start. A run's load is never refused as too many. A
-   * sweep would reach rooms that are not the run's own, on a Redis given by URL.
+   * Turns off Flight Recorder events, which add a third to the start-up time, and the sweep, which
+   * would touch other rooms on a Redis given by URL. Raises the limits so that they never refuse a
+   * run's load.
    */
   private static final List<String> OPTIONS =
       List.of(
@@ -45,7 +46,7 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
           "-Dfanoutbench.max-clients=1000000000",
           "-Dfanoutbench.max-rooms=1000000000");
 
-  /** Makes the archive, if it is missing, from a node that serves one client. */
+  /** Creates the class-data archive, if it is missing, by running a node that serves one client. */
   void prepare(NodeSettings settings, String redisUrl) throws IOException, InterruptedException {
     Optional<Path> missing = archive(settings).filter(Files::notExists);
     if (missing.isPresent()) {
@@ -59,11 +60,11 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
               port,
               redisUrl);
       node.awaitReady(() -> FreePorts.accepts(port));
-      visit(port);
+      warmUp(port);
       if (node.terminate(ARCHIVE_TIMEOUT).isPresent() && Files.exists(draft)) {
-        // Another harness may be reading the folder, so the archive appears there all at once.
-        Path near = Files.move(draft, missing.get().resolveSibling(node.pid() + ".draft"));
-        Files.move(near, missing.get(), StandardCopyOption.ATOMIC_MOVE);
+        // Another harness may be reading the folder, so the archive must appear atomically.
+        Path staged = Files.move(draft, missing.get().resolveSibling(node.pid() + ".draft"));
+        Files.move(staged, missing.get(), StandardCopyOption.ATOMIC_MOVE);
         Files.delete(logs.resolve("rehearsal.log"));
       }
       node.kill();
@@ -101,23 +102,23 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
         logs.resolve(name + ".log"));
   }
 
-  /** Joins a room and hears a message, so that the classes for both are loaded. */
-  private static void visit(int port) {
-    CompletableFuture<Boolean> heard = new CompletableFuture<>();
+  /** Joins a room and receives a message, so that the node loads the classes for both. */
+  private static void warmUp(int port) {
+    CompletableFuture<Boolean> received = new CompletableFuture<>();
     var listener =
         new WebSocket.Listener() {
           @Override
           public CompletionStage<?> onText(WebSocket socket, CharSequence text, boolean last) {
             socket.request(1);
             if (text.toString().contains("echo")) {
-              heard.complete(true);
+              received.complete(true);
             }
-            return heard.isDone() ? heard : socket.sendText("echo", true);
+            return received.isDone() ? received : socket.sendText("echo", true);
           }
         };
     URI room = URI.create("ws://127.0.0.1:" + port + "/rooms/" + UUID.randomUUID());
     var unused = HttpClient.newHttpClient().newWebSocketBuilder().buildAsync(room, listener);
-    Threads.await(heard, VISIT_TIMEOUT);
+    Threads.await(received, WARM_UP_TIMEOUT);
   }
 
   private Optional<Path> archive(NodeSettings settings) {

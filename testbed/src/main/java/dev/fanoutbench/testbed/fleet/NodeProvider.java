@@ -4,15 +4,15 @@ import dev.fanoutbench.infra.process.ChildProcess;
 import java.io.IOException;
 import java.util.List;
 
-/** The software under test, and where its nodes run. Thread-safe. */
+/** Creates the controllers of a run's nodes, and owns their processes. Thread-safe. */
 public interface NodeProvider extends AutoCloseable {
-  /** Sets the place of a node up. Nothing runs there until it is launched. */
+  /** Creates the controller of a node. The node does not run until it is launched. */
   NodeController controller(int number) throws IOException, InterruptedException;
 
-  /** Every process that was started for a node, alive or not. */
+  /** Returns every process that was started for a node, alive or not. */
   List<ChildProcess> processes();
 
-  /** Whether clients stop calling when no node is up. */
+  /** Whether clients stop trying to connect while no node is up. */
   default boolean knowsOutages() {
     return true;
   }

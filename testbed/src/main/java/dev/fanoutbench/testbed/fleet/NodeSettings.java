@@ -43,15 +43,15 @@ public record NodeSettings(
         heapMegabytes);
   }
 
-  /** For how long a node may hold back a message of a room, and still deliver it. */
+  /** Returns how long a node may delay a room's message and still deliver it. */
   public Duration longestSilence(String room) {
-    // An entry must first be idle for that long, and then the next round of claims must come.
+    // An entry must first be idle for claimIdle, and then wait for the next round of claims.
     Duration claim = strategyFor(room).usesGroup() ? claimIdle.multipliedBy(2) : Duration.ZERO;
     return Collections.max(
         List.of(POLL, claim, strategyFor(room).usesStream() ? block : Duration.ZERO));
   }
 
-  /** What a publisher needs to reach nodes with these settings. */
+  /** Returns the backplane through which a publisher reaches nodes with these settings. */
   public Backplane backplane(String redisUrl) {
     Backplane backplane =
         Backplane.of(redisUrl, strategy)
@@ -64,7 +64,7 @@ public record NodeSettings(
     return backplane;
   }
 
-  /** The same libraries, on Pub/Sub alone, which leaves nothing behind in Redis. */
+  /** Returns a copy that uses Pub/Sub only, and so leaves no keys in Redis. */
   NodeSettings keyless() {
     return new NodeSettings(
         Strategy.PUBSUB,

@@ -9,9 +9,9 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A node that is a process of the harness. */
+/** Controls a node that runs as a child process of the harness. */
 public abstract class ProcessController implements NodeController {
-  /** One start of the node. A worker has no endpoint. */
+  /** One launch of the node. The endpoint is null for a worker or a producer. */
   public record Incarnation(@Nullable NodeEndpoint endpoint, ChildProcess process) {}
 
   private final String stopSignal;
@@ -59,12 +59,13 @@ public abstract class ProcessController implements NodeController {
     process().stop(stopSignal);
   }
 
-  /** A node that takes too long is killed. */
+  /** Kills the node if it does not exit within the stop timeout. */
   @Override
   public final boolean awaitEnd() {
-    boolean asAsked = killed || process().awaitExit(stopTimeout).stream().anyMatch(this::isOrderly);
+    boolean exitedAsRequested =
+        killed || process().awaitExit(stopTimeout).stream().anyMatch(this::isOrderly);
     process().kill();
-    return asAsked;
+    return exitedAsRequested;
   }
 
   @Override

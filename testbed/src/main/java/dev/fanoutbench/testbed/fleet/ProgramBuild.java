@@ -15,13 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A build of this program, whose nodes a run starts. All builds get the same JVM and options, so
- * that a difference between them is their code's.
+ * A build of this program, from which a run starts its nodes. All builds get the same JVM and
+ * options, so that any difference between them comes from their code.
  *
- * @param archives where its nodes may keep an archive of loaded classes
+ * @param archives the folder in which its nodes may keep class-data archives
  */
 public record ProgramBuild(String classPath, Optional<Path> archives) {
-  /** The launcher names the folder for archives, and empties it at each build. */
+  /** The running build. The launcher names the archive folder, and empties it at each build. */
   public static final ProgramBuild THIS =
       new ProgramBuild(
           Executables.ownClassPath(),
@@ -31,7 +31,7 @@ public record ProgramBuild(String classPath, Optional<Path> archives) {
   private static final String JARS = "cli/target/program";
   private static final Duration BUILD_TIMEOUT = Duration.ofMinutes(15);
 
-  /** The checkout, if the path is one or is its launcher. */
+  /** Returns the checkout's root, if the path is a checkout or its launcher script. */
   public static Optional<Path> checkoutAt(Path path) throws IOException {
     if (!Files.exists(path)) {
       return Optional.empty();
@@ -42,7 +42,7 @@ public record ProgramBuild(String classPath, Optional<Path> archives) {
         .filter(root -> Executables.isProgram(root.resolve(LAUNCHER)));
   }
 
-  /** Has the checkout's own launcher build it, if it is stale. */
+  /** Returns a checkout's build, after its own launcher has rebuilt it if it was stale. */
   public static ProgramBuild of(Path checkout, ProcessWorkspace workspace)
       throws IOException, InterruptedException {
     Path logFile = workspace.newFolder("build").resolve("build.log");

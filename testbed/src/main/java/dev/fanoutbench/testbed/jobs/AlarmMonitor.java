@@ -42,16 +42,16 @@ public final class AlarmMonitor implements AutoCloseable {
   public void start(Duration warmup) {
     var unused =
         thread.scheduleWithFixedDelay(
-            Threads.reportingFailures(this::lookIfReachable),
+            Threads.reportingFailures(this::inspectIfReachable),
             warmup.toNanos(),
             INTERVAL.toNanos(),
             NANOSECONDS);
   }
 
-  /** Takes a last look. Throws {@link RedisFailure}. */
+  /** Inspects the streams once more, and returns the totals. Throws {@link RedisFailure}. */
   public synchronized JobStatistics.Streams finish() {
     thread.shutdown();
-    List<StreamHealth> last = look();
+    List<StreamHealth> last = inspectStreams();
     return new JobStatistics.Streams(
         last.stream()
             .flatMap(stream -> stream.groups().stream())
@@ -66,15 +66,15 @@ public final class AlarmMonitor implements AutoCloseable {
     thread.shutdownNow();
   }
 
-  private void lookIfReachable() {
+  private void inspectIfReachable() {
     try {
-      var unused = look();
+      var unused = inspectStreams();
     } catch (RedisFailure underAFault) {
-      // The last look must succeed, and fails the run if it does not.
+      // Only the final inspection must succeed; it fails the run if it does not.
     }
   }
 
-  private synchronized List<StreamHealth> look() {
+  private synchronized List<StreamHealth> inspectStreams() {
     List<StreamHealth> found =
         streams.stream()
             .flatMap(
@@ -93,7 +93,7 @@ public final class AlarmMonitor implements AutoCloseable {
     return streams.stream().mapToLong(AlarmMonitor::bytes).sum();
   }
 
-  /** A run's result has the growth of its streams, so a run cannot do without this figure. */
+  /** Returns a stream's size. Throws if it is unknown, since a run's result needs the growth. */
   private static long bytes(StreamHealth stream) {
     Long bytes = stream.bytes();
     if (bytes == null) {

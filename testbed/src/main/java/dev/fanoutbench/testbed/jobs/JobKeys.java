@@ -2,7 +2,7 @@ package dev.fanoutbench.testbed.jobs;
 
 import dev.fanoutbench.checker.jobs.JobHistory.JobId;
 
-/** A job's identity, as the key that it carries everywhere: its entity, a dot and its number. */
+/** Converts between a job's ID and its key: the entity, a dot and the sequence number. */
 final class JobKeys {
   private JobKeys() {}
 

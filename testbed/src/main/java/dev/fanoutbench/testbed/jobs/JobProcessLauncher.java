@@ -16,25 +16,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Starts the JVMs of a run of jobs, each of which says in its log when it is ready. */
+/** Starts the worker and producer JVMs. Each writes a line to its log when it is ready. */
 public record JobProcessLauncher(
     ProcessWorkspace workspace, RunNetwork network, Path logs, JobSettings plan) {
   private static final int READY_WITHIN_BYTES = 64 << 10;
 
   /**
-   * The jobs' pace is set by their work and their database, and a quick start counts for more than
-   * the optimising compiler.
+   * Job throughput depends on the work and the database, so a quick start matters more than the
+   * optimising compiler.
    */
   private static final List<String> OPTIONS =
       List.of(
           "-XX:TieredStopAtLevel=1", "-Dio.netty.jfr.enabled=false", "-Dio.lettuce.core.jfr=false");
 
-  /** A process, whose log continues that of its earlier lives from {@code logStart}. */
+  /** A started process. Restarts share a log, and this one's output begins at {@code logStart}. */
   record Launch(ChildProcess process, long logStart) {
-    boolean hasSaid(String words) {
+    boolean hasSaid(String text) {
       try (InputStream log = Files.newInputStream(process.log())) {
         log.skipNBytes(logStart);
-        return new String(log.readNBytes(READY_WITHIN_BYTES), UTF_8).contains(words);
+        return new String(log.readNBytes(READY_WITHIN_BYTES), UTF_8).contains(text);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -35,21 +35,21 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 
-/** Reads what the databases and Redis hold of a run's jobs. One thread uses it. */
+/** Reads the state of a run's jobs from the databases and Redis. Used by one thread. */
 public final class JobRecordReader implements AutoCloseable {
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
   private static final Duration DRAIN_TIMEOUT = Duration.ofMinutes(2);
   private static final int PENDING_PAGE = 1000;
 
-  /** If it stays the same, nothing is happening. */
+  /** A snapshot of the jobs' progress. Two equal snapshots mean that nothing is moving. */
   private record Progress(long rows, long inOutbox, List<Optional<StreamState>> streams) {
     boolean isFinished() {
       return inOutbox == 0
           && !streams.isEmpty()
-          && streams.stream().allMatch(stream -> stream.filter(Progress::isWorkedOff).isPresent());
+          && streams.stream().allMatch(stream -> stream.filter(Progress::isDrained).isPresent());
     }
 
-    private static boolean isWorkedOff(StreamState stream) {
+    private static boolean isDrained(StreamState stream) {
       return stream
           .group(JobSettings.GROUP)
           .filter(group -> group.pending() == 0 && !stream.hasNewerThan(group.position()))
@@ -57,7 +57,7 @@ public final class JobRecordReader implements AutoCloseable {
     }
   }
 
-  private final JobSettings plan;
+  private final JobSettings settings;
   private final RedisObserver redis;
   private final Path effectsFile;
   private final Path ordersFile;
@@ -66,9 +66,10 @@ public final class JobRecordReader implements AutoCloseable {
   private final EffectLog effects;
   private final ProducerDatabase orders;
 
-  /** Makes the databases, before processes could race to. */
-  public JobRecordReader(JobSettings plan, RedisObserver redis, Path folder) throws SQLException {
-    this.plan = plan;
+  /** Creates the databases, so that the workers and the producer do not race to create them. */
+  public JobRecordReader(JobSettings settings, RedisObserver redis, Path folder)
+      throws SQLException {
+    this.settings = settings;
     this.redis = redis;
     effectsFile = folder.resolve("effects.db");
     ordersFile = folder.resolve("orders.db");
@@ -87,18 +88,18 @@ public final class JobRecordReader implements AutoCloseable {
   }
 
   /**
-   * Waits until no job is left, or none has moved for {@code patience}. False if they still move at
-   * the deadline.
+   * Waits until no job is left, or none has moved for {@code idleTimeout}. Returns false if jobs
+   * are still moving at the deadline.
    */
-  public boolean awaitRest(Duration patience) throws SQLException, InterruptedException {
+  public boolean awaitRest(Duration idleTimeout) throws SQLException, InterruptedException {
     long startNanos = System.nanoTime();
     long movedNanos = startNanos;
     for (Progress last = progress();
-        !last.isFinished() && System.nanoTime() - movedNanos < patience.toNanos(); ) {
+        !last.isFinished() && System.nanoTime() - movedNanos < idleTimeout.toNanos(); ) {
       if (movedNanos - startNanos > DRAIN_TIMEOUT.toNanos()) {
         return false;
       }
-      Thread.sleep(LOOK_INTERVAL.toMillis());
+      Thread.sleep(POLL_INTERVAL.toMillis());
       Progress now = progress();
       movedNanos = now.equals(last) ? movedNanos : System.nanoTime();
       last = now;
@@ -106,7 +107,7 @@ public final class JobRecordReader implements AutoCloseable {
     return true;
   }
 
-  /** Once the workers and the producer have ended. */
+  /** Reads the history of all jobs. Call it after the workers and the producer have exited. */
   public JobHistory evidence(
       RunContext run, PublishLog publishes, List<FaultEvent> faults, Duration warmup)
       throws SQLException {
@@ -121,12 +122,12 @@ public final class JobRecordReader implements AutoCloseable {
         done,
         committed,
         traces(),
-        vanishing(faults),
+        possibleLossCauses(faults),
         faults,
         warmup.toNanos());
   }
 
-  /** How often the handler was given each poison job, by its own count. */
+  /** Returns statistics of the attempts per poison job, as the handler itself counted them. */
   public IntSummaryStatistics poisonAttempts() throws SQLException {
     Map<String, Integer> attempts = new HashMap<>();
     effects.readPoisonings(key -> attempts.merge(key, 1, Integer::sum));
@@ -145,31 +146,31 @@ public final class JobRecordReader implements AutoCloseable {
   private Progress progress() throws SQLException {
     AtomicLong inOutbox = new AtomicLong();
     orders.readOutbox(key -> inOutbox.incrementAndGet());
-    // The outbox is read first, so that a job on its way is seen in one place or the other.
+    // The outbox is read first, so that a job in transit is seen there or in its stream.
     return new Progress(effects.progress(), inOutbox.get(), states());
   }
 
   private List<Optional<StreamState>> states() {
-    return plan.streams().stream()
+    return settings.streams().stream()
         .map(key -> redis.read(key, session -> StreamState.read(session, key)))
         .toList();
   }
 
   private Map<JobId, Trace> traces() throws SQLException {
     Map<JobId, Trace> traces = new HashMap<>();
-    BiConsumer<String, Trace> note =
+    BiConsumer<String, Trace> addTrace =
         (key, trace) ->
             traces.merge(
                 JobKeys.id(key), trace, (one, other) -> Collections.max(List.of(one, other)));
-    orders.readOutbox(key -> note.accept(key, Trace.WAITING));
-    for (String stream : plan.streams()) {
+    orders.readOutbox(key -> addTrace.accept(key, Trace.WAITING));
+    for (String stream : settings.streams()) {
       var unused =
           redis.read(
               stream,
               session -> {
-                readStream(session, stream, note);
+                readStream(session, stream, addTrace);
                 RangeReader.of(session, StreamKeys.deadLetters(stream), "-", "+")
-                    .forEach(letter -> note.accept(keyOf(letter), Trace.DEAD_LETTER));
+                    .forEach(deadLetter -> addTrace.accept(keyOf(deadLetter), Trace.DEAD_LETTER));
                 return traces;
               });
     }
@@ -177,7 +178,7 @@ public final class JobRecordReader implements AutoCloseable {
   }
 
   private static void readStream(
-      RoutingSession session, String stream, BiConsumer<String, Trace> note) {
+      RoutingSession session, String stream, BiConsumer<String, Trace> addTrace) {
     Optional<StreamState.GroupState> group =
         StreamState.read(session, stream).flatMap(state -> state.group(JobSettings.GROUP));
     String position = group.map(StreamState.GroupState::position).orElse(EntryId.ZERO);
@@ -185,7 +186,7 @@ public final class JobRecordReader implements AutoCloseable {
     RangeReader.of(session, stream, "-", "+")
         .forEach(
             entry ->
-                note.accept(
+                addTrace.accept(
                     keyOf(entry),
                     pending.contains(entry.id()) || EntryId.isAfter(entry.id(), position)
                         ? Trace.WAITING
@@ -209,25 +210,25 @@ public final class JobRecordReader implements AutoCloseable {
     }
   }
 
-  private Set<LossCause> vanishing(List<FaultEvent> faults) {
+  private Set<LossCause> possibleLossCauses(List<FaultEvent> faults) {
     boolean trimmed =
         states().stream().flatMap(Optional::stream).anyMatch(stream -> stream.removed() > 0);
-    Set<LossCause> suspects = EnumSet.noneOf(LossCause.class);
-    if (plan.design() == WorkerDesign.PUBSUB) {
-      suspects.add(LossCause.UNKEPT);
+    Set<LossCause> causes = EnumSet.noneOf(LossCause.class);
+    if (settings.design() == WorkerDesign.PUBSUB) {
+      causes.add(LossCause.UNKEPT);
     } else if (faults.stream().anyMatch(fault -> fault.dataRisk().isPresent())) {
-      suspects.add(LossCause.REDIS);
+      causes.add(LossCause.REDIS);
     }
     if (trimmed) {
-      suspects.add(LossCause.TRIMMED);
+      causes.add(LossCause.TRIMMED);
     }
-    if (!suspects.isEmpty() && plan.design().skipsJobs()) {
-      suspects.add(LossCause.ACKNOWLEDGED);
+    if (!causes.isEmpty() && settings.design().skipsJobs()) {
+      causes.add(LossCause.ACKNOWLEDGED);
     }
-    if (plan.mode() == ProducerMode.DUAL_WRITE) {
-      suspects.add(LossCause.UNSENT);
+    if (settings.mode() == ProducerMode.DUAL_WRITE) {
+      causes.add(LossCause.UNSENT);
     }
-    return suspects;
+    return causes;
   }
 
   private static String keyOf(StreamEntry entry) {

@@ -9,13 +9,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The line that asks the producer for each job: its key, a space and its data. */
+/** Builds the request line that the producer gets for each job: its key, a space and its data. */
 public final class JobRequests {
   private final Set<JobId> poisoned = new HashSet<>();
   private final String data;
   private final String poison;
 
-  /** So many jobs are poison, each in the middle of an equal share of those after warm-up. */
+  /** Spreads {@code poisonJobs} poison jobs evenly over the jobs that are due after warm-up. */
   public JobRequests(Schedule schedule, Duration warmup, int payloadBytes, int poisonJobs) {
     data = ".".repeat(payloadBytes);
     poison = PoisonMode.MARK + data.substring(PoisonMode.MARK.length());

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 /**
  * How the workers and the producer of one run are started.
  *
- * @param tuning flags of the worker command that change nothing else
- * @param maxlen 0 to trim nothing
+ * @param tuning extra flags for the worker command, which affect no other setting
+ * @param maxlen the length that streams are trimmed to; 0 for no trimming
  * @param commitGap the producer's pause after each commit
  */
 public record JobSettings(
@@ -33,7 +33,7 @@ public record JobSettings(
     Duration commitGap) {
   static final String GROUP = "workers";
 
-  /** The partitions' keys; none for Pub/Sub. */
+  /** Returns the stream keys of the partitions; empty for Pub/Sub. */
   public List<String> streams() {
     return transport == Transport.PUBSUB ? List.of() : channelsOrStreams();
   }
@@ -42,7 +42,7 @@ public record JobSettings(
     return StreamKeys.partitions(queue, partitions);
   }
 
-  /** Every key that the run may leave in Redis. */
+  /** Returns every key that the run may leave in Redis. */
   public List<String> keys(Schedule schedule) {
     List<String> keys = new ArrayList<>(streams());
     streams().forEach(stream -> keys.add(StreamKeys.deadLetters(stream)));
@@ -58,9 +58,9 @@ public record JobSettings(
     return keys;
   }
 
-  /** Partitions are dealt out among the workers in turn. */
+  /** Returns a worker's arguments. Partitions are assigned to the workers round-robin. */
   List<String> workerArguments(int number, String name, Path database) {
-    List<String> words =
+    List<String> arguments =
         new ArrayList<>(
             List.of(
                 queue,
@@ -71,13 +71,13 @@ public record JobSettings(
                 "--transport=" + transport,
                 "--partitions=" + partitions));
     if (partitions > 1) {
-      words.add(
+      arguments.add(
           IntStream.iterate(number - 1, each -> each < partitions, each -> each + workers)
               .mapToObj(Integer::toString)
               .collect(joining(",", "--owns=", "")));
     }
-    words.addAll(design.flags());
-    words.addAll(tuning);
-    return words;
+    arguments.addAll(design.flags());
+    arguments.addAll(tuning);
+    return arguments;
   }
 }

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The connection to one life of the producer. Thread-safe. */
+/** The connection to one producer process; a restart needs a new one. Thread-safe. */
 final class ProducerConnection implements AutoCloseable {
   private static final long MAX_QUEUED_CHARS = 32 << 20;
   private static final Duration IDLE_CHECK = Duration.ofSeconds(1);
@@ -36,7 +36,7 @@ final class ProducerConnection implements AutoCloseable {
     var unusedReader = Threads.start("fanout-producer-answers", this::read);
   }
 
-  /** Never blocks. */
+  /** Queues a request. Never blocks. */
   synchronized void request(String line, Consumer<PublishOutcome> onOutcome) {
     if (closed || queuedChars > MAX_QUEUED_CHARS) {
       onOutcome.accept(PublishOutcome.FAILED);
@@ -67,7 +67,7 @@ final class ProducerConnection implements AutoCloseable {
         socket.getOutputStream().write(takeRequests().getBytes(UTF_8));
       }
     } catch (IOException producerGone) {
-      // Closing has settled what was under way.
+      // close() has completed the outstanding requests as unknown.
     }
   }
 
@@ -83,15 +83,15 @@ final class ProducerConnection implements AutoCloseable {
     try (this) {
       InputStream answers = new java.io.BufferedInputStream(socket.getInputStream());
       for (int answer; (answer = answers.read()) >= 0; ) {
-        settle(
+        completeOldest(
             answer == ProducerProgram.DONE ? PublishOutcome.ACKNOWLEDGED : PublishOutcome.UNKNOWN);
       }
     } catch (IOException producerGone) {
-      // Closing has settled what was under way.
+      // close() has completed the outstanding requests as unknown.
     }
   }
 
-  private synchronized void settle(PublishOutcome outcome) {
+  private synchronized void completeOldest(PublishOutcome outcome) {
     Optional.ofNullable(unanswered.poll()).ifPresent(each -> each.accept(outcome));
   }
 }

@@ -2,9 +2,9 @@ package dev.fanoutbench.testbed.jobs;
 
 /** How the producer gets a job to Redis. */
 public enum ProducerMode {
-  /** With no database. */
+  /** Sends to Redis, with no database. */
   DIRECT,
-  /** It commits to its database, and then sends. */
+  /** Commits to its database, and then sends to Redis. */
   DUAL_WRITE,
   OUTBOX
 }

@@ -32,8 +32,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The application whose jobs a scenario follows, as a process that can be killed. It reads a
- * request a line from one connection, and answers each with a byte: whether it went through.
+ * The application that produces a scenario's jobs, as a process that can be killed. It reads one
+ * request per line from a single connection, and answers each with a byte for success or failure.
  */
 public final class ProducerProgram {
   static final String READY = "Producing";
@@ -48,16 +48,16 @@ public final class ProducerProgram {
   private final Outbox outbox;
   private final Optional<Relay> relay;
 
-  private ProducerProgram(Iterator<String> words) throws IOException, SQLException {
+  private ProducerProgram(Iterator<String> args) throws IOException, SQLException {
     JobQueue queue =
-        JobQueue.of(requireNonNull(System.getenv("REDIS_URL")), words.next())
-            .withDriver(EnumNames.parse(Driver.class, words.next()))
-            .withTransport(EnumNames.parse(Transport.class, words.next()))
-            .withPartitions(Integer.parseInt(words.next()));
-    int maxlen = Integer.parseInt(words.next());
-    mode = ProducerMode.valueOf(words.next());
-    commitGap = Duration.parse(words.next());
-    Path file = Path.of(words.next());
+        JobQueue.of(requireNonNull(System.getenv("REDIS_URL")), args.next())
+            .withDriver(EnumNames.parse(Driver.class, args.next()))
+            .withTransport(EnumNames.parse(Transport.class, args.next()))
+            .withPartitions(Integer.parseInt(args.next()));
+    int maxlen = Integer.parseInt(args.next());
+    mode = ProducerMode.valueOf(args.next());
+    commitGap = Duration.parse(args.next());
+    Path file = Path.of(args.next());
     producer = maxlen == 0 ? Producer.connect(queue) : Producer.connect(queue, maxlen);
     orders = ProducerDatabase.open(new SqliteFile(file));
     outbox = Outbox.open(orders.database(), queue);
@@ -69,16 +69,16 @@ public final class ProducerProgram {
             : Optional.empty();
   }
 
-  static List<String> arguments(JobSettings plan, int port, Path database) {
+  static List<String> arguments(JobSettings settings, int port, Path database) {
     return Stream.<Object>of(
             port,
-            plan.queue(),
-            plan.driver(),
-            plan.transport(),
-            plan.partitions(),
-            plan.maxlen(),
-            plan.mode(),
-            plan.commitGap(),
+            settings.queue(),
+            settings.driver(),
+            settings.transport(),
+            settings.partitions(),
+            settings.maxlen(),
+            settings.mode(),
+            settings.commitGap(),
             database)
         .map(Object::toString)
         .toList();
@@ -86,10 +86,10 @@ public final class ProducerProgram {
 
   public static void main(String[] arguments)
       throws IOException, SQLException, InterruptedException {
-    Iterator<String> words = List.of(arguments).iterator();
+    Iterator<String> args = List.of(arguments).iterator();
     try (var server =
-        new ServerSocket(Integer.parseInt(words.next()), 1, InetAddress.getLoopbackAddress())) {
-      ProducerProgram program = new ProducerProgram(words);
+        new ServerSocket(Integer.parseInt(args.next()), 1, InetAddress.getLoopbackAddress())) {
+      ProducerProgram program = new ProducerProgram(args);
       System.err.println(READY);
       try (Socket harness = server.accept()) {
         harness.setTcpNoDelay(true);
@@ -100,7 +100,7 @@ public final class ProducerProgram {
     }
   }
 
-  /** Requests that wait together share a transaction. */
+  /** Serves requests until the connection closes. Those already waiting share a transaction. */
   private void serve(BufferedReader requests, OutputStream answers)
       throws IOException, SQLException, InterruptedException {
     List<NewJob> batch = new ArrayList<>();

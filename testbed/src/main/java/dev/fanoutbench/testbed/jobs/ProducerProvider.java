@@ -19,12 +19,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The producer's process, and the way into it. While it is down, requests fail. */
+/** Runs the producer's process and sends it requests, which fail while it is down. */
 public final class ProducerProvider implements NodeProvider {
   private final JobProcessLauncher launcher;
   private final Path database;
   private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
-  private volatile @Nullable ProducerConnection line;
+  private volatile @Nullable ProducerConnection connection;
 
   public ProducerProvider(JobProcessLauncher launcher, Path database) {
     this.launcher = launcher;
@@ -43,13 +43,13 @@ public final class ProducerProvider implements NodeProvider {
 
   /** Asks the producer to send a job. Never blocks. */
   public void publish(int publisher, int entity, String text, Consumer<PublishOutcome> onOutcome) {
-    requireNonNull(line).request(text, onOutcome);
+    requireNonNull(connection).request(text, onOutcome);
   }
 
   @Override
   public void close() {
     processes.forEach(ChildProcess::kill);
-    Optional.ofNullable(line).ifPresent(ProducerConnection::close);
+    Optional.ofNullable(connection).ifPresent(ProducerConnection::close);
   }
 
   private final class ProducerController extends ProcessController {
@@ -76,7 +76,7 @@ public final class ProducerProvider implements NodeProvider {
       return new Incarnation(null, launch.process());
     }
 
-    /** It is only ever killed. */
+    /** The producer is only ever killed, so no exit is clean. */
     @Override
     protected boolean isOrderly(int exitCode) {
       return false;
@@ -85,7 +85,7 @@ public final class ProducerProvider implements NodeProvider {
     @Override
     public void awaitReady() throws IOException, InterruptedException {
       process().awaitReady(ready);
-      line = new ProducerConnection(port);
+      connection = new ProducerConnection(port);
     }
   }
 }

@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 
-/** Processes of the worker command, as the nodes of a run. */
+/** Provides worker processes as the nodes of a run. */
 public final class WorkerProvider implements NodeProvider {
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(25);
 
@@ -39,7 +39,7 @@ public final class WorkerProvider implements NodeProvider {
     return new WorkerController(number, launcher.network().redisUrlOfNode(number));
   }
 
-  /** Less those that a poison job has killed, as the scenario asked. */
+  /** Leaves out the processes that a poison job killed, since the scenario intends that. */
   @Override
   public List<ChildProcess> processes() {
     return processes.stream().filter(process -> !diedOfPoison(process)).toList();
@@ -93,7 +93,7 @@ public final class WorkerProvider implements NodeProvider {
       try {
         process().awaitReady(ready);
       } catch (SetupException failure) {
-        // Its first pending job can kill it at once.
+        // The worker's first pending job can kill it at once.
         if (!diedOfPoison(process())) {
           throw failure;
         }

@@ -16,25 +16,26 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Starts a worker again that a poison job has killed, as an orchestrator would. */
+/** Restarts a worker that a poison job has killed, as an orchestrator would. */
 public final class WorkerSupervisor implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(20);
   private static final Duration TIMEOUT = ChildProcess.START_TIMEOUT;
 
   private final Fleet fleet;
-  private final WorkerProvider hosting;
+  private final WorkerProvider provider;
   private final RunContext run;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-supervisor");
   private final List<FaultEvent> crashes = new CopyOnWriteArrayList<>();
 
-  public WorkerSupervisor(Fleet fleet, WorkerProvider hosting, RunContext run) {
+  public WorkerSupervisor(Fleet fleet, WorkerProvider provider, RunContext run) {
     this.fleet = fleet;
-    this.hosting = hosting;
+    this.provider = provider;
     this.run = run;
-    var unused = Threads.repeat(thread, INTERVAL, () -> fleet.nodes().forEach(this::revive));
+    var unused =
+        Threads.repeat(thread, INTERVAL, () -> fleet.nodes().forEach(this::restartIfPoisoned));
   }
 
-  /** Ends the watch, has the workers finish what they hold, and returns the crashes. */
+  /** Stops supervising, stops the workers gracefully, and returns the crashes. */
   public List<FaultEvent> stopWorkers() throws IOException, InterruptedException {
     thread.shutdown();
     if (!thread.awaitTermination(TIMEOUT.toSeconds(), SECONDS)) {
@@ -45,7 +46,7 @@ public final class WorkerSupervisor implements AutoCloseable {
       node.end(/* graceful= */ true);
     }
     for (FleetNode node : running) {
-      if (!node.awaitEnd() && !hosting.diedOfPoison(node.number())) {
+      if (!node.awaitEnd() && !provider.diedOfPoison(node.number())) {
         run.diagnostics()
             .invalidate("node " + node.number() + " did not finish its jobs at the end");
       }
@@ -58,15 +59,15 @@ public final class WorkerSupervisor implements AutoCloseable {
     thread.shutdownNow();
   }
 
-  private void revive(FleetNode node) {
-    if (!needsReviving(node)) {
+  private void restartIfPoisoned(FleetNode node) {
+    if (!needsRestart(node)) {
       return;
     }
     long fromNanos = run.clock().nowNanos();
     try {
       Runnable release = node.awaitTurn(TIMEOUT);
       try {
-        if (needsReviving(node)) {
+        if (needsRestart(node)) {
           node.relaunch(/* renamed= */ false, Optional.empty());
           node.awaitReady();
         }
@@ -86,7 +87,7 @@ public final class WorkerSupervisor implements AutoCloseable {
     }
   }
 
-  private boolean needsReviving(FleetNode node) {
-    return !node.isRetired() && hosting.diedOfPoison(node.number());
+  private boolean needsRestart(FleetNode node) {
+    return !node.isRetired() && provider.diedOfPoison(node.number());
   }
 }

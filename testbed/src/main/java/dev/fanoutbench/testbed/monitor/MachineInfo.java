@@ -33,7 +33,7 @@ public final class MachineInfo {
     return facts;
   }
 
-  /** A node has this process's limit on descriptors, and keeps so many of them from its clients. */
+  /** The file descriptors that a node reserves for itself. It inherits this process's limit. */
   private static final int NODE_RESERVE = 320;
 
   /** Refuses a run that would open more files than this process may. */

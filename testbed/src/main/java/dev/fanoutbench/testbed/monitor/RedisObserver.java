@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The harness's own connection to the Redis of a run, past every proxy. Thread-safe. */
+/** The harness's own connection to a run's Redis, which bypasses every proxy. Thread-safe. */
 public final class RedisObserver implements AutoCloseable {
   private static final List<String> VERSIONS =
       List.of("redis_version", "valkey_version", "redis_mode", "server_mode");
@@ -38,7 +38,7 @@ public final class RedisObserver implements AutoCloseable {
   private static final int MAX_PAGE_ENTRIES = 1000;
   private static final int MAX_ATTEMPTS = 20;
 
-  /** Summed over the consumer groups of some streams. */
+  /** Pending entries and lag, summed over the consumer groups of some streams. */
   record Backlog(long pending, long lag) {}
 
   private final RedisClient redis;
@@ -49,7 +49,7 @@ public final class RedisObserver implements AutoCloseable {
     session = redis.session();
   }
 
-  /** The version, and the settings that could change a result, as far as the server tells them. */
+  /** Returns the version and the settings that affect results, as far as Redis reveals them. */
   public synchronized Map<String, String> describe() {
     Map<String, String> facts =
         new LinkedHashMap<>(RedisAdmin.fields(session.call(Command.of("INFO", "server"))));
@@ -67,10 +67,10 @@ public final class RedisObserver implements AutoCloseable {
     return "1".equals(info().get("cluster_enabled"));
   }
 
-  /** What a stream holds of a run's messages, in one field. Throws {@link RedisFailure}. */
+  /** Reads which of a run's messages a stream holds in a field. Throws {@link RedisFailure}. */
   public synchronized StreamContent content(
       String key, String field, Schedule schedule, Marker marker, int payloadBytes) {
-    awaitAnswer(key);
+    awaitReachable(key);
     List<RoaringBitmap> held =
         Stream.generate(RoaringBitmap::new).limit(schedule.publishers()).toList();
     int count = Math.min(MAX_PAGE_ENTRIES, PAGE_BYTES / payloadBytes);
@@ -85,7 +85,7 @@ public final class RedisObserver implements AutoCloseable {
         from = "(" + entry.at(0).text();
       }
       if (page.size() < count) {
-        // A run keeps every reading, and consecutive numbers shrink to a few bytes.
+        // A run keeps every snapshot, and consecutive numbers compress to a few bytes.
         held.forEach(RoaringBitmap::runOptimize);
         held.forEach(RoaringBitmap::trim);
         return new StreamContent(held, wasTrimmed(key));
@@ -93,16 +93,16 @@ public final class RedisObserver implements AutoCloseable {
     }
   }
 
-  /** Lends the connection, once Redis answers for a key. Throws {@link RedisFailure}. */
+  /** Waits for Redis to answer for a key, then runs the reader. Throws {@link RedisFailure}. */
   public synchronized <T> T read(String key, Function<RoutingSession, T> reader) {
-    awaitAnswer(key);
+    awaitReachable(key);
     return reader.apply(session);
   }
 
   /** Deletes streams, and with them their groups. Throws {@link RedisFailure}. */
   public synchronized void remove(List<String> keys) {
     for (int first = 0; first < keys.size(); first += MAX_PAGE_ENTRIES) {
-      onEach(keys.subList(first, Math.min(keys.size(), first + MAX_PAGE_ENTRIES)), "DEL")
+      callForEachKey(keys.subList(first, Math.min(keys.size(), first + MAX_PAGE_ENTRIES)), "DEL")
           .forEach(Reply::check);
     }
   }
@@ -117,7 +117,7 @@ public final class RedisObserver implements AutoCloseable {
     return RedisAdmin.fields(session.call(Command.of("INFO")));
   }
 
-  /** For each key, the reply that lists so many of its stream's oldest entries. */
+  /** Returns, for each key, the XRANGE reply with the stream's oldest {@code count} entries. */
   synchronized List<Reply> oldestEntries(List<String> keys, int count) {
     return session.exchange(
         keys.stream()
@@ -125,15 +125,15 @@ public final class RedisObserver implements AutoCloseable {
             .toList());
   }
 
-  /** Of the message in a field of a stream's entry, or {@link Marker#NONE}. */
+  /** Returns the identity of the message in a stream entry's field, or {@link Marker#NONE}. */
   static long identityOf(Reply entry, String field, Marker marker) {
     Reply data = entry.at(1).field(field);
     return data.isNil() ? Marker.NONE : marker.find(data.bytes(), 0, data.bytes().length);
   }
 
-  /** None if Redis does not answer for every stream. */
+  /** Returns the backlog; empty if there are no keys, or Redis does not answer for all of them. */
   synchronized Optional<Backlog> backlog(List<String> keys) {
-    List<Reply> replies = onEach(keys, "XINFO", "GROUPS");
+    List<Reply> replies = callForEachKey(keys, "XINFO", "GROUPS");
     if (keys.isEmpty() || !replies.stream().allMatch(Reply::succeeded)) {
       return Optional.empty();
     }
@@ -141,8 +141,8 @@ public final class RedisObserver implements AutoCloseable {
     return Optional.of(new Backlog(sum(groups, "pending"), sum(groups, "lag")));
   }
 
-  /** After a restart or a failover, the first calls meet a dead connection or the old master. */
-  private void awaitAnswer(String key) {
+  /** Retries, since after a restart or failover calls first hit a dead socket or the old master. */
+  private void awaitReachable(String key) {
     for (int attempt = 0;
         attempt < MAX_ATTEMPTS && !session.call(Command.on(key, "XLEN", key)).succeeded();
         attempt++) {
@@ -159,9 +159,9 @@ public final class RedisObserver implements AutoCloseable {
     return added.isNil() || added.number() > info.field("length").number();
   }
 
-  private List<Reply> onEach(List<String> keys, String... words) {
+  private List<Reply> callForEachKey(List<String> keys, String... command) {
     return session.exchange(
-        keys.stream().map(key -> Command.on(key, List.of(words), key)).toList());
+        keys.stream().map(key -> Command.on(key, List.of(command), key)).toList());
   }
 
   private static long sum(List<Reply> groups, String field) {

@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Tells from successive INFO replies whether anything but the harness uses a Redis. Every target is
- * given one, and its file does not say whether it needs it.
+ * Detects from successive INFO replies whether anything but the harness uses a Redis. Every target
+ * is given a Redis, and a target file does not say whether the target uses it.
  */
 final class RedisUsageDetector {
   private static final List<String> SUBSCRIPTIONS =
       List.of("pubsub_channels", "pubsub_patterns", "pubsubshard_channels", "blocked_clients");
 
-  /** The harness's own commands for each reading: the INFO, and perhaps a check of the link. */
+  /** The harness's own commands per sample: the INFO, and perhaps a connection check. */
   private static final int OWN_COMMANDS = 2;
 
   private final Map<String, Long> commandsByServer = new HashMap<>();
@@ -30,7 +30,7 @@ final class RedisUsageDetector {
             || SUBSCRIPTIONS.stream().anyMatch(field -> !info.getOrDefault(field, "0").equals("0"));
   }
 
-  /** Whether it never had a key or a subscriber, and ran no commands but the harness's. */
+  /** Whether Redis never had a key or a subscriber, and ran only the harness's commands. */
   synchronized boolean isIdle() {
     return !holdsState && commands <= OWN_COMMANDS * readings;
   }

@@ -35,14 +35,14 @@ public final class ResourceSampler implements AutoCloseable {
   private final DoubleSupplier shardsCpuMs;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sampler");
   private final List<ResourceSample> samples = new CopyOnWriteArrayList<>();
-  private final CpuAccount generatorCpu = new CpuAccount();
-  private final CpuAccount nodesCpu = new CpuAccount();
-  private final CpuAccount redisCpu = new CpuAccount();
+  private final CpuTotal generatorCpu = new CpuTotal();
+  private final CpuTotal nodesCpu = new CpuTotal();
+  private final CpuTotal redisCpu = new CpuTotal();
   private final RedisUsageDetector usage = new RedisUsageDetector();
 
   /**
-   * {@code redis} is empty if the nodes use another, which cannot be seen. {@code groupedStreams}
-   * are the keys that have consumer groups.
+   * Creates a sampler. {@code redis} is empty if the nodes use a Redis that the harness cannot see.
+   * {@code groupedStreams} gives the keys that have consumer groups.
    */
   public ResourceSampler(
       NodeProvider provider,
@@ -59,13 +59,13 @@ public final class ResourceSampler implements AutoCloseable {
     this.groupedStreams = groupedStreams;
   }
 
-  /** A long run is sampled less often. */
+  /** Starts sampling. A long run is sampled less often, to cap the number of samples. */
   public void start() {
     long nanos = Math.max(INTERVAL.toNanos(), run.schedule().lengthNanos() / MAX_SAMPLES);
     var unused = thread.scheduleWithFixedDelay(this::sample, 0, nanos, NANOSECONDS);
   }
 
-  /** Takes a last sample, and returns them all. A Redis that nobody used has no figures. */
+  /** Takes a last sample, and returns all. Redis figures are dropped if Redis was unused. */
   public List<ResourceSample> finish() {
     Threads.await(thread.submit(this::sample), TIMEOUT);
     close();
@@ -102,7 +102,7 @@ public final class ResourceSampler implements AutoCloseable {
       usage.read(info);
     }
     Optional<RedisObserver.Backlog> backlog =
-        redis.flatMap(view -> view.backlog(groupedStreams.get()));
+        redis.flatMap(observer -> observer.backlog(groupedStreams.get()));
     ProcessHandle.current()
         .info()
         .totalCpuDuration()
@@ -121,10 +121,10 @@ public final class ResourceSampler implements AutoCloseable {
         backlog.map(RedisObserver.Backlog::lag).orElse(null));
   }
 
-  private List<Map<String, String>> serverInfos(RedisObserver view) {
+  private List<Map<String, String>> serverInfos(RedisObserver observer) {
     Stream<Map<String, String>> infos =
         deployment.servers().size() <= 1
-            ? Stream.of(view.info())
+            ? Stream.of(observer.info())
             : deployment.servers().stream().map(server -> RedisAdmin.fields(server.call("INFO")));
     return infos.filter(info -> info.containsKey("used_memory")).toList();
   }
@@ -139,8 +139,8 @@ public final class ResourceSampler implements AutoCloseable {
     return Double.parseDouble(info.getOrDefault(field, "0"));
   }
 
-  /** CPU time since the first sample, over processes that come and go. */
-  private static final class CpuAccount {
+  /** Sums CPU time since the first sample, over processes that start and exit. */
+  private static final class CpuTotal {
     private final Map<Object, Double> latestMs = new HashMap<>();
     private double firstMs = Double.NaN;
 
@@ -148,7 +148,7 @@ public final class ResourceSampler implements AutoCloseable {
       latestMs.put(process, usedMs);
     }
 
-    /** Whether no reading was ever to be had, as of other processes on macOS. */
+    /** Whether no CPU time could ever be read, as for other processes on macOS. */
     boolean isEmpty() {
       return latestMs.isEmpty();
     }

@@ -17,9 +17,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.IntStream;
 
 /**
- * Reads the oldest entry of each room's stream during a run, on a thread and a connection of its
- * own. Which rooms it reads when follows from the schedule alone, and a room without a stream is
- * asked for all the same, so every variant's Redis gets the same commands.
+ * Reads the oldest entry of each room's stream during a run, on its own thread and connection. The
+ * sampling times depend only on the schedule, and rooms without a stream are queried too, so every
+ * variant's Redis gets the same commands.
  */
 public final class TrimSampler implements AutoCloseable {
   private static final int TICKS_PER_SECOND = 10;
@@ -50,7 +50,7 @@ public final class TrimSampler implements AutoCloseable {
   private final Map<Integer, ForeignEntry> foreignEntries = new HashMap<>();
   private long tick;
 
-  /** {@code keys} are by room, or none; {@code field} is that of an entry's message. */
+  /** {@code keys} has one key per room, or is empty. {@code field} holds an entry's message. */
   public TrimSampler(
       String url, RunContext run, List<String> keys, String field, Marker marker, int payloadBytes)
       throws IOException {
@@ -63,13 +63,13 @@ public final class TrimSampler implements AutoCloseable {
     redis = new RedisObserver(url);
   }
 
-  /** The run's clock is running. */
+  /** Starts sampling. The run's clock must be running. */
   public void start() {
     var unused =
         Threads.repeat(thread, Duration.ofSeconds(1).dividedBy(TICKS_PER_SECOND), this::sample);
   }
 
-  /** Ends the readings, and returns them. */
+  /** Stops sampling, and returns the samples. */
   public TrimLog finish() throws InterruptedException {
     thread.shutdown();
     if (thread.awaitTermination(TIMEOUT.toMillis(), MILLISECONDS)) {
@@ -86,7 +86,7 @@ public final class TrimSampler implements AutoCloseable {
     redis.close();
   }
 
-  /** For each room, the ticks from one reading to the next. */
+  /** Returns, for each room, the number of ticks between two samples. */
   static int[] periodTicks(Schedule schedule, int payloadBytes) {
     double ticks = schedule.lengthNanos() / 1e9 * TICKS_PER_SECOND;
     double sharedReads =
@@ -111,19 +111,19 @@ public final class TrimSampler implements AutoCloseable {
       List<Reply> replies = redis.oldestEntries(page.stream().map(keys::get).toList(), 1);
       long endedNanos = run.clock().nowNanos();
       for (int i = 0; i < page.size(); i++) {
-        // A fault can take Redis away. The losses that this leaves in doubt are unexplained.
+        // A fault can make Redis unreachable. Losses that need this sample stay unexplained.
         if (replies.get(i).succeeded()) {
-          note(page.get(i), replies.get(i).list(), beganNanos, endedNanos);
+          recordOldest(page.get(i), replies.get(i).list(), beganNanos, endedNanos);
         }
       }
     }
   }
 
   /**
-   * The first message or probe behind an oldest entry that is neither, such as the one with which a
-   * node creates a stream. It stays the same for as long as that entry is the oldest.
+   * Returns the identity of the first message or probe after a foreign oldest entry, such as the
+   * one with which a node creates a stream. The result is cached while that entry is the oldest.
    */
-  private long identityBehind(int room, String id) {
+  private long identityAfter(int room, String id) {
     ForeignEntry known = foreignEntries.get(room);
     if (known != null && known.id.equals(id)) {
       return known.nextIdentity;
@@ -141,14 +141,14 @@ public final class TrimSampler implements AutoCloseable {
     return Marker.NONE;
   }
 
-  private void note(int room, List<Reply> entries, long beganNanos, long endedNanos) {
+  private void recordOldest(int room, List<Reply> entries, long beganNanos, long endedNanos) {
     if (entries.isEmpty()) {
       log.add(room, TrimLog.EMPTY, 0, beganNanos, endedNanos);
       return;
     }
     long identity = RedisObserver.identityOf(entries.get(0), field, marker);
     if (identity == Marker.NONE) {
-      identity = identityBehind(room, entries.get(0).at(0).text());
+      identity = identityAfter(room, entries.get(0).at(0).text());
     }
     Schedule schedule = run.schedule();
     int track = Marker.track(identity);
@@ -157,8 +157,8 @@ public final class TrimSampler implements AutoCloseable {
       return;
     }
     if (Marker.isProbe(identity)) {
-      int place = Marker.isClosingProbe(identity) ? TrimLog.EMPTY : TrimLog.BEFORE_ALL;
-      log.add(room, place, 0, beganNanos, endedNanos);
+      int position = Marker.isClosingProbe(identity) ? TrimLog.EMPTY : TrimLog.BEFORE_ALL;
+      log.add(room, position, 0, beganNanos, endedNanos);
     } else if (schedule.roomOf(track) == room && sequence < schedule.messagesIn(track)) {
       log.add(room, track, sequence, beganNanos, endedNanos);
     }

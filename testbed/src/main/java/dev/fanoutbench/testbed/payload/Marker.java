@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /**
- * The identity of a message: {@code Zq}, then run, track and sequence number in hexadecimal. It is
- * letters and digits only, so no envelope's escaping can change it.
+ * Writes and finds the marker that identifies a message: {@code Zq}, then run, track and sequence
+ * number in hexadecimal. It has only letters and digits, so no envelope's escaping can change it.
  */
 public final class Marker {
   public static final int MIN_PAYLOAD_BYTES = 32;
@@ -39,7 +39,7 @@ public final class Marker {
     paddingBytes = payloadBytes - usedBytes;
   }
 
-  /** A JSON object of exactly the payload's size. */
+  /** Returns a message's payload: a JSON object of exactly the configured size. */
   public String payload(int track, int sequence) {
     return OPENING
         + prefix
@@ -48,12 +48,12 @@ public final class Marker {
         + CLOSING;
   }
 
-  /** A probe has no padding, so that it costs little however large the payload. */
+  /** Returns a probe's payload. It has no padding, so it is cheap at any payload size. */
   public String probe(int kind) {
     return OPENING + prefix + digits(0, kind) + CLOSING;
   }
 
-  /** The first identity in a range of bytes, or {@link #NONE}. Allocates nothing. */
+  /** Returns the first identity in a range of bytes, or {@link #NONE}. Allocates nothing. */
   public long find(byte[] text, int from, int to) {
     int at = indexIn(text, from, to);
     return at < 0 ? NONE : identityAt(text, at + prefixBytes.length);
@@ -71,7 +71,7 @@ public final class Marker {
     return end >= 0 && PayloadJsonReader.encloses(frame, from, at, end, to);
   }
 
-  /** Where the first marker of this run starts in a range of bytes, or -1. */
+  /** Returns the index of this run's first marker in a range of bytes, or -1. */
   public int indexIn(byte[] text, int from, int to) {
     int length = prefixBytes.length;
     for (int at = from; at <= to - length - IDENTITY_DIGITS; at++) {

@@ -7,7 +7,7 @@ import java.util.HexFormat;
  * space, with other members, and escaped any number of times. Allocates nothing.
  */
 final class PayloadJsonReader {
-  /** A character that is missing, or an escape that JSON does not have. */
+  /** Stands for a missing character or an invalid JSON escape. */
   private static final int INVALID = -1;
 
   private static final int UNICODE_ESCAPE_BYTES = 6;
@@ -15,9 +15,9 @@ final class PayloadJsonReader {
   private PayloadJsonReader() {}
 
   /**
-   * Whether the text from {@code start} to {@code end} is the whole of member {@code m} of an
-   * object, within a frame. Where it is not in JSON's quotes at all, the server has used another
-   * encoding, and only a longer text can be recognized.
+   * Whether the text from {@code start} to {@code end} is the whole value of an object's member
+   * {@code m}. If the text is not in JSON quotes at all, the server has used another encoding, and
+   * only extra padding can be detected.
    */
   static boolean encloses(byte[] frame, int from, int start, int end, int to) {
     int opening = startOfChar(frame, from, start);
@@ -34,7 +34,7 @@ final class PayloadJsonReader {
         && endsMember(frame, closing, to);
   }
 
-  /** Where the character that starts at {@code at} ends, with its escapes. */
+  /** Returns the end of the possibly escaped character that starts at {@code at}. */
   static int endOfChar(byte[] frame, int at, int to) {
     int end = at;
     while (end < to && frame[end] == '\\') {
@@ -44,14 +44,14 @@ final class PayloadJsonReader {
     return Math.min(to, end + (unicode ? UNICODE_ESCAPE_BYTES - 1 : 1));
   }
 
-  /** The character in a range from {@link #endOfChar}; all white space reads as a space. */
+  /** Decodes a character delimited by {@link #endOfChar}. All white space decodes as a space. */
   static int decode(byte[] frame, int start, int end) {
     if (start == end) {
       return INVALID;
     }
     int last = frame[end - 1];
     if (end - start == 1) {
-      return last == '\\' ? INVALID : plain(last);
+      return last == '\\' ? INVALID : normalizeSpace(last);
     }
     if (endsInUnicodeEscape(frame, start, end)) {
       int code = 0;
@@ -61,17 +61,18 @@ final class PayloadJsonReader {
         }
         code = code << 4 | HexFormat.fromHexDigit(frame[at]);
       }
-      return plain(code);
+      return normalizeSpace(code);
     }
     return last == '"' ? last : last == 'n' || last == 'r' || last == 't' ? ' ' : INVALID;
   }
 
   private static boolean followsKey(byte[] frame, int from, int valueStart) {
-    int colon = before(frame, from, skipSpaceBefore(frame, from, valueStart), ':');
-    int closingQuote = before(frame, from, skipSpaceBefore(frame, from, colon), '"');
-    int openingQuote = before(frame, from, before(frame, from, closingQuote, 'm'), '"');
+    int colon = matchBefore(frame, from, skipSpaceBefore(frame, from, valueStart), ':');
+    int closingQuote = matchBefore(frame, from, skipSpaceBefore(frame, from, colon), '"');
+    int openingQuote = matchBefore(frame, from, matchBefore(frame, from, closingQuote, 'm'), '"');
     int end = skipSpaceBefore(frame, from, openingQuote);
-    return before(frame, from, end, '{') != INVALID || before(frame, from, end, ',') != INVALID;
+    return matchBefore(frame, from, end, '{') != INVALID
+        || matchBefore(frame, from, end, ',') != INVALID;
   }
 
   private static boolean endsMember(byte[] frame, int valueEnd, int to) {
@@ -83,8 +84,8 @@ final class PayloadJsonReader {
     return next == '}' || next == ',';
   }
 
-  /** Where the character before {@code end} starts if it is the expected one, or else INVALID. */
-  private static int before(byte[] frame, int from, int end, char expected) {
+  /** Returns the start of the character before {@code end}, or INVALID unless it is expected. */
+  private static int matchBefore(byte[] frame, int from, int end, char expected) {
     if (end == INVALID) {
       return INVALID;
     }
@@ -94,7 +95,7 @@ final class PayloadJsonReader {
 
   private static int skipSpaceBefore(byte[] frame, int from, int end) {
     int at = end;
-    for (int start; (start = before(frame, from, at, ' ')) != INVALID; ) {
+    for (int start; (start = matchBefore(frame, from, at, ' ')) != INVALID; ) {
       at = start;
     }
     return at;
@@ -114,7 +115,7 @@ final class PayloadJsonReader {
     return start >= from && frame[start] == '\\' && frame[start + 1] == 'u';
   }
 
-  private static int plain(int character) {
+  private static int normalizeSpace(int character) {
     return character == '\n' || character == '\r' || character == '\t' ? ' ' : character;
   }
 }

@@ -13,7 +13,7 @@ final class PayloadPadding {
   private static final int BLOCK_BYTES = 32;
   private static final int LETTERS = 7;
 
-  /** No vowel, so that it spells no word that a target file looks for, and no Z of a marker. */
+  /** Has no vowels, so it spells no word that a target file matches, and no Z as in a marker. */
   private static final byte[] ALPHABET = "BCDFGHJLMNPQRTVW".getBytes(US_ASCII);
 
   private static final byte[] DOTS = ".".repeat(BLOCK_BYTES).getBytes(US_ASCII);
@@ -22,24 +22,24 @@ final class PayloadPadding {
 
   static String of(int track, int sequence, int length) {
     byte[] block = new byte[BLOCK_BYTES];
-    int check = check(track, sequence);
+    int checksum = checksum(track, sequence);
     for (int i = 0; i < BLOCK_BYTES; i++) {
-      block[i] = byteAt(check, i);
+      block[i] = byteAt(checksum, i);
     }
     return new String(block, US_ASCII).repeat(length / BLOCK_BYTES + 1).substring(0, length);
   }
 
-  /** Where a message's padding ends if it starts at {@code at}, or -1 if it is not all there. */
+  /** Returns the end of the padding that starts at {@code at}, or -1 if it is not intact. */
   static int endOf(int track, int sequence, int length, byte[] frame, int at, int to) {
-    int check = check(track, sequence);
-    if (length <= to - at && isUnescaped(check, frame, at, at + length)) {
+    int checksum = checksum(track, sequence);
+    if (length <= to - at && isUnescaped(checksum, frame, at, at + length)) {
       return at + length;
     }
     int end = at;
     for (int i = 0; i < length; i++) {
       int start = end;
       end = PayloadJsonReader.endOfChar(frame, start, to);
-      if (PayloadJsonReader.decode(frame, start, end) != byteAt(check, i % BLOCK_BYTES)) {
+      if (PayloadJsonReader.decode(frame, start, end) != byteAt(checksum, i % BLOCK_BYTES)) {
         return -1;
       }
     }
@@ -47,11 +47,11 @@ final class PayloadPadding {
   }
 
   /** Checks the first block, and then all others by one comparison of the text with itself. */
-  private static boolean isUnescaped(int check, byte[] frame, int from, int to) {
+  private static boolean isUnescaped(int checksum, byte[] frame, int from, int to) {
     int letters = Math.min(LETTERS, to - from);
     int block = Math.min(BLOCK_BYTES, to - from);
     for (int i = 0; i < letters; i++) {
-      if (frame[from + i] != byteAt(check, i)) {
+      if (frame[from + i] != byteAt(checksum, i)) {
         return false;
       }
     }
@@ -60,17 +60,17 @@ final class PayloadPadding {
   }
 
   /**
-   * Four bits for each letter. The smallest payload has room for three; they are a remainder by a
-   * prime, and so differ for any one changed digit of the marker, and within 4,093 messages of a
-   * track.
+   * Returns the checksum, four bits per letter. The smallest payload has room for three letters.
+   * Those are a remainder modulo a prime, so they change with any single digit of the marker, and
+   * are unique within 4,093 messages of a track.
    */
-  private static int check(int track, int sequence) {
+  private static int checksum(int track, int sequence) {
     int first = (int) ((sequence + 2531L * track) % 4093);
     int rest = (int) ((sequence + 40_499L * track) % 65_521);
     return rest << 12 | first;
   }
 
-  private static byte byteAt(int check, int index) {
-    return index < LETTERS ? ALPHABET[(check >> (4 * index)) & 0xf] : (byte) '.';
+  private static byte byteAt(int checksum, int index) {
+    return index < LETTERS ? ALPHABET[(checksum >> (4 * index)) & 0xf] : (byte) '.';
   }
 }

@@ -2,5 +2,5 @@ package dev.fanoutbench.testbed.run;
 
 import dev.fanoutbench.checker.plan.Schedule;
 
-/** What every part of a run goes by, whatever its workload. */
+/** The schedule, clock and diagnostics that all parts of a run share, whatever its workload. */
 public record RunContext(Schedule schedule, RunClock clock, RunDiagnostics diagnostics) {}

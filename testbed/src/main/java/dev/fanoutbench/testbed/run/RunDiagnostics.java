@@ -5,47 +5,47 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** What the harness has to say about one run. Thread-safe. */
+/** Collects the warnings of one run, and records whether the run is valid. Thread-safe. */
 public final class RunDiagnostics {
-  private static final int MAX_REMARKS = 50;
+  private static final int MAX_WARNINGS = 50;
 
-  private final Set<String> remarks = new LinkedHashSet<>();
-  private final UnaryOperator<String> censor;
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final UnaryOperator<String> masker;
   private boolean valid = true;
 
   public RunDiagnostics() {
     this(UnaryOperator.identity());
   }
 
-  /** {@code censor} takes secrets out of each remark. */
-  public RunDiagnostics(UnaryOperator<String> censor) {
-    this.censor = censor;
+  /** {@code masker} masks the secrets in each warning. */
+  public RunDiagnostics(UnaryOperator<String> masker) {
+    this.masker = masker;
   }
 
-  /** Something that a reader should know, though the numbers stand. */
-  public synchronized void warn(String remark) {
-    if (remarks.size() < MAX_REMARKS) {
-      remarks.add(censor.apply(remark));
+  /** Adds a warning that leaves the run valid. */
+  public synchronized void warn(String warning) {
+    if (warnings.size() < MAX_WARNINGS) {
+      warnings.add(masker.apply(warning));
     }
   }
 
-  /** Something that spoils the numbers. */
-  public synchronized void invalidate(String remark) {
-    if (valid || remarks.size() < MAX_REMARKS) {
-      remarks.add(censor.apply(remark));
+  /** Adds a warning, and marks the run invalid. */
+  public synchronized void invalidate(String warning) {
+    if (valid || warnings.size() < MAX_WARNINGS) {
+      warnings.add(masker.apply(warning));
     }
     valid = false;
   }
 
-  /** A warning that is kept even if the limit on remarks has been reached. */
-  public synchronized void warnAlways(String remark) {
-    remarks.add(censor.apply(remark));
+  /** Adds a warning even if the limit on warnings has been reached. */
+  public synchronized void warnAlways(String warning) {
+    warnings.add(masker.apply(warning));
   }
 
-  /** A copy that later remarks here do not change. */
+  /** Returns a copy that later warnings do not change. */
   public synchronized RunDiagnostics snapshot() {
-    RunDiagnostics copy = new RunDiagnostics(censor);
-    copy.remarks.addAll(remarks);
+    RunDiagnostics copy = new RunDiagnostics(masker);
+    copy.warnings.addAll(warnings);
     copy.valid = valid;
     return copy;
   }
@@ -55,6 +55,6 @@ public final class RunDiagnostics {
   }
 
   public synchronized List<String> all() {
-    return List.copyOf(remarks);
+    return List.copyOf(warnings);
   }
 }
