@@ -2,13 +2,13 @@ package dev.fanoutbench.loadgen.client;
 
 import java.util.BitSet;
 
-/** What a fault can make the clients of a run do. They are numbered from 0. Thread-safe. */
+/** Lets a fault slow down or disconnect a run's clients, numbered from 0. Thread-safe. */
 public interface ClientControl {
   int size();
 
-  /** These clients read no faster than this, or with 0 not at all, until the result is run. */
-  Runnable slowDown(BitSet who, long bytesPerSecond);
+  /** Limits the clients' read rate; 0 stalls them. Returns an action that lifts the limit. */
+  Runnable slowDown(BitSet selected, long bytesPerSecond);
 
-  /** These clients hang up. When the result is run, they all come back at once. */
-  Runnable sendAway(BitSet who);
+  /** Disconnects the clients, and returns an action that reconnects them all at once. */
+  Runnable sendAway(BitSet selected);
 }

@@ -44,7 +44,7 @@ public final class ClosedLoopClients implements AutoCloseable {
     this.marker = marker;
   }
 
-  /** Returns when these clients are subscribed. Each expects the messages from number 0 on. */
+  /** Adds clients, and waits until they are subscribed. Each expects messages from number 0 on. */
   public void join(int clients, boolean resuming) {
     Map<String, String> query = resuming ? Map.of("after", requireNonNull(firstCursor)) : Map.of();
     HandshakeRequest request =
@@ -55,12 +55,12 @@ public final class ClosedLoopClients implements AutoCloseable {
     }
   }
 
-  /** The client that joined last hangs up. */
+  /** Disconnects the client that joined last. */
   public void leave() {
     loop.post(() -> sockets.remove(sockets.size() - 1).close(CloseReason.LEFT));
   }
 
-  /** Returns when so many messages have arrived, summed over all clients that there ever were. */
+  /** Waits until {@code total} messages have arrived, summed over all clients past and present. */
   public void awaitDeliveries(long total) {
     deliveries.await(total, "deliveries");
   }
@@ -76,7 +76,7 @@ public final class ClosedLoopClients implements AutoCloseable {
     deliveries.wake();
   }
 
-  /** A count that the loop raises and the user waits for. */
+  /** A counter that the event loop increments and the calling thread waits on. */
   private final class Progress {
     private final AtomicLong count = new AtomicLong();
     private volatile long target;

@@ -17,8 +17,8 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * What one client sent and received: its last frames during set-up, and all of them if it is
- * traced. Belongs to the client's thread until the run is over.
+ * Records the frames that one client sent and received: the last few during set-up, and all of them
+ * if the client is traced. Belongs to the client's thread until the run is over.
  */
 public final class FrameTrace {
   private static final int RECENT_EVENTS = 5;
@@ -33,7 +33,7 @@ public final class FrameTrace {
   private long bytesLeft;
   private boolean settingUp = true;
 
-  /** A trace ends when it has taken {@code traceBytes}. */
+  /** Creates a trace that stops recording once it holds {@code traceBytes}. */
   FrameTrace(RunClock clock, long traceBytes) {
     this.clock = clock;
     this.bytesLeft = traceBytes;
@@ -67,14 +67,14 @@ public final class FrameTrace {
     recent.clear();
   }
 
-  /** For an error message, a line each. */
+  /** Returns the last frames of set-up, one per line, for an error message. */
   String lastFrames(SecretMasker secrets) {
     return recent.stream()
         .map(line -> ServerTextSanitizer.clean(line, secrets))
         .collect(joining("\n  ", "\n  ", ""));
   }
 
-  /** As JSON, an event per line. */
+  /** Writes the trace as JSON, one event per line. */
   public void save(Path file, SecretMasker secrets) throws IOException {
     try (var out = Files.newBufferedWriter(file)) {
       for (Event each : trace) {

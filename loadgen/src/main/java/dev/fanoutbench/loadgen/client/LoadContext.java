@@ -15,8 +15,8 @@ import java.util.function.Supplier;
  * What every client and publisher of a run shares.
  *
  * @param rooms the rooms' names
- * @param liveNodes what a load balancer with instant health checks would offer
- * @param slice the clients and tracks that this process has
+ * @param liveNodes the nodes that a load balancer with instant health checks would offer
+ * @param slice the clients and tracks that are assigned to this process
  */
 public record LoadContext(
     List<String> rooms,

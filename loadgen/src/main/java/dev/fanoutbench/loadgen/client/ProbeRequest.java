@@ -2,5 +2,5 @@ package dev.fanoutbench.loadgen.client;
 
 import java.util.List;
 
-/** Rooms in which some client still waits for a probe of one kind. */
+/** A request for one kind of probe, in the rooms where a client still waits for it. */
 public record ProbeRequest(int kind, List<Integer> rooms) {}

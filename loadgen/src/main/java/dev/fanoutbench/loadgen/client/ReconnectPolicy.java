@@ -6,15 +6,16 @@ import java.time.Duration;
 import java.util.SplittableRandom;
 
 /**
- * How a client comes back.
+ * How a client reconnects.
  *
- * @param jitter each wait is longer or shorter by up to this share
- * @param backoff each attempt that fails multiplies the wait by this, up to {@code maxDelay}
- * @param resume whether the client hands in its cursor
+ * @param jitter the largest fraction by which a wait is randomly lengthened or shortened
+ * @param backoff the factor by which each failed attempt multiplies the wait, up to {@code
+ *     maxDelay}
+ * @param resume whether the client sends its cursor
  */
 public record ReconnectPolicy(
     Duration delay, double jitter, double backoff, Duration maxDelay, boolean resume) {
-  /** Keeps a client that waits for no time from spinning while every node is down. */
+  /** Keeps a client with no reconnect delay from spinning while every node is down. */
   private static final long MIN_RETRY_NANOS = MILLISECONDS.toNanos(10);
 
   public Duration longestWait() {

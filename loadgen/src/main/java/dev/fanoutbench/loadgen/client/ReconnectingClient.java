@@ -26,8 +26,8 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Somebody in a room, who calls a live node again whenever the connection drops. Belongs to its
- * loop's thread.
+ * A WebSocket client in one room, which reconnects to a live node after each disconnect. Belongs to
+ * its loop's thread.
  */
 public abstract class ReconnectingClient implements ClientWebSocket.Listener, ProtocolContext {
   private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
@@ -43,9 +43,9 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   private Future<?> timer = CompletableFuture.completedFuture(0);
   private SetupStep step = SetupStep.CONNECT;
   private boolean subscribed;
-  private long calledNanos;
+  private long connectStartNanos;
   private int failures;
-  private int absences;
+  private int unmatchedLeaves;
   private String lastFailure = "no answer yet";
 
   public ReconnectingClient(
@@ -62,27 +62,27 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
 
   public abstract void onJoined(NodeEndpoint node, @Nullable String cursor);
 
-  /** A subscribed connection has ended, {@code ageNanos} after the call that opened it. */
+  /** Called when a subscribed connection ends, {@code ageNanos} after it began to connect. */
   public abstract void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos);
 
-  /** A call has failed before it was subscribed, {@code ageNanos} after it began. */
+  /** Called when an attempt fails before it is subscribed, {@code ageNanos} after it began. */
   public abstract void onRefused(NodeEndpoint node, CloseReason reason, long ageNanos);
 
-  /** Makes the first call, to the live node whose turn it is. */
-  public final void join(int turn, long afterNanos) {
-    timer = loop.after(afterNanos, () -> call(nodes -> turn % nodes));
+  /** Schedules the first connect, to the live node at {@code nodeIndex} modulo their number. */
+  public final void join(int nodeIndex, long afterNanos) {
+    timer = loop.after(afterNanos, () -> connect(nodes -> nodeIndex % nodes));
   }
 
-  /** Hangs up, and stays away until {@link #comeBack} has been called as often as this. */
+  /** Disconnects, and stays offline until each call has been matched by {@link #comeBack}. */
   public final void leave() {
-    absences++;
+    unmatchedLeaves++;
     timer.cancel(false);
     close(CloseReason.LEFT);
   }
 
   final void comeBack() {
-    if (--absences == 0 && socket == null) {
-      call(random::nextInt);
+    if (--unmatchedLeaves == 0 && socket == null) {
+      connect(random::nextInt);
     }
   }
 
@@ -94,7 +94,7 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     return subscribed;
   }
 
-  /** The connection, once it is subscribed. */
+  /** Returns the connection; null unless it is subscribed. */
   public final @Nullable ClientWebSocket socket() {
     return subscribed ? socket : null;
   }
@@ -170,21 +170,21 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   }
 
   @Override
-  public final void onClose(CloseReason given) {
+  public final void onClose(CloseReason rawReason) {
     CloseReason reason =
-        given.withText(ServerTextSanitizer.clean(given.text(), context.config().secrets()));
-    long ageNanos = System.nanoTime() - calledNanos;
+        rawReason.withText(ServerTextSanitizer.clean(rawReason.text(), context.config().secrets()));
+    long ageNanos = System.nanoTime() - connectStartNanos;
     socket = null;
     if (subscribed) {
       subscribed = false;
       onLeft(requireNonNull(node), reason, ageNanos);
     } else {
       failures++;
-      if (!given.equals(CloseReason.LEFT)) {
+      if (!rawReason.equals(CloseReason.LEFT)) {
         onRefused(requireNonNull(node), reason.asRefusal(), ageNanos);
       }
     }
-    callLater(reason.describe());
+    scheduleReconnect(reason.describe());
   }
 
   private void close(CloseReason reason) {
@@ -193,27 +193,28 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     }
   }
 
-  private void callLater(String failure) {
+  private void scheduleReconnect(String failure) {
     trace.note("closed", failure);
     timer.cancel(false);
     lastFailure = failure;
-    if (absences == 0) {
+    if (unmatchedLeaves == 0) {
       timer =
-          loop.after(context.reconnect().waitNanos(failures, random), () -> call(random::nextInt));
+          loop.after(
+              context.reconnect().waitNanos(failures, random), () -> connect(random::nextInt));
     }
   }
 
-  private void call(IntUnaryOperator choice) {
+  private void connect(IntUnaryOperator nodeChooser) {
     List<NodeEndpoint> live = context.liveNodes().get();
     if (live.isEmpty()) {
       failures++;
-      callLater("no node is up");
+      scheduleReconnect("no node is up");
       return;
     }
-    NodeEndpoint chosen = live.get(choice.applyAsInt(live.size()));
+    NodeEndpoint chosen = live.get(nodeChooser.applyAsInt(live.size()));
     HandshakeRequest request = requestTo(chosen, handler.query());
     trace.note("called", chosen.name() + " " + request.resource());
-    calledNanos = System.nanoTime();
+    connectStartNanos = System.nanoTime();
     ClientWebSocket opened = new ClientWebSocket(loop, request, this);
     node = chosen;
     socket = opened;

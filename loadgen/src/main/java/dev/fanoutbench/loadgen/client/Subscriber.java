@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One client, which writes down all that it sees. Belongs to its loop's thread. */
+/** A client that records everything it receives. Belongs to its loop's thread. */
 public final class Subscriber extends ReconnectingClient {
   private final ClientLog log;
   private final LatencyRecorder latencies;
@@ -49,22 +49,25 @@ public final class Subscriber extends ReconnectingClient {
     return throttle;
   }
 
-  /** Whether the last probe on the present connection was of this kind. */
+  /** Whether the last probe on the current connection was of this kind. */
   public boolean hasSeen(int probe) {
     return isSubscribed() && lastProbe == probe;
   }
 
-  /** When it last joined, got a message, or first saw a kind of probe. */
+  /** Returns when the client last joined, received a message, or first saw a kind of probe. */
   public long activeNanos() {
     return activeNanos;
   }
 
-  /** One that takes in the message is cut wrongly. */
+  /**
+   * False if no cursor was found, or if it contains the payload, which means that {@code
+   * resume.cursor} matches too much.
+   */
   public boolean hasSoundCursor() {
     return cursorLength > 0 && findMarker(cursor, 0, cursorLength) < 0;
   }
 
-  /** Closes the log: the end of a run is no disconnect. */
+  /** Disconnects at the end of the run, without recording a disconnect. */
   void stop() {
     stopped = true;
     leave();
@@ -86,9 +89,9 @@ public final class Subscriber extends ReconnectingClient {
   }
 
   @Override
-  public void onJoined(NodeEndpoint node, @Nullable String given) {
+  public void onJoined(NodeEndpoint node, @Nullable String initialCursor) {
     log.connected(node.name(), resuming() && node.resumes().test(roomName()), readNanos);
-    byte[] bytes = requireNonNullElse(given, "").getBytes(UTF_8);
+    byte[] bytes = requireNonNullElse(initialCursor, "").getBytes(UTF_8);
     onId(bytes, 0, bytes.length);
     lastProbe = 0;
     activeNanos = readNanos;
@@ -147,7 +150,7 @@ public final class Subscriber extends ReconnectingClient {
       log.arrivedCorrupted();
     } else {
       activeNanos = readNanos;
-      // Another shard's messages were due by another clock.
+      // Only this shard's messages have a latency: the others were due by another clock.
       if (log.arrived(track, sequence, readNanos) && context.slice().publishes(track)) {
         long dueNanos = context.schedule().dueNanos(track, sequence);
         latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);

@@ -19,17 +19,20 @@ import java.util.function.Predicate;
 /** The clients of this process, on a few threads. Thread-safe. */
 public final class SubscriberPool implements ClientControl, AutoCloseable {
 
-  /** Shared by the clients that are traced. */
+  /** The memory that all traced clients share for their traces. */
   private static final long TRACE_BYTES = 128 << 20;
 
   private record LoopGroup(ClientLoop loop, LatencyRecorder latencies, List<Subscriber> clients) {}
 
   private final List<LoopGroup> groups = new ArrayList<>();
-  private final OrderGraph orders;
+  private final OrderGraph orderGraph;
   private final int size;
   private final int traced;
 
-  /** Client {@code i} is in room {@code i % rooms}, and a room's clients take the nodes in turn. */
+  /**
+   * Starts the clients. Client {@code i} joins room {@code i % rooms}, and each room's clients are
+   * spread over the nodes round-robin.
+   */
   public SubscriberPool(
       LoadContext context,
       int size,
@@ -37,7 +40,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
       Duration warmup,
       long seed,
       ClientLogArchive archive) {
-    this.orders = new OrderGraph(context.schedule());
+    this.orderGraph = new OrderGraph(context.schedule());
     this.size = size;
     this.traced = traced;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
@@ -49,21 +52,21 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
               new ArrayList<>()));
     }
     SplittableRandom random = new SplittableRandom(seed);
-    Consumer<ClientHistory> chapters = archive::addChapter;
+    Consumer<ClientHistory> segments = archive::addChapter;
     int rooms = context.rooms().size();
     for (int i = 0; i < size; i++) {
-      // Every client draws its jitter from the same numbers, whichever shard has it.
+      // Split for every client, so that its jitter is the same whichever shard runs it.
       SplittableRandom jitter = random.split();
       if (!context.slice().hasClient(i)) {
         continue;
       }
       LoopGroup group = groups.get((int) ((long) i * threads / size));
-      var log = new ClientLog(i, i % rooms, context.schedule(), chapters, orders);
+      var log = new ClientLog(i, i % rooms, context.schedule(), segments, orderGraph);
       long traceBytes = i < traced ? TRACE_BYTES / Math.min(size, traced) : 0;
       group.clients.add(
           new Subscriber(group.loop, context, log, group.latencies, jitter, traceBytes));
     }
-    tell(
+    forEachClient(
         client -> true,
         client -> {
           int number = client.log().client();
@@ -77,22 +80,23 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
   }
 
   @Override
-  public Runnable slowDown(BitSet who, long bytesPerSecond) {
-    tell(who::get, client -> client.throttle().limit(bytesPerSecond));
-    return () -> tell(who::get, client -> client.throttle().lift(bytesPerSecond));
+  public Runnable slowDown(BitSet selected, long bytesPerSecond) {
+    forEachClient(selected::get, client -> client.throttle().limit(bytesPerSecond));
+    return () -> forEachClient(selected::get, client -> client.throttle().lift(bytesPerSecond));
   }
 
   @Override
-  public Runnable sendAway(BitSet who) {
-    tell(who::get, Subscriber::leave);
-    return () -> tell(who::get, Subscriber::comeBack);
+  public Runnable sendAway(BitSet selected) {
+    forEachClient(selected::get, Subscriber::leave);
+    return () -> forEachClient(selected::get, Subscriber::comeBack);
   }
 
-  /** Something of each client that meets a condition, read on the client's own thread. */
-  public <T> List<T> collect(Predicate<Subscriber> condition, Function<Subscriber, T> what) {
+  /** Maps each client that meets a condition to a value, on the client's own thread. */
+  public <T> List<T> collect(Predicate<Subscriber> condition, Function<Subscriber, T> mapper) {
     List<T> all = new ArrayList<>();
     for (LoopGroup group : groups) {
-      all.addAll(group.loop.ask(() -> group.clients.stream().filter(condition).map(what).toList()));
+      all.addAll(
+          group.loop.ask(() -> group.clients.stream().filter(condition).map(mapper).toList()));
     }
     return all;
   }
@@ -101,39 +105,39 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
     return collect(condition, client -> client.log().client());
   }
 
-  /** For reading once they are dismissed. */
+  /** Read this only after {@link #dismiss}. */
   public List<Subscriber> traced() {
     return collect(client -> client.log().client() < traced, client -> client);
   }
 
-  /** For reading once they are dismissed. */
+  /** Read this only after {@link #dismiss}. */
   public OrderGraph orders() {
-    return orders;
+    return orderGraph;
   }
 
   public void endSetUp() {
-    tell(client -> true, client -> client.trace.endSetUp());
+    forEachClient(client -> true, client -> client.trace.endSetUp());
   }
 
-  /** Disconnects everybody. */
+  /** Disconnects all clients, and flushes their latencies. */
   public void dismiss() {
-    tell(client -> true, Subscriber::stop);
+    forEachClient(client -> true, Subscriber::stop);
     groups.forEach(group -> group.loop.post(group.latencies::flush));
   }
 
   @Override
   public void close() {
-    tell(client -> true, Subscriber::stop);
+    forEachClient(client -> true, Subscriber::stop);
     groups.forEach(group -> group.loop.close());
   }
 
-  private void tell(IntPredicate who, Consumer<Subscriber> order) {
+  private void forEachClient(IntPredicate selected, Consumer<Subscriber> action) {
     for (LoopGroup group : groups) {
       group.loop.post(
           () ->
               group.clients.stream()
-                  .filter(client -> who.test(client.log().client()))
-                  .forEach(order));
+                  .filter(client -> selected.test(client.log().client()))
+                  .forEach(action));
     }
   }
 }

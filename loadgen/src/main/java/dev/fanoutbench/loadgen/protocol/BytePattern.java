@@ -22,7 +22,7 @@ public final class BytePattern {
         && Arrays.equals(bytes, at, at + text.length, text, 0, text.length);
   }
 
-  /** Where it first starts in a range, or -1. */
+  /** Returns the index of the first match in a range, or -1. */
   public int first(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at++) {
       if (isAt(bytes, at, to)) {
@@ -32,7 +32,7 @@ public final class BytePattern {
     return -1;
   }
 
-  /** Where it last starts in a range, or -1. */
+  /** Returns the index of the last match in a range, or -1. */
   int last(byte[] bytes, int from, int to) {
     for (int at = to - 1; at >= from; at--) {
       if (isAt(bytes, at, to)) {

@@ -9,9 +9,9 @@ import javax.net.ssl.SSLContext;
 /**
  * How clients talk to one kind of server.
  *
- * @param headers those of the handshake
- * @param join the first frame of a connection
- * @param tls for wss and https
+ * @param headers the HTTP headers of the handshake
+ * @param join the frame that joins a room, sent first on each connection
+ * @param tls the TLS context for wss and https
  */
 public record ClientConfig(
     Protocol protocol,

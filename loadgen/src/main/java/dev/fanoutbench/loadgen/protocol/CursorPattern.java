@@ -6,16 +6,16 @@ import dev.fanoutbench.infra.template.Placeholders;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the cursor stands in a frame, as in {@code "id":"{cursor}"}. With nothing before it, it
- * starts a line; with nothing after it, it ends one, or a JSON value. The last one in a frame
- * counts.
+ * Finds the cursor in a frame by the text around it, as in {@code "id":"{cursor}"}. Without text
+ * before it, the cursor starts a line; without text after it, it ends a line or a JSON value. The
+ * last match in a frame is used.
  */
 public final class CursorPattern {
   private static final BytePattern LINE_END = new BytePattern("\n");
 
   private final @Nullable BytePattern before;
   private final @Nullable BytePattern after;
-  private final String ends;
+  private final String terminators;
 
   public CursorPattern(String pattern) {
     String[] parts = pattern.split("\\{" + Placeholders.CURSOR + "}", -1);
@@ -25,7 +25,7 @@ public final class CursorPattern {
     }
     before = parts[0].isEmpty() ? null : new BytePattern(parts[0]);
     after = parts[1].isEmpty() ? null : new BytePattern(parts[1]);
-    ends = parts[0].strip().endsWith("\":") ? "\r\n,}] " : "\r\n";
+    terminators = parts[0].strip().endsWith("\":") ? "\r\n,}] " : "\r\n";
   }
 
   void read(byte[] bytes, int from, int to, FanoutFrameParser.Listener listener) {
@@ -38,15 +38,17 @@ public final class CursorPattern {
       start = at < 0 ? -1 : Math.max(from, LINE_END.last(bytes, from, at) + 1);
     }
     int end =
-        start < 0 ? -1 : after == null ? openEnd(bytes, start, to) : after.first(bytes, start, to);
+        start < 0
+            ? -1
+            : after == null ? findTerminator(bytes, start, to) : after.first(bytes, start, to);
     if (end > start) {
       listener.onId(bytes, start, end);
     }
   }
 
-  private int openEnd(byte[] bytes, int from, int to) {
+  private int findTerminator(byte[] bytes, int from, int to) {
     int at = from;
-    while (at < to && ends.indexOf(bytes[at]) < 0) {
+    while (at < to && terminators.indexOf(bytes[at]) < 0) {
       at++;
     }
     return at;

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the node's frames. A message in the node's own layout costs no allocation. */
+/** Parses the built-in node's frames. A message in the node's exact layout allocates nothing. */
 public final class FanoutFrameParser {
   private static final byte[] MESSAGE_WITH_ID =
       "{\"type\":\"message\",\"id\":\"".getBytes(US_ASCII);
@@ -20,13 +20,13 @@ public final class FanoutFrameParser {
 
   private static final byte[] ACK = "{\"type\":\"ack\"}".getBytes(US_ASCII);
 
-  /** What a frame can say. Ranges of bytes are only valid during the call. */
+  /** Receives the parsed contents of frames. Ranges of bytes are only valid during the call. */
   public interface Listener {
     void onSubscribed(@Nullable String cursor);
 
     default void onId(byte[] bytes, int from, int to) {}
 
-    /** The range holds the published text, however escaped; or a frame that makes no sense. */
+    /** Called with the published text, possibly escaped, or with an unrecognized frame. */
     default void onMessage(byte[] bytes, int from, int to) {}
 
     default void onGap(String reason) {}
@@ -67,7 +67,7 @@ public final class FanoutFrameParser {
     }
   }
 
-  /** Returns false for a frame that is a message, or makes no sense. */
+  /** Handles a control frame. Returns false for a message or an unrecognized frame. */
   static boolean readNotice(JsonNode frame, Listener listener) {
     switch (frame.path("type").asText()) {
       case "subscribed" -> listener.onSubscribed(frame.path("cursor").asText(null));

@@ -63,7 +63,7 @@ public record FanoutProtocol(boolean strict) implements Protocol {
         && NEXT_OBJECT.first(bytes, from + USUAL_START.length(), to) < 0;
   }
 
-  /** Objects one after another, or in an array. */
+  /** Reads a frame of JSON objects, either concatenated or in an array. */
   private static void readLeniently(byte[] bytes, int from, int to, ProtocolContext context) {
     List<JsonNode> objects;
     try {

@@ -5,14 +5,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Any server that passes published texts on. A client is subscribed as soon as it has connected,
- * and ignores frames that hold no message.
+ * The protocol for any server that forwards published texts. A client is subscribed as soon as it
+ * has connected, and ignores frames that hold no message.
  *
- * @param gap what a notice of lost messages contains
+ * @param gap the text that marks a notice of lost messages
  */
 public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
     implements Protocol {
-  /** With the subprotocol {@link #NCHAN_SUBPROTOCOL}, a frame starts with header lines. */
+  /** Nchan, whose frames start with header lines under {@link #NCHAN_SUBPROTOCOL}. */
   public static final PlainProtocol NCHAN =
       new PlainProtocol(
           Optional.of(
@@ -25,10 +25,10 @@ public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
   public static final String NCHAN_SUBPROTOCOL = "ws+meta.nchan";
 
   /**
-   * Where the cursor is, and how it goes back.
+   * How a client finds the cursor in a frame, and sends it back to resume.
    *
-   * @param query the name of a parameter
-   * @param frame sent in place of the frame that joins
+   * @param query the name of the query parameter that carries the cursor
+   * @param frame the frame that carries the cursor, sent instead of the join frame
    */
   public record Resume(CursorPattern cursor, Optional<String> query, Optional<Template> frame) {}
 
@@ -64,17 +64,17 @@ public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
     };
   }
 
-  /** In a batch, a notice keeps its place among the messages. */
+  /** Reads a frame, reporting its messages and gap notices in the order in which they appear. */
   private void read(byte[] bytes, int from, int to, ProtocolContext context) {
-    boolean heard = false;
+    boolean hasMessage = false;
     int rest = from;
     for (int at; gap.isPresent() && (at = gap.get().first(bytes, rest, to)) >= 0; ) {
-      heard |= context.onMessages(bytes, rest, at);
+      hasMessage |= context.onMessages(bytes, rest, at);
       context.onGap("notice");
       rest = at + gap.get().length();
     }
-    heard |= context.onMessages(bytes, rest, to);
-    if (heard && resume.isPresent()) {
+    hasMessage |= context.onMessages(bytes, rest, to);
+    if (hasMessage && resume.isPresent()) {
       resume.get().cursor.read(bytes, from, to, context);
     }
   }

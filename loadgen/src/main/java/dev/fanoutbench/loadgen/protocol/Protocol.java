@@ -4,31 +4,31 @@ import java.util.Map;
 
 /** How a server subscribes a client, wraps messages, and resumes. */
 public interface Protocol {
-  /** One party's side of it, over all its connections. Belongs to that party's thread. */
+  /** The protocol state of one client, across its connections. Belongs to that client's thread. */
   interface Handler {
-    /** What the next call adds to the query of its URL. */
+    /** Returns the query parameters to add to the URL of the next connection. */
     Map<String, String> query();
 
-    /** The handshake has succeeded. */
+    /** Called when the handshake has succeeded. */
     void onOpen();
 
-    /** A whole message of the WebSocket. The bytes are only valid during the call. */
+    /** Called with each complete WebSocket message. The bytes are only valid during the call. */
     void onData(byte[] bytes, int from, int to);
   }
 
   Handler converse(ProtocolContext context);
 
-  /** Whether each message must come with a cursor, so that one without shows a wrong set-up. */
+  /** Whether every message must carry a cursor, so that a missing one is a set-up error. */
   default boolean promisesCursors() {
     return false;
   }
 
-  /** What a publisher adds to the query of its URL. */
+  /** Returns the query parameters that a publisher adds to its URL. */
   default Map<String, String> publisherQuery() {
     return Map.of();
   }
 
-  /** Whether the protocol itself answers each publish. */
+  /** Whether the protocol itself acknowledges or rejects each publish. */
   default boolean answersPublishes() {
     return false;
   }

@@ -3,15 +3,15 @@ package dev.fanoutbench.loadgen.protocol;
 import dev.fanoutbench.infra.template.Template;
 import org.jspecify.annotations.Nullable;
 
-/** A client, as a protocol sees it. */
+/** The operations and callbacks of a client that a protocol handler uses. */
 public interface ProtocolContext extends FanoutFrameParser.Listener {
-  /** Whether it comes back to where it was, if the server offers that. */
+  /** Whether the client resumes after a reconnect, if the server supports that. */
   boolean resumes();
 
-  /** What it hands in to resume. */
+  /** Returns the cursor to resume from; null if the client has none or does not resume. */
   @Nullable String cursor();
 
-  /** Where the first marker of this run starts in a range, or -1. */
+  /** Returns the index of this run's first marker in a range, or -1. */
   int findMarker(byte[] bytes, int from, int to);
 
   void send(String frame);
@@ -24,23 +24,23 @@ public interface ProtocolContext extends FanoutFrameParser.Listener {
 
   void hangUp(String reason);
 
-  /** The server has ended the session with a packet of the protocol's own. */
+  /** Called when the server ends the session with a packet of the protocol. */
   default void onDisconnectPacket(String packet) {
     hangUp(packet);
   }
 
-  /** Hears of the message whose marker starts at {@code at}, within a range. */
+  /** Called for the message whose marker starts at {@code at}, within a range. */
   default void onMarker(byte[] bytes, int from, int at, int to) {
     onMessage(bytes, at, to);
   }
 
-  /** The server has subscribed it, and does not go back to its cursor. */
+  /** Called when the server has subscribed the client without resuming from its cursor. */
   default void onSubscribedAfresh(@Nullable String cursor) {
     onId(new byte[0], 0, 0);
     onSubscribed(cursor);
   }
 
-  /** Hears of every message in a range, however it is wrapped. Returns whether there was one. */
+  /** Reports every message in a range, however it is wrapped. Returns whether there was any. */
   default boolean onMessages(byte[] bytes, int from, int to) {
     int first = findMarker(bytes, from, to);
     for (int at = first; at >= 0; at = findMarker(bytes, at + 1, to)) {

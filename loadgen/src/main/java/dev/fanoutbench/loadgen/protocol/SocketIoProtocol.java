@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param auth what the server finds in {@code handshake.auth}
  */
 public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
-  /** How the frame of an event starts. */
+  /** The prefix of an event's frame. */
   public static final String EVENT_START = "42";
 
   private static final BytePattern EVENT = new BytePattern(EVENT_START);
@@ -31,7 +31,7 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
   private final class Session implements Handler {
     private final ProtocolContext context;
 
-    /** The private ID under which the server keeps the session; none without recovery. */
+    /** The private ID under which the server keeps the session; null without recovery. */
     private @Nullable String pid;
 
     private boolean subscribed;
@@ -80,7 +80,7 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
       return all.isEmpty() ? "" : all.toString();
     }
 
-    /** Replayed events come before the answer that connects. */
+    /** Handles an event. Replayed events arrive before the server's CONNECT packet. */
     private void onEvent(byte[] bytes, int from, int to) {
       if (!subscribed && pid != null) {
         subscribed = true;
@@ -97,14 +97,14 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
     }
 
     private void onConnected(String answer) {
-      String given;
+      String newPid;
       try {
-        given = ResultJson.MAPPER.readTree(answer).path("pid").textValue();
+        newPid = ResultJson.MAPPER.readTree(answer).path("pid").textValue();
       } catch (JsonProcessingException e) {
         context.hangUp("the server's answer to 40 is not JSON");
         return;
       }
-      boolean recovered = pid != null && pid.equals(given);
+      boolean recovered = pid != null && pid.equals(newPid);
       if (!subscribed && recovered) {
         context.onSubscribed(context.cursor());
       } else if (!subscribed) {
@@ -114,7 +114,7 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
         context.onGap("not-recovered");
       }
       subscribed = true;
-      pid = context.resumes() ? given : null;
+      pid = context.resumes() ? newPid : null;
       context.sendJoin();
     }
   }

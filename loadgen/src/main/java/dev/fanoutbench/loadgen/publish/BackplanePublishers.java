@@ -18,7 +18,7 @@ public final class BackplanePublishers implements Publishers {
   private final List<String> rooms;
   private final List<List<FanoutPublisher>> connections = new ArrayList<>();
 
-  /** Each message is written to every one of the backplanes. */
+  /** Connects the publishers. Each message is written to all the backplanes. */
   public BackplanePublishers(LoadContext context, List<Backplane> backplanes) throws IOException {
     this.rooms = context.rooms();
     try {

@@ -16,10 +16,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Publishers that write to a channel or stream of somebody else's server. None retries. */
+/** Publishers that write to an external target's Redis channel or stream. They never retry. */
 public final class ExternalRedisPublishers implements Publishers {
   private final List<String> rooms;
-  private final PublishConfig publishing;
+  private final PublishConfig config;
   private final int maxlen;
   private final RedisClient redis;
   private final List<CommandPipeline> connections;
@@ -27,10 +27,9 @@ public final class ExternalRedisPublishers implements Publishers {
 
   /** A stream that belongs to one room is trimmed to about {@code maxlen} entries. */
   public ExternalRedisPublishers(
-      LoadContext context, PublishConfig publishing, String redisUrl, int maxlen)
-      throws IOException {
+      LoadContext context, PublishConfig config, String redisUrl, int maxlen) throws IOException {
     this.rooms = context.rooms();
-    this.publishing = publishing;
+    this.config = config;
     this.maxlen = maxlen;
     this.redis =
         new RedisClient(RedisUrl.parse(redisUrl), RedisDriver.LETTUCE.connector(), () -> {});
@@ -61,14 +60,14 @@ public final class ExternalRedisPublishers implements Publishers {
   }
 
   private Command command(String room, String text) {
-    String key = publishing.keyOf(room);
-    String body = publishing.bodyOf(room, text);
-    if (publishing.via() == PublisherKind.PUBSUB) {
+    String key = config.keyOf(room);
+    String body = config.bodyOf(room, text);
+    if (config.via() == PublisherKind.PUBSUB) {
       return Command.on(key, "PUBLISH", key, body);
     }
     List<Object> trim =
-        publishing.streamOf(room).isPresent() ? List.of("MAXLEN", "~", maxlen) : List.of();
-    return Command.on(key, "XADD", key, trim, "*", publishing.field(), body);
+        config.streamOf(room).isPresent() ? List.of("MAXLEN", "~", maxlen) : List.of();
+    return Command.on(key, "XADD", key, trim, "*", config.field(), body);
   }
 
   private PublishOutcome outcomeOf(@Nullable RedisFailure failure) {

@@ -37,8 +37,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishers that POST each message. Requests side by side could overtake each other, and the
- * server would get the blame, so a publisher has one under way per room, and the rest wait.
+ * Publishers that POST each message. Concurrent requests could overtake each other, and the
+ * reordering would be charged to the server, so a publisher has one request in flight per room and
+ * queues the rest.
  */
 public final class HttpPublishers implements Publishers {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -51,20 +52,20 @@ public final class HttpPublishers implements Publishers {
     }
   }
 
-  /** What became of a request, and why, unless it was acknowledged. */
-  private record Answer(PublishOutcome outcome, @Nullable CloseReason failure) {}
+  /** The outcome of a request. The failure is null if the request was acknowledged. */
+  private record PostResult(PublishOutcome outcome, @Nullable CloseReason failure) {}
 
   private final LoadContext context;
-  private final PublishConfig publishing;
+  private final PublishConfig config;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-publishers");
   private final HttpClient client;
   private final List<PostQueue> queues;
   private final AtomicLong waitingBytes = new AtomicLong();
   private volatile @Nullable String lastFailure;
 
-  public HttpPublishers(LoadContext context, PublishConfig publishing) {
+  public HttpPublishers(LoadContext context, PublishConfig config) {
     this.context = context;
-    this.publishing = publishing;
+    this.config = config;
     HttpClient.Builder builder =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -76,7 +77,7 @@ public final class HttpPublishers implements Publishers {
 
   @Override
   public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
-    Post post = new Post(publishing.bodyOf(context.rooms().get(room), text), onOutcome);
+    Post post = new Post(config.bodyOf(context.rooms().get(room), text), onOutcome);
     if (waitingBytes.addAndGet(post.weight()) > MAX_WAITING_BYTES) {
       settle(post, failure(PublishOutcome.FAILED, "too many requests wait for the server"));
     } else {
@@ -119,27 +120,27 @@ public final class HttpPublishers implements Publishers {
     post.onOutcome.accept(outcome);
   }
 
-  private Answer answerOf(@Nullable HttpResponse<Void> response, @Nullable Throwable failure) {
+  private PostResult resultOf(@Nullable HttpResponse<Void> response, @Nullable Throwable failure) {
     if (response == null) {
       Throwable cause = requireNonNullElse(requireNonNull(failure).getCause(), failure);
       if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
-        return new Answer(
+        return new PostResult(
             PublishOutcome.FAILED, CloseReason.refused(null, "no connection to the server"));
       }
-      boolean late = cause instanceof HttpTimeoutException || cause instanceof TimeoutException;
+      boolean timedOut = cause instanceof HttpTimeoutException || cause instanceof TimeoutException;
       String text =
-          late
+          timedOut
               ? "no answer within " + Units.format(TIMEOUT)
               : ServerTextSanitizer.clean(Failures.rootMessage(cause), context.config().secrets());
-      return new Answer(
+      return new PostResult(
           PublishOutcome.UNKNOWN,
-          late ? CloseReason.refused(null, text) : CloseReason.byNobody(text));
+          timedOut ? CloseReason.refused(null, text) : CloseReason.byNobody(text));
     }
     int status = response.statusCode();
     boolean refused = status < 500 || status == HttpURLConnection.HTTP_UNAVAILABLE;
     return status / 100 == 2
-        ? new Answer(PublishOutcome.ACKNOWLEDGED, null)
-        : new Answer(
+        ? new PostResult(PublishOutcome.ACKNOWLEDGED, null)
+        : new PostResult(
             refused ? PublishOutcome.FAILED : PublishOutcome.UNKNOWN,
             CloseReason.refused(status, ""));
   }
@@ -153,7 +154,7 @@ public final class HttpPublishers implements Publishers {
   private final class PostQueue {
     private final int track;
     private final Deque<Post> posts = new ArrayDeque<>();
-    private final LongSummaryStatistics calmRequestNanos = new LongSummaryStatistics();
+    private final LongSummaryStatistics faultFreeRequestNanos = new LongSummaryStatistics();
     private final FailureLog failed = new FailureLog();
     private long sentNanos;
     private volatile double busyShare;
@@ -183,28 +184,28 @@ public final class HttpPublishers implements Publishers {
           client
               .sendAsync(request(node), HttpResponse.BodyHandlers.discarding())
               .orTimeout(2 * TIMEOUT.toSeconds(), SECONDS)
-              .handle(HttpPublishers.this::answerOf),
-          answer -> thread.execute(Threads.reportingFailures(() -> onAnswer(node, answer))));
+              .handle(HttpPublishers.this::resultOf),
+          result -> thread.execute(Threads.reportingFailures(() -> onResult(node, result))));
     }
 
-    private void onAnswer(NodeEndpoint node, Answer answer) {
-      CloseReason reason = answer.failure;
+    private void onResult(NodeEndpoint node, PostResult result) {
+      CloseReason reason = result.failure;
       if (reason != null) {
         long nowNanos = context.clock().nowNanos();
         lastFailure = reason.describe();
         // The JDK's client does not tell how old a connection was.
         failed.add(node.name(), reason, nowNanos, reason.isRefusal() ? nowNanos - sentNanos : 0);
       }
-      onSettled(answer.outcome);
+      onSettled(result.outcome);
     }
 
     private void onSettled(PublishOutcome outcome) {
       if (sentNanos > 0 && context.clock().isCalmSince(sentNanos)) {
-        calmRequestNanos.accept(context.clock().nowNanos() - sentNanos);
+        faultFreeRequestNanos.accept(context.clock().nowNanos() - sentNanos);
         busyShare =
             Math.min(
                 1,
-                calmRequestNanos.getAverage()
+                faultFreeRequestNanos.getAverage()
                     * context.schedule().messagesIn(track)
                     / context.schedule().lengthNanos());
       }
@@ -217,13 +218,11 @@ public final class HttpPublishers implements Publishers {
     private HttpRequest request(NodeEndpoint node) {
       String room = context.rooms().get(context.schedule().roomOf(track));
       HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(node.fill(publishing.to().orElseThrow(), room)))
+          HttpRequest.newBuilder(URI.create(node.fill(config.to().orElseThrow(), room)))
               .timeout(TIMEOUT)
               .header("Content-Type", "application/json")
               .POST(HttpRequest.BodyPublishers.ofString(posts.element().body));
-      publishing
-          .headers()
-          .forEach((name, value) -> request.setHeader(name, node.fill(value, room)));
+      config.headers().forEach((name, value) -> request.setHeader(name, node.fill(value, room)));
       return request.build();
     }
   }

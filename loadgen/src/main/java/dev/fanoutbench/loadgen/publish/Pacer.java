@@ -11,14 +11,17 @@ import dev.fanoutbench.testbed.run.RunContext;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
 
-/** Publishes each message when it is due, whatever became of those before, and watches itself. */
+/**
+ * Publishes each message when it is due, without waiting for earlier ones (an open loop), and
+ * measures its own lag.
+ */
 public final class Pacer {
   private static final Duration SETTLE_TIMEOUT = Duration.ofSeconds(20);
   private static final double MAX_LAG_MS = 250;
-  private static final double NOTABLE_BUSY_SHARE = 0.5;
+  private static final double WARN_BUSY_SHARE = 0.5;
   private static final double MAX_BUSY_SHARE = 0.9;
 
-  /** The text of each message. */
+  /** Supplies the payload of each message. */
   public interface Texts {
     String of(int track, int sequence);
   }
@@ -30,7 +33,7 @@ public final class Pacer {
   private PacingStatistics pacing = PacingStatistics.idle();
   private long sent;
 
-  /** It publishes the tracks of its hand alone. */
+  /** Creates a pacer that publishes only the tracks of its slice. */
   public Pacer(RunContext run, Publishers publishers, ShardAssignment.Slice slice) {
     this.slice = slice;
     this.run = run;
@@ -38,8 +41,8 @@ public final class Pacer {
     this.publishes = new PublishLog(run.schedule());
   }
 
-  /** Returns at the end of the schedule. */
-  public void drive(Texts texts, Duration warmup) throws InterruptedException {
+  /** Publishes the whole schedule, and returns at its end. */
+  public void drive(Texts payloads, Duration warmup) throws InterruptedException {
     Schedule schedule = run.schedule();
     RunClock clock = run.clock();
     Histogram lag = LatencyLog.newHistogram();
@@ -50,7 +53,7 @@ public final class Pacer {
             return;
           }
           sent++;
-          String text = texts.of(track, sequence);
+          String text = payloads.of(track, sequence);
           long dueNanos = schedule.dueNanos(track, sequence);
           clock.sleepUntil(dueNanos);
           if (dueNanos >= warmup.toNanos()) {
@@ -64,16 +67,16 @@ public final class Pacer {
         });
     clock.sleepUntil(schedule.lengthNanos());
     double waitingShare = publishers.busyShare();
-    if (waitingShare > NOTABLE_BUSY_SHARE) {
+    if (waitingShare > WARN_BUSY_SHARE) {
       run.diagnostics()
           .warn(
               "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
     }
     pacing = new PacingStatistics(lag, Math.max(busiest.share(), waitingShare));
-    judge(pacing.figures());
+    checkHealth(pacing.figures());
   }
 
-  /** Waits for the last answers. */
+  /** Waits for the outcomes of the outstanding publishes. */
   public void settle() throws InterruptedException {
     if (!Polling.until(SETTLE_TIMEOUT, () -> publishes.settled() == sent)) {
       run.diagnostics().warn("some publishes were never answered, and count as unknown");
@@ -93,7 +96,7 @@ public final class Pacer {
     return pacing;
   }
 
-  private void judge(GeneratorHealth generator) {
+  private void checkHealth(GeneratorHealth generator) {
     double lagMs = generator.scheduleLagMs().p99();
     if (lagMs > MAX_LAG_MS) {
       run.diagnostics()

@@ -8,15 +8,15 @@ import org.HdrHistogram.Histogram;
 /**
  * How well a generator kept its schedule.
  *
- * @param lagNanos how late each message was handed to a publisher
- * @param busyShare that of its busiest thread or publisher
+ * @param lagNanos how late each message was passed to a publisher
+ * @param busyShare the fraction of time for which its busiest thread or publisher was busy
  */
 public record PacingStatistics(Histogram lagNanos, double busyShare) {
   public static PacingStatistics idle() {
     return new PacingStatistics(LatencyLog.newHistogram(), 0);
   }
 
-  /** Of two generators side by side. */
+  /** Combines the statistics of two generators that ran in parallel. */
   public PacingStatistics and(PacingStatistics other) {
     Histogram both = lagNanos.copy();
     both.add(other.lagNanos);

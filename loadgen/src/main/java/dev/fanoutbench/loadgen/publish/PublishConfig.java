@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How messages get into somebody else's server.
+ * How messages are published to a target.
  *
  * @param to a channel, a stream's key or a URL; on a socket, by default the URL of the room
- * @param field that of a stream's entry
- * @param headers those of an HTTP request
- * @param ack what a frame contains that acknowledges the oldest open publish on its socket
- * @param error what a frame contains that refuses it
+ * @param field the field of a stream entry that holds the message
+ * @param headers the headers of an HTTP request
+ * @param ack the text in a frame that acknowledges the oldest outstanding publish on its socket
+ * @param error the text in a frame that rejects that publish
  */
 public record PublishConfig(
     PublisherKind via,
@@ -25,7 +25,7 @@ public record PublishConfig(
     Map<String, Template> headers,
     Optional<BytePattern> ack,
     Optional<BytePattern> error) {
-  /** Through the sockets of built-in nodes. */
+  /** Publishes through the WebSockets of built-in nodes. */
   public static final PublishConfig BUILT_IN =
       new PublishConfig(
           PublisherKind.SOCKET,
@@ -40,7 +40,7 @@ public record PublishConfig(
     return via == PublisherKind.PUBSUB || via == PublisherKind.STREAM;
   }
 
-  /** The stream that holds one room's messages and nothing else, if there is one. */
+  /** Returns the key of the stream that holds only this room's messages, if there is one. */
   public Optional<String> streamOf(String room) {
     return to.filter(key -> via == PublisherKind.STREAM && key.uses(Placeholders.ROOM))
         .map(key -> keyOf(room));

@@ -6,27 +6,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The ways into the system under test, one for each publisher of the schedule. Thread-safe. */
+/** Sends messages to the system under test, for each publisher of the schedule. Thread-safe. */
 public interface Publishers extends AutoCloseable {
-  /** Never blocks. The outcome is told once, on any thread. */
+  /** Publishes a message without blocking. {@code onOutcome} is called once, on any thread. */
   void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome);
 
-  /** Why the last publish that was not acknowledged went wrong. */
+  /** Returns the cause of the most recent failed publish, if it is known. */
   default Optional<String> lastFailure() {
     return Optional.empty();
   }
 
-  /** The closes and refusals so far, for each publisher's connection to a room that had some. */
+  /** Returns the closes and refusals so far: one list per publisher and room that had any. */
   default List<List<ConnectionFailure>> connectionFailures() {
     return List.of();
   }
 
-  /** Whether answers go by their order alone, so that a missing one shifts all after it. */
+  /** Whether acks are matched to publishes by order alone, so a missing one shifts all the rest. */
   default boolean guessesWhichIsAnswered() {
     return false;
   }
 
-  /** The highest share of its time that one of them needs, where it has to wait for answers. */
+  /** Returns the largest fraction of its time that any publisher is blocked waiting for replies. */
   default double busyShare() {
     return 0;
   }

@@ -27,20 +27,20 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishers that send through the nodes, each with a socket in every room. A message that falls
- * due while its socket is down fails; one that was sent and not answered is unknown.
+ * Publishers that send through the nodes, each with a WebSocket in every room. A message that is
+ * due while its socket is down fails; one that was sent but not answered has an unknown outcome.
  */
 public final class SocketPublishers implements Publishers {
   private static final int MAX_UNANSWERED = 100_000;
 
   private final Schedule schedule;
-  private final PublishConfig publishing;
+  private final PublishConfig config;
   private final ClientLoop loop;
   private final Map<Integer, Sender> byTrack = new HashMap<>();
 
-  public SocketPublishers(LoadContext context, PublishConfig publishing, long seed)
+  public SocketPublishers(LoadContext context, PublishConfig config, long seed)
       throws SetupException, InterruptedException {
-    this.publishing = publishing;
+    this.config = config;
     schedule = context.schedule();
     loop = new ClientLoop("fanout-publishers", context.diagnostics());
     SplittableRandom random = new SplittableRandom(seed);
@@ -50,9 +50,9 @@ public final class SocketPublishers implements Publishers {
         continue;
       }
       Sender sender = new Sender(loop, context, schedule.roomOf(track), jitter);
-      int turn = sender.room + schedule.publisherOf(track);
+      int nodeIndex = sender.room + schedule.publisherOf(track);
       byTrack.put(track, sender);
-      loop.post(() -> sender.join(turn, 0));
+      loop.post(() -> sender.join(nodeIndex, 0));
     }
     try {
       JoinProgress.await(byTrack.size(), "publishers", () -> loop.ask(this::problems));
@@ -65,7 +65,7 @@ public final class SocketPublishers implements Publishers {
   @Override
   public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
     Sender sender = requireNonNull(byTrack.get(schedule.track(room, publisher)));
-    loop.post(() -> sender.publish(publishing.bodyOf(sender.roomName(), text), onOutcome));
+    loop.post(() -> sender.publish(config.bodyOf(sender.roomName(), text), onOutcome));
   }
 
   @Override
@@ -80,7 +80,7 @@ public final class SocketPublishers implements Publishers {
 
   @Override
   public boolean guessesWhichIsAnswered() {
-    return publishing.ack().isPresent();
+    return config.ack().isPresent();
   }
 
   @Override
@@ -110,7 +110,7 @@ public final class SocketPublishers implements Publishers {
           || unanswered.size() >= MAX_UNANSWERED
           || !socket.sendText(frame.getBytes(UTF_8))) {
         onOutcome.accept(PublishOutcome.FAILED);
-      } else if (publishing.ack().isPresent() || context.config().protocol().answersPublishes()) {
+      } else if (config.ack().isPresent() || context.config().protocol().answersPublishes()) {
         unanswered.add(onOutcome);
       } else {
         onOutcome.accept(PublishOutcome.UNKNOWN);
@@ -122,7 +122,7 @@ public final class SocketPublishers implements Publishers {
       Map<String, String> all = new HashMap<>(query);
       all.putAll(context.config().protocol().publisherQuery());
       return HandshakeRequest.to(
-          node, publishing.to().orElse(node.url()), roomName(), all, context.config());
+          node, config.to().orElse(node.url()), roomName(), all, context.config());
     }
 
     @Override
@@ -159,11 +159,11 @@ public final class SocketPublishers implements Publishers {
     @Override
     public void onData(byte[] bytes, int from, int to) {
       super.onData(bytes, from, to);
-      BytePattern ack = publishing.ack().orElse(null);
+      BytePattern ack = config.ack().orElse(null);
       if (ack == null) {
         return;
       }
-      BytePattern error = publishing.error().orElse(null);
+      BytePattern error = config.error().orElse(null);
       int at = from;
       while (at < to) {
         if (error != null && error.isAt(bytes, at, to)) {

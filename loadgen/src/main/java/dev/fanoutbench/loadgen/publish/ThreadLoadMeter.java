@@ -7,12 +7,12 @@ import java.lang.management.ThreadMXBean;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** Finds how busy the busiest thread of this process is: of clients, publishers or proxies. */
+/** Measures how busy this process's busiest thread is, among clients, publishers and proxies. */
 final class ThreadLoadMeter {
   private final long startNanos = System.nanoTime();
   private final Map<Long, Long> cpuNanosAtStart = cpuNanos();
 
-  /** Its CPU time, as a share of the time since this was made. */
+  /** Returns the busiest thread's CPU time, as a fraction of the time since construction. */
   double share() {
     long busiestNanos =
         cpuNanos().entrySet().stream()

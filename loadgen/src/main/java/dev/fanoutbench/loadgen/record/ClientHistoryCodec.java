@@ -20,8 +20,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A client's testimony as bytes. The merge reads each three times, and with JSON that was half of
- * its work.
+ * Encodes a client's history in binary. The merge of shard results reads each history three times,
+ * and JSON would take half of its time.
  */
 public final class ClientHistoryCodec {
   private static final int ABSENT = -1;
@@ -34,70 +34,75 @@ public final class ClientHistoryCodec {
     return new ClientHistory(
         in.getInt(),
         in.getInt(),
-        list(
+        readList(
             in,
             () ->
                 new Connection(
-                    text(in),
+                    readText(in),
                     in.getLong(),
                     in.getLong(),
                     in.getInt() == 1,
-                    in.getInt() == 1 ? reason(in) : null,
+                    in.getInt() == 1 ? readReason(in) : null,
                     in.getLong())),
-        list(in, () -> new Gap(in.getLong(), text(in))),
-        list(in, () -> new Epoch(in.getInt(), in.getInt())),
-        list(in, () -> list(in, () -> new Span(in.getInt(), in.getInt(), in.getInt()))),
-        list(in, () -> new Delay(in.getLong(), in.getLong(), in.getLong())),
+        readList(in, () -> new Gap(in.getLong(), readText(in))),
+        readList(in, () -> new Epoch(in.getInt(), in.getInt())),
+        readList(in, () -> readList(in, () -> new Span(in.getInt(), in.getInt(), in.getInt()))),
+        readList(in, () -> new Delay(in.getLong(), in.getLong(), in.getLong())),
         in.getLong(),
-        list(
+        readList(
             in,
             () ->
                 new ConnectionFailure(
-                    text(in), reason(in), in.getLong(), in.getLong(), in.getLong(), in.getLong())),
+                    readText(in),
+                    readReason(in),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong())),
         in.getLong());
   }
 
   public byte[] write(ClientHistory client) {
     buffer.clear();
-    ints(client.client(), client.room());
-    each(
+    putInts(client.client(), client.room());
+    putList(
         client.connections(),
         connection -> {
           put(connection.node());
-          longs(connection.fromNanos(), connection.toNanos());
+          putLongs(connection.fromNanos(), connection.toNanos());
           CloseReason close = connection.close();
-          ints(connection.resumed() ? 1 : 0, close == null ? 0 : 1);
+          putInts(connection.resumed() ? 1 : 0, close == null ? 0 : 1);
           if (close != null) {
             put(close);
           }
-          longs(connection.ageNanos());
+          putLongs(connection.ageNanos());
         });
-    each(
+    putList(
         client.gaps(),
         gap -> {
-          longs(gap.atNanos());
+          putLongs(gap.atNanos());
           put(gap.reason());
         });
-    each(client.epochs(), epoch -> ints(epoch.connection(), epoch.gaps()));
-    each(
+    putList(client.epochs(), epoch -> putInts(epoch.connection(), epoch.gaps()));
+    putList(
         client.arrivals(),
-        spans -> each(spans, span -> ints(span.first(), span.end(), span.epoch())));
-    each(
+        spans -> putList(spans, span -> putInts(span.first(), span.end(), span.epoch())));
+    putList(
         client.delays(),
-        delay -> longs(delay.wellUntilNanos(), delay.toNanos(), delay.longestSilenceNanos()));
-    longs(client.unexpected());
-    each(
+        delay -> putLongs(delay.wellUntilNanos(), delay.toNanos(), delay.longestSilenceNanos()));
+    putLongs(client.unexpected());
+    putList(
         client.refusals(),
         refusal -> {
           put(refusal.node());
           put(refusal.reason());
-          longs(refusal.fromNanos(), refusal.toNanos(), refusal.count(), refusal.ageNanos());
+          putLongs(refusal.fromNanos(), refusal.toNanos(), refusal.count(), refusal.ageNanos());
         });
-    longs(client.corrupted());
+    putLongs(client.corrupted());
     return Arrays.copyOf(buffer.array(), buffer.position());
   }
 
-  private static <T> List<T> list(ByteBuffer in, Supplier<T> element) {
+  private static <T> List<T> readList(ByteBuffer in, Supplier<T> element) {
     int size = in.getInt();
     List<T> list = new ArrayList<>(size);
     while (list.size() < size) {
@@ -106,26 +111,26 @@ public final class ClientHistoryCodec {
     return list;
   }
 
-  private static CloseReason reason(ByteBuffer in) {
+  private static CloseReason readReason(ByteBuffer in) {
     int by = in.getInt();
     int code = in.getInt();
     return new CloseReason(
-        by == ABSENT ? null : CLOSERS.get(by), code == ABSENT ? null : code, text(in));
+        by == ABSENT ? null : CLOSERS.get(by), code == ABSENT ? null : code, readText(in));
   }
 
-  private static String text(ByteBuffer in) {
+  private static String readText(ByteBuffer in) {
     byte[] bytes = new byte[in.getInt()];
     in.get(bytes);
     return new String(bytes, UTF_8);
   }
 
-  private <T> void each(List<T> list, Consumer<T> element) {
-    ints(list.size());
+  private <T> void putList(List<T> list, Consumer<T> element) {
+    putInts(list.size());
     list.forEach(element);
   }
 
   private void put(CloseReason reason) {
-    ints(
+    putInts(
         reason.by() == null ? ABSENT : CLOSERS.indexOf(reason.by()),
         requireNonNullElse(reason.code(), ABSENT));
     put(reason.text());
@@ -133,23 +138,23 @@ public final class ClientHistoryCodec {
 
   private void put(String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    ints(bytes.length);
-    withRoomFor(bytes.length).put(bytes);
+    putInts(bytes.length);
+    ensureRemaining(bytes.length).put(bytes);
   }
 
-  private void ints(int... numbers) {
+  private void putInts(int... numbers) {
     for (int number : numbers) {
-      withRoomFor(Integer.BYTES).putInt(number);
+      ensureRemaining(Integer.BYTES).putInt(number);
     }
   }
 
-  private void longs(long... numbers) {
+  private void putLongs(long... numbers) {
     for (long number : numbers) {
-      withRoomFor(Long.BYTES).putLong(number);
+      ensureRemaining(Long.BYTES).putLong(number);
     }
   }
 
-  private ByteBuffer withRoomFor(int bytes) {
+  private ByteBuffer ensureRemaining(int bytes) {
     if (buffer.remaining() < bytes) {
       buffer = ByteBuffer.allocate(2 * buffer.capacity() + bytes).put(buffer.flip());
     }

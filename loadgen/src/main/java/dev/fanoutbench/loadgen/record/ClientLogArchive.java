@@ -14,19 +14,19 @@ import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /**
- * What the clients have written down and no longer need, kept on disk until the run is over, so
- * that the heap does not grow while latencies are measured. Thread-safe.
+ * Keeps finished history segments and latency histograms on disk until the run is over, so that the
+ * heap does not grow while latencies are measured. Thread-safe.
  */
 public final class ClientLogArchive implements AutoCloseable {
   private final DiskSpool intervals = new DiskSpool("fanout-latencies");
-  private final DiskSpool chapters = new DiskSpool("fanout-chapters");
+  private final DiskSpool segments = new DiskSpool("fanout-chapters");
 
-  /** Belongs to the thread of {@link #chapters}. */
+  /** Belongs to the thread of {@link #segments}. */
   private final ClientHistoryCodec codec = new ClientHistoryCodec();
 
   public ClientLogArchive() throws IOException {}
 
-  /** Takes the histogram over. */
+  /** Stores one second's latencies, and takes ownership of the histogram. */
   void addLatencies(int second, Phase phase, Histogram nanos) {
     intervals.add(
         () ->
@@ -34,29 +34,29 @@ public final class ClientLogArchive implements AutoCloseable {
                 new Interval(second, phase, LatencyLog.encode(nanos))));
   }
 
-  public void addChapter(ClientHistory chapter) {
-    chapters.add(() -> codec.write(chapter));
+  public void addChapter(ClientHistory segment) {
+    segments.add(() -> codec.write(segment));
   }
 
-  /** {@code start} is when the first message was due. */
+  /** Reads the latencies back. {@code start} is when the first message was due. */
   public LatencyLog latencies(Instant start) throws IOException {
     LatencyLog log = new LatencyLog(start);
     intervals.readBack(entry -> log.add(ResultJson.MAPPER.readValue(entry, Interval.class)));
     return log;
   }
 
-  /** Each client's whole testimony, given its last chapter. */
-  public List<ClientHistory> histories(List<ClientHistory> lastChapters) throws IOException {
+  /** Returns each client's whole history, by joining its stored segments to its last one. */
+  public List<ClientHistory> histories(List<ClientHistory> lastSegments) throws IOException {
     Map<Integer, List<ClientHistory>> earlier = new HashMap<>();
-    chapters.readBack(
+    segments.readBack(
         entry -> {
-          ClientHistory chapter = ClientHistoryCodec.read(entry);
-          earlier.computeIfAbsent(chapter.client(), client -> new ArrayList<>()).add(chapter);
+          ClientHistory segment = ClientHistoryCodec.read(entry);
+          earlier.computeIfAbsent(segment.client(), client -> new ArrayList<>()).add(segment);
         });
-    List<ClientHistory> whole = new ArrayList<>(lastChapters.size());
-    for (ClientHistory last : lastChapters) {
-      List<ClientHistory> own = earlier.remove(last.client());
-      whole.add(own == null ? last : last.after(own));
+    List<ClientHistory> whole = new ArrayList<>(lastSegments.size());
+    for (ClientHistory last : lastSegments) {
+      List<ClientHistory> stored = earlier.remove(last.client());
+      whole.add(stored == null ? last : last.after(stored));
     }
     return whole;
   }
@@ -64,6 +64,6 @@ public final class ClientLogArchive implements AutoCloseable {
   @Override
   public void close() {
     intervals.close();
-    chapters.close();
+    segments.close();
   }
 }

@@ -22,13 +22,13 @@ import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Entries that wait on disk, which a thread of its own writes, so that nobody who adds one waits.
- * The file loses its name at once, and so cannot outlive the process. Thread-safe.
+ * Appends entries to a temporary file on its own thread, so that adding one never blocks. The file
+ * is unlinked at once, so it cannot outlive the process. Thread-safe.
  */
 final class DiskSpool implements AutoCloseable {
   private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(20);
 
-  /** Two from each of the most clients that a process takes. */
+  /** The queue's capacity: two entries per client, at the most clients that a process runs. */
   private static final int MAX_WAITING = 200_000;
 
   private static final String TOO_SLOW = "writing fell behind";
@@ -57,12 +57,12 @@ final class DiskSpool implements AutoCloseable {
             (task, executor) -> failure = TOO_SLOW);
   }
 
-  /** The entry is made on the spool's thread. */
+  /** Queues an entry, which is encoded on the spool's thread. */
   void add(Callable<byte[]> entry) {
     writer.execute(() -> write(entry));
   }
 
-  /** Gives every entry in order, or else throws. */
+  /** Passes every entry to the reader in order. Throws if any could not be written. */
   void readBack(Reader reader) throws IOException {
     String cause = Threads.await(writer.submit(() -> {}), WRITE_TIMEOUT) ? failure : TOO_SLOW;
     if (cause != null) {
@@ -79,7 +79,7 @@ final class DiskSpool implements AutoCloseable {
     try {
       file.close();
     } catch (IOException e) {
-      // Nobody will read it again.
+      // The file is never read again, so the failure does not matter.
     }
   }
 

@@ -6,7 +6,7 @@ import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.testbed.run.RunClock;
 import org.HdrHistogram.Histogram;
 
-/** The latencies that one loop sees, second by second. Belongs to that loop's thread. */
+/** Records one loop's latencies, in a histogram per second. Belongs to that loop's thread. */
 public final class LatencyRecorder {
   private static final long SECOND_NANOS = SECONDS.toNanos(1);
 
@@ -23,7 +23,7 @@ public final class LatencyRecorder {
     this.archive = archive;
   }
 
-  /** A fault at any time since {@code causeFromNanos} makes it a latency in faults. */
+  /** Records a latency, in the fault phase if a fault was active since {@code causeFromNanos}. */
   public void record(long dueNanos, long causeFromNanos, long nowNanos) {
     if (dueNanos < warmupNanos) {
       return;
@@ -37,11 +37,11 @@ public final class LatencyRecorder {
   }
 
   public void flush() {
-    steady = handOver(steady, LatencyLog.Phase.STEADY);
-    faults = handOver(faults, LatencyLog.Phase.FAULTS);
+    steady = archiveAndReplace(steady, LatencyLog.Phase.STEADY);
+    faults = archiveAndReplace(faults, LatencyLog.Phase.FAULTS);
   }
 
-  private Histogram handOver(Histogram nanos, LatencyLog.Phase phase) {
+  private Histogram archiveAndReplace(Histogram nanos, LatencyLog.Phase phase) {
     if (nanos.getTotalCount() == 0) {
       return nanos;
     }

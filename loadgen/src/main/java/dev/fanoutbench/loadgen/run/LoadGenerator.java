@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface LoadGenerator extends AutoCloseable {
   /**
-   * What the publishers and clients wrote down.
+   * What the publishers and clients recorded.
    *
    * @param publisherFailures see {@link Publishers#connectionFailures}
-   * @param orders none if the clients did not record the order of their messages
+   * @param orders null if the clients did not record the order of their messages
    */
   record Logs(
       PublishLog publishes,
@@ -43,7 +43,7 @@ public interface LoadGenerator extends AutoCloseable {
 
   ClientControl clients();
 
-  /** Has the publishers send probes to some rooms. Thread-safe, and allowed in any phase. */
+  /** Sends probes to the requested rooms. Thread-safe, and allowed in any phase. */
   void sendProbes(ProbeRequest request);
 
   /** Waits until every client is subscribed. */
@@ -55,21 +55,19 @@ public interface LoadGenerator extends AutoCloseable {
   /** Starts the run's clock. */
   void start() throws IOException, InterruptedException;
 
-  /** Returns at the end of the schedule. */
+  /** Publishes the whole schedule, and returns at its end. */
   void drive() throws IOException, InterruptedException;
 
-  /** Waits for the last answers to publishes, and for disconnected clients to return. */
+  /** Waits for the outstanding publishes, and for disconnected clients to reconnect. */
   void settle() throws IOException, InterruptedException;
 
-  /**
-   * Waits for late messages. A client that lacks some must have received nothing for {@code quiet}.
-   */
+  /** Waits for late messages, until each client has them all or is idle for {@code quiet}. */
   void awaitClosingProbes(Duration quiet) throws IOException, InterruptedException;
 
-  /** Ends the load. */
+  /** Disconnects the clients, and returns what was recorded. */
   Logs stop() throws IOException, InterruptedException;
 
-  /** The CPU time that it has used outside this process. */
+  /** Returns the CPU time that the load generator has used in other processes. */
   default double remoteCpuMs() {
     return 0;
   }

@@ -19,7 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The load that this process makes: all of a run's, or one shard's hand of it. */
+/** Generates load in this process: all of a run's load, or one shard's slice of it. */
 public final class LocalLoadGenerator implements LoadGenerator {
   private final LoadContext context;
   private final Publishers publishers;
@@ -31,10 +31,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
   private Consumer<ProbeRequest> probeRequests = this::sendProbes;
   private volatile Instant start = Instant.EPOCH;
 
-  /**
-   * Takes over the publishers. The first {@code traced} clients keep all that they send and
-   * receive.
-   */
+  /** Takes ownership of the publishers. The first {@code traced} clients record all frames. */
   public LocalLoadGenerator(
       LoadContext context,
       Publishers publishers,

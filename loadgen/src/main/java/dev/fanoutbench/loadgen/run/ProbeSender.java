@@ -21,11 +21,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Finds out, with messages that are not counted, when a run can start and when it is over. */
+/** Sends probes, which are uncounted messages, to find when a run can start and when it is over. */
 final class ProbeSender {
 
   private static final Duration OPENING_TIMEOUT = Duration.ofSeconds(10);
-  private static final Duration RETURN_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration RECONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration CLOSING_TIMEOUT = Duration.ofSeconds(30);
   private static final long INTERVAL_NANOS = MILLISECONDS.toNanos(100);
   private static final int MAX_NAMED = 10;
@@ -41,7 +41,7 @@ final class ProbeSender {
     this.publishers = publishers;
   }
 
-  /** Returns when every client has received a probe. */
+  /** Sends opening probes until every client has received one, or throws on timeout. */
   void open(Consumer<ProbeRequest> sender) throws SetupException, InterruptedException {
     Predicate<Subscriber> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
     if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT, sender)) {
@@ -50,11 +50,11 @@ final class ProbeSender {
               .lastFailure()
               .map(failure -> "publishing failed: " + failure)
               .orElse("messages do not get from the publisher to every node");
-      refuse(
+      failIfAny(
           probed.negate(), "received no probe in " + Units.format(OPENING_TIMEOUT) + ": " + cause);
     }
     if (context.config().protocol().promisesCursors()) {
-      refuse(client -> !client.hasSoundCursor(), "found no cursor in the frame of a message");
+      failIfAny(client -> !client.hasSoundCursor(), "found no cursor in the frame of a message");
     }
   }
 
@@ -66,12 +66,13 @@ final class ProbeSender {
                 publishers.publish(0, room, context.marker().probe(request.kind()), outcome -> {}));
   }
 
-  /** A probe could trim away a message that an absent client is about to ask for. */
+  /** Waits for clients to reconnect, since a probe could trim a message that one will ask for. */
   void awaitReturn() throws InterruptedException {
-    Polling.until(RETURN_TIMEOUT.plus(context.reconnect().longestWait()), this::allAreSubscribed);
+    Polling.until(
+        RECONNECT_TIMEOUT.plus(context.reconnect().longestWait()), this::allAreSubscribed);
   }
 
-  /** Waits for whatever is late. A client that lacks messages must have been quiet for so long. */
+  /** Sends closing probes until each client has all messages or is idle for {@code quiet}. */
   void close(Duration quiet, Consumer<ProbeRequest> sender) throws InterruptedException {
     Predicate<Subscriber> complete = client -> client.log().isComplete();
     Predicate<Subscriber> isQuiet =
@@ -85,26 +86,27 @@ final class ProbeSender {
       return;
     }
     RunDiagnostics diagnostics = context.diagnostics();
-    remark(
+    reportIfAny(
         complete.or(isQuiet).negate(),
         "still got messages at the deadline: inconclusive",
         diagnostics::invalidate);
-    remark(client -> !client.isSubscribed(), "never returned", diagnostics::warn);
-    remark(
+    reportIfAny(client -> !client.isSubscribed(), "never returned", diagnostics::warn);
+    reportIfAny(
         probed.negate().and(ReconnectingClient::isSubscribed),
         "stayed connected but got no closing probe",
         diagnostics::warn);
   }
 
-  private void refuse(Predicate<Subscriber> who, String what) throws SetupException {
+  private void failIfAny(Predicate<Subscriber> condition, String problem) throws SetupException {
     List<Map.Entry<Integer, String>> frames =
-        subscribers.collect(who, client -> Map.entry(client.log().client(), client.lastFrames()));
+        subscribers.collect(
+            condition, client -> Map.entry(client.log().client(), client.lastFrames()));
     if (!frames.isEmpty()) {
       throw SetupStep.FIRST_PROBE.failed(
           "%s %s%nThe last frames of one:%s"
               .formatted(
-                  named(frames.stream().map(Map.Entry::getKey).toList()),
-                  what,
+                  formatClients(frames.stream().map(Map.Entry::getKey).toList()),
+                  problem,
                   frames.get(0).getValue()));
     }
   }
@@ -134,14 +136,15 @@ final class ProbeSender {
     return inTime;
   }
 
-  private void remark(Predicate<Subscriber> who, String what, Consumer<String> remark) {
-    List<Integer> clients = subscribers.numbersOf(who);
+  private void reportIfAny(
+      Predicate<Subscriber> condition, String problem, Consumer<String> reporter) {
+    List<Integer> clients = subscribers.numbersOf(condition);
     if (!clients.isEmpty()) {
-      remark.accept(named(clients) + " " + what);
+      reporter.accept(formatClients(clients) + " " + problem);
     }
   }
 
-  private static String named(List<Integer> clients) {
+  private static String formatClients(List<Integer> clients) {
     return (clients.size() == 1 ? "client " : "clients ")
         + clients.stream().limit(MAX_NAMED).map(String::valueOf).collect(joining(", "))
         + (clients.size() > MAX_NAMED ? " and " + (clients.size() - MAX_NAMED) + " more" : "");

@@ -23,53 +23,52 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the coordinator's orders, and carries out those that cannot wait, on a thread of its own.
- */
+/** Reads the coordinator's commands on its own thread. Queues barriers, and executes the rest. */
 final class CommandReader implements AutoCloseable {
-  /** The coordinator may first have to find out that another shard is silent. */
-  private static final Duration CONDUCTOR_SILENCE = ControlChannel.SILENCE.multipliedBy(3);
+  /** Longer than a shard's timeout, since the coordinator may first have to detect a dead shard. */
+  private static final Duration COORDINATOR_TIMEOUT = ControlChannel.SILENCE.multipliedBy(3);
 
-  /** What orders act on, once the shard has made it. */
-  private record Running(ClientControl clients, Consumer<ProbeRequest> prober, RunClock clock) {}
+  /** The objects that commands act on, once the shard has created them. */
+  private record AttachedLoad(
+      ClientControl clients, Consumer<ProbeRequest> probeSender, RunClock clock) {}
 
   private final ControlChannel channel;
   private final Function<EndpointSpec, NodeEndpoint> resolver;
-  private final Consumer<String> giveUp;
+  private final Consumer<String> abort;
   private final BlockingQueue<CoordinatorCommand.Barrier> barriers = new ArrayBlockingQueue<>(8);
-  private final Map<Integer, Runnable> undoing = new HashMap<>();
-  private final AtomicLong outOfStepNanos = new AtomicLong();
+  private final Map<Integer, Runnable> undoActions = new HashMap<>();
+  private final AtomicLong maxClockSkewNanos = new AtomicLong();
   private final Thread thread;
   private volatile List<NodeEndpoint> liveNodes = List.of();
-  private volatile @Nullable Running running;
+  private volatile @Nullable AttachedLoad attached;
 
   CommandReader(
       ControlChannel channel,
       Function<EndpointSpec, NodeEndpoint> resolver,
-      Duration patience,
-      Consumer<String> giveUp) {
+      Duration arrivalTimeout,
+      Consumer<String> abort) {
     this.channel = channel;
     this.resolver = resolver;
-    this.giveUp = giveUp;
-    thread = Threads.start("fanout-shard-commands", () -> follow(patience));
+    this.abort = abort;
+    thread = Threads.start("fanout-shard-commands", () -> readCommands(arrivalTimeout));
   }
 
   List<NodeEndpoint> liveNodes() {
     return liveNodes;
   }
 
-  void serve(ClientControl clients, Consumer<ProbeRequest> prober, RunClock clock) {
-    running = new Running(clients, prober, clock);
+  void serve(ClientControl clients, Consumer<ProbeRequest> probeSender, RunClock clock) {
+    attached = new AttachedLoad(clients, probeSender, clock);
   }
 
-  /** Without a coordinator, the shard gives up, which interrupts this wait. */
-  <C extends CoordinatorCommand.Barrier> C await(Class<C> cue) throws InterruptedException {
-    return cue.cast(barriers.take());
+  /** Waits for the next barrier. If the coordinator is lost, the shard's abort interrupts this. */
+  <C extends CoordinatorCommand.Barrier> C await(Class<C> type) throws InterruptedException {
+    return type.cast(barriers.take());
   }
 
-  /** The most by which this shard's clock differed from the coordinator's, as orders came. */
+  /** Returns the largest difference seen between this shard's clock and the coordinator's. */
   Duration outOfStep() {
-    return Duration.ofNanos(outOfStepNanos.get());
+    return Duration.ofNanos(maxClockSkewNanos.get());
   }
 
   @Override
@@ -77,19 +76,19 @@ final class CommandReader implements AutoCloseable {
     thread.interrupt();
   }
 
-  private void follow(Duration patience) {
+  private void readCommands(Duration arrivalTimeout) {
     long read = 0;
-    long heardNanos = System.nanoTime();
+    long lastCommandNanos = System.nanoTime();
     try {
       while (!Thread.currentThread().isInterrupted()) {
         for (CoordinatorCommand command : channel.commandsAfter(read)) {
-          obey(command);
+          dispatch(command);
           read++;
-          heardNanos = System.nanoTime();
+          lastCommandNanos = System.nanoTime();
         }
-        Duration limit = read == 0 ? patience : CONDUCTOR_SILENCE;
-        if (System.nanoTime() - heardNanos > limit.toNanos()) {
-          giveUp.accept(
+        Duration limit = read == 0 ? arrivalTimeout : COORDINATOR_TIMEOUT;
+        if (System.nanoTime() - lastCommandNanos > limit.toNanos()) {
+          abort.accept(
               (read == 0
                       ? "nobody came to collect the run at " + channel.place() + " within "
                       : "the coordinator gave no sign of life for ")
@@ -98,46 +97,46 @@ final class CommandReader implements AutoCloseable {
         }
       }
     } catch (IOException | RuntimeException e) {
-      giveUp.accept("cannot follow the coordinator: " + Failures.rootMessage(e));
+      abort.accept("cannot follow the coordinator: " + Failures.rootMessage(e));
     }
   }
 
-  private void obey(CoordinatorCommand command) {
+  private void dispatch(CoordinatorCommand command) {
     if (command instanceof CoordinatorCommand.Begin begin) {
-      learn(begin.nodes());
+      updateLiveNodes(begin.nodes());
     }
-    Running now = running;
+    AttachedLoad now = attached;
     if (command instanceof CoordinatorCommand.Barrier barrier) {
       barriers.add(barrier);
     } else if (command instanceof CoordinatorCommand.Nodes nodes) {
-      learn(nodes.live());
+      updateLiveNodes(nodes.live());
     } else if (command instanceof CoordinatorCommand.Abort) {
-      giveUp.accept("the coordinator aborted the run");
+      abort.accept("the coordinator aborted the run");
     } else if (now != null) {
-      act(command, now);
+      execute(command, now);
     }
   }
 
-  private void act(CoordinatorCommand command, Running on) {
+  private void execute(CoordinatorCommand command, AttachedLoad load) {
     if (command instanceof CoordinatorCommand.ClockSync clockSync) {
-      on.clock.follow(clockSync.faults());
-      outOfStepNanos.accumulateAndGet(
-          Math.abs(on.clock.nowNanos() - clockSync.atNanos()), Math::max);
+      load.clock.follow(clockSync.faults());
+      maxClockSkewNanos.accumulateAndGet(
+          Math.abs(load.clock.nowNanos() - clockSync.atNanos()), Math::max);
     } else if (command instanceof CoordinatorCommand.Probe probe) {
-      on.prober.accept(probe.request());
+      load.probeSender.accept(probe.request());
     } else if (command instanceof CoordinatorCommand.Disturb disturb) {
-      BitSet who = BitSet.valueOf(disturb.clients());
+      BitSet selected = BitSet.valueOf(disturb.clients());
       Long rate = disturb.bytesPerSecond();
 
-      undoing.put(
+      undoActions.put(
           disturb.number(),
-          rate == null ? on.clients.sendAway(who) : on.clients.slowDown(who, rate));
+          rate == null ? load.clients.sendAway(selected) : load.clients.slowDown(selected, rate));
     } else if (command instanceof CoordinatorCommand.Undo undo) {
-      requireNonNull(undoing.remove(undo.number())).run();
+      requireNonNull(undoActions.remove(undo.number())).run();
     }
   }
 
-  private void learn(List<EndpointSpec> live) {
+  private void updateLiveNodes(List<EndpointSpec> live) {
     liveNodes = live.stream().map(resolver).toList();
   }
 }

@@ -20,12 +20,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Posts the coordinator's orders, and keeps the shards told of nodes, faults and time. Thread-safe.
- */
+/** Sends the coordinator's commands, with updates on live nodes, faults and time. Thread-safe. */
 final class CommandSender implements ClientControl, AutoCloseable {
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(5);
-  private static final long PULSE_NANOS = SECONDS.toNanos(1);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(5);
+  private static final long CLOCK_SYNC_INTERVAL_NANOS = SECONDS.toNanos(1);
 
   private final ControlChannel channel;
   private final LoadContext context;
@@ -34,9 +32,9 @@ final class CommandSender implements ClientControl, AutoCloseable {
   private final Consumer<Exception> onFailure;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-shard-commands");
   private final AtomicInteger disturbances = new AtomicInteger();
-  private List<NodeEndpoint> toldNodes = List.of();
-  private RunClock.Faults toldFaults;
-  private long pulsedNanos = System.nanoTime();
+  private List<NodeEndpoint> sentNodes = List.of();
+  private RunClock.Faults sentFaults;
+  private long lastClockSyncNanos = System.nanoTime();
 
   CommandSender(
       ControlChannel channel,
@@ -49,16 +47,16 @@ final class CommandSender implements ClientControl, AutoCloseable {
     this.clients = clients;
     this.target = target;
     this.onFailure = onFailure;
-    this.toldFaults = context.clock().faults();
+    this.sentFaults = context.clock().faults();
   }
 
   void begin(ShardConfig config) {
     thread.execute(
         Threads.reportingFailures(
             () -> {
-              toldNodes = context.liveNodes().get();
+              sentNodes = context.liveNodes().get();
               send(new CoordinatorCommand.Begin(config, endpoints()));
-              var unused = Threads.repeat(thread, LOOK_INTERVAL, this::look);
+              var unused = Threads.repeat(thread, POLL_INTERVAL, this::sendUpdates);
             }));
   }
 
@@ -72,13 +70,13 @@ final class CommandSender implements ClientControl, AutoCloseable {
   }
 
   @Override
-  public Runnable slowDown(BitSet who, long bytesPerSecond) {
-    return disturb(who, bytesPerSecond);
+  public Runnable slowDown(BitSet selected, long bytesPerSecond) {
+    return disturb(selected, bytesPerSecond);
   }
 
   @Override
-  public Runnable sendAway(BitSet who) {
-    return disturb(who, null);
+  public Runnable sendAway(BitSet selected) {
+    return disturb(selected, null);
   }
 
   @Override
@@ -87,31 +85,32 @@ final class CommandSender implements ClientControl, AutoCloseable {
     Threads.awaitEnd(thread, RedisClient.REPLY_TIMEOUT);
   }
 
-  private Runnable disturb(BitSet who, @Nullable Long bytesPerSecond) {
+  private Runnable disturb(BitSet selected, @Nullable Long bytesPerSecond) {
     int number = disturbances.incrementAndGet();
-    post(new CoordinatorCommand.Disturb(number, who.toByteArray(), bytesPerSecond));
+    post(new CoordinatorCommand.Disturb(number, selected.toByteArray(), bytesPerSecond));
     return () -> post(new CoordinatorCommand.Undo(number));
   }
 
-  private void look() {
+  private void sendUpdates() {
     RunClock.Faults faults = context.clock().faults();
-    if (!faults.equals(toldFaults) || System.nanoTime() - pulsedNanos > PULSE_NANOS) {
-      toldFaults = faults;
-      pulsedNanos = System.nanoTime();
+    if (!faults.equals(sentFaults)
+        || System.nanoTime() - lastClockSyncNanos > CLOCK_SYNC_INTERVAL_NANOS) {
+      sentFaults = faults;
+      lastClockSyncNanos = System.nanoTime();
       send(new CoordinatorCommand.ClockSync(context.clock().nowNanos(), faults));
     }
     List<NodeEndpoint> live = context.liveNodes().get();
-    if (!live.equals(toldNodes)) {
-      toldNodes = live;
+    if (!live.equals(sentNodes)) {
+      sentNodes = live;
       send(new CoordinatorCommand.Nodes(endpoints()));
     }
   }
 
   private List<EndpointSpec> endpoints() {
-    return toldNodes.stream().map(node -> target.describe(node, context.rooms())).toList();
+    return sentNodes.stream().map(node -> target.describe(node, context.rooms())).toList();
   }
 
-  /** After an order that did not get through, none is sent. */
+  /** Sends a command. After one has failed, no more are sent. */
   private void send(CoordinatorCommand command) {
     try {
       channel.post(command);

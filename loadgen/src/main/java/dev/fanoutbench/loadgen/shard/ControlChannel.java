@@ -25,75 +25,75 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The keys in Redis through which shards and their coordinator talk. All expire soon after the last
- * of them has gone. A call that gets no answer is repeated, so each is safe to repeat; after {@link
- * #SILENCE} it throws {@link RedisFailure}. Thread-safe.
+ * The Redis keys through which shards and their coordinator communicate. The keys expire soon after
+ * the last process has gone. An unanswered call is retried, so every call is idempotent; after
+ * {@link #SILENCE} it throws {@link RedisFailure}. Thread-safe.
  */
 final class ControlChannel implements AutoCloseable {
-  /** Whoever says nothing for this long is gone. */
+  /** A peer that is silent for this long counts as dead. */
   static final Duration SILENCE = Duration.ofSeconds(10);
 
   static final Duration LIFETIME = Duration.ofMinutes(1);
-  private static final Duration PARTS_LIFETIME = Duration.ofMinutes(10);
+  private static final Duration RESULTS_TTL = Duration.ofMinutes(10);
   private static final Duration BLOCK = Duration.ofMillis(500);
   private static final int CHUNK_BYTES = 256 << 10;
   private static final int CLOCK_READINGS = 8;
-  private static final int ORDERS_AT_ONCE = 100;
+  private static final int MAX_COMMANDS_PER_READ = 100;
 
-  private final String place;
-  private final String orders;
-  private final String standings;
-  private final String claims;
-  private final String parts;
+  private final String displayUrl;
+  private final String commandsKey;
+  private final String statusesKey;
+  private final String claimsKey;
+  private final String resultsKey;
   private final RedisClient redis;
-  private final RoutingSession talk;
-  private final RoutingSession listen;
-  private final AtomicLong posted = new AtomicLong();
+  private final RoutingSession writeSession;
+  private final RoutingSession readSession;
+  private final AtomicLong lastCommandNumber = new AtomicLong();
 
   ControlChannel(ShardGroup group) throws IOException {
     String prefix = "fanout-bench:{" + group.name() + "}:";
-    orders = prefix + "orders";
-    standings = prefix + "standings";
-    claims = prefix + "claims";
-    parts = prefix + "parts";
+    commandsKey = prefix + "orders";
+    statusesKey = prefix + "standings";
+    claimsKey = prefix + "claims";
+    resultsKey = prefix + "parts";
     RedisUrl url = RedisUrl.parse(group.redisUrl());
-    place = url.toString();
+    displayUrl = url.toString();
     redis = new RedisClient(url, RedisDriver.JEDIS.connector(), () -> {});
-    talk = redis.session();
-    listen = redis.session();
+    writeSession = redis.session();
+    readSession = redis.session();
   }
 
-  /** Whether nobody else has taken this role. */
+  /** Claims a role. Returns false if another process holds it. */
   boolean claim(String role) throws SetupException {
     String token = UUID.randomUUID().toString();
     try {
-      // A claim that is refused must not prolong the one in its way.
+      // NX, so that a refused claim does not extend the expiry of the existing one.
       List<Reply> replies =
           exchange(
-              talk,
-              on(claims, "HSETNX", role, token),
-              on(claims, "HGET", role),
-              on(claims, "EXPIRE", LIFETIME.toSeconds(), "NX"));
+              writeSession,
+              on(claimsKey, "HSETNX", role, token),
+              on(claimsKey, "HGET", role),
+              on(claimsKey, "EXPIRE", LIFETIME.toSeconds(), "NX"));
       replies.forEach(Reply::check);
       return replies.get(1).text().equals(token);
     } catch (RedisFailure e) {
       throw new SetupException(
-          "the shards cannot coordinate through " + place + ": " + e.getMessage(), e);
+          "the shards cannot coordinate through " + displayUrl + ": " + e.getMessage(), e);
     }
   }
 
-  /** Without a password. */
+  /** Returns the Redis URL without its password, for messages. */
   String place() {
-    return place;
+    return displayUrl;
   }
 
-  /** The clock of Redis less {@link System#nanoTime}, from the quickest of some round trips. */
+  /** Returns Redis's clock minus {@link System#nanoTime}, from the fastest of a few round trips. */
   long clockOffsetNanos() {
     long quickestNanos = Long.MAX_VALUE;
     long offsetNanos = 0;
     for (int i = 0; i < CLOCK_READINGS; i++) {
       long beforeNanos = System.nanoTime();
-      Reply time = exchange(talk, Command.on(orders, "TIME")).get(0);
+      Reply time = exchange(writeSession, Command.on(commandsKey, "TIME")).get(0);
       long tripNanos = System.nanoTime() - beforeNanos;
       if (tripNanos < quickestNanos) {
         quickestNanos = tripNanos;
@@ -107,39 +107,39 @@ final class ControlChannel implements AutoCloseable {
     return offsetNanos;
   }
 
-  /** Orders are numbered from 1. One thread posts them. */
+  /** Appends a command. Commands are numbered from 1, and only one thread may send them. */
   void post(CoordinatorCommand command) throws IOException {
     Reply added =
         exchange(
-                talk,
+                writeSession,
                 on(
-                    orders,
+                    commandsKey,
                     "XADD",
-                    posted.incrementAndGet() + "-0",
+                    lastCommandNumber.incrementAndGet() + "-0",
                     "order",
                     ResultJson.MAPPER.writeValueAsBytes(command)),
-                expire(orders, LIFETIME))
+                expire(commandsKey, LIFETIME))
             .get(0);
     if (!added.isError("ERR The ID specified in XADD is equal or smaller")) {
       added.check();
     }
   }
 
-  /** Waits a little, if there is none yet. */
+  /** Returns the commands after the given number. Blocks briefly if there are none yet. */
   List<CoordinatorCommand> commandsAfter(long number) throws IOException {
     Command read =
         Command.on(
-            orders,
+            commandsKey,
             "XREAD",
             "COUNT",
-            ORDERS_AT_ONCE,
+            MAX_COMMANDS_PER_READ,
             "BLOCK",
             BLOCK.toMillis(),
             "STREAMS",
-            orders,
+            commandsKey,
             number + "-0");
     List<CoordinatorCommand> found = new ArrayList<>();
-    for (Reply stream : exchange(listen, read).get(0).list()) {
+    for (Reply stream : exchange(readSession, read).get(0).list()) {
       for (Reply entry : stream.at(1).list()) {
         if (!entry.at(0).text().equals((number + found.size() + 1) + "-0")) {
           throw new IOException("Redis has lost some of the coordinator's commands");
@@ -154,16 +154,16 @@ final class ControlChannel implements AutoCloseable {
 
   void tell(int shard, ShardStatus status) throws IOException {
     exchange(
-            talk,
-            on(standings, "HSET", shard, ResultJson.MAPPER.writeValueAsBytes(status)),
-            expire(standings, LIFETIME),
-            expire(claims, LIFETIME))
+            writeSession,
+            on(statusesKey, "HSET", shard, ResultJson.MAPPER.writeValueAsBytes(status)),
+            expire(statusesKey, LIFETIME),
+            expire(claimsKey, LIFETIME))
         .forEach(Reply::check);
   }
 
-  /** The last of each shard that has arrived. */
+  /** Returns the latest status of each shard that has reported, by index. */
   Map<Integer, ShardStatus> status() throws IOException {
-    List<Reply> pairs = exchange(listen, on(standings, "HGETALL")).get(0).list();
+    List<Reply> pairs = exchange(readSession, on(statusesKey, "HGETALL")).get(0).list();
     Map<Integer, ShardStatus> all = new HashMap<>();
     for (int i = 0; i < pairs.size(); i += 2) {
       all.put(
@@ -173,40 +173,44 @@ final class ControlChannel implements AutoCloseable {
     return all;
   }
 
-  /** In chunks, so that no command holds Redis or a connection for long. */
-  void put(int shard, byte[] part) {
-    for (int from = 0; from <= part.length; from += CHUNK_BYTES) {
-      byte[] chunk = Arrays.copyOfRange(part, from, Math.min(part.length, from + CHUNK_BYTES));
-      exchange(talk, on(parts, "HSET", shard + ":" + from, chunk), expire(parts, PARTS_LIFETIME))
+  /** Stores a shard's result in chunks, so that no command blocks Redis or a session for long. */
+  void put(int shard, byte[] result) {
+    for (int from = 0; from <= result.length; from += CHUNK_BYTES) {
+      byte[] chunk = Arrays.copyOfRange(result, from, Math.min(result.length, from + CHUNK_BYTES));
+      exchange(
+              writeSession,
+              on(resultsKey, "HSET", shard + ":" + from, chunk),
+              expire(resultsKey, RESULTS_TTL))
           .forEach(Reply::check);
     }
   }
 
   byte[] get(int shard) throws IOException {
-    ByteArrayOutputStream part = new ByteArrayOutputStream();
+    ByteArrayOutputStream result = new ByteArrayOutputStream();
     while (true) {
-      Reply chunk = exchange(listen, on(parts, "HGET", shard + ":" + part.size())).get(0);
+      Reply chunk =
+          exchange(readSession, on(resultsKey, "HGET", shard + ":" + result.size())).get(0);
       if (chunk.isNil()) {
         throw new IOException("Redis has lost it");
       }
-      part.writeBytes(chunk.bytes());
+      result.writeBytes(chunk.bytes());
       if (chunk.bytes().length < CHUNK_BYTES) {
-        return part.toByteArray();
+        return result.toByteArray();
       }
     }
   }
 
-  /** One try, since the keys expire anyway. */
+  /** Deletes the keys. It does not retry, since they expire anyway. */
   void erase() {
-    synchronized (talk) {
-      var unused = talk.call(on(orders, "DEL", standings, claims, parts));
+    synchronized (writeSession) {
+      var unused = writeSession.call(on(commandsKey, "DEL", statusesKey, claimsKey, resultsKey));
     }
   }
 
   @Override
   public void close() {
-    talk.close();
-    listen.close();
+    writeSession.close();
+    readSession.close();
     redis.close();
   }
 

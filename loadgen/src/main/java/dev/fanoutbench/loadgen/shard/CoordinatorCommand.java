@@ -8,7 +8,7 @@ import dev.fanoutbench.testbed.run.RunClock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the coordinator tells every shard. None holds a secret of a running target. */
+/** A command from the coordinator to every shard. Commands hold no secret of a running target. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(CoordinatorCommand.Begin.class),
@@ -23,27 +23,27 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(CoordinatorCommand.Abort.class)
 })
 sealed interface CoordinatorCommand {
-  /** Lets the shards go on, once all have reached a stage. */
+  /** Releases the shards into the next phase, once all have finished the current one. */
   sealed interface Barrier extends CoordinatorCommand {}
 
   record Begin(ShardConfig config, List<EndpointSpec> nodes) implements Barrier {}
 
   record Proceed() implements Barrier {}
 
-  /** The first message is due at this time, by the clock of Redis. */
+  /** Starts the run. The first message is due at {@code redisNanos}, by Redis's clock. */
   record Start(long redisNanos) implements Barrier {}
 
   record Drain(long quietNanos) implements Barrier {}
 
-  /** Shows that the coordinator lives, and what its clock says. */
+  /** The coordinator's heartbeat, with its run time and its counts of faults. */
   record ClockSync(long atNanos, RunClock.Faults faults) implements CoordinatorCommand {}
 
-  /** Those that clients may call from now on. */
+  /** The nodes that clients may connect to from now on. */
   record Nodes(List<EndpointSpec> live) implements CoordinatorCommand {}
 
   record Probe(ProbeRequest request) implements CoordinatorCommand {}
 
-  /** The clients, as the bytes of a bit set, read at this rate or, without one, hang up. */
+  /** Throttles the clients in a bit set to a read rate, or disconnects them if it is null. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Disturb(int number, byte[] clients, @Nullable Long bytesPerSecond)
       implements CoordinatorCommand {}

@@ -11,81 +11,81 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tells the coordinator how a shard stands, and notices if the shard has stood still. Thread-safe.
- */
+/** Sends a shard's status to the coordinator, and detects pauses of its process. Thread-safe. */
 final class HeartbeatSender implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(100);
 
-  /** A server may drop clients that stall for longer, and would get the blame for their loss. */
-  private static final Duration MAX_STANDSTILL = Duration.ofSeconds(2);
+  /** A server may drop clients that stall for longer, and their loss would be charged to it. */
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(2);
 
   private final ControlChannel channel;
-  private final String plan;
+  private final String groupIdentity;
   private final int shard;
-  private final Consumer<String> giveUp;
-  private final ScheduledExecutorService beats = Threads.scheduler("fanout-heartbeat");
-  private final ScheduledExecutorService watch = Threads.scheduler("fanout-standstill");
-  private final AtomicLong tickedNanos = new AtomicLong();
+  private final Consumer<String> abort;
+  private final ScheduledExecutorService heartbeatThread = Threads.scheduler("fanout-heartbeat");
+  private final ScheduledExecutorService pauseDetector = Threads.scheduler("fanout-standstill");
+  private final AtomicLong lastTickNanos = new AtomicLong();
   private volatile Phase phase = Phase.PRESENT;
-  private volatile @Nullable ProbeRequest wanted;
+  private volatile @Nullable ProbeRequest probeRequest;
   private volatile Shard.@Nullable Failure failure;
 
-  HeartbeatSender(ControlChannel channel, ShardGroup group, int shard, Consumer<String> giveUp) {
+  HeartbeatSender(ControlChannel channel, ShardGroup group, int shard, Consumer<String> abort) {
     this.channel = channel;
-    this.plan = group.identity();
+    this.groupIdentity = group.identity();
     this.shard = shard;
-    this.giveUp = giveUp;
-    var unused = Threads.repeat(beats, INTERVAL, this::beat);
+    this.abort = abort;
+    var unused = Threads.repeat(heartbeatThread, INTERVAL, this::sendHeartbeat);
   }
 
   void reach(Phase reached) {
-    wanted = null;
+    probeRequest = null;
     phase = reached;
   }
 
   void want(ProbeRequest request) {
-    wanted = request;
+    probeRequest = request;
   }
 
   void startWatch() {
-    tickedNanos.set(System.nanoTime());
-    var unused = Threads.repeat(watch, INTERVAL, this::tick);
+    lastTickNanos.set(System.nanoTime());
+    var unused = Threads.repeat(pauseDetector, INTERVAL, this::checkForPause);
   }
 
   void endWatch() {
-    watch.shutdownNow();
-    Threads.awaitEnd(watch, MAX_STANDSTILL);
-    tick();
+    pauseDetector.shutdownNow();
+    Threads.awaitEnd(pauseDetector, MAX_PAUSE);
+    checkForPause();
   }
 
   void fail(Shard.Failure cause) {
     failure = cause;
   }
 
-  /** After a last beat. */
+  /** Sends a last heartbeat, and stops. */
   @Override
   public void close() {
-    watch.shutdownNow();
-    Threads.await(beats.submit(this::beat), ControlChannel.SILENCE);
-    beats.shutdownNow();
+    pauseDetector.shutdownNow();
+    Threads.await(heartbeatThread.submit(this::sendHeartbeat), ControlChannel.SILENCE);
+    heartbeatThread.shutdownNow();
   }
 
-  private void beat() {
+  private void sendHeartbeat() {
     double cpuMs =
         (double) ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis();
     try {
-      channel.tell(shard, new ShardStatus(plan, System.nanoTime(), phase, cpuMs, wanted, failure));
+      channel.tell(
+          shard,
+          new ShardStatus(groupIdentity, System.nanoTime(), phase, cpuMs, probeRequest, failure));
     } catch (IOException | RedisFailure e) {
-      giveUp.accept("cannot reach the coordinator: " + e.getMessage());
+      abort.accept("cannot reach the coordinator: " + e.getMessage());
     }
   }
 
-  private void tick() {
+  private void checkForPause() {
     long nowNanos = System.nanoTime();
-    Duration gap = Duration.ofNanos(nowNanos - tickedNanos.getAndSet(nowNanos));
-    if (gap.compareTo(MAX_STANDSTILL) > 0) {
-      giveUp.accept("stood still for " + gap.toMillis() + " ms");
+    Duration sinceLastTick = Duration.ofNanos(nowNanos - lastTickNanos.getAndSet(nowNanos));
+    if (sinceLastTick.compareTo(MAX_PAUSE) > 0) {
+      abort.accept("stood still for " + sinceLastTick.toMillis() + " ms");
     }
   }
 }

@@ -21,29 +21,29 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One shard's part in a run. It belongs to the thread that makes it, which is interrupted if the
- * shard has to give up.
+ * Runs one shard of a run's load. Belongs to the thread that creates it, which is interrupted if
+ * the shard has to abort.
  */
 public final class Shard implements AutoCloseable {
-  /** A start that is later would show in the latencies. */
+  /** A later start than this would show in the latencies. */
   private static final Duration MAX_LATENESS = Duration.ofMillis(250);
 
-  /** As for a message, which is late after this long. */
-  private static final Duration NOTABLE_STEP = Duration.ofNanos(DelayLog.ON_TIME_NANOS);
+  /** The clock skew that earns a warning: the same delay after which a message counts as late. */
+  private static final Duration WARN_CLOCK_SKEW = Duration.ofNanos(DelayLog.ON_TIME_NANOS);
 
-  /** {@code ofSetUp} if a run in one process would have met it too. */
+  /** Why a shard failed. {@code ofSetUp} is true if an unsharded run would have failed too. */
   public record Failure(String cause, boolean ofSetUp) {}
 
   private final int index;
   private final Consumer<String> progress;
   private final ControlChannel channel;
   private final HeartbeatSender heartbeat;
-  private final CommandReader orders;
+  private final CommandReader commands;
   private final Thread owner = Thread.currentThread();
-  private @Nullable String givenUp;
-  private boolean over;
+  private @Nullable String abortCause;
+  private boolean finished;
 
-  /** Reports for duty. {@code progress} hears how far the shard has come. */
+  /** Registers the shard with its group. {@code progress} receives progress messages. */
   public Shard(
       ShardGroup group,
       int index,
@@ -60,13 +60,13 @@ public final class Shard implements AutoCloseable {
       channel.close();
       throw new SetupException(ShardGroup.taken("shard " + index + " of " + group + " is running"));
     }
-    heartbeat = new HeartbeatSender(channel, group, index, this::giveUp);
-    orders = new CommandReader(channel, resolver, group.patience(), this::giveUp);
+    heartbeat = new HeartbeatSender(channel, group, index, this::abort);
+    commands = new CommandReader(channel, resolver, group.patience(), this::abort);
   }
 
   public ShardConfig awaitConfig() throws InterruptedException {
     progress.accept("waits for the coordinator");
-    return orders.await(CoordinatorCommand.Begin.class).config();
+    return commands.await(CoordinatorCommand.Begin.class).config();
   }
 
   /** Asks the coordinator to have probes sent, by whichever shards publish to the rooms. */
@@ -74,18 +74,18 @@ public final class Shard implements AutoCloseable {
     heartbeat.want(request);
   }
 
-  /** What a load balancer would offer, as the coordinator last said. */
+  /** Returns the live nodes, as the coordinator last reported them. */
   public List<NodeEndpoint> liveNodes() {
-    return orders.liveNodes();
+    return commands.liveNodes();
   }
 
   /**
-   * Returns once the load is dismissed. {@code clockOffset} sets this shard's clock wrong, for
-   * tests.
+   * Takes the load through all phases, and stops it. Tests skew the shard's clock with {@code
+   * clockOffset}.
    */
   public LoadGenerator.Logs run(LoadContext context, LoadGenerator load, Duration clockOffset)
       throws IOException, InterruptedException {
-    orders.serve(load.clients(), load::sendProbes, context.clock());
+    commands.serve(load.clients(), load::sendProbes, context.clock());
     progress.accept("connects its clients");
     load.awaitJoining();
     awaitBarrier(Phase.JOINED, CoordinatorCommand.Proceed.class);
@@ -101,38 +101,38 @@ public final class Shard implements AutoCloseable {
         Duration.ofNanos(awaitBarrier(Phase.SETTLED, CoordinatorCommand.Drain.class).quietNanos()));
     awaitBarrier(Phase.DRAINED, CoordinatorCommand.Proceed.class);
     heartbeat.endWatch();
-    if (orders.outOfStep().compareTo(NOTABLE_STEP) > 0) {
+    if (commands.outOfStep().compareTo(WARN_CLOCK_SKEW) > 0) {
       context
           .diagnostics()
           .warn(
               "was up to "
-                  + orders.outOfStep().toMillis()
+                  + commands.outOfStep().toMillis()
                   + " ms out of step with the coordinator, which blurs recovery times and causes of loss, but no count or latency");
     }
-    checkNotGivenUp();
+    checkNotAborted();
     return load.stop();
   }
 
   public void sendResult(LoadGenerator.Logs logs, LoadContext context)
       throws IOException, InterruptedException {
     channel.put(index, ShardResult.pack(logs, context));
-    checkNotGivenUp();
-    var unused = end();
+    checkNotAborted();
+    var unused = finish();
     heartbeat.reach(Phase.HANDED_IN);
     progress.accept("has sent its results");
   }
 
   /**
-   * Tells the coordinator why the run ends here. Whatever made the shard give up stands before the
-   * exceptions that followed from it.
+   * Reports a failure to the coordinator. If the shard aborted, the cause of the abort takes
+   * precedence over the exceptions that followed from it.
    */
-  public Failure fail(Exception cause, UnaryOperator<String> censor) {
-    String first = end();
+  public Failure fail(Exception cause, UnaryOperator<String> masker) {
+    String abortedBy = finish();
     var failure =
-        first != null
-            ? new Failure(censor.apply(first), false)
+        abortedBy != null
+            ? new Failure(masker.apply(abortedBy), false)
             : new Failure(
-                censor.apply(requireNonNullElse(cause.getMessage(), cause.toString())),
+                masker.apply(requireNonNullElse(cause.getMessage(), cause.toString())),
                 cause instanceof IOException);
     heartbeat.fail(failure);
     return failure;
@@ -140,16 +140,16 @@ public final class Shard implements AutoCloseable {
 
   @Override
   public void close() {
-    var unused = end();
-    orders.close();
+    var unused = finish();
+    commands.close();
     heartbeat.close();
     channel.close();
   }
 
-  private <C extends CoordinatorCommand.Barrier> C awaitBarrier(Phase phase, Class<C> cue)
+  private <C extends CoordinatorCommand.Barrier> C awaitBarrier(Phase phase, Class<C> type)
       throws InterruptedException {
     heartbeat.reach(phase);
-    return orders.await(cue);
+    return commands.await(type);
   }
 
   private void startAt(long systemNanos, RunClock clock) throws InterruptedException {
@@ -157,27 +157,27 @@ public final class Shard implements AutoCloseable {
     heartbeat.startWatch();
     progress.accept("has started");
     if (clock.nowNanos() > MAX_LATENESS.toNanos()) {
-      giveUp("started " + NANOSECONDS.toMillis(clock.nowNanos()) + " ms late");
+      abort("started " + NANOSECONDS.toMillis(clock.nowNanos()) + " ms late");
     }
   }
 
-  private synchronized void giveUp(String cause) {
-    if (!over && givenUp == null) {
-      givenUp = cause;
+  private synchronized void abort(String cause) {
+    if (!finished && abortCause == null) {
+      abortCause = cause;
       owner.interrupt();
     }
   }
 
-  private synchronized void checkNotGivenUp() throws InterruptedException {
-    if (givenUp != null) {
+  private synchronized void checkNotAborted() throws InterruptedException {
+    if (abortCause != null) {
       throw new InterruptedException();
     }
   }
 
-  /** No interrupt comes or is left after this. Returns why the shard gave up, if it did. */
-  private synchronized @Nullable String end() {
-    over = true;
+  /** Clears the interrupt and prevents further ones. Returns why the shard aborted, or null. */
+  private synchronized @Nullable String finish() {
+    finished = true;
     var unused = Thread.interrupted();
-    return givenUp;
+    return abortCause;
   }
 }

@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a shard needs to make the same schedule and deal as the coordinator.
+ * What a shard needs to compute the same schedule and shard assignment as the coordinator.
  *
- * @param settings those of the variant, in the form of a scenario file
- * @param roomSuffix ends the name of every room
- * @param marker the run's number in each message
- * @param traced so many clients save all that they send and receive
- * @param fingerprint of the schedule and the deal that must come of it
+ * @param settings the variant's settings, in the form of a scenario file
+ * @param roomSuffix the suffix of every room's name
+ * @param marker the run's number in each message's marker
+ * @param traced the number of clients that record all their frames
+ * @param fingerprint the hash of the schedule and assignment that the shard must arrive at
  */
 public record ShardConfig(
     Map<String, Object> settings,

@@ -8,15 +8,15 @@ import java.util.stream.Collectors;
 /**
  * What the shards of one run and their coordinator must have in common to find each other.
  *
- * @param redisUrl where they meet; it may hold a password
- * @param plan tells apart shards that were started for different runs
- * @param patience how long each waits for the other to arrive
+ * @param redisUrl the Redis through which they coordinate; it may hold a password
+ * @param plan a value that tells apart shards that were started for different runs
+ * @param patience how long shards and coordinator wait for each other to appear
  */
 public record ShardGroup(String redisUrl, String name, int count, String plan, Duration patience) {
   private static final int MAX_SHARDS = 256;
 
-  /** Changes whenever what they say to each other does. */
-  private static final int PROTOCOL = 2;
+  /** The version of the messages between shards and coordinator. Raise it when they change. */
+  private static final int PROTOCOL_VERSION = 2;
 
   public ShardGroup {
     checkCount(count);
@@ -29,7 +29,7 @@ public record ShardGroup(String redisUrl, String name, int count, String plan, D
   }
 
   String identity() {
-    return PROTOCOL + "/" + count + "/" + plan;
+    return PROTOCOL_VERSION + "/" + count + "/" + plan;
   }
 
   static String taken(String what) {
@@ -39,7 +39,7 @@ public record ShardGroup(String redisUrl, String name, int count, String plan, D
         + " ago; wait, or use another --name";
   }
 
-  /** As in "shard 2" or "shards 0, 1 and 2". */
+  /** Formats shard numbers, as in "shard 2" or "shards 0, 1 and 2". */
   static String named(Collection<Integer> shards) {
     String numbers =
         shards.stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));

@@ -21,14 +21,12 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The coordinator's watch over the shards: where each stands, and whether it lives. Thread-safe.
- */
+/** Tracks the phase and liveness of each shard, for the coordinator. Thread-safe. */
 final class ShardMonitor implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(100);
 
-  /** A shard that is silent for this long may be why another fails, and is waited for. */
-  private static final Duration SUSPECT = Duration.ofSeconds(1);
+  /** A shard silent for this long may have caused another's set-up error, which is held back. */
+  private static final Duration SUSPECT_AFTER = Duration.ofSeconds(1);
 
   private record LastStatus(ShardStatus status, long atNanos) {
     boolean isSilentFor(Duration time) {
@@ -39,62 +37,63 @@ final class ShardMonitor implements AutoCloseable {
   private final ShardGroup group;
   private final ControlChannel channel;
   private final List<ChildProcess> processes;
-  private final Consumer<ProbeRequest> onWanted;
+  private final Consumer<ProbeRequest> onProbeRequest;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-shard-monitor");
-  private final Map<Integer, LastStatus> heard = new ConcurrentHashMap<>();
-  private final AtomicReference<@Nullable IOException> trouble = new AtomicReference<>();
+  private final Map<Integer, LastStatus> lastStatuses = new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable IOException> firstFailure = new AtomicReference<>();
 
   /** {@code processes} are the shards by index, if they run on this machine. */
   ShardMonitor(
       ShardGroup group,
       ControlChannel channel,
       List<ChildProcess> processes,
-      Consumer<ProbeRequest> onWanted) {
+      Consumer<ProbeRequest> onProbeRequest) {
     this.group = group;
     this.channel = channel;
     this.processes = processes;
-    this.onWanted = onWanted;
-    var unused = Threads.repeat(thread, INTERVAL, this::call);
+    this.onProbeRequest = onProbeRequest;
+    var unused = Threads.repeat(thread, INTERVAL, this::poll);
   }
 
-  /** Returns when every shard has reached a stage, and throws as soon as one is in trouble. */
-  void await(Phase phase, Duration timeout, String deed) throws IOException, InterruptedException {
-    Polling.until(timeout, () -> trouble.get() != null || behind(phase).isEmpty());
-    IOException first = trouble.get();
+  /** Waits until every shard has reached a phase. Throws on timeout, or as soon as one fails. */
+  void await(Phase phase, Duration timeout, String action)
+      throws IOException, InterruptedException {
+    Polling.until(timeout, () -> firstFailure.get() != null || shardsBefore(phase).isEmpty());
+    IOException first = firstFailure.get();
     if (first != null) {
       throw first;
     }
-    List<Integer> late = behind(phase);
+    List<Integer> late = shardsBefore(phase);
     if (!late.isEmpty()) {
       throw new ShardLostException(
           ShardGroup.named(late)
               + " did not "
-              + deed
+              + action
               + " within "
               + Units.format(Duration.ofSeconds(timeout.toSeconds())));
     }
   }
 
-  /** Waits until no shard has more to say. */
+  /** Waits until every shard has finished, failed or gone silent. */
   void awaitLeaving() throws InterruptedException {
     Polling.until(
         ControlChannel.SILENCE,
         () ->
-            heard.values().stream()
-                .allMatch(each -> each.status.isFinal() || each.isSilentFor(SUSPECT)));
+            lastStatuses.values().stream()
+                .allMatch(each -> each.status.isFinal() || each.isSilentFor(SUSPECT_AFTER)));
   }
 
   boolean isEmpty() {
-    return heard.isEmpty();
+    return lastStatuses.isEmpty();
   }
 
   double cpuMs() {
-    return heard.values().stream().mapToDouble(each -> each.status.cpuMs()).sum();
+    return lastStatuses.values().stream().mapToDouble(each -> each.status.cpuMs()).sum();
   }
 
-  /** Only the first trouble counts, since the rest follow from it. */
+  /** Records a failure. Only the first is kept, since the rest follow from it. */
   void report(IOException cause) {
-    trouble.compareAndSet(null, cause);
+    firstFailure.compareAndSet(null, cause);
   }
 
   static ShardLostException outOfTouch(Exception cause) {
@@ -107,9 +106,9 @@ final class ShardMonitor implements AutoCloseable {
     thread.shutdownNow();
   }
 
-  private void call() {
-    // Before the standings, in which a shard that has ended in good order says so.
-    List<Integer> ended =
+  private void poll() {
+    // Checked before reading the statuses, so that a clean exit's final status is seen.
+    List<Integer> exited =
         IntStream.range(0, processes.size())
             .filter(shard -> !processes.get(shard).isAlive())
             .boxed()
@@ -119,7 +118,7 @@ final class ShardMonitor implements AutoCloseable {
           .status()
           .forEach(
               (shard, status) ->
-                  heard.merge(
+                  lastStatuses.merge(
                       shard,
                       new LastStatus(status, System.nanoTime()),
                       (old, fresh) -> old.status.beat() == status.beat() ? old : fresh));
@@ -127,16 +126,16 @@ final class ShardMonitor implements AutoCloseable {
       report(outOfTouch(e));
       return;
     }
-    findStrangers();
-    ended.forEach(this::explainEnd);
-    findSilent();
-    findFailed();
-    passWantsOn();
+    checkIdentities();
+    exited.forEach(this::checkExit);
+    checkHeartbeats();
+    checkFailures();
+    forwardProbeRequests();
   }
 
-  private void findStrangers() {
-    List<Integer> strangers = those(each -> !each.status.plan().equals(group.identity()));
-    if (!strangers.isEmpty()) {
+  private void checkIdentities() {
+    List<Integer> mismatched = shardsWhere(each -> !each.status.plan().equals(group.identity()));
+    if (!mismatched.isEmpty()) {
       report(
           new SetupException(
               "the shards of "
@@ -145,15 +144,15 @@ final class ShardMonitor implements AutoCloseable {
     }
   }
 
-  private void explainEnd(int shard) {
-    LastStatus last = heard.get(shard);
+  private void checkExit(int shard) {
+    LastStatus last = lastStatuses.get(shard);
     if (last == null || !last.status.isFinal()) {
       processes.get(shard).unaskedEnd().map(ShardLostException::new).ifPresent(this::report);
     }
   }
 
-  private void findSilent() {
-    List<Integer> silent = those(each -> each.isSilentFor(ControlChannel.SILENCE));
+  private void checkHeartbeats() {
+    List<Integer> silent = shardsWhere(each -> each.isSilentFor(ControlChannel.SILENCE));
     if (!silent.isEmpty()) {
       report(
           new ShardLostException(
@@ -163,42 +162,46 @@ final class ShardMonitor implements AutoCloseable {
     }
   }
 
-  private void findFailed() {
-    boolean inDoubt = !those(each -> each.isSilentFor(SUSPECT)).isEmpty();
-    heard.forEach(
+  private void checkFailures() {
+    boolean anySuspect = !shardsWhere(each -> each.isSilentFor(SUSPECT_AFTER)).isEmpty();
+    lastStatuses.forEach(
         (shard, each) -> {
           Shard.Failure failure = each.status.failure();
-          if (failure != null && !(failure.ofSetUp() && inDoubt)) {
+          if (failure != null && !(failure.ofSetUp() && anySuspect)) {
             String cause = "shard " + shard + ": " + failure.cause();
             report(failure.ofSetUp() ? new SetupException(cause) : new ShardLostException(cause));
           }
         });
   }
 
-  /** A room is probed once, however many shards ask. All ask for the same kind at a time. */
-  private void passWantsOn() {
-    List<ProbeRequest> wants =
-        heard.values().stream().map(each -> each.status.wanted()).filter(Objects::nonNull).toList();
-    List<Integer> rooms = wants.stream().flatMap(each -> each.rooms().stream()).distinct().toList();
+  /** Forwards the shards' probe requests, once per room. All shards ask for the same kind. */
+  private void forwardProbeRequests() {
+    List<ProbeRequest> requests =
+        lastStatuses.values().stream()
+            .map(each -> each.status.wanted())
+            .filter(Objects::nonNull)
+            .toList();
+    List<Integer> rooms =
+        requests.stream().flatMap(each -> each.rooms().stream()).distinct().toList();
     if (!rooms.isEmpty()) {
-      onWanted.accept(new ProbeRequest(wants.get(0).kind(), rooms));
+      onProbeRequest.accept(new ProbeRequest(requests.get(0).kind(), rooms));
     }
   }
 
-  private List<Integer> behind(Phase phase) {
-    List<Integer> there =
-        those(
+  private List<Integer> shardsBefore(Phase phase) {
+    List<Integer> reached =
+        shardsWhere(
             each ->
                 each.status.phase().compareTo(phase) >= 0
                     && each.status.plan().equals(group.identity()));
     return IntStream.range(0, group.count())
         .boxed()
-        .filter(shard -> !there.contains(shard))
+        .filter(shard -> !reached.contains(shard))
         .toList();
   }
 
-  private List<Integer> those(Predicate<LastStatus> test) {
-    return heard.entrySet().stream()
+  private List<Integer> shardsWhere(Predicate<LastStatus> test) {
+    return lastStatuses.entrySet().stream()
         .filter(each -> test.test(each.getValue()))
         .map(Map.Entry::getKey)
         .toList();

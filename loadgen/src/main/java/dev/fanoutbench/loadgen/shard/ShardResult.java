@@ -27,13 +27,13 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /**
- * All that one shard wrote down, packed: a summary, its order graph, and then its clients in order.
- * It holds no count, since only the publishes and sightings of all shards tell what a client was
- * owed.
+ * Everything that one shard recorded, compressed: a summary, its order graph, and then its clients'
+ * histories in order. It holds no counts, because what a client was owed depends on the publishes
+ * and arrivals of all shards.
  */
 final class ShardResult {
 
-  /** All but the clients. Histograms are in HdrHistogram's own encoding. */
+  /** Everything but the histories and the order graph. Histograms use HdrHistogram's encoding. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Summary(
       boolean valid,
@@ -59,8 +59,8 @@ final class ShardResult {
     try (var out =
         new DataOutputStream(new BufferedOutputStream(new FastGzipOutputStream(packed)))) {
       writeRecord(out, ResultJson.MAPPER.writeValueAsBytes(summarize(logs, context)));
-      OrderGraph orders = logs.orders();
-      writeRecord(out, toBytes(orders == null ? new int[0] : orders.toRecords()));
+      OrderGraph graph = logs.orders();
+      writeRecord(out, toBytes(graph == null ? new int[0] : graph.toRecords()));
       ClientHistoryCodec codec = new ClientHistoryCodec();
       for (ClientHistory client : logs.clients()) {
         writeRecord(out, codec.write(client));
@@ -75,9 +75,9 @@ final class ShardResult {
     }
   }
 
-  /** For {@link OrderGraph#addAll}. */
+  /** Returns the order graph's records, for {@link OrderGraph#addAll}. */
   int[] orders() throws IOException {
-    IntBuffer saved = ByteBuffer.wrap(ordersRecord()).asIntBuffer();
+    IntBuffer saved = ByteBuffer.wrap(orderGraphRecord()).asIntBuffer();
     int[] numbers = new int[saved.remaining()];
     saved.get(numbers);
     return numbers;
@@ -89,14 +89,14 @@ final class ShardResult {
     return bytes.array();
   }
 
-  private byte[] ordersRecord() throws IOException {
+  private byte[] orderGraphRecord() throws IOException {
     try (DataInputStream in = open()) {
       in.skipNBytes(in.readInt());
       return readRecord(in);
     }
   }
 
-  /** Each call of the result unpacks the next one. */
+  /** Returns a supplier that decodes the next client's history on each call. */
   Supplier<ClientHistory> clients() {
     try {
       DataInputStream in = open();

@@ -22,9 +22,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Puts the parts of all shards together, into the logs that one process would have written. */
+/** Merges the results of all shards into the logs that a single process would have recorded. */
 final class ShardResultMerger {
-  private record Diagnostic(String text, boolean spoils) {}
+  private record Diagnostic(String text, boolean invalidates) {}
 
   private final ShardAssignment assignment;
   private final int clients;
@@ -33,24 +33,24 @@ final class ShardResultMerger {
   private final LatencyLog latencies;
   private final Map<Diagnostic, List<Integer>> diagnostics = new LinkedHashMap<>();
   private final List<List<ConnectionFailure>> publisherFailures = new ArrayList<>();
-  private final OrderGraph orders;
+  private final OrderGraph orderGraph;
   private PacingStatistics pacing = PacingStatistics.idle();
 
   ShardResultMerger(Schedule schedule, ShardAssignment assignment, int clients, Instant start) {
-    this.orders = new OrderGraph(schedule);
+    this.orderGraph = new OrderGraph(schedule);
     this.assignment = assignment;
     this.clients = clients;
     this.publishes = new PublishLog(schedule);
     this.latencies = new LatencyLog(start);
   }
 
-  /** That of the next shard. */
+  /** Adds the next shard's result. Results must be added in order of shard index. */
   void add(ShardResult result) throws IOException {
     ShardResult.Summary summary = result.summary();
     summary.publishes().forEach(publishes::adopt);
     summary.latencies().forEach(latencies::add);
     publisherFailures.addAll(summary.publisherFailures());
-    orders.addAll(result.orders());
+    orderGraph.addAll(result.orders());
     pacing = pacing.and(summary.pacing());
     for (String text : summary.remarks()) {
       diagnostics
@@ -60,12 +60,12 @@ final class ShardResultMerger {
     results.add(result);
   }
 
-  /** Shards that say the same share a remark. */
+  /** Adds the shards' warnings to the run's. Identical warnings are merged into one. */
   void remarkOn(RunDiagnostics run) {
     diagnostics.forEach(
         (diagnostic, shards) -> {
-          Consumer<String> say = diagnostic.spoils ? run::invalidate : run::warn;
-          say.accept(ShardGroup.named(shards) + ": " + diagnostic.text);
+          Consumer<String> reporter = diagnostic.invalidates ? run::invalidate : run::warn;
+          reporter.accept(ShardGroup.named(shards) + ": " + diagnostic.text);
         });
   }
 
@@ -76,10 +76,10 @@ final class ShardResultMerger {
         latencies,
         pacing,
         publisherFailures,
-        orders);
+        orderGraph);
   }
 
-  /** By their numbers. They stay packed, and each is unpacked when its turn comes. */
+  /** Iterates over the histories by client number, decoding each only when it is reached. */
   private Iterator<ClientHistory> clients() {
     List<Supplier<ClientHistory>> byShard = results.stream().map(ShardResult::clients).toList();
     return IntStream.range(0, clients)

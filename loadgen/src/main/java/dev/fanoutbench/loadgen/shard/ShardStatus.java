@@ -4,11 +4,11 @@ import dev.fanoutbench.loadgen.client.ProbeRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a shard says of itself, ten times a second.
+ * The status that a shard reports ten times a second.
  *
- * @param plan as in {@link ShardGroup#identity}
- * @param beat changes each time
- * @param wanted the probes that its clients wait for
+ * @param plan the shard's {@link ShardGroup#identity}
+ * @param beat a value that changes with each heartbeat
+ * @param wanted the probes that the shard's clients are waiting for
  */
 record ShardStatus(
     String plan,
@@ -17,7 +17,7 @@ record ShardStatus(
     double cpuMs,
     @Nullable ProbeRequest wanted,
     Shard.@Nullable Failure failure) {
-  /** The last step that a shard has finished. */
+  /** The last phase that a shard has finished. */
   enum Phase {
     PRESENT,
     JOINED,

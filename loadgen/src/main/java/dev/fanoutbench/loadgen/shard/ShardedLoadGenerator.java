@@ -18,17 +18,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The load of a run, as the coordinator of its shards has it. No step begins before all have done
- * the last.
+ * The coordinator's side of a sharded load. No phase begins until every shard has finished the
+ * previous one.
  */
 public final class ShardedLoadGenerator implements LoadGenerator {
-  /** From the order to start until the first message is due. */
-  private static final Duration LEAD = Duration.ofSeconds(1);
+  /** The time from the start command until the first message is due. */
+  private static final Duration START_DELAY = Duration.ofSeconds(1);
 
-  /** For any step, on top of what the scenario makes it take. A shard's own limits are shorter. */
+  /** The time allowed for a phase beyond its expected length. A shard's timeouts are shorter. */
   private static final Duration GRACE = Duration.ofMinutes(2);
 
-  /** At 200,000 frames a second, probes leave no backlog for the run to pay for. */
+  /** Limits probes to 200,000 frames a second, so that they leave no backlog for the run. */
   private static final long NANOS_PER_PROBED_CLIENT = 5000;
 
   private final ShardGroup group;
@@ -54,7 +54,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     this.context = context;
     this.config = config;
     channel = new ControlChannel(group);
-    commands = new CommandSender(channel, context, clients, target, this::onPostFailure);
+    commands = new CommandSender(channel, context, clients, target, this::onSendFailure);
     monitor = new ShardMonitor(group, channel, processes, this::sendProbes);
   }
 
@@ -80,8 +80,8 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   @Override
   public void start() throws IOException, InterruptedException {
     long offsetNanos = channel.clockOffsetNanos();
-    long originNanos = System.nanoTime() + LEAD.toNanos();
-    start = Instant.now().plus(LEAD);
+    long originNanos = System.nanoTime() + START_DELAY.toNanos();
+    start = Instant.now().plus(START_DELAY);
     commands.post(new CoordinatorCommand.Start(originNanos + offsetNanos));
     context.clock().startAt(originNanos);
   }
@@ -129,7 +129,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     return monitor.cpuMs();
   }
 
-  /** Calls the run off, if it is still going. */
+  /** Aborts the run, if it is still going. */
   @Override
   public void close() {
     try (channel;
@@ -146,7 +146,10 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     }
   }
 
-  /** Shards that were started for another run are left waiting for their own coordinator. */
+  /**
+   * Waits for all shards, and claims the coordinator's role. Shards that were started for another
+   * run are left waiting for their own coordinator.
+   */
   private void awaitArrival() throws IOException, InterruptedException {
     try {
       monitor.await(Phase.PRESENT, group.patience(), "arrive at " + channel.place());
@@ -169,7 +172,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     }
   }
 
-  private void onPostFailure(Exception cause) {
+  private void onSendFailure(Exception cause) {
     monitor.report(ShardMonitor.outOfTouch(cause));
   }
 }

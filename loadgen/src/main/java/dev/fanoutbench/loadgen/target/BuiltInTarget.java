@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** This program's own nodes and publishers. */
+/** The built-in node as a target, with its publishers. */
 public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind via)
     implements Target {
   @Override
@@ -36,9 +36,9 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
     if (via == PublisherKind.SOCKET) {
       return new SocketPublishers(context, PublishConfig.BUILT_IN, seed);
     }
-    List<NodeSettings> ways = new ArrayList<>(List.of(settings));
+    List<NodeSettings> backplaneSettings = new ArrayList<>(List.of(settings));
     if (via == PublisherKind.DUAL) {
-      ways.add(
+      backplaneSettings.add(
           settings.withStrategy(
               settings.strategyFor(context.rooms().get(0)).usesStream()
                   ? Strategy.PUBSUB
@@ -46,7 +46,7 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
     }
 
     return new BackplanePublishers(
-        context, ways.stream().map(way -> way.backplane(redisUrl)).toList());
+        context, backplaneSettings.stream().map(each -> each.backplane(redisUrl)).toList());
   }
 
   @Override
@@ -74,7 +74,7 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
     return true;
   }
 
-  /** The node keeps Redis's password to itself. */
+  /** Masks nothing, because the built-in node never prints Redis's password. */
   @Override
   public SecretMasker secrets(String redisUrl) {
     return SecretMasker.NONE;

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A live node, as the coordinator describes it. A shard takes the URL from its own target file.
  *
- * @param host none if the shard is to look the URL's own host up
- * @param freshRooms those in which it honours no cursor
+ * @param host null if the shard must resolve the URL's host itself
+ * @param freshRooms the rooms in which the node ignores cursors
  */
 public record EndpointSpec(
     String name,
@@ -31,7 +31,7 @@ public record EndpointSpec(
         rooms.stream().filter(node.resumes().negate()).collect(toSet()));
   }
 
-  /** The endpoint of a built-in node. */
+  /** Returns the endpoint, for a built-in node. */
   public NodeEndpoint builtIn() {
     return new NodeEndpoint(name, address(), this::resumes);
   }

@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Somebody else's server, with the scenario's retention. */
+/** A server that a target file describes, with the scenario's retention. */
 public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
   @Override
   public RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs) {

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** What a run tests: the built-in node, or a target. */
+/** The server that a run tests: the built-in node, or an external one. */
 public interface Target {
   /** Describes a live node to the shards. */
   default EndpointSpec describe(NodeEndpoint node, List<String> rooms) {
@@ -27,16 +27,16 @@ public interface Target {
 
   ClientConfig config();
 
-  /** The key that a run may create for a room. */
+  /** Returns the Redis key that a run may create for a room. */
   Optional<String> keyOf(String room);
 
-  /** The key or channel that a room's messages go to, unless only the target knows. */
+  /** Returns the key or channel that a room's messages go to; empty if only the target knows. */
   Optional<String> destinationOf(String room);
 
-  /** That of a stream's entry which holds the message. */
+  /** Returns the field of a stream entry that holds the message. */
   String field();
 
-  /** Whether the run's Redis is the one that its nodes use. */
+  /** Whether the target's nodes use the run's Redis. */
   boolean sharesRedis();
 
   SecretMasker secrets(String redisUrl);

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 /**
  * A server to test in place of the built-in node.
  *
- * @param file that describes it
- * @param ready a URL that answers 2xx once a node serves; without it, the port decides
- * @param quiet for how long it may hold a message back, and still deliver it
+ * @param file the target file that describes the server
+ * @param ready a URL that answers 2xx once a node is ready; without it, an open port decides
+ * @param quiet how long the server may delay a message and still deliver it
  */
 public record TargetSpec(
     String name,
@@ -34,7 +34,7 @@ public record TargetSpec(
     Duration quiet,
     ClientConfig config,
     PublishConfig publishing) {
-  /** Where its commands run. */
+  /** Returns the working folder of the target's commands. */
   public Path folder() {
     return requireNonNull(file.getParent());
   }
@@ -44,13 +44,13 @@ public record TargetSpec(
         name, file, other, ready, readyTimeout, stopTimeout, quiet, config, publishing);
   }
 
-  /** Whether the scenario's retention reaches it. */
+  /** Whether the scenario's retention has any effect on this target. */
   public boolean usesMaxlen() {
     return publishing.streamOf("").isPresent()
         || (nodes instanceof TargetNodes.Started started && started.uses(Placeholders.MAXLEN));
   }
 
-  /** Whether a client tells it which room it wants. */
+  /** Whether clients name their room, in the URL, a header or the join frame. */
   public boolean knowsRooms() {
     List<Template> urls =
         nodes instanceof TargetNodes.Running running
@@ -61,17 +61,17 @@ public record TargetSpec(
         .anyMatch(template -> template.uses(Placeholders.ROOM));
   }
 
-  /** Whether the run's Redis is its own too. */
+  /** Whether the target uses the run's Redis. */
   public boolean sharesRedis() {
     return nodes instanceof TargetNodes.Started || publishing.usesRedis();
   }
 
-  /** Finds the node that a shard's coordinator describes. */
+  /** Resolves a node that the coordinator has described to a shard. */
   public NodeEndpoint endpoint(EndpointSpec node) {
     if (nodes instanceof TargetNodes.Running running) {
-      NodeEndpoint own =
+      NodeEndpoint direct =
           running.endpoint(Integer.parseInt(requireNonNull(node.words().get(Placeholders.NODE))));
-      return node.host() == null ? own : own.at(node.address());
+      return node.host() == null ? direct : direct.at(node.address());
     }
     return new NodeEndpoint(
         node.name(),
@@ -81,7 +81,7 @@ public record TargetSpec(
         node::resumes);
   }
 
-  /** Its own, and the password of the Redis that it is given. */
+  /** Returns a masker for the target's secrets and the password of the given Redis. */
   public SecretMasker secrets(String redisUrl) {
     String password = RedisUrl.parse(redisUrl).access().password();
     return password == null ? config.secrets() : config.secrets().and(List.of(password, redisUrl));

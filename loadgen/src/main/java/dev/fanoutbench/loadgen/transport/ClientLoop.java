@@ -18,16 +18,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
-/** One thread that serves many connections. A task that throws on it spoils the run. */
+/** An event loop thread for many connections. A task that throws on it invalidates the run. */
 public final class ClientLoop implements AutoCloseable {
   private static final int SCRATCH_BYTES = 128 << 10;
 
-  /**
-   * Left to itself, Linux may buffer 32 MB for a client, and a node would never notice it stall.
-   */
+  /** By default Linux may buffer 32 MB for a client, and a node would never notice a stall. */
   private static final int RECEIVE_BUFFER_BYTES = 200 << 10;
 
-  private static final WriteBufferWaterMark UNSENT_BYTES =
+  private static final WriteBufferWaterMark WRITE_WATER_MARK =
       new WriteBufferWaterMark(4 << 20, 8 << 20);
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
@@ -53,12 +51,12 @@ public final class ClientLoop implements AutoCloseable {
         .option(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
         .option(ChannelOption.TCP_NODELAY, true)
         .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
-        .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
+        .option(ChannelOption.WRITE_BUFFER_WATER_MARK, WRITE_WATER_MARK)
         .handler(handler)
         .connect(server);
   }
 
-  /** Does nothing once the loop is closing. */
+  /** Runs a task on the loop's thread. Does nothing once the loop is closing. */
   public void post(Runnable task) {
     if (!group.isShuttingDown()) {
       group.execute(guarded(task));
@@ -69,9 +67,9 @@ public final class ClientLoop implements AutoCloseable {
     return group.schedule(guarded(task), nanos, NANOSECONDS);
   }
 
-  /** Works something out on the loop's thread, and waits for it. */
-  public <T> T ask(Supplier<T> question) {
-    return CompletableFuture.supplyAsync(question, group)
+  /** Computes a value on the loop's thread, and waits for it. */
+  public <T> T ask(Supplier<T> task) {
+    return CompletableFuture.supplyAsync(task, group)
         .orTimeout(TIMEOUT.toSeconds(), SECONDS)
         .join();
   }

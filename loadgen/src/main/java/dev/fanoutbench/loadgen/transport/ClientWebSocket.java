@@ -35,12 +35,12 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
       Pattern.compile("HTTP/\\d\\.\\d (\\d{3}) ?(.*)", Pattern.DOTALL);
   private static final Pattern SYSTEM_CALL = Pattern.compile("^\\S+\\(\\.\\.\\) failed[^:]*: ");
 
-  /** Who uses the connection. */
+  /** Receives the events of a connection. */
   public interface Listener {
-    /** The handshake has succeeded. */
+    /** Called when the handshake has succeeded. */
     default void onOpen() {}
 
-    /** So many bytes have come; their messages follow. */
+    /** Called with the size of each read, before the messages in it are delivered. */
     void onRead(int bytes);
 
     void onData(byte[] bytes, int from, int to);
@@ -63,9 +63,9 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
     this.decoder = new ServerFrameDecoder(loop.scratch(), this);
     this.request = request.request(randomBytes(16));
     ChannelFuture connected =
-        loop.connect(request.address(), request.engine().map(this::behindTls).orElse(this));
+        loop.connect(request.address(), request.engine().map(this::withTls).orElse(this));
     this.channel = connected.channel();
-    // Posted, so that the listener never hears from a connection that it has yet to be handed.
+    // Deferred, so that the listener is never called before this constructor has returned.
     connected.addListener(attempt -> loop.post(() -> onConnected(attempt.cause())));
   }
 
@@ -82,7 +82,7 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
     channel.config().setAutoRead(reading);
   }
 
-  /** The first reason given is the one that the listener hears. */
+  /** Closes the connection. The listener gets the first reason that was given. */
   public void close(CloseReason reason) {
     closeReason = requireNonNullElse(closeReason, reason);
     channel.close();
@@ -108,7 +108,7 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    // A failure of TLS comes wrapped.
+    // A TLS failure is wrapped in another exception.
     if (!(cause instanceof IOException || cause.getCause() instanceof IOException)) {
       loop.fail(cause);
     }
@@ -147,19 +147,20 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
     }
   }
 
-  /** The system's message, without the name of the call that a native transport puts before it. */
+  /** Returns the error message, without the system call that a native transport prefixes. */
   private static String describe(Throwable failure) {
     return SYSTEM_CALL.matcher(Failures.rootMessage(failure)).replaceFirst("");
   }
 
-  /** Returns whether the handshake has succeeded. */
-  private boolean readHead(StringBuilder sofar, ByteBuf input) throws ProtocolException {
-    while (input.isReadable() && sofar.length() < MAX_HEAD_CHARS) {
-      sofar.append((char) input.readUnsignedByte());
-      if (sofar.indexOf(
-              HandshakeRequest.END_OF_HEAD, sofar.length() - HandshakeRequest.END_OF_HEAD.length())
+  /** Reads the head of the HTTP response. Returns whether the handshake has succeeded. */
+  private boolean readHead(StringBuilder response, ByteBuf input) throws ProtocolException {
+    while (input.isReadable() && response.length() < MAX_HEAD_CHARS) {
+      response.append((char) input.readUnsignedByte());
+      if (response.indexOf(
+              HandshakeRequest.END_OF_HEAD,
+              response.length() - HandshakeRequest.END_OF_HEAD.length())
           >= 0) {
-        Matcher status = STATUS_LINE.matcher(sofar.substring(0, sofar.indexOf("\r\n")));
+        Matcher status = STATUS_LINE.matcher(response.substring(0, response.indexOf("\r\n")));
         if (!status.matches()) {
           throw new ProtocolException(NOT_HTTP);
         }
@@ -196,11 +197,11 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
     channel.writeAndFlush(frame.writeBytes(mask).writeBytes(masked));
   }
 
-  private ChannelHandler behindTls(SSLEngine engine) {
+  private ChannelHandler withTls(SSLEngine engine) {
     return new ChannelInitializer<>() {
       @Override
-      protected void initChannel(Channel fresh) {
-        fresh.pipeline().addLast(new SslHandler(engine), ClientWebSocket.this);
+      protected void initChannel(Channel newChannel) {
+        newChannel.pipeline().addLast(new SslHandler(engine), ClientWebSocket.this);
       }
     };
   }

@@ -21,9 +21,9 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 
 /**
- * What it takes to open one WebSocket.
+ * The HTTP upgrade request that opens one WebSocket.
  *
- * @param query added to that of the URL, in place of parameters with the same names
+ * @param query parameters to add to the URL's query, which replace any of the same name
  */
 public record HandshakeRequest(
     InetSocketAddress address,
@@ -33,7 +33,7 @@ public record HandshakeRequest(
     Optional<SSLContext> tls) {
   static final String END_OF_HEAD = "\r\n\r\n";
 
-  /** A call to a room of a node, at its own URL or at another. */
+  /** Creates the request for a room of a node, at the node's own URL or at another. */
   public static HandshakeRequest to(
       NodeEndpoint node,
       Template url,
@@ -56,16 +56,16 @@ public record HandshakeRequest(
         config.tls());
   }
 
-  /** The path and the query. */
+  /** Returns the request's path and query. */
   public String resource() {
-    Stream<String> own =
+    Stream<String> fromUrl =
         Stream.of(requireNonNullElse(url.getRawQuery(), "").split("&", -1))
             .filter(pair -> !pair.isEmpty() && !query.containsKey(pair.split("=", 2)[0]));
     Stream<String> added =
         new TreeMap<>(query)
             .entrySet().stream()
                 .map(pair -> pair.getKey() + "=" + URLEncoder.encode(pair.getValue(), UTF_8));
-    String pairs = Stream.concat(own, added).collect(joining("&"));
+    String pairs = Stream.concat(fromUrl, added).collect(joining("&"));
     return (url.getRawPath().isEmpty() ? "/" : url.getRawPath())
         + (pairs.isEmpty() ? "" : "?" + pairs);
   }
@@ -83,7 +83,7 @@ public record HandshakeRequest(
         .collect(joining("", "GET " + resource() + " HTTP/1.1", END_OF_HEAD));
   }
 
-  /** For {@code wss}; it checks the server's name. */
+  /** Returns a TLS engine that verifies the host name; empty unless the URL is secure. */
   Optional<SSLEngine> engine() {
     if (!NodeEndpoint.isSecure(url)) {
       return Optional.empty();

@@ -14,14 +14,14 @@ public final class ReadThrottle {
   private final ClientLoop loop;
   private final Supplier<@Nullable ClientWebSocket> socket;
   private final List<Long> limits = new ArrayList<>(0);
-  private @Nullable Future<?> rest;
+  private @Nullable Future<?> pause;
 
   public ReadThrottle(ClientLoop loop, Supplier<@Nullable ClientWebSocket> socket) {
     this.loop = loop;
     this.socket = socket;
   }
 
-  /** The lowest of the limits in force counts; 0 is a stall. */
+  /** Adds a limit. The lowest active limit applies, and 0 stalls the client. */
   public void limit(long bytesPerSecond) {
     limits.add(bytesPerSecond);
     apply();
@@ -29,14 +29,14 @@ public final class ReadThrottle {
 
   public void lift(long bytesPerSecond) {
     limits.remove(Long.valueOf(bytesPerSecond));
-    wake();
+    endPause();
   }
 
-  /** After each read, a slow client rests for as long as those bytes should have taken. */
+  /** Pauses reading for as long as these bytes should have taken at the limited rate. */
   public void spend(int bytes) {
     long bytesPerSecond = limits.isEmpty() ? 0 : Collections.min(limits);
-    if (bytesPerSecond > 0 && rest == null) {
-      rest = loop.after(SECONDS.toNanos(bytes) / bytesPerSecond, this::wake);
+    if (bytesPerSecond > 0 && pause == null) {
+      pause = loop.after(SECONDS.toNanos(bytes) / bytesPerSecond, this::endPause);
       apply();
     }
   }
@@ -44,14 +44,14 @@ public final class ReadThrottle {
   public void apply() {
     ClientWebSocket open = socket.get();
     if (open != null) {
-      open.setReading(rest == null && !limits.contains(0L));
+      open.setReading(pause == null && !limits.contains(0L));
     }
   }
 
-  private void wake() {
-    if (rest != null) {
-      rest.cancel(false);
-      rest = null;
+  private void endPause() {
+    if (pause != null) {
+      pause.cancel(false);
+      pause = null;
     }
     apply();
   }

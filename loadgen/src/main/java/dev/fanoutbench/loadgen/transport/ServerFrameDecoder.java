@@ -6,7 +6,7 @@ import java.net.ProtocolException;
 import java.util.Arrays;
 
 /**
- * Cuts a server's bytes into WebSocket messages, with no allocation for those that come whole.
+ * Decodes a server's bytes into WebSocket messages, with no allocation for those that arrive whole.
  * Belongs to its connection's thread.
  */
 final class ServerFrameDecoder {
@@ -22,7 +22,7 @@ final class ServerFrameDecoder {
   private static final int CONTINUATION = 0;
   private static final byte[] NOTHING = {};
 
-  /** The bytes are only valid during the call. */
+  /** Receives the decoded messages. The bytes are only valid during the call. */
   interface Listener {
     void onData(byte[] bytes, int from, int to);
 
@@ -35,7 +35,7 @@ final class ServerFrameDecoder {
   private byte[] unfinished = NOTHING;
   private int unfinishedBytes;
 
-  /** All connections of a thread share one {@code scratch}, which so stays in its cache. */
+  /** All connections of a thread share one {@code scratch}, so that it stays in the CPU cache. */
   ServerFrameDecoder(byte[] scratch, Listener listener) {
     this.scratch = scratch;
     this.listener = listener;
@@ -43,23 +43,23 @@ final class ServerFrameDecoder {
 
   void read(ByteBuf input) throws ProtocolException {
     int end = unfinishedBytes + input.readableBytes();
-    byte[] bytes = end <= scratch.length ? scratch : roomFor(end);
+    byte[] bytes = end <= scratch.length ? scratch : ensureCapacity(end);
     if (bytes == scratch) {
       System.arraycopy(unfinished, 0, bytes, 0, unfinishedBytes);
     }
     input.readBytes(bytes, unfinishedBytes, input.readableBytes());
     int at = 0;
-    for (int next; (next = frame(bytes, at, end)) > at; ) {
+    for (int next; (next = decodeFrame(bytes, at, end)) > at; ) {
       at = next;
     }
     unfinishedBytes = end - at;
     if (bytes == scratch || at > 0) {
-      System.arraycopy(bytes, at, roomFor(unfinishedBytes), 0, unfinishedBytes);
+      System.arraycopy(bytes, at, ensureCapacity(unfinishedBytes), 0, unfinishedBytes);
     }
   }
 
   /** Returns where the next frame starts, or {@code at} if this one is not complete. */
-  private int frame(byte[] bytes, int at, int end) throws ProtocolException {
+  private int decodeFrame(byte[] bytes, int at, int end) throws ProtocolException {
     if (end - at < 2) {
       return at;
     }
@@ -99,7 +99,7 @@ final class ServerFrameDecoder {
     }
   }
 
-  private byte[] roomFor(int bytes) {
+  private byte[] ensureCapacity(int bytes) {
     if (unfinished.length < bytes) {
       unfinished = Arrays.copyOf(unfinished, Math.max(bytes, 2 * unfinished.length));
     }

@@ -3,23 +3,23 @@ package dev.fanoutbench.loadgen.transport;
 import dev.fanoutbench.infra.template.SecretMasker;
 import java.util.regex.Pattern;
 
-/** Makes a text that a server chose fit for results and terminals. */
+/** Makes text from a server safe to show in results and terminals. */
 public final class ServerTextSanitizer {
   private static final int MAX_CODE_POINTS = 200;
 
-  /** Controls, line breaks, and marks that are invisible or change the direction of writing. */
+  /** Control characters, line breaks, and marks that are invisible or change text direction. */
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
   private ServerTextSanitizer() {}
 
-  /** One short line. Secrets are hidden before it is cut, so that no part of one is left. */
+  /** Returns one short line. Secrets are masked before truncation, so no part of one is left. */
   public static String clean(String text, SecretMasker secrets) {
-    String hidden = secrets.hide(text);
-    String cut =
-        hidden.codePointCount(0, hidden.length()) > MAX_CODE_POINTS
-            ? hidden.substring(0, hidden.offsetByCodePoints(0, MAX_CODE_POINTS)) + "..."
-            : hidden;
-    return UNPRINTABLE.matcher(cut).replaceAll(" ");
+    String masked = secrets.hide(text);
+    String truncated =
+        masked.codePointCount(0, masked.length()) > MAX_CODE_POINTS
+            ? masked.substring(0, masked.offsetByCodePoints(0, MAX_CODE_POINTS)) + "..."
+            : masked;
+    return UNPRINTABLE.matcher(truncated).replaceAll(" ");
   }
 }
