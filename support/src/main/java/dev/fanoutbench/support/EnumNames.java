@@ -13,7 +13,7 @@ public final class EnumNames {
     return normal(constant.name());
   }
 
-  /** The form in which names are compared: lower case, with hyphens. */
+  /** Returns the form in which names are compared: lower case, with hyphens. */
   public static String normal(String name) {
     return name.strip().toLowerCase(Locale.ROOT).replace('_', '-');
   }

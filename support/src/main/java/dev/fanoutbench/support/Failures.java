@@ -2,11 +2,11 @@ package dev.fanoutbench.support;
 
 import static java.util.Objects.requireNonNullElse;
 
-/** Words for an exception that a library threw. */
+/** Extracts readable messages from the exceptions that libraries throw. */
 public final class Failures {
   private Failures() {}
 
-  /** The innermost message, which libraries tend to bury under their own. */
+  /** Returns the message of the root cause, which libraries tend to wrap in their own. */
   public static String rootMessage(Throwable failure) {
     Throwable inner = failure.getCause();
     if (inner == null && failure.getSuppressed().length > 0) {

@@ -7,7 +7,7 @@ public final class HeapLimits {
 
   private HeapLimits() {}
 
-  /** The heap's size divided by {@code parts}, kept within a range. */
+  /** Returns the maximum heap size divided by {@code parts}, clamped to a range. */
   public static int shareOfHeap(int parts, int minBytes, int maxBytes) {
     return (int) Math.max(minBytes, Math.min(maxBytes, Runtime.getRuntime().maxMemory() / parts));
   }

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Named daemon threads, bounded waits, and callbacks whose failures cannot vanish. */
+/** Named daemon threads, bounded waits, and callbacks whose failures are always reported. */
 public final class Threads {
   private Threads() {}
 
@@ -36,7 +36,7 @@ public final class Threads {
     return thread;
   }
 
-  /** A one-thread scheduler that forgets cancelled tasks, and drops tasks once it is shut down. */
+  /** Returns a one-thread scheduler that removes cancelled tasks and drops any after shutdown. */
   public static ScheduledExecutorService scheduler(String name) {
     var scheduler =
         new ScheduledThreadPoolExecutor(1, named(name), new ThreadPoolExecutor.DiscardPolicy());
@@ -50,7 +50,7 @@ public final class Threads {
     return on.scheduleWithFixedDelay(reportingFailures(task), nanos, nanos, NANOSECONDS);
   }
 
-  /** Executors and futures swallow what a task throws; this hands it to the thread's handler. */
+  /** Sends a task's exceptions, which executors and futures swallow, to the uncaught handler. */
   public static Runnable reportingFailures(Runnable task) {
     return () -> {
       try {
@@ -66,12 +66,12 @@ public final class Threads {
     thread.getUncaughtExceptionHandler().uncaughtException(thread, bug);
   }
 
-  /** Acts on the result of a future that only a bug can fail. */
+  /** Runs an action on a future's result. A failure of the future is reported as a bug. */
   public static <T> void then(CompletableFuture<T> future, Consumer<T> action) {
     whenDone(future, action, Threads::report);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail: both branches are loud.
+  @SuppressWarnings("FutureReturnValueIgnored") // Both branches report their own failures.
   public static <T> void whenDone(
       CompletableFuture<T> future, Consumer<T> onSuccess, Consumer<Throwable> onFailure) {
     future.whenComplete(
@@ -83,7 +83,7 @@ public final class Threads {
                 .run());
   }
 
-  /** Whether the future succeeded in time. An interrupt ends the wait and stays set. */
+  /** Returns whether the future succeeded in time. An interrupt ends the wait and stays set. */
   public static boolean await(Future<?> future, Duration timeout) {
     try {
       future.get(timeout.toNanos(), NANOSECONDS);
@@ -96,7 +96,7 @@ public final class Threads {
     }
   }
 
-  /** Whether the condition came to hold in time. The caller holds the monitor. */
+  /** Waits for a condition, and returns whether it holds. The caller must hold the monitor. */
   public static boolean await(Object monitor, BooleanSupplier condition, Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
     try {

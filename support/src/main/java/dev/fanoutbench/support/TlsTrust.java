@@ -11,11 +11,11 @@ import java.security.cert.CertificateFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Whom a TLS client believes. */
+/** Loads the certificates that a TLS client trusts. */
 public final class TlsTrust {
   private TlsTrust() {}
 
-  /** The certificates in a PEM file or, with none, the JVM's own. */
+  /** Trusts the certificates in a PEM file or, if the file is null, the JVM's default ones. */
   public static TrustManagerFactory of(@Nullable String pemFile) {
     try {
       var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

@@ -40,12 +40,12 @@ public final class Units {
         : Duration.ofNanos(parse(text, TIME, "a duration with a unit, such as 500ms, 10s or 1m"));
   }
 
-  /** A number of bytes; a KB is 1,024 of them. */
+  /** Parses a size to a number of bytes. A KB is 1,024 bytes. */
   public static long bytes(String text) {
     return parse(text, SIZE, "a size, such as 128, 64KB or 4MB");
   }
 
-  /** The shortest exact text that {@link #duration} reads back. */
+  /** Formats a duration for {@link #duration}, in the largest unit that divides it exactly. */
   public static String format(Duration duration) {
     long nanos = duration.toNanos();
     Unit unit = TIME.stream().filter(each -> nanos % each.factor == 0).findFirst().orElseThrow();

@@ -1,4 +1,4 @@
-/** Plumbing that every module uses: threads, units, enum names and TLS trust. */
+/** Utilities that every module uses: threads, units, enum names and TLS trust. */
 @NullMarked
 package dev.fanoutbench.support;
 

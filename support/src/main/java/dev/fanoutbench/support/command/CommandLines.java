@@ -14,11 +14,11 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** What every command line of the program shares: value forms, and one-line errors with exit 2. */
+/** The picocli setup that all commands share: converters, and one-line errors with exit code 2. */
 public final class CommandLines {
   public static final int BAD_INPUT = 2;
 
-  /** Whatever may be a password in a URL, which picocli quotes when it meets a stray argument. */
+  /** Matches a possible password in a URL, since picocli quotes unmatched arguments in errors. */
   private static final Pattern SECRET =
       Pattern.compile("(?<=://)\\S*(?=@)|(?<=Password=)[^&#'\\s]*");
 
@@ -41,7 +41,7 @@ public final class CommandLines {
             });
   }
 
-  /** The enum types of the options of a command and of its subcommands. */
+  /** Returns the enum types of the options of a command and of its subcommands. */
   private static Stream<Class<?>> enumsOf(CommandLine command) {
     return Stream.concat(
         command.getCommandSpec().args().stream()
@@ -58,18 +58,20 @@ public final class CommandLines {
     return SECRET.matcher(text).replaceAll("***");
   }
 
-  private static int explain(ParameterException mistake, String[] arguments) {
-    CommandLine line = mistake.getCommandLine();
-    List<String> near =
-        mistake instanceof UnmatchedArgumentException unmatched
+  private static int explain(ParameterException error, String[] arguments) {
+    CommandLine line = error.getCommandLine();
+    List<String> suggestions =
+        error instanceof UnmatchedArgumentException unmatched
             ? unmatched.getSuggestions()
             : List.of();
     String help = "see " + line.getCommandSpec().qualifiedName() + " --help";
     return fail(
         line,
-        mistake.getMessage()
+        error.getMessage()
             + "; "
-            + (near.isEmpty() ? help : "did you mean " + String.join(" or ", near) + "?"));
+            + (suggestions.isEmpty()
+                ? help
+                : "did you mean " + String.join(" or ", suggestions) + "?"));
   }
 
   private static int fail(CommandLine line, String message) {
@@ -77,7 +79,7 @@ public final class CommandLines {
     return BAD_INPUT;
   }
 
-  /** Makes a converter of a parser that throws IllegalArgumentException on bad input. */
+  /** Adapts a parser that throws IllegalArgumentException on bad input to a picocli converter. */
   public static <T> ITypeConverter<T> converter(Function<String, T> parse) {
     return text -> {
       try {

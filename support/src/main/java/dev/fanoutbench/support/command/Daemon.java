@@ -8,19 +8,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 import org.slf4j.LoggerFactory;
 
-/** The life of a process that serves until SIGTERM or Ctrl-C. */
+/** Runs a service as a process, until SIGTERM or Ctrl-C. */
 public final class Daemon {
   private static final int CRASHED = 70;
   private static final String DNS_TTL = "networkaddress.cache.ttl";
 
-  /** Starts to serve, and returns the way to stop, which gives the exit code. */
+  /** A service whose {@code start} returns the action that stops it and gives the exit code. */
   public interface Service {
     IntSupplier start() throws IOException;
   }
 
   private Daemon() {}
 
-  /** Does not return, unless the start fails. */
+  /** Starts the service and blocks until the process exits. Throws if the start fails. */
   public static int run(Service service) throws IOException, InterruptedException {
     // A failover may change what a name resolves to, and the JVM would keep the old address for 30
     // s.
@@ -28,7 +28,7 @@ public final class Daemon {
         && System.getProperty("sun.net.inetaddr.ttl") == null) {
       Security.setProperty(DNS_TTL, "1");
     }
-    // A process that has lost a thread may be deaf and look healthy. Dead, it gets restarted.
+    // A process that has lost a thread may look healthy and do no work. Exit, to be restarted.
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, bug) -> {
           try {
@@ -50,7 +50,7 @@ public final class Daemon {
 
   private static void stop(CompletableFuture<IntSupplier> started) {
     if (Threads.await(started, Duration.ofSeconds(1))) {
-      // The JVM would report a signal that was handled in good order as a failure.
+      // Without halt, the JVM would exit with the signal's status even after a clean stop.
       Runtime.getRuntime().halt(started.join().getAsInt());
     }
   }

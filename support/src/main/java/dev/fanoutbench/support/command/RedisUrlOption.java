@@ -3,7 +3,7 @@ package dev.fanoutbench.support.command;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The Redis of a command that works on the user's own. */
+/** The {@code --redis} option of the commands that use the user's own Redis. */
 public final class RedisUrlOption {
   @Option(
       names = "--redis",

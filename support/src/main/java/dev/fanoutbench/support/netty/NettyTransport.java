@@ -18,13 +18,13 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 
-/** One of Netty's ways to reach the kernel. */
+/** A Netty transport: epoll, kqueue or NIO. */
 public record NettyTransport(
     IoHandlerFactory io,
     Class<? extends ServerSocketChannel> serverChannel,
     Class<? extends SocketChannel> channel) {
 
-  /** The platform's native transport where there is one, else NIO. */
+  /** Returns the platform's native transport if there is one, and otherwise NIO. */
   public static NettyTransport best() {
     if (Epoll.isAvailable()) {
       return new NettyTransport(
