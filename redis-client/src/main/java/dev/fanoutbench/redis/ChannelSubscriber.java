@@ -20,17 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class ChannelSubscriber implements AutoCloseable {
   private static final int TICKS_BETWEEN_PINGS = 5;
 
-  /**
-   * Counted in ticks and not by the clock, so that a pause of this process is not Redis's silence.
-   */
+  /** A timeout in ticks, not clock time, so that a process pause is not blamed on Redis. */
   private static final int TICKS_UNTIL_DEAD = 30;
 
-  /** Whoever listens on one channel. */
+  /** Receives the messages and subscription changes of one channel. */
   public interface Listener {
     /** Redis has confirmed the subscription, for the first time or again. */
     void subscribed();
 
-    /** Messages are being missed until the next {@link #subscribed()}. */
+    /** The subscription is down, so messages are missed until the next {@link #subscribed()}. */
     void lost(String reason);
 
     /** Called on the driver's thread, which reads nothing more while the call lasts. */
@@ -51,7 +49,7 @@ public final class ChannelSubscriber implements AutoCloseable {
     var unused = Threads.repeat(thread, RedisClient.RETRY_DELAY, this::tick);
   }
 
-  /** Listens until the result is run. A channel has one listener at a time. */
+  /** Subscribes, and returns the action that unsubscribes. A channel has one listener at a time. */
   public Runnable listen(String channel, Listener listener) {
     redis.warnIfChannelsAreShared();
     ChannelWatch watch = new ChannelWatch(channel, listener);
@@ -94,7 +92,7 @@ public final class ChannelSubscriber implements AutoCloseable {
       if (server != null && !server.equals(servers.get(server.address))) {
         watch.lose(server, server.whyLost());
       }
-      // Redis announces a move only once, and a driver may miss that.
+      // Redis announces a slot move only once, and a driver may miss it.
       if (server != null && sharded && !server.address.equals(routing.owner(watch.channel))) {
         var unused = server.subscription.unsubscribe(watch.channel, sharded);
         watch.lose(server, "the channel's slot has moved");
@@ -105,7 +103,7 @@ public final class ChannelSubscriber implements AutoCloseable {
     }
   }
 
-  private @Nullable ServerSubscriptions serverTo(ServerAddress address) {
+  private @Nullable ServerSubscriptions subscriptionsOn(ServerAddress address) {
     if (!servers.containsKey(address) && !unreachable.containsKey(address)) {
       try {
         servers.put(address, new ServerSubscriptions(address));
@@ -133,7 +131,7 @@ public final class ChannelSubscriber implements AutoCloseable {
 
     void subscribe() {
       ServerAddress owner = redis.routing().owner(channel);
-      ServerSubscriptions chosen = serverTo(owner);
+      ServerSubscriptions chosen = subscriptionsOn(owner);
       server = chosen;
       if (chosen == null) {
         listener.lost(requireNonNull(unreachable.get(owner)));
@@ -145,7 +143,7 @@ public final class ChannelSubscriber implements AutoCloseable {
           failure -> onThread(() -> refused(chosen, Failures.rootMessage(failure))));
     }
 
-    /** A redirection to another server that is known by now is followed at once. */
+    /** Handles a refused subscribe. Follows a MOVED at once if the routing table agrees with it. */
     void refused(ServerSubscriptions on, String error) {
       ServerAddress next = redis.redirect(channel, on.address, error);
       boolean learned = error.startsWith("MOVED ") && redis.routing().owner(channel).equals(next);
@@ -186,7 +184,7 @@ public final class ChannelSubscriber implements AutoCloseable {
     final ServerAddress address;
     final PubSubConnection subscription;
     final ReplicaDetector role;
-    final AtomicInteger silentTicks = new AtomicInteger();
+    final AtomicInteger idleTicks = new AtomicInteger();
     volatile boolean delivering;
 
     ServerSubscriptions(ServerAddress address) throws IOException {
@@ -211,13 +209,13 @@ public final class ChannelSubscriber implements AutoCloseable {
       role.close();
     }
 
-    /** Called once a tick. */
+    /** Pings if due, and returns whether the connection is usable. Called once per tick. */
     boolean isAlive() {
-      int silent = delivering ? 0 : silentTicks.incrementAndGet();
-      if (silent == TICKS_BETWEEN_PINGS) {
-        Threads.whenDone(subscription.ping(), pong -> silentTicks.set(0), failure -> {});
+      int idle = delivering ? 0 : idleTicks.incrementAndGet();
+      if (idle == TICKS_BETWEEN_PINGS) {
+        Threads.whenDone(subscription.ping(), pong -> idleTicks.set(0), failure -> {});
       }
-      return subscription.isOpen() && silent < TICKS_UNTIL_DEAD && role.isMaster();
+      return subscription.isOpen() && idle < TICKS_UNTIL_DEAD && role.isMaster();
     }
 
     @Override
@@ -229,7 +227,7 @@ public final class ChannelSubscriber implements AutoCloseable {
           watch.listener.message(text);
         }
       } finally {
-        silentTicks.set(0);
+        idleTicks.set(0);
         delivering = false;
       }
     }
@@ -238,7 +236,7 @@ public final class ChannelSubscriber implements AutoCloseable {
     public void dropped(String channel) {
       onThread(
           () -> {
-            // An unconfirmed watch is newer than this notice, which answers its forerunner.
+            // An unconfirmed watch is newer than this notice, which concerns its predecessor.
             ChannelWatch watch = watches.get(channel);
             if (watch != null && watch.confirmed) {
               watch.lose(this, "the channel's slot has moved");

@@ -10,32 +10,32 @@ import java.util.List;
 /**
  * One Redis command.
  *
- * @param key what decides the server on a cluster; it need not be among the words
- * @param replyLimitBytes see {@link #withReplyLimit}; zero for none
+ * @param key the key by which a cluster command is routed; it need not be an argument
+ * @param replyLimitBytes see {@link #withReplyLimit}; zero for no limit
  */
 public record Command(String key, List<byte[]> words, long replyLimitBytes) {
 
-  /** Words are byte arrays, collections of words, or anything else as its text. */
+  /** Builds a command. Byte arrays are sent as is, collections flattened, and the rest as text. */
   public static Command on(String key, Object... words) {
     List<byte[]> encoded = new ArrayList<>(words.length);
     encode(Arrays.asList(words), encoded);
     return new Command(key, encoded, 0);
   }
 
-  /** A command that concerns no key. */
+  /** Builds a command that has no key. */
   public static Command of(Object... words) {
     return on("", words);
   }
 
   /**
-   * Limits the replies of the whole round trip in which this command travels. Past the limit the
-   * connection is closed, and the unanswered commands fail as {@link Reply#isTooLarge too large}.
+   * Returns a copy that limits the replies of its whole round trip. Past the limit the connection
+   * is closed, and the unanswered commands fail as {@link Reply#isTooLarge too large}.
    */
   public Command withReplyLimit(long bytes) {
     return new Command(key, words, bytes);
   }
 
-  /** The limit on the replies of a round trip: the highest that any of its commands has. */
+  /** Returns the reply limit of a round trip: the highest limit among its commands. */
   public static long replyLimitOf(List<Command> commands) {
     long highest = 0;
     for (Command command : commands) {

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs commands from any thread, in order, on a thread of its own. Whatever is queued during one
- * round trip travels together in the next. Results complete on that thread and never exceptionally.
+ * Runs commands from any thread, in order, on its own thread. Commands queued during one round trip
+ * are sent together in the next. Results complete on that thread, and never exceptionally.
  */
 public final class CommandPipeline implements AutoCloseable {
   private static final long MAX_QUEUED_BYTES = 32 << 20;
@@ -42,12 +42,12 @@ public final class CommandPipeline implements AutoCloseable {
   private volatile boolean closed;
   private volatile boolean reachable = true;
 
-  /** A pipeline that sends each command once. It connects when first used. */
+  /** Creates a pipeline that sends each command once. It connects when first used. */
   public CommandPipeline(RedisClient redis, String name) {
     this(redis, name, Duration.ZERO);
   }
 
-  /** For up to {@code resendFor}, a command that got no answer is sent again before later ones. */
+  /** Creates a pipeline that resends unanswered commands, in order, for up to {@code resendFor}. */
   public CommandPipeline(RedisClient redis, String name, Duration resendFor) {
     this(redis, name, resendFor, Integer.MAX_VALUE);
   }
@@ -60,22 +60,19 @@ public final class CommandPipeline implements AutoCloseable {
     this.resendFor = resendFor;
   }
 
-  /**
-   * For small commands with large replies, all of which are in memory at the end of a round trip.
-   */
+  /** Creates a pipeline with small batches, for large replies: a batch's are all held in memory. */
   public static CommandPipeline forPages(RedisClient redis, String name, int pagesPerBatch) {
     return new CommandPipeline(redis, name, Duration.ZERO, pagesPerBatch);
   }
 
-  /** Never blocks: when the queue is full, the command fails as not sent. */
+  /** Queues a command. Never blocks: if the queue is full, the command fails as not sent. */
   public CompletableFuture<Reply> submit(Command command) {
     return submit(command, null);
   }
 
   /**
-   * For a pipeline that resends, and a command with several keys, which Redis may refuse for as
-   * long as their slot migrates. The substitute, which has one key, then runs in its place, at most
-   * once.
+   * Queues a multi-key command, which Redis may refuse while the slot migrates. If this pipeline
+   * resends, the single-key substitute then runs in its place, at most once.
    */
   public synchronized CompletableFuture<Reply> submit(
       Command command, @Nullable Supplier<Command> substitute) {
@@ -95,17 +92,17 @@ public final class CommandPipeline implements AutoCloseable {
     return queued.reply;
   }
 
-  /** Whether several round trips' worth of commands wait. */
+  /** Whether several round trips' worth of commands are queued. */
   public synchronized boolean isBusy() {
     return queuedBytes > BUSY_BYTES;
   }
 
-  /** Whether Redis answered the last thing that this pipeline sent. */
+  /** Whether Redis answered this pipeline's last batch or ping. */
   public boolean isReachable() {
     return reachable;
   }
 
-  /** Gives what is queued a moment to go out; the rest fails. */
+  /** Gives queued commands half a second to finish, and fails the rest. */
   @Override
   public void close() {
     Thread running;
@@ -159,25 +156,27 @@ public final class CommandPipeline implements AutoCloseable {
     }
     Map<Integer, Command> substitutes = new HashMap<>();
     while (deadline - System.nanoTime() > 0 && !closed) {
-      List<Integer> open =
+      List<Integer> toResend =
           IntStream.range(0, batch.size())
               .filter(i -> mayResend(replies.get(i), substitutes.containsKey(i)))
               .boxed()
               .toList();
-      if (open.isEmpty()) {
+      if (toResend.isEmpty()) {
         break;
       }
-      if (!substitute(batch, open, replies, substitutes)) {
+      if (!substitute(batch, toResend, replies, substitutes)) {
         LockSupport.parkNanos(RedisClient.RETRY_DELAY.toNanos());
       }
       List<Reply> again =
           session.exchange(
-              open.stream().map(i -> substitutes.getOrDefault(i, batch.get(i).command)).toList());
-      for (int i = 0; i < open.size(); i++) {
+              toResend.stream()
+                  .map(i -> substitutes.getOrDefault(i, batch.get(i).command))
+                  .toList());
+      for (int i = 0; i < toResend.size(); i++) {
         // A later failure says nothing about an earlier attempt that may have run.
         if (again.get(i).succeeded()
-            || !replies.get(open.get(i)).failedAs(RedisFailure.Kind.UNANSWERED)) {
-          replies.set(open.get(i), again.get(i));
+            || !replies.get(toResend.get(i)).failedAs(RedisFailure.Kind.UNANSWERED)) {
+          replies.set(toResend.get(i), again.get(i));
         }
       }
     }
@@ -189,12 +188,12 @@ public final class CommandPipeline implements AutoCloseable {
    * command that may have run must wait for the migration's end, and nothing may overtake it.
    */
   private static boolean substitute(
-      List<Queued> batch, List<Integer> open, List<Reply> replies, Map<Integer, Command> into) {
-    if (open.stream().anyMatch(i -> replies.get(i).failedAs(RedisFailure.Kind.UNANSWERED))) {
+      List<Queued> batch, List<Integer> toResend, List<Reply> replies, Map<Integer, Command> into) {
+    if (toResend.stream().anyMatch(i -> replies.get(i).failedAs(RedisFailure.Kind.UNANSWERED))) {
       return false;
     }
     int before = into.size();
-    for (int i : open) {
+    for (int i : toResend) {
       Supplier<Command> substitute = batch.get(i).substitute;
       if (substitute != null && replies.get(i).isError("TRYAGAIN")) {
         into.put(i, substitute.get());

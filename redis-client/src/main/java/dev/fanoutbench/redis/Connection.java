@@ -6,14 +6,14 @@ import java.util.List;
 /** A connection for commands, used by one thread. */
 public interface Connection extends AutoCloseable {
   /**
-   * Sends the commands in one pipeline, and returns a reply for each. Once a reply fails to come in
-   * time, the connection is closed and the rest are unanswered.
+   * Sends the commands in one pipeline, and returns a reply for each. If a reply times out, the
+   * connection is closed and the remaining commands fail as unanswered.
    */
   List<Reply> exchange(List<Command> commands, Duration timeout);
 
   boolean isOpen();
 
-  /** Safe to call from any thread; it ends an exchange that is waiting. */
+  /** Closes the connection, and ends a blocked exchange. Safe to call from any thread. */
   @Override
   void close();
 }

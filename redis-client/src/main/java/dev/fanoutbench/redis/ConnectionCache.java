@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** At most one connection to each server, made when needed. One thread uses them; any may close. */
+/** At most one connection per server, opened on demand. One thread uses it; any may close it. */
 final class ConnectionCache implements AutoCloseable {
-  private record Refusal(long atNanos, Reply reply) {}
+  private record FailedConnect(long atNanos, Reply reply) {}
 
   /** Opens a connection to a server. */
   interface Opener {
@@ -22,7 +22,7 @@ final class ConnectionCache implements AutoCloseable {
   private final Opener opener;
   private final Runnable onReconnect;
   private final Map<ServerAddress, Connection> connections = new ConcurrentHashMap<>();
-  private final Map<ServerAddress, Refusal> refusals = new HashMap<>();
+  private final Map<ServerAddress, FailedConnect> failedConnects = new HashMap<>();
   private volatile boolean closed;
 
   ConnectionCache(Opener opener, Runnable onReconnect) {
@@ -35,31 +35,30 @@ final class ConnectionCache implements AutoCloseable {
     if (connection != null) {
       return connection.exchange(commands, timeout);
     }
-    Refusal refusal = refusals.get(address);
-    if (refusal != null
-        && System.nanoTime() - refusal.atNanos < RedisClient.RETRY_DELAY.toNanos()) {
-      return Collections.nCopies(commands.size(), refusal.reply);
+    FailedConnect failed = failedConnects.get(address);
+    if (failed != null && System.nanoTime() - failed.atNanos < RedisClient.RETRY_DELAY.toNanos()) {
+      return Collections.nCopies(commands.size(), failed.reply);
     }
     try {
       List<Reply> replies = connect(address).exchange(commands, timeout);
       if (replies.stream().anyMatch(MasterConnection::isRefusedByReplica)) {
-        // This server hides its role, and each further command would make another connection.
-        var unused = refuse(address, new IOException(MasterConnection.IS_REPLICA));
+        // This replica hides its role. Back off, or every command would open a new connection.
+        var unused = recordFailure(address, new IOException(MasterConnection.IS_REPLICA));
       }
       return replies;
     } catch (IOException e) {
-      return Collections.nCopies(commands.size(), refuse(address, e));
+      return Collections.nCopies(commands.size(), recordFailure(address, e));
     }
   }
 
-  /** The open connection to a server, if there is one. */
+  /** Returns the open connection to a server, or null if there is none. */
   @Nullable Connection current(ServerAddress address) {
     Connection connection = connections.get(address);
     return connection != null && connection.isOpen() ? connection : null;
   }
 
   void retainOnly(Set<ServerAddress> wanted) {
-    refusals.keySet().retainAll(wanted);
+    failedConnects.keySet().retainAll(wanted);
     for (ServerAddress address : List.copyOf(connections.keySet())) {
       if (!wanted.contains(address)) {
         connections.remove(address).close();
@@ -67,7 +66,7 @@ final class ConnectionCache implements AutoCloseable {
     }
   }
 
-  /** Ends an exchange that is waiting. The next one connects again. */
+  /** Closes all connections, which ends a blocked exchange. The next exchange reconnects. */
   void cut() {
     connections.values().forEach(Connection::close);
   }
@@ -78,9 +77,9 @@ final class ConnectionCache implements AutoCloseable {
     cut();
   }
 
-  private Reply refuse(ServerAddress address, IOException cause) {
+  private Reply recordFailure(ServerAddress address, IOException cause) {
     Reply reply = Reply.failed(RedisFailure.Kind.NOT_SENT, RedisClient.unreachable(address, cause));
-    refusals.put(address, new Refusal(System.nanoTime(), reply));
+    failedConnects.put(address, new FailedConnect(System.nanoTime(), reply));
     return reply;
   }
 
@@ -89,7 +88,7 @@ final class ConnectionCache implements AutoCloseable {
       throw new IOException("closed");
     }
     Connection connection = opener.connect(address);
-    refusals.remove(address);
+    failedConnects.remove(address);
     Connection broken = connections.put(address, connection);
     if (broken != null) {
       broken.close();

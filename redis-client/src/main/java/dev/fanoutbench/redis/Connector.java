@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.time.Duration;
 
 /**
- * A driver: it opens connections to single servers. It never reconnects, redirects or resends, as a
- * resent XADD is a duplicate that would be charged to Redis.
+ * Opens connections to single servers with one driver. It never reconnects, redirects or resends,
+ * as a resent XADD is a duplicate that would be blamed on Redis.
  */
 public interface Connector extends AutoCloseable {
-  /** The time allowed for connecting, and again for logging in. */
+  /** The timeout for connecting, and again for logging in. */
   Duration CONNECT_TIMEOUT = Duration.ofSeconds(1);
 
   Connection connect(ServerAddress address, ServerAccess access) throws IOException;

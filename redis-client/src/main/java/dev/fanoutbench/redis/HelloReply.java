@@ -1,13 +1,13 @@
 package dev.fanoutbench.redis;
 
 /**
- * What a server says of itself in its reply to HELLO, which no ACL can forbid. A fact that it
- * leaves out is empty.
+ * A server's reply to HELLO, which no ACL can forbid. A field that the server leaves out is an
+ * empty string.
  */
 public record HelloReply(String server, String version, String mode, String role) {
   static final Command COMMAND = Command.of("HELLO");
 
-  /** From the names and values of a reply that succeeded. */
+  /** Parses the names and values of a successful reply. */
   public static HelloReply of(Reply reply) {
     return new HelloReply(
         text(reply, "server"), text(reply, "version"), text(reply, "mode"), text(reply, "role"));
@@ -17,7 +17,7 @@ public record HelloReply(String server, String version, String mode, String role
     return mode.equals("cluster");
   }
 
-  /** A replica in a cluster does not count: it redirects writes and passes publishes on. */
+  /** Whether this is a non-cluster replica. Cluster replicas redirect writes and relay PUBLISH. */
   boolean isStandaloneReplica() {
     return role.equals("replica") && !isClusterMember();
   }

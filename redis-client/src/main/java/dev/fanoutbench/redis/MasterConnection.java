@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A connection that closes itself when its server turns out to be a replica. After a failover
  * behind one address, old connections stay on the demoted server, which still answers reads and
- * acknowledges PUBLISH. So a probe of the role follows the commands of a round trip, at most once
- * in {@link #PROBE_INTERVAL}.
+ * acknowledges PUBLISH. So a role check is appended to a round trip, at most once per {@link
+ * #ROLE_CHECK_INTERVAL}.
  */
 final class MasterConnection implements Connection {
   static final String IS_REPLICA = "it is a replica, and the URL must lead to the master";
 
-  private static final Duration PROBE_INTERVAL = Duration.ofMillis(100);
+  private static final Duration ROLE_CHECK_INTERVAL = Duration.ofMillis(100);
 
-  /** The probe where HELLO is refused. A replica rejects any script with this first line. */
+  /** The role check where HELLO is refused. A replica rejects any script with this first line. */
   private static final Command WRITING_SCRIPT = Command.of("EVAL", "#!lua\nreturn 1", 0);
 
   private static final Reply IN_DOUBT =
@@ -25,24 +25,24 @@ final class MasterConnection implements Connection {
 
   private final Connection connection;
 
-  /** None if the role does not matter, or the server will not tell it. */
-  private final @Nullable Command probe;
+  /** The role check. Null if the role does not matter, or the server does not reveal it. */
+  private final @Nullable Command roleCheck;
 
-  private long probedAtNanos = System.nanoTime();
+  private long checkedAtNanos = System.nanoTime();
 
-  private MasterConnection(Connection connection, @Nullable Command probe) {
+  private MasterConnection(Connection connection, @Nullable Command roleCheck) {
     this.connection = connection;
-    this.probe = probe;
+    this.roleCheck = roleCheck;
   }
 
-  /** Takes over a new connection. Closes it and throws if its server is a replica. */
+  /** Wraps a new connection. Closes it and throws if its server is a replica. */
   static Connection of(Connection connection) throws IOException {
-    Reply hello = firstProbe(connection, HelloReply.COMMAND);
+    Reply hello = firstRoleCheck(connection, HelloReply.COMMAND);
     if (hello.succeeded()) {
       return new MasterConnection(
           connection, HelloReply.of(hello).isClusterMember() ? null : HelloReply.COMMAND);
     }
-    Reply script = firstProbe(connection, WRITING_SCRIPT);
+    Reply script = firstRoleCheck(connection, WRITING_SCRIPT);
     boolean refused = script.isError("ERR") || script.isError("NOPERM");
     return new MasterConnection(connection, refused ? null : WRITING_SCRIPT);
   }
@@ -52,16 +52,16 @@ final class MasterConnection implements Connection {
     return reply.isError("READONLY") || reply.isError("MASTERDOWN");
   }
 
-  /** What a replica has acknowledged comes back as unanswered, since it may have reached nobody. */
+  /** Reports commands that a replica acknowledged as unanswered, as they may have had no effect. */
   @Override
   public List<Reply> exchange(List<Command> commands, Duration timeout) {
     List<Reply> replies;
     boolean replica = false;
     long now = System.nanoTime();
-    if (probe != null && now - probedAtNanos >= PROBE_INTERVAL.toNanos()) {
-      probedAtNanos = now;
+    if (roleCheck != null && now - checkedAtNanos >= ROLE_CHECK_INTERVAL.toNanos()) {
+      checkedAtNanos = now;
       List<Command> probed = new ArrayList<>(commands);
-      probed.add(probe);
+      probed.add(roleCheck);
       List<Reply> all = connection.exchange(probed, timeout);
       replies = all.subList(0, commands.size());
       replica = showsReplica(all.get(commands.size()));
@@ -88,8 +88,8 @@ final class MasterConnection implements Connection {
     connection.close();
   }
 
-  private static Reply firstProbe(Connection connection, Command probe) throws IOException {
-    Reply reply = connection.exchange(List.of(probe), Connector.CONNECT_TIMEOUT).get(0);
+  private static Reply firstRoleCheck(Connection connection, Command roleCheck) throws IOException {
+    Reply reply = connection.exchange(List.of(roleCheck), Connector.CONNECT_TIMEOUT).get(0);
     boolean replica = showsReplica(reply);
     if (replica || reply.failedAs(RedisFailure.Kind.UNANSWERED)) {
       connection.close();

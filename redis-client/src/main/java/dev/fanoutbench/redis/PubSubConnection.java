@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** A connection in Pub/Sub mode. One thread sends on it; the driver's thread receives. */
 public interface PubSubConnection extends AutoCloseable {
-  /** Completes when Redis has confirmed, or fails. */
+  /** Subscribes to a channel. The result completes when Redis has confirmed, or fails. */
   CompletableFuture<Void> subscribe(String channel, boolean sharded);
 
   CompletableFuture<Void> unsubscribe(String channel, boolean sharded);
@@ -12,8 +12,8 @@ public interface PubSubConnection extends AutoCloseable {
   CompletableFuture<Void> ping();
 
   /**
-   * Asks the server about itself, in RESP3, since RESP2 allows no such question once a channel is
-   * subscribed. Fails where the server refuses that.
+   * Sends HELLO in RESP3, since RESP2 does not allow it once a channel is subscribed. The result
+   * fails if the server refuses.
    */
   CompletableFuture<HelloReply> hello();
 
@@ -22,7 +22,7 @@ public interface PubSubConnection extends AutoCloseable {
   @Override
   void close();
 
-  /** Called on the driver's thread. Nothing more is read while a call lasts. */
+  /** Receives events on the driver's thread, which reads nothing more while a call lasts. */
   interface Listener {
     void message(String channel, byte[] text);
 

@@ -21,14 +21,14 @@ import org.slf4j.LoggerFactory;
 
 /** A Redis deployment (one server, Sentinel or Cluster) reached through one driver. Thread-safe. */
 public final class RedisClient implements AutoCloseable {
-  /** The wait before anything that failed is tried again, however long Redis has been away. */
+  /** The delay before any retry. It does not grow, however long Redis has been unavailable. */
   public static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
   /** How long a reply may take before its connection counts as half-open. */
   public static final Duration REPLY_TIMEOUT = Duration.ofSeconds(2);
 
   private static final Duration DISCOVERY_INTERVAL = Duration.ofMillis(250);
-  private static final Duration FIRST_CONTACT_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration BOOTSTRAP_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration MIGRATION_WAIT = Duration.ofSeconds(5);
 
   private final RedisUrl url;
@@ -42,8 +42,8 @@ public final class RedisClient implements AutoCloseable {
   private final AtomicBoolean warnedOfChannels = new AtomicBoolean();
 
   /**
-   * Takes over the connector, and accepts any version of Redis. Throws if Redis cannot be reached,
-   * refuses the login or is a replica.
+   * Connects to any version of Redis, and takes ownership of the connector. Throws if Redis is
+   * unreachable, refuses the login or is a replica.
    */
   public RedisClient(RedisUrl url, Connector connector, Runnable onReconnect) throws IOException {
     this(url, connector, onReconnect, /* acceptsReplica= */ false);
@@ -59,7 +59,7 @@ public final class RedisClient implements AutoCloseable {
     this.discovery = new TopologyDiscovery(url, connector);
     this.routing = new AtomicReference<>(RoutingTable.single(url.seeds().get(0)));
     try {
-      firstContact();
+      bootstrap();
     } catch (RedisFailure failure) {
       close();
       throw new IOException(
@@ -71,7 +71,7 @@ public final class RedisClient implements AutoCloseable {
     var unused = Threads.repeat(discoverer, DISCOVERY_INTERVAL, this::rediscover);
   }
 
-  /** As the constructor, and also throws if a master is older than nodes and workers need. */
+  /** Connects like the constructor, but also throws if a master is too old or is a sentinel. */
   public static RedisClient connect(RedisUrl url, Connector connector, Runnable onReconnect)
       throws IOException {
     RedisClient redis = new RedisClient(url, connector, onReconnect);
@@ -87,43 +87,41 @@ public final class RedisClient implements AutoCloseable {
     return redis;
   }
 
-  /** As the constructor, for a tool that may be pointed at a replica to read from it. */
+  /** Connects like the constructor, but accepts a replica, for tools that only read. */
   public static RedisClient connectToAnyRole(RedisUrl url, Connector connector) throws IOException {
     return new RedisClient(url, connector, () -> {}, /* acceptsReplica= */ true);
   }
 
   /**
-   * Connections for the calling thread alone, which it may block on. A command with several keys
-   * waits for up to 5 s while their slot migrates.
+   * Returns a session with its own connections, on which the calling thread may block. A multi-key
+   * command waits for up to 5 s while its slot migrates.
    */
   public RoutingSession session() {
     return session(MIGRATION_WAIT);
   }
 
-  /**
-   * As {@link #session()}, with another bound on the wait before TRYAGAIN is given as the reply.
-   */
+  /** Like {@link #session()}, with another limit on the wait before TRYAGAIN is returned. */
   public RoutingSession session(Duration migrationWait) {
     return new RoutingSession(this, new ConnectionCache(this::dial, onReconnect), migrationWait);
   }
 
   /**
-   * Keys of one slot may share a command. Without a cluster, all keys have the same. On a server
-   * that hides its shards, that holds until it first answers CROSSSLOT or MOVED.
+   * Returns a key's slot. Keys of one slot may share a command. Without a cluster, all keys are in
+   * slot 0, as they are on a server that hides its shards until it answers CROSSSLOT or MOVED.
    */
   public int slot(String key) {
     return routing().slot(key);
   }
 
   /**
-   * The masters as last discovered, for {@link RoutingSession#callOn}. Of a cluster that will not
-   * list its slots, only those that have been met.
+   * Returns the masters as last discovered, for {@link RoutingSession#callOn}. For a cluster that
+   * does not list its slots, these are only the masters seen so far.
    */
   public Set<ServerAddress> masters() {
     return routing().masters();
   }
 
-  /** For whoever uses Pub/Sub: logs a warning, once, if the URL names a database other than 0. */
+  /** Warns once if the URL names a database other than 0, since Pub/Sub ignores databases. */
   public void warnIfChannelsAreShared() {
     if (url.access().database() != 0 && !warnedOfChannels.getAndSet(true)) {
       LoggerFactory.getLogger(RedisClient.class)
@@ -156,18 +154,18 @@ public final class RedisClient implements AutoCloseable {
     return requireNonNull(routing.get());
   }
 
-  /** Notes that the server has answered CROSSSLOT, although it may have listed no slots. */
+  /** Records that the server is sharded: it answered CROSSSLOT, even if it listed no slots. */
   void learnSharded() {
     learn(RoutingTable::asLearned);
   }
 
-  /** The server to try next after one has refused a key with this error, if another may do. */
+  /** Returns the server to try after one refused a key with this error, or null if none fits. */
   @Nullable ServerAddress redirect(String key, ServerAddress from, String error) {
     ServerAddress to = null;
     if (error.startsWith("MOVED ") || error.startsWith("ASK ")) {
       to = ServerAddress.parse(error.substring(error.lastIndexOf(' ') + 1), from.host());
     } else if (error.startsWith("CLUSTERDOWN") && routing().kind() == RoutingTable.Kind.LEARNED) {
-      // Nothing else shows that a member has left a cluster that lists no slots.
+      // In a cluster that lists no slots, this error is the only sign that a member has left.
       List<ServerAddress> members = discovery.members(routing());
       to = members.size() == 1 ? null : members.get((members.indexOf(from) + 1) % members.size());
     }
@@ -196,9 +194,9 @@ public final class RedisClient implements AutoCloseable {
     return "cannot connect to Redis at " + address + ": " + Failures.rootMessage(cause);
   }
 
-  /** Tried for a while, as a busy machine can spend a whole timeout on loading the driver. */
-  private void firstContact() {
-    long deadline = System.nanoTime() + FIRST_CONTACT_TIMEOUT.toNanos();
+  /** Discovers and pings Redis, with retries: loading the driver can use up a whole timeout. */
+  private void bootstrap() {
+    long deadline = System.nanoTime() + BOOTSTRAP_TIMEOUT.toNanos();
     for (int attempt = 1; ; attempt++) {
       try (RoutingSession session = session()) {
         routing.set(discovery.discover());
@@ -213,7 +211,7 @@ public final class RedisClient implements AutoCloseable {
     }
   }
 
-  /** Errors change only a layout that neither sentinels nor a cluster keep up to date. */
+  /** Updates the routing table after an error, unless sentinels or CLUSTER SLOTS maintain it. */
   private void learn(UnaryOperator<RoutingTable> change) {
     if (url.master() == null) {
       routing.updateAndGet(
@@ -225,8 +223,8 @@ public final class RedisClient implements AutoCloseable {
     try {
       RoutingTable known = routing();
       routing.compareAndSet(known, discovery.rediscover(known));
-    } catch (RedisFailure nobodyAnswers) {
-      // The last layout stands. If it is wrong, the commands that use it fail and say so.
+    } catch (RedisFailure noServerAnswers) {
+      // Keep the last routing table. If it is wrong, the commands that use it report failures.
     }
   }
 }

@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 public final class RedisFailure extends RuntimeException {
   /** How far the command got. */
   public enum Kind {
-    /** It never left this process. */
+    /** The command never left this process. */
     NOT_SENT,
     /** Redis answered with an error, which is the message. */
     REJECTED,
-    /** It was sent and no answer came, so it may have run. */
+    /** The command was sent and no reply came, so it may have run. */
     UNANSWERED
   }
 
@@ -34,7 +34,7 @@ public final class RedisFailure extends RuntimeException {
     return kind == Kind.UNANSWERED;
   }
 
-  /** Whether Redis answered with an error that starts so. */
+  /** Whether Redis answered with an error that has this prefix. */
   public boolean is(String errorStart) {
     return kind == Kind.REJECTED && reason().startsWith(errorStart);
   }

@@ -21,10 +21,10 @@ import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed Redis URL. Neither its text form nor any of its errors shows a password.
+ * A parsed Redis URL. Neither {@link #toString()} nor any parse error shows a password.
  *
  * @param seeds the server, some members of a cluster, or the sentinels
- * @param master the name under which sentinels know the master; none without sentinels
+ * @param master the name under which sentinels know the master; null without sentinels
  */
 public record RedisUrl(
     List<ServerAddress> seeds,
@@ -68,9 +68,9 @@ public record RedisUrl(
   }
 
   /**
-   * The access to one server. Clusters and sentinels announce IP addresses that a certificate
-   * rarely holds, so such a server may show a name from the URL instead: the one that resolves to
-   * it, or else the first.
+   * Returns the access settings for one server. Clusters and sentinels announce IP addresses, which
+   * a certificate rarely holds, so such a server may present a host name from the URL instead: the
+   * name that resolves to it, or else the first.
    */
   ServerAccess accessTo(ServerAddress server) {
     if (access.trust() == null || !server.isIpAddress() || seeds.contains(server)) {

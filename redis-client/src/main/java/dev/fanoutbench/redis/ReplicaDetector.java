@@ -16,13 +16,13 @@ final class ReplicaDetector implements AutoCloseable {
 
   private final PubSubConnection subscription;
 
-  /** Where the subscription cannot ask, a connection that was opened with it asks in its place. */
+  /** The connection that checks the role if the subscription cannot. Null otherwise. */
   private final @Nullable Connection companion;
 
   private CompletableFuture<HelloReply> answer;
   private long askedAtNanos = System.nanoTime();
 
-  /** For a subscription that has no channel yet. Throws if its server is a replica. */
+  /** Checks a subscription that has no channel yet. Throws if its server is a replica. */
   ReplicaDetector(RedisClient redis, ServerAddress address, PubSubConnection subscription)
       throws IOException {
     this.subscription = subscription;
@@ -36,7 +36,7 @@ final class ReplicaDetector implements AutoCloseable {
     this.companion = answer.isCompletedExceptionally() ? redis.dial(address) : null;
   }
 
-  /** Asks again when that is due. With a companion, also false if that has been lost. */
+  /** Whether the server is still a master, and any companion is open. Checks again when due. */
   boolean isMaster() {
     // Read first, so that an answer that arrives in between is not replaced unread.
     boolean answered = answer.isDone();
@@ -54,7 +54,7 @@ final class ReplicaDetector implements AutoCloseable {
     return companion == null || companion.isOpen();
   }
 
-  /** Whether the subscription's own latest answer is that of a replica. */
+  /** Whether the latest HELLO reply on the subscription itself came from a replica. */
   boolean saysReplica() {
     return answer.isDone()
         && !answer.isCompletedExceptionally()

@@ -8,9 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What came of one command, in RESP2. Reading a value from a reply that failed throws its failure.
- */
+/** The result of one command, in RESP2. Reading a value from a failed reply throws its failure. */
 public final class Reply {
   private static final String TOO_LARGE = "a reply from Redis is too large for the heap";
 
@@ -25,12 +23,12 @@ public final class Reply {
     return new Reply(new RedisFailure(kind, reason));
   }
 
-  /** The reply to a command that was sent and got no answer, so that it may have run. */
+  /** Returns the result of a command that was sent and got no reply, and so may have run. */
   public static Reply unanswered(boolean tooLarge) {
     return failed(RedisFailure.Kind.UNANSWERED, tooLarge ? TOO_LARGE : "Redis did not answer");
   }
 
-  /** Whether the answer was dropped because of a {@link Command#withReplyLimit limit}. */
+  /** Whether the reply was dropped for exceeding its {@link Command#withReplyLimit limit}. */
   public boolean isTooLarge() {
     return value instanceof RedisFailure failure && failure.reason().equals(TOO_LARGE);
   }
@@ -47,7 +45,7 @@ public final class Reply {
     return value instanceof RedisFailure failure && failure.kind() == kind;
   }
 
-  /** Whether Redis answered with an error that starts so. */
+  /** Whether Redis answered with an error that has this prefix. */
   public boolean isError(String errorStart) {
     return value instanceof RedisFailure failure && failure.is(errorStart);
   }
@@ -66,7 +64,7 @@ public final class Reply {
     return value instanceof Long;
   }
 
-  /** The total length of the strings in this reply. */
+  /** Returns the total length of the strings in this reply. */
   public long payloadBytes() {
     return payloadBytes(value);
   }
@@ -100,12 +98,12 @@ public final class Reply {
     return (Long) requireNonNull(value);
   }
 
-  /** The elements of an array, as text. */
+  /** Returns the elements of an array, as strings. */
   public List<String> texts() {
     return list().stream().map(Reply::text).toList();
   }
 
-  /** The elements of an array; nil has none. */
+  /** Returns the elements of an array, or an empty list for nil. */
   public List<Reply> list() {
     check();
     List<?> elements = value == null ? List.of() : (List<?>) value;
@@ -121,7 +119,7 @@ public final class Reply {
     return new Reply(((List<?>) requireNonNull(value)).get(index));
   }
 
-  /** The value after {@code name} in an array of names and values; nil if there is none. */
+  /** Returns the value after {@code name} in an array of names and values, or nil if absent. */
   public Reply field(String name) {
     check();
     List<?> pairs = value == null ? List.of() : (List<?>) value;

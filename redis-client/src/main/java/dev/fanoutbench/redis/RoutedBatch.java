@@ -13,16 +13,16 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * One batch of commands on its way to the masters. A command that is refused with MOVED, ASK,
- * TRYAGAIN or READONLY has not run, so it is sent again, in the order of its key's commands.
+ * Routes one batch of commands to the masters. A command that is refused with MOVED, ASK, TRYAGAIN
+ * or READONLY has not run, so it is resent, in order with the other commands of its key.
  */
 final class RoutedBatch {
   private static final int MAX_REDIRECTIONS = 4;
   private static final Duration TRY_AGAIN_DELAY = Duration.ofMillis(20);
   private static final Command ASKING = Command.of("ASKING");
 
-  /** One command, by its index, as it is sent to a server. */
-  private record Redirect(int index, boolean asking) {}
+  /** One attempt to send a command: its index in the batch, and whether ASKING precedes it. */
+  private record Attempt(int index, boolean asking) {}
 
   private final RedisClient redis;
   private final ConnectionCache connections;
@@ -39,14 +39,14 @@ final class RoutedBatch {
     this.replies = new Reply[commands.size()];
   }
 
-  /** One reply for each command. TRYAGAIN is tried again for up to {@code migrationWait}. */
+  /** Returns one reply per command. TRYAGAIN is retried for up to {@code migrationWait}. */
   List<Reply> run(Duration migrationWait) {
     RoutingTable routing = redis.routing();
-    Map<ServerAddress, List<Redirect>> redirects = new LinkedHashMap<>();
+    Map<ServerAddress, List<Attempt>> attempts = new LinkedHashMap<>();
     for (int i = 0; i < commands.size(); i++) {
-      add(redirects, routing.owner(commands.get(i).key()), new Redirect(i, false));
+      add(attempts, routing.owner(commands.get(i).key()), new Attempt(i, false));
     }
-    redirects.forEach(this::send);
+    attempts.forEach(this::send);
     for (Reply reply : replies) {
       if (reply.failedAs(RedisFailure.Kind.REJECTED)) {
         followRedirections(routes(routing), System.nanoTime() + migrationWait.toNanos());
@@ -76,32 +76,32 @@ final class RoutedBatch {
       if (routes.stream().allMatch(route -> route.migrating)) {
         LockSupport.parkNanos(TRY_AGAIN_DELAY.toNanos());
       }
-      Map<ServerAddress, List<Redirect>> redirects = new LinkedHashMap<>();
-      routes.forEach(route -> route.addHops(redirects));
-      redirects.forEach(this::send);
+      Map<ServerAddress, List<Attempt>> attempts = new LinkedHashMap<>();
+      routes.forEach(route -> route.addAttempts(attempts));
+      attempts.forEach(this::send);
     }
   }
 
-  private void send(ServerAddress address, List<Redirect> redirects) {
-    List<Command> pipeline = new ArrayList<>(redirects.size());
-    for (Redirect redirect : redirects) {
-      if (redirect.asking) {
+  private void send(ServerAddress address, List<Attempt> attempts) {
+    List<Command> pipeline = new ArrayList<>(attempts.size());
+    for (Attempt attempt : attempts) {
+      if (attempt.asking) {
         pipeline.add(ASKING);
       }
-      pipeline.add(commands.get(redirect.index));
+      pipeline.add(commands.get(attempt.index));
     }
     Iterator<Reply> answers = connections.exchange(address, pipeline, timeout).iterator();
-    for (Redirect redirect : redirects) {
-      if (redirect.asking) {
+    for (Attempt attempt : attempts) {
+      if (attempt.asking) {
         answers.next();
       }
-      replies[redirect.index] = answers.next();
+      replies[attempt.index] = answers.next();
     }
   }
 
   private static void add(
-      Map<ServerAddress, List<Redirect>> redirects, ServerAddress address, Redirect redirect) {
-    redirects.computeIfAbsent(address, key -> new ArrayList<>()).add(redirect);
+      Map<ServerAddress, List<Attempt>> attempts, ServerAddress address, Attempt attempt) {
+    attempts.computeIfAbsent(address, key -> new ArrayList<>()).add(attempt);
   }
 
   /** The commands of one key that have no final reply yet, and where they go next. */
@@ -114,7 +114,7 @@ final class RoutedBatch {
     boolean migrating;
     int redirections;
 
-    /** A migration can end between two commands, and the second would overtake a refused first. */
+    /** Whether to send one command only: if a migration ends, a second could overtake the first. */
     boolean firstAlone;
 
     Route(String key, ServerAddress address) {
@@ -122,14 +122,14 @@ final class RoutedBatch {
       this.address = address;
     }
 
-    void addHops(Map<ServerAddress, List<Redirect>> redirects) {
+    void addAttempts(Map<ServerAddress, List<Attempt>> attempts) {
       do {
         sent.add(waiting.element());
-        add(redirects, address, new Redirect(waiting.remove(), asking));
+        add(attempts, address, new Attempt(waiting.remove(), asking));
       } while (!firstAlone && !waiting.isEmpty());
     }
 
-    /** Takes in the replies to what was sent, and returns whether more is to be sent. */
+    /** Processes the replies to the commands sent, and returns whether more must be sent. */
     boolean readReplies(boolean mayWait) {
       List<Integer> refused = new ArrayList<>();
       RedisFailure refusal = null;
@@ -153,7 +153,7 @@ final class RoutedBatch {
         waiting.addFirst(refused.get(i));
       }
       if (lost != null) {
-        // The caller may send a lost command again, and later ones must not be ahead of it.
+        // The caller may resend a lost command, and later commands must not overtake it.
         return fail(new RedisFailure(RedisFailure.Kind.NOT_SENT, lost.reason()));
       }
       if (refusal == null) {

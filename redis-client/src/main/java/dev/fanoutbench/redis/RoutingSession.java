@@ -5,11 +5,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs commands on whichever masters own their keys. One thread uses it; any may close or cut it.
- */
+/** Runs commands on the masters that own their keys. One thread uses it; any may disconnect it. */
 public final class RoutingSession implements AutoCloseable {
-  /** No client has this ID. */
+  /** The client ID that stands for "unknown". Redis never assigns it. */
   public static final long UNKNOWN_CLIENT = 0;
 
   private record ClientId(Connection connection, long id) {}
@@ -38,13 +36,13 @@ public final class RoutingSession implements AutoCloseable {
     return exchange(commands, Duration.ZERO);
   }
 
-  /** One reply for each command. {@code blocking} is how long Redis may hold them back. */
+  /** Returns one reply per command. {@code blocking} is how long they may block in Redis. */
   public List<Reply> exchange(List<Command> commands, Duration blocking) {
     return new RoutedBatch(redis, connections, commands, RedisClient.REPLY_TIMEOUT.plus(blocking))
         .run(migrationWait);
   }
 
-  /** The CLIENT ID of the connection that serves a key, if Redis will tell. */
+  /** Returns the CLIENT ID of the connection that serves a key, or {@link #UNKNOWN_CLIENT}. */
   public long clientId(String key) {
     ServerAddress owner = redis.routing().owner(key);
     ClientId known = clientId;
@@ -69,7 +67,7 @@ public final class RoutingSession implements AutoCloseable {
     return allAnswer;
   }
 
-  /** Ends an exchange that is waiting. The next one connects again. */
+  /** Closes all connections, which ends a blocked exchange. The next exchange reconnects. */
   public void cut() {
     connections.cut();
   }

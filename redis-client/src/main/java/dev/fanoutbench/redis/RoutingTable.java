@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which master serves which key, at one moment. Immutable. */
+/** An immutable snapshot of which master serves which key. */
 final class RoutingTable {
   private static final int SLOTS = 16_384;
 
-  /** Where a layout comes from. */
+  /** How a routing table was obtained. */
   enum Kind {
-    /** One master has all keys, and any may share a command. */
+    /** One master has all keys, and any keys may share a command. */
     SINGLE,
     /** A cluster has listed its slots. */
     LISTED,
@@ -48,8 +48,8 @@ final class RoutingTable {
   }
 
   /**
-   * From a reply to CLUSTER SLOTS. Unserved slots go to the first master, which then says so.
-   * Throws if no slot is served, as on a member that was removed from its cluster.
+   * Parses a reply to CLUSTER SLOTS. Unserved slots go to the first master, which answers them with
+   * an error. Throws if no slot is served, as on a member that was removed from its cluster.
    */
   static RoutingTable listed(Reply slots, ServerAddress asked) {
     List<Reply> ranges =
@@ -68,19 +68,19 @@ final class RoutingTable {
     return new RoutingTable(Kind.LISTED, owners);
   }
 
-  /** The same owners, as a first guess at a sharded server that does not list its slots. */
+  /** Returns a learned table with the same owners, as a first guess for a sharded server. */
   RoutingTable asLearned() {
     return kind == Kind.LEARNED ? this : new RoutingTable(Kind.LEARNED, ownersBySlot());
   }
 
-  /** A learned layout, in which a key's slot has this owner. */
+  /** Returns a learned table in which a key's slot has this owner. */
   RoutingTable withOwner(String key, ServerAddress owner) {
     ServerAddress[] changed = ownersBySlot();
     changed[hashSlot(key)] = owner;
     return new RoutingTable(Kind.LEARNED, changed);
   }
 
-  /** A learned layout, in which another server has the slots of one master. */
+  /** Returns a learned table in which {@code other} has the slots of {@code master}. */
   RoutingTable replacing(ServerAddress master, ServerAddress other) {
     ServerAddress[] changed = ownersBySlot();
     Arrays.setAll(changed, slot -> changed[slot].equals(master) ? other : changed[slot]);
@@ -99,7 +99,7 @@ final class RoutingTable {
     return owners[slot(key)];
   }
 
-  /** Keys of one slot may share a command. */
+  /** Returns a key's slot. Keys of one slot may share a command. */
   int slot(String key) {
     return kind == Kind.SINGLE ? 0 : hashSlot(key);
   }

@@ -7,10 +7,10 @@ import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to get into a server.
+ * The credentials, database and TLS settings for a server.
  *
- * @param trust whom to trust with TLS; none for plain TCP
- * @param serverName the name to ask for in TLS, if not the address; the certificate may hold either
+ * @param trust the certificates to trust; null for plain TCP
+ * @param serverName the TLS server name, or null for the address; the certificate may hold either
  */
 public record ServerAccess(
     @Nullable String user,
@@ -27,7 +27,7 @@ public record ServerAccess(
     this(user, password, database, trust, null);
   }
 
-  /** For a new TLS connection. The JDK checks the server name first, and then the address. */
+  /** Returns the parameters of a new connection. The JDK checks the name, then the address. */
   public SSLParameters tlsParameters() {
     SSLParameters parameters = new SSLParameters();
     parameters.setEndpointIdentificationAlgorithm("HTTPS");

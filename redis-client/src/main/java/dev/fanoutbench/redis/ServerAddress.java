@@ -2,9 +2,7 @@ package dev.fanoutbench.redis;
 
 /** Where one Redis server listens. */
 public record ServerAddress(String host, int port) {
-  /**
-   * Reads {@code host:port}, as redirections write it. An empty host stands for {@code sameHost}.
-   */
+  /** Parses {@code host:port}, as in a redirection. An empty host stands for {@code sameHost}. */
   static ServerAddress parse(String text, String sameHost) {
     int colon = text.lastIndexOf(':');
     return new ServerAddress(

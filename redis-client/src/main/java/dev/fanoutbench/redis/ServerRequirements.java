@@ -4,9 +4,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * What nodes, publishers and workers need of a server, as far as it can be checked at the start.
- */
+/** Checks at startup that a server is one that nodes, publishers and workers can use. */
 final class ServerRequirements {
   private static final int OLDEST_MAJOR_VERSION = 7;
   private static final Pattern MAJOR_VERSION = Pattern.compile("(\\d{1,9})\\.");
@@ -14,7 +12,7 @@ final class ServerRequirements {
 
   private ServerRequirements() {}
 
-  /** Why a server cannot be used. One that tells nothing of itself passes. */
+  /** Returns why a server cannot be used. Empty if it can, or if it does not describe itself. */
   static Optional<String> unmetBy(RoutingSession session, ServerAddress server) {
     Reply reply = session.callOn(server, HelloReply.COMMAND);
     if (reply.failedAs(RedisFailure.Kind.REJECTED)) {

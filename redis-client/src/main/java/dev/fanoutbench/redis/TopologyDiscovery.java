@@ -15,17 +15,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks sentinels or a cluster where the masters are. Any one of them may be cut off and hold a
+ * Asks sentinels or a cluster where the masters are. Any one server may be partitioned and hold a
  * stale view, so they are asked in turn, and a change needs the most votes. Used by one thread at a
  * time.
  */
 final class TopologyDiscovery implements AutoCloseable {
-  /** How long a server that did not answer is left out, as each try can take a whole timeout. */
+  /** How long a server that did not answer is skipped, as each attempt can take a whole timeout. */
   private static final Duration BACKOFF = Duration.ofSeconds(2);
 
   private final RedisUrl url;
   private final ConnectionCache connections;
-  private final Map<ServerAddress, Long> silentAtNanos = new HashMap<>();
+  private final Map<ServerAddress, Long> unansweredAtNanos = new HashMap<>();
   private int turn;
 
   TopologyDiscovery(RedisUrl url, Connector connector) {
@@ -38,9 +38,9 @@ final class TopologyDiscovery implements AutoCloseable {
             () -> {});
   }
 
-  /** The layout at the start. Throws if no address of the URL gives one. */
+  /** Returns the initial routing table. Throws if no address in the URL provides one. */
   RoutingTable discover() {
-    silentAtNanos.clear();
+    unansweredAtNanos.clear();
     try {
       return vote(url.seeds(), null);
     } catch (SlotsRefused refused) {
@@ -56,7 +56,7 @@ final class TopologyDiscovery implements AutoCloseable {
     }
   }
 
-  /** The layout that follows a known one. Throws if nobody answers. */
+  /** Returns an up-to-date routing table, given the last one. Throws if no server answers. */
   RoutingTable rediscover(RoutingTable known) {
     if (url.master() == null && known.kind() == RoutingTable.Kind.SINGLE) {
       return known;
@@ -65,12 +65,12 @@ final class TopologyDiscovery implements AutoCloseable {
         new ArrayList<>(url.master() == null ? members(known) : url.seeds());
     connections.retainOnly(Set.copyOf(servers));
     long now = System.nanoTime();
-    silentAtNanos.values().removeIf(at -> now - at > BACKOFF.toNanos());
+    unansweredAtNanos.values().removeIf(at -> now - at > BACKOFF.toNanos());
     turn = (turn + 1) % servers.size();
     Collections.rotate(servers, turn);
-    servers.sort(Comparator.comparing(silentAtNanos::containsKey));
+    servers.sort(Comparator.comparing(unansweredAtNanos::containsKey));
     if (known.kind() == RoutingTable.Kind.LEARNED) {
-      return withoutSilentMasters(known, servers);
+      return withoutDeadMasters(known, servers);
     }
     try {
       return vote(servers, known);
@@ -79,7 +79,7 @@ final class TopologyDiscovery implements AutoCloseable {
     }
   }
 
-  /** The known members of a cluster: those in the URL, and the masters. Any thread may ask. */
+  /** Returns the known members of a cluster: those in the URL, and the masters. Thread-safe. */
   List<ServerAddress> members(RoutingTable routing) {
     return Stream.concat(url.seeds().stream(), routing.masters().stream()).distinct().toList();
   }
@@ -89,7 +89,7 @@ final class TopologyDiscovery implements AutoCloseable {
     connections.close();
   }
 
-  /** One server is enough to confirm the known layout, which also wins a tie. */
+  /** Returns the table with most votes. The known one wins a tie, or if the first voter agrees. */
   private RoutingTable vote(List<ServerAddress> servers, @Nullable RoutingTable known)
       throws SlotsRefused {
     List<ServerAddress> voters = new ArrayList<>(servers);
@@ -97,7 +97,7 @@ final class TopologyDiscovery implements AutoCloseable {
     RedisFailure failure = null;
     SlotsRefused refused = null;
     for (int i = 0; i < voters.size(); i++) {
-      if (!votes.isEmpty() && silentAtNanos.containsKey(voters.get(i))) {
+      if (!votes.isEmpty() && unansweredAtNanos.containsKey(voters.get(i))) {
         continue;
       }
       try {
@@ -127,8 +127,8 @@ final class TopologyDiscovery implements AutoCloseable {
             .thenComparing(view -> view.equals(known)));
   }
 
-  /** A dead master cannot redirect, so its slots go to a member that can. */
-  private RoutingTable withoutSilentMasters(RoutingTable known, List<ServerAddress> members) {
+  /** Moves the slots of dead masters, which cannot redirect, to a member that answers. */
+  private RoutingTable withoutDeadMasters(RoutingTable known, List<ServerAddress> members) {
     RoutingTable routing = known;
     for (ServerAddress master : known.masters()) {
       if (members.size() > 1 && !answers(master)) {
@@ -141,7 +141,7 @@ final class TopologyDiscovery implements AutoCloseable {
   }
 
   private boolean answers(ServerAddress server) {
-    return !isSilence(call(server, Command.of("PING")));
+    return !isUnanswered(call(server, Command.of("PING")));
   }
 
   private RoutingTable ask(ServerAddress server) throws SlotsRefused {
@@ -168,19 +168,19 @@ final class TopologyDiscovery implements AutoCloseable {
 
   private Reply call(ServerAddress address, Command command) {
     Reply reply = connections.exchange(address, List.of(command), Connector.CONNECT_TIMEOUT).get(0);
-    if (isSilence(reply)) {
-      silentAtNanos.put(address, System.nanoTime());
+    if (isUnanswered(reply)) {
+      unansweredAtNanos.put(address, System.nanoTime());
     } else {
-      silentAtNanos.remove(address);
+      unansweredAtNanos.remove(address);
     }
     return reply;
   }
 
-  private static boolean isSilence(Reply reply) {
+  private static boolean isUnanswered(Reply reply) {
     return !reply.succeeded() && !reply.failedAs(RedisFailure.Kind.REJECTED);
   }
 
-  /** A server answers, but not to CLUSTER SLOTS: it is no cluster, or hides that it is one. */
+  /** Signals that a server refuses CLUSTER SLOTS: it is not a cluster, or hides that it is one. */
   private static final class SlotsRefused extends Exception {
     final transient ServerAddress server;
     final RedisFailure failure;

@@ -17,7 +17,7 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.RedisInputStream;
 
-/** A Jedis connection on which one thread may write while another reads, and any may cut. */
+/** A Jedis connection on which one thread may write while another reads. Any may abort it. */
 final class DuplexConnection extends redis.clients.jedis.Connection {
   static final Duration WATCHDOG_INTERVAL = Duration.ofMillis(250);
   private static final long MAX_WRITE_TICKS =
@@ -25,12 +25,12 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
 
   private final AtomicInteger writeTicks = new AtomicInteger();
   private volatile boolean writing;
-  private volatile boolean cut;
+  private volatile boolean aborted;
 
-  /** Made at the first read, which is the first sight of Jedis's own input. */
+  /** Wraps Jedis's own input. Null until the first read, where that input first becomes visible. */
   private @Nullable RedisInputStream input;
 
-  /** How much the replies may hold. Zero, as during the login, stands for no limit. */
+  /** The limit on the size of the replies. Zero, as during the login, means no limit. */
   private long replyLimitBytes;
 
   private long replyBytes;
@@ -55,7 +55,7 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
     }
   }
 
-  /** Sets how much the replies from now on may hold. Past that, {@link #read} throws. */
+  /** Limits the total size of the replies from now on. Past the limit, {@link #read} throws. */
   void limitReplies(long bytes) {
     replyLimitBytes = bytes;
     replyBytes = 0;
@@ -73,7 +73,7 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
     return super.protocolRead(input, pushes);
   }
 
-  /** Throws JedisConnectionException if no reply comes. */
+  /** Reads one reply. Throws JedisConnectionException if none arrives. */
   Reply read() {
     try {
       return new Reply(getUnflushedObject());
@@ -82,31 +82,29 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
     }
   }
 
-  /** Jedis calls this before each command, and would silently open a new socket for a cut one. */
+  /** Throws once aborted. Jedis calls this before each command, and would silently reconnect. */
   @Override
   public void connect() {
-    if (cut) {
+    if (aborted) {
       throw new JedisConnectionException("closed");
     }
     super.connect();
   }
 
   boolean isCut() {
-    return cut;
+    return aborted;
   }
 
-  /**
-   * A blocking socket has no write timeout. Returns whether the wire is cut, for whatever reason.
-   */
+  /** Enforces the write timeout that sockets lack. Returns whether aborted, for any reason. */
   boolean cutIfWriteIsStuck() {
     if (writing && writeTicks.incrementAndGet() > MAX_WRITE_TICKS) {
       cut();
     }
-    return cut;
+    return aborted;
   }
 
   void cut() {
-    cut = true;
+    aborted = true;
     try {
       forceDisconnect();
     } catch (IOException alreadyBroken) {

@@ -35,14 +35,14 @@ public final class JedisConnector implements Connector {
 
   @Override
   public Connection connect(ServerAddress address, ServerAccess access) throws IOException {
-    return new JedisConnection(connection(address, access));
+    return new JedisConnection(open(address, access));
   }
 
   @Override
   public PubSubConnection subscribe(
       ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
       throws IOException {
-    return new JedisSubscription(connection(address, access), listener);
+    return new JedisSubscription(open(address, access), listener);
   }
 
   @Override
@@ -51,14 +51,13 @@ public final class JedisConnector implements Connector {
     connections.forEach(DuplexConnection::cut);
   }
 
-  private DuplexConnection connection(ServerAddress address, ServerAccess access)
-      throws IOException {
+  private DuplexConnection open(ServerAddress address, ServerAccess access) throws IOException {
     try {
       DuplexConnection connection =
           new DuplexConnection(new HostAndPort(address.host(), address.port()), config(access));
       connections.add(connection);
       if (access.trust() != null) {
-        shakeHands(connection);
+        completeTlsHandshake(connection);
       }
       return connection;
     } catch (JedisException | GeneralSecurityException e) {
@@ -66,8 +65,8 @@ public final class JedisConnector implements Connector {
     }
   }
 
-  /** Jedis leaves the TLS handshake to the first command, which would lose the reason it fails. */
-  private static void shakeHands(DuplexConnection connection) {
+  /** Forces the TLS handshake. Jedis defers it to the first command, which loses the error. */
+  private static void completeTlsHandshake(DuplexConnection connection) {
     try {
       connection.write(List.of(Command.of("PING")));
       var unused = connection.read();

@@ -30,7 +30,7 @@ final class JedisSubscription implements PubSubConnection {
     this.connection = connection;
     this.listener = listener;
     connection.setSoTimeout(0);
-    Threads.start("fanout-jedis-subscription", this::readUntilCut);
+    Threads.start("fanout-jedis-subscription", this::readUntilClosed);
   }
 
   @Override
@@ -81,13 +81,13 @@ final class JedisSubscription implements PubSubConnection {
     return request.done;
   }
 
-  private void readUntilCut() {
+  private void readUntilClosed() {
     try {
       while (!connection.isCut()) {
         readOne();
       }
     } catch (JedisConnectionException lost) {
-      // Whoever owns the subscription sees that it is no longer open.
+      // The subscription's owner sees that it is no longer open.
     } finally {
       close();
     }

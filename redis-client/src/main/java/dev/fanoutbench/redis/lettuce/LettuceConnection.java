@@ -18,10 +18,8 @@ import java.util.concurrent.Future;
 
 /** A Lettuce connection for commands. */
 final class LettuceConnection implements Connection {
-  /**
-   * After a pause of this process, lets Lettuce's thread read the replies that are already here.
-   */
-  private static final Duration SECOND_LOOK = Duration.ofMillis(100);
+  /** An extra wait, so that after a process pause Lettuce can read replies that have arrived. */
+  private static final Duration EXTRA_WAIT = Duration.ofMillis(100);
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
   private final ConnectionCloser closer;
@@ -54,13 +52,13 @@ final class LettuceConnection implements Connection {
     closer.close();
   }
 
-  /** The timeout is on silence, so that a large reply gets through a slow link. */
+  /** Waits for a reply. The timeout is on idle time, so a large reply can cross a slow link. */
   private static boolean awaitWhileArriving(Future<?> reply, ReplyMeter meter, Duration timeout) {
     long lastArrivalNanos;
     do {
       lastArrivalNanos = meter.lastArrivalNanos();
       Duration left = timeout.minusNanos(System.nanoTime() - lastArrivalNanos);
-      if (Threads.await(reply, left) || Threads.await(reply, SECOND_LOOK)) {
+      if (Threads.await(reply, left) || Threads.await(reply, EXTRA_WAIT)) {
         return true;
       }
     } while (!reply.isDone() && meter.lastArrivalNanos() != lastArrivalNanos);

@@ -34,9 +34,9 @@ import java.util.function.Supplier;
 /** Opens connections with Lettuce. */
 public final class LettuceConnector implements Connector {
   private static final String LOST_REASON = "RedisHandshakeHandler not registered";
-  private static final int MAX_DIALS = 5;
+  private static final int MAX_CONNECT_ATTEMPTS = 5;
 
-  private record Dialect(ServerAccess access, ProtocolVersion protocol) {}
+  private record ClientKey(ServerAccess access, ProtocolVersion protocol) {}
 
   private final ClientResources resources =
       ClientResources.builder()
@@ -45,7 +45,7 @@ public final class LettuceConnector implements Connector {
           .nettyCustomizer(ReplyLimiter.INSTALLER)
           .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
           .build();
-  private final Map<Dialect, RedisClient> clients = new ConcurrentHashMap<>();
+  private final Map<ClientKey, RedisClient> clients = new ConcurrentHashMap<>();
   private final Set<ConnectionCloser> open = ConcurrentHashMap.newKeySet();
 
   @Override
@@ -73,7 +73,7 @@ public final class LettuceConnector implements Connector {
   @Override
   public void close() {
     Duration timeout = Duration.ofMillis(250);
-    // A client that shuts down would close again whatever has not finished closing.
+    // Shutting a client down would close its still-closing connections a second time.
     open.forEach(ConnectionCloser::close);
     Threads.await(
         CompletableFuture.allOf(
@@ -83,13 +83,13 @@ public final class LettuceConnector implements Connector {
     Threads.await(resources.shutdown(0, timeout.toMillis(), MILLISECONDS), timeout);
   }
 
-  /** A handshake that fails before Lettuce waits for it loses its reason, and is made again. */
+  /** Connects, and retries a handshake that failed too early for Lettuce to keep the reason. */
   static <T> T dial(Supplier<T> connect) throws IOException {
     for (int attempt = 1; ; attempt++) {
       try {
         return connect.get();
       } catch (RedisException | IllegalStateException | RejectedExecutionException e) {
-        if (attempt == MAX_DIALS || !Failures.rootMessage(e).equals(LOST_REASON)) {
+        if (attempt == MAX_CONNECT_ATTEMPTS || !Failures.rootMessage(e).equals(LOST_REASON)) {
           throw new IOException(e);
         }
       }
@@ -105,7 +105,7 @@ public final class LettuceConnector implements Connector {
 
   private RedisClient client(ServerAccess access, ProtocolVersion protocol) {
     return clients.computeIfAbsent(
-        new Dialect(access, protocol),
+        new ClientKey(access, protocol),
         key -> {
           RedisClient client = RedisClient.create(resources);
           client.setOptions(options(access, protocol));

@@ -52,7 +52,7 @@ final class LettuceSubscription implements PubSubConnection {
 
   @Override
   public CompletableFuture<Void> subscribe(String channel, boolean sharded) {
-    // In RESP2, Lettuce takes a sharded message for the reply to whatever command is open.
+    // In RESP2, Lettuce mistakes a sharded message for the reply to a pending command.
     if (sharded && !speaksResp3()) {
       return CompletableFuture.failedFuture(
           new IOException("this Redis refuses RESP3, which sharded Pub/Sub needs on Lettuce"));

@@ -26,7 +26,7 @@ final class ReplyLimiter extends ChannelDuplexHandler {
         }
       };
 
-  /** The meter of the latest exchange; none during the login and in Pub/Sub mode. */
+  /** The meter of the latest exchange. Null during the login and in Pub/Sub mode. */
   private @Nullable ReplyMeter meter;
 
   @Override

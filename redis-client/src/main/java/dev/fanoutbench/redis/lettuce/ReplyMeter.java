@@ -26,7 +26,7 @@ final class ReplyMeter {
     return exceeded;
   }
 
-  /** When bytes last arrived or, before the first, when the exchange began. */
+  /** Returns when bytes last arrived or, if none have, when the exchange began. */
   long lastArrivalNanos() {
     return lastArrivalNanos;
   }

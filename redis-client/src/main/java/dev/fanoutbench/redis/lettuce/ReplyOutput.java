@@ -27,7 +27,7 @@ final class ReplyOutput extends CommandOutput<byte[], byte[], Reply> {
     return meter;
   }
 
-  /** Unlike {@code getError}, never one of the texts that Lettuce itself fails commands with. */
+  /** Returns Redis's error, or null. Unlike {@code getError}, never one of Lettuce's own errors. */
   @Nullable String errorFromRedis() {
     return errorFromRedis;
   }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The commands by which one consumer takes part in a stream's consumer group.
+ * Builds the commands of one consumer in a stream's consumer group.
  *
  * @param name the group's name
  * @param consumer the consumer's name in the group
@@ -31,7 +31,7 @@ public record ConsumerGroup(String name, String consumer) {
     return Command.on(key, "XGROUP", "CREATE", key, name, startId, "MKSTREAM");
   }
 
-  /** The words that start an XREADGROUP of this consumer. */
+  /** Returns the arguments that start an XREADGROUP for this consumer. */
   public List<String> readPrefix() {
     return List.of("XREADGROUP", "GROUP", name, consumer);
   }
@@ -45,7 +45,7 @@ public record ConsumerGroup(String name, String consumer) {
     return Command.on(key, "XACK", key, name, ids);
   }
 
-  /** Takes over idle entries with JUSTID, which leaves their delivery counts unchanged. */
+  /** Claims idle entries with JUSTID, which leaves their delivery counts unchanged. */
   public Command claim(String key, Duration idle, String fromId, int count) {
     return Command.on(
         key, "XAUTOCLAIM", key, name, consumer, idle.toMillis(), fromId, "COUNT", count, "JUSTID");

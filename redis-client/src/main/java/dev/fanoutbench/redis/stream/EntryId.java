@@ -4,14 +4,14 @@ import java.util.regex.Pattern;
 
 /** Stream entry IDs, {@code MILLISECONDS-SEQUENCE}, both parts unsigned 64-bit numbers. */
 public final class EntryId {
-  /** Below every entry, and never one itself. */
+  /** The ID below every entry's. No entry can have it. */
   public static final String ZERO = "0-0";
 
   private static final Pattern FORM = Pattern.compile("(0|[1-9]\\d{0,19})-(0|[1-9]\\d{0,19})");
 
   private EntryId() {}
 
-  /** Whether Redis could have given an entry this ID, spelled exactly so. */
+  /** Whether the text is an ID that Redis could have given an entry, in its canonical form. */
   public static boolean isValid(String text) {
     try {
       return FORM.matcher(text).matches() && isAfter(text, ZERO);
@@ -26,7 +26,7 @@ public final class EntryId {
     return byTime > 0 || (byTime == 0 && bySequence > 0);
   }
 
-  /** The highest ID below one that is above zero. */
+  /** Returns the highest ID below {@code id}, which must be above {@link #ZERO}. */
   public static String before(String id) {
     long millis = sequence(id) == 0 ? millis(id) - 1 : millis(id);
     return Long.toUnsignedString(millis) + "-" + Long.toUnsignedString(sequence(id) - 1);

@@ -1,6 +1,6 @@
 package dev.fanoutbench.redis.stream;
 
-/** Lua functions that scripts on streams start with. */
+/** Lua functions that are prepended to the scripts that use them. */
 public final class LuaFunctions {
   /** {@code field(map, name)} returns the value after a name in a reply such as XINFO's. */
   public static final String FIELD =
@@ -52,9 +52,9 @@ public final class LuaFunctions {
               .replace("MAX_STEP", Integer.toString(PageQuery.MAX_STEP));
 
   /**
-   * {@code spared(id)} says whether {@code XTRIM ACKED}, which Redis has from 8.2, may have removed
-   * entries after one that it left. It leaves only pending entries, so after it the stream's oldest
-   * entry is some group's oldest pending one. Other trimming leaves older IDs pending, or none.
+   * {@code spared(id)} returns whether {@code XTRIM ACKED} (Redis 8.2) may have kept this entry and
+   * removed later ones. It keeps only pending entries, so afterwards the stream's oldest entry is
+   * some group's oldest pending one. Other trimming leaves older IDs pending, or none.
    */
   static final String SPARED =
       FIELD

@@ -14,10 +14,10 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
   int MAX_STEP = 16;
 
   /**
-   * The most that a page holds. A first entry that is larger than {@code bytes} comes alone, so
-   * that a reader always gets further.
+   * The limits on a page. A first entry that is larger than {@code bytes} is returned alone, so
+   * that a reader always makes progress.
    *
-   * @param entryBytes the size past which an entry comes without its fields
+   * @param entryBytes the size above which an entry is returned without its fields
    */
   record Size(int entries, int bytes, int entryBytes) {
     private List<Object> arguments() {
@@ -145,7 +145,7 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
     return StreamPage.of(reply, PageContinuity.UNBROKEN);
   }
 
-  /** The COUNT of a plain read that may take {@code count} entries. */
+  /** Returns the COUNT of a plain read: {@code count}, capped at the page size. */
   default int entries(int count) {
     return Math.min(count, size().entries());
   }

@@ -12,31 +12,31 @@ import java.util.concurrent.CompletionException;
 
 /**
  * Runs queries from any thread, a few in each round trip. A result completes on the runner's own
- * thread, which reads no more until the stages that depend on it have run. So the replies in memory
- * are bounded, however many queries wait.
+ * thread, which reads no more until the dependent stages have run. This bounds the replies in
+ * memory, however many queries are queued.
  */
 public final class QueryRunner implements AutoCloseable {
   public static final int QUERIES_PER_ROUND_TRIP = 8;
 
   private static final long SCRIPT_REPLY_BYTES = HeapLimits.MAX_MESSAGE_BYTES + (2L << 20);
 
-  /** A plain read holds at least two entries: the cursor's, and the next. */
+  /** The reply limit of a plain read, which must fit two entries: the cursor's, and the next. */
   private static final long PLAIN_REPLY_BYTES = SCRIPT_REPLY_BYTES + HeapLimits.MAX_MESSAGE_BYTES;
 
-  private final CommandPipeline together;
+  private final CommandPipeline batched;
 
-  /** Repeats the queries whose replies were too large together. */
-  private final CommandPipeline alone;
+  /** Repeats, one at a time, the queries whose batch exceeded the reply limit. */
+  private final CommandPipeline unbatched;
 
   public QueryRunner(RedisClient redis, String name) {
-    together = CommandPipeline.forPages(redis, name, QUERIES_PER_ROUND_TRIP);
-    alone = CommandPipeline.forPages(redis, name + "-large", 1);
+    batched = CommandPipeline.forPages(redis, name, QUERIES_PER_ROUND_TRIP);
+    unbatched = CommandPipeline.forPages(redis, name + "-large", 1);
   }
 
-  /** Never blocks. The result fails with a {@link RedisFailure}. */
+  /** Queues a query. Never blocks. If Redis fails, the result fails with a {@link RedisFailure}. */
   public <T> CompletableFuture<T> submit(StreamQuery<T> query) {
     Command script = query.script().withReplyLimit(SCRIPT_REPLY_BYTES);
-    return together
+    return batched
         .submit(script)
         .thenCompose(
             reply -> {
@@ -44,7 +44,7 @@ public final class QueryRunner implements AutoCloseable {
                 return submitPlain(query);
               }
               return reply.isTooLarge() && query.isRepeatable()
-                  ? alone.submit(script).thenApply(query::fromScript)
+                  ? unbatched.submit(script).thenApply(query::fromScript)
                   : completedFuture(query.fromScript(reply));
             });
   }
@@ -63,17 +63,17 @@ public final class QueryRunner implements AutoCloseable {
 
   @Override
   public void close() {
-    together.close();
-    alone.close();
+    batched.close();
+    unbatched.close();
   }
 
   private <T> CompletableFuture<T> submitPlain(StreamQuery<T> query) {
-    return together
+    return batched
         .submit(plain(query, PageQuery.MAX_STEP))
         .thenCompose(
             reply ->
                 reply.isTooLarge() && query.isRepeatable()
-                    ? alone.submit(plain(query, 1)).thenApply(one -> query.fromPlain(one, 1))
+                    ? unbatched.submit(plain(query, 1)).thenApply(one -> query.fromPlain(one, 1))
                     : completedFuture(query.fromPlain(reply, PageQuery.MAX_STEP)));
   }
 

@@ -7,9 +7,8 @@ import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.HeapLimits;
 
 /**
- * XINFO STREAM, whose reply holds the stream's first and last entry whole. The script puts an
- * entry's size in place of its fields, if the first has over {@code maxEntryBytes} or the last over
- * 64.
+ * XINFO STREAM, whose reply holds the stream's first and last entry in full. The script replaces an
+ * entry's fields with their size: the first's above {@code maxEntryBytes}, the last's above 64.
  */
 public record StreamInfoQuery(String key, int maxEntryBytes) implements StreamQuery<Reply> {
   private static final byte[] SCRIPT =

@@ -7,9 +7,9 @@ import java.util.Optional;
 /**
  * The result of a {@link PageQuery}.
  *
- * @param entries as XRANGE returns them, except that one past the limit on a message has a number,
- *     its size, in place of its fields
- * @param omittedIds the entries after those, which were read and did not fit. A group has made them
+ * @param entries as XRANGE returns them, except that an entry above the size limit has its size in
+ *     place of its fields
+ * @param omittedIds the IDs of further entries that were read but did not fit. In a group they are
  *     pending all the same, and new ones have a delivery count of zero.
  * @param more whether the stream may hold further entries
  */
@@ -22,7 +22,7 @@ public record StreamPage(
     return entries.stream().mapToLong(Reply::payloadBytes).sum();
   }
 
-  /** The ID after which the next page starts, unless this is the last. */
+  /** Returns the ID after which the next page starts, or empty if this is the last page. */
   public Optional<String> next() {
     return more && !entries.isEmpty()
         ? Optional.of(entries.get(entries.size() - 1).at(0).text())
@@ -37,7 +37,7 @@ public record StreamPage(
         continuity);
   }
 
-  /** The page of a plain read with this COUNT. */
+  /** Returns the page that a plain read with this COUNT produced. */
   static StreamPage of(List<Reply> entries, int count) {
     return new StreamPage(entries, List.of(), entries.size() == count, PageContinuity.UNBROKEN);
   }

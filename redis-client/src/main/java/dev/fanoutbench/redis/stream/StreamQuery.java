@@ -14,7 +14,7 @@ public interface StreamQuery<T> {
 
   T fromScript(Reply reply);
 
-  /** The plain form, for at most {@code count} entries. */
+  /** Returns the plain command, for at most {@code count} entries. */
   Command plain(int count);
 
   T fromPlain(Reply reply, int count);
