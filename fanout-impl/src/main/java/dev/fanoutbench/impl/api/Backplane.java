@@ -19,8 +19,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The Redis that carries messages between nodes, and how it is used. Nodes and publishers must
- * agree on each room's strategy. Immutable; its text form never shows a password.
+ * The Redis deployment that carries messages between nodes, with the strategy, driver, retention
+ * and retry policy to use on it. Nodes and publishers must agree on each room's strategy.
+ * Immutable; {@link #toString()} never shows a password.
  */
 public final class Backplane {
   public static final long DEFAULT_MAXLEN = 10_000;
@@ -48,9 +49,10 @@ public final class Backplane {
   }
 
   /**
-   * On Lettuce, with about {@value #DEFAULT_MAXLEN} entries kept per room and no retries.
+   * Returns a backplane that uses Lettuce, keeps about {@value #DEFAULT_MAXLEN} entries per room
+   * and does not retry.
    *
-   * @throws IllegalArgumentException if the URL is not one of Redis
+   * @throws IllegalArgumentException if the URL is not a valid Redis URL
    */
   public static Backplane of(String redisUrl, Strategy strategy) {
     Retention retention = new Retention.ByLength(DEFAULT_MAXLEN);
@@ -58,7 +60,7 @@ public final class Backplane {
         RedisUrl.parse(redisUrl), strategy, List.of(), Driver.LETTUCE, retention, Retry.NEVER);
   }
 
-  /** Gives some rooms another strategy. The first route that matches a room decides. */
+  /** Returns a copy with this route added last. A room uses the first route that matches it. */
   public Backplane withRoute(Route route) {
     List<Route> more = Stream.concat(routes.stream(), Stream.of(route)).toList();
     return new Backplane(url, strategy, more, driver, retention, retry);

@@ -7,7 +7,7 @@ public enum Driver {
   LETTUCE,
   JEDIS;
 
-  /** The name on the command line. */
+  /** Returns the name used on the command line. */
   @Override
   public String toString() {
     return EnumNames.of(this);

@@ -45,7 +45,7 @@ public final class FanoutNode implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(1);
 
-  /** What a process needs to exit, within the same {@link #STOP_TIMEOUT}. */
+  /** The part of {@link #STOP_TIMEOUT} that is reserved for the process to exit. */
   private static final Duration EXIT_TIME = Duration.ofMillis(750);
 
   private final Deque<Runnable> stopSteps = new ArrayDeque<>();
@@ -103,17 +103,20 @@ public final class FanoutNode implements AutoCloseable {
     return new Builder(backplane);
   }
 
-  /** The port on which clients connect. */
+  /** Returns the port on which clients connect. */
   public int port() {
     return port;
   }
 
-  /** The port of {@code /healthz} and {@code /metrics}, or 0 if the node has none. */
+  /** Returns the port of {@code /healthz} and {@code /metrics}, or 0 if they are not served. */
   public int adminPort() {
     return adminPort;
   }
 
-  /** Stops accepting, sends and acknowledges what it has read, and closes clients with 1012. */
+  /**
+   * Stops accepting connections, sends and acknowledges the messages already read from Redis, and
+   * closes every client with code 1012.
+   */
   @Override
   public synchronized void close() {
     CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -173,27 +176,27 @@ public final class FanoutNode implements AutoCloseable {
       this.backplane = backplane;
     }
 
-    /** The address to listen on. By default loopback. */
+    /** Sets the address to listen on. The default is loopback. */
     public Builder host(String host) {
       this.host = host;
       return this;
     }
 
-    /** By default 0, which takes any free port. */
+    /** Sets the port on which clients connect. The default, 0, picks a free port. */
     public Builder port(int port) {
       this.port = within("port", port, 0, 65_535);
       return this;
     }
 
-    /** Serves {@code /healthz} and {@code /metrics} on this port; 0 takes any free one. */
+    /** Serves {@code /healthz} and {@code /metrics} on this port; 0 picks a free port. */
     public Builder adminPort(int port) {
       this.adminPort = within("admin-port", port, 0, 65_535);
       return this;
     }
 
     /**
-     * The node's name in consumer groups. It must differ between nodes, and should survive a
-     * restart. By default the machine's name and the port.
+     * Sets the node's name in consumer groups. It must differ between nodes, and should stay the
+     * same across restarts. The default is the host name and the port.
      */
     public Builder nodeId(String nodeId) {
       if (!nodeId.matches("[!-~]{1,256}")) {
@@ -203,79 +206,84 @@ public final class FanoutNode implements AutoCloseable {
       return this;
     }
 
-    /** By default Netty. */
+    /** Sets the WebSocket server library. The default is Netty. */
     public Builder sockets(Sockets sockets) {
       this.sockets = sockets;
       return this;
     }
 
-    /** The most entries that one read takes from one stream. By default 512. */
+    /** Sets the maximum number of entries that one read takes from a stream. The default is 512. */
     public Builder count(int count) {
       this.count = within("count", count, 1, 100_000);
       return this;
     }
 
     /**
-     * How long one read waits in Redis. By default 1 s. More than 2 s counts as 2 s, so that a
-     * half-open connection is still noticed within 5 s.
+     * Sets how long a read blocks in Redis. The default is 1 s. Longer values are capped at 2 s, so
+     * that a half-open connection is still detected within 5 s.
      */
     public Builder block(Duration block) {
       this.block = within("block", block, Duration.ofMillis(1), Duration.ofMinutes(1));
       return this;
     }
 
-    /** How long an entry stays pending in a group before it is claimed. By default 5 s. */
+    /** Sets how long a group's entry stays pending before it is claimed. The default is 5 s. */
     public Builder claimIdle(Duration claimIdle) {
       this.claimIdle = within("claim-idle", claimIdle, Duration.ofMillis(1), Duration.ofDays(1));
       return this;
     }
 
-    /** How long another node is silent before its groups are removed. By default 10 minutes. */
-    public Builder forgetAfter(Duration silence) {
+    /**
+     * Sets how long another node may be idle before its consumer groups are removed. The default is
+     * 10 minutes.
+     */
+    public Builder forgetAfter(Duration idleTime) {
       this.forgetAfter =
-          within("forget-after", silence, Duration.ofSeconds(3), Duration.ofDays(365));
+          within("forget-after", idleTime, Duration.ofSeconds(3), Duration.ofDays(365));
       return this;
     }
 
     /**
      * Removes a room's stream, with its messages, once it has had no new entry for this long and
-     * has no clients. By default never. Give every node on the same Redis the same value.
+     * has no clients. By default, streams with messages never expire. Give every node on the same
+     * Redis the same value.
      */
-    public Builder expire(Duration silence) {
-      this.expire = within("expire", silence, Duration.ofSeconds(1), Duration.ofDays(3650));
+    public Builder expire(Duration idleTime) {
+      this.expire = within("expire", idleTime, Duration.ofSeconds(1), Duration.ofDays(3650));
       return this;
     }
 
     /**
-     * Whether this node scans Redis for expired streams, those of rooms that never had a message,
-     * and the groups of dead nodes. By default it does. One node that does is enough.
+     * Sets whether this node scans Redis to remove expired streams, the streams of rooms that never
+     * had a message, and the groups of dead nodes. The default is true. One sweeping node is
+     * enough.
      */
     public Builder sweep(boolean sweep) {
       this.sweep = sweep;
       return this;
     }
 
-    /** The largest text that a client may send. By default 1 MB. */
+    /** Sets the size of the largest message that a client may send. The default is 1 MB. */
     public Builder maxFrameBytes(long bytes) {
       this.maxFrameBytes = within("max-frame", bytes, 128, 16 << 20);
       return this;
     }
 
-    /** How much may wait for a client that does not read. By default 4 MB. */
+    /** Sets how many bytes may be queued for a client that does not read. The default is 4 MB. */
     public Builder clientBufferBytes(long bytes) {
       this.clientBufferBytes = within("client-buffer", bytes, 1024, 1 << 30);
       return this;
     }
 
-    /** How often clients are pinged, and how long they have to answer. By default 20 s. */
+    /** Sets the interval between pings, which is also the pong timeout. The default is 20 s. */
     public Builder pingInterval(Duration interval) {
       this.pingInterval = within("ping", interval, Duration.ofMillis(100), Duration.ofHours(1));
       return this;
     }
 
     /**
-     * The most clients at once; more are closed with 1013. By default one per 16 KB of the JVM's
-     * heap. The node takes fewer if the limit on file descriptors requires it.
+     * Sets the maximum number of clients; further clients are closed with code 1013. The default is
+     * one per 16 KB of the JVM's heap. The file descriptor limit may lower the maximum.
      */
     public Builder maxClients(int clients) {
       this.capacity = capacity.withClients(within("max-clients", clients, 1, 1_000_000_000));
@@ -283,8 +291,8 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
-     * The most rooms at once; a client that would open another is closed with 1013. By default one
-     * per 20 KB of the JVM's heap.
+     * Sets the maximum number of open rooms; a client that would open another is closed with code
+     * 1013. The default is one per 20 KB of the JVM's heap.
      */
     public Builder maxRooms(int rooms) {
       this.capacity = capacity.withRooms(within("max-rooms", rooms, 1, 1_000_000_000));
@@ -292,9 +300,9 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
-     * Adds a site whose pages may connect, as in {@code https://app.example.com}; other pages then
-     * get HTTP 403. By default any may connect. A request without {@code Origin} is not a
-     * browser's, and is always let in.
+     * Allows pages from an origin, such as {@code https://app.example.com}, to connect; pages from
+     * other origins then get HTTP 403. By default, all origins are allowed. A request without an
+     * {@code Origin} header does not come from a browser, and is always accepted.
      */
     public Builder allowOrigin(String origin) {
       origins.add(Origin.parse(origin));
@@ -302,9 +310,9 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
-     * Connects to Redis and then listens.
+     * Connects to Redis and starts listening.
      *
-     * @throws IOException if Redis cannot be used, or a port is taken
+     * @throws IOException if Redis cannot be used, or a port is in use
      */
     public FanoutNode start() throws IOException {
       return new FanoutNode(this);
@@ -328,9 +336,7 @@ public final class FanoutNode implements AutoCloseable {
       return new StreamCleanup(forgetAfter, Optional.ofNullable(expire));
     }
 
-    /**
-     * Two nodes of one name would share a group, so without a stable name a random one is safer.
-     */
+    /** Nodes with the same ID would share a group, so the ID is random if no stable one exists. */
     private String defaultNodeId() {
       try {
         return InetAddress.getLocalHost().getHostName()

@@ -8,7 +8,7 @@ import dev.fanoutbench.redis.RedisClient;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
-/** Publishes to rooms straight through Redis, as a backend does. Thread-safe. */
+/** Publishes to rooms directly through Redis, as a backend service does. Thread-safe. */
 public final class FanoutPublisher implements AutoCloseable {
   private final RedisClient redis;
   private final RoomPublisher publisher;
@@ -19,7 +19,9 @@ public final class FanoutPublisher implements AutoCloseable {
   }
 
   /**
-   * Connects, or throws if Redis cannot be reached, refuses the login, is a replica or is too old.
+   * Connects to the backplane's Redis.
+   *
+   * @throws IOException if Redis is unreachable, refuses the login, is a replica or is too old
    */
   public static FanoutPublisher connect(Backplane backplane) throws IOException {
     RedisClient redis = backplane.connect(() -> {});
@@ -27,11 +29,11 @@ public final class FanoutPublisher implements AutoCloseable {
   }
 
   /**
-   * Publishes a text, after all that were given before. Never blocks. The result completes when
-   * Redis has acknowledged the text, or fails with a {@link PublishException}. It completes on the
-   * publisher's own thread, so what depends on it must not block.
+   * Publishes a message, in call order. Never blocks. The result completes when Redis has
+   * acknowledged the message, or fails with a {@link PublishException}. It completes on the
+   * publisher's own thread, so dependent stages must not block.
    *
-   * @throws IllegalArgumentException if the room's name is not valid
+   * @throws IllegalArgumentException if the room name is not valid
    */
   public CompletableFuture<Void> publish(String room, String text) {
     return publisher.publish(
@@ -45,7 +47,7 @@ public final class FanoutPublisher implements AutoCloseable {
                 failure.reason()));
   }
 
-  /** Gives open publishes half a second to finish, and fails the rest. */
+  /** Gives pending publishes half a second to finish, fails the rest, and disconnects. */
   @Override
   public void close() {
     publisher.close();

@@ -16,7 +16,7 @@ import dev.fanoutbench.redis.RedisClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 
-/** The class behind each strategy and socket layer. */
+/** Maps each strategy and socket layer to its implementation. */
 final class Implementations {
   private Implementations() {}
 

@@ -2,16 +2,16 @@ package dev.fanoutbench.impl.api;
 
 import dev.fanoutbench.support.EnumNames;
 
-/** A publish that Redis did not acknowledge. */
+/** Signals that Redis did not acknowledge a publish. */
 public final class PublishException extends RuntimeException {
-  /** What is known about the text. */
+  /** Whether the message may have been published. */
   public enum Outcome {
-    /** It was not published. */
+    /** The message was not published. */
     FAILED,
-    /** It was sent and no answer came: clients may or may not get it. */
+    /** The message was sent and no reply came, so clients may or may not receive it. */
     UNKNOWN;
 
-    /** The name in an {@code error} frame. */
+    /** Returns the name used in an {@code error} frame. */
     @Override
     public String toString() {
       return EnumNames.of(this);

@@ -2,9 +2,9 @@ package dev.fanoutbench.impl.api;
 
 import java.time.Duration;
 
-/** How much of a room's past its stream keeps. Redis trims on each publish, in whole blocks. */
+/** How many past messages a room's stream keeps. Redis trims on each publish, in whole blocks. */
 public sealed interface Retention {
-  /** At least this many entries: {@code MAXLEN ~}. */
+  /** Keeps at least this many entries, with {@code MAXLEN ~}. */
   record ByLength(long entries) implements Retention {
     public ByLength {
       if (entries < 1) {
@@ -13,7 +13,7 @@ public sealed interface Retention {
     }
   }
 
-  /** At least the entries of this age, by the publisher's clock: {@code MINID ~}. */
+  /** Keeps at least the entries up to this age, by the publisher's clock, with {@code MINID ~}. */
   record ByAge(Duration age) implements Retention {
     public ByAge {
       if (age.toMillis() < 1) {

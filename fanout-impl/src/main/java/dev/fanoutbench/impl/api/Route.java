@@ -4,16 +4,16 @@ import dev.fanoutbench.impl.format.RoomName;
 import dev.fanoutbench.support.EnumNames;
 
 /**
- * A strategy for some rooms.
+ * Assigns a strategy to the rooms whose names match a pattern.
  *
- * @param rooms a room name in which each {@code *} stands for any run of characters
+ * @param rooms a room name in which each {@code *} matches any sequence of characters
  */
 public record Route(String rooms, Strategy strategy) {
   public Route {
     RoomName.checked(rooms.replace('*', '.'));
   }
 
-  /** Reads the form {@code typing-*=pubsub}. */
+  /** Parses a route of the form {@code typing-*=pubsub}. */
   public static Route parse(String text) {
     String[] roomsAndStrategy = text.split("=", -1);
     if (roomsAndStrategy.length != 2) {

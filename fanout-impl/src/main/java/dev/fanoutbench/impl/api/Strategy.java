@@ -2,19 +2,19 @@ package dev.fanoutbench.impl.api;
 
 import dev.fanoutbench.support.EnumNames;
 
-/** How messages cross Redis on their way to the nodes. */
+/** How messages travel through Redis to the nodes. */
 public enum Strategy {
-  /** PUBLISH and SUBSCRIBE. Whoever is not listening misses the message, and is not told. */
+  /** PUBLISH and SUBSCRIBE. A disconnected client or node misses messages, and gets no gap. */
   PUBSUB,
   /** As {@link #PUBSUB}, with SPUBLISH and SSUBSCRIBE, which a cluster does not broadcast. */
   PUBSUB_SHARDED,
-  /** A stream per room. A client resumes from its cursor on any node, or is told of a gap. */
+  /** A stream per room. A client resumes from its cursor on any node, or gets a gap frame. */
   STREAMS,
-  /** A consumer group per node. It protects a node that lags, but not a client that is away. */
+  /** A consumer group per node. Protects a lagging node, but not a disconnected client. */
   STREAMS_GROUP,
   /** One consumer group for all nodes: a common mistake, in which each of N nodes gets 1/N. */
   STREAMS_SHARED_GROUP,
-  /** The promise of {@link #STREAMS}, with live messages pushed through Pub/Sub. */
+  /** The guarantees of {@link #STREAMS}, with live messages pushed through Pub/Sub. */
   HYBRID;
 
   /** Whether a client that reconnects with a cursor gets the messages that it missed. */
@@ -32,7 +32,7 @@ public enum Strategy {
     return resumes() || usesGroup();
   }
 
-  /** The name on the command line, such as {@code streams-group}. */
+  /** Returns the name used on the command line, such as {@code streams-group}. */
   @Override
   public String toString() {
     return EnumNames.of(this);

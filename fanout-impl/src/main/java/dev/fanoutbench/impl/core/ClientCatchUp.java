@@ -9,18 +9,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings one client from its cursor to its lane's position, a page at a time and no faster than its
- * socket drains. The client joins the lane only at an entry that both have just seen, so that
- * nothing is missed or doubled at the seam. Belongs to the lane's loop.
+ * Replays messages to one client, from its cursor to its partition's position, a page at a time and
+ * no faster than its socket drains. The client goes live only at an entry that both have just seen,
+ * so that nothing is lost or duplicated. Belongs to the partition's loop.
  */
 final class ClientCatchUp {
   private static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
   /**
-   * How long a client that is ahead of its lane waits before it asks the archive again. If Redis
-   * has lost the client's entry and goes on with lower IDs, the lane never reaches that entry.
+   * How long a client that is ahead of its partition waits before it reads the replay log again. If
+   * Redis has lost the client's entry and continues with lower IDs, the partition never reaches it.
    */
-  private static final Duration MAX_WAIT_FOR_LANE = Duration.ofSeconds(2);
+  private static final Duration MAX_WAIT_FOR_PARTITION = Duration.ofSeconds(2);
 
   private final ClientSession client;
   private final SocketLoop loop;
@@ -31,7 +31,7 @@ final class ClientCatchUp {
 
   private String cursor;
   private int gapsAtFetch;
-  private SocketLoop.@Nullable Timer waitForLane;
+  private SocketLoop.@Nullable Timer waitForPartition;
   private boolean cancelled;
 
   ClientCatchUp(
@@ -56,25 +56,25 @@ final class ClientCatchUp {
 
   void cancel() {
     cancelled = true;
-    stopWaitingForLane();
+    stopWaitingForPartition();
   }
 
-  void laneMoved() {
-    if (waitForLane != null && !isAheadOfLane()) {
-      stopWaitingForLane();
+  void partitionAdvanced() {
+    if (waitForPartition != null && !isAheadOfPartition()) {
+      stopWaitingForPartition();
       joinOrFetch();
     }
   }
 
   private void fetchAgain() {
-    stopWaitingForLane();
+    stopWaitingForPartition();
     client.whenDrained(this::joinOrFetch);
   }
 
-  private void stopWaitingForLane() {
-    if (waitForLane != null) {
-      waitForLane.cancel();
-      waitForLane = null;
+  private void stopWaitingForPartition() {
+    if (waitForPartition != null) {
+      waitForPartition.cancel();
+      waitForPartition = null;
     }
   }
 
@@ -92,7 +92,7 @@ final class ClientCatchUp {
     Threads.whenDone(
         replayLog.after(cursor),
         page -> loop.execute(() -> onPage(page)),
-        redisAway -> loop.execute(() -> loop.after(RETRY_DELAY, this::joinOrFetch)));
+        failure -> loop.execute(() -> loop.after(RETRY_DELAY, this::joinOrFetch)));
   }
 
   private void onPage(ReplayLog.Page page) {
@@ -101,17 +101,17 @@ final class ClientCatchUp {
     }
     replay(page.frames());
     cursor = requireNonNull(OutboundFrame.lastId(page.frames(), cursor));
-    if (page.last() && isAheadOfLane()) {
-      waitForLane = loop.after(MAX_WAIT_FOR_LANE, this::fetchAgain);
+    if (page.last() && isAheadOfPartition()) {
+      waitForPartition = loop.after(MAX_WAIT_FOR_PARTITION, this::fetchAgain);
     } else if (page.frames().isEmpty() && recent.after(cursor) == null) {
-      // The stream was replaced, and the lane has yet to notice.
+      // The stream was replaced, and the partition has not noticed yet.
       loop.after(RETRY_DELAY, this::joinOrFetch);
     } else {
       client.whenDrained(this::joinOrFetch);
     }
   }
 
-  private boolean isAheadOfLane() {
+  private boolean isAheadOfPartition() {
     return recent.gaps() == gapsAtFetch
         && replayLog.isAfter(cursor, requireNonNull(recent.position()));
   }

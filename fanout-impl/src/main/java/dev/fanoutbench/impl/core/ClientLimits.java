@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.Set;
 
 /**
- * What a node allows its clients.
+ * The limits that a node enforces on its clients.
  *
- * @param maxFrameBytes the largest text that a client may send
- * @param clientBufferBytes how much may wait for a client that does not read
- * @param pingInterval how often a client is pinged, and how long it has to answer
- * @param origins the sites whose pages may connect; if there are none, any may
+ * @param maxFrameBytes the largest message that a client may send
+ * @param clientBufferBytes how many bytes may be queued for a client that does not read
+ * @param pingInterval the interval between pings, and the pong timeout
+ * @param origins the origins whose pages may connect; empty to allow all
  */
 public record ClientLimits(
     int maxFrameBytes,
@@ -18,7 +18,7 @@ public record ClientLimits(
     NodeCapacity capacity,
     Set<Origin> origins) {
 
-  /** With the default capacity, for any origin. */
+  /** Creates limits with the default capacity that allow all origins. */
   public ClientLimits(int maxFrameBytes, int clientBufferBytes, Duration pingInterval) {
     this(maxFrameBytes, clientBufferBytes, pingInterval, NodeCapacity.DEFAULT, Set.of());
   }

@@ -12,7 +12,7 @@ final class ClientSession implements ClientSocket.Listener {
   private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
   private static final int MAX_CLOSE_REASON_CHARS = 120;
 
-  /** A client that can catch up from Redis later needs little buffer now. */
+  /** The buffer limit of a client that can resume. It is small, as Redis holds the backlog. */
   private static final int RESUMABLE_BUFFER_BYTES = 256 << 10;
 
   private final ClientSocket socket;
@@ -22,12 +22,12 @@ final class ClientSession implements ClientSocket.Listener {
   private final NodeMetrics metrics;
   private final Room room;
   private final RoomPartition partition;
-  private final SlowClientDetector slowness;
+  private final SlowClientDetector slowDetector;
   private final PendingPublishes publishes;
   private final CompletableFuture<Void> disconnected = new CompletableFuture<>();
 
   private SocketLoop.Timer timer;
-  private boolean heardFrom = true;
+  private boolean receivedSincePing = true;
   private boolean left;
 
   ClientSession(
@@ -44,7 +44,7 @@ final class ClientSession implements ClientSocket.Listener {
     this.metrics = context.metrics();
     this.room = room;
     this.partition = room.partition(socket.loop());
-    this.slowness = new SlowClientDetector(socket, context.laggingClients());
+    this.slowDetector = new SlowClientDetector(socket, context.laggingClients());
     this.publishes =
         new PendingPublishes(
             socket,
@@ -100,7 +100,7 @@ final class ClientSession implements ClientSocket.Listener {
 
   boolean isSlow(boolean canResume) {
     int limit = limits.clientBufferBytes();
-    return slowness.exceeds(canResume ? Math.min(limit, RESUMABLE_BUFFER_BYTES) : limit);
+    return slowDetector.exceeds(canResume ? Math.min(limit, RESUMABLE_BUFFER_BYTES) : limit);
   }
 
   CompletableFuture<Void> stopPublishing() {
@@ -123,7 +123,7 @@ final class ClientSession implements ClientSocket.Listener {
 
   @Override
   public void text(byte[] utf8) {
-    heardFrom = true;
+    receivedSincePing = true;
     metrics.framesReceived.increment();
     if (!left) {
       publishes.add(utf8);
@@ -132,14 +132,14 @@ final class ClientSession implements ClientSocket.Listener {
 
   @Override
   public void pong() {
-    heardFrom = true;
+    receivedSincePing = true;
   }
 
   @Override
   public void closed() {
     if (!left) {
       leave();
-      // A client may send and hang up without waiting for `subscribed`.
+      // A client may publish and disconnect without waiting for `subscribed`.
       publishes.start();
     }
     disconnected.complete(null);
@@ -154,8 +154,8 @@ final class ClientSession implements ClientSocket.Listener {
   }
 
   private void ping() {
-    if (heardFrom || publishes.isPaused()) {
-      heardFrom = false;
+    if (receivedSincePing || publishes.isPaused()) {
+      receivedSincePing = false;
       socket.ping();
       timer = loop().after(limits.pingInterval(), this::ping);
     } else {
@@ -167,7 +167,7 @@ final class ClientSession implements ClientSocket.Listener {
   private void leave() {
     left = true;
     timer.cancel();
-    slowness.end();
+    slowDetector.end();
     partition.leave(this);
     rooms.leave(room);
   }

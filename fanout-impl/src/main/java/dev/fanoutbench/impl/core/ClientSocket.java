@@ -4,25 +4,25 @@ import java.time.Duration;
 
 /** One client's WebSocket. Every call is made on its {@link #loop()}, and none blocks. */
 public interface ClientSocket {
-  /** How long a peer has to take its last frames and the close frame before it is cut off. */
+  /** How long a peer has to read its last frames and the close frame before it is aborted. */
   Duration CLOSE_GRACE = Duration.ofSeconds(2);
 
   SocketLoop loop();
 
-  /** Bytes that were sent and that the kernel has not yet taken. */
+  /** Returns the number of bytes that were sent but not yet written to the kernel. */
   long unsentBytes();
 
-  /** Runs the action on the loop once all that was sent so far has left, if it ever does. */
+  /** Runs the action on the loop once all bytes sent so far are written, which may be never. */
   void whenDrained(Runnable action);
 
   void setReading(boolean reading);
 
   void ping();
 
-  /** Sends a close frame after what is queued, and cuts the connection within the grace time. */
+  /** Sends a close frame after the queued frames, and disconnects within {@link #CLOSE_GRACE}. */
   void close(int code, String reason);
 
-  /** What happens on a socket. Called on its loop, and never from within a call to the socket. */
+  /** Receives a socket's events. Called on its loop, and never from within a call to the socket. */
   interface Listener {
     void text(byte[] utf8);
 

@@ -8,11 +8,11 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a client asked for in its URL: {@code /rooms/ROOM?after=CURSOR&acks=1}. */
+/** The parsed URL of a client's handshake: {@code /rooms/ROOM?after=CURSOR&acks=1}. */
 record JoinRequest(String room, @Nullable String after, boolean acks) {
   private static final String PATH = "/rooms/";
 
-  /** Far longer than any cursor. A client is kept with no more of one, which is still a bad one. */
+  /** Longer cursors are truncated to bound memory. No valid cursor comes near this length. */
   private static final int MAX_CURSOR_CHARACTERS = 128;
 
   /** Throws IllegalArgumentException, with a message for the client, if the path names no room. */
@@ -40,7 +40,7 @@ record JoinRequest(String room, @Nullable String after, boolean acks) {
         : cursor.substring(0, cursor.offsetByCodePoints(0, MAX_CURSOR_CHARACTERS));
   }
 
-  /** A broken escape stays as it is, and then counts as a bad room name or a bad cursor. */
+  /** Leaves text with a broken escape undecoded, so that it fails as a bad room name or cursor. */
   private static String decode(String text) {
     try {
       return URLDecoder.decode(text, UTF_8);

@@ -2,7 +2,7 @@ package dev.fanoutbench.impl.core;
 
 import java.util.concurrent.CompletableFuture;
 
-/** Where the texts that clients send go: the publishing half of a strategy. */
+/** Publishes the messages that clients send: the publishing half of a strategy. */
 public interface MessageSink {
   /** A publish that was not acknowledged. */
   final class Failure extends RuntimeException {
@@ -17,6 +17,6 @@ public interface MessageSink {
   /** Publishes without blocking. Results complete in call order, or fail with a {@link Failure}. */
   CompletableFuture<Void> publish(String room, byte[] text);
 
-  /** Whether so much is waiting that those who can hold their texts back should. */
+  /** Whether so many publishes are queued that callers should hold back further ones. */
   boolean isBusy();
 }

@@ -1,11 +1,11 @@
 package dev.fanoutbench.impl.core;
 
-/** Where the messages of rooms come from: the reading half of a strategy. */
+/** Delivers the messages of rooms to the node: the reading half of a strategy. */
 public interface MessageSource extends AutoCloseable {
-  /** Starts feeding a room. Never blocks: the room hears through its inlet when it is live. */
+  /** Subscribes to a room. Never blocks: {@link RoomListener#live} is called when it is ready. */
   RoomSubscription open(RoomListener room);
 
-  /** Stops reading, and settles with Redis what was already sent. */
+  /** Stops reading, and acknowledges to Redis the entries that were already sent to clients. */
   @Override
   void close();
 }

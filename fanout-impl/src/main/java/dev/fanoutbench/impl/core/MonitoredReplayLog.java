@@ -8,12 +8,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An archive that reports when its replays keep failing, which clients only see as a wait. The
- * report ends with a replay that succeeds, or when none is tried any more. Its state belongs to one
- * loop.
+ * A replay log that reports repeated replay failures, which clients see only as a delay. The report
+ * is cleared when a replay succeeds, or when no more are attempted. Its state belongs to one loop.
  */
 final class MonitoredReplayLog implements ReplayLog {
-  /** Longer than a replay takes to time out, so that each period sees a failure that goes on. */
+  /** Longer than a replay's timeout, so that a lasting failure shows in every period. */
   private static final Duration PERIOD = Duration.ofMillis(2500);
 
   private final ReplayLog replayLog;
@@ -23,7 +22,7 @@ final class MonitoredReplayLog implements ReplayLog {
   private boolean watching;
   private boolean reported;
 
-  /** {@code report} is given the reason, and null when that is over. */
+  /** {@code report} receives the reason for the failures, and null when they have stopped. */
   MonitoredReplayLog(ReplayLog replayLog, SocketLoop loop, Consumer<@Nullable String> report) {
     this.replayLog = replayLog;
     this.loop = loop;

@@ -4,10 +4,10 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
 /**
- * How much a node holds at once.
+ * The maximum numbers of clients, rooms and connections on a node.
  *
- * @param connections the clients, and the connections that are in their handshake or are closing
- * @param heapBytes the heap, of which buffers get fixed shares
+ * @param connections the clients, plus the connections that are in their handshake or are closing
+ * @param heapBytes the heap size, of which buffers get fixed shares
  */
 public record NodeCapacity(int clients, int rooms, int connections, long heapBytes) {
   /** An idle client takes up to 3.4 KB, so a full node spends a fifth of its heap on clients. */
@@ -16,7 +16,7 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
   /** An idle room takes up to 2.2 KB, so a full node spends a ninth of its heap on rooms. */
   private static final int HEAP_BYTES_PER_ROOM = 20 << 10;
 
-  /** Connections beyond the clients, without which a full node could not say that it is full. */
+  /** Connections allowed beyond the client limit, so that a full node can still send a refusal. */
   private static final int SPARE_CONNECTIONS = 1024;
 
   private static final int MIN_SPARE_CONNECTIONS = 64;
@@ -24,7 +24,7 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
   /** File descriptors for Redis, the admin port and the JVM. */
   private static final int RESERVED_DESCRIPTORS = 256;
 
-  /** What fits this JVM's heap. */
+  /** The capacity that fits this JVM's heap. */
   public static final NodeCapacity DEFAULT = forHeap(Runtime.getRuntime().maxMemory());
 
   public static NodeCapacity forHeap(long heapBytes) {
@@ -41,7 +41,7 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
     return new NodeCapacity(clients, max, connections, heapBytes);
   }
 
-  /** Lowers the clients and connections to what this process can still open. */
+  /** Returns a copy whose clients and connections fit this process's free file descriptors. */
   public NodeCapacity withinDescriptorLimit() {
     return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
             && unix.getMaxFileDescriptorCount() > 0

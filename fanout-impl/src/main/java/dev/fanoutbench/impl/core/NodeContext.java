@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** What all rooms and clients of one node have in common. */
+/** The state that all rooms and clients of one node share. */
 final class NodeContext {
   private final ClientLimits limits;
   private final NodeMetrics metrics;

@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The site of a web page, as in RFC 6454: in lower case, and with a default port filled in. */
+/** A web origin, as in RFC 6454, in lower case and with the default port filled in. */
 public record Origin(String scheme, String host, int port) {
   private static final int NO_PORT = -1;
 
-  /** What browsers send as {@code null}, for local files and sandboxed frames. */
+  /** The origin that browsers send as {@code null}, for local files and sandboxed frames. */
   private static final Origin OPAQUE = new Origin("", "", NO_PORT);
 
   private static final Map<String, Integer> DEFAULT_PORTS = Map.of("http", 80, "https", 443);
@@ -19,7 +19,7 @@ public record Origin(String scheme, String host, int port) {
           "([a-z][a-z0-9+.-]*)://([a-z0-9._-]+|\\[[0-9a-f:.]+])(?::([1-9][0-9]{0,4}))?",
           Pattern.CASE_INSENSITIVE);
 
-  /** Throws IllegalArgumentException, with a message for the operator, if this is no origin. */
+  /** Throws IllegalArgumentException, with a message for the operator, for an invalid origin. */
   public static Origin parse(String text) {
     return tryParse(text)
         .orElseThrow(

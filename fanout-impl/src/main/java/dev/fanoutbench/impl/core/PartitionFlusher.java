@@ -5,8 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Flushes the lanes of one loop as soon as the loop is free. No timer fills a batch: whatever
- * arrives during one round of writes is the batch of the next.
+ * Flushes the partitions of one loop as soon as the loop is free. There is no batching timer: the
+ * frames that arrive during one round of writes form the next round's batch.
  */
 final class PartitionFlusher {
   private final SocketLoop loop;
@@ -43,7 +43,7 @@ final class PartitionFlusher {
   private synchronized void continueIfDirty() {
     running = !dirty.isEmpty();
     if (running) {
-      // Not execute: under steady load, that would keep the loop from ever reading its sockets.
+      // Not execute(): under steady load, that would keep the loop from reading its sockets.
       loop.after(Duration.ZERO, this::flushRound);
     }
   }

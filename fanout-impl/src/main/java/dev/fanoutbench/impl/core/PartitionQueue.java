@@ -7,11 +7,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * The frames that wait for one lane. A source's thread adds them and the lane's loop takes them.
- */
+/** The frames queued for one partition. A source's thread adds them and the loop takes them. */
 final class PartitionQueue {
-  /** Keeps one write well under a client's buffer limit, however far the lane is behind. */
+  /** Keeps one write well under a client's buffer limit, however far the partition is behind. */
   private static final int MAX_BATCH_BYTES = 256 << 10;
 
   private record Waiter(long frames, CompletableFuture<Void> sent) {}
@@ -34,7 +32,7 @@ final class PartitionQueue {
 
   synchronized List<OutboundFrame> takeBatch() {
     List<OutboundFrame> batch = new ArrayList<>(Math.min(frames.size(), 1024));
-    // Between a gap and the entry after it, a client could resume and not hear of the gap.
+    // A batch never ends on a gap: a client that resumed before the next entry could miss the gap.
     boolean afterGap = false;
     for (long bytes = 0; (bytes < MAX_BATCH_BYTES || afterGap) && !frames.isEmpty(); ) {
       OutboundFrame frame = frames.remove();
@@ -45,7 +43,7 @@ final class PartitionQueue {
     return batch;
   }
 
-  /** Records that a batch has gone out, and says whether more frames wait. */
+  /** Records that a batch was sent, and returns whether more frames are queued. */
   boolean markSent(List<OutboundFrame> batch) {
     backlog.remove(batch);
     List<Waiter> served = new ArrayList<>();

@@ -13,11 +13,11 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
 /**
- * The texts that one client sent and Redis has yet to answer. Answers reach the client in order,
- * and its socket is not read while too many are open. Belongs to the client's loop.
+ * One client's publishes that Redis has not yet answered. The client gets their results in order,
+ * and its socket is not read while too many are pending. Belongs to the client's loop.
  */
 final class PendingPublishes {
-  private static final long MAX_OPEN_BYTES = 1 << 20;
+  private static final long MAX_PENDING_BYTES = 1 << 20;
   private static final int TEXT_OVERHEAD_BYTES = 256;
 
   private static final int HELD_OVERHEAD_BYTES = 32;
@@ -29,33 +29,33 @@ final class PendingPublishes {
   private final MessageSink sink;
   private final NodeMetrics metrics;
   private final Consumer<List<OutboundFrame>> answer;
-  private final Runnable evicted;
+  private final Runnable onEvicted;
   private final ReceiveBudget.ClientShare share;
 
   private final Deque<byte[]> held = new ArrayDeque<>(0);
   private final Deque<Pending> pending = new ArrayDeque<>(0);
-  private final CompletableFuture<Void> settled = new CompletableFuture<>();
-  private long openBytes;
+  private final CompletableFuture<Void> allAnswered = new CompletableFuture<>();
+  private long pendingBytes;
   private long heldBytes;
   private boolean started;
   private boolean awaiting;
   private boolean stopped;
   private boolean paused;
 
-  /** {@code evicted} is run when texts were dropped because the node has no memory for them. */
+  /** {@code onEvicted} runs when messages were dropped because the node has no memory for them. */
   PendingPublishes(
       ClientSocket socket,
       JoinRequest request,
       MessageSink sink,
       NodeContext context,
       Consumer<List<OutboundFrame>> answer,
-      Runnable evicted) {
+      Runnable onEvicted) {
     this.socket = socket;
     this.request = request;
     this.sink = sink;
     this.metrics = context.metrics();
     this.answer = answer;
-    this.evicted = evicted;
+    this.onEvicted = onEvicted;
     this.share = context.receiveBudget().share(socket.loop(), this::evict);
   }
 
@@ -63,26 +63,26 @@ final class PendingPublishes {
     if (stopped) {
       return;
     }
-    openBytes += weight(text);
+    pendingBytes += weight(text);
     heldBytes += text.length + HELD_OVERHEAD_BYTES;
     held.add(text);
     publishHeld();
   }
 
-  /** Texts are held until now, so that a client hears what it sends before {@code subscribed}. */
+  /** Starts publishing. Messages are held until now, so that the sender receives its own. */
   void start() {
     started = true;
     publishHeld();
   }
 
-  /** Takes no more texts, and completes when those taken have been answered. */
+  /** Stops accepting messages. The result completes when all accepted ones are answered. */
   CompletableFuture<Void> stop() {
     stopped = true;
     start();
-    return settled;
+    return allAnswered;
   }
 
-  /** Drops the texts of a client that the node closes before {@code subscribed}. */
+  /** Drops the messages of a client that the node closes before {@code subscribed}. */
   void discardUnlessStarted() {
     if (!started) {
       discardHeld();
@@ -93,7 +93,7 @@ final class PendingPublishes {
     return paused;
   }
 
-  /** A busy sink gets one text at a time, so that fast clients cannot fill it for the others. */
+  /** Sends a busy sink one message at a time, so that fast clients cannot starve the others. */
   private void publishHeld() {
     while (started && !held.isEmpty() && (pending.isEmpty() || !sink.isBusy())) {
       byte[] text = held.remove();
@@ -104,22 +104,23 @@ final class PendingPublishes {
       evict();
     }
     setPaused(
-        (started && !held.isEmpty()) || openBytes > (paused ? MAX_OPEN_BYTES / 2 : MAX_OPEN_BYTES));
+        (started && !held.isEmpty())
+            || pendingBytes > (paused ? MAX_PENDING_BYTES / 2 : MAX_PENDING_BYTES));
     if (!pending.isEmpty() && !awaiting) {
       awaitOldest();
     } else if (pending.isEmpty() && stopped) {
-      settled.complete(null);
+      allAnswered.complete(null);
     }
   }
 
   private void evict() {
     metrics.refusedClients.increment();
     discardHeld();
-    evicted.run();
+    onEvicted.run();
   }
 
   private void discardHeld() {
-    held.forEach(text -> openBytes -= weight(text));
+    held.forEach(text -> pendingBytes -= weight(text));
     held.clear();
     heldBytes = 0;
     share.resize(0);
@@ -137,7 +138,7 @@ final class PendingPublishes {
     List<OutboundFrame> answers = new ArrayList<>();
     while (!pending.isEmpty() && pending.element().result.isDone()) {
       Pending done = pending.remove();
-      openBytes -= done.weight;
+      pendingBytes -= done.weight;
       try {
         done.result.join();
         if (request.acks()) {

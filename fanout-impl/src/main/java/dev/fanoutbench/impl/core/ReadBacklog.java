@@ -6,15 +6,15 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The frames that were read from Redis and await a socket thread, over all rooms. Readers wait here
- * when there are too many, so that Redis holds the excess and the node's heap does not.
+ * Counts the bytes, over all rooms, that were read from Redis and await a socket thread. Readers
+ * block here when there are too many, so that the excess stays in Redis and not on the node's heap.
  */
 final class ReadBacklog {
   private static final long MAX_BYTES = 8 << 20;
   private static final int FRAME_OVERHEAD_BYTES = 128;
 
   /**
-   * Counted in ticks and not by the clock, so that a pause of the process is not a stuck thread.
+   * A timeout in ticks, not clock time, so that a process pause is not taken for a stuck thread.
    */
   private static final int TICKS_UNTIL_STUCK = 30;
 

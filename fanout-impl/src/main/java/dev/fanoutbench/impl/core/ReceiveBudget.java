@@ -4,33 +4,33 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Bounds, over all clients, the bytes that were received and cannot be passed on yet: unfinished
- * requests and texts, and texts that wait for Redis. Past the limit, it evicts the client that has
- * held bytes for longest, so that clients which stall cannot keep others out. It spares those that
- * hold less than half the average. Thread-safe.
+ * Bounds, over all clients, the bytes that were received and cannot be passed on yet: incomplete
+ * requests and messages, and messages that wait for Redis. Past the limit, it evicts the client
+ * that has held bytes longest, so that stalled clients cannot keep others out. It skips clients
+ * that hold less than half the average. Thread-safe.
  */
 public final class ReceiveBudget {
-  /** The reason in the close frame of a client that is evicted. */
+  /** The close reason that an evicted client gets. */
   public static final String EXHAUSTED = "the node has no memory left for unpublished texts";
 
-  /** What an account is granted even when nothing is left. */
+  /** The size to which a share may grow even when the budget is exhausted. */
   private static final int GUARANTEED_BYTES = 512;
 
   private final long limitBytes;
 
-  /** The accounts that hold bytes and have not been evicted, oldest first. */
+  /** The shares that hold bytes and have not been evicted, oldest first. */
   private final Set<ClientShare> holders = new LinkedHashSet<>();
 
   private long heldBytes;
 
-  /** The bytes of evicted accounts, which their loops have yet to free. */
+  /** The bytes of evicted shares, which their loops have not yet freed. */
   private long evictedBytes;
 
   ReceiveBudget(long limitBytes) {
     this.limitBytes = limitBytes;
   }
 
-  /** {@code evict} runs on the loop, and must bring the account to zero. */
+  /** Returns a new, empty share. {@code evict} runs on the loop, and must resize it to zero. */
   public ClientShare share(SocketLoop loop, Runnable evict) {
     return new ClientShare(loop, evict);
   }
@@ -41,7 +41,7 @@ public final class ReceiveBudget {
 
   private synchronized boolean resize(ClientShare share, long bytes) {
     long growth = bytes - share.bytes;
-    // A loop reads from many sockets before it gets to its evictions.
+    // Evictions lag, as a loop first reads from many sockets, so growth also has a hard limit.
     if (growth > 0 && bytes > GUARANTEED_BYTES && usedBytes() + growth > limitBytes * 3 / 2) {
       return false;
     }
@@ -73,7 +73,7 @@ public final class ReceiveBudget {
     victim.loop.execute(victim::evictUnlessFreed);
   }
 
-  /** The bytes of one buffer. Belongs to its loop. */
+  /** One buffer's share of the budget. Belongs to the buffer's loop. */
   public final class ClientShare {
     private final SocketLoop loop;
     private final Runnable evict;
@@ -85,7 +85,7 @@ public final class ReceiveBudget {
       this.evict = evict;
     }
 
-    /** Says whether the buffer may have this size. It may always shrink. */
+    /** Resizes the share, or returns false if the budget forbids that. Shrinking always works. */
     public boolean resize(long newBytes) {
       return newBytes == bytes || ReceiveBudget.this.resize(this, newBytes);
     }

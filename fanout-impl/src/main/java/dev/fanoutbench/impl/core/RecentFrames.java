@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a lane stands in its room's stream, and the frames just before that. A lane moves on while
- * a page is on its way from Redis; without these frames a returning client might never meet it.
- * Belongs to the lane's loop.
+ * A partition's position in its room's stream, and the frames just before it. The partition
+ * advances while a page is in flight from Redis, so without these frames a resuming client might
+ * never catch up. Belongs to the partition's loop.
  */
 final class RecentFrames {
   private static final int MAX_BYTES = 512 << 10;
@@ -26,7 +26,7 @@ final class RecentFrames {
     startAt(position);
   }
 
-  /** Sets the position, unless there is one already. */
+  /** Sets the position, unless it is already set. */
   void startAt(@Nullable String start) {
     if (position == null) {
       position = start;
@@ -34,12 +34,12 @@ final class RecentFrames {
     }
   }
 
-  /** The ID of the last entry that the lane has sent or skipped; none on Pub/Sub. */
+  /** Returns the ID of the last entry that the partition sent or skipped, or null on Pub/Sub. */
   @Nullable String position() {
     return position;
   }
 
-  /** How many gaps the lane has sent. IDs from either side of a gap cannot be compared. */
+  /** Returns the number of gaps sent. IDs from either side of a gap cannot be compared. */
   int gaps() {
     return gaps;
   }
@@ -63,7 +63,7 @@ final class RecentFrames {
     }
   }
 
-  /** All that the lane has sent after exactly this entry, or null if the entry is not in sight. */
+  /** Returns the frames sent after exactly this entry, or null if the entry is not held here. */
   @Nullable List<OutboundFrame> after(String cursor) {
     Deque<OutboundFrame> later = new ArrayDeque<>();
     for (Iterator<OutboundFrame> newestFirst = frames.descendingIterator();

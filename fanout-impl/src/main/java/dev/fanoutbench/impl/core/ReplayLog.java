@@ -6,18 +6,18 @@ import java.util.concurrent.CompletableFuture;
 
 /** The past messages of one room. */
 public interface ReplayLog {
-  /** The size of a page, unless its first entry alone is larger. */
+  /** The maximum size of a page, unless its first entry alone is larger. */
   int PAGE_BYTES = 64 << 10;
 
   /**
-   * The next entries after the cursor. If the cursor's own entry is gone, the page starts with a
-   * gap and goes on from the oldest entry held.
+   * Reads the next page after the cursor. If the cursor's own entry is gone, the page starts with a
+   * gap and continues from the oldest retained entry.
    */
   CompletableFuture<Page> after(String cursor);
 
   /** Whether one entry ID is later than another. */
   boolean isAfter(String id, String other);
 
-  /** Consecutive frames; {@code last} if the archive held nothing beyond them. */
+  /** Consecutive frames. {@code last} is true if the log held nothing after them. */
   record Page(List<OutboundFrame> frames, boolean last) {}
 }

@@ -11,9 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A room that has clients on this node. Spreads what its source delivers over one lane per loop.
- */
+/** A room that has clients on this node. Passes its messages to one partition per loop. */
 final class Room implements RoomListener {
   private final String name;
   private final NodeContext context;
@@ -21,7 +19,7 @@ final class Room implements RoomListener {
   private @Nullable RoomSubscription subscription;
   private @Nullable String position;
   private boolean live;
-  private @Nullable String trouble;
+  private @Nullable String unavailableReason;
   private @Nullable String readFailure;
   private @Nullable String replayFailure;
   private @Nullable String reported;
@@ -57,7 +55,7 @@ final class Room implements RoomListener {
   }
 
   synchronized String trouble() {
-    return requireNonNullElse(trouble, "Redis did not answer");
+    return requireNonNullElse(unavailableReason, "Redis did not answer");
   }
 
   @Override
@@ -70,7 +68,7 @@ final class Room implements RoomListener {
     if (!live) {
       live = true;
       position = position == null ? from : position;
-      trouble = null;
+      unavailableReason = null;
       report();
       partitions.values().forEach(partition -> partition.live(from));
     }
@@ -78,7 +76,7 @@ final class Room implements RoomListener {
 
   @Override
   public synchronized void unavailable(String reason) {
-    trouble = reason;
+    unavailableReason = reason;
     report();
     if (live) {
       live = false;
@@ -128,7 +126,10 @@ final class Room implements RoomListener {
   }
 
   private void report() {
-    String reason = trouble != null ? trouble : readFailure != null ? readFailure : replayFailure;
+    String reason =
+        unavailableReason != null
+            ? unavailableReason
+            : readFailure != null ? readFailure : replayFailure;
     if (closed || Objects.equals(reason, reported)) {
       return;
     }

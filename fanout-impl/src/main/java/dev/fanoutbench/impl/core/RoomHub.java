@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
-/** Joins sockets to rooms, and winds them down. Safe to use from any thread. */
+/** Joins sockets to rooms, and drains and closes them at shutdown. Thread-safe. */
 public final class RoomHub {
   private static final String RESTARTING = "the node is stopping";
 
@@ -51,8 +51,8 @@ public final class RoomHub {
   }
 
   /**
-   * Takes a socket whose handshake asked for {@code target}, on the socket's loop. A refusal is a
-   * close frame and not an HTTP status, because browsers show scripts only the former.
+   * Accepts a socket whose handshake asked for {@code target}. Runs on the socket's loop. A refusal
+   * is a close frame, because browsers hide the HTTP status of a handshake from scripts.
    */
   public ClientSocket.Listener accept(ClientSocket socket, String target) {
     JoinRequest request;
@@ -77,7 +77,7 @@ public final class RoomHub {
         client.disconnected(),
         gone -> {
           clients.remove(client);
-          // Texts that Redis has yet to answer keep the client in memory.
+          // Pending publishes keep the client in memory, so it keeps its slot until they end.
           Threads.then(client.stopPublishing(), answered -> freeSlots.release());
           context.metrics().connections.decrement();
         });
@@ -93,18 +93,18 @@ public final class RoomHub {
     return stopping;
   }
 
-  /** Refuses new clients and new texts. Completes when every text taken has been answered. */
+  /** Refuses new clients and messages. Completes when all accepted messages are answered. */
   public CompletableFuture<Void> stopPublishing() {
     stopping = true;
     return onEveryClient(ClientSession::stopPublishing);
   }
 
-  /** Completes when all that the source delivered has been written to the sockets. */
+  /** Completes when all frames that the source delivered have been written to the sockets. */
   public CompletableFuture<Void> sent() {
     return rooms.sent();
   }
 
-  /** Tells every client to come back, and completes when they have gone. */
+  /** Closes every client with code 1012, and completes when all have disconnected. */
   public CompletableFuture<Void> dismiss() {
     return onEveryClient(
         client -> {

@@ -5,31 +5,31 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A room as its source sees it. Safe to call from any thread. */
+/** Receives one room's messages and state changes from its source. Thread-safe. */
 public interface RoomListener {
   String name();
 
-  /** From now on no message is missed, so clients may join, with {@code position} as cursor. */
+  /** Reports that no message after {@code position} will be missed, so that clients may join. */
   void live(@Nullable String position);
 
-  /** Redis does not serve the room. Its clients stay; new ones wait for it to be live again. */
+  /** Reports that Redis does not serve the room. Clients stay; new ones wait until it is live. */
   void unavailable(String reason);
 
   /**
-   * Reads of the room keep failing for this reason or, with null, work again. It is reported like
-   * {@link #unavailable}, but {@link #live} does not end it, and clients may still join.
+   * Reports why the room's reads keep failing, or null when they work again. The failure shows like
+   * {@link #unavailable}, but {@link #live} does not clear it, and clients may still join.
    */
   void readFailure(@Nullable String reason);
 
-  /** Queues frames for every client. Waits while the node's sockets are too far behind. */
+  /** Queues frames for every client. Blocks while the node's sockets are too far behind. */
   void deliver(List<OutboundFrame> frames);
 
-  /** Completes when all that was delivered so far has been written to the clients' sockets. */
+  /** Completes when all frames delivered so far have been written to the clients' sockets. */
   CompletableFuture<Void> sent();
 
   /**
-   * Completes when the kernel has also taken all of that from the node. It may never complete, if a
-   * client stops reading or leaves.
+   * Completes when all frames delivered so far have also been written to the kernel. It may never
+   * complete, if a client stops reading or disconnects.
    */
   CompletableFuture<Void> drained();
 }

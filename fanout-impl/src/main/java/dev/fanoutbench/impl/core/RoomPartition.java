@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The clients of one room on one loop. Each is waiting for the room to be live, catching up from
- * its archive, or current: every current client gets each batch from one shared buffer.
+ * the replay log, or current. All current clients get each batch from one shared buffer.
  *
  * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #drained}, {@link #live} and
  * {@link #unavailable} are safe to call from any thread.
@@ -28,7 +28,7 @@ final class RoomPartition {
   private final Map<ClientSession, ClientCatchUp> catchingUp = new LinkedHashMap<>();
   private final Set<ClientSession> current = new LinkedHashSet<>();
   private final RecentFrames recent;
-  private CompletableFuture<Void> changed = CompletableFuture.completedFuture(null);
+  private CompletableFuture<Void> lastChange = CompletableFuture.completedFuture(null);
   private boolean live;
 
   RoomPartition(
@@ -55,16 +55,14 @@ final class RoomPartition {
     return queue.sent();
   }
 
-  /**
-   * Completes when the sockets of the current clients have drained of the frames offered so far.
-   */
+  /** Completes when the current clients' sockets have written all frames offered so far. */
   CompletableFuture<Void> drained() {
     return queue.sent().thenComposeAsync(sent -> socketsDrained(), loop::execute);
   }
 
-  /** Takes effect after the frames offered so far, which waiting clients therefore do not get. */
+  /** Admits waiting clients after the frames offered so far, which they therefore do not get. */
   void live(@Nullable String position) {
-    changeInTurn(
+    afterQueuedFrames(
         () -> {
           live = true;
           recent.startAt(position);
@@ -74,13 +72,13 @@ final class RoomPartition {
   }
 
   void unavailable() {
-    changeInTurn(() -> live = false);
+    afterQueuedFrames(() -> live = false);
   }
 
-  /** Takes its turn too: another lane may already have sent what this one still holds. */
+  /** Adds a client after the queued frames, which another partition may already have sent. */
   void join(ClientSession client) {
     waiting.add(client);
-    changeInTurn(
+    afterQueuedFrames(
         () -> {
           if (live && waiting.remove(client)) {
             admit(client);
@@ -103,7 +101,7 @@ final class RoomPartition {
       broadcast(frames);
       recent.append(frames, !catchingUp.isEmpty());
       if (!catchingUp.isEmpty()) {
-        List.copyOf(catchingUp.values()).forEach(ClientCatchUp::laneMoved);
+        List.copyOf(catchingUp.values()).forEach(ClientCatchUp::partitionAdvanced);
       }
     } finally {
       if (queue.markSent(frames)) {
@@ -112,9 +110,9 @@ final class RoomPartition {
     }
   }
 
-  /** A change that finds nothing to wait for must not overtake one that is about to be made. */
-  private synchronized void changeInTurn(Runnable change) {
-    changed = changed.runAfterBoth(queue.sent(), () -> loop.execute(change));
+  /** Runs a change on the loop after the queued frames, and never before an earlier change. */
+  private synchronized void afterQueuedFrames(Runnable change) {
+    lastChange = lastChange.runAfterBoth(queue.sent(), () -> loop.execute(change));
   }
 
   private CompletableFuture<Void> socketsDrained() {

@@ -20,7 +20,7 @@ final class RoomRegistry {
     this.context = context;
   }
 
-  /** Returns null if the room is not open, and the node has as many as it may. */
+  /** Counts a client into a room. Returns null if opening it would exceed the room limit. */
   synchronized @Nullable Room enter(String name) {
     OpenRoom before = rooms.get(name);
     if (before == null && rooms.size() >= context.limits().capacity().rooms()) {

@@ -2,13 +2,13 @@ package dev.fanoutbench.impl.core;
 
 import org.jspecify.annotations.Nullable;
 
-/** One open room, as its source serves it. */
+/** A source's subscription to one open room. */
 public interface RoomSubscription {
-  /** The room's past, if the strategy lets clients resume. */
+  /** Returns the room's past messages, or null if the strategy does not let clients resume. */
   default @Nullable ReplayLog replayLog() {
     return null;
   }
 
-  /** Frees whatever the room holds. Never blocks. */
+  /** Unsubscribes, and frees the room's resources. Never blocks. */
   void close();
 }

@@ -4,12 +4,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Judges whether one client has fallen too far behind its frames. Belongs to the client's loop. */
+/** Detects that one client has too many unsent bytes. Belongs to the client's loop. */
 final class SlowClientDetector {
-  /** Shared by all lagging clients: their own limits alone could add up to more than the heap. */
+  /** The limit for all lagging clients together, whose own limits could exceed the heap. */
   private static final long ALL_CLIENTS_BYTES = 64 << 20;
 
-  private static final long PATIENCE_NANOS = SECONDS.toNanos(2);
+  private static final long GRACE_NANOS = SECONDS.toNanos(2);
 
   private final ClientSocket socket;
   private final AtomicInteger laggingClients;
@@ -21,9 +21,7 @@ final class SlowClientDetector {
     this.laggingClients = laggingClients;
   }
 
-  /**
-   * Whether the client is past the limit, or has for a while been past its share of all buffers.
-   */
+  /** Whether the client is past the limit, or lags for long and is past its share of the total. */
   boolean exceeds(long limitBytes) {
     long unsent = socket.unsentBytes();
     if (unsent == 0) {
@@ -37,7 +35,7 @@ final class SlowClientDetector {
     }
     return unsent > limitBytes
         || (unsent * laggingClients.get() > ALL_CLIENTS_BYTES
-            && System.nanoTime() - sinceNanos > PATIENCE_NANOS);
+            && System.nanoTime() - sinceNanos > GRACE_NANOS);
   }
 
   void end() {

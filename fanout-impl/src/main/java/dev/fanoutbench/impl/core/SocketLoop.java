@@ -9,15 +9,15 @@ public interface SocketLoop {
   /** Runs a task after a delay. Even with no delay, the loop serves its sockets first. */
   Timer after(Duration delay, Runnable task);
 
-  /** Prepares encoded frames to be written to any number of this loop's sockets, without copies. */
+  /** Wraps encoded frames so that any number of this loop's sockets can write them uncopied. */
   Batch share(byte[] frames);
 
-  /** A task that has yet to run. */
+  /** A scheduled task. */
   interface Timer {
     void cancel();
   }
 
-  /** Frames that sockets share. Sockets keep them alive after {@link #close()} until written. */
+  /** Frames shared by sockets. After {@link #close()}, sockets retain them until written. */
   interface Batch extends AutoCloseable {
     void sendTo(ClientSocket socket);
 

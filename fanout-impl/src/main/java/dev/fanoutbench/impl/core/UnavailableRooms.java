@@ -25,17 +25,17 @@ public final class UnavailableRooms {
   /** How long after its last room has recovered a cause counts as new, and is logged again. */
   private static final Duration NEW_AFTER_RECOVERY = Duration.ofSeconds(1);
 
-  /** The same if the room was closed or got another reason, as the cause may well go on. */
+  /** The longer delay for a room that closed or changed its reason, as the cause may persist. */
   private static final Duration NEW_OTHERWISE = Duration.ofMinutes(1);
 
-  /** What differs between reasons of one cause: quoted keys, and numbers such as slots. */
+  /** Matches what varies between reasons of one cause: quoted keys, and numbers such as slots. */
   private static final Pattern DETAIL = Pattern.compile("'[^' ]*:[^' ]*'|\\d+");
 
   /**
-   * An outage, a failover and a slot's move each give several reasons, as connections meet them at
-   * different moments. An error code from Redis after a failed login is a cause of its own.
+   * Each pattern groups the reasons that an outage, a failover or a slot migration gives, as
+   * connections hit it at different moments. A Redis error code at login is a separate cause.
    */
-  private static final List<Pattern> ONE_CAUSE =
+  private static final List<Pattern> CAUSE_PATTERNS =
       Stream.of(
               "\\ba replica\\b|^READONLY ",
               "^MOVED |slot has moved",
@@ -55,7 +55,7 @@ public final class UnavailableRooms {
     return reasons.size();
   }
 
-  /** A line for each of the first rooms, with its reason. Empty if all rooms are served. */
+  /** Returns a line for each of the first rooms, with its reason. Empty if all are served. */
   public synchronized String report() {
     int more = reasons.size() - MAX_LISTED_ROOMS;
     String listed =
@@ -93,7 +93,7 @@ public final class UnavailableRooms {
   }
 
   private static String causeOf(String reason) {
-    return ONE_CAUSE.stream()
+    return CAUSE_PATTERNS.stream()
         .filter(pattern -> pattern.matcher(reason).find())
         .map(Pattern::pattern)
         .findFirst()

@@ -1,4 +1,4 @@
-/** Rooms, clients and catching up from a cursor. Knows neither Redis nor a socket library. */
+/** Rooms, clients and catching up from a cursor. Independent of Redis and socket libraries. */
 @NullMarked
 package dev.fanoutbench.impl.core;
 

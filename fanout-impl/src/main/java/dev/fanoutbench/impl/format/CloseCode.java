@@ -14,7 +14,7 @@ public final class CloseCode {
 
   private CloseCode() {}
 
-  /** Whether a close frame may hold this code, by RFC 6455 and the registry that it set up. */
+  /** Whether a close frame may carry this code, according to RFC 6455 and the IANA registry. */
   public static boolean mayBeSent(int code) {
     return (code >= 1000 && code <= 1003)
         || (code >= 1007 && code <= 1014)

@@ -8,7 +8,7 @@ public enum GapReason {
   TRIMMED,
   /** The stream was deleted, or Redis came back without the cursor's entry. */
   RESET,
-  /** The cursor is not one that a node hands out. */
+  /** The cursor is not of the form that a node issues. */
   BAD_CURSOR,
   /** A message is too large for the node's heap, and was left out. */
   TOO_LARGE;

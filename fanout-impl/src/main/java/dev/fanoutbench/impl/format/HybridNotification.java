@@ -6,11 +6,11 @@ import dev.fanoutbench.redis.stream.EntryId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code hybrid} publishes for a new entry: {@code ID PREVIOUS-ID TEXT}. */
+/** The notification that {@code hybrid} publishes for an entry: {@code ID PREVIOUS-ID TEXT}. */
 public record HybridNotification(String previous, OutboundFrame frame) {
   private static final int MAX_IDS_BYTES = 2 * 42;
 
-  /** Null for anything else that was published on the channel. */
+  /** Parses a message from the channel, or returns null if it is not a notification. */
   public static @Nullable HybridNotification parse(byte[] text) {
     String head = new String(text, 0, Math.min(text.length, MAX_IDS_BYTES), ISO_8859_1);
     String[] words = head.split(" ", 3);

@@ -29,7 +29,7 @@ public final class OutboundFrame {
     this.bytes = bytes;
   }
 
-  /** A published text. Bytes that are not UTF-8 become U+FFFD, as a text frame cannot hold them. */
+  /** Encodes a message. Bytes that are not UTF-8 become U+FFFD, as a text frame forbids them. */
   public static OutboundFrame message(@Nullable String id, byte[] data) {
     if (data.length > HeapLimits.MAX_MESSAGE_BYTES) {
       return tooLarge(id);
@@ -47,12 +47,12 @@ public final class OutboundFrame {
     return new OutboundFrame(id, false, encode(opening, text));
   }
 
-  /** A gap in place of a message that is too large for the heap. It moves the room's position. */
+  /** Returns the gap that replaces a message too large for the heap. It advances the position. */
   public static OutboundFrame tooLarge(@Nullable String id) {
     return new OutboundFrame(id, true, gap(GapReason.TOO_LARGE).bytes);
   }
 
-  /** An entry that moves a room's position and is sent to nobody. */
+  /** Returns an empty frame, which advances the room's position and is not sent to clients. */
   public static OutboundFrame skipped(String id) {
     return new OutboundFrame(id, false, NOTHING);
   }
@@ -89,7 +89,7 @@ public final class OutboundFrame {
     return gap;
   }
 
-  /** The frames back to back, as they go on the wire. The result must not be changed. */
+  /** Concatenates the frames, as they go on the wire. The result must not be modified. */
   public static byte[] join(List<OutboundFrame> frames) {
     if (frames.size() == 1) {
       return frames.get(0).bytes;
@@ -107,7 +107,7 @@ public final class OutboundFrame {
     return size;
   }
 
-  /** The last ID among the frames, or {@code otherwise} if none has one. */
+  /** Returns the last ID among the frames, or {@code otherwise} if no frame has an ID. */
   public static @Nullable String lastId(List<OutboundFrame> frames, @Nullable String otherwise) {
     for (int i = frames.size() - 1; i >= 0; i--) {
       if (frames.get(i).id != null) {
@@ -117,7 +117,7 @@ public final class OutboundFrame {
     return otherwise;
   }
 
-  /** The bytes that a UTF-16 code unit takes in a JSON string. */
+  /** Returns the number of bytes that a UTF-16 code unit takes in a JSON string. */
   private static long bytesInJson(int unit) {
     if ("\"\\\b\f\n\r\t".indexOf(unit) >= 0) {
       return 2;
@@ -132,7 +132,7 @@ public final class OutboundFrame {
     return header(json.length()).put(json.getBytes(US_ASCII)).array();
   }
 
-  /** An object whose last value is any text: {@code opening} ends with that value's first quote. */
+  /** Encodes a JSON object that ends in a string. {@code opening} includes its first quote. */
   private static byte[] encode(String opening, String lastValue) {
     byte[] escaped = JsonStringEncoder.getInstance().quoteAsUTF8(lastValue);
     return header(opening.length() + escaped.length + STRING_AND_OBJECT_END.length)
@@ -142,7 +142,7 @@ public final class OutboundFrame {
         .array();
   }
 
-  /** A buffer with room for the payload after its RFC 6455 header. */
+  /** Returns a buffer that holds an RFC 6455 header and has space for the payload. */
   private static ByteBuffer header(int length) {
     if (length < 126) {
       return ByteBuffer.allocate(2 + length).put(FINAL_TEXT_FRAME).put((byte) length);

@@ -2,28 +2,28 @@ package dev.fanoutbench.impl.format;
 
 import java.util.Optional;
 
-/** The names of things in Redis. */
+/** The names of a node's Redis keys, channels, consumer groups and entry fields. */
 public final class RoomKeys {
   /** The consumer group that all nodes of {@code streams-shared-group} read through. */
   public static final String SHARED_GROUP = "fanout-shared";
 
-  /** Starts the name of a node's own consumer group. No other group is ever removed. */
+  /** The prefix of a node's own consumer group. Nodes never remove a group without it. */
   public static final String NODE_GROUP_PREFIX = "fanout-node:";
 
-  /** The field of a stream entry that holds the text. */
+  /** The field of a stream entry that holds the message. */
   public static final String DATA = "data";
 
-  /** The field of the entry that a node adds to an empty stream, for a cursor to name. */
+  /** The field of the entry that a node adds to an empty stream, so that a cursor can exist. */
   public static final String OPENED = "opened";
 
   private RoomKeys() {}
 
-  /** A room's channel and its stream. */
+  /** Returns the name of a room's channel, which is also the key of its stream. */
   public static String room(String room) {
     return "ws:room:" + room;
   }
 
-  /** The room whose stream has this key, if it is a room's. */
+  /** Returns the room whose stream has this key, or empty for any other key. */
   public static Optional<String> roomOf(String key) {
     String prefix = room("");
     return Optional.of(key)
@@ -32,17 +32,17 @@ public final class RoomKeys {
         .filter(RoomName::isValid);
   }
 
-  /** See room lease. The hash tag puts it in the slot of its room. */
+  /** Returns the key that marks a room as having clients. Its hash tag gives the room's slot. */
   public static String lease(String room) {
     return "ws:open:{" + room(room) + "}";
   }
 
-  /** The channel on which {@code hybrid} announces a room's new entries. */
+  /** Returns the channel on which {@code hybrid} announces a room's new entries. */
   public static String notifications(String room) {
     return "ws:notify:" + room;
   }
 
-  /** Proof that one publish has run. The hash tag puts it in the slot of its room. */
+  /** Returns the key that deduplicates one publish. Its hash tag gives the room's slot. */
   public static String receipt(String room, String publish) {
     return "ws:sent:{" + room(room) + "}:" + publish;
   }

@@ -24,7 +24,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code fanout-bench node}, which also runs from this module alone. */
+/** The {@code fanout-bench node} command, which can also run from this module alone. */
 @Command(
     name = "node",
     description = "Runs one fan-out node, until SIGTERM or Ctrl-C.",

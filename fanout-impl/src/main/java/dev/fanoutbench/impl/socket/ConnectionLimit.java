@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Bounds a server's TCP connections. At the limit the server stops accepting, and connections that
- * are in their handshake or are closing are cut to make space, oldest first. Thread-safe.
+ * Bounds a server's TCP connections. At the limit the server stops accepting, and aborts
+ * connections that are in their handshake or are closing, oldest first. Thread-safe.
  */
 public final class ConnectionLimit {
   /** How long a server waits before it tries to accept again. */
@@ -24,12 +24,12 @@ public final class ConnectionLimit {
   /** The time that a connection has for its handshake or its close, even at the limit. */
   private static final long GRACE_NANOS = MILLISECONDS.toNanos(500);
 
-  private static final int MAX_CUTS_AT_ONCE = 128;
+  private static final int MAX_EVICTIONS_AT_ONCE = 128;
   private static final long WARNING_INTERVAL_NANOS = MINUTES.toNanos(1);
 
   private final int max;
 
-  /** The connections that serve no client, and since when, oldest first. */
+  /** The connections that are in their handshake or closing, and since when, oldest first. */
   private final Map<Slot, Long> evictable = new LinkedHashMap<>();
 
   private int open;
@@ -39,10 +39,10 @@ public final class ConnectionLimit {
     this.max = max;
   }
 
-  /** Counts a connection that was just accepted. {@code cut} may be run on any thread. */
-  public synchronized Slot add(Runnable cut) {
+  /** Counts a connection that was just accepted. {@code abort} may be run on any thread. */
+  public synchronized Slot add(Runnable abort) {
     open++;
-    Slot slot = new Slot(cut);
+    Slot slot = new Slot(abort);
     evictable.put(slot, System.nanoTime());
     return slot;
   }
@@ -51,41 +51,41 @@ public final class ConnectionLimit {
     return open;
   }
 
-  /** Whether the server may accept now. If it may not, this starts to make space. */
+  /** Whether the server may accept now. If not, starts to evict connections. */
   public boolean mayAccept() {
     if (open() < max) {
       return true;
     }
-    cutOlderThan(GRACE_NANOS, MAX_CUTS_AT_ONCE);
+    evictOlderThan(GRACE_NANOS, MAX_EVICTIONS_AT_ONCE);
     return false;
   }
 
-  /** Makes space after a failure to accept, which mostly means that descriptors have run out. */
+  /** Evicts connections after a failed accept, which usually means that descriptors ran out. */
   public void acceptFailed(IOException failure) {
     if (isWarningDue()) {
       LOG.warn("Cannot accept connections, and will keep trying: {}", failure.getMessage());
     }
-    cutOlderThan(GRACE_NANOS, MAX_CUTS_AT_ONCE);
+    evictOlderThan(GRACE_NANOS, MAX_EVICTIONS_AT_ONCE);
   }
 
-  /** Cuts every connection that serves no client. */
+  /** Aborts every connection that is in its handshake or is closing. */
   public void cutEvictable() {
-    cutOlderThan(0, Integer.MAX_VALUE);
+    evictOlderThan(0, Integer.MAX_VALUE);
   }
 
-  private void cutOlderThan(long ageNanos, int most) {
+  private void evictOlderThan(long ageNanos, int maxCount) {
     List<Slot> oldest;
     synchronized (this) {
       long now = System.nanoTime();
       oldest =
           evictable.entrySet().stream()
               .takeWhile(since -> now - since.getValue() >= ageNanos)
-              .limit(most)
+              .limit(maxCount)
               .map(Map.Entry::getKey)
               .toList();
       oldest.forEach(evictable::remove);
     }
-    oldest.forEach(slot -> slot.cut.run());
+    oldest.forEach(slot -> slot.abort.run());
   }
 
   private synchronized boolean isWarningDue() {
@@ -96,18 +96,18 @@ public final class ConnectionLimit {
     return due;
   }
 
-  /** One connection's place under the limit. */
+  /** One connection, as counted against the limit. */
   public final class Slot {
-    private final Runnable cut;
+    private final Runnable abort;
     private boolean released;
 
-    private Slot(Runnable cut) {
-      this.cut = cut;
+    private Slot(Runnable abort) {
+      this.abort = abort;
     }
 
-    void setEvictable(boolean mayBeCut) {
+    void setEvictable(boolean mayBeEvicted) {
       synchronized (ConnectionLimit.this) {
-        if (mayBeCut && !released) {
+        if (mayBeEvicted && !released) {
           evictable.putIfAbsent(this, System.nanoTime());
         } else {
           evictable.remove(this);

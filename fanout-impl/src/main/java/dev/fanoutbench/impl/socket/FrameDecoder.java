@@ -8,8 +8,8 @@ import java.nio.charset.CharacterCodingException;
 
 /**
  * Decodes a client's frames by RFC 6455, section 5. Both socket layers use it in place of their
- * library's decoder, as neither library can bound unfinished frames over all connections, and
- * Java-WebSocket allocates whatever a header announces.
+ * library's decoder, as neither library can bound incomplete frames over all connections, and
+ * Java-WebSocket allocates whatever length a header announces.
  */
 final class FrameDecoder {
   private static final int CONTINUATION = 0;
@@ -25,7 +25,7 @@ final class FrameDecoder {
   private static final int MAX_HEADER_BYTES = 14;
   private static final int MASK_BYTES = 4;
 
-  /** Takes complete texts and control frames. */
+  /** Receives complete text messages and control frames. */
   interface Handler {
     void text(byte[] utf8);
 
@@ -36,7 +36,7 @@ final class FrameDecoder {
     void close(int code, String reason);
   }
 
-  /** What a client must not send. The message is the reason for the close frame. */
+  /** A protocol violation by the client. The message is the reason for the close frame. */
   static final class Violation extends Exception {
     final int closeCode;
 
@@ -51,7 +51,7 @@ final class FrameDecoder {
   private final Handler handler;
   private final ByteBuffer header = ByteBuffer.allocate(MAX_HEADER_BYTES);
 
-  /** Whether a text has begun, and its final fragment has not. */
+  /** Whether a fragmented message has begun, and its final fragment has not. */
   private boolean fragmented;
 
   private boolean inPayload;
@@ -68,7 +68,7 @@ final class FrameDecoder {
     this.handler = handler;
   }
 
-  /** Takes bytes up to the end of one frame, or all of them if the frame goes on. */
+  /** Consumes bytes up to the end of one frame, or all of them if the frame is incomplete. */
   void decode(ByteBuffer bytes) throws Violation {
     while (!inPayload && bytes.hasRemaining()) {
       header.put(bytes.get());

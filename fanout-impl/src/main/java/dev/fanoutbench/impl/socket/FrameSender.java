@@ -2,11 +2,9 @@ package dev.fanoutbench.impl.socket;
 
 import dev.fanoutbench.impl.core.ClientSocket;
 
-/**
- * The sending side of one connection, which a socket library provides to a {@link InboundHandler}.
- */
+/** The sending side of a connection, which a socket layer gives to an {@link InboundHandler}. */
 public interface FrameSender extends ClientSocket {
-  /** Answers a valid handshake with 101, and says whether the connection is still there. */
+  /** Answers a valid handshake with 101, and returns whether the connection is still open. */
   boolean upgrade(String key);
 
   /** Sends an HTTP response in place of 101, and then closes. */
@@ -14,6 +12,6 @@ public interface FrameSender extends ClientSocket {
 
   void pong(byte[] payload);
 
-  /** Cuts the connection now, and frees what it has not sent. */
+  /** Closes the connection at once, and discards its unsent bytes. */
   void abort();
 }

@@ -24,7 +24,7 @@ record Handshake(String target, String key, List<String> origins) {
   private static final Pattern HEADER = Pattern.compile("([\\w!#$%&'*+.^`|~-]+):([^\\x00\\r\\n]*)");
   private static final Pattern SIXTEEN_BYTES_IN_BASE64 = Pattern.compile("[A-Za-z0-9+/]{22}==");
 
-  /** The answer to a request that is not upgraded. The message is the body of the response. */
+  /** The response to a request that is not upgraded. The message is the response body. */
   static final class Refusal extends Exception {
     private final String status;
 
@@ -49,7 +49,7 @@ record Handshake(String target, String key, List<String> origins) {
     }
   }
 
-  /** Reads a request line and its headers, up to and including the empty line. */
+  /** Parses a request line and its headers, up to and including the empty line. */
   static Handshake parse(byte[] head) throws Refusal {
     List<String> lines = List.of(new String(head, ISO_8859_1).split("\r\n", -1));
     Matcher request = REQUEST_LINE.matcher(lines.get(0));
@@ -101,7 +101,7 @@ record Handshake(String target, String key, List<String> origins) {
       return values.getOrDefault(name, List.of());
     }
 
-    /** The value, or the empty text if the header is missing or repeated. */
+    /** Returns the header's value, or an empty string if it is missing or repeated. */
     String single(String name) {
       return all(name).size() == 1 ? all(name).get(0) : "";
     }

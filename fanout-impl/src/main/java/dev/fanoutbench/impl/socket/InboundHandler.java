@@ -12,13 +12,13 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Acts on all that one connection sends, from its handshake to its close frame, the same way on
- * every socket layer. Belongs to the connection's loop.
+ * Handles everything that one connection receives, from its handshake to its close frame, the same
+ * way on every socket layer. Belongs to the connection's loop.
  */
 public final class InboundHandler {
   private static final int MAX_REQUEST_BYTES = 32 << 10;
 
-  /** Past this many, only the latest ping is answered, as RFC 6455 allows. */
+  /** Past this many unsent pongs, only the latest ping is answered, as RFC 6455 allows. */
   private static final int MAX_UNSENT_PONGS = 16;
 
   private final FrameSender socket;
@@ -30,7 +30,7 @@ public final class InboundHandler {
   /** Null until the handshake has been answered. */
   private @Nullable FrameDecoder decoder;
 
-  /** Null until the hub has taken the socket, and again once it has heard of the close. */
+  /** Null until the hub has accepted the socket, and again once it was told of the close. */
   private ClientSocket.@Nullable Listener listener;
 
   private boolean requestLineEmpty;
@@ -44,7 +44,7 @@ public final class InboundHandler {
     this.handshakeTimeout = socket.loop().after(SocketServer.HANDSHAKE_TIMEOUT, socket::abort);
   }
 
-  /** Takes the next bytes of the connection, and keeps no reference to their buffer. */
+  /** Consumes the connection's next bytes, and keeps no reference to their buffer. */
   public void read(ByteBuffer bytes) {
     try {
       while (!stopped && bytes.hasRemaining()) {
@@ -64,7 +64,7 @@ public final class InboundHandler {
     }
   }
 
-  /** Discards all further bytes, because the socket is sending its last ones. */
+  /** Discards all further input, because the socket is closing. */
   public void stop() {
     stopped = true;
     handshakeTimeout.cancel();
@@ -94,7 +94,7 @@ public final class InboundHandler {
     }
   }
 
-  /** The position after the first empty line, or -1 if that has yet to come. */
+  /** Returns the position after the first empty line, or -1 if that has not arrived. */
   private int endOfRequest(ByteBuffer bytes) {
     for (int i = bytes.position(); i < bytes.limit(); i++) {
       byte next = bytes.get(i);

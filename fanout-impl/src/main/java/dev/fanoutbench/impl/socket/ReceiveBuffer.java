@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * The part of a request or a text that has arrived. It grows with the bytes that come, never with
- * those that are only announced, and is charged to the node's budget between two reads.
+ * Buffers an incomplete request or message. It grows with the bytes received, never with an
+ * announced length, and is charged to the {@link ReceiveBudget} between reads.
  */
 final class ReceiveBuffer {
   private static final byte[] EMPTY = {};
@@ -23,7 +23,7 @@ final class ReceiveBuffer {
     return length;
   }
 
-  /** Moves {@code count} bytes here. The whole is known to be no longer than {@code maxLength}. */
+  /** Appends {@code count} bytes. The total is known not to exceed {@code maxLength}. */
   void append(ByteBuffer from, int count, int maxLength) {
     if (length + count > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.min(maxLength, Math.max(length + count, 2 * bytes.length)));
@@ -32,12 +32,12 @@ final class ReceiveBuffer {
     length += count;
   }
 
-  /** The storage itself, of which the first {@link #length()} bytes are in use. */
+  /** Returns the backing array, of which the first {@link #length()} bytes are in use. */
   byte[] array() {
     return bytes;
   }
 
-  /** Says whether the node can afford to keep these bytes until the next read. */
+  /** Charges the buffer to the budget until the next read. Returns false if it does not fit. */
   boolean retain() {
     return share.resize(bytes.length);
   }

@@ -7,23 +7,23 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Bounds, over all clients, the memory of frames that the kernel has not taken yet. A buffer that
- * many sockets share counts once. Past the limit, it cuts the connection that has gone longest
- * without finishing a write; a close frame would only wait behind the rest. Thread-safe.
+ * Bounds, over all clients, the memory of frames not yet written to the kernel. A buffer that many
+ * sockets share counts once. Past the limit, it aborts the connection that has gone longest without
+ * finishing a write; a close frame would only queue behind the rest. Thread-safe.
  */
 public final class SendBudget {
-  /** What a write takes in a socket's queue, besides its buffer. */
+  /** The memory that a write takes in a socket's queue, besides its buffer. */
   private static final int WRITE_OVERHEAD_BYTES = 128;
 
   private final long limitBytes;
   private final NodeMetrics metrics;
 
-  /** The accounts with unfinished writes, in the order of their last progress. */
+  /** The shares with unfinished writes, in the order of their last progress. */
   private final Set<ClientShare> waiting = new LinkedHashSet<>();
 
   private long usedBytes;
 
-  /** A quarter of the memory that buffers come from is for unsent frames. */
+  /** Creates a budget of a quarter of the memory from which buffers are allocated. */
   public SendBudget(long memoryBytes, NodeMetrics metrics) {
     this.limitBytes = memoryBytes / 4;
     this.metrics = metrics;
@@ -44,7 +44,7 @@ public final class SendBudget {
     usedBytes += WRITE_OVERHEAD_BYTES + (buffer.writes++ == 0 ? buffer.bytes : 0);
     share.unsent.add(buffer);
     waiting.add(share);
-    // A single client is left to its own limit, so that a frame of any size can be sent.
+    // The last client is left to its own limit, so that a frame of any size can be sent.
     while (usedBytes > limitBytes && waiting.size() > 1) {
       ClientShare slowest = waiting.iterator().next();
       close(slowest);
@@ -71,7 +71,7 @@ public final class SendBudget {
     }
   }
 
-  /** Stands for the memory of frames that any number of sockets write. */
+  /** Accounts for the memory of one buffer, which any number of sockets may write. */
   public static final class Buffer {
     private final int bytes;
     private int writes;

@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** A listening WebSocket server. */
 public interface SocketServer extends AutoCloseable {
-  /** Deep enough for every client of a dead node to arrive at once. The kernel may cap it. */
+  /** Large enough for all clients of a dead node to connect at once. The kernel may cap it. */
   int ACCEPT_BACKLOG = 16_384;
 
   /** How long a connection may take to finish its handshake. */
@@ -15,7 +15,7 @@ public interface SocketServer extends AutoCloseable {
   /** Frees the port, and leaves open connections alone. */
   void stopAccepting();
 
-  /** Cuts what is left, and ends the server's threads. */
+  /** Aborts the remaining connections, and stops the server's threads. */
   @Override
   void close();
 }

@@ -1,8 +1,8 @@
 package dev.fanoutbench.impl.strategy;
 
 /**
- * How many entries to ask Redis for. Redis limits a reply by entries and memory runs out by bytes,
- * so this starts small, doubles while pages come back full and light, and shrinks for heavy ones.
+ * The number of entries to request from Redis. Redis limits a reply by entries, not bytes, so the
+ * number starts low, doubles while pages are full and small, and shrinks when they are large.
  */
 final class AdaptivePageSize {
   private static final int FIRST_ENTRIES = 4;
@@ -21,7 +21,7 @@ final class AdaptivePageSize {
     return entries;
   }
 
-  /** Learns from a page that held so many entries and bytes. */
+  /** Adjusts the page size after a page with this many entries and bytes. */
   void adapt(int gotEntries, long gotBytes) {
     if (gotEntries > 0) {
       long fitting = Math.max(1, targetBytes * gotEntries / Math.max(1, gotBytes));

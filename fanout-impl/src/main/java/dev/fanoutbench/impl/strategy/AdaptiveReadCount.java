@@ -4,14 +4,14 @@ import java.time.Duration;
 
 /**
  * The COUNT of a reader's plain reads. Redis builds a reply before the node can refuse it, so a
- * large COUNT is used only while little can have been added: shortly after a read that left nothing
- * unread. Belongs to the reader's thread.
+ * large COUNT is used only while few entries can have been added: shortly after a read that left
+ * nothing unread. Belongs to the reader's thread.
  */
 final class AdaptiveReadCount {
   private static final Duration RECENT = Duration.ofMillis(250);
   private static final int TARGET_BYTES = 512 << 10;
 
-  /** These two limit a read that may meet a backlog of any size. */
+  /** This limit and the next apply to a read that may find a backlog of any size. */
   private static final int CAUTIOUS_ENTRIES_PER_READ = 256;
 
   private static final int CAUTIOUS_ENTRIES_PER_ROOM = 64;
@@ -30,7 +30,7 @@ final class AdaptiveReadCount {
     this.startNanos = nowNanos;
   }
 
-  /** The COUNT of a read of so many rooms, which starts now. */
+  /** Returns the COUNT for a read of this many rooms that starts now. */
   int next(int rooms, long nowNanos) {
     if (!leftUnread) {
       currentAtNanos = startNanos;
@@ -44,18 +44,18 @@ final class AdaptiveReadCount {
     return count;
   }
 
-  /** Notes one room's part of the reply, and returns whether the rest should be read in pages. */
+  /** Records one room's part of the reply, and returns whether to read the rest in pages. */
   boolean hasBacklog(int entries, long bytes) {
     if (entries < count) {
       return false;
     }
-    // Where the node's own limit on entries has cut the read short, pages would be no larger.
+    // If maxCount is what limited the read, pages would be no larger.
     boolean backlog = (cautious && count < maxCount) || bytes > TARGET_BYTES / 2;
     leftUnread |= !backlog;
     return backlog;
   }
 
-  /** Learns from a reply of this size, in which no room had more than so many entries. */
+  /** Adjusts the COUNT after a reply, given its size and the most entries of any one room. */
   void adapt(int mostEntries, long bytes) {
     pageSize.adapt(mostEntries, bytes);
   }

@@ -19,39 +19,39 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Reads rooms so that no reply is too large, in two ways. Rooms in which the node is current share
- * a blocking read with a {@link AdaptiveReadCount} and a limit on its reply. A room that may have a
- * backlog is read apart, in pages that are bounded in bytes, between the reads of the others.
+ * Reads rooms with bounded replies. Rooms in which the node is current share a blocking read, with
+ * an {@link AdaptiveReadCount} and a reply limit. A room that may have a backlog is read
+ * separately, in pages that are bounded in bytes, between the shared reads.
  */
 public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<T> {
-  /** After so long without a read, as in a pause of the process, any room may have a backlog. */
-  private static final Duration HELD_UP = Duration.ofMillis(500);
+  /** A read that is this late, as after a process pause, may find a backlog in any room. */
+  private static final Duration STALL_THRESHOLD = Duration.ofMillis(500);
 
   private static final Duration WAIT_STEP = Duration.ofMillis(1);
 
   private final AdaptiveReadCount count;
 
-  /** In the order of their next pages. */
+  /** The rooms that may have a backlog, in the order in which they get their next pages. */
   private final Set<T> behind = new LinkedHashSet<>();
 
-  private long nextReadDueNanos = System.nanoTime() + HELD_UP.toNanos();
+  private long nextReadDueNanos = System.nanoTime() + STALL_THRESHOLD.toNanos();
 
   public BoundedRead(int maxCount) {
     this.count = new AdaptiveReadCount(maxCount, System.nanoTime());
   }
 
-  /** Reads and delivers for rooms that are not behind, and returns whether anything came. */
+  /** Reads and delivers the entries of current rooms, and returns whether there were any. */
   public abstract boolean readCurrent(
       RoutingSession session, List<List<T>> slots, int count, Duration block);
 
   /** Reads and delivers one page of a room. The result is whether the room is still behind. */
-  public abstract CompletableFuture<Boolean> readPage(T tap);
+  public abstract CompletableFuture<Boolean> readPage(T state);
 
   /** Called for each room of a read whose reply was dropped for its size. */
-  public void replyWasTooLarge(T tap) {}
+  public void replyWasTooLarge(T state) {}
 
-  /** Whether a room that is behind is not to get its next page yet. */
-  public boolean mustWait(T tap) {
+  /** Whether a room that is behind must wait for its next page. */
+  public boolean mustWait(T state) {
     return false;
   }
 
@@ -63,7 +63,7 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     List<List<T>> current = behind.isEmpty() ? slots : withoutThoseBehind(slots);
     boolean paged = !behind.isEmpty() && readPages(slots);
     Duration wait = paged ? Duration.ZERO : block;
-    nextReadDueNanos = System.nanoTime() + wait.plus(HELD_UP).toNanos();
+    nextReadDueNanos = System.nanoTime() + wait.plus(STALL_THRESHOLD).toNanos();
     if (current.isEmpty()) {
       return paged;
     }
@@ -71,12 +71,12 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     return readCurrent(session, current, count.next(rooms, System.nanoTime()), wait) || paged;
   }
 
-  /** Has the room read in pages until it is current again. */
-  public final void markBehind(T tap) {
-    behind.add(tap);
+  /** Marks a room to be read in pages until it is current again. */
+  public final void markBehind(T state) {
+    behind.add(state);
   }
 
-  /** A read of these rooms: {@code start} is XREAD, or XREADGROUP with its group. */
+  /** Builds a read of these rooms. {@code start} is XREAD, or XREADGROUP with its group. */
   public static Command command(
       List<String> start,
       int count,
@@ -89,18 +89,18 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
             List.of("COUNT", count),
             block.isZero() ? List.of() : List.of("BLOCK", block.toMillis()),
             "STREAMS",
-            states.stream().map(tap -> tap.key).toList(),
+            states.stream().map(state -> state.key).toList(),
             ids)
         .withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES);
   }
 
-  /** The entries that a read returned for each room. If it failed, marks the rooms instead. */
-  public final Map<T, List<Reply>> entries(Reply reply, List<T> taps) {
+  /** Returns each room's entries in a reply. If the read failed, marks the rooms as failed. */
+  public final Map<T, List<Reply>> entries(Reply reply, List<T> states) {
     if (reply.isTooLarge()) {
       count.adapt(1, ReadOptions.PLAIN_REPLY_BYTES);
     }
     if (!reply.succeeded()) {
-      taps.forEach(tap -> failed(tap, reply));
+      states.forEach(state -> failed(state, reply));
       return Map.of();
     }
     Map<String, Reply> byKey = new HashMap<>();
@@ -108,16 +108,16 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     Map<T, List<Reply>> entries = new LinkedHashMap<>();
     int most = 0;
     long allBytes = 0;
-    for (T tap : taps) {
-      Reply found = byKey.get(tap.key);
+    for (T state : states) {
+      Reply found = byKey.get(state.key);
       if (found != null) {
-        List<Reply> news = found.list();
-        entries.put(tap, news);
+        List<Reply> newEntries = found.list();
+        entries.put(state, newEntries);
         long bytes = found.payloadBytes();
-        most = Math.max(most, news.size());
+        most = Math.max(most, newEntries.size());
         allBytes += bytes;
-        if (count.hasBacklog(news.size(), bytes)) {
-          markBehind(tap);
+        if (count.hasBacklog(newEntries.size(), bytes)) {
+          markBehind(state);
         }
       }
     }
@@ -125,27 +125,27 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     return entries;
   }
 
-  /** Handles a room's command that failed. A backlog may grow while Redis does not answer. */
-  public final void failed(T tap, Reply reply) {
+  /** Handles a room's failed command. A backlog may grow while Redis does not answer. */
+  public final void failed(T state, Reply reply) {
     RedisFailure failure = requireNonNull(reply.failure());
     if (failure.kind() != RedisFailure.Kind.REJECTED) {
-      markBehind(tap);
+      markBehind(state);
     }
     if (reply.isTooLarge()) {
-      replyWasTooLarge(tap);
+      replyWasTooLarge(state);
     } else {
-      tap.readFailed(failure);
+      state.readFailed(failure);
     }
   }
 
   private List<List<T>> withoutThoseBehind(List<List<T>> slots) {
     return slots.stream()
-        .map(taps -> taps.stream().filter(tap -> !behind.contains(tap)).toList())
-        .filter(taps -> !taps.isEmpty())
+        .map(states -> states.stream().filter(state -> !behind.contains(state)).toList())
+        .filter(states -> !states.isEmpty())
         .toList();
   }
 
-  /** Reads a page of the next few rooms that are behind, and returns whether any are. */
+  /** Reads one page each for a few rooms that are behind, and returns whether any was behind. */
   private boolean readPages(List<List<T>> slots) {
     behind.removeIf(RoomReadState::isClosed);
     Set<T> ready = new HashSet<>();
@@ -153,20 +153,20 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     Map<T, CompletableFuture<Boolean>> pages = new LinkedHashMap<>();
     ready.retainAll(behind);
     behind.stream()
-        .filter(tap -> ready.contains(tap) && !mustWait(tap))
+        .filter(state -> ready.contains(state) && !mustWait(state))
         .limit(QueryRunner.QUERIES_PER_ROUND_TRIP)
-        .forEach(tap -> pages.put(tap, readPage(tap)));
-    ready.stream().filter(tap -> !pages.containsKey(tap)).forEach(RoomReadState::readDeferred);
+        .forEach(state -> pages.put(state, readPage(state)));
+    ready.stream().filter(state -> !pages.containsKey(state)).forEach(RoomReadState::readDeferred);
     pages.forEach(
-        (tap, stillBehind) -> {
-          behind.remove(tap);
+        (state, stillBehind) -> {
+          behind.remove(state);
           try {
             if (QueryRunner.await(stillBehind)) {
-              markBehind(tap);
+              markBehind(state);
             }
           } catch (RedisFailure failure) {
-            markBehind(tap);
-            tap.readFailed(failure);
+            markBehind(state);
+            state.readFailed(failure);
           }
         });
     if (pages.isEmpty() && !ready.isEmpty()) {

@@ -6,9 +6,9 @@ import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Reply;
 import java.util.List;
 
-/** Stream entries in replies, as frames. */
+/** Converts the stream entries in Redis replies to frames. */
 public final class EntryFrames {
-  /** An entry of more than this is too costly to fetch just to see that it exists. */
+  /** The size above which an entry is too costly to fetch just to check that it exists. */
   public static final int LARGE_BYTES = 64 << 10;
 
   private EntryFrames() {}
@@ -17,12 +17,12 @@ public final class EntryFrames {
     return entry.at(0).text();
   }
 
-  /** The size of an entry's fields, which a script may have put in their place. */
+  /** Returns the size of an entry's fields. A script may have replaced them with that size. */
   static long bytes(Reply entry) {
     return entry.at(1).isNumber() ? entry.at(1).number() : entry.at(1).payloadBytes();
   }
 
-  /** Whether an entry has {@code data}, as one whose fields a script has left out may. */
+  /** Whether an entry has {@code data}. Assumed true if a script has left out its fields. */
   public static boolean isMessage(Reply entry) {
     return entry.at(1).isNumber() || !entry.at(1).field(RoomKeys.DATA).isNil();
   }
@@ -42,8 +42,8 @@ public final class EntryFrames {
   }
 
   /**
-   * Fetches one entry, to see whether it exists. Trimming takes the oldest entries first, so while
-   * it does, nothing after it was trimmed.
+   * Returns the command that fetches one entry, to check that it exists. Trimming removes the
+   * oldest entries first, so while the entry exists, nothing after it was trimmed.
    */
   public static Command lookUp(String key, String id) {
     return Command.on(key, "XRANGE", key, id, id).withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES);

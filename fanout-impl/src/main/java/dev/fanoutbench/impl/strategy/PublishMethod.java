@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a strategy puts one text into Redis. */
+/** How a strategy writes one message to Redis. */
 public enum PublishMethod {
   PUBLISH,
   SPUBLISH,
@@ -14,10 +14,10 @@ public enum PublishMethod {
   /** XADD and a notification, in one script, so that notifications come in the stream's order. */
   XADD_AND_NOTIFY;
 
-  /** Longer than any publish is retried for. */
-  private static final Duration RECEIPT_LIFETIME = Duration.ofSeconds(30);
+  /** How long a deduplication key lives: longer than any publish is retried. */
+  private static final Duration DEDUPLICATION_KEY_LIFETIME = Duration.ofSeconds(30);
 
-  /** The scripts take the words of the plain command as their arguments, the text last. */
+  /** A script that runs the plain command. Scripts take its arguments, with the message last. */
   private static final String PLAIN = "redis.call(unpack(ARGV))\n";
 
   private static final String NOTIFYING =
@@ -27,33 +27,34 @@ public enum PublishMethod {
       redis.pcall('PUBLISH', ARGV[1], id .. ' ' .. (last and last[1] or '0-0') .. ' ' .. ARGV[#ARGV])
       """;
 
-  /** The receipt is looked up with a write, so that a replica refuses before it has published. */
-  private static final String ONCE =
+  /** Deduplicates a script. The lookup is a write, so that a replica refuses before publishing. */
+  private static final String DEDUPLICATING =
       "if redis.call('SET', KEYS[2], 1, 'XX', 'KEEPTTL') then return end\n"
           + "%sredis.call('SET', KEYS[2], 1, 'EX', "
-          + RECEIPT_LIFETIME.toSeconds()
+          + DEDUPLICATION_KEY_LIFETIME.toSeconds()
           + ")\n";
 
-  /** With a {@code publishId}, running the command again has no effect. */
+  /** Builds the publish command. With a {@code publishId}, the command is idempotent. */
   Command command(String room, byte[] text, List<Object> trim, @Nullable String publishId) {
     String key = RoomKeys.room(room);
-    List<Object> words =
+    List<Object> plainCommand =
         switch (this) {
           case PUBLISH, SPUBLISH -> List.of(name(), key, text);
           case XADD, XADD_AND_NOTIFY -> List.of("XADD", key, trim, "*", RoomKeys.DATA, text);
         };
     boolean notifies = this == XADD_AND_NOTIFY;
     if (!notifies && publishId == null) {
-      return Command.on(key, words);
+      return Command.on(key, plainCommand);
     }
     String script = notifies ? NOTIFYING : PLAIN;
-    List<Object> arguments = notifies ? List.of(RoomKeys.notifications(room), words) : words;
+    List<Object> arguments =
+        notifies ? List.of(RoomKeys.notifications(room), plainCommand) : plainCommand;
     return publishId == null
         ? Command.on(key, "EVAL", script, 1, key, arguments)
         : Command.on(
             key,
             "EVAL",
-            ONCE.replace("%s", script),
+            DEDUPLICATING.replace("%s", script),
             2,
             key,
             RoomKeys.receipt(room, publishId),

@@ -7,14 +7,14 @@ import java.time.Duration;
 /**
  * How a node reads streams.
  *
- * @param count the most entries that one read takes from one stream
- * @param block how long one read waits in Redis
- * @param claimIdle how long an entry stays pending before another consumer takes it over
+ * @param count the maximum number of entries that one read takes from one stream
+ * @param block how long one read blocks in Redis
+ * @param claimIdle how long an entry stays pending before another consumer claims it
  */
 public record ReadOptions(
     String nodeId, int count, Duration block, Duration claimIdle, StreamCleanup cleanup) {
 
-  /** How often streams are looked at for what no read or notification would reveal. */
+  /** How often streams are checked for changes that no read or notification would reveal. */
   public static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
   /** The limit on a reply to a plain read. Every reader thread may hold one at the same time. */

@@ -20,7 +20,7 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   private final RedisClient redis;
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final Supplier<BatchRead<T>> newRead;
   private final Duration block;
   private final List<ReaderThread<T>> readers = new CopyOnWriteArrayList<>();
@@ -28,18 +28,18 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
   private boolean closed;
 
   public ReaderPool(
-      RedisClient redis, CommandPipeline chores, Duration block, Supplier<BatchRead<T>> newRead) {
+      RedisClient redis, CommandPipeline pipeline, Duration block, Supplier<BatchRead<T>> newRead) {
     this.redis = redis;
-    this.chores = chores;
+    this.pipeline = pipeline;
     this.block = block;
     this.newRead = newRead;
     this.polling = redis.every(ReadOptions.POLL_INTERVAL, this::poll);
   }
 
-  public synchronized void add(T tap) {
-    readers.removeIf(reader -> reader.taps().isEmpty());
-    if (!closed && !choose(tap.key).map(reader -> reader.add(tap)).orElse(false)) {
-      readers.add(new ReaderThread<>(redis, chores, newRead.get(), block, tap));
+  public synchronized void add(T state) {
+    readers.removeIf(reader -> reader.states().isEmpty());
+    if (!closed && !choose(state.key).map(reader -> reader.add(state)).orElse(false)) {
+      readers.add(new ReaderThread<>(redis, pipeline, newRead.get(), block, state));
     }
   }
 
@@ -56,27 +56,27 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
 
   private Optional<ReaderThread<T>> choose(String key) {
     int slot = redis.slot(key);
-    return find(taps -> taps.stream().anyMatch(tap -> tap.key.equals(key)))
+    return find(states -> states.stream().anyMatch(state -> state.key.equals(key)))
         .or(
             () ->
                 find(
-                    taps ->
-                        taps.size() < ROOMS_PER_READER
-                            && taps.stream().allMatch(tap -> redis.slot(tap.key) == slot)))
+                    states ->
+                        states.size() < ROOMS_PER_READER
+                            && states.stream().allMatch(state -> redis.slot(state.key) == slot)))
         .or(
             () ->
                 readers.size() < MAX_READERS
                     ? Optional.empty()
-                    : readers.stream().min(Comparator.comparingInt(each -> each.taps().size())));
+                    : readers.stream().min(Comparator.comparingInt(each -> each.states().size())));
   }
 
-  private Optional<ReaderThread<T>> find(Predicate<List<T>> suits) {
-    return readers.stream().filter(reader -> suits.test(reader.taps())).findFirst();
+  private Optional<ReaderThread<T>> find(Predicate<List<T>> matches) {
+    return readers.stream().filter(reader -> matches.test(reader.states())).findFirst();
   }
 
   private void poll() {
     for (ReaderThread<T> reader : readers) {
-      reader.taps().stream().filter(tap -> !tap.isClosed()).forEach(RoomReadState::poll);
+      reader.states().stream().filter(state -> !state.isClosed()).forEach(RoomReadState::poll);
     }
   }
 }

@@ -16,8 +16,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread that reads some rooms' streams on a connection of its own. No failure of Redis ends it;
- * it ends when its last room has closed.
+ * A thread that reads some rooms' streams on its own connection. It survives any Redis failure, and
+ * ends when its last room has closed.
  */
 final class ReaderThread<T extends RoomReadState> {
   /** Streams in different cluster slots cannot share a blocking read, so they are polled. */
@@ -25,31 +25,31 @@ final class ReaderThread<T extends RoomReadState> {
 
   private static final Duration UNBLOCK_RETRY = Duration.ofMillis(1);
 
-  /** Only a read that ends shows that its connection is not half-open. */
+  /** The longest BLOCK. Only a read that returns shows that its connection is not half-open. */
   private static final Duration MAX_BLOCK = Duration.ofSeconds(2);
 
-  /** A read that may be waiting in Redis. */
+  /** A read that may be blocked in Redis. */
   private record Blocked(String key, long clientId, AtomicBoolean beingWoken) {}
 
   private final RedisClient redis;
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final BatchRead<T> read;
   private final Duration block;
   private final RoutingSession session;
   private final Thread thread;
-  private final List<T> taps = new CopyOnWriteArrayList<>();
+  private final List<T> states = new CopyOnWriteArrayList<>();
 
   private volatile boolean changed;
   private volatile boolean stopping;
-  private volatile boolean cut;
+  private volatile boolean disconnected;
   private volatile @Nullable Blocked blocked;
   private boolean ended;
   private long nextPreparationNanos = System.nanoTime();
 
   ReaderThread(
-      RedisClient redis, CommandPipeline chores, BatchRead<T> read, Duration block, T first) {
+      RedisClient redis, CommandPipeline pipeline, BatchRead<T> read, Duration block, T first) {
     this.redis = redis;
-    this.chores = chores;
+    this.pipeline = pipeline;
     this.read = read;
     this.block = block.compareTo(MAX_BLOCK) > 0 ? MAX_BLOCK : block;
     this.session = redis.session(/* migrationWait= */ Duration.ZERO);
@@ -58,19 +58,19 @@ final class ReaderThread<T extends RoomReadState> {
     thread.start();
   }
 
-  /** False if the reader has ended. */
-  synchronized boolean add(T tap) {
+  /** Adds a room, or returns false if the reader has ended. */
+  synchronized boolean add(T state) {
     if (!ended) {
-      tap.attach(this::wake);
-      taps.add(tap);
+      state.attach(this::wake);
+      states.add(state);
       wake();
     }
     return !ended;
   }
 
-  /** Its rooms, including closed ones that it has yet to release. */
-  List<T> taps() {
-    return taps;
+  /** Returns the reader's rooms, including closed ones that it has not yet released. */
+  List<T> states() {
+    return states;
   }
 
   void stop() {
@@ -88,12 +88,12 @@ final class ReaderThread<T extends RoomReadState> {
       while (!stopping && !endIfEmpty()) {
         cycle();
       }
-      taps.forEach(tap -> tap.release(session, false));
+      states.forEach(state -> state.release(session, false));
     }
   }
 
   private synchronized boolean endIfEmpty() {
-    ended = taps.isEmpty();
+    ended = states.isEmpty();
     return ended;
   }
 
@@ -103,32 +103,32 @@ final class ReaderThread<T extends RoomReadState> {
     Map<Integer, List<T>> slots = new LinkedHashMap<>();
     List<List<T>> groups = new ArrayList<>();
     boolean allReady = true;
-    // In the order of arrival, so that a room is released before it is opened anew.
-    for (T tap : List.copyOf(taps)) {
-      if (tap.isClosed()) {
-        tap.release(session, true);
-        taps.remove(tap);
+    // In the order of arrival, so that a room is released before it is reopened.
+    for (T state : List.copyOf(states)) {
+      if (state.isClosed()) {
+        state.release(session, true);
+        states.remove(state);
         continue;
       }
-      if (prepare && !tap.isReady()) {
-        tap.tryPrepare(session);
+      if (prepare && !state.isReady()) {
+        state.tryPrepare(session);
       }
-      if (tap.isReady() && tap.keepsFailing()) {
-        groups.add(List.of(tap));
-      } else if (tap.isReady()) {
-        slots.computeIfAbsent(redis.slot(tap.key), slot -> new ArrayList<>()).add(tap);
+      if (state.isReady() && state.keepsFailing()) {
+        groups.add(List.of(state));
+      } else if (state.isReady()) {
+        slots.computeIfAbsent(redis.slot(state.key), slot -> new ArrayList<>()).add(state);
       }
-      allReady &= tap.isReady();
+      allReady &= state.isReady();
     }
     if (prepare) {
       nextPreparationNanos = System.nanoTime() + (allReady ? 0 : RedisClient.RETRY_DELAY.toNanos());
     }
-    // Any read that ends shows that a failing room is served again, so that one must end soon.
+    // A failing room counts as recovered only when a read returns, so reads must then be short.
     boolean mayBlockLong = allReady && groups.isEmpty();
     groups.addAll(slots.values());
-    cut = false;
+    disconnected = false;
     read(groups, mayBlockLong);
-    groups.forEach(group -> group.forEach(tap -> tap.readEnded(cut)));
+    groups.forEach(group -> group.forEach(state -> state.readEnded(disconnected)));
   }
 
   private void read(List<List<T>> slots, boolean mayBlockLong) {
@@ -136,7 +136,7 @@ final class ReaderThread<T extends RoomReadState> {
       boolean shorten = !mayBlockLong && block.compareTo(RedisClient.RETRY_DELAY) > 0;
       readBlocking(slots, shorten ? RedisClient.RETRY_DELAY : block);
     } else if (slots.isEmpty()) {
-      pause(taps.isEmpty() ? Duration.ZERO : RedisClient.RETRY_DELAY);
+      pause(states.isEmpty() ? Duration.ZERO : RedisClient.RETRY_DELAY);
     } else if (!read.once(session, slots, Duration.ZERO)) {
       pause(CROSS_SLOT_PAUSE);
     }
@@ -146,7 +146,7 @@ final class ReaderThread<T extends RoomReadState> {
     String key = slots.get(0).get(0).key;
     blocked = new Blocked(key, session.clientId(key), new AtomicBoolean());
     try {
-      // With a change pending, still read: a stream of joins must not starve the open rooms.
+      // Read even with a change pending: constant joins must not starve the open rooms.
       read.once(session, slots, changed || stopping ? Duration.ZERO : wait);
     } finally {
       blocked = null;
@@ -171,17 +171,17 @@ final class ReaderThread<T extends RoomReadState> {
     }
   }
 
-  /** CLIENT UNBLOCK does nothing to a read that has yet to arrive, so it is repeated. */
+  /** Sends CLIENT UNBLOCK, and repeats it if the read had not yet reached Redis. */
   private void unblock(Blocked waiting) {
     Threads.then(
-        chores.submit(Command.on(waiting.key, "CLIENT", "UNBLOCK", waiting.clientId)),
+        pipeline.submit(Command.on(waiting.key, "CLIENT", "UNBLOCK", waiting.clientId)),
         reply -> {
           if (!waiting.equals(blocked)) {
             return;
           }
           if (!reply.succeeded() || waiting.clientId == RoutingSession.UNKNOWN_CLIENT) {
-            cut = true;
-            session.cut(); // An ACL may forbid the command; hanging up ends the read as well.
+            disconnected = true;
+            session.cut(); // An ACL may forbid UNBLOCK; this also ends the read.
           } else if (reply.number() == 0) {
             redis.after(UNBLOCK_RETRY, () -> unblockIfStill(waiting));
           }

@@ -7,11 +7,11 @@ import dev.fanoutbench.redis.stream.EntryId;
 import java.time.Duration;
 
 /**
- * Tells every node's {@link StreamSweeper} that a silent room has clients here, by a key that
- * expires. A room whose last entry is recent needs none. Belongs to the thread that polls the room.
+ * An expiring key that tells every node's {@link StreamSweeper} that an idle room has clients. A
+ * room whose last entry is recent needs no lease. Belongs to the thread that polls the room.
  */
 public final class RoomLease {
-  /** Several polls long, so that the key outlasts one that comes late. */
+  /** The shortest lease. It lasts several polls, so that the key survives a late one. */
   private static final Duration MIN_LENGTH = ReadOptions.POLL_INTERVAL.multipliedBy(3);
 
   private static final int RENEWALS_PER_LENGTH = 3;
@@ -33,7 +33,7 @@ public final class RoomLease {
   }
 
   /**
-   * Called about once a second. Never blocks.
+   * Renews the lease if that is due. Called about once a second. Never blocks.
    *
    * @param isEmpty whether the entry at the position holds no message
    */

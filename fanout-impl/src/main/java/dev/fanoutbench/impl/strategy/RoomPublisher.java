@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Publishes to any room, the way its strategy does. Thread-safe. */
+/** Publishes to any room, with the method of the room's strategy. Thread-safe. */
 public final class RoomPublisher implements MessageSink, AutoCloseable {
   private static final Duration RETRY_FOR = Duration.ofSeconds(5);
 
@@ -26,7 +26,7 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
   private final String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
   private final AtomicLong publishes = new AtomicLong();
 
-  /** {@code trim} gives the arguments by which an XADD that is sent now trims its stream. */
+  /** {@code trim} supplies the trimming arguments for an XADD that is sent now. */
   public RoomPublisher(
       RedisClient redis,
       Function<String, PublishMethod> methodFor,
@@ -46,7 +46,7 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
     return publish(room, text, failure -> new Failure(failure.mayHaveRun(), failure.reason()));
   }
 
-  /** Publishes a text. If Redis does not acknowledge it, the result fails with {@code error}. */
+  /** Publishes a message. If Redis does not acknowledge it, the result fails with {@code error}. */
   public CompletableFuture<Void> publish(
       String room, byte[] text, Function<RedisFailure, RuntimeException> error) {
     return submit(room, text)
@@ -64,7 +64,7 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
     if (!deduplicates) {
       return pipeline.submit(method.command(room, text, trim.get(), null));
     }
-    // A slot that migrates takes no new receipt, so the text then goes without one.
+    // A migrating slot refuses a new deduplication key, so the message is then sent without one.
     return pipeline.submit(
         method.command(room, text, trim.get(), id + ":" + publishes.incrementAndGet()),
         () -> method.command(room, text, trim.get(), null));
@@ -75,7 +75,7 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
     return pipeline.isBusy();
   }
 
-  /** Whether a master answered the last publish or, when there are none, the last ping. */
+  /** Whether a master answered the last publish or, while idle, the last ping. */
   public boolean isRedisReachable() {
     return pipeline.isReachable();
   }

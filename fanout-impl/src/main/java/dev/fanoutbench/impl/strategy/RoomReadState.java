@@ -7,12 +7,9 @@ import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RoutingSession;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One room's part in the work of a {@link ReaderThread}. Belongs to that reader's thread, unless
- * noted.
- */
+/** One room's state in a {@link ReaderThread}. Belongs to that thread, unless noted. */
 public abstract class RoomReadState {
-  /** One failed read is ordinary: a connection was lost, or another room in it was at fault. */
+  /** One failed read is normal: a connection was lost, or another room in the read caused it. */
   private static final int FAILURES_UNTIL_READ_ALONE = 2;
 
   private static final int FAILURES_UNTIL_REPORTED = 3;
@@ -33,16 +30,16 @@ public abstract class RoomReadState {
     this.key = RoomKeys.room(room.name());
   }
 
-  /** Does whatever must precede reading, at first and after any trouble. Throws if Redis fails. */
+  /** Prepares the room for reading, at first and after any failure. Throws if Redis fails. */
   public abstract void prepare(RoutingSession session);
 
-  /** Called about once a second on a timer's thread. Never blocks. */
+  /** Runs the room's periodic checks, about once a second on a timer thread. Never blocks. */
   public abstract void poll();
 
-  /** Frees what the room holds. {@code forGood} is false when the whole node stops. */
-  public abstract void release(RoutingSession session, boolean forGood);
+  /** Frees the room's resources. {@code roomClosed} is false when the whole node stops. */
+  public abstract void release(RoutingSession session, boolean roomClosed);
 
-  /** Has the reader call {@link #prepare} before it reads this room again. Any thread may. */
+  /** Makes the reader call {@link #prepare} before it reads this room again. Thread-safe. */
   public final void needsPreparing() {
     ready = false;
     wakeReader.run();
@@ -57,18 +54,17 @@ public abstract class RoomReadState {
     needsPreparing();
   }
 
-  /** Reports that this call of {@link BatchRead#once} leaves the room out, and so shows nothing. */
+  /** Reports that this call of {@link BatchRead#once} skips the room: no success, no failure. */
   final void readDeferred() {
     deferred = true;
   }
 
   /**
-   * Ends a call of {@link BatchRead#once}, and tells the room when reads keep failing or work
-   * again.
+   * Ends a call of {@link BatchRead#once}, and tells the room when reads keep failing or recover.
    *
-   * @param cut whether the reader itself has closed the connection, which is no fault of Redis
+   * @param disconnected whether the reader itself closed the connection, which is no Redis failure
    */
-  final void readEnded(boolean cut) {
+  final void readEnded(boolean disconnected) {
     RedisFailure failure = currentFailure;
     currentFailure = null;
     if (deferred) {
@@ -78,7 +74,7 @@ public abstract class RoomReadState {
         room.readFailure(null);
       }
       failuresInARow = 0;
-    } else if (!cut) {
+    } else if (!disconnected) {
       failedAtNanos = System.nanoTime();
       failuresInARow = Math.min(failuresInARow + 1, FAILURES_UNTIL_REPORTED);
       if (failuresInARow == FAILURES_UNTIL_REPORTED) {
@@ -92,7 +88,7 @@ public abstract class RoomReadState {
     return failuresInARow >= FAILURES_UNTIL_READ_ALONE;
   }
 
-  /** Any thread may call this. */
+  /** Marks the room as closed, for the reader to release. Thread-safe. */
   public final void close() {
     closed = true;
     wakeReader.run();

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What nodes remove from Redis, and when. A script checks and removes in one step, so that it never
- * takes a message that another program has just added.
+ * The rules by which nodes remove streams and groups from Redis. A script checks and removes
+ * atomically, so that it never deletes a message that another program has just added.
  *
- * @param forgetAfter how long a node is silent before its groups and consumers are removed
- * @param expire how long a room is silent before its stream is removed, if it ever is
+ * @param forgetAfter how long a node is idle before its groups and consumers are removed
+ * @param expire how long a room is idle before its stream is removed; empty for never
  */
 public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
   /**
@@ -23,7 +23,7 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
    */
   static final Duration EMPTY_ROOM_LIFETIME = Duration.ofSeconds(30);
 
-  /** Leaves {@code inUse} true if a live node, or any other program, has a group on the stream. */
+  /** Removes dead nodes. Sets {@code inUse} if a live node or another program has a group. */
   private static final String FORGET_NODES =
       LuaFunctions.FIELD
           + """
@@ -54,8 +54,8 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
           """;
 
   /**
-   * Racing nodes may each add an entry to an empty stream, but only a few do. An ID before the year
-   * 2001 is a program's own number and not a time, and gives no age.
+   * Removes an expired stream. Racing nodes may each add an entry to an empty stream, but only a
+   * few do. An ID before the year 2001 is a program's own number, not a time, and gives no age.
    */
   private static final String REMOVE_STREAM =
       """
@@ -85,8 +85,8 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
   private static final byte[] ROOM_SCRIPT = (FORGET_NODES + REMOVE_STREAM).getBytes(UTF_8);
 
   /**
-   * Removes the groups of dead nodes from a stream, and their consumers from the shared group. One
-   * that has pending entries stays until those have been claimed.
+   * Returns the command that removes dead nodes' groups from a stream, and their consumers from the
+   * shared group. A consumer there stays until its pending entries have been claimed.
    */
   public Command forgetDeadNodes(String key) {
     return Command.on(
@@ -101,8 +101,8 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
   }
 
   /**
-   * As {@link #forgetDeadNodes}, and removes the stream too if it is due and nobody has a group or
-   * a {@link RoomLease} on it. The reply is 1 if anything was removed.
+   * Like {@link #forgetDeadNodes}, but also removes the stream if it has expired and has no group
+   * in use and no {@link RoomLease}. The reply is 1 if anything was removed.
    */
   Command sweep(String room) {
     String key = RoomKeys.room(room);
@@ -117,7 +117,7 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
         List.of(EMPTY_ROOM_LIFETIME.toMillis(), expire.orElse(Duration.ZERO).toMillis()));
   }
 
-  /** The shortest silence after which a stream may be removed. */
+  /** Returns the shortest idle time after which a stream may be removed. */
   Duration shortestLifetime() {
     return expire
         .filter(time -> time.compareTo(EMPTY_ROOM_LIFETIME) < 0)

@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * A stream that has entries, at one moment. An entry's <i>ordinal</i> is its place among all that
- * were ever added to the stream, from 1.
+ * A snapshot of a stream that has entries. An entry's <i>ordinal</i> is its number among all
+ * entries ever added to the stream, counted from 1.
  *
- * @param firstEntry as {@link StreamInfoQuery} gives it; likewise {@code lastEntry}
+ * @param firstEntry as {@link StreamInfoQuery} returns it; likewise {@code lastEntry}
  */
 public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long lastOrdinal) {
-  /** Empty if the stream is missing or has no entries. */
+  /** Parses a reply to XINFO STREAM. Empty if the stream is missing or has no entries. */
   public static Optional<StreamInfo> of(Reply reply) {
     if (reply.isError("ERR no such key") || reply.field("length").number() == 0) {
       return Optional.empty();
@@ -64,7 +64,7 @@ public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long la
     return lastOrdinal - length + 1;
   }
 
-  /** The size of the two entries that XINFO STREAM sends along. */
+  /** Returns the size of the first and last entry, which XINFO STREAM includes in its reply. */
   public long replyBytes() {
     return EntryFrames.bytes(firstEntry) + EntryFrames.bytes(lastEntry);
   }
@@ -74,7 +74,7 @@ public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long la
     return !EntryId.isAfter(firstId(), id) && !EntryId.isAfter(id, lastId());
   }
 
-  /** Why the stream no longer has an entry that it may once have had. */
+  /** Returns the gap reason for an entry that the stream does not hold. */
   public GapReason whyMissing(String id) {
     return firstOrdinal() > 1 && EntryId.isAfter(firstId(), id)
         ? GapReason.TRIMMED

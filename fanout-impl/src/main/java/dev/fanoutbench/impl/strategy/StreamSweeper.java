@@ -21,9 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies a {@link StreamCleanup} to every room's stream in Redis, whichever node left it there. It
- * scans the keys over and over, slowly unless it finds much to remove. Its state belongs to its
- * thread.
+ * Applies a {@link StreamCleanup} to every room's stream in Redis, whichever node created it. It
+ * scans the keys repeatedly, slowly unless it finds much to remove. State belongs to its thread.
  */
 public final class StreamSweeper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StreamSweeper.class);
@@ -34,10 +33,10 @@ public final class StreamSweeper implements AutoCloseable {
   private static final Duration PAUSE_PER_ROOM = Duration.ofMillis(10);
   private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
 
-  /** A scan that finds little keeps Redis busy for at most one part in this many. */
+  /** A scan that removes little pauses for this many times as long as each step took. */
   private static final int IDLE_SLOWDOWN = 100;
 
-  /** A step has found much if it removed something from one in this many rooms. */
+  /** The scan speeds up if a step removed something from at least one in this many rooms. */
   private static final int ROOMS_PER_REMOVAL = 10;
 
   private final RedisClient redis;
@@ -85,7 +84,7 @@ public final class StreamSweeper implements AutoCloseable {
     stepAfter(unscanned.isEmpty() ? pause.plus(PAUSE_BETWEEN_SCANS) : pause);
   }
 
-  /** Returns how long to pause before the next keys. */
+  /** Sweeps the next batch of keys, and returns how long to pause before the following one. */
   private Duration sweepNextKeys(ServerAddress master) {
     long startNanos = System.nanoTime();
     Reply scan =
@@ -124,7 +123,7 @@ public final class StreamSweeper implements AutoCloseable {
     return Collections.max(List.of(share, PAUSE_PER_ROOM.multipliedBy(sweeps.size())));
   }
 
-  /** Returns whether Redis refused a command, as opposed to not answering. */
+  /** Counts a failure, and returns whether Redis rejected the command rather than not answering. */
   private boolean countFailure(RedisFailure failure) {
     metrics.sweepErrors.increment();
     boolean refused = failure.kind() == RedisFailure.Kind.REJECTED;

@@ -8,8 +8,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Accepts connections until the port is closed. The library's own accepting cannot be paused, and
- * closes the port for good the first time that it fails, as it does when descriptors run out.
+ * Accepts connections until the port is closed. The library's own acceptor cannot be paused, and
+ * closes the port permanently at its first failure, such as when descriptors run out.
  */
 record Acceptor(ServerSocketChannel listening, ConnectionLimit limit, Consumer<SocketChannel> serve)
     implements Runnable {

@@ -26,15 +26,15 @@ final class JavaWebSocketClientSocket implements FrameSender {
   private final SendBudget.ClientShare unsent;
   private final InboundHandler inbound;
 
-  /** The weight of each write that may still be in the library's unbounded queue, oldest first. */
+  /** The size of each write that may still be in the library's unbounded queue, oldest first. */
   private final Deque<Integer> queued = new ArrayDeque<>(0);
 
   private final Deque<Waiter> waiters = new ArrayDeque<>(0);
   private long queuedBytes;
   private long writes;
 
-  /** Set once the socket is sending its last bytes. */
-  private SocketLoop.@Nullable Timer cut;
+  /** The timer that aborts the connection. Null until the socket starts to close. */
+  private SocketLoop.@Nullable Timer abortTimer;
 
   JavaWebSocketClientSocket(
       JavaWebSocketConnection connection,
@@ -53,16 +53,16 @@ final class JavaWebSocketClientSocket implements FrameSender {
   }
 
   void closed() {
-    if (cut != null) {
-      cut.cancel();
+    if (abortTimer != null) {
+      abortTimer.cancel();
     }
     unsent.close();
     inbound.closed();
   }
 
-  /** The frames are already encoded, so they go past {@code send} into the connection's queue. */
+  /** Queues frames on the connection. They are already encoded, so they bypass {@code send}. */
   void write(ByteBuffer frames, SendBudget.Buffer buffer) {
-    // The lock under which the library queues a close frame, which nothing may follow.
+    // The library holds this lock while it queues a close frame, which nothing may follow.
     synchronized (connection) {
       if (connection.isOpen()) {
         enqueue(frames, buffer);
@@ -70,7 +70,7 @@ final class JavaWebSocketClientSocket implements FrameSender {
     }
   }
 
-  /** Says whether nothing is left to write, and otherwise reminds the library. */
+  /** Returns whether everything is written, and otherwise asks the library again to write. */
   boolean checkDrained() {
     if (connection.isClosed()) {
       return true;
@@ -118,7 +118,7 @@ final class JavaWebSocketClientSocket implements FrameSender {
   public void refuse(byte[] response) {
     enqueue(ByteBuffer.wrap(response), new SendBudget.Buffer(response.length));
     whenDrained(this::abort);
-    cutAfterGrace();
+    abortAfterGrace();
   }
 
   @Override
@@ -138,7 +138,7 @@ final class JavaWebSocketClientSocket implements FrameSender {
     inbound.stop();
     // The library sends no close frame at all for this code without a reason.
     connection.close(code, code == CloseCode.NOT_UTF8 && reason.isEmpty() ? "not UTF-8" : reason);
-    cutAfterGrace();
+    abortAfterGrace();
   }
 
   @Override
@@ -146,11 +146,11 @@ final class JavaWebSocketClientSocket implements FrameSender {
     connection.abort();
   }
 
-  /** Left alone, a closing connection waits for ever on a peer that has stopped reading. */
-  private void cutAfterGrace() {
+  /** Starts the close timeout, without which a peer that stops reading would stay for ever. */
+  private void abortAfterGrace() {
     loop.watch(this);
-    if (cut == null) {
-      cut = loop.after(CLOSE_GRACE, this::abort);
+    if (abortTimer == null) {
+      abortTimer = loop.after(CLOSE_GRACE, this::abort);
     }
   }
 

@@ -13,7 +13,7 @@ import org.java_websocket.drafts.Draft;
 import org.java_websocket.drafts.Draft_6455;
 import org.java_websocket.framing.CloseFrame;
 
-/** Java-WebSocket's connection, made to hand what its threads read over to the node's loop. */
+/** A Java-WebSocket connection that passes the bytes that it reads to the node's loop. */
 final class JavaWebSocketConnection extends WebSocketImpl {
   private static final List<Draft> DRAFTS = List.of(new Draft_6455());
 
@@ -31,7 +31,7 @@ final class JavaWebSocketConnection extends WebSocketImpl {
     this.socket = new JavaWebSocketClientSocket(this, loop, hub, budget, slot);
   }
 
-  /** Has the library answer a handshake, and says whether the connection is then open. */
+  /** Makes the library answer a handshake, and returns whether the connection is then open. */
   synchronized boolean upgrade(String key) {
     if (!isClosed()) {
       String request =
@@ -62,7 +62,7 @@ final class JavaWebSocketConnection extends WebSocketImpl {
         });
   }
 
-  /** The library's own fails on a connection that was cut in its handshake, and ends the server. */
+  /** Aborts at end of input. The inherited method can fail in a handshake and stop the server. */
   @Override
   public void eot() {
     abort();

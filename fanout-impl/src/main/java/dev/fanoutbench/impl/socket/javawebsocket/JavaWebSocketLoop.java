@@ -15,25 +15,23 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 
 /**
- * The one thread on which the node serves Java-WebSocket's connections. The library's own threads
- * read and write; what they read is handed over to this one.
+ * The single thread on which the node serves Java-WebSocket's connections. The library's own
+ * threads do the I/O, and pass the bytes that they read to this thread.
  */
 final class JavaWebSocketLoop implements SocketLoop, AutoCloseable {
   private static final Duration SWEEP_DELAY = Duration.ofMillis(2);
-  private static final int MAX_HANDING_OVER_BYTES = 512 << 10;
+  private static final int MAX_IN_FLIGHT_BYTES = 512 << 10;
   private static final int TASK_OVERHEAD_BYTES = 256;
 
   private final ScheduledExecutorService thread;
   private final Set<JavaWebSocketClientSocket> writing = new HashSet<>();
-  private final Semaphore freeBytes = new Semaphore(MAX_HANDING_OVER_BYTES);
+  private final Semaphore freeBytes = new Semaphore(MAX_IN_FLIGHT_BYTES);
 
   JavaWebSocketLoop(ScheduledExecutorService thread) {
     this.thread = thread;
   }
 
-  /**
-   * Runs a task that holds received bytes. The caller waits while the loop has too many of them.
-   */
+  /** Submits a task that holds received bytes. Blocks while too many such bytes are queued. */
   void handOver(int bytes, Runnable task) {
     int weight = bytes + TASK_OVERHEAD_BYTES;
     try {
@@ -76,8 +74,8 @@ final class JavaWebSocketLoop implements SocketLoop, AutoCloseable {
   }
 
   /**
-   * Looks after a socket until its queue is empty. The library does not say when that is, and can
-   * forget a write that is queued just as it finishes another.
+   * Polls a socket until its queue is empty. The library has no callback for that, and can miss a
+   * write that is queued just as it finishes another.
    */
   void watch(JavaWebSocketClientSocket socket) {
     if (writing.isEmpty()) {

@@ -123,7 +123,7 @@ public final class JavaWebSocketServer implements SocketServer {
 
     @Override
     public void onError(@Nullable WebSocket connection, Exception error) {
-      // The library closes a connection that errs. With no connection, it has stopped the server.
+      // The library closes a failed connection. A null one means that it has stopped the server.
       if (connection == null) {
         Threads.report(error);
       }

@@ -12,9 +12,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Reads connections to their end before closing them. The library hangs up as soon as it has
- * written a close frame; if the client is still sending, that is a reset, which destroys the frames
- * that it has yet to read. Thread-safe.
+ * Reads connections to their end before closing them. The library disconnects as soon as it has
+ * written a close frame; if the client is still sending, that causes a TCP reset, which discards
+ * the frames that the client has not yet read. Thread-safe.
  */
 final class LingeringCloser implements AutoCloseable {
   private static final Duration SWEEP_DELAY = Duration.ofMillis(5);
@@ -31,10 +31,10 @@ final class LingeringCloser implements AutoCloseable {
     this.loop = loop;
   }
 
-  /** Takes over a channel, and closes it within the grace time. */
+  /** Takes ownership of a channel, and closes it within {@link ClientSocket#CLOSE_GRACE}. */
   synchronized void add(SocketChannel channel, ConnectionLimit.Slot slot) {
     if (closed || !shutOutput(channel)) {
-      cut(channel, slot);
+      abort(channel, slot);
       return;
     }
     if (channels.isEmpty()) {
@@ -48,12 +48,12 @@ final class LingeringCloser implements AutoCloseable {
   public synchronized void close() {
     Threads.await(this, channels::isEmpty, CLOSE_TIMEOUT);
     closed = true;
-    channels.forEach((channel, lingering) -> cut(channel, lingering.slot));
+    channels.forEach((channel, lingering) -> abort(channel, lingering.slot));
     channels.clear();
   }
 
   private synchronized void sweep() {
-    channels.entrySet().removeIf(each -> cutIfDone(each.getKey(), each.getValue()));
+    channels.entrySet().removeIf(each -> closeIfDone(each.getKey(), each.getValue()));
     if (channels.isEmpty()) {
       notifyAll();
     } else {
@@ -61,10 +61,10 @@ final class LingeringCloser implements AutoCloseable {
     }
   }
 
-  private boolean cutIfDone(SocketChannel channel, Lingering lingering) {
+  private boolean closeIfDone(SocketChannel channel, Lingering lingering) {
     boolean done = System.nanoTime() - lingering.deadlineNanos > 0 || hasEnded(channel);
     if (done) {
-      cut(channel, lingering.slot);
+      abort(channel, lingering.slot);
     }
     return done;
   }
@@ -86,7 +86,7 @@ final class LingeringCloser implements AutoCloseable {
     }
   }
 
-  static void cut(SocketChannel channel, ConnectionLimit.Slot slot) {
+  static void abort(SocketChannel channel, ConnectionLimit.Slot slot) {
     try {
       channel.close();
     } catch (IOException alreadyBroken) {

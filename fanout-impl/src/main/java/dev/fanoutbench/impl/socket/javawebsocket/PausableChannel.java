@@ -13,24 +13,24 @@ import org.java_websocket.WebSocket;
 import org.java_websocket.framing.CloseFrame;
 import org.jspecify.annotations.Nullable;
 
-/** A channel whose reading can be paused, which Java-WebSocket has no call for. Thread-safe. */
+/** A channel whose reading can be paused, for which Java-WebSocket has no API. Thread-safe. */
 final class PausableChannel implements ByteChannel {
-  /** What may be on its way from the library's threads to the node's before reading pauses. */
-  private static final int MAX_HANDING_OVER_BYTES = 48 << 10;
+  /** Reading pauses when more bytes than this have been read and await the node's loop. */
+  private static final int MAX_IN_FLIGHT_BYTES = 48 << 10;
 
   private final SocketChannel channel;
   private final LingeringCloser closer;
   private final ConnectionLimit.Slot slot;
   private volatile @Nullable SelectionKey key;
-  private int handingOverBytes;
+  private int inFlightBytes;
   private boolean paused;
   private boolean ended;
-  private boolean shut;
+  private boolean readsDisabled;
 
   PausableChannel(SocketChannel channel, LingeringCloser closer, ConnectionLimit limit) {
     this.channel = channel;
     this.closer = closer;
-    this.slot = limit.add(this::cut);
+    this.slot = limit.add(this::abort);
   }
 
   ConnectionLimit.Slot slot() {
@@ -45,13 +45,13 @@ final class PausableChannel implements ByteChannel {
 
   synchronized void setPaused(boolean paused) {
     this.paused = paused;
-    reopenIfFree();
+    resumeReadsUnlessFull();
   }
 
-  /** Records that the node's loop has dealt with bytes that were read here. */
+  /** Records that the node's loop has processed bytes that were read from this channel. */
   synchronized void handedOver(int bytes) {
-    handingOverBytes -= bytes;
-    reopenIfFree();
+    inFlightBytes -= bytes;
+    resumeReadsUnlessFull();
   }
 
   @Override
@@ -59,18 +59,18 @@ final class PausableChannel implements ByteChannel {
     if (!isFull()) {
       int count = readOrEnd(into);
       ended = count < 0;
-      handingOverBytes += Math.max(0, count);
-      if (!ended || (handingOverBytes == 0 && !isSendingLastBytes())) {
+      inFlightBytes += Math.max(0, count);
+      if (!ended || (inFlightBytes == 0 && !isSendingLastBytes())) {
         return count;
       }
     }
-    // The library asks for reads again after each write, so this has to be done on every read.
-    shut = true;
+    // The library enables reads again after each write, so they must be disabled on every read.
+    readsDisabled = true;
     setInterest(false);
     return 0;
   }
 
-  /** A failed write must not close the connection while texts from the client lie unread. */
+  /** Discards the bytes if the write fails: closing would lose the client's unread messages. */
   @Override
   public int write(ByteBuffer from) {
     try {
@@ -93,15 +93,15 @@ final class PausableChannel implements ByteChannel {
   }
 
   /** Closes without lingering. */
-  private void cut() {
+  private void abort() {
     SelectionKey registered = key;
     if (registered != null) {
       ((WebSocket) registered.attachment()).closeConnection(CloseFrame.ABNORMAL_CLOSE, "");
     }
-    LingeringCloser.cut(channel, slot);
+    LingeringCloser.abort(channel, slot);
   }
 
-  /** A client that has shut only its own side still gets its refusal or its close frame. */
+  /** Whether a refusal or close frame is unsent. A half-closed client must still get it. */
   private boolean isSendingLastBytes() {
     WebSocket connection = (WebSocket) requireNonNull(key).attachment();
     return !connection.isOpen() && connection.hasBufferedData();
@@ -115,14 +115,14 @@ final class PausableChannel implements ByteChannel {
     }
   }
 
-  /** The end of the input is held back too, or it would overtake the client's last texts. */
+  /** Whether reading must wait. End of input waits too, or it would overtake the last messages. */
   private boolean isFull() {
-    return paused || handingOverBytes > (ended ? 0 : MAX_HANDING_OVER_BYTES);
+    return paused || inFlightBytes > (ended ? 0 : MAX_IN_FLIGHT_BYTES);
   }
 
-  private void reopenIfFree() {
-    if (shut && !isFull()) {
-      shut = false;
+  private void resumeReadsUnlessFull() {
+    if (readsDisabled && !isFull()) {
+      readsDisabled = false;
       setInterest(true);
     }
   }

@@ -8,9 +8,9 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.util.AttributeKey;
 import java.io.IOException;
 
-/** Counts what the listening channel accepts, and pauses it at the limit or after a failure. */
+/** Counts accepted connections, and pauses accepting at the limit or after a failure. */
 final class AcceptLimiter extends ChannelInboundHandlerAdapter {
-  /** Where an accepted channel finds its slot. */
+  /** The attribute that holds an accepted channel's slot. */
   static final AttributeKey<ConnectionLimit.Slot> SLOT =
       AttributeKey.valueOf(AcceptLimiter.class, "slot");
 

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 
-/** A Netty event loop as the node sees it. Equal to any other view of the same event loop. */
+/** Adapts a Netty event loop to {@link SocketLoop}. Adapters of one event loop are equal. */
 record NettyLoop(EventLoop eventLoop) implements SocketLoop {
   @Override
   public void execute(Runnable task) {

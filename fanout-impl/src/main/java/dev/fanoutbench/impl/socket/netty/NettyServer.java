@@ -41,7 +41,7 @@ public final class NettyServer implements SocketServer {
             .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
             .option(ChannelOption.SO_REUSEADDR, true)
             .childOption(ChannelOption.TCP_NODELAY, true)
-            // A failed write must not close the socket while texts from the client lie unread.
+            // A failed write must not close the socket while the client's messages are unread.
             .childOption(ChannelOption.AUTO_CLOSE, false)
             .childOption(
                 ChannelOption.WRITE_BUFFER_WATER_MARK,

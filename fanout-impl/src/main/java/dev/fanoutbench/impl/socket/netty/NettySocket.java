@@ -33,7 +33,7 @@ import java.nio.ByteBuffer;
 /** One connection on Netty, and the first handler of its pipeline. Belongs to its event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails reaches exceptionCaught.
 final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements FrameSender {
-  /** Never reached: the node has its own limits, and reads the backlog off the distance to it. */
+  /** A mark that is never reached. The distance to it gives the number of unsent bytes. */
   static final int WATER_MARK = Integer.MAX_VALUE;
 
   private final Channel channel;
@@ -56,7 +56,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
     } else if (unsentBytes() > 0) {
       chargeUntil(channel.writeAndFlush(frames), buffer);
     } else {
-      // The kernel nearly always takes it all, and then neither a promise nor the budget is needed.
+      // The kernel nearly always takes all bytes, and then no promise or budget is needed.
       channel.writeAndFlush(frames, channel.voidPromise());
       if (unsentBytes() > 0) {
         chargeUntil(channel.writeAndFlush(Unpooled.EMPTY_BUFFER), buffer);
@@ -153,7 +153,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (cause instanceof IOException) {
-      cutAfterGrace();
+      abortAfterGrace();
     } else {
       channel.close();
       Threads.report(cause);
@@ -166,7 +166,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
         write -> {
           unsent.removeOldest();
           if (!write.isSuccess()) {
-            cutAfterGrace();
+            abortAfterGrace();
           }
         });
   }
@@ -180,22 +180,22 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
   }
 
   /**
-   * Reads on until the peer hangs up. To close a socket with unread bytes would reset it, which
-   * destroys what the peer has yet to read.
+   * Sends a last message, and reads on until the peer disconnects. Closing a socket with unread
+   * bytes would cause a TCP reset, which discards what the peer has not yet read.
    */
   private void sendLast(Object message) {
     sendUnlessClosing(message);
-    cutAfterGrace();
+    abortAfterGrace();
     setReading(true);
     if (channel instanceof DuplexChannel duplex) {
       whenDrained(duplex::shutdownOutput);
     }
   }
 
-  private void cutAfterGrace() {
+  private void abortAfterGrace() {
     if (!closing && channel.isOpen()) {
-      SocketLoop.Timer cut = loop.after(CLOSE_GRACE, channel::close);
-      channel.closeFuture().addListener(closed -> cut.cancel());
+      SocketLoop.Timer abortTimer = loop.after(CLOSE_GRACE, channel::close);
+      channel.closeFuture().addListener(closed -> abortTimer.cancel());
     }
     closing = true;
   }

@@ -7,9 +7,9 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Paces a room's backlog to its clients' sockets. A client of a group cannot catch up later, so a
- * backlog sent at Redis's speed would have it closed as slow. A client that stops reading delays
- * each page only a little, until its buffer is full.
+ * Paces a room's backlog to its clients' sockets. With a consumer group a client cannot catch up
+ * later, so a backlog sent at Redis's speed would get it closed as slow. A client that stops
+ * reading delays each page only a little, until its buffer is full.
  */
 final class GroupBackpressure {
   private static final int BYTES_BETWEEN_WAITS = 512 << 10;

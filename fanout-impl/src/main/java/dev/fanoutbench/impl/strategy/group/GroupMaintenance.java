@@ -12,54 +12,54 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Shows Redis that this node is alive in one room, samples its lag, and removes the groups and
- * consumers of nodes that have been silent too long. Whatever fails is tried again the next time.
+ * Sends this node's heartbeat for one room, samples its lag, and removes the groups and consumers
+ * of nodes that have been idle too long. A step that fails is retried in the next run.
  */
 final class GroupMaintenance {
   /** No entry is pending after this ID. */
   private static final String FAR_FUTURE = Long.MAX_VALUE + "-0";
 
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final String key;
   private final ConsumerGroup group;
   private final StreamCleanup cleanup;
   private final RoomGauge lag;
   private long nextSweepNanos = System.nanoTime();
-  private CompletableFuture<?> signOfLife = CompletableFuture.completedFuture(null);
+  private CompletableFuture<?> heartbeat = CompletableFuture.completedFuture(null);
   private boolean closed;
 
   GroupMaintenance(
-      CommandPipeline chores,
+      CommandPipeline pipeline,
       String key,
       ConsumerGroup group,
       StreamCleanup cleanup,
       NodeMetrics metrics) {
-    this.chores = chores;
+    this.pipeline = pipeline;
     this.key = key;
     this.group = group;
     this.cleanup = cleanup;
     this.lag = new RoomGauge(metrics.lagEntries);
   }
 
-  /** Called about once a second. */
+  /** Runs the maintenance steps. Called about once a second. */
   synchronized void run() {
     if (closed) {
       return;
     }
     // Redis 7.0 counts a consumer as seen when it reads its pending entries, not while it waits.
-    signOfLife = chores.submit(group.read(key, FAR_FUTURE, 1));
+    heartbeat = pipeline.submit(group.read(key, FAR_FUTURE, 1));
     if (System.nanoTime() - nextSweepNanos >= 0) {
       nextSweepNanos = System.nanoTime() + cleanup.forgetAfter().toNanos() / 10;
-      var unused = chores.submit(cleanup.forgetDeadNodes(key));
+      var unused = pipeline.submit(cleanup.forgetDeadNodes(key));
     }
-    Threads.then(chores.submit(Command.on(key, "XINFO", "GROUPS", key)), this::sampleLag);
+    Threads.then(pipeline.submit(Command.on(key, "XINFO", "GROUPS", key)), this::sampleLag);
   }
 
-  /** Completes when no sign of life is under way, which would bring a removed consumer back. */
+  /** Stops. Completes when no heartbeat is in flight, as one would recreate a removed consumer. */
   synchronized CompletableFuture<?> close() {
     closed = true;
     lag.close();
-    return signOfLife;
+    return heartbeat;
   }
 
   private void sampleLag(Reply groups) {

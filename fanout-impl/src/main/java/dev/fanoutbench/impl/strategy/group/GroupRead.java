@@ -25,7 +25,7 @@ final class GroupRead extends BoundedRead<GroupReadState> {
   public boolean readCurrent(
       RoutingSession session, List<List<GroupReadState>> slots, int count, Duration block) {
     List<Reply> replies =
-        session.exchange(slots.stream().map(taps -> read(taps, count, block)).toList(), block);
+        session.exchange(slots.stream().map(states -> read(states, count, block)).toList(), block);
     boolean any = false;
     for (int i = 0; i < slots.size(); i++) {
       Map<GroupReadState, List<Reply>> entries = entries(replies.get(i), slots.get(i));
@@ -36,26 +36,26 @@ final class GroupRead extends BoundedRead<GroupReadState> {
   }
 
   @Override
-  public CompletableFuture<Boolean> readPage(GroupReadState tap) {
-    return tap.readPage();
+  public CompletableFuture<Boolean> readPage(GroupReadState state) {
+    return state.readPage();
   }
 
   @Override
-  public boolean mustWait(GroupReadState tap) {
-    return tap.isWaitingForClients();
+  public boolean mustWait(GroupReadState state) {
+    return state.isWaitingForClients();
   }
 
   @Override
-  public void replyWasTooLarge(GroupReadState tap) {
-    tap.replyWasDropped();
+  public void replyWasTooLarge(GroupReadState state) {
+    state.replyWasDropped();
   }
 
-  private Command read(List<GroupReadState> taps, int count, Duration block) {
+  private Command read(List<GroupReadState> states, int count, Duration block) {
     return command(
         group.readPrefix(),
         count,
         block,
-        taps,
-        Collections.nCopies(taps.size(), PageQuery.OfGroup.NEW));
+        states,
+        Collections.nCopies(states.size(), PageQuery.OfGroup.NEW));
   }
 }

@@ -30,8 +30,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A room that is read through a consumer group. Its pages are delivered on the thread of their
- * runner, while the reader waits for them.
+ * The state of a room that is read through a consumer group. Its pages are delivered on the {@link
+ * QueryRunner}'s thread, while the reader waits for them.
  */
 public final class GroupReadState extends RoomReadState {
   private static final int CLAIM_COUNT = 512;
@@ -39,14 +39,14 @@ public final class GroupReadState extends RoomReadState {
 
   private final ConsumerGroup group;
   private final Duration claimIdle;
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final QueryRunner pages;
   private final PageQuery.Size pageSize;
   private final PendingAcks acks;
-  private final GroupMaintenance sweep;
+  private final GroupMaintenance maintenance;
   private final GroupBackpressure backpressure;
 
-  /** The last entry that this node took, or at first the stream's last. */
+  /** The ID of the last entry that this node read or, at first, of the stream's last entry. */
   private @Nullable String position;
 
   private boolean opened;
@@ -58,18 +58,18 @@ public final class GroupReadState extends RoomReadState {
       RoomListener room,
       ConsumerGroup group,
       ReadOptions options,
-      CommandPipeline chores,
+      CommandPipeline pipeline,
       QueryRunner pages,
       NodeMetrics metrics) {
     super(room);
     this.group = group;
     this.claimIdle = options.claimIdle();
-    this.chores = chores;
+    this.pipeline = pipeline;
     this.pages = pages;
     this.pageSize = options.pageSize();
-    this.acks = new PendingAcks(chores, key, group, metrics);
+    this.acks = new PendingAcks(pipeline, key, group, metrics);
     this.backpressure = new GroupBackpressure(room);
-    this.sweep = new GroupMaintenance(chores, key, group, options.cleanup(), metrics);
+    this.maintenance = new GroupMaintenance(pipeline, key, group, options.cleanup(), metrics);
   }
 
   /** Sends entries to the room, and acknowledges them once sent. */
@@ -96,7 +96,7 @@ public final class GroupReadState extends RoomReadState {
     }
   }
 
-  /** As {@link #forward}, for entries that come in the order of the stream. */
+  /** Like {@link #forward}, and advances the position. The entries must be in stream order. */
   void forwardInOrder(List<Reply> entries) {
     if (!entries.isEmpty()) {
       position = EntryFrames.id(entries.get(entries.size() - 1));
@@ -104,7 +104,7 @@ public final class GroupReadState extends RoomReadState {
     forward(entries);
   }
 
-  /** The entries of a dropped reply are pending, so the next pages read those. */
+  /** Records a dropped reply. Its entries are now pending, so the next pages read them. */
   void replyWasDropped() {
     omitted = true;
   }
@@ -132,14 +132,13 @@ public final class GroupReadState extends RoomReadState {
     join(session, lastId);
     acks.whileRereading(
         () -> {
-          // What Redis handed to this consumer and it never saw: before a restart, or in a lost
-          // reply.
+          // Entries that Redis delivered and this consumer missed, in a restart or a lost reply.
           readPending(opened ? requireNonNull(position) : EntryId.ZERO, this::forwardInOrder);
           omitted = false;
           claim(session);
         });
     if (!opened) {
-      workOffBacklog(lastId);
+      consumeBacklog(lastId);
       opened = true;
     }
     room.live(position);
@@ -148,11 +147,11 @@ public final class GroupReadState extends RoomReadState {
   @Override
   public void poll() {
     acks.send(List.of());
-    sweep.run();
+    maintenance.run();
     Command idle =
         Command.on(key, "XPENDING", key, group.name(), "IDLE", claimIdle.toMillis(), "-", "+", 1);
     Threads.then(
-        chores.submit(idle),
+        pipeline.submit(idle),
         reply -> {
           if (reply.isError("NOGROUP") || (reply.succeeded() && !reply.list().isEmpty())) {
             needsPreparing();
@@ -160,16 +159,16 @@ public final class GroupReadState extends RoomReadState {
         });
   }
 
-  /** A node that stops keeps its group, to find its pending entries when it is back. */
+  /** Leaves the group, unless the node is stopping: a restart needs its pending entries. */
   @Override
-  public void release(RoutingSession session, boolean forGood) {
-    CompletableFuture<?> silent = sweep.close();
-    if (forGood && group.name().equals(RoomKeys.SHARED_GROUP)) {
-      Threads.await(silent, RELEASE_TIMEOUT);
+  public void release(RoutingSession session, boolean roomClosed) {
+    CompletableFuture<?> lastHeartbeat = maintenance.close();
+    if (roomClosed && group.name().equals(RoomKeys.SHARED_GROUP)) {
+      Threads.await(lastHeartbeat, RELEASE_TIMEOUT);
     }
-    acks.close(session, !forGood && Threads.await(room.sent(), RELEASE_TIMEOUT));
-    if (forGood) {
-      // If this fails, another node sweeps up, or this one when it next opens the room.
+    acks.close(session, !roomClosed && Threads.await(room.sent(), RELEASE_TIMEOUT));
+    if (roomClosed) {
+      // If this fails, another node's sweep cleans up, or this node when it reopens the room.
       session.call(
           group.name().equals(RoomKeys.SHARED_GROUP)
               ? Command.on(key, "XGROUP", "DELCONSUMER", key, group.name(), group.consumer())
@@ -177,7 +176,7 @@ public final class GroupReadState extends RoomReadState {
     }
   }
 
-  /** Creates the group unless it exists. One that was lost goes on from this node's position. */
+  /** Creates the group unless it exists. A lost group is recreated at this node's position. */
   private void join(RoutingSession session, String lastId) {
     String known = position;
     boolean replaced = known != null && EntryId.isAfter(known, lastId);
@@ -197,7 +196,7 @@ public final class GroupReadState extends RoomReadState {
     position = start;
   }
 
-  /** Hands this consumer's pending entries after an ID to {@code forward}, page by page. */
+  /** Passes this consumer's pending entries after an ID to {@code forward}, page by page. */
   private void readPending(String after, Consumer<List<Reply>> forward) {
     Optional<String> next = Optional.of(after);
     while (next.isPresent()) {
@@ -214,8 +213,8 @@ public final class GroupReadState extends RoomReadState {
     }
   }
 
-  /** A node that always read would have sent all this while the room's clients were elsewhere. */
-  private void workOffBacklog(String lastId) {
+  /** Consumes the backlog before clients join. A node that always read would have done so too. */
+  private void consumeBacklog(String lastId) {
     boolean more;
     do {
       more = QueryRunner.await(readPage());
@@ -226,7 +225,7 @@ public final class GroupReadState extends RoomReadState {
     return pages.submit(new PageQuery.OfGroup(key, group, after, pageSize));
   }
 
-  /** Takes over idle entries by their IDs, and then reads them as this consumer's own. */
+  /** Claims idle entries by ID, and then reads them as this consumer's pending entries. */
   private void claim(RoutingSession session) {
     Optional<String> oldest = Optional.empty();
     String from = EntryId.ZERO;
@@ -242,7 +241,7 @@ public final class GroupReadState extends RoomReadState {
     oldest.ifPresent(id -> readPending(EntryId.before(id), this::forwardClaimed));
   }
 
-  /** Moves the position past claimed entries, so that no later page reads them as pending again. */
+  /** Forwards claimed entries and advances the position, so that no later page rereads them. */
   private void forwardClaimed(List<Reply> entries) {
     for (Reply entry : entries) {
       if (EntryId.isAfter(EntryFrames.id(entry), requireNonNull(position))) {

@@ -13,14 +13,14 @@ import dev.fanoutbench.redis.stream.ConsumerGroup;
 import dev.fanoutbench.redis.stream.QueryRunner;
 
 /**
- * {@code streams-group} and {@code streams-shared-group}: reads through a consumer group. That
- * protects the hop from Redis to the node, and does nothing for a client that is away.
+ * The source of {@code streams-group} and {@code streams-shared-group}. Its consumer group protects
+ * the hop from Redis to the node, but does nothing for a disconnected client.
  */
 public final class GroupSource implements MessageSource {
   private final ConsumerGroup group;
   private final ReadOptions options;
   private final NodeMetrics metrics;
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final QueryRunner pages;
   private final ReaderPool<GroupReadState> readers;
 
@@ -32,24 +32,24 @@ public final class GroupSource implements MessageSource {
             options.nodeId());
     this.options = options;
     this.metrics = metrics;
-    this.chores = new CommandPipeline(redis, "fanout-group-maintenance");
+    this.pipeline = new CommandPipeline(redis, "fanout-group-maintenance");
     this.pages = new QueryRunner(redis, "fanout-group-pages");
     this.readers =
         new ReaderPool<>(
-            redis, chores, options.block(), () -> new GroupRead(group, options.count()));
+            redis, pipeline, options.block(), () -> new GroupRead(group, options.count()));
   }
 
   @Override
   public RoomSubscription open(RoomListener room) {
-    GroupReadState tap = new GroupReadState(room, group, options, chores, pages, metrics);
-    readers.add(tap);
-    return tap::close;
+    GroupReadState state = new GroupReadState(room, group, options, pipeline, pages, metrics);
+    readers.add(state);
+    return state::close;
   }
 
   @Override
   public void close() {
     readers.close();
     pages.close();
-    chores.close();
+    pipeline.close();
   }
 }

@@ -14,49 +14,47 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The entries of one room that this node has taken and not yet acknowledged. One XACK is under way
- * at a time, and carries all that was sent during the one before. Thread-safe.
+ * The entries of one room that this node has read and not yet acknowledged. One XACK is in flight
+ * at a time, and covers all entries sent to clients during the previous one. Thread-safe.
  */
 final class PendingAcks {
-  /**
-   * Past this, acknowledging has been failing for long: what is forgotten here is claimed again.
-   */
+  /** The most IDs kept while XACK keeps failing. Entries beyond that are claimed again later. */
   private static final int MAX_REMEMBERED = 100_000;
 
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final String key;
   private final ConsumerGroup group;
   private final RoomGauge pending;
-  private final Set<String> taken = new HashSet<>();
+  private final Set<String> unacknowledged = new HashSet<>();
   private List<String> sent = new ArrayList<>();
-  private boolean underWay;
+  private boolean inFlight;
 
-  /** What was acknowledged during {@link #whileRereading}. */
+  /** The IDs that were acknowledged during {@link #whileRereading}. */
   private final Set<String> justAcknowledged = new HashSet<>();
 
   private boolean rereading;
 
-  PendingAcks(CommandPipeline chores, String key, ConsumerGroup group, NodeMetrics metrics) {
-    this.chores = chores;
+  PendingAcks(CommandPipeline pipeline, String key, ConsumerGroup group, NodeMetrics metrics) {
+    this.pipeline = pipeline;
     this.key = key;
     this.group = group;
     this.pending = new RoomGauge(metrics.pendingEntries);
   }
 
-  /** Records an entry as taken. False if it already is, and so must not be sent again. */
+  /** Records an entry as read. Returns false if it is known, and so must not be sent again. */
   synchronized boolean expect(String id) {
-    boolean fresh = !knows(id) && taken.add(id);
-    pending.set(taken.size());
+    boolean fresh = !knows(id) && unacknowledged.add(id);
+    pending.set(unacknowledged.size());
     return fresh;
   }
 
   synchronized boolean knows(String id) {
-    return taken.contains(id) || justAcknowledged.contains(id);
+    return unacknowledged.contains(id) || justAcknowledged.contains(id);
   }
 
   /**
-   * Runs reads of pending entries. Redis may answer one before an XACK whose reply arrives first,
-   * so what is acknowledged meanwhile stays known until they are done.
+   * Runs reads of pending entries. Redis may run one before an XACK whose reply arrives first, so
+   * IDs that are acknowledged meanwhile stay known until the reads are done.
    */
   void whileRereading(Runnable reads) {
     setRereading(true);
@@ -67,26 +65,26 @@ final class PendingAcks {
     }
   }
 
-  /** Acknowledges entries that went out to the clients, and any whose acknowledgement failed. */
+  /** Acknowledges entries that were sent to clients, and retries failed acknowledgements. */
   synchronized void send(List<String> ids) {
     sent.addAll(ids);
-    if (!underWay && !sent.isEmpty()) {
+    if (!inFlight && !sent.isEmpty()) {
       List<String> batch = sent;
       sent = new ArrayList<>();
-      underWay = true;
-      Threads.then(chores.submit(command(batch)), reply -> answered(batch, reply));
+      inFlight = true;
+      Threads.then(pipeline.submit(command(batch)), reply -> answered(batch, reply));
     }
   }
 
   /**
-   * Acknowledges all that was sent before it returns, as far as Redis lets it.
+   * Acknowledges all sent entries before it returns, unless Redis fails.
    *
-   * @param allSent whether every entry taken has gone out, though {@link #send} may not know yet
+   * @param allSent whether every entry read was sent, even if {@link #send} was not yet called
    */
   void close(RoutingSession session, boolean allSent) {
     List<String> rest;
     synchronized (this) {
-      rest = List.copyOf(allSent ? taken : sent);
+      rest = List.copyOf(allSent ? unacknowledged : sent);
       sent.clear();
     }
     if (!rest.isEmpty()) {
@@ -101,13 +99,13 @@ final class PendingAcks {
   }
 
   private synchronized void answered(List<String> batch, Reply reply) {
-    underWay = false;
+    inFlight = false;
     if (reply.succeeded() || sent.size() + batch.size() > MAX_REMEMBERED) {
-      batch.forEach(taken::remove);
+      batch.forEach(unacknowledged::remove);
       if (rereading && justAcknowledged.size() < MAX_REMEMBERED) {
         justAcknowledged.addAll(batch);
       }
-      pending.set(taken.size());
+      pending.set(unacknowledged.size());
       send(List.of());
     } else {
       sent.addAll(batch);

@@ -29,11 +29,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * {@code hybrid}: forwards a notification whose previous ID is the room's position, and otherwise
- * reads the stream. Every stream is also polled, so a missing notification only delays its entry.
+ * The source of {@code hybrid}. It forwards a notification whose previous ID is the room's
+ * position, and otherwise reads the stream. Polling finds entries whose notification was lost.
  */
 public final class HybridSource implements MessageSource {
-  /** Bounds how long a room that opens waits behind those that catch up. */
+  /** Bounds how long a new room waits behind rooms that are catching up. */
   private static final int ROOMS_PER_READ = 32;
 
   private final NodeMetrics metrics;
@@ -67,11 +67,11 @@ public final class HybridSource implements MessageSource {
     states.add(state);
     Runnable unsubscribe = channels.listen(RoomKeys.notifications(room.name()), state);
     return new ResumableSubscription(
-        new StreamReplayLog(connections.replays(), state.follower.key()),
+        new StreamReplayLog(connections.replays(), state.streamPosition.key()),
         () -> {
           states.remove(state);
           unsubscribe.run();
-          state.follower.close();
+          state.streamPosition.close();
         });
   }
 
@@ -104,10 +104,10 @@ public final class HybridSource implements MessageSource {
     while (!closed) {
       Map<RoomState, CompletableFuture<StreamPosition.Progress>> pages = new LinkedHashMap<>();
       for (RoomState state : takeStale()) {
-        if (state.follower.position() == null) {
+        if (state.streamPosition.position() == null) {
           state.verify();
         } else {
-          pages.put(state, state.follower.readPage());
+          pages.put(state, state.streamPosition.readPage());
         }
       }
       pages.forEach(RoomState::awaitPage);
@@ -116,16 +116,16 @@ public final class HybridSource implements MessageSource {
 
   private final class RoomState implements ChannelSubscriber.Listener {
     final RoomListener room;
-    final StreamPosition follower;
+    final StreamPosition streamPosition;
     final StreamMonitor monitor;
     final AtomicBoolean retrying = new AtomicBoolean();
 
     RoomState(RoomListener room) {
       this.room = room;
-      this.follower = new StreamPosition(room, connections.pages(), options, metrics);
+      this.streamPosition = new StreamPosition(room, connections.pages(), options, metrics);
       this.monitor =
           new StreamMonitor(
-              follower,
+              streamPosition,
               connections,
               options.cleanup(),
               () -> markStale(this),
@@ -137,7 +137,7 @@ public final class HybridSource implements MessageSource {
       markStale(this);
     }
 
-    /** The stream has everything, so the room works without notifications, only slower. */
+    /** Falls back to reading the stream, which holds every message but is slower. */
     @Override
     public void lost(String reason) {
       markStale(this);
@@ -146,9 +146,9 @@ public final class HybridSource implements MessageSource {
     @Override
     public void message(byte[] text) {
       HybridNotification notification = HybridNotification.parse(text);
-      String position = follower.position();
+      String position = streamPosition.position();
       if (notification != null && position != null && notification.previous().equals(position)) {
-        follower.advance(position, List.of(notification.frame()));
+        streamPosition.advance(position, List.of(notification.frame()));
       } else {
         markStale(this);
       }
@@ -161,7 +161,7 @@ public final class HybridSource implements MessageSource {
           verify();
           return;
         }
-        room.live(follower.position());
+        room.live(streamPosition.position());
         if (progress == StreamPosition.Progress.BEHIND) {
           markStale(this);
         }
@@ -172,7 +172,7 @@ public final class HybridSource implements MessageSource {
 
     void verify() {
       try {
-        follower.verify(session);
+        streamPosition.verify(session);
         markStale(this);
       } catch (RedisFailure failure) {
         retryLater(failure);

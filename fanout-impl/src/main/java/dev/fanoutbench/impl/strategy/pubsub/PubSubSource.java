@@ -9,7 +9,7 @@ import dev.fanoutbench.redis.ChannelSubscriber;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.List;
 
-/** {@code pubsub} and {@code pubsub-sharded}: forwards what arrives, and knows nothing else. */
+/** The source of {@code pubsub} and {@code pubsub-sharded}. Forwards messages, keeps no state. */
 public final class PubSubSource implements MessageSource {
   private final ChannelSubscriber channels;
 

@@ -3,7 +3,7 @@ package dev.fanoutbench.impl.strategy.stream;
 import dev.fanoutbench.impl.core.ReplayLog;
 import dev.fanoutbench.impl.core.RoomSubscription;
 
-/** A room whose clients can be served from its stream. */
+/** A subscription to a room whose clients can resume from its stream. */
 public record ResumableSubscription(ReplayLog replayLog, Runnable onClose)
     implements RoomSubscription {
   @Override

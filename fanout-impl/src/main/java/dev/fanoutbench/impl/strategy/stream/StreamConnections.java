@@ -6,11 +6,11 @@ import dev.fanoutbench.redis.stream.QueryRunner;
 
 /**
  * The connections that all rooms of {@code streams} or {@code hybrid} share. Each connects when it
- * is first used. They are separate so that a storm of resumes does not hold up connected clients.
+ * is first used. They are separate so that a burst of resumes does not delay connected clients.
  *
- * @param pages reads for rooms in which the node is behind
- * @param replays reads for clients that are behind, and others that can wait
- * @param checks carries the commands of each {@link StreamMonitor}
+ * @param pages runs reads for rooms in which the node is behind
+ * @param replays runs reads for clients that are behind, and other reads that can wait
+ * @param checks runs the commands of each {@link StreamMonitor}
  */
 public record StreamConnections(QueryRunner pages, QueryRunner replays, CommandPipeline checks)
     implements AutoCloseable {

@@ -17,9 +17,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Checks one room's stream for what no read or notification reveals: that it was deleted or
- * replaced, or has entries that nobody announced. XINFO STREAM sends the first and last entry
- * along, so where those are large, the stream's length stands in for it most of the time. One check
- * is under way at a time, and owns the state.
+ * replaced, or has unannounced entries. XINFO STREAM returns the first and last entry in full, so
+ * where those are large, most checks use XLEN instead. One check is in flight at a time, and owns
+ * the state.
  */
 public final class StreamMonitor {
   private static final int MAX_CHECKS_BY_LENGTH = 30;
@@ -32,19 +32,19 @@ public final class StreamMonitor {
     POSITION_LOST
   }
 
-  private final StreamPosition follower;
+  private final StreamPosition streamPosition;
   private final String key;
   private final StreamConnections connections;
   private final RoomLease lease;
   private final Runnable mayBeBehind;
   private final Runnable mayBeLost;
-  private final AtomicBoolean underWay = new AtomicBoolean();
+  private final AtomicBoolean inFlight = new AtomicBoolean();
   private int checksByLengthLeft;
   private long length;
   private String lastPosition = EntryId.ZERO;
 
   /**
-   * Reports to two actions, which must not block.
+   * Creates a monitor that reports to two callbacks, which must not block.
    *
    * @param mayBeBehind runs if the stream may have entries after the position
    * @param mayBeLost runs if the stream may no longer hold the position
@@ -55,7 +55,7 @@ public final class StreamMonitor {
       StreamCleanup cleanup,
       Runnable mayBeBehind,
       Runnable mayBeLost) {
-    this.follower = position;
+    this.streamPosition = position;
     this.key = position.key();
     this.connections = connections;
     this.lease = new RoomLease(position.room(), connections.checks(), cleanup);
@@ -63,14 +63,14 @@ public final class StreamMonitor {
     this.mayBeLost = mayBeLost;
   }
 
-  /** Called about once a second, on one thread. It renews the room's lease too. Never blocks. */
+  /** Starts a check and renews the lease. One thread calls it every second. Never blocks. */
   public void check() {
-    String position = follower.position();
+    String position = streamPosition.position();
     if (position == null) {
       return;
     }
-    lease.renewIfDue(position, !follower.isAtMessage());
-    if (underWay.compareAndSet(false, true)) {
+    lease.renewIfDue(position, !streamPosition.isAtMessage());
+    if (inFlight.compareAndSet(false, true)) {
       boolean moved = !position.equals(lastPosition);
       lastPosition = position;
       Threads.whenDone(start(position, moved), this::report, this::reportFailure);
@@ -79,7 +79,7 @@ public final class StreamMonitor {
 
   private CompletableFuture<Finding> start(String position, boolean moved) {
     if (checksByLengthLeft == 0) {
-      return follower.isAtLargeEntry() ? byScript(position) : byInfo(position);
+      return streamPosition.isAtLargeEntry() ? byScript(position) : byInfo(position);
     }
     return --checksByLengthLeft == 0 ? byScript(position) : byLength(position, moved);
   }
@@ -92,17 +92,17 @@ public final class StreamMonitor {
             reply ->
                 reply.isTooLarge()
                     ? byScript(position)
-                    : completedFuture(judge(StreamInfo.of(reply), position)));
+                    : completedFuture(evaluate(StreamInfo.of(reply), position)));
   }
 
   private CompletableFuture<Finding> byScript(String position) {
     return connections
         .replays()
         .submit(StreamInfoQuery.withoutEntries(key))
-        .thenApply(info -> judge(StreamInfo.of(info), position));
+        .thenApply(info -> evaluate(StreamInfo.of(info), position));
   }
 
-  /** A position that has moved since the last check was found in the stream meanwhile. */
+  /** Checks with XLEN. A position that has moved since the last check is known to have existed. */
   private CompletableFuture<Finding> byLength(String position, boolean moved) {
     return connections
         .checks()
@@ -118,7 +118,7 @@ public final class StreamMonitor {
             });
   }
 
-  /** Trimming can keep the length the same although an entry was added. */
+  /** Checks for an entry after the position, as trimming can hide a new entry from XLEN. */
   private CompletableFuture<Finding> byNextEntry(String position) {
     Command next = Command.on(key, "XRANGE", key, "(" + position, "+", "COUNT", 1);
     return connections
@@ -127,20 +127,22 @@ public final class StreamMonitor {
         .thenApply(reply -> reply.list().isEmpty() ? Finding.NOTHING : Finding.UNREAD_ENTRIES);
   }
 
-  private Finding judge(Optional<StreamInfo> found, String position) {
+  private Finding evaluate(Optional<StreamInfo> found, String position) {
     checksByLengthLeft = 0;
     if (found.isEmpty() || !found.get().spans(position)) {
       return Finding.POSITION_LOST;
     }
     StreamInfo info = found.get();
-    follower.compareWith(info);
+    streamPosition.compareWith(info);
     length = info.length();
     checksByLengthLeft = info.replyBytes() > EntryFrames.LARGE_BYTES ? MAX_CHECKS_BY_LENGTH : 0;
-    return info.lastId().equals(follower.position()) ? Finding.NOTHING : Finding.UNREAD_ENTRIES;
+    return info.lastId().equals(streamPosition.position())
+        ? Finding.NOTHING
+        : Finding.UNREAD_ENTRIES;
   }
 
   private void report(Finding finding) {
-    underWay.set(false);
+    inFlight.set(false);
     switch (finding) {
       case UNREAD_ENTRIES -> mayBeBehind.run();
       case POSITION_LOST -> mayBeLost.run();
@@ -148,7 +150,7 @@ public final class StreamMonitor {
     }
   }
 
-  /** The read that follows a report meets the same failure, and tells the room. */
+  /** Reports a failed check. The read that follows hits the same failure, and tells the room. */
   private void reportFailure(Throwable cause) {
     if (cause instanceof RedisFailure failure) {
       boolean rejected = failure.kind() == RedisFailure.Kind.REJECTED;

@@ -23,15 +23,15 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The node's position in one room's stream. It moves only over entries known to follow it directly,
- * or else with a gap. Thread-safe.
+ * The node's position in one room's stream. It advances only over entries known to follow it
+ * directly, or else with a gap. Thread-safe.
  */
 public final class StreamPosition {
-  /** Where a page has left the position. */
+  /** The state of the position after a page was read. */
   public enum Progress {
     CURRENT,
     BEHIND,
-    /** The position's own entry is gone, so it must be verified. */
+    /** The entry at the position is gone, so the position must be verified. */
     LOST
   }
 
@@ -62,7 +62,7 @@ public final class StreamPosition {
     return key;
   }
 
-  /** The last entry delivered. Unknown until the first {@link #verify}. */
+  /** Returns the ID of the last entry delivered, or null before the first {@link #verify}. */
   public @Nullable String position() {
     return position;
   }
@@ -77,7 +77,7 @@ public final class StreamPosition {
     return atMessage;
   }
 
-  /** Finds a position, or makes sure that the one held still exists. Throws if Redis fails. */
+  /** Sets the first position, or checks that the current one exists. Throws if Redis fails. */
   public void verify(RoutingSession session) {
     String from = position;
     if (from == null) {
@@ -99,7 +99,7 @@ public final class StreamPosition {
         .thenApply(page -> deliver(from, page));
   }
 
-  /** Delivers the entries that directly follow {@code from}, less those delivered meanwhile. */
+  /** Delivers the entries that directly follow {@code from}, except those delivered meanwhile. */
   public synchronized void advance(String from, List<OutboundFrame> frames) {
     int delivered = from.equals(position) ? 0 : indexAfterPosition(frames);
     if (delivered < frames.size()) {
@@ -113,8 +113,8 @@ public final class StreamPosition {
   }
 
   /**
-   * Samples the lag. If the position is at the stream's end and yet more entries were added than
-   * delivered, XDEL or {@code XTRIM ACKED} took them from the middle, and the room gets a gap.
+   * Samples the lag. If the position is at the stream's end but more entries were added than
+   * delivered, XDEL or {@code XTRIM ACKED} removed some from the middle, and the room gets a gap.
    */
   synchronized void compareWith(StreamInfo info) {
     if (info.lastId().equals(position) && info.lastOrdinal() > ordinal) {
@@ -158,11 +158,11 @@ public final class StreamPosition {
     return info.lastId();
   }
 
-  /** Goes on from the oldest entry, unless the position has moved. Returns the new position. */
+  /** Restarts at the oldest entry, unless the position has moved. Returns the new position. */
   private synchronized String restart(String from, StreamInfo info) {
     if (from.equals(position)) {
       GapReason reason = info.firstOrdinal() > ordinal ? info.whyMissing(from) : GapReason.RESET;
-      // Retention by age can take the very last entry delivered, and no other, from a quiet room.
+      // In a quiet room, retention by age can trim the last entry delivered and no later one.
       boolean nothingMissed = reason == GapReason.TRIMMED && info.firstOrdinal() == ordinal + 1;
       OutboundFrame first = EntryFrames.frame(info.firstEntry());
       room.deliver(nothingMissed ? List.of(first) : List.of(OutboundFrame.gap(reason), first));

@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One XREAD over some rooms. XREAD skips trimmed entries without a word, so what it returns for a
- * room is delivered only once the entry that it started from is seen to still exist.
+ * One XREAD over some rooms. XREAD silently skips trimmed entries, so a room's entries are
+ * delivered only after a check that the entry from which the read started still exists.
  */
 final class StreamRead extends BoundedRead<StreamReadState> {
-  /** Each of these costs Redis a lookup on every read, whether or not it has news. */
+  /** The most checks pipelined with a read. Each costs Redis a lookup, even with no new entries. */
   private static final int MAX_CHECKED_AHEAD = 8;
 
-  /** The rooms that last had entries. Their checks ride behind the read and save a round trip. */
+  /** The rooms that last had entries. Their checks share the read's round trip. */
   private List<StreamReadState> busy = List.of();
 
   StreamRead(int maxCount) {
@@ -31,10 +31,12 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   public boolean readCurrent(
       RoutingSession session, List<List<StreamReadState>> slots, int count, Duration block) {
     List<StreamReadState> ahead =
-        busy.stream().filter(tap -> !tap.isClosed() && !tap.position.isAtLargeEntry()).toList();
+        busy.stream()
+            .filter(state -> !state.isClosed() && !state.position.isAtLargeEntry())
+            .toList();
     List<Command> commands = new ArrayList<>();
-    slots.forEach(taps -> commands.add(read(taps, count, block)));
-    ahead.forEach(tap -> commands.add(check(tap)));
+    slots.forEach(states -> commands.add(read(states, count, block)));
+    ahead.forEach(state -> commands.add(check(state)));
     List<Reply> replies = session.exchange(commands, block);
 
     Map<StreamReadState, List<Reply>> entries = new LinkedHashMap<>();
@@ -50,11 +52,11 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     }
     busy = entries.keySet().stream().limit(MAX_CHECKED_AHEAD).toList();
     List<StreamReadState> rest = new ArrayList<>();
-    for (StreamReadState tap : entries.keySet()) {
-      if (tap.position.isAtLargeEntry()) {
-        markBehind(tap); // A page checks the position without fetching its entry.
-      } else if (!ahead.contains(tap)) {
-        rest.add(tap);
+    for (StreamReadState state : entries.keySet()) {
+      if (state.position.isAtLargeEntry()) {
+        markBehind(state); // A page checks the position without fetching its entry.
+      } else if (!ahead.contains(state)) {
+        rest.add(state);
       }
     }
     deliver(ahead, checks, entries);
@@ -63,42 +65,43 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   }
 
   @Override
-  public CompletableFuture<Boolean> readPage(StreamReadState tap) {
-    return tap.position
+  public CompletableFuture<Boolean> readPage(StreamReadState state) {
+    return state
+        .position
         .readPage()
         .thenApply(
             progress -> {
               if (progress == StreamPosition.Progress.LOST) {
-                tap.needsPreparing();
+                state.needsPreparing();
               }
               return progress != StreamPosition.Progress.CURRENT;
             });
   }
 
   private void deliver(
-      List<StreamReadState> taps, List<Reply> checks, Map<StreamReadState, List<Reply>> entries) {
-    for (int i = 0; i < taps.size(); i++) {
-      StreamReadState tap = taps.get(i);
-      List<Reply> news = entries.get(tap);
-      if (news == null) {
+      List<StreamReadState> states, List<Reply> checks, Map<StreamReadState, List<Reply>> entries) {
+    for (int i = 0; i < states.size(); i++) {
+      StreamReadState state = states.get(i);
+      List<Reply> newEntries = entries.get(state);
+      if (newEntries == null) {
         continue;
       }
       if (!checks.get(i).succeeded()) {
-        failed(tap, checks.get(i));
+        failed(state, checks.get(i));
       } else if (checks.get(i).list().isEmpty()) {
-        tap.needsPreparing();
+        state.needsPreparing();
       } else {
-        tap.position.advance(tap.position(), EntryFrames.frames(news));
+        state.position.advance(state.position(), EntryFrames.frames(newEntries));
       }
     }
   }
 
-  private static Command read(List<StreamReadState> taps, int count, Duration block) {
-    List<String> positions = taps.stream().map(StreamReadState::position).toList();
-    return command(List.of("XREAD"), count, block, taps, positions);
+  private static Command read(List<StreamReadState> states, int count, Duration block) {
+    List<String> positions = states.stream().map(StreamReadState::position).toList();
+    return command(List.of("XREAD"), count, block, states, positions);
   }
 
-  private static Command check(StreamReadState tap) {
-    return EntryFrames.lookUp(tap.key, tap.position());
+  private static Command check(StreamReadState state) {
+    return EntryFrames.lookUp(state.key, state.position());
   }
 }

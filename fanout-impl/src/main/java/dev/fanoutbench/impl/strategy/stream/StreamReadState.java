@@ -7,7 +7,7 @@ import dev.fanoutbench.impl.strategy.RoomReadState;
 import dev.fanoutbench.impl.strategy.StreamCleanup;
 import dev.fanoutbench.redis.RoutingSession;
 
-/** A room that is read with XREAD. */
+/** The state of a room that is read with XREAD. */
 public final class StreamReadState extends RoomReadState {
   final StreamPosition position;
 
@@ -34,14 +34,14 @@ public final class StreamReadState extends RoomReadState {
     position.verify(session);
   }
 
-  /** A blocked XREAD sleeps through the deletion of its stream, and ignores lower IDs after it. */
+  /** Checks the stream, as a blocked XREAD misses its deletion and then ignores lower IDs. */
   @Override
   public void poll() {
     monitor.check();
   }
 
   @Override
-  public void release(RoutingSession session, boolean forGood) {
+  public void release(RoutingSession session, boolean roomClosed) {
     position.close();
   }
 }

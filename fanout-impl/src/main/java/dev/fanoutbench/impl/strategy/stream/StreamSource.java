@@ -9,36 +9,36 @@ import dev.fanoutbench.impl.strategy.ReaderPool;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisClient;
 
-/** {@code streams}: XREAD from the node's own position, and XRANGE for a returning client. */
+/** The source of {@code streams}: XREAD from the node's position, XRANGE for a resuming client. */
 public final class StreamSource implements MessageSource {
   private final NodeMetrics metrics;
-  private final CommandPipeline chores;
+  private final CommandPipeline pipeline;
   private final ReadOptions options;
   private final StreamConnections connections;
   private final ReaderPool<StreamReadState> readers;
 
   public StreamSource(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     this.metrics = metrics;
-    this.chores = new CommandPipeline(redis, "fanout-stream-maintenance");
+    this.pipeline = new CommandPipeline(redis, "fanout-stream-maintenance");
     this.options = options;
     this.connections = StreamConnections.open(redis, "fanout-stream");
     this.readers =
-        new ReaderPool<>(redis, chores, options.block(), () -> new StreamRead(options.count()));
+        new ReaderPool<>(redis, pipeline, options.block(), () -> new StreamRead(options.count()));
   }
 
   @Override
   public RoomSubscription open(RoomListener room) {
     StreamPosition position = new StreamPosition(room, connections.pages(), options, metrics);
-    StreamReadState tap = new StreamReadState(room, position, connections, options.cleanup());
-    readers.add(tap);
+    StreamReadState state = new StreamReadState(room, position, connections, options.cleanup());
+    readers.add(state);
     return new ResumableSubscription(
-        new StreamReplayLog(connections.replays(), tap.key), tap::close);
+        new StreamReplayLog(connections.replays(), state.key), state::close);
   }
 
   @Override
   public void close() {
     readers.close();
     connections.close();
-    chores.close();
+    pipeline.close();
   }
 }
