@@ -15,8 +15,8 @@ import org.openjdk.jmh.annotations.TearDown;
  * Entries per second through XADD, XREADGROUP and XACK, with one XACK per entry or per batch of
  * 100.
  *
- * <p>Each XACK here waits for its reply, as the obvious loop does. Pipelining them would close most
- * of the gap, and a distance to Redis would widen it.
+ * <p>Each XACK here waits for its reply, as a naive loop does. Pipelining them would remove most of
+ * the difference, and network latency to Redis would increase it.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public class AcknowledgeBenchmark extends CommandBenchmark {

@@ -6,7 +6,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** How long every benchmark runs, unless JMH's options say otherwise. */
+/** The default forks and iterations of every benchmark. JMH's options override them. */
 @State(Scope.Benchmark)
 @Fork(2)
 @Warmup(iterations = 5, time = 2)

@@ -13,11 +13,11 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
 /**
- * What the BLOCK of a stream read does to the latency of a message after a quiet spell.
+ * The effect of a stream read's BLOCK on the latency of a message after an idle period.
  *
- * <p>A read returns as soon as there is an entry, so BLOCK is no delay. Its costs do not show here:
- * a short one is paid in idle round trips, and a long one in the time to notice a dead connection,
- * which is why the node caps it at 2 s.
+ * <p>A read returns as soon as there is an entry, so BLOCK adds no delay. Its costs do not show
+ * here: a short BLOCK costs idle round trips, and a long one delays the detection of a dead
+ * connection, which is why the node caps it at 2 s.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public class BlockBenchmark extends RoomBenchmark {

@@ -8,8 +8,8 @@ import org.openjdk.jmh.annotations.Param;
 /**
  * Messages per second for a client that connects and resumes 5,000 messages behind.
  *
- * <p>It is the only one that resumes, and the room is quiet. The scenario {@code reconnect-storm}
- * shows many at once, beside live traffic.
+ * <p>Only one client resumes, and the room is idle. The scenario {@code reconnect-storm} measures
+ * many clients that resume at once, with live traffic.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public class CatchUpBenchmark extends RoomBenchmark {

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import org.openjdk.jmh.annotations.Param;
 
-/** A benchmark that talks to Redis itself, with no node and no sockets. */
+/** The base of benchmarks that send commands straight to Redis, with no node or WebSocket. */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters and calls the set-up.
 public abstract class CommandBenchmark extends BenchmarkDefaults {
   static final String KEY = RoomKeys.room("bench");
@@ -27,7 +27,7 @@ public abstract class CommandBenchmark extends BenchmarkDefaults {
   RoutingSession session;
   private RedisFixture servers;
 
-  /** Connects to a Redis that has an empty stream with a group. */
+  /** Starts and connects to a Redis, and creates an empty stream with a consumer group. */
   void connect() throws IOException, InterruptedException {
     servers = new RedisFixture(RedisFixture.STANDALONE);
     redis = servers.connect(driver);
@@ -41,7 +41,7 @@ public abstract class CommandBenchmark extends BenchmarkDefaults {
     servers.close();
   }
 
-  /** The IDs in the reply to a read of one stream. */
+  /** Returns the entry IDs in the reply to a read of one stream. */
   static List<String> ids(Reply read) {
     return read.list().stream()
         .flatMap(stream -> stream.at(1).list().stream())

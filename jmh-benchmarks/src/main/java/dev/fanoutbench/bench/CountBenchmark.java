@@ -5,11 +5,11 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
 /**
- * What the COUNT of a stream read does to throughput.
+ * The effect of a stream read's COUNT on throughput.
  *
- * <p>Too small a COUNT costs a round trip for each few entries, and on loopback that is cheap: at a
- * distance it hurts far more. Too large a one does no harm here, since the node also caps a read at
- * about 1 MB; a reader without such a cap pays in memory.
+ * <p>A small COUNT costs a round trip every few entries, which is cheap on loopback and far more
+ * costly over a network. A large COUNT does no harm here, since the node also caps a read at about
+ * 1 MB; a reader without such a cap uses more memory.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public class CountBenchmark extends RoomBenchmark {

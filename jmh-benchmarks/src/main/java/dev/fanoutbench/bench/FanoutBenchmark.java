@@ -3,7 +3,7 @@ package dev.fanoutbench.bench;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Param;
 
-/** A benchmark of the whole path, along every axis. */
+/** The base of end-to-end benchmarks, from publisher to clients, and their shared parameters. */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public abstract class FanoutBenchmark extends RoomBenchmark {
   @Param({"pubsub", "streams", "streams-group", "hybrid"})

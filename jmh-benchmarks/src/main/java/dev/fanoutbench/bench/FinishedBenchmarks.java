@@ -19,7 +19,7 @@ final class FinishedBenchmarks {
 
   private FinishedBenchmarks() {}
 
-  /** Returns an output format that prints as {@code output} does, and informs the listener. */
+  /** Returns an output format that delegates to {@code output}, and notifies the listener. */
   static OutputFormat observe(OutputFormat output, Listener listener) {
     List<RunResult> results = new ArrayList<>();
     return (OutputFormat)
@@ -40,7 +40,7 @@ final class FinishedBenchmarks {
             });
   }
 
-  /** JMH reports the iterations of all forks in one list, and the gate needs the forks apart. */
+  /** Splits a result by fork. JMH merges all forks' iterations, and the gate needs them apart. */
   private static RunResult byFork(BenchmarkResult merged) {
     List<IterationResult> iterations = List.copyOf(merged.getIterationResults());
     int perFork = Math.max(1, merged.getParams().getMeasurement().getCount());

@@ -47,29 +47,29 @@ public final class JmhRunner {
   private static final List<String> QUICK =
       List.of(LatencyBenchmark.class.getName(), ThroughputBenchmark.class.getName());
 
-  private final CommandLineOptions given;
+  private final CommandLineOptions jmhOptions;
   private final boolean quick;
   private final OutputFormat progress;
 
-  /** A benchmark threw, as it does when a frame is lost. */
+  /** Thrown when a benchmark fails, for example because a frame is lost. */
   public static final class Failed extends Exception {
     Failed(String message, Throwable cause) {
       super(message, cause);
     }
   }
 
-  /** {@code arguments} are JMH's own. */
+  /** {@code arguments} are JMH's command-line options. */
   public JmhRunner(List<String> arguments, boolean quick) {
     try {
-      this.given = new CommandLineOptions(arguments.toArray(String[]::new));
+      this.jmhOptions = new CommandLineOptions(arguments.toArray(String[]::new));
     } catch (CommandLineOptionException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
     this.quick = quick;
     this.progress =
         OutputFormatFactory.createFormatInstance(
-            System.err, given.verbosity().orElse(VerboseMode.NORMAL));
-    if (given.getThreads().orElse(1) != 1) {
+            System.err, jmhOptions.verbosity().orElse(VerboseMode.NORMAL));
+    if (jmhOptions.getThreads().orElse(1) != 1) {
       throw new IllegalArgumentException("the benchmarks run on one thread; leave -t out");
     }
     checkNames("strategy", Strategy.class);
@@ -77,23 +77,23 @@ public final class JmhRunner {
     checkNames("sockets", Sockets.class);
   }
 
-  /** Serves JMH's options that only list something. Returns whether there was one. */
+  /** Handles JMH's listing options, such as {@code -l}. Returns whether one was given. */
   public boolean listIfAsked() {
-    if (given.shouldList()) {
-      new Runner(given).list();
-    } else if (given.shouldListWithParams()) {
-      new Runner(given).listWithParams(given);
-    } else if (given.shouldListProfilers()) {
-      given.listProfilers();
-    } else if (given.shouldListResultFormats()) {
-      given.listResultFormats();
+    if (jmhOptions.shouldList()) {
+      new Runner(jmhOptions).list();
+    } else if (jmhOptions.shouldListWithParams()) {
+      new Runner(jmhOptions).listWithParams(jmhOptions);
+    } else if (jmhOptions.shouldListProfilers()) {
+      jmhOptions.listProfilers();
+    } else if (jmhOptions.shouldListResultFormats()) {
+      jmhOptions.listResultFormats();
     } else {
       return false;
     }
     return true;
   }
 
-  /** Saves the results in {@code out}, and returns their tables for a terminal. */
+  /** Runs the benchmarks, saves the results in {@code out}, and returns their tables as text. */
   public String run(RedisSource redis, Path out, String command) throws IOException, Failed {
     if (!(redis instanceof RedisSource.Binary binary)) {
       throw new IllegalArgumentException(
@@ -141,32 +141,35 @@ public final class JmhRunner {
   }
 
   private Options options(RedisSource.Binary redis) {
-    List<String> jvm = new ArrayList<>(given.getJvmArgsAppend().orElse(List.of()));
+    List<String> jvm = new ArrayList<>(jmhOptions.getJvmArgsAppend().orElse(List.of()));
     jvm.add("-D" + RedisFixture.REDIS_PROPERTY + "=" + redis.path());
     ChainedOptionsBuilder options =
         new OptionsBuilder()
-            .parent(given)
+            .parent(jmhOptions)
             .jvmArgsAppend(jvm.toArray(String[]::new))
-            .shouldFailOnError(given.shouldFailOnError().orElse(true));
-    if (given.getProfilers().isEmpty() && !quick) {
+            .shouldFailOnError(jmhOptions.shouldFailOnError().orElse(true));
+    if (jmhOptions.getProfilers().isEmpty() && !quick) {
       options.addProfiler(GCProfiler.class);
     }
     if (quick) {
-      options.forks(given.getForkCount().orElse(1));
+      options.forks(jmhOptions.getForkCount().orElse(1));
       options.param(
           "strategy",
-          given
+          jmhOptions
               .getParameter("strategy")
               .orElse(List.of("pubsub", "streams"))
               .toArray(String[]::new));
     }
-    if (given.getIncludes().isEmpty()) {
+    if (jmhOptions.getIncludes().isEmpty()) {
       (quick ? QUICK : List.of(JmhRunner.class.getPackageName())).forEach(options::include);
     }
     return options.build();
   }
 
   private <E extends Enum<E>> void checkNames(String parameter, Class<E> type) {
-    given.getParameter(parameter).orElse(List.of()).forEach(name -> EnumNames.parse(type, name));
+    jmhOptions
+        .getParameter(parameter)
+        .orElse(List.of())
+        .forEach(name -> EnumNames.parse(type, name));
   }
 }

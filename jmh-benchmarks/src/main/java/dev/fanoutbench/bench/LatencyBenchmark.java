@@ -10,8 +10,8 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 /**
  * The time from a publish until the last client of the room has its frame.
  *
- * <p>The next message waits for this one, so nothing ever queues, and a stall costs one sample
- * where real traffic would suffer many. This is the floor, not the latency under load.
+ * <p>This is a closed loop: nothing ever queues, and a stall affects one sample where it would
+ * delay many real messages. The result is a lower bound, not the latency under load.
  */
 public class LatencyBenchmark extends FanoutBenchmark {
   @Benchmark

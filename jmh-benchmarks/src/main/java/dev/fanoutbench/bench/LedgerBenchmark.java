@@ -23,9 +23,9 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 /**
  * The time and allocation for a client to identify one frame, count it and record its latency.
  *
- * <p>Messages come in order here, which is the cheap case: each loss or duplicate costs a few
- * bytes. One client stays in the cache, where a thousand would not, and reading the socket is left
- * out.
+ * <p>Messages arrive in order here, which is the cheap case: each loss or duplicate costs a few
+ * bytes. One client's state fits in the CPU cache, where a thousand clients' would not, and socket
+ * reads are not measured.
  */
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
 public class LedgerBenchmark extends BenchmarkDefaults {
@@ -46,8 +46,8 @@ public class LedgerBenchmark extends BenchmarkDefaults {
   @OutputTimeUnit(NANOSECONDS)
   @OperationsPerInvocation(MESSAGES)
   public void count() {
-    List<ClientHistory> chapters = new ArrayList<>();
-    ClientLog log = new ClientLog(0, 0, schedule, chapters::add);
+    List<ClientHistory> segments = new ArrayList<>();
+    ClientLog log = new ClientLog(0, 0, schedule, segments::add);
     for (byte[] frame : frames) {
       long identity = marker.find(frame, 0, frame.length);
       int sequence = Marker.sequence(identity);

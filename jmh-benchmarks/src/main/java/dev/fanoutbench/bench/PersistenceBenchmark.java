@@ -13,10 +13,10 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 
 /**
- * What an append-only file adds to the latency of a message on a stream.
+ * The latency that an append-only file adds to a message on a stream.
  *
- * <p>This measures the disk under the temporary folder. Memory, or a disk that does not really
- * sync, makes {@code always} look free.
+ * <p>This measures the disk that holds the temporary folder. A RAM disk, or a disk that does not
+ * really sync, makes {@code always} look free.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public class PersistenceBenchmark extends RoomBenchmark {

@@ -11,9 +11,9 @@ import dev.fanoutbench.support.EnumNames;
 import java.io.IOException;
 import java.util.Map;
 
-/** The Redis of one trial, and a place to start more. */
+/** The Redis of one JMH trial, and a workspace for starting further processes. */
 final class RedisFixture implements AutoCloseable {
-  /** Names the Redis program in a fork. */
+  /** The system property that gives a JMH fork the path of the Redis program. */
   static final String REDIS_PROPERTY = "fanoutbench.redis";
 
   static final DeploymentSpec STANDALONE =
@@ -22,13 +22,13 @@ final class RedisFixture implements AutoCloseable {
   final ProcessWorkspace workspace = new ProcessWorkspace();
   final RedisDeployment redis;
 
-  RedisFixture(DeploymentSpec plan) throws IOException, InterruptedException {
+  RedisFixture(DeploymentSpec spec) throws IOException, InterruptedException {
     RedisSource source =
         RedisSource.choose(System.getProperty(REDIS_PROPERTY), workspace, System.err::println);
-    redis = source.start(plan, workspace, workspace.folder());
+    redis = source.start(spec, workspace, workspace.folder());
   }
 
-  /** A connection of the node's own kind, for benchmarks that send commands themselves. */
+  /** Connects with the client that nodes use, for benchmarks that send commands themselves. */
   RedisClient connect(String driver) throws IOException {
     return EnumNames.parse(RedisDriver.class, driver).connect(redis.url());
   }

@@ -23,10 +23,11 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
- * The hop through Redis alone: from a PUBLISH or XADD until a waiting reader has the text.
+ * The latency of Redis alone: from a PUBLISH or XADD until a waiting reader has the message.
  *
- * <p>A reader must ask again after each entry, while a subscriber need not. On loopback the next
- * read is there in time, so this flatters streams: see the scenario {@code remote-redis}.
+ * <p>A stream reader must send a new read after each entry, while a subscriber need not. On
+ * loopback the next read arrives in time, which favours streams: see the scenario {@code
+ * remote-redis}.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters and calls the set-up.
 public class RedisHopBenchmark extends CommandBenchmark {
@@ -107,7 +108,7 @@ public class RedisHopBenchmark extends CommandBenchmark {
   }
 
   private void read(boolean inGroup) {
-    try (RoutingSession own = redis.session()) {
+    try (RoutingSession readerSession = redis.session()) {
       List<String> ids = List.of();
       for (String position = "0-0"; reading; ) {
         List<Command> commands = new ArrayList<>();
@@ -128,7 +129,7 @@ public class RedisHopBenchmark extends CommandBenchmark {
                     KEY,
                     ">")
                 : Command.on(KEY, "XREAD", "BLOCK", BLOCK.toMillis(), "STREAMS", KEY, position));
-        ids = ids(own.exchange(commands, BLOCK).get(commands.size() - 1));
+        ids = ids(readerSession.exchange(commands, BLOCK).get(commands.size() - 1));
         position = ids.isEmpty() ? position : ids.get(ids.size() - 1);
         arrivals.release(ids.size());
       }

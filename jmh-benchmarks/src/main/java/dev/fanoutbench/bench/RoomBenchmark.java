@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** A benchmark that has one room for the length of a trial. */
+/** The base of benchmarks that keep one room open for a whole JMH trial. */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters and calls the set-up.
 public abstract class RoomBenchmark extends BenchmarkDefaults {
   RoomFixture room;

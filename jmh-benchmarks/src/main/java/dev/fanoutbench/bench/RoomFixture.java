@@ -21,9 +21,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** Redis, one node process, a publisher, and a room full of clients. A lost frame throws. */
+/** Redis, one node process, a publisher, and one room of clients. Throws if a frame is lost. */
 final class RoomFixture implements AutoCloseable {
-  /** Messages per operation where throughput is measured: enough to fill the node's batches. */
+  /** The messages per operation in throughput benchmarks: enough to fill the node's batches. */
   static final int BURST = 500;
 
   static final int DEFAULT_COUNT = 512;
@@ -35,15 +35,15 @@ final class RoomFixture implements AutoCloseable {
   private final RedisFixture servers;
   private final FanoutPublisher publisher;
   private final Marker marker;
-  private final ClosedLoopClients crowd;
+  private final ClosedLoopClients subscribers;
   private final int clients;
   private int published;
   private long owed;
 
-  RoomFixture(DeploymentSpec plan, NodeSettings settings, int clients, int payloadBytes)
+  RoomFixture(DeploymentSpec spec, NodeSettings settings, int clients, int payloadBytes)
       throws IOException, InterruptedException {
     this.clients = clients;
-    servers = new RedisFixture(plan);
+    servers = new RedisFixture(spec);
     String url = servers.redis.url();
     Fleet fleet =
         new Fleet(
@@ -56,8 +56,8 @@ final class RoomFixture implements AutoCloseable {
     fleet.grow(1);
     publisher = FanoutPublisher.connect(settings.backplane(url));
     marker = new Marker(0, payloadBytes);
-    crowd = new ClosedLoopClients(fleet.live().get(0), ROOM, marker);
-    crowd.join(clients, /* resuming= */ false);
+    subscribers = new ClosedLoopClients(fleet.live().get(0), ROOM, marker);
+    subscribers.join(clients, /* resuming= */ false);
   }
 
   static NodeSettings node(
@@ -80,7 +80,7 @@ final class RoomFixture implements AutoCloseable {
     return node(strategy, driver, "netty", DEFAULT_COUNT, DEFAULT_BLOCK);
   }
 
-  /** Publishes messages without a pause, and returns their deliveries when all have arrived. */
+  /** Publishes messages back to back, waits for all deliveries, and returns their number. */
   long deliver(int messages) {
     for (int i = 0; i < messages; i++) {
       // A publish that fails shows as a message that does not arrive.
@@ -89,24 +89,24 @@ final class RoomFixture implements AutoCloseable {
     return await((long) messages * clients);
   }
 
-  /** One more client resumes from before the first message, gets them all, and leaves. */
+  /** Connects one more client, which resumes from the start, gets all messages and disconnects. */
   void replayAll() {
-    crowd.join(1, /* resuming= */ true);
+    subscribers.join(1, /* resuming= */ true);
     await(published);
-    crowd.leave();
+    subscribers.leave();
   }
 
   @Override
   public void close() {
     try (servers;
         publisher) {
-      crowd.close();
+      subscribers.close();
     }
   }
 
   private long await(long deliveries) {
     owed += deliveries;
-    crowd.awaitDeliveries(owed);
+    subscribers.awaitDeliveries(owed);
     return deliveries;
   }
 }

@@ -8,10 +8,10 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
 /**
- * PUBLISH against SPUBLISH on a cluster of three masters.
+ * Compares PUBLISH with SPUBLISH on a cluster of three masters.
  *
- * <p>PUBLISH copies each message to every member. Here the members share one machine and no
- * network, and there are only three: the gap grows with the cluster.
+ * <p>PUBLISH copies each message to every member. Here there are only three, on one machine with no
+ * network between them. The difference grows with the cluster.
  */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public class ShardingBenchmark extends RoomBenchmark {

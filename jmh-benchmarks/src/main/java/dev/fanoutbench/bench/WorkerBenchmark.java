@@ -25,11 +25,11 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
- * Jobs per second from a backlog: the worker with an empty handler, against a loop that reads 10
- * and acknowledges each by itself, on the same driver.
+ * Jobs per second from a backlog. Compares the worker, with an empty handler, to a loop on the same
+ * driver that reads 10 jobs and acknowledges them one by one.
  *
- * <p>This is the worker's own cost. A handler that takes longer than a round trip to Redis hides
- * most of the difference.
+ * <p>This measures the worker's own overhead. A handler that takes longer than a round trip to
+ * Redis hides most of the difference.
  */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
@@ -42,7 +42,7 @@ public class WorkerBenchmark extends BenchmarkDefaults {
   private static final String DATA = ".".repeat(128);
   private static final Command ADD = Command.on(KEY, "XADD", KEY, "*", "data", DATA);
 
-  /** The backlog is the same stream each time. One new entry wakes a blocked read. */
+  /** Rewinds the group so that the stream is a backlog again. A new entry wakes a blocked read. */
   private static final String REWIND =
       """
       redis.call('XGROUP', 'SETID', KEYS[1], ARGV[1], 0)
@@ -122,7 +122,7 @@ public class WorkerBenchmark extends BenchmarkDefaults {
     }
   }
 
-  private Reply call(Object... words) {
-    return session.call(Command.on(KEY, words));
+  private Reply call(Object... arguments) {
+    return session.call(Command.on(KEY, arguments));
   }
 }

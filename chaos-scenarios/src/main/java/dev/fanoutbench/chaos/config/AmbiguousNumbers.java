@@ -4,25 +4,25 @@ import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Refuses numbers that have two readings, such as {@code 2.000}: two, or two thousand. */
+/** Rejects numbers that can be read in two ways, such as {@code 2.000}: two, or two thousand. */
 final class AmbiguousNumbers {
-  /** Three digits after a point or a comma, and perhaps a unit. */
+  /** Matches three digits after a point or a comma, with an optional unit. */
   private static final Pattern GROUPED =
       Pattern.compile("\\+?([1-9]\\d{0,2})([.,])(\\d{3})( *[A-Za-z]*)");
 
-  /** Octal in YAML 1.1 and decimal in YAML 1.2, with different values. */
+  /** Matches numbers that are octal in YAML 1.1 and decimal in YAML 1.2, with different values. */
   private static final Pattern OCTAL = Pattern.compile("\\+?0+([1-7][0-7]{1,17})");
 
   private AmbiguousNumbers() {}
 
-  /** Returns the text of a number that must be whole, unless it is ambiguous. */
+  /** Returns the text of a whole number, or throws if it is ambiguous. */
   static String checkWhole(String text) {
     return check(text, true);
   }
 
   /**
-   * Returns the text of a number that may have a fraction, unless it is ambiguous. {@code 1.125} is
-   * a fraction, and saved scenarios write it so; no fraction needs the last zero of {@code 1.500}.
+   * Returns the text of a decimal number, or throws if it is ambiguous. {@code 1.125} is accepted,
+   * as saved scenarios write it so; {@code 1.500} is not, as a fraction needs no last zero.
    */
   static String checkDecimal(String text) {
     return check(text, false);

@@ -4,15 +4,15 @@ import dev.fanoutbench.support.EnumNames;
 import java.util.List;
 import java.util.Optional;
 
-/** A piece of a file or of a flag, which knows where it was written. */
+/** A parsed value from a file or a flag, with its source location. */
 public sealed interface ConfigNode {
-  /** As in {@code deploy.yaml:7} or {@code --rate}. */
+  /** Returns the source location, such as {@code deploy.yaml:7} or {@code --rate}. */
   String place();
 
   /**
-   * A single value, as it was typed.
+   * A scalar, kept as text.
    *
-   * @param exact with the white space at its ends
+   * @param exact the text with its leading and trailing white space
    */
   record Text(String place, String text, String exact) implements ConfigNode {
     public Text(String place, String exact) {
@@ -28,7 +28,7 @@ public sealed interface ConfigNode {
 
   /** One key and its value. */
   record Entry(Text key, ConfigNode value) {
-    /** The key in the form in which names are compared. */
+    /** Returns the key, normalized for comparison. */
     public String name() {
       return EnumNames.normal(key.text());
     }
@@ -38,7 +38,7 @@ public sealed interface ConfigNode {
     throw error("expected a single value here");
   }
 
-  /** A single value stands for a list of one. */
+  /** Returns the elements of a list. A single value counts as a list of one. */
   default List<ConfigNode> nodes() {
     return isEmpty() ? List.of() : List.of(this);
   }
@@ -57,7 +57,7 @@ public sealed interface ConfigNode {
         .findFirst();
   }
 
-  /** Whether nothing follows its key. */
+  /** Whether this node is an empty scalar, as for a key with no value. */
   default boolean isEmpty() {
     return this instanceof Text text && text.text.isEmpty();
   }

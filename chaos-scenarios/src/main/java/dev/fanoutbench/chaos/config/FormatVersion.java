@@ -1,13 +1,13 @@
 package dev.fanoutbench.chaos.config;
 
-/** The version of scenario and target files. One that does not state it has the first. */
+/** The format version of scenario and target files. A file without the key has version 1. */
 public final class FormatVersion {
   public static final String KEY = "format";
   public static final int LATEST = 1;
 
   private FormatVersion() {}
 
-  /** Comes before all other checks, whose errors would mislead about a newer file. */
+  /** Rejects a newer format. Call it first: other errors about such a file would mislead. */
   public static void check(ConfigNode root) {
     root.find(KEY)
         .ifPresent(

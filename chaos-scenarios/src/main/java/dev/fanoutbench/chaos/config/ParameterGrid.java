@@ -6,35 +6,35 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The settings that a part of a file gives, each with one value or with a list to sweep. */
+/** The settings that part of a file gives, each with one value or a list of values to sweep. */
 public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
   public static final int MAX_COMBINATIONS = 200;
 
-  /** Reads the entries that name one of the settings, and hands over any other. */
+  /** Reads the entries that name one of the settings, and passes the rest to {@code onOther}. */
   public static ParameterGrid read(
       ConfigNode mapping, List<Setting<?>> settings, Consumer<ConfigNode.Entry> onOther) {
-    Map<Setting<?>, List<SettingValue<?>>> offered = new LinkedHashMap<>();
+    Map<Setting<?>, List<SettingValue<?>>> values = new LinkedHashMap<>();
     for (ConfigNode.Entry entry : mapping.entries()) {
       settings.stream()
           .filter(setting -> setting.name().equals(entry.name()))
           .findFirst()
           .ifPresentOrElse(
-              setting -> offered.put(setting, setting.read(entry.value())),
+              setting -> values.put(setting, setting.read(entry.value())),
               () -> onOther.accept(entry));
     }
     for (Setting<?> setting : settings) {
-      if (setting.isRequired() && !offered.containsKey(setting)) {
+      if (setting.isRequired() && !values.containsKey(setting)) {
         throw mapping.error("\"" + setting.name() + "\" is missing");
       }
     }
-    return new ParameterGrid(offered);
+    return new ParameterGrid(values);
   }
 
   public static <T> ParameterGrid of(Setting<T> setting, T value, String place) {
     return new ParameterGrid(Map.of(setting, List.of(new SettingValue<>(setting, value, place))));
   }
 
-  /** Every way to take one element from each list; the last list varies fastest. */
+  /** Returns the Cartesian product of the lists. The last list varies fastest. */
   public static <T> List<List<T>> product(List<List<T>> lists, String place) {
     List<List<T>> product = List.of(List.of());
     for (List<T> list : lists) {
@@ -53,10 +53,10 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
     return product;
   }
 
-  /** With more choices, which override those here. */
-  public ParameterGrid and(ParameterGrid more) {
+  /** Returns a grid with more settings, which override those of this grid. */
+  public ParameterGrid and(ParameterGrid overrides) {
     Map<Setting<?>, List<SettingValue<?>>> all = new LinkedHashMap<>(offered);
-    all.putAll(more.offered);
+    all.putAll(overrides.offered);
     return new ParameterGrid(all);
   }
 
@@ -70,7 +70,7 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
     return product(List.copyOf(offered.values()), place);
   }
 
-  /** The names of the settings that a flag gave. */
+  /** Returns the names of the settings that were given by flags. */
   public List<String> flagged() {
     return offered.values().stream()
         .map(values -> values.get(0))
@@ -83,7 +83,7 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
     return offered.getOrDefault(setting, List.of()).size() > 1;
   }
 
-  /** As a file would give these settings, defaults included. */
+  /** Returns these settings in the form of a scenario file, defaults included. */
   public Map<String, Object> json(List<Setting<?>> settings) {
     Map<String, Object> json = new LinkedHashMap<>();
     for (Setting<?> setting : settings) {

@@ -25,7 +25,7 @@ public record RelativeDuration(Duration fixed, double share) {
           ValueTypes.zeroOr(ValueTypes.TIME + "|" + ValueTypes.PERCENT),
           false);
 
-  public Duration of(Duration whole) {
-    return fixed.plusMillis(Math.round(share * whole.toMillis()));
+  public Duration of(Duration runDuration) {
+    return fixed.plusMillis(Math.round(share * runDuration.toMillis()));
   }
 }

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One key of a file. Each is a constant, and equal to itself alone. */
+/** The definition of one key in a file. Settings are constants, compared by identity. */
 public final class Setting<T> {
   private final String name;
   private final ValueType<T> type;
-  private final @Nullable T fallback;
+  private final @Nullable T defaultValue;
   private final Absence absence;
   private final String help;
 
@@ -23,27 +23,30 @@ public final class Setting<T> {
   }
 
   private Setting(
-      String name, ValueType<T> type, @Nullable String fallback, Absence absence, String help) {
+      String name, ValueType<T> type, @Nullable String defaultValue, Absence absence, String help) {
     this.name = name;
     this.type = type;
-    this.fallback =
-        fallback == null ? null : type.read(name, new ConfigNode.Text("the default", fallback));
+    this.defaultValue =
+        defaultValue == null
+            ? null
+            : type.read(name, new ConfigNode.Text("the default", defaultValue));
     this.absence = absence;
     this.help = help;
   }
 
-  /** {@code fallback} is written as in a file. */
-  public static <T> Setting<T> of(String name, ValueType<T> type, String fallback, String help) {
-    return new Setting<>(name, type, fallback, Absence.DEFAULT, help);
+  /** Creates a setting with a default, which is written as it would be in a file. */
+  public static <T> Setting<T> of(
+      String name, ValueType<T> type, String defaultValue, String help) {
+    return new Setting<>(name, type, defaultValue, Absence.DEFAULT, help);
   }
 
   /**
-   * Has a default that is not saved with a scenario, since giving the setting is not always
-   * allowed.
+   * Creates a setting whose default is left out of a saved scenario, because giving the setting
+   * explicitly is not always allowed.
    */
   public static <T> Setting<T> implied(
-      String name, ValueType<T> type, String fallback, String help) {
-    return new Setting<>(name, type, fallback, Absence.NO_OPINION, help);
+      String name, ValueType<T> type, String defaultValue, String help) {
+    return new Setting<>(name, type, defaultValue, Absence.NO_OPINION, help);
   }
 
   public static <T> Setting<T> required(String name, ValueType<T> type, String help) {
@@ -67,11 +70,11 @@ public final class Setting<T> {
   }
 
   public Optional<SettingValue<T>> fallback() {
-    return Optional.ofNullable(fallback)
+    return Optional.ofNullable(defaultValue)
         .map(value -> new SettingValue<>(this, value, "the default"));
   }
 
-  /** The values that an item offers: one, or one per variant. */
+  /** Parses the setting's values from a node: a single one, or one per variant. */
   public List<SettingValue<?>> read(ConfigNode node) {
     List<ConfigNode> nodes =
         type.plural() || !(node instanceof ConfigNode.Sequence) ? List.of(node) : node.nodes();

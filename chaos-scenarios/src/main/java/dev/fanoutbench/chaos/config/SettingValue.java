@@ -1,6 +1,6 @@
 package dev.fanoutbench.chaos.config;
 
-/** A setting's value, and where it was written. */
+/** A setting's value, and its source location. */
 public record SettingValue<T>(Setting<T> setting, T value, String place) {
   public Object json() {
     return setting.json(value);

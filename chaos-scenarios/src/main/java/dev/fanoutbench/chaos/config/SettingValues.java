@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One value for each setting that was given. The others have their defaults. */
+/** One value for each setting that was given. The other settings have their defaults. */
 public record SettingValues(List<SettingValue<?>> given) {
   public static final SettingValues NONE = new SettingValues(List.of());
 
-  /** Of a setting that is required or has a default. */
+  /** Returns the value of a setting that is required or has a default. */
   public <T> T get(Setting<T> setting) {
     return find(setting).orElseThrow();
   }
@@ -23,7 +23,7 @@ public record SettingValues(List<SettingValue<?>> given) {
     return find(setting).map(setting::json);
   }
 
-  /** Those of some settings that were given, by name. */
+  /** Returns the values of these settings by name, leaving out settings that were not given. */
   public Map<String, Object> json(List<Setting<?>> settings) {
     Map<String, Object> json = new LinkedHashMap<>();
     settings.forEach(
@@ -35,15 +35,15 @@ public record SettingValues(List<SettingValue<?>> given) {
     return given(setting).isPresent();
   }
 
-  /** With more values, which override those here. */
-  public SettingValues and(List<SettingValue<?>> more) {
-    return new SettingValues(Stream.concat(more.stream(), given.stream()).toList());
+  /** Returns a copy with more values, which override the existing ones. */
+  public SettingValues and(List<SettingValue<?>> overrides) {
+    return new SettingValues(Stream.concat(overrides.stream(), given.stream()).toList());
   }
 
-  /** Points to the first of these settings that was given. */
-  public BadInputException error(String cause, Setting<?>... suspects) {
+  /** Returns an error located at the first of these settings that was given. */
+  public BadInputException error(String cause, Setting<?>... candidates) {
     String place =
-        Stream.of(suspects)
+        Stream.of(candidates)
             .flatMap(each -> given(each).stream())
             .map(SettingValue::place)
             .findFirst()

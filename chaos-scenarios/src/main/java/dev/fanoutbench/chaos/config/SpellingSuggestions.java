@@ -14,7 +14,7 @@ public final class SpellingSuggestions {
 
   private SpellingSuggestions() {}
 
-  /** As in {@code unknown fault "kil-node"; did you mean "kill-node"?}. */
+  /** Returns a message such as {@code unknown fault "kil-node"; did you mean "kill-node"?}. */
   public static String unknown(String kind, String name, Collection<String> known) {
     String typed = EnumNames.normal(shortened(name));
     ToIntFunction<String> distance =
@@ -31,12 +31,12 @@ public final class SpellingSuggestions {
     return "unknown " + kind + " \"" + shortened(name) + "\"; " + advice;
   }
 
-  /** Whether a name is a word, but for letter case, one letter, or the order of its letters. */
+  /** Whether a name equals a word, apart from case, one letter or the order of its letters. */
   public static boolean isSlip(String name, String word) {
     String typed = EnumNames.normal(name);
-    String meant = EnumNames.normal(word);
-    return LevenshteinDistance.getDefaultInstance().apply(typed, meant) <= 1
-        || Arrays.equals(typed.chars().sorted().toArray(), meant.chars().sorted().toArray());
+    String expected = EnumNames.normal(word);
+    return LevenshteinDistance.getDefaultInstance().apply(typed, expected) <= 1
+        || Arrays.equals(typed.chars().sorted().toArray(), expected.chars().sorted().toArray());
   }
 
   static String shortened(String text) {

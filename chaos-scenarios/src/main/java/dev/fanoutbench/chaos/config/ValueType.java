@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * One kind of value: how it is read, how it is written back as JSON, and its JSON Schema.
+ * The type of a setting's value: its parser, its JSON writer and its JSON Schema.
  *
- * @param plural whether a list is the value itself, and so makes no variants
+ * @param plural whether the value itself is a list, so that a list makes no variants
  */
 public record ValueType<T>(
     Function<ConfigNode, T> read,
@@ -15,7 +15,7 @@ public record ValueType<T>(
     Map<String, Object> schema,
     boolean plural) {
 
-  /** A single value, which {@code parse} refuses with an IllegalArgumentException. */
+  /** Creates a scalar type. {@code parse} throws IllegalArgumentException for a bad value. */
   public static <T> ValueType<T> of(
       Function<String, T> parse, Function<T, Object> write, Map<String, Object> schema) {
     return new ValueType<>(node -> parse.apply(node.text()), write, schema, false);
@@ -29,15 +29,15 @@ public record ValueType<T>(
         true);
   }
 
-  /** Reads a value, and calls it {@code name} in errors. */
+  /** Parses a value. Error messages call it {@code name}. */
   public T read(String name, ConfigNode node) {
     if (node.isEmpty() && !plural) {
       throw node.error(name + " has no value");
     }
     try {
       return read.apply(node);
-    } catch (BadInputException placed) {
-      throw placed;
+    } catch (BadInputException located) {
+      throw located;
     } catch (IllegalArgumentException e) {
       throw node.error(
           node.place().equals("--" + name)
@@ -46,7 +46,7 @@ public record ValueType<T>(
     }
   }
 
-  /** A value, or a list of them. */
+  /** Returns the schema that accepts one value or a list of values. */
   public Map<String, Object> schemaOfOneOrMore() {
     return Map.of("anyOf", List.of(schema, Map.of("type", "array", "items", schema)));
   }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The forms of value that many settings share. */
+/** The value types that many settings share. */
 public final class ValueTypes {
   static final String NUMBER = "[0-9]+(\\.[0-9]+)?";
   static final String TIME = "0|" + NUMBER + " *([mMuUnN]?[sS]|[mMhHdD]|min)";
@@ -16,11 +16,11 @@ public final class ValueTypes {
 
   private ValueTypes() {}
 
-  public static ValueType<String> text(String pattern, String meaning) {
+  public static ValueType<String> text(String pattern, String expected) {
     return ValueType.of(
         text -> {
           if (!text.matches(pattern)) {
-            throw isNot(text, meaning);
+            throw isNot(text, expected);
           }
           return text;
         },
@@ -52,7 +52,7 @@ public final class ValueTypes {
         Map.of("type", "number", "minimum", plain(min), "maximum", plain(max)));
   }
 
-  /** A limit on a count. It may have a fraction, but not one that looks like grouped digits. */
+  /** Returns the type of a limit on a count: fractions are allowed, unless they look grouped. */
   public static ValueType<Double> countLimit(double max) {
     ValueType<Double> number = number(0, max);
     return new ValueType<>(
@@ -65,7 +65,7 @@ public final class ValueTypes {
         false);
   }
 
-  /** Written as {@code 25%}, and read as 0.25. */
+  /** Returns the type of a percentage, which is written as {@code 25%} and read as 0.25. */
   public static ValueType<Double> percent(double max) {
     return ValueType.of(
         text -> {
@@ -127,7 +127,7 @@ public final class ValueTypes {
         Map.of("enum", names));
   }
 
-  /** A number without an exponent or trailing zeros. */
+  /** Returns the value as a number that prints without an exponent or trailing zeros. */
   public static Number plain(double value) {
     return value == Math.rint(value)
         ? (Number) (long) value
@@ -177,10 +177,10 @@ public final class ValueTypes {
         .longValue();
   }
 
-  private static BigDecimal decimal(String text, String meaning) {
+  private static BigDecimal decimal(String text, String expected) {
     String digits = text.replace("_", "");
     if (!digits.matches("[-+]?(\\d{1,30}(\\.\\d{0,30})?|\\.\\d{1,30})([eE][-+]?\\d{1,2})?")) {
-      throw isNot(text, meaning);
+      throw isNot(text, expected);
     }
     return new BigDecimal(digits);
   }
@@ -195,8 +195,8 @@ public final class ValueTypes {
     return value;
   }
 
-  private static IllegalArgumentException isNot(String text, String meaning) {
+  private static IllegalArgumentException isNot(String text, String expected) {
     return new IllegalArgumentException(
-        "\"" + SpellingSuggestions.shortened(text) + "\" is not " + meaning);
+        "\"" + SpellingSuggestions.shortened(text) + "\" is not " + expected);
   }
 }

@@ -29,26 +29,24 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/**
- * Reads YAML, and so JSON too, into items. Values stay text: the setting decides what they mean.
- */
+/** Parses YAML or JSON into {@link ConfigNode}s. Scalars stay text, for settings to interpret. */
 public final class YamlFile {
   public static final int MAX_BYTES = 256 << 10;
 
-  /** Aliases can make a small file stand for a huge tree, or an endless one. */
-  private static final int MAX_ITEMS = 50_000;
+  /** Limits the expanded tree, which aliases can make huge or endless even in a small file. */
+  private static final int MAX_NODES = 50_000;
 
   private static final int MAX_DEPTH = 20;
   private static final String MERGE_KEY = "<<";
 
   private final String name;
-  private int items;
+  private int nodeCount;
 
   private YamlFile(String name) {
     this.name = name;
   }
 
-  /** {@code kind} is what the file is for, such as "scenario". */
+  /** Parses a file. {@code kind} names the type of file in errors, such as "scenario". */
   public static ConfigNode open(Path path, String kind) throws IOException {
     if (!Files.exists(path) || Files.isDirectory(path)) {
       throw new BadInputException(
@@ -62,7 +60,7 @@ public final class YamlFile {
     }
   }
 
-  /** In whichever encoding YAML allows. */
+  /** Reads a file's text, in any encoding that YAML allows. */
   public static String text(Path path) throws IOException {
     try (var in = new UnicodeReader(Files.newInputStream(path))) {
       StringWriter text = new StringWriter();
@@ -71,7 +69,7 @@ public final class YamlFile {
     }
   }
 
-  /** Maps, lists and scalars, as one YAML document each. */
+  /** Returns YAML with one document for each of these maps, lists or scalars. */
   public static String write(List<?> documents) {
     DumperOptions options = new DumperOptions();
     options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
@@ -81,12 +79,12 @@ public final class YamlFile {
     return new Yaml(options).dumpAll(documents.iterator());
   }
 
-  /** A file's name, without folders and extension. */
+  /** Returns a file's name without its folders and extension. */
   public static String stem(String fileName) {
     return fileName.replaceFirst(".*/", "").replaceFirst("(?<=.)\\.[^.]*$", "");
   }
 
-  /** {@code name} is what errors call the file. */
+  /** Parses a stream. Error messages call it {@code name}. */
   public static ConfigNode read(String name, InputStream in) throws IOException {
     byte[] bytes = in.readNBytes(MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
@@ -94,8 +92,8 @@ public final class YamlFile {
     }
     YamlFile file = new YamlFile(name);
     LoaderOptions options = new LoaderOptions();
-    // Composing expands no alias; item() does, and counts the values.
-    options.setMaxAliasesForCollections(MAX_ITEMS);
+    // compose() does not expand aliases; node() does, and counts the values.
+    options.setMaxAliasesForCollections(MAX_NODES);
     try {
       Node root = new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
       if (root == null) {
@@ -103,14 +101,14 @@ public final class YamlFile {
       }
       return file.node(root, 0);
     } catch (MarkedYAMLException e) {
-      boolean pasted = new String(bytes, UTF_8).contains(":\u00a0");
+      boolean hasNoBreakSpace = new String(bytes, UTF_8).contains(":\u00a0");
       throw new BadInputException(
           file.place(e.getProblemMark()),
           "not valid YAML: "
               + Objects.toString(e.getContext(), "here")
               + ", "
               + e.getProblem()
-              + (pasted ? "; a colon in this file has a no-break space after it" : ""));
+              + (hasNoBreakSpace ? "; a colon in this file has a no-break space after it" : ""));
     } catch (YAMLException e) {
       throw new BadInputException(
           name,
@@ -122,10 +120,10 @@ public final class YamlFile {
 
   private ConfigNode node(Node node, int depth) {
     String place = place(node.getStartMark());
-    if (++items > MAX_ITEMS || depth > MAX_DEPTH) {
+    if (++nodeCount > MAX_NODES || depth > MAX_DEPTH) {
       throw new BadInputException(
           place,
-          "the file holds more than " + MAX_ITEMS + " values, or nests deeper than " + MAX_DEPTH);
+          "the file holds more than " + MAX_NODES + " values, or nests deeper than " + MAX_DEPTH);
     }
     if (node instanceof SequenceNode list) {
       return new ConfigNode.Sequence(
@@ -158,7 +156,7 @@ public final class YamlFile {
     return List.copyOf(entries.values());
   }
 
-  /** YAML's merge key: a mapping's own keys win, and then the mappings that are listed first. */
+  /** Applies YAML's merge key. A mapping's own keys win, then the mappings listed first. */
   private static void merge(ConfigNode.Entry merge, Map<String, ConfigNode.Entry> into) {
     ConfigNode value = merge.value();
     for (ConfigNode source :

@@ -17,16 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One entry of {@code expect:}: bounds, for the variants that meet its condition. */
+/** One entry of {@code expect:}: bounds on metrics, for the variants that match its condition. */
 public final class Expectation {
-  /** For each name, the values of which a variant must have one. */
+  /** The condition: for each setting's name, the values that match. */
   private final Map<String, List<Object>> when = new LinkedHashMap<>();
 
   private final List<MetricBound> bounds = new ArrayList<>();
   private final Optional<String> topic;
   private final String place;
 
-  /** {@code settings} are what a condition may name, and {@code topics} are those of the rooms. */
+  /** Parses an entry, which may name any of {@code settings} and one of {@code topics}. */
   public Expectation(
       ConfigNode node, WorkloadKind kind, Map<String, Setting<?>> settings, List<String> topics) {
     place = node.place();
@@ -51,7 +51,7 @@ public final class Expectation {
     return when.containsKey(setting);
   }
 
-  /** {@code variant} holds its settings' values as JSON, by name. */
+  /** Whether a variant matches the condition, given its settings' JSON values by name. */
   public boolean appliesTo(Map<String, Object> variant) {
     return when.entrySet().stream()
         .allMatch(

@@ -28,19 +28,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A figure of a run that an expectation can bound.
+ * A measurement of a run that an expectation can bound.
  *
- * @param measure given the run and the counts of the clients in question; NaN if there is no figure
- * @param perTopic whether it can be had for the rooms of one topic
+ * @param measure computes the value from the run and the selected clients' tally; NaN if missing
+ * @param perTopic whether the metric can be limited to the rooms of one topic
  */
 public record Metric(
     String name, Unit unit, ToDoubleBiFunction<RunResult, Tally> measure, boolean perTopic) {
-  /** How a figure is written. */
+  /** The unit of a metric, which decides how its values are parsed and printed. */
   public enum Unit {
     COUNT,
     SHARE,
     BYTES,
-    /** Held in milliseconds. */
+    /** Stored in milliseconds. */
     TIME;
 
     public ValueType<Double> type() {
@@ -78,7 +78,7 @@ public record Metric(
     }
   }
 
-  /** Those of either kind, each once. */
+  /** Returns the metrics of both workload kinds, without duplicates. */
   public static List<Metric> all() {
     Map<String, Metric> byName = new LinkedHashMap<>();
     Stream.of(WorkloadKind.values())
@@ -165,22 +165,22 @@ public record Metric(
   }
 
   private static Metric jobs(
-      String name, Unit unit, Function<JobStatistics, @Nullable Number> figure) {
-    return optional(name, unit, RunResult::jobs, figure);
+      String name, Unit unit, Function<JobStatistics, @Nullable Number> value) {
+    return optional(name, unit, RunResult::jobs, value);
   }
 
-  /** A figure from a part of the result that not every run has. */
+  /** Creates a metric from a part of the result that some runs lack. */
   private static <T> Metric optional(
       String name,
       Unit unit,
       Function<RunResult, @Nullable T> part,
-      Function<T, @Nullable Number> figure) {
+      Function<T, @Nullable Number> value) {
     return ofRun(
         name,
         unit,
         run ->
             Optional.ofNullable(part.apply(run))
-                .map(figure)
+                .map(value)
                 .map(Number::doubleValue)
                 .orElse(Double.NaN));
   }

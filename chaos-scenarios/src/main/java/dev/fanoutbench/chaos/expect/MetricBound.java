@@ -14,11 +14,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The range in which a figure must lie. A missing figure lies in none. */
+/** The range in which a metric must lie. A missing value fails every bound. */
 record MetricBound(Metric metric, Optional<Double> min, Optional<Double> max) {
   private static final List<String> KEYS = List.of("min", "max");
 
-  /** A single value means "at most". */
+  /** Parses a bound. A single value is a maximum. */
   static MetricBound read(Metric metric, ConfigNode node) {
     Function<ConfigNode, Double> value = each -> metric.unit().type().read(metric.name(), each);
     if (!(node instanceof ConfigNode.Mapping)) {

@@ -2,9 +2,9 @@ package dev.fanoutbench.chaos.fault;
 
 import java.io.IOException;
 
-/** Something that really goes wrong during a run. */
+/** A real failure that is injected into the system during a run. */
 public interface Fault {
-  /** Returns when the fault is over, and what it broke is mended. */
+  /** Injects the fault, and blocks until it has healed. */
   void play(FaultContext context) throws IOException, InterruptedException;
 
   default FaultRequirements requirements() {

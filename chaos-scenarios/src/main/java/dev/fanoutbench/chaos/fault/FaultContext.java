@@ -23,46 +23,46 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one cue plays on, on a thread of its own: the system, the clock, and the record of
- * incidents.
+ * Gives one scheduled fault access to the system, the clock and the record of fault events.
+ * Confined to that fault's thread.
  */
 public final class FaultContext {
-  /** What a fault does. */
+  /** The work of a fault. */
   public interface Action {
     void run() throws IOException, InterruptedException;
   }
 
-  /** What a fault does to one of several things. */
+  /** The work of a fault on one of several items. */
   public interface ItemAction<T> {
-    void take(T subject) throws IOException, InterruptedException;
+    void take(T item) throws IOException, InterruptedException;
   }
 
   private final SystemUnderTest system;
   private final SplittableRandom random;
-  private final Consumer<FaultEvent> faults;
-  private final Semaphore redisTurn;
-  private long cueNanos;
+  private final Consumer<FaultEvent> events;
+  private final Semaphore redisLock;
+  private long scheduledNanos;
   private boolean drawn;
 
-  /** Why the incident under way touched nothing, if it did not. */
-  private @Nullable String miss;
+  /** Why the current fault event had no effect, or null if it had one. */
+  private @Nullable String ineffectiveReason;
 
   FaultContext(
       SystemUnderTest system,
       SplittableRandom random,
-      Consumer<FaultEvent> faults,
-      Semaphore redisTurn) {
-    this.redisTurn = redisTurn;
+      Consumer<FaultEvent> events,
+      Semaphore redisLock) {
+    this.redisLock = redisLock;
     this.system = system;
     this.random = random;
-    this.faults = faults;
+    this.events = events;
   }
 
   public SystemUnderTest system() {
     return system;
   }
 
-  /** The same for every variant of a run's seed. */
+  /** Returns this fault's random source, which depends on the run's seed and not on its variant. */
   public SplittableRandom random() {
     return random;
   }
@@ -71,17 +71,17 @@ public final class FaultContext {
     return system.run().diagnostics();
   }
 
-  /** From now on, this cue's faults are drawn at random. */
+  /** Marks all later events of this context as drawn from a random mix. */
   public void drawsAtRandom() {
     drawn = true;
   }
 
-  /** Notes that the incident under way touches nothing, and why. */
+  /** Records that the current fault event has no effect, and why. */
   public void missed(String reason) {
-    miss = reason;
+    ineffectiveReason = reason;
   }
 
-  /** The master that Redis faults hit. If Redis is not in use, the incident is a miss. */
+  /** Returns the master that Redis faults hit. If Redis is unused, marks the event ineffective. */
   public Optional<RedisServer> firstMaster() {
     Optional<RedisServer> master = system.keys().firstMaster(system.redis());
     if (master.isEmpty()) {
@@ -91,30 +91,30 @@ public final class FaultContext {
   }
 
   void awaitCue(long nanos) throws InterruptedException {
-    cueNanos = nanos;
+    scheduledNanos = nanos;
     sleepUntil(nanos);
   }
 
   public void delayCue(Duration time) throws InterruptedException {
-    awaitCue(cueNanos + time.toNanos());
+    awaitCue(scheduledNanos + time.toNanos());
   }
 
-  /** Spreads turns evenly over a time from the cue. None starts before the last is over. */
-  public <T> void inTurns(List<T> subjects, Duration over, ItemAction<T> action)
+  /** Runs the action on one item at a time, at even intervals from the scheduled time. */
+  public <T> void inTurns(List<T> items, Duration over, ItemAction<T> action)
       throws IOException, InterruptedException {
-    long firstNanos = cueNanos;
-    for (int i = 0; i < subjects.size(); i++) {
-      awaitCue(firstNanos + over.toNanos() * i / subjects.size());
-      action.take(subjects.get(i));
+    long firstNanos = scheduledNanos;
+    for (int i = 0; i < items.size(); i++) {
+      awaitCue(firstNanos + over.toNanos() * i / items.size());
+      action.take(items.get(i));
     }
   }
 
-  /** Waits, but not past the last publish, when all faults heal. */
+  /** Sleeps, but not past the last publish, when all faults heal. */
   public void hold(Duration time) throws InterruptedException {
     sleepUntil(clock().nowNanos() + time.toNanos());
   }
 
-  /** Holds, and then undoes what was done. */
+  /** Sleeps like {@link #hold(Duration)}, and then runs the undo actions, even if interrupted. */
   public void hold(Duration time, List<Runnable> undo) throws InterruptedException {
     try {
       hold(time);
@@ -123,24 +123,24 @@ public final class FaultContext {
     }
   }
 
-  /** Waits, even past the last publish. */
+  /** Sleeps for the whole time, even past the last publish. */
   public void linger(Duration time) throws InterruptedException {
     clock().sleepUntil(clock().nowNanos() + time.toNanos());
   }
 
-  /** Records the action, with the times at which it really began and ended. */
+  /** Runs the action, and records it as a fault event with its actual start and end times. */
   public void incident(String description, Scope scope, Action action)
       throws IOException, InterruptedException {
     incident(description, scope, Set.of(), action);
   }
 
-  /** Records an action that has effects on connections. */
+  /** Runs and records an action that has these effects on connections. */
   public void incident(String description, Scope scope, Set<Effect> effects, Action action)
       throws IOException, InterruptedException {
     record(description, scope, effects, action, Optional::empty);
   }
 
-  /** An incident that hits some clients, of whom one at least must be connected. */
+  /** Runs and records an action on some clients. It is ineffective if none of them is connected. */
   public void clientIncident(String description, BitSet clients, Set<Effect> effects, Action action)
       throws IOException, InterruptedException {
     incident(
@@ -154,10 +154,10 @@ public final class FaultContext {
         });
   }
 
-  /** An incident by which Redis may lose writes. Such incidents take turns. */
+  /** Runs and records an action that may make Redis lose writes. Only one runs at a time. */
   public void dataIncident(String description, Action action)
       throws IOException, InterruptedException {
-    if (!redisTurn.tryAcquire(system.run().schedule().lengthNanos(), NANOSECONDS)) {
+    if (!redisLock.tryAcquire(system.run().schedule().lengthNanos(), NANOSECONDS)) {
       throw new SetupException("another fault held Redis for the whole run");
     }
     try {
@@ -169,7 +169,7 @@ public final class FaultContext {
           action,
           () -> Optional.of(new FaultEvent.DataRisk(before, system.snapshot().get())));
     } finally {
-      redisTurn.release();
+      redisLock.release();
     }
   }
 
@@ -189,7 +189,7 @@ public final class FaultContext {
                   + "\" did not fire: publishing was over before its turn; use a longer duration");
       return;
     }
-    miss = null;
+    ineffectiveReason = null;
     system.ineffective().faultBegins();
     clock().faultBegins();
     try {
@@ -197,17 +197,17 @@ public final class FaultContext {
     } finally {
       clock().faultEnds();
       long toNanos = clock().nowNanos();
-      faults.accept(
+      events.accept(
           new FaultEvent(
               description,
               fromNanos,
               toNanos,
               risk.get(),
-              miss == null ? scope : Scope.NONE,
+              ineffectiveReason == null ? scope : Scope.NONE,
               effects));
     }
-    if (miss != null) {
-      system.ineffective().missed(description, miss, drawn);
+    if (ineffectiveReason != null) {
+      system.ineffective().missed(description, ineffectiveReason, drawn);
     }
   }
 

@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a fault asks of the set-up.
+ * What a fault requires of the set-up.
  *
- * @param hops where a proxy must stand
- * @param server whether it kills, flushes or reconfigures Redis
- * @param nodes those that it names by number
+ * @param hops the network hops that need a proxy
+ * @param server whether the fault kills, flushes or reconfigures Redis
+ * @param nodes the nodes that the fault names by number
  */
 public record FaultRequirements(
     Set<NetworkHop> hops,
@@ -27,7 +27,7 @@ public record FaultRequirements(
   public static final FaultRequirements REPLICAS =
       new FaultRequirements(Set.of(), true, true, Set.of(), Set.of(), Set.of(), 0);
 
-  /** What a fault does to a node, or whom else it lays hands on. */
+  /** The kind of control that a fault needs over a node, the clients or the producer. */
   public enum Control {
     KILL,
     STOP,

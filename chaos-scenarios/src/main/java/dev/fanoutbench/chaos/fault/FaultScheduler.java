@@ -17,35 +17,35 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 
-/** Plays cues side by side. A fault that cannot be played spoils the run. */
+/** Injects the scheduled faults, each on its own thread. One that fails invalidates the run. */
 public final class FaultScheduler implements AutoCloseable {
   private static final Duration HEAL_TIMEOUT = Duration.ofMinutes(3);
 
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Threads.named("fanout-fault"));
-  private final List<FaultEvent> faults = new CopyOnWriteArrayList<>();
+  private final List<FaultEvent> events = new CopyOnWriteArrayList<>();
   private final RunDiagnostics diagnostics;
 
-  /** Starts at once; the run's clock is running. */
+  /** Schedules the faults at once. The run's clock must already be running. */
   public FaultScheduler(
-      List<ScheduledFault> scheduleds, SystemUnderTest system, Duration warmup, long seed) {
+      List<ScheduledFault> scheduledFaults, SystemUnderTest system, Duration warmup, long seed) {
     diagnostics = system.run().diagnostics();
     SplittableRandom random = new SplittableRandom(~seed);
-    Semaphore redisTurn = new Semaphore(1, true);
-    for (ScheduledFault scheduled : scheduleds) {
-      FaultContext context = new FaultContext(system, random.split(), faults::add, redisTurn);
+    Semaphore redisLock = new Semaphore(1, true);
+    for (ScheduledFault scheduled : scheduledFaults) {
+      FaultContext context = new FaultContext(system, random.split(), events::add, redisLock);
       threads.execute(() -> play(scheduled, context, warmup));
     }
     threads.shutdown();
   }
 
-  /** Waits until every fault has healed, and returns what happened, in order. */
+  /** Waits until every fault has healed, and returns the fault events by start time. */
   public List<FaultEvent> finish() throws InterruptedException {
     if (!threads.awaitTermination(HEAL_TIMEOUT.toSeconds(), SECONDS)) {
       diagnostics.invalidate(
           "a fault had not healed " + Units.format(HEAL_TIMEOUT) + " after the last publish");
     }
-    return faults.stream().sorted(comparingLong(FaultEvent::fromNanos)).toList();
+    return events.stream().sorted(comparingLong(FaultEvent::fromNanos)).toList();
   }
 
   @Override

@@ -7,11 +7,11 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Reports the faults that touched nothing. Such a fault makes the run invalid, unless it was drawn
- * from a random mix after another fault, which may have taken away what it aims at. Thread-safe.
+ * Reports the faults that had no effect. Such a fault invalidates the run, unless it was drawn from
+ * a random mix after another fault, which may have removed what it would hit. Thread-safe.
  */
 public final class IneffectiveFaults {
-  /** A fault on clients, which only their logs can show to have touched one. */
+  /** A fault on clients. Only their histories can show whether it affected any of them. */
   private record OnClients(
       String description, BitSet clients, long fromNanos, long toNanos, boolean excused) {
     boolean touched(ClientHistory client) {
@@ -24,14 +24,14 @@ public final class IneffectiveFaults {
   private final RunDiagnostics diagnostics;
   private final List<OnClients> unconfirmed = new ArrayList<>();
 
-  /** The faults that have begun, and are not known to have touched nothing. */
+  /** The number of faults that have started and are not known to be ineffective. */
   private int effective;
 
   public IneffectiveFaults(RunDiagnostics diagnostics) {
     this.diagnostics = diagnostics;
   }
 
-  /** Reports each fault on clients of whom none had a connection while it lasted. */
+  /** Reports each fault on clients during which none of its clients was connected. */
   public synchronized void checkAgainst(Iterable<ClientHistory> clients) {
     for (var each = clients.iterator(); !unconfirmed.isEmpty() && each.hasNext(); ) {
       ClientHistory client = each.next();
@@ -45,7 +45,7 @@ public final class IneffectiveFaults {
     effective++;
   }
 
-  /** Of a fault that has begun. */
+  /** Reports that a fault which has started had no effect. */
   synchronized void missed(String description, String reason, boolean drawn) {
     effective--;
     report(description, reason, drawn && effective > 0);
@@ -58,11 +58,11 @@ public final class IneffectiveFaults {
   }
 
   private void report(String description, String reason, boolean excused) {
-    String remark = "\"" + description + "\" touched nothing: " + reason;
+    String message = "\"" + description + "\" touched nothing: " + reason;
     if (excused) {
-      diagnostics.warn(remark + "; it was drawn at random, after other faults");
+      diagnostics.warn(message + "; it was drawn at random, after other faults");
     } else {
-      diagnostics.invalidate(remark);
+      diagnostics.invalidate(message);
     }
   }
 }

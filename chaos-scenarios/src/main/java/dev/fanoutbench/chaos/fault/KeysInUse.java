@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What the system under test uses of Redis now, for faults to aim at. Where the harness does not
- * publish into Redis itself, the masters are asked for their keys and channels.
+ * Finds the Redis keys and channels that the system under test uses, for faults to hit. If the
+ * harness does not publish to Redis itself, it asks the masters for their keys and channels.
  *
- * @param keys those that the harness publishes to, by the name of their room or partition
- * @param rooms the names of the rooms of a target, which may keep more keys for them
+ * @param keys the keys that the harness publishes to, by room or partition name
+ * @param rooms the room names of an external target, which may keep further keys for them
  */
 public record KeysInUse(Map<String, String> keys, List<String> rooms) {
   static final String UNUSED = "the target has no key, subscription or blocked read in Redis";
@@ -28,10 +28,10 @@ public record KeysInUse(Map<String, String> keys, List<String> rooms) {
   private static final int SCAN_PAGE = 1000;
   private static final int MAX_SCAN_PAGES = 100;
 
-  /** Of keys that name no room, so many are moved. */
+  /** The maximum number of keys to migrate when no key names a room. */
   private static final int MAX_OTHER_KEYS = 16;
 
-  /** The master of the first room, or else one that is in use; none if Redis is not used. */
+  /** Returns the first room's master, or else any master in use. Empty if Redis is unused. */
   Optional<RedisServer> firstMaster(RedisDeployment redis) {
     if (!keys.isEmpty()) {
       return Optional.of(redis.masterOf(keys.values().iterator().next()));
@@ -44,7 +44,8 @@ public record KeysInUse(Map<String, String> keys, List<String> rooms) {
   }
 
   /**
-   * The keys and channels of each room, each once; or others by their own name, if none has any.
+   * Returns the distinct keys and channels of each room. If no room has any, returns other keys,
+   * each under its own name.
    */
   public Map<String, List<String>> byRoom(RedisDeployment redis) {
     return byRoom(rooms.isEmpty() ? Map.of() : find(redis));
@@ -58,7 +59,7 @@ public record KeysInUse(Map<String, String> keys, List<String> rooms) {
     Map<String, String> roomOf = new LinkedHashMap<>();
     keys.forEach((room, key) -> roomOf.putIfAbsent(key, room));
     Map<String, List<String>> named = new HashMap<>();
-    // A room's name is a topic, a dash and a number, so its last dash and digits single it out.
+    // A room's name is a topic, a dash and a number, so index the keys by each "-digits" part.
     Pattern number = Pattern.compile("-\\d+");
     for (String name : found.keySet()) {
       number
@@ -83,7 +84,7 @@ public record KeysInUse(Map<String, String> keys, List<String> rooms) {
     return byRoom;
   }
 
-  /** Keys and channels in the order of their names, each with the master that has it. */
+  /** Returns all keys and channels, sorted by name, each with the master that has it. */
   private static Map<String, RedisServer> find(RedisDeployment redis) {
     Map<String, RedisServer> found = new TreeMap<>();
     for (RedisServer master : redis.masters()) {
@@ -103,7 +104,7 @@ public record KeysInUse(Map<String, String> keys, List<String> rooms) {
     return hasSubscribers(master) || !master.info("blocked_clients").equals("0");
   }
 
-  /** A Redis before version 7 has no sharded channels, and refuses to list them. */
+  /** Lists a master's channels. Redis before version 7 answers SHARDCHANNELS with an error. */
   private static List<String> channels(RedisServer master) {
     return Stream.of("CHANNELS", "SHARDCHANNELS")
         .map(kind -> master.call("PUBSUB", kind))

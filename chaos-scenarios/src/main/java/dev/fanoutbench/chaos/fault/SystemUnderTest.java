@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * The running system, as far as faults can reach it.
+ * The parts of the running system that faults can act on.
  *
- * @param snapshot reads the streams
- * @param clients none in a run of jobs
- * @param producer only in a run of jobs
+ * @param snapshot reads the streams' current content
+ * @param clients empty in a run of jobs
+ * @param producer present only in a run of jobs
  */
 public record SystemUnderTest(
     Fleet fleet,

@@ -9,9 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The warnings about closes and refusals that no fault explains. */
+/** Builds the warnings about closed connections and refusals that no fault explains. */
 final class CloseWarnings {
-  /** How each warning starts that doubts the harness's own client. */
+  /** The prefix of each warning that suspects the harness's own client. */
   static final String OWN_CLIENT = "the harness's own client may be at fault";
 
   private static final int MAX_GROUPS = 5;
@@ -19,7 +19,8 @@ final class CloseWarnings {
   private CloseWarnings() {}
 
   /**
-   * One for each of the largest groups, those that doubt the client first, and one for the rest.
+   * Returns a warning for each of the largest groups, and one for all the rest. Groups that suspect
+   * the harness's client come first.
    */
   static List<String> of(CloseStatistics closes) {
     List<CloseStatistics.Group> shown =

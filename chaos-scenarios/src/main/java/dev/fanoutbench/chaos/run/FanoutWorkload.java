@@ -41,25 +41,25 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Clients in rooms, on the built-in node or a target. */
+/** The fan-out workload: clients in rooms, on the built-in node or a target. */
 final class FanoutWorkload implements Workload {
   private static final int LOG_LINES = 30;
 
-  /** On top of the longest that a node may stay silent. */
+  /** Added to the longest time for which a node may stay silent. */
   private static final Duration QUIET_MARGIN = Duration.ofMillis(500);
 
   private final RunEnvironment environment;
   private final Variant variant;
-  private final Target subject;
+  private final Target target;
   private final LoadPlan plan;
-  private final RoomNodeProvider hosting;
+  private final RoomNodeProvider provider;
   private final Fleet fleet;
   private final LoadContext context;
   private final LoadGenerator load;
   private final IneffectiveFaults ineffective;
   private final TrimSampler trims;
 
-  /** By room, where the harness knows them. */
+  /** Each room's Redis key or channel, where the harness knows it. */
   private final Map<String, String> keys = new LinkedHashMap<>();
 
   FanoutWorkload(RunEnvironment environment, RunRequest request, int traced, ShardingMode sharding)
@@ -68,30 +68,27 @@ final class FanoutWorkload implements Workload {
     variant = request.variant();
     SettingValues values = variant.values();
     boolean running =
-        variant
-            .target()
-            .filter(target -> target.nodes() instanceof TargetNodes.Running)
-            .isPresent();
+        variant.target().filter(spec -> spec.nodes() instanceof TargetNodes.Running).isPresent();
     String suffix = environment.borrowed || running ? RunEnvironment.freshSuffix() : "";
-    subject = LoadPlan.targetOf(variant.target(), values, request.build(), suffix);
+    target = LoadPlan.targetOf(variant.target(), values, request.build(), suffix);
     plan =
         new LoadPlan(
-            values, subject, request.seed(), suffix, ThreadLocalRandom.current().nextInt(), traced);
-    hosting = subject.hosting(environment.workspace, environment.network, environment.logs);
-    List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(hosting::close));
+            values, target, request.seed(), suffix, ThreadLocalRandom.current().nextInt(), traced);
+    provider = target.hosting(environment.workspace, environment.network, environment.logs);
+    List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(provider::close));
     environment.cleanUpAfter(
-        writers, plan.rooms().stream().flatMap(room -> subject.keyOf(room).stream()).toList());
-    fleet = new Fleet(hosting);
+        writers, plan.rooms().stream().flatMap(room -> target.keyOf(room).stream()).toList());
+    fleet = new Fleet(provider);
     context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
     ineffective = new IneffectiveFaults(context.diagnostics());
-    plan.rooms().forEach(room -> subject.destinationOf(room).ifPresent(key -> keys.put(room, key)));
+    plan.rooms().forEach(room -> target.destinationOf(room).ifPresent(key -> keys.put(room, key)));
     trims =
         environment.own(
             new TrimSampler(
                 environment.redis.url(),
                 context.run(),
                 List.copyOf(keys.values()),
-                subject.field(),
+                target.field(),
                 context.marker(),
                 plan.payloadBytes()),
             TrimSampler::close);
@@ -120,17 +117,17 @@ final class FanoutWorkload implements Workload {
 
   @Override
   public NodeProvider provider() {
-    return hosting;
+    return provider;
   }
 
   @Override
   public List<String> groupedStreams() {
-    return context.rooms().stream().filter(hosting::usesGroup).map(RoomKeys::room).toList();
+    return context.rooms().stream().filter(provider::usesGroup).map(RoomKeys::room).toList();
   }
 
   @Override
   public boolean sharesRedis() {
-    return subject.sharesRedis();
+    return target.sharesRedis();
   }
 
   @Override
@@ -138,7 +135,7 @@ final class FanoutWorkload implements Workload {
     return load.remoteCpuMs();
   }
 
-  /** Every client has had a probe by then. */
+  /** Returns once every client has received a probe. */
   @Override
   public void start() throws IOException, InterruptedException {
     try {
@@ -160,7 +157,7 @@ final class FanoutWorkload implements Workload {
   public Check drain() throws IOException, InterruptedException {
     Duration longestSilence =
         context.rooms().stream()
-            .map(hosting::longestSilence)
+            .map(provider::longestSilence)
             .max(Duration::compareTo)
             .orElseThrow();
     load.settle();
@@ -206,23 +203,23 @@ final class FanoutWorkload implements Workload {
       throws IOException {
     return environment.own(
         new ShardedLoadGenerator(
-            group, processes, plan.config(context), context, plan.clients(), subject),
+            group, processes, plan.config(context), context, plan.clients(), target),
         LoadGenerator::close);
   }
 
-  /** What Redis holds, for each room in which every message went into the stream. */
+  /** Reads the stream of each room whose messages all go through a stream. */
   private RetentionSnapshot snapshot() {
     Map<Integer, StreamContent> streams = new HashMap<>();
     long atNanos = context.clock().nowNanos();
     try {
       for (int i = 0; i < context.rooms().size(); i++) {
-        Optional<String> key = hosting.streamOf(context.rooms().get(i));
+        Optional<String> key = provider.streamOf(context.rooms().get(i));
         if (key.isPresent()) {
           streams.put(
               i,
               environment.view.content(
                   key.get(),
-                  subject.field(),
+                  target.field(),
                   context.schedule(),
                   context.marker(),
                   plan.payloadBytes()));
@@ -236,13 +233,13 @@ final class FanoutWorkload implements Workload {
     return new RetentionSnapshot(atNanos, streams);
   }
 
-  /** A target's failure, with the end of the log of a node that has died, or else of the first. */
+  /** Adds to a target's failure the end of a node's log: a dead node's, or else the first's. */
   private IOException explained(IOException failure) {
     if (variant.target().isEmpty() || failure instanceof ShardLostException) {
       return failure;
     }
     String log =
-        hosting.processes().stream()
+        provider.processes().stream()
             .min(comparing(ChildProcess::isAlive))
             .map(
                 node ->
@@ -252,14 +249,14 @@ final class FanoutWorkload implements Workload {
                         + String.join("\n  ", node.logEnd(LOG_LINES)))
             .orElse("");
     return new SetupException(
-        subject
+        target
             .secrets(environment.redis.url())
             .hide(variant.target().get().name() + ": " + failure.getMessage() + log));
   }
 
-  private void saveTracesAndClose(LocalLoadGenerator ended) {
-    try (ended) {
-      ended.saveTraces(environment.logs);
+  private void saveTracesAndClose(LocalLoadGenerator generator) {
+    try (generator) {
+      generator.saveTraces(environment.logs);
     } catch (IOException e) {
       throw new UncheckedIOException(new IOException("cannot save a trace: " + e.getMessage(), e));
     }

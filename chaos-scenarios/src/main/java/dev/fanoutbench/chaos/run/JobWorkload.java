@@ -43,13 +43,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Jobs from one producer, for workers that write their effects into a database. */
+/** The jobs workload: one producer, and workers that write their effects to a database. */
 final class JobWorkload implements Workload {
   private final RunEnvironment environment;
   private final SettingValues values;
-  private final JobSettings plan;
+  private final JobSettings settings;
   private final RunContext run;
-  private final JobRequests texts;
+  private final JobRequests requests;
   private final JobRecordReader records;
   private final WorkerProvider workers;
   private final ProducerProvider producers;
@@ -64,7 +64,7 @@ final class JobWorkload implements Workload {
       throws IOException, InterruptedException {
     this.environment = environment;
     values = request.variant().values();
-    plan =
+    settings =
         JobsSection.plan(
             values, "jobs" + (environment.borrowed ? RunEnvironment.freshSuffix() : ""));
     run =
@@ -72,7 +72,7 @@ final class JobWorkload implements Workload {
             Schedule.of(JobsSection.traffic(values), request.seed()),
             new RunClock(),
             new RunDiagnostics());
-    texts =
+    requests =
         new JobRequests(
             run.schedule(),
             warmup(),
@@ -82,24 +82,27 @@ final class JobWorkload implements Workload {
       records =
           environment.own(
               new JobRecordReader(
-                  plan, environment.view, environment.workspace.newFolder("databases")),
+                  settings, environment.view, environment.workspace.newFolder("databases")),
               JobRecordReader::close);
     } catch (SQLException e) {
       throw unreadable(e);
     }
     JobProcessLauncher launcher =
-        new JobProcessLauncher(environment.workspace, environment.network, environment.logs, plan);
+        new JobProcessLauncher(
+            environment.workspace, environment.network, environment.logs, settings);
     workers = new WorkerProvider(launcher, records.effectsFile());
     producers = new ProducerProvider(launcher, records.ordersFile());
-    environment.cleanUpAfter(List.of(workers::close, producers::close), plan.keys(run.schedule()));
+    environment.cleanUpAfter(
+        List.of(workers::close, producers::close), settings.keys(run.schedule()));
     fleet = new Fleet(workers);
-    fleet.grow(plan.workers());
+    fleet.grow(settings.workers());
     producer = new Fleet(producers).grow(1).get(0);
     supervisor =
         environment.own(new WorkerSupervisor(fleet, workers, run), WorkerSupervisor::close);
     alarms =
         environment.own(
-            new AlarmMonitor(environment.view, plan.streams(), values.get(JobsSection.MAX_PENDING)),
+            new AlarmMonitor(
+                environment.view, settings.streams(), values.get(JobsSection.MAX_PENDING)),
             AlarmMonitor::close);
     pacer = new Pacer(run, producers::publish, ShardAssignment.Slice.ALL);
   }
@@ -107,7 +110,7 @@ final class JobWorkload implements Workload {
   @Override
   public SystemUnderTest system() {
     Map<String, String> keys = new LinkedHashMap<>();
-    plan.channelsOrStreams().forEach(key -> keys.put(key, key));
+    settings.channelsOrStreams().forEach(key -> keys.put(key, key));
     return new SystemUnderTest(
         fleet,
         environment.network,
@@ -127,7 +130,7 @@ final class JobWorkload implements Workload {
 
   @Override
   public List<String> groupedStreams() {
-    return plan.streams();
+    return settings.streams();
   }
 
   @Override
@@ -144,7 +147,7 @@ final class JobWorkload implements Workload {
 
   @Override
   public void drive() throws InterruptedException {
-    pacer.drive(texts::of, warmup());
+    pacer.drive(requests::of, warmup());
   }
 
   @Override
@@ -161,30 +164,30 @@ final class JobWorkload implements Workload {
     return faults -> check(pacer.publishes(), faults);
   }
 
-  /** Every process ends first, so that no job moves while the evidence is read. */
+  /** Stops every process first, so that no job changes state while the history is read. */
   private Checked check(PublishLog publishes, List<FaultEvent> faults)
       throws IOException, InterruptedException {
     producers.close();
     producers
         .processes()
         .forEach(process -> process.unaskedEnd().ifPresent(run.diagnostics()::invalidate));
-    List<FaultEvent> incidents =
+    List<FaultEvent> events =
         Stream.concat(faults.stream(), supervisor.stopWorkers().stream())
             .sorted(comparingLong(FaultEvent::fromNanos))
             .toList();
     try {
-      JobChecker checked =
-          JobChecker.check(records.evidence(run, publishes, incidents, warmup()), start);
+      JobChecker checker =
+          JobChecker.check(records.evidence(run, publishes, events, warmup()), start);
       IntSummaryStatistics attempts = records.poisonAttempts();
-      boolean any = attempts.getCount() > 0;
+      boolean hasPoisonJobs = attempts.getCount() > 0;
       return new Checked(
-          checked.checked(),
-          checked.latencies(),
+          checker.checked(),
+          checker.latencies(),
           pacer.pacing(),
           new JobStatistics(
-              checked.fates(),
-              any ? attempts.getMin() : null,
-              any ? attempts.getMax() : null,
+              checker.fates(),
+              hasPoisonJobs ? attempts.getMin() : null,
+              hasPoisonJobs ? attempts.getMax() : null,
               alarms.finish()));
     } catch (SQLException e) {
       throw unreadable(e);

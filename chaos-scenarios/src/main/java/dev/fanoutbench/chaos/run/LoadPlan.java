@@ -27,15 +27,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * The load of one run, the same in every process that has a hand in it.
+ * The load of one run, which is identical in the coordinator and in every shard.
  *
- * @param roomSuffix ends the name of every room
- * @param marker the run's number in each message
- * @param traced so many clients save all that they send and receive
+ * @param roomSuffix the suffix of every room's name
+ * @param marker the number that identifies this run in each message
+ * @param traced the number of clients that save all that they send and receive
  */
 record LoadPlan(
     SettingValues values, Target subject, long seed, String roomSuffix, int marker, int traced) {
-  /** The server that a target file describes, or else the built-in node of a build. */
+  /** Returns the server that a target file describes, or else the built-in node of a build. */
   static Target targetOf(
       Optional<TargetSpec> spec, SettingValues values, ProgramBuild build, String roomSuffix) {
     return spec.isPresent()
@@ -44,7 +44,7 @@ record LoadPlan(
             build, NodeSection.nodeSettings(values, roomSuffix), values.get(LoadSection.VIA));
   }
 
-  /** The plan that a shard gets from its coordinator. */
+  /** Rebuilds the plan from the configuration that a shard gets from its coordinator. */
   static LoadPlan of(ShardConfig config, Optional<TargetSpec> target) throws IOException {
     SettingValues values = ScenarioFile.values(config.settings());
     return new LoadPlan(
@@ -78,7 +78,7 @@ record LoadPlan(
     return values.get(LoadSection.PAYLOAD).intValue();
   }
 
-  /** With the hand of one of the shards. A run in one process is the first of one. */
+  /** Builds the load context for one shard. Pass shard 0 of 1 for an unsharded run. */
   LoadContext context(
       Supplier<List<NodeEndpoint>> liveNodes, int shard, int shards, String redisUrl) {
     Schedule schedule = Schedule.of(LoadSection.traffic(values), seed);
@@ -93,7 +93,7 @@ record LoadPlan(
             schedule, new RunClock(), new RunDiagnostics(subject.secrets(redisUrl)::hide)));
   }
 
-  /** The clients begin to join. {@code redisUrl} is the publishers'. */
+  /** Starts connecting the clients. {@code redisUrl} is the URL that publishers use. */
   LocalLoadGenerator start(LoadContext context, String redisUrl)
       throws IOException, InterruptedException {
     return new LocalLoadGenerator(

@@ -21,12 +21,12 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Shards as processes of this machine. */
+/** Shards that run as child processes on this machine. */
 record LocalShards(ShardGroup group, List<ChildProcess> processes) implements AutoCloseable {
-  private static final Duration PATIENCE = ChildProcess.START_TIMEOUT;
+  private static final Duration WAIT_TIMEOUT = ChildProcess.START_TIMEOUT;
   private static final String NO_TARGET = "";
 
-  /** Not REDIS_URL, which the target's file may use for something else. */
+  /** Holds the publishers' URL. It is not REDIS_URL, which the target file may use differently. */
   private static final String PUBLISHERS_VARIABLE = "SHARD_PUBLISHERS_URL";
 
   static LocalShards start(int count, Variant variant, RunEnvironment environment, String redisUrl)
@@ -63,7 +63,7 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
     return shards;
   }
 
-  /** The other side of {@link #start}. */
+  /** The entry point of each process that {@link #start} launches. */
   public static void main(String[] arguments) throws IOException {
     ShardGroup group =
         group(
@@ -91,6 +91,6 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
   }
 
   private static ShardGroup group(String redisUrl, String name, int count) {
-    return new ShardGroup(redisUrl, name, count, "", PATIENCE);
+    return new ShardGroup(redisUrl, name, count, "", WAIT_TIMEOUT);
   }
 }

@@ -21,7 +21,7 @@ import dev.fanoutbench.testbed.monitor.MachineInfo;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.IOException;
 
-/** Refuses, before anything starts, what this machine or this Redis cannot play. */
+/** Rejects a scenario that this machine or this Redis cannot run, before anything starts. */
 public final class PreflightCheck {
 
   private PreflightCheck() {}
@@ -59,11 +59,13 @@ public final class PreflightCheck {
     long perPublisher = perRoom ? values.get(LoadSection.ROOMS) : 1;
     long sockets =
         values.get(LoadSection.CLIENTS) + perPublisher * values.get(LoadSection.PUBLISHERS);
-    long own = sharding instanceof ShardingMode.Remote ? 0 : sockets / sharding.count();
-    long ofProxies =
+    long clientSockets = sharding instanceof ShardingMode.Remote ? 0 : sockets / sharding.count();
+    long proxySockets =
         variant.requirements().hops().contains(NetworkHop.CLIENT_NODE) ? 2 * sockets : 0;
     MachineInfo.requireDescriptors(
-        sharding instanceof ShardingMode.None ? own + ofProxies : Math.max(own, ofProxies));
+        sharding instanceof ShardingMode.None
+            ? clientSockets + proxySockets
+            : Math.max(clientSockets, proxySockets));
   }
 
   private static void checkTarget(TargetSpec target, RedisSource redis) {
@@ -82,8 +84,8 @@ public final class PreflightCheck {
     }
   }
 
-  private static void checkSingleServer(Variant variant, String what) {
-    String advice = " on " + what + "; leave --redis out, or give it a server program";
+  private static void checkSingleServer(Variant variant, String redisKind) {
+    String advice = " on " + redisKind + "; leave --redis out, or give it a server program";
     for (ScheduledFault scheduled : variant.scheduleds()) {
       if (scheduled.fault().requirements().server()) {
         throw new BadInputException(
@@ -108,9 +110,9 @@ public final class PreflightCheck {
       }
     }
     RedisUrl parsed = RedisUrl.parse(url.text());
-    try (RedisObserver view = new RedisObserver(url.text())) {
+    try (RedisObserver observer = new RedisObserver(url.text())) {
       if (variant.proxiesRedis()
-          && (view.isCluster() || parsed.master() != null || parsed.access().trust() != null)) {
+          && (observer.isCluster() || parsed.master() != null || parsed.access().trust() != null)) {
         throw new BadInputException(
             place, "round-trip and faults on links to Redis need a standalone Redis without TLS");
       }

@@ -12,21 +12,21 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
- * Undoes what a run did to systems that outlive it, at its end and also on Ctrl-C: nodes that it
- * stopped come back, and its keys leave somebody else's Redis.
+ * Undoes a run's changes to systems that outlive it, at its end or on Ctrl-C. It restarts the nodes
+ * that the run stopped, and deletes the run's keys from an external Redis.
  */
 final class RunCleanup implements AutoCloseable {
   private final String redisUrl;
   private final List<String> keys;
   private final Runnable release;
-  private final Runnable forget;
+  private final Runnable removeShutdownHook;
 
-  /** {@code release} lets go of the nodes and publishers, which would create the keys anew. */
+  /** {@code release} closes the nodes and publishers, which would otherwise recreate the keys. */
   RunCleanup(ProcessWorkspace workspace, String redisUrl, List<String> keys, Runnable release) {
     this.redisUrl = redisUrl;
     this.keys = keys;
     this.release = release;
-    this.forget = workspace.onShutdown(this::close);
+    this.removeShutdownHook = workspace.onShutdown(this::close);
   }
 
   @Override
@@ -36,11 +36,11 @@ final class RunCleanup implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
-      forget.run();
+      removeShutdownHook.run();
     }
   }
 
-  /** Unwraps a failure, so that one to remove the keys is added to it, and not to its wrapper. */
+  /** Unwraps a failure, so that a failure to remove the keys is suppressed on the real cause. */
   private void release() throws IOException {
     try {
       release.run();
@@ -53,8 +53,8 @@ final class RunCleanup implements AutoCloseable {
     if (keys.isEmpty()) {
       return;
     }
-    try (RedisObserver view = new RedisObserver(redisUrl)) {
-      view.remove(keys);
+    try (RedisObserver observer = new RedisObserver(redisUrl)) {
+      observer.remove(keys);
     } catch (IOException | RedisFailure e) {
       throw new SetupException(
           "cannot remove the run's keys, so Redis may still hold %s%s: %s"

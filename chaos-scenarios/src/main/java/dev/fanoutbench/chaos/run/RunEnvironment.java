@@ -26,8 +26,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * The Redis and the network of one run, and the owner of all else that it starts. Closing it ends
- * the parts in reverse order.
+ * The Redis and the network of one run. It also owns everything else that the run starts, and
+ * closes those resources in reverse order.
  */
 final class RunEnvironment implements AutoCloseable {
   final ProcessWorkspace workspace;
@@ -36,7 +36,7 @@ final class RunEnvironment implements AutoCloseable {
   final RedisObserver view;
   final RunNetwork network;
 
-  /** Whether Redis is somebody else's, and outlives the run. */
+  /** Whether Redis was given by URL, and so outlives the run. */
   final boolean borrowed;
 
   private final RedisSource source;
@@ -67,25 +67,25 @@ final class RunEnvironment implements AutoCloseable {
     }
   }
 
-  /** What keeps a run's names apart from all others, on a system that outlives it. */
+  /** Returns a random suffix that makes a run's names unique on a system that outlives it. */
   static String freshSuffix() {
     return "." + UUID.randomUUID().toString().substring(0, 8);
   }
 
-  /** The URL of a Redis that no fault touches: a second one, unless the run's is borrowed. */
-  String redisBeyondFaults(Path itsLogs) throws IOException, InterruptedException {
+  /** Starts a second Redis that no fault touches, and returns its URL. Reuses an external Redis. */
+  String redisBeyondFaults(Path logFolder) throws IOException, InterruptedException {
     return own(
-            source.start(RedisSection.plan(SettingValues.NONE, false), workspace, itsLogs),
+            source.start(RedisSection.plan(SettingValues.NONE, false), workspace, logFolder),
             RedisDeployment::close)
         .url();
   }
 
-  <T> T own(T part, Consumer<T> close) {
-    closers.push(() -> close.accept(part));
-    return part;
+  <T> T own(T resource, Consumer<T> close) {
+    closers.push(() -> close.accept(resource));
+    return resource;
   }
 
-  /** At the end, also on Ctrl-C, lets go of all writers and takes the keys off a borrowed Redis. */
+  /** Closes the writers and deletes the keys from an external Redis, at the end or on Ctrl-C. */
   void cleanUpAfter(List<Runnable> writers, List<String> keys) {
     var unused =
         own(
@@ -104,7 +104,7 @@ final class RunEnvironment implements AutoCloseable {
         .toList();
   }
 
-  /** Ends all parts as {@link #close} does, but returns the message of each failure. */
+  /** Closes everything like {@link #close}, but returns the failures' messages and never throws. */
   List<String> closeAndListFailures() {
     List<String> failures = new ArrayList<>();
     for (Runnable next; (next = closers.poll()) != null; ) {

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
 
-/** What one run measured, before it is judged. */
+/** The raw measurements of one run, before its expectations are checked. */
 record RunMeasurements(
     Workload.Checked checked,
     ShardingMode sharding,
@@ -51,7 +51,7 @@ record RunMeasurements(
         variant.expectations().stream().flatMap(each -> each.judge(run).stream()).toList());
   }
 
-  /** A run that is not valid, and on which no expectation is judged. */
+  /** Returns an invalid result, in which no expectation is checked. */
   RunResult withheld(RunRequest request, String cause) {
     RunDiagnostics diagnostics = new RunDiagnostics();
     diagnostics.invalidate(cause);
@@ -60,7 +60,7 @@ record RunMeasurements(
 
   private RunResult run(RunRequest request, RunDiagnostics diagnostics) {
     Variant variant = request.variant();
-    CheckResult ledger = checked.checked();
+    CheckResult result = checked.checked();
     LatencyLog latencies = checked.latencies();
     Histogram all = latencies.total(LatencyLog.Phase.values());
     return new RunResult(
@@ -72,41 +72,41 @@ record RunMeasurements(
         diagnostics.valid(),
         warnings(diagnostics),
         List.of(),
-        ledger.published(),
-        ledger.totals(),
-        ledger.loss(),
+        result.published(),
+        result.totals(),
+        result.loss(),
         LatencyPercentiles.of(all),
         LatencyPercentiles.of(latencies.total(LatencyLog.Phase.STEADY)),
         LatencyPercentiles.of(latencies.total(LatencyLog.Phase.FAULTS)),
         DEADLINES_MS.stream().map(ms -> deliveredWithin(ms, all)).toList(),
-        ledger.faults(),
+        result.faults(),
         checked.pacing().figures(),
         redis,
         samples,
-        ledger.clients(),
+        result.clients(),
         checked.jobs(),
         sharding instanceof ShardingMode.None
             ? null
             : new ShardSplit(sharding.count(), timedShare()),
-        ledger.closes(),
-        ledger.corrupted(),
-        ledger.orders());
+        result.closes(),
+        result.corrupted(),
+        result.orders());
   }
 
-  /** Doubts of the harness's own client come first, unless something has spoiled the run. */
+  /** Returns the warnings. In a valid run, those that suspect the harness's client come first. */
   private static List<String> warnings(RunDiagnostics diagnostics) {
     return diagnostics.all().stream()
         .sorted(
             comparing(
-                remark -> diagnostics.valid() && !remark.startsWith(CloseWarnings.OWN_CLIENT)))
+                warning -> diagnostics.valid() && !warning.startsWith(CloseWarnings.OWN_CLIENT)))
         .toList();
   }
 
   private double timedShare() {
-    CheckResult ledger = checked.checked();
-    return ledger.timedAfterWarmup() == 0
+    CheckResult result = checked.checked();
+    return result.timedAfterWarmup() == 0
         ? 1
-        : (double) ledger.timedAfterWarmup() / (double) ledger.owedAfterWarmup();
+        : (double) result.timedAfterWarmup() / (double) result.owedAfterWarmup();
   }
 
   private RunResult.Share deliveredWithin(int ms, Histogram nanos) {
@@ -116,33 +116,33 @@ record RunMeasurements(
   }
 
   private void remark(RunDiagnostics diagnostics) {
-    CheckResult ledger = checked.checked();
+    CheckResult result = checked.checked();
     LatencyLog latencies = checked.latencies();
     JobStatistics jobs = checked.jobs();
-    if (ledger.totals().owed() == 0) {
+    if (result.totals().owed() == 0) {
       diagnostics.invalidate(
           (jobs == null ? "no client was owed a message" : "no job was accepted")
               + ", so nothing was measured");
     }
-    CloseWarnings.of(requireNonNullElse(ledger.closes(), CloseStatistics.NONE))
+    CloseWarnings.of(requireNonNullElse(result.closes(), CloseStatistics.NONE))
         .forEach(diagnostics::warn);
-    long corrupted = requireNonNullElse(ledger.corrupted(), 0L);
+    long corrupted = requireNonNullElse(result.corrupted(), 0L);
     if (corrupted > 0) {
       diagnostics.warn(
           corrupted
               + (corrupted == 1 ? " copy" : " copies")
               + " arrived corrupted, with a payload other than the one published; a corrupted copy does not count as received");
     }
-    if (ledger.loss().withoutFault() > 0) {
+    if (result.loss().withoutFault() > 0) {
       diagnostics.warn(
           "loses with no fault: "
-              + ledger.loss().withoutFault()
+              + result.loss().withoutFault()
               + (jobs == null ? " deliveries" : " jobs")
               + " were lost outside any fault");
     }
-    if (ledger.seenThoughFailed() > 0) {
+    if (result.seenThoughFailed() > 0) {
       diagnostics.warn(
-          ledger.seenThoughFailed()
+          result.seenThoughFailed()
               + " publishes were reported as failed, and still reached a client");
     }
     LatencyPercentiles latency = LatencyPercentiles.of(latencies.total(LatencyLog.Phase.values()));
@@ -159,7 +159,7 @@ record RunMeasurements(
               + " ms, which is part of the highest latencies");
     }
     if (jobs == null
-        && !ledger.faults().isEmpty()
+        && !result.faults().isEmpty()
         && LatencyPercentiles.of(latencies.total(LatencyLog.Phase.STEADY)).p50() > ON_TIME_MS) {
       diagnostics.warn(
           "most messages take over "

@@ -4,7 +4,7 @@ import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.testbed.run.RunClock;
 import java.time.Duration;
 
-/** How far one run has come. The runner updates it, and any thread may read it. */
+/** The progress of one run. The runner updates it, and any thread may read it. */
 public final class RunProgress {
   /** The phases of a run, each with the share of the run that counts as done when it begins. */
   enum Phase {
@@ -27,7 +27,7 @@ public final class RunProgress {
   private Duration warmup = Duration.ZERO;
   private Duration duration = Duration.ZERO;
 
-  /** The name of what is happening now, such as "warming up". */
+  /** Returns the name of the current phase, such as "warming up". */
   public synchronized String phase() {
     if (phase != Phase.MEASURING) {
       return EnumNames.of(phase).replace('-', ' ');
@@ -39,7 +39,7 @@ public final class RunProgress {
     return clock.nowNanos() < warmup.toNanos() ? "warming up" : "measuring";
   }
 
-  /** The share of the run that is done, from 0 to below 1. It never falls. */
+  /** Returns the share of the run that is done, from 0 to below 1. It never decreases. */
   public synchronized double share() {
     if (phase != Phase.MEASURING) {
       return phase.share;

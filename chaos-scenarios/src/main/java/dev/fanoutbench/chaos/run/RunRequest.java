@@ -4,11 +4,11 @@ import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.testbed.fleet.ProgramBuild;
 
 /**
- * One run that is to be made.
+ * The parameters of one run.
  *
- * @param build whose nodes play it, unless the variant has a target
- * @param repeat from 1
- * @param folder its folder's name within the result's
+ * @param build the build that provides the nodes, unless the variant has a target
+ * @param repeat the number of this repeat, from 1
+ * @param folder the name of the run's folder inside the result folder
  */
 public record RunRequest(
     Variant variant, ProgramBuild build, int repeat, long seed, String folder) {}

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Sets a system up afresh, loads it, plays the faults, and has the evidence judged. */
+/** Executes runs: sets up a fresh system, applies load, injects faults and checks the history. */
 public final class ScenarioRunner {
 
   private final ProcessWorkspace workspace;
@@ -45,12 +45,12 @@ public final class ScenarioRunner {
     this.traced = traced;
   }
 
-  /** Plays a trial, and saves its histograms and history. */
+  /** Executes one run, and saves its histograms and history. */
   public RunResult play(RunRequest request) throws IOException, InterruptedException {
     return play(request, new RunProgress());
   }
 
-  /** The same, and keeps {@code progress} up to date. */
+  /** Executes and saves one run, and keeps {@code progress} up to date. */
   public RunResult play(RunRequest request, RunProgress progress)
       throws IOException, InterruptedException {
     try {
@@ -75,15 +75,15 @@ public final class ScenarioRunner {
             case JOBS -> new JobWorkload(environment, request);
           };
       SystemUnderTest system = workload.system();
-      Optional<RedisObserver> view =
+      Optional<RedisObserver> observer =
           Optional.of(environment.view).filter(any -> workload.sharesRedis());
-      Map<String, String> redisFacts = view.map(RedisObserver::describe).orElse(Map.of());
+      Map<String, String> redisFacts = observer.map(RedisObserver::describe).orElse(Map.of());
       ResourceSampler sampler =
           environment.own(
               new ResourceSampler(
                   workload.provider(),
                   environment.redis,
-                  view,
+                  observer,
                   system.run(),
                   workload::groupedStreams,
                   workload::remoteCpuMs),
@@ -109,12 +109,12 @@ public final class ScenarioRunner {
       environment.unaskedEnds(workload.provider()).forEach(diagnostics::invalidate);
       var measured = new RunMeasurements(check.against(faults), sharding, redisFacts, samples);
       RunResult run = save(measured.judge(request, diagnostics), measured);
-      // What the parts remark while they are ended says nothing about the run.
-      RunDiagnostics ofTheRun = diagnostics.snapshot();
+      // Warnings raised during shutdown say nothing about the run, so copy the diagnostics now.
+      RunDiagnostics runDiagnostics = diagnostics.snapshot();
       progress.enter(RunProgress.Phase.CLEANING_UP);
       List<String> failures = environment.closeAndListFailures();
-      failures.forEach(failure -> ofTheRun.warnAlways("clean-up failed: " + failure));
-      return failures.isEmpty() ? run : measured.judge(request, ofTheRun);
+      failures.forEach(failure -> runDiagnostics.warnAlways("clean-up failed: " + failure));
+      return failures.isEmpty() ? run : measured.judge(request, runDiagnostics);
     }
   }
 

@@ -24,11 +24,11 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The life of one shard's process, on this machine or in a pod.
+ * The main routine of one shard's process, on this machine or in a pod.
  *
- * @param redisUrl that of the publishers
- * @param traces where traced clients save their files
- * @param clockOffset sets the shard's clock wrong, for tests
+ * @param redisUrl the URL that publishers use
+ * @param traces the folder in which traced clients save their files
+ * @param clockOffset a deliberate error in the shard's clock, for tests
  */
 public record ShardProgram(
     ShardGroup group,
@@ -37,7 +37,7 @@ public record ShardProgram(
     String redisUrl,
     Path traces,
     Duration clockOffset) {
-  /** Where a shard finds the URLs, which keeps passwords off its command line. */
+  /** URLs reach a shard in environment variables, to keep passwords off its command line. */
   public static final String MEETING_VARIABLE = "SHARD_REDIS_URL";
 
   public static final String REDIS_VARIABLE = "REDIS_URL";
@@ -47,7 +47,7 @@ public record ShardProgram(
   private static final long BYTES_PER_CLIENT_TRACK = 512;
   private static final long BYTES_PER_MESSAGE = 64;
 
-  /** Every shard holds the whole schedule, and its own clients. */
+  /** Estimates a shard's heap, which holds the whole schedule and the shard's own clients. */
   public static int heapMegabytes(SettingValues values, int shards) {
     long bytes =
         LoadSection.clientsPerShard(values, shards)
@@ -56,7 +56,7 @@ public record ShardProgram(
     return BASE_HEAP_MEGABYTES + (int) (bytes >> 20);
   }
 
-  /** Returns the exit code, having said why on standard error unless it is 0. */
+  /** Runs the shard, and returns its exit code. Prints the cause of a failure to standard error. */
   public int run() throws IOException {
     Function<EndpointSpec, NodeEndpoint> resolver =
         node -> target.isPresent() ? target.get().endpoint(node) : node.builtIn();

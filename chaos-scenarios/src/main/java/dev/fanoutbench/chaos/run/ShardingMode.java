@@ -2,14 +2,14 @@ package dev.fanoutbench.chaos.run;
 
 import dev.fanoutbench.loadgen.shard.ShardGroup;
 
-/** Where the load of each run is made. */
+/** Where the load of each run is generated. */
 public sealed interface ShardingMode {
   ShardingMode NONE = new None();
 
-  /** How many processes share it. */
+  /** Returns the number of processes that generate the load. */
   int count();
 
-  /** In the harness's own process. */
+  /** The harness's own process generates the load. */
   record None() implements ShardingMode {
     @Override
     public int count() {
@@ -17,14 +17,14 @@ public sealed interface ShardingMode {
     }
   }
 
-  /** In processes that the harness starts on this machine. */
+  /** The harness starts the shards as processes on this machine. */
   record Local(int count) implements ShardingMode {
     public Local {
       ShardGroup.checkCount(count);
     }
   }
 
-  /** In processes that somebody else starts, such as pods. */
+  /** The shards are started externally, for example as pods. */
   record Remote(ShardGroup group) implements ShardingMode {
     @Override
     public int count() {

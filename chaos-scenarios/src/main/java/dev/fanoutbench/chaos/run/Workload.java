@@ -11,39 +11,39 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a run puts under load: started when it is made, then driven, drained and checked. */
+/** The nodes and load of a run. The constructor sets them up; then start, drive, drain, check. */
 interface Workload {
   SystemUnderTest system();
 
-  /** What is sampled as the nodes. */
+  /** Returns the provider of the nodes whose resource use is sampled. */
   NodeProvider provider();
 
-  /** The keys that have consumer groups, as of now. */
+  /** Returns the keys of the streams that currently have consumer groups. */
   List<String> groupedStreams();
 
   /** Whether the run's Redis is the one that the nodes use. */
   boolean sharesRedis();
 
-  /** The CPU time that the generator has used outside this process. */
+  /** Returns the CPU time that the load generator has used outside this process. */
   default double remoteCpuMs() {
     return 0;
   }
 
-  /** Returns when all is ready, with the run's clock started. */
+  /** Waits until the workload is ready, and starts the run's clock. */
   void start() throws IOException, InterruptedException;
 
-  /** Returns at the end of the schedule. */
+  /** Publishes the load, and returns at the end of the schedule. */
   void drive() throws IOException, InterruptedException;
 
-  /** Waits for what is late, once all faults have healed, and returns the way to check it. */
+  /** Waits for late messages, and returns the final check. Call it once all faults have healed. */
   Check drain() throws IOException, InterruptedException;
 
-  /** Gathers the evidence, and has it judged. */
+  /** Collects the history, and runs the checker on it. */
   interface Check {
     Checked against(List<FaultEvent> faults) throws IOException, InterruptedException;
   }
 
-  /** {@code jobs} is none for fan-out. */
+  /** The checker's result and the run's measurements. {@code jobs} is null for fan-out. */
   record Checked(
       CheckResult checked,
       LatencyLog latencies,

@@ -1,4 +1,4 @@
-/** Plays one run: sets the system up, loads it, injects the faults and checks the history. */
+/** Executes one run: sets up the system, applies load, injects faults and checks the history. */
 @NullMarked
 package dev.fanoutbench.chaos.run;
 

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** The scenarios that come with the program. Each is a file like any other. */
+/** The scenarios that ship with the program. Each is an ordinary scenario file. */
 public final class BuiltInScenarios {
   public static final String DEFAULT = "rolling-deploy";
 

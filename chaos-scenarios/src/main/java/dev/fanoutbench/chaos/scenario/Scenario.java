@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A scenario file with its flags, read and checked. */
+/** A parsed and validated scenario file, with the flags applied. */
 public final class Scenario {
   private final String place;
   private final ParameterGrid grid;
@@ -40,7 +40,7 @@ public final class Scenario {
     this.variants = new VariantExpander(place, grid, faults, expectations).on(builtIn, targets);
   }
 
-  /** Played on other servers, and beside them on the built-in node if a flag names a strategy. */
+  /** Returns a copy that runs on these targets, and on the built-in node if --strategy is given. */
   public Scenario on(List<TargetSpec> targets) {
     if (kind() == WorkloadKind.JOBS && !targets.isEmpty()) {
       throw new BadInputException(place, "--target" + kind().lacks());
@@ -49,14 +49,14 @@ public final class Scenario {
     return new Scenario(place, grid, faults, expectations, builtIn, targets);
   }
 
-  /** Refuses one of jobs. */
+  /** Rejects a scenario of jobs, which cannot be sharded. */
   public void checkShardable() {
     if (kind() == WorkloadKind.JOBS) {
       throw new BadInputException(place, "--shards" + kind().lacks());
     }
   }
 
-  /** The file, or the name of the built-in scenario. */
+  /** Returns the file's path, or the name of the built-in scenario. */
   public String place() {
     return place;
   }
@@ -85,7 +85,7 @@ public final class Scenario {
     return variants;
   }
 
-  /** Everything as it is played, defaults included, in the form of a file. */
+  /** Returns the effective settings, defaults included, in the form of a scenario file. */
   public Map<String, Object> json() {
     Map<String, Object> json = grid.json(kind().own(TopLevelSection.SETTINGS));
     for (SettingsSection section : SettingsSection.nested()) {
@@ -99,7 +99,7 @@ public final class Scenario {
     return json;
   }
 
-  /** The size of the set-up, in a few words. */
+  /** Returns a one-line summary of the set-up's size, rate and duration. */
   public String setup() {
     return "%s, %s %s/s of %s bytes, for %s after %s of warm-up"
         .formatted(

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A scenario file that a program edits before it is read. */
+/** The unvalidated tree of a scenario file, which the Java API edits before it is read. */
 public record ScenarioDraft(String name, ConfigNode root) {
   public static ScenarioDraft empty(String name) {
     return new ScenarioDraft(name, new ConfigNode.Mapping(name, List.of()));
@@ -29,7 +29,7 @@ public record ScenarioDraft(String name, ConfigNode root) {
             normal, new ByteArrayInputStream(BuiltInScenarios.text(name).getBytes(UTF_8))));
   }
 
-  /** With a setting, in whichever section it belongs to. */
+  /** Returns a copy with this setting, placed in the section that it belongs to. */
   public ScenarioDraft with(String key, ConfigNode value) {
     Setting<?> setting =
         SettingsSection.allSettings().stream()

@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads a scenario, built in or from a file, and lays flags over it. */
+/** Reads a scenario, built in or from a file, and overrides its settings with flags. */
 public final class ScenarioFile {
   private static final int MAX_FAULTS = 200;
   private static final List<String> OTHER_KEYS =
@@ -39,7 +39,7 @@ public final class ScenarioFile {
 
   private ScenarioFile() {}
 
-  /** {@code flags} holds what was typed for each; several values are separated by commas. */
+  /** Reads a scenario by name or path. {@code flags} holds each flag's text; commas make a list. */
   public static Scenario open(String nameOrPath, Map<Setting<?>, String> flags) throws IOException {
     Path path = Path.of(nameOrPath);
     boolean isFile = Files.exists(path) && !Files.isDirectory(path);
@@ -58,7 +58,7 @@ public final class ScenarioFile {
     return read(fileName, YamlFile.read(fileName, in), flags);
   }
 
-  /** The settings of one variant, as a file would give them. */
+  /** Returns the settings of one variant, in the form of a scenario file. */
   public static Map<String, Object> json(SettingValues values) {
     Map<String, Object> json = values.json(TopLevelSection.SETTINGS);
     SettingsSection.nested()
@@ -66,7 +66,7 @@ public final class ScenarioFile {
     return json;
   }
 
-  /** Reads those back. */
+  /** Parses settings that {@link #json} has written. */
   public static SettingValues values(Map<String, Object> json) throws IOException {
     String name = "the settings";
     ConfigNode root =
@@ -113,7 +113,7 @@ public final class ScenarioFile {
         List.of());
   }
 
-  /** The keys at the top of a scenario file. */
+  /** Returns the top-level keys of a scenario file. */
   public static List<String> keys() {
     List<String> keys = new ArrayList<>(new SettingsSection("", TopLevelSection.SETTINGS).keys());
     SettingsSection.nested().forEach(section -> keys.add(section.name()));
@@ -145,7 +145,7 @@ public final class ScenarioFile {
                     }));
       }
     }
-    // Even an empty section makes it a scenario of jobs.
+    // Even an empty jobs section makes this a scenario of jobs.
     return root.find(JobsSection.SECTION.name()).isEmpty()
         ? grid
         : ParameterGrid.of(
@@ -154,7 +154,7 @@ public final class ScenarioFile {
   }
 
   private static BadInputException misplaced(ConfigNode.Entry entry, List<String> keys) {
-    String home =
+    String rightPlace =
         SettingsSection.nested().stream()
             .filter(section -> section.keys().contains(entry.name()))
             .map(section -> "under \"" + section.name() + ":\"")
@@ -167,22 +167,22 @@ public final class ScenarioFile {
     return entry
         .key()
         .error(
-            home.isEmpty()
+            rightPlace.isEmpty()
                 ? SpellingSuggestions.unknown("key", entry.key().text(), keys)
-                : "\"" + entry.name() + "\" belongs " + home);
+                : "\"" + entry.name() + "\" belongs " + rightPlace);
   }
 
   private static ParameterGrid overrides(Map<Setting<?>, String> flags) {
-    Map<Setting<?>, List<SettingValue<?>>> offered = new LinkedHashMap<>();
+    Map<Setting<?>, List<SettingValue<?>>> values = new LinkedHashMap<>();
     flags.forEach(
         (setting, typed) -> {
           String place = "--" + setting.name();
-          // In a number, a comma could as well group digits or stand for the decimal point.
+          // Numeric flags take no lists, as a comma could group digits or be a decimal point.
           boolean isList =
               List.of(TopLevelSection.STRATEGY, TopLevelSection.DRIVER, TopLevelSection.SOCKETS)
                   .contains(setting);
           Stream<String> texts = isList ? Stream.of(typed.split(",", -1)) : Stream.of(typed);
-          offered.put(
+          values.put(
               setting,
               setting.read(
                   new ConfigNode.Sequence(
@@ -191,7 +191,7 @@ public final class ScenarioFile {
                           .<ConfigNode>map(text -> new ConfigNode.Text(place, text.strip()))
                           .toList())));
         });
-    return new ParameterGrid(offered);
+    return new ParameterGrid(values);
   }
 
   private static Map<String, Setting<?>> namedSettings(List<FaultEntry> faults) {

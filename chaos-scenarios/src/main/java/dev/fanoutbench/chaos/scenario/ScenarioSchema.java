@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The JSON Schema of scenario files, made from the settings that read them. */
+/** The JSON Schema of scenario files, generated from the settings' definitions. */
 public final class ScenarioSchema {
   private ScenarioSchema() {}
 

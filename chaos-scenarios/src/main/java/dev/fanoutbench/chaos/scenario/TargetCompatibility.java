@@ -20,9 +20,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** How far a scenario can be played on somebody else's server. */
+/** Decides which settings and faults of a scenario an external target supports. */
 record TargetCompatibility(TargetSpec target) {
-  /** The settings that only a built-in node and its publishers know. */
+  /** The settings that apply only to the built-in node and its publishers. */
   static final List<Setting<?>> OF_THE_NODE =
       Stream.<Setting<?>>concat(
               Stream.of(
@@ -34,23 +34,24 @@ record TargetCompatibility(TargetSpec target) {
               NodeSection.SECTION.settings().stream())
           .toList();
 
-  /** The settings that do not reach the target. */
+  /** Returns the settings that have no effect on the target. */
   List<Setting<?>> foreign() {
     return OF_THE_NODE.stream()
         .filter(setting -> !setting.equals(NodeSection.MAXLEN) || !target.usesMaxlen())
         .toList();
   }
 
-  /** Without the choices that would make equal variants. */
+  /** Returns the grid without the settings whose sweep would make identical variants. */
   ParameterGrid narrow(ParameterGrid grid) {
-    ParameterGrid narrow = grid.without(foreign());
+    ParameterGrid narrowed = grid.without(foreign());
     return target.nodes() instanceof TargetNodes.Running running
-        ? narrow.and(ParameterGrid.of(TopLevelSection.NODES, running.urls().size(), target.name()))
-        : narrow;
+        ? narrowed.and(
+            ParameterGrid.of(TopLevelSection.NODES, running.urls().size(), target.name()))
+        : narrowed;
   }
 
-  /** About what the target plays otherwise than the scenario says. */
-  List<String> warnings(ParameterGrid grid, List<ScheduledFault> scheduleds) {
+  /** Returns a warning for each way in which the run on this target differs from the scenario. */
+  List<String> warnings(ParameterGrid grid, List<ScheduledFault> faults) {
     List<String> warnings = new ArrayList<>();
     for (Setting<?> setting :
         List.of(NodeSection.MAXLEN, NodeSection.MAX_AGE, LoadSection.VIA, LoadSection.RETRY)) {
@@ -60,7 +61,7 @@ record TargetCompatibility(TargetSpec target) {
     }
     if (target.nodes() instanceof TargetNodes.Running running
         && running.kill().isEmpty()
-        && scheduleds.stream()
+        && faults.stream()
             .anyMatch(
                 scheduled -> scheduled.fault().requirements().controls().contains(Control.KILL))) {
       warnings.add(
@@ -69,7 +70,7 @@ record TargetCompatibility(TargetSpec target) {
     return warnings;
   }
 
-  /** Refuses what cannot be played. */
+  /** Rejects a variant that cannot run on the target. */
   void check(Variant variant) {
     SettingValues values = variant.values();
     if (values.get(LoadSection.ROOMS) > 1 && !target.knowsRooms()) {

@@ -25,12 +25,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One way to play a scenario, with one value for every setting.
+ * One combination of a scenario's values, with a single value for every setting.
  *
- * @param labels what tells it from the other variants; its strategy, target or worker at least
- * @param target what is tested in place of the built-in node
- * @param scheduleds in order of time
- * @param warnings about what the file gives to no effect
+ * @param labels the values that distinguish this variant; at least its strategy, target or worker
+ * @param target the server to test instead of the built-in node
+ * @param scheduleds the faults, by start time
+ * @param warnings the warnings about settings in the file that have no effect
  */
 public record Variant(
     String name,
@@ -42,21 +42,21 @@ public record Variant(
     List<Expectation> expectations,
     List<String> warnings) {
   public FaultRequirements requirements() {
-    FaultRequirements distance =
+    FaultRequirements roundTripProxies =
         values.get(RedisSection.ROUND_TRIP).isZero()
             ? FaultRequirements.NOTHING
             : FaultRequirements.proxyOn(NetworkHop.NODE_REDIS, NetworkHop.PUBLISHER_REDIS);
     return scheduleds.stream()
         .map(scheduled -> scheduled.fault().requirements())
-        .reduce(distance, FaultRequirements::and);
+        .reduce(roundTripProxies, FaultRequirements::and);
   }
 
-  /** Whether a proxy must stand before Redis. */
+  /** Whether connections to Redis must go through a proxy. */
   public boolean proxiesRedis() {
     return requirements().hops().stream().anyMatch(hop -> hop != NetworkHop.CLIENT_NODE);
   }
 
-  /** With other values for settings that no fault depends on. */
+  /** Returns a copy with changed values. Faults are not rebuilt, so none may depend on them. */
   public Variant with(List<SettingValue<?>> changes) {
     return new Variant(
         name, labels, kind, target, values.and(changes), scheduleds, expectations, warnings);
@@ -74,7 +74,7 @@ public record Variant(
         Stream.concat(warnings.stream(), more.stream()).toList());
   }
 
-  /** Refuses settings and faults that do not fit together. */
+  /** Rejects settings and faults that conflict with each other. */
   void check() {
     LoadSection.check(values);
     NodeSection.check(values);

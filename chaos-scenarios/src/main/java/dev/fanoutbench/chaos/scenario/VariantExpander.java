@@ -25,11 +25,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Spells a scenario's lists out into variants. */
+/** Expands a scenario's lists into variants. */
 record VariantExpander(
     String place, ParameterGrid grid, List<FaultEntry> faults, List<Expectation> expectations) {
-  /** Labels that stand in a variant's name without their key. */
-  private static final Set<String> BARE =
+  /** The labels that appear in a variant's name without their key. */
+  private static final Set<String> LABELS_WITHOUT_KEY =
       Set.of(
           TopLevelSection.TARGET.name(),
           TopLevelSection.STRATEGY.name(),
@@ -37,22 +37,24 @@ record VariantExpander(
           TopLevelSection.DRIVER.name(),
           TopLevelSection.SOCKETS.name());
 
-  /** What conditions and variants' names call a fault's setting, as in {@code fault2.down}. */
+  /** Returns a fault setting's label in conditions and names, such as {@code fault2.down}. */
   static String label(int faultIndex, Setting<?> setting) {
     return "fault" + (faultIndex + 1) + "." + setting.name();
   }
 
-  /** Those of each target, and then those of the built-in node; all checked. */
+  /** Returns the validated variants of each target, followed by those of the built-in node. */
   List<Variant> on(boolean builtIn, List<TargetSpec> targets) {
     List<Variant> all = new ArrayList<>();
     for (TargetSpec target : targets) {
-      TargetCompatibility fit = new TargetCompatibility(target);
-      of(fit.narrow(grid), Optional.of(target))
-          .forEach(variant -> all.add(variant.warning(fit.warnings(grid, variant.scheduleds()))));
+      TargetCompatibility compatibility = new TargetCompatibility(target);
+      of(compatibility.narrow(grid), Optional.of(target))
+          .forEach(
+              variant ->
+                  all.add(variant.warning(compatibility.warnings(grid, variant.scheduleds()))));
     }
     if (builtIn) {
       all.addAll(of(grid, Optional.empty()));
-    } else if (grid.flagged().stream().anyMatch(BARE::contains)) {
+    } else if (grid.flagged().stream().anyMatch(LABELS_WITHOUT_KEY::contains)) {
       all.set(
           0,
           all.get(0).warning(List.of("--driver and --sockets have no effect without --strategy")));
@@ -70,17 +72,18 @@ record VariantExpander(
     return List.copyOf(all);
   }
 
-  private List<Variant> of(ParameterGrid offered, Optional<TargetSpec> target) {
-    List<List<List<SettingValue<?>>>> parts = new ArrayList<>(List.of(offered.combinations(place)));
+  private List<Variant> of(ParameterGrid narrowed, Optional<TargetSpec> target) {
+    List<List<List<SettingValue<?>>>> parts =
+        new ArrayList<>(List.of(narrowed.combinations(place)));
     faults.forEach(fault -> parts.add(fault.grid().combinations(fault.place())));
     return ParameterGrid.product(parts, place).stream()
-        .map(picks -> variant(offered, target, picks))
+        .map(picks -> variant(narrowed, target, picks))
         .toList();
   }
 
-  /** {@code picks} holds the scenario's values, and then those of each fault. */
+  /** Builds one variant. {@code picks} holds the scenario's values, then each fault's. */
   private Variant variant(
-      ParameterGrid offered, Optional<TargetSpec> target, List<List<SettingValue<?>>> picks) {
+      ParameterGrid narrowed, Optional<TargetSpec> target, List<List<SettingValue<?>>> picks) {
     SettingValues values = new SettingValues(picks.get(0));
     Map<String, Object> all = new LinkedHashMap<>();
     target.ifPresent(server -> all.put(TopLevelSection.TARGET.name(), server.name()));
@@ -95,29 +98,29 @@ record VariantExpander(
       if (target.isEmpty() || !new TargetCompatibility(target.get()).foreign().contains(setting)) {
         values.json(setting).ifPresent(json -> all.put(setting.name(), json));
       }
-      if (offered.sweeps(setting)) {
+      if (narrowed.sweeps(setting)) {
         swept.add(setting.name());
       }
     }
-    List<ScheduledFault> scheduleds = new ArrayList<>();
+    List<ScheduledFault> scheduledFaults = new ArrayList<>();
     for (int i = 0; i < faults.size(); i++) {
       FaultEntry fault = faults.get(i);
-      SettingValues own = values.and(picks.get(i + 1));
-      scheduleds.add(
+      SettingValues faultValues = values.and(picks.get(i + 1));
+      scheduledFaults.add(
           new ScheduledFault(
               fault.place(),
               fault.kind().name(),
-              own.get(FaultEntry.AT).of(values.get(TopLevelSection.DURATION)),
-              fault.create(own)));
+              faultValues.get(FaultEntry.AT).of(values.get(TopLevelSection.DURATION)),
+              fault.create(faultValues)));
       for (Setting<?> setting : fault.settings()) {
         String label = label(i, setting);
-        own.json(setting).ifPresent(json -> all.put(label, json));
+        faultValues.json(setting).ifPresent(json -> all.put(label, json));
         if (fault.grid().sweeps(setting)) {
           swept.add(label);
         }
       }
     }
-    scheduleds.sort(comparing(ScheduledFault::at));
+    scheduledFaults.sort(comparing(ScheduledFault::at));
     Map<String, Object> labels = new LinkedHashMap<>(all);
     labels.keySet().retainAll(swept);
     return new Variant(
@@ -126,12 +129,12 @@ record VariantExpander(
         kind,
         target,
         values,
-        scheduleds,
+        scheduledFaults,
         expectations.stream().filter(each -> each.appliesTo(all)).toList(),
         LoadSection.warnings(values));
   }
 
-  /** A flag may well rule out the variants that an expectation was written for. */
+  /** Warns of expectations that match no variant, unless a flag may have excluded them all. */
   private List<String> idleExpectations(List<Variant> all, boolean onTargets) {
     List<String> flagged = new ArrayList<>(grid.flagged());
     if (onTargets) {
@@ -149,7 +152,9 @@ record VariantExpander(
   private static String nameOf(Map<String, Object> labels) {
     return labels.entrySet().stream()
         .map(
-            label -> (BARE.contains(label.getKey()) ? "" : label.getKey() + "=") + label.getValue())
+            label ->
+                (LABELS_WITHOUT_KEY.contains(label.getKey()) ? "" : label.getKey() + "=")
+                    + label.getValue())
         .collect(joining(" "));
   }
 }

@@ -15,7 +15,7 @@ import dev.fanoutbench.workers.command.PoisonMode;
 import java.time.Duration;
 import java.util.List;
 
-/** {@code jobs:} makes the nodes workers, and the messages jobs. */
+/** The {@code jobs:} section, which turns the nodes into workers and the messages into jobs. */
 public final class JobsSection {
   private static final long MAX_JOBS = 1_000_000;
   private static final ValueType<Duration> WAIT =
@@ -85,7 +85,7 @@ public final class JobsSection {
           ValueTypes.count(0, 100_000_000),
           "1000",
           "Past this many pending entries, inspect raises the alarm.");
-  private static final Setting<Duration> PATIENCE =
+  private static final Setting<Duration> IDLE_TIMEOUT =
       Setting.of(
           "patience",
           WAIT,
@@ -108,7 +108,7 @@ public final class JobsSection {
               PRODUCER,
               COMMIT_GAP,
               MAX_PENDING,
-              PATIENCE));
+              IDLE_TIMEOUT));
 
   private JobsSection() {}
 
@@ -134,7 +134,7 @@ public final class JobsSection {
         values.get(COMMIT_GAP));
   }
 
-  /** Each entity is a room of the schedule. */
+  /** Returns the traffic shape, in which each entity takes the place of a room. */
   public static TrafficShape traffic(SettingValues values) {
     TrafficShape load = LoadSection.traffic(values);
     return new TrafficShape(
@@ -147,14 +147,14 @@ public final class JobsSection {
         load.length());
   }
 
-  /** Pub/Sub keeps nothing that could come later. */
+  /** Returns how long to wait for a job to move. Short for Pub/Sub, which never delivers late. */
   public static Duration patience(SettingValues values) {
     return transport(values) == Transport.PUBSUB
         ? values.get(WORK).plusSeconds(1)
-        : values.get(PATIENCE);
+        : values.get(IDLE_TIMEOUT);
   }
 
-  /** Whether each worker has partitions of its own, so that none can be added. */
+  /** Whether each worker has its own partitions, so that no worker can be added. */
   public static boolean isDealtOut(SettingValues values) {
     return partitions(values) > 1 || transport(values) == Transport.PUBSUB;
   }
@@ -180,7 +180,7 @@ public final class JobsSection {
     return values.get(READS) == Reads.WAKE_UP ? Transport.WAKE_UP : Transport.STREAM;
   }
 
-  /** Workers on one channel would all do every job. */
+  /** Returns the partition count. Pub/Sub needs one per worker, or each would do every job. */
   private static int partitions(SettingValues values) {
     return Math.max(
         values.get(PARTITIONS),

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** {@code load:} who listens, and what is published. */
+/** The {@code load:} section: the clients, and the messages that are published. */
 public final class LoadSection {
   private static final long MAX_RATE = 1_000_000;
   private static final long MAX_MESSAGES = 20_000_000;
@@ -115,12 +115,12 @@ public final class LoadSection {
         length);
   }
 
-  /** The highest rate that a run of this length may have. */
+  /** Returns the highest rate allowed for a run of this length. */
   public static double highestRate(SettingValues values) {
     return Math.min(MAX_RATE, Math.floor(MAX_MESSAGES * 1e3 / traffic(values).length().toMillis()));
   }
 
-  /** The rooms' names, each ending in {@code suffix}. */
+  /** Returns the rooms' names, each ending in {@code suffix}. */
   public static List<String> rooms(SettingValues values, String suffix) {
     List<String> topics = values.get(TOPICS);
     return IntStream.range(0, values.get(ROOMS))
@@ -132,7 +132,7 @@ public final class LoadSection {
     return room.substring(0, room.lastIndexOf('-'));
   }
 
-  /** What is allowed, and probably not meant. */
+  /** Returns warnings about values that are valid, but probably unintended. */
   public static List<String> warnings(SettingValues values) {
     List<String> warnings = new ArrayList<>();
     List<String> rooms = rooms(values, "");
@@ -155,12 +155,12 @@ public final class LoadSection {
     return warnings;
   }
 
-  /** Of the shard that has the most. */
+  /** Returns the number of clients in the largest shard. */
   public static int clientsPerShard(SettingValues values, int shards) {
     return (values.get(CLIENTS) + shards - 1) / shards;
   }
 
-  /** Refuses a load that so many processes cannot share. */
+  /** Rejects a load that cannot be split over this number of shards. */
   public static void checkShare(SettingValues values, int shards) {
     long clients = clientsPerShard(values, shards);
     if (shards > values.get(CLIENTS)) {
@@ -180,7 +180,7 @@ public final class LoadSection {
     }
   }
 
-  /** Refuses what each setting allows, but not all together. */
+  /** Rejects values that are valid one by one, but not in combination. */
   public static void check(SettingValues values) {
     long messages = traffic(values).messages();
     long publishers = values.get(PUBLISHERS);

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** {@code node:} how each node is started. */
+/** The {@code node:} section: how each node is started. */
 public final class NodeSection {
   private static final Duration MILLISECOND = Duration.ofMillis(1);
   private static final ValueType<Route> ROUTE =
@@ -61,7 +61,7 @@ public final class NodeSection {
 
   private NodeSection() {}
 
-  /** For rooms whose names end in {@code suffix}, which routes do not know of. */
+  /** Returns the nodes' settings, with the rooms' {@code suffix} appended to each route. */
   public static NodeSettings nodeSettings(SettingValues values, String suffix) {
     List<Route> routes =
         values.get(ROUTES).stream()

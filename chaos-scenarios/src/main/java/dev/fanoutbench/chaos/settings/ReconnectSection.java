@@ -8,7 +8,7 @@ import dev.fanoutbench.loadgen.client.ReconnectPolicy;
 import java.time.Duration;
 import java.util.List;
 
-/** {@code reconnect:} how a client comes back. */
+/** The {@code reconnect:} section: how a client reconnects. */
 public final class ReconnectSection {
   private static final ValueType<Duration> WAIT =
       ValueTypes.duration(Duration.ZERO, Duration.ofMinutes(10));

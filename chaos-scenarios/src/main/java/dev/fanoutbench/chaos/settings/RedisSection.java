@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** {@code redis:} the Redis that a run starts. */
+/** The {@code redis:} section: the Redis that a run starts. */
 public final class RedisSection {
   /** What Redis keeps over a restart. */
   public enum Persistence {
@@ -53,7 +53,7 @@ public final class RedisSection {
           "0s",
           "Added between Redis and every node and publisher.");
 
-  /** What cannot be changed on somebody else's Redis. */
+  /** The settings that reconfigure the server, and so cannot apply to a Redis given by URL. */
   public static final List<Setting<?>> OF_THE_SERVER =
       List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER);
 

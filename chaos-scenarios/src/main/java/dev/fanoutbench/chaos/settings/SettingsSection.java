@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** A group of settings, under its key in the file. */
 public record SettingsSection(String name, List<Setting<?>> settings) {
-  /** Those below the top of the file. */
+  /** Returns all sections except the top level. */
   public static List<SettingsSection> nested() {
     return List.of(
         JobsSection.SECTION,
@@ -16,7 +16,7 @@ public record SettingsSection(String name, List<Setting<?>> settings) {
         RedisSection.SECTION);
   }
 
-  /** No two have the same name. */
+  /** Returns the settings of all sections. Their names are unique. */
   public static List<Setting<?>> allSettings() {
     return Stream.concat(
             TopLevelSection.SETTINGS.stream(),

@@ -8,7 +8,7 @@ import dev.fanoutbench.impl.api.Strategy;
 import java.time.Duration;
 import java.util.List;
 
-/** The settings at the top of a file. */
+/** The top-level settings of a scenario file. */
 public final class TopLevelSection {
   public static final int MAX_NODES = 32;
 
@@ -55,7 +55,7 @@ public final class TopLevelSection {
       Setting.of(
           "seed", ValueTypes.anyWhole(), "1", "Fixes the schedule, the jitter and random faults.");
 
-  /** Only a condition names it; targets come from flags. */
+  /** Used only in an expectation's condition. The targets themselves come from flags. */
   public static final Setting<String> TARGET =
       Setting.optional(
           "target", ValueTypes.text(".{1,100}", "the name of a target"), "The name of a target.");
@@ -63,7 +63,7 @@ public final class TopLevelSection {
   public static final List<Setting<?>> SETTINGS =
       List.of(NAME, QUESTION, STRATEGY, DRIVER, SOCKETS, NODES, WARMUP, DURATION, REPEAT, SEED);
 
-  /** These belong to the whole scenario, and make no variants. */
+  /** The settings that take one value for the whole scenario, and cannot be swept. */
   public static final List<Setting<?>> SINGLE = List.of(NAME, QUESTION, REPEAT, SEED);
 
   private TopLevelSection() {}

@@ -5,12 +5,12 @@ import dev.fanoutbench.chaos.config.Setting;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a scenario puts under load. */
+/** The type of load in a scenario: fan-out to clients, or jobs for workers. */
 public enum WorkloadKind {
   FAN_OUT,
   JOBS;
 
-  /** The settings that mean nothing to this kind. */
+  /** Returns the settings that do not apply to this kind. */
   public List<Setting<?>> foreign() {
     if (this == FAN_OUT) {
       return JobsSection.SECTION.settings();
@@ -36,14 +36,14 @@ public enum WorkloadKind {
     return settings.stream().filter(setting -> !foreign().contains(setting)).toList();
   }
 
-  /** Completes a sentence about something that this kind lacks. */
+  /** Returns the end of an error message about a feature that this kind does not support. */
   public String lacks() {
     return this == JOBS
         ? " has no meaning in a scenario of jobs"
         : " needs a scenario with a \"jobs:\" section";
   }
 
-  /** A file is of jobs if it gives any of their settings. */
+  /** Returns {@code JOBS} if the grid has any setting of the jobs section, else {@code FAN_OUT}. */
   public static WorkloadKind of(ParameterGrid grid) {
     return FAN_OUT.foreign().stream().anyMatch(grid.offered()::containsKey) ? JOBS : FAN_OUT;
   }

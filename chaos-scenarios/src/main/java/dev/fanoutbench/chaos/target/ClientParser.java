@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
-/** The part of a target file that says how clients subscribe and resume. */
+/** Parses the part of a target file that says how clients subscribe and resume. */
 final class ClientParser {
   private static final String SUBPROTOCOL = "Sec-WebSocket-Protocol";
   private static final String RESERVED =
@@ -57,9 +57,9 @@ final class ClientParser {
         .orElse(ProtocolName.PLAIN);
   }
 
-  /** Comes last, since it gathers what the other templates need. */
+  /** Parses the client's settings. Call it last: it collects all templates' secrets and TLS use. */
   static ClientConfig read(
-      MappingFields fields, Path folder, TemplateParser templates, List<String> words) {
+      MappingFields fields, Path folder, TemplateParser templates, List<String> placeholders) {
     ProtocolName kind = protocol(fields);
     if (kind != ProtocolName.PLAIN) {
       fields.refuse("goes with \"protocol: plain\"; the others have their own", "resume");
@@ -72,22 +72,23 @@ final class ClientParser {
           case PLAIN ->
               fields
                   .find("resume")
-                  .map(node -> plain(node, templates, words))
+                  .map(node -> plain(node, templates, placeholders))
                   .orElse(new PlainProtocol(Optional.empty(), Optional.empty()));
           case FANOUT_BENCH -> new FanoutProtocol(false);
           case SOCKET_IO -> new SocketIoProtocol(auth(fields, templates));
           case NCHAN -> PlainProtocol.NCHAN;
         };
-    Map<String, Template> headers = templates.headers(fields.find("headers"), RESERVED, words);
+    Map<String, Template> headers =
+        templates.headers(fields.find("headers"), RESERVED, placeholders);
     fields
         .find("subprotocol")
-        .map(node -> templates.headerValue(node, words))
+        .map(node -> templates.headerValue(node, placeholders))
         .or(
             () ->
                 Optional.of(Template.of(PlainProtocol.NCHAN_SUBPROTOCOL))
                     .filter(name -> kind == ProtocolName.NCHAN))
         .ifPresent(name -> headers.put(SUBPROTOCOL, name));
-    Optional<Template> join = fields.find("join").map(node -> templates.frame(node, words));
+    Optional<Template> join = fields.find("join").map(node -> templates.frame(node, placeholders));
     if (!templates.needsTls()) {
       fields.refuse("is for wss:// and https://, which this file does not use", "ca");
     }
@@ -103,7 +104,7 @@ final class ClientParser {
   }
 
   private static PlainProtocol plain(
-      ConfigNode resume, TemplateParser templates, List<String> words) {
+      ConfigNode resume, TemplateParser templates, List<String> placeholders) {
     MappingFields fields = MappingFields.of(resume, List.of("cursor", "query", "frame", "gap"));
     Optional<BytePattern> gap =
         fields.find("gap").map(node -> new BytePattern(TemplateParser.literal(node)));
@@ -112,7 +113,9 @@ final class ClientParser {
     Optional<Template> frame =
         fields
             .find("frame")
-            .map(node -> templates.frame(node, TemplateParser.and(words, Placeholders.CURSOR)));
+            .map(
+                node ->
+                    templates.frame(node, TemplateParser.and(placeholders, Placeholders.CURSOR)));
     if (query.isEmpty() && frame.isEmpty()) {
       fields.refuse("needs \"query\" or \"frame\", which says how it goes back", "cursor");
       return new PlainProtocol(Optional.empty(), gap);
@@ -129,22 +132,22 @@ final class ClientParser {
                   query,
                   frame)),
           gap);
-    } catch (BadInputException placed) {
-      throw placed;
+    } catch (BadInputException located) {
+      throw located;
     } catch (IllegalArgumentException e) {
       throw cursor.error(String.valueOf(e.getMessage()));
     }
   }
 
   private static SSLContext tls(MappingFields fields, Path folder) {
-    Optional<ConfigNode> authority = fields.find("ca");
-    String pemFile = authority.map(node -> folder.resolve(node.text()).toString()).orElse(null);
+    Optional<ConfigNode> ca = fields.find("ca");
+    String pemFile = ca.map(node -> folder.resolve(node.text()).toString()).orElse(null);
     try {
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(null, TlsTrust.of(pemFile).getTrustManagers(), null);
       return context;
     } catch (GeneralSecurityException | IllegalArgumentException e) {
-      throw authority.orElse(fields.mapping()).error(String.valueOf(e.getMessage()));
+      throw ca.orElse(fields.mapping()).error(String.valueOf(e.getMessage()));
     }
   }
 }

@@ -6,7 +6,7 @@ import dev.fanoutbench.chaos.config.ValueType;
 import java.util.List;
 import java.util.Optional;
 
-/** The keys of one mapping, of which none may be unknown. */
+/** The fields of one mapping. {@link #of} rejects unknown keys. */
 record MappingFields(ConfigNode mapping) {
   static MappingFields of(ConfigNode mapping, List<String> keys) {
     for (ConfigNode.Entry entry : mapping.entries()) {
@@ -35,7 +35,7 @@ record MappingFields(ConfigNode mapping) {
             () -> mapping.error("\"" + key + "\" is missing, as in " + key + ": " + example));
   }
 
-  /** Refuses keys that would have no effect, as in {@code refuse("goes with urls", "start")}. */
+  /** Rejects keys that would have no effect, as in {@code refuse("goes with urls", "start")}. */
   void refuse(String cause, String... keys) {
     for (ConfigNode.Entry entry : mapping.entries()) {
       if (List.of(keys).contains(entry.name())) {

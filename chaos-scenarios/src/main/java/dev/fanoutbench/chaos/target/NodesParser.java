@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The part of a target file that says where nodes come from. */
+/** Parses the part of a target file that says how to start or reach the nodes. */
 final class NodesParser {
   private static final int MAX_FILE_BYTES = 1 << 20;
   private static final List<String> SIGNALS =

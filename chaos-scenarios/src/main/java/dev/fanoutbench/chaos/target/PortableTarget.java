@@ -23,19 +23,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A target file, as it travels to shards on other machines. Its variables need not be set here.
+ * A target file packaged for shards on other machines. Its variables need not be set locally.
  *
- * @param files the texts that a shard needs, by their paths from the target file's folder
- * @param variables those that a shard must be given
+ * @param files the content of each file that a shard needs, by path from the target file's folder
+ * @param variables the environment variables that a shard needs
  */
 public record PortableTarget(
     TargetSpec target, SortedMap<String, String> files, SortedSet<String> variables) {
   public static final String FILE_NAME = "target.yaml";
 
-  /** Fits into a host name, a port, a path and a header. */
-  private static final String STAND_IN = "1";
+  /** The substitute for an unset variable. It is valid in a host name, port, path and header. */
+  private static final String DUMMY_VALUE = "1";
 
-  /** A name that suggests a secret, with a value that holds no variable. */
+  /** Matches a name that suggests a secret, followed by a value without a variable. */
   private static final Pattern LITERAL_SECRET =
       Pattern.compile(
           "(?i)(authorization|cookie|token|secret|passw(or)?d|jwt|api[-_]?key)\"?\\s*[:=][^$&,]+($|[&,])");
@@ -55,7 +55,7 @@ public record PortableTarget(
               root,
               name -> {
                 variables.add(name);
-                return environment.getOrDefault(name, STAND_IN);
+                return environment.getOrDefault(name, DUMMY_VALUE);
               });
     } catch (BadInputException e) {
       throw environment.keySet().containsAll(variables)
@@ -76,7 +76,7 @@ public record PortableTarget(
         variables);
   }
 
-  /** Refuses to go on without the variables that matter outside the pods too. */
+  /** Throws if a variable that the coordinator itself needs is missing from {@code set}. */
   public void requireOwnVariables(Set<String> set) {
     var running = (TargetNodes.Running) target.nodes();
     boolean namesNodes =
@@ -120,16 +120,15 @@ public record PortableTarget(
       throws IOException {
     SortedMap<String, String> files =
         new TreeMap<>(Map.of(FILE_NAME, YamlFile.text(target.file())));
-    Optional<ConfigNode> authority = root.find("ca");
-    if (authority.isPresent()) {
-      Path relative = Path.of(authority.get().text()).normalize();
+    Optional<ConfigNode> ca = root.find("ca");
+    if (ca.isPresent()) {
+      Path relative = Path.of(ca.get().text()).normalize();
       if (relative.isAbsolute() || relative.toString().startsWith("..")) {
-        throw authority.get().error("for pods, ca must be a path within the target file's folder");
+        throw ca.get().error("for pods, ca must be a path within the target file's folder");
       }
       String text = YamlFile.text(target.folder().resolve(relative));
       if (text.contains("PRIVATE KEY")) {
-        throw authority
-            .get()
+        throw ca.get()
             .error(
                 "the manifest would show the private key in this file; keep the certificates alone");
       }

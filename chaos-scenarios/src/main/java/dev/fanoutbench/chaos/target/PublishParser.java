@@ -14,17 +14,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The part of a target file that says how messages get in. */
+/** Parses the part of a target file that says how messages are published. */
 final class PublishParser {
   private static final List<String> KEYS =
       List.of("via", "to", "body", "field", "headers", "ack", "error");
-  private static final List<String> BODY_WORDS =
+  private static final List<String> BODY_PLACEHOLDERS =
       List.of(Placeholders.ROOM, Placeholders.PAYLOAD, Placeholders.PAYLOAD_STRING);
   private static final String RESERVED = "connection|content-length|expect|host|upgrade";
 
   private PublishParser() {}
 
-  static PublishConfig read(MappingFields file, TemplateParser templates, List<String> words) {
+  static PublishConfig read(
+      MappingFields file, TemplateParser templates, List<String> placeholders) {
     ClientParser.ProtocolName protocol = ClientParser.protocol(file);
     if (protocol == ClientParser.ProtocolName.FANOUT_BENCH && file.find("publish").isEmpty()) {
       return PublishConfig.BUILT_IN;
@@ -68,16 +69,19 @@ final class PublishParser {
     }
     return new PublishConfig(
         via,
-        destination(via, fields, templates, words),
+        destination(via, fields, templates, placeholders),
         body,
         fields.find("field").map(ConfigNode::text).orElse(RoomKeys.DATA),
-        templates.headers(fields.find("headers"), RESERVED, words),
+        templates.headers(fields.find("headers"), RESERVED, placeholders),
         fields.find("ack").map(TemplateParser::literal).map(BytePattern::new),
         fields.find("error").map(TemplateParser::literal).map(BytePattern::new));
   }
 
   private static Optional<Template> destination(
-      PublisherKind via, MappingFields fields, TemplateParser templates, List<String> words) {
+      PublisherKind via,
+      MappingFields fields,
+      TemplateParser templates,
+      List<String> placeholders) {
     return switch (via) {
       case REDIS, DUAL -> throw new IllegalArgumentException("only the built-in node has " + via);
       case PUBSUB, STREAM ->
@@ -86,16 +90,18 @@ final class PublishParser {
                   .find("to")
                   .map(node -> templates.read(node, List.of(Placeholders.ROOM)))
                   .orElse(Template.of(RoomKeys.room("{room}"))));
-      case SOCKET -> fields.find("to").map(node -> templates.url(node, "ws", words));
+      case SOCKET -> fields.find("to").map(node -> templates.url(node, "ws", placeholders));
       case HTTP ->
           Optional.of(
               templates.url(
-                  fields.require("to", "http://127.0.0.1:{port}/publish/{room}"), "http", words));
+                  fields.require("to", "http://127.0.0.1:{port}/publish/{room}"),
+                  "http",
+                  placeholders));
     };
   }
 
   private static Template body(ConfigNode node, TemplateParser templates) {
-    Template typed = templates.frame(node, BODY_WORDS);
+    Template typed = templates.frame(node, BODY_PLACEHOLDERS);
     if (Template.placeholdersIn(typed.text()).stream()
             .filter(word -> word.startsWith(Placeholders.PAYLOAD))
             .count()

@@ -20,9 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Reads a target file, and refuses before anything starts whatever could not work. */
+/** Reads a target file, and rejects an unusable one before anything starts. */
 public final class TargetFile {
-  /** The keys at the top of a target file. */
+  /** The top-level keys of a target file. */
   public static final List<String> KEYS =
       List.of(
           FormatVersion.KEY,
@@ -53,12 +53,12 @@ public final class TargetFile {
       ValueTypes.text(".{1,60}", "one line of up to 60 characters");
   private static final ValueType<Duration> WAIT =
       ValueTypes.duration(Duration.ofMillis(100), Duration.ofHours(1));
-  private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
-  private static final Duration USUAL_QUIET = Duration.ofSeconds(2);
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration DEFAULT_QUIET = Duration.ofSeconds(2);
 
   private TargetFile() {}
 
-  /** {@code environment} holds the values of the file's variables. */
+  /** Reads a target file. {@code environment} holds the values of the file's variables. */
   public static TargetSpec open(Path path, Map<String, String> environment) throws IOException {
     return read(path, YamlFile.open(path, "target"), environment);
   }
@@ -77,23 +77,25 @@ public final class TargetFile {
     TemplateParser templates = new TemplateParser(environment);
     TargetNodes nodes = NodesParser.read(fields, folder, templates);
     boolean started = nodes instanceof TargetNodes.Started;
-    List<String> words = started ? TemplateParser.OF_A_PROCESS : TemplateParser.OF_A_PLACE;
-    List<String> roomWords = TemplateParser.and(words, Placeholders.ROOM);
+    List<String> placeholders = started ? TemplateParser.OF_A_PROCESS : TemplateParser.OF_A_PLACE;
+    List<String> roomPlaceholders = TemplateParser.and(placeholders, Placeholders.ROOM);
     Optional<Template> ready =
         fields
             .find("ready")
             .filter(node -> !TemplateParser.text(node).strip().equalsIgnoreCase("port"))
-            .map(node -> templates.url(node, "http", words));
-    PublishConfig publishing = PublishParser.read(fields, templates, roomWords);
+            .map(node -> templates.url(node, "http", placeholders));
+    PublishConfig publishing = PublishParser.read(fields, templates, roomPlaceholders);
     return new TargetSpec(
         fields.find("name", NAME).orElse(YamlFile.stem(path.toString())),
         path.toAbsolutePath(),
         nodes,
         ready,
-        fields.find("ready-timeout", WAIT).orElse(started ? USUAL_WAIT : Duration.ofMinutes(1)),
-        fields.find("stop-timeout", WAIT).orElse(started ? USUAL_WAIT : Duration.ofMinutes(2)),
-        fields.find("quiet", WAIT).orElse(USUAL_QUIET),
-        ClientParser.read(fields, folder, templates, roomWords),
+        fields
+            .find("ready-timeout", WAIT)
+            .orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(1)),
+        fields.find("stop-timeout", WAIT).orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(2)),
+        fields.find("quiet", WAIT).orElse(DEFAULT_QUIET),
+        ClientParser.read(fields, folder, templates, roomPlaceholders),
         publishing);
   }
 }

@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reads the templates of one file, and remembers the secrets that they take from the environment.
+ * Parses the templates of one file, and collects the secrets that they take from the environment.
  */
 final class TemplateParser {
   static final List<String> OF_A_PLACE = List.of(NODE, NODE_ID, HOST, PORT);
@@ -49,16 +49,16 @@ final class TemplateParser {
   private final Set<String> secrets = new HashSet<>();
   private boolean secure;
 
-  /** {@code environment} gives the value of a variable, which is empty if it is not set. */
+  /** {@code environment} returns a variable's value, or an empty string if it is not set. */
   TemplateParser(UnaryOperator<String> environment) {
     this.environment = environment;
   }
 
-  static List<String> and(List<String> words, String... more) {
-    return Stream.concat(words.stream(), Stream.of(more)).toList();
+  static List<String> and(List<String> placeholders, String... more) {
+    return Stream.concat(placeholders.stream(), Stream.of(more)).toList();
   }
 
-  /** Without quotes, YAML takes <code>{port}</code> for a mapping. */
+  /** Returns a node's text. Restores an unquoted <code>{port}</code>, which YAML reads as a map. */
   static String text(ConfigNode node) {
     if (!(node instanceof ConfigNode.Mapping mapping)) {
       return node instanceof ConfigNode.Text single ? single.exact() : node.text();
@@ -69,57 +69,59 @@ final class TemplateParser {
     return "{" + mapping.entries().get(0).key().text() + "}";
   }
 
-  /** Leaves <code>${NAME}</code> to the program that gets the text. */
-  static Template withoutVariables(ConfigNode place, String text, List<String> words) {
+  /** Parses a template, but leaves <code>${NAME}</code> for the receiving program to expand. */
+  static Template withoutVariables(ConfigNode place, String text, List<String> placeholders) {
     for (String typed : Template.placeholdersIn(text)) {
-      if (!words.contains(typed)
+      if (!placeholders.contains(typed)
           && ALL.stream().anyMatch(word -> SpellingSuggestions.isSlip(typed, word))) {
-        throw place.error(whyRefused(typed, words));
+        throw place.error(whyRefused(typed, placeholders));
       }
     }
     return Template.of(text);
   }
 
-  private static String whyRefused(String typed, List<String> words) {
+  private static String whyRefused(String typed, List<String> placeholders) {
     String misplaced = "{" + typed + "} cannot be used here";
-    if (words.isEmpty()) {
+    if (placeholders.isEmpty()) {
       return misplaced;
     }
     return ALL.contains(typed)
-        ? misplaced + ", only {" + String.join("}, {", words) + "}"
-        : SpellingSuggestions.unknown("placeholder", typed, words);
+        ? misplaced + ", only {" + String.join("}, {", placeholders) + "}"
+        : SpellingSuggestions.unknown("placeholder", typed, placeholders);
   }
 
-  static List<Template> command(ConfigNode node, List<String> words) {
+  static List<Template> command(ConfigNode node, List<String> placeholders) {
     if (node instanceof ConfigNode.Sequence && !node.nodes().isEmpty()) {
-      return node.nodes().stream().map(word -> withoutVariables(word, text(word), words)).toList();
+      return node.nodes().stream()
+          .map(word -> withoutVariables(word, text(word), placeholders))
+          .toList();
     }
     if (!(node instanceof ConfigNode.Text) || SHELL_SYNTAX.matcher(node.text()).find()) {
       throw node.error(
           "no shell runs a command: write a list, as in [node, server.js] or [sh, -c, \"...\"]");
     }
     return Stream.of(node.text().split("\\s+", -1))
-        .map(word -> withoutVariables(node, word, words))
+        .map(word -> withoutVariables(node, word, placeholders))
         .toList();
   }
 
-  /** A text to look for in frames, in which nothing is filled in. */
-  static String literal(ConfigNode node, String... words) {
-    String text = withoutVariables(node, text(node), List.of(words)).text();
+  /** Parses a text to search frames for. It is not filled in, so variables are rejected. */
+  static String literal(ConfigNode node, String... placeholders) {
+    String text = withoutVariables(node, text(node), List.of(placeholders)).text();
     if (!Template.variablesIn(text).isEmpty()) {
       throw node.error("a variable cannot be used here");
     }
     return text;
   }
 
-  /** White space at its ends does not count. */
-  Template read(ConfigNode node, List<String> words) {
-    Template exact = frame(node, words);
+  /** Parses a template, and strips its leading and trailing white space. */
+  Template read(ConfigNode node, List<String> placeholders) {
+    Template exact = frame(node, placeholders);
     return new Template(exact.text().strip(), exact.variables());
   }
 
-  Template frame(ConfigNode node, List<String> words) {
-    String text = withoutVariables(node, text(node), words).text();
+  Template frame(ConfigNode node, List<String> placeholders) {
+    String text = withoutVariables(node, text(node), placeholders).text();
     Map<String, String> variables = new HashMap<>();
     for (String name : Template.variablesIn(text)) {
       String value = environment.apply(name).strip();
@@ -132,18 +134,18 @@ final class TemplateParser {
     return new Template(text, variables);
   }
 
-  /** {@code scheme} is the one without TLS. */
-  Template url(ConfigNode node, String scheme, List<String> words) {
-    Template url = read(node, words).asUrl();
+  /** Parses a URL template. {@code scheme} is the scheme without TLS, such as "ws". */
+  Template url(ConfigNode node, String scheme, List<String> placeholders) {
+    Template url = read(node, placeholders).asUrl();
     for (String typed : Template.placeholdersIn(url.text())) {
-      if (!words.contains(typed)) {
-        throw node.error(SpellingSuggestions.unknown("placeholder", typed, words));
+      if (!placeholders.contains(typed)) {
+        throw node.error(SpellingSuggestions.unknown("placeholder", typed, placeholders));
       }
     }
     String sample =
         url.fill(
             Map.of(HOST, "127.0.0.1"),
-            words.stream()
+            placeholders.stream()
                 .filter(word -> !word.equals(HOST))
                 .collect(toMap(word -> word, word -> "1")));
     URI parsed;
@@ -165,33 +167,34 @@ final class TemplateParser {
     return url;
   }
 
-  /** {@code reserved} matches the names that the client sets itself. */
-  Map<String, Template> headers(Optional<ConfigNode> mapping, String reserved, List<String> words) {
+  /** Parses headers. {@code reserved} matches the names that the client sets itself. */
+  Map<String, Template> headers(
+      Optional<ConfigNode> mapping, String reserved, List<String> placeholders) {
     Map<String, Template> headers = new LinkedHashMap<>();
     for (ConfigNode.Entry entry : mapping.map(ConfigNode::entries).orElse(List.of())) {
       String name = entry.key().text();
       if (!name.matches("[\\w.-]+") || name.matches("(?i)" + reserved)) {
         throw entry.key().error("this header cannot be set");
       }
-      headers.put(name, headerValue(entry.value(), words));
+      headers.put(name, headerValue(entry.value(), placeholders));
     }
     return headers;
   }
 
-  Template headerValue(ConfigNode node, List<String> words) {
-    Template value = read(node, words);
+  Template headerValue(ConfigNode node, List<String> placeholders) {
+    Template value = read(node, placeholders);
     if (!value.fill().matches("[\\t -~]+")) {
       throw node.error("a header's value must be one line of ASCII");
     }
     return value;
   }
 
-  /** Of all that was read so far. */
+  /** Returns a masker for the values of all variables read so far. */
   SecretMasker secrets() {
     return new SecretMasker(secrets);
   }
 
-  /** Whether any URL so far uses TLS. */
+  /** Whether any URL read so far uses TLS. */
   boolean needsTls() {
     return secure;
   }

@@ -20,7 +20,7 @@ jobs:
   max-deliveries: 100
   patience: 5s
 
-# Three jobs are due every two seconds, one for each worker. The first worker dies with its job.
+# Three jobs are due every two seconds, one for each worker. The first worker dies in mid-job.
 faults:
   - {fault: kill-node, node: 1, at: 2200ms, restart: never}
 

@@ -11,7 +11,7 @@ load:
 jobs:
   worker: unique-key
   producer: [dual-write, outbox]
-  # In a real program the gap is far shorter, and few kills hit it. This one takes most of the time.
+  # In a real program few kills land between commit and XADD. Here that window is most of the time.
   commit-gap: 50ms
 
 faults:

@@ -10,7 +10,7 @@ load:
   payload: 32
 
 # Nothing is trimmed, so the stream grows by some 500KB in both variants. With a maxlen, XAUTOCLAIM
-# would drop trimmed entries from the pending list, which would then stay about as long as the stream.
+# would drop trimmed entries from the pending list, which would then stay about the stream's size.
 node:
   claim-idle: 10m
 

@@ -25,7 +25,7 @@ expect:
   - when: {worker: pubsub}
     lost-unkept: {min: 300}
     lost-share: 55%
-  # The poll finds the jobs, long before the wake-ups return.
+  # Polling finds the jobs long before the wake-ups resume.
   - when: {worker: unique-key}
     lost: 0
     max-latency: {min: 800ms, max: 3s}

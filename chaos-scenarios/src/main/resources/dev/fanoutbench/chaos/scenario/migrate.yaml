@@ -36,7 +36,7 @@ expect:
   - when: {via: socket}
     lost-connected: {min: 1}
     lost-share: 50%
-  # No more than what clients miss while they reconnect.
+  # Clients lose only what is published while they reconnect.
   - when: {via: dual}
     lost-vs-predicted: 125%
     out-of-order: 0

@@ -13,7 +13,7 @@ load:
   payload: 128
 
 faults:
-  # Long enough for the node to give its connections up.
+  # Long enough for the node to time out its connections.
   - fault: black-hole
     link: node-redis
     node: 1
@@ -27,7 +27,7 @@ expect:
     disconnects: 0
     silence: {min: 1s}
     recovery: 15s
-    # Half of the clients miss 7 of 14 seconds, and the time that their node takes to return.
+    # Half of the clients miss 7 of 14 seconds, plus the time that their node takes to reconnect.
     lost-share: 40%
   - when: {strategy: [pubsub, pubsub-sharded]}
     lost-connected: {min: 1}

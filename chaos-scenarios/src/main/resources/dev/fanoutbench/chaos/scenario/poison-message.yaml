@@ -17,7 +17,7 @@ jobs:
   max-deliveries: 3
 
 expect:
-  # Attempts are counted by the handler, apart from Redis.
+  # The handler counts the attempts itself, independently of Redis.
   - dead-lettered: {min: 2, max: 2}
     fewest-attempts: {min: 3}
     most-attempts: 3

@@ -19,10 +19,10 @@ reconnect:
   backoff: 2
 
 redis:
-  # So that a kill leaves Redis its data. With aof, one during a slow sync loses writes.
+  # Redis must keep its data when killed. With aof, a kill during a slow sync loses writes.
   persistence: aof-always
 
-# Each mix plays one fault at a time, and the two overlap. Another --seed draws other faults.
+# Each mix injects one fault at a time, and the mixes overlap. Another --seed draws other faults.
 faults:
   - fault: random
     at: 5%

@@ -16,7 +16,7 @@ redis:
   topology: sentinel
 
 faults:
-  # Connected clients get the doomed writes from the old master. These do not.
+  # Connected clients get the unreplicated writes from the old master. The dropped clients do not.
   - fault: drop-clients
     share: 20%
     at: 15%

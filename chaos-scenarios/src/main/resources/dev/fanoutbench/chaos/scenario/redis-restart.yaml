@@ -16,7 +16,7 @@ redis:
   persistence: [none, rdb, aof]
 
 faults:
-  # These clients need the stream to outlive Redis.
+  # The dropped clients can catch up only if the stream survives the restart.
   - fault: drop-clients
     share: 20%
     at: 20%

@@ -17,7 +17,7 @@ reconnect:
   jitter: 50%
 
 faults:
-  # SIGKILL. A node is back under its name and port before the next one dies.
+  # SIGKILL. Each node restarts with the same name and port before the next one is killed.
   - fault: kill-node
     node: each
     at: 15% # of the duration; or a time after warm-up, such as 1500ms

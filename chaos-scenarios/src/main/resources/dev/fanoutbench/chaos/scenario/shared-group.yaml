@@ -18,7 +18,7 @@ expect:
     unexpected: 0
     corrupted: 0
     publishes-not-accepted: 0
-  # Each entry goes to one node of N, so (N-1)/N is lost.
+  # Each entry goes to only one of the N nodes, so (N-1)/N of the deliveries are lost.
   - when: {strategy: streams-shared-group, nodes: 2}
     lost-share: {min: 45%, max: 55%}
   - when: {strategy: streams-shared-group, nodes: 3}

@@ -14,7 +14,7 @@ jobs:
   worker: [pubsub, ack-before, ack-after, set-nx, unique-key]
   work: 5ms
 
-# A burst is due at each full second and keeps both workers busy, so every kill finds its worker at work.
+# A burst is due at each full second and keeps both workers busy, so every kill interrupts a job.
 faults:
   - {fault: kill-node, node: 1, at: 250ms}
   - {fault: kill-node, node: 2, at: 3250ms}
@@ -27,7 +27,7 @@ expect:
     lost-without-fault: 0
   - when: {worker: pubsub}
     lost-unkept: {min: 1}
-    # About a third, and more on a machine where a worker is slow to restart.
+    # About a third is lost, and more on a machine where a worker is slow to restart.
     lost-share: 80%
     duplicated: 0
   - when: {worker: [ack-before, set-nx]}

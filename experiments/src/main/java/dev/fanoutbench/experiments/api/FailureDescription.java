@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
-/** Names the clients and the messages behind a count. */
+/** Builds the message of a failed assertion, which lists the affected clients and messages. */
 final class FailureDescription {
   private static final int MAX_CLIENTS = 10;
   private static final int MAX_RANGES = 5;
@@ -25,7 +25,7 @@ final class FailureDescription {
   static String of(
       RunResult run,
       List<History.Client> history,
-      String what,
+      String label,
       ToLongFunction<Tally> count,
       Set<History.Fate> fates) {
     Map<Integer, History.Client> histories =
@@ -42,7 +42,7 @@ final class FailureDescription {
     return "%d %s, of %d owed, at %d of %d clients\n  %s"
         .formatted(
             count.applyAsLong(run.totals()),
-            what,
+            label,
             run.totals().owed(),
             clients.size(),
             run.clients().size(),
@@ -70,8 +70,8 @@ final class FailureDescription {
   }
 
   private static <T> String some(
-      List<T> all, int most, Function<T, String> text, String separator) {
-    return all.stream().limit(most).map(text).collect(joining(separator))
-        + (all.size() > most ? separator + "and " + (all.size() - most) + " more" : "");
+      List<T> all, int limit, Function<T, String> text, String separator) {
+    return all.stream().limit(limit).map(text).collect(joining(separator))
+        + (all.size() > limit ? separator + "and " + (all.size() - limit) + " more" : "");
   }
 }

@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays scenarios, each with a fresh Redis and fresh nodes, of which nothing outlives the call.
- * Immutable. {@link FanoutBenchExtension} hands one to a JUnit test.
+ * Runs scenarios from Java. Each run starts its own Redis and nodes, unless it is given running
+ * ones, and stops what it started before the call returns.
+ *
+ * <p>Immutable. {@link FanoutBenchExtension} injects an instance into a JUnit test.
  */
 public final class FanoutBench {
   private final Path results;
@@ -29,33 +31,42 @@ public final class FanoutBench {
     this.traced = traced;
   }
 
-  /** Each result gets a new folder within this one. */
+  /** Returns an instance that saves each result in a new folder inside {@code results}. */
   public static FanoutBench savingTo(Path results) {
     return new FanoutBench(results, null, 0);
   }
 
-  /** As {@code --redis}: a URL, a server program, or {@code docker:IMAGE}. */
+  /**
+   * Returns a copy that uses the given Redis, like {@code --redis}.
+   *
+   * @param source a URL, the path of a server program, or {@code docker:IMAGE}
+   */
   public FanoutBench withRedis(String source) {
     return new FanoutBench(results, source, traced);
   }
 
-  /** As {@code --trace}: the first clients save all that they send and receive. */
+  /**
+   * Returns a copy in which the first {@code clients} clients of each run save all that they send
+   * and receive, like {@code --trace}.
+   */
   public FanoutBench withTrace(int clients) {
     return new FanoutBench(results, redis, clients);
   }
 
   /**
-   * Plays every variant of a scenario, as often as it asks.
+   * Runs every variant of a scenario, as many times as its {@code repeat} says, and blocks until
+   * the result is saved. Lost messages and unmet expectations do not throw: assert on the {@link
+   * Measurement}.
    *
-   * @throws IllegalArgumentException if the scenario cannot be played on this target
-   * @throws IOException if the set-up fails
+   * @throws IllegalArgumentException if the scenario is invalid, or cannot run on this target
+   * @throws IOException if set-up fails, or the result cannot be saved
    */
   public Measurement run(Scenario scenario, Target target)
       throws IOException, InterruptedException {
-    var playable = target.playing(scenario);
+    var resolved = target.playing(scenario);
     Path out =
         Files.createTempDirectory(
-            Files.createDirectories(results), ResultFolder.slug(playable.name()) + "-");
+            Files.createDirectories(results), ResultFolder.slug(resolved.name()) + "-");
     try (ProcessWorkspace workspace = new ProcessWorkspace()) {
       ExperimentContext context =
           new ExperimentContext(
@@ -66,7 +77,7 @@ public final class FanoutBench {
               (description, done, total) -> {},
               null);
       return new Measurement(
-          new ResultFolder(out), new VariantComparison(context).run(playable, out));
+          new ResultFolder(out), new VariantComparison(context).run(resolved, out));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

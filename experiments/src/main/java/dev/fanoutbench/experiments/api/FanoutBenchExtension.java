@@ -6,10 +6,14 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives a JUnit 5 test its {@link FanoutBench} parameter. Results go to a folder of the test's name
- * within {@code fanoutbench.results}, by default {@code target/fanout-bench}; {@code
- * fanoutbench.redis} is as {@code --redis}. Both are JUnit configuration parameters, which system
- * properties set.
+ * Injects a {@link FanoutBench} parameter into a JUnit 5 test. It reads two JUnit configuration
+ * parameters, which can be set as system properties:
+ *
+ * <ul>
+ *   <li>{@code fanoutbench.results}: the folder for results, by default {@code
+ *       target/fanout-bench}. Each test gets a subfolder named after its class and method.
+ *   <li>{@code fanoutbench.redis}: the Redis to use, as in {@link FanoutBench#withRedis}.
+ * </ul>
  */
 public final class FanoutBenchExtension implements ParameterResolver {
   @Override

@@ -24,8 +24,10 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * What a scenario measured. Counts are sums over all clients and runs. Each assertion throws an
- * AssertionError if any run breaks it, or is not valid.
+ * The result of running a scenario. Counts are summed over all clients and runs.
+ *
+ * <p>Each assertion checks every run, and throws an {@link AssertionError} if a run violates it or
+ * is not {@linkplain #valid valid}. Otherwise it returns this measurement, for chaining.
  */
 public final class Measurement {
   private final ResultFolder folder;
@@ -38,60 +40,71 @@ public final class Measurement {
     this.report = report;
   }
 
-  /** It holds {@code report.html}, {@code result.json} and the logs. */
+  /** Returns the folder that holds {@code report.html}, {@code result.json} and the logs. */
   public Path folder() {
     return folder.path();
   }
 
-  /** Whether the figures can be trusted. */
+  /**
+   * Returns whether the figures can be trusted. A run is invalid if, for example, a fault had no
+   * effect or no client was owed a message.
+   */
   public boolean valid() {
     return report.status() != ResultStatus.INVALID;
   }
 
+  /** Returns the number of messages that clients should have received, counted per client. */
   public long owed() {
     return sum(Tally::owed);
   }
 
+  /** Returns the number of owed messages that never arrived, whether reported or silent. */
   public long lost() {
     return sum(Tally::lost);
   }
 
+  /** Returns the number of lost messages for which the client got no {@code gap} frame. */
   public long lostSilently() {
     return sum(Tally::lostSilently);
   }
 
+  /** Returns the number of extra copies of messages that a client had already received. */
   public long duplicated() {
     return sum(Tally::duplicated);
   }
 
+  /** Returns the number of messages that arrived after a later one of the same publisher. */
   public long outOfOrder() {
     return sum(Tally::outOfOrder);
   }
 
-  /** Copies that arrived with a changed payload. They do not count as received. */
+  /** Returns the number of copies with a changed payload. They do not count as received. */
   public long corrupted() {
     return runs().mapToLong(Measurement::corruptedIn).sum();
   }
 
-  /** The highest of any run. */
+  /** Returns the highest 99th percentile of latency among the runs. */
   public Duration p99() {
     return Duration.ofNanos(
         Math.round(1e6 * runs().mapToDouble(run -> run.latencyMs().p99()).max().orElseThrow()));
   }
 
+  /** Fails if a client lost a message, even if a {@code gap} frame reported the loss. */
   public Measurement assertNoLoss() {
     return assertNone("lost", Tally::lost, Set.of(Fate.LOST_SILENTLY, Fate.LOST_AND_TOLD));
   }
 
-  /** Loss of which the client was told may be. */
+  /** Fails if a client lost a message without a {@code gap} frame. Reported loss is allowed. */
   public Measurement assertNoSilentLoss() {
     return assertNone("lost silently", Tally::lostSilently, Set.of(Fate.LOST_SILENTLY));
   }
 
+  /** Fails if a client received a message more than once. */
   public Measurement assertNoDuplicates() {
     return assertNone("duplicated", Tally::duplicated, Set.of(Fate.DUPLICATED));
   }
 
+  /** Fails if a client received a publisher's messages out of order. */
   public Measurement assertInOrder() {
     return assertNone("out of order", Tally::outOfOrder, Set.of(Fate.OUT_OF_ORDER));
   }
@@ -119,6 +132,7 @@ public final class Measurement {
                             + (rooms == 1 ? " room" : " rooms")));
   }
 
+  /** Fails if the 99th percentile of latency of any run is above {@code limit}. */
   public Measurement assertP99AtMost(Duration limit) {
     return check(
         run ->
@@ -127,45 +141,50 @@ public final class Measurement {
                 .map(ms -> "p99 is %.1f ms, over %s".formatted(ms, Units.format(limit))));
   }
 
-  /** Those of the scenario's {@code expect:} block. */
+  /**
+   * Fails if an expectation in the scenario's {@code expect:} block is not met. Also fails if no
+   * expectation applies to a run, so that it cannot pass without checking anything.
+   */
   public Measurement assertExpectations() {
     return check(
         run ->
             run.expectations().isEmpty()
                 ? Stream.of("no expectation applies")
                 : run.expectations().stream()
-                    .filter(verdict -> !verdict.held())
+                    .filter(outcome -> !outcome.held())
                     .map(
-                        verdict ->
+                        outcome ->
                             "expected "
-                                + verdict.expectation()
+                                + outcome.expectation()
                                 + ", measured "
-                                + verdict.measured()));
+                                + outcome.measured()));
   }
 
-  /** The tables that {@code fanout-bench run} prints. */
+  /** Returns the tables that {@code fanout-bench run} prints. */
   @Override
   public String toString() {
     return report.text();
   }
 
-  private Measurement assertNone(String what, ToLongFunction<Tally> count, Set<Fate> fates) {
+  private Measurement assertNone(String label, ToLongFunction<Tally> count, Set<Fate> fates) {
     return check(
         run ->
             Stream.of(run)
                 .filter(any -> count.applyAsLong(run.totals()) > 0)
-                .map(any -> FailureDescription.of(run, history(run), what, count, fates)));
+                .map(any -> FailureDescription.of(run, history(run), label, count, fates)));
   }
 
-  private Measurement check(Function<RunResult, Stream<String>> flaws) {
+  private Measurement check(Function<RunResult, Stream<String>> violations) {
     String found =
         runs()
             .flatMap(
                 run ->
                     (run.valid()
-                            ? flaws.apply(run)
+                            ? violations.apply(run)
                             : Stream.of("not valid: " + String.join("; ", run.warnings())))
-                        .map(flaw -> run.name() + ", seed " + run.seed() + ": " + flaw + "\n"))
+                        .map(
+                            violation ->
+                                run.name() + ", seed " + run.seed() + ": " + violation + "\n"))
             .collect(joining());
     if (!found.isEmpty()) {
       throw new AssertionError(

@@ -12,9 +12,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A load, its faults and its expectations. Immutable. A mistake throws an IllegalArgumentException
- * that names its place: a wrong key or value at once, values that do not fit together when the
- * scenario is run.
+ * A load, the faults to inject and the expectations to check. Immutable.
+ *
+ * <p>A mistake throws an {@link IllegalArgumentException} that says where it is. {@link #with} and
+ * {@link #withFault} check their keys and values at once. A file's settings, and values that
+ * conflict with each other, are checked when the scenario is run.
  */
 public final class Scenario {
   private final ScenarioDraft draft;
@@ -23,30 +25,40 @@ public final class Scenario {
     this.draft = draft;
   }
 
-  /** One of those that {@code fanout-bench scenarios} lists. */
+  /** Returns the built-in scenario with this name. {@code fanout-bench scenarios} lists them. */
   public static Scenario builtIn(String name) throws IOException {
     return new Scenario(ScenarioDraft.builtIn(name));
   }
 
-  /** A scenario file. */
+  /** Reads a scenario from a YAML or JSON file. */
   public static Scenario load(Path file) throws IOException {
     return new Scenario(new ScenarioDraft(file.toString(), YamlFile.open(file, "scenario")));
   }
 
-  /** The defaults of a file, with no fault and no expectation. */
+  /** Returns a scenario with the default settings, no faults and no expectations. */
   public static Scenario named(String name) {
     return new Scenario(ScenarioDraft.empty(name)).with("name", name);
   }
 
   /**
-   * With one setting of a file, by its key alone, as in {@code with("clients", 40)} or {@code
-   * with("duration", Duration.ofSeconds(5))}. A list makes variants.
+   * Returns a copy with one setting changed, as in {@code with("clients", 40)} or {@code
+   * with("duration", Duration.ofSeconds(5))}.
+   *
+   * @param key the setting's key in a scenario file, without its section
+   * @param value the new value; a list makes one variant per element, unless the setting itself
+   *     takes a list
    */
   public Scenario with(String key, Object value) {
     return new Scenario(draft.with(key, node("with(\"" + key + "\")", value)));
   }
 
-  /** With one more fault, as in {@code withFault("kill-node", Map.of("node", 1, "at", "2s"))}. */
+  /**
+   * Returns a copy with one more fault, as in {@code withFault("kill-node", Map.of("node", 1, "at",
+   * "2s"))}.
+   *
+   * @param kind the fault's name in a scenario file
+   * @param settings the fault's settings, which must include {@code at}
+   */
   public Scenario withFault(String kind, Map<String, ?> settings) {
     Map<String, Object> entry = new HashMap<>(settings);
     entry.put("fault", kind);

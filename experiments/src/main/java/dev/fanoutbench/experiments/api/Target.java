@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a scenario is played on: a server that a target file describes, or the built-in node. */
+/** The server to test: one that a target file describes, or the built-in node. Immutable. */
 public final class Target {
   private final @Nullable TargetSpec server;
   private final @Nullable Strategy strategy;
@@ -20,17 +20,20 @@ public final class Target {
     this.strategy = strategy;
   }
 
-  /** A target file, whose variables come from the environment. Running it runs its commands. */
+  /**
+   * Reads a target file, and takes the values of its variables from the environment. Running a
+   * scenario on the target executes the file's commands, so load only files that you trust.
+   */
   public static Target load(Path file) throws IOException {
     return load(file, System.getenv());
   }
 
-  /** A target file, with these values for its variables. */
+  /** Like {@link #load(Path)}, but takes the variables' values from {@code variables} alone. */
   public static Target load(Path file, Map<String, String> variables) throws IOException {
     return new Target(TargetFile.open(file, variables), null);
   }
 
-  /** The built-in node. */
+  /** Returns the built-in node with this strategy, which overrides the scenario's own. */
   public static Target builtIn(Strategy strategy) {
     return new Target(null, strategy);
   }

@@ -1,4 +1,4 @@
-/** Plays scenarios from Java, and asserts on what they measured. Start at {@link FanoutBench}. */
+/** Runs scenarios from Java, and asserts on their results. Start at {@link FanoutBench}. */
 @NullMarked
 package dev.fanoutbench.experiments.api;
 

@@ -30,17 +30,17 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
-/** Finds, for each variant, the highest open-loop rate that holds a p99 with nothing lost. */
+/** Finds, for each variant, the highest open-loop rate that meets a p99 limit with no loss. */
 public final class CapacitySearch {
   private static final int CONFIRMATION_LENGTH = 3;
 
-  /** About how many runs a search takes, for the progress shown. */
+  /** The typical number of runs in a search, used only to show progress. */
   private static final int USUAL_RUNS = 11;
 
   private final ExperimentContext context;
   private final Duration maxP99;
 
-  /** One variant's search. */
+  /** The state of one variant's search. */
   private record VariantSearch(Variant variant, RateSearch rates, List<CapacityTrial> trials) {
     CapacityTrial last() {
       return trials.get(trials.size() - 1);
@@ -59,7 +59,7 @@ public final class CapacitySearch {
     this.maxP99 = maxP99;
   }
 
-  /** The default shape, with flags laid over it. Its rate is the first to be tried. */
+  /** Returns the default scenario with the flags applied. The search starts at its rate. */
   public static Scenario scenario(Map<Setting<?>, String> flags) throws IOException {
     if (flags.containsKey(TopLevelSection.REPEAT)) {
       throw new IllegalArgumentException(
@@ -71,7 +71,7 @@ public final class CapacitySearch {
     }
   }
 
-  /** The variants take turns, so that a drift of the machine touches them all. */
+  /** Searches all variants round-robin, so that drift in machine speed affects them equally. */
   public RenderedReport run(Scenario scenario, Path out) throws IOException, InterruptedException {
     context.check(scenario);
     List<VariantSearch> searches =
@@ -87,9 +87,9 @@ public final class CapacitySearch {
                         new ArrayList<>()))
             .toList();
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
-      Deque<VariantSearch> turns = new ArrayDeque<>(searches);
-      for (int done = 0; !turns.isEmpty(); done++) {
-        VariantSearch search = turns.remove();
+      Deque<VariantSearch> queue = new ArrayDeque<>(searches);
+      for (int done = 0; !queue.isEmpty(); done++) {
+        VariantSearch search = queue.remove();
         RateSearch.Step step = search.rates.next().orElseThrow();
         Variant variant = at(search.variant, step);
         String description = variant.name() + " at " + ValueTypes.plain(step.rate());
@@ -98,13 +98,13 @@ public final class CapacitySearch {
             .begins(
                 description + " messages/s",
                 done,
-                Math.max(done + 1 + turns.size(), USUAL_RUNS * searches.size()));
+                Math.max(done + 1 + queue.size(), USUAL_RUNS * searches.size()));
         RunResult run = recorder.play(variant, ProgramBuild.THIS, 1, scenario.seed(), description);
         search.trials.add(
             new CapacityTrial(variant, run, recorder.folder().latencies(run), maxP99));
         search.rates.record(search.last().flaw().isEmpty());
         if (search.rates.next().isPresent()) {
-          turns.add(search);
+          queue.add(search);
         }
         recorder.save(result(scenario, searches));
       }
@@ -113,18 +113,19 @@ public final class CapacitySearch {
   }
 
   /**
-   * The result so far. Each search that has not ended counts as one more planned run, so that an
-   * interrupted result is not valid.
+   * Returns the result so far. Each unfinished search counts as one more planned run, so that an
+   * interrupted result is invalid.
    */
   private ScenarioResult result(Scenario scenario, List<VariantSearch> searches) {
-    List<VariantSearch> begun =
+    List<VariantSearch> started =
         searches.stream().filter(search -> !search.trials.isEmpty()).toList();
-    int planned = begun.size() + (int) searches.stream().filter(search -> !search.ended()).count();
+    int planned =
+        started.size() + (int) searches.stream().filter(search -> !search.ended()).count();
     return context
-        .result(scenario, planned, begun.stream().map(this::judgedRun).toList())
+        .result(scenario, planned, started.stream().map(this::judgedRun).toList())
         .with(
             scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99),
-            begun.stream().map(this::capacity).toList());
+            started.stream().map(this::capacity).toList());
   }
 
   private static Variant at(Variant variant, RateSearch.Step step) {
@@ -163,7 +164,7 @@ public final class CapacitySearch {
     }
     boolean held = search.last().flaw().isEmpty();
     double heldRate = held ? search.last().rate() : 0;
-    // With no failure to learn from, the search has met the generator's limit on rate.
+    // If no higher rate failed, the search has reached the generator's maximum rate.
     CapacityResult.Limit limit =
         search.trials.stream()
             .filter(trial -> trial.flaw().isPresent() && trial.rate() > heldRate)

@@ -20,11 +20,11 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
-/** One run of a search for capacity, and what it says. */
+/** One run of a capacity search, and its evaluation. */
 record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Duration maxP99) {
-  private static final double USED_UP = 0.85;
+  private static final double SATURATED = 0.85;
 
-  /** Why the rate did not hold. */
+  /** Returns why the rate was not sustained, or empty if it was. */
   Optional<String> flaw() {
     if (run.totals().lost() > 0) {
       return Optional.of("lost messages");
@@ -73,22 +73,22 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
         run.folder());
   }
 
-  /** What was used up. The generator comes first, since nothing else can be trusted once it is. */
+  /** Returns the bottleneck. A saturated generator comes first, as it distorts other figures. */
   CapacityResult.Limit limit(CpuAffinity cores) {
     boolean late = run.generator().scheduleLagMs().p99() > maxP99Ms() / 2;
     if (late
-        || run.generator().busyShare() >= USED_UP
-        || loadOnCoresOf(CpuAffinity.Role.GENERATOR, cores) >= USED_UP) {
+        || run.generator().busyShare() >= SATURATED
+        || loadOnCoresOf(CpuAffinity.Role.GENERATOR, cores) >= SATURATED) {
       return CapacityResult.Limit.GENERATOR;
     }
-    // Redis runs its commands on one thread, and a node serves a socket on one.
+    // Redis runs its commands on one thread, and a node serves each socket on one thread.
     double redis =
         Math.max(coresUsed(CpuAffinity.Role.REDIS), loadOnCoresOf(CpuAffinity.Role.REDIS, cores));
     double node =
         Math.max(
-            Math.min(USED_UP, coresUsed(CpuAffinity.Role.NODE)),
+            Math.min(SATURATED, coresUsed(CpuAffinity.Role.NODE)),
             loadOnCoresOf(CpuAffinity.Role.NODE, cores));
-    if (Math.max(redis, node) < USED_UP) {
+    if (Math.max(redis, node) < SATURATED) {
       return CapacityResult.Limit.NOTHING;
     }
     boolean redisLeads =
@@ -98,13 +98,13 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
     return redisLeads ? CapacityResult.Limit.REDIS : CapacityResult.Limit.NODE;
   }
 
-  /** With a server that never acknowledges, a publish counts if a client saw it. */
+  /** Counts unconfirmed publishes. If the server never acknowledges, a delivery confirms one. */
   private long unaccepted() {
     PublishCounts published = run.published();
     return published.acknowledged() == 0 ? published.unknownUnseen() : published.unknown();
   }
 
-  /** A queue that grows shows as a median that rises, long before it breaks a short run's p99. */
+  /** Detects a growing queue by its rising median, which shows long before a short run's p99. */
   private boolean backlogGrows() {
     int from = (int) Math.ceil(millis(TopLevelSection.WARMUP) / 1e3);
     int to = (int) ((millis(TopLevelSection.WARMUP) + millis(TopLevelSection.DURATION)) / 1e3);
@@ -119,7 +119,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
     return LatencyPercentiles.of(nanos).p50();
   }
 
-  /** How busy a party's cores were, with each party's work spread evenly over its own. */
+  /** Returns the utilization of a role's cores, assuming each role loads its cores evenly. */
   private double loadOnCoresOf(CpuAffinity.Role role, CpuAffinity cores) {
     double used = 0;
     for (CpuAffinity.Role other : CpuAffinity.Role.values()) {
@@ -129,7 +129,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
     return used / cores.of(role).size();
   }
 
-  /** CPU time per time, after warm-up. */
+  /** Returns the mean number of cores that a role used after warm-up. */
   private double coresUsed(CpuAffinity.Role role) {
     double fromMs = millis(TopLevelSection.WARMUP);
     double toMs = fromMs + millis(TopLevelSection.DURATION);

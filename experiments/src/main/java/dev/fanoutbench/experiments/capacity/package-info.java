@@ -1,4 +1,4 @@
-/** Searches for the highest rate that a variant holds. */
+/** Searches for the highest rate that a variant sustains. */
 @NullMarked
 package dev.fanoutbench.experiments.capacity;
 

@@ -12,9 +12,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Plays several scenarios one after another, and reports on them as a survey. */
+/** Runs several scenarios one after another, and reports on them as a suite. */
 public record SuiteRunner(ExperimentContext context) {
-  /** Each scenario gets a folder of its name within {@code out}. The worst status counts. */
+  /** Saves each scenario in its own subfolder of {@code out}. The suite has the worst status. */
   public RenderedReport run(List<Scenario> scenarios, Path out)
       throws IOException, InterruptedException {
     for (Scenario scenario : scenarios) {
@@ -28,16 +28,18 @@ public record SuiteRunner(ExperimentContext context) {
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
       for (int i = 0; i < scenarios.size(); i++) {
         Scenario scenario = scenarios.get(i);
-        ExperimentContext part =
+        ExperimentContext scenarioContext =
             contextFor(scenario, runsIn(scenarios.subList(0, i)), runsIn(scenarios));
-        Path own = recorder.folder().within(scenario.name()).path();
-        var unused = new VariantComparison(part).run(scenario, own, () -> recorder.save(suite));
+        Path scenarioFolder = recorder.folder().within(scenario.name()).path();
+        var unused =
+            new VariantComparison(scenarioContext)
+                .run(scenario, scenarioFolder, () -> recorder.save(suite));
       }
       return recorder.report();
     }
   }
 
-  /** Its progress is that of the whole tour, and its command that of the one scenario. */
+  /** Returns a context with the whole suite's progress, and the command for this one scenario. */
   private ExperimentContext contextFor(Scenario scenario, int runsBefore, int runsInAll) {
     return new ExperimentContext(
         context.workspace(),

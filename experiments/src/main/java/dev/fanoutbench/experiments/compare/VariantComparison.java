@@ -19,9 +19,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Plays every variant of a scenario, as often as it asks, and reports on them together. */
+/** Runs every variant of a scenario, with its repeats, and reports on them together. */
 public record VariantComparison(ExperimentContext context) {
-  /** An action that follows the saving of each run. */
+  /** A callback that runs after each run is saved. */
   interface AfterSave {
     void run() throws IOException;
   }
@@ -58,7 +58,7 @@ public record VariantComparison(ExperimentContext context) {
     }
   }
 
-  /** In a fixed order, a drift of the machine would always favour the same variant. */
+  /** Returns shuffled indexes. In a fixed order, machine drift would always favour one variant. */
   public static List<Integer> shuffled(int count, Random order) {
     List<Integer> indexes = IntStream.range(0, count).boxed().collect(toCollection(ArrayList::new));
     Collections.shuffle(indexes, order);

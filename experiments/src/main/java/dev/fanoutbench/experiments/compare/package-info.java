@@ -1,4 +1,4 @@
-/** Plays all variants of a scenario, or a suite of scenarios. */
+/** Runs all variants of a scenario, or a suite of scenarios. */
 @NullMarked
 package dev.fanoutbench.experiments.compare;
 

@@ -26,64 +26,66 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One side of a gate, ready to be played.
+ * One side of a gate: the baseline or the candidate.
  *
- * @param scenario with this side as its only variant
- * @param checkout another build of this program, whose nodes play it
+ * @param scenario a scenario with this side as its only variant
+ * @param checkout another checkout of this program to build the nodes from; empty for this build
  */
 public record GateSide(String name, Scenario scenario, Optional<Path> checkout) {
   private static final String STEADY = "steady";
 
   /**
-   * Runs of about 8 s. At the full rate, compiling two new nodes takes all of a small machine, and
-   * a run's median is twice as noisy.
+   * Settings for runs of about 8 s. At the full rate, JIT compilation in two new nodes saturates a
+   * small machine, and a run's median is twice as noisy.
    */
   private static final Map<Setting<?>, String> SHORT_RUNS =
       Map.of(TopLevelSection.WARMUP, "2s", TopLevelSection.DURATION, "3s", LoadSection.RATE, "100");
 
-  /** Whether a scenario's name, or the lack of one, means the short runs that suit a gate. */
+  /** Whether the scenario is the gate's default (null or "steady"), which uses short runs. */
   public static boolean isUsual(@Nullable String scenario) {
     return scenario == null || scenario.equals(STEADY);
   }
 
   /**
-   * Reads what a flag names: a strategy, a checkout of this program, or a target file.
+   * Reads the side that a flag names: a strategy, a checkout of this program, or a target file.
    *
-   * @param typed the other flags, whose strategy is that of a checkout
+   * @param otherFlags the flags for settings; their strategy applies only to a checkout
    */
   public static GateSide of(
-      String flag, String what, @Nullable String scenario, Map<Setting<?>, String> typed)
+      String flag, String argument, @Nullable String scenario, Map<Setting<?>, String> otherFlags)
       throws IOException {
     Map<Setting<?>, String> flags = new LinkedHashMap<>(isUsual(scenario) ? SHORT_RUNS : Map.of());
-    flags.putAll(typed);
-    String played = requireNonNullElse(scenario, STEADY);
-    if (isStrategy(what)) {
-      flags.put(TopLevelSection.STRATEGY, what);
+    flags.putAll(otherFlags);
+    String scenarioName = requireNonNullElse(scenario, STEADY);
+    if (isStrategy(argument)) {
+      flags.put(TopLevelSection.STRATEGY, argument);
       return new GateSide(
-          EnumNames.normal(what), ScenarioFile.open(played, flags), Optional.empty());
+          EnumNames.normal(argument), ScenarioFile.open(scenarioName, flags), Optional.empty());
     }
-    Path path = Path.of(what);
+    Path path = Path.of(argument);
     Optional<Path> checkout = ProgramBuild.checkoutAt(path);
     if (checkout.isPresent()) {
       flags.putIfAbsent(TopLevelSection.STRATEGY, Strategy.STREAMS.toString());
-      return new GateSide(what, ScenarioFile.open(played, flags), checkout);
+      return new GateSide(argument, ScenarioFile.open(scenarioName, flags), checkout);
     }
     if (Files.isDirectory(path)) {
       throw new BadInputException(
-          flag, what + " holds neither a result nor a checkout of fanout-bench");
+          flag, argument + " holds neither a result nor a checkout of fanout-bench");
     }
-    if (!Files.exists(path) && !what.matches(".*[./].*")) {
+    if (!Files.exists(path) && !argument.matches(".*[./].*")) {
       throw new BadInputException(
-          flag, SpellingSuggestions.unknown("strategy", what, strategies()));
+          flag, SpellingSuggestions.unknown("strategy", argument, strategies()));
     }
     flags.remove(TopLevelSection.STRATEGY);
     var target = TargetFile.open(path, System.getenv());
     return new GateSide(
-        target.name(), ScenarioFile.open(played, flags).on(List.of(target)), Optional.empty());
+        target.name(),
+        ScenarioFile.open(scenarioName, flags).on(List.of(target)),
+        Optional.empty());
   }
 
-  public static boolean isStrategy(String what) {
-    return strategies().contains(EnumNames.normal(what));
+  public static boolean isStrategy(String argument) {
+    return strategies().contains(EnumNames.normal(argument));
   }
 
   public GateSide {
@@ -99,7 +101,7 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
     }
   }
 
-  /** A gate holds the sides to each other, and not to the scenario's expectations. */
+  /** Returns the variant without expectations, since a gate compares only its two sides. */
   Variant variant(String side) {
     Variant only = scenario.variants().get(0);
     Map<String, Object> labels = new LinkedHashMap<>(only.labels());

@@ -25,25 +25,24 @@ import java.util.Optional;
 import java.util.Random;
 
 /**
- * Plays a baseline and a candidate in pairs of random order, until the gate can decide. The runs of
- * a pair meet nearly the same machine, so its drift cancels in their ratio.
+ * Runs a baseline and a candidate in pairs, in random order, until the gate can decide. The two
+ * runs of a pair see nearly the same machine conditions, so drift cancels out in their ratio.
  */
 public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan plan) {
-  /** Leaves time for a pair that is slower than all before it, and for the reports. */
+  /** Time held back for a pair that is slower than all earlier ones, and for the reports. */
   private static final int RESERVE_PAIRS = 2;
 
-  private static final Duration REHEARSAL = Duration.ofSeconds(3);
+  private static final Duration WARMUP_RUN_LENGTH = Duration.ofSeconds(3);
 
   /**
-   * How long a gate goes on.
+   * The limits on a gate's length.
    *
-   * @param stopsEarly whether it ends at the first look that decides
-   * @param timeLimit from when both sides are built
+   * @param stopsEarly whether the gate ends at the first interim analysis that is conclusive
+   * @param timeLimit counted from when both sides are built
    */
   public record Plan(int pairs, boolean stopsEarly, Optional<Duration> timeLimit) {}
 
-  private record VariantPair(
-      String name, Variant variant, ProgramBuild build, List<RunResult> runs) {}
+  private record SideRuns(String name, Variant variant, ProgramBuild build, List<RunResult> runs) {}
 
   public RenderedReport run(GateSide baseline, GateSide candidate, Path out)
       throws IOException, InterruptedException {
@@ -51,45 +50,46 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     context.check(candidate.scenario());
     var scenario = candidate.scenario();
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
-      List<VariantPair> lanes = List.of(pair(baseline, "baseline"), pair(candidate, "candidate"));
-      // Not by the seed: every gate would then give the same side the harness's slow early runs.
+      List<SideRuns> sides =
+          List.of(prepare(baseline, "baseline"), prepare(candidate, "candidate"));
+      // Unseeded, or every gate would give the harness's slow early runs to the same side.
       Random order = new Random();
       long startNanos = System.nanoTime();
-      for (VariantPair pair : lanes) {
-        context.progress().begins("rehearsal: " + pair.variant.name(), 0, 2 * plan.pairs);
+      for (SideRuns side : sides) {
+        context.progress().begins("rehearsal: " + side.variant.name(), 0, 2 * plan.pairs);
         var unused =
-            recorder.play(rehearsal(pair.variant), pair.build, 1, scenario.seed(), "rehearsal");
+            recorder.play(warmupRun(side.variant), side.build, 1, scenario.seed(), "rehearsal");
       }
       for (int pairs = 1; ; pairs++) {
         long seed = scenario.seed() + pairs - 1;
-        for (int index : VariantComparison.shuffled(lanes.size(), order)) {
-          VariantPair pair = lanes.get(index);
+        for (int index : VariantComparison.shuffled(sides.size(), order)) {
+          SideRuns side = sides.get(index);
           context
               .progress()
               .begins(
-                  "pair " + pairs + ": " + pair.variant.name(),
-                  runsOf(lanes).size(),
+                  "pair " + pairs + ": " + side.variant.name(),
+                  runsOf(sides).size(),
                   2 * plan.pairs);
-          pair.runs.add(recorder.play(pair.variant, pair.build, pairs, seed, pair.variant.name()));
-          recorder.save(context.result(scenario, 2 * plan.pairs, runsOf(lanes)));
+          side.runs.add(recorder.play(side.variant, side.build, pairs, seed, side.variant.name()));
+          recorder.save(context.result(scenario, 2 * plan.pairs, runsOf(sides)));
         }
         Optional<GateResult> verdict =
-            verdict(lanes, Duration.ofNanos(System.nanoTime() - startNanos));
+            verdict(sides, Duration.ofNanos(System.nanoTime() - startNanos));
         if (verdict.isPresent()) {
-          recorder.save(context.result(scenario, 2 * pairs, runsOf(lanes)).with(verdict.get()));
+          recorder.save(context.result(scenario, 2 * pairs, runsOf(sides)).with(verdict.get()));
           return recorder.report();
         }
       }
     }
   }
 
-  /** None while more pairs are to be played. */
-  private Optional<GateResult> verdict(List<VariantPair> lanes, Duration spent) {
-    VariantPair baseline = lanes.get(0);
-    VariantPair candidate = lanes.get(1);
+  /** Returns the gate's result, or empty if more pairs must run. */
+  private Optional<GateResult> verdict(List<SideRuns> sides, Duration spent) {
+    SideRuns baseline = sides.get(0);
+    SideRuns candidate = sides.get(1);
     int pairs = baseline.runs.size();
-    Duration foreseen = spent.dividedBy(pairs).multipliedBy(pairs + RESERVE_PAIRS);
-    boolean outOfTime = plan.timeLimit.filter(limit -> foreseen.compareTo(limit) > 0).isPresent();
+    Duration projected = spent.dividedBy(pairs).multipliedBy(pairs + RESERVE_PAIRS);
+    boolean outOfTime = plan.timeLimit.filter(limit -> projected.compareTo(limit) > 0).isPresent();
     Optional<InterimAnalysis> analysis =
         !plan.stopsEarly
             ? Optional.of(InterimAnalysis.ONLY).filter(only -> pairs == plan.pairs)
@@ -101,20 +101,20 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     return analysis.flatMap(due -> new GateEvaluator(samples, criteria, due).verdict());
   }
 
-  private VariantPair pair(GateSide contender, String side)
+  private SideRuns prepare(GateSide gateSide, String role)
       throws IOException, InterruptedException {
     ProgramBuild build =
-        contender.checkout().isPresent()
-            ? ProgramBuild.of(contender.checkout().get(), context.workspace())
+        gateSide.checkout().isPresent()
+            ? ProgramBuild.of(gateSide.checkout().get(), context.workspace())
             : ProgramBuild.THIS;
-    return new VariantPair(contender.name(), contender.variant(side), build, new ArrayList<>());
+    return new SideRuns(gateSide.name(), gateSide.variant(role), build, new ArrayList<>());
   }
 
   /**
-   * A run that does not count. The first ones of a harness are slow, while its own code is
-   * compiled.
+   * Returns a short variant without faults, whose run is not counted. The harness's first runs are
+   * slow, while the JIT compiles its code.
    */
-  private static Variant rehearsal(Variant variant) {
+  private static Variant warmupRun(Variant variant) {
     return new Variant(
             variant.name(),
             variant.labels(),
@@ -130,11 +130,11 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
                 new SettingValue<>(
                     TopLevelSection.DURATION,
                     Collections.min(
-                        List.of(REHEARSAL, variant.values().get(TopLevelSection.DURATION))),
+                        List.of(WARMUP_RUN_LENGTH, variant.values().get(TopLevelSection.DURATION))),
                     "the gate")));
   }
 
-  private static List<RunResult> runsOf(List<VariantPair> pairs) {
-    return pairs.stream().flatMap(pair -> pair.runs.stream()).toList();
+  private static List<RunResult> runsOf(List<SideRuns> sides) {
+    return sides.stream().flatMap(side -> side.runs.stream()).toList();
   }
 }

@@ -23,12 +23,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Judges two saved results, or two of JMH's files. It starts nothing. */
+/** Compares two saved results, or two JMH result files, without running anything. */
 public record SavedResultGate(GateCriteria criteria, String command) {
-  /** The file of figures that a flag names, if it names one or the folder of one. */
-  public static Optional<Path> fileAt(String what) throws IOException {
-    Path path = Path.of(what);
-    if (GateSide.isStrategy(what)) {
+  /** Returns the result file that a flag names, directly or by its folder, or else empty. */
+  public static Optional<Path> fileAt(String argument) throws IOException {
+    Path path = Path.of(argument);
+    if (GateSide.isStrategy(argument)) {
       return Optional.empty();
     }
     if (Files.isDirectory(path)) {
@@ -37,7 +37,8 @@ public record SavedResultGate(GateCriteria criteria, String command) {
           .filter(Files::exists)
           .findFirst();
     }
-    boolean isJson = what.toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path);
+    boolean isJson =
+        argument.toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path);
     return isJson && !isTarget(path) ? Optional.of(path) : Optional.empty();
   }
 
@@ -77,7 +78,7 @@ public record SavedResultGate(GateCriteria criteria, String command) {
     return ResultJson.tree(file).isArray();
   }
 
-  /** JSON is YAML too. */
+  /** Detects a target file written as JSON, which is also valid YAML. */
   private static boolean isTarget(Path file) throws IOException {
     JsonNode tree = ResultJson.tree(file);
     return tree.has("urls") || tree.has("subscribe");

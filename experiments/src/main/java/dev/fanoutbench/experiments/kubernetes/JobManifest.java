@@ -21,7 +21,7 @@ import java.util.TreeSet;
  * The ConfigMap and the Indexed Job of a run.
  *
  * @param secret the name of the Secret that holds {@link #secretKeys}
- * @param cores for each pod
+ * @param cores the number of cores for each pod
  */
 public record JobManifest(PodRun run, String image, String secret, int cores) {
   private static final String MOUNT = "/etc/fanout-bench";
@@ -30,14 +30,14 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
   private static final int DIRECT_MEGABYTES = 256;
   private static final int JVM_MEGABYTES = 192;
 
-  /** The kernel charges a pod for its sockets. */
+  /** Kernel memory for sockets counts against a pod's memory limit. */
   private static final int KILOBYTES_PER_SOCKET = 16;
 
-  /** For all the steps around the schedule, at their longest. */
+  /** The worst-case time for all steps before and after publishing. */
   private static final Duration MARGIN = Duration.ofMinutes(15);
 
-  /** How long the pods' logs are kept. */
-  private static final Duration AFTERLIFE = Duration.ofHours(1);
+  /** How long a finished Job, and so its pods' logs, is kept. */
+  private static final Duration TTL_AFTER_FINISHED = Duration.ofHours(1);
 
   public JobManifest {
     PodRun.checkName("--secret", secret);
@@ -54,7 +54,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
     return YamlFile.write(List.of(configMap(), job()));
   }
 
-  /** Those that the Secret must have. */
+  /** Returns the keys that the Secret must have. */
   public SortedSet<String> secretKeys() {
     SortedSet<String> keys = new TreeSet<>(run.target().variables());
     keys.add(run.publishesToRedis() ? ShardProgram.REDIS_VARIABLE : ShardProgram.MEETING_VARIABLE);
@@ -67,7 +67,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
     return map("apiVersion", "v1", "kind", "ConfigMap", "metadata", metadata(), "data", data);
   }
 
-  /** A shard that fails is not started again, since its clients' past is gone with it. */
+  /** Returns the Job. A failed shard is not restarted, since its clients' history is lost. */
   private Map<String, Object> job() {
     return map(
         "apiVersion",
@@ -89,7 +89,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
             "activeDeadlineSeconds",
             deadline().toSeconds(),
             "ttlSecondsAfterFinished",
-            AFTERLIFE.toSeconds(),
+            TTL_AFTER_FINISHED.toSeconds(),
             "template",
             map("metadata", map("labels", labels()), "spec", pod())));
   }
@@ -124,7 +124,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
             map("name", "tmp", "emptyDir", map("sizeLimit", "1Gi"))));
   }
 
-  /** There is no limit on CPU, since throttling would show as latency. */
+  /** Returns the container. It has no CPU limit, since throttling would show as latency. */
   private Map<String, Object> container() {
     String memory = memoryMegabytes() + "Mi";
     return map(
@@ -213,7 +213,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
     return path.equals(PortableTarget.FILE_NAME) ? path : "ca.pem";
   }
 
-  /** From keys and values in turn, which keep their order. */
+  /** Builds an ordered map from alternating keys and values. */
   private static Map<String, Object> map(Object... keysAndValues) {
     Map<String, Object> map = new LinkedHashMap<>();
     for (int i = 0; i < keysAndValues.length; i += 2) {

@@ -17,23 +17,23 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * One run whose shards are pods, as both the manifest and whoever collects the run know it.
+ * A run whose shards are pods. The manifest and the coordinator both use this description.
  *
- * @param name of the Job, and of the run's keys in Redis
- * @param patience how long the pods and the collector wait for each other
+ * @param name the name of the Job, and of the run's keys in Redis
+ * @param patience how long the pods and the coordinator wait for each other
  */
 public record PodRun(
     Scenario scenario, PortableTarget target, int shards, String name, Duration patience) {
   /** Leaves room for a pod's index within the 63 characters of a host name. */
   private static final int MAX_NAME_CHARS = 52;
 
-  private static final Duration MAX_PATIENCE = Duration.ofHours(1);
+  private static final Duration MAX_WAIT_TIMEOUT = Duration.ofHours(1);
 
   public PodRun {
     ShardGroup.checkCount(shards);
     checkName("--name", name);
-    if (patience.toSeconds() < 1 || patience.compareTo(MAX_PATIENCE) > 0) {
-      throw new IllegalArgumentException("--wait takes 1s to " + Units.format(MAX_PATIENCE));
+    if (patience.toSeconds() < 1 || patience.compareTo(MAX_WAIT_TIMEOUT) > 0) {
+      throw new IllegalArgumentException("--wait takes 1s to " + Units.format(MAX_WAIT_TIMEOUT));
     }
     if (scenario.variants().size() * scenario.repeat() > 1) {
       throw new BadInputException(
@@ -65,11 +65,11 @@ public record PodRun(
     return target.target().publishing().usesRedis();
   }
 
-  public ShardingMode sharding(String meetingUrl) {
-    return new ShardingMode.Remote(new ShardGroup(meetingUrl, name, shards, plan(), patience));
+  public ShardingMode sharding(String controlUrl) {
+    return new ShardingMode.Remote(new ShardGroup(controlUrl, name, shards, plan(), patience));
   }
 
-  /** Differs if the scenario, a flag or the target file does. */
+  /** Returns a fingerprint of the scenario, the flags and the target file. */
   String plan() {
     return UUID.nameUUIDFromBytes(
             ResultJson.MAPPER

@@ -15,10 +15,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every experiment works with.
+ * The resources and options that every experiment uses.
  *
- * @param traced so many clients of each run save all that they send and receive
- * @param command that repeats the experiment; none if a program asks for it
+ * @param traced the number of clients in each run that save all that they send and receive
+ * @param command the command line that repeats the experiment; null if the Java API started it
  */
 public record ExperimentContext(
     ProcessWorkspace workspace,
@@ -28,12 +28,12 @@ public record ExperimentContext(
     ProgressListener progress,
     @Nullable String command) {
 
-  /** Refuses, before anything starts, what cannot be played here. */
+  /** Rejects a scenario that cannot run here, before anything starts. */
   public void check(Scenario scenario) throws IOException {
     PreflightCheck.check(scenario, redis, sharding);
   }
 
-  /** The runs of a scenario so far, of {@code planned} in all. */
+  /** Returns a result with the runs so far, out of {@code planned} in total. */
   public ScenarioResult result(Scenario scenario, int planned, List<RunResult> runs) {
     return new ScenarioResult(
         ScenarioResult.FORMAT,
@@ -47,7 +47,7 @@ public record ExperimentContext(
         null);
   }
 
-  /** What could change a result, besides the scenario. */
+  /** Describes the machine and the set-up, which can affect a result besides its scenario. */
   private Map<String, String> environment() {
     Map<String, String> facts = new LinkedHashMap<>(MachineInfo.describe());
     facts.put("cores", Integer.toString(workspace.cores().available().size()));

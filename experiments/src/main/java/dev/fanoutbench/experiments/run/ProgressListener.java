@@ -2,12 +2,12 @@ package dev.fanoutbench.experiments.run;
 
 import dev.fanoutbench.chaos.run.RunProgress;
 
-/** Hears how far an experiment has come. */
+/** Receives the progress of an experiment. */
 public interface ProgressListener {
 
-  /** A run begins, after {@code done} of {@code total}. */
+  /** Called when a run starts, with {@code done} of {@code total} runs finished. */
   void begins(String description, int done, int total);
 
-  /** Offers the state of the run that has just begun, to be read for as long as it lasts. */
+  /** Called with the live progress of the run that has just started, to poll until it ends. */
   default void follow(RunProgress run) {}
 }

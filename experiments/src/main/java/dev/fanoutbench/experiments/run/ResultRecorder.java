@@ -16,14 +16,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /**
- * The folder of an experiment that is under way. What was saved last gets its reports however the
- * experiment ends, also on Ctrl-C, so an interruption loses one run at most. Thread-safe.
+ * Saves a running experiment's results in its folder. The last saved result gets its reports
+ * however the experiment ends, even on Ctrl-C, so an interruption loses one run at most.
+ * Thread-safe.
  */
 public final class ResultRecorder implements AutoCloseable {
   private final FolderLock lock;
   private final ScenarioRunner runner;
   private final ProgressListener progress;
-  private final Runnable forget;
+  private final Runnable removeShutdownHook;
   private int runs;
   private boolean unreported;
   private boolean closed;
@@ -38,14 +39,14 @@ public final class ResultRecorder implements AutoCloseable {
             context.traced(),
             context.sharding());
     progress = context.progress();
-    forget = context.workspace().onShutdown(this::close);
+    removeShutdownHook = context.workspace().onShutdown(this::close);
   }
 
   public ResultFolder folder() {
     return lock.folder();
   }
 
-  /** Plays one run, whose folder is named after {@code description}. */
+  /** Executes one run, in a folder named after {@code description}. */
   public RunResult play(
       Variant variant, ProgramBuild build, int repeat, long seed, String description)
       throws IOException, InterruptedException {
@@ -85,7 +86,7 @@ public final class ResultRecorder implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
-      forget.run();
+      removeShutdownHook.run();
     }
   }
 }

@@ -10,7 +10,7 @@ import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import java.io.IOException;
 import java.util.List;
 
-/** Scales out. Clients find a new node when they next connect. */
+/** Starts more nodes. Clients find a new node when they next connect. */
 record AddNode(int count) implements Fault {
   private static final Setting<Integer> COUNT =
       Setting.of("count", ValueTypes.count(1, TopLevelSection.MAX_NODES), "1", "How many nodes.");

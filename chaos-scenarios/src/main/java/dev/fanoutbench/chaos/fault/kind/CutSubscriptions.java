@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
-/** Drops every Pub/Sub subscriber and keeps them out for a while. All other commands go on. */
+/** Disconnects every Pub/Sub subscriber and refuses new ones for a while. Other commands work. */
 record CutSubscriptions(Duration length) implements Fault {
   static final FaultKind KIND =
       new FaultKind(

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * Makes some links worse for a while.
+ * Degrades some network links for a while.
  *
- * @param aftermath how long the traffic that it held up can take to pass
+ * @param aftermath how long delayed traffic can still be in flight after the link is restored
  */
 record DegradeLink(
     String verb,

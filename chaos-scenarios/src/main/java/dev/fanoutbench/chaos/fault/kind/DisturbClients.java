@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** Makes a share of the clients, drawn by the seed, misbehave for a while. */
+/** Slows, stalls or disconnects a share of the clients, chosen by the seed, for a while. */
 record DisturbClients(
     String verb,
     Set<Effect> effects,
@@ -47,13 +47,14 @@ record DisturbClients(
                   values,
                   "slow down",
                   THROTTLING,
-                  (control, who) -> control.slowDown(who, values.get(TO))));
+                  (control, clients) -> control.slowDown(clients, values.get(TO))));
   static final FaultKind STALL =
       new FaultKind(
           "stall-clients",
           "Clients stop reading.",
           List.of(SHARE, FaultKind.FOR),
-          values -> of(values, "stall", THROTTLING, (control, who) -> control.slowDown(who, 0)));
+          values ->
+              of(values, "stall", THROTTLING, (control, clients) -> control.slowDown(clients, 0)));
   static final FaultKind DROP =
       new FaultKind(
           "drop-clients",

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** Kills a master whose replica may lag, and waits for the replica to take over. */
 record FailOver(Duration lag) implements Fault {
-  /** Sentinel does not promote a replica that has been cut off for much longer. */
+  /** Sentinel does not promote a replica that has been disconnected for much longer than this. */
   private static final Duration MAX_LAG = Duration.ofSeconds(4);
 
   private static final int MAX_KEYS_TRIED = 1000;
@@ -68,7 +68,7 @@ record FailOver(Duration lag) implements Fault {
                   .replicaOf(master)
                   .orElseThrow(() -> new SetupException(master.name() + " has no replica left"));
           if (!lag.isZero()) {
-            // The replica stays up for Sentinel and its peers, but the master turns it away.
+            // Wrong credentials stop replication, while Sentinel and peers still reach the replica.
             replica.call("CONFIG", "SET", "masteruser", "nobody", "masterauth", "wrong").check();
             replica.call("CLIENT", "KILL", "TYPE", "master").check();
             context.hold(lag);
@@ -78,7 +78,7 @@ record FailOver(Duration lag) implements Fault {
         });
   }
 
-  /** Some key that a master serves, by which its successor can be told. */
+  /** Returns a key that this master serves, which later identifies the new master. */
   private static String keyOn(RedisServer master, RedisDeployment redis) throws SetupException {
     return IntStream.range(0, MAX_KEYS_TRIED)
         .mapToObj(Integer::toString)

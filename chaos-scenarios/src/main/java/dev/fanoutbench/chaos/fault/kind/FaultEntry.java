@@ -14,18 +14,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A fault as a file gives it. */
+/** A fault as written in a scenario file, before its lists are expanded. */
 public record FaultEntry(
     String place, FaultKind kind, List<Setting<?>> settings, ParameterGrid grid) {
   public static final Setting<RelativeDuration> AT =
       Setting.required("at", RelativeDuration.FORM, "When it starts, after warm-up.");
 
-  /** An entry of {@code faults:}. */
+  /** Parses an entry of {@code faults:}, which needs {@code at}. */
   public static FaultEntry timed(ConfigNode node) {
     return read(node, List.of(AT));
   }
 
-  /** An entry of a random mix. */
+  /** Parses an entry of a random mix, which has no {@code at}. */
   static FaultEntry untimed(ConfigNode node) {
     return read(node, List.of());
   }
@@ -36,12 +36,12 @@ public record FaultEntry(
     return json;
   }
 
-  /** {@code values} are the scenario's and this entry's. */
+  /** Creates the fault. {@code values} holds the scenario's settings and this entry's. */
   public Fault create(SettingValues values) {
     try {
       return kind.create().apply(values);
-    } catch (BadInputException placed) {
-      throw placed;
+    } catch (BadInputException located) {
+      throw located;
     } catch (IllegalArgumentException e) {
       throw new BadInputException(place, kind.name() + " " + e.getMessage());
     }

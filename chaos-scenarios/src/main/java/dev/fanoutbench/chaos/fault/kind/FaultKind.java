@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A fault's name in a file, its settings, and how it is made from their values and the scenario's.
+ * A type of fault: its name in a file, its settings, and a factory that takes their values and the
+ * scenario's.
  */
 public record FaultKind(
     String name, String help, List<Setting<?>> settings, Function<SettingValues, Fault> create) {

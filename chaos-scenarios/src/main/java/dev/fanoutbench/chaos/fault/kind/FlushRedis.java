@@ -32,7 +32,7 @@ record FlushRedis() implements Fault {
         });
   }
 
-  /** In any of its databases. */
+  /** Whether all of the master's databases are empty. */
   private static boolean hasNoKeys(RedisServer master) {
     return RedisAdmin.fields(master.call("INFO", "keyspace")).isEmpty();
   }

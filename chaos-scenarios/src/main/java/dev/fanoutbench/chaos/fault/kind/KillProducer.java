@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Kills the process that sends the jobs, with its relay, and starts it again. */
+/** Kills the producer process, with its outbox relay, and restarts it. */
 record KillProducer(Duration down) implements Fault {
-  private static final Duration TURN_TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(60);
 
   static final FaultKind KIND =
       new FaultKind(
@@ -30,7 +30,7 @@ record KillProducer(Duration down) implements Fault {
   @Override
   public void play(FaultContext context) throws IOException, InterruptedException {
     FleetNode producer = context.system().producer().orElseThrow();
-    Runnable release = producer.awaitTurn(TURN_TIMEOUT);
+    Runnable release = producer.awaitTurn(LOCK_TIMEOUT);
     try {
       context.incident(
           "kill the producer",

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Kills Redis, and starts it again on whatever it had saved. */
+/** Kills Redis, and restarts it with whatever data it had persisted. */
 record KillRedis(Duration down) implements Fault {
   static final FaultKind KIND =
       new FaultKind(

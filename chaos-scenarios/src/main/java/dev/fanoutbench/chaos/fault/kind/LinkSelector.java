@@ -23,7 +23,7 @@ record LinkSelector(NetworkHop hop, NodeSelector nodes) {
   private static final Setting<NetworkHop> LINK =
       Setting.required("link", ValueTypes.choice(NetworkHop.class), "Where the fault is.");
 
-  /** The settings of a fault on links, with those of its own. */
+  /** Returns the settings that all link faults share, followed by {@code own}. */
   static List<Setting<?>> settings(Setting<?>... own) {
     return Stream.concat(Stream.of(LINK, NodeSelector.NODE_OR_ALL, FaultKind.OVER), Stream.of(own))
         .toList();

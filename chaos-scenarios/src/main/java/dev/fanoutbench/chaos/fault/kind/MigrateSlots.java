@@ -57,13 +57,13 @@ record MigrateSlots(Duration over) implements Fault {
                 () -> move(room.getValue(), cluster)));
   }
 
-  /** Keys with one hash tag share a slot, which moves once. */
+  /** Migrates the slots of these keys. Keys with one hash tag share a slot, which moves once. */
   private static void move(List<String> keys, ClusterDeployment cluster)
       throws IOException, InterruptedException {
-    RedisServer asked = cluster.masters().get(0);
+    RedisServer anyMaster = cluster.masters().get(0);
     Set<Long> moved = new HashSet<>();
     for (String key : keys) {
-      if (moved.add(asked.call("CLUSTER", "KEYSLOT", key).number())) {
+      if (moved.add(anyMaster.call("CLUSTER", "KEYSLOT", key).number())) {
         cluster.migrateSlotOf(key);
       }
     }

@@ -24,51 +24,52 @@ import java.util.Set;
 
 /** The nodes that a fault hits: one by number, any one, each in turn, or all at once. */
 record NodeSelector(String who, Duration over) {
-  private static final Duration TURN_TIMEOUT = Duration.ofSeconds(60);
-  private static final List<String> WORDS = List.of("each", "all", "any");
-  private static final ValueType<String> FORM =
+  private static final Duration WAIT_TIMEOUT = Duration.ofSeconds(60);
+  private static final List<String> KEYWORDS = List.of("each", "all", "any");
+  private static final ValueType<String> TYPE =
       ValueType.of(
           NodeSelector::parse,
-          who -> WORDS.contains(who) ? who : Integer.valueOf(who),
-          Map.of("anyOf", List.of(Map.of("type", "integer", "minimum", 1), Map.of("enum", WORDS))));
+          who -> KEYWORDS.contains(who) ? who : Integer.valueOf(who),
+          Map.of(
+              "anyOf", List.of(Map.of("type", "integer", "minimum", 1), Map.of("enum", KEYWORDS))));
 
   static final Setting<String> NODE =
-      Setting.required("node", FORM, "A number from 1, each in turn, all at once, or any one.");
+      Setting.required("node", TYPE, "A number from 1, each in turn, all at once, or any one.");
 
-  /** For faults on links, which hit every node unless told otherwise. */
+  /** The node setting of link faults, which hit every node by default. */
   static final Setting<String> NODE_OR_ALL =
       Setting.of(
           "node",
-          FORM,
+          TYPE,
           "all",
           "Whose link: a number from 1, each in turn, all at once, or any one.");
 
   static NodeSelector of(SettingValues values, Setting<String> setting) {
-    NodeSelector choice =
+    NodeSelector selector =
         new NodeSelector(values.get(setting), FaultKind.time(values, FaultKind.OVER));
-    if (!choice.over.isZero() && !choice.who.equals("each")) {
+    if (!selector.over.isZero() && !selector.who.equals("each")) {
       throw values.error(
           "\"over\" spreads the turns of \"node: each\"; with other nodes, leave it out",
           FaultKind.OVER);
     }
-    return choice;
+    return selector;
   }
 
-  /** As in "node 2" or "nodes 1, 2". */
+  /** Returns a text such as "node 2" or "nodes 1, 2". */
   static String describe(List<FleetNode> nodes) {
     return (nodes.size() == 1 ? "node " : "nodes ")
         + nodes.stream().map(node -> Integer.toString(node.number())).collect(joining(", "));
   }
 
-  /** The clients that are on these nodes. */
+  /** Returns the scope that covers the clients on these nodes. */
   static Scope scope(List<FleetNode> nodes) {
     return Scope.ofNodes(
         nodes.stream().map(node -> FleetNode.firstName(node.number())).collect(toSet()));
   }
 
-  /** The node's number, if one is named. */
+  /** Returns the selected node's number, or an empty set for "each", "all" and "any". */
   Set<Integer> numbered() {
-    return WORDS.contains(who) ? Set.of() : Set.of(Integer.parseInt(who));
+    return KEYWORDS.contains(who) ? Set.of() : Set.of(Integer.parseInt(who));
   }
 
   FaultRequirements requirements() {
@@ -80,7 +81,7 @@ record NodeSelector(String who, Duration over) {
     context.inTurns(groups(context), over, action);
   }
 
-  /** As {@link #play}, while no other fault has the same processes. */
+  /** Like {@link #play}, but locks the nodes' processes against other faults. */
   void playAlone(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
       throws IOException, InterruptedException {
     play(
@@ -89,7 +90,7 @@ record NodeSelector(String who, Duration over) {
           List<Runnable> releases = new ArrayList<>();
           try {
             for (FleetNode node : nodes) {
-              releases.add(node.awaitTurn(TURN_TIMEOUT));
+              releases.add(node.awaitTurn(WAIT_TIMEOUT));
               if (!node.isUp()) {
                 throw new SetupException("node " + node.number() + " is not running");
               }
@@ -115,7 +116,7 @@ record NodeSelector(String who, Duration over) {
       default -> {
         int number = Integer.parseInt(who);
         Polling.require(
-            TURN_TIMEOUT, "node " + number + " to be added", () -> fleet.nodes().size() >= number);
+            WAIT_TIMEOUT, "node " + number + " to be added", () -> fleet.nodes().size() >= number);
         yield List.of(List.of(fleet.nodes().get(number - 1)));
       }
     };
@@ -123,9 +124,9 @@ record NodeSelector(String who, Duration over) {
 
   private static String parse(String text) {
     String who = EnumNames.normal(text);
-    if (!WORDS.contains(who) && !who.matches("[1-9]\\d{0,5}")) {
+    if (!KEYWORDS.contains(who) && !who.matches("[1-9]\\d{0,5}")) {
       throw new IllegalArgumentException(
-          SpellingSuggestions.unknown("node", text, WORDS) + " (nodes are numbered from 1)");
+          SpellingSuggestions.unknown("node", text, KEYWORDS) + " (nodes are numbered from 1)");
     }
     return who;
   }

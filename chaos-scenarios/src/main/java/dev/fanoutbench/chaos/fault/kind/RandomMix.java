@@ -16,9 +16,9 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /**
- * Plays one fault after another, drawn by the seed.
+ * Injects faults one after another, drawn at random by the seed.
  *
- * @param mix for each entry, a fault for every combination of its lists
+ * @param mix for each entry, one fault per combination of its lists
  */
 record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fault {
   private static final ValueType<FaultEntry> ENTRY =

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Ends nodes, by SIGKILL or SIGTERM, and brings them back. */
+/** Stops nodes with SIGKILL or SIGTERM, and restarts them unless told not to. */
 record StopNode(
     boolean graceful,
     NodeSelector nodes,
@@ -106,7 +106,7 @@ record StopNode(
   }
 
   private String describe(List<FleetNode> group) {
-    String sequel =
+    String suffix =
         switch (restart) {
           case SAME -> "";
           case RENAMED -> ", renamed";
@@ -114,7 +114,7 @@ record StopNode(
         };
     return (graceful ? "stop " : "kill ")
         + NodeSelector.describe(group)
-        + sequel
+        + suffix
         + strategy.map(next -> ", back on " + next).orElse("");
   }
 }
