@@ -6,6 +6,6 @@
   <button>Show</button>
 </form>
 <p class="note">${timelines.nouns().timesNote()} ${timelines.note()} <code>fanout-bench explain DIR --client N</code></p>
-<noscript><p>The stories in this page need JavaScript.</p></noscript>
+<noscript><p>The timelines in this page need JavaScript.</p></noscript>
 <div id="story"></div>
 <script id="stories" type="application/json">$unsafe{TemplateRenderer.scriptJson(timelines.runs())}</script>

@@ -14,7 +14,8 @@ import picocli.CommandLine.Spec;
 /** {@code fanout-bench collect}. */
 @Command(
     name = "collect",
-    description = "Waits for the pods of a Job, plays the faults, merges and reports.",
+    description =
+        "Waits for the pods of a Job, injects the faults, merges the results and reports.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {

@@ -16,7 +16,7 @@ final class ControlChannelFlags {
       order = 20,
       paramLabel = "URL",
       description =
-          "That of the target, if messages are published to it. Default: the variable REDIS_URL.")
+          "The target's Redis, if messages are published to it. Default: the variable REDIS_URL.")
   private @Nullable String redis = System.getenv(ShardProgram.REDIS_VARIABLE);
 
   @Option(

@@ -43,7 +43,7 @@ final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--full",
       description =
-          "Print every event of a story that has more than " + ClientTimeline.MAX_EVENTS + ".")
+          "Print every event of a timeline that has more than " + ClientTimeline.MAX_EVENTS + ".")
   private boolean full;
 
   @Mixin final HelpOption help = new HelpOption();

@@ -65,7 +65,7 @@ final class GateCommand implements Callable<Integer> {
       required = true,
       order = 0,
       paramLabel = "T",
-      description = "What is to be judged.")
+      description = "The version to test.")
   private String candidate;
 
   @Option(
@@ -79,7 +79,7 @@ final class GateCommand implements Callable<Integer> {
       names = "--p99-tolerance",
       order = 0,
       paramLabel = "N%",
-      description = "That of p99. Default: twice --tolerance.")
+      description = "The p99 slowdown that is accepted. Default: twice --tolerance.")
   private @Nullable String p99Tolerance;
 
   @Option(
@@ -98,7 +98,7 @@ final class GateCommand implements Callable<Integer> {
   @Option(
       names = "--all-pairs",
       order = 0,
-      description = "Play every pair, and decide once at the end.")
+      description = "Run every pair, and decide once at the end.")
   private boolean allPairs;
 
   @Spec private CommandSpec spec;
@@ -110,7 +110,7 @@ final class GateCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     if (flags.typed().containsKey(TopLevelSection.REPEAT) || !flags.targets().isEmpty()) {
       throw new IllegalArgumentException(
-          "gate takes --pairs for --repeat, and --baseline or --candidate for --target");
+          "gate takes --pairs instead of --repeat, and --baseline and --candidate instead of --target");
     }
     Optional<Path> savedBaseline = SavedResultGate.fileAt(baseline);
     Optional<Path> savedCandidate = SavedResultGate.fileAt(candidate);

@@ -56,7 +56,10 @@ final class InspectCommand implements Callable<Integer> {
 
   @Mixin final HelpOption help = new HelpOption();
 
-  @Option(names = "--max-pending", paramLabel = "N", description = "Of each group.")
+  @Option(
+      names = "--max-pending",
+      paramLabel = "N",
+      description = "The most pending entries allowed in a group.")
   void maxPending(long entries) {
     limits.put(Gauge.PENDING, entries);
   }
@@ -72,22 +75,31 @@ final class InspectCommand implements Callable<Integer> {
   @Option(
       names = "--max-idle",
       paramLabel = "TIME",
-      description = "Of any pending entry, since its last delivery.")
+      description = "The longest time allowed since a pending entry's last delivery.")
   void maxIdle(Duration time) {
     limits.put(Gauge.IDLE_MS, time.toMillis());
   }
 
-  @Option(names = "--max-dead-consumers", paramLabel = "N", description = "Of each group.")
+  @Option(
+      names = "--max-dead-consumers",
+      paramLabel = "N",
+      description = "The most dead consumers allowed in a group.")
   void maxDeadConsumers(long consumers) {
     limits.put(Gauge.DEAD_CONSUMERS, consumers);
   }
 
-  @Option(names = "--max-dead-letters", paramLabel = "N", description = "Of the stream.")
+  @Option(
+      names = "--max-dead-letters",
+      paramLabel = "N",
+      description = "The most dead letters allowed.")
   void maxDeadLetters(long entries) {
     limits.put(Gauge.DEAD_LETTERS, entries);
   }
 
-  @Option(names = "--max-memory", paramLabel = "SIZE", description = "Of the stream, as in 512MB.")
+  @Option(
+      names = "--max-memory",
+      paramLabel = "SIZE",
+      description = "The most memory that the stream may use, as in 512MB.")
   void maxMemory(String size) {
     limits.put(Gauge.BYTES, Units.bytes(size));
   }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
 /** {@code fanout-bench kubernetes}. */
 @Command(
     name = "kubernetes",
-    description = "Prints a Job whose pods load a running server. collect plays it.",
+    description = "Prints a Job whose pods load a running server. collect coordinates the run.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {

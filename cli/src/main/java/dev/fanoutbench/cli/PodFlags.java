@@ -25,14 +25,14 @@ final class PodFlags {
       required = true,
       order = 0,
       paramLabel = "N",
-      description = "Pods, which share the clients and publishers.")
+      description = "The number of pods, over which the clients and publishers are split.")
   private int shards;
 
   @Option(
       names = "--name",
       order = 13,
       paramLabel = "NAME",
-      description = "Of the Job. Default: fanout-<scenario>.")
+      description = "The Job's name. Default: fanout-<scenario>.")
   private @Nullable String name;
 
   @Option(

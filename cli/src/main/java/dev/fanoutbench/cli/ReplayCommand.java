@@ -48,7 +48,7 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--to",
       paramLabel = "WHERE",
-      description = "The same, included. Default: the end.")
+      description = "Like --from, and inclusive. Default: the end.")
   private @Nullable String to;
 
   @Option(names = "--dead", description = "Print the stream's dead letters.")

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 /** {@code fanout-bench run}. */
 @Command(
     name = "run",
-    description = "Plays a scenario on each of its variants, and compares them.",
+    description = "Runs a scenario on each of its variants, and compares them.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {
@@ -44,7 +44,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--all",
       order = 0,
-      description = "Play every built-in scenario, and print one matrix.")
+      description = "Run every built-in scenario, and print one matrix.")
   private boolean all;
 
   @Option(

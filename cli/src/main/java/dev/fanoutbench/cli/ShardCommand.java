@@ -25,10 +25,14 @@ import picocli.CommandLine.Option;
       "    --target=chat.yaml --index=0 --shard-redis=redis://127.0.0.1:6379"
     })
 final class ShardCommand implements Callable<Integer> {
-  @Option(names = "--name", required = true, paramLabel = "NAME", description = "Of the run.")
+  @Option(names = "--name", required = true, paramLabel = "NAME", description = "The run's name.")
   private String name = "";
 
-  @Option(names = "--count", required = true, paramLabel = "N", description = "Shards, in all.")
+  @Option(
+      names = "--count",
+      required = true,
+      paramLabel = "N",
+      description = "The total number of shards.")
   private int count;
 
   @Option(
@@ -43,7 +47,7 @@ final class ShardCommand implements Callable<Integer> {
       names = "--plan",
       required = true,
       paramLabel = "PLAN",
-      description = "Tells the scenario, flags and target file from any other.")
+      description = "A fingerprint of the scenario, flags and target file.")
   private String plan = "";
 
   @Option(names = "--target", required = true, paramLabel = "FILE", description = "The server.")

@@ -63,7 +63,7 @@ final class SizeCommand implements Callable<Integer> {
                 NumberFormats.decimal(estimate.bytesPerEntry()),
                 estimate.calculated()
                     ? "calculated from the way Redis stores a stream"
-                    : "weighed on " + NumberFormats.count((double) estimate.sampledEntries())));
+                    : "measured on " + NumberFormats.count((double) estimate.sampledEntries())));
     lines.add("trim       MAXLEN ~ " + estimate.maxlen());
     estimate.notes().forEach(note -> lines.add("Note: " + note));
     return lines;

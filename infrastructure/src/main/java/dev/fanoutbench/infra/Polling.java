@@ -27,7 +27,8 @@ public final class Polling {
   public static void require(Duration timeout, String event, BooleanSupplier condition)
       throws InterruptedException, SetupException {
     if (!until(timeout, condition)) {
-      throw new SetupException("waited " + Units.format(timeout) + " in vain for " + event);
+      throw new SetupException(
+          "timed out after " + Units.format(timeout) + " waiting for " + event);
     }
   }
 }

@@ -58,7 +58,7 @@ public class LedgerBenchmark extends BenchmarkDefaults {
       }
     }
     if (!log.isComplete()) {
-      throw new IllegalStateException("the ledger missed a frame");
+      throw new IllegalStateException("the client log missed a frame");
     }
   }
 }

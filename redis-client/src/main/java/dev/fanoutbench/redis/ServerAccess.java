@@ -39,6 +39,12 @@ public record ServerAccess(
 
   @Override
   public String toString() {
-    return "Access[user=" + user + ", database=" + database + ", tls=" + (trust != null) + "]";
+    return "ServerAccess[user="
+        + user
+        + ", database="
+        + database
+        + ", tls="
+        + (trust != null)
+        + "]";
   }
 }

@@ -186,7 +186,7 @@ public final class FaultContext {
           .invalidate(
               "\""
                   + description
-                  + "\" did not fire: publishing was over before its turn; use a longer duration");
+                  + "\" was not injected: publishing ended before it could start; use a longer duration");
       return;
     }
     ineffectiveReason = null;

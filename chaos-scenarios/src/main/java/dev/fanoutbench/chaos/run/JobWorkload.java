@@ -200,6 +200,6 @@ final class JobWorkload implements Workload {
 
   private static SetupException unreadable(SQLException failure) {
     return new SetupException(
-        "the run's database failed the harness: " + failure.getMessage(), failure);
+        "the harness cannot read the run's database: " + failure.getMessage(), failure);
   }
 }

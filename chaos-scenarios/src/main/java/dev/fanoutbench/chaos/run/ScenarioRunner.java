@@ -59,7 +59,7 @@ public final class ScenarioRunner {
       RunMeasurements none = RunMeasurements.none(sharding);
       return save(none.withheld(request, lost.getMessage() + ", so nothing was counted"), none);
     } catch (RedisFailure e) {
-      throw new SetupException("Redis failed the harness: " + e.getMessage(), e);
+      throw new SetupException("the harness's Redis command failed: " + e.getMessage(), e);
     }
   }
 

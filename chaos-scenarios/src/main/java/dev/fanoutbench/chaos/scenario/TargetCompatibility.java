@@ -121,7 +121,7 @@ record TargetCompatibility(TargetSpec target) {
       return Optional.of("there is no proxy between pods and the server");
     }
     if (controls.contains(Control.PAUSE) || requirements.nodesAdded() > 0) {
-      return Optional.of("that takes a server which the harness starts, by \"command\"");
+      return Optional.of("it needs a server that the harness starts with \"command\"");
     }
     if (running.stop().isEmpty()
         && (controls.contains(Control.STOP)

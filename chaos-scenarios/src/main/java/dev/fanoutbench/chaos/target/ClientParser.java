@@ -117,7 +117,9 @@ final class ClientParser {
                 node ->
                     templates.frame(node, TemplateParser.and(placeholders, Placeholders.CURSOR)));
     if (query.isEmpty() && frame.isEmpty()) {
-      fields.refuse("needs \"query\" or \"frame\", which says how it goes back", "cursor");
+      fields.refuse(
+          "needs \"query\" or \"frame\", which says how the client sends the cursor back",
+          "cursor");
       return new PlainProtocol(Optional.empty(), gap);
     }
     if (frame.filter(template -> !template.uses(Placeholders.CURSOR)).isPresent()) {

@@ -41,7 +41,11 @@ final class NodesParser {
     ConfigNode command =
         fields.require(
             "command", "[node, server.js, \"{port}\"]; or give the urls of running servers");
-    fields.refuse("goes with urls; a command is ended by signals", "kill", "stop", "start");
+    fields.refuse(
+        "needs urls; a server started by \"command\" is stopped with signals",
+        "kill",
+        "stop",
+        "start");
     return started(fields, command, folder, templates);
   }
 
@@ -51,7 +55,7 @@ final class NodesParser {
     Map<String, Template> env = new LinkedHashMap<>();
     for (ConfigNode.Entry entry : fields.find("env").map(ConfigNode::entries).orElse(List.of())) {
       if (!entry.key().text().matches("[A-Za-z_][\\w.]*")) {
-        throw entry.key().error("this is no name for an environment variable");
+        throw entry.key().error("this is not a valid name for an environment variable");
       }
       env.put(entry.key().text(), templates.read(entry.value(), TemplateParser.OF_A_PROCESS));
     }

@@ -130,7 +130,7 @@ public record PortableTarget(
       if (text.contains("PRIVATE KEY")) {
         throw ca.get()
             .error(
-                "the manifest would show the private key in this file; keep the certificates alone");
+                "the manifest would show the private key in this file; keep only the certificates in it");
       }
       files.put(relative.toString(), text);
     }

@@ -98,7 +98,7 @@ final class TemplateParser {
     }
     if (!(node instanceof ConfigNode.Text) || SHELL_SYNTAX.matcher(node.text()).find()) {
       throw node.error(
-          "no shell runs a command: write a list, as in [node, server.js] or [sh, -c, \"...\"]");
+          "commands do not run in a shell: write a list, as in [node, server.js] or [sh, -c, \"...\"]");
     }
     return Stream.of(node.text().split("\\s+", -1))
         .map(word -> withoutVariables(node, word, placeholders))
@@ -152,7 +152,7 @@ final class TemplateParser {
     try {
       parsed = new URI(sample);
     } catch (URISyntaxException e) {
-      throw node.error("this is no URL: " + e.getReason().toLowerCase(Locale.ROOT));
+      throw node.error("this is not a valid URL: " + e.getReason().toLowerCase(Locale.ROOT));
     }
     if (!String.valueOf(parsed.getScheme()).matches("(?i)" + scheme + "s?")
         || parsed.getHost() == null

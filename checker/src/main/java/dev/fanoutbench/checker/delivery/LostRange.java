@@ -115,7 +115,7 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
     long goneNanos = context.track().goneByNanos(last, skip.nanos());
     return goneNanos != Track.UNKNOWN
         ? "the stream had dropped " + them() + " by " + seconds(goneNanos)
-        : "the stream had dropped %s by about %s, when the server went on from its oldest entry"
+        : "the stream had dropped %s by about %s, when the server replayed from its oldest entry"
             .formatted(them(), seconds(skip.nanos()));
   }
 

@@ -92,7 +92,7 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
     if (scenario.variants().size() > 1) {
       throw new BadInputException(
           scenario.place(),
-          "a gate plays one variant a side, and this makes %s; give each setting one value"
+          "a gate runs one variant on each side, but this scenario has %s; give each setting one value"
               .formatted(
                   scenario.variants().stream()
                       .limit(2)

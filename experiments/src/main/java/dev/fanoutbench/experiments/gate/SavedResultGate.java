@@ -46,7 +46,7 @@ public record SavedResultGate(GateCriteria criteria, String command) {
     boolean jmh = isJmh(baseline);
     if (jmh != isJmh(candidate)) {
       throw new IllegalArgumentException(
-          "one side is JMH's and the other a scenario's result; give two of a kind");
+          "one side is a JMH result and the other a scenario's result; give two of the same kind");
     }
     String before = baseline.toString();
     String after = candidate.toString();

@@ -53,7 +53,10 @@ public record PodRun(
   static void checkName(String flag, String name) {
     if (name.length() > MAX_NAME_CHARS || !name.matches("[a-z0-9]([a-z0-9-]*[a-z0-9])?")) {
       throw new IllegalArgumentException(
-          flag + " takes up to " + MAX_NAME_CHARS + " small letters, digits and inner hyphens");
+          flag
+              + " takes up to "
+              + MAX_NAME_CHARS
+              + " lower-case letters, digits and inner hyphens");
     }
   }
 

@@ -107,7 +107,7 @@ public final class AdminServer implements AutoCloseable {
           String problems = (healthy.getAsBoolean() ? "" : NOT_HEALTHY) + unavailableRooms.report();
           send(exchange, problems.isEmpty() ? 200 : 503, problems.isEmpty() ? "ok\n" : problems);
         }
-        default -> send(exchange, 404, "There are /healthz and /metrics.\n");
+        default -> send(exchange, 404, "Not found. The endpoints are /healthz and /metrics.\n");
       }
     }
   }

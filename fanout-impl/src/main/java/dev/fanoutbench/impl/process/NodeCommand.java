@@ -86,7 +86,8 @@ public final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--retry",
       paramLabel = "R",
-      description = "Publishes that get no answer: never (default), blind or deduplicated.")
+      description =
+          "Whether to resend a publish that gets no reply: never (default), blind or deduplicated.")
   private Retry retry = Retry.NEVER;
 
   @Option(
@@ -110,25 +111,25 @@ public final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--forget-after",
       paramLabel = "TIME",
-      description = "Remove the groups of nodes that have been silent this long. Default: 10m.")
+      description = "Remove the groups of nodes that have been idle this long. Default: 10m.")
   private @Nullable Duration forgetAfter;
 
   @Option(
       names = "--expire",
       paramLabel = "TIME",
-      description = "Remove the streams of rooms that have been silent this long. Default: never.")
+      description = "Remove the streams of rooms that have been idle this long. Default: never.")
   private @Nullable Duration expire;
 
   @Option(
       names = "--max-frame",
       paramLabel = "SIZE",
-      description = "The largest text that a client may send. Default: 1MB.")
+      description = "The largest message that a client may send. Default: 1MB.")
   private @Nullable String maxFrame;
 
   @Option(
       names = "--client-buffer",
       paramLabel = "SIZE",
-      description = "What may wait for a client that does not read. Default: 4MB.")
+      description = "The most bytes queued for a client that does not read. Default: 4MB.")
   private @Nullable String clientBuffer;
 
   @Option(

@@ -92,7 +92,7 @@ public final class ChildProcess {
     kill();
     return Optional.of(
         inTime
-            ? name + " ended at its start, with code " + process.exitValue()
+            ? name + " exited during start-up with code " + process.exitValue()
             : name + " was not ready in " + Units.format(timeout));
   }
 
@@ -151,7 +151,8 @@ public final class ChildProcess {
   public Optional<String> unaskedEnd() {
     return exitRequested || isAlive()
         ? Optional.empty()
-        : Optional.of(name + " died unasked, with code " + process.exitValue() + ": " + logTail());
+        : Optional.of(
+            name + " exited unexpectedly with code " + process.exitValue() + ": " + logTail());
   }
 
   /** Returns the last few lines of the log, joined into one. */

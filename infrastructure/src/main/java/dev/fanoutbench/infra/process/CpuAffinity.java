@@ -42,7 +42,7 @@ public record CpuAffinity(
       if (roleAndCores.length != 2
           || !roleAndCores[1].matches("\\d{1,4}(-\\d{1,4})?(,\\d{1,4}(-\\d{1,4})?)*")) {
         throw new IllegalArgumentException(
-            "--pin takes a party and its cores, as in node=0 or generator=2-3");
+            "--pin takes a role and its cores, as in node=0 or generator=2-3");
       }
       NavigableSet<Integer> cores = parseCores(roleAndCores[1]);
       if (cores.isEmpty() || !available.containsAll(cores)) {

@@ -66,7 +66,7 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
       } else if (packet.equals("41") || packet.equals("1")) {
         context.onDisconnectPacket("Socket.IO disconnect packet " + packet);
       } else if (packet.startsWith("44{")) {
-        context.onDisconnectPacket("turned the client away with " + packet);
+        context.onDisconnectPacket("refused the connection with " + packet);
       }
     }
 

@@ -79,7 +79,7 @@ public final class HttpPublishers implements Publishers {
   public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
     Post post = new Post(config.bodyOf(context.rooms().get(room), text), onOutcome);
     if (waitingBytes.addAndGet(post.weight()) > MAX_WAITING_BYTES) {
-      settle(post, failure(PublishOutcome.FAILED, "too many requests wait for the server"));
+      settle(post, failure(PublishOutcome.FAILED, "too many requests are queued for the server"));
     } else {
       thread.execute(
           Threads.reportingFailures(

@@ -67,7 +67,7 @@ final class DiskSpool implements AutoCloseable {
     String cause = Threads.await(writer.submit(() -> {}), WRITE_TIMEOUT) ? failure : TOO_SLOW;
     if (cause != null) {
       throw new IOException(
-          "cannot keep the run's record in %s: %s"
+          "cannot store the run's history in %s: %s"
               .formatted(System.getProperty("java.io.tmpdir"), cause));
     }
     read(reader);

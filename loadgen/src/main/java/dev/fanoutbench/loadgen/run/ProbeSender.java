@@ -90,7 +90,7 @@ final class ProbeSender {
         complete.or(isQuiet).negate(),
         "still got messages at the deadline: inconclusive",
         diagnostics::invalidate);
-    reportIfAny(client -> !client.isSubscribed(), "never returned", diagnostics::warn);
+    reportIfAny(client -> !client.isSubscribed(), "never reconnected", diagnostics::warn);
     reportIfAny(
         probed.negate().and(ReconnectingClient::isSubscribed),
         "stayed connected but got no closing probe",

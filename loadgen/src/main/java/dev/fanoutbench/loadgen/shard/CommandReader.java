@@ -90,14 +90,14 @@ final class CommandReader implements AutoCloseable {
         if (System.nanoTime() - lastCommandNanos > limit.toNanos()) {
           abort.accept(
               (read == 0
-                      ? "nobody came to collect the run at " + channel.place() + " within "
-                      : "the coordinator gave no sign of life for ")
+                      ? "no coordinator appeared at " + channel.place() + " within "
+                      : "the coordinator sent no heartbeat for ")
                   + Units.format(limit));
           return;
         }
       }
     } catch (IOException | RuntimeException e) {
-      abort.accept("cannot follow the coordinator: " + Failures.rootMessage(e));
+      abort.accept("cannot read the coordinator's commands: " + Failures.rootMessage(e));
     }
   }
 

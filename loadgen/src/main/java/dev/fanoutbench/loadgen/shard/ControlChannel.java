@@ -191,7 +191,7 @@ final class ControlChannel implements AutoCloseable {
       Reply chunk =
           exchange(readSession, on(resultsKey, "HGET", shard + ":" + result.size())).get(0);
       if (chunk.isNil()) {
-        throw new IOException("Redis has lost it");
+        throw new IOException("the result is no longer in Redis");
       }
       result.writeBytes(chunk.bytes());
       if (chunk.bytes().length < CHUNK_BYTES) {

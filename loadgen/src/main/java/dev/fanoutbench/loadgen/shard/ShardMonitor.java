@@ -192,8 +192,8 @@ final class ShardMonitor implements AutoCloseable {
     List<Integer> reached =
         shardsWhere(
             each ->
-                each.status.phase().compareTo(phase) >= 0
-                    && each.status.plan().equals(group.identity()));
+                each.status.plan().equals(group.identity())
+                    && each.status.phase().compareTo(phase) >= 0);
     return IntStream.range(0, group.count())
         .boxed()
         .filter(shard -> !reached.contains(shard))

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The status that a shard reports ten times a second.
  *
- * @param plan the shard's {@link ShardGroup#identity}
+ * @param plan the shard's {@link ShardGroup#identity}. Every version of the program sends this key,
+ *     and if it differs, the other keys may be missing.
  * @param beat a value that changes with each heartbeat
  * @param wanted the probes that the shard's clients are waiting for
  */

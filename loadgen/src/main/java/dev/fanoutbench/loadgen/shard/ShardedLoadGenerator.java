@@ -74,7 +74,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   @Override
   public void awaitOpeningProbes() throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Proceed());
-    monitor.await(Phase.PROBED, GRACE, "reach its clients");
+    monitor.await(Phase.PROBED, GRACE, "deliver a probe to its clients");
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   public void settle() throws IOException, InterruptedException {
     commands.post(new CoordinatorCommand.Proceed());
     monitor.await(
-        Phase.SETTLED, GRACE.plus(context.reconnect().longestWait()), "get its clients back");
+        Phase.SETTLED, GRACE.plus(context.reconnect().longestWait()), "reconnect its clients");
   }
 
   @Override

@@ -93,10 +93,14 @@ public record ResultFolder(Path path) {
   /** Replaces a file atomically, so that an interrupt never leaves it half written. */
   public Path replace(String name, Content content) throws IOException {
     Path partial = path.resolve("." + name + "." + UUID.randomUUID());
-    try (OutputStream out = Files.newOutputStream(partial)) {
-      content.writeTo(out);
+    try {
+      try (OutputStream out = Files.newOutputStream(partial)) {
+        content.writeTo(out);
+      }
+      return Files.move(partial, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
     }
-    return Files.move(partial, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
   }
 
   public boolean holds(String name) {

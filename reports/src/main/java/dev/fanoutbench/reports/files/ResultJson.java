@@ -69,7 +69,7 @@ public final class ResultJson {
       parser.nextToken();
       shape.check(parser);
       if (parser.nextToken() != null) {
-        throw new JsonParseException(parser, "more follows its end");
+        throw new JsonParseException(parser, "there is content after the JSON value");
       }
     }
   }

@@ -24,7 +24,7 @@ record GateAdvice(GateSamples samples, List<Check> checks) {
             .toList();
     List<String> sentences = new ArrayList<>();
     if (!samples.obstacles().isEmpty()) {
-      sentences.add("No candidate passes on part of the evidence: see to the warnings.");
+      sentences.add("The gate cannot pass while measurements are missing: see the warnings.");
     }
     if (undecided.stream().anyMatch(check -> check.figure().runs() < RatioEstimate.MIN_RUNS)) {
       sentences.add("A gate needs at least " + more(RatioEstimate.MIN_RUNS) + ".");

@@ -57,14 +57,14 @@ record CapacityPage(List<CapacityResult> capacities) {
 
   /** Returns the warnings without the count of planned runs, which a search does not know. */
   private static List<String> warnings(ScenarioResult result, List<VariantRuns> variants) {
-    return new DeliveryFindings(result, variants)
-        .warnings().stream()
-            .map(
-                warning ->
-                    warning.matches("Only \\d+ of \\d+ runs finished\\.")
-                        ? "The search did not finish."
-                        : warning)
-            .toList();
+    DeliveryFindings findings = new DeliveryFindings(result, variants);
+    return findings.warnings().stream()
+        .map(
+            warning ->
+                warning.equals(findings.unfinishedWarning())
+                    ? "The search did not finish."
+                    : warning)
+        .toList();
   }
 
   /** Returns the verdict. A capacity that is only a lower bound is never ranked. */

@@ -73,7 +73,7 @@ public record GatePage(GateResult gate) {
                 + result.name()
                 + ": "
                 + result.setup()
-            : "Saved results, which did not run in turns: whatever changed on the machine between them counts as the candidate's doing",
+            : "Saved results, whose runs were not interleaved: any change on the machine between them is attributed to the candidate",
         result.status(),
         Stream.concat(gate.warnings().stream(), runWarnings).toList(),
         verdict(),

@@ -52,7 +52,7 @@ public record RunTables(ScenarioResult result) {
         .noted(
             "Up to "
                 + AffectedClient.WORST_CLIENTS
-                + " of each variant; a number opens that client's story. clients.csv has them all.");
+                + " of each variant; a number opens that client's timeline. clients.csv has them all.");
   }
 
   Table faults() {

@@ -95,7 +95,7 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     List<String> warnings = new ArrayList<>();
     if (!isComplete()) {
       warnings.add(
-          "Only " + parts.size() + " of " + suite.scenarios().size() + " scenarios were played.");
+          "Only " + parts.size() + " of " + suite.scenarios().size() + " scenarios were run.");
     }
     parts.stream()
         .filter(part -> part.result.status() != ResultStatus.MET)

@@ -84,7 +84,7 @@ public final class TimelinePacker {
   private static String note(int lowestLeftOut, CountNouns nouns) {
     return lowestLeftOut == Integer.MAX_VALUE
         ? "Every %s of every run is in this page. In a terminal:".formatted(nouns.row())
-        : "This page has room for up to %s MB of stories. It holds the worst-served %s, and in every run those with a number below %s. For any other:"
+        : "This page has room for up to %s MB of timelines. It holds the worst-served %s, and in every run those with a number below %s. For any other:"
             .formatted(MAX_MEGABYTES, nouns.rows(), NumberFormats.count(lowestLeftOut));
   }
 

@@ -25,11 +25,16 @@ import java.util.function.Function;
 public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants) {
   private static final int MAX_OUTCOMES = 8;
 
+  /** Returns the warning that {@link #warnings} includes if planned runs are missing. */
+  public String unfinishedWarning() {
+    return "Only " + result.runs().size() + " of " + result.planned() + " runs finished.";
+  }
+
   /** Returns the runs' warnings and failed expectations, those of the worst runs first. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     if (result.runs().size() < result.planned()) {
-      warnings.add("Only " + result.runs().size() + " of " + result.planned() + " runs finished.");
+      warnings.add(unfinishedWarning());
     }
     for (RunResult run :
         result.runs().stream()
@@ -165,7 +170,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
     return publishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
         + publishes(
             variant,
-            "swallowed %s, with no answer and no delivery; ",
+            "dropped %s, with no answer and no delivery; ",
             variant.sum(run -> run.published().unknownUnseen()))
         + publishes(variant, "took %s without answering; ", variant.unanswered());
   }

@@ -36,7 +36,7 @@ record SelectionText(VariantSelection selection) {
             .filter(other -> !differences(other).isEmpty())
             .map(
                 other ->
-                    "What %s costs beside %s: %s."
+                    "Cost of %s compared with %s: %s."
                         .formatted(
                             leader.name(),
                             other.name(),
@@ -114,7 +114,7 @@ record SelectionText(VariantSelection selection) {
     return "If loss in this scenario is not acceptable, %s%s. If it is, %s."
         .formatted(
             pick(),
-            lead().flawed() > 0 ? ", and see to the flaws named above" : "",
+            lead().flawed() > 0 ? ", and fix the problems named above" : "",
             String.join("; ", savings));
   }
 
@@ -226,7 +226,7 @@ record SelectionText(VariantSelection selection) {
     return only(selection.picks(), each -> each.unaccepted() > 0).stream()
         .map(
             each ->
-                "Mind that %s did not accept %s of %s publishes%s."
+                "Note that %s did not accept %s of %s publishes%s."
                     .formatted(
                         each.name(),
                         NumberFormats.count((double) each.variant().notAccepted()),

@@ -33,7 +33,7 @@ public record ClientTimelines(CountNouns nouns, String note, List<OfRun> runs)
 
   @Override
   public String title() {
-    return "One " + nouns.row() + "'s story";
+    return "One " + nouns.row() + "'s timeline";
   }
 
   @Override

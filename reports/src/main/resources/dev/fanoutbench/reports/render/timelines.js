@@ -44,7 +44,7 @@
         if (run.complete) return [element("p", "", `This run has no ${noun} ${client}.`)];
         return [element("p", "", `This ${noun} is not in the page. Use `, command)];
       },
-      (error) => [element("p", "alarm", `The story cannot be unpacked (${error.message}). Use `, command)],
+      (error) => [element("p", "alarm", `The timeline cannot be unpacked (${error.message}). Use `, command)],
     );
     return element("article", "", heading, ...content);
   };

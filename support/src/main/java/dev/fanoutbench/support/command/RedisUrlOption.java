@@ -8,7 +8,8 @@ public final class RedisUrlOption {
   @Option(
       names = "--redis",
       paramLabel = "URL",
-      description = "Default: the variable REDIS_URL, which keeps a password off the command line.")
+      description =
+          "The Redis URL. Default: the environment variable REDIS_URL, which keeps a password off the command line.")
   private @Nullable String given;
 
   public String url() {

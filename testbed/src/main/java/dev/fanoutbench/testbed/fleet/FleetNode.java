@@ -78,7 +78,8 @@ public final class FleetNode {
   /** Sends a named signal, such as STOP. */
   public void signal(String signal) throws IOException, InterruptedException {
     if (!controller.signal(signal)) {
-      throw new SetupException("node " + number + " was not there to get SIG" + signal);
+      throw new SetupException(
+          "cannot send SIG" + signal + " to node " + number + ": it is not running");
     }
   }
 

@@ -37,7 +37,7 @@ final class OutboxRowValidator {
     if (row.bytes() >= refusedBytes
         && System.nanoTime() - refusedNanos < RETRY_REFUSED_AFTER.toNanos()) {
       return Optional.of(
-          "Redis does not take its "
+          "Redis rejects its "
               + row.bytes()
               + " bytes; see proto-max-bulk-len and client-query-buffer-limit");
     }

@@ -88,7 +88,7 @@ final class SerialJobExecutor implements JobExecutor {
 
   @Override
   public void trimmed(String stream, String id) {
-    problems.add(Kind.TRIMMED, stream, id, "it left the stream while it was pending");
+    problems.add(Kind.TRIMMED, stream, id, "the entry was trimmed or deleted while it was pending");
   }
 
   @Override
@@ -99,7 +99,10 @@ final class SerialJobExecutor implements JobExecutor {
   @Override
   public void groupRecreated(String stream, String position) {
     problems.add(
-        Kind.GROUP_RECREATED, stream, "", "the group had vanished, and goes on after " + position);
+        Kind.GROUP_RECREATED,
+        stream,
+        "",
+        "the group had vanished, and was recreated at " + position);
   }
 
   @Override

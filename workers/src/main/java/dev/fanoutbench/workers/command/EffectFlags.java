@@ -40,7 +40,7 @@ final class EffectFlags {
   @Option(
       names = "--work",
       paramLabel = "TIME",
-      description = "To rehearse: each job takes this long.")
+      description = "For testing: each job takes this long.")
   private Duration work = Duration.ZERO;
 
   @Option(

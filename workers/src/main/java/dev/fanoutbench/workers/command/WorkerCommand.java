@@ -52,7 +52,7 @@ public final class WorkerCommand implements Callable<Integer> {
   @Option(
       names = "--name",
       paramLabel = "N",
-      description = "Its name in the group. Default: a random one.")
+      description = "The worker's consumer name in the group. Default: a random one.")
   private @Nullable String name;
 
   @Option(names = "--from-start", description = "A new group begins at 0, and not at the end.")
@@ -117,7 +117,7 @@ public final class WorkerCommand implements Callable<Integer> {
   @Option(
       names = "--max-deliveries",
       paramLabel = "N",
-      description = "Then a job is dead-lettered. Default: 5.")
+      description = "Dead-letter a job after this many deliveries. Default: 5.")
   private @Nullable Integer maxDeliveries;
 
   @Option(

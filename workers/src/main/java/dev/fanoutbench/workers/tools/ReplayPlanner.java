@@ -88,7 +88,7 @@ public final class ReplayPlanner {
                 .filter(letter -> group.map(letter.group()::equals).orElse(true));
     long count = letters.get().count();
     return new PlannedChange(
-        "move %d dead letters from %s to the end of %s, each for the group that gave it up"
+        "move %d dead letters from %s to the end of %s, each for the group that dead-lettered it"
             .formatted(count, dead, key),
         count,
         () ->
