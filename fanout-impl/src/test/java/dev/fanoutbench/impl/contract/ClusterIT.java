@@ -3,6 +3,7 @@ package dev.fanoutbench.impl.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.FanoutNode;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.testing.ReplicatedRedis;
@@ -10,15 +11,13 @@ import dev.fanoutbench.infra.testing.TestRedis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every strategy on a Redis Cluster. */
-@ParameterizedClass
-@MethodSource(NodeCombination.EACH_STRATEGY)
 class ClusterIT extends DeploymentFixture {
   /** More than a node has readers, so that rooms of different slots must share one. */
   private static final int ROOMS = 80;
@@ -26,11 +25,11 @@ class ClusterIT extends DeploymentFixture {
   /** A busy machine must not look like a dead master. */
   private static final Map<String, String> PATIENT = Map.of("cluster-node-timeout", "3000");
 
-  @Parameter NodeCombination combination;
-
-  @Test
+  @ParameterizedTest
+  @MethodSource(NodeCombination.EACH_STRATEGY)
   @Tag("long")
-  void roomsInManySlotsWorkAndOutliveTheirConnectionsAndAMoveOfTheirSlot() throws Exception {
+  void roomsInManySlotsWorkAndOutliveTheirConnectionsAndAMoveOfTheirSlot(
+      NodeCombination combination) throws Exception {
     ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), false));
     // One member is enough to find the others.
     String url = "redis://" + cluster.servers().get(0).address();
@@ -61,14 +60,25 @@ class ClusterIT extends DeploymentFixture {
   }
 
   @Test
-  void clientsStayThroughAFailover() throws Exception {
+  void clientsOfEveryStrategyStayThroughAFailover() throws Exception {
     ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), true));
-    TestClient client = join(start(combination.node(cluster.url())));
     RedisServer master = cluster.ownerOf(key);
+    List<TestClient> clients = new ArrayList<>();
+    for (NodeCombination combination : NodeCombination.eachStrategy().toList()) {
+      String roomOnMaster =
+          Stream.iterate(0, i -> i + 1)
+              .map(i -> room + "." + combination.strategy() + "." + i)
+              .filter(name -> cluster.ownerOf(RoomKeys.room(name)).equals(master))
+              .findFirst()
+              .orElseThrow();
+      clients.add(join(start(combination.node(cluster.url())).port(), roomOnMaster));
+    }
     ReplicatedRedis.awaitReplication(master, cluster.replicaOf(master).orElseThrow());
 
     cluster.failOver(key);
 
-    assertThat(awaitRecovery(client)).isEmpty();
+    for (TestClient client : clients) {
+      assertThat(awaitRecovery(client)).isEmpty();
+    }
   }
 }

@@ -60,6 +60,7 @@ class ExhaustionIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void textsThatWaitForRedisAreBoundedAndASmallOneSurvivesThem() throws Exception {
     startNode(Strategy.PUBSUB, urlOfNewUser("+@all", "resetchannels"));
 
@@ -116,6 +117,7 @@ class ExhaustionIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void aBufferThatClientsShareCountsOnce() throws Exception {
     startNode(Strategy.PUBSUB, redis.url(), "--client-buffer", "64MB");
     List<RawClient> late = new ArrayList<>();

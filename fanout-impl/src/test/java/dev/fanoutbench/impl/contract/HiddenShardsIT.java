@@ -44,8 +44,7 @@ class HiddenShardsIT extends DeploymentFixture {
   void allRoomsAreServedOnSeveralMembersAndAfterTheirSlotsMove() throws Exception {
     ClusterDeployment cluster = startCluster(false);
     String url = login("redis://" + cluster.servers().get(0).address());
-    List<NodeCombination> combinations =
-        NodeCombination.eachStrategyAndDriver().toList().subList(1, 9);
+    List<NodeCombination> combinations = NodeCombination.eachStrategyAndDriver().toList();
 
     Map<String, TestClient> clients = assertAllRoomsAreServed(combinations, url);
 

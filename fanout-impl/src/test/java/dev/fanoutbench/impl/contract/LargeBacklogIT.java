@@ -4,11 +4,9 @@ import static dev.fanoutbench.impl.contract.TestTexts.numbered;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.impl.api.Strategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -19,22 +17,15 @@ import org.junit.jupiter.params.provider.MethodSource;
  * A node with a heap of 256 MB delivers backlogs that are larger, whatever their entries' sizes.
  */
 @Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
+@Tag("long")
 class LargeBacklogIT extends NodeFixture {
   private static final int HEAP_MEGABYTES = 256;
   private static final int SMALL_TEXTS = 3000;
   private static final int LARGE_TEXTS = 350;
   private static final int ALL_TEXTS = SMALL_TEXTS + LARGE_TEXTS;
 
-  static Stream<NodeCombination> some() {
-    return Stream.of(NodeCombination.of(Strategy.STREAMS));
-  }
-
-  static Stream<NodeCombination> others() {
-    return NodeCombination.withStream().filter(each -> some().noneMatch(each::equals));
-  }
-
   @ParameterizedTest
-  @MethodSource("some")
+  @MethodSource(NodeCombination.WITH_STREAM)
   void largeEntriesAfterSmallOnesArriveInOrderAfterAPause(NodeCombination combination)
       throws Exception {
     NodeProcess node = startNode(combination);
@@ -56,15 +47,6 @@ class LargeBacklogIT extends NodeFixture {
     assertThat(redisMemory("used_memory_peak") - redisBytes).isLessThan(80 << 20);
   }
 
-  @Tag("long")
-  @ParameterizedTest
-  @MethodSource("others")
-  void largeEntriesAfterSmallOnesArriveOnEveryOtherCombination(NodeCombination combination)
-      throws Exception {
-    largeEntriesAfterSmallOnesArriveInOrderAfterAPause(combination);
-  }
-
-  @Tag("long")
   @ParameterizedTest
   @MethodSource(NodeCombination.RESUMING)
   void aClientResumesOverLargeEntriesAfterSmallOnes(NodeCombination combination) throws Exception {
@@ -78,7 +60,6 @@ class LargeBacklogIT extends NodeFixture {
     assertThat(peer.takeThrough("m" + ALL_TEXTS)).isEqualTo(numbered(1, ALL_TEXTS));
   }
 
-  @Tag("long")
   @ParameterizedTest
   @MethodSource(NodeCombination.WITH_STREAM)
   void manyRoomsEachGetAFewLargeEntriesAfterAPause(NodeCombination combination) throws Exception {

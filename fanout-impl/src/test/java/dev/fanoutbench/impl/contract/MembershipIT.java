@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,6 +64,7 @@ class MembershipIT extends DeploymentFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("long")
   void atTheStartTheOtherAddressesOutvoteIt(boolean claimsAllSlots) throws Exception {
     removeFirstMember(claimsAllSlots);
     String url = "redis://" + leaving.address() + "," + heir.address();

@@ -103,6 +103,7 @@ class SignalIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void aClosedStandardInputDoesNotStopTheNode() throws Exception {
     List<String> program = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" <&-", "node"));
     program.addAll(NodeProcess.program(96));

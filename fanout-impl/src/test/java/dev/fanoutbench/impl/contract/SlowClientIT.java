@@ -11,6 +11,7 @@ import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -46,6 +47,7 @@ class SlowClientIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void aClientThatNeverReadsAgainIsCutOffPastFourMegabytes() throws Exception {
     fallBehind(node(Strategy.PUBSUB));
 

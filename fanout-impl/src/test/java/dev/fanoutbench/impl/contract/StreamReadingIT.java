@@ -11,6 +11,7 @@ import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -99,6 +100,7 @@ class StreamReadingIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
   void aHalfOpenReadIsNoticedHoweverLongItMayBlock() throws Exception {
     TcpProxy proxy = proxyToRedis();
     TestClient client = join(start(combination.node(url(proxy)).block(Duration.ofMinutes(1))));

@@ -82,6 +82,7 @@ class SweepIT extends NodeFixture {
 
   @ParameterizedTest
   @MethodSource(NodeCombination.RESUMING)
+  @Tag("long")
   void anOldEmptyRoomStaysWhileItHasAClientWhoseCursorStaysGood(NodeCombination combination)
       throws Exception {
     addOldMarker(room);

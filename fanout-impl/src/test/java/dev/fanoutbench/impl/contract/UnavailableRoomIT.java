@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -82,6 +83,7 @@ class UnavailableRoomIT extends DeploymentFixture {
   }
 
   @Test
+  @Tag("long")
   void aReadThatFailsForOneRoomAfterItsPreparationSucceeds() throws Exception {
     String url = urlOfNewUser("~*", "+@all", "-xread", "(~*.other +xread)");
     FanoutNode node = start(NodeCombination.of(Strategy.STREAMS).node(url).adminPort(0));

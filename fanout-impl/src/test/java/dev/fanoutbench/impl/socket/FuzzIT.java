@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -52,6 +53,7 @@ class FuzzIT {
   }
 
   @Test
+  @Tag("long")
   void aCursorIsValidExactlyIfRedisCouldHaveMadeIt() throws Exception {
     fuzz(CursorFuzzer.class, List.of("1-0", "18446744073709551615-18446744073709551615"));
   }
