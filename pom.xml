@@ -246,7 +246,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-Xms256m -Xmx768m -XX:MaxDirectMemorySize=512m ${short-lived}</argLine>
+            <argLine>-Xms256m -Xmx768m -XX:MaxDirectMemorySize=512m -XX:+UseSerialGC ${short-lived}</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>

@@ -187,6 +187,7 @@ class FaultsIT {
   }
 
   @Test
+  @Tag("long")
   void aResetDisconnectsClientsWhoThenLoseWithoutResume() throws Exception {
     meets(
         """

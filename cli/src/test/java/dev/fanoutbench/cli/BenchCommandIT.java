@@ -23,6 +23,7 @@ class BenchCommandIT {
   }
 
   @Test
+  @Tag("long")
   void quickComparesLatencyAndThroughputOfPubSubAndStreams() throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, ONCE + "--quick -p clients=3")) {
       program.assertExit(0);

@@ -46,6 +46,7 @@ class InterruptedRunIT {
   }
 
   @Test
+  @Tag("long")
   void aRefusedDelIsAWarningThatNamesTheKeys() throws Exception {
     DeploymentSpec plan =
         new DeploymentSpec(

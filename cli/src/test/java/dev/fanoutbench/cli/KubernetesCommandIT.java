@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KubernetesCommandIT extends PodFixture {
@@ -45,6 +46,7 @@ class KubernetesCommandIT extends PodFixture {
   }
 
   @Test
+  @Tag("long")
   void aRealApiServerAcceptsItUnderTheStrictestPolicy() throws Exception {
     assumeTrue(
         Stream.of("etcd", "kube-apiserver", "kubectl")

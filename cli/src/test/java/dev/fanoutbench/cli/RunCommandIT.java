@@ -96,13 +96,30 @@ class RunCommandIT {
     }
   }
 
-  @Test
-  void anEditedScenarioWhoseExpectationFailsExitsWith1() throws Exception {
+  private void writeScenarioThatMustLose() throws Exception {
     try (ProgramProcess print = ProgramProcess.start(folder, "scenarios steady")) {
       print.assertExit(0);
       Files.writeString(
           folder.resolve("my.yaml"), print.out().replace("lost: 0", "lost: {min: 1}"));
     }
+  }
+
+  @Test
+  void anEditedScenarioWhoseExpectationFailsExitsWith1() throws Exception {
+    writeScenarioThatMustLose();
+
+    try (ProgramProcess program =
+        ProgramProcess.start(folder, "run my.yaml --strategy pubsub" + SMALL)) {
+      program.assertExit(1);
+      assertThat(program.out()).contains("FAILED: expected lost at least 1, measured 0");
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void eachVariantIsRepeatedWithTheSameSeeds() throws Exception {
+    writeScenarioThatMustLose();
+
     try (ProgramProcess program =
         ProgramProcess.start(
             folder,
@@ -178,6 +195,7 @@ class RunCommandIT {
   }
 
   @Test
+  @Tag("long")
   void anInterruptedRunLeavesReportsOfWhatFinished() throws Exception {
     try (ProgramProcess program =
         ProgramProcess.start(folder, "run steady --strategy pubsub --repeat 50" + SMALL)) {
@@ -257,6 +275,7 @@ class RunCommandIT {
   }
 
   @Test
+  @Tag("long")
   void aRunningServerThatTheRunHasStoppedIsStartedAgainOnCtrlC() throws Exception {
     String port = "" + FreePorts.free();
     try (ProcessWorkspace workspace = new ProcessWorkspace();

@@ -73,6 +73,7 @@ class ShardsIT {
   }
 
   @Test
+  @Tag("long")
   void aKilledShardVoidsTheRunByNameAndIsNoLoss() throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, LONG_RUN + "10m")) {
       ProcessHandle shard = awaitShardAtWork(program);

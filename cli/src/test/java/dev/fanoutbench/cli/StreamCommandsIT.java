@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,7 @@ class StreamCommandsIT {
   }
 
   @Test
+  @Tag("long")
   void aDeadLetterRaisesTheAlarmUntilItIsRequeued() throws Exception {
     try (ProgramProcess worker =
         start("worker orders --from-start --poison throw --max-deliveries 1")) {
@@ -123,6 +125,7 @@ class StreamCommandsIT {
   }
 
   @Test
+  @Tag("long")
   void inspectAndSizeSayWhatTheyCannotMeasureWhereMemoryIsRenamedAway() throws Exception {
     redis =
         RedisSource.find(workspace, System.err::println)

@@ -195,6 +195,7 @@ class FailoverIT extends DeploymentFixture {
 
   @ParameterizedTest
   @EnumSource(Driver.class)
+  @Tag("long")
   void aBusyPublisherThatDeduplicatesLosesAndRepeatsNothing(Driver driver) throws Exception {
     ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
     Backplane backplane =

@@ -33,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,6 +71,7 @@ class SlotMigrationIT extends DeploymentFixture {
 
   @ParameterizedTest
   @EnumSource(Driver.class)
+  @Tag("long")
   void aFloodOfDeduplicatedPublishesKeepsItsOrderThroughMigrations(Driver driver) throws Exception {
     Backplane backplane =
         Backplane.of(cluster.url(), Strategy.STREAMS)

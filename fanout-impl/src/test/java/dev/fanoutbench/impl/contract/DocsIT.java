@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the docs show works, and what the node offers is in the docs. */
 class DocsIT extends NodeFixture {
   @Test
+  @Tag("long")
   void theLibraryExampleCompilesServesAClientAndPublishes() throws Exception {
     Path folder = TestRedis.workspace().newFolder("example");
     Path source =

@@ -9,12 +9,14 @@ import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.network.TcpProxy;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.testing.TestTier;
 import dev.fanoutbench.infra.testing.TestWaits;
 import dev.fanoutbench.redis.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -26,8 +28,20 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** How a node process ends, and what does not end it. */
 @Execution(ExecutionMode.SAME_THREAD) // Many JVMs at once would starve the other tests.
 class SignalIT extends NodeFixture {
+  /**
+   * Each case starts a JVM, so the default tier takes one strategy with a group and one without.
+   */
+  static Stream<NodeCombination> combinations() {
+    return NodeCombination.eachStrategy()
+        .filter(
+            each ->
+                TestTier.LONG
+                    || each.strategy() == Strategy.HYBRID
+                    || each.strategy() == Strategy.STREAMS_GROUP);
+  }
+
   @ParameterizedTest
-  @MethodSource(NodeCombination.EACH_STRATEGY)
+  @MethodSource("combinations")
   void sigtermAnswersWhatWasTakenClosesWith1012AndExitsWithZero(NodeCombination combination)
       throws Exception {
     NodeProcess node = closing(NodeProcess.start(redis.url(), combination.flags()));

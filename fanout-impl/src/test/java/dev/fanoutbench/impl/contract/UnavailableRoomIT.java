@@ -143,6 +143,7 @@ class UnavailableRoomIT extends DeploymentFixture {
   }
 
   @Test
+  @Tag("long")
   void anOutageIsOneLineWhateverTheStrategiesOfTheRooms() throws Exception {
     useOwnRedis();
     var flags = List.of("--strategy", "streams", "--route", "a=pubsub", "--route", "b=hybrid");

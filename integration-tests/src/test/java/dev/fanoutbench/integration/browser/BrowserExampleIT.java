@@ -134,6 +134,7 @@ class BrowserExampleIT {
   }
 
   @Test
+  @Tag("long")
   void aGapStaysInViewBehindTenThousandReplayedMessagesUntilItIsDismissed() throws Exception {
     String notice = "Messages may be missing: 1 gap (trimmed).";
     Node node = join("streams");
@@ -173,6 +174,7 @@ class BrowserExampleIT {
   }
 
   @Test
+  @Tag("long")
   void repeatsAfterAGapAreNotShownTwice() throws Exception {
     Node node = join("streams");
     publish(numbers(1, 3));
@@ -190,6 +192,7 @@ class BrowserExampleIT {
   }
 
   @Test
+  @Tag("long")
   void onlyTheNewestIdsAreRemembered() throws Exception {
     Node node = new Node("streams").start();
     page.open();
@@ -276,6 +279,7 @@ class BrowserExampleIT {
   }
 
   @Test
+  @Tag("long")
   void aRefusedRoomIsNotTriedAgain() throws Exception {
     Node node = new Node("streams").start();
     page.open();

@@ -96,6 +96,7 @@ class DatabaseOutageIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  @Tag("long")
   void aServerThatStopsAndStartsIsWaitedFor(DatabaseEngine kind) throws Exception {
     open(kind);
     Handler pooled = job -> Sql.transaction(database, connection -> invoice(connection, job));

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -62,6 +63,7 @@ class JobKeysIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("long")
   void eachQueueAndEachGroupHasKeysOfItsOwn(DatabaseEngine kind) throws Exception {
     open(kind);
     List<String> groups = List.of("billing", "Billing", "billing ", "😀", "g".repeat(300));

@@ -7,6 +7,7 @@ import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.infra.testing.TestTier;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.workers.api.Ack;
 import dev.fanoutbench.workers.api.JobQueue;
@@ -18,12 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A worker with a heap of 256 MB works off a larger backlog, whatever the sizes of its jobs. */
 class LargeJobsIT extends QueueFixture {
@@ -55,8 +57,12 @@ class LargeJobsIT extends QueueFixture {
     redis.call("XGROUP", "CREATE", key, GROUP, "0", "MKSTREAM");
   }
 
+  static Stream<Driver> drivers() {
+    return TestTier.LONG ? Stream.of(Driver.values()) : Stream.of(Driver.JEDIS);
+  }
+
   @ParameterizedTest
-  @EnumSource(Driver.class)
+  @MethodSource("drivers")
   void largeJobsAfterSmallOnesAreDoneInOrderAtTheirFirstDelivery(Driver driver) throws Exception {
     add(numbers(SMALL));
     for (int i = SMALL; i < SMALL + LARGE; i++) {

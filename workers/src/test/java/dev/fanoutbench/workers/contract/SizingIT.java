@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The answer of {@code size}, against the growth of {@code used_memory} on each server. */
 @ParameterizedClass
-@MethodSource("dev.fanoutbench.workers.contract.WorkerOutageIT#servers")
+@MethodSource("dev.fanoutbench.workers.contract.WorkerOutageIT#serversOfTheTier")
 class SizingIT extends QueueFixture {
   private static final int RATE = 50;
 

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What stands behind inspect, replay and size, on each server. */
 @ParameterizedClass
-@MethodSource("dev.fanoutbench.workers.contract.WorkerOutageIT#servers")
+@MethodSource("dev.fanoutbench.workers.contract.WorkerOutageIT#serversOfTheTier")
 class StreamToolsIT extends QueueFixture {
   private static final IdRange ALL = IdRange.parse(null, null, Instant.EPOCH);
 

@@ -8,6 +8,7 @@ import dev.fanoutbench.infra.network.FaultyLink;
 import dev.fanoutbench.infra.redis.ClusterDeployment;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.infra.testing.TestTier;
 import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.workers.api.JobQueue;
@@ -41,6 +42,11 @@ class WorkerOutageIT extends QueueFixture {
       }
     }
     return specs.stream();
+  }
+
+  /** Returns all {@link #servers} in the long tier, and only the default one otherwise. */
+  static Stream<ServerSpec> serversOfTheTier() throws IOException {
+    return TestTier.LONG ? servers() : servers().limit(1);
   }
 
   @ParameterizedTest
