@@ -1,6 +1,5 @@
 package dev.fanoutbench.cli;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
