@@ -4,14 +4,14 @@ import dev.fanoutbench.support.EnumNames;
 
 /** When a job is acknowledged. */
 public enum Ack {
-  /** Once the handler has returned: a crash repeats jobs, and loses none. */
+  /** After the handler has returned: a crash repeats jobs, but loses none. */
   AFTER,
   /** Before the handler runs: a crash loses jobs. */
   BEFORE,
-  /** A common mistake, kept to show what it does. */
+  /** Jobs are never acknowledged. This is a common mistake, offered to show its effect. */
   NEVER;
 
-  /** The name on the command line. */
+  /** Returns the name that the command line uses. */
   @Override
   public String toString() {
     return EnumNames.of(this);

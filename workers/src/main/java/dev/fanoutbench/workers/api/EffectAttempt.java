@@ -10,16 +10,17 @@ import java.sql.SQLRecoverableException;
 import javax.sql.DataSource;
 
 /**
- * One run of an effect in a transaction. It returns only if the whole effect is committed or the
- * job was done before. Its exception tells whether the job or the database is at fault.
+ * One attempt to run an effect in a transaction. It returns normally only if the whole effect is
+ * committed or the job was already done. Its exception shows whether the job or the database is at
+ * fault.
  */
 final class EffectAttempt {
   private static final String SAVEPOINT = "SAVEPOINT fanout_effect";
-  private static final String ENDED =
+  private static final String TRANSACTION_ENDED =
       "the transaction was rolled back or ended inside the effect; let its SQLException through, or recover with a savepoint";
   private static final int VALIDATION_SECONDS = 5;
 
-  /** So many lost connections in a row, to a database that answers, are the job's doing. */
+  /** After this many lost connections in a row to a live database, the job is at fault. */
   private static final int MAX_LOST_CONNECTIONS = 3;
 
   /** The database failed before the effect began. */
@@ -29,7 +30,7 @@ final class EffectAttempt {
     }
   }
 
-  /** A step on the effect's connection that may say no. */
+  /** A condition that is tested on the effect's connection. */
   private interface Check {
     boolean passes() throws SQLException;
   }
@@ -98,8 +99,8 @@ final class EffectAttempt {
 
   private void applyUnrecorded(Connection connection) throws Exception {
     SqlDialect dialect = SqlDialect.of(connection);
-    // PostgreSQL refuses every statement after an error. The others roll back and go on, which
-    // takes a savepoint with it.
+    // After an error PostgreSQL refuses every statement, which reveals it. MySQL and SQLite may
+    // roll back and continue, which only the missing savepoint reveals.
     boolean usesSavepoint = dialect == SqlDialect.MYSQL || dialect == SqlDialect.SQLITE;
     if (usesSavepoint) {
       Sql.execute(connection, SAVEPOINT);
@@ -142,16 +143,16 @@ final class EffectAttempt {
     }
   }
 
-  /** A driver commits a transaction that the database has rolled back without any error. */
+  /** Throws unless the transaction is intact. Drivers commit a rolled-back one without error. */
   private static void require(Check intact) throws SQLException {
     boolean passes;
     try {
       passes = intact.passes();
     } catch (SQLException failure) {
-      throw new SQLException(ENDED, failure);
+      throw new SQLException(TRANSACTION_ENDED, failure);
     }
     if (!passes) {
-      throw new SQLException(ENDED);
+      throw new SQLException(TRANSACTION_ENDED);
     }
   }
 
@@ -164,7 +165,7 @@ final class EffectAttempt {
     }
   }
 
-  /** SQL such as DDL on MariaDB commits the key early, and the retry would then be skipped. */
+  /** Deletes a key that was committed early, as by DDL on MariaDB, or the retry would skip it. */
   private static void releaseIfCommitted(
       Connection connection, DoneJobsTable done, DoneJobsTable.Claim claim, Throwable failure) {
     try {
@@ -173,12 +174,12 @@ final class EffectAttempt {
         done.release(connection, claim);
         connection.commit();
       }
-    } catch (SQLException too) {
-      failure.addSuppressed(too);
+    } catch (SQLException alsoFailed) {
+      failure.addSuppressed(alsoFailed);
     }
   }
 
-  /** A statement that is too large, or that crashes the server, looks like an outage at first. */
+  /** Blames the job or the database. An oversized or crashing statement looks like an outage. */
   private Exception blameForLostConnection(Exception failure) {
     job.delivery().waiting();
     if (!databaseAnswers()) {

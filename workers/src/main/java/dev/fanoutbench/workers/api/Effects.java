@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
-/** Handlers whose effect is a transaction in your database. Give them a DataSource that pools. */
+/** Creates handlers whose effect is a transaction in your database. Use a pooling DataSource. */
 public final class Effects {
   /**
    * The statements of one job, which are committed together when it returns. On its connection,
@@ -21,14 +21,15 @@ public final class Effects {
 
   private Effects() {}
 
-  /** Commits the effect at each delivery, and so twice after some crashes. */
+  /** Returns a handler that commits the effect on every delivery, so twice after some crashes. */
   public static Handler atLeastOnce(DataSource database, Effect effect) {
     return job -> new EffectAttempt(database, effect, job).atLeastOnce();
   }
 
   /**
-   * Commits the effect once per queue and group, however often the job comes. The job's key goes
-   * into the table {@code done_jobs} in the same transaction; the table is made if it is missing.
+   * Returns a handler that commits the effect once per queue and group, however often the job is
+   * delivered. It inserts the job's key into the table {@code done_jobs} in the same transaction.
+   * The table is created if it is missing.
    */
   public static Handler once(DataSource database, Effect effect) throws SQLException {
     DoneJobsTable done = DoneJobsTable.open(database);
@@ -36,12 +37,12 @@ public final class Effects {
   }
 
   /**
-   * Ties the keys that version 0.1.0 recorded for a group to the queues that this group has read.
+   * Assigns the keys that version 0.1.0 recorded for a group to the queues that the group has read.
    * Until then such a key counts as done in every queue. Name all those queues in one call, or
-   * their finished jobs can run again. It only inserts rows, so it may be interrupted, repeated,
-   * and run beside workers or another call like it.
+   * their finished jobs can run again. The migration only inserts rows, so it may be interrupted,
+   * repeated, and run alongside workers or another migration.
    *
-   * @return how many keys it has tied
+   * @return the number of keys that this call assigned
    */
   public static long migrate(DataSource database, String group, JobQueue... queues)
       throws SQLException {

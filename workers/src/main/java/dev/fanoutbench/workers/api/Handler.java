@@ -1,12 +1,13 @@
 package dev.fanoutbench.workers.api;
 
-/** What a worker does with a job. A worker calls it for one job at a time. */
+/** Processes jobs. A worker calls its handler for one job at a time. */
 @FunctionalInterface
 public interface Handler {
   /**
-   * Returns once the effect is committed. If it throws, the job is delivered again. It may also
-   * come again after a crash, so an effect that must happen once needs {@link Effects#once}. An
-   * outage of a database, or an {@link OutageException}, uses up none of its deliveries.
+   * Processes a job, and returns once its effect is committed. If this method throws, the job is
+   * delivered again. A crash can also cause a redelivery, so an effect that must happen once needs
+   * {@link Effects#once}. A database outage or an {@link OutageException} uses up none of the job's
+   * deliveries.
    */
   void handle(Job job) throws Exception;
 }

@@ -8,7 +8,7 @@ import dev.fanoutbench.workers.stream.StreamEntry;
 import java.util.Map;
 import java.util.Optional;
 
-/** One delivery of a stream's entry, whichever program added it. */
+/** One delivery of a stream entry or Pub/Sub message, which any program may have sent. */
 public final class Job {
   private final String queue;
   private final String stream;
@@ -43,45 +43,48 @@ public final class Job {
     return group;
   }
 
-  /** The entry's ID; empty over Pub/Sub. */
+  /** Returns the stream entry's ID, or an empty string over Pub/Sub. */
   public String id() {
     return entry.id();
   }
 
-  /** How often Redis has given it to the group, this time included, and outages not. */
+  /**
+   * Returns how often Redis has delivered the job to the group, including this delivery and
+   * excluding those that met an outage.
+   */
   public int deliveries() {
     return deliveries;
   }
 
   /**
-   * What tells it from every other job of its queue: the field {@code job-key}, or if that is
-   * missing or empty, its stream and first ID.
+   * Returns the key that identifies the job within its queue: the field {@code job-key} or, if that
+   * is missing or empty, the job's stream and original entry ID.
    */
   public String key() {
     return new String(keyBytes(), UTF_8);
   }
 
-  /** The field {@code entity}; empty if there is none. */
+  /** Returns the field {@code entity}, or an empty string if it is missing. */
   public String entity() {
     return entry.text(StreamEntry.ENTITY).orElse("");
   }
 
-  /** The field {@code data}; empty if there is none. */
+  /** Returns the field {@code data}, or an empty string if it is missing. */
   public String data() {
     return entry.text(StreamEntry.DATA).orElse("");
   }
 
-  /** Every field, read as UTF-8. */
+  /** Returns all fields, decoded as UTF-8. */
   public Map<String, String> fields() {
     return entry.texts();
   }
 
-  /** A field as Redis holds it. */
+  /** Returns a copy of a field's raw bytes. Empty if the field is missing. */
   public Optional<byte[]> bytes(String field) {
     return entry.bytes(field).map(byte[]::clone);
   }
 
-  /** The queue's name, which is that of the stream unless the queue has partitions. */
+  /** Returns the queue's name, which is the stream's name unless the queue has partitions. */
   String queue() {
     return queue;
   }
@@ -90,7 +93,7 @@ public final class Job {
     return entry.bytes(StreamEntry.KEY).filter(key -> key.length > 0).isPresent();
   }
 
-  /** The key as Redis holds it, which need not be UTF-8. */
+  /** Returns the key's raw bytes, which need not be UTF-8. */
   byte[] keyBytes() {
     return hasOwnKey()
         ? entry.bytes(StreamEntry.KEY).orElseThrow()
@@ -101,7 +104,7 @@ public final class Job {
     problems.add(kind, stream, id(), detail);
   }
 
-  /** Returns how many tries of this delivery in a row have lost their database connection. */
+  /** Counts a lost database connection, and returns how many this delivery has lost in a row. */
   int countLostConnection() {
     return ++lostConnections;
   }

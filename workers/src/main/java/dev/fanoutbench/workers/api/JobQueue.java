@@ -8,7 +8,10 @@ import dev.fanoutbench.workers.stream.StreamKeys;
 import java.io.IOException;
 import java.util.List;
 
-/** Where jobs travel. Immutable; producers and workers share one. */
+/**
+ * A queue's address, driver, transport and partitions. Immutable, so producers and workers can
+ * share one.
+ */
 public final class JobQueue {
   private static final int MAX_PARTITIONS = 64;
 
@@ -34,7 +37,9 @@ public final class JobQueue {
     this.streams = StreamKeys.partitions(name, partitions);
   }
 
-  /** The stream of that name, through Lettuce. The URL may name Sentinel or a Cluster. */
+  /**
+   * Returns the queue in the named stream, using Lettuce. The URL may name Sentinel or a Cluster.
+   */
   public static JobQueue of(String redisUrl, String name) {
     return new JobQueue(redisUrl, name, Driver.LETTUCE, Transport.STREAM, 1);
   }
@@ -48,14 +53,15 @@ public final class JobQueue {
   }
 
   /**
-   * Splits the queue by entity into the streams {@code NAME:0}, {@code NAME:1} and so on. An
-   * entity's jobs keep their order as long as each partition has one worker per group.
+   * Returns a copy that is partitioned by entity into the streams {@code NAME:0}, {@code NAME:1}
+   * and so on. An entity's jobs keep their order as long as each partition has one worker per
+   * group.
    */
   public JobQueue withPartitions(int count) {
     return new JobQueue(redisUrl, name, driver, transport, count);
   }
 
-  /** The key, or channel, of each partition. */
+  /** Returns the stream key, or the channel, of each partition. */
   public List<String> streams() {
     return streams;
   }

@@ -11,8 +11,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Skips a job that Redis has a mark of, and sets the mark before the effect. It gets one job at a
- * time.
+ * Deduplicates jobs by a <i>mark</i>, a Redis key that SET NX creates before the effect runs. A job
+ * that already has a mark is skipped. Handles one job at a time.
  */
 final class MarkingHandler implements Handler {
   private static final String UNMARK =
@@ -21,7 +21,7 @@ final class MarkingHandler implements Handler {
   /** The value of every mark that version 0.1.0 set. */
   private static final long OLD_VALUE = 1;
 
-  /** The value is random, so that a worker removes only a mark that it has set itself. */
+  /** A mark's key and value. The value is random, so a worker removes only its own marks. */
   private record Mark(String name, long value) {}
 
   /** Redis failed before the effect began. */
@@ -35,8 +35,8 @@ final class MarkingHandler implements Handler {
   private final Duration lifetime;
   private final Handler effect;
 
-  /** A mark that Redis may have although its effect has not happened. */
-  private @Nullable Mark unearned;
+  /** A mark that may exist in Redis although its effect has not happened, or null. */
+  private @Nullable Mark tentativeMark;
 
   MarkingHandler(RoutingSession session, Duration lifetime, Handler effect) {
     this.session = session;
@@ -55,10 +55,10 @@ final class MarkingHandler implements Handler {
     if (marked) {
       apply(job);
     }
-    unearned = null;
+    tentativeMark = null;
   }
 
-  /** Returns false if the job has a mark already. */
+  /** Sets the job's mark. Returns false if the job already has one. */
   private boolean mark(Job job) {
     removeUnearned();
     String name = StreamKeys.mark(job.stream(), job.group(), job.key());
@@ -70,7 +70,7 @@ final class MarkingHandler implements Handler {
       name = job.stream() + ":done#" + TextDigest.of(job.stream(), job.group(), job.keyBytes());
     }
     long value = ThreadLocalRandom.current().nextLong(OLD_VALUE + 1, Long.MAX_VALUE);
-    unearned = new Mark(name, value);
+    tentativeMark = new Mark(name, value);
     Command set = Command.on(name, "SET", name, value, "NX", "EX", lifetime.toSeconds());
     return !session.call(set).isNil();
   }
@@ -82,7 +82,7 @@ final class MarkingHandler implements Handler {
       try {
         removeUnearned();
       } catch (RedisFailure outage) {
-        // This keeps the job with this worker, which alone knows that the mark is false.
+        // An outage keeps the job with this worker, which alone knows that the mark is false.
         throw new OutageException(
             "cannot remove the mark of a job that threw " + failure + ": " + outage.reason());
       }
@@ -91,10 +91,10 @@ final class MarkingHandler implements Handler {
   }
 
   private void removeUnearned() {
-    Mark mark = unearned;
+    Mark mark = tentativeMark;
     if (mark != null) {
       session.call(Command.on(mark.name, "EVAL", UNMARK, 1, mark.name, mark.value)).check();
-      unearned = null;
+      tentativeMark = null;
     }
   }
 

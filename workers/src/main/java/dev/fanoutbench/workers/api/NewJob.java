@@ -8,13 +8,14 @@ import java.util.regex.Pattern;
 /**
  * A job to send.
  *
- * @param key the same whenever this job is sent, and no other job's: repeats are known by it
- * @param entity what the job is about, such as an order; it picks the partition
+ * @param key identifies the job, so that duplicates can be detected. It must be unique to the job,
+ *     and the same each time the job is sent.
+ * @param entity what the job is about, such as an order; it selects the partition
  */
 public record NewJob(String key, String entity, String data) {
   static final String LABEL_RULE = "a job's key and entity must be one line of 1 to 200 characters";
 
-  /** Half a surrogate pair would be sent as a question mark, and so make two keys one. */
+  /** Excludes lone surrogates, which are sent as question marks and could make two keys equal. */
   private static final Pattern LABEL = Pattern.compile("[^\\p{Cc}\\p{Cs}]{1,200}");
 
   public NewJob {
@@ -28,7 +29,7 @@ public record NewJob(String key, String entity, String data) {
     return LABEL.matcher(text).matches();
   }
 
-  /** With a random key. */
+  /** Returns a job with a random key. */
   public static NewJob of(String entity, String data) {
     return new NewJob(UUID.randomUUID().toString(), entity, data);
   }

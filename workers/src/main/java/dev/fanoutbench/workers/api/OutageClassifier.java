@@ -5,12 +5,12 @@ import dev.fanoutbench.workers.database.SqlErrors;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** A handler's failure that is not the fault of its job. */
+/** An outage that made a handler fail, so that the job is not at fault. */
 record OutageClassifier(Problem.Kind kind, Throwable cause) {
-  /** Causes can form a cycle. */
+  /** Bounds the walk along the causes, which can form a cycle. */
   private static final int MAX_CAUSES = 32;
 
-  /** The outage that a failure or one of its causes tells of. */
+  /** Returns the outage that a failure or one of its causes indicates. Empty if there is none. */
   static Optional<OutageClassifier> behind(Throwable failure) {
     Throwable cause = failure;
     for (int i = 0; i < MAX_CAUSES && cause != null; i++, cause = cause.getCause()) {
@@ -20,7 +20,7 @@ record OutageClassifier(Problem.Kind kind, Throwable cause) {
       if (cause instanceof SQLException sql && SqlErrors.isOutage(sql)) {
         return Optional.of(new OutageClassifier(Problem.Kind.DATABASE, cause));
       }
-      // This is the worker's own Redis, or that of a Producer which the handler uses.
+      // The failure is of the worker's own Redis, or of a Producer that the handler uses.
       if (cause instanceof RedisFailure redis && isOutage(redis)) {
         return Optional.of(new OutageClassifier(Problem.Kind.REDIS, cause));
       }
@@ -28,7 +28,7 @@ record OutageClassifier(Problem.Kind kind, Throwable cause) {
     return Optional.empty();
   }
 
-  /** Whether another try cannot repeat an effect, or the handler has asked for one. */
+  /** Whether a retry cannot repeat an effect, or the handler has asked for a retry. */
   boolean isSafeToRetry(Throwable failure) {
     return failure instanceof MarkingHandler.NotMarkedException
         || cause instanceof EffectAttempt.NotBegunException

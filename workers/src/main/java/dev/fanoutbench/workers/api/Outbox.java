@@ -6,8 +6,9 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 
 /**
- * The table {@code job_outbox}, in which a job is saved by the same transaction as the change that
- * it tells of. A {@link Relay} takes it on to Redis. Thread-safe.
+ * A transactional outbox: the table {@code job_outbox}, in which a job is saved in the same
+ * transaction as the change that it announces. A {@link Relay} forwards the jobs to Redis.
+ * Thread-safe.
  */
 public final class Outbox {
   private final OutboxTable table;
@@ -18,14 +19,14 @@ public final class Outbox {
     this.queue = queue;
   }
 
-  /** Makes the table if it is missing. Several queues can share it. */
+  /** Opens a queue's outbox, and creates the table if it is missing. Queues can share the table. */
   public static Outbox open(DataSource database, JobQueue queue) throws SQLException {
     return new Outbox(OutboxTable.open(database, queue.name()), queue.name());
   }
 
   /**
-   * The job is sent if, and only if, the transaction commits. On PostgreSQL it does not after any
-   * SQLException, although {@code commit} returns.
+   * Adds a job, which is sent if and only if the transaction commits. On PostgreSQL a transaction
+   * does not commit after any SQLException, even though {@code commit} returns normally.
    */
   public void add(Connection transaction, NewJob job) throws SQLException {
     table.add(transaction, job.key(), job.entity(), job.data());

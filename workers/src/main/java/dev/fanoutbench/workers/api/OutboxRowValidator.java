@@ -6,18 +6,18 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Says why a row of the outbox cannot be sent. Belongs to the relay's thread. */
+/** Finds the reason why an outbox row cannot be sent. Belongs to the relay's thread. */
 final class OutboxRowValidator {
-  /** The drivers of the database and of Redis each hold several copies of a row. */
+  /** The largest row to send. The JDBC and Redis drivers each hold several copies of a row. */
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
-  /** Redis only closes the connection at a command that is too large, as it does in an outage. */
-  private static final int REFUSALS_TO_BE_SURE = 3;
+  /** One refusal proves nothing: an oversized command and an outage both close the connection. */
+  private static final int MIN_REFUSALS = 3;
 
   private static final Duration RETRY_REFUSED_AFTER = Duration.ofMinutes(1);
 
-  /** Rows whose flaw shows only in their data. */
-  private final Map<Header, String> unreadable = new HashMap<>();
+  /** The rows whose data could not be decoded, each with the reason. */
+  private final Map<Header, String> unreadableRows = new HashMap<>();
 
   private long refusedId;
   private int refusals;
@@ -41,18 +41,18 @@ final class OutboxRowValidator {
               + row.bytes()
               + " bytes; see proto-max-bulk-len and client-query-buffer-limit");
     }
-    return Optional.ofNullable(unreadable.get(row));
+    return Optional.ofNullable(unreadableRows.get(row));
   }
 
   void unreadable(Header row, String reason) {
-    unreadable.put(row, reason);
+    unreadableRows.put(row, reason);
   }
 
-  /** Redis dropped the connection at this large row, and took a small write just after it. */
+  /** Records that Redis disconnected at this large row, but accepted a small write right after. */
   void refused(Header row) {
     refusals = row.id() == refusedId ? refusals + 1 : 1;
     refusedId = row.id();
-    if (refusals >= REFUSALS_TO_BE_SURE) {
+    if (refusals >= MIN_REFUSALS) {
       refusedBytes = row.bytes();
       refusedNanos = System.nanoTime();
     }

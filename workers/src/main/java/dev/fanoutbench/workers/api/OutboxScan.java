@@ -10,13 +10,13 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Finds the oldest rows of an outbox that can be sent, behind any number of bad rows, and reports
- * each bad row when it is new. Its memory does not grow with them. Belongs to the relay's thread.
+ * Finds the oldest sendable rows of an outbox, behind any number of bad rows, and reports each new
+ * bad row. Its memory does not grow with the number of bad rows. Belongs to the relay's thread.
  */
 final class OutboxScan {
   private static final int MAX_ROWS = 256;
 
-  /** {@code more} if another scan would get further at once. */
+  /** The rows found. {@code more} is true if an immediate second scan could find others. */
   record Result(List<Header> sendable, boolean more) {}
 
   private record BadRow(Header header, String flaw) {}
@@ -25,10 +25,10 @@ final class OutboxScan {
   private final Function<Header, Optional<String>> flawOf;
   private final BiConsumer<Header, String> report;
 
-  /** How many bad rows the last scan met. */
+  /** The number of bad rows that the last scan found. */
   private int badRows;
 
-  /** The bad rows up to this ID have been reported, and there were so many of them. */
+  /** The bad rows up to this ID have been reported. {@link #reportedRows} counts them. */
   private long reportedUpTo = Long.MIN_VALUE;
 
   private int reportedRows;
@@ -48,7 +48,7 @@ final class OutboxScan {
     table.list(limit, pass::meet);
     badRows = pass.bad;
     if (pass.reportedBefore > reportedRows) {
-      // A bad row has turned up among those that were reported, so all are reported again.
+      // A new bad row has appeared among the reported ones, so all are reported again.
       reportedUpTo = Long.MIN_VALUE;
       reportedRows = 0;
     } else {
@@ -59,7 +59,7 @@ final class OutboxScan {
     return new Result(pass.sendable, pass.rows == limit || pass.sendable.size() == MAX_ROWS);
   }
 
-  /** What one listing finds. */
+  /** The findings of one listing of the table. */
   private final class Pass {
     final List<Header> sendable = new ArrayList<>();
     final List<BadRow> fresh = new ArrayList<>();

@@ -3,32 +3,37 @@ package dev.fanoutbench.workers.api;
 import dev.fanoutbench.support.EnumNames;
 
 /**
- * Something that went wrong, and that a worker or relay has outlived.
+ * A failure that a worker or relay has survived.
  *
- * @param id the entry's, or that of a row of the outbox; empty if the problem is not one entry's
+ * @param id the ID of the stream entry or outbox row; empty if the problem concerns no single one
  */
 public record Problem(Kind kind, String stream, String id, String detail) {
-  /** What happened. */
+  /** The kind of failure. */
   public enum Kind {
     /** The handler threw. */
     FAILED,
-    /** A job has had all its deliveries, and is in the dead-letter stream. */
+    /** A job has used up its deliveries, and is in the dead-letter stream. */
     DEAD_LETTERED,
     /** An entry was trimmed while it was pending, and may never have been done. */
     TRIMMED,
-    /** A job that Redis does not keep, as over Pub/Sub, found no room or a worker that stopped. */
+    /**
+     * A job that Redis does not keep, as over Pub/Sub, was dropped because the worker's buffer was
+     * full or the worker was stopping.
+     */
     DROPPED,
-    /** The group had vanished, and with it its pending entries. */
+    /** The group had vanished with its pending entries, and was created again. */
     GROUP_RECREATED,
-    /** Redis failed. The step is tried again. */
+    /** Redis failed. The operation is retried. */
     REDIS,
-    /** The database of a handler or a relay failed. The step is tried again. */
+    /** The database of a handler or a relay failed. The operation is retried. */
     DATABASE,
-    /** The handler was still busy when the time to stop ran out. */
+    /** The handler was still busy when the stop timeout expired. */
     UNFINISHED,
-    /** The handler threw an {@link OutageException}. The job is tried again. */
+    /** The handler threw an {@link OutageException}. The job is retried. */
     OUTAGE,
-    /** A job was taken for done by a key that names no queue. See {@link Effects#migrate}. */
+    /**
+     * A job was skipped as done because of a key that names no queue. See {@link Effects#migrate}.
+     */
     SKIPPED
   }
 

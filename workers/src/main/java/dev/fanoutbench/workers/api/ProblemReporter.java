@@ -8,12 +8,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Counts problems, and passes them on. Thread-safe. */
+/** Counts problems and passes them to a listener. Thread-safe. */
 final class ProblemReporter {
   static final Consumer<Problem> LOGGING =
       problem -> LoggerFactory.getLogger(Worker.class).warn("{}", problem);
 
-  /** An outage fails every retry alike. */
+  /** How long an identical report is suppressed, since an outage fails every retry alike. */
   private static final Duration REPEAT_AFTER = Duration.ofSeconds(10);
 
   private final Consumer<Problem> listener;

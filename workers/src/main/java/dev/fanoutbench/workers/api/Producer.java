@@ -31,14 +31,14 @@ public final class Producer implements AutoCloseable {
     }
   }
 
-  /** It trims nothing. */
+  /** Connects a producer that never trims the streams. */
   public static Producer connect(JobQueue queue) throws IOException {
     return new Producer(queue, List.of());
   }
 
   /**
-   * It keeps about {@code maxlen} entries in each stream, whether or not the older ones have been
-   * read.
+   * Connects a producer that trims each stream to about {@code maxlen} entries, whether or not the
+   * older ones have been read.
    */
   public static Producer connect(JobQueue queue, long maxlen) throws IOException {
     if (maxlen < 1) {
@@ -48,16 +48,16 @@ public final class Producer implements AutoCloseable {
   }
 
   /**
-   * Returns when Redis has the job. After an IOException it may have it or not; sending it again
-   * under the same key is safe.
+   * Sends a job, and returns when Redis has accepted it. After an IOException, Redis may or may not
+   * have the job; sending it again under the same key is safe.
    */
   public void send(NewJob job) throws IOException {
     send(List.of(job));
   }
 
   /**
-   * Several jobs, in order, with one round trip for each half a megabyte or so. After an
-   * IOException, Redis may have any of them.
+   * Sends jobs in order, with one round trip for about each half megabyte. After an IOException,
+   * Redis may have any of them.
    */
   public synchronized void send(List<NewJob> jobs) throws IOException {
     for (List<NewJob> batch : JobBatches.of(jobs, Producer::size)) {
@@ -85,11 +85,11 @@ public final class Producer implements AutoCloseable {
               stream ->
                   commands.add(Command.on(stream, "PUBLISH", StreamKeys.wakeUps(stream), "")));
     }
-    // The poll makes up for a wake-up that fails.
+    // A failed wake-up is ignored, because the worker also polls.
     return session.exchange(commands).subList(0, jobs.size());
   }
 
-  /** Whether the server of a job's stream answers a write, which deletes an impossible ID. */
+  /** Whether the server of a job's stream answers a harmless write: XDEL of an impossible ID. */
   synchronized boolean answersWrites(NewJob job) {
     String stream = queue.streamOf(job.entity());
     Reply reply = session.call(Command.on(stream, "XDEL", stream, "0-0"));
@@ -106,7 +106,7 @@ public final class Producer implements AutoCloseable {
     return queue.name();
   }
 
-  /** In characters, each of which is three bytes at most. */
+  /** Returns the job's size in characters, each of which takes at most three bytes. */
   private static long size(NewJob job) {
     return (long) job.key().length() + job.entity().length() + job.data().length();
   }

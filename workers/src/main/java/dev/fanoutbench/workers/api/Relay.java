@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Moves jobs from an outbox to Redis, oldest first, on a thread of its own. A job leaves the outbox
- * once Redis has it, so after a crash it may be sent again, under the same key. A second relay on
- * one queue loses nothing, but sends more repeats. A row that can never be sent stays in the
- * outbox, is reported, and holds up no other.
+ * Moves jobs from an outbox to Redis, oldest first, on its own thread. A job is deleted from the
+ * outbox once Redis has it, so after a crash it may be sent again, under the same key. A second
+ * relay on one queue loses nothing, but sends more duplicates. A row that can never be sent is
+ * reported and stays in the outbox, without blocking other rows.
  */
 public final class Relay implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
@@ -26,7 +26,7 @@ public final class Relay implements AutoCloseable {
   private final Producer producer;
   private final ProblemReporter problems;
   private final Thread thread = Threads.named("fanout-relay").newThread(this::run);
-  private final OutboxRowValidator flaws = new OutboxRowValidator();
+  private final OutboxRowValidator validator = new OutboxRowValidator();
   private final OutboxScan scan;
 
   /** Rows that Redis has, and that the database has not deleted yet. */
@@ -39,10 +39,12 @@ public final class Relay implements AutoCloseable {
     this.outbox = outbox;
     this.producer = producer;
     this.problems = new ProblemReporter(onProblem);
-    this.scan = new OutboxScan(outbox.table(), flaws::of, this::reportBadRow);
+    this.scan = new OutboxScan(outbox.table(), validator::of, this::reportBadRow);
   }
 
-  /** It outlives failures of Redis and of the database, and tells {@code onProblem} of them. */
+  /**
+   * Starts a relay. It survives Redis and database failures, and reports them to {@code onProblem}.
+   */
   public static Relay start(Outbox outbox, Producer producer, Consumer<Problem> onProblem) {
     if (!outbox.queueName().equals(producer.queueName())) {
       throw new IllegalArgumentException(
@@ -57,14 +59,15 @@ public final class Relay implements AutoCloseable {
   }
 
   /**
-   * Call it after a commit, to spare the job the wait for the next look, which is 100 ms at most.
+   * Makes the relay read the outbox now. Call it after a commit to save the job the wait for the
+   * next poll, which is at most 100 ms.
    */
   public synchronized void wake() {
     woken = true;
     notifyAll();
   }
 
-  /** What has not been sent stays in the outbox. The producer stays open. */
+  /** Stops the relay. Unsent jobs stay in the outbox, and the producer stays open. */
   @Override
   public void close() {
     closed = true;
@@ -80,7 +83,7 @@ public final class Relay implements AutoCloseable {
     }
   }
 
-  /** Returns whether to go on without a rest. */
+  /** Moves the oldest rows to Redis. Returns whether to continue without waiting. */
   private boolean moveOldest() {
     try {
       removeSent();
@@ -110,7 +113,7 @@ public final class Relay implements AutoCloseable {
       } catch (IllegalArgumentException e) {
         batch.stream()
             .filter(header -> header.id() == row.id())
-            .forEach(header -> flaws.unreadable(header, Failures.rootMessage(e)));
+            .forEach(header -> validator.unreadable(header, Failures.rootMessage(e)));
       }
     }
     List<Reply> replies = producer.sendBatch(jobs);
@@ -122,7 +125,7 @@ public final class Relay implements AutoCloseable {
     if (batch.get(0).bytes() > JobBatches.MAX_BYTES
         && replies.stream().anyMatch(Relay::mayBeTooLarge)
         && producer.answersWrites(jobs.get(0))) {
-      flaws.refused(batch.get(0));
+      validator.refused(batch.get(0));
     }
     removeSent();
     replies.forEach(Reply::check);

@@ -14,7 +14,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
-/** Lets a worker's lanes take turns at its handler, and tries a job again during an outage. */
+/** Runs the handler for one consumer's job at a time, and retries a job during an outage. */
 final class SerialJobExecutor implements JobExecutor {
   private static final long FIRST_PAUSE_MS = 100;
   private static final long LONGEST_PAUSE_MS = 1000;
@@ -23,7 +23,7 @@ final class SerialJobExecutor implements JobExecutor {
   private final String group;
   private final Handler handler;
   private final ProblemReporter problems;
-  private final Lock turn = new ReentrantLock(true);
+  private final Lock handlerLock = new ReentrantLock(true);
   private final LongAdder handled = new LongAdder();
   private boolean stopping;
   private volatile boolean givenUp;
@@ -39,24 +39,24 @@ final class SerialJobExecutor implements JobExecutor {
     return handled.sum();
   }
 
-  /** From now on no job waits for an outage to end. */
+  /** Ends all waiting for outages, now and later. */
   synchronized void stop() {
     stopping = true;
     notifyAll();
   }
 
-  /** The handler gets no more jobs. Those that were taken stay pending. */
+  /** Gives the handler no more jobs. Jobs that were already read stay pending. */
   void abandon() {
     givenUp = true;
   }
 
   @Override
   public <T> T alone(Supplier<T> action) {
-    turn.lock();
+    handlerLock.lock();
     try {
       return action.get();
     } finally {
-      turn.unlock();
+      handlerLock.unlock();
     }
   }
 
@@ -149,7 +149,7 @@ final class SerialJobExecutor implements JobExecutor {
     }
   }
 
-  /** Returns false, and gives up all further jobs, if the worker is stopping. */
+  /** Waits before a retry. If the worker is stopping, gives up all jobs and returns false. */
   private synchronized boolean pause(Duration time) {
     if (Threads.await(this, () -> stopping, time)) {
       givenUp = true;

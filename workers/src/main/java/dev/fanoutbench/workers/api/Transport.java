@@ -2,16 +2,16 @@ package dev.fanoutbench.workers.api;
 
 import dev.fanoutbench.support.EnumNames;
 
-/** How jobs get from producers to workers. Both sides must use the same. */
+/** How jobs get from producers to workers. Both sides must use the same transport. */
 public enum Transport {
   /** A stream, with blocking reads. */
   STREAM,
-  /** A stream, read when a Pub/Sub message says so, or else at each poll. */
+  /** A stream that is read when a Pub/Sub message announces a job, and otherwise at each poll. */
   WAKE_UP,
-  /** A Pub/Sub channel. Every worker that listens gets every job, and nothing is kept. */
+  /** A Pub/Sub channel. Every subscribed worker gets every job, and nothing is stored. */
   PUBSUB;
 
-  /** The name on the command line. */
+  /** Returns the name that the command line uses. */
   @Override
   public String toString() {
     return EnumNames.of(this);

@@ -32,10 +32,10 @@ public final class Worker implements AutoCloseable {
   private final ChannelSubscriber channels;
   private final RoutingSession marks;
   private final ProblemReporter problems;
-  private final SerialJobExecutor desk;
+  private final SerialJobExecutor executor;
   private final String queueName;
   private final Duration stopTimeout;
-  private final List<JobConsumer> lanes = new ArrayList<>();
+  private final List<JobConsumer> consumers = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final Thread shutdownHook = new Thread(this::close, "fanout-worker-signal");
   private boolean closed;
@@ -47,7 +47,7 @@ public final class Worker implements AutoCloseable {
     problems = new ProblemReporter(settings.listener);
     queueName = settings.queue.name();
     stopTimeout = settings.stopTimeout;
-    desk =
+    executor =
         new SerialJobExecutor(
             queueName,
             settings.group,
@@ -56,30 +56,31 @@ public final class Worker implements AutoCloseable {
                 : new MarkingHandler(marks, settings.markLifetime, settings.handler),
             problems);
     for (String stream : settings.streams) {
-      lanes.add(
+      consumers.add(
           settings.queue.transport() == Transport.PUBSUB
-              ? new ChannelConsumer(channels, stream, desk)
-              : new StreamConsumer(redis, channels, stream, settings.options(), desk));
+              ? new ChannelConsumer(channels, stream, executor)
+              : new StreamConsumer(redis, channels, stream, settings.options(), executor));
     }
   }
 
-  /** Each group gets every job, and the workers of one group share them. */
+  /** Returns a builder. Each group gets every job, and the workers of one group share the jobs. */
   public static Builder builder(JobQueue queue, String group, Handler handler) {
     return new Builder(queue, group, handler);
   }
 
-  /** How often the handler has returned. */
+  /** Returns how often the handler has returned normally. */
   public long handled() {
-    return desk.handled();
+    return executor.handled();
   }
 
+  /** Returns the number of problems of a kind so far. */
   public long problems(Problem.Kind kind) {
     return problems.count(kind);
   }
 
   /**
-   * Takes no more jobs, and finishes and acknowledges those that it has. Not for the handler to
-   * call.
+   * Stops taking jobs, and finishes and acknowledges those already taken. The handler must not call
+   * this method.
    */
   @Override
   public synchronized void close() {
@@ -87,16 +88,16 @@ public final class Worker implements AutoCloseable {
       return;
     }
     closed = true;
-    lanes.forEach(JobConsumer::stop);
-    desk.stop();
+    consumers.forEach(JobConsumer::stop);
+    executor.stop();
     long deadline = System.nanoTime() + stopTimeout.toNanos();
     threads.forEach(thread -> Threads.join(thread, Duration.ofNanos(deadline - System.nanoTime())));
     if (threads.stream().anyMatch(Thread::isAlive)) {
       problems.add(
           Problem.Kind.UNFINISHED, queueName, "", "still busy after " + Units.format(stopTimeout));
     }
-    desk.abandon();
-    lanes.forEach(JobConsumer::close);
+    executor.abandon();
+    consumers.forEach(JobConsumer::close);
     threads.forEach(Thread::interrupt);
     marks.close();
     channels.close();
@@ -104,13 +105,13 @@ public final class Worker implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(shutdownHook);
     } catch (IllegalStateException shuttingDown) {
-      // The hook finds nothing left to do.
+      // The JVM is shutting down, and the hook will find the worker closed.
     }
   }
 
   private synchronized void start(boolean closesOnShutdown) throws IOException {
     try {
-      lanes.forEach(JobConsumer::open);
+      consumers.forEach(JobConsumer::open);
     } catch (RedisFailure failure) {
       close();
       throw new IOException("cannot work on " + queueName + ": " + failure.reason(), failure);
@@ -118,15 +119,15 @@ public final class Worker implements AutoCloseable {
     if (closesOnShutdown) {
       Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
-    for (JobConsumer lane : lanes) {
-      Thread thread = new Thread(lane::run, "fanout-worker");
+    for (JobConsumer jobConsumer : consumers) {
+      Thread thread = new Thread(jobConsumer::run, "fanout-worker");
       thread.setDaemon(false);
       threads.add(thread);
       thread.start();
     }
   }
 
-  /** A worker's settings. Each refuses a bad value with an IllegalArgumentException. */
+  /** A worker's settings. Each method rejects a bad value with an IllegalArgumentException. */
   public static final class Builder {
     private static final int MAX_COUNT = 100_000;
 
@@ -155,8 +156,9 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Its name in the group, which no running worker may share. Under its old name, it takes up its
-     * pending jobs at once. Default: a random one.
+     * Sets the worker's consumer name, which no other running worker of the group may have. A
+     * worker that restarts under its old name resumes its pending jobs at once. Default: a random
+     * name.
      */
     public Builder name(String consumer) {
       name = named("the worker", consumer);
@@ -164,7 +166,7 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * A group that does not exist yet begins with the stream's oldest entry, and not with the next
+     * Makes a group that does not exist yet start at the stream's oldest entry, instead of the next
      * new one.
      */
     public Builder fromStart() {
@@ -172,7 +174,7 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** The partitions that this worker reads, from 0. Default: all. */
+    /** Sets the partitions that this worker reads, numbered from 0. Default: all. */
     public Builder owns(int... partitions) {
       int last = queue.streams().size() - 1;
       if (partitions.length == 0
@@ -183,33 +185,33 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** Default: after the handler. */
+    /** Sets when a job is acknowledged. Default: after the handler. */
     public Builder ack(Ack when) {
       ack = when;
       return this;
     }
 
-    /** COUNT of a read, at most; a slow handler is given fewer. Default: 512. */
+    /** Sets the highest COUNT of a read; a slow handler gets fewer jobs. Default: 512. */
     public Builder count(int entries) {
       count = within("count", entries);
       return this;
     }
 
-    /** BLOCK of a read, at most. Default, and also the longest that counts: 1 s. */
+    /** Sets the longest BLOCK of a read. Default: 1 s, which is also the cap. */
     public Builder block(Duration time) {
       block = atLeast("block", time, Duration.ofMillis(1));
       return this;
     }
 
-    /** How long to wait for a wake-up before reading anyway. Default: 1 s. */
+    /** Sets how long to wait for a wake-up before reading anyway. Default: 1 s. */
     public Builder poll(Duration time) {
       poll = atLeast("poll", time, Duration.ofMillis(1));
       return this;
     }
 
     /**
-     * A job that has been pending this long is delivered again. It must exceed the handler's
-     * longest time. Default: 30 s.
+     * Sets how long a job may be pending before it is delivered again. The time must exceed the
+     * handler's longest run. Default: 30 s.
      */
     public Builder claimIdle(Duration time) {
       claimIdle = atLeast("claim-idle", time, Duration.ofMillis(1));
@@ -217,8 +219,8 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * After so many deliveries, a job goes to the dead-letter stream. Those that meet an outage do
-     * not count. Default: 5.
+     * Sets the number of deliveries after which a job goes to the dead-letter stream. Deliveries
+     * that meet an outage do not count. Default: 5.
      */
     public Builder maxDeliveries(int deliveries) {
       maxDeliveries = within("max-deliveries", deliveries);
@@ -226,33 +228,36 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Skips repeats by {@code SET NX EX} before the handler. A crash in the handler then loses the
-     * job, which {@link Effects#once} does not.
+     * Skips duplicates by running {@code SET NX EX} before the handler. A crash in the handler then
+     * loses the job, which cannot happen with {@link Effects#once}.
      */
     public Builder markBeforeEffect(Duration lifetime) {
       markLifetime = atLeast("a mark's lifetime", lifetime, Duration.ofSeconds(1));
       return this;
     }
 
-    /** How long closing waits for the jobs in flight. Default: 20 s. */
+    /** Sets how long {@link Worker#close} waits for the jobs in flight. Default: 20 s. */
     public Builder stopTimeout(Duration time) {
       stopTimeout = atLeast("stop-timeout", time, Duration.ofMillis(1));
       return this;
     }
 
-    /** For a program that closes its parts in an order of its own. */
+    /** Installs no shutdown hook, for a program that closes its parts in its own order. */
     public Builder withoutShutdownHook() {
       closesOnShutdown = false;
       return this;
     }
 
-    /** Called on the worker's threads. Default: a warning through SLF4J. */
+    /** Sets the problem listener, which runs on the worker's threads. Default: an SLF4J warning. */
     public Builder onProblem(Consumer<Problem> action) {
       listener = action;
       return this;
     }
 
-    /** Returns when the group exists. Throws if Redis cannot be reached, or refuses. */
+    /**
+     * Starts the worker, and returns once its group exists. Throws if Redis cannot be reached or
+     * refuses a command.
+     */
     public Worker start() throws IOException {
       Worker worker = new Worker(this, queue.connect());
       worker.start(closesOnShutdown);
@@ -288,9 +293,9 @@ public final class Worker implements AutoCloseable {
       return value;
     }
 
-    private static Duration atLeast(String what, Duration time, Duration least) {
-      if (time.compareTo(least) < 0) {
-        throw new IllegalArgumentException(what + " must be at least " + Units.format(least));
+    private static Duration atLeast(String what, Duration time, Duration min) {
+      if (time.compareTo(min) < 0) {
+        throw new IllegalArgumentException(what + " must be at least " + Units.format(min));
       }
       return time;
     }

@@ -1,6 +1,6 @@
 package dev.fanoutbench.workers.command;
 
-/** How the worker command knows a job that it has done. */
+/** How the worker command detects a job that it has already done. */
 public enum DedupeMode {
   NONE,
   SET_NX,

@@ -20,7 +20,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What the worker command does with a job. */
+/** The flags that choose what the worker command does with a job. */
 final class EffectFlags {
   private static final Duration MARK_LIFETIME = Duration.ofDays(1);
 
@@ -65,10 +65,10 @@ final class EffectFlags {
         job -> {
           try {
             out.write((JobJson.whole(job) + "\n").getBytes(UTF_8));
-          } catch (IOException nobodyReads) {
-            // This is no fault of the job, and going on would dead-letter the whole stream.
-            Threads.report(nobodyReads);
-            throw nobodyReads;
+          } catch (IOException stdoutClosed) {
+            // The job is not at fault, and continuing would dead-letter the whole stream.
+            Threads.report(stdoutClosed);
+            throw stdoutClosed;
           }
         });
   }
@@ -89,7 +89,7 @@ final class EffectFlags {
     }
   }
 
-  /** The time passes outside the transaction, as SQLite lets only one process write. */
+  /** Adds --poison and --work. It sleeps outside the transaction, as SQLite has one writer. */
   private Handler rehearsing(Handler onPoison, Handler effect) {
     return job -> {
       if (poison != null && job.data().startsWith(PoisonMode.MARK)) {

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
 
-/** A job as one line of JSON. */
+/** Formats a job as one line of JSON. */
 final class JobJson {
   private static final JsonFactory JSON = new JsonFactory();
 

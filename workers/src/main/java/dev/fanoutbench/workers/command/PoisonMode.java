@@ -1,11 +1,11 @@
 package dev.fanoutbench.workers.command;
 
-/** What a job that is marked as poison does to the worker command, to rehearse it. */
+/** How a poison job makes the worker command fail, for testing. */
 public enum PoisonMode {
   THROW,
   CRASH;
 
-  /** How the data of such a job starts. */
+  /** The prefix of a poison job's data. */
   public static final String MARK = "poison";
 
   public static final int EXIT_CODE = 99;

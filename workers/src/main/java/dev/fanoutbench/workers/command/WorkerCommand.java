@@ -23,7 +23,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code fanout-bench worker}, which the scenarios start too. */
+/** The command {@code fanout-bench worker}. Scenarios start their workers with it too. */
 @Command(
     name = "worker",
     description = "Runs one worker of a consumer group, until SIGTERM or Ctrl-C.",
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings("NullAway.Init") // picocli fills in the stream.
 public final class WorkerCommand implements Callable<Integer> {
-  /** How the line starts that says that jobs are being taken. */
+  /** The prefix of the line that the command prints once it is taking jobs. */
   public static final String READY = "Working on ";
 
   @Parameters(paramLabel = "STREAM", description = "The stream, which is made if it is missing.")

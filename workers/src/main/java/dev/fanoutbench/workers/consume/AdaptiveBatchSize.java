@@ -3,20 +3,20 @@ package dev.fanoutbench.workers.consume;
 import java.time.Duration;
 
 /**
- * The COUNT of the next read: as many jobs as the handler does in a moment. A slow handler would
- * otherwise sit on jobs until they are claimed as idle, while other workers have nothing to do.
+ * Adapts the COUNT of the next read to what the handler finishes in about 100 ms. A slow handler
+ * would otherwise hold jobs until they are claimed as idle, while other workers have nothing to do.
  */
 final class AdaptiveBatchSize {
   static final Duration MOMENT = Duration.ofMillis(100);
 
-  private final int most;
-  private final long momentNanos;
+  private final int maxSize;
+  private final long targetNanos;
   private int size = 1;
 
   AdaptiveBatchSize(ConsumerOptions options) {
-    // A crash uses up a delivery of the whole batch, and with only one allowed none would be left.
-    most = options.maxDeliveries() == 1 ? 1 : options.count();
-    momentNanos = Math.min(MOMENT.toNanos(), options.claimIdle().toNanos() / 4);
+    // A crash uses up a delivery of every job in the batch, which is fatal if only one is allowed.
+    maxSize = options.maxDeliveries() == 1 ? 1 : options.count();
+    targetNanos = Math.min(MOMENT.toNanos(), options.claimIdle().toNanos() / 4);
   }
 
   int next() {
@@ -24,11 +24,11 @@ final class AdaptiveBatchSize {
   }
 
   boolean isOverdue(long nanos) {
-    return nanos > momentNanos;
+    return nanos > targetNanos;
   }
 
   void took(int jobs, long nanos) {
-    long fitting = momentNanos * jobs / Math.max(1, nanos);
-    size = (int) Math.max(1, Math.min(fitting, Math.min(most, 2L * size)));
+    long fitting = targetNanos * jobs / Math.max(1, nanos);
+    size = (int) Math.max(1, Math.min(fitting, Math.min(maxSize, 2L * size)));
   }
 }

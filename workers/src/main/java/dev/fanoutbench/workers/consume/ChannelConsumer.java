@@ -9,7 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 
-/** Takes jobs from a Pub/Sub channel. Nothing keeps one that is missed, or that fails. */
+/** Consumes jobs from a Pub/Sub channel. A job that is missed or that fails is lost. */
 public final class ChannelConsumer implements JobConsumer, ChannelSubscriber.Listener {
   private static final long MAX_WAITING_BYTES = 32 << 20;
   private static final int OVERHEAD_BYTES = 64;
@@ -22,7 +22,7 @@ public final class ChannelConsumer implements JobConsumer, ChannelSubscriber.Lis
   private long waitingBytes;
   private boolean subscribed;
   private boolean stopping;
-  private String obstacle = "Redis does not answer";
+  private String lastFailure = "Redis does not answer";
 
   public ChannelConsumer(ChannelSubscriber channels, String channel, JobExecutor executor) {
     this.channels = channels;
@@ -34,14 +34,14 @@ public final class ChannelConsumer implements JobConsumer, ChannelSubscriber.Lis
   public synchronized void open() {
     var unused = channels.listen(channel, this);
     if (!Threads.await(this, () -> subscribed, SUBSCRIBE_TIMEOUT)) {
-      throw new RedisFailure(RedisFailure.Kind.NOT_SENT, obstacle);
+      throw new RedisFailure(RedisFailure.Kind.NOT_SENT, lastFailure);
     }
   }
 
   @Override
   public void run() {
     for (Optional<byte[]> next = take(); next.isPresent(); next = take()) {
-      // The desk has told of a failure, and there is no second delivery.
+      // The executor has already reported any failure, and there is no second delivery.
       HandlerResult result =
           executor.handle(channel, ChannelMessage.entry(next.get()), JobDelivery.untracked(1));
       if (result instanceof HandlerResult.Postponed) {
@@ -70,7 +70,7 @@ public final class ChannelConsumer implements JobConsumer, ChannelSubscriber.Lis
 
   @Override
   public synchronized void lost(String reason) {
-    obstacle = reason;
+    lastFailure = reason;
     executor.redisFailed(channel, "jobs are being missed: " + reason);
   }
 
@@ -85,7 +85,7 @@ public final class ChannelConsumer implements JobConsumer, ChannelSubscriber.Lis
     notifyAll();
   }
 
-  /** None once the lane is stopped and has nothing left. */
+  /** Waits for the next message. Empty once the consumer is stopped and its queue is drained. */
   private synchronized Optional<byte[]> take() {
     while (!stopping && waiting.isEmpty()) {
       Threads.await(this, () -> stopping || !waiting.isEmpty(), SUBSCRIBE_TIMEOUT);

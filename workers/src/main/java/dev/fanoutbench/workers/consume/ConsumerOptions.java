@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a worker takes part in its group.
+ * The settings of a worker as a member of its consumer group.
  *
  * @param startAt where a new group begins: {@code $} or {@code 0}
- * @param poll how long to wait for a wake-up; none for blocking reads
- * @param ordered whether this worker alone reads its streams, and keeps their order through
+ * @param poll how long to wait for a wake-up; empty for blocking reads
+ * @param ordered whether this worker is its streams' only reader, and keeps their order through
  *     failures
  */
 public record ConsumerOptions(
@@ -25,15 +25,17 @@ public record ConsumerOptions(
     boolean acksBefore,
     boolean acksAfter,
     boolean ordered) {
-  private static final Duration SHORTEST_ROUND = Duration.ofMillis(10);
-  private static final Duration LONGEST_ROUND = Duration.ofSeconds(1);
+  private static final Duration MIN_CLAIM_INTERVAL = Duration.ofMillis(10);
+  private static final Duration MAX_CLAIM_INTERVAL = Duration.ofSeconds(1);
 
   Duration claimInterval() {
     return Collections.max(
-        List.of(SHORTEST_ROUND, Collections.min(List.of(LONGEST_ROUND, claimIdle.dividedBy(2)))));
+        List.of(
+            MIN_CLAIM_INTERVAL,
+            Collections.min(List.of(MAX_CLAIM_INTERVAL, claimIdle.dividedBy(2)))));
   }
 
-  /** A blocked read holds back claimed entries, and the worker's end. */
+  /** Returns the BLOCK of a read, capped because blocking delays claimed entries and shutdown. */
   Duration longestBlock() {
     return Collections.min(List.of(block, claimInterval()));
   }

@@ -17,11 +17,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** One consumer's commands on one stream. Each throws {@link RedisFailure}. One thread uses it. */
+/** One consumer's commands on one stream. Each throws {@link RedisFailure}. Not thread-safe. */
 record GroupMember(RoutingSession session, String stream, ConsumerOptions options) {
   /**
-   * The count is checked and raised in one step, so that two workers cannot both use the last
-   * delivery.
+   * Redelivers a pending entry. The delivery count is checked and raised atomically, so that two
+   * workers cannot both use the last delivery.
    */
   private static final String REDELIVER =
       LuaFunctions.LIMITED
@@ -52,10 +52,10 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
       """;
 
   /**
-   * A script is not rolled back, so the step that can fail comes first. If ARGV[3] is 1, the job's
-   * fields are copied inside Redis.
+   * Dead-letters an entry. Scripts are not rolled back, so the step that can fail comes first. If
+   * ARGV[3] is 1, the job's fields are copied inside Redis.
    */
-  private static final String BURY =
+  private static final String DEAD_LETTER =
       """
       if not redis.call('XPENDING', KEYS[1], ARGV[1], ARGV[2], ARGV[2], 1)[1] then return 0 end
       local fields = {unpack(ARGV, 4)}
@@ -65,29 +65,29 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
       return redis.call('XACK', KEYS[1], ARGV[1], ARGV[2])
       """;
 
-  /** Removing a consumer would throw its pending entries away. */
-  private static final String LEAVE =
+  /** Deletes a consumer unless it has pending entries, which deleting it would discard. */
+  private static final String DELETE_CONSUMER =
       """
       if redis.call('XPENDING', KEYS[1], ARGV[1], '-', '+', 1, ARGV[2])[1] then return 0 end
       return redis.call('XGROUP', 'DELCONSUMER', KEYS[1], ARGV[1], ARGV[2])
       """;
 
-  /** A larger job is dead-lettered unread. Reading and handling one takes several copies. */
+  /** A larger job is dead-lettered unread, since reading and handling it makes several copies. */
   static final int MAX_JOB_BYTES = HeapLimits.shareOfHeap(7, 2 << 20, 1 << 30);
 
   private static final long MAX_REPLY_BYTES = MAX_JOB_BYTES + (1L << 20);
   private static final int PAGE_BYTES = 256 << 10;
   private static final int CLAIM_COUNT = 100;
 
-  /** {@code spent} if it has had all its deliveries, and was not given another. */
+  /** A pending entry. It is {@code spent} if it had no deliveries left, and so got no new one. */
   record Redelivery(StreamEntry entry, int deliveries, boolean spent) {
-    /** XNACK FATAL sets the count to the highest that Redis has. */
+    /** Whether XNACK FATAL released the entry, which sets its delivery count to the maximum. */
     boolean wasRejectedAsFatal() {
       return deliveries == Integer.MAX_VALUE;
     }
   }
 
-  /** Returns whether the group is new. */
+  /** Creates the group. Returns false if it already exists. */
   boolean createGroup(String position) {
     Reply reply = session.call(group().create(stream, position));
     if (!reply.isError("BUSYGROUP")) {
@@ -101,8 +101,8 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
   }
 
   /**
-   * Acknowledges some entries, which it then takes off the list, and in the same round trip waits
-   * for one new entry. A read that waits cannot be a script, and so cannot be bounded in bytes.
+   * Acknowledges and clears {@code done}, and in the same round trip waits for one new entry. A
+   * blocking read cannot run in a script, so its size in bytes cannot be bounded.
    */
   ReadBatch readOne(List<String> done, Duration block) {
     Command read =
@@ -116,7 +116,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
     return batchOf(newEntries(1).fromPlain(reply, 1));
   }
 
-  /** As {@link #readOne}, for up to {@code count} entries that fit a page, and with no wait. */
+  /** Like {@link #readOne}, but reads a page of up to {@code count} entries without blocking. */
   ReadBatch readPage(List<String> done, int count) {
     PageQuery query = newEntries(count);
     return batchOf(query.fromScript(acknowledgeAndCall(done, query.script(), Duration.ZERO)));
@@ -128,7 +128,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
     }
   }
 
-  /** The first of this consumer's own pending entries after one ID and up to another. */
+  /** Redelivers this consumer's first pending entry in the range {@code (after, upTo]}. */
   Optional<Redelivery> redeliver(String after, String upTo) {
     Reply reply =
         call(
@@ -151,21 +151,21 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
                 reply.at(1).number() == 1));
   }
 
-  /** JUSTID leaves the delivery counts alone, so only an entry whose turn comes is charged. */
+  /** Claims idle entries by JUSTID, which counts no delivery until an entry is really tried. */
   ConsumerGroup.Claim claim(String from, Duration idle) {
     return ConsumerGroup.Claim.of(session.call(group().claim(stream, idle, from, CLAIM_COUNT)));
   }
 
-  /** Resets the idle time of those entries that are still this consumer's, and returns them. */
+  /** Resets the idle time of the entries that this consumer still owns, and returns their IDs. */
   List<String> renew(List<String> ids) {
     return call("EVAL", RENEW, 1, stream, options.group(), options.consumer(), ids).texts();
   }
 
-  /** Returns false if another worker has dealt with the entry meanwhile. */
+  /** Dead-letters an entry. Returns false if another worker has settled it meanwhile. */
   boolean bury(StreamEntry entry, int deliveries, String error) {
     return call(
                 "EVAL",
-                BURY,
+                DEAD_LETTER,
                 2,
                 stream,
                 StreamKeys.deadLetters(stream),
@@ -179,7 +179,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
 
   /** Removes a consumer from the group, unless it has pending entries. */
   void dismiss(String consumer) {
-    call("EVAL", LEAVE, 1, stream, options.group(), consumer).check();
+    call("EVAL", DELETE_CONSUMER, 1, stream, options.group(), consumer).check();
   }
 
   List<String> consumersSilentFor(Duration time) {
@@ -213,7 +213,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
     return new ConsumerGroup(options.group(), options.consumer());
   }
 
-  private Reply call(Object... words) {
-    return session.call(Command.on(stream, words));
+  private Reply call(Object... arguments) {
+    return session.call(Command.on(stream, arguments));
   }
 }

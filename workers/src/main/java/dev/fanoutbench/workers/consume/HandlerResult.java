@@ -1,6 +1,6 @@
 package dev.fanoutbench.workers.consume;
 
-/** What came of giving a job to the handler. */
+/** The result of passing a job to the handler. */
 public sealed interface HandlerResult {
   /** The handler returned. */
   record Done() implements HandlerResult {}

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Takes over idle entries, on a connection of its own, and hands their IDs to the lane. */
+/** Claims idle entries on a separate connection, and queues their IDs for the consumer. */
 final class IdleJobReclaimer implements Runnable {
   private static final int MAX_WAITING = 1000;
   private static final int MAX_STEPS_PER_ROUND = 100;
@@ -24,7 +24,7 @@ final class IdleJobReclaimer implements Runnable {
     this.wake = wake;
   }
 
-  /** One round. It takes nothing while the lane has not worked off the last. */
+  /** Runs one round of claims, unless entries of the last round are still queued. */
   @Override
   public void run() {
     if (!claimed.isEmpty()) {
@@ -33,7 +33,7 @@ final class IdleJobReclaimer implements Runnable {
     try {
       scan();
     } catch (RedisFailure failure) {
-      // The lane meets a missing group too, and mends it.
+      // The consumer also notices a missing group, and recreates it.
       if (!failure.is("NOGROUP")) {
         executor.redisFailed(member.stream(), failure.reason());
       }
@@ -43,7 +43,7 @@ final class IdleJobReclaimer implements Runnable {
     }
   }
 
-  /** Any thread may ask. */
+  /** Returns the ID of the next claimed entry, if any. Thread-safe. */
   Optional<String> next() {
     return Optional.ofNullable(claimed.poll());
   }

@@ -1,17 +1,17 @@
 package dev.fanoutbench.workers.consume;
 
-/** The jobs of one stream or channel, worked off by one thread. */
+/** Consumes the jobs of one stream or channel, on one thread. */
 public interface JobConsumer extends AutoCloseable {
-  /** Returns when jobs that are sent from now on will be taken. Throws {@link RedisFailure}. */
+  /** Returns once every job sent from now on will be consumed. Throws {@link RedisFailure}. */
   void open();
 
-  /** Works until it is asked to stop, and has finished what it had taken. */
+  /** Consumes jobs until {@link #stop} is called and the jobs already taken are finished. */
   void run();
 
-  /** Any thread may ask. */
+  /** Asks {@link #run} to return. Any thread may call it. */
   void stop();
 
-  /** Lets go of Redis, finished or not. */
+  /** Releases the consumer's resources, even if jobs are unfinished. */
   @Override
   void close();
 }

@@ -1,11 +1,11 @@
 package dev.fanoutbench.workers.consume;
 
 /**
- * One delivery of a job, as the desk sees it. The desk reports what the job is doing, so that time
- * lost to an outage does not count against the job. Thread-safe.
+ * One delivery of a job. The executor reports the job's progress to it, so that time lost to an
+ * outage does not count against the job. Thread-safe.
  */
 public interface JobDelivery {
-  /** A delivery that Redis keeps no count of: a Pub/Sub message, or an acknowledged entry. */
+  /** Returns a delivery that Redis does not count: a Pub/Sub message or an acknowledged entry. */
   static JobDelivery untracked(int number) {
     return new JobDelivery() {
       @Override
@@ -31,20 +31,20 @@ public interface JobDelivery {
     };
   }
 
-  /** From 1. */
+  /** Returns the number of this delivery, from 1. */
   int number();
 
-  /** Whether the job must not be tried again once its effect may have begun. */
+  /** Whether the job must not be retried once its effect may have begun. */
   default boolean isAtMostOnce() {
     return false;
   }
 
-  /** The job has not begun: it waits for its turn at the handler, or for a database connection. */
+  /** Reports that the job has not begun, and waits for the handler or a database connection. */
   void waiting();
 
-  /** The job begins, so a crash from now on may be its fault. */
+  /** Reports that the job begins, so a crash from now on may be its fault. */
   void working();
 
-  /** The job has met an outage. Returns false if another worker has taken it over. */
+  /** Reports that the job has met an outage. Returns false if another worker has claimed it. */
   boolean suspend();
 }

@@ -11,22 +11,25 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 
-/** Gives entries to the handler, and settles each by the outcome. Belongs to the lane's thread. */
+/**
+ * Passes entries to the handler, and <i>settles</i> each that needs no further attempt by
+ * acknowledging or dead-lettering it. Belongs to the consumer's thread.
+ */
 final class JobDispatcher {
   private final GroupMember member;
   private final ConsumerOptions options;
   private final JobLease lease;
   private final JobExecutor executor;
-  private final AdaptiveBatchSize size;
+  private final AdaptiveBatchSize batchSize;
 
-  private final PendingAcks done = new PendingAcks();
+  private final PendingAcks acks = new PendingAcks();
 
-  /** The last entry that was tried in its turn. */
-  private String tried = "0";
+  /** The ID of the last entry that was attempted in stream order. */
+  private String lastAttemptedId = "0";
 
   private boolean backlog;
 
-  /** What came of a redelivery. */
+  /** The result of a redelivery. */
   record Outcome(String id, boolean settled) {}
 
   JobDispatcher(GroupMember member, JobLease lease, JobExecutor executor) {
@@ -34,19 +37,19 @@ final class JobDispatcher {
     this.options = member.options();
     this.lease = lease;
     this.executor = executor;
-    this.size = new AdaptiveBatchSize(options);
+    this.batchSize = new AdaptiveBatchSize(options);
   }
 
   /** Reads a page while there may be a backlog, and otherwise waits for one job. */
   ReadBatch read(Duration block) {
-    int count = backlog ? size.next() : 1;
+    int count = backlog ? batchSize.next() : 1;
     ReadBatch batch =
-        done.sendWith(ids -> count > 1 ? member.readPage(ids, count) : member.readOne(ids, block));
+        acks.sendWith(ids -> count > 1 ? member.readPage(ids, count) : member.readOne(ids, block));
     backlog = batch.more();
     return batch;
   }
 
-  /** Returns false if an ordered stream must wait for a job that failed. */
+  /** Processes a batch. Returns false if an ordered stream must wait for a job that failed. */
   boolean workOff(ReadBatch batch) {
     return workOff(batch.entries()) && redeliverEach(batch.omittedIds());
   }
@@ -60,27 +63,27 @@ final class JobDispatcher {
     long acknowledgedNanos = startNanos;
     Queue<StreamEntry> rest = new ArrayDeque<>(batch);
     for (StreamEntry entry; (entry = rest.poll()) != null; ) {
-      tried = entry.id();
+      lastAttemptedId = entry.id();
       if (!attempt(entry, 1, rest) && options.ordered()) {
         return false;
       }
       if (!options.acksBefore() && !entry.isTooLarge() && lease.releasedBatch()) {
-        size.took(1, System.nanoTime() - startNanos);
+        batchSize.took(1, System.nanoTime() - startNanos);
         return redeliverEach(rest.stream().map(StreamEntry::id).toList());
       }
-      if (size.isOverdue(System.nanoTime() - acknowledgedNanos)) {
+      if (batchSize.isOverdue(System.nanoTime() - acknowledgedNanos)) {
         acknowledge();
         acknowledgedNanos = System.nanoTime();
         hold(rest);
       }
     }
-    size.took(batch.size(), System.nanoTime() - startNanos);
+    batchSize.took(batch.size(), System.nanoTime() - startNanos);
     return true;
   }
 
   /**
-   * Tries the first own pending entry of a range again. It goes by itself, so that an entry that
-   * kills the process uses up nobody else's deliveries.
+   * Retries this consumer's first pending entry in a range. The entry is delivered alone, so that
+   * if it kills the process, no other entry loses a delivery.
    */
   Optional<Outcome> redeliver(String after, String upTo) {
     acknowledge();
@@ -89,43 +92,43 @@ final class JobDispatcher {
             () ->
                 member
                     .redeliver(after, upTo)
-                    .map(again -> new Outcome(again.entry().id(), settle(again))));
+                    .map(redelivery -> new Outcome(redelivery.entry().id(), settle(redelivery))));
     acknowledge();
     return outcome;
   }
 
   /**
-   * Tries the next own pending entry that has not had its turn. One that has failed waits for
-   * claim-idle, unless the stream is ordered.
+   * Retries this consumer's next pending entry that has not been attempted. An entry that has
+   * failed waits for claim-idle, unless the stream is ordered.
    */
   Optional<Outcome> redeliverNext() {
-    Optional<Outcome> outcome = redeliver(tried, "+");
-    outcome.ifPresent(next -> tried = next.id());
+    Optional<Outcome> outcome = redeliver(lastAttemptedId, "+");
+    outcome.ifPresent(next -> lastAttemptedId = next.id());
     return outcome;
   }
 
-  /** Every own pending entry is to have a turn. */
+  /** Makes {@link #redeliverNext} start again at this consumer's first pending entry. */
   void startOver() {
-    tried = "0";
+    lastAttemptedId = "0";
   }
 
   void acknowledge() {
-    done.send(member);
+    acks.send(member);
   }
 
-  /** For another thread, with its own connection. */
-  void acknowledgeOverdue(GroupMember side) {
-    done.sendIfOverdue(side, size::isOverdue);
+  /** Sends overdue acknowledgements. Called by another thread, with its own connection. */
+  void acknowledgeOverdue(GroupMember backgroundMember) {
+    acks.sendIfOverdue(backgroundMember, batchSize::isOverdue);
   }
 
-  /** Delivers anew those entries of a released batch that no other worker has taken meanwhile. */
+  /** Redelivers the entries of a released batch that no other worker has claimed meanwhile. */
   private boolean redeliverEach(List<String> released) {
     for (String id : released) {
       if (executor.hasGivenUp()) {
         break;
       }
       Optional<Outcome> outcome = redeliver(EntryId.before(id), id);
-      tried = id;
+      lastAttemptedId = id;
       if (options.ordered() && outcome.filter(each -> !each.settled()).isPresent()) {
         return false;
       }
@@ -133,7 +136,7 @@ final class JobDispatcher {
     return true;
   }
 
-  /** Keeps entries that wait behind a slow job from being claimed, and drops those that were. */
+  /** Renews the entries that wait behind a slow job, and drops those that others have claimed. */
   private void hold(Queue<StreamEntry> waiting) {
     if (!waiting.isEmpty() && !options.acksBefore() && !options.ordered()) {
       Set<String> kept = Set.copyOf(member.renew(waiting.stream().map(StreamEntry::id).toList()));
@@ -141,33 +144,33 @@ final class JobDispatcher {
     }
   }
 
-  private boolean settle(GroupMember.Redelivery again) {
-    StreamEntry entry = again.entry();
+  private boolean settle(GroupMember.Redelivery redelivery) {
+    StreamEntry entry = redelivery.entry();
     if (entry.isTrimmed()) {
       executor.trimmed(member.stream(), entry.id());
-      done.add(entry.id());
+      acks.add(entry.id());
       return true;
     }
     if (entry.isTooLarge()) {
-      return buryUnread(entry, again.deliveries());
+      return buryUnread(entry, redelivery.deliveries());
     }
-    if (again.wasRejectedAsFatal()) {
+    if (redelivery.wasRejectedAsFatal()) {
       return bury(entry, options.maxDeliveries(), "a consumer released it with XNACK FATAL");
     }
-    if (again.spent()) {
+    if (redelivery.spent()) {
       return bury(
           entry,
-          again.deliveries(),
+          redelivery.deliveries(),
           "its last delivery was never acknowledged: the worker ended, or took longer than claim-idle");
     }
     if (options.acksBefore()) {
       member.acknowledge(List.of(entry.id()));
     }
-    return attempt(entry, again.deliveries(), List.of());
+    return attempt(entry, redelivery.deliveries(), List.of());
   }
 
-  /** Returns whether the entry needs no other attempt. */
-  private boolean attempt(StreamEntry entry, int deliveries, Collection<StreamEntry> behind) {
+  /** Attempts an entry, and returns whether it is settled. */
+  private boolean attempt(StreamEntry entry, int deliveries, Collection<StreamEntry> restOfBatch) {
     if (entry.isTooLarge()) {
       return buryUnread(entry, deliveries);
     }
@@ -179,14 +182,14 @@ final class JobDispatcher {
       }
       return true;
     }
-    lease.begin(entry.id(), deliveries, behind);
+    lease.begin(entry.id(), deliveries, restOfBatch);
     HandlerResult result = executor.handle(member.stream(), entry, lease);
     lease.end(result);
     if (result instanceof HandlerResult.Failed failed) {
       return deliveries >= options.maxDeliveries() && bury(entry, deliveries, failed.error());
     }
     if (result instanceof HandlerResult.Done && options.acksAfter()) {
-      done.add(entry.id());
+      acks.add(entry.id());
     }
     return result instanceof HandlerResult.Done;
   }
@@ -199,7 +202,7 @@ final class JobDispatcher {
             .formatted(entry.unreadBytes(), GroupMember.MAX_JOB_BYTES));
   }
 
-  /** An entry that Redis will not take as a dead letter stays pending, and the rest flows. */
+  /** Dead-letters an entry. If Redis refuses, the entry stays pending and false is returned. */
   private boolean bury(StreamEntry entry, int deliveries, String error) {
     try {
       if (member.bury(entry, deliveries, error)) {

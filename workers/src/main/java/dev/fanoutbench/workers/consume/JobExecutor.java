@@ -3,12 +3,12 @@ package dev.fanoutbench.workers.consume;
 import dev.fanoutbench.workers.stream.StreamEntry;
 import java.util.function.Supplier;
 
-/** Where jobs are done, and where all that goes wrong is told. Thread-safe. */
+/** Runs jobs for a worker's consumers, and receives their problem reports. Thread-safe. */
 public interface JobExecutor {
-  /** Runs the action while no other lane does a job, so that a crash is one job's doing. */
+  /** Runs the action while no other consumer runs a job, so that a crash has only one suspect. */
   <T> T alone(Supplier<T> action);
 
-  /** Does a job. It waits for an outage to end, unless the worker stops or loses the job. */
+  /** Runs a job, and retries it through an outage unless the worker stops or loses the job. */
   HandlerResult handle(String stream, StreamEntry entry, JobDelivery delivery);
 
   /** Whether the worker has stopped during an outage, so that it postpones every further job. */
@@ -16,10 +16,10 @@ public interface JobExecutor {
 
   void deadLettered(String stream, String id, String error);
 
-  /** An entry was trimmed while it was pending. */
+  /** Reports that an entry was trimmed while it was pending. */
   void trimmed(String stream, String id);
 
-  /** A job that Redis does not keep was given up: too many waited, or the worker was stopping. */
+  /** Reports that a job with no copy in Redis was dropped, by a full buffer or at shutdown. */
   void dropped(String channel);
 
   void groupRecreated(String stream, String position);

@@ -11,9 +11,10 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * A lane's hold on the job that it has given to the desk. While that job cannot proceed, the lease
- * takes the delivery off its count in Redis and keeps it from being claimed. So neither other
- * workers nor a restart use up its deliveries. Thread-safe, with a connection of its own.
+ * A consumer's lease on the job that it has passed to the executor. While the job cannot proceed,
+ * the lease <i>refunds</i> the delivery (lowers its count in Redis) and keeps the job from being
+ * claimed. So neither other workers nor a restart use up its deliveries. Thread-safe, with its own
+ * connection.
  */
 final class JobLease implements JobDelivery {
   /**
@@ -40,8 +41,8 @@ final class JobLease implements JobDelivery {
       """;
 
   /**
-   * For how many times claim-idle a job's last delivery is renewed. A worker that claimed it would
-   * dead-letter it, although the handler may only be waiting for a timeout that reveals an outage.
+   * How long a job's last delivery is renewed, in multiples of claim-idle. A worker that claimed it
+   * would dead-letter it, though the handler may only be awaiting a timeout that reveals an outage.
    */
   private static final int LAST_DELIVERY_GRACE = 100;
 
@@ -64,9 +65,9 @@ final class JobLease implements JobDelivery {
   private long renewedNanos;
   private String id = "";
   private int number;
-  private Collection<StreamEntry> behind = List.of();
+  private Collection<StreamEntry> restOfBatch = List.of();
   private boolean counted;
-  private boolean behindCounted;
+  private boolean restCounted;
   private boolean takenOver;
   private boolean pending;
 
@@ -77,19 +78,19 @@ final class JobLease implements JobDelivery {
     this.renewAfter = options.claimIdle().dividedBy(4);
   }
 
-  /** How often {@link #maintain} is to be called. */
+  /** Returns how often {@link #maintain} must be called. */
   Duration interval() {
     return Collections.max(
         List.of(SHORTEST_INTERVAL, Collections.min(List.of(AdaptiveBatchSize.MOMENT, renewAfter))));
   }
 
-  /** {@code rest} is the rest of the job's batch, which must not change until {@link #end}. */
+  /** Leases a job. The {@code rest} of its batch must not change until {@link #end}. */
   synchronized void begin(String entryId, int deliveries, Collection<StreamEntry> rest) {
     id = entryId;
     number = deliveries;
-    behind = rest;
+    restOfBatch = rest;
     counted = true;
-    behindCounted = true;
+    restCounted = true;
     takenOver = false;
     pending = true;
     enter(Phase.WORKING);
@@ -106,12 +107,12 @@ final class JobLease implements JobDelivery {
       }
     }
     phase = Phase.NO_JOB;
-    behind = List.of();
+    restOfBatch = List.of();
   }
 
-  /** Whether the delivery of the rest of the last job's batch was taken back. */
+  /** Whether the deliveries of the rest of the last job's batch were refunded. */
   synchronized boolean releasedBatch() {
-    return !behindCounted;
+    return !restCounted;
   }
 
   @Override
@@ -145,7 +146,7 @@ final class JobLease implements JobDelivery {
     return !takenOver;
   }
 
-  /** Does what is due while the lane's thread is in the handler. */
+  /** Refunds or renews the delivery when due, while the consumer's thread is in the handler. */
   synchronized void maintain() {
     if (phase == Phase.NO_JOB) {
       return;
@@ -183,17 +184,17 @@ final class JobLease implements JobDelivery {
   private void refund() {
     if (counted) {
       List<String> ids = new ArrayList<>(List.of(id));
-      if (behindCounted) {
-        behind.forEach(entry -> ids.add(entry.id()));
+      if (restCounted) {
+        restOfBatch.forEach(entry -> ids.add(entry.id()));
       }
       if (adjust(-1, ids)) {
         counted = false;
-        behindCounted = false;
+        restCounted = false;
       }
     }
   }
 
-  /** Returns whether Redis confirmed it. The first of the entries is the job itself. */
+  /** Runs {@link #ADJUST}, and returns whether Redis confirmed. The first ID is the job's own. */
   private boolean adjust(int change, List<String> ids) {
     String stream = member.stream();
     Command script =

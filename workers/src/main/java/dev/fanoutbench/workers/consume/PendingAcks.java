@@ -8,8 +8,8 @@ import java.util.function.Function;
 import java.util.function.LongPredicate;
 
 /**
- * The jobs that are done and not yet acknowledged. They outlast an outage. Thread-safe, so that
- * they need not wait for a slow job behind them.
+ * The IDs of jobs that are done but not yet acknowledged. They are kept through an outage.
+ * Thread-safe, so that another thread can send them while a slow job runs.
  */
 final class PendingAcks {
   private final List<String> ids = new ArrayList<>();
@@ -26,7 +26,7 @@ final class PendingAcks {
     }
   }
 
-  /** Acknowledges them in the round trip of a read. */
+  /** Sends the acknowledgements in the same round trip as a read. */
   ReadBatch sendWith(Function<List<String>, ReadBatch> read) {
     lock.lock();
     try {
@@ -46,7 +46,7 @@ final class PendingAcks {
     }
   }
 
-  /** Unless another thread is at it. */
+  /** Sends the acknowledgements if the oldest is overdue and no other thread holds the lock. */
   void sendIfOverdue(GroupMember member, LongPredicate isOverdue) {
     if (lock.tryLock()) {
       try {

@@ -6,7 +6,8 @@ import java.util.List;
 /**
  * The new jobs that one read has made pending.
  *
- * @param omittedIds jobs after the entries, which did not fit the reply and have had no delivery
+ * @param omittedIds the IDs of the jobs after {@code entries}, which did not fit the reply and have
+ *     not been delivered
  * @param more whether the stream may hold further jobs
  */
 record ReadBatch(List<StreamEntry> entries, List<String> omittedIds, boolean more) {

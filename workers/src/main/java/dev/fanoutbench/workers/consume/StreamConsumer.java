@@ -12,24 +12,24 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Reads one stream as a member of a group: own pending entries, then claimed and new ones. */
+/** Consumes one stream in a group: first its own pending entries, then claimed and new ones. */
 public final class StreamConsumer implements JobConsumer {
   private static final Duration FORGET_AFTER = Duration.ofHours(1);
   private static final int CLAIMED_PER_READ = 100;
 
   private final GroupMember member;
-  private final GroupMember sideMember;
+  private final GroupMember backgroundMember;
   private final ConsumerOptions options;
   private final JobExecutor executor;
   private final JobLease lease;
   private final JobDispatcher dispatcher;
   private final IdleJobReclaimer reclaimer;
-  private final ScheduledExecutorService side = Threads.scheduler("fanout-reclaimer");
+  private final ScheduledExecutorService scheduler = Threads.scheduler("fanout-reclaimer");
   private final ChannelSubscriber channels;
   private boolean woken;
   private volatile boolean stopping;
 
-  /** The last ID that the group is known to have been given. */
+  /** The last ID that is known to have been delivered to the group. */
   private String position = EntryId.ZERO;
 
   public StreamConsumer(
@@ -39,13 +39,13 @@ public final class StreamConsumer implements JobConsumer {
       ConsumerOptions options,
       JobExecutor executor) {
     this.member = new GroupMember(redis.session(), stream, options);
-    this.sideMember = new GroupMember(redis.session(), stream, options);
+    this.backgroundMember = new GroupMember(redis.session(), stream, options);
     this.channels = channels;
     this.options = options;
     this.executor = executor;
     this.lease = new JobLease(new GroupMember(redis.session(), stream, options), executor);
     this.dispatcher = new JobDispatcher(member, lease, executor);
-    this.reclaimer = new IdleJobReclaimer(sideMember, executor, this::wake);
+    this.reclaimer = new IdleJobReclaimer(backgroundMember, executor, this::wake);
   }
 
   @Override
@@ -63,12 +63,12 @@ public final class StreamConsumer implements JobConsumer {
 
   @Override
   public void run() {
-    // An ordered stream has no other reader to claim from, and tries a failed job again in place.
+    // An ordered stream has no other reader to claim from, and retries a failed job in place.
     if (!options.ordered()) {
-      var unused = Threads.repeat(side, options.claimInterval(), this::reclaim);
+      var unused = Threads.repeat(scheduler, options.claimInterval(), this::reclaim);
     }
-    var unusedTimer = Threads.repeat(side, AdaptiveBatchSize.MOMENT, this::acknowledgeOverdue);
-    var unusedRenewal = Threads.repeat(side, lease.interval(), lease::maintain);
+    var unusedTimer = Threads.repeat(scheduler, AdaptiveBatchSize.MOMENT, this::acknowledgeOverdue);
+    var unusedRenewal = Threads.repeat(scheduler, lease.interval(), lease::maintain);
     while (!stopping) {
       try {
         rejoin();
@@ -92,9 +92,9 @@ public final class StreamConsumer implements JobConsumer {
 
   @Override
   public void close() {
-    side.shutdownNow();
+    scheduler.shutdownNow();
     lease.close();
-    sideMember.session().close();
+    backgroundMember.session().close();
     member.session().close();
   }
 
@@ -106,13 +106,13 @@ public final class StreamConsumer implements JobConsumer {
 
   private void acknowledgeOverdue() {
     try {
-      dispatcher.acknowledgeOverdue(sideMember);
+      dispatcher.acknowledgeOverdue(backgroundMember);
     } catch (RedisFailure failure) {
       executor.redisFailed(member.stream(), failure.reason());
     }
   }
 
-  /** A group that has vanished comes back where it stood, or at 0 in a stream that began anew. */
+  /** Recreates a vanished group at its last position, or at 0 if the stream was recreated too. */
   private void rejoin() {
     Optional<StreamState> state = member.state();
     if (state.flatMap(stream -> stream.group(options.group())).isEmpty()) {
@@ -130,9 +130,7 @@ public final class StreamConsumer implements JobConsumer {
     }
   }
 
-  /**
-   * What an earlier owner left pending is older than anything new, whatever that owner was called.
-   */
+  /** Claims all pending entries, since those of any earlier owner must precede new entries. */
   private void inheritAll() {
     String cursor = EntryId.ZERO;
     do {
@@ -143,8 +141,8 @@ public final class StreamConsumer implements JobConsumer {
   }
 
   /**
-   * Also after an outage, which may have swallowed the reply to a read. False if an ordered stream
-   * must wait.
+   * Redelivers this consumer's pending entries. It also runs after an outage, which may have lost
+   * the reply to a read. Returns false if an ordered stream must wait for a failed job.
    */
   private boolean drainOwn() {
     while (!stopping) {
@@ -159,7 +157,7 @@ public final class StreamConsumer implements JobConsumer {
     return true;
   }
 
-  /** Until the lane is stopped. False if an ordered stream must wait. */
+  /** Processes claimed and new entries until stopped. False if an ordered stream must wait. */
   private boolean follow() {
     while (!stopping) {
       boolean idle = !workOffClaimed();
@@ -181,7 +179,7 @@ public final class StreamConsumer implements JobConsumer {
     return true;
   }
 
-  /** Returns whether more are waiting. */
+  /** Processes some claimed entries, and returns whether more may be waiting. */
   private boolean workOffClaimed() {
     for (int i = 0; i < CLAIMED_PER_READ && !stopping; i++) {
       Optional<String> id = reclaimer.next();

@@ -14,13 +14,13 @@ import javax.sql.DataSource;
  * an upgrade needs no DDL. A job has two rows:
  *
  * <ul>
- *   <li>Its <i>digest row</i> decides. It holds a digest of group and key, and one of queue and
- *       key, which no collation, character set or width can confuse with another.
- *   <li>Its <i>plain row</i> holds group and key as text, if the table can. It is the only row that
- *       version 0.1.0 writes and reads, so workers of both versions exclude each other.
+ *   <li>Its <i>digest row</i> is authoritative. It holds a digest of group and key, and one of
+ *       queue and key, which no collation, character set or column width can make ambiguous.
+ *   <li>Its <i>plain row</i> holds group and key as text, if they fit the columns. It is the only
+ *       row that version 0.1.0 writes and reads, so workers of both versions exclude each other.
  * </ul>
  *
- * <p>A plain row without any digest row is an <i>old row</i>: that of a job of an unknown queue.
+ * <p>A plain row without a digest row is an <i>old row</i>: it records a job of an unknown queue.
  */
 public final class DoneJobsTable {
   private static final String COLUMNS =
@@ -31,26 +31,26 @@ public final class DoneJobsTable {
   private static final int PAGE_ROWS = 500;
   private static final int STAMP_SPREAD_MS = 1000;
 
-  /** What the table says of a job. */
+  /** A job's status according to the table. */
   public enum Status {
-    /** It has not been done, and the transaction now holds its rows. */
+    /** The job has not been done, and the transaction has now inserted its rows. */
     NEW,
     DONE,
-    /** An old row has its group and key. */
+    /** An old row has the job's group and key. */
     DONE_IN_SOME_QUEUE,
-    /** An old row has what the server makes of its group and key, and of others too. */
+    /** An old row matches the job's group and key only after truncation or conversion. */
     UNKNOWN
   }
 
   /**
    * One attempt to record a job.
    *
-   * @param stamp the time in its digest row. It has a random part, by which the attempt tells its
-   *     own row from that of another worker who began the same job in the same millisecond.
+   * @param stamp the time in the digest row. It has a random part, which distinguishes this
+   *     attempt's row from that of another worker that began the same job in the same millisecond.
    */
   public record Claim(
       String group, String key, String groupDigest, String queueDigest, long nowMs, long stamp) {
-    /** {@code keyBytes} is the key as Redis holds it, which need not be UTF-8. */
+    /** Creates a claim. {@code keyBytes} is the job's raw key, which need not be UTF-8. */
     public static Claim of(String queue, String group, byte[] keyBytes) {
       String key = new String(keyBytes, UTF_8);
       long now = System.currentTimeMillis();
@@ -82,7 +82,7 @@ public final class DoneJobsTable {
     this.keys = keys;
   }
 
-  /** Makes the table if it is missing. */
+  /** Opens the table, and creates it if it is missing. */
   public static DoneJobsTable open(DataSource database) throws SQLException {
     Sql.ensureTable(database, "done_jobs", COLUMNS);
     return Sql.result(
@@ -94,7 +94,7 @@ public final class DoneJobsTable {
                 TextColumn.of(connection, "done_jobs", "job_key")));
   }
 
-  /** Must be the first thing in its transaction, which it may roll back and begin again. */
+  /** Inserts a new job's rows. It must come first in its transaction, which it may roll back. */
   public Status claim(Connection transaction, Claim job) throws SQLException {
     if (!insertDigestRow(transaction, job)) {
       return Status.DONE;
@@ -116,7 +116,7 @@ public final class DoneJobsTable {
     return insertDigestRow(transaction, job) ? Status.NEW : Status.DONE;
   }
 
-  /** Whether the connection sees the digest row of this very claim. */
+  /** Whether the connection sees the digest row that this claim, and no other, inserted. */
   public boolean holds(Connection connection, Claim job) throws SQLException {
     return Sql.texts(connection, "SELECT done_ms" + ROW, job.groupDigest, job.queueDigest)
         .contains(Long.toString(job.stamp));
@@ -146,9 +146,7 @@ public final class DoneJobsTable {
     return assigned;
   }
 
-  /**
-   * A key that may not be the job's own text stays in an old row, as its digest would not match.
-   */
+  /** Whether a stored key is surely unaltered. The digest of an altered key would not match. */
   private boolean isVerbatim(String key) {
     return !key.contains("\uFFFD") && !keys.mayHaveChanged(key);
   }
@@ -167,7 +165,7 @@ public final class DoneJobsTable {
     return page;
   }
 
-  /** A duplicate means that another migration has done the row, so the page is read again. */
+  /** Inserts a page's digest rows. Retries on a duplicate, which means a concurrent migration. */
   private static int assign(Connection connection, List<PlainRow> rows, List<String> queues)
       throws SQLException {
     for (int tries = 1; ; tries++) {
@@ -200,7 +198,7 @@ public final class DoneJobsTable {
     }
   }
 
-  /** The comparison is in Java, as the table's collation may ignore case, accents or spaces. */
+  /** Whether an old row matches exactly. A collation may ignore case, accents or spaces. */
   private static boolean isOldRow(Connection connection, String group, String key)
       throws SQLException {
     return Sql.texts(connection, "SELECT job_group" + ROW, group, key).contains(group)
@@ -233,7 +231,7 @@ public final class DoneJobsTable {
     }
   }
 
-  /** Rolls the transaction back unless the row is stored. */
+  /** Inserts a plain row, and rolls the transaction back if that fails. */
   private static Insertion insert(Connection transaction, String group, String key, long nowMs)
       throws SQLException {
     try {

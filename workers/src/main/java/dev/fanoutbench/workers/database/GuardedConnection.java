@@ -8,8 +8,9 @@ import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection as an effect gets it. The effect cannot end the transaction early: {@code commit},
- * {@code setAutoCommit} and {@code close} do nothing, and a {@code rollback} is noted.
+ * Wraps the connection that an effect gets, so that the effect cannot end the transaction early:
+ * {@code commit}, {@code setAutoCommit} and {@code close} do nothing, and {@code rollback} is
+ * recorded.
  */
 public final class GuardedConnection implements InvocationHandler {
   private final Connection connection;

@@ -27,15 +27,15 @@ public final class OutboxTable {
   private static final String ENCODED = "encoded";
 
   /**
-   * A row without its data. Null text is empty, and text that is far too long is cut short.
+   * A row without its data. Null text becomes empty, and far too long text is truncated.
    *
-   * @param bytes the size of the data; negative if it is null
+   * @param bytes the size of the data; negative if the data is null
    */
   public record Header(long id, String key, String entity, long bytes) {}
 
   /** A row's content, as it is stored. */
   public record Row(long id, String key, String entity, String data, boolean encoded) {
-    /** Key, entity and data. Throws an IllegalArgumentException if they cannot be decoded. */
+    /** Returns key, entity and data. Throws IllegalArgumentException if they cannot be decoded. */
     public List<String> fields() {
       List<String> fields =
           encoded
@@ -53,11 +53,11 @@ public final class OutboxTable {
   private final String queue;
   private final String encodedQueue;
 
-  /** Those of queue, key, entity and data. */
+  /** The columns queue, job_key, entity and data, in that order. */
   private final List<TextColumn> columns;
 
-  private final String ofQueue;
-  private final List<Object> ofQueueValues = new ArrayList<>();
+  private final String queueCondition;
+  private final List<Object> queueConditionValues = new ArrayList<>();
 
   private OutboxTable(DataSource database, String queue, List<TextColumn> columns) {
     this.database = database;
@@ -73,16 +73,18 @@ public final class OutboxTable {
           case OTHER -> "queue = ?";
         };
     boolean comparesBytes = dialect == SqlDialect.POSTGRESQL || dialect == SqlDialect.MYSQL;
-    ofQueueValues.addAll(List.of(encodedQueue, comparesBytes ? queue.getBytes(UTF_8) : queue));
-    // The last condition selects nothing else, but can use an index that the user has added.
+    queueConditionValues.addAll(
+        List.of(encodedQueue, comparesBytes ? queue.getBytes(UTF_8) : queue));
+    // The last condition does not change the result, but can use an index that the user has added.
     boolean indexable = columns.get(0).holds(queue);
     if (indexable) {
-      ofQueueValues.addAll(List.of(encodedQueue, queue));
+      queueConditionValues.addAll(List.of(encodedQueue, queue));
     }
-    ofQueue = "(queue = ? OR " + exactlyNamed + ")" + (indexable ? " AND queue IN (?, ?)" : "");
+    queueCondition =
+        "(queue = ? OR " + exactlyNamed + ")" + (indexable ? " AND queue IN (?, ?)" : "");
   }
 
-  /** Makes the table if it is missing. */
+  /** Opens the table, and creates it if it is missing. */
   public static OutboxTable open(DataSource database, String queue) throws SQLException {
     Sql.ensureTable(
         database,
@@ -104,7 +106,7 @@ public final class OutboxTable {
     return new OutboxTable(database, queue, columns);
   }
 
-  /** Neither the key nor the entity may contain a line break. */
+  /** Inserts a job. Neither the key nor the entity may contain a line break. */
   public void add(Connection transaction, String key, String entity, String data)
       throws SQLException {
     List<String> values = List.of(queue, key, entity, data);
@@ -125,11 +127,11 @@ public final class OutboxTable {
   }
 
   /**
-   * Lists the oldest rows in one statement, and in constant memory. It has no cursor, as a lower ID
-   * can be committed after a higher one.
+   * Lists the oldest rows in one statement, in constant memory. It always starts at the lowest ID,
+   * because a lower ID can be committed after a higher one.
    */
   public void list(int limit, Consumer<Header> each) throws SQLException {
-    // SQLite's functions of text stop at a NUL.
+    // SQLite's text functions stop at a NUL.
     String text = dialect == SqlDialect.SQLITE ? "CAST(%s AS BLOB)" : "%s";
     String select =
         "SELECT id, SUBSTR(%s, 1, 1000), SUBSTR(%s, 1, 1000), COALESCE(%s(%s), -1)"
@@ -144,13 +146,13 @@ public final class OutboxTable {
         row -> each.accept(new Header(row.getLong(1), text(row, 2), text(row, 3), row.getLong(4))),
         select
             + " FROM job_outbox WHERE "
-            + ofQueue
+            + queueCondition
             + " ORDER BY id"
             + (dialect == SqlDialect.OTHER ? "" : " LIMIT " + limit),
-        ofQueueValues.toArray());
+        queueConditionValues.toArray());
   }
 
-  /** Those of the rows that are still there, in order. */
+  /** Reads those of the given rows that still exist, in ID order. */
   public List<Row> read(List<Header> headers) throws SQLException {
     List<Row> rows = new ArrayList<>();
     Sql.query(
@@ -165,12 +167,13 @@ public final class OutboxTable {
                     text(row, 4),
                     text(row, 5).equals(encodedQueue))),
         "SELECT id, job_key, entity, data, queue FROM job_outbox WHERE id IN (%s) AND %s ORDER BY id"
-            .formatted(headers.stream().map(each -> "" + each.id).collect(joining(",")), ofQueue),
-        ofQueueValues.toArray());
+            .formatted(
+                headers.stream().map(each -> "" + each.id).collect(joining(",")), queueCondition),
+        queueConditionValues.toArray());
     return rows;
   }
 
-  /** Key and queue guard against a database that has given the ID of a removed row to a new one. */
+  /** Deletes rows. It also matches key and queue, as a database may reuse a deleted row's ID. */
   public void remove(List<Row> rows) throws SQLException {
     Sql.transaction(
         database,
@@ -178,8 +181,8 @@ public final class OutboxTable {
           for (Row row : rows) {
             Sql.update(
                 connection,
-                "DELETE FROM job_outbox WHERE id = ? AND job_key = ? AND " + ofQueue,
-                Stream.concat(Stream.of(row.id, row.key), ofQueueValues.stream()).toArray());
+                "DELETE FROM job_outbox WHERE id = ? AND job_key = ? AND " + queueCondition,
+                Stream.concat(Stream.of(row.id, row.key), queueConditionValues.stream()).toArray());
           }
         });
   }

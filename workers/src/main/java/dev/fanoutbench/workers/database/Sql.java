@@ -9,29 +9,29 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
 
-/** Statements and transactions. */
+/** JDBC helpers for statements and transactions. */
 public final class Sql {
-  /** What is done on a connection. */
+  /** An action on a connection. */
   public interface Work<E extends Exception> {
     void run(Connection connection) throws E, SQLException;
   }
 
-  /** What is done with each row. */
+  /** A callback for each row of a result. */
   public interface Rows {
     void accept(ResultSet row) throws SQLException;
   }
 
-  /** What is found out on a connection. */
+  /** A function of a connection. */
   interface Query<T> {
     T run(Connection connection) throws SQLException;
   }
 
-  /** Without it, the drivers of PostgreSQL and MariaDB hold a whole result in memory. */
+  /** Without a fetch size, the PostgreSQL and MariaDB drivers hold a whole result in memory. */
   private static final int FETCH_ROWS = 1000;
 
   private Sql() {}
 
-  /** Commits, unless the work throws. */
+  /** Runs the work in a transaction, and commits unless the work throws. */
   public static <E extends Exception> void transaction(DataSource database, Work<E> work)
       throws E, SQLException {
     try (Connection connection = database.getConnection()) {
@@ -42,8 +42,8 @@ public final class Sql {
       } catch (Exception | Error failure) {
         try {
           rollBack(connection);
-        } catch (SQLException too) {
-          failure.addSuppressed(too);
+        } catch (SQLException alsoFailed) {
+          failure.addSuppressed(alsoFailed);
         }
         throw failure;
       }
@@ -90,13 +90,13 @@ public final class Sql {
     }
   }
 
-  /** Reads {@code limit} rows at most, or all for 0. */
+  /** Runs a query in its own transaction. Reads at most {@code limit} rows, or all if it is 0. */
   public static void query(DataSource database, int limit, Rows each, String sql, Object... values)
       throws SQLException {
     transaction(database, connection -> select(connection, limit, each, sql, values));
   }
 
-  /** The first column of a short result. */
+  /** Returns the first column of a short result. */
   static List<String> texts(Connection connection, String sql, Object... values)
       throws SQLException {
     List<String> texts = new ArrayList<>();
@@ -120,8 +120,8 @@ public final class Sql {
   }
 
   /**
-   * Makes a table if it is missing, and refuses one that cannot roll back. Where the table is there
-   * already, the account need not be allowed to make one.
+   * Creates a table if it is missing, and rejects one whose engine cannot roll back. If the table
+   * exists, the account does not need the privilege to create it.
    */
   public static void ensureTable(DataSource database, String table, String columns)
       throws SQLException {

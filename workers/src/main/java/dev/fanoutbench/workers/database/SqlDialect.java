@@ -8,7 +8,7 @@ import javax.sql.DataSource;
 public enum SqlDialect {
   SQLITE,
   POSTGRESQL,
-  /** Also MariaDB. */
+  /** MySQL or MariaDB. */
   MYSQL,
   OTHER;
 

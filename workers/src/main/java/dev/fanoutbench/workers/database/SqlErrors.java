@@ -8,9 +8,9 @@ import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Set;
 
-/** Sorts the errors of PostgreSQL, MariaDB, MySQL, SQLite and connection pools by their cause. */
+/** Classifies the errors of PostgreSQL, MariaDB, MySQL, SQLite and connection pools. */
 public final class SqlErrors {
-  /** SQLSTATEs, or their starts. */
+  /** The SQLSTATEs, or their prefixes, that indicate an outage. */
   private static final Set<String> OUTAGE_STATES =
       Set.of(
           "08", // no connection
@@ -20,7 +20,7 @@ public final class SqlErrors {
           "53300", // too many connections
           "57P"); // shutting down, crashed or starting
 
-  /** The SQLSTATEs of these errors of MariaDB and MySQL are too general without their codes. */
+  /** MariaDB and MySQL outages, by SQLSTATE and error code, as the state alone is too general. */
   private static final Set<String> MYSQL_OUTAGES =
       Set.of(
           "HY000 1021", // the disk is full
@@ -41,7 +41,7 @@ public final class SqlErrors {
 
   private SqlErrors() {}
 
-  /** Whether the database would fail any job in this way. It does not look at the causes. */
+  /** Whether the database would fail any job in this way. The cause chain is not searched. */
   public static boolean isOutage(SQLException failure) {
     if (isFromSqlite(failure)) {
       return SQLITE_OUTAGES.contains(failure.getErrorCode());
@@ -72,7 +72,7 @@ public final class SqlErrors {
         : state(failure).startsWith("23");
   }
 
-  /** Whether a value was too long for its column or index, or had a character that it lacks. */
+  /** Whether a value was too long for its column or index, or had an unsupported character. */
   static boolean isUnfitValue(SQLException failure) {
     String state = state(failure);
     return state.startsWith("22")
@@ -80,7 +80,7 @@ public final class SqlErrors {
         || MYSQL_UNKNOWN_CHARACTER.equals(state + " " + failure.getErrorCode());
   }
 
-  /** PgBouncer reports its outages with the same state as a bad statement, but as FATAL. */
+  /** Whether PostgreSQL rejected a statement. PgBouncer uses this state, as FATAL, in outages. */
   private static boolean isBadStatement(SQLException failure) {
     return state(failure).equals(POSTGRESQL_BAD_MESSAGE)
         && !String.valueOf(failure.getMessage()).startsWith("FATAL");
@@ -90,7 +90,7 @@ public final class SqlErrors {
     return requireNonNullElse(failure.getSQLState(), "");
   }
 
-  /** By name, as the driver is optional. */
+  /** Checks by class name, because the SQLite driver is an optional dependency. */
   private static boolean isFromSqlite(SQLException failure) {
     return failure.getClass().getName().startsWith("org.sqlite.");
   }

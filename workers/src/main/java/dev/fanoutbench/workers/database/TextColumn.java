@@ -7,10 +7,10 @@ import java.sql.Statement;
 import java.util.Locale;
 
 /**
- * The limits of a text column in a table that may have been made by anyone.
+ * The limits of a text column, in a table that the user may have created.
  *
- * @param width in characters
- * @param charset the database's name for it, in lower case
+ * @param width the maximum length in characters
+ * @param charset the database's name for the character set, in lower case
  */
 record TextColumn(SqlDialect dialect, int width, String charset) {
   static TextColumn of(Connection connection, String table, String column) throws SQLException {
@@ -45,7 +45,7 @@ record TextColumn(SqlDialect dialect, int width, String charset) {
                 each -> each > 0 && each <= highest && !(latin1 && each >= 0x80 && each <= 0x9f));
   }
 
-  /** What a server that is not strict would store for the text. */
+  /** Returns the text as a server in non-strict mode would store it. */
   String lossyForm(Connection connection, String text) throws SQLException {
     String cut = start(text, width);
     return dialect != SqlDialect.MYSQL || holds(cut)
@@ -59,7 +59,7 @@ record TextColumn(SqlDialect dialect, int width, String charset) {
         || (dialect == SqlDialect.MYSQL && !charset.equals("utf8mb4") && stored.contains("?"));
   }
 
-  /** The text, without more excess than it takes to be too long. */
+  /** Cuts the text to one character more than the width, so a text that is too long stays so. */
   String shortened(String text) {
     return start(text, width + 1L);
   }

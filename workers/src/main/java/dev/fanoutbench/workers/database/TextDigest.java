@@ -7,15 +7,15 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /**
- * Short names for text of any kind, which every database stores whole and compares exactly. Users'
- * tables hold them, so the algorithm must never change.
+ * Digests any text into a short string that every database stores whole and compares exactly.
+ * Users' tables hold these digests, so the algorithm must never change.
  */
 public final class TextDigest {
   private static final int BYTES = 16;
 
   private TextDigest() {}
 
-  /** The first half of the SHA-256 of the parts, each after its length, in lower-case hex. */
+  /** Returns the first half of the SHA-256 of the length-prefixed parts, in lower-case hex. */
   public static String of(Object... textsOrBytes) {
     MessageDigest sha;
     try {

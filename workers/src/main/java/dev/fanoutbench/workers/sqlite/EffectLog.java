@@ -7,11 +7,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 
-/**
- * What the worker command writes: a row for each effect, and one for each attempt at a poison job.
- */
+/** The worker command's tables: a row for each effect, and for each attempt at a poison job. */
 public record EffectLog(DataSource database) {
-  /** {@code atNanos} is by {@link System#nanoTime}, which the processes of one machine share. */
+  /** Receives effects. {@code atNanos} is a {@link System#nanoTime}, shared within a machine. */
   public interface Reader {
     void effect(String key, long atNanos);
   }
@@ -42,7 +40,7 @@ public record EffectLog(DataSource database) {
         database, connection -> Sql.update(connection, "INSERT INTO poisonings VALUES (?)", key));
   }
 
-  /** In the order in which they were committed. */
+  /** Reads the effects in commit order. */
   public void readEffects(Reader reader) throws SQLException {
     Sql.query(
         database,
@@ -55,7 +53,7 @@ public record EffectLog(DataSource database) {
     Sql.query(database, 0, row -> key.accept(row.getString(1)), "SELECT job_key FROM poisonings");
   }
 
-  /** It rises with every row. */
+  /** Returns a counter that rises with every row written. */
   public long progress() throws SQLException {
     AtomicLong rows = new AtomicLong();
     Sql.query(

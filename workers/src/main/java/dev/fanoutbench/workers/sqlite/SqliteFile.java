@@ -17,10 +17,7 @@ public final class SqliteFile extends SQLiteDataSource implements AutoCloseable 
 
   private final PooledConnection pool;
 
-  /**
-   * Makes the file if it is missing. A commit outlives a kill of the process, though not a power
-   * cut.
-   */
+  /** Opens or creates the file. A commit survives a kill of the process, but not a power cut. */
   public SqliteFile(Path file) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_TIMEOUT_MS);

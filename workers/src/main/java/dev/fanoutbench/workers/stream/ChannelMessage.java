@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.UUID;
 
-/** A job on a channel, which has no fields: key, entity and data, with a unit separator between. */
+/** Encodes a job as a Pub/Sub message: key, entity and data, joined by a unit separator. */
 public final class ChannelMessage {
   private static final String SEPARATOR = "\u001f";
 
@@ -14,7 +14,7 @@ public final class ChannelMessage {
     return String.join(SEPARATOR, key, entity, data);
   }
 
-  /** A message from another program is all data, and has a key of its own. */
+  /** Decodes a message. One in another format becomes the data of a job with a random key. */
   public static StreamEntry entry(byte[] message) {
     String[] parts = new String(message, UTF_8).split(SEPARATOR, 3);
     return new StreamEntry(

@@ -6,15 +6,15 @@ import java.util.Optional;
 
 /** An entry of a dead-letter stream: five fields about the failure, and then those of the job. */
 public record DeadLetter(StreamEntry entry) {
-  /** On a job that was put back: the ID that it first had. */
+  /** The field of a requeued job that holds its original entry ID. */
   public static final String FIRST_ID = "requeued:id";
 
-  /** On a job that was put back: the group that it is for. The others have had it already. */
+  /** The field of a requeued job that names its group. Other groups have had the job already. */
   public static final String FOR_GROUP = "requeued:group";
 
   private static final String ID = "dead:id";
   private static final String GROUP = "dead:group";
-  private static final int OWN_WORDS = 10;
+  private static final int HEADER_ELEMENTS = 10;
   private static final int MAX_ERROR_CHARS = 1000;
 
   public static List<byte[]> pairsOf(StreamEntry job, String group, int deliveries, String error) {
@@ -32,12 +32,12 @@ public record DeadLetter(StreamEntry entry) {
         job.pairs());
   }
 
-  /** None for an entry that no worker wrote. */
+  /** Parses an entry as a dead letter. Empty if no worker wrote the entry. */
   public static Optional<DeadLetter> of(StreamEntry entry) {
     return Optional.of(entry)
         .filter(
             each ->
-                each.pairs().size() > OWN_WORDS
+                each.pairs().size() > HEADER_ELEMENTS
                     && each.text(ID).isPresent()
                     && each.text(GROUP).isPresent())
         .map(DeadLetter::new);
@@ -47,11 +47,12 @@ public record DeadLetter(StreamEntry entry) {
     return entry.text(GROUP).orElseThrow();
   }
 
-  /** The fields with which the job goes back into its stream. */
+  /** Returns the fields with which the job is added to its stream again. */
   public List<byte[]> requeued() {
     StreamEntry job =
         new StreamEntry(
-            entry.text(ID).orElseThrow(), entry.pairs().subList(OWN_WORDS, entry.pairs().size()));
+            entry.text(ID).orElseThrow(),
+            entry.pairs().subList(HEADER_ELEMENTS, entry.pairs().size()));
     return job.text(FIRST_ID).isPresent()
         ? job.pairs()
         : StreamEntry.pairsOf(job.pairs(), FIRST_ID, job.id(), FOR_GROUP, group());

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** Reads a stretch of a stream page by page, in constant memory. Throws {@link RedisFailure}. */
+/** Reads a range of a stream page by page, in constant memory. Throws {@link RedisFailure}. */
 public final class RangeReader implements Iterator<StreamEntry> {
   private static final PageQuery.Size PAGE_SIZE =
       new PageQuery.Size(512, 1 << 20, Integer.MAX_VALUE);
@@ -32,7 +32,7 @@ public final class RangeReader implements Iterator<StreamEntry> {
     this.to = to;
   }
 
-  /** The bounds are those of XRANGE. What is added from now on is left out, so the range ends. */
+  /** Reads between two XRANGE bounds. Entries added later are left out, so the read ends. */
   public static Stream<StreamEntry> of(RoutingSession session, String key, String from, String to) {
     List<Reply> newest =
         session.call(Command.on(key, "XREVRANGE", key, to, from, "COUNT", 1)).list();

@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One entry of a stream, or a message of a channel.
+ * A stream entry, or a Pub/Sub message in the same form.
  *
- * @param id empty for a message
- * @param pairs names and values in turn, as Redis holds them; none if the entry has been trimmed
- * @param unreadBytes the size of fields that were too large to read, and so are missing; else zero
+ * @param id the entry ID; empty for a message
+ * @param pairs alternating raw field names and values; empty if the entry has been trimmed
+ * @param unreadBytes the size of the fields if they were too large to read; otherwise 0
  */
 public record StreamEntry(String id, List<byte[]> pairs, long unreadBytes) {
   public static final String KEY = "job-key";
@@ -46,7 +46,7 @@ public record StreamEntry(String id, List<byte[]> pairs, long unreadBytes) {
     return unreadBytes > 0;
   }
 
-  /** The first value of a field. */
+  /** Returns the first value of a field. */
   public Optional<byte[]> bytes(String name) {
     byte[] wanted = name.getBytes(UTF_8);
     for (int i = 0; i < pairs.size(); i += 2) {
@@ -61,7 +61,7 @@ public record StreamEntry(String id, List<byte[]> pairs, long unreadBytes) {
     return bytes(name).map(value -> new String(value, UTF_8));
   }
 
-  /** Of a name that stands twice, the first value. */
+  /** Returns all fields as text. A repeated name keeps its first value. */
   public Map<String, String> texts() {
     Map<String, String> texts = new LinkedHashMap<>();
     for (int i = 0; i < pairs.size(); i += 2) {

@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * A stream at one moment.
+ * A snapshot of a stream, from XINFO.
  *
- * @param added how many entries it has ever been given
- * @param firstId none if it is empty
- * @param lastId the last that it gave out, even if that entry is gone
- * @param lastDeletedId the highest that XDEL took; trimming does not count
+ * @param added the number of entries ever added
+ * @param firstId the oldest entry's ID; empty if the stream is empty
+ * @param lastId the last ID generated, even if that entry is gone
+ * @param lastDeletedId the highest ID that XDEL removed; trimming does not count
  */
 public record StreamState(
     long length,
@@ -28,13 +28,13 @@ public record StreamState(
   /**
    * A consumer group.
    *
-   * @param position the last ID that it was given
-   * @param read how many entries of the stream lie up to there, if Redis knows
+   * @param position the last ID delivered to the group
+   * @param read the number of entries added up to that position; empty if Redis does not know
    */
   public record GroupState(
       String name, String position, long pending, OptionalLong read, OptionalLong lag) {}
 
-  /** None if there is no such key. Throws {@link RedisFailure}. */
+  /** Reads a stream's state. Empty if there is no such key. Throws {@link RedisFailure}. */
   public static Optional<StreamState> read(RoutingSession session, String key) {
     Reply info = StreamInfoQuery.withoutEntries(key).runOn(session);
     if (info.isError("ERR no such key")) {
@@ -61,12 +61,12 @@ public record StreamState(
     return groups.stream().filter(group -> group.name.equals(name)).findFirst();
   }
 
-  /** How many entries have been trimmed or deleted. */
+  /** Returns the number of entries that have been trimmed or deleted. */
   public long removed() {
     return added - length;
   }
 
-  /** Whether the stream holds nothing as old as an ID. */
+  /** Whether the stream holds no entry at or before an ID. */
   public boolean startsAfter(String id) {
     return firstId.map(first -> EntryId.isAfter(first, id)).orElse(true);
   }

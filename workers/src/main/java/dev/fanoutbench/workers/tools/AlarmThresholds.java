@@ -7,13 +7,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When an inspection raises an alarm.
+ * The thresholds at which {@code inspect} raises an alarm.
  *
- * @param most the highest figures that are still in order
- * @param failIfTrimmed whether trimming must not have passed a group
+ * @param most the highest value of each gauge that raises no alarm
+ * @param failIfTrimmed whether to raise an alarm if trimming has overtaken a group
  */
 public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
-  /** A figure that can be limited. */
+  /** A metric that can have a threshold. */
   public enum Gauge {
     BYTES,
     DEAD_LETTERS,
@@ -23,7 +23,7 @@ public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
     DEAD_CONSUMERS
   }
 
-  /** {@code kind} is the name of a gauge, or {@code trimmed}. */
+  /** A raised alarm. {@code kind} is the name of a gauge, or {@code trimmed}. */
   public record Alarm(String kind, String message) {}
 
   public AlarmThresholds {
@@ -55,10 +55,10 @@ public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
     return alarms;
   }
 
-  /** A figure that is not known raises the alarm too, since it may be over the threshold. */
-  private void check(Gauge gauge, String owner, @Nullable Long figure, List<Alarm> alarms) {
+  /** Checks one gauge. An unknown value raises the alarm too, as it may be over the threshold. */
+  private void check(Gauge gauge, String owner, @Nullable Long value, List<Alarm> alarms) {
     Long limit = most.get(gauge);
-    if (limit != null && (figure == null || figure > limit)) {
+    if (limit != null && (value == null || value > limit)) {
       alarms.add(
           new Alarm(
               EnumNames.of(gauge),
@@ -66,7 +66,7 @@ public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
                   .formatted(
                       EnumNames.of(gauge),
                       owner,
-                      figure == null ? whyUnknown(gauge) : figure + ",",
+                      value == null ? whyUnknown(gauge) : value + ",",
                       limit)));
     }
   }

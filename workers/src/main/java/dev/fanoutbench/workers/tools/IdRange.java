@@ -11,13 +11,11 @@ import java.time.format.DateTimeParseException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The first and the last ID of a stretch of a stream, both included. */
+/** An inclusive range of stream entry IDs. */
 public record IdRange(String from, String to) {
   private static final String HIGHEST = Long.toUnsignedString(-1);
 
-  /**
-   * Each end is an ID, a time with its zone, or a time ago such as {@code 15m}; or null for none.
-   */
+  /** Parses two bounds: each an ID, a time with zone, an age such as {@code 15m}, or null. */
   public static IdRange parse(@Nullable String from, @Nullable String to, Instant now) {
     IdRange range =
         new IdRange(
@@ -33,7 +31,7 @@ public record IdRange(String from, String to) {
     return RangeReader.of(session, key, from, to);
   }
 
-  /** The position of a group whose next entry is the first of the stretch. */
+  /** Returns the group position from which the range's first entry is delivered next. */
   String justBefore() {
     return from.equals(EntryId.ZERO) ? from : EntryId.before(from);
   }

@@ -14,16 +14,16 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that a stream will take, on the Redis that was asked.
+ * An estimate of the memory that a stream will take on a given Redis server.
  *
- * @param bytes what {@code used_memory}, which maxmemory limits, will grow by
- * @param calculated whether that follows from Redis's layout, and was not weighed
+ * @param bytes the expected growth of {@code used_memory}, which maxmemory limits
+ * @param calculated whether {@code bytes} comes from {@link StreamMemoryModel}, not a measurement
  * @param estimated whether Redis refused MEMORY USAGE or the scratch stream
- * @param allocatedBytes the same as {@code bytes}; none if Redis refused to weigh a stream
- * @param memoryUsageBytes what MEMORY USAGE will say, which Redis 8 counts without the space that
- *     is allocated and unused; none if Redis will not tell
- * @param maxlen the entries that arrive within the retention
- * @param sampledEntries how many were really written
+ * @param allocatedBytes the same as {@code bytes}; null if Redis refused the measurement
+ * @param memoryUsageBytes what MEMORY USAGE will report, which on Redis 8 excludes allocated but
+ *     unused space; null if Redis refuses the command
+ * @param maxlen the number of entries that arrive within the retention
+ * @param sampledEntries the number of entries written to the scratch stream
  * @param notes why a figure is calculated or missing
  */
 public record MemoryEstimate(
@@ -44,20 +44,20 @@ public record MemoryEstimate(
   private static final long BATCH_BYTES = 256 << 10;
 
   /**
-   * A smaller stream is calculated. Its copy lacks the spare 4 KB of the last node, and the script
-   * that weighs it allocates about as much.
+   * The size of a smaller stream is calculated, not measured. Its copy lacks the spare 4 KB of the
+   * last node, and the measuring script allocates about as much.
    */
-  private static final long MIN_WEIGHED_BYTES = 128 << 10;
+  private static final long MIN_MEASURED_BYTES = 128 << 10;
 
-  /** Should this process die, Redis removes the scratch stream by itself. */
+  /** The scratch stream's TTL, so that Redis removes it if this process dies. */
   private static final Duration SCRATCH_LIFETIME = Duration.ofMinutes(5);
 
   /**
-   * Nothing else runs during a script, so on a busy server too the growth is the copy's. The first
-   * use of a command allocates its statistics, and Redis 8 counts Lua's garbage, so both are dealt
-   * with before the first reading.
+   * Measures how much {@code used_memory} grows when a stream is copied. Nothing else runs during a
+   * script, so this works on a busy server too. A command's first use allocates its statistics, and
+   * Redis 8 counts Lua's garbage, so both are dealt with before the first reading.
    */
-  private static final String WEIGH_COPY =
+  private static final String MEASURE_COPY =
       """
       local function used() return tonumber(redis.call('INFO', 'memory'):match('used_memory:(%d+)')) end
       used()
@@ -70,10 +70,10 @@ public record MemoryEstimate(
       return after - before
       """;
 
-  /** The scratch stream's bytes by MEMORY USAGE and by {@code used_memory}, where Redis told. */
+  /** The scratch stream's bytes by MEMORY USAGE and by {@code used_memory}; null if refused. */
   private record Sample(long entries, @Nullable Long usage, @Nullable Long allocated) {}
 
-  /** Fills a scratch stream with entries of one field, and removes it again. */
+  /** Estimates from a scratch stream of one-field entries, which it fills and then removes. */
   public static MemoryEstimate measure(
       RoutingSession session, double rate, Duration retention, long payloadBytes) {
     double entries =
@@ -105,14 +105,14 @@ public record MemoryEstimate(
     long calculated = layoutOf(session).bytes((long) entries, rate, payloadBytes);
     Long allocated = sample.allocated;
     long bytes = calculated;
-    boolean weighed = false;
-    if (allocated != null && calculated >= MIN_WEIGHED_BYTES) {
+    boolean measured = false;
+    if (allocated != null && calculated >= MIN_MEASURED_BYTES) {
       bytes = Math.round(entries * (double) allocated / (double) sampled);
-      weighed = true;
+      measured = true;
     }
     return new MemoryEstimate(
         bytes,
-        !weighed,
+        !measured,
         sample.usage == null,
         allocated == null ? null : Long.valueOf(bytes),
         sample.usage == null
@@ -130,12 +130,15 @@ public record MemoryEstimate(
         setting(session, "stream-node-max-entries", StreamMemoryModel.DEFAULT.nodeMaxEntries()));
   }
 
-  /** Managed services often refuse CONFIG, and seldom change these settings. */
-  private static long setting(RoutingSession session, String name, long usual) {
+  /**
+   * Reads a setting, or assumes its default: managed services often refuse CONFIG, and seldom
+   * change these settings.
+   */
+  private static long setting(RoutingSession session, String name, long defaultValue) {
     Reply reply = session.call(Command.of("CONFIG", "GET", name));
     return reply.succeeded() && !reply.field(name).isNil()
         ? Long.parseLong(reply.field(name).text())
-        : usual;
+        : defaultValue;
   }
 
   /** Tries EXPIRE and XADD without effect, so that nothing is written that could not be removed. */
@@ -152,7 +155,7 @@ public record MemoryEstimate(
   private static Sample weigh(
       RoutingSession session, String key, long entries, RefusedCommands refused) {
     Reply usage = session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0));
-    Reply copy = session.call(Command.on(key, "EVAL", WEIGH_COPY, 2, key, key + ":copy"));
+    Reply copy = session.call(Command.on(key, "EVAL", MEASURE_COPY, 2, key, key + ":copy"));
     return new Sample(
         entries,
         refused.bytes(usage, "MEMORY USAGE is unknown"),
@@ -160,8 +163,8 @@ public record MemoryEstimate(
   }
 
   /**
-   * Redis packs an ID by its distance from its neighbours, so the IDs are as far apart as the rate
-   * makes them.
+   * Fills the scratch stream. Redis delta-encodes IDs, so they are spaced as the rate would space
+   * them.
    */
   private static void fill(
       RoutingSession session, String key, long entries, double rate, int payloadBytes) {

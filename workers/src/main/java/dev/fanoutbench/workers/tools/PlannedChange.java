@@ -1,9 +1,9 @@
 package dev.fanoutbench.workers.tools;
 
 /**
- * Something that would change a stream's state, and has not been done yet.
+ * A change to a stream that has been planned but not yet applied.
  *
- * @param entries how many it concerns
- * @param action returns how many it did concern
+ * @param entries the number of entries that it will affect
+ * @param action applies the change, and returns the number of entries affected
  */
 public record PlannedChange(String plan, long entries, java.util.function.LongSupplier action) {}

@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes on the figures that Redis would not give. Managed services rename commands away or deny
- * them by ACL, and a tool then goes on without them.
+ * Collects notes on the figures that Redis refuses to give. Managed services rename commands or
+ * deny them by ACL, and a tool then continues without them.
  */
 final class RefusedCommands {
   private final List<String> notes = new ArrayList<>();
@@ -29,7 +29,7 @@ final class RefusedCommands {
     return false;
   }
 
-  /** The positive number in a reply; otherwise null, and the consequence is noted. */
+  /** Returns the positive number in a reply. Otherwise notes the consequence and returns null. */
   @Nullable Long bytes(Reply reply, String consequence) {
     if (refused(reply, consequence)) {
       return null;

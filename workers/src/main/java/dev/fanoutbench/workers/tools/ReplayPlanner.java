@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Plans the ways to have entries delivered again. Planning only reads. */
+/** Plans changes that make Redis deliver entries again. Planning only reads. */
 public final class ReplayPlanner {
-  /** The job is in one of the streams at every moment, and a second run does not add it again. */
+  /** Moves a dead letter back to its stream, atomically. A second run does not add it again. */
   private static final String REQUEUE =
       """
       if not redis.call('XRANGE', KEYS[2], ARGV[1], ARGV[1])[1] then return 0 end
@@ -33,7 +33,7 @@ public final class ReplayPlanner {
             .orElseThrow(() -> new IllegalArgumentException("there is no stream " + key));
   }
 
-  /** Never forward, which would skip entries. */
+  /** Plans to move a group back. Refuses to move it forward, which would skip entries. */
   public PlannedChange rewind(String group, IdRange range) {
     String position = existing(group).position();
     String target = range.justBefore();
@@ -42,11 +42,11 @@ public final class ReplayPlanner {
           "the group %s is at %s, before %s; moving it forward would skip entries"
               .formatted(group, position, range.from()));
     }
-    long again = RangeReader.of(session, key, range.from(), position).count();
+    long redelivered = RangeReader.of(session, key, range.from(), position).count();
     return once(
         "move the group %s of %s back from %s to %s, so that it gets %s again"
-            .formatted(group, key, position, target, counted(again)),
-        again,
+            .formatted(group, key, position, target, counted(redelivered)),
+        redelivered,
         "XGROUP",
         "SETID",
         key,
@@ -54,7 +54,7 @@ public final class ReplayPlanner {
         target);
   }
 
-  /** As in "1 entry" and "2 entries". */
+  /** Formats a count, as in "1 entry" and "2 entries". */
   public static String counted(long entries) {
     return entries + (entries == 1 ? " entry" : " entries");
   }
@@ -76,7 +76,7 @@ public final class ReplayPlanner {
         range.justBefore());
   }
 
-  /** The bounds are on the dead letters' own IDs, and so on when they died. */
+  /** Plans to requeue dead letters. The range is of their own IDs, so of when they failed. */
   public PlannedChange requeue(Optional<String> group, IdRange range) {
     var unused = group.map(this::existing);
     String dead = StreamKeys.deadLetters(key);

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The health of a stream and its groups.
  *
- * @param bytes Redis's estimate, with the groups' pending lists; none if Redis will not tell
- * @param deadLetters none if Redis will not tell
+ * @param bytes Redis's estimate, including the groups' pending lists; null if Redis refuses
+ * @param deadLetters the length of the dead-letter stream; null if Redis refuses
  * @param notes why a figure is missing
  */
 public record StreamHealth(
@@ -20,13 +20,13 @@ public record StreamHealth(
   /**
    * One consumer group.
    *
-   * @param lag entries that wait to be read; none if Redis does not know, and they are too many to
+   * @param lag the number of unread entries; null if Redis does not know and there are too many to
    *     count
-   * @param oldestIdle the pending entry that has waited longest since its last delivery, or the
-   *     first that XNACK released if there is one
-   * @param trimmedUnread entries that left the stream before the group read them, as long as it has
-   *     not read on; none if some may have, and Redis does not know
-   * @param trimmedPending whether a pending entry has left the stream
+   * @param oldestIdle the pending entry that has been idle longest, or the first that XNACK
+   *     released if there is one
+   * @param trimmedUnread the number of entries removed before the group read them, visible only
+   *     until the group reads again; null if some may have been and Redis does not know
+   * @param trimmedPending whether a pending entry has been removed from the stream
    */
   public record Group(
       String name,
@@ -42,7 +42,7 @@ public record StreamHealth(
     }
   }
 
-  /** A pending entry. Of one that XNACK released, Redis keeps neither consumer nor idle time. */
+  /** A pending entry. Consumer and idle time are null if XNACK released it. */
   public record Idle(
       String id, @Nullable String consumer, @Nullable Long idleMs, long deliveries) {}
 }

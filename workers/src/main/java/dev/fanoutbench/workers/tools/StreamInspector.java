@@ -14,9 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks at a stream, with commands that only read.
+ * Inspects a stream with read-only commands.
  *
- * @param deadAfter a consumer that has been silent this long counts as dead
+ * @param deadAfter a consumer that has been idle this long counts as dead
  */
 public record StreamInspector(RoutingSession session, String key, Duration deadAfter) {
   public static final int MAX_COUNTED_LAG = 100_000;
@@ -25,7 +25,7 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
   private static final int PENDING_PAGE = 1000;
   private static final int SAMPLED_NODES = 200;
 
-  /** None if there is no such key. */
+  /** Returns the stream's health. Empty if there is no such key. */
   public Optional<StreamHealth> inspect() {
     return StreamState.read(session, key).map(this::inspect);
   }
@@ -66,8 +66,8 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
   }
 
   /**
-   * Redis's own figure is missing after an XDEL, and in some versions stays too high once trimming
-   * has passed the group.
+   * Returns the group's lag, or null if unknown. Redis's own figure is missing after an XDEL, and
+   * in some versions stays too high once trimming has overtaken the group.
    */
   private @Nullable Long lag(StreamState stream, GroupState group) {
     if (!stream.hasNewerThan(group.position())) {
@@ -101,8 +101,8 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
   }
 
   /**
-   * The list is in order of ID, so each page asks only for entries as idle as the worst so far. An
-   * entry that XNACK released has the idle time -1, and passes that filter whatever its value.
+   * Finds the longest-idle pending entry. XPENDING lists by ID, so each page asks only for entries
+   * as idle as the worst so far. One that XNACK released has idle time -1, and passes any filter.
    */
   private StreamHealth.@Nullable Idle oldestIdle(GroupState group) {
     StreamHealth.Idle worst = null;
@@ -130,18 +130,18 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
   }
 
   /**
-   * Before 7.2, Redis sees a consumer only when it gets an entry, so silence in a quiet stream
-   * means nothing.
+   * Whether a consumer counts as dead. Before 7.2, Redis resets a consumer's idle time only when it
+   * gets an entry, so idleness in a quiet stream means nothing.
    */
   private boolean isDead(Reply consumer, boolean groupHasWork) {
-    boolean silenceCounts =
+    boolean idleTimeCounts =
         !consumer.field("inactive").isNil()
             || groupHasWork
             || consumer.field("pending").number() > 0;
-    return silenceCounts && consumer.field("idle").number() > deadAfter.toMillis();
+    return idleTimeCounts && consumer.field("idle").number() > deadAfter.toMillis();
   }
 
-  private Reply call(Object... words) {
-    return session.call(Command.on(key, words));
+  private Reply call(Object... arguments) {
+    return session.call(Command.on(key, arguments));
   }
 }

@@ -1,11 +1,11 @@
 package dev.fanoutbench.workers.tools;
 
 /**
- * Calculates a stream's memory from the way Redis stores it, for streams that cannot be weighed. It
- * assumes jemalloc.
+ * Calculates a stream's memory from the way Redis stores it, for streams that cannot be measured.
+ * It assumes jemalloc.
  *
  * @param nodeMaxBytes {@code stream-node-max-bytes}, where 0 sets no limit
- * @param nodeMaxEntries {@code stream-node-max-entries}, likewise
+ * @param nodeMaxEntries {@code stream-node-max-entries}, where 0 sets no limit
  */
 record StreamMemoryModel(long nodeMaxBytes, long nodeMaxEntries) {
   static final StreamMemoryModel DEFAULT = new StreamMemoryModel(4096, 100);
@@ -30,7 +30,7 @@ record StreamMemoryModel(long nodeMaxBytes, long nodeMaxEntries) {
   /** An entry's flags, sequence number and count of elements. */
   private static final long ENTRY_OVERHEAD_BYTES = 6;
 
-  /** The entries of one node, and the bytes that they fill. */
+  /** A node's number of entries, and their size in bytes. */
   private record Node(long entries, long bytes) {}
 
   long bytes(long entries, double rate, long payloadBytes) {
@@ -44,16 +44,16 @@ record StreamMemoryModel(long nodeMaxBytes, long nodeMaxEntries) {
         + INDEX_BYTES;
   }
 
-  /** A node with as many of the entries as it takes. */
+  /** Returns a node that is filled with as many of the entries as fit. */
   private Node fill(long entries, double rate, long payloadBytes) {
-    long most = nodeMaxEntries == 0 ? entries : Math.min(entries, nodeMaxEntries);
+    long maxEntries = nodeMaxEntries == 0 ? entries : Math.min(entries, nodeMaxEntries);
     long count = 0;
     long bytes = NODE_HEADER_BYTES;
     do {
       long sinceFirstMillis = (long) ((double) count * 1000 / rate);
       bytes += ENTRY_OVERHEAD_BYTES + integerBytes(sinceFirstMillis) + stringBytes(payloadBytes);
       count++;
-    } while (count < most && bytes + FIELD_NAME_BYTES + payloadBytes < maxBytes());
+    } while (count < maxEntries && bytes + FIELD_NAME_BYTES + payloadBytes < maxBytes());
     return new Node(count, bytes);
   }
 
@@ -61,18 +61,18 @@ record StreamMemoryModel(long nodeMaxBytes, long nodeMaxEntries) {
     return nodeMaxBytes == 0 ? LARGEST_NODE_BYTES : Math.min(LARGEST_NODE_BYTES, nodeMaxBytes);
   }
 
-  /** In a listpack, with the length that follows each element. */
+  /** Returns an integer's size in a listpack, including the length that follows each element. */
   private static long integerBytes(long value) {
     return value < 1 << 7 ? 2 : value < 1 << 12 ? 3 : value < 1 << 15 ? 4 : value < 1 << 23 ? 5 : 6;
   }
 
-  /** In a listpack, with the lengths before and after it. */
+  /** Returns a string's size in a listpack, including the lengths before and after it. */
   private static long stringBytes(long length) {
     long encoded = length + (length < 1 << 6 ? 1 : length < 1 << 12 ? 2 : 5);
     return encoded + (encoded < 1 << 7 ? 1 : encoded < 1 << 14 ? 2 : 3);
   }
 
-  /** jemalloc has four sizes between one power of two and the next. */
+  /** Rounds up to a jemalloc size class. There are four from one power of two to the next. */
   private static long allocated(long bytes) {
     long step = Long.highestOneBit(bytes) / 4;
     return (bytes + step - 1) / step * step;
