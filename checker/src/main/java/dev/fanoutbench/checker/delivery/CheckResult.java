@@ -16,12 +16,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The checked outcome of one run.
+ * The checker's result for one run.
  *
- * @param timedAfterWarmup those of the owed deliveries that latency would cover if nothing were
- *     lost
- * @param seenThoughFailed publishes that were reported as failed and still reached a client
- * @param closes none for jobs, as are {@code corrupted} and {@code orders}
+ * @param owedAfterWarmup the number of owed deliveries that were due after warm-up
+ * @param timedAfterWarmup the number of those that latency would cover if nothing were lost
+ * @param seenThoughFailed the number of publishes that were reported as failed but reached a client
+ * @param closes null for a run of jobs, as are {@code corrupted} and {@code orders}
  */
 public record CheckResult(
     PublishCounts published,
@@ -36,7 +36,7 @@ public record CheckResult(
     @Nullable CloseStatistics closes,
     @Nullable Long corrupted,
     @Nullable OrderAgreement orders) {
-  /** Of a run in which nothing was counted. */
+  /** The result of a run in which nothing was counted. */
   public static final CheckResult BLANK =
       new CheckResult(
           new PublishCounts(0, 0, 0, 0, 0, 0),
@@ -49,7 +49,7 @@ public record CheckResult(
           0,
           0);
 
-  /** Of a run without clients on sockets. */
+  /** Creates the result of a run without socket clients. */
   public CheckResult(
       PublishCounts published,
       Tally totals,
@@ -75,12 +75,17 @@ public record CheckResult(
         null);
   }
 
-  /** Compares no orders, and knows of no publisher's connections. */
+  /** Checks a run without publishers' connection failures and without comparing orders. */
   public static CheckResult check(RunHistory history) {
     return check(history, List.of(), null);
   }
 
-  /** {@code publishers} holds the closes and refusals of each publisher's connection to a room. */
+  /**
+   * Checks a run of fan-out.
+   *
+   * @param publishers the closes and refusals of each publisher's connection to a room
+   * @param orders null to skip the check that clients agree on one order
+   */
   public static CheckResult check(
       RunHistory history, List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
     return new DeliveryChecker(history).checked(publishers, orders);

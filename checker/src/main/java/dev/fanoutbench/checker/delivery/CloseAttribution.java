@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the fault that explains a close or a refusal, if there is one. Immutable. */
 final class CloseAttribution {
-  /** Stands in place of a client's number for the connections of a publisher. */
+  /** The client number that stands for a publisher's connections. */
   static final int PUBLISHER = -1;
 
-  /** Refusals that are further apart are shown as separate entries of a history. */
+  /** Refusals that are further apart than this are separate entries in a history. */
   private static final double MAX_PAUSE_MS = SECONDS.toMillis(10);
 
   private record RefusalKind(String node, CloseReason reason) {}
@@ -35,14 +35,17 @@ final class CloseAttribution {
         faults.stream().sorted(comparingLong(FaultEvent::fromNanos)).map(FaultScope::new).toList();
   }
 
-  /** The description of a fault that explains the first failure, if the last has one too. */
+  /**
+   * Returns the fault that explains an entry's first failure. Null unless its first and last
+   * failures are both explained.
+   */
   @Nullable String faultOf(int client, ConnectionFailure failure) {
     return failure.count() > 1 && faultAt(client, failure, failure.toNanos()) == null
         ? null
         : faultAt(client, failure, failure.fromNanos());
   }
 
-  /** A client's history with its closes, its refusals and its count of corrupted copies. */
+  /** Returns a client's history with its closes, refusals and corrupted count added. */
   History.Client complete(History.Client history, ClientHistory client) {
     List<History.Connection> connections = new ArrayList<>();
     for (History.Connection each : history.connections()) {
@@ -72,7 +75,7 @@ final class CloseAttribution {
         requireNonNull(reason.by()), reason.code(), reason.text(), faultOf(client, close));
   }
 
-  /** Joins the entries that the log kept apart only so that each could be explained by its time. */
+  /** Returns a client's refusals, merging adjacent ones of one node, reason and fault. */
   private List<History.Refusal> refusals(ClientHistory client) {
     List<History.Refusal> saved = new ArrayList<>();
     Map<RefusalKind, Integer> latest = new HashMap<>();
@@ -107,8 +110,8 @@ final class CloseAttribution {
   }
 
   /**
-   * The fault that fits best. Among equals it is the one that had begun last, and one that had not
-   * quite begun only if there is no other.
+   * Returns the fault that matches a failure best, or null. Among equal matches, the last to have
+   * begun wins; a fault that had not quite begun wins only if there is no other.
    */
   private @Nullable String faultAt(int client, ConnectionFailure failure, long nanos) {
     String best = null;

@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts and groups the closes and refusals of a run, one subscriber or publisher at a time. */
 final class CloseSummary {
-  /** Of the explained groups, and as many of the unexplained. */
+  /** The limit on explained groups, and separately on unexplained ones. */
   private static final int MAX_GROUPS = 100;
 
-  /** Past so many unexplained groups, reasons no longer tell new groups apart; only codes do. */
+  /** Beyond this many unexplained groups, new ones are told apart by code and not by text. */
   private static final int MAX_GROUPS_BY_TEXT = 20;
 
   private static final int MAX_AGE_SAMPLES = 1000;
@@ -35,12 +35,12 @@ final class CloseSummary {
   private static final long MIN_REGULAR_AGE_NANOS = MILLISECONDS.toNanos(200);
   private static final long MIN_AGE_TOLERANCE_NANOS = MILLISECONDS.toNanos(30);
   private static final Pattern NUMBER = Pattern.compile("\\p{XDigit}*\\d\\p{XDigit}*");
-  private static final Pattern SILENCE = Pattern.compile("(?i)\\bidle|inactiv|timed?.?out");
+  private static final Pattern IDLE_TIMEOUT = Pattern.compile("(?i)\\bidle|inactiv|timed?.?out");
 
   /** The close codes by which a server objects to what it was sent. */
-  private static final Set<Integer> OBJECTIONS = Set.of(1002, 1003, 1007, 1008, 1009);
+  private static final Set<Integer> PROTOCOL_ERROR_CODES = Set.of(1002, 1003, 1007, 1008, 1009);
 
-  /** Reasons that differ only in their numbers have one key. */
+  /** Identifies a group. Reasons that differ only in their numbers have the same key. */
   private record Key(Role role, CloseReason reason, @Nullable String fault) {}
 
   private final CloseAttribution attribution;
@@ -139,24 +139,24 @@ final class CloseSummary {
           key.fault == null && !reason.isRefusal() ? suspicion() : null);
     }
 
-    /** Why the harness's own client may have caused these closes, if it may. */
+    /** Returns why the harness's own client may have caused these closes, or null. */
     private @Nullable String suspicion() {
       if (reason.by() == Closer.CLIENT) {
         return "it closed these connections itself";
       }
       if (reason.by() == Closer.SERVER
-          && (FaultScope.namesHeartbeat(reason) || SILENCE.matcher(reason.text()).find())) {
+          && (FaultScope.namesHeartbeat(reason) || IDLE_TIMEOUT.matcher(reason.text()).find())) {
         return "the server seems to expect a heartbeat that the client does not send or answer";
       }
-      if (reason.code() != null && OBJECTIONS.contains(reason.code())) {
+      if (reason.code() != null && PROTOCOL_ERROR_CODES.contains(reason.code())) {
         return "the server objects to something that the client sent or left out";
       }
       return regularAge();
     }
 
     /**
-     * Connections that open together and close together also have one age, so the closes must be
-     * spread in time as well.
+     * Returns a warning if the connections close at a regular age, or null. Connections that open
+     * and close together also have the same age, so the closes must be spread in time as well.
      */
     private @Nullable String regularAge() {
       long[] ages = samples.stream().mapToLong(ConnectionFailure::ageNanos).sorted().toArray();

@@ -26,7 +26,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Checks the clients one at a time, each against the publishes and the sightings of all. */
+/** Checks each client in turn against the publish log and against what all clients received. */
 final class DeliveryChecker {
   private final RunHistory history;
   private final Schedule schedule;
@@ -53,8 +53,8 @@ final class DeliveryChecker {
     List<FaultRecovery> recoveries = history.faults().stream().map(FaultRecovery::new).toList();
     Map<LossCause, Long> byCause = new EnumMap<>(LossCause.class);
     LossCause.OF_MESSAGES.forEach(cause -> byCause.put(cause, 0L));
-    long[] listeners = new long[tracks.size()];
-    long[] timers = new long[tracks.size()];
+    long[] clientsPerTrack = new long[tracks.size()];
+    long[] timedClientsPerTrack = new long[tracks.size()];
     double predicted = 0;
     long withoutFault = 0;
     for (ClientHistory client : history.clients()) {
@@ -67,8 +67,9 @@ final class DeliveryChecker {
       withoutFault += check.lostWithoutFault();
       recoveries.forEach(recovery -> client.delays().forEach(recovery::consider));
       for (Track track : tracksOf(client)) {
-        listeners[track.index]++;
-        timers[track.index] += history.assignment().times(client.client(), track.index) ? 1 : 0;
+        clientsPerTrack[track.index]++;
+        timedClientsPerTrack[track.index] +=
+            history.assignment().times(client.client(), track.index) ? 1 : 0;
       }
     }
     publishers.forEach(failures -> closes.add(CloseAttribution.PUBLISHER, failures));
@@ -79,8 +80,8 @@ final class DeliveryChecker {
         tallies,
         recoveries.stream().map(FaultRecovery::record).toList(),
         new History(History.FORMAT, this::histories),
-        owedAfterWarmup(listeners),
-        owedAfterWarmup(timers),
+        owedAfterWarmup(clientsPerTrack),
+        owedAfterWarmup(timedClientsPerTrack),
         sum(track -> RoaringBitmap.andCardinality(with(PublishOutcome.FAILED, track), track.seen)),
         closes.closes(),
         corrupted,
@@ -103,7 +104,7 @@ final class DeliveryChecker {
     return seen;
   }
 
-  /** Worked out anew for each reading, since those of a million clients would fill the heap. */
+  /** Computes the histories anew for each iteration, as a million would not fit in the heap. */
   private Iterator<History.Client> histories() {
     return StreamSupport.stream(history.clients().spliterator(), false)
         .map(client -> attribution.complete(checkOf(client).history(roomOf(client)), client))
@@ -111,10 +112,10 @@ final class DeliveryChecker {
   }
 
   private PublishCounts published() {
-    // Of a server that never acknowledges, only its clients can tell what it accepted.
-    boolean answers = tracks.stream().anyMatch(track -> !track.acknowledged.isEmpty());
+    // If a server never acknowledges, only its clients' arrivals show what it accepted.
+    boolean acknowledges = tracks.stream().anyMatch(track -> !track.acknowledged.isEmpty());
     List<RoaringBitmap> accepted =
-        tracks.stream().map(track -> answers ? track.acknowledged : track.seen).toList();
+        tracks.stream().map(track -> acknowledges ? track.acknowledged : track.seen).toList();
     return new PublishCounts(
         sum(track -> track.acknowledged.getLongCardinality()),
         sum(track -> with(PublishOutcome.FAILED, track).getLongCardinality()),

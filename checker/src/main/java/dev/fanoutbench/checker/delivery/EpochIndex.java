@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
-/** When each epoch of one client began, and how old the messages were that came in it. */
+/** Indexes a client's {@linkplain Epoch epochs}: when each began, and the age of its messages. */
 public final class EpochIndex {
   private final ClientHistory client;
   private final Schedule schedule;
@@ -43,12 +43,12 @@ public final class EpochIndex {
     }
   }
 
-  /** The earliest acknowledgement of a message that came in the epoch, or never. */
+  /** Returns the earliest acknowledgement time of an epoch's messages, or NEVER. */
   public long earliestStoredNanos(int epoch) {
     return earliestStoredNanos[epoch];
   }
 
-  /** The first due time, from a time on, of a message that the client received; or never. */
+  /** Returns the first due time at or after {@code fromNanos} of a received message, or NEVER. */
   public long nextReceivedNanos(long fromNanos) {
     long nextNanos = ClientHistory.NEVER;
     for (int publisher = 0; publisher < received.size(); publisher++) {
@@ -59,17 +59,17 @@ public final class EpochIndex {
     return nextNanos;
   }
 
-  /** Never, if no message came in the epoch. */
+  /** Returns the earliest due time of an epoch's messages, or NEVER if it has none. */
   public long earliestDueNanos(int epoch) {
     return earliestDueNanos[epoch];
   }
 
-  /** Long before the run, if no message came in the epoch. */
+  /** Returns the latest due time of an epoch's messages, or the distant past if it has none. */
   public long latestDueNanos(int epoch) {
     return latestDueNanos[epoch];
   }
 
-  /** The time of the connection or gap that opened an epoch. */
+  /** Returns the time of the connection or gap that opened an epoch. */
   public long openedNanos(int index) {
     if (index == 0) {
       return Long.MIN_VALUE;
@@ -80,7 +80,7 @@ public final class EpochIndex {
         : client.connections().get(epoch.connection()).fromNanos();
   }
 
-  /** A time by which a message had arrived, as far as the client's delays tell. */
+  /** Returns a time by which a received message had arrived, judging by the client's delays. */
   public long arrivedByNanos(long dueNanos) {
     List<Delay> delays = client.delays();
     long onTimeNanos = dueNanos + DelayLog.ON_TIME_NANOS;

@@ -6,7 +6,7 @@ import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
 
-/** How the clients came out of one fault. */
+/** Measures how long the clients took to recover from one fault. */
 final class FaultRecovery {
   private final FaultEvent fault;
   private long recoveredNanos;
@@ -17,7 +17,7 @@ final class FaultRecovery {
     this.recoveredNanos = fault.fromNanos();
   }
 
-  /** A fault answers for every delay that overlaps it, or whose cause may lie in it. */
+  /** Attributes a delay to the fault if the two overlap, or the delay's cause may lie in it. */
   void consider(ClientHistory.Delay delay) {
     if (delay.toNanos() > fault.fromNanos()
         && delay.wellUntilNanos() <= fault.toNanos() + DelayLog.ON_TIME_NANOS) {

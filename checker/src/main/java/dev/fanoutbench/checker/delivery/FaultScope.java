@@ -10,10 +10,7 @@ import dev.fanoutbench.checker.result.History.Closer;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/**
- * The closes and refusals that one fault can explain, by their time, their kind and the fault's
- * scope.
- */
+/** Decides which closes and refusals one fault can explain, by their time, kind and scope. */
 final class FaultScope {
   /** How well a fault fits a failure, from worst to best. */
   enum Match {
@@ -25,7 +22,7 @@ final class FaultScope {
     DIRECT
   }
 
-  /** A shard's clock can be a little ahead of the one that timed the fault. */
+  /** The allowance for a shard's clock being ahead of the clock that timed the fault. */
   private static final long LEAD_NANOS = MILLISECONDS.toNanos(250);
 
   /** The time for a node or a client to notice what happened during a fault. */
@@ -34,7 +31,7 @@ final class FaultScope {
   private static final Pattern UNANSWERED_HEARTBEAT =
       Pattern.compile("(?i)(?<![a-z])(p[io]ng|heart.?beat|keep.?alive)");
 
-  /** Normal closure, going away and restarting; and a gateway's statuses. */
+  /** The codes that a proxy gives: normal closure, going away, restart, and gateway errors. */
   private static final Set<Integer> PROXY_CODES = Set.of(1000, 1001, 1012, 502, 503, 504);
 
   private final FaultEvent fault;
@@ -53,7 +50,7 @@ final class FaultScope {
             || fault.effects().contains(FaultEvent.Effect.HITS_REDIS_LINK);
   }
 
-  /** Whether a reason speaks of a heartbeat that got no answer. */
+  /** Whether a reason's text mentions a ping, pong, heartbeat or keep-alive. */
   static boolean namesHeartbeat(CloseReason reason) {
     return UNANSWERED_HEARTBEAT.matcher(reason.text()).find();
   }
@@ -63,8 +60,8 @@ final class FaultScope {
   }
 
   /**
-   * How well the fault explains one of the entry's failures, which happened at {@code nanos}.
-   * {@code client} is a subscriber's number, or {@link CloseAttribution#PUBLISHER}.
+   * Returns how well the fault explains the entry's failure at {@code nanos}. {@code client} is a
+   * subscriber's number, or {@link CloseAttribution#PUBLISHER}.
    */
   Match match(int client, ConnectionFailure failure, long nanos) {
     CloseReason reason = failure.reason();

@@ -12,11 +12,12 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * What a client saw between the two received messages that lie nearest to some lost ones, and what
- * follows from that about each loss.
+ * Finds the cause of each loss in a <i>hole</i>: consecutive messages of one track that a client
+ * did not receive. It uses the connections and gaps between the received messages on either side.
  *
- * @param firstEpoch the earlier of the epochs in which those two came
- * @param nextDueNanos when the received message after the lost ones was due, or never
+ * @param firstEpoch the earlier of the epochs in which those two messages arrived
+ * @param lastEpoch the later of those epochs
+ * @param nextDueNanos the due time of the received message after the hole, or NEVER
  */
 record LossContext(
     ClientHistory client,
@@ -25,17 +26,18 @@ record LossContext(
     int firstEpoch,
     int lastEpoch,
     long nextDueNanos) {
-  /** A message that was due this shortly before a disconnect was still on its way. */
+  /** A message that was due within this time before a disconnect counts as still in flight. */
   private static final long IN_FLIGHT_NANOS = DelayLog.ON_TIME_NANOS;
 
-  /** For clocks that differ, and for a server that reads just after it has answered. */
+  /** The allowance for clock skew, and for a server that reads just after it has answered. */
   private static final long MARGIN_NANOS = MILLISECONDS.toNanos(25);
 
   /**
-   * Where the client's messages went on without a lost one.
+   * The <i>skip</i>: the point at which the client's cursor moved past a lost message.
    *
-   * @param atOpening whether that was at the resume or gap that opened the epoch
-   * @param nanos the time of that resume or gap; else a time by which a later message had come
+   * @param atOpening whether the skip was at the resume or gap that opened the epoch
+   * @param nanos the time of that resume or gap; otherwise a time by which a later message had
+   *     arrived
    */
   record CursorSkip(int epoch, boolean atOpening, long nanos) {}
 
@@ -47,6 +49,7 @@ record LossContext(
     return client.epochs().get(lastEpoch).gaps();
   }
 
+  /** Whether the client got a gap frame within the hole, so that the loss is not silent. */
   boolean isSignalled() {
     return firstGap() < endGap();
   }
@@ -55,7 +58,7 @@ record LossContext(
     return client.gaps().subList(firstGap(), endGap());
   }
 
-  /** A later message of another publisher moves the client's cursor, too. */
+  /** Finds a lost message's skip. Another publisher's later message also moves the cursor. */
   CursorSkip skipOf(int sequence) {
     long dueNanos = track.dueNanos(sequence);
     long storedNanos = afterMargin(track.acknowledgedNanos(sequence));
@@ -75,12 +78,13 @@ record LossContext(
         laterNanos == ClientHistory.NEVER ? laterNanos : epochs.arrivedByNanos(laterNanos));
   }
 
-  /** When the first message was due that the client received after a lost one, or never. */
+  /** Returns the due time of the first received message after a lost one, or NEVER. */
   long laterDueNanos(int sequence) {
     return Math.min(
         nextDueNanos, epochs.nextReceivedNanos(afterMargin(track.acknowledgedNanos(sequence))));
   }
 
+  /** Returns the cause of a loss, from what was true at its skip. */
   LossCause explain(int sequence, CursorSkip skip) {
     long dueNanos = track.dueNanos(sequence);
     OptionalInt left = absenceAt(dueNanos);
@@ -108,8 +112,9 @@ record LossContext(
   }
 
   /**
-   * Whether the loss was settled before the first fault. A message that is merely late by then may
-   * be waiting in a backlog, which the fault discards.
+   * Whether a message was due in the {@linkplain FaultIndex control period} and was lost for good
+   * before the first fault. A message that is merely late by then may be waiting in a backlog,
+   * which the fault discards.
    */
   boolean precedesEveryFault(int sequence, CursorSkip skip, LossCause cause, FaultIndex faults) {
     long dueNanos = track.dueNanos(sequence);
@@ -127,12 +132,12 @@ record LossContext(
         && (skip.atOpening || laterDueNanos(sequence) < faultNanos - IN_FLIGHT_NANOS);
   }
 
-  /** A time after the skip at which the stream still held the message, or {@link Track#UNKNOWN}. */
+  /** Returns a time after the skip when the stream held the message, or {@link Track#UNKNOWN}. */
   long heldUntilNanos(int sequence, CursorSkip skip) {
     return track.heldUntilNanos(sequence, afterMargin(skip.nanos));
   }
 
-  /** The connection whose end began the absence in which a message was due. */
+  /** If a message was due while the client was away, returns the connection that had ended. */
   OptionalInt absenceAt(long dueNanos) {
     List<Connection> connections = client.connections();
     int last = connectionOf(lastEpoch);
@@ -148,7 +153,7 @@ record LossContext(
     return OptionalInt.empty();
   }
 
-  /** The first connection that ended after a message was due, and before the client went on. */
+  /** Returns {@link #absenceAt}, or else the first connection to end between due time and skip. */
   OptionalInt disconnectAfter(long dueNanos, CursorSkip skip) {
     OptionalInt absence = absenceAt(dueNanos);
     for (int i = connectionOf(firstEpoch); absence.isEmpty() && i < connectionOf(skip.epoch); i++) {
@@ -185,7 +190,7 @@ record LossContext(
     return Math.min(nanos, ClientHistory.NEVER - MARGIN_NANOS) + MARGIN_NANOS;
   }
 
-  /** Whether the client came back from an absence, and resumed each time until the skip. */
+  /** Whether the client reconnected after connection {@code left}, and resumed up to the skip. */
   private boolean keptItsCursor(int left, CursorSkip skip) {
     for (int i = left + 1; i <= Math.max(left + 1, connectionOf(skip.epoch)); i++) {
       if (i == client.connections().size() || !connection(i).resumed()) {
@@ -196,9 +201,9 @@ record LossContext(
   }
 
   /**
-   * Whether a message that no later reading found was gone at the resume or gap. For one that went
-   * between two readings, the server must have gone on with old entries, and from as far back as
-   * the second reading's oldest.
+   * Whether a message that no later reading found had been trimmed at the resume or gap. If it
+   * vanished between two readings, the server must have replayed old entries, from at least as far
+   * back as the second reading's oldest entry.
    */
   private boolean wasTrimmed(int sequence, CursorSkip skip) {
     if (!skip.atOpening) {

@@ -17,14 +17,14 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 
 /**
- * Consecutive messages that a client lost for one cause, with the evidence in words and the fault
- * that led to it.
+ * Consecutive messages of one track that a client lost for one cause. It words the evidence, and
+ * finds the fault that led to the loss.
  */
 record LostRange(LossContext context, int first, int last, LossCause cause, boolean withoutFault) {
   /** A node takes a while to notice that a fault is over, and to subscribe again. */
   private static final long AFTERMATH_NANOS = SECONDS.toNanos(1);
 
-  /** As in "1.25 s", on the run's clock. */
+  /** Formats a time on the run's clock, as in "1.25 s". */
   static String seconds(long nanos) {
     return BigDecimal.valueOf(nanos, 9).setScale(2, RoundingMode.HALF_UP) + " s";
   }
@@ -33,7 +33,7 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
     return client() + stream().map(facts -> "; " + facts).orElse("") + "; " + gap() + ".";
   }
 
-  /** The fault that destroyed the messages, or else disconnected the client, or else held it up. */
+  /** Returns the fault that destroyed the messages, or else disconnected or delayed the client. */
   Optional<FaultEvent> fault(FaultIndex faults) {
     if (withoutFault || context.client().connections().isEmpty()) {
       return Optional.empty();

@@ -15,15 +15,16 @@ import java.util.stream.IntStream;
 final class OrderCheck {
   private static final int MAX_EXAMPLES = 5;
 
-  /** The search for an example starts at so many messages of a room, and goes so far from each. */
+  /** The search for an example starts from at most this many messages of a room. */
   private static final int MAX_STARTS = 1000;
 
+  /** The search follows at most this many edges from each start. */
   private static final int MAX_STEPS = 1000;
 
   private final OrderGraph graph;
   private final Schedule schedule;
 
-  /** For each message, the edges into it that a topological sort could not remove. */
+  /** For each message, the number of incoming edges that a topological sort could not remove. */
   private final int[] edgesInto;
 
   OrderCheck(OrderGraph graph, Schedule schedule) {
@@ -77,7 +78,7 @@ final class OrderCheck {
     }
   }
 
-  /** None if no two clients are seen to disagree, as when it takes three to close each cycle. */
+  /** Finds two clients that disagree. Empty if there are none, as when each cycle takes three. */
   private Optional<OrderAgreement.Example> example(String room, int[] starts) {
     return IntStream.of(starts)
         .boxed()
@@ -90,7 +91,7 @@ final class OrderCheck {
         .findFirst();
   }
 
-  /** Follows one client's order from a message, to one that another client saw just before it. */
+  /** Follows one client's order from {@code first} to a message that another saw just before it. */
   private Optional<OrderAgreement.Example> follow(String room, int first, int client) {
     int second = first;
     for (int step = 0; step < MAX_STEPS && second != NONE; step++) {
@@ -108,7 +109,7 @@ final class OrderCheck {
     return Optional.empty();
   }
 
-  /** A repeated message has no edges out of it, and so is in no cycle. */
+  /** Returns an edge's target. A duplicated message has no outgoing edges, so is in no cycle. */
   private int target(int message, int edge) {
     return graph.isRepeated(message) ? NONE : graph.target(message, edge);
   }

@@ -26,7 +26,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One client's messages, checked by identity against what it was owed. */
+/**
+ * Checks one client's arrivals against the messages that it is {@linkplain Track#owed owed}.
+ * Messages are matched by track and sequence number, so a duplicate cannot hide a loss.
+ */
 final class SubscriptionCheck {
   private final Schedule schedule;
   private final ClientHistory client;
@@ -81,7 +84,7 @@ final class SubscriptionCheck {
     return lostWithoutFault;
   }
 
-  /** The time away while messages were being published, times the room's rate. */
+  /** Returns the loss expected without replay: the time away in the run times the room's rate. */
   double predictedLoss() {
     List<Connection> connections = client.connections();
     long endNanos = schedule.lengthNanos();
@@ -115,34 +118,34 @@ final class SubscriptionCheck {
             .toList());
   }
 
-  /** Plays the arrivals again, and returns the spans that were first copies, by their start. */
+  /** Counts a track's arrivals, and returns the spans of first copies, keyed by their start. */
   private NavigableMap<Integer, Span> firstCopies(Track track) {
-    NavigableMap<Integer, Span> firsts = new TreeMap<>();
+    NavigableMap<Integer, Span> firstCopies = new TreeMap<>();
     int beyondHighest = 0;
     for (Span span : client.arrivals().get(track.publisher)) {
       for (int from = span.first(), to; from < span.end(); from = to) {
-        Map.Entry<Integer, Span> earlier = firsts.floorEntry(from);
+        Map.Entry<Integer, Span> earlier = firstCopies.floorEntry(from);
         if (earlier != null && earlier.getValue().end() > from) {
           to = Math.min(span.end(), earlier.getValue().end());
           duplicated += to - from;
           addRange(track, from, to, Fate.DUPLICATED);
         } else {
-          to = Math.min(span.end(), requireNonNullElse(firsts.higherKey(from), span.end()));
+          to = Math.min(span.end(), requireNonNullElse(firstCopies.higherKey(from), span.end()));
           received += to - from;
           if (from < beyondHighest) {
             outOfOrder += to - from;
             addRange(track, from, to, Fate.OUT_OF_ORDER);
           }
           beyondHighest = Math.max(beyondHighest, to);
-          firsts.put(from, new Span(from, to, span.epoch()));
+          firstCopies.put(from, new Span(from, to, span.epoch()));
           addReceived(track, from, to, client.epochOf(span));
         }
       }
     }
-    return firsts;
+    return firstCopies;
   }
 
-  /** On a resumed connection, what was due before the connection was made counts as replayed. */
+  /** Records received messages. Those due before a resumed connection began count as replayed. */
   private void addReceived(Track track, int from, int to, Epoch epoch) {
     Connection connection =
         client.connections().isEmpty() ? null : client.connections().get(epoch.connection());
@@ -154,10 +157,10 @@ final class SubscriptionCheck {
     addRange(track, Math.max(from, firstLive), to, Fate.LIVE);
   }
 
-  private void chargeHoles(Track track, NavigableMap<Integer, Span> firsts) {
+  private void chargeHoles(Track track, NavigableMap<Integer, Span> firstCopies) {
     int from = 0;
     int below = 0;
-    for (Span span : firsts.values()) {
+    for (Span span : firstCopies.values()) {
       charge(track, from, span.first(), below, span.epoch());
       from = span.end();
       below = span.epoch();
@@ -165,7 +168,10 @@ final class SubscriptionCheck {
     charge(track, from, schedule.messagesIn(track.index), below, client.epochs().size() - 1);
   }
 
-  /** The messages next to those from {@code from} up to {@code to} came in these two epochs. */
+  /**
+   * Records the owed messages in the hole {@code [from, to)} as lost. Its neighbours arrived in the
+   * epochs {@code below} and {@code above}.
+   */
   private void charge(Track track, int from, int to, int below, int above) {
     if (from == to || !track.owed.intersects(from, to)) {
       return;

@@ -14,17 +14,22 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** What is known of one track's messages, whichever client is asked. */
+/**
+ * The facts about one track (one publisher's messages to one room) that hold for every client:
+ * which messages are owed, and when the stream held, trimmed or lost them. The bitmaps hold
+ * sequence numbers. A <i>reading</i> is one look at the room's stream by the harness.
+ */
 public final class Track {
-  /** In place of a time that the evidence does not give. */
+  /** Stands for a time that the history does not show. */
   static final long UNKNOWN = Long.MIN_VALUE;
 
   /**
-   * What one fault did to the track.
+   * The messages of the track that one fault destroyed.
    *
-   * @param gone what it is known to have destroyed
-   * @param wasHeld whether a reading just before it shows that trimming had not taken those
-   * @param doubtfulBefore if a reading is missing, it may have destroyed all before this number
+   * @param gone the messages that it is known to have destroyed
+   * @param wasHeld whether a reading just before the fault shows that they had not been trimmed
+   * @param doubtfulBefore if a reading is missing, the fault may have destroyed any message below
+   *     this sequence number
    */
   private record Damage(
       FaultEvent fault, RoaringBitmap gone, boolean wasHeld, int doubtfulBefore) {}
@@ -32,13 +37,20 @@ public final class Track {
   final int index;
   public final int publisher;
   final RoaringBitmap acknowledged;
+
+  /** The messages that reached any client. */
   final RoaringBitmap seen;
+
+  /**
+   * The messages <i>owed</i> to every client of the room: those that were acknowledged or that any
+   * client received. Only an owed message can be lost.
+   */
   final RoaringBitmap owed;
 
-  /** What Redis lost in a fault, and trimming cannot have taken. */
+  /** The messages that Redis lost in a fault, and that trimming cannot have removed. */
   final RoaringBitmap destroyed = new RoaringBitmap();
 
-  /** What the stream held at the end; null if the room has none. */
+  /** The messages in the stream at the end of the run. Null if the room has no known stream. */
   private final @Nullable RoaringBitmap held;
 
   private final Schedule schedule;
@@ -46,13 +58,12 @@ public final class Track {
   private final TrimLog trims;
   private final List<Damage> damages = new ArrayList<>(0);
 
-  /** Everything before this number may have been trimmed. */
+  /** Every message below this sequence number may have been trimmed. */
   private int trimmedBefore;
 
-  /** As {@link #trimmedBefore}, by the faults assessed so far; an emptied stream forgets it. */
+  /** {@link #trimmedBefore} as of the faults assessed so far. An emptied stream loses this fact. */
   private int trimmedAtFaults;
 
-  /** {@code seen} holds the messages that reached any client. */
   Track(int index, RunHistory history, RoaringBitmap seen) {
     schedule = history.schedule();
     publishes = history.publishes();
@@ -85,8 +96,8 @@ public final class Track {
   }
 
   /**
-   * A time, no earlier than the given one, at which the stream still held a message: never if it
-   * did at the end, and {@link #UNKNOWN} if nothing shows it.
+   * Returns a time, at or after {@code nanos}, at which the stream still held a message: NEVER if
+   * it held it at the end, and {@link #UNKNOWN} if no reading shows it.
    */
   long heldUntilNanos(int sequence, long nanos) {
     if (held != null && held.contains(sequence)) {
@@ -106,13 +117,13 @@ public final class Track {
         : UNKNOWN;
   }
 
-  /** A time, no later than the given one, at which the stream began after a message. */
+  /** Returns a time up to {@code nanos} when the stream began after a message, or UNKNOWN. */
   long goneByNanos(int sequence, long nanos) {
     TrimLog.Reading last = trims.before(schedule.roomOf(index), nanos);
     return last != null && startsAfter(last, sequence) ? last.firstNanos() : UNKNOWN;
   }
 
-  /** When the stream's oldest entry was due, at the first reading from a time on. */
+  /** Returns the oldest entry's due time at the first reading from {@code nanos}, or UNKNOWN. */
   long oldestDueNanos(long nanos) {
     TrimLog.Reading next = trims.after(schedule.roomOf(index), nanos);
     if (next == null) {
@@ -133,7 +144,7 @@ public final class Track {
     return destroyerOf(sequence).filter(fault -> fault.fromNanos() <= nanos).isPresent();
   }
 
-  /** The first fault that destroyed a message, or may have. */
+  /** Returns the first fault that destroyed a message, or may have. */
   Optional<FaultEvent> destroyerOf(int sequence) {
     return Optional.ofNullable(damageTo(sequence)).map(Damage::fault);
   }
@@ -151,7 +162,10 @@ public final class Track {
     return null;
   }
 
-  /** Two publishers' messages are in a known order if one was stored before the other was due. */
+  /**
+   * Whether the stream certainly began at or before a message. Two publishers' messages are in a
+   * known order only if one was acknowledged before the other was due.
+   */
   private boolean startsBy(TrimLog.Reading oldest, int sequence) {
     if (oldest.track() < 0) {
       return oldest.track() == TrimLog.BEFORE_ALL;
@@ -171,22 +185,23 @@ public final class Track {
         : acknowledgedNanos(sequence) < schedule.dueNanos(oldest.track(), oldest.sequence());
   }
 
+  /** Finds the messages that a fault destroyed, from the snapshots before and after it. */
   private void assess(FaultEvent fault, FaultEvent.DataRisk risk, StreamContent last) {
     int room = schedule.roomOf(index);
     int end = schedule.firstDueFrom(index, fault.toNanos());
     StreamContent before = risk.before().streams().get(room);
     StreamContent after = risk.after().streams().get(room);
-    StreamContent witness = after == null ? last : after;
-    long witnessNanos = after == null ? ClientHistory.NEVER : risk.after().atNanos();
-    int start = Math.max(trimmedAtFaults, trimmedBefore(witness, witnessNanos));
+    StreamContent laterContent = after == null ? last : after;
+    long laterNanos = after == null ? ClientHistory.NEVER : risk.after().atNanos();
+    int start = Math.max(trimmedAtFaults, trimmedBefore(laterContent, laterNanos));
     if (before != null) {
       start = Math.max(start, trimmedBefore(before, risk.before().atNanos()));
     }
     trimmedAtFaults = start;
-    // A publish that was still under way during the reading may be missing from it for that alone.
-    RoaringBitmap gone = publishes.settledBy(witnessNanos, index);
+    // A publish that was in flight during the reading may be missing for that reason alone.
+    RoaringBitmap gone = publishes.settledBy(laterNanos, index);
     gone.and(RoaringBitmap.bitmapOfRange(start, Math.max(start, end)));
-    gone.andNot(witness.held().get(publisher));
+    gone.andNot(laterContent.held().get(publisher));
     gone.andNot(last.held().get(publisher));
     gone.andNot(destroyed);
     gone.runOptimize();

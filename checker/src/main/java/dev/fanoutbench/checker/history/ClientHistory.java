@@ -8,12 +8,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one client saw, once the run is over. Each connection and each gap opens an
- * <i>epoch</i>, which places them exactly among the messages.
+ * Everything that one client observed during a run.
  *
- * @param arrivals for each publisher, in the order in which they came
- * @param refusals its attempts to connect that failed
- * @param corrupted the copies whose payload was changed, which are not among the arrivals
+ * @param arrivals for each publisher, the spans that arrived, in order of arrival
+ * @param unexpected the number of arrivals that were never scheduled for the client's room
+ * @param refusals the client's failed attempts to connect
+ * @param corrupted the number of copies with a changed payload, which are not among the arrivals
  */
 public record ClientHistory(
     int client,
@@ -26,13 +26,14 @@ public record ClientHistory(
     long unexpected,
     List<ConnectionFailure> refusals,
     long corrupted) {
+  /** The time of an event that did not happen. It is later than every other time. */
   public static final long NEVER = Long.MAX_VALUE;
 
   /**
-   * From {@code subscribed} to the disconnect, or to {@link #NEVER}.
+   * One connection, from {@code subscribed} to the disconnect or to {@link #NEVER}.
    *
-   * @param close none if it lasted
-   * @param ageNanos how long it had lasted at its close, with the time before the run's start
+   * @param close null if the connection lasted to the end
+   * @param ageNanos the connection's age at its close, including any time before the run's start
    */
   public record Connection(
       String node,
@@ -47,43 +48,53 @@ public record ClientHistory(
     }
   }
 
-  /** A notice that messages may be missing. */
+  /** A {@code gap} frame: the server's notice that messages may be missing. */
   public record Gap(long atNanos, String reason) {}
 
-  /** The index of the connection, and the number of gaps so far. */
+  /**
+   * An <i>epoch</i> is the part of a client's history from one connection or gap frame to the next
+   * of either. Each arrival records its epoch, which orders it against connections and gaps without
+   * relying on a clock. Epoch 0 precedes the first connection.
+   *
+   * @param connection the index of the epoch's connection
+   * @param gaps the number of gap frames received when the epoch began
+   */
   public record Epoch(int connection, int gaps) {}
 
-  /** The messages {@code first} up to {@code end}, exclusive, which came during one epoch. */
+  /**
+   * A <i>span</i> is a run of one track's messages, with the sequence numbers {@code [first, end)},
+   * that arrived in order during one epoch.
+   */
   public record Span(int first, int end, int epoch) {}
 
   /**
-   * A time for which the client was held up.
+   * A period in which the client's messages were late or missing. See {@link DelayLog}.
    *
-   * @param wellUntilNanos the last arrival before it; in a quiet room, its cause can lie that far
-   *     back
-   * @param toNanos never, for a client that heard nothing more though more was due
+   * @param wellUntilNanos the last arrival before the delay; in a quiet room, the cause can lie
+   *     that far back
+   * @param toNanos the end of the delay; NEVER if nothing more arrived although more was due
    */
   public record Delay(long wellUntilNanos, long toNanos, long longestSilenceNanos) {}
 
-  /** The whole testimony, if this is the last of a {@link ClientLog}'s chapters. */
+  /** Returns the whole history, given that this is the last of a {@link ClientLog}'s segments. */
   public ClientHistory after(List<ClientHistory> earlier) {
-    List<ClientHistory> chapters = Stream.concat(earlier.stream(), Stream.of(this)).toList();
+    List<ClientHistory> segments = Stream.concat(earlier.stream(), Stream.of(this)).toList();
     return new ClientHistory(
         client,
         room,
-        join(chapters, ClientHistory::connections),
-        join(chapters, ClientHistory::gaps),
-        join(chapters, ClientHistory::epochs),
+        join(segments, ClientHistory::connections),
+        join(segments, ClientHistory::gaps),
+        join(segments, ClientHistory::epochs),
         IntStream.range(0, arrivals.size())
-            .mapToObj(publisher -> join(chapters, chapter -> chapter.arrivals.get(publisher)))
+            .mapToObj(publisher -> join(segments, segment -> segment.arrivals.get(publisher)))
             .toList(),
-        join(chapters, ClientHistory::delays),
+        join(segments, ClientHistory::delays),
         unexpected,
         refusals,
         corrupted);
   }
 
-  /** Its closes, and then its refusals. */
+  /** Returns the client's closes, followed by its refusals. */
   public List<ConnectionFailure> failures() {
     return Stream.concat(
             connections.stream().flatMap(each -> each.failure().stream()), refusals.stream())
@@ -91,15 +102,15 @@ public record ClientHistory(
   }
 
   private static <T> List<T> join(
-      List<ClientHistory> chapters, Function<ClientHistory, List<T>> part) {
-    return chapters.stream().map(part).flatMap(List::stream).toList();
+      List<ClientHistory> segments, Function<ClientHistory, List<T>> part) {
+    return segments.stream().map(part).flatMap(List::stream).toList();
   }
 
   public Epoch epochOf(Span span) {
     return epochs.get(span.epoch);
   }
 
-  /** The epoch in which the run ended. */
+  /** Returns the epoch in which the run ended. */
   Epoch lastEpoch() {
     return epochs.get(epochs.size() - 1);
   }

@@ -10,10 +10,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where one client writes down what it sees. Belongs to the client's thread. */
+/** Records one client's {@link ClientHistory} during a run. Belongs to the client's thread. */
 public final class ClientLog {
-  /** More than a short run makes. */
-  private static final int CHAPTER_ENTRIES = 32;
+  /** The number of entries above which a segment is archived. A short run stays below it. */
+  private static final int SEGMENT_ENTRIES = 32;
 
   private final int client;
   private final int room;
@@ -27,7 +27,7 @@ public final class ClientLog {
   private @Nullable Consumer<ClientHistory> archive;
   private @Nullable FailureLog refusals;
 
-  /** The last message of the present epoch that has a place in the order graph. */
+  /** The last message of the current epoch that is in the order graph. */
   private int lastInOrder = OrderGraph.NONE;
 
   private long corrupted;
@@ -36,21 +36,22 @@ public final class ClientLog {
   private long firstCopies;
   private long unexpected;
 
-  /** A log that keeps everything. */
+  /** Creates a log that keeps everything in memory. */
   public ClientLog(int client, int room, Schedule schedule) {
     this(client, room, schedule, null);
   }
 
   /**
-   * A log that stays small: whatever can no longer change goes to the archive, a chapter at a time.
-   * Its testimony is then the last chapter, which {@link ClientHistory#after} completes.
+   * Creates a log that stays small: entries that can no longer change go to the archive, one
+   * segment at a time. {@link #history} then returns the last segment, which {@link
+   * ClientHistory#after} completes.
    */
   public ClientLog(
       int client, int room, Schedule schedule, @Nullable Consumer<ClientHistory> archive) {
     this(client, room, schedule, archive, null);
   }
 
-  /** A log that also adds the order of its messages to a graph, which all clients share. */
+  /** Creates a log that also adds its order of arrival to a graph that all clients share. */
   public ClientLog(
       int client,
       int room,
@@ -67,7 +68,7 @@ public final class ClientLog {
     this.delays = new DelayLog(schedule, room);
   }
 
-  /** {@code resumed} if the client gave a cursor to a node that honours it. */
+  /** Records a connection. It is {@code resumed} if it gave a cursor to a node that honours it. */
   public void connected(String node, boolean resumed, long nowNanos) {
     connections.add(new Connection(node, nowNanos, ClientHistory.NEVER, resumed, null, 0));
     connectionCount++;
@@ -75,20 +76,20 @@ public final class ClientLog {
     archiveIfOver(epochs.size());
   }
 
-  /** The connection has ended with no close frame. */
+  /** Records that the connection ended with no close frame. */
   public void disconnected(long nowNanos) {
     long fromNanos = connections.get(connections.size() - 1).fromNanos();
     disconnected(CloseReason.END_OF_STREAM, nowNanos, nowNanos - fromNanos);
   }
 
-  /** {@code ageNanos} is how long the connection had lasted. */
+  /** Records that the connection ended, {@code ageNanos} after it began. */
   public void disconnected(CloseReason reason, long nowNanos, long ageNanos) {
     Connection last = connections.remove(connections.size() - 1);
     connections.add(
         new Connection(last.node(), last.fromNanos(), nowNanos, last.resumed(), reason, ageNanos));
   }
 
-  /** An attempt to connect has failed, {@code ageNanos} after it began. */
+  /** Records that an attempt to connect failed, {@code ageNanos} after it began. */
   public void refused(String node, CloseReason reason, long nowNanos, long ageNanos) {
     refusals = refusals == null ? new FailureLog() : refusals;
     refusals.add(node, reason, nowNanos, ageNanos);
@@ -100,7 +101,7 @@ public final class ClientLog {
     openEpoch();
   }
 
-  /** Returns whether this is the first copy of a message that was scheduled for this room. */
+  /** Records an arrival. Returns whether it is the first copy of a message of this room. */
   public boolean arrived(int track, int sequence, long nowNanos) {
     int publisher = track - schedule.track(room, 0);
     if (publisher < 0
@@ -125,19 +126,19 @@ public final class ClientLog {
   }
 
   /**
-   * The due time of the message that just arrived or, if it was late, just before the client was
-   * first held up.
+   * Returns how far back to look for a fault that explains the last arrival's latency: to its due
+   * time or, if it was late, to just before the client's delay began.
    */
   public long causeFromNanos(long dueNanos) {
     return delays.causeFromNanos(dueNanos);
   }
 
-  /** A message that this run did not publish at all. */
+  /** Records the arrival of a message that this run did not publish. */
   public void arrivedForeign() {
     unexpected++;
   }
 
-  /** A copy whose payload was changed. Its marker may be too, so it counts as no arrival. */
+  /** Records a copy with a changed payload. Its marker may be wrong too, so it is no arrival. */
   public void arrivedCorrupted() {
     corrupted++;
   }
@@ -155,7 +156,7 @@ public final class ClientLog {
     return firstCopies == schedule.messagesInRoom(room);
   }
 
-  /** No chapter follows it. */
+  /** Returns the history, or its last segment if the log has an archive. Archiving then stops. */
   public ClientHistory history() {
     archive = null;
     return new ClientHistory(
@@ -171,7 +172,7 @@ public final class ClientLog {
         corrupted);
   }
 
-  /** A copy that is out of order within its track is counted as that, and is not compared. */
+  /** Adds an arrival to the order graph, unless it is out of order within its own track. */
   private void addToOrder(OrderGraph graph, int message, boolean first, boolean newest) {
     if (message == OrderGraph.NONE || message == lastInOrder) {
       return;
@@ -187,7 +188,7 @@ public final class ClientLog {
   }
 
   private void archiveIfOver(int entries) {
-    if (archive != null && entries > CHAPTER_ENTRIES) {
+    if (archive != null && entries > SEGMENT_ENTRIES) {
       archive.accept(takeChapter());
     }
   }
@@ -198,7 +199,7 @@ public final class ClientLog {
     epochs.add(new Epoch(Math.max(0, connectionCount - 1), gapCount));
   }
 
-  /** The last connection stays, since its end is still to come. */
+  /** Removes and returns the finished entries. The last connection stays, as it may yet end. */
   private ClientHistory takeChapter() {
     return new ClientHistory(
         client,

@@ -5,10 +5,10 @@ import dev.fanoutbench.checker.result.History.Closer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a connection ended, or why an attempt to connect failed.
+ * Why a connection ended, or why an attempt to connect failed (a <i>refusal</i>).
  *
- * @param by who closed the connection; none if it was refused
- * @param code of the server's close frame, or the HTTP status of a refusal
+ * @param by who closed the connection; null for a refusal
+ * @param code the code of the server's close frame, or the HTTP status of a refusal
  */
 public record CloseReason(@Nullable Closer by, @Nullable Integer code, String text) {
   /** A fault, or the end of the run, told the client to disconnect. */
@@ -38,7 +38,7 @@ public record CloseReason(@Nullable Closer by, @Nullable Integer code, String te
     return by == null;
   }
 
-  /** The same event as a refusal, for a connection that ended before it was subscribed. */
+  /** Returns this reason as a refusal, for a connection that ended before it was subscribed. */
   public CloseReason asRefusal() {
     return isRefusal() ? this : refused(null, describe());
   }
@@ -47,7 +47,7 @@ public record CloseReason(@Nullable Closer by, @Nullable Integer code, String te
     return new CloseReason(by, code, other);
   }
 
-  /** A clause for a message, with the code or the status. */
+  /** Returns a clause for an error message, including the code or status. */
   public String describe() {
     if (by == Closer.SERVER) {
       return "the server closed the connection"

@@ -1,16 +1,17 @@
 package dev.fanoutbench.checker.history;
 
 /**
- * Closes or refusals of one subscriber or publisher, at one node, for one reason, close in time.
+ * One or more closes or refusals of one subscriber or publisher, at one node, for one reason and
+ * close together in time.
  *
- * @param fromNanos the time of the first
- * @param toNanos the time of the last
+ * @param fromNanos the time of the first failure
+ * @param toNanos the time of the last failure
  * @param ageNanos how long the first connection or attempt had lasted
  */
 public record ConnectionFailure(
     String node, CloseReason reason, long fromNanos, long toNanos, long count, long ageNanos) {
 
-  /** These and some later ones as one entry. */
+  /** Merges this entry with a later one. */
   ConnectionFailure plus(ConnectionFailure later) {
     return new ConnectionFailure(
         node, reason, fromNanos, later.toNanos, count + later.count, ageNanos);

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The times at which one client was held up. A delay starts when a message falls due that then does
- * not come within {@link #ON_TIME_NANOS}, and ends with the next message that does.
+ * Records one client's delays. A <i>delay</i> starts when a message falls due and does not arrive
+ * within {@link #ON_TIME_NANOS}, and ends with the next message that arrives on time.
  */
 public final class DelayLog {
   public static final long ON_TIME_NANOS = MILLISECONDS.toNanos(100);
@@ -18,7 +18,7 @@ public final class DelayLog {
   private final int room;
   private final List<Delay> ended = new ArrayList<>(0);
   private long lastArrivalNanos = -1;
-  private long wellUntilNanos = ClientHistory.NEVER;
+  private long onTimeUntilNanos = ClientHistory.NEVER;
   private long longestSilenceNanos;
 
   DelayLog(Schedule schedule, int room) {
@@ -35,46 +35,49 @@ public final class DelayLog {
     if (silenceNanos > ON_TIME_NANOS) {
       longestSilenceNanos = Math.max(longestSilenceNanos, silenceNanos);
     }
-    if (wellUntilNanos == ClientHistory.NEVER && (late || silenceNanos > ON_TIME_NANOS)) {
-      wellUntilNanos = Math.min(lastArrivalNanos, dueNanos);
+    if (onTimeUntilNanos == ClientHistory.NEVER && (late || silenceNanos > ON_TIME_NANOS)) {
+      onTimeUntilNanos = Math.min(lastArrivalNanos, dueNanos);
     }
-    if (wellUntilNanos != ClientHistory.NEVER && !late) {
-      ended.add(new Delay(wellUntilNanos, nowNanos, longestSilenceNanos));
-      wellUntilNanos = ClientHistory.NEVER;
+    if (onTimeUntilNanos != ClientHistory.NEVER && !late) {
+      ended.add(new Delay(onTimeUntilNanos, nowNanos, longestSilenceNanos));
+      onTimeUntilNanos = ClientHistory.NEVER;
       longestSilenceNanos = 0;
     }
     lastArrivalNanos = nowNanos;
   }
 
-  /** How far back to look for a fault that explains the last arrival's latency. */
+  /** Returns how far back to look for a fault that explains the last arrival's latency. */
   long causeFromNanos(long dueNanos) {
-    return wellUntilNanos == ClientHistory.NEVER
+    return onTimeUntilNanos == ClientHistory.NEVER
         ? dueNanos
-        : Math.min(dueNanos, wellUntilNanos - ON_TIME_NANOS);
+        : Math.min(dueNanos, onTimeUntilNanos - ON_TIME_NANOS);
   }
 
-  /** The list itself: whoever keeps them elsewhere may empty it. */
+  /** Returns the live list of ended delays, which a caller that archives them may clear. */
   List<Delay> ended() {
     return ended;
   }
 
-  /** All that are left, once the run is over. One that is still open ends with the last arrival. */
+  /**
+   * Returns the remaining delays once the run is over. An open delay ends at the last arrival, or
+   * never if more messages were due.
+   */
   List<Delay> all() {
     List<Delay> all = new ArrayList<>(ended);
-    long unansweredNanos = schedule.lengthNanos() - nextDueNanos();
-    if (unansweredNanos > ON_TIME_NANOS) {
+    long finalSilenceNanos = schedule.lengthNanos() - nextDueNanos();
+    if (finalSilenceNanos > ON_TIME_NANOS) {
       all.add(
           new Delay(
-              Math.min(wellUntilNanos, lastArrivalNanos),
+              Math.min(onTimeUntilNanos, lastArrivalNanos),
               ClientHistory.NEVER,
-              Math.max(longestSilenceNanos, unansweredNanos)));
-    } else if (wellUntilNanos != ClientHistory.NEVER) {
-      all.add(new Delay(wellUntilNanos, lastArrivalNanos, longestSilenceNanos));
+              Math.max(longestSilenceNanos, finalSilenceNanos)));
+    } else if (onTimeUntilNanos != ClientHistory.NEVER) {
+      all.add(new Delay(onTimeUntilNanos, lastArrivalNanos, longestSilenceNanos));
     }
     return all;
   }
 
-  /** When the room's first message after the last arrival was due. */
+  /** Returns the due time of the room's first message after the last arrival, or NEVER. */
   private long nextDueNanos() {
     long earliest = ClientHistory.NEVER;
     for (int publisher = 0; publisher < schedule.publishers(); publisher++) {

@@ -22,7 +22,7 @@ public final class FailureLog {
   private final List<CloseReason> reasons = new ArrayList<>(0);
   private long sliceNanos = MILLISECONDS.toNanos(250);
 
-  /** {@code ageNanos} is how long the connection or the attempt had lasted. */
+  /** Records a failure. {@code ageNanos} is how long the connection or attempt had lasted. */
   public void add(String node, CloseReason reason, long nowNanos, long ageNanos) {
     merge(new ConnectionFailure(node, bounded(reason), nowNanos, nowNanos, 1, ageNanos));
     while (entries.size() > MAX_ENTRIES && sliceNanos < MAX_SLICE_NANOS) {
@@ -33,7 +33,7 @@ public final class FailureLog {
     }
   }
 
-  /** In the order of their first failures. */
+  /** Returns the entries in the order of their first failures. */
   public List<ConnectionFailure> entries() {
     return List.copyOf(entries);
   }
@@ -63,7 +63,7 @@ public final class FailureLog {
     entries.add(failure);
   }
 
-  /** Set-up, when the clock stands at 0, is a slice of its own. */
+  /** Returns a failure's time slice. Set-up, when the clock stands at 0, has its own slice. */
   private long sliceOf(ConnectionFailure failure) {
     return Math.floorDiv(failure.fromNanos() - 1, sliceNanos);
   }

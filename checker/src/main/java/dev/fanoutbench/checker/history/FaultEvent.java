@@ -5,9 +5,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A fault that happened.
+ * A fault that was injected during a run.
  *
- * @param dataRisk present if Redis may have lost writes by it
+ * @param dataRisk present if the fault may have made Redis lose writes
  */
 public record FaultEvent(
     String description,
@@ -22,41 +22,41 @@ public record FaultEvent(
     DROPS_CLIENTS,
     /** Clients read slowly, or not at all. */
     THROTTLES_CLIENTS,
-    /** Traffic is held up, so heartbeats can go unanswered. */
+    /** Traffic is delayed, so heartbeats can go unanswered. */
     HOLDS_TRAFFIC,
     /** The fault is on the links between nodes and Redis. */
     HITS_REDIS_LINK
   }
 
-  /** A fault that has none of the effects. */
+  /** Creates a fault that has no {@link Effect}. */
   public FaultEvent(
       String description, long fromNanos, long toNanos, Optional<DataRisk> dataRisk, Scope scope) {
     this(description, fromNanos, toNanos, dataRisk, scope, Set.of());
   }
 
-  /** A fault that can reach every client. */
+  /** Creates a fault that can affect every client. */
   public FaultEvent(String description, long fromNanos, long toNanos, Optional<DataRisk> dataRisk) {
     this(description, fromNanos, toNanos, dataRisk, Scope.ALL);
   }
 
-  /** The streams on either side of the fault, which tell what it took from what trimming did. */
+  /** The streams before and after the fault, which separate its losses from trimming. */
   public record DataRisk(RetentionSnapshot before, RetentionSnapshot after) {}
 
-  /** The clients whom a fault can cost a message. */
+  /** The clients that can lose a message to a fault. */
   public interface Scope {
     Scope ALL = (client, node) -> true;
 
-    /** Of a fault on the side of the publishers, or one that only adds a node. */
+    /** The scope of a fault on the publishers' side, or of one that only adds a node. */
     Scope NONE = (client, node) -> false;
 
-    /** {@code node} is the name of the one that the client was on. */
+    /** Whether the fault can affect a client while it is connected to the named node. */
     boolean includes(int client, String node);
 
     static Scope ofClients(BitSet clients) {
       return (client, node) -> clients.get(client);
     }
 
-    /** By their first names; a node that is renamed gets a suffix after a dot. */
+    /** Matches nodes by their original names. A renamed node has a suffix after a dot. */
     static Scope ofNodes(Set<String> names) {
       return (client, node) -> names.contains(node.split("\\.", 2)[0]);
     }

@@ -8,36 +8,41 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A run's faults by time, of which a long run has thousands. */
+/**
+ * Indexes a run's faults by time, since a long run has thousands.
+ *
+ * <p>The <i>control period</i> is the part of a run that ends one second before the first fault.
+ * Only a message that was due in it can count as lost without a fault.
+ */
 public final class FaultIndex {
   private static final long CONTROL_MARGIN_NANOS = SECONDS.toNanos(1);
 
   private final List<FaultEvent> faults;
 
-  /** The latest end of the faults up to each index. */
+  /** For each index, the latest end time of the faults up to that index. */
   private final long[] endNanos;
 
   private final long controlEndNanos;
 
-  public FaultIndex(List<FaultEvent> incidents) {
-    faults = incidents.stream().sorted(comparingLong(FaultEvent::fromNanos)).toList();
+  public FaultIndex(List<FaultEvent> events) {
+    faults = events.stream().sorted(comparingLong(FaultEvent::fromNanos)).toList();
     endNanos = faults.stream().mapToLong(FaultEvent::toNanos).toArray();
     for (int i = 1; i < endNanos.length; i++) {
       endNanos[i] = Math.max(endNanos[i], endNanos[i - 1]);
     }
-    controlEndNanos = controlEndNanos(incidents);
+    controlEndNanos = controlEndNanos(events);
   }
 
   public boolean isEmpty() {
     return faults.isEmpty();
   }
 
-  /** When the first fault began, or never. */
+  /** Returns the start of the first fault, or NEVER. */
   public long firstNanos() {
     return faults.isEmpty() ? ClientHistory.NEVER : faults.get(0).fromNanos();
   }
 
-  /** What was due from this time on is never lost with no fault. */
+  /** Returns the end of the control period. */
   public static long controlEndNanos(List<FaultEvent> faults) {
     return faults.stream().mapToLong(FaultEvent::fromNanos).min().orElse(ClientHistory.NEVER)
         - CONTROL_MARGIN_NANOS;
@@ -47,7 +52,7 @@ public final class FaultIndex {
     return controlEndNanos;
   }
 
-  /** Of the faults that were under way at some moment between two times, the last to begin. */
+  /** Returns the last matching fault to begin, of those active at any time in the interval. */
   public Optional<FaultEvent> last(long fromNanos, long toNanos, Predicate<FaultEvent> test) {
     for (int i = begunBy(toNanos) - 1; i >= 0 && endNanos[i] >= fromNanos; i--) {
       if (faults.get(i).toNanos() >= fromNanos && test.test(faults.get(i))) {
@@ -57,7 +62,7 @@ public final class FaultIndex {
     return Optional.empty();
   }
 
-  /** Of the faults that began between two times, the first. */
+  /** Returns the first matching fault that began in {@code (fromNanos, toNanos]}. */
   public Optional<FaultEvent> next(long fromNanos, long toNanos, Predicate<FaultEvent> test) {
     int end = begunBy(toNanos);
     return faults.subList(Math.min(begunBy(fromNanos), end), end).stream().filter(test).findFirst();

@@ -6,18 +6,18 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
 /**
- * Which message came directly after which, at any client: a graph with an edge for each such pair.
- * One order fits all clients exactly if the graph has no cycle, whatever each of them lost. Its
- * size is fixed by the schedule, and does not grow with the number of clients. Thread-safe.
+ * A graph of messages, with an edge from each message to any that some client received directly
+ * after it. One order fits all clients if and only if the graph has no cycle, whatever each client
+ * lost. The schedule fixes the graph's size, which does not grow with the clients. Thread-safe.
  */
 public final class OrderGraph {
   /** Stands for no message, or for one that is not compared. */
   public static final int NONE = -1;
 
-  /** The edges that are kept from one message. Clients that agree and lose nothing need one. */
+  /** The most edges kept per message. Clients that agree and lose nothing need only one. */
   public static final int EDGES = 4;
 
-  /** The graph then takes 16 MB. Of a longer run, the first part of every track is compared. */
+  /** Limits the graph to 16 MB. In a longer run, only the start of each track is compared. */
   private static final int MAX_MESSAGES = 500_000;
 
   private static final int REPEATED = -2;
@@ -25,13 +25,13 @@ public final class OrderGraph {
 
   private final double comparedShare;
 
-  /** Messages are numbered track by track; this holds the first number of each, and the total. */
+  /** Each track's first message number, followed by the total. Numbers run track by track. */
   private final int[] firstOfTrack;
 
-  /** Each holds the lowest client that saw the edge, and below it the later message plus 1. */
+  /** Each edge: the lowest client that saw it (high half), and its target plus 1 (low half). */
   private final AtomicLongArray edges;
 
-  /** Only ever set, by any thread, and read once the clients have stopped. */
+  /** Whether each message arrived twice. Set by any thread, and read once clients have stopped. */
   private final boolean[] repeated;
 
   public OrderGraph(Schedule schedule) {
@@ -51,7 +51,7 @@ public final class OrderGraph {
     edges = new AtomicLongArray(EDGES * repeated.length);
   }
 
-  /** The graph as records of three numbers, for {@link #addAll} in another process. */
+  /** Encodes the graph as records of three numbers, for {@link #addAll} in another process. */
   public int[] toRecords() {
     IntStream.Builder out = IntStream.builder();
     for (int message = 0; message < size(); message++) {
@@ -65,7 +65,7 @@ public final class OrderGraph {
     return out.build().toArray();
   }
 
-  /** Adds another graph of the same schedule. */
+  /** Merges in the records of another graph of the same schedule. */
   public void addAll(int[] records) {
     for (int at = 0; at < records.length; at += RECORD_LENGTH) {
       int message = records[at];
@@ -79,14 +79,14 @@ public final class OrderGraph {
     }
   }
 
-  /** The number of a message in the graph, or {@link #NONE}. */
+  /** Returns a message's number in the graph, or {@link #NONE}. */
   int numberOf(int track, int sequence) {
     return sequence < firstOfTrack[track + 1] - firstOfTrack[track]
         ? firstOfTrack[track] + sequence
         : NONE;
   }
 
-  /** Notes that a client got {@code next} directly after {@code message}. Allocates nothing. */
+  /** Records that a client got {@code next} directly after {@code message}. Allocates nothing. */
   void add(int message, int next, int client) {
     long edge = (long) client << Integer.SIZE | (next + 1);
     for (int slot = EDGES * message; slot < EDGES * (message + 1); ) {
@@ -99,7 +99,7 @@ public final class OrderGraph {
     }
   }
 
-  /** Leaves out a message that came twice, since it may have two places in the one order. */
+  /** Excludes a message that arrived twice, since it may have two places in the common order. */
   void markRepeated(int message) {
     repeated[message] = true;
   }
@@ -116,7 +116,7 @@ public final class OrderGraph {
     return comparedShare;
   }
 
-  /** Where one of a message's edges leads, or {@link #NONE}. */
+  /** Returns the message that an edge leads to, or {@link #NONE}. */
   public int target(int message, int edge) {
     return (int) edges.get(EDGES * message + edge) - 1;
   }
@@ -134,7 +134,7 @@ public final class OrderGraph {
     return track;
   }
 
-  /** The number of a track's first message; for the track after the last, the size. */
+  /** Returns the number of a track's first message, or the size for the track after the last. */
   public int firstOf(int track) {
     return firstOfTrack[track];
   }

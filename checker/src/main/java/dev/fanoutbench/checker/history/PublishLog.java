@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The outcome of each scheduled message, unknown until it is settled. Thread-safe. */
+/** Records the outcome of each scheduled publish, which is unknown until settled. Thread-safe. */
 public final class PublishLog {
   private static final PublishOutcome[] OUTCOMES = PublishOutcome.values();
 
-  /** What became of one track's messages, as it goes from one log to another. */
+  /** One track's outcomes, for transfer from a shard's log to the coordinator's. */
   @SuppressWarnings("ArrayRecordComponent") // Millions of messages, and never compared.
   public record Extract(int track, byte[] outcomes, long[] settledNanos) {}
 
@@ -55,7 +55,7 @@ public final class PublishLog {
     return select(track, sequence -> OUTCOMES[outcomes[track][sequence]] == outcome);
   }
 
-  /** Never, for a message that was not acknowledged. */
+  /** Returns when a message was acknowledged, or NEVER. */
   public synchronized long acknowledgedNanos(int track, int sequence) {
     return OUTCOMES[outcomes[track][sequence]] == PublishOutcome.ACKNOWLEDGED
         ? settledNanos[track][sequence]
@@ -73,14 +73,17 @@ public final class PublishLog {
     return sequences;
   }
 
-  /** The longest that a publisher got nothing accepted, in all its rooms or in one of them. */
+  /** Returns the longest time in which a publisher got nothing accepted, overall or in one room. */
   public synchronized long longestOutageNanos(List<RoaringBitmap> acceptedByTrack) {
     return IntStream.range(0, schedule.tracks())
         .mapToLong(track -> longestRefusalNanos(track, acceptedByTrack.get(track)))
         .reduce(longestWaitNanos(acceptedByTrack), Math::max);
   }
 
-  /** From the first to the last of a row without acknowledgement; a quiet room tells no more. */
+  /**
+   * Returns a track's longest wait for an acknowledgement, or its longest series of unaccepted
+   * messages from first to last due time. A quiet room shows no more than that.
+   */
   private long longestRefusalNanos(int track, RoaringBitmap accepted) {
     long longestNanos = 0;
     for (int first = 0, sequence = 0; sequence < outcomes[track].length; sequence++) {
@@ -95,7 +98,7 @@ public final class PublishLog {
     return longestNanos;
   }
 
-  /** The longest that any publisher went from a message being due to its next acknowledgement. */
+  /** Returns any publisher's longest time from a due message to its next acknowledgement. */
   private long longestWaitNanos(List<RoaringBitmap> acceptedByTrack) {
     long[] sinceNanos = new long[schedule.publishers()];
     long[] longestNanos = new long[schedule.publishers()];

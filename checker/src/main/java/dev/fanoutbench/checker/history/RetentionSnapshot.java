@@ -3,9 +3,10 @@ package dev.fanoutbench.checker.history;
 import java.util.Map;
 
 /**
- * What the streams held at some time.
+ * The content of the streams at one time.
  *
  * @param atNanos when the reading began
- * @param streams by room, for the rooms that are known to have a stream and could be read
+ * @param streams the content by room, for the rooms that are known to have a stream and could be
+ *     read
  */
 public record RetentionSnapshot(long atNanos, Map<Integer, StreamContent> streams) {}

@@ -6,11 +6,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Everything that the checker knows of one run.
+ * The checker's input for one run of fan-out. All times are on the run's clock.
  *
  * @param rooms the rooms' names
- * @param clients is gone through several times, and need not fit into memory
- * @param streams by room, for the rooms that are known to have a stream
+ * @param clients the clients' histories, which are iterated several times and need not fit in
+ *     memory
+ * @param streams the final content by room, for the rooms that are known to have a stream
  * @param trims how far the streams were trimmed, over time
  */
 public record RunHistory(
@@ -23,7 +24,7 @@ public record RunHistory(
     Map<Integer, StreamContent> streams,
     TrimLog trims,
     long warmupNanos) {
-  /** Of a run whose streams were read only at its end and at its faults. */
+  /** Creates the history of a run whose streams were read only at its end and at its faults. */
   public RunHistory(
       Schedule schedule,
       ShardAssignment assignment,

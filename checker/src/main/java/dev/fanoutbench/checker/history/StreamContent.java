@@ -4,9 +4,9 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * What a room's stream held at one reading.
+ * The content of a room's stream at one reading.
  *
- * @param held the numbers of the messages in it, for each publisher
- * @param trimmed whether anything has been trimmed from it
+ * @param held for each publisher, the sequence numbers of its messages in the stream
+ * @param trimmed whether anything has been trimmed from the stream
  */
 public record StreamContent(List<RoaringBitmap> held, boolean trimmed) {}

@@ -8,26 +8,26 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The copies of one track's messages that reached one client, in the order of arrival, as runs of
- * consecutive numbers. A message that extends the last run costs no memory.
+ * Records the copies of one track's messages that reached one client, in order of arrival, as
+ * {@linkplain Span spans}. A message that extends the last span costs no memory.
  */
 final class TrackLog {
-  private static final int INTS_PER_RUN = 3;
+  private static final int INTS_PER_SPAN = 3;
 
-  private int[] runs = new int[INTS_PER_RUN];
+  private int[] packedSpans = new int[INTS_PER_SPAN];
   private int used;
   private int next;
   private @Nullable RoaringBitmap skipped;
 
-  /** Returns whether this is the message's first copy. */
+  /** Records an arrival, and returns whether it is the message's first copy. */
   boolean add(int sequence, int epoch) {
-    if (used > 0 && runs[used - 2] == sequence && runs[used - 1] == epoch) {
-      runs[used - 2]++;
+    if (used > 0 && packedSpans[used - 2] == sequence && packedSpans[used - 1] == epoch) {
+      packedSpans[used - 2]++;
     } else {
-      runs = used == runs.length ? Arrays.copyOf(runs, 2 * used) : runs;
-      runs[used++] = sequence;
-      runs[used++] = sequence + 1;
-      runs[used++] = epoch;
+      packedSpans = used == packedSpans.length ? Arrays.copyOf(packedSpans, 2 * used) : packedSpans;
+      packedSpans[used++] = sequence;
+      packedSpans[used++] = sequence + 1;
+      packedSpans[used++] = epoch;
     }
     if (sequence < next) {
       return skipped != null && skipped.checkedRemove(sequence);
@@ -46,22 +46,22 @@ final class TrackLog {
   }
 
   int runCount() {
-    return used / INTS_PER_RUN;
+    return used / INTS_PER_SPAN;
   }
 
-  /** Gives all runs but the last, which may still grow, and forgets them. */
+  /** Removes and returns all spans but the last, which may still grow. */
   List<Span> takeEnded() {
-    int last = Math.max(0, used - INTS_PER_RUN);
-    List<Span> ended = spans().subList(0, last / INTS_PER_RUN);
-    runs = Arrays.copyOfRange(runs, last, last + INTS_PER_RUN);
+    int last = Math.max(0, used - INTS_PER_SPAN);
+    List<Span> ended = spans().subList(0, last / INTS_PER_SPAN);
+    packedSpans = Arrays.copyOfRange(packedSpans, last, last + INTS_PER_SPAN);
     used -= last;
     return ended;
   }
 
   List<Span> spans() {
     List<Span> spans = new ArrayList<>(runCount());
-    for (int i = 0; i < used; i += INTS_PER_RUN) {
-      spans.add(new Span(runs[i], runs[i + 1], runs[i + 2]));
+    for (int i = 0; i < used; i += INTS_PER_SPAN) {
+      spans.add(new Span(packedSpans[i], packedSpans[i + 1], packedSpans[i + 2]));
     }
     return spans;
   }

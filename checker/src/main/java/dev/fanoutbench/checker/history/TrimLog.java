@@ -9,15 +9,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The oldest entry of each room's stream over time. Only changes are kept, and past a limit the
- * longest records are thinned, which leaves more in doubt and makes nothing wrong. One thread
- * writes it, and it is read once that has ended.
+ * Records the oldest entry of each room's stream over time. Only changes are kept. Past a limit the
+ * longest lists are thinned, which leaves more losses unexplained but explains none wrongly. One
+ * thread writes the log, and it is read only after that thread has ended.
  */
 public final class TrimLog {
-  /** In place of a track: the oldest entry is older than every message. */
+  /** A track number that means that the oldest entry is older than every message of the run. */
   public static final int BEFORE_ALL = -1;
 
-  /** In place of a track: the stream holds no message. */
+  /** A track number that means that the stream holds no message. */
   public static final int EMPTY = -2;
 
   private static final int MAX_READINGS = 250_000;
@@ -25,8 +25,8 @@ public final class TrimLog {
   /**
    * Consecutive readings that found the same oldest entry.
    *
-   * @param firstNanos when the first of them had ended
-   * @param lastNanos when the last of them began
+   * @param firstNanos when the first reading ended
+   * @param lastNanos when the last reading began
    */
   public record Reading(int track, int sequence, long firstNanos, long lastNanos) {}
 
@@ -42,7 +42,7 @@ public final class TrimLog {
     this.limit = limit;
   }
 
-  /** Notes the oldest entry, as read at some moment between two times. */
+  /** Records a stream's oldest entry, as read at some moment between two times. */
   public void add(int room, int track, int sequence, long beganNanos, long endedNanos) {
     List<Reading> readings = rooms.computeIfAbsent(room, key -> new ArrayList<>(1));
     int last = readings.size() - 1;
@@ -56,14 +56,14 @@ public final class TrimLog {
     }
   }
 
-  /** The last reading that had ended by a time. */
+  /** Returns the last reading that had ended by a time, or null. */
   public @Nullable Reading before(int room, long nanos) {
     List<Reading> readings = rooms.getOrDefault(room, List.of());
     int next = BinarySearch.first(readings.size(), i -> readings.get(i).firstNanos > nanos);
     return next == 0 ? null : readings.get(next - 1);
   }
 
-  /** The first reading that began at or after a time. */
+  /** Returns the first reading that began at or after a time, or null. */
   public @Nullable Reading after(int room, long nanos) {
     List<Reading> readings = rooms.getOrDefault(room, List.of());
     int next = BinarySearch.first(readings.size(), i -> readings.get(i).lastNanos >= nanos);
@@ -76,9 +76,9 @@ public final class TrimLog {
 
   /** Drops every second reading of the rooms that have at least half of the mean number. */
   private void thin() {
-    int many = size / rooms.size() / 2;
+    int minToThin = size / rooms.size() / 2;
     for (List<Reading> readings : rooms.values()) {
-      if (readings.size() >= many) {
+      if (readings.size() >= minToThin) {
         List<Reading> kept =
             IntStream.range(0, readings.size())
                 .filter(i -> (readings.size() - i) % 2 == 1)

@@ -17,21 +17,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
-/** When jobs were first done, and what follows from that about latency and recovery. */
+/** Derives latency and recovery times from when each job was first done. */
 final class CompletionTimes {
-  private final JobHistory evidence;
-  private final List<Effect> firsts;
+  private final JobHistory history;
+  private final List<Effect> firstEffects;
   private final long firstPendingNanos;
 
-  /** {@code firsts} holds the first effect of each job, in order. */
-  CompletionTimes(JobHistory evidence, List<Effect> firsts, long firstPendingNanos) {
-    this.evidence = evidence;
-    this.firsts = firsts;
+  /** {@code firstEffects} holds the first effect of each job, in commit order. */
+  CompletionTimes(JobHistory history, List<Effect> firstEffects, long firstPendingNanos) {
+    this.history = history;
+    this.firstEffects = firstEffects;
     this.firstPendingNanos = firstPendingNanos;
   }
 
   List<FaultRecord> faults() {
-    return evidence.faults().stream()
+    return history.faults().stream()
         .map(
             fault ->
                 new FaultRecord(
@@ -45,17 +45,20 @@ final class CompletionTimes {
         .toList();
   }
 
-  /** A job is in faults if it waited at any time from a fault's start until that was cleared. */
+  /**
+   * Returns the latencies. A job counts under faults if it waited at any time between a fault's
+   * start and the clearing of that fault's backlog.
+   */
   LatencyLog latencies(Instant start) {
-    long[][] spells =
-        evidence.faults().stream()
+    long[][] faultPeriods =
+        history.faults().stream()
             .map(
                 fault ->
                     new long[] {fault.fromNanos(), Math.max(fault.toNanos(), clearedNanos(fault))})
             .toArray(long[][]::new);
     LatencyLog log = new LatencyLog(start);
-    firsts.stream()
-        .filter(effect -> dueNanos(effect) >= evidence.warmupNanos())
+    firstEffects.stream()
+        .filter(effect -> dueNanos(effect) >= history.warmupNanos())
         .collect(groupingBy(effect -> (int) NANOSECONDS.toSeconds(effect.atNanos())))
         .forEach(
             (second, effects) -> {
@@ -63,10 +66,11 @@ final class CompletionTimes {
               Histogram faults = LatencyLog.newHistogram();
               for (Effect effect : effects) {
                 long dueNanos = dueNanos(effect);
-                boolean held =
-                    Stream.of(spells)
-                        .anyMatch(spell -> effect.atNanos() >= spell[0] && dueNanos <= spell[1]);
-                (held ? faults : steady).recordValue(Math.max(0, effect.atNanos() - dueNanos));
+                boolean duringFault =
+                    Stream.of(faultPeriods)
+                        .anyMatch(period -> effect.atNanos() >= period[0] && dueNanos <= period[1]);
+                (duringFault ? faults : steady)
+                    .recordValue(Math.max(0, effect.atNanos() - dueNanos));
               }
               log.add(second, LatencyLog.Phase.STEADY, steady);
               log.add(second, LatencyLog.Phase.FAULTS, faults);
@@ -75,17 +79,21 @@ final class CompletionTimes {
   }
 
   /**
-   * A lost job that was due before this time was not waiting in a backlog when a fault came: jobs
-   * as late as it had been done, and none as early was still being worked off.
+   * Returns the due time at which a fault's backlog begins. A lost job that was due earlier was not
+   * waiting when the fault came: jobs as late had been done, and none as early was still in
+   * progress.
    */
   long backlogFromNanos(FaultEvent fault) {
     long controlEndNanos = FaultIndex.controlEndNanos(List.of(fault));
     long endNanos = controlEndNanos;
-    // A worker that is busy with one job shows nothing for as long as a job takes.
+    // A busy worker shows no effect for as long as one job takes.
     long workNanos =
-        firsts.stream().mapToLong(effect -> effect.atNanos() - dueNanos(effect)).min().orElse(0);
+        firstEffects.stream()
+            .mapToLong(effect -> effect.atNanos() - dueNanos(effect))
+            .min()
+            .orElse(0);
     long passedNanos = 0;
-    for (Effect effect : firsts) {
+    for (Effect effect : firstEffects) {
       if (effect.atNanos() < fault.fromNanos()) {
         passedNanos = Math.max(passedNanos, dueNanos(effect) + 1);
       }
@@ -96,23 +104,23 @@ final class CompletionTimes {
     return Math.min(endNanos, passedNanos);
   }
 
-  /** When the last job was done that was due before the fault's end. */
+  /** Returns when a fault's backlog was cleared: the last first effect of a job due by its end. */
   private long clearedNanos(FaultEvent fault) {
-    return firsts.stream()
+    return firstEffects.stream()
         .filter(effect -> dueNanos(effect) <= fault.toNanos())
         .mapToLong(Effect::atNanos)
         .reduce(fault.fromNanos(), Math::max);
   }
 
   /**
-   * The longest that no job at all was done while one was due, from the fault's start until it was
-   * cleared.
+   * Returns the longest time in which a job was due and none was done, between the fault's start
+   * and the clearing of its backlog.
    */
   private long longestSilenceNanos(FaultEvent fault) {
     long untilNanos = Math.max(fault.toNanos(), clearedNanos(fault));
     long longestNanos = 0;
     long lastNanos = fault.fromNanos();
-    for (Effect effect : firsts) {
+    for (Effect effect : firstEffects) {
       if (effect.atNanos() - lastNanos > longestNanos && lastNanos <= untilNanos) {
         long waitingFromNanos =
             Math.max(lastNanos, Math.min(dueNanos(effect), nextDueNanos(lastNanos)));
@@ -122,11 +130,11 @@ final class CompletionTimes {
     }
     return lastNanos > untilNanos
         ? longestNanos
-        : Math.max(longestNanos, evidence.schedule().lengthNanos() - nextDueNanos(lastNanos));
+        : Math.max(longestNanos, history.schedule().lengthNanos() - nextDueNanos(lastNanos));
   }
 
   private long nextDueNanos(long afterNanos) {
-    Schedule schedule = evidence.schedule();
+    Schedule schedule = history.schedule();
     return IntStream.range(0, schedule.tracks())
         .mapToLong(
             entity -> {
@@ -140,6 +148,6 @@ final class CompletionTimes {
   }
 
   private long dueNanos(Effect effect) {
-    return evidence.schedule().dueNanos(effect.job().entity(), effect.job().sequence());
+    return history.schedule().dueNanos(effect.job().entity(), effect.job().sequence());
   }
 }

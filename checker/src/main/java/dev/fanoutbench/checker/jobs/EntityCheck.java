@@ -25,35 +25,35 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** One entity's jobs. It takes the effects in order, and is then closed and asked. */
+/** Checks one entity's jobs. Add the effects in commit order, call {@link #close}, then query. */
 final class EntityCheck {
-  private record Ending(Fate fate, @Nullable LossCause cause) {}
+  private record Outcome(Fate fate, @Nullable LossCause cause) {}
 
   private final int entity;
-  private final JobHistory evidence;
+  private final JobHistory jobHistory;
   private final Schedule schedule;
   private final int[] effects;
-  private final Map<Ending, RoaringBitmap> endings = new LinkedHashMap<>();
+  private final Map<Outcome, RoaringBitmap> outcomes = new LinkedHashMap<>();
   private final RoaringBitmap outOfOrder = new RoaringBitmap();
   private int highest = -1;
-  private long repeats;
+  private long duplicates;
   private long unexpected;
 
-  EntityCheck(int entity, JobHistory evidence) {
+  EntityCheck(int entity, JobHistory jobHistory) {
     this.entity = entity;
-    this.evidence = evidence;
-    this.schedule = evidence.schedule();
+    this.jobHistory = jobHistory;
+    this.schedule = jobHistory.schedule();
     this.effects = new int[schedule.messagesIn(entity)];
   }
 
-  /** Returns whether it is the first effect of a job that was scheduled. */
+  /** Records an effect, and returns whether it is the first effect of a scheduled job. */
   boolean add(int sequence) {
     if (sequence >= effects.length) {
       unexpected++;
       return false;
     }
     if (effects[sequence]++ > 0) {
-      repeats++;
+      duplicates++;
       return false;
     }
     if (sequence < highest) {
@@ -67,24 +67,24 @@ final class EntityCheck {
     RoaringBitmap acknowledged = with(PublishOutcome.ACKNOWLEDGED);
     for (int sequence = 0; sequence < effects.length; sequence++) {
       JobId job = new JobId(entity, sequence);
-      Trace trace = evidence.traces().get(job);
+      Trace trace = jobHistory.traces().get(job);
       if (effects[sequence] > 0
           || trace != null
           || acknowledged.contains(sequence)
-          || evidence.committed().contains(job)) {
-        endings
-            .computeIfAbsent(ending(effects[sequence], trace), key -> new RoaringBitmap())
+          || jobHistory.committed().contains(job)) {
+        outcomes
+            .computeIfAbsent(outcomeOf(effects[sequence], trace), key -> new RoaringBitmap())
             .add(sequence);
       }
     }
   }
 
   RoaringBitmap with(PublishOutcome outcome) {
-    return evidence.publishes().with(outcome, entity);
+    return jobHistory.publishes().with(outcome, entity);
   }
 
   RoaringBitmap owed() {
-    return jobs(ending -> true);
+    return jobs(jobOutcome -> true);
   }
 
   long owedFrom(long nanos) {
@@ -92,21 +92,21 @@ final class EntityCheck {
   }
 
   long count(Fate fate) {
-    return jobs(ending -> ending.fate == fate).getLongCardinality();
+    return jobs(jobOutcome -> jobOutcome.fate == fate).getLongCardinality();
   }
 
   long lost(LossCause cause) {
-    return jobs(ending -> ending.cause == cause).getLongCardinality();
+    return jobs(jobOutcome -> jobOutcome.cause == cause).getLongCardinality();
   }
 
   long lostBefore(long nanos) {
-    return jobs(ending -> ending.cause != null)
+    return jobs(jobOutcome -> jobOutcome.cause != null)
         .rangeCardinality(0, schedule.firstDueFrom(entity, nanos));
   }
 
-  /** When the first job that is still pending was due. */
+  /** Returns the due time of the first job that is still pending, or NEVER. */
   long firstPendingNanos() {
-    RoaringBitmap pending = jobs(ending -> ending.fate == Fate.PENDING);
+    RoaringBitmap pending = jobs(jobOutcome -> jobOutcome.fate == Fate.PENDING);
     return pending.isEmpty() ? ClientHistory.NEVER : schedule.dueNanos(entity, pending.first());
   }
 
@@ -121,7 +121,7 @@ final class EntityCheck {
             owed - lost,
             lost,
             lost,
-            repeats,
+            duplicates,
             outOfOrder.getLongCardinality(),
             unexpected,
             0,
@@ -130,45 +130,43 @@ final class EntityCheck {
             0));
   }
 
-  /**
-   * {@code backlogFromNanos}: for each fault, when the oldest job that it found waiting was due.
-   */
+  /** {@code backlogFromNanos} holds each fault's {@link CompletionTimes#backlogFromNanos}. */
   History.Client history(FaultIndex faults, IdentityHashMap<FaultEvent, Long> backlogFromNanos) {
     List<History.Range> ranges = new ArrayList<>();
-    endings.forEach((ending, jobs) -> addRanges(ending, jobs, ranges));
-    addRanges(new Ending(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
+    outcomes.forEach((jobOutcome, jobs) -> addRanges(jobOutcome, jobs, ranges));
+    addRanges(new Outcome(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
     ranges.replaceAll(range -> explained(range, faults, backlogFromNanos));
     ranges.sort(Comparator.comparingInt(History.Range::first));
     return new History.Client(entity, name(), List.of(), List.of(), ranges);
   }
 
-  /** An effect outweighs any trace: a job can be done, and then claimed and given up as well. */
-  private Ending ending(int effectCount, @Nullable Trace trace) {
+  /** Decides a job's fate. An effect outweighs any trace: a done job can be dead-lettered too. */
+  private Outcome outcomeOf(int effectCount, @Nullable Trace trace) {
     if (effectCount > 0) {
-      return new Ending(effectCount == 1 ? Fate.DONE : Fate.DUPLICATED, null);
+      return new Outcome(effectCount == 1 ? Fate.DONE : Fate.DUPLICATED, null);
     }
     if (trace == null) {
-      Set<LossCause> suspects = evidence.vanishing();
-      return new Ending(
+      Set<LossCause> suspects = jobHistory.vanishing();
+      return new Outcome(
           Fate.LOST_SILENTLY,
           suspects.size() == 1 ? suspects.iterator().next() : LossCause.UNEXPLAINED);
     }
     return switch (trace) {
-      case WAITING -> new Ending(Fate.PENDING, null);
-      case DEAD_LETTER -> new Ending(Fate.DEAD_LETTERED, null);
-      case ACKNOWLEDGED -> new Ending(Fate.LOST_SILENTLY, LossCause.ACKNOWLEDGED);
+      case WAITING -> new Outcome(Fate.PENDING, null);
+      case DEAD_LETTER -> new Outcome(Fate.DEAD_LETTERED, null);
+      case ACKNOWLEDGED -> new Outcome(Fate.LOST_SILENTLY, LossCause.ACKNOWLEDGED);
     };
   }
 
-  private RoaringBitmap jobs(Predicate<Ending> test) {
+  private RoaringBitmap jobs(Predicate<Outcome> test) {
     return RoaringBitmap.or(
-        endings.entrySet().stream()
+        outcomes.entrySet().stream()
             .filter(each -> test.test(each.getKey()))
             .map(Map.Entry::getValue)
             .iterator());
   }
 
-  private void addRanges(Ending ending, RoaringBitmap jobs, List<History.Range> ranges) {
+  private void addRanges(Outcome jobOutcome, RoaringBitmap jobs, List<History.Range> ranges) {
     for (int first = (int) jobs.nextValue(0), end; first >= 0; first = (int) jobs.nextValue(end)) {
       end = (int) jobs.nextAbsentValue(first);
       ranges.add(
@@ -178,8 +176,8 @@ final class EntityCheck {
               end - 1,
               LatencyPercentiles.millis(schedule.dueNanos(entity, first)),
               LatencyPercentiles.millis(schedule.dueNanos(entity, end - 1)),
-              ending.fate,
-              ending.cause));
+              jobOutcome.fate,
+              jobOutcome.cause));
     }
   }
 

@@ -28,95 +28,98 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Gives each owed job one fate. A job is owed if the producer acknowledged or committed it, or if
- * anything shows that it got through. Entities take the place of clients.
+ * Gives each owed job one fate. A job is <i>owed</i> if its send was acknowledged, if the producer
+ * committed its change, or if it left an effect or a trace. Entities take the place of clients.
  */
 public record JobChecker(CheckResult checked, JobStatistics.Fates fates, LatencyLog latencies) {
-  public static JobChecker check(JobHistory evidence, Instant start) {
-    Schedule schedule = evidence.schedule();
-    List<EntityCheck> accounts =
+  public static JobChecker check(JobHistory history, Instant start) {
+    Schedule schedule = history.schedule();
+    List<EntityCheck> entities =
         IntStream.range(0, schedule.rooms())
-            .mapToObj(entity -> new EntityCheck(entity, evidence))
+            .mapToObj(entity -> new EntityCheck(entity, history))
             .toList();
-    List<Effect> firsts = new ArrayList<>();
-    for (Effect effect : evidence.effects()) {
-      if (accounts.get(effect.job().entity()).add(effect.job().sequence())) {
-        firsts.add(effect);
+    List<Effect> firstEffects = new ArrayList<>();
+    for (Effect effect : history.effects()) {
+      if (entities.get(effect.job().entity()).add(effect.job().sequence())) {
+        firstEffects.add(effect);
       }
     }
-    accounts.forEach(EntityCheck::close);
+    entities.forEach(EntityCheck::close);
 
     CompletionTimes completions =
         new CompletionTimes(
-            evidence,
-            firsts,
-            accounts.stream().mapToLong(EntityCheck::firstPendingNanos).min().orElseThrow());
+            history,
+            firstEffects,
+            entities.stream().mapToLong(EntityCheck::firstPendingNanos).min().orElseThrow());
     Map<LossCause, Long> byCause = new EnumMap<>(LossCause.class);
     LossCause.OF_JOBS.forEach(
-        cause -> byCause.put(cause, sum(accounts, account -> account.lost(cause))));
-    List<ClientTally> tallies = accounts.stream().map(EntityCheck::tally).toList();
-    FaultIndex faults = new FaultIndex(evidence.faults());
+        cause -> byCause.put(cause, sum(entities, entityCheck -> entityCheck.lost(cause))));
+    List<ClientTally> tallies = entities.stream().map(EntityCheck::tally).toList();
+    FaultIndex faults = new FaultIndex(history.faults());
     var backlogFromNanos = new IdentityHashMap<FaultEvent, Long>();
-    evidence
+    history
         .faults()
         .forEach(fault -> backlogFromNanos.put(fault, completions.backlogFromNanos(fault)));
     long controlEndNanos =
         backlogFromNanos.values().stream().reduce(ClientHistory.NEVER, Math::min);
-    long owedAfterWarmup = sum(accounts, account -> account.owedFrom(evidence.warmupNanos()));
+    long owedAfterWarmup =
+        sum(entities, entityCheck -> entityCheck.owedFrom(history.warmupNanos()));
     return new JobChecker(
         new CheckResult(
-            published(evidence, accounts),
+            published(history, entities),
             tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
             new LossBreakdown(
-                0, sum(accounts, account -> account.lostBefore(controlEndNanos)), byCause),
+                0, sum(entities, entityCheck -> entityCheck.lostBefore(controlEndNanos)), byCause),
             tallies,
             completions.faults(),
             new History(
                 History.FORMAT,
-                accounts.stream()
-                    .map(account -> account.history(faults, backlogFromNanos))
+                entities.stream()
+                    .map(entityCheck -> entityCheck.history(faults, backlogFromNanos))
                     .toList()),
             owedAfterWarmup,
             owedAfterWarmup,
             sum(
-                accounts,
-                account ->
+                entities,
+                entityCheck ->
                     RoaringBitmap.andCardinality(
-                        account.with(PublishOutcome.FAILED), account.owed()))),
+                        entityCheck.with(PublishOutcome.FAILED), entityCheck.owed()))),
         new JobStatistics.Fates(
-            count(accounts, Fate.DONE),
-            count(accounts, Fate.DUPLICATED),
-            count(accounts, Fate.DEAD_LETTERED),
-            count(accounts, Fate.PENDING),
-            count(accounts, Fate.LOST_SILENTLY)),
+            count(entities, Fate.DONE),
+            count(entities, Fate.DUPLICATED),
+            count(entities, Fate.DEAD_LETTERED),
+            count(entities, Fate.PENDING),
+            count(entities, Fate.LOST_SILENTLY)),
         completions.latencies(start));
   }
 
-  private static PublishCounts published(JobHistory evidence, List<EntityCheck> accounts) {
+  private static PublishCounts published(JobHistory history, List<EntityCheck> entities) {
     return new PublishCounts(
-        sum(accounts, account -> account.with(PublishOutcome.ACKNOWLEDGED).getLongCardinality()),
-        sum(accounts, account -> account.with(PublishOutcome.FAILED).getLongCardinality()),
-        sum(accounts, account -> account.with(PublishOutcome.UNKNOWN).getLongCardinality()),
         sum(
-            accounts,
-            account ->
+            entities,
+            entityCheck -> entityCheck.with(PublishOutcome.ACKNOWLEDGED).getLongCardinality()),
+        sum(entities, entityCheck -> entityCheck.with(PublishOutcome.FAILED).getLongCardinality()),
+        sum(entities, entityCheck -> entityCheck.with(PublishOutcome.UNKNOWN).getLongCardinality()),
+        sum(
+            entities,
+            entityCheck ->
                 RoaringBitmap.andNotCardinality(
-                    account.with(PublishOutcome.UNKNOWN), account.owed())),
-        sum(accounts, account -> account.lost(LossCause.REDIS)),
+                    entityCheck.with(PublishOutcome.UNKNOWN), entityCheck.owed())),
+        sum(entities, entityCheck -> entityCheck.lost(LossCause.REDIS)),
         LatencyPercentiles.millis(
-            evidence
+            history
                 .publishes()
                 .longestOutageNanos(
-                    accounts.stream()
-                        .map(account -> account.with(PublishOutcome.ACKNOWLEDGED))
+                    entities.stream()
+                        .map(entityCheck -> entityCheck.with(PublishOutcome.ACKNOWLEDGED))
                         .toList())));
   }
 
-  private static long count(List<EntityCheck> accounts, Fate fate) {
-    return sum(accounts, account -> account.count(fate));
+  private static long count(List<EntityCheck> entities, Fate fate) {
+    return sum(entities, entityCheck -> entityCheck.count(fate));
   }
 
-  private static long sum(List<EntityCheck> accounts, ToLongFunction<EntityCheck> count) {
-    return accounts.stream().mapToLong(count).sum();
+  private static long sum(List<EntityCheck> entities, ToLongFunction<EntityCheck> count) {
+    return entities.stream().mapToLong(count).sum();
   }
 }

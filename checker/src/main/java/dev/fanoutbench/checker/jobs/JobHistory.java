@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Everything that the checker knows of a run of jobs. An entity is a room of the schedule, with one
+ * The checker's input for one run of jobs. Each entity is a room of the schedule, with one
  * publisher.
  *
- * @param effects in the order in which they were committed
+ * @param effects the workers' effects, in commit order
  * @param committed the jobs whose change is in the producer's database
- * @param traces where each job is found at the end, if anywhere
- * @param vanishing what may have taken a job of which there is no trace
+ * @param traces where each job was found at the end, if anywhere
+ * @param vanishing the possible causes of loss for a job that left no trace
  */
 public record JobHistory(
     Schedule schedule,
@@ -26,15 +26,15 @@ public record JobHistory(
     Set<LossCause> vanishing,
     List<FaultEvent> faults,
     long warmupNanos) {
-  /** A job: its entity, and its number among the entity's, both from 0. */
+  /** Identifies a job by its entity and its sequence number within the entity, both from 0. */
   public record JobId(int entity, int sequence) {}
 
   /** A row in the workers' database. */
   public record Effect(JobId job, long atNanos) {}
 
-  /** Of several traces of one job, the last in this order counts. */
+  /** Where a job was found at the end. Of several traces of one job, the last listed here wins. */
   public enum Trace {
-    /** In the stream, and the group is through with it. */
+    /** In the stream, read by the group and no longer pending. */
     ACKNOWLEDGED,
     DEAD_LETTER,
     /** Unread, pending, or still in the outbox. */

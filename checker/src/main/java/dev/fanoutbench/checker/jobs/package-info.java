@@ -1,4 +1,4 @@
-/** Checks a history of jobs: decides what became of each job. */
+/** Checks a history of jobs, and decides the fate of each job. */
 @NullMarked
 package dev.fanoutbench.checker.jobs;
 

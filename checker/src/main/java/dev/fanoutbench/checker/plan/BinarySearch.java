@@ -6,7 +6,7 @@ import java.util.function.IntPredicate;
 public final class BinarySearch {
   private BinarySearch() {}
 
-  /** The first index at which a condition holds that then holds to the end; else the size. */
+  /** Returns the first index at which a monotonic condition holds, or {@code size} if none. */
   public static int first(int size, IntPredicate holds) {
     int low = 0;
     for (int high = size; low < high; ) {

@@ -5,8 +5,11 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * When each message is due, fixed before the run. A <i>track</i> is one publisher's messages to one
- * room, numbered from 0; order is promised within a track only. Immutable.
+ * The <i>due time</i> of each message: when it is to be published, in nanoseconds from the run's
+ * start. The schedule is fixed before the run. Immutable.
+ *
+ * <p>A <i>track</i> is one publisher's messages to one room, which have <i>sequence numbers</i>
+ * from 0. Track and sequence number identify a message. Order is promised only within a track.
  */
 public final class Schedule {
   private final int rooms;
@@ -15,7 +18,7 @@ public final class Schedule {
   private final int[] trackInOrder;
   private final long[][] dueNanos;
 
-  /** From the track and the due time of each message, in the order of time. */
+  /** Creates a schedule from the track and due time of each message, in time order. */
   public Schedule(int rooms, int publishers, long lengthNanos, int[] tracks, long[] times) {
     this.rooms = rooms;
     this.publishers = publishers;
@@ -31,7 +34,7 @@ public final class Schedule {
     }
   }
 
-  /** The same traffic and seed give the same schedule. */
+  /** Generates a schedule. The same traffic and seed give the same schedule. */
   public static Schedule of(TrafficShape traffic, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int rooms = traffic.rooms();
@@ -41,11 +44,11 @@ public final class Schedule {
     for (int room = 1; room < rooms; room++) {
       shareUpTo[room] += shareUpTo[room - 1];
     }
-    boolean inTurn = traffic.skew() == 0 && traffic.arrivals() != TrafficShape.Arrivals.POISSON;
+    boolean roundRobin = traffic.skew() == 0 && traffic.arrivals() != TrafficShape.Arrivals.POISSON;
     int[] tracks = new int[times.length];
     for (int i = 0; i < tracks.length; i++) {
       int room = i % rooms;
-      if (!inTurn) {
+      if (!roundRobin) {
         int found = Arrays.binarySearch(shareUpTo, random.nextDouble(shareUpTo[rooms - 1]));
         room = found < 0 ? -found - 1 : found;
       }
@@ -94,7 +97,7 @@ public final class Schedule {
     return dueNanos[track][sequence];
   }
 
-  /** The number of the track's first message that is due at or after a time. */
+  /** Returns the sequence number of the track's first message due at or after a time. */
   public int firstDueFrom(int track, long nanos) {
     int low = 0;
     for (int high = dueNanos[track].length; low < high; ) {
@@ -108,12 +111,12 @@ public final class Schedule {
     return low;
   }
 
-  /** Equal for equal schedules, in any process. */
+  /** Returns a hash that is equal for equal schedules, in any process. */
   public int fingerprint() {
     return Arrays.deepHashCode(dueNanos);
   }
 
-  /** Visits every message in the order of time. */
+  /** Visits every message in time order. */
   public <E extends Exception> void forEach(Visitor<E> visitor) throws E {
     int[] next = new int[tracks()];
     for (int track : trackInOrder) {
@@ -121,7 +124,7 @@ public final class Schedule {
     }
   }
 
-  /** Something done for one message. */
+  /** A callback for each message. */
   public interface Visitor<E extends Exception> {
     void visit(int track, int sequence) throws E;
   }

@@ -12,14 +12,14 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * Which shard has which client, and publishes which track. The schedule is the same however it is
- * dealt. A delivery is timed where its client and its track are on one shard, and so on one clock.
+ * Assigns clients and tracks to shards. The schedule does not depend on the assignment. A delivery
+ * is <i>timed</i> only if its client and its track are on the same shard, and so on the same clock.
  */
 public final class ShardAssignment {
-  /** Everything is in one process. */
+  /** The assignment of an unsharded run. */
   public static final ShardAssignment WHOLE = new ShardAssignment(1, new int[0], new int[0]);
 
-  /** What one shard has. */
+  /** The clients and tracks of one shard. */
   public record Slice(ShardAssignment assignment, int shard) {
     public static final Slice ALL = new Slice(WHOLE, 0);
 
@@ -42,7 +42,7 @@ public final class ShardAssignment {
     this.ofTrack = ofTrack;
   }
 
-  /** Client {@code i} is in room {@code i % rooms}. The same arguments give the same deal. */
+  /** Creates an assignment, deterministically. Client {@code i} is in room {@code i % rooms}. */
   public static ShardAssignment of(Schedule schedule, int clients, int shards, long seed) {
     int[] ofClient = dealClients(schedule.rooms(), clients, shards, new Random(seed));
     return new ShardAssignment(shards, ofClient, dealTracks(schedule, ofClient, shards));
@@ -56,7 +56,7 @@ public final class ShardAssignment {
     return shards == 1 ? 0 : ofTrack[track];
   }
 
-  /** Equal for equal deals, in any process. */
+  /** Returns a hash that is equal for equal assignments, in any process. */
   public int fingerprint() {
     return Arrays.deepHashCode(new int[][] {ofClient, ofTrack});
   }
@@ -66,25 +66,25 @@ public final class ShardAssignment {
   }
 
   /**
-   * Room by room, in shuffled rounds. Clients also take the nodes in turn, so in a fixed order all
-   * the timed clients of a room could be on one node.
+   * Assigns clients room by room, in shuffled rounds. Clients are also spread over the nodes
+   * round-robin, so in a fixed order all the timed clients of a room could be on one node.
    */
   private static int[] dealClients(int rooms, int clients, int shards, Random random) {
     List<Integer> round = IntStream.range(0, shards).boxed().collect(toCollection(ArrayList::new));
     int[] ofClient = new int[clients];
-    int dealt = 0;
+    int assigned = 0;
     for (int room = 0; room < rooms; room++) {
       for (int client = room; client < clients; client += rooms) {
-        if (dealt % shards == 0) {
+        if (assigned % shards == 0) {
           Collections.shuffle(round, random);
         }
-        ofClient[client] = round.get(dealt++ % shards);
+        ofClient[client] = round.get(assigned++ % shards);
       }
     }
     return ofClient;
   }
 
-  /** Each to the shard that has the least to publish, of those with a client in its room. */
+  /** Assigns each track to the least loaded of the shards that have a client in its room. */
   private static int[] dealTracks(Schedule schedule, int[] ofClient, int shards) {
     int[] ofTrack = new int[schedule.tracks()];
     long[] messages = new long[shards];

@@ -3,7 +3,7 @@ package dev.fanoutbench.checker.plan;
 import java.time.Duration;
 
 /**
- * The shape of what is published.
+ * The rate and distribution of the published messages.
  *
  * @param skew room {@code k} gets a share in proportion to {@code 1/k^skew}; 0 is even
  * @param rate messages per second, over all rooms and publishers

@@ -6,10 +6,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connections that ended during a run and the handshakes that failed, of subscribers and of
- * publishers. The counts are exact, even if some groups are left out.
+ * The closed connections and failed handshakes of a run's subscribers and publishers. The counts
+ * are exact, even if some groups are left out.
  *
- * @param groups those that no fault explains first, and then the largest first
+ * @param groups the unexplained groups and then the explained ones, each sorted by descending count
  */
 public record CloseStatistics(
     long closed,
@@ -20,13 +20,13 @@ public record CloseStatistics(
   public static final CloseStatistics NONE = new CloseStatistics(0, 0, 0, 0, List.of());
 
   /**
-   * Closes or refusals that are alike.
+   * Closes or refusals with the same role, reason and fault.
    *
-   * @param by who closed the connections; none for refused handshakes
-   * @param code of the close frame, or the HTTP status of a refusal
-   * @param fault the fault that explains them, as {@link FaultRecord#fault} names it
-   * @param clients how many subscribers or publishers it happened to
-   * @param clientSuspect why the harness's own client may be at fault, if it may
+   * @param by who closed the connections; null for refused handshakes
+   * @param code the code of the close frame, or the HTTP status of a refusal
+   * @param fault the fault that explains them, as {@link FaultRecord#fault} names it, or null
+   * @param clients the number of subscribers or publishers affected
+   * @param clientSuspect why the harness's own client may be at fault, or null
    */
   public record Group(
       Role role,
@@ -40,7 +40,7 @@ public record CloseStatistics(
       double toMs,
       @Nullable String clientSuspect) {}
 
-  /** Whose connections they were. */
+  /** The kind of client that owned the connections. */
   public enum Role {
     SUBSCRIBER,
     PUBLISHER;

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happened to each client in one run. A publisher numbers its messages per room, from 0.
  *
- * @param clients may be made as they are asked for
+ * @param clients the clients' histories, which may be computed lazily
  */
 public record History(int format, Iterable<Client> clients) {
-  /** The version of the saved formats: of histories, and of the results that they belong to. */
+  /** The format version of saved histories and results. */
   public static final int FORMAT = 1;
 
   /**
    * One client's connections, gaps and messages.
    *
-   * @param corrupted the copies that it got with a changed payload; none if that was not checked
+   * @param corrupted the number of copies with a changed payload; null if that was not checked
    */
   public record Client(
       int client,
@@ -38,9 +38,9 @@ public record History(int format, Iterable<Client> clients) {
   }
 
   /**
-   * From {@code subscribed} to the disconnect, if there was one.
+   * One connection, from {@code subscribed} to the disconnect, if there was one.
    *
-   * @param close none if it lasted, or if the result does not record closes
+   * @param close null if the connection lasted to the end, or if the result does not record closes
    */
   public record Connection(
       String node,
@@ -56,15 +56,15 @@ public record History(int format, Iterable<Client> clients) {
   /**
    * How a connection ended.
    *
-   * @param code of the server's close frame, if it sent one with a code
+   * @param code the code of the server's close frame, if it sent one
    * @param reason the server's own text, which may be empty, or else what the client observed
-   * @param fault the fault that explains it, as {@link FaultRecord#fault} names it
+   * @param fault the fault that explains the close, as {@link FaultRecord#fault} names it, or null
    */
   public record Close(Closer by, @Nullable Integer code, String reason, @Nullable String fault) {}
 
   /** Who ended a connection. */
   public enum Closer {
-    /** With a close frame, or with its protocol's own disconnect packet. */
+    /** The server, with a close frame or its protocol's own disconnect packet. */
     SERVER,
     /** The harness's client. */
     CLIENT,
@@ -81,8 +81,8 @@ public record History(int format, Iterable<Client> clients) {
   /**
    * Attempts to connect to one node that failed alike, with the times of the first and the last.
    *
-   * @param status of the HTTP answer; none if there was no answer, or the failure came after it
-   * @param fault the fault that explains them, as {@link FaultRecord#fault} names it
+   * @param status the HTTP status; null if there was no response, or the failure came after it
+   * @param fault the fault that explains them, as {@link FaultRecord#fault} names it, or null
    */
   public record Refusal(
       String node,
@@ -93,13 +93,13 @@ public record History(int format, Iterable<Client> clients) {
       String reason,
       @Nullable String fault) {}
 
-  /** A {@code gap} frame; needless if no loss lies at it. */
+  /** A {@code gap} frame. It is {@code needless} if the client lost nothing at that point. */
   public record Gap(double atMs, String reason, boolean needless) {}
 
   /**
-   * Consecutive messages of one publisher, with the times at which the first and last were due.
+   * Consecutive messages of one publisher with one fate, and the due times of the first and last.
    *
-   * @param evidence what the cause of a loss rests on, in words
+   * @param evidence a sentence that supports the cause of a loss
    * @param fault the fault that led to a loss, as {@link FaultRecord#fault} names it
    */
   public record Range(

@@ -20,21 +20,19 @@ public final class LatencyLog {
   private static final long HIGHEST_NANOS = Duration.ofDays(2).toNanos();
   private static final int DIGITS = 3;
 
-  /**
-   * Whether a fault was under way while a message was, or its client had not recovered from one.
-   */
+  /** Whether a message was in flight during a fault, or during its client's recovery from one. */
   public enum Phase {
     STEADY,
     FAULTS
   }
 
-  /** One phase of one second: a {@link #newHistogram}, not empty, {@linkplain #encode encoded}. */
+  /** The {@linkplain #encode encoded}, non-empty histogram of one phase of one second. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Interval(int second, Phase phase, byte[] histogram) {}
 
   private final Instant start;
 
-  /** Encoded, since a long run has many. */
+  /** The histograms by second and phase. They are encoded, since a long run has many. */
   private final NavigableMap<Integer, Map<Phase, byte[]>> seconds = new TreeMap<>();
 
   /** {@code start} is when the first message was due. */
@@ -42,12 +40,12 @@ public final class LatencyLog {
     this.start = start;
   }
 
-  /** An empty histogram that records without allocating, and can be added to any other here. */
+  /** Returns an empty histogram that records without allocating and can be added to the others. */
   public static Histogram newHistogram() {
     return new Histogram(RESOLUTION_NANOS, HIGHEST_NANOS, DIGITS);
   }
 
-  /** In HdrHistogram's own encoding, of about two bytes for each distinct value. */
+  /** Encodes a histogram in HdrHistogram's format, at about two bytes per distinct value. */
   public static byte[] encode(Histogram nanos) {
     ByteBuffer buffer = ByteBuffer.allocate(nanos.getNeededByteBufferCapacity());
     return Arrays.copyOf(buffer.array(), nanos.encodeIntoByteBuffer(buffer));
@@ -75,7 +73,7 @@ public final class LatencyLog {
         .merge(interval.phase(), interval.histogram(), LatencyLog::sum);
   }
 
-  /** All that it holds, in order of time. */
+  /** Returns all intervals in time order. */
   public synchronized List<Interval> intervals() {
     List<Interval> intervals = new ArrayList<>();
     seconds.forEach(
@@ -85,7 +83,7 @@ public final class LatencyLog {
     return intervals;
   }
 
-  /** The seconds in which anything arrived. */
+  /** Returns the seconds in which anything arrived. */
   public synchronized List<Integer> seconds() {
     return List.copyOf(seconds.keySet());
   }

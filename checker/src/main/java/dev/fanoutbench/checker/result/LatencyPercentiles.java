@@ -15,7 +15,7 @@ public record LatencyPercentiles(
         at(nanos, 100));
   }
 
-  /** Milliseconds, to the microsecond. */
+  /** Converts nanoseconds to milliseconds, rounded to the microsecond. */
   public static double millis(long nanos) {
     return Math.round(nanos / 1e3) / 1e3;
   }

@@ -3,12 +3,12 @@ package dev.fanoutbench.checker.result;
 import java.util.Map;
 
 /**
- * Where the lost messages went.
+ * The lost messages by cause.
  *
- * @param predicted what clients miss if nothing is replayed: their time away times their room's
- *     rate
- * @param withoutFault due more than a second before the first fault, and no longer waiting in a
- *     backlog when it came
+ * @param predicted the loss expected if nothing is replayed: each client's time away times its
+ *     room's rate
+ * @param withoutFault the number of lost messages that were due in the control period, which ends a
+ *     second before the first fault, and were not waiting in a backlog when the fault came
  */
 public record LossBreakdown(double predicted, long withoutFault, Map<LossCause, Long> byCause) {
   public long count(LossCause cause) {

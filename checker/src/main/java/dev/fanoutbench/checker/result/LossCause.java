@@ -28,7 +28,7 @@ public enum LossCause {
     this.phrase = phrase;
   }
 
-  /** Completes "messages were lost…". */
+  /** Returns the words that complete "messages were lost…". */
   public String phrase() {
     return phrase;
   }

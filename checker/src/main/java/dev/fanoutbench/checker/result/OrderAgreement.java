@@ -3,18 +3,18 @@ package dev.fanoutbench.checker.result;
 import java.util.List;
 
 /**
- * Whether the clients of each room saw the messages of different publishers in one order.
+ * Whether the clients of each room saw the messages of different publishers in the same order.
  *
- * @param differingRooms the number of rooms in which two clients saw two messages in opposite
- *     orders
- * @param examples for the first few such rooms; one in which it takes three clients to show the
- *     difference has none
- * @param comparedShare the first part of the run's messages that was compared; 1 but for long runs
+ * @param differingRooms the number of rooms in which no single order fits all clients
+ * @param examples examples from the first few such rooms; a room has none if it takes three clients
+ *     to show the difference
+ * @param comparedShare the share of the run's messages that was compared, from the start; below 1
+ *     only for long runs
  */
 public record OrderAgreement(long differingRooms, List<Example> examples, double comparedShare) {
   public static final OrderAgreement SAME = new OrderAgreement(0, List.of());
 
-  /** Of a run that was compared whole. */
+  /** Creates the result of a run in which all messages were compared. */
   public OrderAgreement(long differingRooms, List<Example> examples) {
     this(differingRooms, examples, 1);
   }

@@ -1,11 +1,12 @@
 package dev.fanoutbench.checker.result;
 
 /**
- * What became of the publishes.
+ * The publishes of a run, counted by outcome.
  *
- * @param unknownUnseen got no answer and reached no client, and so are owed to nobody
- * @param lostByRedis acknowledged, and then gone from their stream for another reason than trimming
- * @param longestOutageMs the longest that a publisher got nothing acknowledged, even in one room
+ * @param unknownUnseen those that got no reply and reached no client, and so are owed to nobody
+ * @param lostByRedis those that were acknowledged and then left their stream other than by trimming
+ * @param longestOutageMs the longest time in which a publisher got nothing acknowledged, even if
+ *     only in one room
  */
 public record PublishCounts(
     long acknowledged,
@@ -15,12 +16,12 @@ public record PublishCounts(
     long lostByRedis,
     double longestOutageMs) {
 
-  /** All that the schedule made due. */
+  /** Returns the number of scheduled publishes. */
   public long offered() {
     return acknowledged + failed + unknown;
   }
 
-  /** Those that are owed to nobody, and so cannot be lost. */
+  /** Returns the number of publishes that failed, or that got no reply and reached no client. */
   public long notAccepted() {
     return failed + unknownUnseen;
   }

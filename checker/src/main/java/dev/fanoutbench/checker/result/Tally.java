@@ -4,7 +4,18 @@ import static java.util.Comparator.comparingLong;
 
 import java.util.Comparator;
 
-/** What one client, or all of them, was owed and what became of it. */
+/**
+ * The delivery counts of one client, or of all clients.
+ *
+ * @param owed the messages of the client's room that were acknowledged or that any client received;
+ *     always {@code received + lost}
+ * @param lostSilently the lost messages with no gap frame between the nearest received messages of
+ *     their track
+ * @param duplicated the copies after a message's first
+ * @param outOfOrder the first copies that arrived after a later message of their track
+ * @param unexpected the arrivals that were never scheduled for the client's room
+ * @param needlessGaps the gap frames at which nothing was lost
+ */
 public record Tally(
     long owed,
     long received,
@@ -19,7 +30,7 @@ public record Tally(
     long needlessGaps) {
   public static final Tally ZERO = new Tally(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-  /** By loss, and then by the lesser flaws. */
+  /** Orders by lost, then duplicated, out-of-order and unexpected messages. */
   public static final Comparator<Tally> BY_HARM =
       comparingLong(Tally::lost)
           .thenComparingLong(Tally::duplicated)
