@@ -51,58 +51,22 @@
     </dependency>
   </dependencies>
 
-  <profiles>
-    <!-- mvn -q test-compile -pl integration-tests -am -Dbenchmark=ManyRooms -->
-    <profile>
-      <id>benchmark</id>
-      <activation>
-        <property>
-          <name>benchmark</name>
-        </property>
-      </activation>
-      <properties>
-        <strategies/>
-        <flags/>
-        <servers/>
-        <meter/>
-        <clients>1000</clients>
-        <rooms>1</rooms>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>test-compile</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>test</classpathScope>
-                  <arguments>
-                    <argument>-Xms512m</argument>
-                    <argument>-Xmx512m</argument>
-                    <argument>-XX:+UseParallelGC</argument>
-                    <argument>-XX:MaxDirectMemorySize=256m</argument>
-                    <argument>-Dstrategies=${strategies}</argument>
-                    <argument>-Dflags=${flags}</argument>
-                    <argument>-Dservers=${servers}</argument>
-                    <argument>-Dmeter=${meter}</argument>
-                    <argument>-Dclients=${clients}</argument>
-                    <argument>-Drooms=${rooms}</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.fanoutbench.benchmark.${benchmark}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
+  <build>
+    <plugins>
+      <!-- There is no main code, and so no jar. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

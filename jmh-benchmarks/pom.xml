@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>jmh-benchmarks</artifactId>
-  <description>JMH latency and throughput benchmarks.</description>
+  <description>JMH benchmarks, and benchmarks of whole processes.</description>
 
   <dependencies>
     <dependency>
@@ -38,4 +38,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- mvn -q compile -pl jmh-benchmarks -am -Dbenchmark=ManyRooms -->
+    <profile>
+      <id>benchmark</id>
+      <activation>
+        <property>
+          <name>benchmark</name>
+        </property>
+      </activation>
+      <properties>
+        <strategies/>
+        <flags/>
+        <servers/>
+        <meter/>
+        <clients>1000</clients>
+        <rooms>1</rooms>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>runtime</classpathScope>
+                  <arguments>
+                    <argument>-Xms512m</argument>
+                    <argument>-Xmx512m</argument>
+                    <argument>-XX:+UseParallelGC</argument>
+                    <argument>-XX:MaxDirectMemorySize=256m</argument>
+                    <argument>-Dstrategies=${strategies}</argument>
+                    <argument>-Dflags=${flags}</argument>
+                    <argument>-Dservers=${servers}</argument>
+                    <argument>-Dmeter=${meter}</argument>
+                    <argument>-Dclients=${clients}</argument>
+                    <argument>-Drooms=${rooms}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.fanoutbench.bench.macro.${benchmark}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,4 +1,4 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,16 +13,17 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Loads a server from outside the JVM. The property {@code meter} names another program to use,
- * which must take the first six arguments of {@code meter.c} and print the same keys.
+ * Runs {@code meter.c}, a load generator that shares no code with the harness. The property {@code
+ * meter} names another program to use, which must take the same first six arguments and print the
+ * same keys.
  */
-final class Meter {
+final class ExternalMeter {
   static final int SECONDS_MEASURED = 4;
   static final int SECONDS_OF_WARM_UP = 2;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
-  record Reading(boolean complete, double p50Ms, double p99Ms) {}
+  record Measurement(boolean complete, double p50Ms, double p99Ms) {}
 
   private final ProcessWorkspace workspace;
   private final String program;
@@ -30,7 +31,7 @@ final class Meter {
   private final int rooms;
   private int runs;
 
-  Meter(ProcessWorkspace workspace, int clients, int rooms) throws IOException {
+  ExternalMeter(ProcessWorkspace workspace, int clients, int rooms) throws IOException {
     this.workspace = workspace;
     this.clients = clients;
     this.rooms = rooms;
@@ -41,36 +42,27 @@ final class Meter {
     program = given.isEmpty() ? compile() : given;
   }
 
-  /** Each reading has rooms of its own. */
-  Reading read(Stand.Server server, int rate) throws IOException, InterruptedException {
-    List<Object> command =
-        new ArrayList<>(
-            List.of(
-                program,
-                server.port(),
-                "/rooms/" + runs++ + "-",
-                clients,
-                rate,
-                SECONDS_MEASURED,
-                SECONDS_OF_WARM_UP));
+  /** Measures the server at this rate, in rooms that no earlier measurement has used. */
+  Measurement measure(ServerProcess server, int rate) throws IOException, InterruptedException {
+    String path = "/rooms/" + runs++ + "-";
+    List<Object> command = new ArrayList<>(List.of(program, server.port(), path, clients, rate));
+    command.addAll(List.of(SECONDS_MEASURED, SECONDS_OF_WARM_UP));
     if (rooms > 1) {
       command.add(rooms);
     }
-    JsonNode reading = new ObjectMapper().readTree(run(command));
+    JsonNode measurement = new ObjectMapper().readTree(run(command));
     server.awaitIdle();
     server.redis().server().call("FLUSHALL").check();
-    return new Reading(
-        reading.required("received").equals(reading.required("expected")),
-        reading.required("p50_ms").asDouble(),
-        reading.required("p99_ms").asDouble());
+    return new Measurement(
+        measurement.required("received").equals(measurement.required("expected")),
+        measurement.required("p50_ms").asDouble(),
+        measurement.required("p99_ms").asDouble());
   }
 
   private String compile() throws IOException {
-    Path source =
-        Files.writeString(workspace.folder().resolve("meter.c"), Stand.resource("meter.c"));
+    Path source = ServerLauncher.copyResource("meter.c", workspace.folder());
     Path built = source.resolveSibling("meter");
-    var unused =
-        run(List.of("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", built, source));
+    run(List.of("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", built, source));
     return built.toString();
   }
 

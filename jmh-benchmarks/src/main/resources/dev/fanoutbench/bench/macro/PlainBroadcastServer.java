@@ -1,5 +1,3 @@
-package dev.fanoutbench.benchmark;
-
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
@@ -14,23 +12,23 @@ import org.java_websocket.handshake.ClientHandshake;
 import org.java_websocket.server.WebSocketServer;
 
 /**
- * The obvious server, as a yardstick: Lettuce's Pub/Sub into Java-WebSocket's {@code broadcast}.
+ * The baseline server of SideBySide: Lettuce's Pub/Sub into Java-WebSocket's {@code broadcast}.
+ * Like {@code meter.c}, it shares no code with the project, and the benchmark compiles it.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // The meter counts what does not arrive.
-public final class PlainBroadcast extends WebSocketServer {
+public final class PlainBroadcastServer extends WebSocketServer {
   private final Map<String, Set<WebSocket>> rooms = new ConcurrentHashMap<>();
   private final RedisAsyncCommands<String, String> publisher;
   private final StatefulRedisPubSubConnection<String, String> subscriber;
 
-  private PlainBroadcast(int port, RedisClient redis) {
+  private PlainBroadcastServer(int port, RedisClient redis) {
     super(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     publisher = redis.connect().async();
     subscriber = redis.connectPubSub();
   }
 
   public static void main(String[] arguments) {
-    PlainBroadcast server =
-        new PlainBroadcast(
+    PlainBroadcastServer server =
+        new PlainBroadcastServer(
             Integer.parseInt(arguments[0]), RedisClient.create(System.getenv("REDIS_URL")));
     server.setTcpNoDelay(true);
     server.run();

@@ -1,9 +1,11 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
+
+import static dev.fanoutbench.checker.history.PublishOutcome.ACKNOWLEDGED;
+import static dev.fanoutbench.checker.plan.TrafficShape.Arrivals.CONSTANT;
 
 import dev.fanoutbench.checker.delivery.CheckResult;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.PublishLog;
-import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
@@ -15,8 +17,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Does the ledger grow no faster than its input? Each client misses 100 messages in every 10,000,
- * and the last shape is a billion deliveries, in the 512 MB heap of this JVM.
+ * Shows whether the checker's time and memory grow faster than its input. Each client misses 100
+ * messages in every 10,000. The last case is a billion deliveries, in a heap of 512 MB.
  */
 public final class LedgerScale {
   private static final int RATE = 1000;
@@ -37,25 +39,13 @@ public final class LedgerScale {
   private static String measure(int clients, int rooms, int messagesPerRoom) {
     long bytesBefore = liveBytes();
     long startNanos = System.nanoTime();
+    Duration length = Duration.ofSeconds(messagesPerRoom / RATE);
     Schedule schedule =
-        Schedule.of(
-            new TrafficShape(
-                rooms,
-                0,
-                1,
-                RATE * rooms,
-                TrafficShape.Arrivals.CONSTANT,
-                1,
-                Duration.ofSeconds(messagesPerRoom / RATE)),
-            0);
-    PublishLog publishes = new PublishLog(schedule);
+        Schedule.of(new TrafficShape(rooms, 0, 1, RATE * rooms, CONSTANT, 1, length), 0);
+    PublishLog publishes = allAcknowledged(schedule);
     List<ClientLog> logs =
         IntStream.range(0, clients).mapToObj(i -> new ClientLog(i, i % rooms, schedule)).toList();
-    schedule.forEach(
-        (track, sequence) ->
-            publishes.settle(
-                track, sequence, PublishOutcome.ACKNOWLEDGED, schedule.dueNanos(track, sequence)));
-    logs.forEach(log -> play(log, schedule));
+    logs.forEach(log -> simulate(log, schedule));
     RunHistory history =
         new RunHistory(
             schedule,
@@ -70,13 +60,21 @@ public final class LedgerScale {
     double seconds = (System.nanoTime() - startNanos) / 1e9;
     long bytes = liveBytes() - bytesBefore;
     if (checked.totals().lost() != checked.totals().owed() / PERIOD * MISSED) {
-      throw new IllegalStateException("the ledger miscounted: " + checked.totals());
+      throw new IllegalStateException("the checker miscounted: " + checked.totals());
     }
     return "%,6d clients, %2d rooms, %,7d messages each: %5.2f s, %5.1f MB live"
         .formatted(logs.size(), rooms, messagesPerRoom, seconds, bytes / (double) (1 << 20));
   }
 
-  private static void play(ClientLog log, Schedule schedule) {
+  static PublishLog allAcknowledged(Schedule schedule) {
+    PublishLog log = new PublishLog(schedule);
+    schedule.forEach(
+        (track, sequence) ->
+            log.settle(track, sequence, ACKNOWLEDGED, schedule.dueNanos(track, sequence)));
+    return log;
+  }
+
+  private static void simulate(ClientLog log, Schedule schedule) {
     int track = schedule.track(log.room(), 0);
     log.connected("node", false, -1);
     for (int sequence = 0; sequence < schedule.messagesIn(track); sequence++) {

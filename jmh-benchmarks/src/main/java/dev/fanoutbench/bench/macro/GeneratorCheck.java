@@ -1,4 +1,6 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
+
+import static dev.fanoutbench.checker.plan.TrafficShape.Arrivals.CONSTANT;
 
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
@@ -34,62 +36,60 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
- * Is the harness's load generator right, and is it cheap? It takes turns with the meter, on one
- * node and under one load: 1,000 clients in a room, published to through the node.
+ * Compares the load generator's latencies with those of {@link ExternalMeter}, and measures its
+ * cost. They take turns on one node, with 1,000 clients in a room that is published to through the
+ * node.
  */
 public final class GeneratorCheck {
   private static final int CLIENTS = 1000;
   private static final int PAYLOAD_BYTES = 128;
   private static final int PAIRS = 5;
-  private static final Duration WARM_UP = Duration.ofSeconds(Meter.SECONDS_OF_WARM_UP);
-  private static final Duration LENGTH = WARM_UP.plusSeconds(Meter.SECONDS_MEASURED);
+  private static final Duration WARM_UP = Duration.ofSeconds(ExternalMeter.SECONDS_OF_WARM_UP);
+  private static final Duration LENGTH = WARM_UP.plusSeconds(ExternalMeter.SECONDS_MEASURED);
 
-  /** CPU and allocation are the whole process's, publishing included. */
+  /** One run of the generator. CPU and allocation are those of the whole process. */
   private record Sample(
       LatencyPercentiles latency, double framesPerCpuSecond, double bytesPerFrame) {}
 
   private GeneratorCheck() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    try (Stand stand = new Stand()) {
-      Stand.Server node = stand.start("pubsub");
-      Meter meter = new Meter(stand.workspace, CLIENTS, 1);
+    try (ServerLauncher launcher = ServerLauncher.onTwoCores()) {
+      ServerProcess node = launcher.start("pubsub", List.of());
+      ExternalMeter meter = new ExternalMeter(launcher.workspace, CLIENTS, 1);
       for (int i = 0; i < 3; i++) {
         var unused = generate(node, 2000);
       }
       for (int rate : List.of(20, 1000, 4000, 8000)) {
         List<Sample> samples = new ArrayList<>();
-        List<Meter.Reading> readings = new ArrayList<>();
-        List<Meter.Reading> controls = new ArrayList<>();
+        List<ExternalMeter.Measurement> measurements = new ArrayList<>();
+        List<ExternalMeter.Measurement> controls = new ArrayList<>();
         for (int pair = 0; pair < PAIRS; pair++) {
-          controls.add(meter.read(node, rate));
+          controls.add(meter.measure(node, rate));
           samples.add(generate(node, rate));
-          readings.add(meter.read(node, rate));
+          measurements.add(meter.measure(node, rate));
         }
         System.out.printf(
             "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame%n",
             rate,
             against(
                 median(samples, each -> each.latency.p50()),
-                median(readings, Meter.Reading::p50Ms),
-                median(controls, Meter.Reading::p50Ms)),
+                median(measurements, ExternalMeter.Measurement::p50Ms),
+                median(controls, ExternalMeter.Measurement::p50Ms)),
             against(
                 median(samples, each -> each.latency.p99()),
-                median(readings, Meter.Reading::p99Ms),
-                median(controls, Meter.Reading::p99Ms)),
+                median(measurements, ExternalMeter.Measurement::p99Ms),
+                median(controls, ExternalMeter.Measurement::p99Ms)),
             median(samples, Sample::framesPerCpuSecond),
             median(samples, Sample::bytesPerFrame));
       }
     }
   }
 
-  private static Sample generate(Stand.Server node, int rate)
+  private static Sample generate(ServerProcess node, int rate)
       throws IOException, InterruptedException {
-    NodeEndpoint endpoint =
-        new NodeEndpoint(
-            node.name(),
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port()),
-            room -> false);
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port());
+    NodeEndpoint endpoint = new NodeEndpoint(node.name(), address, room -> false);
     LoadContext context =
         new LoadContext(
             List.of(UUID.randomUUID().toString()),
@@ -99,8 +99,7 @@ public final class GeneratorCheck {
             ShardAssignment.Slice.ALL,
             new Marker(rate, PAYLOAD_BYTES),
             new RunContext(
-                Schedule.of(
-                    new TrafficShape(1, 0, 1, rate, TrafficShape.Arrivals.CONSTANT, 1, LENGTH), 0),
+                Schedule.of(new TrafficShape(1, 0, 1, rate, CONSTANT, 1, LENGTH), 0),
                 new RunClock(),
                 new RunDiagnostics()));
     try (LoadGenerator load =
@@ -136,10 +135,8 @@ public final class GeneratorCheck {
       if ((double) CheckResult.check(history).totals().received() < frames) {
         throw new IOException("messages were lost at " + rate + " a second");
       }
-      return new Sample(
-          LatencyPercentiles.of(logs.latencies().total(LatencyLog.Phase.values())),
-          framesPerCpuSecond,
-          bytesPerFrame);
+      var latency = LatencyPercentiles.of(logs.latencies().total(LatencyLog.Phase.values()));
+      return new Sample(latency, framesPerCpuSecond, bytesPerFrame);
     } finally {
       node.awaitIdle();
     }
@@ -158,13 +155,10 @@ public final class GeneratorCheck {
     return SideBySide.median(all.stream().map(figure).toList());
   }
 
-  /** The control is the meter once more, and shows how much of a difference is noise. */
+  /** Formats a comparison. The control is a second run of the meter, and shows the noise. */
   private static String against(double generatorMs, double meterMs, double controlMs) {
+    double difference = 100 * (generatorMs / meterMs - 1);
     return "%.1f ms against the meter's %.1f (%+.0f%%; control %+.0f%%)"
-        .formatted(
-            generatorMs,
-            meterMs,
-            100 * (generatorMs / meterMs - 1),
-            100 * (controlMs / meterMs - 1));
+        .formatted(generatorMs, meterMs, difference, 100 * (controlMs / meterMs - 1));
   }
 }

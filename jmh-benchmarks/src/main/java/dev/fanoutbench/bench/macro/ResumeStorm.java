@@ -1,11 +1,10 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.impl.contract.NodeProcess;
-import dev.fanoutbench.infra.testing.TestRedis;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.List;
@@ -13,8 +12,8 @@ import java.util.concurrent.FutureTask;
 import org.HdrHistogram.Histogram;
 
 /**
- * What does a connected client notice when 1,000 others in its room resume at once, each 1,000
- * messages behind? Only messages that are due during the replay count.
+ * Measures the latency of a connected client while 1,000 others in its room resume at once, each
+ * 1,000 messages behind. Only messages that are due during the replay count.
  */
 public final class ResumeStorm {
   private static final int CLIENTS = 1_000;
@@ -32,23 +31,24 @@ public final class ResumeStorm {
   private ResumeStorm() {}
 
   public static void main(String[] arguments) throws InterruptedException {
-    Benchmark.runAndExit(
-        (redis, node, publisher) -> new ResumeStorm().measure(redis, node, publisher),
+    NodeBenchmark.runAndExit(
+        (node, publisher) -> new ResumeStorm().measure(node, publisher),
         Strategy.STREAMS,
         Strategy.HYBRID);
   }
 
-  private Benchmark.Finding measure(TestRedis redis, NodeProcess node, FanoutPublisher publisher)
+  private NodeBenchmark.Result measure(ServerProcess node, FanoutPublisher publisher)
       throws Exception {
-    String cursor = redis.add(ROOM, "seen");
-    try (Crowd connected = new Crowd(node.port(), this::record);
-        Crowd returning = new Crowd(node.port(), stamp -> {})) {
+    String cursor =
+        node.redis().server().call("XADD", RoomKeys.room(ROOM), "*", RoomKeys.DATA, "seen").text();
+    try (ClientGroup connected = new ClientGroup(node.port(), this::record);
+        ClientGroup returning = new ClientGroup(node.port(), message -> {})) {
       connected.join(ROOM);
-      connected.awaitAll("subscribed", Listener::isSubscribed);
-      try (var unused = new Schedule(publisher, List.of(ROOM), BEHIND / 2, 0, BEHIND)) {
+      connected.awaitAll("subscribed", CountingClient::isSubscribed);
+      try (var unused = new FixedRatePublisher(publisher, List.of(ROOM), BEHIND / 2, 0, BEHIND)) {
         connected.awaitAll("warmed up", client -> client.received() == BEHIND);
       }
-      // On a thread of its own, so that it does not wait behind the crowd's reads.
+      // The connected client has its own thread, so that the others' reads do not delay it.
       FutureTask<Void> listening =
           new FutureTask<>(
               () -> {
@@ -58,8 +58,8 @@ public final class ResumeStorm {
       Threads.start("connected-client", listening);
 
       long startNanos = System.nanoTime();
-      Schedule live =
-          new Schedule(
+      var live =
+          new FixedRatePublisher(
               publisher, List.of(ROOM), LIVE_PER_SECOND, BEHIND, BEHIND + MAX_LIVE_MESSAGES);
       try (live) {
         for (int i = 0; i < CLIENTS; i++) {
@@ -73,7 +73,7 @@ public final class ResumeStorm {
       listening.get(60, SECONDS);
 
       long p99Nanos = latencyNanos.getValueAtPercentile(99);
-      return new Benchmark.Finding(
+      return new NodeBenchmark.Result(
           p99Nanos < MAX_P99.toNanos() && live.failed() == 0,
           "all replayed in %.1f s; the connected client's %d messages: p50 %.1f ms, p99 %.1f ms"
               .formatted(
@@ -84,9 +84,9 @@ public final class ResumeStorm {
     }
   }
 
-  private void record(Stamp stamp) {
-    if (stamp.number() >= BEHIND) {
-      latencyNanos.recordValue(System.nanoTime() - stamp.dueNanos());
+  private void record(TimedMessage message) {
+    if (message.number() >= BEHIND) {
+      latencyNanos.recordValue(System.nanoTime() - message.dueNanos());
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** Publishes at a fixed rate to some rooms in turn, on a thread of its own. No stall slows it. */
-final class Schedule implements AutoCloseable {
+/**
+ * Publishes to some rooms in turn at a fixed rate, on its own thread, and never waits for Redis.
+ */
+final class FixedRatePublisher implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final AtomicInteger published = new AtomicInteger();
@@ -18,8 +20,9 @@ final class Schedule implements AutoCloseable {
   private final Thread thread;
   private volatile boolean stopped;
 
-  /** Each room gets the texts from {@code first} up to, and without, {@code end}. */
-  Schedule(FanoutPublisher publisher, List<String> rooms, int perSecond, int first, int end) {
+  /** Sends each room the messages from {@code first}, inclusive, to {@code end}, exclusive. */
+  FixedRatePublisher(
+      FanoutPublisher publisher, List<String> rooms, int perSecond, int first, int end) {
     long startNanos = System.nanoTime();
     Runnable publishAll =
         () -> {
@@ -28,7 +31,7 @@ final class Schedule implements AutoCloseable {
             while (dueNanos - System.nanoTime() > 0) {
               LockSupport.parkNanos(dueNanos - System.nanoTime());
             }
-            String text = new Stamp(first + i / rooms.size(), dueNanos).text();
+            String text = new TimedMessage(first + i / rooms.size(), dueNanos).text();
             Threads.whenDone(
                 publisher.publish(rooms.get(i % rooms.size()), text),
                 acknowledged -> {},
@@ -36,7 +39,7 @@ final class Schedule implements AutoCloseable {
             published.incrementAndGet();
           }
         };
-    thread = Threads.start("schedule", publishAll);
+    thread = Threads.start("publisher", publishAll);
   }
 
   int published() {

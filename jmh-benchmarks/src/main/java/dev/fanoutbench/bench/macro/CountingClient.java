@@ -1,4 +1,4 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,8 +9,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
 
-/** One client of a {@link Crowd}, which counts its messages. Belongs to the crowd's thread. */
-final class Listener {
+/**
+ * A minimal WebSocket client that counts its messages. Belongs to its {@link ClientGroup}'s thread.
+ */
+final class CountingClient {
   private static final int TEXT = 1;
   private static final int CLOSE = 8;
   private static final int PING = 9;
@@ -27,7 +29,7 @@ final class Listener {
       """;
 
   private final SocketChannel channel;
-  private final Consumer<Stamp> onMessage;
+  private final Consumer<TimedMessage> onMessage;
   private byte[] unparsed = {};
   private boolean upgraded;
   private boolean subscribed;
@@ -35,7 +37,7 @@ final class Listener {
   private int received;
 
   /** Takes a channel that is connected. */
-  Listener(SocketChannel channel, String roomAndQuery, Consumer<Stamp> onMessage)
+  CountingClient(SocketChannel channel, String roomAndQuery, Consumer<TimedMessage> onMessage)
       throws IOException {
     this.channel = channel;
     this.onMessage = onMessage;
@@ -50,28 +52,28 @@ final class Listener {
     return !channel.isOpen();
   }
 
-  /** The messages so far, all of which came once and in order. */
+  /** The number of messages so far, all of which arrived once and in order. */
   int received() {
     return received;
   }
 
-  /** With a close frame or, as a client that crashes, with a reset. */
-  void leave(boolean politely) throws IOException {
+  /** Disconnects with a close frame or, like a client that crashes, with a reset. */
+  void leave(boolean gracefully) throws IOException {
     leaving = true;
-    if (politely) {
+    if (gracefully) {
       sendEmptyFrame(CLOSE);
     } else {
       channel.setOption(StandardSocketOptions.SO_LINGER, 0).close();
     }
   }
 
-  /** Throws on anything but the next message of the room. */
+  /** Reads what has arrived, and throws if a message is missing or the node disconnects. */
   void read(ByteBuffer scratch) throws IOException {
     if (channel.read(scratch.clear().put(unparsed)) < 0) {
       if (!leaving) {
-        throw new IOException("the node cut a connection");
+        throw new IOException("the node closed a connection");
       }
-      leave(/* politely= */ false);
+      leave(/* gracefully= */ false);
       return;
     }
     scratch.flip();
@@ -98,12 +100,12 @@ final class Listener {
     if (opcode == PING) {
       sendEmptyFrame(PONG);
     } else if (opcode == TEXT && payload.startsWith("{\"type\":\"message\"")) {
-      Stamp stamp = Stamp.inFrame(payload);
-      if (stamp.number() != received) {
-        throw new IOException("message " + stamp.number() + " came in place of " + received);
+      TimedMessage message = TimedMessage.inFrame(payload);
+      if (message.number() != received) {
+        throw new IOException("message " + message.number() + " came in place of " + received);
       }
       received++;
-      onMessage.accept(stamp);
+      onMessage.accept(message);
     } else if (opcode == TEXT && payload.startsWith("{\"type\":\"subscribed\"")) {
       subscribed = true;
     } else {

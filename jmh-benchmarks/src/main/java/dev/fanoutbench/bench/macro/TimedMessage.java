@@ -1,18 +1,14 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
-/**
- * What a benchmark's text says: its place in its room, and when it was due.
- *
- * @param number counted from 0
- */
-record Stamp(int number, long dueNanos) {
+/** The payload of a benchmark message: its number in its room, from 0, and when it was due. */
+record TimedMessage(int number, long dueNanos) {
   private static final int TEXT_BYTES = 128;
   private static final String DATA = "\"data\":\"";
 
-  static Stamp inFrame(String frame) {
+  static TimedMessage inFrame(String frame) {
     int start = frame.indexOf(DATA) + DATA.length();
     int middle = frame.indexOf(' ', start);
-    return new Stamp(
+    return new TimedMessage(
         Integer.parseInt(frame, start, middle, 10),
         Long.parseLong(frame, middle + 1, frame.indexOf(' ', middle + 1), 10));
   }

@@ -1,4 +1,4 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,31 +10,33 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * What a process holds at one moment, on Linux. Open connections come and go with the clients, so
- * they are counted apart from the other descriptors, among which is any socket that its peer has
- * closed.
+ * The resources that a Linux process holds at one moment. Established connections come and go with
+ * the clients, so they are counted apart. A socket that its peer has closed counts among the other
+ * descriptors.
  */
-record ProcessSize(long heapBytes, long threads, long descriptors, long connections) {
-  static ProcessSize of(ProcessHandle process) throws IOException {
+record ProcessResources(long heapBytes, long threads, long descriptors, long connections) {
+  static ProcessResources of(ProcessHandle process) throws IOException {
     Path folder = Path.of("/proc", "" + process.pid());
-    long heapBytes = Footprint.liveHeapBytes(process.pid());
+    long heapBytes = NodeResources.liveHeapBytes(process.pid());
     Set<String> established = establishedSockets(folder);
-    List<String> open = list(folder.resolve("fd")).stream().flatMap(ProcessSize::target).toList();
+    List<String> open =
+        list(folder.resolve("fd")).stream().flatMap(ProcessResources::target).toList();
     established.addAll(establishedSockets(folder));
     long connections = open.stream().filter(established::contains).count();
-    return new ProcessSize(
+    return new ProcessResources(
         heapBytes, list(folder.resolve("task")).size(), open.size() - connections, connections);
   }
 
-  static ProcessSize median(List<ProcessSize> sizes) {
-    return new ProcessSize(
-        median(sizes, ProcessSize::heapBytes),
-        median(sizes, ProcessSize::threads),
-        median(sizes, ProcessSize::descriptors),
-        median(sizes, ProcessSize::connections));
+  static ProcessResources median(List<ProcessResources> sizes) {
+    return new ProcessResources(
+        median(sizes, ProcessResources::heapBytes),
+        median(sizes, ProcessResources::threads),
+        median(sizes, ProcessResources::descriptors),
+        median(sizes, ProcessResources::connections));
   }
 
-  private static long median(List<ProcessSize> sizes, ToLongFunction<ProcessSize> figure) {
+  private static long median(
+      List<ProcessResources> sizes, ToLongFunction<ProcessResources> figure) {
     return sizes.stream().mapToLong(figure).sorted().toArray()[sizes.size() / 2];
   }
 

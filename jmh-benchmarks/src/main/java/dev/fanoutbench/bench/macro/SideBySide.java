@@ -1,12 +1,12 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Which rate does each server hold on one core, and how quick is it at a low one? The servers take
- * turns at each step, so that a drift of the machine touches them all.
+ * Finds the highest rate that each server holds on one core, and its latency at a low rate. The
+ * servers take turns at each step, so that drift in the machine's speed affects them all.
  */
 public final class SideBySide {
   private static final String SERVERS =
@@ -14,24 +14,24 @@ public final class SideBySide {
   private static final double MAX_P99_MS = 100;
   private static final int FIRST_DELIVERIES_PER_SECOND = 20_000;
   private static final int LOW_RATE = 20;
-  private static final int LOW_RATE_READINGS = 5;
-  private static final int STRIDE = 4;
+  private static final int LOW_RATE_MEASUREMENTS = 5;
+  private static final int STEP_FACTOR = 4;
   private static final double PRECISION = 1.1;
 
-  private final Stand stand;
-  private final Meter meter;
+  private final ServerLauncher launcher;
+  private final ExternalMeter meter;
   private final List<Double> lowRateP50sMs = new ArrayList<>();
-  private final List<String> breakdowns = new ArrayList<>();
-  private Stand.Server server;
+  private final List<String> failures = new ArrayList<>();
+  private ServerProcess server;
   private int held;
   private int failed = Integer.MAX_VALUE;
   private double heldP99Ms = Double.NaN;
 
-  private SideBySide(Stand stand, String name, Meter meter)
+  private SideBySide(ServerLauncher launcher, String name, ExternalMeter meter)
       throws IOException, InterruptedException {
-    this.stand = stand;
+    this.launcher = launcher;
     this.meter = meter;
-    server = stand.start(name);
+    server = launcher.start(name, List.of());
   }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -40,20 +40,20 @@ public final class SideBySide {
     int perRoom = clients / rooms;
     int firstRate = Math.max(1, FIRST_DELIVERIES_PER_SECOND / Math.max(10, perRoom));
     String names = System.getProperty("servers", "");
-    try (Stand stand = new Stand()) {
-      Meter meter = new Meter(stand.workspace, clients, rooms);
+    try (ServerLauncher launcher = ServerLauncher.onTwoCores()) {
+      ExternalMeter meter = new ExternalMeter(launcher.workspace, clients, rooms);
       List<SideBySide> all = new ArrayList<>();
       for (String name : (names.isEmpty() ? SERVERS : names).split(",", -1)) {
-        all.add(new SideBySide(stand, name, meter));
+        all.add(new SideBySide(launcher, name, meter));
       }
       while (!all.stream().allMatch(SideBySide::isSettled)) {
         for (SideBySide each : all) {
           each.tryNextRate(firstRate);
         }
       }
-      for (int i = 0; i < LOW_RATE_READINGS; i++) {
+      for (int i = 0; i < LOW_RATE_MEASUREMENTS; i++) {
         for (SideBySide each : all) {
-          each.lowRateP50sMs.add(meter.read(each.server, LOW_RATE).p50Ms());
+          each.lowRateP50sMs.add(meter.measure(each.server, LOW_RATE).p50Ms());
         }
       }
       print(all, perRoom);
@@ -85,40 +85,34 @@ public final class SideBySide {
 
   private int nextRate(int firstRate) {
     if (failed == Integer.MAX_VALUE) {
-      return Math.max(firstRate, held * STRIDE);
+      return Math.max(firstRate, held * STEP_FACTOR);
     }
-    double floor = Math.max(held, failed / (STRIDE * STRIDE));
+    double floor = Math.max(held, failed / (STEP_FACTOR * STEP_FACTOR));
     return Math.max(held + 1, (int) Math.sqrt(floor * failed));
   }
 
-  /** A server that crashes or refuses clients has not held the rate, and is started anew. */
+  /** A server that crashes or refuses clients has not held the rate, and is restarted. */
   private boolean holds(int rate) throws IOException, InterruptedException {
-    Meter.Reading reading;
+    ExternalMeter.Measurement measurement;
     try {
-      reading = meter.read(server, rate);
+      measurement = meter.measure(server, rate);
     } catch (IOException failure) {
-      breakdowns.add("%s at %,d: %s".formatted(server.name(), rate, failure.getMessage()));
+      failures.add("%s at %,d: %s".formatted(server.name(), rate, failure.getMessage()));
       server.process().kill();
-      server = stand.start(server.name());
+      server = launcher.start(server.name(), List.of());
       return false;
     }
-    System.err.printf("%s at %,d: %s%n", server.name(), rate, reading);
-    boolean holds = reading.complete() && reading.p99Ms() <= MAX_P99_MS;
-    heldP99Ms = holds ? reading.p99Ms() : heldP99Ms;
+    System.err.printf("%s at %,d: %s%n", server.name(), rate, measurement);
+    boolean holds = measurement.complete() && measurement.p99Ms() <= MAX_P99_MS;
+    heldP99Ms = holds ? measurement.p99Ms() : heldP99Ms;
     return holds;
   }
 
   private static void print(List<SideBySide> all, int perRoom) {
     SideBySide first = all.get(0);
+    String lowRate = "p50 ms at " + LOW_RATE + "/s";
     System.out.printf(
-        "%-22s %10s %12s %8s %7s %14s %8s%n",
-        "server",
-        "messages/s",
-        "deliveries/s",
-        "vs first",
-        "p99 ms",
-        "p50 ms at " + LOW_RATE + "/s",
-        "vs first");
+        "%-22s messages/s deliveries/s vs first  p99 ms %14s vs first%n", "server", lowRate);
     for (SideBySide each : all) {
       System.out.printf(
           "%-22s %,10d %,12d %8.2f %7.1f %14.2f %8.2f%n",
@@ -130,6 +124,6 @@ public final class SideBySide {
           median(each.lowRateP50sMs),
           median(each.lowRateP50sMs) / median(first.lowRateP50sMs));
     }
-    all.forEach(each -> each.breakdowns.forEach(System.out::println));
+    all.forEach(each -> each.failures.forEach(System.out::println));
   }
 }

@@ -1,4 +1,4 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import dev.fanoutbench.support.Units;
 import java.io.IOException;
@@ -14,18 +14,25 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Many clients of one node. They read only while the one thread that owns them waits here. */
-final class Crowd implements AutoCloseable {
+/**
+ * Many WebSocket clients of one node, which read only while their one thread is in {@link
+ * #awaitAll}.
+ *
+ * <p>The load generator's clients cannot replace them. Those stay for a whole scheduled run or keep
+ * to one room, while these benchmarks join thousands of rooms, leave by reset, and resume all at
+ * once.
+ */
+final class ClientGroup implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(90);
   private static final long SELECT_MILLIS = 10;
 
   private final InetSocketAddress node;
-  private final Consumer<Stamp> onMessage;
+  private final Consumer<TimedMessage> onMessage;
   private final Selector selector = Selector.open();
   private final ByteBuffer scratch = ByteBuffer.allocate(128 << 10);
-  private final List<Listener> listeners = new ArrayList<>();
+  private final List<CountingClient> clients = new ArrayList<>();
 
-  Crowd(int port, Consumer<Stamp> onMessage) throws IOException {
+  ClientGroup(int port, Consumer<TimedMessage> onMessage) throws IOException {
     this.node = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     this.onMessage = onMessage;
   }
@@ -40,35 +47,35 @@ final class Crowd implements AutoCloseable {
       channel.close();
       throw e;
     }
-    Listener listener = new Listener(channel, roomAndQuery, onMessage);
-    key.attach(listener);
-    listeners.add(listener);
+    CountingClient client = new CountingClient(channel, roomAndQuery, onMessage);
+    key.attach(client);
+    clients.add(client);
   }
 
   /** Reads until the condition holds for every client. */
-  void awaitAll(String what, Predicate<Listener> condition) throws IOException {
+  void awaitAll(String what, Predicate<CountingClient> condition) throws IOException {
     long deadlineNanos = System.nanoTime() + TIMEOUT.toNanos();
-    while (!listeners.stream().allMatch(condition)) {
+    while (!clients.stream().allMatch(condition)) {
       if (System.nanoTime() - deadlineNanos > 0) {
-        long behind = listeners.stream().filter(condition.negate()).count();
+        long behind = clients.stream().filter(condition.negate()).count();
         throw new IOException(
             behind + " clients were not " + what + " in " + Units.format(TIMEOUT));
       }
       selector.select(SELECT_MILLIS);
       for (SelectionKey key : selector.selectedKeys()) {
-        ((Listener) key.attachment()).read(scratch);
+        ((CountingClient) key.attachment()).read(scratch);
       }
       selector.selectedKeys().clear();
     }
   }
 
-  /** Every other client says goodbye, and the rest vanish. */
+  /** Disconnects all clients: half with a close frame, and half with a reset. */
   void leave() throws IOException {
-    for (int i = 0; i < listeners.size(); i++) {
-      listeners.get(i).leave(/* politely= */ i % 2 == 0);
+    for (int i = 0; i < clients.size(); i++) {
+      clients.get(i).leave(/* gracefully= */ i % 2 == 0);
     }
-    awaitAll("gone", Listener::isGone);
-    listeners.clear();
+    awaitAll("gone", CountingClient::isGone);
+    clients.clear();
   }
 
   @Override

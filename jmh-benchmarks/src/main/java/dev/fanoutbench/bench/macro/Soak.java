@@ -1,10 +1,8 @@
-package dev.fanoutbench.benchmark;
+package dev.fanoutbench.bench.macro;
 
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.testing.TestRedis;
-import dev.fanoutbench.infra.testing.TestWaits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,43 +15,42 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Do the harness and a node stay the same size through half an hour of random faults, and does
- * every process end with the run? Linux only. The result stays in the checkout's {@code results}.
+ * Checks that the harness and a node do not grow during half an hour of random faults, and that
+ * every process ends with the run. Linux only. The result is kept in the project's {@code results}.
  */
 public final class Soak {
   private static final Duration INTERVAL = Duration.ofSeconds(30);
   private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
   private static final Duration END_TIMEOUT = Duration.ofMinutes(3);
+  private static final long REAPER_MILLIS = 2000;
   private static final int SAMPLES = 58;
 
-  /** Samples to a window. The first is left out, since classes are still being loaded. */
+  /** Samples per window. The first window is ignored, since classes are still being loaded. */
   private static final int WINDOW = 10;
 
   private static final double TOLERANCE = 1.1;
 
   private static final int CLIENTS = 240;
 
-  /** A client's own, and the two of its proxy. */
+  /** The sockets for each client: its own, and the two of its proxy. */
   private static final int HARNESS_SOCKETS_PER_CLIENT = 3;
 
   private Soak() {}
 
   public static void main(String[] arguments) throws Exception {
-    ProcessWorkspace workspace = TestRedis.workspace();
-    String scenario = Checkout.ROOT.resolve("examples/soak.yaml").toString();
-    String out = Checkout.ROOT.resolve("results/soak-" + System.currentTimeMillis()).toString();
+    ProcessWorkspace workspace = new ProcessWorkspace();
+    String scenario = ProjectPaths.ROOT.resolve("examples/soak.yaml").toString();
+    String out = ProjectPaths.ROOT.resolve("results/soak-" + System.currentTimeMillis()).toString();
+    List<String> command =
+        List.of(ProjectPaths.LAUNCHER, "run", scenario, "--clients=" + CLIENTS, "--out", out);
     ChildProcess run =
-        workspace.start(
-            "soak",
-            List.of(Checkout.LAUNCHER, "run", scenario, "--clients", "" + CLIENTS, "--out", out),
-            Map.of(),
-            workspace.folder().resolve("soak.log"));
+        workspace.start("soak", command, Map.of(), workspace.folder().resolve("soak.log"));
     ProcessHandle harness = ProcessHandle.of(run.pid()).orElseThrow();
     Polling.require(START_TIMEOUT, "node 1", () -> firstNode(harness).isPresent());
     ProcessHandle node = firstNode(harness).orElseThrow();
 
-    List<ProcessSize> harnessSizes = new ArrayList<>();
-    List<ProcessSize> nodeSizes = new ArrayList<>();
+    List<ProcessResources> harnessSizes = new ArrayList<>();
+    List<ProcessResources> nodeSizes = new ArrayList<>();
     Set<ProcessHandle> started = new HashSet<>();
     long startNanos = System.nanoTime();
     for (int sample = 1; sample <= SAMPLES; sample++) {
@@ -63,8 +60,8 @@ public final class Soak {
           throw new IOException(Files.readString(run.log()));
         }
       }
-      harnessSizes.add(ProcessSize.of(harness));
-      nodeSizes.add(ProcessSize.of(node));
+      harnessSizes.add(ProcessResources.of(harness));
+      nodeSizes.add(ProcessResources.of(node));
       System.out.printf(
           "%2d  harness: %s; node: %s%n",
           sample, harnessSizes.get(sample - 1), nodeSizes.get(sample - 1));
@@ -86,7 +83,7 @@ public final class Soak {
         .findFirst();
   }
 
-  /** The JDK's own reading ends after a page, within the class path. */
+  /** Reads a whole command line. The JDK cuts it off after a page, within the class path. */
   private static String commandLine(ProcessHandle process) {
     try {
       return Files.readString(Path.of("/proc", "" + process.pid(), "cmdline"));
@@ -104,14 +101,14 @@ public final class Soak {
           harness.descendants().forEach(started::add);
           return !run.isAlive();
         });
-    // The reaper outlives the harness for as long as it takes to tidy up.
-    TestWaits.letPass(Duration.ofSeconds(2));
+    // The reaper outlives the harness for as long as it takes to clean up.
+    Thread.sleep(REAPER_MILLIS);
     return run.awaitExit(END_TIMEOUT).orElseThrow();
   }
 
-  private static boolean isFlat(String name, List<ProcessSize> sizes, int clientSockets) {
-    ProcessSize early = ProcessSize.median(sizes.subList(WINDOW, 2 * WINDOW));
-    ProcessSize late = ProcessSize.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
+  private static boolean isFlat(String name, List<ProcessResources> sizes, int clientSockets) {
+    ProcessResources early = ProcessResources.median(sizes.subList(WINDOW, 2 * WINDOW));
+    ProcessResources late = ProcessResources.median(sizes.subList(SAMPLES - WINDOW, SAMPLES));
     System.out.printf("%s, early: %s; late: %s%n", name, early, late);
     return late.heapBytes() <= TOLERANCE * early.heapBytes()
         && late.threads() <= TOLERANCE * early.threads()

@@ -1,0 +1,125 @@
+package dev.fanoutbench.bench.macro;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.impl.process.NodeCommand;
+import dev.fanoutbench.infra.process.ChildProcess;
+import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisBinary;
+import dev.fanoutbench.infra.redis.ServerSpec;
+import dev.fanoutbench.infra.redis.StandaloneDeployment;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.tools.ToolProvider;
+
+/** Starts the servers under test, each with a Redis of its own. They all end when it closes. */
+final class ServerLauncher implements AutoCloseable {
+  private static final int HEAP_MEGABYTES = 256;
+  private static final Duration STARTUP_DELAY = Duration.ofSeconds(1);
+
+  final ProcessWorkspace workspace;
+  private final Path redisProgram;
+
+  ServerLauncher(CpuAffinity cores) throws IOException {
+    workspace = new ProcessWorkspace(cores);
+    redisProgram =
+        RedisBinary.obtain(workspace, System.err::println)
+            .orElseThrow(() -> new IOException("install redis-server or valkey-server"));
+  }
+
+  /** Pins the servers under test to one core, and Redis and the load to another. */
+  static ServerLauncher onTwoCores() throws IOException, InterruptedException {
+    List<Integer> available = List.copyOf(CpuAffinity.unpinned().available());
+    if (available.size() < 2) {
+      throw new IOException("this benchmark needs two cores");
+    }
+    int other = available.get(1);
+    var cores =
+        CpuAffinity.parse(
+            List.of("node=" + available.get(0), "redis=" + other, "generator=" + other));
+    cores.pinGenerator();
+    return new ServerLauncher(cores);
+  }
+
+  StandaloneDeployment startRedis() throws IOException, InterruptedException {
+    return StandaloneDeployment.start(
+        new ServerSpec(workspace, redisProgram, workspace.newFolder("redis"), Map.of()));
+  }
+
+  /**
+   * Starts {@code nchan}, {@code plain-broadcast}, or a node that is named {@code STRATEGY} or
+   * {@code STRATEGY/SOCKETS}.
+   */
+  ServerProcess start(String name, List<String> flags) throws IOException, InterruptedException {
+    Path folder = workspace.newFolder("server");
+    StandaloneDeployment redis = startRedis();
+    int port = FreePorts.free();
+    int adminPort = FreePorts.free();
+    List<String> command = new ArrayList<>();
+    switch (name) {
+      case "nchan" -> {
+        Path settings = copyResource("nchan.conf", folder);
+        String text = Files.readString(settings).replace("{port}", "" + port);
+        Files.writeString(settings, text.replace("{redis_url}", redis.url()));
+        command.addAll(
+            List.of("/usr/sbin/nginx", "-e", "stderr", "-p", "" + folder, "-c", "" + settings));
+      }
+      case "plain-broadcast" -> {
+        command.addAll(compilePlainBroadcast(folder));
+        command.add("" + port);
+      }
+      default -> {
+        command.addAll(Executables.java(NodeCommand.class, HEAP_MEGABYTES, folder));
+        command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort, "--strategy"));
+        command.addAll(List.of(name.replace("/", " --sockets ").split(" ", -1)));
+      }
+    }
+    command.addAll(flags);
+    ChildProcess process =
+        workspace.start(
+            name,
+            workspace.cores().command(CpuAffinity.Role.NODE, command),
+            Map.of("REDIS_URL", redis.url()),
+            folder.resolve("log"));
+    process.awaitReady(() -> FreePorts.accepts(port));
+    // Nchan listens at once, but answers 503 until it has reached Redis.
+    Thread.sleep(STARTUP_DELAY.toMillis());
+    return new ServerProcess(name, port, adminPort, process, redis);
+  }
+
+  /** Returns the command that runs it, with the JVM options of a node. */
+  private static List<String> compilePlainBroadcast(Path folder) throws IOException {
+    String source = copyResource("PlainBroadcastServer.java", folder).toString();
+    String classPath = folder + File.pathSeparator + Executables.ownClassPath();
+    if (ToolProvider.getSystemJavaCompiler()
+            .run(null, null, null, "-proc:none", "-cp", classPath, source)
+        != 0) {
+      throw new IOException("cannot compile " + source);
+    }
+    var java =
+        new ArrayList<>(Executables.java(classPath, NodeCommand.class, HEAP_MEGABYTES, folder));
+    java.set(java.size() - 1, "PlainBroadcastServer");
+    return java;
+  }
+
+  static Path copyResource(String name, Path folder) throws IOException {
+    try (InputStream text = requireNonNull(ServerLauncher.class.getResourceAsStream(name))) {
+      return Files.write(folder.resolve(name), text.readAllBytes());
+    }
+  }
+
+  @Override
+  public void close() {
+    workspace.close();
+  }
+}
