@@ -14,6 +14,41 @@ defaults:
     shell: bash
 
 jobs:
+  tests:
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: ${{ matrix.minutes }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - name: Tests and compatibility
+            command: mvn -B -ntp verify && .ci/compatibility
+            minutes: 40
+          - name: Long tests
+            command: mvn -B -ntp verify -Plong -Dgroups=long -DexcludedGroups=scenarios
+            minutes: 45
+          - name: Built-in scenarios
+            command: mvn -B -ntp verify -Plong -Dgroups=scenarios
+            minutes: 60
+    env:
+      # Without PostgreSQL or MariaDB the tests fail, where they would otherwise skip.
+      FANOUT_BENCH_TEST_DATABASES: required
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq redis-server nginx-light libnginx-mod-nchan mariadb-server postgresql
+      - run: npm ci --prefix examples/ws-ioredis && npm ci --prefix examples/socket.io
+      # Ubuntu packages Chromium only as a snap. The runner has Chrome, with a chromedriver that matches it.
+      - run: sudo ln -sf "$(command -v google-chrome)" /usr/local/bin/chromium
+      - run: ${{ matrix.command }}
+
   gate:
     name: Latency gate
     runs-on: ubuntu-24.04
@@ -81,25 +116,8 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
-      - run: mvn -B -ntp test -pl testbed -am -Dtest=ContainerTest -Dsurefire.failIfNoSpecifiedTests=false
+      - run: mvn -B -ntp verify -pl infrastructure -am -Dit.test=ContainerDeploymentIT
       - name: Check that none was skipped
-        run: grep -q 'skipped="0"' testbed/target/surefire-reports/TEST-*.ContainerTest.xml
+        run: grep -q 'skipped="0"' infrastructure/target/failsafe-reports/TEST-*.ContainerDeploymentIT.xml
       - name: Play a scenario on a Redis in a container
         run: ./fanout-bench run steady --strategy streams --duration 2s --redis docker:redis:8
-
-  long:
-    name: Long tests
-    runs-on: ubuntu-24.04
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          java-version: 17
-          cache: maven
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq redis-server nginx-light libnginx-mod-nchan
-      - run: npm ci --prefix examples/ws-ioredis && npm ci --prefix examples/socket.io
-      - run: mvn -B -ntp verify -Plong -Dgroups=long
