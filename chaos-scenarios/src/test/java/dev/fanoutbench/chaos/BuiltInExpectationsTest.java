@@ -49,7 +49,7 @@ class BuiltInExpectationsTest {
             publish: {via: pubsub}
             """);
     Scenario scenario =
-        ScenarioFile.builtIn(name, Map.of()).on(List.of(TargetFile.open(file, Map.of())));
+        ScenarioFile.builtIn(name, Map.of()).withTargets(List.of(TargetFile.open(file, Map.of())));
 
     assertThat(boundedFromAbove(scenario.variants().get(0))).containsAnyElementsOf(ALL_LOSS);
   }

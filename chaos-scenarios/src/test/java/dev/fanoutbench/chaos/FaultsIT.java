@@ -52,7 +52,9 @@ class FaultsIT {
     try (ProcessWorkspace workspace = new ProcessWorkspace()) {
       RedisSource redis = RedisSource.find(workspace, System.err::println);
       return new ScenarioRunner(workspace, redis, folder, 0, ShardingMode.NONE)
-          .play(new RunRequest(variant, ProgramBuild.THIS, 1, seed, folder.newRunFolder(1, "run")));
+          .run(
+              new RunRequest(
+                  variant, ProgramBuild.CURRENT, 1, seed, folder.newRunFolder(1, "run")));
     }
   }
 

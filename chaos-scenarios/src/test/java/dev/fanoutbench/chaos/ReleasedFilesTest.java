@@ -33,7 +33,7 @@ class ReleasedFilesTest {
         .isNotEmpty()
         .allSatisfy(
             variant -> {
-              assertThat(variant.scheduleds()).hasSize(faults);
+              assertThat(variant.faults()).hasSize(faults);
               assertThat(variant.expectations()).isNotEmpty();
             });
   }
@@ -44,8 +44,8 @@ class ReleasedFilesTest {
     TargetSpec target =
         TargetFile.open(SAVED.resolve("targets/" + name + ".yaml"), Map.of("TOKEN", "s3cret"));
 
-    assertThat(target.publishing().via()).isEqualTo(via);
-    assertThat(target.knowsRooms()).isTrue();
+    assertThat(target.publishConfig().kind()).isEqualTo(via);
+    assertThat(target.supportsRooms()).isTrue();
   }
 
   @Test

@@ -169,7 +169,7 @@ class ScenarioFileTest {
             "Rolling-Deploy",
             Map.of(TopLevelSection.STRATEGY, "hybrid, pubsub", TopLevelSection.DURATION, "100s"));
     assertThat(scenario.variants()).extracting(Variant::name).containsExactly("hybrid", "pubsub");
-    assertThat(scenario.variants().get(0).scheduleds().get(0).at()).hasSeconds(15);
+    assertThat(scenario.variants().get(0).faults().get(0).at()).hasSeconds(15);
   }
 
   @Test
@@ -194,7 +194,7 @@ class ScenarioFileTest {
   void anAddedNodeCanBeHit() throws IOException {
     Scenario scenario =
         read("faults: [{fault: kill-node, node: 3, at: 5s}, {fault: add-node, at: 1s}]");
-    assertThat(scenario.variants().get(0).scheduleds())
+    assertThat(scenario.variants().get(0).faults())
         .extracting(ScheduledFault::name)
         .containsExactly("add-node", "kill-node");
   }

@@ -46,7 +46,7 @@ class TargetFileTest {
   }
 
   private Scenario play(String scenario, String yaml) throws IOException {
-    return ScenarioFile.builtIn(scenario, Map.of()).on(List.of(read(yaml)));
+    return ScenarioFile.builtIn(scenario, Map.of()).withTargets(List.of(read(yaml)));
   }
 
   @ParameterizedTest
@@ -97,7 +97,7 @@ class TargetFileTest {
 
   @Test
   void aFrameKeepsTheWhiteSpaceThatItQuotes() throws IOException {
-    assertThat(read(STARTED + "join: \"SUB {room}\\r\\n\"").config().join())
+    assertThat(read(STARTED + "join: \"SUB {room}\\r\\n\"").clientConfig().join())
         .contains(Template.of("SUB {room}\r\n"));
   }
 
@@ -111,7 +111,7 @@ class TargetFileTest {
   void aTargetRunsAloneUnlessAFlagNamesAStrategy() throws IOException {
     Scenario both =
         ScenarioFile.builtIn("rolling-deploy", Map.of(TopLevelSection.STRATEGY, "streams"))
-            .on(List.of(read(STARTED)));
+            .withTargets(List.of(read(STARTED)));
 
     assertThat(play("rolling-deploy", STARTED).variants())
         .extracting(Variant::name, Variant::warnings)

@@ -64,7 +64,7 @@ final class BenchCommand implements Callable<Integer> {
               out.folderFor("bench"),
               CommandLineText.of(spec)));
       return 0;
-    } catch (JmhRunner.Failed e) {
+    } catch (JmhRunner.BenchmarkFailedException e) {
       System.err.println("fanout-bench: " + e.getMessage());
       return ResultStatus.INVALID.exitCode();
     }

@@ -32,11 +32,11 @@ final class CapacityCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Scenario scenario = CapacitySearch.scenario(flags.typed()).on(flags.targets());
+    Scenario scenario = CapacitySearch.scenario(flags.overrides()).withTargets(flags.targets());
     Duration limit =
         ValueTypes.duration(Duration.ZERO, Duration.ofDays(365))
             .read("max-p99", new ConfigNode.Text("--max-p99", maxP99));
-    return experimentFlags.conduct(
+    return experimentFlags.execute(
         context ->
             new CapacitySearch(context, limit)
                 .run(scenario, experimentFlags.out.folderFor(scenario.name())));

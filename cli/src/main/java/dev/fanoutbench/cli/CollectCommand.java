@@ -36,13 +36,13 @@ final class CollectCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     PodRun run = pods.read();
-    run.target().requireOwnVariables(System.getenv().keySet());
+    run.target().requireCoordinatorVariables(System.getenv().keySet());
     Path folder = out.folderFor(run.scenario().name());
-    return ExperimentFlags.conduct(
+    return ExperimentFlags.execute(
         CpuAffinity.unpinned(),
         redis.redisUrl(run.target().target()),
         0,
-        run.sharding(redis.meetingUrl()),
+        run.sharding(redis.controlUrl()),
         CommandLineText.of(command),
         context -> new VariantComparison(context).run(run.scenario(), folder));
   }

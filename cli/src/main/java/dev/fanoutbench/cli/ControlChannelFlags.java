@@ -25,31 +25,31 @@ final class ControlChannelFlags {
       paramLabel = "URL",
       description =
           "The Redis that coordinates the shards, which no fault may touch. Default: the variable SHARD_REDIS_URL, or --redis.")
-  private @Nullable String shardRedis = System.getenv(ShardProgram.MEETING_VARIABLE);
+  private @Nullable String shardRedis = System.getenv(ShardProgram.CONTROL_URL_VARIABLE);
 
-  String meetingUrl() {
+  String controlUrl() {
     String url = shardRedis == null ? redis : shardRedis;
     if (url == null) {
       throw new IllegalArgumentException(
           "give the Redis that coordinates the shards: --shard-redis URL, or set "
-              + ShardProgram.MEETING_VARIABLE);
+              + ShardProgram.CONTROL_URL_VARIABLE);
     }
-    return checked(url);
+    return validate(url);
   }
 
   String redisUrl(TargetSpec target) {
-    if (!target.publishing().usesRedis()) {
-      return meetingUrl();
+    if (!target.publishConfig().usesRedis()) {
+      return controlUrl();
     }
     if (redis == null) {
       throw new IllegalArgumentException(
           "messages go to the Redis that these servers use: give it with --redis URL, or set "
               + ShardProgram.REDIS_VARIABLE);
     }
-    return checked(redis);
+    return validate(redis);
   }
 
-  private static String checked(String url) {
+  private static String validate(String url) {
     var unused = RedisUrl.parse(url);
     return url.strip();
   }

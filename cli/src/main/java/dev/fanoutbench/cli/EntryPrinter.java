@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Prints stream entries as they are read. Unlike System.out, it throws if the pipe is closed. */
 final class EntryPrinter {
-  private record Shown(String id, Map<String, String> fields) {}
+  private record JsonEntry(String id, Map<String, String> fields) {}
 
   private EntryPrinter() {}
 
@@ -30,7 +30,7 @@ final class EntryPrinter {
       StreamEntry entry = entries.next();
       out.write(
           json
-              ? ResultJson.MAPPER.writeValueAsString(new Shown(entry.id(), entry.texts()))
+              ? ResultJson.MAPPER.writeValueAsString(new JsonEntry(entry.id(), entry.texts()))
                   + (entries.hasNext() ? "," : "")
               : entry.id()
                   + " "

@@ -24,7 +24,7 @@ final class ExperimentFlags {
 
   /** An experiment that runs in a prepared context and returns its report. */
   interface Experiment {
-    RenderedReport in(ExperimentContext context) throws IOException, InterruptedException;
+    RenderedReport run(ExperimentContext context) throws IOException, InterruptedException;
   }
 
   @Option(
@@ -55,21 +55,21 @@ final class ExperimentFlags {
   @Mixin final OutputFolderOption out = new OutputFolderOption();
 
   /** Runs the experiment, prints the report, and returns the exit code. */
-  int conduct(Experiment experiment) throws IOException, InterruptedException {
-    return conduct(ShardingMode.NONE, experiment);
+  int execute(Experiment experiment) throws IOException, InterruptedException {
+    return execute(ShardingMode.NONE, experiment);
   }
 
-  int conduct(ShardingMode sharding, Experiment experiment)
+  int execute(ShardingMode sharding, Experiment experiment)
       throws IOException, InterruptedException {
     if (tracedClients < 0 || tracedClients > MAX_TRACED_CLIENTS) {
       throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED_CLIENTS + " clients");
     }
     CpuAffinity cores = CpuAffinity.parse(pins);
     cores.pinGenerator();
-    return conduct(cores, redis, tracedClients, sharding, CommandLineText.of(command), experiment);
+    return execute(cores, redis, tracedClients, sharding, CommandLineText.of(command), experiment);
   }
 
-  static int conduct(
+  static int execute(
       CpuAffinity cores,
       @Nullable String redis,
       int tracedClients,
@@ -83,7 +83,7 @@ final class ExperimentFlags {
       // Netty unpacks its native library to a temporary file, which a kill could leave behind.
       System.getProperties().putIfAbsent("io.netty.native.workdir", workspace.folder().toString());
       report =
-          experiment.in(
+          experiment.run(
               new ExperimentContext(
                   workspace,
                   RedisSource.choose(redis, workspace, System.err::println),

@@ -108,23 +108,23 @@ final class GateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (flags.typed().containsKey(TopLevelSection.REPEAT) || !flags.targets().isEmpty()) {
+    if (flags.overrides().containsKey(TopLevelSection.REPEAT) || !flags.targets().isEmpty()) {
       throw new IllegalArgumentException(
           "gate takes --pairs instead of --repeat, and --baseline and --candidate instead of --target");
     }
     Optional<Path> savedBaseline = SavedResultGate.fileAt(baseline);
     Optional<Path> savedCandidate = SavedResultGate.fileAt(candidate);
     if (savedBaseline.isPresent() && savedCandidate.isPresent()) {
-      return judge(savedBaseline.get(), savedCandidate.get());
+      return compareSaved(savedBaseline.get(), savedCandidate.get());
     }
     if (savedBaseline.isPresent() || savedCandidate.isPresent()) {
       throw new IllegalArgumentException(
           (savedBaseline.isPresent() ? candidate : baseline)
               + " is not a saved result, and the other side is; give two saved results, or two sides to run");
     }
-    GateSide before = GateSide.of("--baseline", baseline, scenario, flags.typed());
-    GateSide after = GateSide.of("--candidate", candidate, scenario, flags.typed());
-    if (flags.typed().containsKey(TopLevelSection.STRATEGY)
+    GateSide before = GateSide.of("--baseline", baseline, scenario, flags.overrides());
+    GateSide after = GateSide.of("--candidate", candidate, scenario, flags.overrides());
+    if (flags.overrides().containsKey(TopLevelSection.STRATEGY)
         && before.checkout().isEmpty()
         && after.checkout().isEmpty()) {
       throw new IllegalArgumentException(
@@ -132,14 +132,14 @@ final class GateCommand implements Callable<Integer> {
     }
     GateCriteria criteria = criteria();
     PairedGate.Plan plan = plan();
-    return experimentFlags.conduct(
+    return experimentFlags.execute(
         context ->
             new PairedGate(context, criteria, plan)
                 .run(before, after, experimentFlags.out.folderFor("gate")));
   }
 
-  private int judge(Path before, Path after) throws IOException {
-    if (scenario != null || pairs != null || allPairs || !flags.typed().isEmpty()) {
+  private int compareSaved(Path before, Path after) throws IOException {
+    if (scenario != null || pairs != null || allPairs || !flags.overrides().isEmpty()) {
       throw new IllegalArgumentException(
           "saved results are judged as they are: leave out the scenario, its flags and --pairs");
     }
@@ -152,10 +152,10 @@ final class GateCommand implements Callable<Integer> {
 
   private GateCriteria criteria() {
     GateCriteria defaults =
-        GateCriteria.of(share("--tolerance", tolerance, GateCriteria.USUAL_TOLERANCE));
+        GateCriteria.of(parsePercent("--tolerance", tolerance, GateCriteria.DEFAULT_TOLERANCE));
     return new GateCriteria(
         defaults.tolerance(),
-        share("--p99-tolerance", p99Tolerance, defaults.p99Tolerance()),
+        parsePercent("--p99-tolerance", p99Tolerance, defaults.p99Tolerance()),
         p99Required);
   }
 
@@ -168,14 +168,15 @@ final class GateCommand implements Callable<Integer> {
     boolean isDefault =
         pairs == null
             && !allPairs
-            && GateSide.isUsual(scenario)
+            && GateSide.usesShortRuns(scenario)
             && Collections.disjoint(
-                flags.typed().keySet(), List.of(TopLevelSection.WARMUP, TopLevelSection.DURATION));
+                flags.overrides().keySet(),
+                List.of(TopLevelSection.WARMUP, TopLevelSection.DURATION));
     return new PairedGate.Plan(
         maxPairs, !allPairs, isDefault ? Optional.of(DEFAULT_TIME_LIMIT) : Optional.empty());
   }
 
-  private static double share(String flag, @Nullable String text, double fallback) {
+  private static double parsePercent(String flag, @Nullable String text, double fallback) {
     return text == null
         ? fallback
         : ValueTypes.percent(100).read(flag.substring(2), new ConfigNode.Text(flag, text.strip()));

@@ -107,7 +107,7 @@ final class InspectCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     AlarmThresholds thresholds = new AlarmThresholds(limits, failIfTrimmed);
-    return flags.onRedis(
+    return flags.withSession(
         session -> {
           StreamHealth health =
               new StreamInspector(session, stream, deadAfter)
@@ -120,11 +120,13 @@ final class InspectCommand implements Callable<Integer> {
                   .formatted(
                       stream,
                       count(health.length()),
-                      health.bytes() == null ? "memory unknown" : StreamFlags.size(health.bytes()),
-                      Phrases.counted(health.groups().size(), "group"),
+                      health.bytes() == null
+                          ? "memory unknown"
+                          : StreamFlags.formatBytes(health.bytes()),
+                      Phrases.pluralize(health.groups().size(), "group"),
                       health.deadLetters() == null
                           ? "dead letters unknown"
-                          : Phrases.counted(health.deadLetters(), "dead letter")));
+                          : Phrases.pluralize(health.deadLetters(), "dead letter")));
           health.groups().forEach(group -> lines.addAll(lines(group)));
           health.notes().forEach(note -> lines.add("Note: " + note));
           alarms.forEach(alarm -> lines.add("ALARM: " + alarm.message()));
@@ -159,7 +161,7 @@ final class InspectCommand implements Callable<Integer> {
         "  trimming     " + trimming(group));
   }
 
-  private static String idle(StreamHealth.@Nullable Idle idle) {
+  private static String idle(StreamHealth.@Nullable IdleEntry idle) {
     if (idle == null) {
       return NumberFormats.NONE;
     }

@@ -45,12 +45,14 @@ final class PodFlags {
   @Mixin final ScenarioFlags flags = new ScenarioFlags();
 
   PodRun read() throws IOException {
-    if (flags.targetFiles().size() != 1 || flags.typed().containsKey(TopLevelSection.STRATEGY)) {
+    if (flags.targetFiles().size() != 1
+        || flags.overrides().containsKey(TopLevelSection.STRATEGY)) {
       throw new IllegalArgumentException(
           "pods test one server that is running: give --target FILE, and no --strategy");
     }
     PortableTarget target = PortableTarget.open(flags.targetFiles().get(0), System.getenv());
-    Scenario resolved = ScenarioFile.open(scenario, flags.typed()).on(List.of(target.target()));
+    Scenario resolved =
+        ScenarioFile.open(scenario, flags.overrides()).withTargets(List.of(target.target()));
     return new PodRun(
         resolved, target, shards, requireNonNullElse(name, PodRun.nameFor(resolved)), startTimeout);
   }

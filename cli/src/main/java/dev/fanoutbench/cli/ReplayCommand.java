@@ -76,19 +76,19 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    check();
+    validateFlags();
     IdRange range = IdRange.parse(from, to, Instant.now());
-    return flags.onRedis(
+    return flags.withSession(
         session -> {
           ReplayPlanner planner = new ReplayPlanner(session, stream);
           if (rewind != null) {
-            return offer(planner.rewind(rewind, range));
+            return applyIfConfirmed(planner.rewind(rewind, range));
           }
           if (create != null) {
-            return offer(planner.create(create, range));
+            return applyIfConfirmed(planner.create(create, range));
           }
           if (requeue) {
-            return offer(planner.requeue(Optional.ofNullable(group), range));
+            return applyIfConfirmed(planner.requeue(Optional.ofNullable(group), range));
           }
           String key = dead ? StreamKeys.deadLetters(stream) : stream;
           EntryPrinter.print(key, range.read(session, key).iterator(), flags.json);
@@ -96,7 +96,7 @@ final class ReplayCommand implements Callable<Integer> {
         });
   }
 
-  private void check() {
+  private void validateFlags() {
     if (Stream.of(dead, rewind != null, create != null, requeue).filter(given -> given).count()
         > 1) {
       throw new IllegalArgumentException(
@@ -112,7 +112,7 @@ final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  private int offer(PlannedChange change) throws IOException {
+  private int applyIfConfirmed(PlannedChange change) throws IOException {
     if (!yes) {
       flags.print(
           new Output(change.plan(), change.entries(), false),
@@ -123,7 +123,7 @@ final class ReplayCommand implements Callable<Integer> {
     long entries = change.action().getAsLong();
     flags.print(
         new Output(change.plan(), entries, true),
-        List.of("Done, for " + ReplayPlanner.counted(entries) + "."));
+        List.of("Done, for " + ReplayPlanner.formatEntries(entries) + "."));
     return 0;
   }
 }

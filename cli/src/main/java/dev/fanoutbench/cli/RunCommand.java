@@ -63,7 +63,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<Scenario> scenarios = scenarios();
     Path out = experimentFlags.out.folderFor(all ? "all" : scenarios.get(0).name());
-    return experimentFlags.conduct(
+    return experimentFlags.execute(
         shards == null ? ShardingMode.NONE : new ShardingMode.Local(shards),
         context ->
             all
@@ -74,8 +74,9 @@ final class RunCommand implements Callable<Integer> {
   private List<Scenario> scenarios() throws IOException {
     if (!all) {
       return List.of(
-          ScenarioFile.open(requireNonNullElse(scenario, BuiltInScenarios.DEFAULT), flags.typed())
-              .on(flags.targets()));
+          ScenarioFile.open(
+                  requireNonNullElse(scenario, BuiltInScenarios.DEFAULT), flags.overrides())
+              .withTargets(flags.targets()));
     }
     if (scenario != null) {
       throw new IllegalArgumentException("give a scenario or --all, not both");
@@ -84,7 +85,7 @@ final class RunCommand implements Callable<Integer> {
     List<Scenario> scenarios = new ArrayList<>();
     for (String name : BuiltInScenarios.NAMES) {
       try {
-        Scenario next = ScenarioFile.builtIn(name, flags.typed()).on(targets);
+        Scenario next = ScenarioFile.builtIn(name, flags.overrides()).withTargets(targets);
         if (shards != null) {
           next.checkShardable();
         }

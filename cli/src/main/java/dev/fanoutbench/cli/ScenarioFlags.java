@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that override a scenario's settings. They are parsed like the values in the file. */
 final class ScenarioFlags {
-  private final Map<Setting<?>, String> typed = new LinkedHashMap<>();
+  private final Map<Setting<?>, String> overrides = new LinkedHashMap<>();
 
   @Option(
       names = "--target",
@@ -26,8 +26,8 @@ final class ScenarioFlags {
       description = "Your own server. Add --strategy to compare with the built-in node.")
   private List<Path> targets = new ArrayList<>();
 
-  Map<Setting<?>, String> typed() {
-    return typed;
+  Map<Setting<?>, String> overrides() {
+    return overrides;
   }
 
   List<Path> targetFiles() {
@@ -48,12 +48,12 @@ final class ScenarioFlags {
       paramLabel = "S,...",
       description = "pubsub, pubsub-sharded, streams, streams-group, streams-shared-group, hybrid.")
   void strategy(String text) {
-    typed.put(TopLevelSection.STRATEGY, text);
+    overrides.put(TopLevelSection.STRATEGY, text);
   }
 
   @Option(names = "--driver", order = 2, paramLabel = "D,...", description = "lettuce, jedis.")
   void driver(String text) {
-    typed.put(TopLevelSection.DRIVER, text);
+    overrides.put(TopLevelSection.DRIVER, text);
   }
 
   @Option(
@@ -62,22 +62,22 @@ final class ScenarioFlags {
       paramLabel = "K,...",
       description = "netty, java-websocket.")
   void sockets(String text) {
-    typed.put(TopLevelSection.SOCKETS, text);
+    overrides.put(TopLevelSection.SOCKETS, text);
   }
 
   @Option(names = "--nodes", order = 4, paramLabel = "N", description = "Node processes.")
   void nodes(String text) {
-    typed.put(TopLevelSection.NODES, text);
+    overrides.put(TopLevelSection.NODES, text);
   }
 
   @Option(names = "--clients", order = 5, paramLabel = "N", description = "Clients, in all.")
   void clients(String text) {
-    typed.put(LoadSection.CLIENTS, text);
+    overrides.put(LoadSection.CLIENTS, text);
   }
 
   @Option(names = "--rooms", order = 6, paramLabel = "N", description = "Rooms.")
   void rooms(String text) {
-    typed.put(LoadSection.ROOMS, text);
+    overrides.put(LoadSection.ROOMS, text);
   }
 
   @Option(
@@ -86,7 +86,7 @@ final class ScenarioFlags {
       paramLabel = "N",
       description = "Messages per second, in all.")
   void rate(String text) {
-    typed.put(LoadSection.RATE, text);
+    overrides.put(LoadSection.RATE, text);
   }
 
   @Option(
@@ -95,7 +95,7 @@ final class ScenarioFlags {
       paramLabel = "BYTES",
       description = "The size of a message.")
   void payload(String text) {
-    typed.put(LoadSection.PAYLOAD, text);
+    overrides.put(LoadSection.PAYLOAD, text);
   }
 
   @Option(
@@ -104,7 +104,7 @@ final class ScenarioFlags {
       paramLabel = "TIME",
       description = "As in 2s. Left out of latency.")
   void warmup(String text) {
-    typed.put(TopLevelSection.WARMUP, text);
+    overrides.put(TopLevelSection.WARMUP, text);
   }
 
   @Option(
@@ -113,7 +113,7 @@ final class ScenarioFlags {
       paramLabel = "TIME",
       description = "As in 10s, after warm-up.")
   void duration(String text) {
-    typed.put(TopLevelSection.DURATION, text);
+    overrides.put(TopLevelSection.DURATION, text);
   }
 
   @Option(
@@ -122,7 +122,7 @@ final class ScenarioFlags {
       paramLabel = "N",
       description = "Runs per variant, each with the next seed.")
   void repeat(String text) {
-    typed.put(TopLevelSection.REPEAT, text);
+    overrides.put(TopLevelSection.REPEAT, text);
   }
 
   @Option(
@@ -131,6 +131,6 @@ final class ScenarioFlags {
       paramLabel = "N",
       description = "Fixes schedule, jitter and random faults.")
   void seed(String text) {
-    typed.put(TopLevelSection.SEED, text);
+    overrides.put(TopLevelSection.SEED, text);
   }
 }

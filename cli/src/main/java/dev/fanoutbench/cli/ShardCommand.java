@@ -70,7 +70,7 @@ final class ShardCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     TargetSpec target = TargetFile.open(file, System.getenv());
     return new ShardProgram(
-            new ShardGroup(redis.meetingUrl(), name, count, plan, startTimeout),
+            new ShardGroup(redis.controlUrl(), name, count, plan, startTimeout),
             index,
             Optional.of(target),
             redis.redisUrl(target),

@@ -44,7 +44,7 @@ final class SizeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     long payloadBytes = Units.bytes(payload);
-    return flags.onRedis(
+    return flags.withSession(
         session -> {
           MemoryEstimate estimate = MemoryEstimate.measure(session, rate, retention, payloadBytes);
           flags.print(estimate, lines(estimate));
@@ -56,7 +56,7 @@ final class SizeCommand implements Callable<Integer> {
     List<String> lines = new ArrayList<>();
     lines.add(
         "memory     %s of maxmemory, without pending lists or room for a fork"
-            .formatted(StreamFlags.size(estimate.bytes())));
+            .formatted(StreamFlags.formatBytes(estimate.bytes())));
     lines.add(
         "per entry  %s bytes, %s"
             .formatted(

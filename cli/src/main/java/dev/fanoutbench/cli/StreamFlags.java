@@ -25,7 +25,7 @@ final class StreamFlags {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
-  int onRedis(Action action) throws IOException {
+  int withSession(Action action) throws IOException {
     try (RedisClient server = RedisDriver.JEDIS.connectToAnyRole(redis.url());
         RoutingSession session = server.session()) {
       return action.run(session);
@@ -49,7 +49,7 @@ final class StreamFlags {
     }
   }
 
-  static String size(long bytes) {
+  static String formatBytes(long bytes) {
     int power = bytes < 1024 ? 0 : Math.min(4, (int) (Math.log((double) bytes) / Math.log(1024)));
     return power == 0
         ? bytes + " bytes"

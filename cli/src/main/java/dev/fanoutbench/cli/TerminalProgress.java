@@ -23,7 +23,7 @@ final class TerminalProgress implements ProgressListener, AutoCloseable {
   private record State(String description, int done, int total, RunProgress run) {}
 
   @Override
-  public void begins(String description, int done, int total) {
+  public void runStarted(String description, int done, int total) {
     if (!ON_TERMINAL) {
       System.err.printf("[%d/%d] %s%n", done + 1, total, description);
       return;

@@ -37,7 +37,7 @@ class CollectCommandIT extends PodFixture {
     workspace = new ProcessWorkspace();
     var binary = (RedisSource.Binary) RedisSource.find(workspace, System.err::println);
     redis = StandaloneDeployment.start(new ServerSpec(workspace, binary.path(), folder, Map.of()));
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     programs.add(
         ProgramProcess.start(
             folder, "node --strategy streams --port " + port + " --redis " + redis.url()));

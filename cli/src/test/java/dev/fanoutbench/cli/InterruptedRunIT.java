@@ -57,7 +57,7 @@ class InterruptedRunIT {
         ProgramProcess program =
             ProgramProcess.start(folder, "run steady --redis " + redis.url() + SMALL)) {
       int exitCode = program.exitCode();
-      assertThat(out().holds(ResultFolder.RESULT)).as(program::err).isTrue();
+      assertThat(out().hasFile(ResultFolder.RESULT_FILE)).as(program::err).isTrue();
       assertThat(exitCode).isEqualTo(out().result().status().exitCode());
       RunResult run = out().result().runs().get(0);
       assertThat(run.totals().received()).isEqualTo(40);
@@ -69,7 +69,7 @@ class InterruptedRunIT {
 
   @Test
   void aKilledSearchForCapacityKeepsItsCurve() throws Exception {
-    RenderedReport report = killedAt(ResultFolder.RESULT, "capacity" + SMALL);
+    RenderedReport report = killedAt(ResultFolder.RESULT_FILE, "capacity" + SMALL);
     assertThat(report.text())
         .contains("The search did not finish", "The search for streams was interrupted");
     assertThat(out().result().capacities().get(0).curve().get(0).rate()).isEqualTo(20);
@@ -78,8 +78,8 @@ class InterruptedRunIT {
   @Test
   @Tag("long")
   void aTourThatIsKilledInItsFirstScenarioKeepsItsRuns() throws Exception {
-    killedAt(ResultFolder.SURVEY, "run --all --repeat 5" + SMALL);
-    assertThat(out().within("steady").result().runs()).hasSizeBetween(1, 4);
+    killedAt(ResultFolder.SUITE_FILE, "run --all --repeat 5" + SMALL);
+    assertThat(out().scenarioFolder("steady").result().runs()).hasSizeBetween(1, 4);
   }
 
   @Test

@@ -47,7 +47,7 @@ class JobScenariosIT {
     assertThat(folder.resolve("out/delivery-map.svg"))
         .content()
         .contains("each entity's jobs", "1 job lost");
-    JsonNode result = ResultJson.tree(folder.resolve("out/result.json"));
+    JsonNode result = ResultJson.readTree(folder.resolve("out/result.json"));
     assertThat(result.at("/runs/3/jobs/fates/done_once").asInt()).isEqualTo(2);
   }
 

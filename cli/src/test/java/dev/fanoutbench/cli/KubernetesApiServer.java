@@ -22,7 +22,7 @@ final class KubernetesApiServer implements AutoCloseable {
   private final ProcessWorkspace workspace = new ProcessWorkspace();
   private final String token = UUID.randomUUID().toString();
   private final Path folder;
-  private final int port = FreePorts.free();
+  private final int port = FreePorts.next();
 
   KubernetesApiServer(Path folder) throws Exception {
     this.folder = folder;
@@ -60,8 +60,8 @@ final class KubernetesApiServer implements AutoCloseable {
   }
 
   private void start() throws Exception {
-    String etcd = "http://127.0.0.1:" + FreePorts.free();
-    String peers = "http://127.0.0.1:" + FreePorts.free();
+    String etcd = "http://127.0.0.1:" + FreePorts.next();
+    String peers = "http://127.0.0.1:" + FreePorts.next();
     var unused =
         workspace.start(
             "etcd",

@@ -30,7 +30,7 @@ class ReleasedResultsIT {
       // A busy machine may make the run invalid, which changes no key.
       assertThat(run.exitCode()).as(run::err).isIn(0, 3);
     }
-    JsonNode result = ResultJson.tree(folder.resolve("out/result.json"));
+    JsonNode result = ResultJson.readTree(folder.resolve("out/result.json"));
     List<String> current = new ArrayList<>();
     MAPS.forEach(map -> addKeys(map, result.at(map), current));
     String file = kind + "-keys.txt";

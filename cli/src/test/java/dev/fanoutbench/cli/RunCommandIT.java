@@ -277,7 +277,7 @@ class RunCommandIT {
   @Test
   @Tag("long")
   void aRunningServerThatTheRunHasStoppedIsStartedAgainOnCtrlC() throws Exception {
-    String port = "" + FreePorts.free();
+    String port = "" + FreePorts.next();
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis = startRedis(workspace, Map.of());
         ProgramProcess node =

@@ -53,7 +53,7 @@ class StartupChecksIT extends NodeFixture {
         .isThrownBy(() -> closing(Worker.builder(queue, "g", job -> {}).start()))
         .withMessageContaining("Redis 6.2.14");
     assertThat(
-            closing(NodeProcess.launch(url, FreePorts.free(), combination.flags())).awaitRefusal())
+            closing(NodeProcess.launch(url, FreePorts.next(), combination.flags())).awaitRefusal())
         .contains("Redis 6.2.14", "7.0 or later");
   }
 

@@ -52,8 +52,8 @@ public final class JmhRunner {
   private final OutputFormat progress;
 
   /** Thrown when a benchmark fails, for example because a frame is lost. */
-  public static final class Failed extends Exception {
-    Failed(String message, Throwable cause) {
+  public static final class BenchmarkFailedException extends Exception {
+    BenchmarkFailedException(String message, Throwable cause) {
       super(message, cause);
     }
   }
@@ -94,7 +94,8 @@ public final class JmhRunner {
   }
 
   /** Runs the benchmarks, saves the results in {@code out}, and returns their tables as text. */
-  public String run(RedisSource redis, Path out, String command) throws IOException, Failed {
+  public String run(RedisSource redis, Path out, String command)
+      throws IOException, BenchmarkFailedException {
     if (!(redis instanceof RedisSource.Binary binary)) {
       throw new IllegalArgumentException(
           "the benchmarks start and configure their own Redis; give --redis a server program");
@@ -123,7 +124,7 @@ public final class JmhRunner {
         throw new SetupException("JMH cannot run: " + e.getMessage(), e);
       }
       Throwable[] thrown = e.getCause().getSuppressed();
-      throw new Failed(
+      throw new BenchmarkFailedException(
           "a benchmark failed: " + Failures.rootMessage(thrown.length > 0 ? thrown[0] : e), e);
     }
   }

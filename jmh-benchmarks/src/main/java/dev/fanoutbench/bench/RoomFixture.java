@@ -48,7 +48,7 @@ final class RoomFixture implements AutoCloseable {
     Fleet fleet =
         new Fleet(
             new BuiltInNodeProvider(
-                ProgramBuild.THIS,
+                ProgramBuild.CURRENT,
                 servers.workspace,
                 new RunNetwork(Set.of(), url, Duration.ZERO),
                 settings,

@@ -108,7 +108,7 @@ public final class ChannelSubscriber implements AutoCloseable {
       try {
         servers.put(address, new ServerSubscriptions(address));
       } catch (IOException e) {
-        unreachable.put(address, RedisClient.unreachable(address, e));
+        unreachable.put(address, RedisClient.unreachableMessage(address, e));
       }
       if (closed) {
         close();
@@ -199,7 +199,7 @@ public final class ChannelSubscriber implements AutoCloseable {
     }
 
     String whyLost() {
-      return role.saysReplica()
+      return role.isReplica()
           ? "the Redis at " + address + " has become a replica"
           : "the connection to Redis at " + address + " was lost";
     }

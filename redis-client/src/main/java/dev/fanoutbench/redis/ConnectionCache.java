@@ -67,18 +67,19 @@ final class ConnectionCache implements AutoCloseable {
   }
 
   /** Closes all connections, which ends a blocked exchange. The next exchange reconnects. */
-  void cut() {
+  void disconnect() {
     connections.values().forEach(Connection::close);
   }
 
   @Override
   public void close() {
     closed = true;
-    cut();
+    disconnect();
   }
 
   private Reply recordFailure(ServerAddress address, IOException cause) {
-    Reply reply = Reply.failed(RedisFailure.Kind.NOT_SENT, RedisClient.unreachable(address, cause));
+    Reply reply =
+        Reply.failed(RedisFailure.Kind.NOT_SENT, RedisClient.unreachableMessage(address, cause));
     failedConnects.put(address, new FailedConnect(System.nanoTime(), reply));
     return reply;
   }

@@ -102,7 +102,8 @@ public final class RedisClient implements AutoCloseable {
 
   /** Like {@link #session()}, with another limit on the wait before TRYAGAIN is returned. */
   public RoutingSession session(Duration migrationWait) {
-    return new RoutingSession(this, new ConnectionCache(this::dial, onReconnect), migrationWait);
+    return new RoutingSession(
+        this, new ConnectionCache(this::openConnection, onReconnect), migrationWait);
   }
 
   /**
@@ -176,7 +177,7 @@ public final class RedisClient implements AutoCloseable {
     return to;
   }
 
-  Connection dial(ServerAddress address) throws IOException {
+  Connection openConnection(ServerAddress address) throws IOException {
     Connection connection = connector.connect(address, url.accessTo(address));
     return acceptsReplica ? connection : MasterConnection.of(connection);
   }
@@ -190,7 +191,7 @@ public final class RedisClient implements AutoCloseable {
     onReconnect.run();
   }
 
-  static String unreachable(ServerAddress address, IOException cause) {
+  static String unreachableMessage(ServerAddress address, IOException cause) {
     return "cannot connect to Redis at " + address + ": " + Failures.rootMessage(cause);
   }
 

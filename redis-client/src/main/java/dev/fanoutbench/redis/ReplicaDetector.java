@@ -30,17 +30,17 @@ final class ReplicaDetector implements AutoCloseable {
     if (!Threads.await(answer, Connector.CONNECT_TIMEOUT) && !answer.isDone()) {
       throw new IOException("it did not answer");
     }
-    if (saysReplica()) {
+    if (isReplica()) {
       throw new IOException(MasterConnection.IS_REPLICA);
     }
-    this.companion = answer.isCompletedExceptionally() ? redis.dial(address) : null;
+    this.companion = answer.isCompletedExceptionally() ? redis.openConnection(address) : null;
   }
 
   /** Whether the server is still a master, and any companion is open. Checks again when due. */
   boolean isMaster() {
     // Read first, so that an answer that arrives in between is not replaced unread.
     boolean answered = answer.isDone();
-    if (saysReplica()) {
+    if (isReplica()) {
       return false;
     }
     if (answered && System.nanoTime() - askedAtNanos >= INTERVAL.toNanos()) {
@@ -55,7 +55,7 @@ final class ReplicaDetector implements AutoCloseable {
   }
 
   /** Whether the latest HELLO reply on the subscription itself came from a replica. */
-  boolean saysReplica() {
+  boolean isReplica() {
     return answer.isDone()
         && !answer.isCompletedExceptionally()
         && answer.join().isStandaloneReplica();

@@ -68,8 +68,8 @@ public final class RoutingSession implements AutoCloseable {
   }
 
   /** Closes all connections, which ends a blocked exchange. The next exchange reconnects. */
-  public void cut() {
-    connections.cut();
+  public void disconnect() {
+    connections.disconnect();
   }
 
   @Override

@@ -308,7 +308,7 @@ class ClientTimelineTest {
     fixture.history = clients;
     fixture.add("pubsub", ResultFixture.CLEAN, 1);
     fixture.folder.save(fixture.result());
-    JsonNode saved = ResultJson.tree(fixture.file("result.json"));
+    JsonNode saved = ResultJson.readTree(fixture.file("result.json"));
     ((ObjectNode) saved.at("/runs/0/clients/299")).put("duplicated", 1).put("unexpected", 3);
     fixture.folder.write("result.json", saved.toString());
 

@@ -102,7 +102,7 @@ class DamagedFilesTest {
       /runs/0/folder | "/tmp" | is not a folder within the result
       """)
   void aValueThatIsMissingOrWrong(String pointer, String json, String cause) throws IOException {
-    JsonNode result = ResultJson.tree(copy.resolve(RESULT));
+    JsonNode result = ResultJson.readTree(copy.resolve(RESULT));
     JsonPointer at = JsonPointer.compile(pointer);
     JsonNode parent = result.at(at.head());
     if (json == null) {
@@ -134,7 +134,7 @@ class DamagedFilesTest {
 
   @Test
   void aKeyOfALaterVersionIsNoDamage() throws IOException {
-    ObjectNode result = (ObjectNode) ResultJson.tree(copy.resolve(RESULT));
+    ObjectNode result = (ObjectNode) ResultJson.readTree(copy.resolve(RESULT));
     ((ObjectNode) result.at("/runs/0/totals")).putObject("later").put("count", -1);
     Files.writeString(copy.resolve(RESULT), result.toString());
     assertThat(new ResultFolder(copy).result().runs()).hasSize(2);

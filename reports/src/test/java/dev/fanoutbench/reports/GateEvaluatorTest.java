@@ -46,7 +46,7 @@ class GateEvaluatorTest {
   }
 
   private static GateResult judged(GateSamples samples) {
-    return new GateEvaluator(samples, USUAL, InterimAnalysis.ONLY).verdict().orElseThrow();
+    return new GateEvaluator(samples, USUAL, InterimAnalysis.SINGLE).evaluate().orElseThrow();
   }
 
   private GateResult saved() {
@@ -56,7 +56,7 @@ class GateEvaluatorTest {
   private Optional<Decision> paired(InterimAnalysis analysis) {
     return new GateEvaluator(
             RunSamples.paired("before", before.runs, "after", after.runs), USUAL, analysis)
-        .verdict()
+        .evaluate()
         .map(GateResult::decision);
   }
 
@@ -126,7 +126,7 @@ class GateEvaluatorTest {
     before.add("streams", CLEAN, 1, 1, 1);
     after.add("streams", CLEAN, 1, 1).add("streams", LOSSY, 1);
     assertThat(paired(EARLY)).isEmpty();
-    assertThat(paired(InterimAnalysis.ONLY)).contains(Decision.REGRESSED);
+    assertThat(paired(InterimAnalysis.SINGLE)).contains(Decision.REGRESSED);
   }
 
   @Test
@@ -134,7 +134,7 @@ class GateEvaluatorTest {
     before.add("streams", CLEAN, 1, 1, 1).valid = false;
     before.add("streams", CLEAN, 1);
     after.add("streams", CLEAN, 1, 1, 1, 50);
-    assertThat(paired(InterimAnalysis.ONLY)).contains(Decision.PASSED);
+    assertThat(paired(InterimAnalysis.SINGLE)).contains(Decision.PASSED);
   }
 
   @Test
@@ -142,7 +142,7 @@ class GateEvaluatorTest {
     before.add("streams", CLEAN, 1, 1, 1, 1);
     after.add("streams", CLEAN, 1, 1, 1).valid = false;
     after.add("streams", CLEAN, 1);
-    assertThat(paired(InterimAnalysis.ONLY)).contains(Decision.UNDECIDED);
+    assertThat(paired(InterimAnalysis.SINGLE)).contains(Decision.UNDECIDED);
     assertThat(saved().warnings()).singleElement().asString().contains("NOT VALID", "died unasked");
   }
 
@@ -155,8 +155,8 @@ class GateEvaluatorTest {
         new GateSamples("before", "after", true, List.of(tail), List.of(), List.of());
     assertThat(judged(samples).decision()).isEqualTo(Decision.PASSED);
     assertThat(
-            new GateEvaluator(samples, new GateCriteria(0.2, 0.4, true), InterimAnalysis.ONLY)
-                .verdict()
+            new GateEvaluator(samples, new GateCriteria(0.2, 0.4, true), InterimAnalysis.SINGLE)
+                .evaluate()
                 .map(GateResult::decision))
         .contains(Decision.UNDECIDED);
   }

@@ -72,8 +72,8 @@ class GateStatisticsTest {
               .flatMap(
                   analysis ->
                       new GateEvaluator(
-                              samples, GateCriteria.of(GateCriteria.USUAL_TOLERANCE), analysis)
-                          .verdict());
+                              samples, GateCriteria.of(GateCriteria.DEFAULT_TOLERANCE), analysis)
+                          .evaluate());
     }
     return verdict.get();
   }

@@ -60,7 +60,7 @@ abstract class VerdictFixture {
 
   /** As the last rendering left it. */
   JsonNode saved() throws IOException {
-    return ResultJson.tree(path.resolve("result.json"));
+    return ResultJson.readTree(path.resolve("result.json"));
   }
 
   List<String> picks() throws IOException {

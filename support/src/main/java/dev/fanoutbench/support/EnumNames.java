@@ -10,18 +10,18 @@ public final class EnumNames {
   private EnumNames() {}
 
   public static String of(Enum<?> constant) {
-    return normal(constant.name());
+    return normalize(constant.name());
   }
 
   /** Returns the form in which names are compared: lower case, with hyphens. */
-  public static String normal(String name) {
+  public static String normalize(String name) {
     return name.strip().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   public static <E extends Enum<E>> E parse(Class<E> type, String name) {
     List<E> choices = List.of(type.getEnumConstants());
     return choices.stream()
-        .filter(choice -> of(choice).equals(normal(name)))
+        .filter(choice -> of(choice).equals(normalize(name)))
         .findFirst()
         .orElseThrow(
             () ->

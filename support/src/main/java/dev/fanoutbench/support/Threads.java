@@ -110,7 +110,7 @@ public final class Threads {
   }
 
   /** Waits for an executor that has been shut down. An interrupt ends the wait and stays set. */
-  public static void awaitEnd(ExecutorService executor, Duration timeout) {
+  public static void awaitTermination(ExecutorService executor, Duration timeout) {
     try {
       var unused = executor.awaitTermination(timeout.toNanos(), NANOSECONDS);
     } catch (InterruptedException e) {

@@ -30,7 +30,7 @@ public sealed interface ConfigNode {
   record Entry(Text key, ConfigNode value) {
     /** Returns the key, normalized for comparison. */
     public String name() {
-      return EnumNames.normal(key.text());
+      return EnumNames.normalize(key.text());
     }
   }
 

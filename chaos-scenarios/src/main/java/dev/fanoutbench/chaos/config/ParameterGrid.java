@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The settings that part of a file gives, each with one value or a list of values to sweep. */
-public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
+public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> given) {
   public static final int MAX_COMBINATIONS = 200;
 
   /** Reads the entries that name one of the settings, and passes the rest to {@code onOther}. */
@@ -54,25 +54,25 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
   }
 
   /** Returns a grid with more settings, which override those of this grid. */
-  public ParameterGrid and(ParameterGrid overrides) {
-    Map<Setting<?>, List<SettingValue<?>>> all = new LinkedHashMap<>(offered);
-    all.putAll(overrides.offered);
+  public ParameterGrid overriddenBy(ParameterGrid overrides) {
+    Map<Setting<?>, List<SettingValue<?>>> all = new LinkedHashMap<>(given);
+    all.putAll(overrides.given);
     return new ParameterGrid(all);
   }
 
   public ParameterGrid without(List<Setting<?>> settings) {
-    Map<Setting<?>, List<SettingValue<?>>> rest = new LinkedHashMap<>(offered);
+    Map<Setting<?>, List<SettingValue<?>>> rest = new LinkedHashMap<>(given);
     rest.keySet().removeAll(settings);
     return new ParameterGrid(rest);
   }
 
   public List<List<SettingValue<?>>> combinations(String place) {
-    return product(List.copyOf(offered.values()), place);
+    return product(List.copyOf(given.values()), place);
   }
 
   /** Returns the names of the settings that were given by flags. */
-  public List<String> flagged() {
-    return offered.values().stream()
+  public List<String> namesSetByFlags() {
+    return given.values().stream()
         .map(values -> values.get(0))
         .filter(value -> value.place().startsWith("--"))
         .map(value -> value.setting().name())
@@ -80,14 +80,14 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
   }
 
   public boolean sweeps(Setting<?> setting) {
-    return offered.getOrDefault(setting, List.of()).size() > 1;
+    return given.getOrDefault(setting, List.of()).size() > 1;
   }
 
   /** Returns these settings in the form of a scenario file, defaults included. */
   public Map<String, Object> json(List<Setting<?>> settings) {
     Map<String, Object> json = new LinkedHashMap<>();
     for (Setting<?> setting : settings) {
-      List<SettingValue<?>> values = offered.get(setting);
+      List<SettingValue<?>> values = given.get(setting);
       if (values != null) {
         json.put(
             setting.name(),
@@ -95,7 +95,7 @@ public record ParameterGrid(Map<Setting<?>, List<SettingValue<?>>> offered) {
                 ? values.get(0).json()
                 : values.stream().map(SettingValue::json).toList());
       } else if (setting.savesDefault()) {
-        setting.fallback().ifPresent(value -> json.put(setting.name(), value.json()));
+        setting.defaultValue().ifPresent(value -> json.put(setting.name(), value.json()));
       }
     }
     return json;

@@ -12,7 +12,7 @@ public record RelativeDuration(Duration fixed, double share) {
       ValueTypes.duration(Duration.ZERO, Duration.ofDays(1));
   private static final ValueType<Double> SHARE = ValueTypes.percent(1);
 
-  public static final ValueType<RelativeDuration> FORM =
+  public static final ValueType<RelativeDuration> TYPE =
       new ValueType<>(
           node ->
               node.text().endsWith("%")
@@ -25,7 +25,7 @@ public record RelativeDuration(Duration fixed, double share) {
           ValueTypes.zeroOr(ValueTypes.TIME + "|" + ValueTypes.PERCENT),
           false);
 
-  public Duration of(Duration runDuration) {
+  public Duration resolve(Duration runDuration) {
     return fixed.plusMillis(Math.round(share * runDuration.toMillis()));
   }
 }

@@ -19,7 +19,7 @@ public final class Setting<T> {
   private enum Absence {
     ERROR,
     DEFAULT,
-    NO_OPINION
+    OMITTED
   }
 
   private Setting(
@@ -44,9 +44,9 @@ public final class Setting<T> {
    * Creates a setting whose default is left out of a saved scenario, because giving the setting
    * explicitly is not always allowed.
    */
-  public static <T> Setting<T> implied(
+  public static <T> Setting<T> withUnsavedDefault(
       String name, ValueType<T> type, String defaultValue, String help) {
-    return new Setting<>(name, type, defaultValue, Absence.NO_OPINION, help);
+    return new Setting<>(name, type, defaultValue, Absence.OMITTED, help);
   }
 
   public static <T> Setting<T> required(String name, ValueType<T> type, String help) {
@@ -54,7 +54,7 @@ public final class Setting<T> {
   }
 
   public static <T> Setting<T> optional(String name, ValueType<T> type, String help) {
-    return new Setting<>(name, type, null, Absence.NO_OPINION, help);
+    return new Setting<>(name, type, null, Absence.OMITTED, help);
   }
 
   public String name() {
@@ -69,7 +69,7 @@ public final class Setting<T> {
     return absence == Absence.DEFAULT;
   }
 
-  public Optional<SettingValue<T>> fallback() {
+  public Optional<SettingValue<T>> defaultValue() {
     return Optional.ofNullable(defaultValue)
         .map(value -> new SettingValue<>(this, value, "the default"));
   }
@@ -77,7 +77,7 @@ public final class Setting<T> {
   /** Parses the setting's values from a node: a single one, or one per variant. */
   public List<SettingValue<?>> read(ConfigNode node) {
     List<ConfigNode> nodes =
-        type.plural() || !(node instanceof ConfigNode.Sequence) ? List.of(node) : node.nodes();
+        type.isList() || !(node instanceof ConfigNode.Sequence) ? List.of(node) : node.nodes();
     if (nodes.isEmpty()) {
       throw node.error(name + " has no value");
     }
@@ -93,9 +93,9 @@ public final class Setting<T> {
 
   public Map<String, Object> schema(boolean sweepable) {
     Map<String, Object> schema =
-        new HashMap<>(sweepable && !type.plural() ? type.schemaOfOneOrMore() : type.schema());
+        new HashMap<>(sweepable && !type.isList() ? type.schemaOfOneOrMore() : type.schema());
     schema.put("description", help);
-    fallback().ifPresent(value -> schema.put("default", value.json()));
+    defaultValue().ifPresent(value -> schema.put("default", value.json()));
     return schema;
   }
 

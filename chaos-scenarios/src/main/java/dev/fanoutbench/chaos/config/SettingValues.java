@@ -16,7 +16,7 @@ public record SettingValues(List<SettingValue<?>> given) {
   }
 
   public <T> Optional<T> find(Setting<T> setting) {
-    return given(setting).or(setting::fallback).map(SettingValue::value);
+    return given(setting).or(setting::defaultValue).map(SettingValue::value);
   }
 
   public <T> Optional<Object> json(Setting<T> setting) {
@@ -36,7 +36,7 @@ public record SettingValues(List<SettingValue<?>> given) {
   }
 
   /** Returns a copy with more values, which override the existing ones. */
-  public SettingValues and(List<SettingValue<?>> overrides) {
+  public SettingValues overriddenBy(List<SettingValue<?>> overrides) {
     return new SettingValues(Stream.concat(overrides.stream(), given.stream()).toList());
   }
 

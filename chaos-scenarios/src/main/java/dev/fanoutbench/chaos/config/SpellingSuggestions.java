@@ -16,7 +16,7 @@ public final class SpellingSuggestions {
 
   /** Returns a message such as {@code unknown fault "kil-node"; did you mean "kill-node"?}. */
   public static String unknown(String kind, String name, Collection<String> known) {
-    String typed = EnumNames.normal(shortened(name));
+    String typed = EnumNames.normalize(shortened(name));
     ToIntFunction<String> distance =
         each -> LevenshteinDistance.getDefaultInstance().apply(typed, each);
     String advice =
@@ -32,9 +32,9 @@ public final class SpellingSuggestions {
   }
 
   /** Whether a name equals a word, apart from case, one letter or the order of its letters. */
-  public static boolean isSlip(String name, String word) {
-    String typed = EnumNames.normal(name);
-    String expected = EnumNames.normal(word);
+  public static boolean isTypoOf(String name, String word) {
+    String typed = EnumNames.normalize(name);
+    String expected = EnumNames.normalize(word);
     return LevenshteinDistance.getDefaultInstance().apply(typed, expected) <= 1
         || Arrays.equals(typed.chars().sorted().toArray(), expected.chars().sorted().toArray());
   }

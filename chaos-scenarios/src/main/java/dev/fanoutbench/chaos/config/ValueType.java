@@ -7,13 +7,13 @@ import java.util.function.Function;
 /**
  * The type of a setting's value: its parser, its JSON writer and its JSON Schema.
  *
- * @param plural whether the value itself is a list, so that a list makes no variants
+ * @param isList whether the value itself is a list, so that a list makes no variants
  */
 public record ValueType<T>(
     Function<ConfigNode, T> read,
     Function<T, Object> write,
     Map<String, Object> schema,
-    boolean plural) {
+    boolean isList) {
 
   /** Creates a scalar type. {@code parse} throws IllegalArgumentException for a bad value. */
   public static <T> ValueType<T> of(
@@ -31,7 +31,7 @@ public record ValueType<T>(
 
   /** Parses a value. Error messages call it {@code name}. */
   public T read(String name, ConfigNode node) {
-    if (node.isEmpty() && !plural) {
+    if (node.isEmpty() && !isList) {
       throw node.error(name + " has no value");
     }
     try {

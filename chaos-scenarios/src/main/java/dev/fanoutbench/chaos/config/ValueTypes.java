@@ -35,7 +35,7 @@ public final class ValueTypes {
         Map.of("type", "integer", "minimum", min, "maximum", max));
   }
 
-  public static ValueType<Long> anyWhole() {
+  public static ValueType<Long> nonNegativeLong() {
     return ValueType.of(
         text -> whole(text, 0, 1L << 53), value -> value, Map.of("type", "integer", "minimum", 0));
   }
@@ -101,7 +101,7 @@ public final class ValueTypes {
   public static ValueType<Boolean> onOff() {
     return ValueType.of(
         text ->
-            switch (EnumNames.normal(text)) {
+            switch (EnumNames.normalize(text)) {
               case "true", "on", "yes" -> true;
               case "false", "off", "no" -> false;
               default -> throw isNot(text, "true or false");
@@ -118,10 +118,10 @@ public final class ValueTypes {
     List<String> names = constants.stream().map(EnumNames::of).toList();
     return ValueType.of(
         text -> {
-          if (!names.contains(EnumNames.normal(text))) {
+          if (!names.contains(EnumNames.normalize(text))) {
             throw new IllegalArgumentException(SpellingSuggestions.unknown("value", text, names));
           }
-          return constants.get(names.indexOf(EnumNames.normal(text)));
+          return constants.get(names.indexOf(EnumNames.normalize(text)));
         },
         EnumNames::of,
         Map.of("enum", names));

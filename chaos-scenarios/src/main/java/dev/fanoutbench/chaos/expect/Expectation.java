@@ -60,14 +60,14 @@ public final class Expectation {
                     .anyMatch(value -> value.equals(variant.get(each.getKey()))));
   }
 
-  public List<ExpectationResult> judge(RunResult run) {
+  public List<ExpectationResult> evaluate(RunResult run) {
     Tally tally =
         run.clients().stream()
             .filter(client -> topic.map(LoadSection.topicOf(client.room())::equals).orElse(true))
             .map(ClientTally::tally)
             .reduce(Tally.ZERO, Tally::plus);
     return bounds.stream()
-        .map(bound -> bound.judge(run, tally, topic.map(name -> " in " + name).orElse("")))
+        .map(bound -> bound.evaluate(run, tally, topic.map(name -> " in " + name).orElse("")))
         .toList();
   }
 
@@ -110,7 +110,7 @@ public final class Expectation {
                         .error(
                             SpellingSuggestions.unknown("expectation", entry.key().text(), keys)));
     if (Metric.of(kind).stream().noneMatch(own -> own.name().equals(metric.name()))) {
-      throw entry.key().error(metric.name() + kind.lacks());
+      throw entry.key().error(metric.name() + kind.unsupportedSuffix());
     }
     if (topic.isPresent() && !metric.perTopic()) {
       throw entry.key().error(metric.name() + " is measured for a whole run, and not per topic");
@@ -120,7 +120,7 @@ public final class Expectation {
 
   private static String readTopic(ConfigNode node, WorkloadKind kind, List<String> topics) {
     if (kind == WorkloadKind.JOBS) {
-      throw node.error("topic" + kind.lacks());
+      throw node.error("topic" + kind.unsupportedSuffix());
     }
     return topics.stream()
         .filter(node.text()::equals)

@@ -66,7 +66,7 @@ public record Metric(
       };
     }
 
-    String show(double value) {
+    String format(double value) {
       if (!Double.isFinite(value)) {
         return Double.isNaN(value) ? "no figure" : "never";
       }

@@ -37,7 +37,7 @@ record MetricBound(Metric metric, Optional<Double> min, Optional<Double> max) {
     return bound;
   }
 
-  ExpectationResult judge(RunResult run, Tally tally, String scope) {
+  ExpectationResult evaluate(RunResult run, Tally tally, String scope) {
     double measured = metric.measure().applyAsDouble(run, tally);
     boolean held = measured >= min.orElse(0.0) && measured <= max.orElse(Double.POSITIVE_INFINITY);
     String range =
@@ -46,7 +46,7 @@ record MetricBound(Metric metric, Optional<Double> min, Optional<Double> max) {
                 max.map(value -> "at most " + write(value)).stream())
             .collect(joining(" and "));
     return new ExpectationResult(
-        metric.name() + scope + " " + range, metric.unit().show(measured), held);
+        metric.name() + scope + " " + range, metric.unit().format(measured), held);
   }
 
   Map<String, Object> json() {

@@ -5,9 +5,9 @@ import java.io.IOException;
 /** A real failure that is injected into the system during a run. */
 public interface Fault {
   /** Injects the fault, and blocks until it has healed. */
-  void play(FaultContext context) throws IOException, InterruptedException;
+  void inject(FaultContext context) throws IOException, InterruptedException;
 
   default FaultRequirements requirements() {
-    return FaultRequirements.NOTHING;
+    return FaultRequirements.NONE;
   }
 }

@@ -34,7 +34,7 @@ public final class FaultContext {
 
   /** The work of a fault on one of several items. */
   public interface ItemAction<T> {
-    void take(T item) throws IOException, InterruptedException;
+    void accept(T item) throws IOException, InterruptedException;
   }
 
   private final SystemUnderTest system;
@@ -72,12 +72,12 @@ public final class FaultContext {
   }
 
   /** Marks all later events of this context as drawn from a random mix. */
-  public void drawsAtRandom() {
+  public void markRandom() {
     drawn = true;
   }
 
   /** Records that the current fault event has no effect, and why. */
-  public void missed(String reason) {
+  public void markIneffective(String reason) {
     ineffectiveReason = reason;
   }
 
@@ -85,27 +85,27 @@ public final class FaultContext {
   public Optional<RedisServer> firstMaster() {
     Optional<RedisServer> master = system.keys().firstMaster(system.redis());
     if (master.isEmpty()) {
-      missed(KeysInUse.UNUSED);
+      markIneffective(KeysInUse.UNUSED);
     }
     return master;
   }
 
-  void awaitCue(long nanos) throws InterruptedException {
+  void awaitScheduledTime(long nanos) throws InterruptedException {
     scheduledNanos = nanos;
     sleepUntil(nanos);
   }
 
-  public void delayCue(Duration time) throws InterruptedException {
-    awaitCue(scheduledNanos + time.toNanos());
+  public void postpone(Duration time) throws InterruptedException {
+    awaitScheduledTime(scheduledNanos + time.toNanos());
   }
 
   /** Runs the action on one item at a time, at even intervals from the scheduled time. */
-  public <T> void inTurns(List<T> items, Duration over, ItemAction<T> action)
+  public <T> void forEachStaggered(List<T> items, Duration over, ItemAction<T> action)
       throws IOException, InterruptedException {
     long firstNanos = scheduledNanos;
     for (int i = 0; i < items.size(); i++) {
-      awaitCue(firstNanos + over.toNanos() * i / items.size());
-      action.take(items.get(i));
+      awaitScheduledTime(firstNanos + over.toNanos() * i / items.size());
+      action.accept(items.get(i));
     }
   }
 
@@ -124,38 +124,41 @@ public final class FaultContext {
   }
 
   /** Sleeps for the whole time, even past the last publish. */
-  public void linger(Duration time) throws InterruptedException {
+  public void sleep(Duration time) throws InterruptedException {
     clock().sleepUntil(clock().nowNanos() + time.toNanos());
   }
 
   /** Runs the action, and records it as a fault event with its actual start and end times. */
-  public void incident(String description, Scope scope, Action action)
+  public void inject(String description, Scope scope, Action action)
       throws IOException, InterruptedException {
-    incident(description, scope, Set.of(), action);
+    inject(description, scope, Set.of(), action);
   }
 
   /** Runs and records an action that has these effects on connections. */
-  public void incident(String description, Scope scope, Set<Effect> effects, Action action)
+  public void inject(String description, Scope scope, Set<Effect> effects, Action action)
       throws IOException, InterruptedException {
     record(description, scope, effects, action, Optional::empty);
   }
 
   /** Runs and records an action on some clients. It is ineffective if none of them is connected. */
-  public void clientIncident(String description, BitSet clients, Set<Effect> effects, Action action)
+  public void injectOnClients(
+      String description, BitSet clients, Set<Effect> effects, Action action)
       throws IOException, InterruptedException {
-    incident(
+    inject(
         description,
         Scope.ofClients(clients),
         effects,
         () -> {
           long fromNanos = clock().nowNanos();
           action.run();
-          system.ineffective().aimedAt(clients, description, fromNanos, clock().nowNanos(), drawn);
+          system
+              .ineffective()
+              .addClientFault(clients, description, fromNanos, clock().nowNanos(), drawn);
         });
   }
 
   /** Runs and records an action that may make Redis lose writes. Only one runs at a time. */
-  public void dataIncident(String description, Action action)
+  public void injectWithDataRisk(String description, Action action)
       throws IOException, InterruptedException {
     if (!redisLock.tryAcquire(system.run().schedule().lengthNanos(), NANOSECONDS)) {
       throw new SetupException("another fault held Redis for the whole run");
@@ -207,7 +210,7 @@ public final class FaultContext {
               effects));
     }
     if (ineffectiveReason != null) {
-      system.ineffective().missed(description, ineffectiveReason, drawn);
+      system.ineffective().reportIneffective(description, ineffectiveReason, drawn);
     }
   }
 

@@ -10,18 +10,18 @@ import java.util.stream.Stream;
  * What a fault requires of the set-up.
  *
  * @param hops the network hops that need a proxy
- * @param server whether the fault kills, flushes or reconfigures Redis
+ * @param controlsRedis whether the fault kills, flushes or reconfigures Redis
  * @param nodes the nodes that the fault names by number
  */
 public record FaultRequirements(
     Set<NetworkHop> hops,
-    boolean server,
+    boolean controlsRedis,
     boolean replicas,
     Set<Control> controls,
     Set<Integer> nodes,
     Set<Integer> nodesRemoved,
     int nodesAdded) {
-  public static final FaultRequirements NOTHING = adding(0);
+  public static final FaultRequirements NONE = addingNodes(0);
   public static final FaultRequirements SERVER =
       new FaultRequirements(Set.of(), true, false, Set.of(), Set.of(), Set.of(), 0);
   public static final FaultRequirements REPLICAS =
@@ -47,14 +47,14 @@ public record FaultRequirements(
     return new FaultRequirements(Set.of(), false, false, controls, named, removed, 0);
   }
 
-  public static FaultRequirements adding(int nodes) {
+  public static FaultRequirements addingNodes(int nodes) {
     return new FaultRequirements(Set.of(), false, false, Set.of(), Set.of(), Set.of(), nodes);
   }
 
   public FaultRequirements and(FaultRequirements other) {
     return new FaultRequirements(
         union(hops, other.hops),
-        server || other.server,
+        controlsRedis || other.controlsRedis,
         replicas || other.replicas,
         union(controls, other.controls),
         union(nodes, other.nodes),

@@ -34,7 +34,7 @@ public final class FaultScheduler implements AutoCloseable {
     Semaphore redisLock = new Semaphore(1, true);
     for (ScheduledFault scheduled : scheduledFaults) {
       FaultContext context = new FaultContext(system, random.split(), events::add, redisLock);
-      threads.execute(() -> play(scheduled, context, warmup));
+      threads.execute(() -> inject(scheduled, context, warmup));
     }
     threads.shutdown();
   }
@@ -51,13 +51,13 @@ public final class FaultScheduler implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
-    Threads.awaitEnd(threads, Duration.ofSeconds(5));
+    Threads.awaitTermination(threads, Duration.ofSeconds(5));
   }
 
-  private void play(ScheduledFault scheduled, FaultContext context, Duration warmup) {
+  private void inject(ScheduledFault scheduled, FaultContext context, Duration warmup) {
     try {
-      context.awaitCue(warmup.plus(scheduled.at()).toNanos());
-      scheduled.fault().play(context);
+      context.awaitScheduledTime(warmup.plus(scheduled.at()).toNanos());
+      scheduled.fault().inject(context);
     } catch (IOException | InterruptedException | RuntimeException e) {
       diagnostics.invalidate(
           scheduled.name() + " (" + scheduled.place() + ") failed: " + Failures.rootMessage(e));

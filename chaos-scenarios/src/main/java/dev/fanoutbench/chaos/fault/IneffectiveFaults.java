@@ -12,9 +12,9 @@ import java.util.List;
  */
 public final class IneffectiveFaults {
   /** A fault on clients. Only their histories can show whether it affected any of them. */
-  private record OnClients(
-      String description, BitSet clients, long fromNanos, long toNanos, boolean excused) {
-    boolean touched(ClientHistory client) {
+  private record ClientFault(
+      String description, BitSet clients, long fromNanos, long toNanos, boolean tolerated) {
+    boolean affected(ClientHistory client) {
       return clients.get(client.client())
           && client.connections().stream()
               .anyMatch(each -> each.fromNanos() <= toNanos && each.toNanos() >= fromNanos);
@@ -22,7 +22,7 @@ public final class IneffectiveFaults {
   }
 
   private final RunDiagnostics diagnostics;
-  private final List<OnClients> unconfirmed = new ArrayList<>();
+  private final List<ClientFault> unconfirmed = new ArrayList<>();
 
   /** The number of faults that have started and are not known to be ineffective. */
   private int effective;
@@ -35,10 +35,10 @@ public final class IneffectiveFaults {
   public synchronized void checkAgainst(Iterable<ClientHistory> clients) {
     for (var each = clients.iterator(); !unconfirmed.isEmpty() && each.hasNext(); ) {
       ClientHistory client = each.next();
-      unconfirmed.removeIf(fault -> fault.touched(client));
+      unconfirmed.removeIf(fault -> fault.affected(client));
     }
     unconfirmed.forEach(
-        fault -> report(fault.description, "none of these clients was connected", fault.excused));
+        fault -> report(fault.description, "none of these clients was connected", fault.tolerated));
   }
 
   synchronized void faultBegins() {
@@ -46,15 +46,15 @@ public final class IneffectiveFaults {
   }
 
   /** Reports that a fault which has started had no effect. */
-  synchronized void missed(String description, String reason, boolean drawn) {
+  synchronized void reportIneffective(String description, String reason, boolean drawn) {
     effective--;
     report(description, reason, drawn && effective > 0);
   }
 
-  synchronized void aimedAt(
+  synchronized void addClientFault(
       BitSet clients, String description, long fromNanos, long toNanos, boolean drawn) {
     unconfirmed.add(
-        new OnClients(description, clients, fromNanos, toNanos, drawn && effective > 1));
+        new ClientFault(description, clients, fromNanos, toNanos, drawn && effective > 1));
   }
 
   private void report(String description, String reason, boolean excused) {

@@ -69,12 +69,12 @@ final class FanoutWorkload implements Workload {
     SettingValues values = variant.values();
     boolean running =
         variant.target().filter(spec -> spec.nodes() instanceof TargetNodes.Running).isPresent();
-    String suffix = environment.borrowed || running ? RunEnvironment.freshSuffix() : "";
+    String suffix = environment.externalRedis || running ? RunEnvironment.uniqueSuffix() : "";
     target = LoadPlan.targetOf(variant.target(), values, request.build(), suffix);
     plan =
         new LoadPlan(
             values, target, request.seed(), suffix, ThreadLocalRandom.current().nextInt(), traced);
-    provider = target.hosting(environment.workspace, environment.network, environment.logs);
+    provider = target.nodeProvider(environment.workspace, environment.network, environment.logs);
     List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(provider::close));
     environment.cleanUpAfter(
         writers, plan.rooms().stream().flatMap(room -> target.keyOf(room).stream()).toList());
@@ -83,12 +83,12 @@ final class FanoutWorkload implements Workload {
     ineffective = new IneffectiveFaults(context.diagnostics());
     plan.rooms().forEach(room -> target.destinationOf(room).ifPresent(key -> keys.put(room, key)));
     trims =
-        environment.own(
+        environment.register(
             new TrimSampler(
                 environment.redis.url(),
                 context.run(),
                 List.copyOf(keys.values()),
-                target.field(),
+                target.messageField(),
                 context.marker(),
                 plan.payloadBytes()),
             TrimSampler::close);
@@ -97,7 +97,7 @@ final class FanoutWorkload implements Workload {
       load = startLoad(sharding);
       writers.add(load::close);
     } catch (IOException e) {
-      throw explained(e);
+      throw withNodeLog(e);
     }
   }
 
@@ -139,25 +139,25 @@ final class FanoutWorkload implements Workload {
   @Override
   public void start() throws IOException, InterruptedException {
     try {
-      load.awaitJoining();
+      load.awaitSubscribed();
       load.awaitOpeningProbes();
       load.start();
       trims.start();
     } catch (IOException e) {
-      throw explained(e);
+      throw withNodeLog(e);
     }
   }
 
   @Override
   public void drive() throws IOException, InterruptedException {
-    load.drive();
+    load.publishSchedule();
   }
 
   @Override
   public Check drain() throws IOException, InterruptedException {
     Duration longestSilence =
         context.rooms().stream()
-            .map(provider::longestSilence)
+            .map(provider::maxDeliveryDelay)
             .max(Duration::compareTo)
             .orElseThrow();
     load.settle();
@@ -165,7 +165,7 @@ final class FanoutWorkload implements Workload {
     return this::check;
   }
 
-  private Checked check(List<FaultEvent> faults) throws IOException, InterruptedException {
+  private Outcome check(List<FaultEvent> faults) throws IOException, InterruptedException {
     TrimLog trimLog = trims.finish();
     LoadGenerator.Logs logs = load.stop();
     ineffective.checkAgainst(logs.clients());
@@ -180,8 +180,8 @@ final class FanoutWorkload implements Workload {
             snapshot().streams(),
             trimLog,
             variant.values().get(TopLevelSection.WARMUP).toNanos());
-    return new Checked(
-        CheckResult.check(history, logs.publisherFailures(), logs.orders()),
+    return new Outcome(
+        CheckResult.check(history, logs.publisherFailures(), logs.orderGraph()),
         logs.latencies(),
         logs.pacing(),
         null);
@@ -196,12 +196,12 @@ final class FanoutWorkload implements Workload {
       LocalShards shards = LocalShards.start(sharding.count(), variant, environment, redisUrl);
       return coordinate(shards.group(), shards.processes());
     }
-    return environment.own(plan.start(context, redisUrl), this::saveTracesAndClose);
+    return environment.register(plan.start(context, redisUrl), this::saveTracesAndClose);
   }
 
   private LoadGenerator coordinate(ShardGroup group, List<ChildProcess> processes)
       throws IOException {
-    return environment.own(
+    return environment.register(
         new ShardedLoadGenerator(
             group, processes, plan.config(context), context, plan.clients(), target),
         LoadGenerator::close);
@@ -217,9 +217,9 @@ final class FanoutWorkload implements Workload {
         if (key.isPresent()) {
           streams.put(
               i,
-              environment.view.content(
+              environment.observer.content(
                   key.get(),
-                  target.field(),
+                  target.messageField(),
                   context.schedule(),
                   context.marker(),
                   plan.payloadBytes()));
@@ -234,7 +234,7 @@ final class FanoutWorkload implements Workload {
   }
 
   /** Adds to a target's failure the end of a node's log: a dead node's, or else the first's. */
-  private IOException explained(IOException failure) {
+  private IOException withNodeLog(IOException failure) {
     if (variant.target().isEmpty() || failure instanceof ShardLostException) {
       return failure;
     }
@@ -246,12 +246,12 @@ final class FanoutWorkload implements Workload {
                     "\nThe end of "
                         + node.log()
                         + ":\n  "
-                        + String.join("\n  ", node.logEnd(LOG_LINES)))
+                        + String.join("\n  ", node.lastLogLines(LOG_LINES)))
             .orElse("");
     return new SetupException(
         target
             .secrets(environment.redis.url())
-            .hide(variant.target().get().name() + ": " + failure.getMessage() + log));
+            .mask(variant.target().get().name() + ": " + failure.getMessage() + log));
   }
 
   private void saveTracesAndClose(LocalLoadGenerator generator) {

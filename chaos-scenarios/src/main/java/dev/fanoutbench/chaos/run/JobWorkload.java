@@ -12,7 +12,7 @@ import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.RetentionSnapshot;
-import dev.fanoutbench.checker.jobs.JobChecker;
+import dev.fanoutbench.checker.jobs.JobCheckResult;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.result.JobStatistics;
@@ -65,8 +65,8 @@ final class JobWorkload implements Workload {
     this.environment = environment;
     values = request.variant().values();
     settings =
-        JobsSection.plan(
-            values, "jobs" + (environment.borrowed ? RunEnvironment.freshSuffix() : ""));
+        JobsSection.jobSettings(
+            values, "jobs" + (environment.externalRedis ? RunEnvironment.uniqueSuffix() : ""));
     run =
         new RunContext(
             Schedule.of(JobsSection.traffic(values), request.seed()),
@@ -80,9 +80,9 @@ final class JobWorkload implements Workload {
             values.get(JobsSection.POISON_JOBS));
     try {
       records =
-          environment.own(
+          environment.register(
               new JobRecordReader(
-                  settings, environment.view, environment.workspace.newFolder("databases")),
+                  settings, environment.observer, environment.workspace.newFolder("databases")),
               JobRecordReader::close);
     } catch (SQLException e) {
       throw unreadable(e);
@@ -98,11 +98,11 @@ final class JobWorkload implements Workload {
     fleet.grow(settings.workers());
     producer = new Fleet(producers).grow(1).get(0);
     supervisor =
-        environment.own(new WorkerSupervisor(fleet, workers, run), WorkerSupervisor::close);
+        environment.register(new WorkerSupervisor(fleet, workers, run), WorkerSupervisor::close);
     alarms =
-        environment.own(
+        environment.register(
             new AlarmMonitor(
-                environment.view, settings.streams(), values.get(JobsSection.MAX_PENDING)),
+                environment.observer, settings.streams(), values.get(JobsSection.MAX_PENDING)),
             AlarmMonitor::close);
     pacer = new Pacer(run, producers::publish, ShardAssignment.Slice.ALL);
   }
@@ -147,14 +147,14 @@ final class JobWorkload implements Workload {
 
   @Override
   public void drive() throws InterruptedException {
-    pacer.drive(requests::of, warmup());
+    pacer.publishSchedule(requests::of, warmup());
   }
 
   @Override
   public Check drain() throws IOException, InterruptedException {
-    pacer.settle();
+    pacer.awaitOutcomes();
     try {
-      if (!records.awaitRest(JobsSection.patience(values))) {
+      if (!records.awaitIdle(JobsSection.idleTimeout(values))) {
         run.diagnostics()
             .invalidate("jobs were still being done at the deadline; the workers cannot keep up");
       }
@@ -165,23 +165,23 @@ final class JobWorkload implements Workload {
   }
 
   /** Stops every process first, so that no job changes state while the history is read. */
-  private Checked check(PublishLog publishes, List<FaultEvent> faults)
+  private Outcome check(PublishLog publishes, List<FaultEvent> faults)
       throws IOException, InterruptedException {
     producers.close();
     producers
         .processes()
-        .forEach(process -> process.unaskedEnd().ifPresent(run.diagnostics()::invalidate));
+        .forEach(process -> process.unexpectedExit().ifPresent(run.diagnostics()::invalidate));
     List<FaultEvent> events =
         Stream.concat(faults.stream(), supervisor.stopWorkers().stream())
             .sorted(comparingLong(FaultEvent::fromNanos))
             .toList();
     try {
-      JobChecker checker =
-          JobChecker.check(records.evidence(run, publishes, events, warmup()), start);
+      JobCheckResult checker =
+          JobCheckResult.check(records.history(run, publishes, events, warmup()), start);
       IntSummaryStatistics attempts = records.poisonAttempts();
       boolean hasPoisonJobs = attempts.getCount() > 0;
-      return new Checked(
-          checker.checked(),
+      return new Outcome(
+          checker.result(),
           checker.latencies(),
           pacer.pacing(),
           new JobStatistics(

@@ -31,10 +31,15 @@ import java.util.function.Supplier;
  *
  * @param roomSuffix the suffix of every room's name
  * @param marker the number that identifies this run in each message
- * @param traced the number of clients that save all that they send and receive
+ * @param tracedClients the number of clients that save all that they send and receive
  */
 record LoadPlan(
-    SettingValues values, Target subject, long seed, String roomSuffix, int marker, int traced) {
+    SettingValues values,
+    Target target,
+    long seed,
+    String roomSuffix,
+    int marker,
+    int tracedClients) {
   /** Returns the server that a target file describes, or else the built-in node of a build. */
   static Target targetOf(
       Optional<TargetSpec> spec, SettingValues values, ProgramBuild build, String roomSuffix) {
@@ -49,7 +54,7 @@ record LoadPlan(
     SettingValues values = ScenarioFile.values(config.settings());
     return new LoadPlan(
         values,
-        targetOf(target, values, ProgramBuild.THIS, config.roomSuffix()),
+        targetOf(target, values, ProgramBuild.CURRENT, config.roomSuffix()),
         config.seed(),
         config.roomSuffix(),
         config.marker(),
@@ -62,7 +67,7 @@ record LoadPlan(
         seed,
         roomSuffix,
         marker,
-        traced,
+        tracedClients,
         ShardConfig.fingerprintOf(context));
   }
 
@@ -85,12 +90,12 @@ record LoadPlan(
     return new LoadContext(
         rooms(),
         liveNodes,
-        subject.config(),
+        target.clientConfig(),
         ReconnectSection.reconnect(values),
         new ShardAssignment.Slice(ShardAssignment.of(schedule, clients(), shards, seed), shard),
         new Marker(marker, payloadBytes()),
         new RunContext(
-            schedule, new RunClock(), new RunDiagnostics(subject.secrets(redisUrl)::hide)));
+            schedule, new RunClock(), new RunDiagnostics(target.secrets(redisUrl)::mask)));
   }
 
   /** Starts connecting the clients. {@code redisUrl} is the URL that publishers use. */
@@ -98,9 +103,9 @@ record LoadPlan(
       throws IOException, InterruptedException {
     return new LocalLoadGenerator(
         context,
-        subject.publishers(context, redisUrl, seed),
+        target.publishers(context, redisUrl, seed),
         clients(),
-        traced,
+        tracedClients,
         values.get(TopLevelSection.WARMUP),
         seed);
   }

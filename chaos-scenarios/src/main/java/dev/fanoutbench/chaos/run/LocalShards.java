@@ -33,9 +33,10 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
       throws IOException, InterruptedException {
     Path logs = Files.createDirectories(environment.logs.resolve("shards"));
     ShardGroup group =
-        group(environment.redisBeyondFaults(logs), UUID.randomUUID().toString(), count);
+        group(environment.startControlRedis(logs), UUID.randomUUID().toString(), count);
     LocalShards shards =
-        environment.own(new LocalShards(group, new CopyOnWriteArrayList<>()), LocalShards::close);
+        environment.register(
+            new LocalShards(group, new CopyOnWriteArrayList<>()), LocalShards::close);
     ProcessWorkspace workspace = environment.workspace;
     for (int index = 0; index < count; index++) {
       List<String> command =
@@ -57,7 +58,10 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
               "shard " + index,
               workspace.cores().command(CpuAffinity.Role.GENERATOR, command),
               Map.of(
-                  ShardProgram.MEETING_VARIABLE, group.redisUrl(), PUBLISHERS_VARIABLE, redisUrl),
+                  ShardProgram.CONTROL_URL_VARIABLE,
+                  group.redisUrl(),
+                  PUBLISHERS_VARIABLE,
+                  redisUrl),
               logs.resolve("shard-" + index + ".log")));
     }
     return shards;
@@ -67,7 +71,7 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
   public static void main(String[] arguments) throws IOException {
     ShardGroup group =
         group(
-            requireNonNull(System.getenv(ShardProgram.MEETING_VARIABLE)),
+            requireNonNull(System.getenv(ShardProgram.CONTROL_URL_VARIABLE)),
             arguments[0],
             Integer.parseInt(arguments[1]));
     Optional<TargetSpec> target =

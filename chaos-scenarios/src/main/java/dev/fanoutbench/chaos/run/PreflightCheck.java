@@ -39,11 +39,11 @@ public final class PreflightCheck {
             redis instanceof RedisSource.Url ? "a Redis given by URL" : "a Redis in a container");
       }
       if (redis instanceof RedisSource.Url url) {
-        checkForeign(variant, url, scenario.place());
+        checkExternalRedis(variant, url, scenario.place());
       }
 
       if (variant.kind() == WorkloadKind.FAN_OUT) {
-        LoadSection.checkShare(variant.values(), sharding.count());
+        LoadSection.checkSharding(variant.values(), sharding.count());
         checkSockets(variant, sharding);
       }
     }
@@ -54,7 +54,7 @@ public final class PreflightCheck {
     boolean perRoom =
         variant
             .target()
-            .map(target -> !target.publishing().usesRedis())
+            .map(target -> !target.publishConfig().usesRedis())
             .orElse(values.get(LoadSection.VIA) == PublisherKind.SOCKET);
     long perPublisher = perRoom ? values.get(LoadSection.ROOMS) : 1;
     long sockets =
@@ -77,7 +77,7 @@ public final class PreflightCheck {
             target.name(),
             "{redis_url} would put Redis's password on a command line; read REDIS_URL from the environment, or use env or files");
       }
-    } else if (target.publishing().usesRedis() && !(redis instanceof RedisSource.Url)) {
+    } else if (target.publishConfig().usesRedis() && !(redis instanceof RedisSource.Url)) {
       throw new BadInputException(
           target.name(),
           "messages go to the Redis that these servers use: give it with --redis URL");
@@ -86,8 +86,8 @@ public final class PreflightCheck {
 
   private static void checkSingleServer(Variant variant, String redisKind) {
     String advice = " on " + redisKind + "; leave --redis out, or give it a server program";
-    for (ScheduledFault scheduled : variant.scheduleds()) {
-      if (scheduled.fault().requirements().server()) {
+    for (ScheduledFault scheduled : variant.faults()) {
+      if (scheduled.fault().requirements().controlsRedis()) {
         throw new BadInputException(
             scheduled.place(), scheduled.name() + " touches the server, and is refused" + advice);
       }
@@ -97,9 +97,9 @@ public final class PreflightCheck {
     }
   }
 
-  private static void checkForeign(Variant variant, RedisSource.Url url, String place)
+  private static void checkExternalRedis(Variant variant, RedisSource.Url url, String place)
       throws IOException {
-    for (Setting<?> setting : RedisSection.OF_THE_SERVER) {
+    for (Setting<?> setting : RedisSection.SERVER_SETTINGS) {
       if (variant.values().has(setting)) {
         throw variant
             .values()

@@ -33,11 +33,11 @@ final class RunEnvironment implements AutoCloseable {
   final ProcessWorkspace workspace;
   final Path logs;
   final RedisDeployment redis;
-  final RedisObserver view;
+  final RedisObserver observer;
   final RunNetwork network;
 
   /** Whether Redis was given by URL, and so outlives the run. */
-  final boolean borrowed;
+  final boolean externalRedis;
 
   private final RedisSource source;
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -47,17 +47,18 @@ final class RunEnvironment implements AutoCloseable {
     this.workspace = workspace;
     this.source = source;
     logs = folder.toAbsolutePath();
-    borrowed = source instanceof RedisSource.Url;
+    externalRedis = source instanceof RedisSource.Url;
     SettingValues values = variant.values();
     FaultRequirements requirements = variant.requirements();
     try {
       redis =
-          own(
-              source.start(RedisSection.plan(values, requirements.replicas()), workspace, logs),
+          register(
+              source.start(
+                  RedisSection.deploymentSpec(values, requirements.replicas()), workspace, logs),
               RedisDeployment::close);
-      view = own(new RedisObserver(redis.url()), RedisObserver::close);
+      observer = register(new RedisObserver(redis.url()), RedisObserver::close);
       network =
-          own(
+          register(
               new RunNetwork(requirements.hops(), redis.url(), values.get(RedisSection.ROUND_TRIP)),
               RunNetwork::close);
     } catch (IOException | InterruptedException | RuntimeException e) {
@@ -68,19 +69,20 @@ final class RunEnvironment implements AutoCloseable {
   }
 
   /** Returns a random suffix that makes a run's names unique on a system that outlives it. */
-  static String freshSuffix() {
+  static String uniqueSuffix() {
     return "." + UUID.randomUUID().toString().substring(0, 8);
   }
 
   /** Starts a second Redis that no fault touches, and returns its URL. Reuses an external Redis. */
-  String redisBeyondFaults(Path logFolder) throws IOException, InterruptedException {
-    return own(
-            source.start(RedisSection.plan(SettingValues.NONE, false), workspace, logFolder),
+  String startControlRedis(Path logFolder) throws IOException, InterruptedException {
+    return register(
+            source.start(
+                RedisSection.deploymentSpec(SettingValues.NONE, false), workspace, logFolder),
             RedisDeployment::close)
         .url();
   }
 
-  <T> T own(T resource, Consumer<T> close) {
+  <T> T register(T resource, Consumer<T> close) {
     closers.push(() -> close.accept(resource));
     return resource;
   }
@@ -88,19 +90,19 @@ final class RunEnvironment implements AutoCloseable {
   /** Closes the writers and deletes the keys from an external Redis, at the end or on Ctrl-C. */
   void cleanUpAfter(List<Runnable> writers, List<String> keys) {
     var unused =
-        own(
+        register(
             new RunCleanup(
                 workspace,
                 redis.url(),
-                borrowed ? keys : List.of(),
+                externalRedis ? keys : List.of(),
                 () -> writers.forEach(Runnable::run)),
             RunCleanup::close);
   }
 
-  List<String> unaskedEnds(NodeProvider provider) {
+  List<String> unexpectedExits(NodeProvider provider) {
     return Stream.concat(
             provider.processes().stream(), redis.servers().stream().map(RedisServer::process))
-        .flatMap(process -> process.unaskedEnd().stream())
+        .flatMap(process -> process.unexpectedExit().stream())
         .toList();
   }
 

@@ -24,7 +24,7 @@ import org.HdrHistogram.Histogram;
 
 /** The raw measurements of one run, before its expectations are checked. */
 record RunMeasurements(
-    Workload.Checked checked,
+    Workload.Outcome outcome,
     ShardingMode sharding,
     Map<String, String> redis,
     List<ResourceSample> samples) {
@@ -35,33 +35,33 @@ record RunMeasurements(
 
   static RunMeasurements none(ShardingMode sharding) {
     return new RunMeasurements(
-        new Workload.Checked(
-            CheckResult.BLANK, new LatencyLog(Instant.now()), PacingStatistics.idle(), null),
+        new Workload.Outcome(
+            CheckResult.EMPTY, new LatencyLog(Instant.now()), PacingStatistics.empty(), null),
         sharding,
         Map.of(),
         List.of());
   }
 
-  RunResult judge(RunRequest request, RunDiagnostics diagnostics) {
-    remark(diagnostics);
+  RunResult evaluate(RunRequest request, RunDiagnostics diagnostics) {
+    diagnose(diagnostics);
     Variant variant = request.variant();
     variant.warnings().forEach(diagnostics::warn);
-    RunResult run = run(request, diagnostics);
+    RunResult run = toResult(request, diagnostics);
     return run.withExpectations(
-        variant.expectations().stream().flatMap(each -> each.judge(run).stream()).toList());
+        variant.expectations().stream().flatMap(each -> each.evaluate(run).stream()).toList());
   }
 
   /** Returns an invalid result, in which no expectation is checked. */
-  RunResult withheld(RunRequest request, String cause) {
+  RunResult invalidResult(RunRequest request, String cause) {
     RunDiagnostics diagnostics = new RunDiagnostics();
     diagnostics.invalidate(cause);
-    return run(request, diagnostics);
+    return toResult(request, diagnostics);
   }
 
-  private RunResult run(RunRequest request, RunDiagnostics diagnostics) {
+  private RunResult toResult(RunRequest request, RunDiagnostics diagnostics) {
     Variant variant = request.variant();
-    CheckResult result = checked.checked();
-    LatencyLog latencies = checked.latencies();
+    CheckResult result = outcome.result();
+    LatencyLog latencies = outcome.latencies();
     Histogram all = latencies.total(LatencyLog.Phase.values());
     return new RunResult(
         variant.name(),
@@ -80,11 +80,11 @@ record RunMeasurements(
         LatencyPercentiles.of(latencies.total(LatencyLog.Phase.FAULTS)),
         DEADLINES_MS.stream().map(ms -> deliveredWithin(ms, all)).toList(),
         result.faults(),
-        checked.pacing().figures(),
+        outcome.pacing().health(),
         redis,
         samples,
         result.clients(),
-        checked.jobs(),
+        outcome.jobs(),
         sharding instanceof ShardingMode.None
             ? null
             : new ShardSplit(sharding.count(), timedShare()),
@@ -95,7 +95,7 @@ record RunMeasurements(
 
   /** Returns the warnings. In a valid run, those that suspect the harness's client come first. */
   private static List<String> warnings(RunDiagnostics diagnostics) {
-    return diagnostics.all().stream()
+    return diagnostics.warnings().stream()
         .sorted(
             comparing(
                 warning -> diagnostics.valid() && !warning.startsWith(CloseWarnings.OWN_CLIENT)))
@@ -103,7 +103,7 @@ record RunMeasurements(
   }
 
   private double timedShare() {
-    CheckResult result = checked.checked();
+    CheckResult result = outcome.result();
     return result.timedAfterWarmup() == 0
         ? 1
         : (double) result.timedAfterWarmup() / (double) result.owedAfterWarmup();
@@ -112,13 +112,13 @@ record RunMeasurements(
   private RunResult.Share deliveredWithin(int ms, Histogram nanos) {
     long inTime = nanos.getCountBetweenValues(0, MILLISECONDS.toNanos(ms));
     return new RunResult.Share(
-        ms, (double) inTime / Math.max(1, checked.checked().timedAfterWarmup()));
+        ms, (double) inTime / Math.max(1, outcome.result().timedAfterWarmup()));
   }
 
-  private void remark(RunDiagnostics diagnostics) {
-    CheckResult result = checked.checked();
-    LatencyLog latencies = checked.latencies();
-    JobStatistics jobs = checked.jobs();
+  private void diagnose(RunDiagnostics diagnostics) {
+    CheckResult result = outcome.result();
+    LatencyLog latencies = outcome.latencies();
+    JobStatistics jobs = outcome.jobs();
     if (result.totals().owed() == 0) {
       diagnostics.invalidate(
           (jobs == null ? "no client was owed a message" : "no job was accepted")
@@ -146,7 +146,7 @@ record RunMeasurements(
               + " publishes were reported as failed, and still reached a client");
     }
     LatencyPercentiles latency = LatencyPercentiles.of(latencies.total(LatencyLog.Phase.values()));
-    LatencyPercentiles lag = checked.pacing().figures().scheduleLagMs();
+    LatencyPercentiles lag = outcome.pacing().health().scheduleLagMs();
     if (lag.p99() > NOTABLE_LAG_MS && lag.p99() > latency.p99() / 2) {
       diagnostics.warn(
           "the generator was "

@@ -46,18 +46,19 @@ public final class ScenarioRunner {
   }
 
   /** Executes one run, and saves its histograms and history. */
-  public RunResult play(RunRequest request) throws IOException, InterruptedException {
-    return play(request, new RunProgress());
+  public RunResult run(RunRequest request) throws IOException, InterruptedException {
+    return run(request, new RunProgress());
   }
 
   /** Executes and saves one run, and keeps {@code progress} up to date. */
-  public RunResult play(RunRequest request, RunProgress progress)
+  public RunResult run(RunRequest request, RunProgress progress)
       throws IOException, InterruptedException {
     try {
       return measure(request, progress);
     } catch (ShardLostException lost) {
       RunMeasurements none = RunMeasurements.none(sharding);
-      return save(none.withheld(request, lost.getMessage() + ", so nothing was counted"), none);
+      return save(
+          none.invalidResult(request, lost.getMessage() + ", so nothing was counted"), none);
     } catch (RedisFailure e) {
       throw new SetupException("the harness's Redis command failed: " + e.getMessage(), e);
     }
@@ -76,10 +77,10 @@ public final class ScenarioRunner {
           };
       SystemUnderTest system = workload.system();
       Optional<RedisObserver> observer =
-          Optional.of(environment.view).filter(any -> workload.sharesRedis());
+          Optional.of(environment.observer).filter(any -> workload.sharesRedis());
       Map<String, String> redisFacts = observer.map(RedisObserver::describe).orElse(Map.of());
       ResourceSampler sampler =
-          environment.own(
+          environment.register(
               new ResourceSampler(
                   workload.provider(),
                   environment.redis,
@@ -96,7 +97,7 @@ public final class ScenarioRunner {
 
       List<FaultEvent> faults;
       try (FaultScheduler scheduler =
-          new FaultScheduler(variant.scheduleds(), system, warmup, request.seed())) {
+          new FaultScheduler(variant.faults(), system, warmup, request.seed())) {
         workload.drive();
         faults = scheduler.finish();
       }
@@ -106,20 +107,20 @@ public final class ScenarioRunner {
       List<ResourceSample> samples = sampler.finish();
 
       RunDiagnostics diagnostics = system.run().diagnostics();
-      environment.unaskedEnds(workload.provider()).forEach(diagnostics::invalidate);
+      environment.unexpectedExits(workload.provider()).forEach(diagnostics::invalidate);
       var measured = new RunMeasurements(check.against(faults), sharding, redisFacts, samples);
-      RunResult run = save(measured.judge(request, diagnostics), measured);
+      RunResult run = save(measured.evaluate(request, diagnostics), measured);
       // Warnings raised during shutdown say nothing about the run, so copy the diagnostics now.
       RunDiagnostics runDiagnostics = diagnostics.snapshot();
       progress.enter(RunProgress.Phase.CLEANING_UP);
       List<String> failures = environment.closeAndListFailures();
       failures.forEach(failure -> runDiagnostics.warnAlways("clean-up failed: " + failure));
-      return failures.isEmpty() ? run : measured.judge(request, runDiagnostics);
+      return failures.isEmpty() ? run : measured.evaluate(request, runDiagnostics);
     }
   }
 
   private RunResult save(RunResult run, RunMeasurements measured) throws IOException {
-    results.save(run, measured.checked().latencies(), measured.checked().checked().history());
+    results.save(run, measured.outcome().latencies(), measured.outcome().result().history());
     return run;
   }
 }

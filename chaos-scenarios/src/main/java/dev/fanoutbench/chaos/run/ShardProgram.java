@@ -38,7 +38,7 @@ public record ShardProgram(
     Path traces,
     Duration clockOffset) {
   /** URLs reach a shard in environment variables, to keep passwords off its command line. */
-  public static final String MEETING_VARIABLE = "SHARD_REDIS_URL";
+  public static final String CONTROL_URL_VARIABLE = "SHARD_REDIS_URL";
 
   public static final String REDIS_VARIABLE = "REDIS_URL";
 
@@ -60,27 +60,27 @@ public record ShardProgram(
   public int run() throws IOException {
     Function<EndpointSpec, NodeEndpoint> resolver =
         node -> target.isPresent() ? target.get().endpoint(node) : node.builtIn();
-    try (Shard shard = new Shard(group, index, resolver, this::say)) {
+    try (Shard shard = new Shard(group, index, resolver, this::printProgress)) {
       try {
-        play(shard);
+        runShard(shard);
         return 0;
       } catch (IOException | InterruptedException | RuntimeException e) {
         SecretMasker secrets =
             target.map(server -> server.secrets(redisUrl)).orElse(SecretMasker.NONE);
-        Shard.Failure failure = shard.fail(e, secrets::hide);
+        Shard.Failure failure = shard.fail(e, secrets::mask);
         System.err.println("fanout-bench: shard " + index + ": " + failure.cause());
-        return failure.ofSetUp() ? CommandLines.BAD_INPUT : ResultStatus.INVALID.exitCode();
+        return failure.setupError() ? CommandLines.BAD_INPUT : ResultStatus.INVALID.exitCode();
       }
     }
   }
 
-  private void say(String progress) {
+  private void printProgress(String progress) {
     System.err.printf(
         "Shard %s of %s, process %s, %s%n",
         index, group.count(), ProcessHandle.current().pid(), progress);
   }
 
-  private void play(Shard shard) throws IOException, InterruptedException {
+  private void runShard(Shard shard) throws IOException, InterruptedException {
     ShardConfig config = shard.awaitConfig();
     LoadPlan plan = LoadPlan.of(config, target);
     MachineInfo.requireDescriptors(LoadSection.clientsPerShard(plan.values(), group.count()));

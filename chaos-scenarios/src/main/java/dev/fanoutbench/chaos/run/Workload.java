@@ -40,12 +40,12 @@ interface Workload {
 
   /** Collects the history, and runs the checker on it. */
   interface Check {
-    Checked against(List<FaultEvent> faults) throws IOException, InterruptedException;
+    Outcome against(List<FaultEvent> faults) throws IOException, InterruptedException;
   }
 
   /** The checker's result and the run's measurements. {@code jobs} is null for fan-out. */
-  record Checked(
-      CheckResult checked,
+  record Outcome(
+      CheckResult result,
       LatencyLog latencies,
       PacingStatistics pacing,
       @Nullable JobStatistics jobs) {}

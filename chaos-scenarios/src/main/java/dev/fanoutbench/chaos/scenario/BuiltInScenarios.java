@@ -44,12 +44,12 @@ public final class BuiltInScenarios {
   private BuiltInScenarios() {}
 
   public static String text(String name) throws IOException {
-    if (!NAMES.contains(EnumNames.normal(name))) {
+    if (!NAMES.contains(EnumNames.normalize(name))) {
       throw new IllegalArgumentException(SpellingSuggestions.unknown("scenario", name, NAMES));
     }
     try (InputStream in =
         requireNonNull(
-            BuiltInScenarios.class.getResourceAsStream(EnumNames.normal(name) + ".yaml"))) {
+            BuiltInScenarios.class.getResourceAsStream(EnumNames.normalize(name) + ".yaml"))) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }

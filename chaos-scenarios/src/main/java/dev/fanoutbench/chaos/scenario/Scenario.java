@@ -37,22 +37,23 @@ public final class Scenario {
     this.grid = grid;
     this.faults = faults;
     this.expectations = expectations;
-    this.variants = new VariantExpander(place, grid, faults, expectations).on(builtIn, targets);
+    this.variants = new VariantExpander(place, grid, faults, expectations).expand(builtIn, targets);
   }
 
   /** Returns a copy that runs on these targets, and on the built-in node if --strategy is given. */
-  public Scenario on(List<TargetSpec> targets) {
+  public Scenario withTargets(List<TargetSpec> targets) {
     if (kind() == WorkloadKind.JOBS && !targets.isEmpty()) {
-      throw new BadInputException(place, "--target" + kind().lacks());
+      throw new BadInputException(place, "--target" + kind().unsupportedSuffix());
     }
-    boolean builtIn = targets.isEmpty() || grid.flagged().contains(TopLevelSection.STRATEGY.name());
+    boolean builtIn =
+        targets.isEmpty() || grid.namesSetByFlags().contains(TopLevelSection.STRATEGY.name());
     return new Scenario(place, grid, faults, expectations, builtIn, targets);
   }
 
   /** Rejects a scenario of jobs, which cannot be sharded. */
   public void checkShardable() {
     if (kind() == WorkloadKind.JOBS) {
-      throw new BadInputException(place, "--shards" + kind().lacks());
+      throw new BadInputException(place, "--shards" + kind().unsupportedSuffix());
     }
   }
 
@@ -87,9 +88,9 @@ public final class Scenario {
 
   /** Returns the effective settings, defaults included, in the form of a scenario file. */
   public Map<String, Object> json() {
-    Map<String, Object> json = grid.json(kind().own(TopLevelSection.SETTINGS));
+    Map<String, Object> json = grid.json(kind().supported(TopLevelSection.SETTINGS));
     for (SettingsSection section : SettingsSection.nested()) {
-      List<Setting<?>> settings = kind().own(section.settings());
+      List<Setting<?>> settings = kind().supported(section.settings());
       if (!settings.isEmpty()) {
         json.put(section.name(), grid.json(settings));
       }
@@ -103,19 +104,22 @@ public final class Scenario {
   public String setup() {
     return "%s, %s %s/s of %s bytes, for %s after %s of warm-up"
         .formatted(
-            crowd(),
-            shown(LoadSection.RATE, ValueTypes::plain),
+            describeSize(),
+            describeValues(LoadSection.RATE, ValueTypes::plain),
             kind() == WorkloadKind.JOBS ? "jobs" : "messages",
-            shown(LoadSection.PAYLOAD, bytes -> bytes),
-            shown(TopLevelSection.DURATION, Units::format),
-            shown(TopLevelSection.WARMUP, Units::format));
+            describeValues(LoadSection.PAYLOAD, bytes -> bytes),
+            describeValues(TopLevelSection.DURATION, Units::format),
+            describeValues(TopLevelSection.WARMUP, Units::format));
   }
 
-  public String setupAtAnyRate() {
-    return crowd() + ", messages of " + shown(LoadSection.PAYLOAD, bytes -> bytes) + " bytes";
+  public String setupWithoutRate() {
+    return describeSize()
+        + ", messages of "
+        + describeValues(LoadSection.PAYLOAD, bytes -> bytes)
+        + " bytes";
   }
 
-  private String crowd() {
+  private String describeSize() {
     if (kind() == WorkloadKind.JOBS) {
       return counted(TopLevelSection.NODES, "worker");
     }
@@ -131,11 +135,11 @@ public final class Scenario {
   }
 
   private String counted(Setting<Integer> setting, String noun) {
-    String count = shown(setting, value -> value);
+    String count = describeValues(setting, value -> value);
     return count + " " + noun + (count.equals("1") ? "" : "s");
   }
 
-  private <T> String shown(Setting<T> setting, Function<T, Object> show) {
+  private <T> String describeValues(Setting<T> setting, Function<T, Object> show) {
     return variants.stream()
         .map(variant -> show.apply(variant.values().get(setting)).toString())
         .distinct()

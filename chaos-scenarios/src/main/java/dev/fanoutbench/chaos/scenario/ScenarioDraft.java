@@ -22,7 +22,7 @@ public record ScenarioDraft(String name, ConfigNode root) {
   }
 
   public static ScenarioDraft builtIn(String name) throws IOException {
-    String normal = EnumNames.normal(name);
+    String normal = EnumNames.normalize(name);
     return new ScenarioDraft(
         normal,
         YamlFile.read(
@@ -33,7 +33,7 @@ public record ScenarioDraft(String name, ConfigNode root) {
   public ScenarioDraft with(String key, ConfigNode value) {
     Setting<?> setting =
         SettingsSection.allSettings().stream()
-            .filter(each -> each.name().equals(EnumNames.normal(key)))
+            .filter(each -> each.name().equals(EnumNames.normalize(key)))
             .findFirst()
             .orElseThrow(
                 () ->

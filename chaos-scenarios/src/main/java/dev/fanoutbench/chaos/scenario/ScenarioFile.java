@@ -78,19 +78,20 @@ public final class ScenarioFile {
     FormatVersion.check(root);
     ParameterGrid grid =
         ParameterGrid.of(TopLevelSection.NAME, YamlFile.stem(fileName), fileName)
-            .and(settings(root))
-            .and(overrides(flags));
+            .overriddenBy(settings(root))
+            .overriddenBy(overrides(flags));
     WorkloadKind kind = WorkloadKind.of(grid);
-    for (Setting<?> setting : kind.foreign()) {
-      List<SettingValue<?>> given = grid.offered().get(setting);
+    for (Setting<?> setting : kind.unsupportedSettings()) {
+      List<SettingValue<?>> given = grid.given().get(setting);
       if (given != null) {
-        throw new BadInputException(given.get(0).place(), setting.name() + kind.lacks());
+        throw new BadInputException(
+            given.get(0).place(), setting.name() + kind.unsupportedSuffix());
       }
     }
     for (Setting<?> setting : TopLevelSection.SINGLE) {
       if (grid.sweeps(setting)) {
         throw new BadInputException(
-            requireNonNull(grid.offered().get(setting)).get(0).place(),
+            requireNonNull(grid.given().get(setting)).get(0).place(),
             setting.name() + " takes one value, and not a list");
       }
     }
@@ -136,7 +137,7 @@ public final class ScenarioFile {
       Optional<ConfigNode> given = root.find(section.name());
       if (given.isPresent()) {
         grid =
-            grid.and(
+            grid.overriddenBy(
                 ParameterGrid.read(
                     given.get(),
                     section.settings(),
@@ -150,7 +151,7 @@ public final class ScenarioFile {
         ? grid
         : ParameterGrid.of(
                 JobsSection.WORKER, SettingValues.NONE.get(JobsSection.WORKER), root.place())
-            .and(grid);
+            .overriddenBy(grid);
   }
 
   private static BadInputException misplaced(ConfigNode.Entry entry, List<String> keys) {

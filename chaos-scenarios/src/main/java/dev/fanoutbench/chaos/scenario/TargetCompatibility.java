@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Decides which settings and faults of a scenario an external target supports. */
 record TargetCompatibility(TargetSpec target) {
   /** The settings that apply only to the built-in node and its publishers. */
-  static final List<Setting<?>> OF_THE_NODE =
+  static final List<Setting<?>> BUILT_IN_ONLY =
       Stream.<Setting<?>>concat(
               Stream.of(
                   TopLevelSection.STRATEGY,
@@ -35,17 +35,17 @@ record TargetCompatibility(TargetSpec target) {
           .toList();
 
   /** Returns the settings that have no effect on the target. */
-  List<Setting<?>> foreign() {
-    return OF_THE_NODE.stream()
+  List<Setting<?>> ignoredSettings() {
+    return BUILT_IN_ONLY.stream()
         .filter(setting -> !setting.equals(NodeSection.MAXLEN) || !target.usesMaxlen())
         .toList();
   }
 
   /** Returns the grid without the settings whose sweep would make identical variants. */
   ParameterGrid narrow(ParameterGrid grid) {
-    ParameterGrid narrowed = grid.without(foreign());
+    ParameterGrid narrowed = grid.without(ignoredSettings());
     return target.nodes() instanceof TargetNodes.Running running
-        ? narrowed.and(
+        ? narrowed.overriddenBy(
             ParameterGrid.of(TopLevelSection.NODES, running.urls().size(), target.name()))
         : narrowed;
   }
@@ -55,7 +55,7 @@ record TargetCompatibility(TargetSpec target) {
     List<String> warnings = new ArrayList<>();
     for (Setting<?> setting :
         List.of(NodeSection.MAXLEN, NodeSection.MAX_AGE, LoadSection.VIA, LoadSection.RETRY)) {
-      if (grid.offered().containsKey(setting) && foreign().contains(setting)) {
+      if (grid.given().containsKey(setting) && ignoredSettings().contains(setting)) {
         warnings.add("the scenario's \"" + setting.name() + "\" does not reach this target");
       }
     }
@@ -73,14 +73,14 @@ record TargetCompatibility(TargetSpec target) {
   /** Rejects a variant that cannot run on the target. */
   void check(Variant variant) {
     SettingValues values = variant.values();
-    if (values.get(LoadSection.ROOMS) > 1 && !target.knowsRooms()) {
+    if (values.get(LoadSection.ROOMS) > 1 && !target.supportsRooms()) {
       throw values.error(
           target.name()
               + " has no {room} in its URL, headers or join, and so one room: use --rooms 1",
           LoadSection.ROOMS);
     }
-    for (ScheduledFault scheduled : variant.scheduleds()) {
-      Optional<String> obstacle = obstacle(scheduled.fault().requirements());
+    for (ScheduledFault scheduled : variant.faults()) {
+      Optional<String> obstacle = whyUnsupported(scheduled.fault().requirements());
       if (obstacle.isPresent()) {
         throw new BadInputException(
             scheduled.place(),
@@ -98,23 +98,23 @@ record TargetCompatibility(TargetSpec target) {
     }
   }
 
-  private Optional<String> obstacle(FaultRequirements requirements) {
+  private Optional<String> whyUnsupported(FaultRequirements requirements) {
     if (requirements.controls().contains(Control.STRATEGY)) {
       return Optional.of("only a built-in node can change its strategy");
     }
     if (requirements.hops().contains(NetworkHop.PUBLISHER_REDIS)
-        && !target.publishing().usesRedis()) {
+        && !target.publishConfig().usesRedis()) {
       return Optional.of("its publishers have no link to Redis");
     }
     return target.nodes() instanceof TargetNodes.Running running
-        ? obstacle(requirements, running)
+        ? whyUnsupported(requirements, running)
         : Optional.empty();
   }
 
-  private static Optional<String> obstacle(
+  private static Optional<String> whyUnsupported(
       FaultRequirements requirements, TargetNodes.Running running) {
     Set<Control> controls = requirements.controls();
-    if (requirements.server() || requirements.hops().contains(NetworkHop.NODE_REDIS)) {
+    if (requirements.controlsRedis() || requirements.hops().contains(NetworkHop.NODE_REDIS)) {
       return Optional.of("the Redis of a running server is out of reach");
     }
     if (running.remote() && !requirements.hops().isEmpty()) {

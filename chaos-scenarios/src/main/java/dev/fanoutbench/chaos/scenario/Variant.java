@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  *
  * @param labels the values that distinguish this variant; at least its strategy, target or worker
  * @param target the server to test instead of the built-in node
- * @param scheduleds the faults, by start time
+ * @param faults the faults, by start time
  * @param warnings the warnings about settings in the file that have no effect
  */
 public record Variant(
@@ -38,15 +38,15 @@ public record Variant(
     WorkloadKind kind,
     Optional<TargetSpec> target,
     SettingValues values,
-    List<ScheduledFault> scheduleds,
+    List<ScheduledFault> faults,
     List<Expectation> expectations,
     List<String> warnings) {
   public FaultRequirements requirements() {
     FaultRequirements roundTripProxies =
         values.get(RedisSection.ROUND_TRIP).isZero()
-            ? FaultRequirements.NOTHING
+            ? FaultRequirements.NONE
             : FaultRequirements.proxyOn(NetworkHop.NODE_REDIS, NetworkHop.PUBLISHER_REDIS);
-    return scheduleds.stream()
+    return faults.stream()
         .map(scheduled -> scheduled.fault().requirements())
         .reduce(roundTripProxies, FaultRequirements::and);
   }
@@ -59,17 +59,17 @@ public record Variant(
   /** Returns a copy with changed values. Faults are not rebuilt, so none may depend on them. */
   public Variant with(List<SettingValue<?>> changes) {
     return new Variant(
-        name, labels, kind, target, values.and(changes), scheduleds, expectations, warnings);
+        name, labels, kind, target, values.overriddenBy(changes), faults, expectations, warnings);
   }
 
-  Variant warning(List<String> more) {
+  Variant withWarnings(List<String> more) {
     return new Variant(
         name,
         labels,
         kind,
         target,
         values,
-        scheduleds,
+        faults,
         expectations,
         Stream.concat(warnings.stream(), more.stream()).toList());
   }
@@ -90,7 +90,7 @@ public record Variant(
     Duration duration = values.get(TopLevelSection.DURATION);
     int nodes = values.get(TopLevelSection.NODES);
     Set<Integer> removed = new HashSet<>();
-    for (ScheduledFault scheduled : scheduleds) {
+    for (ScheduledFault scheduled : faults) {
       FaultRequirements requirements = scheduled.fault().requirements();
       checkKind(scheduled, requirements);
       nodes += requirements.nodesAdded();
@@ -127,11 +127,12 @@ public record Variant(
             || controls.contains(FaultRequirements.Control.STRATEGY)
             || requirements.hops().contains(NetworkHop.CLIENT_NODE)
         : controls.contains(FaultRequirements.Control.PRODUCER)) {
-      throw new BadInputException(scheduled.place(), "this " + scheduled.name() + kind.lacks());
+      throw new BadInputException(
+          scheduled.place(), "this " + scheduled.name() + kind.unsupportedSuffix());
     }
     if (kind == WorkloadKind.JOBS
         && requirements.nodesAdded() > 0
-        && JobsSection.isDealtOut(values)) {
+        && JobsSection.hasAssignedPartitions(values)) {
       throw new BadInputException(
           scheduled.place(), "a worker that is added would have no partition");
     }

@@ -43,21 +43,22 @@ record VariantExpander(
   }
 
   /** Returns the validated variants of each target, followed by those of the built-in node. */
-  List<Variant> on(boolean builtIn, List<TargetSpec> targets) {
+  List<Variant> expand(boolean builtIn, List<TargetSpec> targets) {
     List<Variant> all = new ArrayList<>();
     for (TargetSpec target : targets) {
       TargetCompatibility compatibility = new TargetCompatibility(target);
       of(compatibility.narrow(grid), Optional.of(target))
           .forEach(
               variant ->
-                  all.add(variant.warning(compatibility.warnings(grid, variant.scheduleds()))));
+                  all.add(variant.withWarnings(compatibility.warnings(grid, variant.faults()))));
     }
     if (builtIn) {
       all.addAll(of(grid, Optional.empty()));
-    } else if (grid.flagged().stream().anyMatch(LABELS_WITHOUT_KEY::contains)) {
+    } else if (grid.namesSetByFlags().stream().anyMatch(LABELS_WITHOUT_KEY::contains)) {
       all.set(
           0,
-          all.get(0).warning(List.of("--driver and --sockets have no effect without --strategy")));
+          all.get(0)
+              .withWarnings(List.of("--driver and --sockets have no effect without --strategy")));
     }
     Set<String> names = new HashSet<>();
     for (Variant variant : all) {
@@ -68,7 +69,7 @@ record VariantExpander(
             "two servers would be called \"" + variant.name() + "\"; change a target's name");
       }
     }
-    all.set(0, all.get(0).warning(idleExpectations(all, !targets.isEmpty())));
+    all.set(0, all.get(0).withWarnings(unusedExpectationWarnings(all, !targets.isEmpty())));
     return List.copyOf(all);
   }
 
@@ -94,8 +95,9 @@ record VariantExpander(
                 TopLevelSection.STRATEGY.name(),
                 JobsSection.WORKER.name()));
     WorkloadKind kind = WorkloadKind.of(grid);
-    for (Setting<?> setting : kind.own(SettingsSection.allSettings())) {
-      if (target.isEmpty() || !new TargetCompatibility(target.get()).foreign().contains(setting)) {
+    for (Setting<?> setting : kind.supported(SettingsSection.allSettings())) {
+      if (target.isEmpty()
+          || !new TargetCompatibility(target.get()).ignoredSettings().contains(setting)) {
         values.json(setting).ifPresent(json -> all.put(setting.name(), json));
       }
       if (narrowed.sweeps(setting)) {
@@ -105,12 +107,12 @@ record VariantExpander(
     List<ScheduledFault> scheduledFaults = new ArrayList<>();
     for (int i = 0; i < faults.size(); i++) {
       FaultEntry fault = faults.get(i);
-      SettingValues faultValues = values.and(picks.get(i + 1));
+      SettingValues faultValues = values.overriddenBy(picks.get(i + 1));
       scheduledFaults.add(
           new ScheduledFault(
               fault.place(),
               fault.kind().name(),
-              faultValues.get(FaultEntry.AT).of(values.get(TopLevelSection.DURATION)),
+              faultValues.get(FaultEntry.AT).resolve(values.get(TopLevelSection.DURATION)),
               fault.create(faultValues)));
       for (Setting<?> setting : fault.settings()) {
         String label = label(i, setting);
@@ -135,10 +137,10 @@ record VariantExpander(
   }
 
   /** Warns of expectations that match no variant, unless a flag may have excluded them all. */
-  private List<String> idleExpectations(List<Variant> all, boolean onTargets) {
-    List<String> flagged = new ArrayList<>(grid.flagged());
+  private List<String> unusedExpectationWarnings(List<Variant> all, boolean onTargets) {
+    List<String> flagged = new ArrayList<>(grid.namesSetByFlags());
     if (onTargets) {
-      TargetCompatibility.OF_THE_NODE.forEach(setting -> flagged.add(setting.name()));
+      TargetCompatibility.BUILT_IN_ONLY.forEach(setting -> flagged.add(setting.name()));
     } else {
       flagged.add(TopLevelSection.TARGET.name());
     }

@@ -112,7 +112,7 @@ public final class JobsSection {
 
   private JobsSection() {}
 
-  public static JobSettings plan(SettingValues values, String queue) {
+  public static JobSettings jobSettings(SettingValues values, String queue) {
     return new JobSettings(
         queue,
         values.get(WORKER),
@@ -148,14 +148,14 @@ public final class JobsSection {
   }
 
   /** Returns how long to wait for a job to move. Short for Pub/Sub, which never delivers late. */
-  public static Duration patience(SettingValues values) {
+  public static Duration idleTimeout(SettingValues values) {
     return transport(values) == Transport.PUBSUB
         ? values.get(WORK).plusSeconds(1)
         : values.get(IDLE_TIMEOUT);
   }
 
   /** Whether each worker has its own partitions, so that no worker can be added. */
-  public static boolean isDealtOut(SettingValues values) {
+  public static boolean hasAssignedPartitions(SettingValues values) {
     return partitions(values) > 1 || transport(values) == Transport.PUBSUB;
   }
 

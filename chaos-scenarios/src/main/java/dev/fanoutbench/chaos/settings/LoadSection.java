@@ -161,7 +161,7 @@ public final class LoadSection {
   }
 
   /** Rejects a load that cannot be split over this number of shards. */
-  public static void checkShare(SettingValues values, int shards) {
+  public static void checkSharding(SettingValues values, int shards) {
     long clients = clientsPerShard(values, shards);
     if (shards > values.get(CLIENTS)) {
       throw values.error("there are fewer clients than shards", CLIENTS);

@@ -32,7 +32,7 @@ public final class NodeSection {
           "1s",
           "A group's entries are claimed when pending this long.");
   public static final Setting<Integer> MAXLEN =
-      Setting.implied(
+      Setting.withUnsavedDefault(
           "maxlen", ValueTypes.count(1, 100_000_000), "10000", "Entries kept per room, roughly.");
   public static final Setting<Duration> MAX_AGE =
       Setting.optional(

@@ -29,19 +29,19 @@ public final class RedisSection {
           "standalone",
           "One server, a master and replica under Sentinel, or a Cluster of three masters.");
   private static final Setting<Persistence> PERSISTENCE =
-      Setting.implied(
+      Setting.withUnsavedDefault(
           "persistence",
           ValueTypes.choice(Persistence.class),
           "none",
           "What Redis keeps over a restart.");
   private static final Setting<Long> MAXMEMORY =
-      Setting.implied(
+      Setting.withUnsavedDefault(
           "maxmemory",
           ValueTypes.size(1L << 20, 1L << 40),
           "512MB",
           "Past this, Redis refuses writes.");
   private static final Setting<Long> PUBSUB_BUFFER =
-      Setting.implied(
+      Setting.withUnsavedDefault(
           "pubsub-buffer",
           ValueTypes.size(1L << 10, 1L << 40),
           "32MB",
@@ -54,7 +54,7 @@ public final class RedisSection {
           "Added between Redis and every node and publisher.");
 
   /** The settings that reconfigure the server, and so cannot apply to a Redis given by URL. */
-  public static final List<Setting<?>> OF_THE_SERVER =
+  public static final List<Setting<?>> SERVER_SETTINGS =
       List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER);
 
   public static final SettingsSection SECTION =
@@ -63,7 +63,7 @@ public final class RedisSection {
 
   private RedisSection() {}
 
-  public static DeploymentSpec plan(SettingValues values, boolean replicas) {
+  public static DeploymentSpec deploymentSpec(SettingValues values, boolean replicas) {
     Map<String, String> config =
         new TreeMap<>(
             switch (values.get(PERSISTENCE)) {

@@ -53,7 +53,10 @@ public final class TopLevelSection {
           "repeat", ValueTypes.count(1, 100), "1", "Runs per variant, each with the next seed.");
   public static final Setting<Long> SEED =
       Setting.of(
-          "seed", ValueTypes.anyWhole(), "1", "Fixes the schedule, the jitter and random faults.");
+          "seed",
+          ValueTypes.nonNegativeLong(),
+          "1",
+          "Fixes the schedule, the jitter and random faults.");
 
   /** Used only in an expectation's condition. The targets themselves come from flags. */
   public static final Setting<String> TARGET =

@@ -11,7 +11,7 @@ public enum WorkloadKind {
   JOBS;
 
   /** Returns the settings that do not apply to this kind. */
-  public List<Setting<?>> foreign() {
+  public List<Setting<?>> unsupportedSettings() {
     if (this == FAN_OUT) {
       return JobsSection.SECTION.settings();
     }
@@ -32,12 +32,12 @@ public enum WorkloadKind {
         .toList();
   }
 
-  public List<Setting<?>> own(List<Setting<?>> settings) {
-    return settings.stream().filter(setting -> !foreign().contains(setting)).toList();
+  public List<Setting<?>> supported(List<Setting<?>> settings) {
+    return settings.stream().filter(setting -> !unsupportedSettings().contains(setting)).toList();
   }
 
   /** Returns the end of an error message about a feature that this kind does not support. */
-  public String lacks() {
+  public String unsupportedSuffix() {
     return this == JOBS
         ? " has no meaning in a scenario of jobs"
         : " needs a scenario with a \"jobs:\" section";
@@ -45,6 +45,8 @@ public enum WorkloadKind {
 
   /** Returns {@code JOBS} if the grid has any setting of the jobs section, else {@code FAN_OUT}. */
   public static WorkloadKind of(ParameterGrid grid) {
-    return FAN_OUT.foreign().stream().anyMatch(grid.offered()::containsKey) ? JOBS : FAN_OUT;
+    return FAN_OUT.unsupportedSettings().stream().anyMatch(grid.given()::containsKey)
+        ? JOBS
+        : FAN_OUT;
   }
 }

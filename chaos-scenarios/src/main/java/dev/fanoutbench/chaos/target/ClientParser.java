@@ -46,7 +46,7 @@ final class ClientParser {
         .find("protocol")
         .map(
             node ->
-                switch (EnumNames.normal(node.text())) {
+                switch (EnumNames.normalize(node.text())) {
                   case "plain" -> ProtocolName.PLAIN;
                   case "fanout-bench" -> ProtocolName.FANOUT_BENCH;
                   case "socket.io", "socket-io", "socketio" -> ProtocolName.SOCKET_IO;
@@ -62,10 +62,10 @@ final class ClientParser {
       MappingFields fields, Path folder, TemplateParser templates, List<String> placeholders) {
     ProtocolName kind = protocol(fields);
     if (kind != ProtocolName.PLAIN) {
-      fields.refuse("goes with \"protocol: plain\"; the others have their own", "resume");
+      fields.reject("goes with \"protocol: plain\"; the others have their own", "resume");
     }
     if (kind != ProtocolName.SOCKET_IO) {
-      fields.refuse("goes with \"protocol: socket.io\"", "auth");
+      fields.reject("goes with \"protocol: socket.io\"", "auth");
     }
     Protocol protocol =
         switch (kind) {
@@ -90,7 +90,7 @@ final class ClientParser {
         .ifPresent(name -> headers.put(SUBPROTOCOL, name));
     Optional<Template> join = fields.find("join").map(node -> templates.frame(node, placeholders));
     if (!templates.needsTls()) {
-      fields.refuse("is for wss:// and https://, which this file does not use", "ca");
+      fields.reject("is for wss:// and https://, which this file does not use", "ca");
     }
     Optional<SSLContext> tls =
         templates.needsTls() ? Optional.of(tls(fields, folder)) : Optional.empty();
@@ -115,15 +115,16 @@ final class ClientParser {
             .find("frame")
             .map(
                 node ->
-                    templates.frame(node, TemplateParser.and(placeholders, Placeholders.CURSOR)));
+                    templates.frame(
+                        node, TemplateParser.concat(placeholders, Placeholders.CURSOR)));
     if (query.isEmpty() && frame.isEmpty()) {
-      fields.refuse(
+      fields.reject(
           "needs \"query\" or \"frame\", which says how the client sends the cursor back",
           "cursor");
       return new PlainProtocol(Optional.empty(), gap);
     }
     if (frame.filter(template -> !template.uses(Placeholders.CURSOR)).isPresent()) {
-      fields.refuse("must hold {cursor}", "frame");
+      fields.reject("must hold {cursor}", "frame");
     }
     ConfigNode cursor = fields.require("cursor", "'\"id\":\"{cursor}\"'");
     try {

@@ -36,7 +36,7 @@ record MappingFields(ConfigNode mapping) {
   }
 
   /** Rejects keys that would have no effect, as in {@code refuse("goes with urls", "start")}. */
-  void refuse(String cause, String... keys) {
+  void reject(String cause, String... keys) {
     for (ConfigNode.Entry entry : mapping.entries()) {
       if (List.of(keys).contains(entry.name())) {
         throw entry.key().error("\"" + entry.name() + "\" " + cause);

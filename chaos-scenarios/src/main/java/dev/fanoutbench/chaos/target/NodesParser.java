@@ -29,7 +29,7 @@ final class NodesParser {
       throws IOException {
     Optional<ConfigNode> urls = fields.find("urls");
     if (urls.isPresent()) {
-      fields.refuse(
+      fields.reject(
           "is for a server that the harness starts, and cannot go with urls",
           "command",
           "env",
@@ -41,7 +41,7 @@ final class NodesParser {
     ConfigNode command =
         fields.require(
             "command", "[node, server.js, \"{port}\"]; or give the urls of running servers");
-    fields.refuse(
+    fields.reject(
         "needs urls; a server started by \"command\" is stopped with signals",
         "kill",
         "stop",
@@ -57,19 +57,20 @@ final class NodesParser {
       if (!entry.key().text().matches("[A-Za-z_][\\w.]*")) {
         throw entry.key().error("this is not a valid name for an environment variable");
       }
-      env.put(entry.key().text(), templates.read(entry.value(), TemplateParser.OF_A_PROCESS));
+      env.put(
+          entry.key().text(), templates.read(entry.value(), TemplateParser.PROCESS_PLACEHOLDERS));
     }
     ConfigNode subscribe = fields.require("subscribe", "ws://127.0.0.1:{port}/rooms/{room}");
     var started =
         new TargetNodes.Started(
-            TemplateParser.command(command, TemplateParser.OF_A_PROCESS),
+            TemplateParser.command(command, TemplateParser.PROCESS_PLACEHOLDERS),
             env,
             files(fields, folder),
             fields.find("stop-signal").map(NodesParser::signal).orElse("TERM"),
             templates.url(
                 subscribe,
                 "ws",
-                TemplateParser.and(TemplateParser.OF_A_PROCESS, Placeholders.ROOM)));
+                TemplateParser.concat(TemplateParser.PROCESS_PLACEHOLDERS, Placeholders.ROOM)));
     // On a fixed port, nodes would collide, and clients might measure whatever else listens there.
     if (!started.uses(Placeholders.PORT)) {
       throw command.error("each node needs a port of its own: put {port} in command, env or files");
@@ -97,7 +98,7 @@ final class NodesParser {
       }
       if (files.put(
               file.getFileName().toString(),
-              TemplateParser.withoutVariables(node, text, TemplateParser.OF_A_PROCESS))
+              TemplateParser.withoutVariables(node, text, TemplateParser.PROCESS_PLACEHOLDERS))
           != null) {
         throw node.error("two files have the name " + file.getFileName());
       }
@@ -106,7 +107,7 @@ final class NodesParser {
   }
 
   private static String signal(ConfigNode node) {
-    String name = EnumNames.normal(node.text()).replaceFirst("^sig", "");
+    String name = EnumNames.normalize(node.text()).replaceFirst("^sig", "");
     if (!SIGNALS.contains(name)) {
       throw node.error(SpellingSuggestions.unknown("signal", node.text(), SIGNALS));
     }
@@ -122,7 +123,7 @@ final class NodesParser {
         key ->
             fields
                 .find(key)
-                .map(node -> TemplateParser.command(node, TemplateParser.OF_A_PLACE))
+                .map(node -> TemplateParser.command(node, TemplateParser.ENDPOINT_PLACEHOLDERS))
                 .orElse(List.of());
     var running =
         new TargetNodes.Running(
@@ -134,7 +135,7 @@ final class NodesParser {
             command.apply("start"),
             false);
     if (running.kill().isEmpty() && running.stop().isEmpty()) {
-      fields.refuse("needs \"stop\" or \"kill\"", "start");
+      fields.reject("needs \"stop\" or \"kill\"", "start");
     }
     return running;
   }

@@ -67,9 +67,9 @@ public record PortableTarget(
       throw root.error(
           "pods can only test servers that are running: give their urls in place of a command");
     }
-    refuseLiteralSecrets("", root);
+    rejectLiteralSecrets("", root);
     return new PortableTarget(
-        target.with(
+        target.withNodes(
             new TargetNodes.Running(
                 running.urls(), running.kill(), running.stop(), running.start(), true)),
         files(target, root),
@@ -77,7 +77,7 @@ public record PortableTarget(
   }
 
   /** Throws if a variable that the coordinator itself needs is missing from {@code set}. */
-  public void requireOwnVariables(Set<String> set) {
+  public void requireCoordinatorVariables(Set<String> set) {
     var running = (TargetNodes.Running) target.nodes();
     boolean namesNodes =
         Stream.of(running.kill(), running.stop(), running.start(), target.ready().stream().toList())
@@ -86,9 +86,9 @@ public record PortableTarget(
     Stream.of(
             target.ready().stream().map(Template::text),
             target
-                .publishing()
+                .publishConfig()
                 .to()
-                .filter(key -> target.publishing().via() == PublisherKind.STREAM)
+                .filter(key -> target.publishConfig().kind() == PublisherKind.STREAM)
                 .stream()
                 .map(Template::text),
             running.urls().stream()
@@ -105,11 +105,11 @@ public record PortableTarget(
             });
   }
 
-  private static void refuseLiteralSecrets(String key, ConfigNode node) {
+  private static void rejectLiteralSecrets(String key, ConfigNode node) {
     if (node instanceof ConfigNode.Mapping) {
-      node.entries().forEach(entry -> refuseLiteralSecrets(entry.key().text(), entry.value()));
+      node.entries().forEach(entry -> rejectLiteralSecrets(entry.key().text(), entry.value()));
     } else if (node instanceof ConfigNode.Sequence) {
-      node.nodes().forEach(each -> refuseLiteralSecrets(key, each));
+      node.nodes().forEach(each -> rejectLiteralSecrets(key, each));
     } else if (LITERAL_SECRET.matcher(key + ":" + TemplateParser.text(node)).find()) {
       throw node.error(
           "the manifest would show this secret; write a variable such as ${TOKEN} in its place");

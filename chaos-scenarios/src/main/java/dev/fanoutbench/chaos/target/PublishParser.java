@@ -45,14 +45,14 @@ final class PublishParser {
         .forEach(
             (key, owner) -> {
               if (via != owner) {
-                fields.refuse("goes with \"via: " + EnumNames.of(owner) + "\"", key);
+                fields.reject("goes with \"via: " + EnumNames.of(owner) + "\"", key);
               }
             });
     if (fields.find("ack").isEmpty()) {
-      fields.refuse("needs \"ack\"", "error");
+      fields.reject("needs \"ack\"", "error");
     }
     if (protocol == ClientParser.ProtocolName.FANOUT_BENCH) {
-      fields.refuse("is part of the protocol fanout-bench; leave it out", "ack");
+      fields.reject("is part of the protocol fanout-bench; leave it out", "ack");
     }
     Template body =
         fields

@@ -77,8 +77,9 @@ public final class TargetFile {
     TemplateParser templates = new TemplateParser(environment);
     TargetNodes nodes = NodesParser.read(fields, folder, templates);
     boolean started = nodes instanceof TargetNodes.Started;
-    List<String> placeholders = started ? TemplateParser.OF_A_PROCESS : TemplateParser.OF_A_PLACE;
-    List<String> roomPlaceholders = TemplateParser.and(placeholders, Placeholders.ROOM);
+    List<String> placeholders =
+        started ? TemplateParser.PROCESS_PLACEHOLDERS : TemplateParser.ENDPOINT_PLACEHOLDERS;
+    List<String> roomPlaceholders = TemplateParser.concat(placeholders, Placeholders.ROOM);
     Optional<Template> ready =
         fields
             .find("ready")

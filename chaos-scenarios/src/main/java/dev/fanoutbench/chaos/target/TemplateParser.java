@@ -39,10 +39,11 @@ import java.util.stream.Stream;
  * Parses the templates of one file, and collects the secrets that they take from the environment.
  */
 final class TemplateParser {
-  static final List<String> OF_A_PLACE = List.of(NODE, NODE_ID, HOST, PORT);
-  static final List<String> OF_A_PROCESS =
-      and(OF_A_PLACE, SECOND_PORT, REDIS_URL, REDIS_HOST, REDIS_PORT, DIR, MAXLEN);
-  private static final List<String> ALL = and(OF_A_PROCESS, ROOM, PAYLOAD, PAYLOAD_STRING, CURSOR);
+  static final List<String> ENDPOINT_PLACEHOLDERS = List.of(NODE, NODE_ID, HOST, PORT);
+  static final List<String> PROCESS_PLACEHOLDERS =
+      concat(ENDPOINT_PLACEHOLDERS, SECOND_PORT, REDIS_URL, REDIS_HOST, REDIS_PORT, DIR, MAXLEN);
+  private static final List<String> ALL =
+      concat(PROCESS_PLACEHOLDERS, ROOM, PAYLOAD, PAYLOAD_STRING, CURSOR);
   private static final Pattern SHELL_SYNTAX = Pattern.compile("['\"\\\\|&;<>$`*]");
 
   private final UnaryOperator<String> environment;
@@ -54,7 +55,7 @@ final class TemplateParser {
     this.environment = environment;
   }
 
-  static List<String> and(List<String> placeholders, String... more) {
+  static List<String> concat(List<String> placeholders, String... more) {
     return Stream.concat(placeholders.stream(), Stream.of(more)).toList();
   }
 
@@ -73,7 +74,7 @@ final class TemplateParser {
   static Template withoutVariables(ConfigNode place, String text, List<String> placeholders) {
     for (String typed : Template.placeholdersIn(text)) {
       if (!placeholders.contains(typed)
-          && ALL.stream().anyMatch(word -> SpellingSuggestions.isSlip(typed, word))) {
+          && ALL.stream().anyMatch(word -> SpellingSuggestions.isTypoOf(typed, word))) {
         throw place.error(whyRefused(typed, placeholders));
       }
     }

@@ -45,7 +45,7 @@ class FaultSchedulerTest {
                 at(10, lasting("inner", 2)),
                 at(0, lasting("outer", 20))))
         .containsExactly("outer 5-25", "inner 15-17", "last 35-36");
-    assertThat(diagnostics.all()).isEmpty();
+    assertThat(diagnostics.warnings()).isEmpty();
   }
 
   @Test
@@ -73,9 +73,9 @@ class FaultSchedulerTest {
   void aDelayCountsFromTheScheduledTimeSoRepeatsDoNotDrift() throws Exception {
     Fault repeated =
         context -> {
-          lasting("first", 3).play(context);
-          context.delayCue(ofSeconds(10));
-          lasting("second", 3).play(context);
+          lasting("first", 3).inject(context);
+          context.postpone(ofSeconds(10));
+          lasting("second", 3).inject(context);
         };
 
     assertThat(play(at(10, repeated))).containsExactly("first 10-13", "second 20-23");
@@ -85,7 +85,7 @@ class FaultSchedulerTest {
   void aFaultHealsWhenPublishingEnds() throws Exception {
     Fault endless =
         context ->
-            context.incident(
+            context.inject(
                 "cut",
                 Scope.ALL,
                 () ->
@@ -100,7 +100,7 @@ class FaultSchedulerTest {
   @Test
   void aFaultMayLingerPastTheEndOfPublishing() throws Exception {
     Fault lingering =
-        context -> context.incident("down", Scope.ALL, () -> context.linger(ofSeconds(30)));
+        context -> context.inject("down", Scope.ALL, () -> context.sleep(ofSeconds(30)));
 
     assertThat(play(at(50, lingering))).containsExactly("down 50-80");
   }
@@ -110,7 +110,10 @@ class FaultSchedulerTest {
     assertThat(play(at(50, inTurns(0, 20, 20)))).containsExactly("turn 50-60");
 
     assertThat(diagnostics.valid()).isFalse();
-    assertThat(diagnostics.all()).singleElement().asString().startsWith("\"turn\" did not fire");
+    assertThat(diagnostics.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("\"turn\" did not fire");
   }
 
   @Test
@@ -125,7 +128,7 @@ class FaultSchedulerTest {
   void aFaultThatFailsInvalidatesTheRunAndStopsNoOther() throws Exception {
     Fault failing =
         context ->
-            context.incident(
+            context.inject(
                 "broken",
                 Scope.ALL,
                 () -> {
@@ -135,14 +138,14 @@ class FaultSchedulerTest {
     assertThat(play(at(10, failing), at(20, lasting("next", 1))))
         .containsExactly("broken 10-10", "next 20-21");
     assertThat(diagnostics.valid()).isFalse();
-    assertThat(diagnostics.all())
+    assertThat(diagnostics.warnings())
         .containsExactly("kill-node (test.yaml:1) failed: no such process");
     assertThat(clock.faults()).isEqualTo(new RunClock.Faults(2, 2));
   }
 
   @Test
   void eachFaultOnRedisDataLiesBetweenTwoSnapshots() throws Exception {
-    Fault flush = context -> context.dataIncident("flush", () -> context.hold(ofSeconds(5)));
+    Fault flush = context -> context.injectWithDataRisk("flush", () -> context.hold(ofSeconds(5)));
 
     assertThat(play(at(10, flush), at(20, flush))).containsExactly("flush 10-15", "flush 20-25");
     assertThat(events)
@@ -156,7 +159,7 @@ class FaultSchedulerTest {
 
   @Test
   void theSeedDecidesWhatEachFaultDraws() throws Exception {
-    Fault drawing = context -> lasting("drew " + context.random().nextLong(), 1).play(context);
+    Fault drawing = context -> lasting("drew " + context.random().nextLong(), 1).inject(context);
     List<List<String>> runs = new ArrayList<>();
     for (long each : List.of(1L, 1L, 2L)) {
       seed = each;
@@ -172,15 +175,15 @@ class FaultSchedulerTest {
 
   private static Fault lasting(String description, int seconds) {
     return context ->
-        context.incident(description, Scope.ALL, () -> context.hold(ofSeconds(seconds)));
+        context.inject(description, Scope.ALL, () -> context.hold(ofSeconds(seconds)));
   }
 
   private static Fault inTurns(int overSeconds, Integer... secondsPerTurn) {
     return context ->
-        context.inTurns(
+        context.forEachStaggered(
             List.of(secondsPerTurn),
             ofSeconds(overSeconds),
-            seconds -> lasting("turn", seconds).play(context));
+            seconds -> lasting("turn", seconds).inject(context));
   }
 
   /** Plays the faults, and returns each event as its description and its span in seconds. */
@@ -218,7 +221,7 @@ class FaultSchedulerTest {
     Fault fault =
         context -> {
           try {
-            scheduled.fault().play(context);
+            scheduled.fault().inject(context);
           } finally {
             time.threadDone();
           }

@@ -37,7 +37,7 @@ public record CheckResult(
     @Nullable Long corrupted,
     @Nullable OrderAgreement orders) {
   /** The result of a run in which nothing was counted. */
-  public static final CheckResult BLANK =
+  public static final CheckResult EMPTY =
       new CheckResult(
           new PublishCounts(0, 0, 0, 0, 0, 0),
           Tally.ZERO,
@@ -88,6 +88,6 @@ public record CheckResult(
    */
   public static CheckResult check(
       RunHistory history, List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
-    return new DeliveryChecker(history).checked(publishers, orders);
+    return new DeliveryChecker(history).check(publishers, orders);
   }
 }

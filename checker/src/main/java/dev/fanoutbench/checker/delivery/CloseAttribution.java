@@ -54,7 +54,7 @@ final class CloseAttribution {
               .connections()
               .get(connections.size())
               .failure()
-              .map(failure -> saved(client.client(), failure))
+              .map(failure -> toResult(client.client(), failure))
               .orElse(null);
       connections.add(
           new History.Connection(each.node(), each.fromMs(), each.toMs(), each.resumed(), close));
@@ -69,7 +69,7 @@ final class CloseAttribution {
         client.corrupted());
   }
 
-  private History.Close saved(int client, ConnectionFailure close) {
+  private History.Close toResult(int client, ConnectionFailure close) {
     CloseReason reason = close.reason();
     return new History.Close(
         requireNonNull(reason.by()), reason.code(), reason.text(), faultOf(client, close));

@@ -70,21 +70,21 @@ final class CloseSummary {
         closed += failure.count();
         closedUnexplained += withoutFault;
       }
-      group(role, failure, fault);
+      addToGroup(role, failure, fault);
     }
   }
 
-  CloseStatistics closes() {
+  CloseStatistics statistics() {
     List<CloseStatistics.Group> groups = new ArrayList<>();
-    unexplained.forEach((key, group) -> groups.add(group.saved(key)));
-    explained.forEach((key, group) -> groups.add(group.saved(key)));
+    unexplained.forEach((key, group) -> groups.add(group.toResult(key)));
+    explained.forEach((key, group) -> groups.add(group.toResult(key)));
     groups.sort(
         comparing((CloseStatistics.Group group) -> group.fault() != null)
             .thenComparing(comparingLong(CloseStatistics.Group::count).reversed()));
     return new CloseStatistics(closed, closedUnexplained, refused, refusedUnexplained, groups);
   }
 
-  private void group(Role role, ConnectionFailure failure, @Nullable String fault) {
+  private void addToGroup(Role role, ConnectionFailure failure, @Nullable String fault) {
     Map<Key, Group> groups = fault == null ? unexplained : explained;
     CloseReason shown = failure.reason();
     Key key = new Key(role, shown.withText(NUMBER.matcher(shown.text()).replaceAll("#")), fault);
@@ -125,7 +125,7 @@ final class CloseSummary {
       }
     }
 
-    CloseStatistics.Group saved(Key key) {
+    CloseStatistics.Group toResult(Key key) {
       return new CloseStatistics.Group(
           key.role,
           reason.by(),
@@ -145,7 +145,7 @@ final class CloseSummary {
         return "it closed these connections itself";
       }
       if (reason.by() == Closer.SERVER
-          && (FaultScope.namesHeartbeat(reason) || IDLE_TIMEOUT.matcher(reason.text()).find())) {
+          && (FaultScope.mentionsHeartbeat(reason) || IDLE_TIMEOUT.matcher(reason.text()).find())) {
         return "the server seems to expect a heartbeat that the client does not send or answer";
       }
       if (reason.code() != null && PROTOCOL_ERROR_CODES.contains(reason.code())) {

@@ -46,7 +46,7 @@ final class DeliveryChecker {
     faults = new FaultIndex(history.faults());
   }
 
-  CheckResult checked(List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
+  CheckResult check(List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
     CloseSummary closes = new CloseSummary(attribution);
     long corrupted = 0;
     List<ClientTally> tallies = new ArrayList<>();
@@ -69,7 +69,7 @@ final class DeliveryChecker {
       for (Track track : tracksOf(client)) {
         clientsPerTrack[track.index]++;
         timedClientsPerTrack[track.index] +=
-            history.assignment().times(client.client(), track.index) ? 1 : 0;
+            history.assignment().isTimed(client.client(), track.index) ? 1 : 0;
       }
     }
     publishers.forEach(failures -> closes.add(CloseAttribution.PUBLISHER, failures));
@@ -82,10 +82,13 @@ final class DeliveryChecker {
         new History(History.FORMAT, this::histories),
         owedAfterWarmup(clientsPerTrack),
         owedAfterWarmup(timedClientsPerTrack),
-        sum(track -> RoaringBitmap.andCardinality(with(PublishOutcome.FAILED, track), track.seen)),
-        closes.closes(),
+        sum(
+            track ->
+                RoaringBitmap.andCardinality(
+                    sequencesWith(PublishOutcome.FAILED, track), track.seen)),
+        closes.statistics(),
         corrupted,
-        orders == null ? null : new OrderCheck(orders, schedule).orders(history.rooms()));
+        orders == null ? null : new OrderCheck(orders, schedule).agreement(history.rooms()));
   }
 
   private static List<RoaringBitmap> seenByTrack(RunHistory history) {
@@ -118,11 +121,12 @@ final class DeliveryChecker {
         tracks.stream().map(track -> acknowledges ? track.acknowledged : track.seen).toList();
     return new PublishCounts(
         sum(track -> track.acknowledged.getLongCardinality()),
-        sum(track -> with(PublishOutcome.FAILED, track).getLongCardinality()),
-        sum(track -> with(PublishOutcome.UNKNOWN, track).getLongCardinality()),
+        sum(track -> sequencesWith(PublishOutcome.FAILED, track).getLongCardinality()),
+        sum(track -> sequencesWith(PublishOutcome.UNKNOWN, track).getLongCardinality()),
         sum(
             track ->
-                RoaringBitmap.andNotCardinality(with(PublishOutcome.UNKNOWN, track), track.seen)),
+                RoaringBitmap.andNotCardinality(
+                    sequencesWith(PublishOutcome.UNKNOWN, track), track.seen)),
         sum(Track::lostByRedis),
         LatencyPercentiles.millis(history.publishes().longestOutageNanos(accepted)));
   }
@@ -148,8 +152,8 @@ final class DeliveryChecker {
     return history.rooms().get(client.room());
   }
 
-  private RoaringBitmap with(PublishOutcome outcome, Track track) {
-    return history.publishes().with(outcome, track.index);
+  private RoaringBitmap sequencesWith(PublishOutcome outcome, Track track) {
+    return history.publishes().sequencesWith(outcome, track.index);
   }
 
   private long sum(ToLongFunction<Track> count) {

@@ -85,7 +85,7 @@ public final class EpochIndex {
     List<Delay> delays = client.delays();
     long onTimeNanos = dueNanos + DelayLog.ON_TIME_NANOS;
     int next = BinarySearch.first(delays.size(), i -> delays.get(i).toNanos() > dueNanos);
-    return next < delays.size() && delays.get(next).wellUntilNanos() <= dueNanos
+    return next < delays.size() && delays.get(next).onTimeUntilNanos() <= dueNanos
         ? delays.get(next).toNanos()
         : onTimeNanos;
   }

@@ -20,7 +20,7 @@ final class FaultRecovery {
   /** Attributes a delay to the fault if the two overlap, or the delay's cause may lie in it. */
   void consider(ClientHistory.Delay delay) {
     if (delay.toNanos() > fault.fromNanos()
-        && delay.wellUntilNanos() <= fault.toNanos() + DelayLog.ON_TIME_NANOS) {
+        && delay.onTimeUntilNanos() <= fault.toNanos() + DelayLog.ON_TIME_NANOS) {
       recoveredNanos = Math.max(recoveredNanos, delay.toNanos());
       silenceNanos = Math.max(silenceNanos, delay.longestSilenceNanos());
     }

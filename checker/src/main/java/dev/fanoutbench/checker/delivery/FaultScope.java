@@ -51,7 +51,7 @@ final class FaultScope {
   }
 
   /** Whether a reason's text mentions a ping, pong, heartbeat or keep-alive. */
-  static boolean namesHeartbeat(CloseReason reason) {
+  static boolean mentionsHeartbeat(CloseReason reason) {
     return UNANSWERED_HEARTBEAT.matcher(reason.text()).find();
   }
 
@@ -80,7 +80,7 @@ final class FaultScope {
     if (reason.equals(CloseReason.LEFT) || dropsClients) {
       return reason.equals(CloseReason.LEFT) && dropsClients && inScope ? Match.DIRECT : Match.NONE;
     }
-    if (!holdsTraffic && reason.by() == Closer.SERVER && namesHeartbeat(reason)) {
+    if (!holdsTraffic && reason.by() == Closer.SERVER && mentionsHeartbeat(reason)) {
       return Match.NONE;
     }
     if (throttlesClients) {

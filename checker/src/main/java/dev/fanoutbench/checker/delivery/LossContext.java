@@ -85,10 +85,10 @@ record LossContext(
   }
 
   /** Returns the cause of a loss, from what was true at its skip. */
-  LossCause explain(int sequence, CursorSkip skip) {
+  LossCause causeOf(int sequence, CursorSkip skip) {
     long dueNanos = track.dueNanos(sequence);
     OptionalInt left = absenceAt(dueNanos);
-    if (left.isPresent() && !keptItsCursor(left.getAsInt(), skip)) {
+    if (left.isPresent() && !resumedUntilSkip(left.getAsInt(), skip)) {
       return LossCause.AWAY;
     }
     boolean resumed = isResumeAfter(dueNanos, skip);
@@ -99,7 +99,9 @@ record LossContext(
       return resumed ? LossCause.SEAM : LossCause.CONNECTED;
     }
     boolean doubtful = track.mayBeDestroyedBy(sequence, afterMargin(skip.nanos));
-    if (doubtful && (track.destroyed.contains(sequence) || (told("reset") && !told("trimmed")))) {
+    if (doubtful
+        && (track.destroyed.contains(sequence)
+            || (hasGapWithReason("reset") && !hasGapWithReason("trimmed")))) {
       return LossCause.REDIS;
     }
     if (!doubtful && track.mayBeTrimmed(sequence) && wasTrimmed(sequence, skip)) {
@@ -191,7 +193,7 @@ record LossContext(
   }
 
   /** Whether the client reconnected after connection {@code left}, and resumed up to the skip. */
-  private boolean keptItsCursor(int left, CursorSkip skip) {
+  private boolean resumedUntilSkip(int left, CursorSkip skip) {
     for (int i = left + 1; i <= Math.max(left + 1, connectionOf(skip.epoch)); i++) {
       if (i == client.connections().size() || !connection(i).resumed()) {
         return false;
@@ -214,11 +216,13 @@ record LossContext(
     }
     long replayFromNanos = epochs.earliestDueNanos(skip.epoch);
     long oldestNanos = track.oldestDueNanos(afterMargin(skip.nanos));
-    return replayFromNanos < skip.nanos - (told("trimmed") ? 0 : MARGIN_NANOS)
-        && (oldestNanos == Track.UNKNOWN ? told("trimmed") : oldestNanos >= replayFromNanos);
+    return replayFromNanos < skip.nanos - (hasGapWithReason("trimmed") ? 0 : MARGIN_NANOS)
+        && (oldestNanos == Track.UNKNOWN
+            ? hasGapWithReason("trimmed")
+            : oldestNanos >= replayFromNanos);
   }
 
-  private boolean told(String reason) {
+  private boolean hasGapWithReason(String reason) {
     return gaps().stream().anyMatch(gap -> gap.reason().equals(reason));
   }
 }

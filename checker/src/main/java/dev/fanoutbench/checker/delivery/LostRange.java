@@ -30,7 +30,11 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
   }
 
   String evidence() {
-    return client() + stream().map(facts -> "; " + facts).orElse("") + "; " + gap() + ".";
+    return describeClient()
+        + describeStream().map(facts -> "; " + facts).orElse("")
+        + "; "
+        + describeGap()
+        + ".";
   }
 
   /** Returns the fault that destroyed the messages, or else disconnected or delayed the client. */
@@ -51,12 +55,12 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
     long untilNanos =
         left.isPresent() ? nanos : skip.atOpening() ? skip.nanos() : context.laterDueNanos(first);
     return faults
-        .last(nanos, nanos, hit)
-        .or(() -> faults.last(nanos - AFTERMATH_NANOS, nanos, hit))
-        .or(() -> faults.next(nanos, untilNanos, hit));
+        .lastActive(nanos, nanos, hit)
+        .or(() -> faults.lastActive(nanos - AFTERMATH_NANOS, nanos, hit))
+        .or(() -> faults.firstStarted(nanos, untilNanos, hit));
   }
 
-  private String client() {
+  private String describeClient() {
     List<Connection> connections = context.client().connections();
     if (connections.isEmpty()) {
       return "The client never connected";
@@ -86,7 +90,7 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
             : " and did not resume");
   }
 
-  private Optional<String> stream() {
+  private Optional<String> describeStream() {
     Track track = context.track();
     if (cause == LossCause.AWAY) {
       return Optional.empty();
@@ -96,8 +100,8 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
           cause == LossCause.UNEXPLAINED
               ? "the server's store cannot be read"
               : track.seen.contains(first, last + 1L)
-                  ? "other clients received " + them()
-                  : "the server accepted " + them());
+                  ? "other clients received " + pronoun()
+                  : "the server accepted " + pronoun());
     }
     if (cause == LossCause.REDIS) {
       return track
@@ -105,34 +109,34 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
           .map(
               fault ->
                   "the stream lacked %s after the fault at %s"
-                      .formatted(them(), seconds(fault.fromNanos())));
+                      .formatted(pronoun(), seconds(fault.fromNanos())));
     }
-    return Optional.of(cause == LossCause.TRIMMED ? trimming() : holding());
+    return Optional.of(cause == LossCause.TRIMMED ? describeTrimming() : describeRetention());
   }
 
-  private String trimming() {
+  private String describeTrimming() {
     CursorSkip skip = context.skipOf(last);
     long goneNanos = context.track().goneByNanos(last, skip.nanos());
     return goneNanos != Track.UNKNOWN
-        ? "the stream had dropped " + them() + " by " + seconds(goneNanos)
+        ? "the stream had dropped " + pronoun() + " by " + seconds(goneNanos)
         : "the stream had dropped %s by about %s, when the server replayed from its oldest entry"
-            .formatted(them(), seconds(skip.nanos()));
+            .formatted(pronoun(), seconds(skip.nanos()));
   }
 
-  private String holding() {
+  private String describeRetention() {
     long heldNanos = context.heldUntilNanos(first, context.skipOf(first));
     if (heldNanos == Track.UNKNOWN) {
       return cause == LossCause.CONNECTED
-          ? "other clients received " + them()
-          : "no reading shows whether the stream held " + them() + " then";
+          ? "other clients received " + pronoun()
+          : "no reading shows whether the stream held " + pronoun() + " then";
     }
     return "the stream still held "
-        + them()
+        + pronoun()
         + " at "
         + (heldNanos == ClientHistory.NEVER ? "the end" : seconds(heldNanos));
   }
 
-  private String gap() {
+  private String describeGap() {
     if (!context.isSignalled()) {
       return "no gap came";
     }
@@ -142,7 +146,7 @@ record LostRange(LossContext context, int first, int last, LossCause cause, bool
     return "a gap (" + gap.reason() + ") came at " + seconds(gap.atNanos());
   }
 
-  private String them() {
+  private String pronoun() {
     return first == last ? "it" : "them";
   }
 }

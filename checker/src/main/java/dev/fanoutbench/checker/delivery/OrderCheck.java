@@ -34,7 +34,7 @@ final class OrderCheck {
     sortTopologically();
   }
 
-  OrderAgreement orders(List<String> rooms) {
+  OrderAgreement agreement(List<String> rooms) {
     long differing = 0;
     List<OrderAgreement.Example> examples = new ArrayList<>();
     for (int room = 0; room < rooms.size(); room++) {

@@ -57,7 +57,7 @@ final class SubscriptionCheck {
     this.faults = faults;
     for (Track track : tracks) {
       owed += track.owed.getLongCardinality();
-      chargeHoles(track, firstCopies(track));
+      checkHoles(track, firstCopies(track));
     }
   }
 
@@ -102,7 +102,7 @@ final class SubscriptionCheck {
     return new History.Client(
         client.client(),
         room,
-        client.connections().stream().map(SubscriptionCheck::saved).toList(),
+        client.connections().stream().map(SubscriptionCheck::toResult).toList(),
         IntStream.range(0, gaps.size())
             .mapToObj(
                 i ->
@@ -111,7 +111,7 @@ final class SubscriptionCheck {
                         gaps.get(i).reason(),
                         !neededGaps.get(i)))
             .toList(),
-        Stream.concat(ranges.stream(), lostRanges.stream().map(this::saved))
+        Stream.concat(ranges.stream(), lostRanges.stream().map(this::toResult))
             .sorted(
                 Comparator.comparingInt(History.Range::publisher)
                     .thenComparingInt(History.Range::first))
@@ -157,22 +157,22 @@ final class SubscriptionCheck {
     addRange(track, Math.max(from, firstLive), to, Fate.LIVE);
   }
 
-  private void chargeHoles(Track track, NavigableMap<Integer, Span> firstCopies) {
+  private void checkHoles(Track track, NavigableMap<Integer, Span> firstCopies) {
     int from = 0;
     int below = 0;
     for (Span span : firstCopies.values()) {
-      charge(track, from, span.first(), below, span.epoch());
+      checkHole(track, from, span.first(), below, span.epoch());
       from = span.end();
       below = span.epoch();
     }
-    charge(track, from, schedule.messagesIn(track.index), below, client.epochs().size() - 1);
+    checkHole(track, from, schedule.messagesIn(track.index), below, client.epochs().size() - 1);
   }
 
   /**
    * Records the owed messages in the hole {@code [from, to)} as lost. Its neighbours arrived in the
    * epochs {@code below} and {@code above}.
    */
-  private void charge(Track track, int from, int to, int below, int above) {
+  private void checkHole(Track track, int from, int to, int below, int above) {
     if (from == to || !track.owed.intersects(from, to)) {
       return;
     }
@@ -193,12 +193,12 @@ final class SubscriptionCheck {
       boolean withoutFault = false;
       if (sequence < to && track.owed.contains(sequence)) {
         LossContext.CursorSkip skip = context.skipOf(sequence);
-        cause = context.explain(sequence, skip);
+        cause = context.causeOf(sequence, skip);
         withoutFault = context.precedesEveryFault(sequence, skip, cause, faults);
       }
       if (cause != rangeCause || withoutFault != rangeWithoutFault) {
         if (rangeCause != null) {
-          lose(new LostRange(context, rangeStart, sequence - 1, rangeCause, rangeWithoutFault));
+          addLoss(new LostRange(context, rangeStart, sequence - 1, rangeCause, rangeWithoutFault));
         }
         rangeStart = sequence;
         rangeCause = cause;
@@ -207,7 +207,7 @@ final class SubscriptionCheck {
     }
   }
 
-  private void lose(LostRange range) {
+  private void addLoss(LostRange range) {
     long count = range.last() - range.first() + 1L;
     lostRanges.add(range);
     lost += count;
@@ -224,7 +224,7 @@ final class SubscriptionCheck {
     }
   }
 
-  private History.Range saved(LostRange range) {
+  private History.Range toResult(LostRange range) {
     Track track = range.context().track();
     return new History.Range(
         track.publisher,
@@ -238,7 +238,7 @@ final class SubscriptionCheck {
         range.fault(faults).map(FaultEvent::description).orElse(null));
   }
 
-  private static History.Connection saved(Connection connection) {
+  private static History.Connection toResult(Connection connection) {
     return new History.Connection(
         connection.node(),
         LatencyPercentiles.millis(connection.fromNanos()),

@@ -70,7 +70,7 @@ public final class Track {
     trims = history.trims();
     this.index = index;
     publisher = schedule.publisherOf(index);
-    acknowledged = history.publishes().with(PublishOutcome.ACKNOWLEDGED, index);
+    acknowledged = history.publishes().sequencesWith(PublishOutcome.ACKNOWLEDGED, index);
     this.seen = seen;
     owed = RoaringBitmap.or(acknowledged, seen);
     StreamContent last = history.streams().get(schedule.roomOf(index));

@@ -70,14 +70,14 @@ public record ClientHistory(
   /**
    * A period in which the client's messages were late or missing. See {@link DelayLog}.
    *
-   * @param wellUntilNanos the last arrival before the delay; in a quiet room, the cause can lie
+   * @param onTimeUntilNanos the last arrival before the delay; in a quiet room, the cause can lie
    *     that far back
    * @param toNanos the end of the delay; NEVER if nothing more arrived although more was due
    */
-  public record Delay(long wellUntilNanos, long toNanos, long longestSilenceNanos) {}
+  public record Delay(long onTimeUntilNanos, long toNanos, long longestSilenceNanos) {}
 
   /** Returns the whole history, given that this is the last of a {@link ClientLog}'s segments. */
-  public ClientHistory after(List<ClientHistory> earlier) {
+  public ClientHistory withEarlierSegments(List<ClientHistory> earlier) {
     List<ClientHistory> segments = Stream.concat(earlier.stream(), Stream.of(this)).toList();
     return new ClientHistory(
         client,

@@ -44,7 +44,7 @@ public final class ClientLog {
   /**
    * Creates a log that stays small: entries that can no longer change go to the archive, one
    * segment at a time. {@link #history} then returns the last segment, which {@link
-   * ClientHistory#after} completes.
+   * ClientHistory#withEarlierSegments} completes.
    */
   public ClientLog(
       int client, int room, Schedule schedule, @Nullable Consumer<ClientHistory> archive) {
@@ -121,7 +121,7 @@ public final class ClientLog {
       addToOrder(
           orders, orders.numberOf(track, sequence), first, tracks[publisher].isNewest(sequence));
     }
-    archiveIfOver(tracks[publisher].runCount() + delays.ended().size() + epochs.size());
+    archiveIfOver(tracks[publisher].spanCount() + delays.ended().size() + epochs.size());
     return first;
   }
 
@@ -189,7 +189,7 @@ public final class ClientLog {
 
   private void archiveIfOver(int entries) {
     if (archive != null && entries > SEGMENT_ENTRIES) {
-      archive.accept(takeChapter());
+      archive.accept(takeSegment());
     }
   }
 
@@ -200,7 +200,7 @@ public final class ClientLog {
   }
 
   /** Removes and returns the finished entries. The last connection stays, as it may yet end. */
-  private ClientHistory takeChapter() {
+  private ClientHistory takeSegment() {
     return new ClientHistory(
         client,
         room,

@@ -17,7 +17,7 @@ public record ConnectionFailure(
         node, reason, fromNanos, later.toNanos, count + later.count, ageNanos);
   }
 
-  boolean isLike(ConnectionFailure other) {
+  boolean hasSameNodeAndReason(ConnectionFailure other) {
     return node.equals(other.node) && reason.equals(other.reason);
   }
 }

@@ -55,7 +55,7 @@ public final class FailureLog {
   private void merge(ConnectionFailure failure) {
     long slice = sliceOf(failure);
     for (int i = entries.size() - 1; i >= 0 && sliceOf(entries.get(i)) == slice; i--) {
-      if (entries.get(i).isLike(failure)) {
+      if (entries.get(i).hasSameNodeAndReason(failure)) {
         entries.set(i, entries.get(i).plus(failure));
         return;
       }

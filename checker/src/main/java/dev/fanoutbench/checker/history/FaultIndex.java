@@ -53,7 +53,7 @@ public final class FaultIndex {
   }
 
   /** Returns the last matching fault to begin, of those active at any time in the interval. */
-  public Optional<FaultEvent> last(long fromNanos, long toNanos, Predicate<FaultEvent> test) {
+  public Optional<FaultEvent> lastActive(long fromNanos, long toNanos, Predicate<FaultEvent> test) {
     for (int i = begunBy(toNanos) - 1; i >= 0 && endNanos[i] >= fromNanos; i--) {
       if (faults.get(i).toNanos() >= fromNanos && test.test(faults.get(i))) {
         return Optional.of(faults.get(i));
@@ -63,7 +63,8 @@ public final class FaultIndex {
   }
 
   /** Returns the first matching fault that began in {@code (fromNanos, toNanos]}. */
-  public Optional<FaultEvent> next(long fromNanos, long toNanos, Predicate<FaultEvent> test) {
+  public Optional<FaultEvent> firstStarted(
+      long fromNanos, long toNanos, Predicate<FaultEvent> test) {
     int end = begunBy(toNanos);
     return faults.subList(Math.min(begunBy(fromNanos), end), end).stream().filter(test).findFirst();
   }

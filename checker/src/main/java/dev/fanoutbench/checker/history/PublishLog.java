@@ -14,7 +14,7 @@ public final class PublishLog {
 
   /** One track's outcomes, for transfer from a shard's log to the coordinator's. */
   @SuppressWarnings("ArrayRecordComponent") // Millions of messages, and never compared.
-  public record Extract(int track, byte[] outcomes, long[] settledNanos) {}
+  public record TrackOutcomes(int track, byte[] outcomes, long[] settledNanos) {}
 
   private final Schedule schedule;
   private final byte[][] outcomes;
@@ -42,16 +42,16 @@ public final class PublishLog {
     return settled;
   }
 
-  public synchronized Extract extract(int track) {
-    return new Extract(track, outcomes[track].clone(), settledNanos[track].clone());
+  public synchronized TrackOutcomes exportTrack(int track) {
+    return new TrackOutcomes(track, outcomes[track].clone(), settledNanos[track].clone());
   }
 
-  public synchronized void adopt(Extract extract) {
-    outcomes[extract.track] = extract.outcomes;
-    settledNanos[extract.track] = extract.settledNanos;
+  public synchronized void importTrack(TrackOutcomes trackOutcomes) {
+    outcomes[trackOutcomes.track] = trackOutcomes.outcomes;
+    settledNanos[trackOutcomes.track] = trackOutcomes.settledNanos;
   }
 
-  public synchronized RoaringBitmap with(PublishOutcome outcome, int track) {
+  public synchronized RoaringBitmap sequencesWith(PublishOutcome outcome, int track) {
     return select(track, sequence -> OUTCOMES[outcomes[track][sequence]] == outcome);
   }
 

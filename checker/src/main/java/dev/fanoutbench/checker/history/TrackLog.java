@@ -45,7 +45,7 @@ final class TrackLog {
     return sequence == next - 1;
   }
 
-  int runCount() {
+  int spanCount() {
     return used / INTS_PER_SPAN;
   }
 
@@ -59,7 +59,7 @@ final class TrackLog {
   }
 
   List<Span> spans() {
-    List<Span> spans = new ArrayList<>(runCount());
+    List<Span> spans = new ArrayList<>(spanCount());
     for (int i = 0; i < used; i += INTS_PER_SPAN) {
       spans.add(new Span(packedSpans[i], packedSpans[i + 1], packedSpans[i + 2]));
     }

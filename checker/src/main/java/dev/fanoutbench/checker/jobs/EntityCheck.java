@@ -64,7 +64,7 @@ final class EntityCheck {
   }
 
   void close() {
-    RoaringBitmap acknowledged = with(PublishOutcome.ACKNOWLEDGED);
+    RoaringBitmap acknowledged = sequencesWith(PublishOutcome.ACKNOWLEDGED);
     for (int sequence = 0; sequence < effects.length; sequence++) {
       JobId job = new JobId(entity, sequence);
       Trace trace = jobHistory.traces().get(job);
@@ -79,8 +79,8 @@ final class EntityCheck {
     }
   }
 
-  RoaringBitmap with(PublishOutcome outcome) {
-    return jobHistory.publishes().with(outcome, entity);
+  RoaringBitmap sequencesWith(PublishOutcome outcome) {
+    return jobHistory.publishes().sequencesWith(outcome, entity);
   }
 
   RoaringBitmap owed() {
@@ -135,7 +135,7 @@ final class EntityCheck {
     List<History.Range> ranges = new ArrayList<>();
     outcomes.forEach((jobOutcome, jobs) -> addRanges(jobOutcome, jobs, ranges));
     addRanges(new Outcome(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
-    ranges.replaceAll(range -> explained(range, faults, backlogFromNanos));
+    ranges.replaceAll(range -> withEvidence(range, faults, backlogFromNanos));
     ranges.sort(Comparator.comparingInt(History.Range::first));
     return new History.Client(entity, name(), List.of(), List.of(), ranges);
   }
@@ -146,7 +146,7 @@ final class EntityCheck {
       return new Outcome(effectCount == 1 ? Fate.DONE : Fate.DUPLICATED, null);
     }
     if (trace == null) {
-      Set<LossCause> suspects = jobHistory.vanishing();
+      Set<LossCause> suspects = jobHistory.possibleCauses();
       return new Outcome(
           Fate.LOST_SILENTLY,
           suspects.size() == 1 ? suspects.iterator().next() : LossCause.UNEXPLAINED);
@@ -181,7 +181,7 @@ final class EntityCheck {
     }
   }
 
-  private History.Range explained(
+  private History.Range withEvidence(
       History.Range range, FaultIndex faults, IdentityHashMap<FaultEvent, Long> backlogFromNanos) {
     LossCause cause = range.cause();
     if (cause == null) {
@@ -200,8 +200,8 @@ final class EntityCheck {
         fault -> backlogFromNanos.getOrDefault(fault, ClientHistory.NEVER) <= dueNanos;
     Optional<FaultEvent> fault =
         faults
-            .last(dueNanos, dueNanos, fits)
-            .or(() -> faults.next(dueNanos, ClientHistory.NEVER, fits.and(foundItWaiting)));
+            .lastActive(dueNanos, dueNanos, fits)
+            .or(() -> faults.firstStarted(dueNanos, ClientHistory.NEVER, fits.and(foundItWaiting)));
     return new History.Range(
         range.publisher(),
         range.first(),

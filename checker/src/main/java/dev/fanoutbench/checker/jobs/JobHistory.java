@@ -15,7 +15,7 @@ import java.util.Set;
  * @param effects the workers' effects, in commit order
  * @param committed the jobs whose change is in the producer's database
  * @param traces where each job was found at the end, if anywhere
- * @param vanishing the possible causes of loss for a job that left no trace
+ * @param possibleCauses the possible causes of loss for a job that left no trace
  */
 public record JobHistory(
     Schedule schedule,
@@ -23,7 +23,7 @@ public record JobHistory(
     List<Effect> effects,
     Set<JobId> committed,
     Map<JobId, Trace> traces,
-    Set<LossCause> vanishing,
+    Set<LossCause> possibleCauses,
     List<FaultEvent> faults,
     long warmupNanos) {
   /** Identifies a job by its entity and its sequence number within the entity, both from 0. */

@@ -17,11 +17,11 @@ import java.util.stream.IntStream;
  */
 public final class ShardAssignment {
   /** The assignment of an unsharded run. */
-  public static final ShardAssignment WHOLE = new ShardAssignment(1, new int[0], new int[0]);
+  public static final ShardAssignment UNSHARDED = new ShardAssignment(1, new int[0], new int[0]);
 
   /** The clients and tracks of one shard. */
   public record Slice(ShardAssignment assignment, int shard) {
-    public static final Slice ALL = new Slice(WHOLE, 0);
+    public static final Slice ALL = new Slice(UNSHARDED, 0);
 
     public boolean hasClient(int client) {
       return assignment.shardOfClient(client) == shard;
@@ -44,8 +44,8 @@ public final class ShardAssignment {
 
   /** Creates an assignment, deterministically. Client {@code i} is in room {@code i % rooms}. */
   public static ShardAssignment of(Schedule schedule, int clients, int shards, long seed) {
-    int[] ofClient = dealClients(schedule.rooms(), clients, shards, new Random(seed));
-    return new ShardAssignment(shards, ofClient, dealTracks(schedule, ofClient, shards));
+    int[] ofClient = assignClients(schedule.rooms(), clients, shards, new Random(seed));
+    return new ShardAssignment(shards, ofClient, assignTracks(schedule, ofClient, shards));
   }
 
   public int shardOfClient(int client) {
@@ -61,7 +61,7 @@ public final class ShardAssignment {
     return Arrays.deepHashCode(new int[][] {ofClient, ofTrack});
   }
 
-  public boolean times(int client, int track) {
+  public boolean isTimed(int client, int track) {
     return shardOfClient(client) == shardOfTrack(track);
   }
 
@@ -69,7 +69,7 @@ public final class ShardAssignment {
    * Assigns clients room by room, in shuffled rounds. Clients are also spread over the nodes
    * round-robin, so in a fixed order all the timed clients of a room could be on one node.
    */
-  private static int[] dealClients(int rooms, int clients, int shards, Random random) {
+  private static int[] assignClients(int rooms, int clients, int shards, Random random) {
     List<Integer> round = IntStream.range(0, shards).boxed().collect(toCollection(ArrayList::new));
     int[] ofClient = new int[clients];
     int assigned = 0;
@@ -85,7 +85,7 @@ public final class ShardAssignment {
   }
 
   /** Assigns each track to the least loaded of the shards that have a client in its room. */
-  private static int[] dealTracks(Schedule schedule, int[] ofClient, int shards) {
+  private static int[] assignTracks(Schedule schedule, int[] ofClient, int shards) {
     int[] ofTrack = new int[schedule.tracks()];
     long[] messages = new long[shards];
     for (int room = 0; room < schedule.rooms(); room++) {

@@ -88,7 +88,7 @@ public final class LatencyLog {
     return List.copyOf(seconds.keySet());
   }
 
-  public synchronized Histogram in(int second, Phase... phases) {
+  public synchronized Histogram inSecond(int second, Phase... phases) {
     return merge(List.of(seconds.getOrDefault(second, Map.of())), phases);
   }
 

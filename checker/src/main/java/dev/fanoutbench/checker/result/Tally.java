@@ -31,7 +31,7 @@ public record Tally(
   public static final Tally ZERO = new Tally(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   /** Orders by lost, then duplicated, out-of-order and unexpected messages. */
-  public static final Comparator<Tally> BY_HARM =
+  public static final Comparator<Tally> BY_SEVERITY =
       comparingLong(Tally::lost)
           .thenComparingLong(Tally::duplicated)
           .thenComparingLong(Tally::outOfOrder)

@@ -86,7 +86,7 @@ class ClosesTest {
     for (int i = 0; i < times.length; i++) {
       summary.add(0, List.of(failure("node-1", reason, times[i], times[i] - starts[i])));
     }
-    return summary.closes().groups().get(0).clientSuspect();
+    return summary.statistics().groups().get(0).clientSuspect();
   }
 
   /** The fault lasts from 10 s to 12 s. */
@@ -189,7 +189,7 @@ class ClosesTest {
         .containsExactly(
             new History.Refusal("node-1", 2000, 5000, 4, 502, "Bad Gateway", "kill node 1"),
             new History.Refusal("node-1", 6000, 45_000, 40, 502, "Bad Gateway", null));
-    CloseStatistics closes = summary.closes();
+    CloseStatistics closes = summary.statistics();
     assertThat(closes).isEqualTo(new CloseStatistics(1, 0, 44, 40, closes.groups()));
     assertThat(closes.groups().get(0))
         .isEqualTo(
@@ -215,7 +215,7 @@ class ClosesTest {
       summary.add(0, List.of(failure("node-1", CloseReason.END_OF_STREAM, 5, 5.2)));
     }
 
-    assertThat(summary.closes().groups())
+    assertThat(summary.statistics().groups())
         .containsExactly(
             new CloseStatistics.Group(
                 Role.SUBSCRIBER,
@@ -241,8 +241,8 @@ class ClosesTest {
     summary.add(CloseAttribution.PUBLISHER, log.entries());
 
     assertThat(log.entries()).hasSizeLessThanOrEqualTo(64);
-    assertThat(summary.closes().refusedUnexplained()).isEqualTo(100_000);
-    assertThat(summary.closes().groups().stream().mapToLong(CloseStatistics.Group::count).sum())
+    assertThat(summary.statistics().refusedUnexplained()).isEqualTo(100_000);
+    assertThat(summary.statistics().groups().stream().mapToLong(CloseStatistics.Group::count).sum())
         .isEqualTo(100_000);
   }
 }

@@ -105,7 +105,7 @@ class CountsPropertyTest {
         CheckResult.check(
             new RunHistory(
                 schedule,
-                ShardAssignment.WHOLE,
+                ShardAssignment.UNSHARDED,
                 List.of("a", "b", "c"),
                 publishes,
                 logs.stream().map(ClientLog::history).toList(),

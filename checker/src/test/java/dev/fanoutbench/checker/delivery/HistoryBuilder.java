@@ -116,7 +116,7 @@ public final class HistoryBuilder {
     return CheckResult.check(
         new RunHistory(
             schedule,
-            ShardAssignment.WHOLE,
+            ShardAssignment.UNSHARDED,
             List.of("room"),
             publishes,
             clients.stream().map(ClientLog::history).toList(),

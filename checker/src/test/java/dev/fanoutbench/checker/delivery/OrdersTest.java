@@ -51,7 +51,7 @@ class OrdersTest {
       live(own, client, lives[client]);
       merged.addAll(own.toRecords());
     }
-    return new OrderCheck(merged, SCHEDULE).orders(ROOMS);
+    return new OrderCheck(merged, SCHEDULE).agreement(ROOMS);
   }
 
   private static List<String> interleaving(Random random) {
@@ -110,7 +110,7 @@ class OrdersTest {
     live(graph, 1, "a4 b4 b5 a5");
 
     assertThat(graph.size()).isEqualTo(30);
-    assertThat(new OrderCheck(graph, SCHEDULE).orders(ROOMS))
+    assertThat(new OrderCheck(graph, SCHEDULE).agreement(ROOMS))
         .isEqualTo(new OrderAgreement(0, List.of(), 0.25));
   }
 

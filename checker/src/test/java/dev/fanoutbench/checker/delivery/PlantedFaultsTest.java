@@ -77,8 +77,8 @@ class PlantedFaultsTest {
     assertThat(
             log.longestOutageNanos(
                 List.of(
-                    log.with(PublishOutcome.ACKNOWLEDGED, 0),
-                    log.with(PublishOutcome.ACKNOWLEDGED, 1))))
+                    log.sequencesWith(PublishOutcome.ACKNOWLEDGED, 0),
+                    log.sequencesWith(PublishOutcome.ACKNOWLEDGED, 1))))
         .isEqualTo(HistoryBuilder.at(4));
   }
 

@@ -107,7 +107,7 @@ final class Simulation {
     }
     return new RunHistory(
         schedule,
-        ShardAssignment.WHOLE,
+        ShardAssignment.UNSHARDED,
         List.of("room"),
         publishes,
         clients.stream().map(client -> client.log.history()).toList(),

@@ -56,7 +56,7 @@ class JobCheckerTest {
         .forEach(job -> effects.add(new Effect(job(job), HistoryBuilder.at(seconds))));
   }
 
-  private JobChecker check(int jobs, LossCause... vanishing) {
+  private JobCheckResult check(int jobs, LossCause... vanishing) {
     Schedule schedule = new HistoryBuilder(jobs).schedule;
     PublishLog publishes = new PublishLog(schedule);
     IntStream.range(0, jobs)
@@ -67,7 +67,7 @@ class JobCheckerTest {
                     job,
                     outcomes.getOrDefault(job, PublishOutcome.ACKNOWLEDGED),
                     HistoryBuilder.at(job)));
-    return JobChecker.check(
+    return JobCheckResult.check(
         new JobHistory(
             schedule, publishes, effects, committed, traces, Set.of(vanishing), faults, 0),
         Instant.EPOCH);
@@ -86,13 +86,13 @@ class JobCheckerTest {
             Trace.WAITING,
             job(4),
             Trace.ACKNOWLEDGED));
-    JobChecker checked = check(6, LossCause.TRIMMED);
+    JobCheckResult checked = check(6, LossCause.TRIMMED);
 
     assertThat(checked.fates()).isEqualTo(new Fates(1, 1, 1, 1, 2));
-    assertThat(checked.checked().totals())
+    assertThat(checked.result().totals())
         .extracting("owed", "lost", "duplicated")
         .containsExactly(6L, 2L, 2L);
-    assertThat(checked.checked().loss().byCause())
+    assertThat(checked.result().loss().byCause())
         .containsEntry(LossCause.ACKNOWLEDGED, 1L)
         .containsEntry(LossCause.TRIMMED, 1L);
   }
@@ -102,7 +102,7 @@ class JobCheckerTest {
     outcomes.putAll(
         Map.of(0, PublishOutcome.UNKNOWN, 1, PublishOutcome.UNKNOWN, 2, PublishOutcome.FAILED));
     committed.add(job(0));
-    CheckResult checked = check(3, LossCause.UNSENT).checked();
+    CheckResult checked = check(3, LossCause.UNSENT).result();
 
     assertThat(checked.totals().owed()).isEqualTo(1);
     assertThat(checked.loss().count(LossCause.UNSENT)).isEqualTo(1);
@@ -113,7 +113,7 @@ class JobCheckerTest {
   void aLossWithTwoSuspectsIsChargedToNeither() {
     assertThat(
             check(1, LossCause.TRIMMED, LossCause.REDIS)
-                .checked()
+                .result()
                 .loss()
                 .count(LossCause.UNEXPLAINED))
         .isEqualTo(1);
@@ -126,9 +126,9 @@ class JobCheckerTest {
     done(0, 1);
     doneAt(4.5, 2, 3, 4);
     done(5);
-    JobChecker checked = check(6);
+    JobCheckResult checked = check(6);
 
-    assertThat(checked.checked().faults())
+    assertThat(checked.result().faults())
         .containsExactly(new FaultRecord("kill", 1500, 3500, 3000.0, 2500));
     assertThat(checked.latencies().total(LatencyLog.Phase.STEADY).getTotalCount()).isEqualTo(3);
     assertThat(LatencyPercentiles.of(checked.latencies().total(LatencyLog.Phase.FAULTS)).max())
@@ -142,7 +142,7 @@ class JobCheckerTest {
     traces.put(job(0), Trace.WAITING);
     done(1);
 
-    assertThat(check(2).checked().faults().get(0).recoveryMs()).isNull();
+    assertThat(check(2).result().faults().get(0).recoveryMs()).isNull();
   }
 
   @Test
@@ -153,7 +153,7 @@ class JobCheckerTest {
     doneAt(4.4, 1);
     done(5);
     traces.putAll(Map.of(job(2), Trace.ACKNOWLEDGED, job(4), Trace.ACKNOWLEDGED));
-    CheckResult checked = check(6).checked();
+    CheckResult checked = check(6).result();
 
     assertThat(checked.loss().withoutFault()).isZero();
     assertThat(lostRanges(checked))
@@ -168,7 +168,7 @@ class JobCheckerTest {
         new FaultEvent("kill", HistoryBuilder.at(2.5), HistoryBuilder.at(3), Optional.empty()));
     doneAt(6, 1);
 
-    assertThat(check(2, LossCause.UNKEPT).checked().loss().withoutFault()).isZero();
+    assertThat(check(2, LossCause.UNKEPT).result().loss().withoutFault()).isZero();
   }
 
   @Test
@@ -176,7 +176,7 @@ class JobCheckerTest {
     faults.add(
         new FaultEvent("kill", HistoryBuilder.at(4.5), HistoryBuilder.at(5), Optional.empty()));
     done(0, 2, 3, 4, 5);
-    CheckResult checked = check(6, LossCause.UNKEPT).checked();
+    CheckResult checked = check(6, LossCause.UNKEPT).result();
 
     assertThat(checked.loss().withoutFault()).isEqualTo(1);
     assertThat(lostRanges(checked)).singleElement().extracting(History.Range::fault).isNull();
@@ -213,13 +213,13 @@ class JobCheckerTest {
         fates[trace == Trace.DEAD_LETTER ? 2 : trace == Trace.WAITING ? 3 : 4]++;
       }
     }
-    JobChecker checked = check(jobs);
+    JobCheckResult checked = check(jobs);
 
     assertThat(checked.fates())
         .isEqualTo(new Fates(fates[0], fates[1], fates[2], fates[3], fates[4]));
-    assertThat(checked.checked().totals().outOfOrder()).isEqualTo(late);
+    assertThat(checked.result().totals().outOfOrder()).isEqualTo(late);
     assertThat(
-            checked.checked().history().clients().iterator().next().ranges().stream()
+            checked.result().history().clients().iterator().next().ranges().stream()
                 .mapToLong(range -> range.last() - range.first() + 1L)
                 .sum())
         .isEqualTo(LongStream.of(fates).sum() + late);

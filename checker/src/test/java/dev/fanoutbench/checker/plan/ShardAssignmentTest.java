@@ -32,7 +32,7 @@ class ShardAssignmentTest {
                     .anyMatch(
                         client ->
                             client % rooms == schedule.roomOf(track)
-                                && assignment.times(client, track)));
+                                && assignment.isTimed(client, track)));
   }
 
   @Test
@@ -42,7 +42,7 @@ class ShardAssignmentTest {
 
     int[] timed = new int[nodes];
     IntStream.range(0, 4000)
-        .filter(client -> assignment.times(client, 0))
+        .filter(client -> assignment.isTimed(client, 0))
         .forEach(client -> timed[client % nodes]++);
 
     assertThat(IntStream.of(timed)).allMatch(count -> Math.abs(count - 250) < 50);

@@ -46,11 +46,11 @@ final class FailureDescription {
             run.totals().owed(),
             clients.size(),
             run.clients().size(),
-            some(clients, MAX_CLIENTS, line, "\n  "));
+            joinAtMost(clients, MAX_CLIENTS, line, "\n  "));
   }
 
   private static String messages(History.Client client, Set<History.Fate> fates) {
-    return some(
+    return joinAtMost(
         client.ranges().stream().filter(range -> fates.contains(range.fate())).toList(),
         MAX_RANGES,
         FailureDescription::describe,
@@ -69,7 +69,7 @@ final class FailureDescription {
         range.cause() == null ? "" : " (" + range.cause() + ")");
   }
 
-  private static <T> String some(
+  private static <T> String joinAtMost(
       List<T> all, int limit, Function<T, String> text, String separator) {
     return all.stream().limit(limit).map(text).collect(joining(separator))
         + (all.size() > limit ? separator + "and " + (all.size() - limit) + " more" : "");

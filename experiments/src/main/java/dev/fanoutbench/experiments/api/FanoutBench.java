@@ -63,7 +63,7 @@ public final class FanoutBench {
    */
   public Measurement run(Scenario scenario, Target target)
       throws IOException, InterruptedException {
-    var resolved = target.playing(scenario);
+    var resolved = target.resolve(scenario);
     Path out =
         Files.createTempDirectory(
             Files.createDirectories(results), ResultFolder.slug(resolved.name()) + "-");

@@ -38,9 +38,9 @@ public final class Target {
     return new Target(null, strategy);
   }
 
-  dev.fanoutbench.chaos.scenario.Scenario playing(Scenario scenario) {
+  dev.fanoutbench.chaos.scenario.Scenario resolve(Scenario scenario) {
     return server == null
         ? scenario.draft().read(Map.of(TopLevelSection.STRATEGY, String.valueOf(strategy)))
-        : scenario.draft().read(Map.of()).on(List.of(server));
+        : scenario.draft().read(Map.of()).withTargets(List.of(server));
   }
 }

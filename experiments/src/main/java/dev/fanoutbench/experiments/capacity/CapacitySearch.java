@@ -83,7 +83,7 @@ public final class CapacitySearch {
                         new RateSearch(
                             variant.values().get(LoadSection.RATE),
                             LoadSection.highestRate(
-                                at(variant, new RateSearch.Step(1, true)).values())),
+                                variantFor(variant, new RateSearch.Step(1, true)).values())),
                         new ArrayList<>()))
             .toList();
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
@@ -91,18 +91,19 @@ public final class CapacitySearch {
       for (int done = 0; !queue.isEmpty(); done++) {
         VariantSearch search = queue.remove();
         RateSearch.Step step = search.rates.next().orElseThrow();
-        Variant variant = at(search.variant, step);
+        Variant variant = variantFor(search.variant, step);
         String description = variant.name() + " at " + ValueTypes.plain(step.rate());
         context
             .progress()
-            .begins(
+            .runStarted(
                 description + " messages/s",
                 done,
                 Math.max(done + 1 + queue.size(), USUAL_RUNS * searches.size()));
-        RunResult run = recorder.play(variant, ProgramBuild.THIS, 1, scenario.seed(), description);
+        RunResult run =
+            recorder.run(variant, ProgramBuild.CURRENT, 1, scenario.seed(), description);
         search.trials.add(
             new CapacityTrial(variant, run, recorder.folder().latencies(run), maxP99));
-        search.rates.record(search.last().flaw().isEmpty());
+        search.rates.record(search.last().failure().isEmpty());
         if (search.rates.next().isPresent()) {
           queue.add(search);
         }
@@ -122,13 +123,13 @@ public final class CapacitySearch {
     int planned =
         started.size() + (int) searches.stream().filter(search -> !search.ended()).count();
     return context
-        .result(scenario, planned, started.stream().map(this::judgedRun).toList())
+        .result(scenario, planned, started.stream().map(this::lastRunWithVerdict).toList())
         .with(
-            scenario.setupAtAnyRate() + ", p99 at most " + Units.format(maxP99),
+            scenario.setupWithoutRate() + ", p99 at most " + Units.format(maxP99),
             started.stream().map(this::capacity).toList());
   }
 
-  private static Variant at(Variant variant, RateSearch.Step step) {
+  private static Variant variantFor(Variant variant, RateSearch.Step step) {
     Duration duration =
         variant
             .values()
@@ -140,16 +141,17 @@ public final class CapacitySearch {
             new SettingValue<>(TopLevelSection.DURATION, duration, "the search")));
   }
 
-  private RunResult judgedRun(VariantSearch search) {
+  private RunResult lastRunWithVerdict(VariantSearch search) {
     CapacityTrial last = search.last();
     if (!search.ended()) {
       return last.run();
     }
     String measured =
-        last.flaw().orElse("held") + " at " + ValueTypes.plain(last.rate()) + " messages/s";
+        last.failure().orElse("held") + " at " + ValueTypes.plain(last.rate()) + " messages/s";
     return last.run()
         .withExpectations(
-            List.of(new ExpectationResult("a rate that holds", measured, last.flaw().isEmpty())));
+            List.of(
+                new ExpectationResult("a rate that holds", measured, last.failure().isEmpty())));
   }
 
   private CapacityResult capacity(VariantSearch search) {
@@ -162,14 +164,14 @@ public final class CapacitySearch {
       return new CapacityResult(
           search.variant.name(), null, CapacityResult.Limit.UNFINISHED, curve);
     }
-    boolean held = search.last().flaw().isEmpty();
+    boolean held = search.last().failure().isEmpty();
     double heldRate = held ? search.last().rate() : 0;
     // If no higher rate failed, the search has reached the generator's maximum rate.
     CapacityResult.Limit limit =
         search.trials.stream()
-            .filter(trial -> trial.flaw().isPresent() && trial.rate() > heldRate)
+            .filter(trial -> trial.failure().isPresent() && trial.rate() > heldRate)
             .min(comparingDouble(CapacityTrial::rate))
-            .map(trial -> trial.limit(context.workspace().cores()))
+            .map(trial -> trial.bottleneck(context.workspace().cores()))
             .orElse(CapacityResult.Limit.GENERATOR);
     return new CapacityResult(
         search.variant.name(), held ? search.last().point() : null, limit, curve);

@@ -25,7 +25,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
   private static final double SATURATED = 0.85;
 
   /** Returns why the rate was not sustained, or empty if it was. */
-  Optional<String> flaw() {
+  Optional<String> failure() {
     if (run.totals().lost() > 0) {
       return Optional.of("lost messages");
     }
@@ -62,7 +62,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
         millis(TopLevelSection.DURATION) / 1e3,
         run.latencyMs().p50(),
         run.latencyMs().p99(),
-        flaw().orElse(null),
+        failure().orElse(null),
         run.samples().get(0).nodesCpuMs() == null
             ? null
             : perMillion.applyAsDouble(CpuAffinity.Role.NODE),
@@ -74,7 +74,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
   }
 
   /** Returns the bottleneck. A saturated generator comes first, as it distorts other figures. */
-  CapacityResult.Limit limit(CpuAffinity cores) {
+  CapacityResult.Limit bottleneck(CpuAffinity cores) {
     boolean late = run.generator().scheduleLagMs().p99() > maxP99Ms() / 2;
     if (late
         || run.generator().busyShare() >= SATURATED
@@ -115,7 +115,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
   private double medianMs(int fromSecond, int toSecond) {
     Histogram nanos = LatencyLog.newHistogram();
     IntStream.range(fromSecond, toSecond)
-        .forEach(second -> nanos.add(latencies.in(second, LatencyLog.Phase.values())));
+        .forEach(second -> nanos.add(latencies.inSecond(second, LatencyLog.Phase.values())));
     return LatencyPercentiles.of(nanos).p50();
   }
 

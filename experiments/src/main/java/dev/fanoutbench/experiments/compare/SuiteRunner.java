@@ -30,7 +30,7 @@ public record SuiteRunner(ExperimentContext context) {
         Scenario scenario = scenarios.get(i);
         ExperimentContext scenarioContext =
             contextFor(scenario, runsIn(scenarios.subList(0, i)), runsIn(scenarios));
-        Path scenarioFolder = recorder.folder().within(scenario.name()).path();
+        Path scenarioFolder = recorder.folder().scenarioFolder(scenario.name()).path();
         var unused =
             new VariantComparison(scenarioContext)
                 .run(scenario, scenarioFolder, () -> recorder.save(suite));
@@ -44,12 +44,12 @@ public record SuiteRunner(ExperimentContext context) {
     return new ExperimentContext(
         context.workspace(),
         context.redis(),
-        context.traced(),
+        context.tracedClients(),
         context.sharding(),
         new ProgressListener() {
           @Override
-          public void begins(String description, int done, int total) {
-            context.progress().begins(description, runsBefore + done, runsInAll);
+          public void runStarted(String description, int done, int total) {
+            context.progress().runStarted(description, runsBefore + done, runsInAll);
           }
 
           @Override

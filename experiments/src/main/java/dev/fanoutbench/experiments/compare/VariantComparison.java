@@ -41,12 +41,14 @@ public record VariantComparison(ExperimentContext context) {
       for (int repeat = 0; repeat < scenario.repeat(); repeat++) {
         for (int index : shuffled(variants.size(), order)) {
           Variant variant = variants.get(index);
-          context.progress().begins(scenario.name() + ": " + variant.name(), runs.size(), planned);
+          context
+              .progress()
+              .runStarted(scenario.name() + ": " + variant.name(), runs.size(), planned);
           runs.put(
               index * scenario.repeat() + repeat,
-              recorder.play(
+              recorder.run(
                   variant,
-                  ProgramBuild.THIS,
+                  ProgramBuild.CURRENT,
                   repeat + 1,
                   scenario.seed() + repeat,
                   variant.name()));

@@ -42,7 +42,7 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
       Map.of(TopLevelSection.WARMUP, "2s", TopLevelSection.DURATION, "3s", LoadSection.RATE, "100");
 
   /** Whether the scenario is the gate's default (null or "steady"), which uses short runs. */
-  public static boolean isUsual(@Nullable String scenario) {
+  public static boolean usesShortRuns(@Nullable String scenario) {
     return scenario == null || scenario.equals(STEADY);
   }
 
@@ -54,13 +54,14 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
   public static GateSide of(
       String flag, String argument, @Nullable String scenario, Map<Setting<?>, String> otherFlags)
       throws IOException {
-    Map<Setting<?>, String> flags = new LinkedHashMap<>(isUsual(scenario) ? SHORT_RUNS : Map.of());
+    Map<Setting<?>, String> flags =
+        new LinkedHashMap<>(usesShortRuns(scenario) ? SHORT_RUNS : Map.of());
     flags.putAll(otherFlags);
     String scenarioName = requireNonNullElse(scenario, STEADY);
     if (isStrategy(argument)) {
       flags.put(TopLevelSection.STRATEGY, argument);
       return new GateSide(
-          EnumNames.normal(argument), ScenarioFile.open(scenarioName, flags), Optional.empty());
+          EnumNames.normalize(argument), ScenarioFile.open(scenarioName, flags), Optional.empty());
     }
     Path path = Path.of(argument);
     Optional<Path> checkout = ProgramBuild.checkoutAt(path);
@@ -80,12 +81,12 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
     var target = TargetFile.open(path, System.getenv());
     return new GateSide(
         target.name(),
-        ScenarioFile.open(scenarioName, flags).on(List.of(target)),
+        ScenarioFile.open(scenarioName, flags).withTargets(List.of(target)),
         Optional.empty());
   }
 
   public static boolean isStrategy(String argument) {
-    return strategies().contains(EnumNames.normal(argument));
+    return strategies().contains(EnumNames.normalize(argument));
   }
 
   public GateSide {
@@ -112,7 +113,7 @@ public record GateSide(String name, Scenario scenario, Optional<Path> checkout) 
         only.kind(),
         only.target(),
         only.values(),
-        only.scheduleds(),
+        only.faults(),
         List.of(),
         only.warnings());
   }

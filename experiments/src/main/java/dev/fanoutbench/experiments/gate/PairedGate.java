@@ -56,9 +56,9 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
       Random order = new Random();
       long startNanos = System.nanoTime();
       for (SideRuns side : sides) {
-        context.progress().begins("rehearsal: " + side.variant.name(), 0, 2 * plan.pairs);
+        context.progress().runStarted("rehearsal: " + side.variant.name(), 0, 2 * plan.pairs);
         var unused =
-            recorder.play(warmupRun(side.variant), side.build, 1, scenario.seed(), "rehearsal");
+            recorder.run(warmupRun(side.variant), side.build, 1, scenario.seed(), "rehearsal");
       }
       for (int pairs = 1; ; pairs++) {
         long seed = scenario.seed() + pairs - 1;
@@ -66,11 +66,11 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
           SideRuns side = sides.get(index);
           context
               .progress()
-              .begins(
+              .runStarted(
                   "pair " + pairs + ": " + side.variant.name(),
                   runsOf(sides).size(),
                   2 * plan.pairs);
-          side.runs.add(recorder.play(side.variant, side.build, pairs, seed, side.variant.name()));
+          side.runs.add(recorder.run(side.variant, side.build, pairs, seed, side.variant.name()));
           recorder.save(context.result(scenario, 2 * plan.pairs, runsOf(sides)));
         }
         Optional<GateResult> verdict =
@@ -92,13 +92,13 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     boolean outOfTime = plan.timeLimit.filter(limit -> projected.compareTo(limit) > 0).isPresent();
     Optional<InterimAnalysis> analysis =
         !plan.stopsEarly
-            ? Optional.of(InterimAnalysis.ONLY).filter(only -> pairs == plan.pairs)
+            ? Optional.of(InterimAnalysis.SINGLE).filter(only -> pairs == plan.pairs)
             : outOfTime
                 ? Optional.of(InterimAnalysis.last(pairs, plan.pairs))
                 : InterimAnalysis.after(pairs, plan.pairs);
     GateSamples samples =
         RunSamples.paired(baseline.name, baseline.runs, candidate.name, candidate.runs);
-    return analysis.flatMap(due -> new GateEvaluator(samples, criteria, due).verdict());
+    return analysis.flatMap(due -> new GateEvaluator(samples, criteria, due).evaluate());
   }
 
   private SideRuns prepare(GateSide gateSide, String role)
@@ -106,7 +106,7 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     ProgramBuild build =
         gateSide.checkout().isPresent()
             ? ProgramBuild.of(gateSide.checkout().get(), context.workspace())
-            : ProgramBuild.THIS;
+            : ProgramBuild.CURRENT;
     return new SideRuns(gateSide.name(), gateSide.variant(role), build, new ArrayList<>());
   }
 

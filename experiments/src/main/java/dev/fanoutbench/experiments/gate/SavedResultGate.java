@@ -32,7 +32,7 @@ public record SavedResultGate(GateCriteria criteria, String command) {
       return Optional.empty();
     }
     if (Files.isDirectory(path)) {
-      return Stream.of(ResultFolder.RESULT, JmhFile.NAME)
+      return Stream.of(ResultFolder.RESULT_FILE, JmhFile.NAME)
           .map(path::resolve)
           .filter(Files::exists)
           .findFirst();
@@ -56,7 +56,7 @@ public record SavedResultGate(GateCriteria criteria, String command) {
             : RunSamples.saved(
                 before, ResultFolder.read(baseline), after, ResultFolder.read(candidate));
     GateResult gate =
-        new GateEvaluator(samples, criteria, InterimAnalysis.ONLY).verdict().orElseThrow();
+        new GateEvaluator(samples, criteria, InterimAnalysis.SINGLE).evaluate().orElseThrow();
     try (FolderLock lock = new FolderLock(out)) {
       lock.folder()
           .save(
@@ -75,12 +75,12 @@ public record SavedResultGate(GateCriteria criteria, String command) {
   }
 
   private static boolean isJmh(Path file) throws IOException {
-    return ResultJson.tree(file).isArray();
+    return ResultJson.readTree(file).isArray();
   }
 
   /** Detects a target file written as JSON, which is also valid YAML. */
   private static boolean isTarget(Path file) throws IOException {
-    JsonNode tree = ResultJson.tree(file);
+    JsonNode tree = ResultJson.readTree(file);
     return tree.has("urls") || tree.has("subscribe");
   }
 }

@@ -57,7 +57,8 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
   /** Returns the keys that the Secret must have. */
   public SortedSet<String> secretKeys() {
     SortedSet<String> keys = new TreeSet<>(run.target().variables());
-    keys.add(run.publishesToRedis() ? ShardProgram.REDIS_VARIABLE : ShardProgram.MEETING_VARIABLE);
+    keys.add(
+        run.publishesToRedis() ? ShardProgram.REDIS_VARIABLE : ShardProgram.CONTROL_URL_VARIABLE);
     return keys;
   }
 
@@ -138,7 +139,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
             "--name=" + run.name(),
             "--count=" + run.shards(),
             "--plan=" + run.plan(),
-            "--wait=" + Units.format(run.patience()),
+            "--wait=" + Units.format(run.waitTimeout()),
             "--target=" + MOUNT + "/" + PortableTarget.FILE_NAME),
         "env",
         environment(),
@@ -165,7 +166,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
     List<Map<String, Object>> variables =
         new ArrayList<>(List.of(map("name", "JAVA_OPTS", "value", options)));
     SortedSet<String> keys = new TreeSet<>(secretKeys());
-    keys.add(ShardProgram.MEETING_VARIABLE);
+    keys.add(ShardProgram.CONTROL_URL_VARIABLE);
     for (String key : keys) {
       variables.add(
           map(
@@ -181,8 +182,8 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
 
   private Duration deadline() {
     SettingValues values = run.variant().values();
-    return run.patience()
-        .plus(JoinProgress.timeFor(values.get(LoadSection.CLIENTS)))
+    return run.waitTimeout()
+        .plus(JoinProgress.rampUpTime(values.get(LoadSection.CLIENTS)))
         .plus(LoadSection.traffic(values).length())
         .plus(ReconnectSection.reconnect(values).longestWait())
         .plus(run.target().target().quiet())

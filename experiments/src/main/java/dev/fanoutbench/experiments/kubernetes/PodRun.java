@@ -20,10 +20,10 @@ import java.util.UUID;
  * A run whose shards are pods. The manifest and the coordinator both use this description.
  *
  * @param name the name of the Job, and of the run's keys in Redis
- * @param patience how long the pods and the coordinator wait for each other
+ * @param waitTimeout how long the pods and the coordinator wait for each other
  */
 public record PodRun(
-    Scenario scenario, PortableTarget target, int shards, String name, Duration patience) {
+    Scenario scenario, PortableTarget target, int shards, String name, Duration waitTimeout) {
   /** Leaves room for a pod's index within the 63 characters of a host name. */
   private static final int MAX_NAME_CHARS = 52;
 
@@ -32,7 +32,7 @@ public record PodRun(
   public PodRun {
     ShardGroup.checkCount(shards);
     checkName("--name", name);
-    if (patience.toSeconds() < 1 || patience.compareTo(MAX_WAIT_TIMEOUT) > 0) {
+    if (waitTimeout.toSeconds() < 1 || waitTimeout.compareTo(MAX_WAIT_TIMEOUT) > 0) {
       throw new IllegalArgumentException("--wait takes 1s to " + Units.format(MAX_WAIT_TIMEOUT));
     }
     if (scenario.variants().size() * scenario.repeat() > 1) {
@@ -42,7 +42,7 @@ public record PodRun(
               + scenario.variants().size() * scenario.repeat()
               + "; give each setting one value, and no repeat");
     }
-    LoadSection.checkShare(scenario.variants().get(0).values(), shards);
+    LoadSection.checkSharding(scenario.variants().get(0).values(), shards);
   }
 
   public static String nameFor(Scenario scenario) {
@@ -65,11 +65,11 @@ public record PodRun(
   }
 
   public boolean publishesToRedis() {
-    return target.target().publishing().usesRedis();
+    return target.target().publishConfig().usesRedis();
   }
 
   public ShardingMode sharding(String controlUrl) {
-    return new ShardingMode.Remote(new ShardGroup(controlUrl, name, shards, plan(), patience));
+    return new ShardingMode.Remote(new ShardGroup(controlUrl, name, shards, plan(), waitTimeout));
   }
 
   /** Returns a fingerprint of the scenario, the flags and the target file. */

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The resources and options that every experiment uses.
  *
- * @param traced the number of clients in each run that save all that they send and receive
+ * @param tracedClients the number of clients in each run that save all that they send and receive
  * @param command the command line that repeats the experiment; null if the Java API started it
  */
 public record ExperimentContext(
     ProcessWorkspace workspace,
     RedisSource redis,
-    int traced,
+    int tracedClients,
     ShardingMode sharding,
     ProgressListener progress,
     @Nullable String command) {

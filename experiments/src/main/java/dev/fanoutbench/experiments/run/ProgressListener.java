@@ -6,7 +6,7 @@ import dev.fanoutbench.chaos.run.RunProgress;
 public interface ProgressListener {
 
   /** Called when a run starts, with {@code done} of {@code total} runs finished. */
-  void begins(String description, int done, int total);
+  void runStarted(String description, int done, int total);
 
   /** Called with the live progress of the run that has just started, to poll until it ends. */
   default void follow(RunProgress run) {}

@@ -36,7 +36,7 @@ public final class ResultRecorder implements AutoCloseable {
             context.workspace(),
             context.redis(),
             lock.folder(),
-            context.traced(),
+            context.tracedClients(),
             context.sharding());
     progress = context.progress();
     removeShutdownHook = context.workspace().onShutdown(this::close);
@@ -47,12 +47,12 @@ public final class ResultRecorder implements AutoCloseable {
   }
 
   /** Executes one run, in a folder named after {@code description}. */
-  public RunResult play(
+  public RunResult run(
       Variant variant, ProgramBuild build, int repeat, long seed, String description)
       throws IOException, InterruptedException {
     RunProgress state = new RunProgress();
     progress.follow(state);
-    return runner.play(
+    return runner.run(
         new RunRequest(variant, build, repeat, seed, folder().newRunFolder(++runs, description)),
         state);
   }

@@ -55,7 +55,7 @@ class ClientChecksIT extends TargetFixture {
       assertFindsEveryFlaw(
           new Measurement(
               new ResultFolder(out),
-              new VariantComparison(context).run(target(yaml()).playing(TWO_PUBLISHERS), out)));
+              new VariantComparison(context).run(target(yaml()).resolve(TWO_PUBLISHERS), out)));
     }
   }
 

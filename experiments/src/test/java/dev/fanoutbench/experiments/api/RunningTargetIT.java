@@ -40,7 +40,7 @@ class RunningTargetIT extends TargetFixture {
 
   @BeforeEach
   void startServer() throws Exception {
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     server =
         new LossyServer(port, LossyServer.Framing.TEXT) {
           @Override

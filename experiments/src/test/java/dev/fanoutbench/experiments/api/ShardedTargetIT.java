@@ -29,7 +29,7 @@ class ShardedTargetIT extends TargetFixture {
         publish: {via: socket, to: "ws://127.0.0.1:{port}/publish", ack: ok}
         """
                 .formatted(java(LossyServer.class, "{port}", "TEXT")));
-    var scenario = server.playing(SMALL.with("clients", 12).with("publishers", 3));
+    var scenario = server.resolve(SMALL.with("clients", 12).with("publishers", 3));
 
     RunResult whole = play(scenario, ShardingMode.NONE, "whole");
     RunResult one = play(scenario, new ShardingMode.Local(1), "one");

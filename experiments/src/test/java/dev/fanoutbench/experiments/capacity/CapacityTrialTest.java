@@ -116,25 +116,25 @@ class CapacityTrialTest {
   @Test
   void oneLostMessageFailsARate() throws IOException {
     lost = 1;
-    assertThat(trial(0, 0, 0).flaw()).hasValue("lost messages");
+    assertThat(trial(0, 0, 0).failure()).hasValue("lost messages");
   }
 
   @Test
   void oneRefusedPublishFailsARate() throws IOException {
     refused = 1;
-    assertThat(trial(0, 0, 0).flaw()).hasValue("refused publishes");
+    assertThat(trial(0, 0, 0).failure()).hasValue("refused publishes");
   }
 
   @Test
   void aHighP99FailsARate() throws IOException {
     millisInSecond = second -> 101;
-    assertThat(trial(0, 0, 0).flaw()).hasValue("p99 too high");
+    assertThat(trial(0, 0, 0).failure()).hasValue("p99 too high");
   }
 
   @Test
   void aBacklogThatGrowsFailsARateBeforeItsP99Does() throws IOException {
     millisInSecond = second -> 15L * (second - 5);
-    assertThat(trial(0, 0, 0).flaw()).hasValue("backlog grew");
+    assertThat(trial(0, 0, 0).failure()).hasValue("backlog grew");
   }
 
   @ParameterizedTest
@@ -146,7 +146,7 @@ class CapacityTrialTest {
   })
   void namesWhatSaturated(double node, double redis, double generator, CapacityResult.Limit limit)
       throws IOException {
-    assertThat(trial(node, redis, generator).limit(APART)).isEqualTo(limit);
+    assertThat(trial(node, redis, generator).bottleneck(APART)).isEqualTo(limit);
   }
 
   @Test
@@ -160,8 +160,8 @@ class CapacityTrialTest {
                 1,
                 CpuAffinity.Role.GENERATOR,
                 1));
-    assertThat(trial(0.99, 0.5, 0.45).limit(shared)).isEqualTo(CapacityResult.Limit.GENERATOR);
+    assertThat(trial(0.99, 0.5, 0.45).bottleneck(shared)).isEqualTo(CapacityResult.Limit.GENERATOR);
     lagMs = 60;
-    assertThat(trial(0.99, 0.1, 0.1).limit(APART)).isEqualTo(CapacityResult.Limit.GENERATOR);
+    assertThat(trial(0.99, 0.1, 0.1).bottleneck(APART)).isEqualTo(CapacityResult.Limit.GENERATOR);
   }
 }

@@ -136,7 +136,7 @@ public final class FanoutNode implements AutoCloseable {
     Threads.await(hub.stopPublishing(), RedisClient.REPLY_TIMEOUT);
     source.close();
     Threads.await(hub.sent(), SEND_TIMEOUT);
-    Threads.await(hub.dismiss(), ClientSocket.CLOSE_GRACE);
+    Threads.await(hub.closeAllClients(), ClientSocket.CLOSE_GRACE);
   }
 
   private interface Binder<T> {

@@ -54,7 +54,9 @@ final class ClientSession implements ClientSocket.Listener {
             this::answer,
             () -> close(CloseCode.TRY_AGAIN, ReceiveBudget.EXHAUSTED));
     this.timer =
-        socket.loop().after(SUBSCRIBE_TIMEOUT, () -> close(CloseCode.TRY_AGAIN, room.trouble()));
+        socket
+            .loop()
+            .after(SUBSCRIBE_TIMEOUT, () -> close(CloseCode.TRY_AGAIN, room.unavailableReason()));
   }
 
   void join() {

@@ -54,7 +54,7 @@ final class Room implements RoomListener {
         loop, key -> new RoomPartition(loop, context, replayLogFor(loop), position, live));
   }
 
-  synchronized String trouble() {
+  synchronized String unavailableReason() {
     return requireNonNullElse(unavailableReason, "Redis did not answer");
   }
 

@@ -105,7 +105,7 @@ public final class RoomHub {
   }
 
   /** Closes every client with code 1012, and completes when all have disconnected. */
-  public CompletableFuture<Void> dismiss() {
+  public CompletableFuture<Void> closeAllClients() {
     return onEveryClient(
         client -> {
           client.close(CloseCode.RESTARTING, RESTARTING);

@@ -43,7 +43,7 @@ public final class RoomKeys {
   }
 
   /** Returns the key that deduplicates one publish. Its hash tag gives the room's slot. */
-  public static String receipt(String room, String publish) {
+  public static String deduplicationKey(String room, String publish) {
     return "ws:sent:{" + room(room) + "}:" + publish;
   }
 }

@@ -69,7 +69,7 @@ public final class ConnectionLimit {
   }
 
   /** Aborts every connection that is in its handshake or is closing. */
-  public void cutEvictable() {
+  public void abortEvictable() {
     evictOlderThan(0, Integer.MAX_VALUE);
   }
 

@@ -13,5 +13,5 @@ public interface BatchRead<T extends RoomReadState> {
    * @param slots the rooms, in groups that may each share a command
    * @param block how long to block in Redis; zero not to block, as always with several groups
    */
-  boolean once(RoutingSession session, List<List<T>> slots, Duration block);
+  boolean readOnce(RoutingSession session, List<List<T>> slots, Duration block);
 }

@@ -56,7 +56,7 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
   }
 
   @Override
-  public final boolean once(RoutingSession session, List<List<T>> slots, Duration block) {
+  public final boolean readOnce(RoutingSession session, List<List<T>> slots, Duration block) {
     if (System.nanoTime() - nextReadDueNanos > 0) {
       slots.forEach(behind::addAll);
     }

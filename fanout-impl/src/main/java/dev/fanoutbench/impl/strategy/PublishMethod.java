@@ -57,7 +57,7 @@ public enum PublishMethod {
             DEDUPLICATING.replace("%s", script),
             2,
             key,
-            RoomKeys.receipt(room, publishId),
+            RoomKeys.deduplicationKey(room, publishId),
             arguments);
   }
 }

@@ -51,7 +51,8 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
     polling.cancel(false);
     readers.forEach(ReaderThread::stop);
     long deadline = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
-    readers.forEach(reader -> reader.awaitEnd(Duration.ofNanos(deadline - System.nanoTime())));
+    readers.forEach(
+        reader -> reader.awaitTermination(Duration.ofNanos(deadline - System.nanoTime())));
   }
 
   private Optional<ReaderThread<T>> choose(String key) {

@@ -78,7 +78,7 @@ final class ReaderThread<T extends RoomReadState> {
     wake();
   }
 
-  void awaitEnd(Duration timeout) {
+  void awaitTermination(Duration timeout) {
     Threads.join(thread, timeout);
     session.close();
   }
@@ -137,7 +137,7 @@ final class ReaderThread<T extends RoomReadState> {
       readBlocking(slots, shorten ? RedisClient.RETRY_DELAY : block);
     } else if (slots.isEmpty()) {
       pause(states.isEmpty() ? Duration.ZERO : RedisClient.RETRY_DELAY);
-    } else if (!read.once(session, slots, Duration.ZERO)) {
+    } else if (!read.readOnce(session, slots, Duration.ZERO)) {
       pause(CROSS_SLOT_PAUSE);
     }
   }
@@ -147,7 +147,7 @@ final class ReaderThread<T extends RoomReadState> {
     blocked = new Blocked(key, session.clientId(key), new AtomicBoolean());
     try {
       // Read even with a change pending: constant joins must not starve the open rooms.
-      read.once(session, slots, changed || stopping ? Duration.ZERO : wait);
+      read.readOnce(session, slots, changed || stopping ? Duration.ZERO : wait);
     } finally {
       blocked = null;
     }
@@ -181,7 +181,7 @@ final class ReaderThread<T extends RoomReadState> {
           }
           if (!reply.succeeded() || waiting.clientId == RoutingSession.UNKNOWN_CLIENT) {
             disconnected = true;
-            session.cut(); // An ACL may forbid UNBLOCK; this also ends the read.
+            session.disconnect(); // An ACL may forbid UNBLOCK; this also ends the read.
           } else if (reply.number() == 0) {
             redis.after(UNBLOCK_RETRY, () -> unblockIfStill(waiting));
           }

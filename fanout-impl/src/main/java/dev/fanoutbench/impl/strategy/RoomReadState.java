@@ -40,27 +40,30 @@ public abstract class RoomReadState {
   public abstract void release(RoutingSession session, boolean roomClosed);
 
   /** Makes the reader call {@link #prepare} before it reads this room again. Thread-safe. */
-  public final void needsPreparing() {
+  public final void requestPreparation() {
     ready = false;
     wakeReader.run();
   }
 
   /**
-   * Reports that a command of {@link BatchRead#once} failed for this room, which is then prepared
-   * again. A call of {@code once} that reports no failure counts as a success.
+   * Reports that a command of {@link BatchRead#readOnce} failed for this room, which is then
+   * prepared again. A call of {@code once} that reports no failure counts as a success.
    */
   final void readFailed(RedisFailure failure) {
     currentFailure = failure;
-    needsPreparing();
+    requestPreparation();
   }
 
-  /** Reports that this call of {@link BatchRead#once} skips the room: no success, no failure. */
+  /**
+   * Reports that this call of {@link BatchRead#readOnce} skips the room: no success, no failure.
+   */
   final void readDeferred() {
     deferred = true;
   }
 
   /**
-   * Ends a call of {@link BatchRead#once}, and tells the room when reads keep failing or recover.
+   * Ends a call of {@link BatchRead#readOnce}, and tells the room when reads keep failing or
+   * recover.
    *
    * @param disconnected whether the reader itself closed the connection, which is no Redis failure
    */

@@ -88,7 +88,7 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
    * Returns the command that removes dead nodes' groups from a stream, and their consumers from the
    * shared group. A consumer there stays until its pending entries have been claimed.
    */
-  public Command forgetDeadNodes(String key) {
+  public Command removeDeadNodes(String key) {
     return Command.on(
         key,
         "EVAL",
@@ -101,7 +101,7 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
   }
 
   /**
-   * Like {@link #forgetDeadNodes}, but also removes the stream if it has expired and has no group
+   * Like {@link #removeDeadNodes}, but also removes the stream if it has expired and has no group
    * in use and no {@link RoomLease}. The reply is 1 if anything was removed.
    */
   Command sweep(String room) {

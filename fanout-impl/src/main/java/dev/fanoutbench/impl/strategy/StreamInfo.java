@@ -75,7 +75,7 @@ public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long la
   }
 
   /** Returns the gap reason for an entry that the stream does not hold. */
-  public GapReason whyMissing(String id) {
+  public GapReason gapReasonFor(String id) {
     return firstOrdinal() > 1 && EntryId.isAfter(firstId(), id)
         ? GapReason.TRIMMED
         : GapReason.RESET;

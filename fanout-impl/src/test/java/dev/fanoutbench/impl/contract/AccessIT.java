@@ -62,7 +62,7 @@ class AccessIT extends NodeFixture {
     useOwnRedis(Map.of("requirepass", "another"));
     String url = withLogin(":" + PASSWORD_IN_URL);
 
-    assertThat(closing(NodeProcess.launch(url, FreePorts.free(), flags())).awaitRefusal())
+    assertThat(closing(NodeProcess.launch(url, FreePorts.next(), flags())).awaitRefusal())
         .contains("WRONGPASS")
         .doesNotContain("hunter2");
   }
@@ -125,7 +125,7 @@ class AccessIT extends NodeFixture {
   void tlsRefusesACertificateThatNobodyVouchesFor() throws Exception {
     String url = startTlsRedis("127.0.0.1");
 
-    assertThat(closing(NodeProcess.launch(url, FreePorts.free(), flags())).awaitRefusal())
+    assertThat(closing(NodeProcess.launch(url, FreePorts.next(), flags())).awaitRefusal())
         .contains("certification path")
         .doesNotContain("hunter2");
   }
@@ -140,7 +140,7 @@ class AccessIT extends NodeFixture {
   }
 
   private String startTlsRedis(String host) throws Exception {
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     useOwnRedis(
         Map.of(
             "requirepass",

@@ -80,7 +80,7 @@ class AnnouncedAddressIT extends DeploymentFixture {
   }
 
   private int startCluster() throws Exception {
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     Map<String, String> settings = tls(port, right);
     settings.put("tls-cluster", "yes");
     settings.put("cluster-announce-ip", "127.0.0.1");
@@ -89,9 +89,9 @@ class AnnouncedAddressIT extends DeploymentFixture {
   }
 
   private String startSentinel(SelfSignedCertificate ofMaster) throws Exception {
-    int masterPort = FreePorts.free();
+    int masterPort = FreePorts.next();
     useOwnRedis(tls(masterPort, ofMaster));
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     List<String> config = new ArrayList<>();
     config.add("sentinel monitor main 127.0.0.1 " + masterPort + " 1");
     config.add("tls-replication yes");

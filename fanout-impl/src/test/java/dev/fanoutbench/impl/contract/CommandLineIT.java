@@ -96,7 +96,7 @@ class CommandLineIT extends NodeFixture {
   }
 
   private String refusal(String url, String flags) throws IOException {
-    return closing(NodeProcess.launch(url, FreePorts.free(), List.of(flags.split(" "))))
+    return closing(NodeProcess.launch(url, FreePorts.next(), List.of(flags.split(" "))))
         .awaitRefusal();
   }
 }

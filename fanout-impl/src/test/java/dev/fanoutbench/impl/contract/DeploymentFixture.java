@@ -70,7 +70,7 @@ public abstract class DeploymentFixture extends NodeFixture {
   final void useOneMemberCluster(Map<String, String> moreSettings) throws Exception {
     Map<String, String> settings = new HashMap<>(moreSettings);
     settings.put("cluster-enabled", "yes");
-    settings.put("cluster-port", Integer.toString(FreePorts.free()));
+    settings.put("cluster-port", Integer.toString(FreePorts.next()));
     useOwnRedis(settings);
     redis.call("CLUSTER", "ADDSLOTSRANGE", 0, 16_383);
     eventually().until(() -> clusterInfo(redis.server()).contains("cluster_state:ok"));

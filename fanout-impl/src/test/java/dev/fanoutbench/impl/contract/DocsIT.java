@@ -26,7 +26,7 @@ class DocsIT extends NodeFixture {
     Path folder = TestRedis.workspace().newFolder("example");
     Path source =
         Files.writeString(folder.resolve("Clock.java"), DocPages.block("node.md", "class Clock"));
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     // Given a source file, the launcher compiles it first.
     List<String> command = new ArrayList<>(NodeProcess.program(128));
     command.set(command.size() - 1, source.toString());

@@ -45,7 +45,7 @@ class GroupIT extends NodeFixture {
 
   @Test
   void aNodeWithoutAGivenNameHasTheSameOneAfterARestart() throws Exception {
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     for (int life = 0; life < 2; life++) {
       FanoutNode node = start(combination.node(redis.url()).port(port));
       join(node);

@@ -30,7 +30,7 @@ public final class NodeProcess implements AutoCloseable {
   private NodeProcess(List<String> program, String url, int port, List<String> flags)
       throws IOException {
     this.port = port;
-    this.adminPort = FreePorts.free();
+    this.adminPort = FreePorts.next();
     this.log = TestRedis.workspace().newFolder("node").resolve("log");
     List<String> command = new ArrayList<>(program);
     command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort));
@@ -41,7 +41,7 @@ public final class NodeProcess implements AutoCloseable {
   /** Returns once the node accepts connections. */
   public static NodeProcess start(List<String> program, String url, List<String> flags)
       throws IOException, InterruptedException {
-    NodeProcess node = new NodeProcess(program, url, FreePorts.free(), flags);
+    NodeProcess node = new NodeProcess(program, url, FreePorts.next(), flags);
     node.child.awaitReady(() -> FreePorts.accepts(node.port));
     return node;
   }

@@ -46,7 +46,7 @@ public final class TcpProxy implements AutoCloseable {
 
   public TcpProxy(String host, int serverPort) throws IOException {
     this.server = new InetSocketAddress(host, serverPort);
-    this.port = FreePorts.free();
+    this.port = FreePorts.next();
     ChannelFuture bound =
         new ServerBootstrap()
             .group(thread)

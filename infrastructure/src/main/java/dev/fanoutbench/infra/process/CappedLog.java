@@ -73,7 +73,7 @@ public final class CappedLog implements Closeable {
     Batch batch = pending.take();
     try {
       file.seek(headLength);
-      file.write(secrets.hideInBytes(batch.head).getBytes(ISO_8859_1));
+      file.write(secrets.maskBytes(batch.head).getBytes(ISO_8859_1));
       headLength = file.getFilePointer();
       updateTail(batch);
       String note = omitted == 0 ? "" : "\n[" + omitted + " bytes are left out here]\n";
@@ -106,7 +106,7 @@ public final class CappedLog implements Closeable {
       omitted += tail.length() + batch.dropped;
       tail.setLength(0);
     }
-    tail.append(secrets.hideInBytes(batch.tail));
+    tail.append(secrets.maskBytes(batch.tail));
     int excess = Math.max(0, tail.length() - TAIL_BYTES);
     omitted += excess;
     tail.delete(0, excess);

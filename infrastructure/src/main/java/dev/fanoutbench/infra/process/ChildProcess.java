@@ -148,7 +148,7 @@ public final class ChildProcess {
   }
 
   /** Describes the process's exit, if it exited without being asked to. */
-  public Optional<String> unaskedEnd() {
+  public Optional<String> unexpectedExit() {
     return exitRequested || isAlive()
         ? Optional.empty()
         : Optional.of(
@@ -157,7 +157,7 @@ public final class ChildProcess {
 
   /** Returns the last few lines of the log, joined into one. */
   public String logTail() {
-    return String.join(" | ", logEnd(LOG_TAIL_LINES));
+    return String.join(" | ", lastLogLines(LOG_TAIL_LINES));
   }
 
   /** Waits until the log holds what the process has printed. */
@@ -165,7 +165,7 @@ public final class ChildProcess {
     flushLog.run();
   }
 
-  public List<String> logEnd(int maxLines) {
+  public List<String> lastLogLines(int maxLines) {
     flushLog();
     try (InputStream in = Files.newInputStream(log)) {
       in.skipNBytes(Math.max(0, Files.size(log) - LOG_END_BYTES));

@@ -19,7 +19,7 @@ public final class FreePorts {
 
   private FreePorts() {}
 
-  public static int free() throws SetupException {
+  public static int next() throws SetupException {
     for (int tries = 0; tries < 1000; tries++) {
       int port = FIRST + Math.floorMod(NEXT.getAndIncrement(), COUNT);
       try (var unused = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {

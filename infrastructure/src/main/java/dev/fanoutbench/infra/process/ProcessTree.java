@@ -21,7 +21,7 @@ final class ProcessTree {
   }
 
   /** Rescans the tree, reports changes to the reaper, and returns the running descendants. */
-  synchronized List<ProcessHandle> living() {
+  synchronized List<ProcessHandle> scan() {
     if (allExited) {
       return List.of();
     }

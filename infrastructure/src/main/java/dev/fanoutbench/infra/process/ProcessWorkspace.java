@@ -121,9 +121,9 @@ public final class ProcessWorkspace implements AutoCloseable {
     Threads.then(
         logged.process.onExit(),
         ended -> {
-          var unused = tree.living();
+          var unused = tree.scan();
         });
-    return new ChildProcess(name, logged.process, tree::living, log.path(), logged::flush);
+    return new ChildProcess(name, logged.process, tree::scan, log.path(), logged::flush);
   }
 
   /** A process, and the copying of its output into a log. */

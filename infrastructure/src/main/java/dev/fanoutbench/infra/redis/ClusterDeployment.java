@@ -25,7 +25,7 @@ public record ClusterDeployment(List<RedisServer> servers) implements RedisDeplo
     List<RedisServer> servers = new ArrayList<>();
     List<Integer> busPorts = new ArrayList<>();
     for (int i = 0; i < (withReplicas ? 2 * MASTERS : MASTERS); i++) {
-      busPorts.add(FreePorts.free());
+      busPorts.add(FreePorts.next());
       Map<String, String> settings =
           Map.of(
               "cluster-enabled", "yes",

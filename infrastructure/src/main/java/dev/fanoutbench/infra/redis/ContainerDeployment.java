@@ -40,7 +40,7 @@ final class ContainerDeployment implements RedisDeployment {
   }
 
   /** Whether a container engine answers. The check starts Ryuk, the reaper, which may fail. */
-  static boolean engineRuns() throws SetupException {
+  static boolean isEngineAvailable() throws SetupException {
     try {
       return DockerClientFactory.instance().isDockerAvailable();
     } catch (RuntimeException e) {
@@ -56,7 +56,7 @@ final class ContainerDeployment implements RedisDeployment {
       throw new SetupException(
           "--redis docker: needs an image, as in docker:" + RedisSource.DEFAULT_IMAGE);
     }
-    if (!engineRuns()) {
+    if (!isEngineAvailable()) {
       throw new SetupException("docker:" + image + " needs a container engine, and none answers");
     }
     try {
@@ -82,7 +82,7 @@ final class ContainerDeployment implements RedisDeployment {
       throws SetupException {
     var loopbackOnly =
         new PortBinding(
-            Binding.bindIpAndPort(LOOPBACK, FreePorts.free()), ExposedPort.tcp(REDIS_PORT));
+            Binding.bindIpAndPort(LOOPBACK, FreePorts.next()), ExposedPort.tcp(REDIS_PORT));
     GenericContainer<?> container = new GenericContainer<>(DockerImageName.parse(image));
     container
         .withExposedPorts(REDIS_PORT)

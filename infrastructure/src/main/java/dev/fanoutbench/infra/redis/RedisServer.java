@@ -41,7 +41,7 @@ public final class RedisServer implements AutoCloseable {
       throws IOException {
     this.name = name;
     this.spec = spec;
-    this.address = new ServerAddress(HOST, FreePorts.free());
+    this.address = new ServerAddress(HOST, FreePorts.next());
     Path folder = spec.workspace().newFolder(name);
     List<String> lines = new ArrayList<>(config);
     lines.addAll(List.of("bind " + HOST, "port " + address.port(), "dir \"" + folder + "\""));

@@ -50,7 +50,7 @@ public sealed interface RedisSource {
     if (binary.isPresent()) {
       return new Binary(binary.get().toAbsolutePath());
     }
-    if (!ContainerDeployment.engineRuns()) {
+    if (!ContainerDeployment.isEngineAvailable()) {
       throw new SetupException(RedisBinary.WHAT_TO_INSTALL);
     }
     notice.accept("No Redis on PATH: running the image " + DEFAULT_IMAGE);

@@ -50,19 +50,19 @@ public final class SecretMasker {
     return values;
   }
 
-  public SecretMasker and(Collection<String> more) {
+  public SecretMasker plus(Collection<String> more) {
     return new SecretMasker(
         Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()));
   }
 
-  public String hide(String text) {
+  public String mask(String text) {
     return values.isEmpty()
         ? text
-        : new String(hideInBytes(bytesOf(text)).getBytes(ISO_8859_1), UTF_8);
+        : new String(maskBytes(bytesOf(text)).getBytes(ISO_8859_1), UTF_8);
   }
 
   /** Masks the secrets in raw output, which is given as one ISO 8859-1 character for each byte. */
-  public String hideInBytes(String bytes) {
+  public String maskBytes(String bytes) {
     return values.isEmpty() ? bytes : anySecret.matcher(bytes).replaceAll("***");
   }
 

@@ -29,7 +29,7 @@ class CappedLogIT {
           workspace.startTree(
               "node", List.of("sh", "-c", script), Map.of("S", "ab+c"), folder, log);
       assertThat(child.awaitExit(TIMEOUT)).hasValue(0);
-      assertThat(Polling.until(TIMEOUT, () -> child.logEnd(1).contains("last ***"))).isTrue();
+      assertThat(Polling.until(TIMEOUT, () -> child.lastLogLines(1).contains("last ***"))).isTrue();
     }
     List<String> parts = List.of(Files.readString(file).split("\n\\[| bytes are left out here]\n"));
     assertThat(parts.size()).isEqualTo(3);
@@ -52,7 +52,7 @@ class CappedLogIT {
           workspace.startIn("start", List.of("sh", "-c", script), Map.of(), folder, log);
       assertThat(start.awaitExit(TIMEOUT)).hasValue(0);
       Files.createFile(folder.resolve("go"));
-      assertThat(Polling.until(TIMEOUT, () -> start.logEnd(1).contains("late"))).isTrue();
+      assertThat(Polling.until(TIMEOUT, () -> start.lastLogLines(1).contains("late"))).isTrue();
       assertThat(Polling.until(TIMEOUT, () -> Files.exists(folder.resolve("alive")))).isTrue();
     }
   }

@@ -19,7 +19,7 @@ class ContainerDeploymentIT {
   void runsTheOfficialImage(@TempDir Path logs) throws Exception {
     assumeTrue(
         "required".equals(System.getenv("FANOUT_BENCH_TEST_CONTAINERS"))
-            || ContainerDeployment.engineRuns(),
+            || ContainerDeployment.isEngineAvailable(),
         "no container engine answers on this machine");
     DeploymentSpec plan =
         new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of("appendonly", "yes"));

@@ -382,7 +382,7 @@ class BrowserExampleIT {
 
     Node(String strategy) throws Exception {
       this.strategy = strategy;
-      this.port = FreePorts.free();
+      this.port = FreePorts.next();
       nodes.add(this);
     }
 

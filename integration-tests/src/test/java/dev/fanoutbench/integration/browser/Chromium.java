@@ -54,7 +54,7 @@ final class Chromium {
       // Chromium refuses to start its sandbox as root.
       options.addArguments("--no-sandbox");
     }
-    int port = FreePorts.free();
+    int port = FreePorts.next();
     ChildProcess driver =
         workspace.start(
             "chromedriver",

@@ -110,12 +110,12 @@ public final class GeneratorCheck {
             0,
             WARM_UP,
             0)) {
-      load.awaitJoining();
+      load.awaitSubscribed();
       load.awaitOpeningProbes();
       load.start();
       long nanosBefore = cpuNanos();
       long bytesBefore = allocatedBytes();
-      load.drive();
+      load.publishSchedule();
       double frames = (double) context.schedule().messagesInRoom(0) * CLIENTS;
       double framesPerCpuSecond = 1e9 * frames / (cpuNanos() - nanosBefore);
       double bytesPerFrame = (allocatedBytes() - bytesBefore) / frames;
@@ -125,7 +125,7 @@ public final class GeneratorCheck {
       RunHistory history =
           new RunHistory(
               context.schedule(),
-              ShardAssignment.WHOLE,
+              ShardAssignment.UNSHARDED,
               context.rooms(),
               logs.publishes(),
               logs.clients(),

@@ -49,7 +49,7 @@ public final class LedgerScale {
     RunHistory history =
         new RunHistory(
             schedule,
-            ShardAssignment.WHOLE,
+            ShardAssignment.UNSHARDED,
             IntStream.range(0, rooms).mapToObj(i -> "room-" + i).toList(),
             publishes,
             logs.stream().map(ClientLog::history).toList(),

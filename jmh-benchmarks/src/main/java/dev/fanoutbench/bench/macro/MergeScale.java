@@ -201,7 +201,7 @@ public final class MergeScale {
       Iterable<ClientHistory> clients =
           () -> IntStream.range(0, CLIENTS).filter(own).mapToObj(MergeScale::historyOf).iterator();
       return new Logs(
-          LedgerScale.allAcknowledged(SCHEDULE), clients, latencies(), PacingStatistics.idle());
+          LedgerScale.allAcknowledged(SCHEDULE), clients, latencies(), PacingStatistics.empty());
     }
 
     private LatencyLog latencies() {
@@ -216,7 +216,7 @@ public final class MergeScale {
     }
 
     @Override
-    public void drive() throws InterruptedException {
+    public void publishSchedule() throws InterruptedException {
       context.clock().sleepUntil(SCHEDULE.lengthNanos());
     }
 
@@ -227,7 +227,7 @@ public final class MergeScale {
     }
 
     @Override
-    public void awaitJoining() {}
+    public void awaitSubscribed() {}
 
     @Override
     public void awaitOpeningProbes() {}

@@ -43,7 +43,7 @@ interface NodeBenchmark {
       try (var publisher = FanoutPublisher.connect(Backplane.of(node.redis().url(), strategy))) {
         return benchmark.measure(node, publisher);
       } catch (IOException | UncheckedIOException e) {
-        return new Result(false, node.process().unaskedEnd().orElse(e.toString()));
+        return new Result(false, node.process().unexpectedExit().orElse(e.toString()));
       }
     } catch (InterruptedException e) {
       throw e;

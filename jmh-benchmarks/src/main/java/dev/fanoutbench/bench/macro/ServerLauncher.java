@@ -63,8 +63,8 @@ final class ServerLauncher implements AutoCloseable {
   ServerProcess start(String name, List<String> flags) throws IOException, InterruptedException {
     Path folder = workspace.newFolder("server");
     StandaloneDeployment redis = startRedis();
-    int port = FreePorts.free();
-    int adminPort = FreePorts.free();
+    int port = FreePorts.next();
+    int adminPort = FreePorts.next();
     List<String> command = new ArrayList<>();
     switch (name) {
       case "nchan" -> {

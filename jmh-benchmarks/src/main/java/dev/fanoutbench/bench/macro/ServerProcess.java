@@ -46,6 +46,6 @@ record ServerProcess(
   private Duration cpuTime() throws IOException {
     return process
         .cpuTime()
-        .orElseThrow(() -> new IOException(process.unaskedEnd().orElse(name + " has ended")));
+        .orElseThrow(() -> new IOException(process.unexpectedExit().orElse(name + " has ended")));
   }
 }

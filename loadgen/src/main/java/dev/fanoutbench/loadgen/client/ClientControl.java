@@ -7,8 +7,8 @@ public interface ClientControl {
   int size();
 
   /** Limits the clients' read rate; 0 stalls them. Returns an action that lifts the limit. */
-  Runnable slowDown(BitSet selected, long bytesPerSecond);
+  Runnable throttle(BitSet selected, long bytesPerSecond);
 
   /** Disconnects the clients, and returns an action that reconnects them all at once. */
-  Runnable sendAway(BitSet selected);
+  Runnable disconnect(BitSet selected);
 }

@@ -50,14 +50,14 @@ public final class ClosedLoopClients implements AutoCloseable {
     HandshakeRequest request =
         HandshakeRequest.to(node, node.url(), room, query, ClientConfig.BUILT_IN);
     for (int i = 0; i < clients; i++) {
-      loop.post(() -> sockets.add(new ClientWebSocket(loop, request, new Client())));
+      loop.execute(() -> sockets.add(new ClientWebSocket(loop, request, new Client())));
       subscriptions.await(++joined, "subscriptions");
     }
   }
 
   /** Disconnects the client that joined last. */
   public void leave() {
-    loop.post(() -> sockets.remove(sockets.size() - 1).close(CloseReason.LEFT));
+    loop.execute(() -> sockets.remove(sockets.size() - 1).close(CloseReason.LEFT));
   }
 
   /** Waits until {@code total} messages have arrived, summed over all clients past and present. */
@@ -100,7 +100,7 @@ public final class ClosedLoopClients implements AutoCloseable {
         LockSupport.parkNanos(deadline - System.nanoTime());
       }
       if (!diagnostics.valid()) {
-        throw new IllegalStateException(diagnostics.all().get(0));
+        throw new IllegalStateException(diagnostics.warnings().get(0));
       }
       if (count.get() < total) {
         throw new IllegalStateException(

@@ -41,11 +41,11 @@ public final class FrameTrace {
 
   void received(byte[] bytes, int from, int to) {
     if (bytesLeft > 0 || settingUp) {
-      note("received", new String(bytes, from, to - from, UTF_8));
+      add("received", new String(bytes, from, to - from, UTF_8));
     }
   }
 
-  void note(String event, String text) {
+  void add(String event, String text) {
     if (settingUp) {
       if (recent.size() == RECENT_EVENTS) {
         recent.remove();
@@ -70,7 +70,7 @@ public final class FrameTrace {
   /** Returns the last frames of set-up, one per line, for an error message. */
   String lastFrames(SecretMasker secrets) {
     return recent.stream()
-        .map(line -> ServerTextSanitizer.clean(line, secrets))
+        .map(line -> ServerTextSanitizer.sanitize(line, secrets))
         .collect(joining("\n  ", "\n  ", ""));
   }
 
@@ -80,7 +80,7 @@ public final class FrameTrace {
       for (Event each : trace) {
         out.write(
             ResultJson.MAPPER.writeValueAsString(
-                new Event(each.atMs, each.event, secrets.hide(each.text))));
+                new Event(each.atMs, each.event, secrets.mask(each.text))));
         out.write('\n');
       }
     }

@@ -27,7 +27,7 @@ public final class JoinProgress {
   private JoinProgress() {}
 
   /** Returns how long this many clients take to start connecting, however they are sharded. */
-  public static Duration timeFor(int clients) {
+  public static Duration rampUpTime(int clients) {
     return INTERVAL.multipliedBy(clients);
   }
 
@@ -35,7 +35,7 @@ public final class JoinProgress {
   public static void await(int total, String role, Supplier<List<Problem>> problems)
       throws SetupException, InterruptedException {
     Polling.until(
-        TIMEOUT.plus(timeFor(total)),
+        TIMEOUT.plus(rampUpTime(total)),
         () -> problems.get().stream().allMatch(each -> each.failures >= MAX_FAILURES));
     List<Problem> remaining = problems.get();
     if (!remaining.isEmpty()) {

@@ -55,7 +55,7 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     this.room = room;
     this.random = random;
     this.trace = new FrameTrace(context.clock(), traceBytes);
-    this.handler = context.config().protocol().converse(this);
+    this.handler = context.config().protocol().newHandler(this);
   }
 
   public abstract HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query);
@@ -63,24 +63,24 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   public abstract void onJoined(NodeEndpoint node, @Nullable String cursor);
 
   /** Called when a subscribed connection ends, {@code ageNanos} after it began to connect. */
-  public abstract void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos);
+  public abstract void onDisconnected(NodeEndpoint node, CloseReason reason, long ageNanos);
 
   /** Called when an attempt fails before it is subscribed, {@code ageNanos} after it began. */
   public abstract void onRefused(NodeEndpoint node, CloseReason reason, long ageNanos);
 
   /** Schedules the first connect, to the live node at {@code nodeIndex} modulo their number. */
   public final void join(int nodeIndex, long afterNanos) {
-    timer = loop.after(afterNanos, () -> connect(nodes -> nodeIndex % nodes));
+    timer = loop.schedule(afterNanos, () -> connect(nodes -> nodeIndex % nodes));
   }
 
-  /** Disconnects, and stays offline until each call has been matched by {@link #comeBack}. */
+  /** Disconnects, and stays offline until each call has been matched by {@link #rejoin}. */
   public final void leave() {
     unmatchedLeaves++;
     timer.cancel(false);
     close(CloseReason.LEFT);
   }
 
-  final void comeBack() {
+  final void rejoin() {
     if (--unmatchedLeaves == 0 && socket == null) {
       connect(random::nextInt);
     }
@@ -114,9 +114,9 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
 
   @Override
   public final void send(String frame) {
-    trace.note("sent", frame);
+    trace.add("sent", frame);
     if (socket != null && !socket.sendText(frame.getBytes(UTF_8))) {
-      hangUp("the server does not read");
+      disconnect("the server does not read");
     }
   }
 
@@ -124,7 +124,7 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   public final void send(Template frame) {
     send(
         frame.fill(
-            requireNonNull(node).words(),
+            requireNonNull(node).placeholders(),
             Map.of(
                 Placeholders.ROOM,
                 roomName(),
@@ -138,7 +138,7 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   }
 
   @Override
-  public final void hangUp(String reason) {
+  public final void disconnect(String reason) {
     close(CloseReason.byClient(reason));
   }
 
@@ -172,12 +172,13 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   @Override
   public final void onClose(CloseReason rawReason) {
     CloseReason reason =
-        rawReason.withText(ServerTextSanitizer.clean(rawReason.text(), context.config().secrets()));
+        rawReason.withText(
+            ServerTextSanitizer.sanitize(rawReason.text(), context.config().secrets()));
     long ageNanos = System.nanoTime() - connectStartNanos;
     socket = null;
     if (subscribed) {
       subscribed = false;
-      onLeft(requireNonNull(node), reason, ageNanos);
+      onDisconnected(requireNonNull(node), reason, ageNanos);
     } else {
       failures++;
       if (!rawReason.equals(CloseReason.LEFT)) {
@@ -194,12 +195,12 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   }
 
   private void scheduleReconnect(String failure) {
-    trace.note("closed", failure);
+    trace.add("closed", failure);
     timer.cancel(false);
     lastFailure = failure;
     if (unmatchedLeaves == 0) {
       timer =
-          loop.after(
+          loop.schedule(
               context.reconnect().waitNanos(failures, random), () -> connect(random::nextInt));
     }
   }
@@ -213,13 +214,13 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     }
     NodeEndpoint chosen = live.get(nodeChooser.applyAsInt(live.size()));
     HandshakeRequest request = requestTo(chosen, handler.query());
-    trace.note("called", chosen.name() + " " + request.resource());
+    trace.add("called", chosen.name() + " " + request.resource());
     connectStartNanos = System.nanoTime();
     ClientWebSocket opened = new ClientWebSocket(loop, request, this);
     node = chosen;
     socket = opened;
     timer =
-        loop.after(
+        loop.schedule(
             SUBSCRIBE_TIMEOUT.toNanos(),
             () ->
                 opened.close(

@@ -24,7 +24,7 @@ public final class Subscriber extends ReconnectingClient {
   private byte[] cursor = new byte[32];
   private int cursorLength;
   private long readNanos;
-  private long activeNanos;
+  private long lastActiveNanos;
   private int lastProbe;
   private boolean stopped;
 
@@ -55,15 +55,15 @@ public final class Subscriber extends ReconnectingClient {
   }
 
   /** Returns when the client last joined, received a message, or first saw a kind of probe. */
-  public long activeNanos() {
-    return activeNanos;
+  public long lastActiveNanos() {
+    return lastActiveNanos;
   }
 
   /**
    * False if no cursor was found, or if it contains the payload, which means that {@code
    * resume.cursor} matches too much.
    */
-  public boolean hasSoundCursor() {
+  public boolean hasValidCursor() {
     return cursorLength > 0 && findMarker(cursor, 0, cursorLength) < 0;
   }
 
@@ -94,12 +94,12 @@ public final class Subscriber extends ReconnectingClient {
     byte[] bytes = requireNonNullElse(initialCursor, "").getBytes(UTF_8);
     onId(bytes, 0, bytes.length);
     lastProbe = 0;
-    activeNanos = readNanos;
+    lastActiveNanos = readNanos;
     throttle.apply();
   }
 
   @Override
-  public void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos) {
+  public void onDisconnected(NodeEndpoint node, CloseReason reason, long ageNanos) {
     if (!stopped) {
       log.disconnected(reason, context.clock().nowNanos(), ageNanos);
     }
@@ -115,7 +115,7 @@ public final class Subscriber extends ReconnectingClient {
   @Override
   public void onRead(int bytes) {
     readNanos = context.clock().nowNanos();
-    throttle.spend(bytes);
+    throttle.onRead(bytes);
   }
 
   @Override
@@ -143,13 +143,13 @@ public final class Subscriber extends ReconnectingClient {
     if (identity == Marker.NONE) {
       log.arrivedForeign();
     } else if (Marker.isProbe(identity)) {
-      activeNanos = sequence == lastProbe ? activeNanos : readNanos;
+      lastActiveNanos = sequence == lastProbe ? lastActiveNanos : readNanos;
       lastProbe = sequence;
     } else if (!context.marker().isIntact(identity, bytes, from, at, to)) {
-      activeNanos = readNanos;
+      lastActiveNanos = readNanos;
       log.arrivedCorrupted();
     } else {
-      activeNanos = readNanos;
+      lastActiveNanos = readNanos;
       // Only this shard's messages have a latency: the others were due by another clock.
       if (log.arrived(track, sequence, readNanos) && context.slice().publishes(track)) {
         long dueNanos = context.schedule().dueNanos(track, sequence);
@@ -160,7 +160,7 @@ public final class Subscriber extends ReconnectingClient {
 
   @Override
   public void onGap(String reason) {
-    log.gap(ServerTextSanitizer.clean(reason, context.config().secrets()), readNanos);
+    log.gap(ServerTextSanitizer.sanitize(reason, context.config().secrets()), readNanos);
   }
 
   private boolean resuming() {

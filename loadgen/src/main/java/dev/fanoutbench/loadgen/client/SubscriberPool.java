@@ -52,7 +52,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
               new ArrayList<>()));
     }
     SplittableRandom random = new SplittableRandom(seed);
-    Consumer<ClientHistory> segments = archive::addChapter;
+    Consumer<ClientHistory> segments = archive::addSegment;
     int rooms = context.rooms().size();
     for (int i = 0; i < size; i++) {
       // Split for every client, so that its jitter is the same whichever shard runs it.
@@ -70,7 +70,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
         client -> true,
         client -> {
           int number = client.log().client();
-          client.join(number / rooms + client.room, JoinProgress.timeFor(number).toNanos());
+          client.join(number / rooms + client.room, JoinProgress.rampUpTime(number).toNanos());
         });
   }
 
@@ -80,15 +80,16 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
   }
 
   @Override
-  public Runnable slowDown(BitSet selected, long bytesPerSecond) {
-    forEachClient(selected::get, client -> client.throttle().limit(bytesPerSecond));
-    return () -> forEachClient(selected::get, client -> client.throttle().lift(bytesPerSecond));
+  public Runnable throttle(BitSet selected, long bytesPerSecond) {
+    forEachClient(selected::get, client -> client.throttle().addLimit(bytesPerSecond));
+    return () ->
+        forEachClient(selected::get, client -> client.throttle().removeLimit(bytesPerSecond));
   }
 
   @Override
-  public Runnable sendAway(BitSet selected) {
+  public Runnable disconnect(BitSet selected) {
     forEachClient(selected::get, Subscriber::leave);
-    return () -> forEachClient(selected::get, Subscriber::comeBack);
+    return () -> forEachClient(selected::get, Subscriber::rejoin);
   }
 
   /** Maps each client that meets a condition to a value, on the client's own thread. */
@@ -96,7 +97,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
     List<T> all = new ArrayList<>();
     for (LoopGroup group : groups) {
       all.addAll(
-          group.loop.ask(() -> group.clients.stream().filter(condition).map(mapper).toList()));
+          group.loop.call(() -> group.clients.stream().filter(condition).map(mapper).toList()));
     }
     return all;
   }
@@ -105,13 +106,13 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
     return collect(condition, client -> client.log().client());
   }
 
-  /** Read this only after {@link #dismiss}. */
+  /** Read this only after {@link #disconnectAll}. */
   public List<Subscriber> traced() {
     return collect(client -> client.log().client() < traced, client -> client);
   }
 
-  /** Read this only after {@link #dismiss}. */
-  public OrderGraph orders() {
+  /** Read this only after {@link #disconnectAll}. */
+  public OrderGraph orderGraph() {
     return orderGraph;
   }
 
@@ -120,9 +121,9 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
   }
 
   /** Disconnects all clients, and flushes their latencies. */
-  public void dismiss() {
+  public void disconnectAll() {
     forEachClient(client -> true, Subscriber::stop);
-    groups.forEach(group -> group.loop.post(group.latencies::flush));
+    groups.forEach(group -> group.loop.execute(group.latencies::flush));
   }
 
   @Override
@@ -133,7 +134,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
 
   private void forEachClient(IntPredicate selected, Consumer<Subscriber> action) {
     for (LoopGroup group : groups) {
-      group.loop.post(
+      group.loop.execute(
           () ->
               group.clients.stream()
                   .filter(client -> selected.test(client.log().client()))

@@ -16,16 +16,16 @@ public final class BytePattern {
     return text.length;
   }
 
-  public boolean isAt(byte[] bytes, int at, int to) {
+  public boolean matchesAt(byte[] bytes, int at, int to) {
     return to - at >= text.length
         && bytes[at] == text[0]
         && Arrays.equals(bytes, at, at + text.length, text, 0, text.length);
   }
 
   /** Returns the index of the first match in a range, or -1. */
-  public int first(byte[] bytes, int from, int to) {
+  public int indexIn(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at++) {
-      if (isAt(bytes, at, to)) {
+      if (matchesAt(bytes, at, to)) {
         return at;
       }
     }
@@ -33,9 +33,9 @@ public final class BytePattern {
   }
 
   /** Returns the index of the last match in a range, or -1. */
-  int last(byte[] bytes, int from, int to) {
+  int lastIndexIn(byte[] bytes, int from, int to) {
     for (int at = to - 1; at >= from; at--) {
-      if (isAt(bytes, at, to)) {
+      if (matchesAt(bytes, at, to)) {
         return at;
       }
     }

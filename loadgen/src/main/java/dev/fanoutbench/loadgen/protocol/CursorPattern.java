@@ -31,16 +31,16 @@ public final class CursorPattern {
   void read(byte[] bytes, int from, int to, FanoutFrameParser.Listener listener) {
     int start;
     if (before != null) {
-      int at = before.last(bytes, from, to);
+      int at = before.lastIndexIn(bytes, from, to);
       start = at < 0 ? -1 : at + before.length();
     } else {
-      int at = requireNonNull(after).last(bytes, from, to);
-      start = at < 0 ? -1 : Math.max(from, LINE_END.last(bytes, from, at) + 1);
+      int at = requireNonNull(after).lastIndexIn(bytes, from, to);
+      start = at < 0 ? -1 : Math.max(from, LINE_END.lastIndexIn(bytes, from, at) + 1);
     }
     int end =
         start < 0
             ? -1
-            : after == null ? findTerminator(bytes, start, to) : after.first(bytes, start, to);
+            : after == null ? findTerminator(bytes, start, to) : after.indexIn(bytes, start, to);
     if (end > start) {
       listener.onId(bytes, start, end);
     }

@@ -31,7 +31,7 @@ public final class FanoutFrameParser {
 
     default void onGap(String reason) {}
 
-    default void onAnswer(PublishOutcome outcome) {}
+    default void onPublishOutcome(PublishOutcome outcome) {}
   }
 
   private FanoutFrameParser() {}
@@ -48,7 +48,7 @@ public final class FanoutFrameParser {
     } else if (startsWith(bytes, from, to, MESSAGE_WITHOUT_ID)) {
       listener.onMessage(bytes, from + MESSAGE_WITHOUT_ID.length, to);
     } else if (Arrays.equals(bytes, from, to, ACK, 0, ACK.length)) {
-      listener.onAnswer(PublishOutcome.ACKNOWLEDGED);
+      listener.onPublishOutcome(PublishOutcome.ACKNOWLEDGED);
     } else {
       readAsJson(bytes, from, to, listener);
     }
@@ -72,9 +72,9 @@ public final class FanoutFrameParser {
     switch (frame.path("type").asText()) {
       case "subscribed" -> listener.onSubscribed(frame.path("cursor").asText(null));
       case "gap" -> listener.onGap(frame.path("reason").asText());
-      case "ack" -> listener.onAnswer(PublishOutcome.ACKNOWLEDGED);
+      case "ack" -> listener.onPublishOutcome(PublishOutcome.ACKNOWLEDGED);
       case "error" ->
-          listener.onAnswer(
+          listener.onPublishOutcome(
               frame.path("outcome").asText().equals("failed")
                   ? PublishOutcome.FAILED
                   : PublishOutcome.UNKNOWN);

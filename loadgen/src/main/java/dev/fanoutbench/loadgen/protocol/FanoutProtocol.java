@@ -25,12 +25,12 @@ public record FanoutProtocol(boolean strict) implements Protocol {
   }
 
   @Override
-  public boolean answersPublishes() {
+  public boolean acknowledgesPublishes() {
     return true;
   }
 
   @Override
-  public Handler converse(ProtocolContext context) {
+  public Handler newHandler(ProtocolContext context) {
     return new Handler() {
       @Override
       public Map<String, String> query() {
@@ -49,7 +49,7 @@ public record FanoutProtocol(boolean strict) implements Protocol {
           FanoutFrameParser.read(bytes, from, to, context);
         } else if (isOneUsualMessage(bytes, from, to)) {
           int idFrom = from + USUAL_START.length();
-          context.onId(bytes, idFrom, Math.max(idFrom, QUOTE.first(bytes, idFrom, to)));
+          context.onId(bytes, idFrom, Math.max(idFrom, QUOTE.indexIn(bytes, idFrom, to)));
           context.onMessages(bytes, idFrom, to);
         } else {
           readLeniently(bytes, from, to, context);
@@ -59,8 +59,8 @@ public record FanoutProtocol(boolean strict) implements Protocol {
   }
 
   private static boolean isOneUsualMessage(byte[] bytes, int from, int to) {
-    return USUAL_START.isAt(bytes, from, to)
-        && NEXT_OBJECT.first(bytes, from + USUAL_START.length(), to) < 0;
+    return USUAL_START.matchesAt(bytes, from, to)
+        && NEXT_OBJECT.indexIn(bytes, from + USUAL_START.length(), to) < 0;
   }
 
   /** Reads a frame of JSON objects, either concatenated or in an array. */
@@ -80,7 +80,7 @@ public record FanoutProtocol(boolean strict) implements Protocol {
       String type = object.path("type").asText();
       String cursor = object.path("cursor").asText("");
       if (type.equals("subscribed") && !cursor.equals(context.cursor())) {
-        context.onSubscribedAfresh(cursor);
+        context.onSubscribedWithoutResume(cursor);
       } else if (!FanoutFrameParser.readNotice(object, context)) {
         byte[] text = object.toString().getBytes(UTF_8);
         if (context.onMessages(text, 0, text.length)) {

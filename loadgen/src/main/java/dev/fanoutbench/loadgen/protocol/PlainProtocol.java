@@ -33,12 +33,12 @@ public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
   public record Resume(CursorPattern cursor, Optional<String> query, Optional<Template> frame) {}
 
   @Override
-  public boolean promisesCursors() {
+  public boolean requiresCursors() {
     return resume.isPresent();
   }
 
   @Override
-  public Handler converse(ProtocolContext context) {
+  public Handler newHandler(ProtocolContext context) {
     return new Handler() {
       @Override
       public Map<String, String> query() {
@@ -68,7 +68,7 @@ public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
   private void read(byte[] bytes, int from, int to, ProtocolContext context) {
     boolean hasMessage = false;
     int rest = from;
-    for (int at; gap.isPresent() && (at = gap.get().first(bytes, rest, to)) >= 0; ) {
+    for (int at; gap.isPresent() && (at = gap.get().indexIn(bytes, rest, to)) >= 0; ) {
       hasMessage |= context.onMessages(bytes, rest, at);
       context.onGap("notice");
       rest = at + gap.get().length();

@@ -16,10 +16,10 @@ public interface Protocol {
     void onData(byte[] bytes, int from, int to);
   }
 
-  Handler converse(ProtocolContext context);
+  Handler newHandler(ProtocolContext context);
 
   /** Whether every message must carry a cursor, so that a missing one is a set-up error. */
-  default boolean promisesCursors() {
+  default boolean requiresCursors() {
     return false;
   }
 
@@ -29,7 +29,7 @@ public interface Protocol {
   }
 
   /** Whether the protocol itself acknowledges or rejects each publish. */
-  default boolean answersPublishes() {
+  default boolean acknowledgesPublishes() {
     return false;
   }
 }

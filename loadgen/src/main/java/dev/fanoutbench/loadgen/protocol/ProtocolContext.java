@@ -22,11 +22,11 @@ public interface ProtocolContext extends FanoutFrameParser.Listener {
   /** Sends the frame that joins a room, if the server needs one. */
   void sendJoin();
 
-  void hangUp(String reason);
+  void disconnect(String reason);
 
   /** Called when the server ends the session with a packet of the protocol. */
   default void onDisconnectPacket(String packet) {
-    hangUp(packet);
+    disconnect(packet);
   }
 
   /** Called for the message whose marker starts at {@code at}, within a range. */
@@ -35,7 +35,7 @@ public interface ProtocolContext extends FanoutFrameParser.Listener {
   }
 
   /** Called when the server has subscribed the client without resuming from its cursor. */
-  default void onSubscribedAfresh(@Nullable String cursor) {
+  default void onSubscribedWithoutResume(@Nullable String cursor) {
     onId(new byte[0], 0, 0);
     onSubscribed(cursor);
   }

@@ -24,7 +24,7 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
   private static final BytePattern OFFSET_END = new BytePattern("\"]");
 
   @Override
-  public Handler converse(ProtocolContext context) {
+  public Handler newHandler(ProtocolContext context) {
     return new Session(context);
   }
 
@@ -52,7 +52,7 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
 
     @Override
     public void onData(byte[] bytes, int from, int to) {
-      if (EVENT.isAt(bytes, from, to) || context.findMarker(bytes, from, to) >= 0) {
+      if (EVENT.matchesAt(bytes, from, to) || context.findMarker(bytes, from, to) >= 0) {
         onEvent(bytes, from, to);
         return;
       }
@@ -88,8 +88,8 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
       }
       context.onMessages(bytes, from, to);
       int end = to - OFFSET_END.length();
-      if (pid != null && end > from && OFFSET_END.isAt(bytes, end, to)) {
-        int start = OFFSET_START.last(bytes, from, end);
+      if (pid != null && end > from && OFFSET_END.matchesAt(bytes, end, to)) {
+        int start = OFFSET_START.lastIndexIn(bytes, from, end);
         if (start >= 0) {
           context.onId(bytes, start + OFFSET_START.length(), end);
         }
@@ -101,14 +101,14 @@ public record SocketIoProtocol(Map<String, Template> auth) implements Protocol {
       try {
         newPid = ResultJson.MAPPER.readTree(answer).path("pid").textValue();
       } catch (JsonProcessingException e) {
-        context.hangUp("the server's answer to 40 is not JSON");
+        context.disconnect("the server's answer to 40 is not JSON");
         return;
       }
       boolean recovered = pid != null && pid.equals(newPid);
       if (!subscribed && recovered) {
         context.onSubscribed(context.cursor());
       } else if (!subscribed) {
-        context.onSubscribedAfresh(null);
+        context.onSubscribedWithoutResume(null);
       }
       if (pid != null && !recovered) {
         context.onGap("not-recovered");

@@ -62,7 +62,7 @@ public final class ExternalRedisPublishers implements Publishers {
   private Command command(String room, String text) {
     String key = config.keyOf(room);
     String body = config.bodyOf(room, text);
-    if (config.via() == PublisherKind.PUBSUB) {
+    if (config.kind() == PublisherKind.PUBSUB) {
       return Command.on(key, "PUBLISH", key, body);
     }
     List<Object> trim =

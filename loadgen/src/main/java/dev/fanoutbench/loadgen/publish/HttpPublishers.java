@@ -131,7 +131,8 @@ public final class HttpPublishers implements Publishers {
       String text =
           timedOut
               ? "no answer within " + Units.format(TIMEOUT)
-              : ServerTextSanitizer.clean(Failures.rootMessage(cause), context.config().secrets());
+              : ServerTextSanitizer.sanitize(
+                  Failures.rootMessage(cause), context.config().secrets());
       return new PostResult(
           PublishOutcome.UNKNOWN,
           timedOut ? CloseReason.refused(null, text) : CloseReason.byNobody(text));

@@ -22,7 +22,7 @@ public final class Pacer {
   private static final double MAX_BUSY_SHARE = 0.9;
 
   /** Supplies the payload of each message. */
-  public interface Texts {
+  public interface PayloadSource {
     String of(int track, int sequence);
   }
 
@@ -30,7 +30,7 @@ public final class Pacer {
   private final Publishers publishers;
   private final ShardAssignment.Slice slice;
   private final PublishLog publishes;
-  private PacingStatistics pacing = PacingStatistics.idle();
+  private PacingStatistics pacing = PacingStatistics.empty();
   private long sent;
 
   /** Creates a pacer that publishes only the tracks of its slice. */
@@ -42,7 +42,7 @@ public final class Pacer {
   }
 
   /** Publishes the whole schedule, and returns at its end. */
-  public void drive(Texts payloads, Duration warmup) throws InterruptedException {
+  public void publishSchedule(PayloadSource payloads, Duration warmup) throws InterruptedException {
     Schedule schedule = run.schedule();
     RunClock clock = run.clock();
     Histogram lag = LatencyLog.newHistogram();
@@ -73,14 +73,14 @@ public final class Pacer {
               "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
     }
     pacing = new PacingStatistics(lag, Math.max(busiest.share(), waitingShare));
-    checkHealth(pacing.figures());
+    checkHealth(pacing.health());
   }
 
   /** Waits for the outcomes of the outstanding publishes. */
-  public void settle() throws InterruptedException {
+  public void awaitOutcomes() throws InterruptedException {
     if (!Polling.until(SETTLE_TIMEOUT, () -> publishes.settled() == sent)) {
       run.diagnostics().warn("some publishes were never answered, and count as unknown");
-      if (publishers.guessesWhichIsAnswered()) {
+      if (publishers.matchesAcksByOrder()) {
         run.diagnostics()
             .invalidate(
                 "acks may have gone to the wrong publishes; say what a refusal looks like, with publish.error");

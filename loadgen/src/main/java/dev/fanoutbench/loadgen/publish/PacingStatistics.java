@@ -12,18 +12,18 @@ import org.HdrHistogram.Histogram;
  * @param busyShare the fraction of time for which its busiest thread or publisher was busy
  */
 public record PacingStatistics(Histogram lagNanos, double busyShare) {
-  public static PacingStatistics idle() {
+  public static PacingStatistics empty() {
     return new PacingStatistics(LatencyLog.newHistogram(), 0);
   }
 
   /** Combines the statistics of two generators that ran in parallel. */
-  public PacingStatistics and(PacingStatistics other) {
+  public PacingStatistics merge(PacingStatistics other) {
     Histogram both = lagNanos.copy();
     both.add(other.lagNanos);
     return new PacingStatistics(both, Math.max(busyShare, other.busyShare));
   }
 
-  public GeneratorHealth figures() {
+  public GeneratorHealth health() {
     return new GeneratorHealth(LatencyPercentiles.of(lagNanos), busyShare);
   }
 }

@@ -18,7 +18,7 @@ import java.util.Optional;
  * @param error the text in a frame that rejects that publish
  */
 public record PublishConfig(
-    PublisherKind via,
+    PublisherKind kind,
     Optional<Template> to,
     Template body,
     String field,
@@ -37,12 +37,12 @@ public record PublishConfig(
           Optional.empty());
 
   public boolean usesRedis() {
-    return via == PublisherKind.PUBSUB || via == PublisherKind.STREAM;
+    return kind == PublisherKind.PUBSUB || kind == PublisherKind.STREAM;
   }
 
   /** Returns the key of the stream that holds only this room's messages, if there is one. */
   public Optional<String> streamOf(String room) {
-    return to.filter(key -> via == PublisherKind.STREAM && key.uses(Placeholders.ROOM))
+    return to.filter(key -> kind == PublisherKind.STREAM && key.uses(Placeholders.ROOM))
         .map(key -> keyOf(room));
   }
 

@@ -22,7 +22,7 @@ public interface Publishers extends AutoCloseable {
   }
 
   /** Whether acks are matched to publishes by order alone, so a missing one shifts all the rest. */
-  default boolean guessesWhichIsAnswered() {
+  default boolean matchesAcksByOrder() {
     return false;
   }
 

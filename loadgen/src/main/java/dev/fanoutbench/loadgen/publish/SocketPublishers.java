@@ -52,10 +52,10 @@ public final class SocketPublishers implements Publishers {
       Sender sender = new Sender(loop, context, schedule.roomOf(track), jitter);
       int nodeIndex = sender.room + schedule.publisherOf(track);
       byTrack.put(track, sender);
-      loop.post(() -> sender.join(nodeIndex, 0));
+      loop.execute(() -> sender.join(nodeIndex, 0));
     }
     try {
-      JoinProgress.await(byTrack.size(), "publishers", () -> loop.ask(this::problems));
+      JoinProgress.await(byTrack.size(), "publishers", () -> loop.call(this::problems));
     } catch (SetupException | InterruptedException e) {
       close();
       throw e;
@@ -65,12 +65,12 @@ public final class SocketPublishers implements Publishers {
   @Override
   public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
     Sender sender = requireNonNull(byTrack.get(schedule.track(room, publisher)));
-    loop.post(() -> sender.publish(config.bodyOf(sender.roomName(), text), onOutcome));
+    loop.execute(() -> sender.publish(config.bodyOf(sender.roomName(), text), onOutcome));
   }
 
   @Override
   public List<List<ConnectionFailure>> connectionFailures() {
-    return loop.ask(
+    return loop.call(
         () ->
             byTrack.values().stream()
                 .map(sender -> sender.failed.entries())
@@ -79,13 +79,13 @@ public final class SocketPublishers implements Publishers {
   }
 
   @Override
-  public boolean guessesWhichIsAnswered() {
+  public boolean matchesAcksByOrder() {
     return config.ack().isPresent();
   }
 
   @Override
   public void close() {
-    loop.post(() -> byTrack.values().forEach(ReconnectingClient::leave));
+    loop.execute(() -> byTrack.values().forEach(ReconnectingClient::leave));
     loop.close();
   }
 
@@ -110,7 +110,7 @@ public final class SocketPublishers implements Publishers {
           || unanswered.size() >= MAX_UNANSWERED
           || !socket.sendText(frame.getBytes(UTF_8))) {
         onOutcome.accept(PublishOutcome.FAILED);
-      } else if (config.ack().isPresent() || context.config().protocol().answersPublishes()) {
+      } else if (config.ack().isPresent() || context.config().protocol().acknowledgesPublishes()) {
         unanswered.add(onOutcome);
       } else {
         onOutcome.accept(PublishOutcome.UNKNOWN);
@@ -136,10 +136,10 @@ public final class SocketPublishers implements Publishers {
     }
 
     @Override
-    public void onLeft(NodeEndpoint node, CloseReason reason, long ageNanos) {
+    public void onDisconnected(NodeEndpoint node, CloseReason reason, long ageNanos) {
       failed.add(node.name(), reason, context.clock().nowNanos(), ageNanos);
       while (!unanswered.isEmpty()) {
-        onAnswer(PublishOutcome.UNKNOWN);
+        onPublishOutcome(PublishOutcome.UNKNOWN);
       }
     }
 
@@ -166,11 +166,11 @@ public final class SocketPublishers implements Publishers {
       BytePattern error = config.error().orElse(null);
       int at = from;
       while (at < to) {
-        if (error != null && error.isAt(bytes, at, to)) {
-          onAnswer(PublishOutcome.FAILED);
+        if (error != null && error.matchesAt(bytes, at, to)) {
+          onPublishOutcome(PublishOutcome.FAILED);
           at += error.length();
-        } else if (ack.isAt(bytes, at, to)) {
-          onAnswer(PublishOutcome.ACKNOWLEDGED);
+        } else if (ack.matchesAt(bytes, at, to)) {
+          onPublishOutcome(PublishOutcome.ACKNOWLEDGED);
           at += ack.length();
         } else {
           at++;
@@ -179,7 +179,7 @@ public final class SocketPublishers implements Publishers {
     }
 
     @Override
-    public void onAnswer(PublishOutcome outcome) {
+    public void onPublishOutcome(PublishOutcome outcome) {
       if (!unanswered.isEmpty()) {
         unanswered.remove().accept(outcome);
       }

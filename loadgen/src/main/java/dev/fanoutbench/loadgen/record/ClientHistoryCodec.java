@@ -89,7 +89,7 @@ public final class ClientHistoryCodec {
         spans -> putList(spans, span -> putInts(span.first(), span.end(), span.epoch())));
     putList(
         client.delays(),
-        delay -> putLongs(delay.wellUntilNanos(), delay.toNanos(), delay.longestSilenceNanos()));
+        delay -> putLongs(delay.onTimeUntilNanos(), delay.toNanos(), delay.longestSilenceNanos()));
     putLongs(client.unexpected());
     putList(
         client.refusals(),

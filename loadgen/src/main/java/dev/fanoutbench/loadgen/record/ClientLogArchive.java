@@ -34,7 +34,7 @@ public final class ClientLogArchive implements AutoCloseable {
                 new Interval(second, phase, LatencyLog.encode(nanos))));
   }
 
-  public void addChapter(ClientHistory segment) {
+  public void addSegment(ClientHistory segment) {
     segments.add(() -> codec.write(segment));
   }
 
@@ -56,7 +56,7 @@ public final class ClientLogArchive implements AutoCloseable {
     List<ClientHistory> whole = new ArrayList<>(lastSegments.size());
     for (ClientHistory last : lastSegments) {
       List<ClientHistory> stored = earlier.remove(last.client());
-      whole.add(stored == null ? last : last.after(stored));
+      whole.add(stored == null ? last : last.withEarlierSegments(stored));
     }
     return whole;
   }

@@ -23,7 +23,7 @@ public interface LoadGenerator extends AutoCloseable {
    * What the publishers and clients recorded.
    *
    * @param publisherFailures see {@link Publishers#connectionFailures}
-   * @param orders null if the clients did not record the order of their messages
+   * @param orderGraph null if the clients did not record the order of their messages
    */
   record Logs(
       PublishLog publishes,
@@ -31,7 +31,7 @@ public interface LoadGenerator extends AutoCloseable {
       LatencyLog latencies,
       PacingStatistics pacing,
       List<List<ConnectionFailure>> publisherFailures,
-      @Nullable OrderGraph orders) {
+      @Nullable OrderGraph orderGraph) {
     public Logs(
         PublishLog publishes,
         Iterable<ClientHistory> clients,
@@ -47,7 +47,7 @@ public interface LoadGenerator extends AutoCloseable {
   void sendProbes(ProbeRequest request);
 
   /** Waits until every client is subscribed. */
-  void awaitJoining() throws IOException, InterruptedException;
+  void awaitSubscribed() throws IOException, InterruptedException;
 
   /** Waits until every client has received a probe. */
   void awaitOpeningProbes() throws IOException, InterruptedException;
@@ -56,7 +56,7 @@ public interface LoadGenerator extends AutoCloseable {
   void start() throws IOException, InterruptedException;
 
   /** Publishes the whole schedule, and returns at its end. */
-  void drive() throws IOException, InterruptedException;
+  void publishSchedule() throws IOException, InterruptedException;
 
   /** Waits for the outstanding publishes, and for disconnected clients to reconnect. */
   void settle() throws IOException, InterruptedException;

@@ -66,7 +66,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
   }
 
   @Override
-  public void awaitJoining() throws SetupException, InterruptedException {
+  public void awaitSubscribed() throws SetupException, InterruptedException {
     JoinProgress.await(
         subscribers.size(),
         "clients",
@@ -75,7 +75,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
 
   @Override
   public void awaitOpeningProbes() throws SetupException, InterruptedException {
-    probes.open(probeRequests);
+    probes.awaitOpeningProbes(probeRequests);
     subscribers.endSetUp();
     // The garbage of set-up and of earlier runs would otherwise pause this one.
     System.gc();
@@ -87,24 +87,24 @@ public final class LocalLoadGenerator implements LoadGenerator {
   }
 
   @Override
-  public void drive() throws InterruptedException {
-    pacer.drive(context.marker()::payload, warmup);
+  public void publishSchedule() throws InterruptedException {
+    pacer.publishSchedule(context.marker()::payload, warmup);
   }
 
   @Override
   public void settle() throws InterruptedException {
-    pacer.settle();
-    probes.awaitReturn();
+    pacer.awaitOutcomes();
+    probes.awaitReconnects();
   }
 
   @Override
   public void awaitClosingProbes(Duration quiet) throws InterruptedException {
-    probes.close(quiet, probeRequests);
+    probes.awaitClosingProbes(quiet, probeRequests);
   }
 
   @Override
   public Logs stop() throws IOException {
-    subscribers.dismiss();
+    subscribers.disconnectAll();
     List<ClientHistory> clients =
         archive.histories(subscribers.collect(client -> true, client -> client.log().history()));
     return new Logs(
@@ -113,12 +113,12 @@ public final class LocalLoadGenerator implements LoadGenerator {
         archive.latencies(start),
         pacer.pacing(),
         publishers.connectionFailures(),
-        subscribers.orders());
+        subscribers.orderGraph());
   }
 
   /** Ends the load, if it is still running, and writes a file for each traced client. */
   public void saveTraces(Path folder) throws IOException {
-    subscribers.dismiss();
+    subscribers.disconnectAll();
     for (Subscriber client : subscribers.traced()) {
       client.trace.save(
           folder.resolve("trace-client-" + client.log().client() + ".jsonl"),

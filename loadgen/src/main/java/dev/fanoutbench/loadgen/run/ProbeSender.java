@@ -42,7 +42,8 @@ final class ProbeSender {
   }
 
   /** Sends opening probes until every client has received one, or throws on timeout. */
-  void open(Consumer<ProbeRequest> sender) throws SetupException, InterruptedException {
+  void awaitOpeningProbes(Consumer<ProbeRequest> sender)
+      throws SetupException, InterruptedException {
     Predicate<Subscriber> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
     if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT, sender)) {
       String cause =
@@ -53,8 +54,8 @@ final class ProbeSender {
       failIfAny(
           probed.negate(), "received no probe in " + Units.format(OPENING_TIMEOUT) + ": " + cause);
     }
-    if (context.config().protocol().promisesCursors()) {
-      failIfAny(client -> !client.hasSoundCursor(), "found no cursor in the frame of a message");
+    if (context.config().protocol().requiresCursors()) {
+      failIfAny(client -> !client.hasValidCursor(), "found no cursor in the frame of a message");
     }
   }
 
@@ -67,16 +68,17 @@ final class ProbeSender {
   }
 
   /** Waits for clients to reconnect, since a probe could trim a message that one will ask for. */
-  void awaitReturn() throws InterruptedException {
+  void awaitReconnects() throws InterruptedException {
     Polling.until(
         RECONNECT_TIMEOUT.plus(context.reconnect().longestWait()), this::allAreSubscribed);
   }
 
   /** Sends closing probes until each client has all messages or is idle for {@code quiet}. */
-  void close(Duration quiet, Consumer<ProbeRequest> sender) throws InterruptedException {
+  void awaitClosingProbes(Duration quiet, Consumer<ProbeRequest> sender)
+      throws InterruptedException {
     Predicate<Subscriber> complete = client -> client.log().isComplete();
     Predicate<Subscriber> isQuiet =
-        client -> context.clock().nowNanos() - client.activeNanos() > quiet.toNanos();
+        client -> context.clock().nowNanos() - client.lastActiveNanos() > quiet.toNanos();
     Predicate<Subscriber> probed = client -> client.hasSeen(Marker.CLOSING_PROBE);
     if (probeUntil(
         Marker.CLOSING_PROBE,

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the coordinator's commands on its own thread. Queues barriers, and executes the rest. */
 final class CommandReader implements AutoCloseable {
   /** Longer than a shard's timeout, since the coordinator may first have to detect a dead shard. */
-  private static final Duration COORDINATOR_TIMEOUT = ControlChannel.SILENCE.multipliedBy(3);
+  private static final Duration COORDINATOR_TIMEOUT = ControlChannel.PEER_TIMEOUT.multipliedBy(3);
 
   /** The objects that commands act on, once the shard has created them. */
   private record AttachedLoad(
@@ -57,7 +57,7 @@ final class CommandReader implements AutoCloseable {
     return liveNodes;
   }
 
-  void serve(ClientControl clients, Consumer<ProbeRequest> probeSender, RunClock clock) {
+  void attach(ClientControl clients, Consumer<ProbeRequest> probeSender, RunClock clock) {
     attached = new AttachedLoad(clients, probeSender, clock);
   }
 
@@ -67,7 +67,7 @@ final class CommandReader implements AutoCloseable {
   }
 
   /** Returns the largest difference seen between this shard's clock and the coordinator's. */
-  Duration outOfStep() {
+  Duration maxClockSkew() {
     return Duration.ofNanos(maxClockSkewNanos.get());
   }
 
@@ -90,7 +90,7 @@ final class CommandReader implements AutoCloseable {
         if (System.nanoTime() - lastCommandNanos > limit.toNanos()) {
           abort.accept(
               (read == 0
-                      ? "no coordinator appeared at " + channel.place() + " within "
+                      ? "no coordinator appeared at " + channel.displayUrl() + " within "
                       : "the coordinator sent no heartbeat for ")
                   + Units.format(limit));
           return;
@@ -108,7 +108,7 @@ final class CommandReader implements AutoCloseable {
     AttachedLoad now = attached;
     if (command instanceof CoordinatorCommand.Barrier barrier) {
       barriers.add(barrier);
-    } else if (command instanceof CoordinatorCommand.Nodes nodes) {
+    } else if (command instanceof CoordinatorCommand.LiveNodes nodes) {
       updateLiveNodes(nodes.live());
     } else if (command instanceof CoordinatorCommand.Abort) {
       abort.accept("the coordinator aborted the run");
@@ -124,14 +124,14 @@ final class CommandReader implements AutoCloseable {
           Math.abs(load.clock.nowNanos() - clockSync.atNanos()), Math::max);
     } else if (command instanceof CoordinatorCommand.Probe probe) {
       load.probeSender.accept(probe.request());
-    } else if (command instanceof CoordinatorCommand.Disturb disturb) {
+    } else if (command instanceof CoordinatorCommand.DisturbClients disturb) {
       BitSet selected = BitSet.valueOf(disturb.clients());
       Long rate = disturb.bytesPerSecond();
 
       undoActions.put(
           disturb.number(),
-          rate == null ? load.clients.sendAway(selected) : load.clients.slowDown(selected, rate));
-    } else if (command instanceof CoordinatorCommand.Undo undo) {
+          rate == null ? load.clients.disconnect(selected) : load.clients.throttle(selected, rate));
+    } else if (command instanceof CoordinatorCommand.UndoDisturbance undo) {
       requireNonNull(undoActions.remove(undo.number())).run();
     }
   }

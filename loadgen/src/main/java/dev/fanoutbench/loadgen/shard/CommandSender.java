@@ -60,7 +60,7 @@ final class CommandSender implements ClientControl, AutoCloseable {
             }));
   }
 
-  void post(CoordinatorCommand command) {
+  void sendAsync(CoordinatorCommand command) {
     thread.execute(Threads.reportingFailures(() -> send(command)));
   }
 
@@ -70,25 +70,26 @@ final class CommandSender implements ClientControl, AutoCloseable {
   }
 
   @Override
-  public Runnable slowDown(BitSet selected, long bytesPerSecond) {
+  public Runnable throttle(BitSet selected, long bytesPerSecond) {
     return disturb(selected, bytesPerSecond);
   }
 
   @Override
-  public Runnable sendAway(BitSet selected) {
+  public Runnable disconnect(BitSet selected) {
     return disturb(selected, null);
   }
 
   @Override
   public void close() {
     thread.shutdownNow();
-    Threads.awaitEnd(thread, RedisClient.REPLY_TIMEOUT);
+    Threads.awaitTermination(thread, RedisClient.REPLY_TIMEOUT);
   }
 
   private Runnable disturb(BitSet selected, @Nullable Long bytesPerSecond) {
     int number = disturbances.incrementAndGet();
-    post(new CoordinatorCommand.Disturb(number, selected.toByteArray(), bytesPerSecond));
-    return () -> post(new CoordinatorCommand.Undo(number));
+    sendAsync(
+        new CoordinatorCommand.DisturbClients(number, selected.toByteArray(), bytesPerSecond));
+    return () -> sendAsync(new CoordinatorCommand.UndoDisturbance(number));
   }
 
   private void sendUpdates() {
@@ -102,7 +103,7 @@ final class CommandSender implements ClientControl, AutoCloseable {
     List<NodeEndpoint> live = context.liveNodes().get();
     if (!live.equals(sentNodes)) {
       sentNodes = live;
-      send(new CoordinatorCommand.Nodes(endpoints()));
+      send(new CoordinatorCommand.LiveNodes(endpoints()));
     }
   }
 
@@ -113,7 +114,7 @@ final class CommandSender implements ClientControl, AutoCloseable {
   /** Sends a command. After one has failed, no more are sent. */
   private void send(CoordinatorCommand command) {
     try {
-      channel.post(command);
+      channel.sendCommand(command);
     } catch (IOException | RedisFailure e) {
       onFailure.accept(e);
       thread.shutdownNow();

@@ -27,13 +27,13 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * The Redis keys through which shards and their coordinator communicate. The keys expire soon after
  * the last process has gone. An unanswered call is retried, so every call is idempotent; after
- * {@link #SILENCE} it throws {@link RedisFailure}. Thread-safe.
+ * {@link #PEER_TIMEOUT} it throws {@link RedisFailure}. Thread-safe.
  */
 final class ControlChannel implements AutoCloseable {
   /** A peer that is silent for this long counts as dead. */
-  static final Duration SILENCE = Duration.ofSeconds(10);
+  static final Duration PEER_TIMEOUT = Duration.ofSeconds(10);
 
-  static final Duration LIFETIME = Duration.ofMinutes(1);
+  static final Duration KEY_TTL = Duration.ofMinutes(1);
   private static final Duration RESULTS_TTL = Duration.ofMinutes(10);
   private static final Duration BLOCK = Duration.ofMillis(500);
   private static final int CHUNK_BYTES = 256 << 10;
@@ -73,7 +73,7 @@ final class ControlChannel implements AutoCloseable {
               writeSession,
               on(claimsKey, "HSETNX", role, token),
               on(claimsKey, "HGET", role),
-              on(claimsKey, "EXPIRE", LIFETIME.toSeconds(), "NX"));
+              on(claimsKey, "EXPIRE", KEY_TTL.toSeconds(), "NX"));
       replies.forEach(Reply::check);
       return replies.get(1).text().equals(token);
     } catch (RedisFailure e) {
@@ -83,7 +83,7 @@ final class ControlChannel implements AutoCloseable {
   }
 
   /** Returns the Redis URL without its password, for messages. */
-  String place() {
+  String displayUrl() {
     return displayUrl;
   }
 
@@ -108,7 +108,7 @@ final class ControlChannel implements AutoCloseable {
   }
 
   /** Appends a command. Commands are numbered from 1, and only one thread may send them. */
-  void post(CoordinatorCommand command) throws IOException {
+  void sendCommand(CoordinatorCommand command) throws IOException {
     Reply added =
         exchange(
                 writeSession,
@@ -118,7 +118,7 @@ final class ControlChannel implements AutoCloseable {
                     lastCommandNumber.incrementAndGet() + "-0",
                     "order",
                     ResultJson.MAPPER.writeValueAsBytes(command)),
-                expire(commandsKey, LIFETIME))
+                expire(commandsKey, KEY_TTL))
             .get(0);
     if (!added.isError("ERR The ID specified in XADD is equal or smaller")) {
       added.check();
@@ -152,17 +152,17 @@ final class ControlChannel implements AutoCloseable {
     return found;
   }
 
-  void tell(int shard, ShardStatus status) throws IOException {
+  void putStatus(int shard, ShardStatus status) throws IOException {
     exchange(
             writeSession,
             on(statusesKey, "HSET", shard, ResultJson.MAPPER.writeValueAsBytes(status)),
-            expire(statusesKey, LIFETIME),
-            expire(claimsKey, LIFETIME))
+            expire(statusesKey, KEY_TTL),
+            expire(claimsKey, KEY_TTL))
         .forEach(Reply::check);
   }
 
   /** Returns the latest status of each shard that has reported, by index. */
-  Map<Integer, ShardStatus> status() throws IOException {
+  Map<Integer, ShardStatus> statuses() throws IOException {
     List<Reply> pairs = exchange(readSession, on(statusesKey, "HGETALL")).get(0).list();
     Map<Integer, ShardStatus> all = new HashMap<>();
     for (int i = 0; i < pairs.size(); i += 2) {
@@ -174,7 +174,7 @@ final class ControlChannel implements AutoCloseable {
   }
 
   /** Stores a shard's result in chunks, so that no command blocks Redis or a session for long. */
-  void put(int shard, byte[] result) {
+  void putResult(int shard, byte[] result) {
     for (int from = 0; from <= result.length; from += CHUNK_BYTES) {
       byte[] chunk = Arrays.copyOfRange(result, from, Math.min(result.length, from + CHUNK_BYTES));
       exchange(
@@ -185,7 +185,7 @@ final class ControlChannel implements AutoCloseable {
     }
   }
 
-  byte[] get(int shard) throws IOException {
+  byte[] getResult(int shard) throws IOException {
     ByteArrayOutputStream result = new ByteArrayOutputStream();
     while (true) {
       Reply chunk =
@@ -201,7 +201,7 @@ final class ControlChannel implements AutoCloseable {
   }
 
   /** Deletes the keys. It does not retry, since they expire anyway. */
-  void erase() {
+  void deleteKeys() {
     synchronized (writeSession) {
       var unused = writeSession.call(on(commandsKey, "DEL", statusesKey, claimsKey, resultsKey));
     }
@@ -215,7 +215,7 @@ final class ControlChannel implements AutoCloseable {
   }
 
   private static List<Reply> exchange(RoutingSession session, Command... commands) {
-    long deadline = System.nanoTime() + SILENCE.toNanos();
+    long deadline = System.nanoTime() + PEER_TIMEOUT.toNanos();
     while (true) {
       List<Reply> replies;
       synchronized (session) {

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
       @JsonSubTypes.Type(CoordinatorCommand.Start.class),
   @JsonSubTypes.Type(CoordinatorCommand.Drain.class),
       @JsonSubTypes.Type(CoordinatorCommand.ClockSync.class),
-      @JsonSubTypes.Type(CoordinatorCommand.Nodes.class),
+      @JsonSubTypes.Type(CoordinatorCommand.LiveNodes.class),
   @JsonSubTypes.Type(CoordinatorCommand.Probe.class),
-      @JsonSubTypes.Type(CoordinatorCommand.Disturb.class),
-      @JsonSubTypes.Type(CoordinatorCommand.Undo.class),
+      @JsonSubTypes.Type(CoordinatorCommand.DisturbClients.class),
+      @JsonSubTypes.Type(CoordinatorCommand.UndoDisturbance.class),
   @JsonSubTypes.Type(CoordinatorCommand.Abort.class)
 })
 sealed interface CoordinatorCommand {
@@ -39,16 +39,16 @@ sealed interface CoordinatorCommand {
   record ClockSync(long atNanos, RunClock.Faults faults) implements CoordinatorCommand {}
 
   /** The nodes that clients may connect to from now on. */
-  record Nodes(List<EndpointSpec> live) implements CoordinatorCommand {}
+  record LiveNodes(List<EndpointSpec> live) implements CoordinatorCommand {}
 
   record Probe(ProbeRequest request) implements CoordinatorCommand {}
 
   /** Throttles the clients in a bit set to a read rate, or disconnects them if it is null. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Disturb(int number, byte[] clients, @Nullable Long bytesPerSecond)
+  record DisturbClients(int number, byte[] clients, @Nullable Long bytesPerSecond)
       implements CoordinatorCommand {}
 
-  record Undo(int number) implements CoordinatorCommand {}
+  record UndoDisturbance(int number) implements CoordinatorCommand {}
 
   record Abort() implements CoordinatorCommand {}
 }

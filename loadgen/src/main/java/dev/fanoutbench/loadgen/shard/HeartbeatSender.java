@@ -25,7 +25,7 @@ final class HeartbeatSender implements AutoCloseable {
   private final ScheduledExecutorService heartbeatThread = Threads.scheduler("fanout-heartbeat");
   private final ScheduledExecutorService pauseDetector = Threads.scheduler("fanout-standstill");
   private final AtomicLong lastTickNanos = new AtomicLong();
-  private volatile Phase phase = Phase.PRESENT;
+  private volatile Phase phase = Phase.REGISTERED;
   private volatile @Nullable ProbeRequest probeRequest;
   private volatile Shard.@Nullable Failure failure;
 
@@ -37,23 +37,23 @@ final class HeartbeatSender implements AutoCloseable {
     var unused = Threads.repeat(heartbeatThread, INTERVAL, this::sendHeartbeat);
   }
 
-  void reach(Phase reached) {
+  void setPhase(Phase reached) {
     probeRequest = null;
     phase = reached;
   }
 
-  void want(ProbeRequest request) {
+  void requestProbes(ProbeRequest request) {
     probeRequest = request;
   }
 
-  void startWatch() {
+  void startPauseDetection() {
     lastTickNanos.set(System.nanoTime());
     var unused = Threads.repeat(pauseDetector, INTERVAL, this::checkForPause);
   }
 
-  void endWatch() {
+  void stopPauseDetection() {
     pauseDetector.shutdownNow();
-    Threads.awaitEnd(pauseDetector, MAX_PAUSE);
+    Threads.awaitTermination(pauseDetector, MAX_PAUSE);
     checkForPause();
   }
 
@@ -65,7 +65,7 @@ final class HeartbeatSender implements AutoCloseable {
   @Override
   public void close() {
     pauseDetector.shutdownNow();
-    Threads.await(heartbeatThread.submit(this::sendHeartbeat), ControlChannel.SILENCE);
+    Threads.await(heartbeatThread.submit(this::sendHeartbeat), ControlChannel.PEER_TIMEOUT);
     heartbeatThread.shutdownNow();
   }
 
@@ -73,7 +73,7 @@ final class HeartbeatSender implements AutoCloseable {
     double cpuMs =
         (double) ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis();
     try {
-      channel.tell(
+      channel.putStatus(
           shard,
           new ShardStatus(groupIdentity, System.nanoTime(), phase, cpuMs, probeRequest, failure));
     } catch (IOException | RedisFailure e) {

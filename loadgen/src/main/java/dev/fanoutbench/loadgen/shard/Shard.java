@@ -31,8 +31,8 @@ public final class Shard implements AutoCloseable {
   /** The clock skew that earns a warning: the same delay after which a message counts as late. */
   private static final Duration WARN_CLOCK_SKEW = Duration.ofNanos(DelayLog.ON_TIME_NANOS);
 
-  /** Why a shard failed. {@code ofSetUp} is true if an unsharded run would have failed too. */
-  public record Failure(String cause, boolean ofSetUp) {}
+  /** Why a shard failed. {@code setupError} is true if an unsharded run would have failed too. */
+  public record Failure(String cause, boolean setupError) {}
 
   private final int index;
   private final Consumer<String> progress;
@@ -58,10 +58,11 @@ public final class Shard implements AutoCloseable {
     channel = new ControlChannel(group);
     if (!channel.claim("shard " + index)) {
       channel.close();
-      throw new SetupException(ShardGroup.taken("shard " + index + " of " + group + " is running"));
+      throw new SetupException(
+          ShardGroup.nameInUseMessage("shard " + index + " of " + group + " is running"));
     }
     heartbeat = new HeartbeatSender(channel, group, index, this::abort);
-    commands = new CommandReader(channel, resolver, group.patience(), this::abort);
+    commands = new CommandReader(channel, resolver, group.arrivalTimeout(), this::abort);
   }
 
   public ShardConfig awaitConfig() throws InterruptedException {
@@ -71,7 +72,7 @@ public final class Shard implements AutoCloseable {
 
   /** Asks the coordinator to have probes sent, by whichever shards publish to the rooms. */
   public void requestProbes(ProbeRequest request) {
-    heartbeat.want(request);
+    heartbeat.requestProbes(request);
   }
 
   /** Returns the live nodes, as the coordinator last reported them. */
@@ -85,28 +86,28 @@ public final class Shard implements AutoCloseable {
    */
   public LoadGenerator.Logs run(LoadContext context, LoadGenerator load, Duration clockOffset)
       throws IOException, InterruptedException {
-    commands.serve(load.clients(), load::sendProbes, context.clock());
+    commands.attach(load.clients(), load::sendProbes, context.clock());
     progress.accept("connects its clients");
-    load.awaitJoining();
-    awaitBarrier(Phase.JOINED, CoordinatorCommand.Proceed.class);
+    load.awaitSubscribed();
+    awaitBarrier(Phase.SUBSCRIBED, CoordinatorCommand.Proceed.class);
     load.awaitOpeningProbes();
     long offsetNanos = channel.clockOffsetNanos() - clockOffset.toNanos();
     startAt(
         awaitBarrier(Phase.PROBED, CoordinatorCommand.Start.class).redisNanos() - offsetNanos,
         context.clock());
-    load.drive();
-    awaitBarrier(Phase.DRIVEN, CoordinatorCommand.Proceed.class);
+    load.publishSchedule();
+    awaitBarrier(Phase.PUBLISHED, CoordinatorCommand.Proceed.class);
     load.settle();
     load.awaitClosingProbes(
         Duration.ofNanos(awaitBarrier(Phase.SETTLED, CoordinatorCommand.Drain.class).quietNanos()));
     awaitBarrier(Phase.DRAINED, CoordinatorCommand.Proceed.class);
-    heartbeat.endWatch();
-    if (commands.outOfStep().compareTo(WARN_CLOCK_SKEW) > 0) {
+    heartbeat.stopPauseDetection();
+    if (commands.maxClockSkew().compareTo(WARN_CLOCK_SKEW) > 0) {
       context
           .diagnostics()
           .warn(
               "was up to "
-                  + commands.outOfStep().toMillis()
+                  + commands.maxClockSkew().toMillis()
                   + " ms out of step with the coordinator, which blurs recovery times and causes of loss, but no count or latency");
     }
     checkNotAborted();
@@ -115,10 +116,10 @@ public final class Shard implements AutoCloseable {
 
   public void sendResult(LoadGenerator.Logs logs, LoadContext context)
       throws IOException, InterruptedException {
-    channel.put(index, ShardResult.pack(logs, context));
+    channel.putResult(index, ShardResult.pack(logs, context));
     checkNotAborted();
     var unused = finish();
-    heartbeat.reach(Phase.HANDED_IN);
+    heartbeat.setPhase(Phase.RESULT_SENT);
     progress.accept("has sent its results");
   }
 
@@ -148,13 +149,13 @@ public final class Shard implements AutoCloseable {
 
   private <C extends CoordinatorCommand.Barrier> C awaitBarrier(Phase phase, Class<C> type)
       throws InterruptedException {
-    heartbeat.reach(phase);
+    heartbeat.setPhase(phase);
     return commands.await(type);
   }
 
   private void startAt(long systemNanos, RunClock clock) throws InterruptedException {
     clock.startAt(systemNanos);
-    heartbeat.startWatch();
+    heartbeat.startPauseDetection();
     progress.accept("has started");
     if (clock.nowNanos() > MAX_LATENESS.toNanos()) {
       abort("started " + NANOSECONDS.toMillis(clock.nowNanos()) + " ms late");

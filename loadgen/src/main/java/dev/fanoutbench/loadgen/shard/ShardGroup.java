@@ -10,9 +10,10 @@ import java.util.stream.Collectors;
  *
  * @param redisUrl the Redis through which they coordinate; it may hold a password
  * @param plan a value that tells apart shards that were started for different runs
- * @param patience how long shards and coordinator wait for each other to appear
+ * @param arrivalTimeout how long shards and coordinator wait for each other to appear
  */
-public record ShardGroup(String redisUrl, String name, int count, String plan, Duration patience) {
+public record ShardGroup(
+    String redisUrl, String name, int count, String plan, Duration arrivalTimeout) {
   private static final int MAX_SHARDS = 256;
 
   /** The version of the messages between shards and coordinator. Raise it when they change. */
@@ -32,15 +33,15 @@ public record ShardGroup(String redisUrl, String name, int count, String plan, D
     return PROTOCOL_VERSION + "/" + count + "/" + plan;
   }
 
-  static String taken(String what) {
+  static String nameInUseMessage(String what) {
     return what
         + " already, or was less than "
-        + Units.format(ControlChannel.LIFETIME)
+        + Units.format(ControlChannel.KEY_TTL)
         + " ago; wait, or use another --name";
   }
 
   /** Formats shard numbers, as in "shard 2" or "shards 0, 1 and 2". */
-  static String named(Collection<Integer> shards) {
+  static String formatShards(Collection<Integer> shards) {
     String numbers =
         shards.stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));
     return (shards.size() == 1 ? "shard " : "shards ")

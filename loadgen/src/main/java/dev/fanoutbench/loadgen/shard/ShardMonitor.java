@@ -66,7 +66,7 @@ final class ShardMonitor implements AutoCloseable {
     List<Integer> late = shardsBefore(phase);
     if (!late.isEmpty()) {
       throw new ShardLostException(
-          ShardGroup.named(late)
+          ShardGroup.formatShards(late)
               + " did not "
               + action
               + " within "
@@ -75,9 +75,9 @@ final class ShardMonitor implements AutoCloseable {
   }
 
   /** Waits until every shard has finished, failed or gone silent. */
-  void awaitLeaving() throws InterruptedException {
+  void awaitFinalStatuses() throws InterruptedException {
     Polling.until(
-        ControlChannel.SILENCE,
+        ControlChannel.PEER_TIMEOUT,
         () ->
             lastStatuses.values().stream()
                 .allMatch(each -> each.status.isFinal() || each.isSilentFor(SUSPECT_AFTER)));
@@ -96,7 +96,7 @@ final class ShardMonitor implements AutoCloseable {
     firstFailure.compareAndSet(null, cause);
   }
 
-  static ShardLostException outOfTouch(Exception cause) {
+  static ShardLostException channelFailure(Exception cause) {
     return new ShardLostException(
         "the Redis that coordinates the shards failed: " + cause.getMessage());
   }
@@ -115,15 +115,15 @@ final class ShardMonitor implements AutoCloseable {
             .toList();
     try {
       channel
-          .status()
+          .statuses()
           .forEach(
               (shard, status) ->
                   lastStatuses.merge(
                       shard,
                       new LastStatus(status, System.nanoTime()),
-                      (old, fresh) -> old.status.beat() == status.beat() ? old : fresh));
+                      (old, fresh) -> old.status.heartbeat() == status.heartbeat() ? old : fresh));
     } catch (IOException | RedisFailure e) {
-      report(outOfTouch(e));
+      report(channelFailure(e));
       return;
     }
     checkIdentities();
@@ -147,18 +147,18 @@ final class ShardMonitor implements AutoCloseable {
   private void checkExit(int shard) {
     LastStatus last = lastStatuses.get(shard);
     if (last == null || !last.status.isFinal()) {
-      processes.get(shard).unaskedEnd().map(ShardLostException::new).ifPresent(this::report);
+      processes.get(shard).unexpectedExit().map(ShardLostException::new).ifPresent(this::report);
     }
   }
 
   private void checkHeartbeats() {
-    List<Integer> silent = shardsWhere(each -> each.isSilentFor(ControlChannel.SILENCE));
+    List<Integer> silent = shardsWhere(each -> each.isSilentFor(ControlChannel.PEER_TIMEOUT));
     if (!silent.isEmpty()) {
       report(
           new ShardLostException(
-              ShardGroup.named(silent)
+              ShardGroup.formatShards(silent)
                   + " gave no sign of life for "
-                  + Units.format(ControlChannel.SILENCE)));
+                  + Units.format(ControlChannel.PEER_TIMEOUT)));
     }
   }
 
@@ -167,9 +167,10 @@ final class ShardMonitor implements AutoCloseable {
     lastStatuses.forEach(
         (shard, each) -> {
           Shard.Failure failure = each.status.failure();
-          if (failure != null && !(failure.ofSetUp() && anySuspect)) {
+          if (failure != null && !(failure.setupError() && anySuspect)) {
             String cause = "shard " + shard + ": " + failure.cause();
-            report(failure.ofSetUp() ? new SetupException(cause) : new ShardLostException(cause));
+            report(
+                failure.setupError() ? new SetupException(cause) : new ShardLostException(cause));
           }
         });
   }
@@ -178,7 +179,7 @@ final class ShardMonitor implements AutoCloseable {
   private void forwardProbeRequests() {
     List<ProbeRequest> requests =
         lastStatuses.values().stream()
-            .map(each -> each.status.wanted())
+            .map(each -> each.status.probeRequest())
             .filter(Objects::nonNull)
             .toList();
     List<Integer> rooms =

@@ -37,8 +37,8 @@ final class ShardResult {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Summary(
       boolean valid,
-      List<String> remarks,
-      List<PublishLog.Extract> publishes,
+      List<String> warnings,
+      List<PublishLog.TrackOutcomes> publishes,
       List<LatencyLog.Interval> latencies,
       byte[] lag,
       double busyShare,
@@ -59,7 +59,7 @@ final class ShardResult {
     try (var out =
         new DataOutputStream(new BufferedOutputStream(new FastGzipOutputStream(packed)))) {
       writeRecord(out, ResultJson.MAPPER.writeValueAsBytes(summarize(logs, context)));
-      OrderGraph graph = logs.orders();
+      OrderGraph graph = logs.orderGraph();
       writeRecord(out, toBytes(graph == null ? new int[0] : graph.toRecords()));
       ClientHistoryCodec codec = new ClientHistoryCodec();
       for (ClientHistory client : logs.clients()) {
@@ -76,7 +76,7 @@ final class ShardResult {
   }
 
   /** Returns the order graph's records, for {@link OrderGraph#addAll}. */
-  int[] orders() throws IOException {
+  int[] orderGraph() throws IOException {
     IntBuffer saved = ByteBuffer.wrap(orderGraphRecord()).asIntBuffer();
     int[] numbers = new int[saved.remaining()];
     saved.get(numbers);
@@ -133,10 +133,10 @@ final class ShardResult {
   private static Summary summarize(LoadGenerator.Logs logs, LoadContext context) {
     return new Summary(
         context.diagnostics().valid(),
-        context.diagnostics().all(),
+        context.diagnostics().warnings(),
         IntStream.range(0, context.schedule().tracks())
             .filter(context.slice()::publishes)
-            .mapToObj(logs.publishes()::extract)
+            .mapToObj(logs.publishes()::exportTrack)
             .toList(),
         logs.latencies().intervals(),
         LatencyLog.encode(logs.pacing().lagNanos()),

@@ -34,7 +34,7 @@ final class ShardResultMerger {
   private final Map<Diagnostic, List<Integer>> diagnostics = new LinkedHashMap<>();
   private final List<List<ConnectionFailure>> publisherFailures = new ArrayList<>();
   private final OrderGraph orderGraph;
-  private PacingStatistics pacing = PacingStatistics.idle();
+  private PacingStatistics pacing = PacingStatistics.empty();
 
   ShardResultMerger(Schedule schedule, ShardAssignment assignment, int clients, Instant start) {
     this.orderGraph = new OrderGraph(schedule);
@@ -47,12 +47,12 @@ final class ShardResultMerger {
   /** Adds the next shard's result. Results must be added in order of shard index. */
   void add(ShardResult result) throws IOException {
     ShardResult.Summary summary = result.summary();
-    summary.publishes().forEach(publishes::adopt);
+    summary.publishes().forEach(publishes::importTrack);
     summary.latencies().forEach(latencies::add);
     publisherFailures.addAll(summary.publisherFailures());
-    orderGraph.addAll(result.orders());
-    pacing = pacing.and(summary.pacing());
-    for (String text : summary.remarks()) {
+    orderGraph.addAll(result.orderGraph());
+    pacing = pacing.merge(summary.pacing());
+    for (String text : summary.warnings()) {
       diagnostics
           .computeIfAbsent(new Diagnostic(text, !summary.valid()), key -> new ArrayList<>())
           .add(results.size());
@@ -61,11 +61,11 @@ final class ShardResultMerger {
   }
 
   /** Adds the shards' warnings to the run's. Identical warnings are merged into one. */
-  void remarkOn(RunDiagnostics run) {
+  void copyWarningsTo(RunDiagnostics run) {
     diagnostics.forEach(
         (diagnostic, shards) -> {
           Consumer<String> reporter = diagnostic.invalidates ? run::invalidate : run::warn;
-          reporter.accept(ShardGroup.named(shards) + ": " + diagnostic.text);
+          reporter.accept(ShardGroup.formatShards(shards) + ": " + diagnostic.text);
         });
   }
 

@@ -8,28 +8,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plan the shard's {@link ShardGroup#identity}. Every version of the program sends this key,
  *     and if it differs, the other keys may be missing.
- * @param beat a value that changes with each heartbeat
- * @param wanted the probes that the shard's clients are waiting for
+ * @param heartbeat a value that changes with each heartbeat
+ * @param probeRequest the probes that the shard's clients are waiting for
  */
 record ShardStatus(
     String plan,
-    long beat,
+    long heartbeat,
     Phase phase,
     double cpuMs,
-    @Nullable ProbeRequest wanted,
+    @Nullable ProbeRequest probeRequest,
     Shard.@Nullable Failure failure) {
   /** The last phase that a shard has finished. */
   enum Phase {
-    PRESENT,
-    JOINED,
+    REGISTERED,
+    SUBSCRIBED,
     PROBED,
-    DRIVEN,
+    PUBLISHED,
     SETTLED,
     DRAINED,
-    HANDED_IN
+    RESULT_SENT
   }
 
   boolean isFinal() {
-    return phase == Phase.HANDED_IN || failure != null;
+    return phase == Phase.RESULT_SENT || failure != null;
   }
 }

@@ -64,16 +64,18 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   }
 
   @Override
-  public void awaitJoining() throws IOException, InterruptedException {
+  public void awaitSubscribed() throws IOException, InterruptedException {
     awaitArrival();
     commands.begin(config);
     monitor.await(
-        Phase.JOINED, GRACE.plus(JoinProgress.timeFor(commands.size())), "connect its clients");
+        Phase.SUBSCRIBED,
+        GRACE.plus(JoinProgress.rampUpTime(commands.size())),
+        "connect its clients");
   }
 
   @Override
   public void awaitOpeningProbes() throws IOException, InterruptedException {
-    commands.post(new CoordinatorCommand.Proceed());
+    commands.sendAsync(new CoordinatorCommand.Proceed());
     monitor.await(Phase.PROBED, GRACE, "deliver a probe to its clients");
   }
 
@@ -82,45 +84,45 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     long offsetNanos = channel.clockOffsetNanos();
     long originNanos = System.nanoTime() + START_DELAY.toNanos();
     start = Instant.now().plus(START_DELAY);
-    commands.post(new CoordinatorCommand.Start(originNanos + offsetNanos));
+    commands.sendAsync(new CoordinatorCommand.Start(originNanos + offsetNanos));
     context.clock().startAt(originNanos);
   }
 
   @Override
-  public void drive() throws IOException, InterruptedException {
+  public void publishSchedule() throws IOException, InterruptedException {
     Duration length = Duration.ofNanos(context.schedule().lengthNanos());
-    monitor.await(Phase.DRIVEN, length.plus(GRACE), "publish its messages");
+    monitor.await(Phase.PUBLISHED, length.plus(GRACE), "publish its messages");
   }
 
   @Override
   public void settle() throws IOException, InterruptedException {
-    commands.post(new CoordinatorCommand.Proceed());
+    commands.sendAsync(new CoordinatorCommand.Proceed());
     monitor.await(
         Phase.SETTLED, GRACE.plus(context.reconnect().longestWait()), "reconnect its clients");
   }
 
   @Override
   public void awaitClosingProbes(Duration quiet) throws IOException, InterruptedException {
-    commands.post(new CoordinatorCommand.Drain(quiet.toNanos()));
+    commands.sendAsync(new CoordinatorCommand.Drain(quiet.toNanos()));
     monitor.await(Phase.DRAINED, GRACE.plus(quiet), "finish");
   }
 
   @Override
   public Logs stop() throws IOException, InterruptedException {
-    commands.post(new CoordinatorCommand.Proceed());
-    monitor.await(Phase.HANDED_IN, GRACE, "send its results");
+    commands.sendAsync(new CoordinatorCommand.Proceed());
+    monitor.await(Phase.RESULT_SENT, GRACE, "send its results");
     ShardResultMerger merger =
         new ShardResultMerger(
             context.schedule(), context.slice().assignment(), commands.size(), start);
     for (int shard = 0; shard < group.count(); shard++) {
       try {
-        merger.add(new ShardResult(channel.get(shard)));
+        merger.add(new ShardResult(channel.getResult(shard)));
       } catch (IOException | RedisFailure e) {
         throw new ShardLostException(
             "the results of shard " + shard + " cannot be read: " + e.getMessage());
       }
     }
-    merger.remarkOn(context.diagnostics());
+    merger.copyWarningsTo(context.diagnostics());
     return merger.logs();
   }
 
@@ -136,10 +138,10 @@ public final class ShardedLoadGenerator implements LoadGenerator {
         monitor;
         commands) {
       if (isCoordinator.getAndSet(false)) {
-        commands.post(new CoordinatorCommand.Abort());
-        monitor.awaitLeaving();
+        commands.sendAsync(new CoordinatorCommand.Abort());
+        monitor.awaitFinalStatuses();
         commands.close();
-        channel.erase();
+        channel.deleteKeys();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -152,14 +154,14 @@ public final class ShardedLoadGenerator implements LoadGenerator {
    */
   private void awaitArrival() throws IOException, InterruptedException {
     try {
-      monitor.await(Phase.PRESENT, group.patience(), "arrive at " + channel.place());
+      monitor.await(Phase.REGISTERED, group.arrivalTimeout(), "arrive at " + channel.displayUrl());
     } catch (ShardLostException lost) {
       isCoordinator.set(!monitor.isEmpty() && channel.claim("coordinator"));
       throw lost;
     }
     isCoordinator.set(channel.claim("coordinator"));
     if (!isCoordinator.get()) {
-      throw new SetupException(ShardGroup.taken(group + " is being collected"));
+      throw new SetupException(ShardGroup.nameInUseMessage(group + " is being collected"));
     }
   }
 
@@ -168,11 +170,11 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     if (isCoordinator.get() && System.nanoTime() - nextProbeNanos.get() >= 0) {
       long probed = (long) commands.size() * request.rooms().size() / context.rooms().size();
       nextProbeNanos.set(System.nanoTime() + probed * NANOS_PER_PROBED_CLIENT);
-      commands.post(new CoordinatorCommand.Probe(request));
+      commands.sendAsync(new CoordinatorCommand.Probe(request));
     }
   }
 
   private void onSendFailure(Exception cause) {
-    monitor.report(ShardMonitor.outOfTouch(cause));
+    monitor.report(ShardMonitor.channelFailure(cause));
   }
 }

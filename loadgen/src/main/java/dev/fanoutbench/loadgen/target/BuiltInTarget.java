@@ -23,21 +23,21 @@ import java.util.List;
 import java.util.Optional;
 
 /** The built-in node as a target, with its publishers. */
-public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind via)
+public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind publisherKind)
     implements Target {
   @Override
-  public RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs) {
+  public RoomNodeProvider nodeProvider(ProcessWorkspace workspace, RunNetwork network, Path logs) {
     return new BuiltInNodeProvider(build, workspace, network, settings, logs);
   }
 
   @Override
   public Publishers publishers(LoadContext context, String redisUrl, long seed)
       throws IOException, InterruptedException {
-    if (via == PublisherKind.SOCKET) {
+    if (publisherKind == PublisherKind.SOCKET) {
       return new SocketPublishers(context, PublishConfig.BUILT_IN, seed);
     }
     List<NodeSettings> backplaneSettings = new ArrayList<>(List.of(settings));
-    if (via == PublisherKind.DUAL) {
+    if (publisherKind == PublisherKind.DUAL) {
       backplaneSettings.add(
           settings.withStrategy(
               settings.strategyFor(context.rooms().get(0)).usesStream()
@@ -50,7 +50,7 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
   }
 
   @Override
-  public ClientConfig config() {
+  public ClientConfig clientConfig() {
     return ClientConfig.BUILT_IN;
   }
 
@@ -65,7 +65,7 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
   }
 
   @Override
-  public String field() {
+  public String messageField() {
     return RoomKeys.DATA;
   }
 

@@ -14,20 +14,20 @@ import org.jspecify.annotations.Nullable;
  * A live node, as the coordinator describes it. A shard takes the URL from its own target file.
  *
  * @param host null if the shard must resolve the URL's host itself
- * @param freshRooms the rooms in which the node ignores cursors
+ * @param roomsWithoutResume the rooms in which the node ignores cursors
  */
 public record EndpointSpec(
     String name,
     @Nullable String host,
     int port,
-    Map<String, String> words,
-    Set<String> freshRooms) {
+    Map<String, String> placeholders,
+    Set<String> roomsWithoutResume) {
   static EndpointSpec of(NodeEndpoint node, List<String> rooms) {
     return new EndpointSpec(
         node.name(),
         node.address().getHostString(),
         node.address().getPort(),
-        node.words(),
+        node.placeholders(),
         rooms.stream().filter(node.resumes().negate()).collect(toSet()));
   }
 
@@ -37,7 +37,7 @@ public record EndpointSpec(
   }
 
   boolean resumes(String room) {
-    return !freshRooms.contains(room);
+    return !roomsWithoutResume.contains(room);
   }
 
   InetSocketAddress address() {

@@ -30,7 +30,7 @@ import java.util.Set;
 /** A server that a target file describes, with the scenario's retention. */
 public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
   @Override
-  public RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs) {
+  public RoomNodeProvider nodeProvider(ProcessWorkspace workspace, RunNetwork network, Path logs) {
     var settings =
         new TargetSettings(
             spec.folder(),
@@ -38,9 +38,9 @@ public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
             spec.readyTimeout(),
             spec.stopTimeout(),
             spec.quiet(),
-            spec.config().tls(),
+            spec.clientConfig().tls(),
             spec.secrets(network.directRedisUrl()),
-            spec.publishing()::streamOf);
+            spec.publishConfig()::streamOf);
     return spec.nodes() instanceof TargetNodes.Running running
         ? new RunningTargetProvider(settings, running, workspace, network, logs)
         : new StartedTargetProvider(
@@ -57,35 +57,35 @@ public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
         node.name(),
         running.remote() ? null : node.address().getHostString(),
         node.address().getPort(),
-        Map.of(Placeholders.NODE, requireNonNull(node.words().get(Placeholders.NODE))),
+        Map.of(Placeholders.NODE, requireNonNull(node.placeholders().get(Placeholders.NODE))),
         Set.of());
   }
 
   @Override
   public Publishers publishers(LoadContext context, String redisUrl, long seed)
       throws IOException, InterruptedException {
-    PublishConfig config = spec.publishing();
+    PublishConfig config = spec.publishConfig();
     if (config.usesRedis()) {
       return new ExternalRedisPublishers(context, config, redisUrl, maxlen);
     }
-    return config.via() == PublisherKind.SOCKET
+    return config.kind() == PublisherKind.SOCKET
         ? new SocketPublishers(context, config, seed)
         : new HttpPublishers(context, config);
   }
 
   @Override
-  public ClientConfig config() {
-    return spec.config();
+  public ClientConfig clientConfig() {
+    return spec.clientConfig();
   }
 
   @Override
   public Optional<String> keyOf(String room) {
-    return spec.publishing().streamOf(room);
+    return spec.publishConfig().streamOf(room);
   }
 
   @Override
   public Optional<String> destinationOf(String room) {
-    PublishConfig publishing = spec.publishing();
+    PublishConfig publishing = spec.publishConfig();
     return publishing
         .to()
         .filter(key -> publishing.usesRedis())
@@ -93,8 +93,8 @@ public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
   }
 
   @Override
-  public String field() {
-    return spec.publishing().field();
+  public String messageField() {
+    return spec.publishConfig().field();
   }
 
   @Override

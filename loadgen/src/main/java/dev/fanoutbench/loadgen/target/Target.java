@@ -20,12 +20,12 @@ public interface Target {
     return EndpointSpec.of(node, rooms);
   }
 
-  RoomNodeProvider hosting(ProcessWorkspace workspace, RunNetwork network, Path logs);
+  RoomNodeProvider nodeProvider(ProcessWorkspace workspace, RunNetwork network, Path logs);
 
   Publishers publishers(LoadContext context, String redisUrl, long seed)
       throws IOException, InterruptedException;
 
-  ClientConfig config();
+  ClientConfig clientConfig();
 
   /** Returns the Redis key that a run may create for a room. */
   Optional<String> keyOf(String room);
@@ -34,7 +34,7 @@ public interface Target {
   Optional<String> destinationOf(String room);
 
   /** Returns the field of a stream entry that holds the message. */
-  String field();
+  String messageField();
 
   /** Whether the target's nodes use the run's Redis. */
   boolean sharesRedis();

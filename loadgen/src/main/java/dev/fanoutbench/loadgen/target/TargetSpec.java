@@ -32,58 +32,61 @@ public record TargetSpec(
     Duration readyTimeout,
     Duration stopTimeout,
     Duration quiet,
-    ClientConfig config,
-    PublishConfig publishing) {
+    ClientConfig clientConfig,
+    PublishConfig publishConfig) {
   /** Returns the working folder of the target's commands. */
   public Path folder() {
     return requireNonNull(file.getParent());
   }
 
-  public TargetSpec with(TargetNodes other) {
+  public TargetSpec withNodes(TargetNodes other) {
     return new TargetSpec(
-        name, file, other, ready, readyTimeout, stopTimeout, quiet, config, publishing);
+        name, file, other, ready, readyTimeout, stopTimeout, quiet, clientConfig, publishConfig);
   }
 
   /** Whether the scenario's retention has any effect on this target. */
   public boolean usesMaxlen() {
-    return publishing.streamOf("").isPresent()
+    return publishConfig.streamOf("").isPresent()
         || (nodes instanceof TargetNodes.Started started && started.uses(Placeholders.MAXLEN));
   }
 
   /** Whether clients name their room, in the URL, a header or the join frame. */
-  public boolean knowsRooms() {
+  public boolean supportsRooms() {
     List<Template> urls =
         nodes instanceof TargetNodes.Running running
             ? running.urls()
             : List.of(((TargetNodes.Started) nodes).subscribe());
-    return Stream.of(urls, config.headers().values(), config.join().stream().toList())
+    return Stream.of(urls, clientConfig.headers().values(), clientConfig.join().stream().toList())
         .flatMap(Collection::stream)
         .anyMatch(template -> template.uses(Placeholders.ROOM));
   }
 
   /** Whether the target uses the run's Redis. */
   public boolean sharesRedis() {
-    return nodes instanceof TargetNodes.Started || publishing.usesRedis();
+    return nodes instanceof TargetNodes.Started || publishConfig.usesRedis();
   }
 
   /** Resolves a node that the coordinator has described to a shard. */
   public NodeEndpoint endpoint(EndpointSpec node) {
     if (nodes instanceof TargetNodes.Running running) {
       NodeEndpoint direct =
-          running.endpoint(Integer.parseInt(requireNonNull(node.words().get(Placeholders.NODE))));
-      return node.host() == null ? direct : direct.at(node.address());
+          running.endpoint(
+              Integer.parseInt(requireNonNull(node.placeholders().get(Placeholders.NODE))));
+      return node.host() == null ? direct : direct.withAddress(node.address());
     }
     return new NodeEndpoint(
         node.name(),
         node.address(),
         ((TargetNodes.Started) nodes).subscribe(),
-        node.words(),
+        node.placeholders(),
         node::resumes);
   }
 
   /** Returns a masker for the target's secrets and the password of the given Redis. */
   public SecretMasker secrets(String redisUrl) {
     String password = RedisUrl.parse(redisUrl).access().password();
-    return password == null ? config.secrets() : config.secrets().and(List.of(password, redisUrl));
+    return password == null
+        ? clientConfig.secrets()
+        : clientConfig.secrets().plus(List.of(password, redisUrl));
   }
 }

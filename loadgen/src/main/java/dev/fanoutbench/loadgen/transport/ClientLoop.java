@@ -57,18 +57,18 @@ public final class ClientLoop implements AutoCloseable {
   }
 
   /** Runs a task on the loop's thread. Does nothing once the loop is closing. */
-  public void post(Runnable task) {
+  public void execute(Runnable task) {
     if (!group.isShuttingDown()) {
       group.execute(guarded(task));
     }
   }
 
-  public Future<?> after(long nanos, Runnable task) {
+  public Future<?> schedule(long nanos, Runnable task) {
     return group.schedule(guarded(task), nanos, NANOSECONDS);
   }
 
   /** Computes a value on the loop's thread, and waits for it. */
-  public <T> T ask(Supplier<T> task) {
+  public <T> T call(Supplier<T> task) {
     return CompletableFuture.supplyAsync(task, group)
         .orTimeout(TIMEOUT.toSeconds(), SECONDS)
         .join();

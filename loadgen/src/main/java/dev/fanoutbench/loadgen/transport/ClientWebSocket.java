@@ -61,12 +61,12 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
     this.loop = loop;
     this.listener = listener;
     this.decoder = new ServerFrameDecoder(loop.scratch(), this);
-    this.request = request.request(randomBytes(16));
+    this.request = request.encode(randomBytes(16));
     ChannelFuture connected =
-        loop.connect(request.address(), request.engine().map(this::withTls).orElse(this));
+        loop.connect(request.address(), request.tlsEngine().map(this::withTls).orElse(this));
     this.channel = connected.channel();
     // Deferred, so that the listener is never called before this constructor has returned.
-    connected.addListener(attempt -> loop.post(() -> onConnected(attempt.cause())));
+    connected.addListener(attempt -> loop.execute(() -> onConnected(attempt.cause())));
   }
 
   /** Returns false, and sends nothing, if too much is already waiting to be sent. */
@@ -103,7 +103,8 @@ public final class ClientWebSocket extends ChannelInboundHandlerAdapter
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    loop.post(() -> listener.onClose(requireNonNullElse(closeReason, CloseReason.END_OF_STREAM)));
+    loop.execute(
+        () -> listener.onClose(requireNonNullElse(closeReason, CloseReason.END_OF_STREAM)));
   }
 
   @Override

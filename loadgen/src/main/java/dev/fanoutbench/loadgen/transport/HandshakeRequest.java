@@ -70,7 +70,7 @@ public record HandshakeRequest(
         + (pairs.isEmpty() ? "" : "?" + pairs);
   }
 
-  String request(byte[] key) {
+  String encode(byte[] key) {
     Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     all.put("Host", url.getRawAuthority());
     all.putAll(headers);
@@ -84,7 +84,7 @@ public record HandshakeRequest(
   }
 
   /** Returns a TLS engine that verifies the host name; empty unless the URL is secure. */
-  Optional<SSLEngine> engine() {
+  Optional<SSLEngine> tlsEngine() {
     if (!NodeEndpoint.isSecure(url)) {
       return Optional.empty();
     }

@@ -22,21 +22,21 @@ public final class ReadThrottle {
   }
 
   /** Adds a limit. The lowest active limit applies, and 0 stalls the client. */
-  public void limit(long bytesPerSecond) {
+  public void addLimit(long bytesPerSecond) {
     limits.add(bytesPerSecond);
     apply();
   }
 
-  public void lift(long bytesPerSecond) {
+  public void removeLimit(long bytesPerSecond) {
     limits.remove(Long.valueOf(bytesPerSecond));
     endPause();
   }
 
   /** Pauses reading for as long as these bytes should have taken at the limited rate. */
-  public void spend(int bytes) {
+  public void onRead(int bytes) {
     long bytesPerSecond = limits.isEmpty() ? 0 : Collections.min(limits);
     if (bytesPerSecond > 0 && pause == null) {
-      pause = loop.after(SECONDS.toNanos(bytes) / bytesPerSecond, this::endPause);
+      pause = loop.schedule(SECONDS.toNanos(bytes) / bytesPerSecond, this::endPause);
       apply();
     }
   }

@@ -14,8 +14,8 @@ public final class ServerTextSanitizer {
   private ServerTextSanitizer() {}
 
   /** Returns one short line. Secrets are masked before truncation, so no part of one is left. */
-  public static String clean(String text, SecretMasker secrets) {
-    String masked = secrets.hide(text);
+  public static String sanitize(String text, SecretMasker secrets) {
+    String masked = secrets.mask(text);
     String truncated =
         masked.codePointCount(0, masked.length()) > MAX_CODE_POINTS
             ? masked.substring(0, masked.offsetByCodePoints(0, MAX_CODE_POINTS)) + "..."

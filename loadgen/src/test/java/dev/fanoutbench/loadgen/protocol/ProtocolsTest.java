@@ -21,7 +21,7 @@ class ProtocolsTest implements ProtocolContext {
   private String cursor;
 
   private List<String> hear(Protocol protocol, String... frames) {
-    Protocol.Handler handler = protocol.converse(this);
+    Protocol.Handler handler = protocol.newHandler(this);
     handler.onOpen();
     for (String frame : frames) {
       byte[] bytes = frame.replace('\'', '"').getBytes(UTF_8);
@@ -100,7 +100,7 @@ class ProtocolsTest implements ProtocolContext {
 
   @Override
   public int findMarker(byte[] bytes, int from, int to) {
-    return MARKER.first(bytes, from, to);
+    return MARKER.indexIn(bytes, from, to);
   }
 
   @Override
@@ -119,7 +119,7 @@ class ProtocolsTest implements ProtocolContext {
   }
 
   @Override
-  public void hangUp(String reason) {
+  public void disconnect(String reason) {
     heard.add(reason);
   }
 

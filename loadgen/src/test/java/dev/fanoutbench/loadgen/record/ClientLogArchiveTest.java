@@ -42,7 +42,7 @@ class ClientLogArchiveTest {
       assertThat(read.seconds()).hasSize(30).isEqualTo(expected.seconds());
       for (int second : expected.seconds()) {
         for (Phase phase : Phase.values()) {
-          assertThat(read.in(second, phase)).isEqualTo(expected.in(second, phase));
+          assertThat(read.inSecond(second, phase)).isEqualTo(expected.inSecond(second, phase));
         }
       }
     }
@@ -55,7 +55,7 @@ class ClientLogArchiveTest {
     try (ClientLogArchive archive = new ClientLogArchive()) {
       for (int client = 0; client < 60; client++) {
         expected.add(live(new ClientLog(client, 0, SCHEDULE)));
-        lastChapters.add(live(new ClientLog(client, 0, SCHEDULE, archive::addChapter)));
+        lastChapters.add(live(new ClientLog(client, 0, SCHEDULE, archive::addSegment)));
       }
 
       assertThat(archive.histories(lastChapters)).isEqualTo(expected);

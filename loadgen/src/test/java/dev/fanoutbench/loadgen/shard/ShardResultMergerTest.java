@@ -106,8 +106,8 @@ class ShardResultMergerTest {
     assertThat(found).usingRecursiveComparison().ignoringFields("history").isEqualTo(expected);
     assertThat(found.history().clients()).containsExactlyElementsOf(expected.history().clients());
     assertThat(merged.latencies().total(LatencyLog.Phase.FAULTS)).isEqualTo(allNanos);
-    assertThat(merged.pacing().figures())
-        .isEqualTo(new PacingStatistics(allNanos, (shards - 1) / 10.0).figures());
+    assertThat(merged.pacing().health())
+        .isEqualTo(new PacingStatistics(allNanos, (shards - 1) / 10.0).health());
   }
 
   @Test
@@ -133,15 +133,15 @@ class ShardResultMergerTest {
                       new PublishLog(schedule),
                       List.of(),
                       new LatencyLog(Instant.EPOCH),
-                      PacingStatistics.idle()),
+                      PacingStatistics.empty()),
                   context)));
     }
     RunDiagnostics run = new RunDiagnostics();
 
-    merger.remarkOn(run);
+    merger.copyWarningsTo(run);
 
     assertThat(run.valid()).isFalse();
-    assertThat(run.all()).containsExactly("shards 0 and 2: busy", "shard 1: saturated");
+    assertThat(run.warnings()).containsExactly("shards 0 and 2: busy", "shard 1: saturated");
   }
 
   /** It misses most messages, so that some are seen on one shard alone. */

@@ -91,19 +91,19 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
     super.connect();
   }
 
-  boolean isCut() {
+  boolean isAborted() {
     return aborted;
   }
 
   /** Enforces the write timeout that sockets lack. Returns whether aborted, for any reason. */
-  boolean cutIfWriteIsStuck() {
+  boolean abortIfWriteIsStuck() {
     if (writing && writeTicks.incrementAndGet() > MAX_WRITE_TICKS) {
-      cut();
+      abort();
     }
     return aborted;
   }
 
-  void cut() {
+  void abort() {
     aborted = true;
     try {
       forceDisconnect();

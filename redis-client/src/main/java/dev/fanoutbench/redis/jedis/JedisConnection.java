@@ -37,11 +37,11 @@ final class JedisConnection implements Connection {
 
   @Override
   public boolean isOpen() {
-    return !connection.isCut();
+    return !connection.isAborted();
   }
 
   @Override
   public void close() {
-    connection.cut();
+    connection.abort();
   }
 }

@@ -30,7 +30,7 @@ public final class JedisConnector implements Connector {
         Threads.repeat(
             watchdog,
             DuplexConnection.WATCHDOG_INTERVAL,
-            () -> connections.removeIf(DuplexConnection::cutIfWriteIsStuck));
+            () -> connections.removeIf(DuplexConnection::abortIfWriteIsStuck));
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class JedisConnector implements Connector {
   @Override
   public void close() {
     watchdog.shutdownNow();
-    connections.forEach(DuplexConnection::cut);
+    connections.forEach(DuplexConnection::abort);
   }
 
   private DuplexConnection open(ServerAddress address, ServerAccess access) throws IOException {
@@ -71,7 +71,7 @@ public final class JedisConnector implements Connector {
       connection.write(List.of(Command.of("PING")));
       var unused = connection.read();
     } catch (JedisException e) {
-      connection.cut();
+      connection.abort();
       throw e;
     }
   }

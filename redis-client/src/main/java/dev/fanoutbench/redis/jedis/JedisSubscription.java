@@ -57,12 +57,12 @@ final class JedisSubscription implements PubSubConnection {
 
   @Override
   public boolean isOpen() {
-    return !connection.isCut();
+    return !connection.isAborted();
   }
 
   @Override
   public void close() {
-    connection.cut();
+    connection.abort();
   }
 
   private CompletableFuture<Void> send(String verb, String channel, Command command) {
@@ -83,7 +83,7 @@ final class JedisSubscription implements PubSubConnection {
 
   private void readUntilClosed() {
     try {
-      while (!connection.isCut()) {
+      while (!connection.isAborted()) {
         readOne();
       }
     } catch (JedisConnectionException lost) {

@@ -23,7 +23,7 @@ final class ConnectionCloser {
     }
   }
 
-  boolean wasAsked() {
+  boolean isCloseRequested() {
     return requested.get();
   }
 

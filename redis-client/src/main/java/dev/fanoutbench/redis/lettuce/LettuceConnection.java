@@ -44,7 +44,7 @@ final class LettuceConnection implements Connection {
 
   @Override
   public boolean isOpen() {
-    return !closer.wasAsked() && connection.isOpen();
+    return !closer.isCloseRequested() && connection.isOpen();
   }
 
   @Override

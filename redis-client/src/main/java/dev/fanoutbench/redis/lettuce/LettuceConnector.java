@@ -51,7 +51,7 @@ public final class LettuceConnector implements Connector {
   @Override
   public Connection connect(ServerAddress address, ServerAccess access) throws IOException {
     var connection =
-        dial(
+        connectWithRetry(
             () ->
                 client(access, ProtocolVersion.RESP2)
                     .connect(ByteArrayCodec.INSTANCE, uri(address, access)));
@@ -63,7 +63,7 @@ public final class LettuceConnector implements Connector {
       ServerAddress address, ServerAccess access, PubSubConnection.Listener listener)
       throws IOException {
     var connection =
-        dial(
+        connectWithRetry(
             () ->
                 client(access, ProtocolVersion.RESP3)
                     .connectPubSub(ByteArrayCodec.INSTANCE, uri(address, access)));
@@ -84,7 +84,7 @@ public final class LettuceConnector implements Connector {
   }
 
   /** Connects, and retries a handshake that failed too early for Lettuce to keep the reason. */
-  static <T> T dial(Supplier<T> connect) throws IOException {
+  static <T> T connectWithRetry(Supplier<T> connect) throws IOException {
     for (int attempt = 1; ; attempt++) {
       try {
         return connect.get();

@@ -17,7 +17,7 @@ class LettuceConnectorTest {
     assertThatIOException()
         .isThrownBy(
             () ->
-                LettuceConnector.dial(
+                LettuceConnector.connectWithRetry(
                     () -> {
                       throw new RedisConnectionException(
                           "Unable to connect", new IllegalStateException(reasons.next()));

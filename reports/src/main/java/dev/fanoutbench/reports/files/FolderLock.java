@@ -15,7 +15,7 @@ import java.util.List;
 public final class FolderLock implements AutoCloseable {
   private static final String LOCK_FILE = ".lock";
   private static final List<String> RESULT_FILES =
-      List.of(ResultFolder.RESULT, ResultFolder.SURVEY, JmhFile.NAME, "summary.md");
+      List.of(ResultFolder.RESULT_FILE, ResultFolder.SUITE_FILE, JmhFile.NAME, "summary.md");
 
   private final Path path;
   private final FileChannel lock;
@@ -31,7 +31,7 @@ public final class FolderLock implements AutoCloseable {
     } catch (IOException e) {
       throw new IOException("cannot write to the folder " + path, e);
     }
-    if (!isOurs()) {
+    if (!tryLock()) {
       lock.close();
       throw new IOException(
           "another run is writing to " + path + "; name another folder with --out");
@@ -53,7 +53,7 @@ public final class FolderLock implements AutoCloseable {
     }
   }
 
-  private boolean isOurs() throws IOException {
+  private boolean tryLock() throws IOException {
     try {
       return lock.tryLock() != null;
     } catch (OverlappingFileLockException heldInThisProcess) {

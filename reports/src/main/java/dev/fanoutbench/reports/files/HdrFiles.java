@@ -31,9 +31,9 @@ final class HdrFiles {
     writer.outputBaseTime(log.start().toEpochMilli());
     writer.outputLegend();
     for (int second : log.seconds()) {
-      writer.outputIntervalHistogram(second, second + 1, log.in(second, Phase.values()));
+      writer.outputIntervalHistogram(second, second + 1, log.inSecond(second, Phase.values()));
       for (Phase phase : Phase.values()) {
-        Histogram part = log.in(second, phase);
+        Histogram part = log.inSecond(second, phase);
         part.setTag(tag(phase));
         if (part.getTotalCount() > 0) {
           writer.outputIntervalHistogram(second, second + 1, part);

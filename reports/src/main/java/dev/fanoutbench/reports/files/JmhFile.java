@@ -42,7 +42,7 @@ public final class JmhFile {
       JmhScore score = scores.get(i);
       if (score.primaryMetric().isSampled()) {
         LatencyLog log = new LatencyLog(Instant.now());
-        log.add(0, LatencyLog.Phase.STEADY, score.primaryMetric().nanos());
+        log.add(0, LatencyLog.Phase.STEADY, score.primaryMetric().histogramNanos());
         String name =
             score.name().replaceFirst("Benchmark.*", " ")
                 + String.join(" ", score.params().values());

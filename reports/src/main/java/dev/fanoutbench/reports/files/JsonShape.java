@@ -15,7 +15,7 @@ import java.util.Set;
  */
 interface JsonShape {
   JsonShape TEXT = scalar("a text", parser -> parser.hasToken(JsonToken.VALUE_STRING));
-  JsonShape FLAG = scalar("true or false", parser -> parser.currentToken().isBoolean());
+  JsonShape BOOLEAN = scalar("true or false", parser -> parser.currentToken().isBoolean());
   JsonShape COUNT =
       scalar(
           "a count",
@@ -29,7 +29,7 @@ interface JsonShape {
               parser.currentToken().isNumeric()
                   || parser.getText().matches("NaN|[-+]?(Infinity|INF)"));
 
-  JsonShape AMOUNT =
+  JsonShape NON_NEGATIVE =
       scalar(
           "a number from 0",
           parser -> parser.currentToken().isNumeric() && parser.getDoubleValue() >= 0);
@@ -66,25 +66,25 @@ interface JsonShape {
   }
 
   /** Returns an object shape to add keys to. Other keys are allowed, and not checked. */
-  static Keys object() {
-    return new Keys(Map.of(), Set.of());
+  static ObjectShape object() {
+    return new ObjectShape(Map.of(), Set.of());
   }
 
   /** The shape of an object. */
-  record Keys(Map<String, JsonShape> shapes, Set<String> required) implements JsonShape {
-    Keys with(JsonShape shape, String... keys) {
+  record ObjectShape(Map<String, JsonShape> shapes, Set<String> required) implements JsonShape {
+    ObjectShape with(JsonShape shape, String... keys) {
       Map<String, JsonShape> moreShapes = new LinkedHashMap<>(shapes);
       Set<String> moreRequired = new LinkedHashSet<>(required);
       for (String key : keys) {
         moreShapes.put(key, shape);
         moreRequired.add(key);
       }
-      return new Keys(moreShapes, moreRequired);
+      return new ObjectShape(moreShapes, moreRequired);
     }
 
     /** Returns this shape with further keys that may be absent or null. */
-    Keys withOptional(JsonShape shape, String... keys) {
-      return new Keys(with(shape, keys).shapes, required);
+    ObjectShape withOptional(JsonShape shape, String... keys) {
+      return new ObjectShape(with(shape, keys).shapes, required);
     }
 
     @Override

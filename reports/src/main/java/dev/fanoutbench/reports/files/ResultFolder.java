@@ -25,8 +25,8 @@ import java.util.zip.GZIPInputStream;
 
 /** The folder of one result. Reports are rendered from its files alone. */
 public record ResultFolder(Path path) {
-  public static final String RESULT = "result.json";
-  public static final String SURVEY = "survey.json";
+  public static final String RESULT_FILE = "result.json";
+  public static final String SUITE_FILE = "survey.json";
   private static final String HISTORY_FILE = "history.json.gz";
   private static final String RUNS_FOLDER = "runs";
   private static final int MAX_SLUG_CHARS = 60;
@@ -66,11 +66,11 @@ public record ResultFolder(Path path) {
   }
 
   public void save(ScenarioResult result) throws IOException {
-    writeJson(RESULT, result);
+    writeJson(RESULT_FILE, result);
   }
 
   public void save(SuiteResult suite) throws IOException {
-    writeJson(SURVEY, suite);
+    writeJson(SUITE_FILE, suite);
   }
 
   void writeJson(String name, Object value) throws IOException {
@@ -103,24 +103,24 @@ public record ResultFolder(Path path) {
     }
   }
 
-  public boolean holds(String name) {
+  public boolean hasFile(String name) {
     return Files.isRegularFile(path.resolve(name));
   }
 
   /** Returns the subfolder of one scenario of a suite. */
-  public ResultFolder within(String scenario) {
+  public ResultFolder scenarioFolder(String scenario) {
     return new ResultFolder(path.resolve(slug(scenario)));
   }
 
   public SuiteResult suite() throws IOException {
     return ResultJson.read(
-        path.resolve(SURVEY), "scenarios", SavedFileSchemas.SURVEY, SuiteResult.class);
+        path.resolve(SUITE_FILE), "scenarios", SavedFileSchemas.SUITE, SuiteResult.class);
   }
 
   public ScenarioResult result() throws IOException {
-    Path file = path.resolve(RESULT);
-    if (!holds(RESULT)) {
-      throw new IOException(path + " holds no " + RESULT);
+    Path file = path.resolve(RESULT_FILE);
+    if (!hasFile(RESULT_FILE)) {
+      throw new IOException(path + " holds no " + RESULT_FILE);
     }
     return read(file);
   }

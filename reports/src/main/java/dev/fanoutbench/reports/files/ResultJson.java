@@ -44,7 +44,7 @@ public final class ResultJson {
 
   private ResultJson() {}
 
-  public static JsonNode tree(Path file) throws IOException {
+  public static JsonNode readTree(Path file) throws IOException {
     try {
       return MAPPER.readTree(file.toFile());
     } catch (JsonProcessingException | CharConversionException e) {
@@ -55,7 +55,7 @@ public final class ResultJson {
   /** Reads a versioned file. The top-level {@code key} identifies it as the right kind of file. */
   static <T> T read(Path file, String key, JsonShape shape, Class<T> type) throws IOException {
     try {
-      checkSort(file, key);
+      checkFormatAndKind(file, key);
       check(file, shape);
       return MAPPER.readValue(file.toFile(), type);
     } catch (JsonProcessingException | CharConversionException e) {
@@ -99,7 +99,7 @@ public final class ResultJson {
     }
   }
 
-  private static void checkSort(Path file, String key) throws IOException {
+  private static void checkFormatAndKind(Path file, String key) throws IOException {
     try (JsonParser parser = MAPPER.createParser(file.toFile())) {
       if (advanceTo("format", parser) && parser.getValueAsInt() > ScenarioResult.FORMAT) {
         throw new IOException(

@@ -15,13 +15,13 @@ public final class ResultJsonEditor {
 
   /** Leaves the file alone if it already holds these values. */
   public static void set(ResultFolder folder, Map<String, Object> keys) throws IOException {
-    File file = folder.path().resolve(ResultFolder.RESULT).toFile();
-    if (!holds(file, keys)) {
-      var unused = folder.replace(ResultFolder.RESULT, out -> copy(file, keys, out));
+    File file = folder.path().resolve(ResultFolder.RESULT_FILE).toFile();
+    if (!hasValues(file, keys)) {
+      var unused = folder.replace(ResultFolder.RESULT_FILE, out -> copy(file, keys, out));
     }
   }
 
-  private static boolean holds(File file, Map<String, Object> keys) throws IOException {
+  private static boolean hasValues(File file, Map<String, Object> keys) throws IOException {
     Map<String, JsonNode> saved = new HashMap<>();
     try (JsonParser parser = ResultJson.MAPPER.createParser(file)) {
       parser.nextToken();

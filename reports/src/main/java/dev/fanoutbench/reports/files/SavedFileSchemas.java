@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports.files;
 
-import static dev.fanoutbench.reports.files.JsonShape.AMOUNT;
+import static dev.fanoutbench.reports.files.JsonShape.BOOLEAN;
 import static dev.fanoutbench.reports.files.JsonShape.COUNT;
-import static dev.fanoutbench.reports.files.JsonShape.FLAG;
+import static dev.fanoutbench.reports.files.JsonShape.NON_NEGATIVE;
 import static dev.fanoutbench.reports.files.JsonShape.NUMBER;
 import static dev.fanoutbench.reports.files.JsonShape.TEXT;
 import static dev.fanoutbench.reports.files.JsonShape.listOf;
@@ -23,13 +23,13 @@ final class SavedFileSchemas {
               parser.hasToken(JsonToken.VALUE_STRING)
                   && parser.getText().matches("(?!/|(.*/)?\\.\\.(/|$))\\P{Cntrl}+"));
 
-  private static final JsonShape.Keys TALLY =
+  private static final JsonShape.ObjectShape TALLY =
       object()
           .with(COUNT, "owed", "received", "lost", "lost_silently", "duplicated", "out_of_order")
           .with(COUNT, "unexpected", "reconnects", "disconnects", "gaps", "needless_gaps");
 
   private static final JsonShape LATENCY =
-      object().with(COUNT, "count").with(AMOUNT, "p50", "p90", "p99", "p999", "max");
+      object().with(COUNT, "count").with(NON_NEGATIVE, "p50", "p90", "p99", "p999", "max");
 
   private static final JsonShape PUBLISHED =
       object()
@@ -43,7 +43,7 @@ final class SavedFileSchemas {
           .with(mapOf(COUNT), "by_cause");
 
   private static final JsonShape EXPECTATION =
-      object().with(TEXT, "expectation", "measured").with(FLAG, "held");
+      object().with(TEXT, "expectation", "measured").with(BOOLEAN, "held");
 
   private static final JsonShape FAULT =
       object().with(TEXT, "fault").with(NUMBER, "at_ms", "end_ms", "longest_silence_ms");
@@ -79,27 +79,27 @@ final class SavedFileSchemas {
           .with(COUNT, "repeat")
           .with(NUMBER, "seed")
           .with(FOLDER, "folder")
-          .with(FLAG, "valid")
+          .with(BOOLEAN, "valid")
           .with(listOf(TEXT), "warnings")
           .with(listOf(EXPECTATION), "expectations")
           .with(PUBLISHED, "published")
           .with(TALLY, "totals")
           .with(LOSS, "loss")
           .with(LATENCY, "latency_ms", "latency_steady_ms", "latency_during_faults_ms")
-          .with(listOf(object().with(AMOUNT, "ms", "share")), "delivered_within")
+          .with(listOf(object().with(NON_NEGATIVE, "ms", "share")), "delivered_within")
           .with(listOf(FAULT), "faults")
           .with(object().with(object(), "schedule_lag_ms"), "generator")
           .withOptional(mapOf(TEXT), "redis")
           .with(listOf(object().with(NUMBER, "at_ms")), "samples")
           .with(listOf(TALLY.with(COUNT, "client").with(TEXT, "room")), "clients")
           .withOptional(JOBS, "jobs")
-          .withOptional(object().with(COUNT, "count").with(AMOUNT, "timed_share"), "shards")
+          .withOptional(object().with(COUNT, "count").with(NON_NEGATIVE, "timed_share"), "shards")
           .withOptional(CLOSES, "closes")
           .withOptional(COUNT, "corrupted")
           .withOptional(ORDERS, "orders");
 
   private static final JsonShape POINT =
-      object().with(AMOUNT, "rate", "deliveries_per_second", "seconds", "p50_ms", "p99_ms");
+      object().with(NON_NEGATIVE, "rate", "deliveries_per_second", "seconds", "p50_ms", "p99_ms");
 
   private static final JsonShape CAPACITY =
       object()
@@ -116,13 +116,13 @@ final class SavedFileSchemas {
               "figure")
           .withOptional(object().with(NUMBER, "ratio", "low", "high"), "worse")
           .with(NUMBER, "tolerance")
-          .with(FLAG, "required")
+          .with(BOOLEAN, "required")
           .with(TEXT, "decision");
 
   private static final JsonShape GATE =
       object()
           .with(TEXT, "decision", "baseline", "candidate")
-          .with(FLAG, "paired")
+          .with(BOOLEAN, "paired")
           .with(NUMBER, "risk")
           .with(listOf(CHECK), "checks")
           .with(listOf(TEXT), "warnings", "advice");
@@ -138,7 +138,7 @@ final class SavedFileSchemas {
           .withOptional(GATE, "gate")
           .withOptional(listOf(TEXT), "picks");
 
-  static final JsonShape SURVEY = object().with(COUNT, "format").with(listOf(TEXT), "scenarios");
+  static final JsonShape SUITE = object().with(COUNT, "format").with(listOf(TEXT), "scenarios");
 
   /** One element of a history's {@code clients}. */
   static final JsonShape HISTORY_CLIENT =
@@ -146,10 +146,10 @@ final class SavedFileSchemas {
           .with(COUNT, "client")
           .with(TEXT, "room")
           .with(
-              listOf(object().with(TEXT, "node").with(NUMBER, "from_ms").with(FLAG, "resumed")),
+              listOf(object().with(TEXT, "node").with(NUMBER, "from_ms").with(BOOLEAN, "resumed")),
               "connections")
           .with(
-              listOf(object().with(NUMBER, "at_ms").with(TEXT, "reason").with(FLAG, "needless")),
+              listOf(object().with(NUMBER, "at_ms").with(TEXT, "reason").with(BOOLEAN, "needless")),
               "gaps")
           .with(
               listOf(
@@ -173,7 +173,8 @@ final class SavedFileSchemas {
                       .withOptional(NUMBER, "score")
                       .with(TEXT, "scoreUnit")
                       .withOptional(listOf(listOf(NUMBER)), "rawData")
-                      .withOptional(listOf(listOf(listOf(listOf(AMOUNT)))), "rawDataHistogram"),
+                      .withOptional(
+                          listOf(listOf(listOf(listOf(NON_NEGATIVE)))), "rawDataHistogram"),
                   "primaryMetric"));
 
   private SavedFileSchemas() {}

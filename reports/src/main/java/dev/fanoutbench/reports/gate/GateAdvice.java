@@ -23,11 +23,11 @@ record GateAdvice(GateSamples samples, List<Check> checks) {
             .filter(check -> check.required() && check.decision() == Decision.UNDECIDED)
             .toList();
     List<String> sentences = new ArrayList<>();
-    if (!samples.obstacles().isEmpty()) {
+    if (!samples.blockers().isEmpty()) {
       sentences.add("The gate cannot pass while measurements are missing: see the warnings.");
     }
     if (undecided.stream().anyMatch(check -> check.figure().runs() < RatioEstimate.MIN_RUNS)) {
-      sentences.add("A gate needs at least " + more(RatioEstimate.MIN_RUNS) + ".");
+      sentences.add("A gate needs at least " + describeRuns(RatioEstimate.MIN_RUNS) + ".");
       return sentences;
     }
     undecided.stream()
@@ -45,10 +45,10 @@ record GateAdvice(GateSamples samples, List<Check> checks) {
         ? "For %s, the noise is too great or the slowdown too near the tolerance for more runs to settle it. Use a quieter machine, longer runs or another tolerance."
             .formatted(name)
         : "About %s should settle %s. Longer runs or a quieter machine help too."
-            .formatted(more((int) needed), name);
+            .formatted(describeRuns((int) needed), name);
   }
 
-  private String more(int runs) {
+  private String describeRuns(int runs) {
     return samples.paired()
         ? runs + " valid pairs (--pairs " + runs + ")"
         : runs + " valid runs a side (run --repeat " + runs + ", or bench -f " + runs + ")";

@@ -6,7 +6,7 @@ package dev.fanoutbench.reports.gate;
  * @param p99Required whether an undecided p99 prevents a pass
  */
 public record GateCriteria(double tolerance, double p99Tolerance, boolean p99Required) {
-  public static final double USUAL_TOLERANCE = 0.2;
+  public static final double DEFAULT_TOLERANCE = 0.2;
 
   /** Returns criteria with twice the tolerance for p99, which is far noisier. */
   public static GateCriteria of(double tolerance) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimAnalysis analysis) {
   /** Returns the result, or empty if the gate is undecided and another analysis will follow. */
-  public Optional<GateResult> verdict() {
+  public Optional<GateResult> evaluate() {
     List<Check> checks = samples.figures().stream().map(this::check).toList();
     Decision decision = decision(checks);
     if (decision == Decision.UNDECIDED && !analysis.isLast()) {
@@ -32,7 +32,7 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
             samples.paired(),
             analysis.risk(),
             checks,
-            Stream.concat(samples.obstacles().stream(), samples.warnings().stream()).toList(),
+            Stream.concat(samples.blockers().stream(), samples.warnings().stream()).toList(),
             decision == Decision.UNDECIDED
                 ? new GateAdvice(samples, checks).sentences()
                 : List.of()));
@@ -42,13 +42,13 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
     if (checks.stream().anyMatch(check -> check.decision() == Decision.REGRESSED)) {
       return Decision.REGRESSED;
     }
-    return samples.obstacles().isEmpty() && checks.stream().noneMatch(this::holdsBack)
+    return samples.blockers().isEmpty() && checks.stream().noneMatch(this::blocksPass)
         ? Decision.PASSED
         : Decision.UNDECIDED;
   }
 
   /** An optional check that looks bad also blocks a pass, as long as more pairs could decide it. */
-  private boolean holdsBack(Check check) {
+  private boolean blocksPass(Check check) {
     boolean looksBad = check.worse() != null && check.worse().ratio() > 1 + check.tolerance();
     return check.decision() == Decision.UNDECIDED
         && (check.required() || (looksBad && !analysis.isLast()));
@@ -63,19 +63,19 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
     }
     return switch (figure.kind()) {
       case TIME, TAIL ->
-          bounded(figure, figure.candidate(), figure.baseline(), tolerance, required);
+          checkRatio(figure, figure.candidate(), figure.baseline(), tolerance, required);
       case THROUGHPUT ->
-          bounded(figure, figure.baseline(), figure.candidate(), tolerance, required);
-      case FLAW -> flaw(figure, tolerance);
+          checkRatio(figure, figure.baseline(), figure.candidate(), tolerance, required);
+      case FLAW -> checkErrorCount(figure, tolerance);
     };
   }
 
-  private Check flaw(Figure figure, double tolerance) {
+  private Check checkErrorCount(Figure figure, double tolerance) {
     if (figure.candidate().stream().allMatch(count -> count == 0)) {
       return new Check(figure, null, tolerance, true, Decision.PASSED);
     }
     if (figure.baseline().stream().anyMatch(count -> count > 0)) {
-      return bounded(
+      return checkRatio(
           figure, plusOne(figure.candidate()), plusOne(figure.baseline()), tolerance, false);
     }
     // An intermittent error may still appear in a later run of the baseline.
@@ -84,7 +84,7 @@ public record GateEvaluator(GateSamples samples, GateCriteria criteria, InterimA
         figure, null, tolerance, true, certain ? Decision.REGRESSED : Decision.UNDECIDED);
   }
 
-  private Check bounded(
+  private Check checkRatio(
       Figure figure,
       List<Double> numerators,
       List<Double> denominators,

@@ -12,7 +12,7 @@ import java.util.Objects;
  * The input of a gate: the measured metrics of a baseline and of a candidate.
  *
  * @param paired whether values at the same index were measured back to back
- * @param obstacles descriptions of missing measurements, each of which prevents a pass
+ * @param blockers descriptions of missing measurements, each of which prevents a pass
  */
 public record GateSamples(
     String baseline,
@@ -20,7 +20,7 @@ public record GateSamples(
     boolean paired,
     List<Figure> figures,
     List<String> warnings,
-    List<String> obstacles) {
+    List<String> blockers) {
 
   /** Returns one warning that lists the keys whose values differ, or nothing if all agree. */
   static List<String> differences(String what, Map<String, ?> baseline, Map<String, ?> candidate) {

@@ -21,7 +21,9 @@ public final class JmhSamples {
     List<Figure> figures = new ArrayList<>();
     List<String> blockers = new ArrayList<>();
     List<String> warnings =
-        new ArrayList<>(GateSamples.differences("environments", before.facts(), after.facts()));
+        new ArrayList<>(
+            GateSamples.differences(
+                "environments", before.environmentDetails(), after.environmentDetails()));
     new VariantMatching<>("benchmark", byName(before), byName(after))
         .forEach(
             (name, old, current) -> figures.addAll(figures(name, old, current)),
@@ -32,7 +34,7 @@ public final class JmhSamples {
 
   private static List<Figure> figures(String name, JmhScore old, JmhScore current) {
     String unit = old.primaryMetric().scoreUnit();
-    double scale = size(current.primaryMetric().scoreUnit()) / size(unit);
+    double scale = unitFactor(current.primaryMetric().scoreUnit()) / unitFactor(unit);
     List<Figure> figures = new ArrayList<>();
     if (old.primaryMetric().isSampled() && current.primaryMetric().isSampled()) {
       for (int percentile : List.of(50, 99)) {
@@ -46,7 +48,7 @@ public final class JmhSamples {
                 scaled(name, current.primaryMetric().forkPercentiles(percentile), scale)));
       }
     } else {
-      boolean isThroughput = old.isRate();
+      boolean isThroughput = old.isThroughput();
       figures.add(
           new Figure(
               name,
@@ -67,7 +69,7 @@ public final class JmhSamples {
   }
 
   /** Returns the factor that converts a unit such as {@code us/op} to one based on nanoseconds. */
-  private static double size(String unit) {
+  private static double unitFactor(String unit) {
     return unit.startsWith("ops/") ? 1 / JmhScore.nanosIn(unit) : JmhScore.nanosIn(unit);
   }
 

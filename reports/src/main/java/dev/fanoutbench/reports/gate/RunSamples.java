@@ -17,19 +17,19 @@ import java.util.stream.Stream;
 
 /** Builds a gate's input from the runs of a scenario. Invalid runs contribute no samples. */
 public final class RunSamples {
-  private record Flaw(String metric, ToLongFunction<RunResult> count) {}
+  private record ErrorCount(String metric, ToLongFunction<RunResult> count) {}
 
-  private static final List<Flaw> ERROR_COUNTS =
+  private static final List<ErrorCount> ERROR_COUNTS =
       List.of(
-          new Flaw("lost", run -> run.totals().lost()),
-          new Flaw("duplicated", run -> run.totals().duplicated()),
-          new Flaw("out of order", run -> run.totals().outOfOrder()),
-          new Flaw("unexpected", run -> run.totals().unexpected()),
+          new ErrorCount("lost", run -> run.totals().lost()),
+          new ErrorCount("duplicated", run -> run.totals().duplicated()),
+          new ErrorCount("out of order", run -> run.totals().outOfOrder()),
+          new ErrorCount("unexpected", run -> run.totals().unexpected()),
           // A candidate that accepts nothing loses nothing.
-          new Flaw("not accepted", run -> run.published().notAccepted()));
+          new ErrorCount("not accepted", run -> run.published().notAccepted()));
 
-  private static final Flaw NOT_DONE =
-      new Flaw(
+  private static final ErrorCount NOT_DONE =
+      new ErrorCount(
           "not done",
           run ->
               run.jobs() == null
@@ -54,7 +54,7 @@ public final class RunSamples {
       String baseline, List<RunResult> before, String candidate, List<RunResult> after) {
     RunSamples builder = new RunSamples(true);
     builder.add("", before, after);
-    return builder.named(baseline, candidate);
+    return builder.build(baseline, candidate);
   }
 
   /** Samples two saved results. Variants are matched by name, unless each result has only one. */
@@ -63,7 +63,8 @@ public final class RunSamples {
     RunSamples builder = new RunSamples(false);
     builder.warnings.addAll(
         GateSamples.differences("environments", environment(before), environment(after)));
-    builder.warnings.addAll(GateSamples.differences("scenarios", work(before), work(after)));
+    builder.warnings.addAll(
+        GateSamples.differences("scenarios", workloadSettings(before), workloadSettings(after)));
     if (after.runs().size() < after.planned()) {
       builder.blockers.add("Not all runs of the candidate finished.");
     }
@@ -75,17 +76,17 @@ public final class RunSamples {
       new VariantMatching<>("variant", old, current)
           .forEach(builder::add, builder.warnings, builder.blockers);
     }
-    return builder.named(baseline, candidate);
+    return builder.build(baseline, candidate);
   }
 
   private void add(String subject, List<RunResult> before, List<RunResult> after) {
     before.stream()
         .filter(run -> !run.valid())
-        .map(run -> spoilt(run, "baseline"))
+        .map(run -> invalidRunWarning(run, "baseline"))
         .forEach(warnings::add);
     after.stream()
         .filter(run -> !run.valid())
-        .map(run -> spoilt(run, "candidate"))
+        .map(run -> invalidRunWarning(run, "candidate"))
         .forEach(blockers::add);
     Predicate<RunResult> timed = run -> run.valid() && run.latencyMs().p50() > 0;
     List<RunResult> timedBefore = usable(before, after, timed);
@@ -99,7 +100,7 @@ public final class RunSamples {
         new Figure(
             subject, "p99", "ms", Kind.TAIL, values(timedBefore, p99), values(timedAfter, p99)));
     boolean hasJobs = after.stream().anyMatch(run -> run.jobs() != null);
-    for (Flaw errorCount :
+    for (ErrorCount errorCount :
         Stream.concat(ERROR_COUNTS.stream(), Stream.of(NOT_DONE).filter(any -> hasJobs)).toList()) {
       ToDoubleFunction<RunResult> count = run -> (double) errorCount.count.applyAsLong(run);
       figures.add(
@@ -122,7 +123,7 @@ public final class RunSamples {
         .toList();
   }
 
-  private GateSamples named(String baseline, String candidate) {
+  private GateSamples build(String baseline, String candidate) {
     return new GateSamples(baseline, candidate, paired, figures, warnings, blockers);
   }
 
@@ -130,7 +131,7 @@ public final class RunSamples {
     return runs.stream().map(metric::applyAsDouble).toList();
   }
 
-  private static String spoilt(RunResult run, String side) {
+  private static String invalidRunWarning(RunResult run, String side) {
     return "The %s's run in %s is NOT VALID, and is left out: %s"
         .formatted(side, run.folder(), String.join("; ", run.warnings()));
   }
@@ -144,7 +145,7 @@ public final class RunSamples {
     return facts;
   }
 
-  private static Map<String, Object> work(ScenarioResult result) {
+  private static Map<String, Object> workloadSettings(ScenarioResult result) {
     Map<String, Object> settings = new LinkedHashMap<>();
     result
         .scenario()

@@ -15,7 +15,7 @@ record VariantMatching<T>(String noun, Map<String, T> baseline, Map<String, T> c
     if (Collections.disjoint(baseline.keySet(), candidate.keySet())) {
       throw new IllegalArgumentException(
           "the two results have no %s in common: the baseline has %s, and the candidate %s"
-              .formatted(noun, some(baseline), some(candidate)));
+              .formatted(noun, firstNames(baseline), firstNames(candidate)));
     }
   }
 
@@ -35,7 +35,7 @@ record VariantMatching<T>(String noun, Map<String, T> baseline, Map<String, T> c
         .forEach(name -> warnings.add("The " + noun + " " + name + " is new, and is not judged."));
   }
 
-  private static List<String> some(Map<String, ?> side) {
+  private static List<String> firstNames(Map<String, ?> side) {
     return side.keySet().stream().limit(3).toList();
   }
 }

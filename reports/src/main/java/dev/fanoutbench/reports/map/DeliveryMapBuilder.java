@@ -45,7 +45,7 @@ public final class DeliveryMapBuilder {
   /** The finest time resolution, as a share of the axis: about one pixel. */
   private static final double FINEST_SHARE_OF_TIME = 1 / 300.0;
 
-  private record Shown(String name, RunResult run, MapRowOrder order) {}
+  private record SelectedRun(String name, RunResult run, MapRowOrder order) {}
 
   private final ResultFolder folder;
   private final RunResult run;
@@ -54,7 +54,7 @@ public final class DeliveryMapBuilder {
   private final CountNouns nouns;
 
   private DeliveryMapBuilder(
-      ResultFolder folder, Shown selected, double lengthMs, CountNouns nouns) {
+      ResultFolder folder, SelectedRun selected, double lengthMs, CountNouns nouns) {
     this.folder = folder;
     this.run = selected.run;
     this.order = selected.order;
@@ -68,22 +68,22 @@ public final class DeliveryMapBuilder {
 
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
     CountNouns nouns = CountNouns.of(result.runs());
-    List<Shown> selected = new ArrayList<>();
+    List<SelectedRun> selected = new ArrayList<>();
     for (VariantRuns variant : variants) {
       RunResult worst =
-          Collections.max(variant.runs(), comparing(RunResult::totals, Tally.BY_HARM));
+          Collections.max(variant.runs(), comparing(RunResult::totals, Tally.BY_SEVERITY));
       String name =
           result.label(worst)
               + (variant.runs().size() > 1 ? ", the worst of " + variant.runs().size() : "");
       MapRowOrder order = new MapRowOrder();
       folder.readHistory(worst, order::add);
-      selected.add(new Shown(name, worst, order));
+      selected.add(new SelectedRun(name, worst, order));
     }
     double lastDueMs =
         selected.stream().mapToDouble(each -> each.order.lastDueMs()).reduce(1, Math::max);
     double lengthMs = 1000 * Math.ceil(lastDueMs / 1000);
     List<Panel> panels = new ArrayList<>();
-    for (Shown each : selected) {
+    for (SelectedRun each : selected) {
       if (each.order.clients() > 0) {
         panels.add(new DeliveryMapBuilder(folder, each, lengthMs, nouns).panel(each.name, budget));
       }
@@ -114,7 +114,7 @@ public final class DeliveryMapBuilder {
   private List<MapSegment> segments(int perRow, double mergeMs) throws IOException {
     Map<Fate, SortedMap<Integer, NavigableMap<Double, MapSegment>>> byFateAndRow =
         new EnumMap<>(Fate.class);
-    ToIntFunction<Client> positions = order.usher();
+    ToIntFunction<Client> positions = order.positionAssigner();
     folder.readHistory(
         run,
         client -> {
@@ -139,18 +139,18 @@ public final class DeliveryMapBuilder {
   private Mark mark(MapSegment segment) {
     return new Mark(
         segment.row,
-        place(segment.fromMs()),
-        place(segment.toMs()),
+        axisPosition(segment.fromMs()),
+        axisPosition(segment.toMs()),
         segment.fate(),
         segment.detail(nouns, run.faults()));
   }
 
   private Fault fault(FaultRecord fault) {
     return new Fault(
-        place(fault.atMs()),
-        place(fault.endMs()),
+        axisPosition(fault.atMs()),
+        axisPosition(fault.endMs()),
         fault.fault(),
-        fault.fault() + ", " + MapSegment.during(fault.atMs(), fault.endMs()));
+        fault.fault() + ", " + MapSegment.formatTimeSpan(fault.atMs(), fault.endMs()));
   }
 
   private static String summary(RunResult run) {
@@ -191,13 +191,13 @@ public final class DeliveryMapBuilder {
         .mapToObj(
             ms ->
                 new Label(
-                    place(ms),
+                    axisPosition(ms),
                     BigDecimal.valueOf(Math.round(ms), 3).stripTrailingZeros().toPlainString()
                         + " s"))
         .toList();
   }
 
-  private double place(double ms) {
+  private double axisPosition(double ms) {
     return Math.max(0, Math.min(1, ms / lengthMs));
   }
 }

@@ -41,7 +41,7 @@ final class MapRowOrder {
   }
 
   /** Returns a function that assigns positions. Call it once per client, in the order of adding. */
-  ToIntFunction<History.Client> usher() {
+  ToIntFunction<History.Client> positionAssigner() {
     Map<Group, Integer> next = groupStarts();
     return client -> next.merge(groupOf(client), 1, Integer::sum) - 1;
   }

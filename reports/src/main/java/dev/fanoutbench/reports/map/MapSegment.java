@@ -28,10 +28,10 @@ public final class MapSegment {
   private static final double IN_FLIGHT_MS = 100;
 
   private static final Comparator<Piece> EARLIEST =
-      comparingDouble((Piece piece) -> piece.range.fromMs()).thenComparingInt(Piece::seat);
+      comparingDouble((Piece piece) -> piece.range.fromMs()).thenComparingInt(Piece::indexInRow);
 
   /** One client's range of messages. {@code indexInRow} is the client's position within the row. */
-  record Piece(int seat, int client, String room, History.Range range) {}
+  record Piece(int indexInRow, int client, String room, History.Range range) {}
 
   final int row;
   private final List<Piece> earliest = new ArrayList<>();
@@ -59,14 +59,14 @@ public final class MapSegment {
         break;
       }
       later.remove();
-      joined = joined == null ? next : joined.absorb(next);
+      joined = joined == null ? next : joined.merge(next);
     }
     joined = joined == null ? new MapSegment(row) : joined;
     joined.add(piece);
     byEnd.put(joined.toMs, joined);
   }
 
-  static String during(double fromMs, double toMs) {
+  static String formatTimeSpan(double fromMs, double toMs) {
     return fromMs == toMs
         ? String.format(Locale.ROOT, "at %.2f s", fromMs / 1e3)
         : String.format(Locale.ROOT, "%.2f to %.2f s", fromMs / 1e3, toMs / 1e3);
@@ -89,12 +89,12 @@ public final class MapSegment {
     int clients = clientIndexes.cardinality();
     List<String> lines = new ArrayList<>();
     lines.add(
-        Phrases.counted(messages, nouns.item())
+        Phrases.pluralize(messages, nouns.item())
             + " "
             + nouns.phrase(fate())
             + ", due "
-            + during(fromMs(), toMs));
-    earliest.stream().map(piece -> named(piece, nouns)).forEach(lines::add);
+            + formatTimeSpan(fromMs(), toMs));
+    earliest.stream().map(piece -> describe(piece, nouns)).forEach(lines::add);
     if (pieces > MAX_NAMED) {
       lines.add(
           "and more, at "
@@ -104,13 +104,13 @@ public final class MapSegment {
               + " in all");
     }
     if (!faults.isEmpty()) {
-      lines.add("fault: " + few(List.copyOf(faults)));
+      lines.add("fault: " + joinFirstNames(List.copyOf(faults)));
     } else if (fate() != Fate.LIVE && fate() != Fate.DONE) {
       // No fault is recorded as the cause, so name those that coincide, which proves less.
       List<String> concurrent =
           runFaults.stream().filter(this::overlaps).map(FaultRecord::fault).distinct().toList();
       if (!concurrent.isEmpty()) {
-        lines.add("around the time of: " + few(concurrent));
+        lines.add("around the time of: " + joinFirstNames(concurrent));
       }
     }
     return String.join("\n", lines);
@@ -122,16 +122,16 @@ public final class MapSegment {
     return toMs >= fault.atMs() - IN_FLIGHT_MS && fromMs() <= Math.max(fault.endMs(), recoveredMs);
   }
 
-  private static String few(List<String> names) {
+  private static String joinFirstNames(List<String> names) {
     return names.stream()
             .limit(MAX_NAMED)
-            .map(name -> Phrases.shortened(Phrases.printable(name), 80))
+            .map(name -> Phrases.truncate(Phrases.printable(name), 80))
             .collect(joining("; "))
         + (names.size() > MAX_NAMED ? "; and others" : "");
   }
 
   private void add(Piece piece) {
-    clientIndexes.set(piece.seat);
+    clientIndexes.set(piece.indexInRow);
     pieces++;
     messages += piece.range.last() - piece.range.first() + 1L;
     toMs = Math.max(toMs, piece.range.toMs());
@@ -141,7 +141,7 @@ public final class MapSegment {
     }
   }
 
-  private MapSegment absorb(MapSegment other) {
+  private MapSegment merge(MapSegment other) {
     clientIndexes.or(other.clientIndexes);
     faults.addAll(other.faults);
     pieces += other.pieces;
@@ -160,7 +160,7 @@ public final class MapSegment {
   }
 
   /** Formats a range's sequence numbers, as in {@code nos. 3-5 of publisher 0}. */
-  public static String numbers(History.Range range, CountNouns nouns) {
+  public static String formatNumbers(History.Range range, CountNouns nouns) {
     String numbers =
         range.first() == range.last()
             ? "no. " + range.first()
@@ -168,15 +168,15 @@ public final class MapSegment {
     return nouns == CountNouns.JOBS ? numbers : numbers + " of publisher " + range.publisher();
   }
 
-  private static String named(Piece piece, CountNouns nouns) {
+  private static String describe(Piece piece, CountNouns nouns) {
     History.Range range = piece.range;
-    String numbers = numbers(range, nouns);
+    String numbers = formatNumbers(range, nouns);
     String which =
         nouns == CountNouns.JOBS
             ? "entity " + piece.client + ": " + numbers
             : "client %s in %s: %s"
                 .formatted(
-                    piece.client, Phrases.shortened(Phrases.printable(piece.room), 30), numbers);
+                    piece.client, Phrases.truncate(Phrases.printable(piece.room), 30), numbers);
     return which + (range.cause() == null ? "" : " (" + range.cause() + ")");
   }
 }

@@ -58,10 +58,10 @@ public final class BenchPage {
         .forEach((title, rows) -> parts.add(new BenchPage(title, rows)));
     List<PageSection> body = new ArrayList<>();
     parts.forEach(part -> body.addAll(List.of(part.intervals(), part.percentiles(), part.table())));
-    body.add(Table.ofFacts("Environment", scores.facts()));
-    body.add(PageFactory.repeating(scores.origin().command()));
+    body.add(Table.ofKeyValues("Environment", scores.environmentDetails()));
+    body.add(PageFactory.repeatCommand(scores.origin().command()));
     List<String> verdict =
-        parts.stream().flatMap(BenchPage::byStrategy).collect(toCollection(ArrayList::new));
+        parts.stream().flatMap(BenchPage::compareStrategies).collect(toCollection(ArrayList::new));
     if (scores.all().stream()
         .anyMatch(score -> score.primaryMetric().forks() < RatioEstimate.MIN_RUNS)) {
       verdict.add(
@@ -71,9 +71,9 @@ public final class BenchPage {
     return new ReportPage(
         "bench",
         "What does one step cost, with nothing else in its way?",
-        Phrases.counted(scores.all().size(), "score")
+        Phrases.pluralize(scores.all().size(), "score")
             + " of "
-            + Phrases.counted(parts.size(), "benchmark"),
+            + Phrases.pluralize(parts.size(), "benchmark"),
         scores.origin().unfinished() ? ResultStatus.INVALID : ResultStatus.MET,
         scores.origin().unfinished()
             ? List.of("The benchmarks were interrupted; these are the ones that finished.")
@@ -84,7 +84,7 @@ public final class BenchPage {
   }
 
   /** Compares each strategy with the first, over the rows that differ in no other parameter. */
-  private Stream<String> byStrategy() {
+  private Stream<String> compareStrategies() {
     Map<String, DoubleSummaryStatistics> ratios = new LinkedHashMap<>();
     String reference = first.params().getOrDefault(STRATEGY, "");
     for (JmhScore row : rows) {
@@ -108,7 +108,7 @@ public final class BenchPage {
                         first.name(),
                         each.getKey(),
                         NumberFormats.range(each.getValue(), NumberFormats::decimal),
-                        first.isRate() ? "throughput" : "time",
+                        first.isThroughput() ? "throughput" : "time",
                         reference));
   }
 
@@ -122,20 +122,22 @@ public final class BenchPage {
                 columns.add(
                     new Column<>(key, row -> row.params().getOrDefault(key, NumberFormats.NONE))));
     int textColumns = columns.size();
-    columns.add(figure(unit(), BenchPage::score));
-    columns.add(figure("error", row -> metric(row).scoreError()));
-    columns.add(figure("vs first", row -> score(row) / score(first)));
+    columns.add(numberColumn(unit(), BenchPage::score));
+    columns.add(numberColumn("error", row -> metric(row).scoreError()));
+    columns.add(numberColumn("vs first", row -> score(row) / score(first)));
     if (first.primaryMetric().isSampled()) {
       columns.add(
-          figure("p50", row -> metric(row).scorePercentiles().getOrDefault("50.0", Double.NaN)));
+          numberColumn(
+              "p50", row -> metric(row).scorePercentiles().getOrDefault("50.0", Double.NaN)));
       columns.add(
-          figure("p99", row -> metric(row).scorePercentiles().getOrDefault("99.0", Double.NaN)));
+          numberColumn(
+              "p99", row -> metric(row).scorePercentiles().getOrDefault("99.0", Double.NaN)));
     }
     // Where a node does the work, this process's allocation would be only the clients'.
     if (first.mode().equals("avgt")
         && rows.stream().allMatch(row -> row.secondaryMetrics().containsKey(ALLOCATION))) {
       columns.add(
-          figure(
+          numberColumn(
               "bytes/op", row -> requireNonNull(row.secondaryMetrics().get(ALLOCATION)).score()));
     }
     return Table.of(title, textColumns, columns, rows);
@@ -145,7 +147,7 @@ public final class BenchPage {
     double max = rows.stream().mapToDouble(row -> score(row) + error(row)).max().orElseThrow();
     return new IntervalChart(
         first.name() + " in " + unit(),
-        first.isRate() ? "More is better." : "Less is better.",
+        first.isThroughput() ? "More is better." : "Less is better.",
         rows.stream()
             .map(
                 row ->
@@ -170,7 +172,7 @@ public final class BenchPage {
                 LineCharts.lines(
                     rows,
                     this::label,
-                    row -> LatencyCharts.percentiles(row.primaryMetric().nanos())))));
+                    row -> LatencyCharts.percentiles(row.primaryMetric().histogramNanos())))));
   }
 
   /** Returns the parameters that distinguish a row from the other rows. */
@@ -192,7 +194,7 @@ public final class BenchPage {
         : unit;
   }
 
-  private static Column<JmhScore> figure(String header, ToDoubleFunction<JmhScore> value) {
+  private static Column<JmhScore> numberColumn(String header, ToDoubleFunction<JmhScore> value) {
     return new Column<>(
         header,
         row ->

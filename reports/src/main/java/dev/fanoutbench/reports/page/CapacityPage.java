@@ -43,14 +43,14 @@ record CapacityPage(List<CapacityResult> capacities) {
                 chart("p50", CapacityResult.Point::p50Ms),
                 chart("p99", CapacityResult.Point::p99Ms)));
     List<PageSection> body = new ArrayList<>(List.of(summary(), charts, curves()));
-    body.addAll(new RunTables(result).origin());
+    body.addAll(new RunTables(result).environmentSections());
     return new ReportPage(
         result.name(),
         result.question(),
         result.setup(),
         result.status(),
         warnings(result, variants),
-        sentences(),
+        verdict(),
         List.of(summary(), curves()),
         body);
   }
@@ -68,7 +68,7 @@ record CapacityPage(List<CapacityResult> capacities) {
   }
 
   /** Returns the verdict. A capacity that is only a lower bound is never ranked. */
-  private List<String> sentences() {
+  private List<String> verdict() {
     List<String> sentences =
         capacities.stream().map(CapacityPage::outcome).collect(toCollection(ArrayList::new));
     List<CapacityResult> ranked =
@@ -96,13 +96,13 @@ record CapacityPage(List<CapacityResult> capacities) {
     if (!lowerBounds.isEmpty()) {
       sentences.add(
           "The generator or its cores ran out first for "
-              + Phrases.listed(lowerBounds, "and")
+              + Phrases.join(lowerBounds, "and")
               + ": that is a lower bound, and is not ranked. Give it cores of its own with --pin.");
     }
     return sentences;
   }
 
-  private static String unfinished(CapacityResult capacity) {
+  private static String describeUnfinished(CapacityResult capacity) {
     OptionalDouble best =
         capacity.curve().stream()
             .filter(point -> point.flaw() == null)
@@ -111,7 +111,7 @@ record CapacityPage(List<CapacityResult> capacities) {
     return "The search for %s was interrupted after %s; %s."
         .formatted(
             capacity.name(),
-            Phrases.counted(capacity.curve().size(), "run"),
+            Phrases.pluralize(capacity.curve().size(), "run"),
             best.isPresent()
                 ? NumberFormats.count(best.getAsDouble())
                     + " messages/s held in a short run, and is not confirmed"
@@ -120,7 +120,7 @@ record CapacityPage(List<CapacityResult> capacities) {
 
   private static String outcome(CapacityResult capacity) {
     if (capacity.saturated() == CapacityResult.Limit.UNFINISHED) {
-      return unfinished(capacity);
+      return describeUnfinished(capacity);
     }
     CapacityResult.Point held = capacity.held();
     return held == null
@@ -150,7 +150,7 @@ record CapacityPage(List<CapacityResult> capacities) {
     return new Chart(
         title,
         new Axis("messages/s", Scale.LOG),
-        LatencyCharts.MILLIS,
+        LatencyCharts.MILLIS_AXIS,
         LineCharts.lines(capacities, CapacityResult::name, curve),
         List.of());
   }

@@ -32,11 +32,11 @@ final class ComparisonPage {
     body.addAll(SweepCharts.allOf(variants));
     body.add(tables.latency());
     body.addAll(new LatencyCharts(variants).sections());
-    body.addAll(List.of(tables.inTime(), tables.causes()));
+    body.addAll(List.of(tables.deliveredInTime(), tables.causes()));
     body.addAll(jobs ? List.of(tables.streams()) : List.of(tables.gaps(), runs.worstClients()));
     body.addAll(
         List.of(tables.publishes(), runs.faults(), runs.expectations(), tables.resources()));
-    body.addAll(runs.origin());
+    body.addAll(runs.environmentSections());
     return new ReportPage(
         result.name(),
         result.question(),
@@ -45,10 +45,10 @@ final class ComparisonPage {
         findings.warnings(),
         Stream.of(
                 (jobs ? findings.outcomes(JobFindings::outcome) : findings.outcomes()).stream(),
-                findings.orders().stream(),
+                findings.orderDifferences().stream(),
                 RetentionAdvice.sentences(variants).stream(),
                 Recommendations.of(result, variants).paragraphs().stream(),
-                findings.sampling().stream())
+                findings.samplingNote().stream())
             .flatMap(sentences -> sentences)
             .toList(),
         jobs ? tables.jobsHeadline() : tables.headline(),

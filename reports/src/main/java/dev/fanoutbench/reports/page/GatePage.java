@@ -51,14 +51,14 @@ public record GatePage(GateResult gate) {
       VariantTables tables = new VariantTables(variants);
       body.add(tables.comparison());
       if (variants.stream()
-          .anyMatch(variant -> Tally.BY_HARM.compare(variant.totals(), Tally.ZERO) > 0)) {
+          .anyMatch(variant -> Tally.BY_SEVERITY.compare(variant.totals(), Tally.ZERO) > 0)) {
         body.add(maps);
       }
       body.add(tables.latency());
       body.addAll(new LatencyCharts(variants).sections());
       body.add(tables.resources());
     }
-    body.addAll(new RunTables(result).origin());
+    body.addAll(new RunTables(result).environmentSections());
     Stream<String> runWarnings =
         result.runs().stream()
             .filter(RunResult::valid)
@@ -68,7 +68,7 @@ public record GatePage(GateResult gate) {
         "gate",
         "Is " + gate.candidate() + " worse than " + gate.baseline() + "?",
         gate.paired()
-            ? Phrases.counted(result.runs().size() / 2, "pair")
+            ? Phrases.pluralize(result.runs().size() / 2, "pair")
                 + " of "
                 + result.name()
                 + ": "
@@ -114,7 +114,7 @@ public record GatePage(GateResult gate) {
           case UNDECIDED -> "The gate cannot tell whether the candidate is worse.";
         });
     List<String> findings =
-        shown().stream()
+        visibleChecks().stream()
             .filter(
                 check ->
                     check.decision() == gate.decision()
@@ -124,23 +124,21 @@ public record GatePage(GateResult gate) {
             .toList();
     sentences.addAll(Phrases.limit(findings, MAX_SENTENCES, "the table"));
     List<String> undecided =
-        shown().stream()
+        visibleChecks().stream()
             .filter(check -> check.decision() == Decision.UNDECIDED)
             .map(check -> check.figure().metric())
             .distinct()
             .toList();
     if (gate.decision() == Decision.PASSED && !undecided.isEmpty()) {
       sentences.add(
-          "Too noisy to call, and not needed for a pass: "
-              + Phrases.listed(undecided, "and")
-              + ".");
+          "Too noisy to call, and not needed for a pass: " + Phrases.join(undecided, "and") + ".");
     }
     sentences.addAll(gate.advice());
     return sentences;
   }
 
   /** Returns the checks to show: regressions first, without error counts that are all zero. */
-  private List<Check> shown() {
+  private List<Check> visibleChecks() {
     return gate.checks().stream()
         .filter(
             check ->
@@ -162,8 +160,9 @@ public record GatePage(GateResult gate) {
                         ? "REGRESSED"
                         : check.decision().toString()),
             new Column<>("runs", check -> Integer.toString(check.figure().runs())),
-            new Column<>("baseline", check -> typical(check.figure(), check.figure().baseline())),
-            new Column<>("candidate", check -> typical(check.figure(), check.figure().candidate())),
+            new Column<>("baseline", check -> summarize(check.figure(), check.figure().baseline())),
+            new Column<>(
+                "candidate", check -> summarize(check.figure(), check.figure().candidate())),
             new Column<>(
                 "worse by",
                 check ->
@@ -175,15 +174,16 @@ public record GatePage(GateResult gate) {
                 check -> check.worse() == null ? NumberFormats.NONE : bounds(check.worse())),
             new Column<>(
                 "accepted", check -> check.worse() == null ? NumberFormats.NONE : limit(check)));
-    return Table.of("Candidate against baseline", 2, columns, shown())
-        .noted(
+    return Table.of("Candidate against baseline", 2, columns, visibleChecks())
+        .withNote(
             "Geometric means over the runs, and their ratio; a ratio above 1 is worse. Each end of an interval is wrong at most "
                 + NumberFormats.percent(gate.risk())
                 + " of the time.");
   }
 
   private IntervalChart intervals() {
-    List<Check> withInterval = shown().stream().filter(check -> check.worse() != null).toList();
+    List<Check> withInterval =
+        visibleChecks().stream().filter(check -> check.worse() != null).toList();
     double halfWidth =
         withInterval.stream()
             .flatMapToDouble(
@@ -219,7 +219,7 @@ public record GatePage(GateResult gate) {
     return new LineCharts(
         "Run by run",
         "",
-        shown().stream().limit(MAX_CHARTS).map(check -> chart(check.figure())).toList());
+        visibleChecks().stream().limit(MAX_CHARTS).map(check -> chart(check.figure())).toList());
   }
 
   private Chart chart(Figure figure) {
@@ -241,7 +241,7 @@ public record GatePage(GateResult gate) {
     return IntStream.range(0, values.size()).mapToObj(i -> new Point(i, values.get(i))).toList();
   }
 
-  private static String typical(Figure figure, List<Double> values) {
+  private static String summarize(Figure figure, List<Double> values) {
     if (values.isEmpty()) {
       return NumberFormats.NONE;
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The charts of latency, with a line for each variant. */
 record LatencyCharts(List<VariantRuns> variants) {
-  static final Axis MILLIS = new Axis("ms", Scale.LOG);
+  static final Axis MILLIS_AXIS = new Axis("ms", Scale.LOG);
   private static final Axis SECONDS_AXIS = new Axis("seconds", Scale.LINEAR);
   private static final int POINTS_PER_DECADE = 30;
 
@@ -47,8 +47,14 @@ record LatencyCharts(List<VariantRuns> variants) {
             "Over time",
             "By the time of arrival, after warm-up. Faults are shaded as they fell in the first run.",
             List.of(
-                overTime("p50 latency at each time", MILLIS, (variant, nanos) -> at(nanos, 50)),
-                overTime("p99 latency at each time", MILLIS, (variant, nanos) -> at(nanos, 99)),
+                overTime(
+                    "p50 latency at each time",
+                    MILLIS_AXIS,
+                    (variant, nanos) -> percentileMs(nanos, 50)),
+                overTime(
+                    "p99 latency at each time",
+                    MILLIS_AXIS,
+                    (variant, nanos) -> percentileMs(nanos, 99)),
                 overTime(
                     "Delivery rate",
                     new Axis(
@@ -64,14 +70,14 @@ record LatencyCharts(List<VariantRuns> variants) {
             List.of(
                 new Chart(
                     "Share of " + nouns.items() + " owed after warm-up that came within a time",
-                    MILLIS,
+                    MILLIS_AXIS,
                     new Axis("% of owed after warm-up", Scale.LINEAR),
-                    inTime(),
+                    deliveredInTime(),
                     List.of()))));
   }
 
   static Chart byPercentile(String title, List<Line> lines) {
-    return new Chart(title, new Axis("percentile", Scale.NINES), MILLIS, lines, List.of());
+    return new Chart(title, new Axis("percentile", Scale.NINES), MILLIS_AXIS, lines, List.of());
   }
 
   /** Returns a percentile curve, which ends at the highest percentile that the samples support. */
@@ -81,7 +87,7 @@ record LatencyCharts(List<VariantRuns> variants) {
             step -> Math.pow(10, step / POINTS_PER_DECADE) <= (double) nanos.getTotalCount(),
             step -> step + 1)
         .map(step -> step / POINTS_PER_DECADE)
-        .mapToObj(nines -> new Point(nines, at(nanos, 100 - 100 / Math.pow(10, nines))))
+        .mapToObj(nines -> new Point(nines, percentileMs(nanos, 100 - 100 / Math.pow(10, nines))))
         .toList();
   }
 
@@ -107,7 +113,7 @@ record LatencyCharts(List<VariantRuns> variants) {
             step ->
                 new Point(
                     (step + 0.5) * latencies.stepSeconds(),
-                    metric.apply(variant, latencies.steps().in(step, Phase.values()))))
+                    metric.apply(variant, latencies.steps().inSecond(step, Phase.values()))))
         .toList();
   }
 
@@ -119,7 +125,7 @@ record LatencyCharts(List<VariantRuns> variants) {
   }
 
   /** Returns each variant's share delivered by latency. All lines span the same latencies. */
-  private List<Line> inTime() {
+  private List<Line> deliveredInTime() {
     Histogram all = LatencyLog.newHistogram();
     variants.forEach(variant -> all.add(variant.latencies().all()));
     if (all.getTotalCount() == 0) {
@@ -149,7 +155,7 @@ record LatencyCharts(List<VariantRuns> variants) {
   }
 
   /** Returns a percentile in ms, or null without samples. Never zero, which a log axis lacks. */
-  static @Nullable Double at(Histogram nanos, double percentile) {
+  static @Nullable Double percentileMs(Histogram nanos, double percentile) {
     return nanos.getTotalCount() == 0
         ? null
         : Math.max(0.001, LatencyPercentiles.millis(nanos.getValueAtPercentile(percentile)));

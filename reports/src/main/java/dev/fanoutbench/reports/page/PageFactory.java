@@ -22,11 +22,11 @@ public final class PageFactory {
   private PageFactory() {}
 
   public static ReportPage of(ScenarioResult result, ResultFolder folder) throws IOException {
-    return withStories(findings(result, folder), TimelinePacker.of(result, folder));
+    return withTimelines(basePage(result, folder), TimelinePacker.of(result, folder));
   }
 
   /** Inserts the timelines after the delivery map, or at the end of a page that has none. */
-  private static ReportPage withStories(ReportPage page, ClientTimelines timelines) {
+  private static ReportPage withTimelines(ReportPage page, ClientTimelines timelines) {
     List<PageSection> body = new ArrayList<>(page.body());
     body.add(
         IntStream.range(0, body.size())
@@ -38,7 +38,7 @@ public final class PageFactory {
     return page.withBody(body);
   }
 
-  private static ReportPage findings(ScenarioResult result, ResultFolder folder)
+  private static ReportPage basePage(ScenarioResult result, ResultFolder folder)
       throws IOException {
     List<VariantRuns> variants = VariantRuns.allOf(result, folder);
     if (!result.capacities().isEmpty()) {
@@ -51,7 +51,7 @@ public final class PageFactory {
     return ComparisonPage.of(result, variants, maps);
   }
 
-  static PageSection repeating(@Nullable String command) {
+  static PageSection repeatCommand(@Nullable String command) {
     return new PageSection.Command("To repeat it", requireNonNullElse(command, ""));
   }
 }

@@ -41,15 +41,15 @@ public record RunTables(ScenarioResult result) {
                 count("out of order", Tally::outOfOrder),
                 count("disconnects", Tally::disconnects)),
             worst)
-        .linked(
+        .withLinks(
             1,
             worst.stream()
                 .map(
                     affected ->
                         ClientTimelines.link(
-                            affected.client().client(), TimelineBuilder.id(affected.run())))
+                            affected.client().client(), TimelineBuilder.runId(affected.run())))
                 .toList())
-        .noted(
+        .withNote(
             "Up to "
                 + AffectedClient.WORST_CLIENTS
                 + " of each variant; a number opens that client's timeline. clients.csv has them all.");
@@ -94,7 +94,7 @@ public record RunTables(ScenarioResult result) {
   }
 
   /** Returns the environment table, with each value of Redis's settings, and the repeat command. */
-  List<PageSection> origin() {
+  List<PageSection> environmentSections() {
     Map<String, String> facts = new LinkedHashMap<>(result.environment());
     result.runs().stream()
         .flatMap(run -> run.redis().entrySet().stream())
@@ -110,8 +110,8 @@ public record RunTables(ScenarioResult result) {
         result.capacities().isEmpty()
             && result.runs().stream().noneMatch(run -> run.settings().containsKey("target"));
     return List.of(
-        Table.ofFacts("Environment", facts),
-        PageFactory.repeating(
+        Table.ofKeyValues("Environment", facts),
+        PageFactory.repeatCommand(
             result.command() == null && canRerun ? RERUN_COMMAND : result.command()));
   }
 

@@ -43,12 +43,12 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
             parts.stream().map(part -> new PageSection.Link(part.folder, part.page)).toList()));
     parts.stream()
         .limit(1)
-        .forEach(part -> body.add(Table.ofFacts("Environment", part.result.environment())));
-    body.add(PageFactory.repeating(suite.command()));
+        .forEach(part -> body.add(Table.ofKeyValues("Environment", part.result.environment())));
+    body.add(PageFactory.repeatCommand(suite.command()));
     return new ReportPage(
         "all scenarios",
         "What does each strategy lose, and when?",
-        Phrases.counted(parts.size(), "scenario"),
+        Phrases.pluralize(parts.size(), "scenario"),
         isComplete()
             ? parts.stream()
                 .map(part -> part.result.status())
@@ -69,7 +69,7 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     designs(nouns)
         .forEach(design -> columns.add(new Column<>(design, part -> cell(runs(part, design)))));
     return Table.of(title, 1, columns, partsOf(nouns))
-        .noted(
+        .withNote(
             note
                 + " refused: some publishes were not accepted. FAILED: an expectation did not hold.");
   }
@@ -124,7 +124,7 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     if (measured.isEmpty()) {
       return subject + " gave no valid measurement.";
     }
-    String all = Phrases.counted(measured.size(), "scenario");
+    String all = Phrases.pluralize(measured.size(), "scenario");
     long refused =
         notAccepted(
             measured.stream()
@@ -134,7 +134,7 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     return (lossy.isEmpty()
             ? subject + " lost nothing in its " + all + "."
             : "%s lost %s in %s of its %s: %s."
-                .formatted(subject, nouns.items(), lossy.size(), all, Phrases.listed(lossy, "and")))
+                .formatted(subject, nouns.items(), lossy.size(), all, Phrases.join(lossy, "and")))
         + (refused == 0
             ? ""
             : " It did not accept " + NumberFormats.count((double) refused) + " of its publishes.");

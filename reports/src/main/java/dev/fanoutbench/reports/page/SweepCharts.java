@@ -27,7 +27,7 @@ public record SweepCharts(String setting, List<VariantRuns> variants) {
     return variants.stream()
         .flatMap(variant -> variant.settings().keySet().stream())
         .distinct()
-        .filter(setting -> !VariantRuns.DESIGN_SETTINGS.contains(setting))
+        .filter(setting -> !VariantRuns.CATEGORICAL_SETTINGS.contains(setting))
         .map(
             setting ->
                 new SweepCharts(
@@ -52,8 +52,8 @@ public record SweepCharts(String setting, List<VariantRuns> variants) {
                     variant -> 100 * variant.lostShare()),
                 chart(
                     "p99 latency",
-                    LatencyCharts.MILLIS,
-                    variant -> LatencyCharts.at(variant.latencies().all(), 99))));
+                    LatencyCharts.MILLIS_AXIS,
+                    variant -> LatencyCharts.percentileMs(variant.latencies().all(), 99))));
     if (VariantRuns.nounsOf(variants) == CountNouns.JOBS) {
       charts.add(0, jobs("Done more than once", JobStatistics.Fates::doneMoreThanOnce));
       charts.add(1, jobs("Still pending", JobStatistics.Fates::stillPending));
@@ -68,7 +68,7 @@ public record SweepCharts(String setting, List<VariantRuns> variants) {
     return chart(
         title,
         new Axis("jobs per run", Scale.LINEAR),
-        variant -> (double) variant.jobs(count) / variant.runs().size());
+        variant -> (double) variant.sumJobs(count) / variant.runs().size());
   }
 
   private Chart chart(String title, Axis y, Function<VariantRuns, @Nullable Double> metric) {

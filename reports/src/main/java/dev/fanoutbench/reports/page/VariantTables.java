@@ -33,36 +33,36 @@ record VariantTables(List<VariantRuns> variants) {
     List<Table> tables =
         new ArrayList<>(
             List.of(
-                byVariant("Messages, summed over clients", delivery())
-                    .noted(VariantDescriptions.OWED_MESSAGES + ranges()),
+                byVariant("Messages, summed over clients", deliveryColumns())
+                    .withNote(VariantDescriptions.OWED_MESSAGES + rangesNote()),
                 latency()));
-    if (hasPublishTrouble()) {
+    if (hasPublishProblems()) {
       tables.add(publishes());
     }
-    if (any(run -> run.totals().lost() > run.loss().count(LossCause.AWAY))) {
+    if (anyRun(run -> run.totals().lost() > run.loss().count(LossCause.AWAY))) {
       tables.add(causes());
     }
-    if (any(run -> run.totals().needlessGaps() > 0)) {
+    if (anyRun(run -> run.totals().needlessGaps() > 0)) {
       tables.add(gaps());
     }
     return tables;
   }
 
   List<Table> jobsHeadline() {
-    return hasPublishTrouble()
+    return hasPublishProblems()
         ? List.of(fates(), latency(), publishes())
         : List.of(fates(), latency());
   }
 
   /** Returns the delivery table with the predicted loss, for which a terminal has no room. */
   Table comparison() {
-    List<Column<VariantRuns>> columns = new ArrayList<>(delivery());
+    List<Column<VariantRuns>> columns = new ArrayList<>(deliveryColumns());
     columns.add(2, count("predicted", run -> run.loss().predicted()));
     return byVariant("Messages, summed over clients", columns)
-        .noted(
+        .withNote(
             VariantDescriptions.OWED_MESSAGES
                 + " Predicted is disconnects × time away × the room's rate: what is lost if nothing is replayed. The last column is the same per disconnect."
-                + ranges());
+                + rangesNote());
   }
 
   Table fates() {
@@ -76,19 +76,20 @@ record VariantTables(List<VariantRuns> variants) {
                 jobs("still pending", jobs -> jobs.fates().stillPending()),
                 jobs("lost", jobs -> jobs.fates().lost()),
                 count("out of order", run -> run.totals().outOfOrder())))
-        .noted(VariantDescriptions.OWED_JOBS + ranges());
+        .withNote(VariantDescriptions.OWED_JOBS + rangesNote());
   }
 
   /** Returns the table of gap frames, which is empty if no client received one. */
   Table gaps() {
-    return new VariantTables(any(run -> run.totals().gaps() > 0) ? variants : List.of())
+    return new VariantTables(anyRun(run -> run.totals().gaps() > 0) ? variants : List.of())
         .byVariant(
             "Gap frames",
             List.of(
                 count("reconnects", run -> run.totals().reconnects()),
                 count("gaps", run -> run.totals().gaps()),
                 count("needless gaps", run -> run.totals().needlessGaps())))
-        .noted("A needless gap tells a client that it may have missed messages when it has not.");
+        .withNote(
+            "A needless gap tells a client that it may have missed messages when it has not.");
   }
 
   Table streams() {
@@ -119,19 +120,19 @@ record VariantTables(List<VariantRuns> variants) {
                 percentile("steady p99", MergedLatencies::steady, LatencyPercentiles::p99),
                 percentile(
                     "in faults p99", MergedLatencies::duringFaults, LatencyPercentiles::p99)));
-    within().stream().reduce((sooner, later) -> later).ifPresent(columns::add);
+    deliveredWithinColumns().stream().reduce((sooner, later) -> later).ifPresent(columns::add);
     return byVariant("Latency in ms, after warm-up", columns)
-        .noted(
+        .withNote(
             "The last column is a share of what was owed after warm-up."
                 + (isRepeated() ? " All runs are merged." : ""));
   }
 
-  Table inTime() {
+  Table deliveredInTime() {
     return byVariant(
         "Share of "
             + VariantRuns.nounsOf(variants).items()
             + " owed after warm-up that came in time",
-        within());
+        deliveredWithinColumns());
   }
 
   Table publishes() {
@@ -152,9 +153,9 @@ record VariantTables(List<VariantRuns> variants) {
             VariantRuns.nounsOf(variants).causes().stream()
                 .map(cause -> count(cause.toString(), run -> run.loss().count(cause)))
                 .toList())
-        .noted(
+        .withNote(
             Stream.of(LossCause.values())
-                .filter(cause -> any(run -> run.loss().count(cause) > 0))
+                .filter(cause -> anyRun(run -> run.loss().count(cause) > 0))
                 .map(cause -> cause + ": lost " + cause.phrase() + ".")
                 .collect(joining(" ")));
   }
@@ -169,7 +170,7 @@ record VariantTables(List<VariantRuns> variants) {
                 peak("peak node memory, MB", ResourceSample::nodesResidentBytes, Cost.MEGABYTE),
                 peak("peak pending entries", ResourceSample::pendingEntries, 1),
                 peak("peak lag", ResourceSample::lagEntries, 1)))
-        .noted(
+        .withNote(
             "CPU is for each million "
                 + (VariantRuns.nounsOf(variants) == CountNouns.JOBS ? "jobs" : "deliveries")
                 + " in steady state: outside start-up, warm-up, faults and the drain. A dash means that it was not measured, or that too little was.");
@@ -189,8 +190,8 @@ record VariantTables(List<VariantRuns> variants) {
         });
   }
 
-  private boolean hasPublishTrouble() {
-    return any(
+  private boolean hasPublishProblems() {
+    return anyRun(
         run ->
             run.published().failed() + run.published().unknown() + run.published().lostByRedis() > 0
                 || run.published().longestOutageMs() >= 500);
@@ -200,11 +201,11 @@ record VariantTables(List<VariantRuns> variants) {
     return variants.stream().anyMatch(variant -> variant.runs().size() > 1);
   }
 
-  private String ranges() {
+  private String rangesNote() {
     return isRepeated() ? " Counts are for one run, from the lowest to the highest." : "";
   }
 
-  private static List<Column<VariantRuns>> delivery() {
+  private static List<Column<VariantRuns>> deliveryColumns() {
     return List.of(
         count("owed", run -> run.totals().owed()),
         count("lost", run -> run.totals().lost()),
@@ -216,7 +217,7 @@ record VariantTables(List<VariantRuns> variants) {
         perDisconnect("away x rate", run -> run.loss().predicted()));
   }
 
-  private List<Column<VariantRuns>> within() {
+  private List<Column<VariantRuns>> deliveredWithinColumns() {
     List<RunResult.Share> shares =
         variants.isEmpty() ? List.of() : variants.get(0).runs().get(0).deliveredWithin();
     return shares.stream()
@@ -231,7 +232,7 @@ record VariantTables(List<VariantRuns> variants) {
         .toList();
   }
 
-  private boolean any(Predicate<RunResult> test) {
+  private boolean anyRun(Predicate<RunResult> test) {
     return variants.stream().flatMap(variant -> variant.runs().stream()).anyMatch(test);
   }
 

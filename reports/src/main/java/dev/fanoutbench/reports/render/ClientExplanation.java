@@ -50,14 +50,14 @@ public final class ClientExplanation {
       throws IOException {
     ClientExplanation explanation =
         new ClientExplanation(client, run, full ? Integer.MAX_VALUE : ClientTimeline.MAX_EVENTS);
-    if (folder.holds(ResultFolder.SURVEY)) {
+    if (folder.hasFile(ResultFolder.SUITE_FILE)) {
       for (String scenario : folder.suite().scenarios()) {
-        if (folder.within(scenario).holds(ResultFolder.RESULT)) {
-          explanation.addResult(folder.within(scenario));
+        if (folder.scenarioFolder(scenario).hasFile(ResultFolder.RESULT_FILE)) {
+          explanation.addResult(folder.scenarioFolder(scenario));
         }
       }
-    } else if (folder.holds(JmhFile.NAME) && !folder.holds(ResultFolder.RESULT)) {
-      throw refusal(folder, "holds the microbenchmarks of bench, which have no clients");
+    } else if (folder.hasFile(JmhFile.NAME) && !folder.hasFile(ResultFolder.RESULT_FILE)) {
+      throw badInput(folder, "holds the microbenchmarks of bench, which have no clients");
     } else {
       explanation.addResult(folder);
     }
@@ -67,11 +67,11 @@ public final class ClientExplanation {
   private void addResult(ResultFolder folder) throws IOException {
     ScenarioResult result = folder.result();
     if (result.gate() != null && result.runs().isEmpty()) {
-      throw refusal(
+      throw badInput(
           folder, "is a gate with no runs of its own; explain one of the results that it compared");
     }
-    result.runs().forEach(run -> runIds.add(TimelineBuilder.id(run)));
-    List<RunResult> chosen = chosenAmong(result);
+    result.runs().forEach(run -> runIds.add(TimelineBuilder.runId(run)));
+    List<RunResult> chosen = selectRuns(result);
     if (chosen.isEmpty()) {
       return;
     }
@@ -88,7 +88,7 @@ public final class ClientExplanation {
     }
   }
 
-  private List<RunResult> chosenAmong(ScenarioResult result) {
+  private List<RunResult> selectRuns(ScenarioResult result) {
     return result.runs().stream()
         .filter(
             run ->
@@ -97,8 +97,8 @@ public final class ClientExplanation {
                             run.name(),
                             result.label(run),
                             run.folder(),
-                            TimelineBuilder.id(run),
-                            TimelineBuilder.id(run).replaceFirst("-.*", ""))
+                            TimelineBuilder.runId(run),
+                            TimelineBuilder.runId(run).replaceFirst("-.*", ""))
                         .contains(chosenRun))
         .toList();
   }
@@ -131,19 +131,19 @@ public final class ClientExplanation {
 
   private String text(ResultFolder folder) {
     if (runIds.isEmpty()) {
-      throw refusal(folder, "has no run that finished");
+      throw badInput(folder, "has no run that finished");
     }
     if (!runFound) {
       List<String> named = runIds.stream().limit(MAX_RUNS_NAMED).toList();
       String more =
           runIds.size() > named.size() ? " and " + (runIds.size() - named.size()) + " more" : "";
-      throw refusal(
+      throw badInput(
           folder,
           "has no run \"%s\"; its runs are %s%s"
               .formatted(chosenRun, String.join(", ", named), more));
     }
     if (!clientFound) {
-      throw refusal(
+      throw badInput(
           folder,
           "has no client "
               + client
@@ -157,7 +157,7 @@ public final class ClientExplanation {
     return String.join("\n", sections);
   }
 
-  private static IllegalArgumentException refusal(ResultFolder folder, String why) {
+  private static IllegalArgumentException badInput(ResultFolder folder, String why) {
     return new IllegalArgumentException(Phrases.printable(folder.path() + " " + why));
   }
 }

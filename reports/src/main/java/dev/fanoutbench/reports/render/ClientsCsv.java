@@ -38,7 +38,11 @@ final class ClientsCsv {
       for (ClientTally client : run.clients()) {
         List<Object> row =
             new ArrayList<>(
-                List.of(text(run.name()), run.repeat(), client.client(), text(client.room())));
+                List.of(
+                    escapeFormula(run.name()),
+                    run.repeat(),
+                    client.client(),
+                    escapeFormula(client.room())));
         cells
             .computeIfAbsent(client.tally(), ResultJson.MAPPER::valueToTree)
             .forEach(cell -> row.add(cell.asLong()));
@@ -49,7 +53,7 @@ final class ClientsCsv {
   }
 
   /** Escapes a cell that starts like a formula, which a spreadsheet would evaluate. */
-  private static String text(String cell) {
+  private static String escapeFormula(String cell) {
     return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
   }
 }

@@ -43,19 +43,19 @@ public record MapLayout(Panel panel) {
   }
 
   public static String text(String raw, int maxChars) {
-    return Phrases.shortened(Phrases.printable(raw), maxChars);
+    return Phrases.truncate(Phrases.printable(raw), maxChars);
   }
 
   public double x(double position) {
-    return tenths(LEFT + position * PLOT_WIDTH);
+    return roundToTenths(LEFT + position * PLOT_WIDTH);
   }
 
   public double y(double position) {
-    return tenths(TOP + position * PLOT_HEIGHT);
+    return roundToTenths(TOP + position * PLOT_HEIGHT);
   }
 
   public double width(double from, double to) {
-    return tenths(Math.max(MIN_MARK, (to - from) * PLOT_WIDTH));
+    return roundToTenths(Math.max(MIN_MARK, (to - from) * PLOT_WIDTH));
   }
 
   public Box box(Mark mark) {
@@ -68,7 +68,7 @@ public record MapLayout(Panel panel) {
         x(mark.from()),
         y((double) mark.row() / panel.rows()),
         width(mark.from(), mark.to()),
-        tenths(height - seam));
+        roundToTenths(height - seam));
   }
 
   /** Returns a fault's name, cut to fit before the next fault; empty if too short to read. */
@@ -79,7 +79,7 @@ public record MapLayout(Panel panel) {
     return fits < 6 ? "" : text(panel.faults().get(fault).name(), fits);
   }
 
-  private static double tenths(double pixels) {
+  private static double roundToTenths(double pixels) {
     return Math.rint(pixels * 10) / 10;
   }
 }

@@ -23,11 +23,11 @@ final class MarkdownRenderer {
 
   static String of(ReportPage page) {
     List<String> blocks = new ArrayList<>();
-    blocks.add("## " + text(page.title()));
-    blocks.add(text((page.question() + " " + page.setup()).strip()));
+    blocks.add("## " + escapeParagraph(page.title()));
+    blocks.add(escapeParagraph((page.question() + " " + page.setup()).strip()));
     Phrases.limit(page.warnings(), MAX_WARNINGS, "report.html")
-        .forEach(each -> blocks.add("> " + text(each)));
-    page.verdict().forEach(paragraph -> blocks.add(text(paragraph)));
+        .forEach(each -> blocks.add("> " + escapeParagraph(each)));
+    page.verdict().forEach(paragraph -> blocks.add(escapeParagraph(paragraph)));
     page.headline().forEach(table -> blocks.add(table(table.limitRows(MAX_ROWS))));
     int bytes = 0;
     for (int i = 0; i < blocks.size(); i++) {
@@ -41,27 +41,29 @@ final class MarkdownRenderer {
 
   private static String table(Table table) {
     List<String> lines =
-        new ArrayList<>(List.of("**" + text(table.title()) + "**", "", row(table.header())));
+        new ArrayList<>(
+            List.of("**" + escapeParagraph(table.title()) + "**", "", row(table.header())));
     lines.add(
         IntStream.range(0, table.header().size())
             .mapToObj(column -> table.isText(column) ? "---" : "--:")
             .collect(joining(" | ", "| ", " |")));
     table.rows().forEach(cells -> lines.add(row(cells)));
-    return String.join("\n", lines) + (table.note().isEmpty() ? "" : "\n\n" + text(table.note()));
+    return String.join("\n", lines)
+        + (table.note().isEmpty() ? "" : "\n\n" + escapeParagraph(table.note()));
   }
 
   private static String row(List<String> cells) {
-    return cells.stream().map(MarkdownRenderer::inline).collect(joining(" | ", "| ", " |"));
+    return cells.stream().map(MarkdownRenderer::escapeInline).collect(joining(" | ", "| ", " |"));
   }
 
   /** Escapes a paragraph, which must not begin like a list or a code block. */
-  private static String text(String raw) {
-    return inline(raw).strip().replaceFirst("^(\\d*)([-+.)])(?=[ -]|$)", "$1\\\\$2");
+  private static String escapeParagraph(String raw) {
+    return escapeInline(raw).strip().replaceFirst("^(\\d*)([-+.)])(?=[ -]|$)", "$1\\\\$2");
   }
 
   /** Escapes Markdown syntax, including the colon or dot that would turn a bare URL into a link. */
-  private static String inline(String raw) {
-    return Phrases.shortened(Phrases.printable(raw), MAX_PARAGRAPH)
+  private static String escapeInline(String raw) {
+    return Phrases.truncate(Phrases.printable(raw), MAX_PARAGRAPH)
         .replaceAll("[\\\\`*_\\[\\]<>|#~&$@]|:(?=//)|(?<=www)\\.", "\\\\$0");
   }
 }

@@ -27,9 +27,9 @@ public record RenderedReport(ResultStatus status, String text) {
   /** Renders every report format from the folder's files, and writes them into the folder. */
   public static RenderedReport render(ResultFolder folder) throws IOException {
     ReportPage page;
-    if (folder.holds(ResultFolder.SURVEY)) {
-      page = renderParts(folder);
-    } else if (folder.holds(JmhFile.NAME) && !folder.holds(ResultFolder.RESULT)) {
+    if (folder.hasFile(ResultFolder.SUITE_FILE)) {
+      page = renderSuite(folder);
+    } else if (folder.hasFile(JmhFile.NAME) && !folder.hasFile(ResultFolder.RESULT_FILE)) {
       page = BenchPage.of(JmhFile.read(folder.path().resolve(JmhFile.NAME)));
     } else {
       page = renderData(folder.result(), folder);
@@ -38,12 +38,12 @@ public record RenderedReport(ResultStatus status, String text) {
     return new RenderedReport(page.status(), TextRenderer.of(page) + "\nReport: " + html + "\n");
   }
 
-  private static ReportPage renderParts(ResultFolder folder) throws IOException {
+  private static ReportPage renderSuite(ResultFolder folder) throws IOException {
     SuiteResult suite = folder.suite();
     List<SuitePage.Part> parts = new ArrayList<>();
     for (String name : suite.scenarios()) {
-      ResultFolder scenarioFolder = folder.within(name);
-      if (scenarioFolder.holds(ResultFolder.RESULT)) {
+      ResultFolder scenarioFolder = folder.scenarioFolder(name);
+      if (scenarioFolder.hasFile(ResultFolder.RESULT_FILE)) {
         ScenarioResult result = scenarioFolder.result();
         ReportPage page = renderData(result, scenarioFolder);
         var unused = renderPage(page, scenarioFolder);

@@ -21,15 +21,15 @@ public record JmhResult(List<JmhScore> all, Origin origin) {
   }
 
   /** Returns the environment details that could affect the scores, such as the JDK version. */
-  public Map<String, String> facts() {
+  public Map<String, String> environmentDetails() {
     Map<String, String> facts = new LinkedHashMap<>(origin.environment());
-    facts.put("jdk", stated(score -> score.vmName() + " " + score.vmVersion()));
-    facts.put("jmh", stated(JmhScore::jmhVersion));
-    facts.put("threads", stated(score -> Integer.toString(score.threads())));
+    facts.put("jdk", distinctValues(score -> score.vmName() + " " + score.vmVersion()));
+    facts.put("jmh", distinctValues(JmhScore::jmhVersion));
+    facts.put("threads", distinctValues(score -> Integer.toString(score.threads())));
     return facts;
   }
 
-  private String stated(Function<JmhScore, String> fact) {
+  private String distinctValues(Function<JmhScore, String> fact) {
     return all.stream().map(fact).distinct().collect(joining(", "));
   }
 }

@@ -56,11 +56,11 @@ public record JmhScore(
     }
 
     public List<Double> forkPercentiles(double percentile) {
-      return rawDataHistogram.stream().map(fork -> at(percentile, fork)).toList();
+      return rawDataHistogram.stream().map(fork -> exactPercentile(percentile, fork)).toList();
     }
 
     /** Returns the samples of all forks as a histogram in nanoseconds. */
-    public Histogram nanos() {
+    public Histogram histogramNanos() {
       Histogram nanos = LatencyLog.newHistogram();
       rawDataHistogram.stream()
           .flatMap(List::stream)
@@ -73,7 +73,7 @@ public record JmhScore(
     }
 
     /** Uses the raw samples, since an operation may be shorter than a histogram's resolution. */
-    private static double at(double percentile, List<List<Samples>> iterations) {
+    private static double exactPercentile(double percentile, List<List<Samples>> iterations) {
       List<Samples> sorted =
           iterations.stream().flatMap(List::stream).sorted(comparingDouble(Samples::time)).toList();
       double rank = percentile / 100 * (double) sorted.stream().mapToLong(Samples::count).sum();
@@ -93,7 +93,7 @@ public record JmhScore(
   }
 
   /** Whether the score is a throughput, so that higher is better. */
-  public boolean isRate() {
+  public boolean isThroughput() {
     return mode.equals("thrpt");
   }
 

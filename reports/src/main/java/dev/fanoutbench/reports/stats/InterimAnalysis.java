@@ -10,7 +10,7 @@ import java.util.Optional;
  */
 public record InterimAnalysis(double risk, boolean isLast) {
   public static final double TOTAL_RISK = 0.05;
-  public static final InterimAnalysis ONLY = new InterimAnalysis(TOTAL_RISK, true);
+  public static final InterimAnalysis SINGLE = new InterimAnalysis(TOTAL_RISK, true);
 
   /** The early analyses' part of the budget: the smaller, so the last keeps most of its power. */
   private static final double EARLY_RISK = 0.02;
@@ -23,17 +23,17 @@ public record InterimAnalysis(double risk, boolean isLast) {
       return Optional.of(last(pairs, planned));
     }
     return pairs % PAIRS_PER_ANALYSIS == 0
-        ? Optional.of(new InterimAnalysis(EARLY_RISK / looksBefore(planned), false))
+        ? Optional.of(new InterimAnalysis(EARLY_RISK / analysesBefore(planned), false))
         : Optional.empty();
   }
 
   /** Returns the final analysis, which spends all of the remaining error budget. */
   public static InterimAnalysis last(int pairs, int planned) {
-    double spent = EARLY_RISK * looksBefore(pairs) / Math.max(1, looksBefore(planned));
+    double spent = EARLY_RISK * analysesBefore(pairs) / Math.max(1, analysesBefore(planned));
     return new InterimAnalysis(TOTAL_RISK - spent, true);
   }
 
-  private static int looksBefore(int pairs) {
+  private static int analysesBefore(int pairs) {
     return (pairs - 1) / PAIRS_PER_ANALYSIS;
   }
 }

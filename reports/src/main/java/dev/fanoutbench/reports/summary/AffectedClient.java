@@ -22,9 +22,11 @@ public record AffectedClient(RunResult run, ClientTally client) {
                         run ->
                             run.clients().stream().map(client -> new AffectedClient(run, client)))
                     .filter(
-                        affected -> Tally.BY_HARM.compare(affected.client.tally(), Tally.ZERO) > 0)
+                        affected ->
+                            Tally.BY_SEVERITY.compare(affected.client.tally(), Tally.ZERO) > 0)
                     .sorted(
-                        comparing(affected -> affected.client.tally(), Tally.BY_HARM.reversed()))
+                        comparing(
+                            affected -> affected.client.tally(), Tally.BY_SEVERITY.reversed()))
                     .limit(WORST_CLIENTS))
         .toList();
   }

@@ -46,19 +46,19 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
     int before = 0;
     for (int second = (int) Math.ceil(startMs / 1000); second + 1 <= endMs / 1000; second++) {
       double fromMs = second * 1000.0;
-      before = lastUpTo(samples, before, fromMs);
-      int after = lastUpTo(samples, before, fromMs + 1000) + 1;
+      before = lastIndexUpTo(samples, before, fromMs);
+      int after = lastIndexUpTo(samples, before, fromMs + 1000) + 1;
       if (after >= samples.size()) {
         break;
       }
       List<ResourceSample> around = samples.subList(before, after + 1);
       double cpuMs =
-          between(samples.get(after - 1), samples.get(after), fromMs + 1000, counter)
-              - between(around.get(0), around.get(1), fromMs, counter);
+          interpolate(samples.get(after - 1), samples.get(after), fromMs + 1000, counter)
+              - interpolate(around.get(0), around.get(1), fromMs, counter);
       if (cpuMs >= 0
           && run.faults().stream()
               .noneMatch(
-                  fault -> disturbs(fault, around.get(0).atMs(), samples.get(after).atMs()))) {
+                  fault -> overlaps(fault, around.get(0).atMs(), samples.get(after).atMs()))) {
         total =
             total.plus(
                 new SteadyStateCpu(
@@ -82,7 +82,7 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
     return 1e6 * cpuMs / deliveries;
   }
 
-  private static int lastUpTo(List<ResourceSample> samples, int from, double atMs) {
+  private static int lastIndexUpTo(List<ResourceSample> samples, int from, double atMs) {
     int last = from;
     while (last + 1 < samples.size() && samples.get(last + 1).atMs() <= atMs) {
       last++;
@@ -91,7 +91,7 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
   }
 
   /** Interpolates the counter between two samples. Returns NaN if a value is missing. */
-  private static double between(
+  private static double interpolate(
       ResourceSample earlier,
       ResourceSample later,
       double atMs,
@@ -103,7 +103,7 @@ record SteadyStateCpu(double cpuMs, double deliveries) {
         : low + (high - low) * (atMs - earlier.atMs()) / (later.atMs() - earlier.atMs());
   }
 
-  private static boolean disturbs(FaultRecord fault, double fromMs, double toMs) {
+  private static boolean overlaps(FaultRecord fault, double fromMs, double toMs) {
     Double recoveryMs = fault.recoveryMs();
     return fault.atMs() < toMs
         && (recoveryMs == null

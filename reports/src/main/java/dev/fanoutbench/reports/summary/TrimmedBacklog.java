@@ -21,16 +21,16 @@ public record TrimmedBacklog(double messages, double ageMs) {
     for (History.Range range : client.ranges()) {
       if (range.cause() == LossCause.TRIMMED) {
         double connectedMs =
-            firstFrom(
+            firstAtOrAfter(
                 range.toMs(), client.connections().stream().mapToDouble(each -> each.fromMs()));
         double gapMs =
-            firstFrom(range.toMs(), client.gaps().stream().mapToDouble(History.Gap::atMs));
+            firstAtOrAfter(range.toMs(), client.gaps().stream().mapToDouble(History.Gap::atMs));
         double foundMs = range.fate() == Fate.LOST_AND_TOLD ? gapMs : connectedMs;
         if (!Double.isNaN(foundMs)) {
           largest =
               largest.max(
                   new TrimmedBacklog(
-                      due(client, range.fromMs(), foundMs), foundMs - range.fromMs()));
+                      messagesDue(client, range.fromMs(), foundMs), foundMs - range.fromMs()));
         }
       }
     }
@@ -41,12 +41,12 @@ public record TrimmedBacklog(double messages, double ageMs) {
     return new TrimmedBacklog(Math.max(messages, other.messages), Math.max(ageMs, other.ageMs));
   }
 
-  private static double firstFrom(double fromMs, DoubleStream times) {
+  private static double firstAtOrAfter(double fromMs, DoubleStream times) {
     return times.filter(atMs -> atMs >= fromMs).min().orElse(Double.NaN);
   }
 
   /** Estimates the messages due between two times, assuming an even spread within each range. */
-  private static double due(History.Client client, double fromMs, double toMs) {
+  private static double messagesDue(History.Client client, double fromMs, double toMs) {
     return client.ranges().stream()
         .filter(range -> range.fate() != Fate.DUPLICATED && range.fate() != Fate.OUT_OF_ORDER)
         .filter(range -> range.toMs() >= fromMs && range.fromMs() <= toMs)

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record VariantRuns(
     String name,
     List<RunResult> runs,
-    VariantSettings values,
+    VariantSettings effectiveSettings,
     MergedLatencies latencies,
     List<SteadyStateCpu> nodeCpu,
     List<SteadyStateCpu> redisCpu,
@@ -47,7 +47,7 @@ public record VariantRuns(
   public static final List<String> RETENTION_SETTINGS = List.of("maxlen", "max-age");
 
   /** The categorical settings, whose values have no order and so get no sweep chart. */
-  public static final Set<String> DESIGN_SETTINGS =
+  public static final Set<String> CATEGORICAL_SETTINGS =
       Set.of("strategy", "target", "driver", "sockets", "worker", "reads", "producer", "poison");
 
   // The resolution of a process's CPU time on Linux, and of Redis's CPU time in a sample.
@@ -55,7 +55,7 @@ public record VariantRuns(
   private static final double REDIS_TICK_MS = 1;
 
   /** A source of the latency logs of runs. */
-  public interface Logs {
+  public interface LatencySource {
     LatencyLog of(RunResult run) throws IOException;
   }
 
@@ -68,15 +68,15 @@ public record VariantRuns(
     return variants;
   }
 
-  public static VariantRuns of(ScenarioResult result, List<RunResult> runs, Logs logs)
-      throws IOException {
+  public static VariantRuns of(
+      ScenarioResult result, List<RunResult> runs, LatencySource latencySource) throws IOException {
     RunResult first = runs.get(0);
     VariantSettings values = new VariantSettings(result.scenario(), first.settings());
     MergedLatencies.Merger merger = new MergedLatencies.Merger(first);
     List<SteadyStateCpu> nodeCpu = new ArrayList<>();
     List<SteadyStateCpu> redisCpu = new ArrayList<>();
     for (RunResult run : runs) {
-      Map<Integer, Long> arrivals = merger.add(run, logs.of(run));
+      Map<Integer, Long> arrivals = merger.add(run, latencySource.of(run));
       nodeCpu.add(
           SteadyStateCpu.of(run, values, arrivals, ResourceSample::nodesCpuMs, NODE_TICK_MS));
       redisCpu.add(
@@ -96,7 +96,7 @@ public record VariantRuns(
         .filter(each -> !each.getKey().equals(setting))
         .map(
             each ->
-                DESIGN_SETTINGS.contains(each.getKey())
+                CATEGORICAL_SETTINGS.contains(each.getKey())
                     ? each.getValue().toString()
                     : each.toString())
         .collect(joining(" "));
@@ -112,7 +112,7 @@ public record VariantRuns(
           run, client -> largest.accumulateAndGet(TrimmedBacklog.of(client), TrimmedBacklog::max));
     }
     return new VariantRuns(
-        name, runs, values, latencies, nodeCpu, redisCpu, requireNonNull(largest.get()));
+        name, runs, effectiveSettings, latencies, nodeCpu, redisCpu, requireNonNull(largest.get()));
   }
 
   public static CountNouns nounsOf(List<VariantRuns> variants) {
@@ -168,7 +168,7 @@ public record VariantRuns(
   }
 
   /** Sums a job count over the runs. The workload must be jobs. */
-  public long jobs(ToLongFunction<JobStatistics.Fates> count) {
+  public long sumJobs(ToLongFunction<JobStatistics.Fates> count) {
     return sum(run -> count.applyAsLong(requireNonNull(run.jobs()).fates()));
   }
 

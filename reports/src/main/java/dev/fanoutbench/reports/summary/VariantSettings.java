@@ -31,7 +31,7 @@ public record VariantSettings(Map<String, Object> scenario, Map<String, Object> 
   }
 
   /** Whether all faults act on clients, so that none of them can stop a publish. */
-  public boolean faultsOnlyClients() {
+  public boolean hasOnlyClientFaults() {
     return scenario.get("faults") instanceof List<?> faults
         && faults.stream()
             .allMatch(

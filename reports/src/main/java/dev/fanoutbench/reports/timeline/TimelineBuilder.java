@@ -46,7 +46,7 @@ public final class TimelineBuilder {
     this.result = result;
     this.run = run;
     this.nouns = CountNouns.of(List.of(run));
-    this.faults = run.faults().stream().map(TimelineBuilder::fault).toList();
+    this.faults = run.faults().stream().map(TimelineBuilder::faultEntry).toList();
     for (ClientTally client : run.clients()) {
       if (client.tally().unexpected() > 0) {
         withUnexpected.put(client.client(), client.tally());
@@ -55,13 +55,16 @@ public final class TimelineBuilder {
   }
 
   /** Returns the name of a run's folder, such as {@code 2-streams}, which is unique in a result. */
-  public static String id(RunResult run) {
+  public static String runId(RunResult run) {
     String name = run.folder().substring(run.folder().lastIndexOf('/') + 1);
     return name.matches("[a-z0-9-]+") ? name : ResultFolder.slug(name);
   }
 
   public String heading() {
-    return text(result.label(run)) + " (run " + id(run) + (run.valid() ? ")" : ", NOT VALID)");
+    return sanitize(result.label(run))
+        + " (run "
+        + runId(run)
+        + (run.valid() ? ")" : ", NOT VALID)");
   }
 
   /** Builds a client's timeline, shortened if it has more than {@code maxEvents} events. */
@@ -70,17 +73,18 @@ public final class TimelineBuilder {
     for (History.Connection connection : client.connections()) {
       String resume = connection.resumed() ? ", and resumed from its cursor" : "";
       entries.add(
-          new Entry(connection.fromMs(), Kind.CONNECTED, "to " + text(connection.node()) + resume));
+          new Entry(
+              connection.fromMs(), Kind.CONNECTED, "to " + sanitize(connection.node()) + resume));
       if (connection.toMs() != null) {
-        entries.add(new Entry(connection.toMs(), Kind.CLOSED, close(connection)));
+        entries.add(new Entry(connection.toMs(), Kind.CLOSED, describeClose(connection)));
       }
     }
-    client.refusals().forEach(refusal -> entries.add(refusal(refusal)));
+    client.refusals().forEach(refusal -> entries.add(refusalEntry(refusal)));
     for (History.Gap gap : client.gaps()) {
       String needless = gap.needless() ? "; needless, since nothing was lost there" : "";
       entries.add(new Entry(gap.atMs(), Kind.GAP, "reason " + quoted(gap.reason()) + needless));
     }
-    overlapping(client.ranges()).forEach(ranges -> entries.add(messages(ranges)));
+    groupOverlapping(client.ranges()).forEach(ranges -> entries.add(rangesEntry(ranges)));
     return new ClientTimeline(
         summary(client), new TimelineEvents(entries, nouns).events(maxEvents));
   }
@@ -111,8 +115,8 @@ public final class TimelineBuilder {
         counts);
     addUnlessZero(client.corrupted() == null ? 0 : client.corrupted(), "corrupted", counts);
     String sentence =
-        (nouns == CountNouns.JOBS ? "Owed " : "In " + text(client.room()) + ", owed ")
-            + Phrases.counted(owed, nouns.item())
+        (nouns == CountNouns.JOBS ? "Owed " : "In " + sanitize(client.room()) + ", owed ")
+            + Phrases.pluralize(owed, nouns.item())
             + ": "
             + String.join(", ", counts)
             + ".";
@@ -128,34 +132,34 @@ public final class TimelineBuilder {
     }
   }
 
-  private static Entry fault(FaultRecord fault) {
+  private static Entry faultEntry(FaultRecord fault) {
     return new Entry(
-        fault.atMs(), Kind.FAULT, text(fault.fault()) + until(fault.atMs(), fault.endMs()));
+        fault.atMs(), Kind.FAULT, sanitize(fault.fault()) + until(fault.atMs(), fault.endMs()));
   }
 
-  private static String close(History.Connection connection) {
+  private static String describeClose(History.Connection connection) {
     History.Close close = connection.close();
     if (close == null) {
-      return "on " + text(connection.node()) + "; this result does not record by whom";
+      return "on " + sanitize(connection.node()) + "; this result does not record by whom";
     }
     String by =
         switch (close.by()) {
-          case SERVER -> "by " + text(connection.node());
+          case SERVER -> "by " + sanitize(connection.node());
           case CLIENT -> "by the harness's client";
-          case NOBODY -> "on " + text(connection.node());
+          case NOBODY -> "on " + sanitize(connection.node());
         };
     return by
         + (close.code() == null ? "" : ", code " + close.code())
         + reasonAndFault(close.reason(), close.fault());
   }
 
-  private static Entry refusal(History.Refusal refusal) {
+  private static Entry refusalEntry(History.Refusal refusal) {
     return new Entry(
         refusal.fromMs(),
         Kind.REFUSED,
-        Phrases.counted(refusal.count(), "handshake")
+        Phrases.pluralize(refusal.count(), "handshake")
             + " with "
-            + text(refusal.node())
+            + sanitize(refusal.node())
             + until(refusal.fromMs(), refusal.toMs())
             + (refusal.status() == null ? "" : ", status " + refusal.status())
             + reasonAndFault(refusal.reason(), refusal.fault()));
@@ -163,11 +167,11 @@ public final class TimelineBuilder {
 
   private static String reasonAndFault(String reason, @Nullable String fault) {
     return (reason.isEmpty() ? "" : ": " + quoted(reason))
-        + (fault == null ? "; no fault explains it" : "; fault: " + text(fault));
+        + (fault == null ? "; no fault explains it" : "; fault: " + sanitize(fault));
   }
 
   /** Groups the ranges that were not delivered normally, so that many publishers make one event. */
-  private static List<List<Range>> overlapping(List<Range> ranges) {
+  private static List<List<Range>> groupOverlapping(List<Range> ranges) {
     List<List<Range>> groups = new ArrayList<>();
     Map<Outcome, List<Range>> latest = new HashMap<>();
     for (Range range : ranges.stream().sorted(comparingDouble(Range::fromMs)).toList()) {
@@ -188,7 +192,7 @@ public final class TimelineBuilder {
     return groups;
   }
 
-  private Entry messages(List<Range> ranges) {
+  private Entry rangesEntry(List<Range> ranges) {
     Range first = ranges.get(0);
     long count = ranges.stream().mapToLong(TimelineBuilder::size).sum();
     List<String> details = new ArrayList<>();
@@ -198,21 +202,21 @@ public final class TimelineBuilder {
           "evidence: "
               + (first.evidence() == null
                   ? "not recorded in this result"
-                  : text(first.evidence())));
+                  : sanitize(first.evidence())));
     }
     if (first.fault() != null) {
-      details.add("fault: " + text(first.fault()));
+      details.add("fault: " + sanitize(first.fault()));
     }
     String what =
-        Phrases.counted(count, nouns.item())
+        Phrases.pluralize(count, nouns.item())
             + " "
             + nouns.phrase(first.fate())
             + (lastDueMs(ranges) > first.fromMs()
-                ? ", due until " + TimelineEvents.time(lastDueMs(ranges))
+                ? ", due until " + TimelineEvents.formatTime(lastDueMs(ranges))
                 : "")
             + ": "
             + String.join(
-                ", ", ranges.stream().map(each -> MapSegment.numbers(each, nouns)).toList());
+                ", ", ranges.stream().map(each -> MapSegment.formatNumbers(each, nouns)).toList());
     return new Entry(
         first.fromMs(), kind(first.fate()), what, details, isLoss(first.fate()) ? count : 0);
   }
@@ -249,15 +253,17 @@ public final class TimelineBuilder {
   }
 
   private static String until(double fromMs, double toMs) {
-    return Math.round(toMs) > Math.round(fromMs) ? ", until " + TimelineEvents.time(toMs) : "";
+    return Math.round(toMs) > Math.round(fromMs)
+        ? ", until " + TimelineEvents.formatTime(toMs)
+        : "";
   }
 
   /** Quotes untrusted text, and escapes its own quotes so that it cannot seem to end early. */
   private static String quoted(String raw) {
-    return '"' + text(raw).replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    return '"' + sanitize(raw).replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
-  private static String text(String raw) {
-    return Phrases.printable(Phrases.shortened(raw, MAX_TEXT_CHARS));
+  private static String sanitize(String raw) {
+    return Phrases.printable(Phrases.truncate(raw, MAX_TEXT_CHARS));
   }
 }

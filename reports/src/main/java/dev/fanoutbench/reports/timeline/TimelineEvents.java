@@ -29,7 +29,7 @@ final class TimelineEvents {
     this.nouns = nouns;
   }
 
-  static String time(double ms) {
+  static String formatTime(double ms) {
     return BigDecimal.valueOf(Math.round(ms), 3).toPlainString() + " s";
   }
 
@@ -40,7 +40,7 @@ final class TimelineEvents {
     for (int index : entries.size() <= max ? indexes() : mostRelevant(max)) {
       addOmitted(entries.subList(next, index), events);
       Entry entry = entries.get(index);
-      events.add(new Event(time(entry.atMs), entry.kind, entry.text, entry.details));
+      events.add(new Event(formatTime(entry.atMs), entry.kind, entry.text, entry.details));
       next = index + 1;
     }
     addOmitted(entries.subList(next, entries.size()), events);
@@ -69,11 +69,11 @@ final class TimelineEvents {
       long lost = omitted.stream().mapToLong(Entry::lost).sum();
       events.add(
           new Event(
-              time(omitted.get(0).atMs),
+              formatTime(omitted.get(0).atMs),
               Kind.OMITTED,
-              Phrases.counted(omitted.size(), "event")
+              Phrases.pluralize(omitted.size(), "event")
                   + ", with "
-                  + Phrases.counted(lost, "lost " + nouns.item())
+                  + Phrases.pluralize(lost, "lost " + nouns.item())
                   + "; explain --full prints them",
               List.of()));
     }

@@ -72,7 +72,7 @@ public final class TimelinePacker {
       lowestLeftOut = Math.min(lowestLeftOut, packer.lowestLeftOut);
       runs.add(
           new ClientTimelines.OfRun(
-              TimelineBuilder.id(run),
+              TimelineBuilder.runId(run),
               packer.builder.heading(),
               packer.lowestLeftOut == Integer.MAX_VALUE,
               packer.chunks));

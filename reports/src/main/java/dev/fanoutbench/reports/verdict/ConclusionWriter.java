@@ -33,7 +33,7 @@ public final class ConclusionWriter {
         && result.capacities().isEmpty()
         && result.runs().size() >= result.planned()) {
       List<VariantRuns> variants = VariantRuns.allOf(result, folder);
-      keys.put("picks", Recommendations.of(result, variants).names());
+      keys.put("picks", Recommendations.of(result, variants).pickedNames());
       keys.put("costs", variants.stream().map(ConclusionWriter::costs).toList());
     }
     ResultJsonEditor.set(folder, keys);

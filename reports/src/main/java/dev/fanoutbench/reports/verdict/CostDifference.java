@@ -71,10 +71,11 @@ record CostDifference(
   /** Formats as in {@code p99 2.10 against 1.20 ms}, with the significance if there are repeats. */
   String describe() {
     return "%s %s against %s %s%s"
-        .formatted(cost.noun(), Cost.format(own), Cost.format(other), cost.unit(), certainty());
+        .formatted(
+            cost.noun(), Cost.format(own), Cost.format(other), cost.unit(), describeSignificance());
   }
 
-  private String certainty() {
+  private String describeSignificance() {
     if (!isRepeated()) {
       return "";
     }

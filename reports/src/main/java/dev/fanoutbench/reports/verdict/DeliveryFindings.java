@@ -60,7 +60,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
   }
 
   /** Returns a note that latency is sampled, or empty if every delivery was timed. */
-  public Optional<String> sampling() {
+  public Optional<String> samplingNote() {
     return result.runs().stream()
         .map(RunResult::shards)
         .filter(shards -> shards != null && shards.timedShare() < 1)
@@ -72,7 +72,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
   }
 
   /** Describes the variants whose clients saw several publishers' messages in different orders. */
-  public List<String> orders() {
+  public List<String> orderDifferences() {
     List<String> sentences = new ArrayList<>();
     for (VariantRuns variant : variants) {
       long rooms =
@@ -86,9 +86,9 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
             "With %s, %s. That does not count against it."
                 .formatted(
                     variant.name(),
-                    overRuns(
+                    withRepeatNote(
                         "the clients of "
-                            + Phrases.counted(rooms, "room")
+                            + Phrases.pluralize(rooms, "room")
                             + " saw different publishers' messages in different orders",
                         variant)));
       }
@@ -103,7 +103,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
           .computeIfAbsent(
               variant.status() == ResultStatus.INVALID
                   ? "gave no valid measurement"
-                  : overRuns(publishes(variant) + describe.apply(variant), variant),
+                  : withRepeatNote(describePublishes(variant) + describe.apply(variant), variant),
               key -> new ArrayList<>())
           .add(variant);
     }
@@ -111,7 +111,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
     byOutcome.forEach(
         (outcome, alike) ->
             sentences.add(
-                Phrases.listed(alike.stream().map(VariantRuns::name).toList(), "and")
+                Phrases.join(alike.stream().map(VariantRuns::name).toList(), "and")
                     + " "
                     + outcome
                     + "."));
@@ -133,21 +133,21 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
     Tally totals = variant.totals();
     List<String> flaws = new ArrayList<>();
     if (totals.lost() > 0) {
-      flaws.add(loss(variant));
+      flaws.add(describeLoss(variant));
     }
     if (variant.corrupted() > 0) {
-      flaws.add("delivered " + Phrases.counted(variant.corrupted(), "corrupted payload"));
+      flaws.add("delivered " + Phrases.pluralize(variant.corrupted(), "corrupted payload"));
     }
     if (totals.duplicated() > 0) {
-      flaws.add("delivered " + Phrases.counted(totals.duplicated(), "duplicate"));
+      flaws.add("delivered " + Phrases.pluralize(totals.duplicated(), "duplicate"));
     }
     if (totals.outOfOrder() > 0) {
-      flaws.add("delivered " + Phrases.counted(totals.outOfOrder(), "message") + " out of order");
+      flaws.add("delivered " + Phrases.pluralize(totals.outOfOrder(), "message") + " out of order");
     }
     if (totals.unexpected() > 0) {
       flaws.add(
           "delivered "
-              + Phrases.counted(totals.unexpected(), "message")
+              + Phrases.pluralize(totals.unexpected(), "message")
               + " never published to the room");
     }
     if (flaws.isEmpty()) {
@@ -159,23 +159,23 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
       flaws.add(
           "sent %s in %s, though nothing was lost there"
               .formatted(
-                  Phrases.counted(totals.needlessGaps(), "needless gap"),
-                  Phrases.counted(totals.reconnects(), "reconnect")));
+                  Phrases.pluralize(totals.needlessGaps(), "needless gap"),
+                  Phrases.pluralize(totals.reconnects(), "reconnect")));
     }
     return String.join("; ", flaws);
   }
 
   /** Returns a clause, ending in a semicolon, for each kind of unacknowledged publish. */
-  private static String publishes(VariantRuns variant) {
-    return publishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
-        + publishes(
+  private static String describePublishes(VariantRuns variant) {
+    return describePublishes(variant, "refused %s; ", variant.sum(run -> run.published().failed()))
+        + describePublishes(
             variant,
             "dropped %s, with no answer and no delivery; ",
             variant.sum(run -> run.published().unknownUnseen()))
-        + publishes(variant, "took %s without answering; ", variant.unanswered());
+        + describePublishes(variant, "took %s without answering; ", variant.unanswered());
   }
 
-  private static String publishes(VariantRuns variant, String clause, long number) {
+  private static String describePublishes(VariantRuns variant, String clause, long number) {
     return number == 0
         ? ""
         : clause.replace(
@@ -188,19 +188,19 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
   }
 
   /** Appends how a clause covers the repeats: "summed over" if it has counts, else "in each of". */
-  private static String overRuns(String clause, VariantRuns variant) {
+  private static String withRepeatNote(String clause, VariantRuns variant) {
     int runs = variant.runs().size();
     String how = clause.chars().anyMatch(Character::isDigit) ? "summed over" : "in each of";
     return runs > 1 ? "%s (%s %d runs)".formatted(clause, how, runs) : clause;
   }
 
-  private static String loss(VariantRuns variant) {
+  private static String describeLoss(VariantRuns variant) {
     Tally totals = variant.totals();
     long withoutFault = variant.sum(run -> run.loss().withoutFault());
     return "lost %s of %s (%s)"
             .formatted(
                 count(totals.lost()),
-                Phrases.counted(totals.owed(), "owed message"),
+                Phrases.pluralize(totals.owed(), "owed message"),
                 lostShare(variant))
         + (withoutFault == 0
             ? ""
@@ -219,7 +219,7 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
   /** Counts include the warm-up and the shares delivered in time do not, so both are given. */
   private static String lostShare(VariantRuns variant) {
     String whole = NumberFormats.percent(variant.lostShare());
-    if (!(variant.values().number("warmup") > 0)
+    if (!(variant.effectiveSettings().number("warmup") > 0)
         || variant.latencies().owed() == 0
         || variant.runs().stream().anyMatch(run -> run.timedShare() < 1)) {
       return whole;

@@ -22,23 +22,23 @@ public final class JobFindings {
           "lost %s of %s (%s) %s"
               .formatted(
                   NumberFormats.count((double) totals.lost()),
-                  Phrases.counted(totals.owed(), "job"),
+                  Phrases.pluralize(totals.owed(), "job"),
                   NumberFormats.percent(variant.lostShare()),
                   variant.mainCause()));
     }
-    name(variant.jobs(Fates::doneMoreThanOnce), "did %s more than once", flaws);
-    name(variant.jobs(Fates::deadLettered), "dead-lettered %s", flaws);
-    name(variant.jobs(Fates::stillPending), "left %s pending", flaws);
+    addUnlessZero(variant.sumJobs(Fates::doneMoreThanOnce), "did %s more than once", flaws);
+    addUnlessZero(variant.sumJobs(Fates::deadLettered), "dead-lettered %s", flaws);
+    addUnlessZero(variant.sumJobs(Fates::stillPending), "left %s pending", flaws);
     if (flaws.isEmpty()) {
       flaws.add(
           (variant.notAccepted() > 0 ? "did the rest once" : "did every job once")
               + (totals.outOfOrder() == 0 ? " and in order" : ""));
     }
-    name(totals.outOfOrder(), "did %s out of order", flaws);
-    name(totals.unexpected(), "did %s that nobody sent", flaws);
+    addUnlessZero(totals.outOfOrder(), "did %s out of order", flaws);
+    addUnlessZero(totals.unexpected(), "did %s that nobody sent", flaws);
     List<String> alarms = alarms(variant);
     if (!alarms.isEmpty()) {
-      flaws.add("raised inspect's alarm for " + Phrases.listed(alarms, "and"));
+      flaws.add("raised inspect's alarm for " + Phrases.join(alarms, "and"));
     }
     return String.join("; ", flaws);
   }
@@ -50,9 +50,9 @@ public final class JobFindings {
         .toList();
   }
 
-  private static void name(long jobs, String phrase, List<String> flaws) {
+  private static void addUnlessZero(long jobs, String phrase, List<String> flaws) {
     if (jobs > 0) {
-      flaws.add(phrase.replace("%s", Phrases.counted(jobs, "job")));
+      flaws.add(phrase.replace("%s", Phrases.pluralize(jobs, "job")));
     }
   }
 }

@@ -38,14 +38,14 @@ public record Recommendations(
     if (finished) {
       variants.stream()
           .map(VariantScore::of)
-          .collect(groupingBy(Recommendations::circumstance, LinkedHashMap::new, toList()))
+          .collect(groupingBy(Recommendations::conditionsOf, LinkedHashMap::new, toList()))
           .forEach(
               (conditions, group) -> selections.put(conditions, VariantSelection.among(group)));
     }
     return new Recommendations(variants, finished, selections);
   }
 
-  List<String> names() {
+  List<String> pickedNames() {
     return selections.values().stream()
         .flatMap(selection -> selection.picks().stream())
         .map(VariantScore::name)
@@ -88,7 +88,7 @@ public record Recommendations(
     return paragraphs;
   }
 
-  private static String circumstance(VariantScore score) {
+  private static String conditionsOf(VariantScore score) {
     return score.variant().settings().entrySet().stream()
         .filter(setting -> CONDITION_SETTING.matcher(setting.getKey()).matches())
         .map(Object::toString)

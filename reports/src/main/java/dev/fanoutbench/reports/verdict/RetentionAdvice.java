@@ -33,7 +33,7 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
           variants.stream()
               .filter(each -> each.status() != ResultStatus.INVALID)
               .filter(each -> each.settings().containsKey(setting))
-              .sorted(comparingDouble(each -> each.values().number(setting)))
+              .sorted(comparingDouble(each -> each.effectiveSettings().number(setting)))
               .collect(
                   groupingBy(each -> each.labelWithout(setting), LinkedHashMap::new, toList()));
       sweeps.values().removeIf(sweep -> !dependsOnRetention(sweep));
@@ -78,14 +78,14 @@ public record RetentionAdvice(String setting, List<VariantRuns> sweep) {
     return "%s Clients fell up to %s, or %s s, behind, so %s=%s would have been enough."
         .formatted(
             tried,
-            Phrases.counted(Math.round(backlog.messages()), "message"),
+            Phrases.pluralize(Math.round(backlog.messages()), "message"),
             NumberFormats.decimal(backlog.ageMs() / 1000),
             setting,
             Math.round(needed) + (byAge ? "ms" : ""));
   }
 
   private double value(int index) {
-    return sweep.get(index).values().number(setting);
+    return sweep.get(index).effectiveSettings().number(setting);
   }
 
   private String label(int index) {

@@ -1,6 +1,6 @@
 package dev.fanoutbench.reports.verdict;
 
-import static dev.fanoutbench.reports.verdict.VariantSelection.only;
+import static dev.fanoutbench.reports.verdict.VariantSelection.filter;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
@@ -26,11 +26,11 @@ record SelectionText(VariantSelection selection) {
         && selection.basis() != Basis.FLAWS) {
       return List.of();
     }
-    VariantScore leader = lead();
+    VariantScore leader = leader();
     List<VariantScore> others =
         selection.basis() == Basis.NO_LOSS
             ? lossy()
-            : only(selection.rivals(), each -> !each.equals(leader));
+            : filter(selection.eligible(), each -> !each.equals(leader));
     List<String> sentences =
         others.stream()
             .filter(other -> !differences(other).isEmpty())
@@ -58,14 +58,14 @@ record SelectionText(VariantSelection selection) {
     if (others.stream()
         .anyMatch(
             other ->
-                other.lost() > 0
+                other.lostShare() > 0
                     && other.hasFaults()
-                    && leader.latenciesBeside(other).contains(Cost.P50))) {
+                    && leader.comparableLatencies(other).contains(Cost.P50))) {
       caveats.add(
           "Too few deliveries were steady, so p50 and p99 include the faults, where loss flatters them.");
     }
     List<VariantScore> unmeasured =
-        only(
+        filter(
             Stream.concat(Stream.of(leader), others.stream().limit(MAX_COMPARED)).toList(),
             each -> Double.isNaN(each.cost(Cost.NODE_CPU)));
     if (!unmeasured.isEmpty()) {
@@ -86,40 +86,41 @@ record SelectionText(VariantSelection selection) {
               "Only "
                   + names(selection.finalists(), "and")
                   + " meets the expectations"
-                  + (isOpen() ? "." : ", so " + pick() + ".");
-          case NO_LOSS -> noLoss();
-          case LEAST_LOSS -> leastLoss();
+                  + (hasNoPicks() ? "." : ", so " + pickPhrase() + ".");
+          case NO_LOSS -> noLossAdvice();
+          case LEAST_LOSS -> leastLossAdvice();
           case FLAWS ->
               noneLost()
-                  + (isOpen()
+                  + (hasNoPicks()
                       ? ""
                       : " For the fewest duplicated, reordered or unexpected messages, "
-                          + pick()
+                          + pickPhrase()
                           + ".");
-          case SPEED -> noneLost() + " " + onSpeed();
-          case EXACTLY_ONCE -> jobs("every job must be done exactly once");
-          case IN_ORDER -> jobs("an entity's jobs must be done in order");
-          case ACKNOWLEDGED -> jobs("pending lists must not grow");
+          case SPEED -> noneLost() + " " + speedAdvice();
+          case EXACTLY_ONCE -> jobsAdvice("every job must be done exactly once");
+          case IN_ORDER -> jobsAdvice("an entity's jobs must be done in order");
+          case ACKNOWLEDGED -> jobsAdvice("pending lists must not grow");
         };
-    return Stream.of(advice, isOpen() ? whyOpen() : passedOver(), unaccepted())
+    return Stream.of(
+            advice, hasNoPicks() ? explainNoPicks() : explainUnpicked(), describeNotAccepted())
         .filter(sentence -> !sentence.isEmpty())
         .collect(joining(" "));
   }
 
-  private String noLoss() {
-    if (isOpen()) {
+  private String noLossAdvice() {
+    if (hasNoPicks()) {
       return "";
     }
-    List<String> savings = lossy().stream().limit(MAX_COMPARED).map(this::saving).toList();
+    List<String> savings = lossy().stream().limit(MAX_COMPARED).map(this::describeSavings).toList();
     return "If loss in this scenario is not acceptable, %s%s. If it is, %s."
         .formatted(
-            pick(),
-            lead().flawed() > 0 ? ", and fix the problems named above" : "",
+            pickPhrase(),
+            leader().anomalyShare() > 0 ? ", and fix the problems named above" : "",
             String.join("; ", savings));
   }
 
   /** Describes the costs that are lower in a variant that loses messages. */
-  private String saving(VariantScore lossy) {
+  private String describeSavings(VariantScore lossy) {
     List<CostDifference> all = differences(lossy);
     Predicate<CostDifference> clear = CostDifference::isClearlyHigher;
     Predicate<CostDifference> always = each -> each.isRepeated() && each.isAlwaysHigher();
@@ -140,30 +141,32 @@ record SelectionText(VariantSelection selection) {
         + (selection.isRepeated() ? ", beyond noise" : "");
   }
 
-  private String leastLoss() {
+  private String leastLossAdvice() {
     List<String> shares =
-        selection.rivals().stream()
-            .sorted(comparingDouble(VariantScore::missed))
+        selection.eligible().stream()
+            .sorted(comparingDouble(VariantScore::missedShare))
             .limit(MAX_COMPARED)
-            .map(each -> each.name() + " missed " + NumberFormats.percent(each.missed()))
+            .map(each -> each.name() + " missed " + NumberFormats.percent(each.missedShare()))
             .toList();
     return "Of what was offered, accepted or not, %s. If loss is not acceptable, none of %s will do.%s"
         .formatted(
-            Phrases.listed(shares, "and"),
-            these(),
-            isOpen() ? "" : " To miss little, " + pick() + ".");
+            Phrases.join(shares, "and"),
+            eligiblePhrase(),
+            hasNoPicks() ? "" : " To miss little, " + pickPhrase() + ".");
   }
 
   private String noneLost() {
-    return "None of " + these() + " lost a message, so this scenario does not say which is safe.";
+    return "None of "
+        + eligiblePhrase()
+        + " lost a message, so this scenario does not say which is safe.";
   }
 
-  private String onSpeed() {
-    List<VariantScore> rivals = selection.rivals();
-    if (!isOpen()) {
+  private String speedAdvice() {
+    List<VariantScore> rivals = selection.eligible();
+    if (!hasNoPicks()) {
       return "On speed alone, "
-          + pick()
-          + (selection.quickest(rivals).size() == 1
+          + pickPhrase()
+          + (selection.fastest(rivals).size() == 1
               ? ", which is the quickest once the tail is counted."
               : ".");
     }
@@ -174,20 +177,20 @@ record SelectionText(VariantSelection selection) {
     }
     return selection.isRepeated()
         ? "On speed alone, none is clearly the quickest."
-        : "On speed alone, " + lead().name() + " had the lowest p99, and may be the quickest.";
+        : "On speed alone, " + leader().name() + " had the lowest p99, and may be the quickest.";
   }
 
-  private String jobs(String condition) {
+  private String jobsAdvice(String condition) {
     if (selection.finalists().isEmpty()) {
-      return "If " + condition + ", none of " + these() + " will do.";
+      return "If " + condition + ", none of " + eligiblePhrase() + " will do.";
     }
-    return isOpen()
+    return hasNoPicks()
         ? ""
         : "If " + condition + ", this scenario leaves " + names(selection.picks(), "or") + ".";
   }
 
   /** Explains why no finalist is recommended, unless the advice already does. */
-  private String whyOpen() {
+  private String explainNoPicks() {
     if (selection.finalists().isEmpty() || selection.basis() == Basis.SPEED) {
       return "";
     }
@@ -195,26 +198,26 @@ record SelectionText(VariantSelection selection) {
       return "None is recommended: even the best missed over a tenth of what was offered.";
     }
     List<VariantScore> better =
-        only(
+        filter(
             selection.all(),
             other ->
                 selection.finalists().stream()
-                    .anyMatch(each -> VariantSelection.outdoes(other, each)));
+                    .anyMatch(each -> VariantSelection.outperforms(other, each)));
     if (!better.isEmpty()) {
       return "None is recommended: %s failed an expectation, but did better than %s."
           .formatted(names(better, "and"), names(selection.finalists(), "or"));
     }
     List<VariantScore> invalid =
-        only(selection.all(), each -> each.variant().status() == ResultStatus.INVALID);
+        filter(selection.all(), each -> each.variant().status() == ResultStatus.INVALID);
     return invalid.isEmpty()
         ? "None is recommended: each is beaten by another."
         : "None is recommended without a valid measurement of " + names(invalid, "and") + ".";
   }
 
   /** Explains why finalists that did as well as the picks were not picked. */
-  private String passedOver() {
+  private String explainUnpicked() {
     List<VariantScore> rest =
-        only(selection.finalists(), each -> !selection.picks().contains(each));
+        filter(selection.finalists(), each -> !selection.picks().contains(each));
     return rest.isEmpty() || selection.basis() == Basis.SPEED
         ? ""
         : names(rest, "and")
@@ -222,8 +225,8 @@ record SelectionText(VariantSelection selection) {
   }
 
   /** Describes the publishes that the picks did not accept. The advice always mentions them. */
-  private String unaccepted() {
-    return only(selection.picks(), each -> each.unaccepted() > 0).stream()
+  private String describeNotAccepted() {
+    return filter(selection.picks(), each -> each.notAcceptedShare() > 0).stream()
         .map(
             each ->
                 "Note that %s did not accept %s of %s publishes%s."
@@ -231,7 +234,7 @@ record SelectionText(VariantSelection selection) {
                         each.name(),
                         NumberFormats.count((double) each.variant().notAccepted()),
                         NumberFormats.count((double) each.variant().offered()),
-                        selection.safe().contains(each)
+                        selection.lossless().contains(each)
                             ? "; the faults cost every variant about as many"
                             : ""))
         .collect(joining(" "));
@@ -239,9 +242,9 @@ record SelectionText(VariantSelection selection) {
 
   /** Compares the leader's costs with another's, without the overall p99 if loss skews it. */
   private List<CostDifference> differences(VariantScore other) {
-    VariantScore leader = lead();
-    List<Cost> latencies = new ArrayList<>(leader.latenciesBeside(other));
-    if (other.lost() > 0 && latencies.contains(Cost.STEADY_P99)) {
+    VariantScore leader = leader();
+    List<Cost> latencies = new ArrayList<>(leader.comparableLatencies(other));
+    if (other.lostShare() > 0 && latencies.contains(Cost.STEADY_P99)) {
       latencies.remove(Cost.P99);
     }
     return Stream.concat(latencies.stream(), Cost.RESOURCES.stream())
@@ -251,28 +254,28 @@ record SelectionText(VariantSelection selection) {
   }
 
   /** Returns the pick with the lowest p99, or the finalist with the lowest if there is no pick. */
-  private VariantScore lead() {
+  private VariantScore leader() {
     return Collections.min(
-        isOpen() ? selection.finalists() : selection.picks(),
+        hasNoPicks() ? selection.finalists() : selection.picks(),
         comparingDouble((VariantScore each) -> each.cost(Cost.P99))
             .thenComparing(VariantScore::name));
   }
 
   private List<VariantScore> lossy() {
-    List<VariantScore> safe = selection.safe();
-    return only(selection.rivals(), each -> !safe.contains(each));
+    List<VariantScore> safe = selection.lossless();
+    return filter(selection.eligible(), each -> !safe.contains(each));
   }
 
-  private boolean isOpen() {
+  private boolean hasNoPicks() {
     return selection.picks().isEmpty();
   }
 
-  private String pick() {
+  private String pickPhrase() {
     return "pick " + names(selection.picks(), "or");
   }
 
-  private String these() {
-    return selection.rivals().size() == selection.all().size()
+  private String eligiblePhrase() {
+    return selection.eligible().size() == selection.all().size()
         ? "these"
         : "the valid variants that met their expectations";
   }
@@ -284,11 +287,11 @@ record SelectionText(VariantSelection selection) {
       List<String> phrases) {
     List<String> nouns = all.stream().filter(test).map(each -> each.cost().noun()).toList();
     if (!nouns.isEmpty()) {
-      phrases.add(phrase.replace("%s", Phrases.listed(nouns, "and")));
+      phrases.add(phrase.replace("%s", Phrases.join(nouns, "and")));
     }
   }
 
   private static String names(List<VariantScore> variants, String conjunction) {
-    return Phrases.listed(variants.stream().map(VariantScore::name).toList(), conjunction);
+    return Phrases.join(variants.stream().map(VariantScore::name).toList(), conjunction);
   }
 }

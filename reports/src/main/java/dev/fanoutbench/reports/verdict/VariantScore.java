@@ -17,19 +17,19 @@ import java.util.stream.Stream;
 /**
  * The metrics by which a {@link VariantSelection} ranks one variant. Lower is always better.
  *
- * @param unaccepted the share of the offered publishes that was refused, or neither answered nor
- *     delivered
- * @param lost the share of the owed messages or jobs that was lost, corrupted or not done
- * @param flawed the duplicated, out-of-order and unexpected items per owed item
- * @param counts every error count of the variant, as a share or as a mean per run
+ * @param notAcceptedShare the share of the offered publishes that was refused, or neither answered
+ *     nor delivered
+ * @param lostShare the share of the owed messages or jobs that was lost, corrupted or not done
+ * @param anomalyShare the duplicated, out-of-order and unexpected items per owed item
+ * @param errorCounts every error count of the variant, as a share or as a mean per run
  */
 record VariantScore(
     String name,
     VariantRuns variant,
-    double unaccepted,
-    double lost,
-    double flawed,
-    List<Double> counts,
+    double notAcceptedShare,
+    double lostShare,
+    double anomalyShare,
+    List<Double> errorCounts,
     Map<Cost, Double> costs) {
   /** A run with fewer timed deliveries has no meaningful p99. */
   static final int MIN_SAMPLES = 500;
@@ -53,7 +53,7 @@ record VariantScore(
     double offered = (double) Math.max(1, variant.offered());
     double runs = variant.runs().size();
     double unaccepted = (double) variant.notAccepted() / offered;
-    double undone = undone(variant);
+    double undone = unfinishedJobs(variant);
     List<Double> counts =
         new ArrayList<>(
             List.of(
@@ -93,13 +93,13 @@ record VariantScore(
   }
 
   /** Returns the share of offered messages that did not arrive, whether accepted or not. */
-  double missed() {
-    return unaccepted + lost - unaccepted * lost;
+  double missedShare() {
+    return notAcceptedShare + lostShare - notAcceptedShare * lostShare;
   }
 
   /** Returns the share of publishes that were due while a fault could have stopped them. */
-  double exposedToFaults() {
-    if (variant.values().faultsOnlyClients()) {
+  double faultExposure() {
+    if (variant.effectiveSettings().hasOnlyClientFaults()) {
       return 0;
     }
     double exposedMs =
@@ -112,7 +112,7 @@ record VariantScore(
                             requireNonNullElse(fault.recoveryMs(), 0.0))
                         + RECONNECT_MS)
             .sum();
-    double endMs = variant.values().publishingEndMs();
+    double endMs = variant.effectiveSettings().publishingEndMs();
     return exposedMs
         / Math.max(
             1,
@@ -124,11 +124,11 @@ record VariantScore(
   /** Whether this variant is no worse than another in any shared metric, and better in one. */
   boolean dominates(VariantScore other) {
     boolean better = false;
-    for (int i = 0; i < counts.size(); i++) {
-      if (counts.get(i) > other.counts.get(i)) {
+    for (int i = 0; i < errorCounts.size(); i++) {
+      if (errorCounts.get(i) > other.errorCounts.get(i)) {
         return false;
       }
-      better |= counts.get(i) < other.counts.get(i);
+      better |= errorCounts.get(i) < other.errorCounts.get(i);
     }
     boolean steady = isMostlySteady() && other.isMostlySteady();
     for (Cost cost : Cost.values()) {
@@ -144,7 +144,7 @@ record VariantScore(
 
   /** Whether this variant is clearly slower. A lower median does not make up for a higher tail. */
   boolean isSlowerThan(VariantScore other, int comparisons) {
-    List<Cost> latencies = latenciesBeside(other);
+    List<Cost> latencies = comparableLatencies(other);
     return latencies.stream()
             .filter(Cost::isTail)
             .allMatch(tail -> other.cost(tail) <= TIE_FACTOR * cost(tail))
@@ -159,7 +159,7 @@ record VariantScore(
   }
 
   /** Returns the latency metrics for which both variants have enough samples. */
-  List<Cost> latenciesBeside(VariantScore other) {
+  List<Cost> comparableLatencies(VariantScore other) {
     if (!hasEnoughSamples() || !other.hasEnoughSamples()) {
       return List.of();
     }
@@ -191,8 +191,8 @@ record VariantScore(
   }
 
   /** Counts the jobs that were left pending, or were dead-lettered though they were not poison. */
-  private static double undone(VariantRuns variant) {
-    long poison = Math.round(variant.values().number("poison-jobs"));
+  private static double unfinishedJobs(VariantRuns variant) {
+    long poison = Math.round(variant.effectiveSettings().number("poison-jobs"));
     long undone = 0;
     for (RunResult run : variant.runs()) {
       JobStatistics jobs = run.jobs();

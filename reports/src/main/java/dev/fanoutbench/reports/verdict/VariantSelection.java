@@ -54,74 +54,74 @@ record VariantSelection(
   static VariantSelection among(List<VariantScore> all) {
     VariantSelection undecided =
         new VariantSelection(Basis.NOTHING_TO_COMPARE, all, List.of(), List.of());
-    if (undecided.measured().size() < 2 || undecided.rivals().isEmpty()) {
+    if (undecided.valid().size() < 2 || undecided.eligible().isEmpty()) {
       return undecided;
     }
     return all.get(0).variant().runs().get(0).jobs() == null
-        ? undecided.ofMessages()
-        : undecided.ofJobs();
+        ? undecided.selectForMessages()
+        : undecided.selectForJobs();
   }
 
   /** Returns the variants with a valid measurement. */
-  List<VariantScore> measured() {
-    return only(all, each -> each.variant().status() != ResultStatus.INVALID);
+  List<VariantScore> valid() {
+    return filter(all, each -> each.variant().status() != ResultStatus.INVALID);
   }
 
   /** Returns the variants that are valid and met their expectations. */
-  List<VariantScore> rivals() {
-    return only(all, each -> each.variant().status() == ResultStatus.MET);
+  List<VariantScore> eligible() {
+    return filter(all, each -> each.variant().status() == ResultStatus.MET);
   }
 
   int comparisons() {
-    return rivals().size() - 1;
+    return eligible().size() - 1;
   }
 
   boolean isRepeated() {
-    return rivals().stream().allMatch(each -> each.runs() >= RatioEstimate.MIN_RUNS);
+    return eligible().stream().allMatch(each -> each.runs() >= RatioEstimate.MIN_RUNS);
   }
 
   /** Returns the eligible variants that lost nothing and refused only what the faults explain. */
-  List<VariantScore> safe() {
-    double unavoidable = excused();
+  List<VariantScore> lossless() {
+    double unavoidable = unavoidableShare();
     double allowed = unavoidable == 0 ? 0 : TIE_FACTOR * unavoidable + CHANCE_MARGIN;
-    return only(rivals(), each -> each.lost() == 0 && each.unaccepted() <= allowed);
+    return filter(eligible(), each -> each.lostShare() == 0 && each.notAcceptedShare() <= allowed);
   }
 
   /** Whether even the best of the finalists missed too much to be recommended. */
   boolean missesTooMuch() {
-    double unavoidable = excused();
-    return finalists.stream().allMatch(each -> each.missed() - unavoidable > MAX_MISSED);
+    double unavoidable = unavoidableShare();
+    return finalists.stream().allMatch(each -> each.missedShare() - unavoidable > MAX_MISSED);
   }
 
   /**
    * Whether a variant that failed an expectation did better than a finalist: in every metric, or in
    * its missed share while it had stricter expectations.
    */
-  static boolean outdoes(VariantScore failed, VariantScore finalist) {
+  static boolean outperforms(VariantScore failed, VariantScore finalist) {
     if (failed.variant().status() != ResultStatus.FAILED) {
       return false;
     }
     Set<String> held = expectations(finalist, true);
     return failed.dominates(finalist)
-        || (finalist.lost() > 0
-            && TIE_FACTOR * failed.missed() < finalist.missed()
+        || (finalist.lostShare() > 0
+            && TIE_FACTOR * failed.missedShare() < finalist.missedShare()
             && expectations(failed, false).stream().noneMatch(held::contains));
   }
 
-  private VariantSelection ofMessages() {
-    List<VariantScore> eligible = rivals();
-    List<VariantScore> safe = safe();
+  private VariantSelection selectForMessages() {
+    List<VariantScore> eligible = eligible();
+    List<VariantScore> safe = lossless();
     if (safe.isEmpty()) {
       VariantSelection selection =
           decide(
               eligible.size() == 1 ? Basis.EXPECTATIONS : Basis.LEAST_LOSS,
-              least(leastMissing(), VariantScore::flawed));
+              nearLowest(leastMissing(), VariantScore::anomalyShare));
       // A variant that gave no valid measurement may be the one that loses nothing.
-      return selection.missesTooMuch() || measured().size() < all.size()
+      return selection.missesTooMuch() || valid().size() < all.size()
           ? selection.withoutPicks()
           : selection;
     }
-    List<VariantScore> clean = least(safe, VariantScore::flawed);
+    List<VariantScore> clean = nearLowest(safe, VariantScore::anomalyShare);
     if (eligible.size() == 1) {
       return decide(Basis.EXPECTATIONS, clean);
     }
@@ -132,33 +132,33 @@ record VariantSelection(
       return decide(Basis.FLAWS, clean);
     }
     VariantSelection selection = decide(Basis.SPEED, clean);
-    return isRepeated() && quickest(eligible).size() < eligible.size()
+    return isRepeated() && fastest(eligible).size() < eligible.size()
         ? selection
         : selection.withoutPicks();
   }
 
-  private VariantSelection ofJobs() {
+  private VariantSelection selectForJobs() {
     Predicate<VariantScore> once =
-        each -> each.lost() == 0 && each.variant().totals().duplicated() == 0;
-    List<VariantScore> exact = only(safe(), once);
+        each -> each.lostShare() == 0 && each.variant().totals().duplicated() == 0;
+    List<VariantScore> exact = filter(lossless(), once);
     if (exact.isEmpty()) {
-      double unavoidable = excused();
+      double unavoidable = unavoidableShare();
       List<VariantScore> leastMissing = leastMissing();
       exact =
-          only(
-              rivals(),
-              once.and(each -> each.missed() - unavoidable <= MAX_MISSED)
+          filter(
+              eligible(),
+              once.and(each -> each.missedShare() - unavoidable <= MAX_MISSED)
                   .and(
                       each ->
                           leastMissing.contains(each)
-                              || each.unaccepted() <= RESTART_SPREAD * unavoidable));
+                              || each.notAcceptedShare() <= RESTART_SPREAD * unavoidable));
     }
-    List<VariantScore> ordered = preferring(exact, each -> each.flawed() == 0);
+    List<VariantScore> ordered = filterIfAny(exact, each -> each.anomalyShare() == 0);
     List<VariantScore> finalists =
-        preferring(ordered, each -> VariantScore.pendingEntries(each.variant()) == 0);
-    if (exact.size() < measured().size()) {
+        filterIfAny(ordered, each -> VariantScore.pendingEntries(each.variant()) == 0);
+    if (exact.size() < valid().size()) {
       return decide(
-          exact.size() == rivals().size() && exact.size() == 1 && only(measured(), once).size() > 1
+          exact.size() == eligible().size() && exact.size() == 1 && filter(valid(), once).size() > 1
               ? Basis.EXPECTATIONS
               : Basis.EXACTLY_ONCE,
           finalists);
@@ -170,17 +170,17 @@ record VariantSelection(
   }
 
   private VariantSelection decide(Basis decisive, List<VariantScore> best) {
-    List<VariantScore> measured = measured();
+    List<VariantScore> measured = valid();
     List<VariantScore> unbeaten =
-        only(
+        filter(
             best,
             each ->
                 measured.stream()
-                    .noneMatch(other -> other.dominates(each) || outdoes(other, each)));
-    List<VariantScore> quickest = quickest(best);
-    List<VariantScore> both = only(unbeaten, quickest::contains);
+                    .noneMatch(other -> other.dominates(each) || outperforms(other, each)));
+    List<VariantScore> quickest = fastest(best);
+    List<VariantScore> both = filter(unbeaten, quickest::contains);
     return new VariantSelection(
-        decisive, all, best, both.isEmpty() && decisive != Basis.SPEED ? quickest(unbeaten) : both);
+        decisive, all, best, both.isEmpty() && decisive != Basis.SPEED ? fastest(unbeaten) : both);
   }
 
   private VariantSelection withoutPicks() {
@@ -188,22 +188,22 @@ record VariantSelection(
   }
 
   /** Returns the given variants that are not clearly slower than another of them. */
-  List<VariantScore> quickest(List<VariantScore> scores) {
+  List<VariantScore> fastest(List<VariantScore> scores) {
     int comparisons = comparisons();
-    return only(
+    return filter(
         scores, each -> scores.stream().noneMatch(other -> each.isSlowerThan(other, comparisons)));
   }
 
   private List<VariantScore> leastMissing() {
-    double unavoidable = excused();
-    return least(rivals(), each -> each.missed() - unavoidable);
+    double unavoidable = unavoidableShare();
+    return nearLowest(eligible(), each -> each.missedShare() - unavoidable);
   }
 
   /** Returns the lowest not-accepted share if the faults' length can explain it, or else 0. */
-  private double excused() {
-    List<VariantScore> measured = measured();
-    double common = measured.stream().mapToDouble(VariantScore::unaccepted).min().orElse(0);
-    return measured.stream().anyMatch(each -> common <= each.exposedToFaults()) ? common : 0;
+  private double unavoidableShare() {
+    List<VariantScore> measured = valid();
+    double common = measured.stream().mapToDouble(VariantScore::notAcceptedShare).min().orElse(0);
+    return measured.stream().anyMatch(each -> common <= each.faultExposure()) ? common : 0;
   }
 
   private static Set<String> expectations(VariantScore score, boolean held) {
@@ -214,18 +214,18 @@ record VariantSelection(
         .collect(Collectors.toSet());
   }
 
-  private static List<VariantScore> least(
+  private static List<VariantScore> nearLowest(
       List<VariantScore> scores, ToDoubleFunction<VariantScore> share) {
     double lowest = Math.max(0, scores.stream().mapToDouble(share).min().orElse(0));
-    return only(scores, each -> share.applyAsDouble(each) <= TIE_FACTOR * lowest);
+    return filter(scores, each -> share.applyAsDouble(each) <= TIE_FACTOR * lowest);
   }
 
-  private static List<VariantScore> preferring(
+  private static List<VariantScore> filterIfAny(
       List<VariantScore> scores, Predicate<VariantScore> test) {
-    return scores.stream().anyMatch(test) ? only(scores, test) : scores;
+    return scores.stream().anyMatch(test) ? filter(scores, test) : scores;
   }
 
-  static List<VariantScore> only(List<VariantScore> scores, Predicate<VariantScore> test) {
+  static List<VariantScore> filter(List<VariantScore> scores, Predicate<VariantScore> test) {
     return scores.stream().filter(test).toList();
   }
 }

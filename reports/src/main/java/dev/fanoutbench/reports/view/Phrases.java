@@ -13,7 +13,7 @@ public final class Phrases {
   private Phrases() {}
 
   /** Joins words, as in {@code a, b and c}. */
-  public static String listed(List<String> words, String conjunction) {
+  public static String join(List<String> words, String conjunction) {
     int last = words.size() - 1;
     return last == 0
         ? words.get(0)
@@ -21,11 +21,11 @@ public final class Phrases {
   }
 
   /** Formats a count with its noun, as in {@code 1 run} and {@code 1,000 runs}. */
-  public static String counted(long count, String noun) {
+  public static String pluralize(long count, String noun) {
     return NumberFormats.count((double) count) + " " + noun + (count == 1 ? "" : "s");
   }
 
-  public static String shortened(String text, int max) {
+  public static String truncate(String text, int max) {
     return text.codePointCount(0, text.length()) <= max
         ? text
         : text.substring(0, text.offsetByCodePoints(0, max - 1)) + "…";

@@ -41,7 +41,7 @@ public record Table(
             .toList());
   }
 
-  public static Table ofFacts(String title, Map<String, String> facts) {
+  public static Table ofKeyValues(String title, Map<String, String> facts) {
     return new Table(
         title,
         "",
@@ -50,11 +50,11 @@ public record Table(
         facts.entrySet().stream().map(fact -> List.of(fact.getKey(), fact.getValue())).toList());
   }
 
-  public Table noted(String text) {
+  public Table withNote(String text) {
     return new Table(title, text, textColumns, header, rows, links);
   }
 
-  public Table linked(int column, List<String> targets) {
+  public Table withLinks(int column, List<String> targets) {
     return new Table(title, note, textColumns, header, rows, new Links(column, targets));
   }
 
@@ -68,7 +68,7 @@ public record Table(
     if (rows.size() <= max) {
       return this;
     }
-    String rest = " Left out here: " + Phrases.counted(rows.size() - max, "more row") + ".";
+    String rest = " Left out here: " + Phrases.pluralize(rows.size() - max, "more row") + ".";
     return new Table(
         title, (note + rest).strip(), textColumns, header, rows.subList(0, max), links);
   }

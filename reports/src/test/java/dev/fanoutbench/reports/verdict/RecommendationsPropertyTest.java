@@ -80,21 +80,21 @@ class RecommendationsPropertyTest {
       String text = String.join(" ", picks.paragraphs());
       String context = "seed " + seed + ": " + text;
 
-      assertThat(picks.names()).as("the worse twin, " + context).doesNotContain("v1");
-      assertThat(recommendedIn(text)).as("the text, " + context).isEqualTo(picks.names());
+      assertThat(picks.pickedNames()).as("the worse twin, " + context).doesNotContain("v1");
+      assertThat(recommendedIn(text)).as("the text, " + context).isEqualTo(picks.pickedNames());
       for (VariantRuns variant : variants) {
-        if (picks.names().contains(variant.name())) {
+        if (picks.pickedNames().contains(variant.name())) {
           assertThat(variant.status()).as(context).isEqualTo(ResultStatus.MET);
           assertThat(variant.notAccepted()).as(context).isLessThan(variant.offered() / 3);
         }
       }
       List<VariantRuns> shuffled = new ArrayList<>(variants);
       Collections.shuffle(shuffled, random);
-      assertThat(Recommendations.of(FINISHED, shuffled).names())
+      assertThat(Recommendations.of(FINISHED, shuffled).pickedNames())
           .as("in another order, " + context)
-          .containsExactlyInAnyOrderElementsOf(picks.names());
-      withPicks += picks.names().isEmpty() ? 0 : 1;
-      betterTwinPicked += picks.names().contains("v0") ? 1 : 0;
+          .containsExactlyInAnyOrderElementsOf(picks.pickedNames());
+      withPicks += picks.pickedNames().isEmpty() ? 0 : 1;
+      betterTwinPicked += picks.pickedNames().contains("v0") ? 1 : 0;
     }
     assertThat(withPicks).as("comparisons that pick something").isGreaterThan(seeds / 3);
     assertThat(betterTwinPicked).as("that pick the better twin").isGreaterThan(seeds / 6);

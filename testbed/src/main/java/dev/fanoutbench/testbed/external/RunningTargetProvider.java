@@ -52,12 +52,12 @@ public final class RunningTargetProvider extends TargetNodeProvider {
 
   /** A URL may point to a load balancer, which keeps serving while a node behind it restarts. */
   @Override
-  public boolean knowsOutages() {
+  public boolean detectsOutages() {
     return false;
   }
 
   @Override
-  void end() throws IOException {
+  void tearDown() throws IOException {
     ended = true;
     List<String> failures = new ArrayList<>();
     for (RunningController controller : controllers) {
@@ -70,7 +70,7 @@ public final class RunningTargetProvider extends TargetNodeProvider {
     }
     if (!failures.isEmpty()) {
       throw new SetupException(
-          secrets().hide("a server may still be down: " + String.join("; ", failures)));
+          secrets().mask("a server may still be down: " + String.join("; ", failures)));
     }
   }
 
@@ -88,8 +88,8 @@ public final class RunningTargetProvider extends TargetNodeProvider {
       if (direct.address().isUnresolved() && !running.remote()) {
         throw SetupStep.CONNECT.failed("there is no host " + direct.address().getHostString());
       }
-      endpoint = direct.at(network.addressOf(number, direct.address()));
-      readiness = new ReadinessCheck(target, direct.address(), direct.words());
+      endpoint = direct.withAddress(network.addressOf(number, direct.address()));
+      readiness = new ReadinessCheck(target, direct.address(), direct.placeholders());
     }
 
     @Override
@@ -132,7 +132,7 @@ public final class RunningTargetProvider extends TargetNodeProvider {
     }
 
     @Override
-    public boolean awaitEnd() throws SetupException {
+    public boolean awaitExit() throws SetupException {
       finishTask();
       return true;
     }
@@ -172,7 +172,7 @@ public final class RunningTargetProvider extends TargetNodeProvider {
       ChildProcess process =
           workspace.startIn(
               name,
-              fill(command, endpoint.words()),
+              fill(command, endpoint.placeholders()),
               Map.of(),
               target.folder(),
               logOf(endpoint.name()));

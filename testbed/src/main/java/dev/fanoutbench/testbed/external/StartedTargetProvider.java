@@ -58,7 +58,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
   }
 
   @Override
-  void end() {
+  void tearDown() {
     processes.forEach(ChildProcess::kill);
   }
 
@@ -71,16 +71,16 @@ public final class StartedTargetProvider extends TargetNodeProvider {
 
     StartedController(int number) throws IOException {
       super(started.stopSignal(), target.stopTimeout());
-      folder = workspace.newFolder(FleetNode.firstName(number));
+      folder = workspace.newFolder(FleetNode.initialName(number));
       redisUrl = network.redisUrlOfNode(number);
       ServerAddress redis = RedisUrl.parse(redisUrl).seeds().get(0);
       fixedPlaceholders =
           Map.of(
               Placeholders.NODE, Integer.toString(number),
-              Placeholders.NODE_ID, FleetNode.firstName(number),
+              Placeholders.NODE_ID, FleetNode.initialName(number),
               Placeholders.HOST, "127.0.0.1",
-              Placeholders.PORT, Integer.toString(FreePorts.free()),
-              Placeholders.SECOND_PORT, Integer.toString(FreePorts.free()),
+              Placeholders.PORT, Integer.toString(FreePorts.next()),
+              Placeholders.SECOND_PORT, Integer.toString(FreePorts.next()),
               Placeholders.REDIS_URL, redisUrl,
               Placeholders.REDIS_HOST, redis.host(),
               Placeholders.REDIS_PORT, Integer.toString(redis.port()),
@@ -122,7 +122,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
 
     /** Accepts any exit code: a program with no handler for the stop signal exits non-zero. */
     @Override
-    protected boolean isOrderly(int exitCode) {
+    protected boolean isCleanExit(int exitCode) {
       return true;
     }
 

@@ -34,7 +34,7 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
   }
 
   /** Stops every node that the harness started, and restarts every existing one that it stopped. */
-  abstract void end() throws IOException;
+  abstract void tearDown() throws IOException;
 
   final CappedLog logOf(String node) throws IOException {
     CappedLog log = logsByNode.get(node);
@@ -46,7 +46,7 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
   }
 
   @Override
-  public final Duration longestSilence(String room) {
+  public final Duration maxDeliveryDelay(String room) {
     return target.quiet();
   }
 
@@ -58,7 +58,7 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
   @Override
   public final synchronized void close() {
     try (Closeable last = this::closeLogs) {
-      end();
+      tearDown();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

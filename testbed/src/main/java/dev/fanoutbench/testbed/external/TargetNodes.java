@@ -48,7 +48,7 @@ public sealed interface TargetNodes {
     /** Returns the endpoint of a node by its number, with its URL resolved on this machine. */
     public NodeEndpoint endpoint(int number) {
       Template url = urls.get(number - 1);
-      String name = FleetNode.firstName(number);
+      String name = FleetNode.initialName(number);
       URI sample = URI.create(url.fill(Map.of(Placeholders.ROOM, "")));
       InetSocketAddress address = NodeEndpoint.addressOf(sample);
       Map<String, String> placeholders =

@@ -54,9 +54,9 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
   }
 
   @Override
-  public Duration longestSilence(String room) {
+  public Duration maxDeliveryDelay(String room) {
     return settingsUsed.stream()
-        .map(settings -> settings.longestSilence(room))
+        .map(settings -> settings.maxDeliveryDelay(room))
         .max(Duration::compareTo)
         .orElseThrow();
   }
@@ -92,7 +92,7 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
 
     BuiltInController(int number) throws IOException {
       super("TERM", STOP_TIMEOUT);
-      port = FreePorts.free();
+      port = FreePorts.next();
       address = network.addressOf(number, FreePorts.address(port));
       redisUrl = network.redisUrlOfNode(number);
     }
@@ -108,7 +108,7 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
     }
 
     @Override
-    protected boolean isOrderly(int exitCode) {
+    protected boolean isCleanExit(int exitCode) {
       return exitCode == 0;
     }
 

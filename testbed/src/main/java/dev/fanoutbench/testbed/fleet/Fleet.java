@@ -35,7 +35,7 @@ public final class Fleet {
   /** Returns the endpoints that clients may connect to. */
   public List<NodeEndpoint> live() {
     List<FleetNode> up = nodes.stream().filter(FleetNode::isUp).toList();
-    return (up.isEmpty() && !provider.knowsOutages() ? nodes : up)
+    return (up.isEmpty() && !provider.detectsOutages() ? nodes : up)
         .stream().map(FleetNode::endpoint).toList();
   }
 }

@@ -25,11 +25,11 @@ public final class FleetNode {
   FleetNode(int number, NodeController controller) throws IOException, InterruptedException {
     this.number = number;
     this.controller = controller;
-    this.name = firstName(number);
+    this.name = initialName(number);
     controller.launch(name, Optional.empty());
   }
 
-  public static String firstName(int number) {
+  public static String initialName(int number) {
     return "node-" + number;
   }
 
@@ -43,7 +43,7 @@ public final class FleetNode {
   }
 
   /** Locks the node against other faults, and returns an action that releases the lock. */
-  public Runnable awaitTurn(Duration timeout) throws SetupException, InterruptedException {
+  public Runnable lock(Duration timeout) throws SetupException, InterruptedException {
     if (!faultLock.tryAcquire(timeout.toNanos(), NANOSECONDS)) {
       throw new SetupException(
           "another fault held node " + number + " for over " + Units.format(timeout));
@@ -52,7 +52,7 @@ public final class FleetNode {
   }
 
   /** Starts shutting the node down: with its stop signal if graceful, or else with SIGKILL. */
-  public void end(boolean graceful) throws IOException, InterruptedException {
+  public void beginShutdown(boolean graceful) throws IOException, InterruptedException {
     up = false;
     if (graceful) {
       controller.stop();
@@ -62,8 +62,8 @@ public final class FleetNode {
   }
 
   /** Waits for the node to exit, and returns whether it exited as requested. */
-  public boolean awaitEnd() throws IOException, InterruptedException {
-    return controller.awaitEnd();
+  public boolean awaitExit() throws IOException, InterruptedException {
+    return controller.awaitExit();
   }
 
   /** Marks the node as stopped for good. */
@@ -87,7 +87,7 @@ public final class FleetNode {
   public void relaunch(boolean renamed, Optional<Strategy> strategy)
       throws IOException, InterruptedException {
     if (renamed) {
-      name = firstName(number) + "." + nameCounter.incrementAndGet();
+      name = initialName(number) + "." + nameCounter.incrementAndGet();
     }
     controller.launch(name, strategy);
   }

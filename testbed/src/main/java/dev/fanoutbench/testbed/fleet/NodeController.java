@@ -23,7 +23,7 @@ public interface NodeController {
   void stop() throws IOException, InterruptedException;
 
   /** Waits for a kill or stop to finish, and returns whether the node exited as requested. */
-  boolean awaitEnd() throws IOException, InterruptedException;
+  boolean awaitExit() throws IOException, InterruptedException;
 
   /** Sends a named signal. Returns false if there is no process to receive it. */
   boolean signal(String signal) throws IOException, InterruptedException;

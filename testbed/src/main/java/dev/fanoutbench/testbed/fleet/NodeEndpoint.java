@@ -13,14 +13,14 @@ import java.util.function.Predicate;
  *
  * @param address the address to connect to for the URL's host and port, which may be a proxy's
  * @param url the template of a room's URL
- * @param words the values of the node's placeholders
+ * @param placeholders the values of the node's placeholders
  * @param resumes whether the node honours a cursor in a given room
  */
 public record NodeEndpoint(
     String name,
     InetSocketAddress address,
     Template url,
-    Map<String, String> words,
+    Map<String, String> placeholders,
     Predicate<String> resumes) {
   /** Creates the endpoint of a built-in node. */
   public NodeEndpoint(String name, InetSocketAddress address, Predicate<String> resumes) {
@@ -43,11 +43,11 @@ public record NodeEndpoint(
   }
 
   /** Returns an endpoint for the same node at another address. */
-  public NodeEndpoint at(InetSocketAddress other) {
-    return new NodeEndpoint(name, other, url, words, resumes);
+  public NodeEndpoint withAddress(InetSocketAddress other) {
+    return new NodeEndpoint(name, other, url, placeholders, resumes);
   }
 
   public String fill(Template template, String room) {
-    return template.fill(words, Map.of(Placeholders.ROOM, room));
+    return template.fill(placeholders, Map.of(Placeholders.ROOM, room));
   }
 }

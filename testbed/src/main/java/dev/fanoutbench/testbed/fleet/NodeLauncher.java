@@ -51,12 +51,12 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
     Optional<Path> missing = archive(settings).filter(Files::notExists);
     if (missing.isPresent()) {
       Path draft = workspace.folder().resolve(missing.get().getFileName());
-      int port = FreePorts.free();
+      int port = FreePorts.next();
       ChildProcess node =
           start(
               "rehearsal",
               List.of("-XX:ArchiveClassesAtExit=" + draft),
-              settings.keyless(),
+              settings.pubSubOnly(),
               port,
               redisUrl);
       node.awaitReady(() -> FreePorts.accepts(port));

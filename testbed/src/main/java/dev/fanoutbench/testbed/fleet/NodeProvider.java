@@ -13,7 +13,7 @@ public interface NodeProvider extends AutoCloseable {
   List<ChildProcess> processes();
 
   /** Whether clients stop trying to connect while no node is up. */
-  default boolean knowsOutages() {
+  default boolean detectsOutages() {
     return true;
   }
 

@@ -44,7 +44,7 @@ public record NodeSettings(
   }
 
   /** Returns how long a node may delay a room's message and still deliver it. */
-  public Duration longestSilence(String room) {
+  public Duration maxDeliveryDelay(String room) {
     // An entry must first be idle for claimIdle, and then wait for the next round of claims.
     Duration claim = strategyFor(room).usesGroup() ? claimIdle.multipliedBy(2) : Duration.ZERO;
     return Collections.max(
@@ -65,7 +65,7 @@ public record NodeSettings(
   }
 
   /** Returns a copy that uses Pub/Sub only, and so leaves no keys in Redis. */
-  NodeSettings keyless() {
+  NodeSettings pubSubOnly() {
     return new NodeSettings(
         Strategy.PUBSUB,
         driver,

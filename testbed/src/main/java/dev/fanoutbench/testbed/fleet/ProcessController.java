@@ -26,7 +26,7 @@ public abstract class ProcessController implements NodeController {
 
   protected abstract Incarnation start(String name, Optional<Strategy> strategy) throws IOException;
 
-  protected abstract boolean isOrderly(int exitCode);
+  protected abstract boolean isCleanExit(int exitCode);
 
   protected final ChildProcess process() {
     return requireNonNull(incarnation).process;
@@ -61,9 +61,9 @@ public abstract class ProcessController implements NodeController {
 
   /** Kills the node if it does not exit within the stop timeout. */
   @Override
-  public final boolean awaitEnd() {
+  public final boolean awaitExit() {
     boolean exitedAsRequested =
-        killed || process().awaitExit(stopTimeout).stream().anyMatch(this::isOrderly);
+        killed || process().awaitExit(stopTimeout).stream().anyMatch(this::isCleanExit);
     process().kill();
     return exitedAsRequested;
   }

@@ -22,7 +22,7 @@ import java.util.Optional;
  */
 public record ProgramBuild(String classPath, Optional<Path> archives) {
   /** The running build. The launcher names the archive folder, and empties it at each build. */
-  public static final ProgramBuild THIS =
+  public static final ProgramBuild CURRENT =
       new ProgramBuild(
           Executables.ownClassPath(),
           Optional.ofNullable(System.getProperty("fanoutbench.archives")).map(Path::of));

@@ -6,7 +6,7 @@ import java.util.Optional;
 /** A provider of nodes that serve rooms. */
 public interface RoomNodeProvider extends NodeProvider {
   /** Returns how long any node may delay a room's message and still deliver it. */
-  Duration longestSilence(String room);
+  Duration maxDeliveryDelay(String room);
 
   /** Returns the key of the stream that holds all of a room's messages, if there is one. */
   Optional<String> streamOf(String room);

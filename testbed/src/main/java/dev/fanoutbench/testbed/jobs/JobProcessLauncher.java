@@ -18,7 +18,7 @@ import java.util.Map;
 
 /** Starts the worker and producer JVMs. Each writes a line to its log when it is ready. */
 public record JobProcessLauncher(
-    ProcessWorkspace workspace, RunNetwork network, Path logs, JobSettings plan) {
+    ProcessWorkspace workspace, RunNetwork network, Path logs, JobSettings settings) {
   private static final int READY_WITHIN_BYTES = 64 << 10;
 
   /**
@@ -31,7 +31,7 @@ public record JobProcessLauncher(
 
   /** A started process. Restarts share a log, and this one's output begins at {@code logStart}. */
   record Launch(ChildProcess process, long logStart) {
-    boolean hasSaid(String text) {
+    boolean hasLogged(String text) {
       try (InputStream log = Files.newInputStream(process.log())) {
         log.skipNBytes(logStart);
         return new String(log.readNBytes(READY_WITHIN_BYTES), UTF_8).contains(text);
@@ -44,7 +44,7 @@ public record JobProcessLauncher(
   Launch start(String name, Class<?> main, List<String> arguments, String redisUrl)
       throws IOException {
     List<String> command =
-        new ArrayList<>(Executables.java(main, plan.heapMegabytes(), workspace.folder()));
+        new ArrayList<>(Executables.java(main, settings.heapMegabytes(), workspace.folder()));
     command.addAll(1, OPTIONS);
     command.addAll(arguments);
     Path log = logs.resolve(name + ".log");

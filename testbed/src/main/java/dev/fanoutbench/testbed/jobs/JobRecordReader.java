@@ -91,7 +91,7 @@ public final class JobRecordReader implements AutoCloseable {
    * Waits until no job is left, or none has moved for {@code idleTimeout}. Returns false if jobs
    * are still moving at the deadline.
    */
-  public boolean awaitRest(Duration idleTimeout) throws SQLException, InterruptedException {
+  public boolean awaitIdle(Duration idleTimeout) throws SQLException, InterruptedException {
     long startNanos = System.nanoTime();
     long movedNanos = startNanos;
     for (Progress last = progress();
@@ -108,7 +108,7 @@ public final class JobRecordReader implements AutoCloseable {
   }
 
   /** Reads the history of all jobs. Call it after the workers and the producer have exited. */
-  public JobHistory evidence(
+  public JobHistory history(
       RunContext run, PublishLog publishes, List<FaultEvent> faults, Duration warmup)
       throws SQLException {
     List<JobHistory.Effect> done = new ArrayList<>();
@@ -130,7 +130,7 @@ public final class JobRecordReader implements AutoCloseable {
   /** Returns statistics of the attempts per poison job, as the handler itself counted them. */
   public IntSummaryStatistics poisonAttempts() throws SQLException {
     Map<String, Integer> attempts = new HashMap<>();
-    effects.readPoisonings(key -> attempts.merge(key, 1, Integer::sum));
+    effects.readPoisonAttempts(key -> attempts.merge(key, 1, Integer::sum));
     return attempts.values().stream().mapToInt(count -> count).summaryStatistics();
   }
 

@@ -18,7 +18,7 @@ public final class JobRequests {
   /** Spreads {@code poisonJobs} poison jobs evenly over the jobs that are due after warm-up. */
   public JobRequests(Schedule schedule, Duration warmup, int payloadBytes, int poisonJobs) {
     data = ".".repeat(payloadBytes);
-    poison = PoisonMode.MARK + data.substring(PoisonMode.MARK.length());
+    poison = PoisonMode.DATA_PREFIX + data.substring(PoisonMode.DATA_PREFIX.length());
     List<JobId> jobs = new ArrayList<>();
     schedule.forEach(
         (entity, sequence) -> {

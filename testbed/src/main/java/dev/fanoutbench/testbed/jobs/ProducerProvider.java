@@ -33,7 +33,7 @@ public final class ProducerProvider implements NodeProvider {
 
   @Override
   public NodeController controller(int number) throws IOException {
-    return new ProducerController(FreePorts.free(), launcher.network().redisUrlOfPublishers());
+    return new ProducerController(FreePorts.next(), launcher.network().redisUrlOfPublishers());
   }
 
   @Override
@@ -69,16 +69,16 @@ public final class ProducerProvider implements NodeProvider {
           launcher.start(
               "producer",
               ProducerProgram.class,
-              ProducerProgram.arguments(launcher.plan(), port, database),
+              ProducerProgram.arguments(launcher.settings(), port, database),
               redisUrl);
-      ready = () -> launch.hasSaid(ProducerProgram.READY);
+      ready = () -> launch.hasLogged(ProducerProgram.READY);
       processes.add(launch.process());
       return new Incarnation(null, launch.process());
     }
 
     /** The producer is only ever killed, so no exit is clean. */
     @Override
-    protected boolean isOrderly(int exitCode) {
+    protected boolean isCleanExit(int exitCode) {
       return false;
     }
 

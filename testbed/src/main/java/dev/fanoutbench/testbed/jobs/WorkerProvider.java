@@ -75,16 +75,16 @@ public final class WorkerProvider implements NodeProvider {
           launcher.start(
               name,
               WorkerCommand.class,
-              launcher.plan().workerArguments(number, name, database),
+              launcher.settings().workerArguments(number, name, database),
               redisUrl);
-      ready = () -> launch.hasSaid(WorkerCommand.READY);
+      ready = () -> launch.hasLogged(WorkerCommand.READY);
       processes.add(launch.process());
       latest.put(number, launch.process());
       return new Incarnation(null, launch.process());
     }
 
     @Override
-    protected boolean isOrderly(int exitCode) {
+    protected boolean isCleanExit(int exitCode) {
       return exitCode == 0;
     }
 

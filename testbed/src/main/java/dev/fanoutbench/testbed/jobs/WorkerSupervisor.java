@@ -43,10 +43,10 @@ public final class WorkerSupervisor implements AutoCloseable {
     }
     List<FleetNode> running = fleet.nodes().stream().filter(FleetNode::isUp).toList();
     for (FleetNode node : running) {
-      node.end(/* graceful= */ true);
+      node.beginShutdown(/* graceful= */ true);
     }
     for (FleetNode node : running) {
-      if (!node.awaitEnd() && !provider.diedOfPoison(node.number())) {
+      if (!node.awaitExit() && !provider.diedOfPoison(node.number())) {
         run.diagnostics()
             .invalidate("node " + node.number() + " did not finish its jobs at the end");
       }
@@ -65,7 +65,7 @@ public final class WorkerSupervisor implements AutoCloseable {
     }
     long fromNanos = run.clock().nowNanos();
     try {
-      Runnable release = node.awaitTurn(TIMEOUT);
+      Runnable release = node.lock(TIMEOUT);
       try {
         if (needsRestart(node)) {
           node.relaunch(/* renamed= */ false, Optional.empty());

@@ -54,7 +54,7 @@ public final class RunDiagnostics {
     return valid;
   }
 
-  public synchronized List<String> all() {
+  public synchronized List<String> warnings() {
     return List.copyOf(warnings);
   }
 }

@@ -71,10 +71,10 @@ final class EffectAttempt {
       Sql.transaction(database, work);
     } catch (Exception failure) {
       if (!begun && failure instanceof SQLException) {
-        job.forgetLostConnections();
+        job.resetLostConnections();
         throw new NotBegunException(failure);
       }
-      throw connectionLost ? blameForLostConnection(failure) : failure;
+      throw connectionLost ? classifyLostConnection(failure) : failure;
     }
   }
 
@@ -122,7 +122,7 @@ final class EffectAttempt {
       Sql.execute(connection, SAVEPOINT);
     }
     try {
-      apply(connection, () -> done.holds(connection, claim));
+      apply(connection, () -> done.hasClaim(connection, claim));
     } catch (Exception | Error failure) {
       if (usesSavepoint && !connectionLost && !rollsBackToSavepoint(connection)) {
         releaseIfCommitted(connection, done, claim, failure);
@@ -170,7 +170,7 @@ final class EffectAttempt {
       Connection connection, DoneJobsTable done, DoneJobsTable.Claim claim, Throwable failure) {
     try {
       Sql.rollBack(connection);
-      if (done.holds(connection, claim)) {
+      if (done.hasClaim(connection, claim)) {
         done.release(connection, claim);
         connection.commit();
       }
@@ -180,17 +180,17 @@ final class EffectAttempt {
   }
 
   /** Blames the job or the database. An oversized or crashing statement looks like an outage. */
-  private Exception blameForLostConnection(Exception failure) {
+  private Exception classifyLostConnection(Exception failure) {
     job.delivery().waiting();
-    if (!databaseAnswers()) {
-      job.forgetLostConnections();
+    if (!isDatabaseReachable()) {
+      job.resetLostConnections();
     } else if (job.countLostConnection() >= MAX_LOST_CONNECTIONS) {
       return new SQLException("the effect keeps breaking its connection: " + failure);
     }
     return new SQLRecoverableException("the connection was lost: " + failure, failure);
   }
 
-  private boolean databaseAnswers() {
+  private boolean isDatabaseReachable() {
     try {
       Sql.query(database, 1, row -> {}, "SELECT 1");
       return true;

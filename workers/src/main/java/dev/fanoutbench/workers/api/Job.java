@@ -109,7 +109,7 @@ public final class Job {
     return ++lostConnections;
   }
 
-  void forgetLostConnections() {
+  void resetLostConnections() {
     lostConnections = 0;
   }
 

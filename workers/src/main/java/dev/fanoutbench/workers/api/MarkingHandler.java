@@ -60,7 +60,7 @@ final class MarkingHandler implements Handler {
 
   /** Sets the job's mark. Returns false if the job already has one. */
   private boolean mark(Job job) {
-    removeUnearned();
+    removeTentativeMark();
     String name = StreamKeys.mark(job.stream(), job.group(), job.key());
     if (isAmbiguous(job)) {
       Reply old = session.call(Command.on(name, "GET", name));
@@ -80,7 +80,7 @@ final class MarkingHandler implements Handler {
       effect.handle(job);
     } catch (Exception | Error failure) {
       try {
-        removeUnearned();
+        removeTentativeMark();
       } catch (RedisFailure outage) {
         // An outage keeps the job with this worker, which alone knows that the mark is false.
         throw new OutageException(
@@ -90,7 +90,7 @@ final class MarkingHandler implements Handler {
     }
   }
 
-  private void removeUnearned() {
+  private void removeTentativeMark() {
     Mark mark = tentativeMark;
     if (mark != null) {
       session.call(Command.on(mark.name, "EVAL", UNMARK, 1, mark.name, mark.value)).check();

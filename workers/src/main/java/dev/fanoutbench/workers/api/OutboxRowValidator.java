@@ -24,7 +24,7 @@ final class OutboxRowValidator {
   private long refusedBytes = Long.MAX_VALUE;
   private long refusedNanos;
 
-  Optional<String> of(Header row) {
+  Optional<String> validate(Header row) {
     if (!NewJob.isLabel(row.key()) || !NewJob.isLabel(row.entity())) {
       return Optional.of(NewJob.LABEL_RULE);
     }
@@ -44,12 +44,12 @@ final class OutboxRowValidator {
     return Optional.ofNullable(unreadableRows.get(row));
   }
 
-  void unreadable(Header row, String reason) {
+  void markUnreadable(Header row, String reason) {
     unreadableRows.put(row, reason);
   }
 
   /** Records that Redis disconnected at this large row, but accepted a small write right after. */
-  void refused(Header row) {
+  void recordRefusal(Header row) {
     refusals = row.id() == refusedId ? refusals + 1 : 1;
     refusedId = row.id();
     if (refusals >= MIN_REFUSALS) {

@@ -19,10 +19,10 @@ final class OutboxScan {
   /** The rows found. {@code more} is true if an immediate second scan could find others. */
   record Result(List<Header> sendable, boolean more) {}
 
-  private record BadRow(Header header, String flaw) {}
+  private record BadRow(Header header, String reason) {}
 
   private final OutboxTable table;
-  private final Function<Header, Optional<String>> flawOf;
+  private final Function<Header, Optional<String>> validator;
   private final BiConsumer<Header, String> report;
 
   /** The number of bad rows that the last scan found. */
@@ -38,23 +38,23 @@ final class OutboxScan {
       Function<Header, Optional<String>> flawOf,
       BiConsumer<Header, String> report) {
     this.table = table;
-    this.flawOf = flawOf;
+    this.validator = flawOf;
     this.report = report;
   }
 
   Result next() throws SQLException {
     int limit = MAX_ROWS + badRows;
     Pass pass = new Pass();
-    table.list(limit, pass::meet);
+    table.list(limit, pass::visit);
     badRows = pass.bad;
     if (pass.reportedBefore > reportedRows) {
       // A new bad row has appeared among the reported ones, so all are reported again.
       reportedUpTo = Long.MIN_VALUE;
       reportedRows = 0;
     } else {
-      pass.fresh.forEach(row -> report.accept(row.header, row.flaw));
+      pass.unreported.forEach(row -> report.accept(row.header, row.reason));
       reportedUpTo = pass.lastReported;
-      reportedRows = pass.reportedBefore + pass.fresh.size();
+      reportedRows = pass.reportedBefore + pass.unreported.size();
     }
     return new Result(pass.sendable, pass.rows == limit || pass.sendable.size() == MAX_ROWS);
   }
@@ -62,15 +62,15 @@ final class OutboxScan {
   /** The findings of one listing of the table. */
   private final class Pass {
     final List<Header> sendable = new ArrayList<>();
-    final List<BadRow> fresh = new ArrayList<>();
+    final List<BadRow> unreported = new ArrayList<>();
     int rows;
     int bad;
     int reportedBefore;
     long lastReported = Long.MIN_VALUE;
 
-    void meet(Header row) {
+    void visit(Header row) {
       rows++;
-      Optional<String> flaw = flawOf.apply(row);
+      Optional<String> flaw = validator.apply(row);
       if (flaw.isEmpty()) {
         if (sendable.size() < MAX_ROWS) {
           sendable.add(row);
@@ -81,8 +81,8 @@ final class OutboxScan {
       if (row.id() <= reportedUpTo) {
         reportedBefore++;
         lastReported = row.id();
-      } else if (fresh.size() < MAX_ROWS) {
-        fresh.add(new BadRow(row, flaw.get()));
+      } else if (unreported.size() < MAX_ROWS) {
+        unreported.add(new BadRow(row, flaw.get()));
         lastReported = row.id();
       }
     }

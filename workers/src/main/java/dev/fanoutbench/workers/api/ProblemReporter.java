@@ -27,7 +27,7 @@ final class ProblemReporter {
 
   void add(Problem.Kind kind, String stream, String id, String detail) {
     Problem problem = new Problem(kind, stream, id, detail);
-    if (countAsNews(problem)) {
+    if (countAndShouldReport(problem)) {
       Threads.reportingFailures(() -> listener.accept(problem)).run();
     }
   }
@@ -36,7 +36,7 @@ final class ProblemReporter {
     return counts.getOrDefault(kind, 0L);
   }
 
-  private synchronized boolean countAsNews(Problem problem) {
+  private synchronized boolean countAndShouldReport(Problem problem) {
     counts.merge(problem.kind(), 1L, Long::sum);
     if (!problem.id().isEmpty() || problem.kind() == Problem.Kind.FAILED) {
       return true;

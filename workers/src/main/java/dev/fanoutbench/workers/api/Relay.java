@@ -39,7 +39,7 @@ public final class Relay implements AutoCloseable {
     this.outbox = outbox;
     this.producer = producer;
     this.problems = new ProblemReporter(onProblem);
-    this.scan = new OutboxScan(outbox.table(), validator::of, this::reportBadRow);
+    this.scan = new OutboxScan(outbox.table(), validator::validate, this::reportBadRow);
   }
 
   /**
@@ -78,7 +78,7 @@ public final class Relay implements AutoCloseable {
   private void run() {
     while (!closed) {
       if (!moveOldest()) {
-        rest();
+        awaitWakeUp();
       }
     }
   }
@@ -113,7 +113,7 @@ public final class Relay implements AutoCloseable {
       } catch (IllegalArgumentException e) {
         batch.stream()
             .filter(header -> header.id() == row.id())
-            .forEach(header -> validator.unreadable(header, Failures.rootMessage(e)));
+            .forEach(header -> validator.markUnreadable(header, Failures.rootMessage(e)));
       }
     }
     List<Reply> replies = producer.sendBatch(jobs);
@@ -125,7 +125,7 @@ public final class Relay implements AutoCloseable {
     if (batch.get(0).bytes() > JobBatches.MAX_BYTES
         && replies.stream().anyMatch(Relay::mayBeTooLarge)
         && producer.answersWrites(jobs.get(0))) {
-      validator.refused(batch.get(0));
+      validator.recordRefusal(batch.get(0));
     }
     removeSent();
     replies.forEach(Reply::check);
@@ -151,7 +151,7 @@ public final class Relay implements AutoCloseable {
             .formatted(row.id(), row.key().replaceAll("\\p{Cc}", "?"), flaw));
   }
 
-  private synchronized void rest() {
+  private synchronized void awaitWakeUp() {
     Threads.await(this, () -> woken, POLL);
     woken = false;
   }

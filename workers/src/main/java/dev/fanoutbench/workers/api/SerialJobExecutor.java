@@ -51,7 +51,7 @@ final class SerialJobExecutor implements JobExecutor {
   }
 
   @Override
-  public <T> T alone(Supplier<T> action) {
+  public <T> T runExclusively(Supplier<T> action) {
     handlerLock.lock();
     try {
       return action.get();
@@ -66,13 +66,13 @@ final class SerialJobExecutor implements JobExecutor {
       return new HandlerResult.Done();
     }
     delivery.waiting();
-    return alone(
+    return runExclusively(
         () -> {
           if (givenUp) {
             return new HandlerResult.Postponed();
           }
           delivery.working();
-          return callThroughOutages(new Job(queue, stream, group, entry, delivery, problems));
+          return handleWithRetries(new Job(queue, stream, group, entry, delivery, problems));
         });
   }
 
@@ -110,16 +110,16 @@ final class SerialJobExecutor implements JobExecutor {
     problems.add(Kind.REDIS, stream, "", reason);
   }
 
-  private HandlerResult callThroughOutages(Job job) {
+  private HandlerResult handleWithRetries(Job job) {
     for (long pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
       Optional<Throwable> failure = call(job);
       if (failure.isEmpty()) {
         handled.increment();
         return new HandlerResult.Done();
       }
-      Optional<OutageClassifier> outage =
+      Optional<HandlerOutage> outage =
           failure
-              .flatMap(OutageClassifier::behind)
+              .flatMap(HandlerOutage::causing)
               .filter(each -> each.isSafeToRetry(failure.get()) || !job.delivery().isAtMostOnce());
       if (outage.isEmpty()) {
         problems.add(Kind.FAILED, job.stream(), job.id(), failure.get().toString());

@@ -150,7 +150,7 @@ public final class Worker implements AutoCloseable {
 
     private Builder(JobQueue queue, String group, Handler handler) {
       this.queue = queue;
-      this.group = named("the group", group);
+      this.group = requireName("the group", group);
       this.handler = handler;
       this.streams = queue.streams();
     }
@@ -161,7 +161,7 @@ public final class Worker implements AutoCloseable {
      * name.
      */
     public Builder name(String consumer) {
-      name = named("the worker", consumer);
+      name = requireName("the worker", consumer);
       return this;
     }
 
@@ -193,19 +193,19 @@ public final class Worker implements AutoCloseable {
 
     /** Sets the highest COUNT of a read; a slow handler gets fewer jobs. Default: 512. */
     public Builder count(int entries) {
-      count = within("count", entries);
+      count = requireCount("count", entries);
       return this;
     }
 
     /** Sets the longest BLOCK of a read. Default: 1 s, which is also the cap. */
     public Builder block(Duration time) {
-      block = atLeast("block", time, Duration.ofMillis(1));
+      block = requireAtLeast("block", time, Duration.ofMillis(1));
       return this;
     }
 
     /** Sets how long to wait for a wake-up before reading anyway. Default: 1 s. */
     public Builder poll(Duration time) {
-      poll = atLeast("poll", time, Duration.ofMillis(1));
+      poll = requireAtLeast("poll", time, Duration.ofMillis(1));
       return this;
     }
 
@@ -214,7 +214,7 @@ public final class Worker implements AutoCloseable {
      * handler's longest run. Default: 30 s.
      */
     public Builder claimIdle(Duration time) {
-      claimIdle = atLeast("claim-idle", time, Duration.ofMillis(1));
+      claimIdle = requireAtLeast("claim-idle", time, Duration.ofMillis(1));
       return this;
     }
 
@@ -223,7 +223,7 @@ public final class Worker implements AutoCloseable {
      * that meet an outage do not count. Default: 5.
      */
     public Builder maxDeliveries(int deliveries) {
-      maxDeliveries = within("max-deliveries", deliveries);
+      maxDeliveries = requireCount("max-deliveries", deliveries);
       return this;
     }
 
@@ -232,13 +232,13 @@ public final class Worker implements AutoCloseable {
      * loses the job, which cannot happen with {@link Effects#once}.
      */
     public Builder markBeforeEffect(Duration lifetime) {
-      markLifetime = atLeast("a mark's lifetime", lifetime, Duration.ofSeconds(1));
+      markLifetime = requireAtLeast("a mark's lifetime", lifetime, Duration.ofSeconds(1));
       return this;
     }
 
     /** Sets how long {@link Worker#close} waits for the jobs in flight. Default: 20 s. */
     public Builder stopTimeout(Duration time) {
-      stopTimeout = atLeast("stop-timeout", time, Duration.ofMillis(1));
+      stopTimeout = requireAtLeast("stop-timeout", time, Duration.ofMillis(1));
       return this;
     }
 
@@ -279,21 +279,21 @@ public final class Worker implements AutoCloseable {
           queue.streams().size() > 1);
     }
 
-    private static String named(String what, String name) {
+    private static String requireName(String what, String name) {
       if (name.isEmpty()) {
         throw new IllegalArgumentException(what + " needs a name");
       }
       return name;
     }
 
-    private static int within(String what, int value) {
+    private static int requireCount(String what, int value) {
       if (value < 1 || value > MAX_COUNT) {
         throw new IllegalArgumentException(what + " must be from 1 to " + MAX_COUNT);
       }
       return value;
     }
 
-    private static Duration atLeast(String what, Duration time, Duration min) {
+    private static Duration requireAtLeast(String what, Duration time, Duration min) {
       if (time.compareTo(min) < 0) {
         throw new IllegalArgumentException(what + " must be at least " + Units.format(min));
       }

@@ -51,20 +51,21 @@ final class EffectFlags {
 
   Worker.Builder worker(JobQueue queue, String group) throws IOException {
     Worker.Builder worker =
-        Worker.builder(queue, group, database == null ? printing() : saving(database));
+        Worker.builder(
+            queue, group, database == null ? printingHandler() : databaseHandler(database));
     return dedupe == DedupeMode.SET_NX ? worker.markBeforeEffect(MARK_LIFETIME) : worker;
   }
 
-  private Handler printing() {
+  private Handler printingHandler() {
     if (dedupe == DedupeMode.UNIQUE_KEY) {
       throw new IllegalArgumentException("--dedupe unique-key needs --database");
     }
     OutputStream out = new FileOutputStream(FileDescriptor.out);
-    return rehearsing(
+    return withSimulatedWork(
         job -> {},
         job -> {
           try {
-            out.write((JobJson.whole(job) + "\n").getBytes(UTF_8));
+            out.write((JobJson.format(job) + "\n").getBytes(UTF_8));
           } catch (IOException stdoutClosed) {
             // The job is not at fault, and continuing would dead-letter the whole stream.
             Threads.report(stdoutClosed);
@@ -73,14 +74,14 @@ final class EffectFlags {
         });
   }
 
-  private Handler saving(Path file) throws IOException {
+  private Handler databaseHandler(Path file) throws IOException {
     try {
       EffectLog log = EffectLog.open(new SqliteFile(file));
       Effects.Effect row =
           (transaction, job) ->
               log.add(transaction, job.group(), job.key(), JobJson.fields(job), job.deliveries());
-      return rehearsing(
-          job -> log.addPoisoning(job.key()),
+      return withSimulatedWork(
+          job -> log.addPoisonAttempt(job.key()),
           dedupe == DedupeMode.UNIQUE_KEY
               ? Effects.once(log.database(), row)
               : Effects.atLeastOnce(log.database(), row));
@@ -90,11 +91,11 @@ final class EffectFlags {
   }
 
   /** Adds --poison and --work. It sleeps outside the transaction, as SQLite has one writer. */
-  private Handler rehearsing(Handler onPoison, Handler effect) {
+  private Handler withSimulatedWork(Handler onPoison, Handler effect) {
     return job -> {
-      if (poison != null && job.data().startsWith(PoisonMode.MARK)) {
+      if (poison != null && job.data().startsWith(PoisonMode.DATA_PREFIX)) {
         onPoison.handle(job);
-        poison.strike();
+        poison.trigger();
       }
       NANOSECONDS.sleep(work.toNanos());
       effect.handle(job);

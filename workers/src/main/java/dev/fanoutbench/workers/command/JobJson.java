@@ -13,7 +13,7 @@ final class JobJson {
 
   private JobJson() {}
 
-  static String whole(Job job) throws IOException {
+  static String format(Job job) throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       json.writeStartObject();

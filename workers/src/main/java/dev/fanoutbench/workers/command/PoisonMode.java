@@ -6,11 +6,11 @@ public enum PoisonMode {
   CRASH;
 
   /** The prefix of a poison job's data. */
-  public static final String MARK = "poison";
+  public static final String DATA_PREFIX = "poison";
 
   public static final int EXIT_CODE = 99;
 
-  void strike() {
+  void trigger() {
     if (this == CRASH) {
       Runtime.getRuntime().halt(EXIT_CODE);
     }

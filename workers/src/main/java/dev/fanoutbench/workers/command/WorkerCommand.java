@@ -143,7 +143,7 @@ public final class WorkerCommand implements Callable<Integer> {
     return Daemon.run(
         () -> {
           Worker worker = settings.start();
-          say(READY + stream + " in the group " + group);
+          printStatus(READY + stream + " in the group " + group);
           return () -> stop(worker);
         });
   }
@@ -159,7 +159,7 @@ public final class WorkerCommand implements Callable<Integer> {
             .worker(queue, group)
             .ack(ack)
             .withoutShutdownHook()
-            .onProblem(problem -> say(problem.toString()));
+            .onProblem(problem -> printStatus(problem.toString()));
     Optional.ofNullable(name).ifPresent(worker::name);
     Optional.ofNullable(owns).ifPresent(worker::owns);
     Optional.ofNullable(count).ifPresent(worker::count);
@@ -173,7 +173,7 @@ public final class WorkerCommand implements Callable<Integer> {
 
   private static int stop(Worker worker) {
     worker.close();
-    say(
+    printStatus(
         "Handled "
             + worker.handled()
             + Stream.of(Problem.Kind.values())
@@ -183,7 +183,7 @@ public final class WorkerCommand implements Callable<Integer> {
     return worker.problems(Problem.Kind.UNFINISHED) == 0 ? 0 : 1;
   }
 
-  private static void say(String line) {
+  private static void printStatus(String line) {
     System.err.println(line.replaceAll("\\p{Cc}", " "));
   }
 }

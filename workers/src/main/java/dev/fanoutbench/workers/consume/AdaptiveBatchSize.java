@@ -7,7 +7,7 @@ import java.time.Duration;
  * would otherwise hold jobs until they are claimed as idle, while other workers have nothing to do.
  */
 final class AdaptiveBatchSize {
-  static final Duration MOMENT = Duration.ofMillis(100);
+  static final Duration TARGET_BATCH_TIME = Duration.ofMillis(100);
 
   private final int maxSize;
   private final long targetNanos;
@@ -16,7 +16,7 @@ final class AdaptiveBatchSize {
   AdaptiveBatchSize(ConsumerOptions options) {
     // A crash uses up a delivery of every job in the batch, which is fatal if only one is allowed.
     maxSize = options.maxDeliveries() == 1 ? 1 : options.count();
-    targetNanos = Math.min(MOMENT.toNanos(), options.claimIdle().toNanos() / 4);
+    targetNanos = Math.min(TARGET_BATCH_TIME.toNanos(), options.claimIdle().toNanos() / 4);
   }
 
   int next() {
@@ -27,7 +27,7 @@ final class AdaptiveBatchSize {
     return nanos > targetNanos;
   }
 
-  void took(int jobs, long nanos) {
+  void recordBatch(int jobs, long nanos) {
     long fitting = targetNanos * jobs / Math.max(1, nanos);
     size = (int) Math.max(1, Math.min(fitting, Math.min(maxSize, 2L * size)));
   }

@@ -36,7 +36,7 @@ public record ConsumerOptions(
   }
 
   /** Returns the BLOCK of a read, capped because blocking delays claimed entries and shutdown. */
-  Duration longestBlock() {
+  Duration maxBlock() {
     return Collections.min(List.of(block, claimInterval()));
   }
 }

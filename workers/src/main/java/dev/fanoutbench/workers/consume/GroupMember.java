@@ -79,8 +79,10 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
   private static final int PAGE_BYTES = 256 << 10;
   private static final int CLAIM_COUNT = 100;
 
-  /** A pending entry. It is {@code spent} if it had no deliveries left, and so got no new one. */
-  record Redelivery(StreamEntry entry, int deliveries, boolean spent) {
+  /**
+   * A pending entry. It is {@code exhausted} if it had no deliveries left, and so got no new one.
+   */
+  record Redelivery(StreamEntry entry, int deliveries, boolean exhausted) {
     /** Whether XNACK FATAL released the entry, which sets its delivery count to the maximum. */
     boolean wasRejectedAsFatal() {
       return deliveries == Integer.MAX_VALUE;
@@ -162,7 +164,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
   }
 
   /** Dead-letters an entry. Returns false if another worker has settled it meanwhile. */
-  boolean bury(StreamEntry entry, int deliveries, String error) {
+  boolean deadLetter(StreamEntry entry, int deliveries, String error) {
     return call(
                 "EVAL",
                 DEAD_LETTER,
@@ -178,11 +180,11 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
   }
 
   /** Removes a consumer from the group, unless it has pending entries. */
-  void dismiss(String consumer) {
+  void deleteConsumer(String consumer) {
     call("EVAL", DELETE_CONSUMER, 1, stream, options.group(), consumer).check();
   }
 
-  List<String> consumersSilentFor(Duration time) {
+  List<String> consumersIdleFor(Duration time) {
     return call("XINFO", "CONSUMERS", stream, options.group()).list().stream()
         .filter(consumer -> consumer.field("idle").number() > time.toMillis())
         .map(consumer -> consumer.field("name").text())

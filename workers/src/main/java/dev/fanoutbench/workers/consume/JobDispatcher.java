@@ -50,11 +50,11 @@ final class JobDispatcher {
   }
 
   /** Processes a batch. Returns false if an ordered stream must wait for a job that failed. */
-  boolean workOff(ReadBatch batch) {
-    return workOff(batch.entries()) && redeliverEach(batch.omittedIds());
+  boolean process(ReadBatch batch) {
+    return process(batch.entries()) && redeliverEach(batch.omittedIds());
   }
 
-  private boolean workOff(List<StreamEntry> batch) {
+  private boolean process(List<StreamEntry> batch) {
     if (options.acksBefore()) {
       member.acknowledge(
           batch.stream().filter(entry -> !entry.isTooLarge()).map(StreamEntry::id).toList());
@@ -68,16 +68,16 @@ final class JobDispatcher {
         return false;
       }
       if (!options.acksBefore() && !entry.isTooLarge() && lease.releasedBatch()) {
-        batchSize.took(1, System.nanoTime() - startNanos);
+        batchSize.recordBatch(1, System.nanoTime() - startNanos);
         return redeliverEach(rest.stream().map(StreamEntry::id).toList());
       }
       if (batchSize.isOverdue(System.nanoTime() - acknowledgedNanos)) {
         acknowledge();
         acknowledgedNanos = System.nanoTime();
-        hold(rest);
+        renewWaiting(rest);
       }
     }
-    batchSize.took(batch.size(), System.nanoTime() - startNanos);
+    batchSize.recordBatch(batch.size(), System.nanoTime() - startNanos);
     return true;
   }
 
@@ -88,7 +88,7 @@ final class JobDispatcher {
   Optional<Outcome> redeliver(String after, String upTo) {
     acknowledge();
     Optional<Outcome> outcome =
-        executor.alone(
+        executor.runExclusively(
             () ->
                 member
                     .redeliver(after, upTo)
@@ -108,7 +108,7 @@ final class JobDispatcher {
   }
 
   /** Makes {@link #redeliverNext} start again at this consumer's first pending entry. */
-  void startOver() {
+  void rewindPending() {
     lastAttemptedId = "0";
   }
 
@@ -137,7 +137,7 @@ final class JobDispatcher {
   }
 
   /** Renews the entries that wait behind a slow job, and drops those that others have claimed. */
-  private void hold(Queue<StreamEntry> waiting) {
+  private void renewWaiting(Queue<StreamEntry> waiting) {
     if (!waiting.isEmpty() && !options.acksBefore() && !options.ordered()) {
       Set<String> kept = Set.copyOf(member.renew(waiting.stream().map(StreamEntry::id).toList()));
       waiting.removeIf(entry -> !kept.contains(entry.id()));
@@ -152,13 +152,13 @@ final class JobDispatcher {
       return true;
     }
     if (entry.isTooLarge()) {
-      return buryUnread(entry, redelivery.deliveries());
+      return deadLetterUnread(entry, redelivery.deliveries());
     }
     if (redelivery.wasRejectedAsFatal()) {
-      return bury(entry, options.maxDeliveries(), "a consumer released it with XNACK FATAL");
+      return deadLetter(entry, options.maxDeliveries(), "a consumer released it with XNACK FATAL");
     }
-    if (redelivery.spent()) {
-      return bury(
+    if (redelivery.exhausted()) {
+      return deadLetter(
           entry,
           redelivery.deliveries(),
           "its last delivery was never acknowledged: the worker ended, or took longer than claim-idle");
@@ -172,7 +172,7 @@ final class JobDispatcher {
   /** Attempts an entry, and returns whether it is settled. */
   private boolean attempt(StreamEntry entry, int deliveries, Collection<StreamEntry> restOfBatch) {
     if (entry.isTooLarge()) {
-      return buryUnread(entry, deliveries);
+      return deadLetterUnread(entry, deliveries);
     }
     if (options.acksBefore()) {
       HandlerResult result =
@@ -186,7 +186,7 @@ final class JobDispatcher {
     HandlerResult result = executor.handle(member.stream(), entry, lease);
     lease.end(result);
     if (result instanceof HandlerResult.Failed failed) {
-      return deliveries >= options.maxDeliveries() && bury(entry, deliveries, failed.error());
+      return deliveries >= options.maxDeliveries() && deadLetter(entry, deliveries, failed.error());
     }
     if (result instanceof HandlerResult.Done && options.acksAfter()) {
       acks.add(entry.id());
@@ -194,8 +194,8 @@ final class JobDispatcher {
     return result instanceof HandlerResult.Done;
   }
 
-  private boolean buryUnread(StreamEntry entry, int deliveries) {
-    return bury(
+  private boolean deadLetterUnread(StreamEntry entry, int deliveries) {
+    return deadLetter(
         entry,
         deliveries,
         "it has %d bytes, and this worker's heap allows %d"
@@ -203,9 +203,9 @@ final class JobDispatcher {
   }
 
   /** Dead-letters an entry. If Redis refuses, the entry stays pending and false is returned. */
-  private boolean bury(StreamEntry entry, int deliveries, String error) {
+  private boolean deadLetter(StreamEntry entry, int deliveries, String error) {
     try {
-      if (member.bury(entry, deliveries, error)) {
+      if (member.deadLetter(entry, deliveries, error)) {
         executor.deadLettered(member.stream(), entry.id(), error);
       }
       return true;

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 /** Runs jobs for a worker's consumers, and receives their problem reports. Thread-safe. */
 public interface JobExecutor {
   /** Runs the action while no other consumer runs a job, so that a crash has only one suspect. */
-  <T> T alone(Supplier<T> action);
+  <T> T runExclusively(Supplier<T> action);
 
   /** Runs a job, and retries it through an outage unless the worker stops or loses the job. */
   HandlerResult handle(String stream, StreamEntry entry, JobDelivery delivery);

@@ -81,7 +81,9 @@ final class JobLease implements JobDelivery {
   /** Returns how often {@link #maintain} must be called. */
   Duration interval() {
     return Collections.max(
-        List.of(SHORTEST_INTERVAL, Collections.min(List.of(AdaptiveBatchSize.MOMENT, renewAfter))));
+        List.of(
+            SHORTEST_INTERVAL,
+            Collections.min(List.of(AdaptiveBatchSize.TARGET_BATCH_TIME, renewAfter))));
   }
 
   /** Leases a job. The {@code rest} of its batch must not change until {@link #end}. */

@@ -14,7 +14,7 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** Consumes one stream in a group: first its own pending entries, then claimed and new ones. */
 public final class StreamConsumer implements JobConsumer {
-  private static final Duration FORGET_AFTER = Duration.ofHours(1);
+  private static final Duration DELETE_IDLE_CONSUMERS_AFTER = Duration.ofHours(1);
   private static final int CLAIMED_PER_READ = 100;
 
   private final GroupMember member;
@@ -55,7 +55,7 @@ public final class StreamConsumer implements JobConsumer {
         .state()
         .flatMap(state -> state.group(options.group()))
         .ifPresent(group -> position = group.position());
-    member.consumersSilentFor(FORGET_AFTER).forEach(member::dismiss);
+    member.consumersIdleFor(DELETE_IDLE_CONSUMERS_AFTER).forEach(member::deleteConsumer);
     if (options.poll().isPresent()) {
       var unusedEnd = channels.listen(StreamKeys.wakeUps(member.stream()), new WakeUps());
     }
@@ -67,12 +67,13 @@ public final class StreamConsumer implements JobConsumer {
     if (!options.ordered()) {
       var unused = Threads.repeat(scheduler, options.claimInterval(), this::reclaim);
     }
-    var unusedTimer = Threads.repeat(scheduler, AdaptiveBatchSize.MOMENT, this::acknowledgeOverdue);
+    var unusedTimer =
+        Threads.repeat(scheduler, AdaptiveBatchSize.TARGET_BATCH_TIME, this::acknowledgeOverdue);
     var unusedRenewal = Threads.repeat(scheduler, lease.interval(), lease::maintain);
     while (!stopping) {
       try {
         rejoin();
-        if (!drainOwn() || !follow()) {
+        if (!drainPending() || !consume()) {
           dispatcher.acknowledge();
           pause(options.claimIdle());
         }
@@ -121,17 +122,17 @@ public final class StreamConsumer implements JobConsumer {
       }
       if (member.createGroup(position)) {
         executor.groupRecreated(member.stream(), position);
-        dispatcher.startOver();
+        dispatcher.rewindPending();
       }
     }
     if (options.ordered()) {
-      inheritAll();
-      dispatcher.startOver();
+      claimAllPending();
+      dispatcher.rewindPending();
     }
   }
 
   /** Claims all pending entries, since those of any earlier owner must precede new entries. */
-  private void inheritAll() {
+  private void claimAllPending() {
     String cursor = EntryId.ZERO;
     do {
       ConsumerGroup.Claim claim = member.claim(cursor, Duration.ZERO);
@@ -144,7 +145,7 @@ public final class StreamConsumer implements JobConsumer {
    * Redelivers this consumer's pending entries. It also runs after an outage, which may have lost
    * the reply to a read. Returns false if an ordered stream must wait for a failed job.
    */
-  private boolean drainOwn() {
+  private boolean drainPending() {
     while (!stopping) {
       Optional<JobDispatcher.Outcome> outcome = dispatcher.redeliverNext();
       if (outcome.isEmpty()) {
@@ -158,18 +159,17 @@ public final class StreamConsumer implements JobConsumer {
   }
 
   /** Processes claimed and new entries until stopped. False if an ordered stream must wait. */
-  private boolean follow() {
+  private boolean consume() {
     while (!stopping) {
-      boolean idle = !workOffClaimed();
+      boolean idle = !processClaimed();
       if (stopping) {
         break;
       }
       ReadBatch batch =
-          dispatcher.read(
-              idle && options.poll().isEmpty() ? options.longestBlock() : Duration.ZERO);
+          dispatcher.read(idle && options.poll().isEmpty() ? options.maxBlock() : Duration.ZERO);
       if (!batch.entries().isEmpty()) {
         position = batch.lastId();
-        if (!dispatcher.workOff(batch)) {
+        if (!dispatcher.process(batch)) {
           return false;
         }
       } else if (idle) {
@@ -180,7 +180,7 @@ public final class StreamConsumer implements JobConsumer {
   }
 
   /** Processes some claimed entries, and returns whether more may be waiting. */
-  private boolean workOffClaimed() {
+  private boolean processClaimed() {
     for (int i = 0; i < CLAIMED_PER_READ && !stopping; i++) {
       Optional<String> id = reclaimer.next();
       if (id.isEmpty()) {
@@ -194,7 +194,7 @@ public final class StreamConsumer implements JobConsumer {
   private void leave() {
     try {
       dispatcher.acknowledge();
-      member.dismiss(options.consumer());
+      member.deleteConsumer(options.consumer());
     } catch (RedisFailure failure) {
       executor.redisFailed(member.stream(), "on leaving: " + failure.reason());
     }

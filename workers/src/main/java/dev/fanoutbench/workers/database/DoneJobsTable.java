@@ -45,11 +45,11 @@ public final class DoneJobsTable {
   /**
    * One attempt to record a job.
    *
-   * @param stamp the time in the digest row. It has a random part, which distinguishes this
+   * @param stampMs the time in the digest row. It has a random part, which distinguishes this
    *     attempt's row from that of another worker that began the same job in the same millisecond.
    */
   public record Claim(
-      String group, String key, String groupDigest, String queueDigest, long nowMs, long stamp) {
+      String group, String key, String groupDigest, String queueDigest, long nowMs, long stampMs) {
     /** Creates a claim. {@code keyBytes} is the job's raw key, which need not be UTF-8. */
     public static Claim of(String queue, String group, byte[] keyBytes) {
       String key = new String(keyBytes, UTF_8);
@@ -117,16 +117,16 @@ public final class DoneJobsTable {
   }
 
   /** Whether the connection sees the digest row that this claim, and no other, inserted. */
-  public boolean holds(Connection connection, Claim job) throws SQLException {
+  public boolean hasClaim(Connection connection, Claim job) throws SQLException {
     return Sql.texts(connection, "SELECT done_ms" + ROW, job.groupDigest, job.queueDigest)
-        .contains(Long.toString(job.stamp));
+        .contains(Long.toString(job.stampMs));
   }
 
   /** Deletes the rows of a claim. */
   public void release(Connection connection, Claim job) throws SQLException {
     String delete = "DELETE" + ROW + " AND done_ms = ?";
-    Sql.update(connection, delete, job.groupDigest, job.queueDigest, job.stamp);
-    if (groups.holds(job.group) && keys.holds(job.key)) {
+    Sql.update(connection, delete, job.groupDigest, job.queueDigest, job.stampMs);
+    if (groups.canStore(job.group) && keys.canStore(job.key)) {
       Sql.update(connection, delete, job.group, job.key, job.nowMs);
     }
   }
@@ -217,7 +217,7 @@ public final class DoneJobsTable {
 
   private static boolean insertDigestRow(Connection transaction, Claim job) throws SQLException {
     try {
-      Sql.update(transaction, INSERT, job.groupDigest, job.queueDigest, job.stamp);
+      Sql.update(transaction, INSERT, job.groupDigest, job.queueDigest, job.stampMs);
       return true;
     } catch (SQLException failure) {
       Sql.rollBack(transaction);

@@ -76,7 +76,7 @@ public final class OutboxTable {
     queueConditionValues.addAll(
         List.of(encodedQueue, comparesBytes ? queue.getBytes(UTF_8) : queue));
     // The last condition does not change the result, but can use an index that the user has added.
-    boolean indexable = columns.get(0).holds(queue);
+    boolean indexable = columns.get(0).canStore(queue);
     if (indexable) {
       queueConditionValues.addAll(List.of(encodedQueue, queue));
     }
@@ -189,7 +189,7 @@ public final class OutboxTable {
 
   private boolean fit(List<String> values) {
     for (int i = 0; i < values.size(); i++) {
-      if (!columns.get(i).holds(values.get(i))) {
+      if (!columns.get(i).canStore(values.get(i))) {
         return false;
       }
     }

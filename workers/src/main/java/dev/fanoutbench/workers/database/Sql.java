@@ -17,7 +17,7 @@ public final class Sql {
   }
 
   /** A callback for each row of a result. */
-  public interface Rows {
+  public interface RowHandler {
     void accept(ResultSet row) throws SQLException;
   }
 
@@ -91,7 +91,8 @@ public final class Sql {
   }
 
   /** Runs a query in its own transaction. Reads at most {@code limit} rows, or all if it is 0. */
-  public static void query(DataSource database, int limit, Rows each, String sql, Object... values)
+  public static void query(
+      DataSource database, int limit, RowHandler each, String sql, Object... values)
       throws SQLException {
     transaction(database, connection -> select(connection, limit, each, sql, values));
   }
@@ -105,7 +106,7 @@ public final class Sql {
   }
 
   private static void select(
-      Connection connection, int limit, Rows each, String sql, Object... values)
+      Connection connection, int limit, RowHandler each, String sql, Object... values)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, values);

@@ -35,7 +35,7 @@ record TextColumn(SqlDialect dialect, int width, String charset) {
   }
 
   /** Whether the column is sure to store the text unchanged. */
-  boolean holds(String text) {
+  boolean canStore(String text) {
     int highest = highestCodePoint();
     // MySQL's latin1 has other characters in place of the controls from 0x80 to 0x9f.
     boolean latin1 = charset.equals("latin1");
@@ -47,8 +47,8 @@ record TextColumn(SqlDialect dialect, int width, String charset) {
 
   /** Returns the text as a server in non-strict mode would store it. */
   String lossyForm(Connection connection, String text) throws SQLException {
-    String cut = start(text, width);
-    return dialect != SqlDialect.MYSQL || holds(cut)
+    String cut = truncate(text, width);
+    return dialect != SqlDialect.MYSQL || canStore(cut)
         ? cut
         : Sql.texts(connection, "SELECT CONVERT(? USING " + charset + ")", cut).get(0);
   }
@@ -61,7 +61,7 @@ record TextColumn(SqlDialect dialect, int width, String charset) {
 
   /** Cuts the text to one character more than the width, so a text that is too long stays so. */
   String shortened(String text) {
-    return start(text, width + 1L);
+    return truncate(text, width + 1L);
   }
 
   private int highestCodePoint() {
@@ -73,7 +73,7 @@ record TextColumn(SqlDialect dialect, int width, String charset) {
     };
   }
 
-  private static String start(String text, long codePoints) {
+  private static String truncate(String text, long codePoints) {
     return text.codePointCount(0, text.length()) <= codePoints
         ? text
         : text.substring(0, text.offsetByCodePoints(0, (int) codePoints));

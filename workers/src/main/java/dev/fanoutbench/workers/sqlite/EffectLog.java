@@ -35,7 +35,7 @@ public record EffectLog(DataSource database) {
         System.nanoTime());
   }
 
-  public void addPoisoning(String key) throws SQLException {
+  public void addPoisonAttempt(String key) throws SQLException {
     Sql.transaction(
         database, connection -> Sql.update(connection, "INSERT INTO poisonings VALUES (?)", key));
   }
@@ -49,7 +49,7 @@ public record EffectLog(DataSource database) {
         "SELECT job_key, at_nanos FROM effects ORDER BY n");
   }
 
-  public void readPoisonings(Consumer<String> key) throws SQLException {
+  public void readPoisonAttempts(Consumer<String> key) throws SQLException {
     Sql.query(database, 0, row -> key.accept(row.getString(1)), "SELECT job_key FROM poisonings");
   }
 

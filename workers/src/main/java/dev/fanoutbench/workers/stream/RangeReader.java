@@ -48,7 +48,7 @@ public final class RangeReader implements Iterator<StreamEntry> {
   @Override
   public boolean hasNext() {
     if (!page.hasNext() && !last) {
-      turnPage();
+      readNextPage();
     }
     return page.hasNext();
   }
@@ -61,7 +61,7 @@ public final class RangeReader implements Iterator<StreamEntry> {
     return page.next();
   }
 
-  private void turnPage() {
+  private void readNextPage() {
     StreamPage read = new PageQuery.Between(key, from, to, PAGE_SIZE).runOn(session);
     page = read.entries().stream().map(StreamEntry::of).iterator();
     Optional<String> next = read.next().filter(id -> !id.equals(to));

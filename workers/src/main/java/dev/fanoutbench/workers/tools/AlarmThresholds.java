@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The thresholds at which {@code inspect} raises an alarm.
  *
- * @param most the highest value of each gauge that raises no alarm
+ * @param limits the highest value of each gauge that raises no alarm
  * @param failIfTrimmed whether to raise an alarm if trimming has overtaken a group
  */
-public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
+public record AlarmThresholds(Map<Gauge, Long> limits, boolean failIfTrimmed) {
   /** A metric that can have a threshold. */
   public enum Gauge {
     BYTES,
@@ -27,7 +27,7 @@ public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
   public record Alarm(String kind, String message) {}
 
   public AlarmThresholds {
-    most.forEach(
+    limits.forEach(
         (gauge, limit) -> {
           if (limit < 0) {
             throw new IllegalArgumentException(
@@ -48,7 +48,7 @@ public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
         check(Gauge.IDLE_MS, owner, group.oldestIdle().idleMs(), alarms);
       }
       check(Gauge.DEAD_CONSUMERS, owner, (long) group.deadConsumers().size(), alarms);
-      if (failIfTrimmed && group.passedByTrimming()) {
+      if (failIfTrimmed && group.overtakenByTrimming()) {
         alarms.add(new Alarm("trimmed", "trimming has passed " + owner));
       }
     }
@@ -57,7 +57,7 @@ public record AlarmThresholds(Map<Gauge, Long> most, boolean failIfTrimmed) {
 
   /** Checks one gauge. An unknown value raises the alarm too, as it may be over the threshold. */
   private void check(Gauge gauge, String owner, @Nullable Long value, List<Alarm> alarms) {
-    Long limit = most.get(gauge);
+    Long limit = limits.get(gauge);
     if (limit != null && (value == null || value > limit)) {
       alarms.add(
           new Alarm(

@@ -96,13 +96,13 @@ public record MemoryEstimate(
     try {
       if (mayFill(session, key, refused)) {
         fill(session, key, sampled, rate, (int) payloadBytes);
-        sample = weigh(session, key, sampled, refused);
+        sample = measureSample(session, key, sampled, refused);
       }
     } finally {
       // This removes the key with a command that is needed anyway. If it fails, the key expires.
       var unused = session.call(Command.on(key, "EXPIRE", key, 0));
     }
-    long calculated = layoutOf(session).bytes((long) entries, rate, payloadBytes);
+    long calculated = memoryModelOf(session).bytes((long) entries, rate, payloadBytes);
     Long allocated = sample.allocated;
     long bytes = calculated;
     boolean measured = false;
@@ -124,7 +124,7 @@ public record MemoryEstimate(
         refused.notes());
   }
 
-  private static StreamMemoryModel layoutOf(RoutingSession session) {
+  private static StreamMemoryModel memoryModelOf(RoutingSession session) {
     return new StreamMemoryModel(
         setting(session, "stream-node-max-bytes", StreamMemoryModel.DEFAULT.nodeMaxBytes()),
         setting(session, "stream-node-max-entries", StreamMemoryModel.DEFAULT.nodeMaxEntries()));
@@ -152,7 +152,7 @@ public record MemoryEstimate(
         .noneMatch(reply -> refused.refused(reply, "no scratch stream was written"));
   }
 
-  private static Sample weigh(
+  private static Sample measureSample(
       RoutingSession session, String key, long entries, RefusedCommands refused) {
     Reply usage = session.call(Command.on(key, "MEMORY", "USAGE", key, "SAMPLES", 0));
     Reply copy = session.call(Command.on(key, "EVAL", MEASURE_COPY, 2, key, key + ":copy"));

@@ -35,7 +35,7 @@ public final class ReplayPlanner {
 
   /** Plans to move a group back. Refuses to move it forward, which would skip entries. */
   public PlannedChange rewind(String group, IdRange range) {
-    String position = existing(group).position();
+    String position = requireGroup(group).position();
     String target = range.justBefore();
     if (EntryId.isAfter(target, position)) {
       throw new IllegalArgumentException(
@@ -43,9 +43,9 @@ public final class ReplayPlanner {
               .formatted(group, position, range.from()));
     }
     long redelivered = RangeReader.of(session, key, range.from(), position).count();
-    return once(
+    return singleCommand(
         "move the group %s of %s back from %s to %s, so that it gets %s again"
-            .formatted(group, key, position, target, counted(redelivered)),
+            .formatted(group, key, position, target, formatEntries(redelivered)),
         redelivered,
         "XGROUP",
         "SETID",
@@ -55,7 +55,7 @@ public final class ReplayPlanner {
   }
 
   /** Formats a count, as in "1 entry" and "2 entries". */
-  public static String counted(long entries) {
+  public static String formatEntries(long entries) {
     return entries + (entries == 1 ? " entry" : " entries");
   }
 
@@ -65,9 +65,9 @@ public final class ReplayPlanner {
     }
     long waiting =
         range.from().equals(EntryId.ZERO) ? stream.length() : range.read(session, key).count();
-    return once(
+    return singleCommand(
         "create the group %s of %s at %s, with %s to read"
-            .formatted(group, key, range.justBefore(), counted(waiting)),
+            .formatted(group, key, range.justBefore(), formatEntries(waiting)),
         waiting,
         "XGROUP",
         "CREATE",
@@ -78,7 +78,7 @@ public final class ReplayPlanner {
 
   /** Plans to requeue dead letters. The range is of their own IDs, so of when they failed. */
   public PlannedChange requeue(Optional<String> group, IdRange range) {
-    var unused = group.map(this::existing);
+    var unused = group.map(this::requireGroup);
     String dead = StreamKeys.deadLetters(key);
     Supplier<Stream<DeadLetter>> letters =
         () ->
@@ -112,7 +112,7 @@ public final class ReplayPlanner {
                 .sum());
   }
 
-  private StreamState.GroupState existing(String group) {
+  private StreamState.GroupState requireGroup(String group) {
     return stream
         .group(group)
         .orElseThrow(
@@ -125,7 +125,7 @@ public final class ReplayPlanner {
                         + stream.groups().stream().map(StreamState.GroupState::name).toList()));
   }
 
-  private PlannedChange once(String plan, long entries, Object... command) {
+  private PlannedChange singleCommand(String plan, long entries, Object... command) {
     return new PlannedChange(
         plan,
         entries,

@@ -32,17 +32,17 @@ public record StreamHealth(
       String name,
       long pending,
       @Nullable Long lag,
-      @Nullable Idle oldestIdle,
+      @Nullable IdleEntry oldestIdle,
       int consumers,
       List<String> deadConsumers,
       @Nullable Long trimmedUnread,
       boolean trimmedPending) {
-    boolean passedByTrimming() {
+    boolean overtakenByTrimming() {
       return trimmedUnread == null || trimmedUnread > 0 || trimmedPending;
     }
   }
 
   /** A pending entry. Consumer and idle time are null if XNACK released it. */
-  public record Idle(
+  public record IdleEntry(
       String id, @Nullable String consumer, @Nullable Long idleMs, long deliveries) {}
 }

@@ -104,8 +104,8 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
    * Finds the longest-idle pending entry. XPENDING lists by ID, so each page asks only for entries
    * as idle as the worst so far. One that XNACK released has idle time -1, and passes any filter.
    */
-  private StreamHealth.@Nullable Idle oldestIdle(GroupState group) {
-    StreamHealth.Idle worst = null;
+  private StreamHealth.@Nullable IdleEntry oldestIdle(GroupState group) {
+    StreamHealth.IdleEntry worst = null;
     long worstMs = 0;
     for (String from = "-"; ; ) {
       List<Reply> page =
@@ -115,10 +115,10 @@ public record StreamInspector(RoutingSession session, String key, Duration deadA
         long idleMs = row.at(2).number();
         long deliveries = row.at(3).number();
         if (idleMs < 0) {
-          return new StreamHealth.Idle(id, null, null, deliveries);
+          return new StreamHealth.IdleEntry(id, null, null, deliveries);
         }
         if (worst == null || idleMs > worstMs) {
-          worst = new StreamHealth.Idle(id, row.at(1).text(), idleMs, deliveries);
+          worst = new StreamHealth.IdleEntry(id, row.at(1).text(), idleMs, deliveries);
           worstMs = idleMs;
         }
         from = "(" + id;

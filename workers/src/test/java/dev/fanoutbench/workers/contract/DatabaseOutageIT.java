@@ -247,7 +247,8 @@ class DatabaseOutageIT extends DatabaseFixture {
     add("x", "poison", "y");
     for (int kill = 0; kill < 2; kill++) {
       ChildProcess worker = startProgram("killed-" + kill);
-      worker.awaitReady(() -> worker.logEnd(50).contains("Trying x") || !deadLetters().isEmpty());
+      worker.awaitReady(
+          () -> worker.lastLogLines(50).contains("Trying x") || !deadLetters().isEmpty());
       eventually()
           .until(() -> redis.call("XPENDING", key, GROUP, "-", "+", 1).at(0).at(3).number() == 0);
       worker.kill();

@@ -42,7 +42,7 @@ final class DatabaseServer {
   private final Path program;
   private final ProcessWorkspace workspace = new ProcessWorkspace();
   private final Path data = workspace.folder().resolve("data");
-  private final int port = FreePorts.free();
+  private final int port = FreePorts.next();
   private ChildProcess server;
 
   private DatabaseServer(Product product, Path program) throws Exception {

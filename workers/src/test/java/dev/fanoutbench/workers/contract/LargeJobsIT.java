@@ -104,7 +104,8 @@ class LargeJobsIT extends QueueFixture {
   }
 
   private static List<String> awaitJobs(ChildProcess worker, int count) throws Exception {
-    worker.awaitReady(() -> worker.logEnd(1).stream().anyMatch(line -> line.startsWith("job ")));
+    worker.awaitReady(
+        () -> worker.lastLogLines(1).stream().anyMatch(line -> line.startsWith("job ")));
     eventually().until(() -> !worker.isAlive() || jobsOf(worker).size() >= count);
     assertThat(worker.isAlive()).as(worker.logTail()).isTrue();
     return jobsOf(worker);

@@ -105,7 +105,7 @@ class RelayMemoryIT extends DatabaseFixture {
     // Text outside Latin-1 takes twice the room in a Java string.
     Sql.transaction(database, each -> outbox.add(each, NewJob.of("e", "€" + MEGABYTE.repeat(14))));
 
-    assertThat(move(1, url("root")).logEnd(20)).anyMatch(line -> line.contains("\"huge\""));
+    assertThat(move(1, url("root")).lastLogLines(20)).anyMatch(line -> line.contains("\"huge\""));
   }
 
   @Test

@@ -24,12 +24,12 @@ record AddNode(int count) implements Fault {
 
   @Override
   public FaultRequirements requirements() {
-    return FaultRequirements.adding(count);
+    return FaultRequirements.addingNodes(count);
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    context.incident(
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    context.inject(
         count == 1 ? "add a node" : "add " + count + " nodes",
         Scope.NONE,
         () -> context.system().fleet().grow(count));

@@ -25,14 +25,14 @@ record CutSubscriptions(Duration length) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
+  public void inject(FaultContext context) throws IOException, InterruptedException {
     List<RedisServer> masters = context.system().redis().masters();
-    context.incident(
+    context.inject(
         "cut subscriptions",
         Scope.ALL,
         () -> {
           if (masters.stream().noneMatch(KeysInUse::hasSubscribers)) {
-            context.missed("Redis has no subscriber");
+            context.markIneffective("Redis has no subscriber");
           }
           for (RedisServer master : masters) {
             master

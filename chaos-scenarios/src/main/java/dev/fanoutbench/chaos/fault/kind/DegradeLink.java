@@ -16,14 +16,14 @@ import java.util.function.UnaryOperator;
 /**
  * Degrades some network links for a while.
  *
- * @param aftermath how long delayed traffic can still be in flight after the link is restored
+ * @param drainTime how long delayed traffic can still be in flight after the link is restored
  */
 record DegradeLink(
     String verb,
     UnaryOperator<LinkConditions> change,
     LinkSelector links,
     Duration length,
-    Duration aftermath)
+    Duration drainTime)
     implements Fault {
   private static final Setting<Duration> BY =
       Setting.required(
@@ -74,8 +74,8 @@ record DegradeLink(
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    links.play(
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    links.inject(
         context,
         verb,
         /* holdsTraffic= */ !change.apply(LinkConditions.CLEAR).losingReplies(),
@@ -83,9 +83,9 @@ record DegradeLink(
           long readsBefore = reads(chosen);
           context.hold(length, chosen.stream().map(link -> link.impose(change)).toList());
           if (reads(chosen) == readsBefore) {
-            context.missed("nothing was sent over that link while it lasted");
+            context.markIneffective("nothing was sent over that link while it lasted");
           }
-          context.linger(aftermath);
+          context.sleep(drainTime);
         });
   }
 

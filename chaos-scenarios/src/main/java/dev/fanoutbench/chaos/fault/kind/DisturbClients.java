@@ -47,20 +47,20 @@ record DisturbClients(
                   values,
                   "slow down",
                   THROTTLING,
-                  (control, clients) -> control.slowDown(clients, values.get(TO))));
+                  (control, clients) -> control.throttle(clients, values.get(TO))));
   static final FaultKind STALL =
       new FaultKind(
           "stall-clients",
           "Clients stop reading.",
           List.of(SHARE, FaultKind.FOR),
           values ->
-              of(values, "stall", THROTTLING, (control, clients) -> control.slowDown(clients, 0)));
+              of(values, "stall", THROTTLING, (control, clients) -> control.throttle(clients, 0)));
   static final FaultKind DROP =
       new FaultKind(
           "drop-clients",
           "Clients hang up, and later all come back at once.",
           List.of(SHARE, FaultKind.FOR),
-          values -> of(values, "drop", Set.of(Effect.DROPS_CLIENTS), ClientControl::sendAway));
+          values -> of(values, "drop", Set.of(Effect.DROPS_CLIENTS), ClientControl::disconnect));
 
   private static Fault of(
       SettingValues values,
@@ -77,7 +77,7 @@ record DisturbClients(
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
+  public void inject(FaultContext context) throws IOException, InterruptedException {
     ClientControl control = context.system().clients().orElseThrow();
     int count = (int) Math.max(1, Math.round(share * control.size()));
     List<Integer> clients =
@@ -85,7 +85,7 @@ record DisturbClients(
     Collections.shuffle(clients, new Random(context.random().nextLong()));
     BitSet chosen = new BitSet();
     clients.subList(0, count).forEach(chosen::set);
-    context.clientIncident(
+    context.injectOnClients(
         verb + " " + count + (count == 1 ? " client" : " clients"),
         chosen,
         effects,

@@ -52,10 +52,10 @@ record FailOver(Duration lag) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
+  public void inject(FaultContext context) throws IOException, InterruptedException {
     RedisDeployment redis = context.system().redis();
 
-    context.dataIncident(
+    context.injectWithDataRisk(
         lag.isZero() ? "fail over" : "fail over to a replica " + Units.format(lag) + " behind",
         () -> {
           RedisServer master = context.firstMaster().orElse(null);

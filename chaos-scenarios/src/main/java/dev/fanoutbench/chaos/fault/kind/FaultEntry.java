@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 public record FaultEntry(
     String place, FaultKind kind, List<Setting<?>> settings, ParameterGrid grid) {
   public static final Setting<RelativeDuration> AT =
-      Setting.required("at", RelativeDuration.FORM, "When it starts, after warm-up.");
+      Setting.required("at", RelativeDuration.TYPE, "When it starts, after warm-up.");
 
   /** Parses an entry of {@code faults:}, which needs {@code at}. */
   public static FaultEntry timed(ConfigNode node) {
@@ -54,7 +54,7 @@ public record FaultEntry(
                 () -> node.error("a fault starts with its kind, as in \"- fault: kill-node\""));
     FaultKind kind =
         FaultKind.all().stream()
-            .filter(each -> each.name().equals(EnumNames.normal(name.text())))
+            .filter(each -> each.name().equals(EnumNames.normalize(name.text())))
             .findFirst()
             .orElseThrow(
                 () ->

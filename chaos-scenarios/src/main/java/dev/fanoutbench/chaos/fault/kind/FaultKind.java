@@ -16,11 +16,11 @@ import java.util.function.Function;
 public record FaultKind(
     String name, String help, List<Setting<?>> settings, Function<SettingValues, Fault> create) {
   static final Setting<RelativeDuration> FOR =
-      Setting.required("for", RelativeDuration.FORM, "How long it lasts.");
+      Setting.required("for", RelativeDuration.TYPE, "How long it lasts.");
   static final Setting<RelativeDuration> DOWN =
-      Setting.of("down", RelativeDuration.FORM, "0s", "The wait before the restart.");
+      Setting.of("down", RelativeDuration.TYPE, "0s", "The wait before the restart.");
   static final Setting<RelativeDuration> OVER =
-      Setting.of("over", RelativeDuration.FORM, "0s", "The time over which the turns are spread.");
+      Setting.of("over", RelativeDuration.TYPE, "0s", "The time over which the turns are spread.");
 
   public static List<FaultKind> all() {
     return List.of(
@@ -46,6 +46,6 @@ public record FaultKind(
   }
 
   static Duration time(SettingValues values, Setting<RelativeDuration> setting) {
-    return values.get(setting).of(values.get(TopLevelSection.DURATION));
+    return values.get(setting).resolve(values.get(TopLevelSection.DURATION));
   }
 }

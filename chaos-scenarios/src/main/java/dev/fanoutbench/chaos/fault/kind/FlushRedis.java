@@ -20,13 +20,13 @@ record FlushRedis() implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    context.dataIncident(
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    context.injectWithDataRisk(
         "flush Redis",
         () -> {
           List<RedisServer> masters = context.system().redis().masters();
           if (masters.stream().allMatch(FlushRedis::hasNoKeys)) {
-            context.missed("Redis held no key");
+            context.markIneffective("Redis held no key");
           }
           masters.forEach(master -> master.call("FLUSHALL").check());
         });

@@ -28,15 +28,15 @@ record KillProducer(Duration down) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
+  public void inject(FaultContext context) throws IOException, InterruptedException {
     FleetNode producer = context.system().producer().orElseThrow();
-    Runnable release = producer.awaitTurn(LOCK_TIMEOUT);
+    Runnable release = producer.lock(LOCK_TIMEOUT);
     try {
-      context.incident(
+      context.inject(
           "kill the producer",
           Scope.NONE,
           () -> {
-            producer.end(/* graceful= */ false);
+            producer.beginShutdown(/* graceful= */ false);
             context.hold(down);
             producer.relaunch(/* renamed= */ false, Optional.empty());
             producer.awaitReady();

@@ -24,9 +24,9 @@ record KillRedis(Duration down) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
+  public void inject(FaultContext context) throws IOException, InterruptedException {
 
-    context.dataIncident(
+    context.injectWithDataRisk(
         "kill Redis",
         () -> {
           Optional<RedisServer> master = context.firstMaster();

@@ -48,7 +48,7 @@ record LinkSelector(NetworkHop hop, NodeSelector nodes) {
     return FaultRequirements.proxyOn(hop).and(nodes.requirements());
   }
 
-  void play(
+  void inject(
       FaultContext context,
       String verb,
       boolean holdsTraffic,
@@ -61,7 +61,7 @@ record LinkSelector(NetworkHop hop, NodeSelector nodes) {
     if (hop != NetworkHop.CLIENT_NODE) {
       effects.add(Effect.HITS_REDIS_LINK);
     }
-    nodes.play(
+    nodes.forEachGroup(
         context,
         group -> {
           List<FaultyLink> links =
@@ -70,7 +70,7 @@ record LinkSelector(NetworkHop hop, NodeSelector nodes) {
                   .network()
                   .links(hop, number -> group.stream().anyMatch(node -> node.number() == number));
           Scope scope = hop == NetworkHop.PUBLISHER_REDIS ? Scope.NONE : NodeSelector.scope(group);
-          context.incident(verb + " " + describe(group), scope, effects, () -> action.take(links));
+          context.inject(verb + " " + describe(group), scope, effects, () -> action.accept(links));
         });
   }
 

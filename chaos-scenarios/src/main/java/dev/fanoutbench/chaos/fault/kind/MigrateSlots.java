@@ -38,20 +38,20 @@ record MigrateSlots(Duration over) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
+  public void inject(FaultContext context) throws IOException, InterruptedException {
     ClusterDeployment cluster = (ClusterDeployment) context.system().redis();
     Map<String, List<String>> rooms = context.system().keys().byRoom(cluster);
     if (rooms.isEmpty()) {
-      context.incident(
+      context.inject(
           "move slots",
           Scope.NONE,
-          () -> context.missed("the target has no key or channel in Redis"));
+          () -> context.markIneffective("the target has no key or channel in Redis"));
     }
-    context.inTurns(
+    context.forEachStaggered(
         List.copyOf(rooms.entrySet()),
         over,
         room ->
-            context.incident(
+            context.inject(
                 "move the slot of " + room.getKey(),
                 Scope.ALL,
                 () -> move(room.getValue(), cluster)));

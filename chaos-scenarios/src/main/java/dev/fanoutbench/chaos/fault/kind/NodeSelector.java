@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The nodes that a fault hits: one by number, any one, each in turn, or all at once. */
-record NodeSelector(String who, Duration over) {
+record NodeSelector(String selection, Duration over) {
   private static final Duration WAIT_TIMEOUT = Duration.ofSeconds(60);
   private static final List<String> KEYWORDS = List.of("each", "all", "any");
   private static final ValueType<String> TYPE =
@@ -47,7 +47,7 @@ record NodeSelector(String who, Duration over) {
   static NodeSelector of(SettingValues values, Setting<String> setting) {
     NodeSelector selector =
         new NodeSelector(values.get(setting), FaultKind.time(values, FaultKind.OVER));
-    if (!selector.over.isZero() && !selector.who.equals("each")) {
+    if (!selector.over.isZero() && !selector.selection.equals("each")) {
       throw values.error(
           "\"over\" spreads the turns of \"node: each\"; with other nodes, leave it out",
           FaultKind.OVER);
@@ -64,38 +64,38 @@ record NodeSelector(String who, Duration over) {
   /** Returns the scope that covers the clients on these nodes. */
   static Scope scope(List<FleetNode> nodes) {
     return Scope.ofNodes(
-        nodes.stream().map(node -> FleetNode.firstName(node.number())).collect(toSet()));
+        nodes.stream().map(node -> FleetNode.initialName(node.number())).collect(toSet()));
   }
 
   /** Returns the selected node's number, or an empty set for "each", "all" and "any". */
   Set<Integer> numbered() {
-    return KEYWORDS.contains(who) ? Set.of() : Set.of(Integer.parseInt(who));
+    return KEYWORDS.contains(selection) ? Set.of() : Set.of(Integer.parseInt(selection));
   }
 
   FaultRequirements requirements() {
     return FaultRequirements.nodes(Set.of(), numbered(), Set.of());
   }
 
-  void play(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
+  void forEachGroup(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
       throws IOException, InterruptedException {
-    context.inTurns(groups(context), over, action);
+    context.forEachStaggered(groups(context), over, action);
   }
 
-  /** Like {@link #play}, but locks the nodes' processes against other faults. */
-  void playAlone(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
+  /** Like {@link #forEachGroup}, but locks the nodes' processes against other faults. */
+  void forEachGroupLocked(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
       throws IOException, InterruptedException {
-    play(
+    forEachGroup(
         context,
         nodes -> {
           List<Runnable> releases = new ArrayList<>();
           try {
             for (FleetNode node : nodes) {
-              releases.add(node.awaitTurn(WAIT_TIMEOUT));
+              releases.add(node.lock(WAIT_TIMEOUT));
               if (!node.isUp()) {
                 throw new SetupException("node " + node.number() + " is not running");
               }
             }
-            action.take(nodes);
+            action.accept(nodes);
           } finally {
             releases.forEach(Runnable::run);
           }
@@ -109,12 +109,12 @@ record NodeSelector(String who, Duration over) {
     if (nodes.isEmpty()) {
       throw new SetupException("no node is left");
     }
-    return switch (who) {
+    return switch (selection) {
       case "each" -> nodes.stream().map(List::of).toList();
       case "all" -> List.of(nodes);
       case "any" -> List.of(List.of(nodes.get(context.random().nextInt(nodes.size()))));
       default -> {
-        int number = Integer.parseInt(who);
+        int number = Integer.parseInt(selection);
         Polling.require(
             WAIT_TIMEOUT, "node " + number + " to be added", () -> fleet.nodes().size() >= number);
         yield List.of(List.of(fleet.nodes().get(number - 1)));
@@ -123,7 +123,7 @@ record NodeSelector(String who, Duration over) {
   }
 
   private static String parse(String text) {
-    String who = EnumNames.normal(text);
+    String who = EnumNames.normalize(text);
     if (!KEYWORDS.contains(who) && !who.matches("[1-9]\\d{0,5}")) {
       throw new IllegalArgumentException(
           SpellingSuggestions.unknown("node", text, KEYWORDS) + " (nodes are numbered from 1)");

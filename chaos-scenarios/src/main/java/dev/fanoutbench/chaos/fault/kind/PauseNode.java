@@ -29,11 +29,11 @@ record PauseNode(NodeSelector nodes, Duration length) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    nodes.playAlone(
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    nodes.forEachGroupLocked(
         context,
         group ->
-            context.incident(
+            context.inject(
                 "pause " + NodeSelector.describe(group),
                 NodeSelector.scope(group),
                 Set.of(Effect.HOLDS_TRAFFIC),

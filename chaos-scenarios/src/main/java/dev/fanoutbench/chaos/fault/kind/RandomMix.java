@@ -28,7 +28,7 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
       Setting.required(
           "mix", ENTRY.list(), "Faults without \"at\". A list in one of them is drawn from, too.");
   private static final Setting<RelativeDuration> OVER =
-      Setting.required("over", RelativeDuration.FORM, "The time over which the faults are spread.");
+      Setting.required("over", RelativeDuration.TYPE, "The time over which the faults are spread.");
   private static final Setting<Duration> EVERY =
       Setting.of(
           "every",
@@ -49,7 +49,7 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
             .map(
                 entry ->
                     entry.grid().combinations(entry.place()).stream()
-                        .map(own -> entry.create(values.and(own)))
+                        .map(own -> entry.create(values.overriddenBy(own)))
                         .toList())
             .toList();
     if (mix.isEmpty()) {
@@ -65,22 +65,22 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
         mix.stream()
             .flatMap(List::stream)
             .map(Fault::requirements)
-            .reduce(FaultRequirements.NOTHING, FaultRequirements::and);
-    return once.and(FaultRequirements.adding(once.nodesAdded() * (count - 1)));
+            .reduce(FaultRequirements.NONE, FaultRequirements::and);
+    return once.and(FaultRequirements.addingNodes(once.nodesAdded() * (count - 1)));
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    context.drawsAtRandom();
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    context.markRandom();
     SplittableRandom random = context.random();
     List<Fault> drawn =
         Stream.generate(() -> draw(draw(mix, random), random)).limit(count).toList();
-    context.inTurns(
+    context.forEachStaggered(
         drawn,
         over,
         fault -> {
-          context.delayCue(Duration.ofNanos(random.nextLong(1 + over.toNanos() / count / 2)));
-          fault.play(context);
+          context.postpone(Duration.ofNanos(random.nextLong(1 + over.toNanos() / count / 2)));
+          fault.inject(context);
         });
   }
 

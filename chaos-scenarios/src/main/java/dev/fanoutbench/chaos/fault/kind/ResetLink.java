@@ -21,14 +21,14 @@ record ResetLink(LinkSelector links) implements Fault {
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    links.play(
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    links.inject(
         context,
         "reset",
         /* holdsTraffic= */ false,
         chosen -> {
           if (chosen.stream().mapToInt(FaultyLink::reset).sum() == 0) {
-            context.missed("that link had no connection");
+            context.markIneffective("that link had no connection");
           }
         });
   }

@@ -74,21 +74,21 @@ record StopNode(
   }
 
   @Override
-  public void play(FaultContext context) throws IOException, InterruptedException {
-    nodes.playAlone(
+  public void inject(FaultContext context) throws IOException, InterruptedException {
+    nodes.forEachGroupLocked(
         context,
         group ->
-            context.incident(
+            context.inject(
                 describe(group), NodeSelector.scope(group), () -> replace(group, context)));
   }
 
   private void replace(List<FleetNode> group, FaultContext context)
       throws IOException, InterruptedException {
     for (FleetNode node : group) {
-      node.end(graceful);
+      node.beginShutdown(graceful);
     }
     for (FleetNode node : group) {
-      if (!node.awaitEnd()) {
+      if (!node.awaitExit()) {
         context.diagnostics().warn("node " + node.number() + " did not shut down cleanly");
       }
     }

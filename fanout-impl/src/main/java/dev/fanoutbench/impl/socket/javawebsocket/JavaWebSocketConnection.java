@@ -54,11 +54,11 @@ final class JavaWebSocketConnection extends WebSocketImpl {
   public void decode(ByteBuffer libraryBuffer) {
     int count = libraryBuffer.remaining();
     ByteBuffer copy = ByteBuffer.allocate(count).put(libraryBuffer).flip();
-    loop.handOver(
+    loop.submitRead(
         count,
         () -> {
           socket.read(copy);
-          pausableChannel().handedOver(count);
+          pausableChannel().readProcessed(count);
         });
   }
 

@@ -32,7 +32,7 @@ final class JavaWebSocketLoop implements SocketLoop, AutoCloseable {
   }
 
   /** Submits a task that holds received bytes. Blocks while too many such bytes are queued. */
-  void handOver(int bytes, Runnable task) {
+  void submitRead(int bytes, Runnable task) {
     int weight = bytes + TASK_OVERHEAD_BYTES;
     try {
       freeBytes.acquire(weight);

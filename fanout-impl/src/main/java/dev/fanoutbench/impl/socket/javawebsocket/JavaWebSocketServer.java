@@ -81,7 +81,7 @@ public final class JavaWebSocketServer implements SocketServer {
       Thread.currentThread().interrupt();
     }
     closer.close();
-    limit.cutEvictable();
+    limit.abortEvictable();
     loop.close();
   }
 

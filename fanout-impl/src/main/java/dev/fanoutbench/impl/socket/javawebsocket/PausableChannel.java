@@ -49,7 +49,7 @@ final class PausableChannel implements ByteChannel {
   }
 
   /** Records that the node's loop has processed bytes that were read from this channel. */
-  synchronized void handedOver(int bytes) {
+  synchronized void readProcessed(int bytes) {
     inFlightBytes -= bytes;
     resumeReadsUnlessFull();
   }

@@ -50,7 +50,7 @@ final class GroupMaintenance {
     heartbeat = pipeline.submit(group.read(key, FAR_FUTURE, 1));
     if (System.nanoTime() - nextSweepNanos >= 0) {
       nextSweepNanos = System.nanoTime() + cleanup.forgetAfter().toNanos() / 10;
-      var unused = pipeline.submit(cleanup.forgetDeadNodes(key));
+      var unused = pipeline.submit(cleanup.removeDeadNodes(key));
     }
     Threads.then(pipeline.submit(Command.on(key, "XINFO", "GROUPS", key)), this::sampleLag);
   }

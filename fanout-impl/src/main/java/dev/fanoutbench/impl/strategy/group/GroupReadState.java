@@ -79,7 +79,7 @@ public final class GroupReadState extends RoomReadState {
     boolean trimmed = false;
     for (Reply entry : entries) {
       String id = EntryFrames.id(entry);
-      if (acks.expect(id)) {
+      if (acks.track(id)) {
         ids.add(id);
         // A pending entry that was trimmed comes back as an ID with no fields.
         boolean gone = entry.at(1).isNil();
@@ -154,7 +154,7 @@ public final class GroupReadState extends RoomReadState {
         pipeline.submit(idle),
         reply -> {
           if (reply.isError("NOGROUP") || (reply.succeeded() && !reply.list().isEmpty())) {
-            needsPreparing();
+            requestPreparation();
           }
         });
   }
@@ -232,7 +232,7 @@ public final class GroupReadState extends RoomReadState {
     do {
       var claim =
           ConsumerGroup.Claim.of(session.call(group.claim(key, claimIdle, from, CLAIM_COUNT)));
-      if (!claim.trimmed().stream().allMatch(acks::knows)) {
+      if (!claim.trimmed().stream().allMatch(acks::isTracked)) {
         room.deliver(List.of(OutboundFrame.gap(GapReason.TRIMMED)));
       }
       oldest = oldest.or(() -> claim.claimed().stream().findFirst());

@@ -42,13 +42,13 @@ final class PendingAcks {
   }
 
   /** Records an entry as read. Returns false if it is known, and so must not be sent again. */
-  synchronized boolean expect(String id) {
-    boolean fresh = !knows(id) && unacknowledged.add(id);
+  synchronized boolean track(String id) {
+    boolean fresh = !isTracked(id) && unacknowledged.add(id);
     pending.set(unacknowledged.size());
     return fresh;
   }
 
-  synchronized boolean knows(String id) {
+  synchronized boolean isTracked(String id) {
     return unacknowledged.contains(id) || justAcknowledged.contains(id);
   }
 

@@ -161,7 +161,7 @@ public final class StreamPosition {
   /** Restarts at the oldest entry, unless the position has moved. Returns the new position. */
   private synchronized String restart(String from, StreamInfo info) {
     if (from.equals(position)) {
-      GapReason reason = info.firstOrdinal() > ordinal ? info.whyMissing(from) : GapReason.RESET;
+      GapReason reason = info.firstOrdinal() > ordinal ? info.gapReasonFor(from) : GapReason.RESET;
       // In a quiet room, retention by age can trim the last entry delivered and no later one.
       boolean nothingMissed = reason == GapReason.TRIMMED && info.firstOrdinal() == ordinal + 1;
       OutboundFrame first = EntryFrames.frame(info.firstEntry());

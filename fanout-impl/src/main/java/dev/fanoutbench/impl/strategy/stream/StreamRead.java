@@ -72,7 +72,7 @@ final class StreamRead extends BoundedRead<StreamReadState> {
         .thenApply(
             progress -> {
               if (progress == StreamPosition.Progress.LOST) {
-                state.needsPreparing();
+                state.requestPreparation();
               }
               return progress != StreamPosition.Progress.CURRENT;
             });
@@ -89,7 +89,7 @@ final class StreamRead extends BoundedRead<StreamReadState> {
       if (!checks.get(i).succeeded()) {
         failed(state, checks.get(i));
       } else if (checks.get(i).list().isEmpty()) {
-        state.needsPreparing();
+        state.requestPreparation();
       } else {
         state.position.advance(state.position(), EntryFrames.frames(newEntries));
       }

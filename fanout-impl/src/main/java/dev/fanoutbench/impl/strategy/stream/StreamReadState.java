@@ -22,7 +22,7 @@ public final class StreamReadState extends RoomReadState {
     this.position = position;
     // A blocked XREAD finds new entries by itself.
     this.monitor =
-        new StreamMonitor(position, connections, cleanup, () -> {}, this::needsPreparing);
+        new StreamMonitor(position, connections, cleanup, () -> {}, this::requestPreparation);
   }
 
   String position() {

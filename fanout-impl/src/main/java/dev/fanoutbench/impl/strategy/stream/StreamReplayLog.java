@@ -34,7 +34,7 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
         .thenCompose(
             page -> {
               if (page.continuity() == PageContinuity.CURSOR_GONE) {
-                return fromOldest(info -> info.whyMissing(cursor));
+                return fromOldest(info -> info.gapReasonFor(cursor));
               }
               List<OutboundFrame> frames = new ArrayList<>(EntryFrames.frames(page.entries()));
               if (page.continuity() == PageContinuity.UNCERTAIN && !frames.isEmpty()) {

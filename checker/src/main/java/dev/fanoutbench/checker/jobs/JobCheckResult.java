@@ -31,8 +31,8 @@ import org.roaringbitmap.RoaringBitmap;
  * Gives each owed job one fate. A job is <i>owed</i> if its send was acknowledged, if the producer
  * committed its change, or if it left an effect or a trace. Entities take the place of clients.
  */
-public record JobChecker(CheckResult checked, JobStatistics.Fates fates, LatencyLog latencies) {
-  public static JobChecker check(JobHistory history, Instant start) {
+public record JobCheckResult(CheckResult result, JobStatistics.Fates fates, LatencyLog latencies) {
+  public static JobCheckResult check(JobHistory history, Instant start) {
     Schedule schedule = history.schedule();
     List<EntityCheck> entities =
         IntStream.range(0, schedule.rooms())
@@ -64,7 +64,7 @@ public record JobChecker(CheckResult checked, JobStatistics.Fates fates, Latency
         backlogFromNanos.values().stream().reduce(ClientHistory.NEVER, Math::min);
     long owedAfterWarmup =
         sum(entities, entityCheck -> entityCheck.owedFrom(history.warmupNanos()));
-    return new JobChecker(
+    return new JobCheckResult(
         new CheckResult(
             published(history, entities),
             tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
@@ -83,7 +83,7 @@ public record JobChecker(CheckResult checked, JobStatistics.Fates fates, Latency
                 entities,
                 entityCheck ->
                     RoaringBitmap.andCardinality(
-                        entityCheck.with(PublishOutcome.FAILED), entityCheck.owed()))),
+                        entityCheck.sequencesWith(PublishOutcome.FAILED), entityCheck.owed()))),
         new JobStatistics.Fates(
             count(entities, Fate.DONE),
             count(entities, Fate.DUPLICATED),
@@ -97,21 +97,26 @@ public record JobChecker(CheckResult checked, JobStatistics.Fates fates, Latency
     return new PublishCounts(
         sum(
             entities,
-            entityCheck -> entityCheck.with(PublishOutcome.ACKNOWLEDGED).getLongCardinality()),
-        sum(entities, entityCheck -> entityCheck.with(PublishOutcome.FAILED).getLongCardinality()),
-        sum(entities, entityCheck -> entityCheck.with(PublishOutcome.UNKNOWN).getLongCardinality()),
+            entityCheck ->
+                entityCheck.sequencesWith(PublishOutcome.ACKNOWLEDGED).getLongCardinality()),
+        sum(
+            entities,
+            entityCheck -> entityCheck.sequencesWith(PublishOutcome.FAILED).getLongCardinality()),
+        sum(
+            entities,
+            entityCheck -> entityCheck.sequencesWith(PublishOutcome.UNKNOWN).getLongCardinality()),
         sum(
             entities,
             entityCheck ->
                 RoaringBitmap.andNotCardinality(
-                    entityCheck.with(PublishOutcome.UNKNOWN), entityCheck.owed())),
+                    entityCheck.sequencesWith(PublishOutcome.UNKNOWN), entityCheck.owed())),
         sum(entities, entityCheck -> entityCheck.lost(LossCause.REDIS)),
         LatencyPercentiles.millis(
             history
                 .publishes()
                 .longestOutageNanos(
                     entities.stream()
-                        .map(entityCheck -> entityCheck.with(PublishOutcome.ACKNOWLEDGED))
+                        .map(entityCheck -> entityCheck.sequencesWith(PublishOutcome.ACKNOWLEDGED))
                         .toList())));
   }
 
