@@ -13,7 +13,7 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Indexes a client's {@linkplain Epoch epochs}: when each began, and the age of its messages. */
-public final class EpochIndex {
+final class EpochIndex {
   private final ClientHistory client;
   private final Schedule schedule;
   private final List<RoaringBitmap> received = new ArrayList<>();
@@ -21,7 +21,7 @@ public final class EpochIndex {
   private final long[] earliestDueNanos;
   private final long[] latestDueNanos;
 
-  public EpochIndex(Schedule schedule, ClientHistory client, List<Track> tracks) {
+  EpochIndex(Schedule schedule, ClientHistory client, List<Track> tracks) {
     this.schedule = schedule;
     this.client = client;
     earliestDueNanos = new long[client.epochs().size()];
@@ -44,12 +44,12 @@ public final class EpochIndex {
   }
 
   /** Returns the earliest acknowledgement time of an epoch's messages, or NEVER. */
-  public long earliestStoredNanos(int epoch) {
+  long earliestStoredNanos(int epoch) {
     return earliestStoredNanos[epoch];
   }
 
   /** Returns the first due time at or after {@code fromNanos} of a received message, or NEVER. */
-  public long nextReceivedNanos(long fromNanos) {
+  long nextReceivedNanos(long fromNanos) {
     long nextNanos = ClientHistory.NEVER;
     for (int publisher = 0; publisher < received.size(); publisher++) {
       int track = schedule.track(client.room(), publisher);
@@ -60,17 +60,17 @@ public final class EpochIndex {
   }
 
   /** Returns the earliest due time of an epoch's messages, or NEVER if it has none. */
-  public long earliestDueNanos(int epoch) {
+  long earliestDueNanos(int epoch) {
     return earliestDueNanos[epoch];
   }
 
   /** Returns the latest due time of an epoch's messages, or the distant past if it has none. */
-  public long latestDueNanos(int epoch) {
+  long latestDueNanos(int epoch) {
     return latestDueNanos[epoch];
   }
 
   /** Returns the time of the connection or gap that opened an epoch. */
-  public long openedNanos(int index) {
+  long openedNanos(int index) {
     if (index == 0) {
       return Long.MIN_VALUE;
     }
@@ -81,7 +81,7 @@ public final class EpochIndex {
   }
 
   /** Returns a time by which a received message had arrived, judging by the client's delays. */
-  public long arrivedByNanos(long dueNanos) {
+  long arrivedByNanos(long dueNanos) {
     List<Delay> delays = client.delays();
     long onTimeNanos = dueNanos + DelayLog.ON_TIME_NANOS;
     int next = BinarySearch.first(delays.size(), i -> delays.get(i).toNanos() > dueNanos);

@@ -19,7 +19,7 @@ import org.roaringbitmap.RoaringBitmap;
  * which messages are owed, and when the stream held, trimmed or lost them. The bitmaps hold
  * sequence numbers. A <i>reading</i> is one look at the room's stream by the harness.
  */
-public final class Track {
+final class Track {
   /** Stands for a time that the history does not show. */
   static final long UNKNOWN = Long.MIN_VALUE;
 
@@ -35,7 +35,7 @@ public final class Track {
       FaultEvent fault, RoaringBitmap gone, boolean wasHeld, int doubtfulBefore) {}
 
   final int index;
-  public final int publisher;
+  final int publisher;
   final RoaringBitmap acknowledged;
 
   /** The messages that reached any client. */
@@ -87,11 +87,11 @@ public final class Track {
     return held != null;
   }
 
-  public long dueNanos(int sequence) {
+  long dueNanos(int sequence) {
     return schedule.dueNanos(index, sequence);
   }
 
-  public long acknowledgedNanos(int sequence) {
+  long acknowledgedNanos(int sequence) {
     return publishes.acknowledgedNanos(index, sequence);
   }
 

@@ -109,9 +109,4 @@ public record ClientHistory(
   public Epoch epochOf(Span span) {
     return epochs.get(span.epoch);
   }
-
-  /** Returns the epoch in which the run ended. */
-  Epoch lastEpoch() {
-    return epochs.get(epochs.size() - 1);
-  }
 }

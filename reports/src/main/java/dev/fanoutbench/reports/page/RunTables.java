@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /** The tables of a result whose rows are not variants. */
-public record RunTables(ScenarioResult result) {
+record RunTables(ScenarioResult result) {
 
   /** Repeats a run that has no saved command. The scenario in a result is a valid scenario file. */
   private static final String RERUN_COMMAND =

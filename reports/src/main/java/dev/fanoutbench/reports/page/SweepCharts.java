@@ -21,7 +21,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Charts of loss and latency against a setting that the scenario sweeps. */
-public record SweepCharts(String setting, List<VariantRuns> variants) {
+record SweepCharts(String setting, List<VariantRuns> variants) {
 
   static List<PageSection> allOf(List<VariantRuns> variants) {
     return variants.stream()
