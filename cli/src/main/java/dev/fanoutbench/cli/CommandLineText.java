@@ -13,7 +13,10 @@ final class CommandLineText {
 
   private CommandLineText() {}
 
-  /** Returns the shell-quoted command line, without passwords or the now used {@code --out}. */
+  /**
+   * Returns the shell-quoted command line, without passwords and without {@code --out}, whose
+   * folder is then taken.
+   */
   static String of(CommandSpec command) {
     return of(command.name(), command, Set.of(OUT));
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
-import dev.fanoutbench.chaos.target.PortableTarget;
+import dev.fanoutbench.chaos.target.TargetFileBundle;
 import dev.fanoutbench.experiments.kubernetes.PodRun;
 import java.io.IOException;
 import java.time.Duration;
@@ -50,7 +50,7 @@ final class PodFlags {
       throw new IllegalArgumentException(
           "pods test one server that is running: give --target FILE, and no --strategy");
     }
-    PortableTarget target = PortableTarget.open(flags.targetFiles().get(0), System.getenv());
+    TargetFileBundle target = TargetFileBundle.open(flags.targetFiles().get(0), System.getenv());
     Scenario resolved =
         ScenarioFile.open(scenario, flags.overrides()).withTargets(List.of(target.target()));
     return new PodRun(

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
@@ -38,7 +38,7 @@ class GateCommandIT {
         .getMainAttributes()
         .putValue(
             "Class-Path",
-            Stream.of(Executables.ownClassPath().split(":", -1))
+            Stream.of(JvmCommand.ownClassPath().split(":", -1))
                 .map(entry -> Path.of(entry).toUri().toString())
                 .collect(joining(" ")));
     new JarOutputStream(Files.newOutputStream(jars.resolve("all.jar")), manifest).close();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class ProgramProcess implements AutoCloseable {
     out = Files.createTempFile(folder, "out", "");
     err = Files.createTempFile(folder, "err", "");
     List<String> command = new ArrayList<>(List.of("sh", "-c", shell + "\nexec \"$@\"", "sh"));
-    command.addAll(Executables.java(Main.class, heapMegabytes, temporary));
+    command.addAll(JvmCommand.of(Main.class, heapMegabytes, temporary));
     command.addAll(List.of(arguments));
     process =
         new ProcessBuilder(command)

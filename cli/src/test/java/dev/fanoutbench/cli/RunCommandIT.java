@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
 import dev.fanoutbench.infra.redis.RedisDeployment;
@@ -251,7 +251,7 @@ class RunCommandIT {
   @Test
   @Tag("long")
   void aTargetStandsBesideTheBuiltInNodeAndIsTraced() throws Exception {
-    List<String> command = new ArrayList<>(Executables.java(Main.class, 96, folder));
+    List<String> command = new ArrayList<>(JvmCommand.of(Main.class, 96, folder));
     command.addAll(List.of("node", "--port", "{port}", "--strategy", "pubsub"));
     Files.writeString(
         folder.resolve("mine.yaml"),

@@ -44,7 +44,7 @@ public final class ValueTypes {
     return ValueType.of(
         text ->
             within(
-                decimal(AmbiguousNumbers.checkDecimal(text), "a number").doubleValue(),
+                decimal(AmbiguousNumberCheck.checkDecimal(text), "a number").doubleValue(),
                 min,
                 max,
                 value -> plain(value).toString()),
@@ -59,7 +59,9 @@ public final class ValueTypes {
         node ->
             number
                 .read()
-                .apply(new ConfigNode.Text(node.place(), AmbiguousNumbers.checkWhole(node.text()))),
+                .apply(
+                    new ConfigNode.Text(
+                        node.place(), AmbiguousNumberCheck.checkWhole(node.text()))),
         number.write(),
         number.schema(),
         false);
@@ -85,7 +87,8 @@ public final class ValueTypes {
   public static ValueType<Duration> duration(Duration min, Duration max) {
     return ValueType.of(
         text ->
-            within(Units.duration(AmbiguousNumbers.checkDecimal(text)), min, max, Units::format),
+            within(
+                Units.duration(AmbiguousNumberCheck.checkDecimal(text)), min, max, Units::format),
         Units::format,
         zeroOr(TIME));
   }
@@ -164,11 +167,13 @@ public final class ValueTypes {
   private static long bytes(String text) {
     boolean hasMultiplier = text.matches("(?i).*[kmg]b");
     return Units.bytes(
-        hasMultiplier ? AmbiguousNumbers.checkDecimal(text) : AmbiguousNumbers.checkWhole(text));
+        hasMultiplier
+            ? AmbiguousNumberCheck.checkDecimal(text)
+            : AmbiguousNumberCheck.checkWhole(text));
   }
 
   private static long whole(String text, long min, long max) {
-    BigDecimal value = decimal(AmbiguousNumbers.checkWhole(text), "a whole number");
+    BigDecimal value = decimal(AmbiguousNumberCheck.checkWhole(text), "a whole number");
     if (value.stripTrailingZeros().scale() > 0) {
       throw isNot(text, "a whole number");
     }

@@ -9,7 +9,7 @@ import dev.fanoutbench.checker.history.RetentionSnapshot;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.testbed.run.RunClock;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
@@ -67,7 +67,7 @@ public final class FaultContext {
     return random;
   }
 
-  public RunDiagnostics diagnostics() {
+  public RunWarnings diagnostics() {
     return system.run().diagnostics();
   }
 
@@ -85,7 +85,7 @@ public final class FaultContext {
   public Optional<RedisServer> firstMaster() {
     Optional<RedisServer> master = system.keys().firstMaster(system.redis());
     if (master.isEmpty()) {
-      markIneffective(KeysInUse.UNUSED);
+      markIneffective(RedisKeyFinder.UNUSED);
     }
     return master;
   }

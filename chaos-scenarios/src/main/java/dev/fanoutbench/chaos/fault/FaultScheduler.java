@@ -7,7 +7,7 @@ import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class FaultScheduler implements AutoCloseable {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Threads.named("fanout-fault"));
   private final List<FaultEvent> events = new CopyOnWriteArrayList<>();
-  private final RunDiagnostics diagnostics;
+  private final RunWarnings diagnostics;
 
   /** Schedules the faults at once. The run's clock must already be running. */
   public FaultScheduler(

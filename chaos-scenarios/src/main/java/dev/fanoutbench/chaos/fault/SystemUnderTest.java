@@ -22,8 +22,8 @@ public record SystemUnderTest(
     RunNetwork network,
     RedisDeployment redis,
     RunContext run,
-    KeysInUse keys,
-    IneffectiveFaults ineffective,
+    RedisKeyFinder keys,
+    IneffectiveFaultDetector ineffective,
     Supplier<RetentionSnapshot> snapshot,
     Optional<ClientControl> clients,
     Optional<FleetNode> producer) {}

@@ -3,8 +3,8 @@ package dev.fanoutbench.chaos.run;
 import static java.util.Comparator.comparing;
 
 import dev.fanoutbench.chaos.config.SettingValues;
-import dev.fanoutbench.chaos.fault.IneffectiveFaults;
-import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.fault.IneffectiveFaultDetector;
+import dev.fanoutbench.chaos.fault.RedisKeyFinder;
 import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
@@ -56,7 +56,7 @@ final class FanoutWorkload implements Workload {
   private final Fleet fleet;
   private final LoadContext context;
   private final LoadGenerator load;
-  private final IneffectiveFaults ineffective;
+  private final IneffectiveFaultDetector ineffective;
   private final TrimSampler trims;
 
   /** Each room's Redis key or channel, where the harness knows it. */
@@ -80,7 +80,7 @@ final class FanoutWorkload implements Workload {
         writers, plan.rooms().stream().flatMap(room -> target.keyOf(room).stream()).toList());
     fleet = new Fleet(provider);
     context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
-    ineffective = new IneffectiveFaults(context.diagnostics());
+    ineffective = new IneffectiveFaultDetector(context.diagnostics());
     plan.rooms().forEach(room -> target.destinationOf(room).ifPresent(key -> keys.put(room, key)));
     trims =
         environment.register(
@@ -108,7 +108,7 @@ final class FanoutWorkload implements Workload {
         environment.network,
         environment.redis,
         context.run(),
-        new KeysInUse(keys, variant.target().isPresent() ? context.rooms() : List.of()),
+        new RedisKeyFinder(keys, variant.target().isPresent() ? context.rooms() : List.of()),
         ineffective,
         this::snapshot,
         Optional.of(load.clients()),

@@ -3,8 +3,8 @@ package dev.fanoutbench.chaos.run;
 import static java.util.Comparator.comparingLong;
 
 import dev.fanoutbench.chaos.config.SettingValues;
-import dev.fanoutbench.chaos.fault.IneffectiveFaults;
-import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.fault.IneffectiveFaultDetector;
+import dev.fanoutbench.chaos.fault.RedisKeyFinder;
 import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.settings.JobsSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
@@ -12,7 +12,7 @@ import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.RetentionSnapshot;
-import dev.fanoutbench.checker.jobs.JobCheckResult;
+import dev.fanoutbench.checker.jobs.JobChecker;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.result.JobStatistics;
@@ -31,7 +31,7 @@ import dev.fanoutbench.testbed.jobs.WorkerProvider;
 import dev.fanoutbench.testbed.jobs.WorkerSupervisor;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -71,7 +71,7 @@ final class JobWorkload implements Workload {
         new RunContext(
             Schedule.of(JobsSection.traffic(values), request.seed()),
             new RunClock(),
-            new RunDiagnostics());
+            new RunWarnings());
     requests =
         new JobRequests(
             run.schedule(),
@@ -116,8 +116,8 @@ final class JobWorkload implements Workload {
         environment.network,
         environment.redis,
         run,
-        new KeysInUse(keys, List.of()),
-        new IneffectiveFaults(run.diagnostics()),
+        new RedisKeyFinder(keys, List.of()),
+        new IneffectiveFaultDetector(run.diagnostics()),
         () -> new RetentionSnapshot(run.clock().nowNanos(), Map.of()),
         Optional.empty(),
         Optional.of(producer));
@@ -176,8 +176,8 @@ final class JobWorkload implements Workload {
             .sorted(comparingLong(FaultEvent::fromNanos))
             .toList();
     try {
-      JobCheckResult checker =
-          JobCheckResult.check(records.history(run, publishes, events, warmup()), start);
+      JobChecker checker =
+          JobChecker.check(records.history(run, publishes, events, warmup()), start);
       IntSummaryStatistics attempts = records.poisonAttempts();
       boolean hasPoisonJobs = attempts.getCount() > 0;
       return new Outcome(

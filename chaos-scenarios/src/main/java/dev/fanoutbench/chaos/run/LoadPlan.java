@@ -20,7 +20,7 @@ import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -94,8 +94,7 @@ record LoadPlan(
         ReconnectSection.reconnect(values),
         new ShardAssignment.Slice(ShardAssignment.of(schedule, clients(), shards, seed), shard),
         new Marker(marker, payloadBytes()),
-        new RunContext(
-            schedule, new RunClock(), new RunDiagnostics(target.secrets(redisUrl)::mask)));
+        new RunContext(schedule, new RunClock(), new RunWarnings(target.secrets(redisUrl)::mask)));
   }
 
   /** Starts connecting the clients. {@code redisUrl} is the URL that publishers use. */

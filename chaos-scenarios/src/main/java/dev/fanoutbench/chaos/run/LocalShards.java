@@ -6,7 +6,7 @@ import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.target.TargetFile;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.loadgen.shard.ShardGroup;
 import dev.fanoutbench.loadgen.target.TargetSpec;
@@ -41,7 +41,7 @@ record LocalShards(ShardGroup group, List<ChildProcess> processes) implements Au
     for (int index = 0; index < count; index++) {
       List<String> command =
           new ArrayList<>(
-              Executables.java(
+              JvmCommand.of(
                   LocalShards.class,
                   ShardProgram.heapMegabytes(variant.values(), count),
                   workspace.folder()));

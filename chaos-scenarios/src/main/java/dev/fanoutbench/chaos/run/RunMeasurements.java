@@ -15,7 +15,7 @@ import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ShardSplit;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,7 +42,7 @@ record RunMeasurements(
         List.of());
   }
 
-  RunResult evaluate(RunRequest request, RunDiagnostics diagnostics) {
+  RunResult evaluate(RunRequest request, RunWarnings diagnostics) {
     diagnose(diagnostics);
     Variant variant = request.variant();
     variant.warnings().forEach(diagnostics::warn);
@@ -53,12 +53,12 @@ record RunMeasurements(
 
   /** Returns an invalid result, in which no expectation is checked. */
   RunResult invalidResult(RunRequest request, String cause) {
-    RunDiagnostics diagnostics = new RunDiagnostics();
+    RunWarnings diagnostics = new RunWarnings();
     diagnostics.invalidate(cause);
     return toResult(request, diagnostics);
   }
 
-  private RunResult toResult(RunRequest request, RunDiagnostics diagnostics) {
+  private RunResult toResult(RunRequest request, RunWarnings diagnostics) {
     Variant variant = request.variant();
     CheckResult result = outcome.result();
     LatencyLog latencies = outcome.latencies();
@@ -94,7 +94,7 @@ record RunMeasurements(
   }
 
   /** Returns the warnings. In a valid run, those that suspect the harness's client come first. */
-  private static List<String> warnings(RunDiagnostics diagnostics) {
+  private static List<String> warnings(RunWarnings diagnostics) {
     return diagnostics.warnings().stream()
         .sorted(
             comparing(
@@ -115,7 +115,7 @@ record RunMeasurements(
         ms, (double) inTime / Math.max(1, outcome.result().timedAfterWarmup()));
   }
 
-  private void diagnose(RunDiagnostics diagnostics) {
+  private void diagnose(RunWarnings diagnostics) {
     CheckResult result = outcome.result();
     LatencyLog latencies = outcome.latencies();
     JobStatistics jobs = outcome.jobs();

@@ -15,7 +15,7 @@ import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import dev.fanoutbench.testbed.monitor.ResourceSampler;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -106,12 +106,12 @@ public final class ScenarioRunner {
       progress.enter(RunProgress.Phase.CHECKING);
       List<ResourceSample> samples = sampler.finish();
 
-      RunDiagnostics diagnostics = system.run().diagnostics();
+      RunWarnings diagnostics = system.run().diagnostics();
       environment.unexpectedExits(workload.provider()).forEach(diagnostics::invalidate);
       var measured = new RunMeasurements(check.against(faults), sharding, redisFacts, samples);
       RunResult run = save(measured.evaluate(request, diagnostics), measured);
       // Warnings raised during shutdown say nothing about the run, so copy the diagnostics now.
-      RunDiagnostics runDiagnostics = diagnostics.snapshot();
+      RunWarnings runDiagnostics = diagnostics.snapshot();
       progress.enter(RunProgress.Phase.CLEANING_UP);
       List<String> failures = environment.closeAndListFailures();
       failures.forEach(failure -> runDiagnostics.warnAlways("clean-up failed: " + failure));

@@ -11,7 +11,7 @@ import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ class FaultSchedulerTest {
       Schedule.of(
           new TrafficShape(1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, ofSeconds(60)), 1);
 
-  private final RunDiagnostics diagnostics = new RunDiagnostics();
+  private final RunWarnings diagnostics = new RunWarnings();
   private final List<String> notes = new CopyOnWriteArrayList<>();
   private Duration warmup = Duration.ZERO;
   private long seed = 1;
@@ -197,7 +197,7 @@ class FaultSchedulerTest {
             null,
             new RunContext(SCHEDULE, clock, diagnostics),
             null,
-            new IneffectiveFaults(diagnostics),
+            new IneffectiveFaultDetector(diagnostics),
             () -> new RetentionSnapshot(clock.nowNanos(), Map.of()),
             Optional.empty(),
             Optional.empty());

@@ -47,7 +47,7 @@ final class DeliveryChecker {
   }
 
   CheckResult check(List<List<ConnectionFailure>> publishers, @Nullable OrderGraph orders) {
-    CloseSummary closes = new CloseSummary(attribution);
+    CloseStatisticsCollector closes = new CloseStatisticsCollector(attribution);
     long corrupted = 0;
     List<ClientTally> tallies = new ArrayList<>();
     List<FaultRecovery> recoveries = history.faults().stream().map(FaultRecovery::new).toList();

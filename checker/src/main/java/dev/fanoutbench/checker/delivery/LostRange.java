@@ -2,7 +2,7 @@ package dev.fanoutbench.checker.delivery;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fanoutbench.checker.delivery.LossContext.CursorSkip;
+import dev.fanoutbench.checker.delivery.LossClassifier.CursorSkip;
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientHistory.Connection;
 import dev.fanoutbench.checker.history.ClientHistory.Gap;
@@ -20,7 +20,8 @@ import java.util.function.Predicate;
  * Consecutive messages of one track that a client lost for one cause. It words the evidence, and
  * finds the fault that led to the loss.
  */
-record LostRange(LossContext context, int first, int last, LossCause cause, boolean withoutFault) {
+record LostRange(
+    LossClassifier context, int first, int last, LossCause cause, boolean withoutFault) {
   /** A node takes a while to notice that a fault is over, and to subscribe again. */
   private static final long AFTERMATH_NANOS = SECONDS.toNanos(1);
 

@@ -181,8 +181,8 @@ final class SubscriptionCheck {
     }
     long nextDueNanos =
         to < schedule.messagesIn(track.index) ? track.dueNanos(to) : ClientHistory.NEVER;
-    LossContext context =
-        new LossContext(
+    LossClassifier context =
+        new LossClassifier(
             client, epochs, track, Math.min(below, above), Math.max(below, above), nextDueNanos);
     neededGaps.set(context.firstGap(), context.endGap());
     int rangeStart = from;
@@ -192,7 +192,7 @@ final class SubscriptionCheck {
       LossCause cause = null;
       boolean withoutFault = false;
       if (sequence < to && track.owed.contains(sequence)) {
-        LossContext.CursorSkip skip = context.skipOf(sequence);
+        LossClassifier.CursorSkip skip = context.skipOf(sequence);
         cause = context.causeOf(sequence, skip);
         withoutFault = context.precedesEveryFault(sequence, skip, cause, faults);
       }

@@ -81,7 +81,8 @@ class ClosesTest {
 
   /** Of one client that is back at once after each close. */
   private static String suspicionOf(CloseReason reason, double... times) {
-    CloseSummary summary = new CloseSummary(new CloseAttribution(List.of()));
+    CloseStatisticsCollector summary =
+        new CloseStatisticsCollector(new CloseAttribution(List.of()));
     double[] starts = DoubleStream.concat(DoubleStream.of(0), DoubleStream.of(times)).toArray();
     for (int i = 0; i < times.length; i++) {
       summary.add(0, List.of(failure("node-1", reason, times[i], times[i] - starts[i])));
@@ -168,7 +169,7 @@ class ClosesTest {
       log.refused("node-1", BAD_GATEWAY, at(second), 0);
     }
     ClientHistory client = log.history();
-    CloseSummary summary = new CloseSummary(attribution);
+    CloseStatisticsCollector summary = new CloseStatisticsCollector(attribution);
     summary.add(0, client.failures());
 
     History.Client history =
@@ -210,7 +211,8 @@ class ClosesTest {
 
   @Test
   void oneCloseOfAllConnectionsIsNoRegularAge() {
-    CloseSummary summary = new CloseSummary(new CloseAttribution(List.of()));
+    CloseStatisticsCollector summary =
+        new CloseStatisticsCollector(new CloseAttribution(List.of()));
     for (int client = 0; client < 50; client++) {
       summary.add(0, List.of(failure("node-1", CloseReason.END_OF_STREAM, 5, 5.2)));
     }
@@ -237,7 +239,8 @@ class ClosesTest {
       log.add(
           "node-" + i % 3, CloseReason.refused(400 + i % 200, "request " + i), at(i / 100.0), 0);
     }
-    CloseSummary summary = new CloseSummary(new CloseAttribution(List.of()));
+    CloseStatisticsCollector summary =
+        new CloseStatisticsCollector(new CloseAttribution(List.of()));
     summary.add(CloseAttribution.PUBLISHER, log.entries());
 
     assertThat(log.entries()).hasSizeLessThanOrEqualTo(64);

@@ -56,7 +56,7 @@ class JobCheckerTest {
         .forEach(job -> effects.add(new Effect(job(job), HistoryBuilder.at(seconds))));
   }
 
-  private JobCheckResult check(int jobs, LossCause... vanishing) {
+  private JobChecker check(int jobs, LossCause... vanishing) {
     Schedule schedule = new HistoryBuilder(jobs).schedule;
     PublishLog publishes = new PublishLog(schedule);
     IntStream.range(0, jobs)
@@ -67,7 +67,7 @@ class JobCheckerTest {
                     job,
                     outcomes.getOrDefault(job, PublishOutcome.ACKNOWLEDGED),
                     HistoryBuilder.at(job)));
-    return JobCheckResult.check(
+    return JobChecker.check(
         new JobHistory(
             schedule, publishes, effects, committed, traces, Set.of(vanishing), faults, 0),
         Instant.EPOCH);
@@ -86,7 +86,7 @@ class JobCheckerTest {
             Trace.WAITING,
             job(4),
             Trace.ACKNOWLEDGED));
-    JobCheckResult checked = check(6, LossCause.TRIMMED);
+    JobChecker checked = check(6, LossCause.TRIMMED);
 
     assertThat(checked.fates()).isEqualTo(new Fates(1, 1, 1, 1, 2));
     assertThat(checked.result().totals())
@@ -126,7 +126,7 @@ class JobCheckerTest {
     done(0, 1);
     doneAt(4.5, 2, 3, 4);
     done(5);
-    JobCheckResult checked = check(6);
+    JobChecker checked = check(6);
 
     assertThat(checked.result().faults())
         .containsExactly(new FaultRecord("kill", 1500, 3500, 3000.0, 2500));
@@ -213,7 +213,7 @@ class JobCheckerTest {
         fates[trace == Trace.DEAD_LETTER ? 2 : trace == Trace.WAITING ? 3 : 4]++;
       }
     }
-    JobCheckResult checked = check(jobs);
+    JobChecker checked = check(jobs);
 
     assertThat(checked.fates())
         .isEqualTo(new Fates(fates[0], fates[1], fates[2], fates[3], fates[4]));

@@ -5,7 +5,7 @@ import dev.fanoutbench.chaos.config.YamlFile;
 import dev.fanoutbench.chaos.run.ShardProgram;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
-import dev.fanoutbench.chaos.target.PortableTarget;
+import dev.fanoutbench.chaos.target.TargetFileBundle;
 import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.support.Units;
 import java.time.Duration;
@@ -140,7 +140,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
             "--count=" + run.shards(),
             "--plan=" + run.plan(),
             "--wait=" + Units.format(run.waitTimeout()),
-            "--target=" + MOUNT + "/" + PortableTarget.FILE_NAME),
+            "--target=" + MOUNT + "/" + TargetFileBundle.FILE_NAME),
         "env",
         environment(),
         "resources",
@@ -211,7 +211,7 @@ public record JobManifest(PodRun run, String image, String secret, int cores) {
   }
 
   private static String keyOf(String path) {
-    return path.equals(PortableTarget.FILE_NAME) ? path : "ca.pem";
+    return path.equals(TargetFileBundle.FILE_NAME) ? path : "ca.pem";
   }
 
   /** Builds an ordered map from alternating keys and values. */

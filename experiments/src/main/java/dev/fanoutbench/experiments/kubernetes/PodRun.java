@@ -7,7 +7,7 @@ import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
-import dev.fanoutbench.chaos.target.PortableTarget;
+import dev.fanoutbench.chaos.target.TargetFileBundle;
 import dev.fanoutbench.loadgen.shard.ShardGroup;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.files.ResultJson;
@@ -23,7 +23,7 @@ import java.util.UUID;
  * @param waitTimeout how long the pods and the coordinator wait for each other
  */
 public record PodRun(
-    Scenario scenario, PortableTarget target, int shards, String name, Duration waitTimeout) {
+    Scenario scenario, TargetFileBundle target, int shards, String name, Duration waitTimeout) {
   /** Leaves room for a pod's index within the 63 characters of a host name. */
   private static final int MAX_NAME_CHARS = 52;
 

@@ -2,7 +2,7 @@ package dev.fanoutbench.experiments.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.result.RunResult;
@@ -40,7 +40,7 @@ abstract class TargetFixture {
 
   /** A command, as the YAML of a list. */
   String java(Class<?> main, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(Executables.java(main, 96, folder));
+    List<String> command = new ArrayList<>(JvmCommand.of(main, 96, folder));
     command.addAll(List.of(arguments));
     return ResultJson.MAPPER.writeValueAsString(command);
   }

@@ -11,7 +11,7 @@ import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.SocketServer;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.RoomPublisher;
-import dev.fanoutbench.impl.strategy.StreamCleanup;
+import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
 import dev.fanoutbench.impl.strategy.StreamSweeper;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.support.Failures;
@@ -332,8 +332,8 @@ public final class FanoutNode implements AutoCloseable {
           nodeId == null ? defaultNodeId() : nodeId, count, block, claimIdle, cleanup());
     }
 
-    private StreamCleanup cleanup() {
-      return new StreamCleanup(forgetAfter, Optional.ofNullable(expire));
+    private StreamCleanupPolicy cleanup() {
+      return new StreamCleanupPolicy(forgetAfter, Optional.ofNullable(expire));
     }
 
     /** Nodes with the same ID would share a group, so the ID is random if no stable one exists. */

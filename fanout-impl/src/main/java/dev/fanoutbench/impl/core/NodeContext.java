@@ -9,7 +9,7 @@ final class NodeContext {
   private final ClientLimits limits;
   private final NodeMetrics metrics;
   private final ReceiveBudget receiveBudget;
-  private final ReadBacklog backlog = new ReadBacklog();
+  private final ReadBackpressure backlog = new ReadBackpressure();
   private final Map<SocketLoop, PartitionFlusher> flushers = new ConcurrentHashMap<>();
   private final AtomicInteger laggingClients = new AtomicInteger();
 
@@ -32,7 +32,7 @@ final class NodeContext {
     return receiveBudget;
   }
 
-  ReadBacklog backlog() {
+  ReadBackpressure backlog() {
     return backlog;
   }
 

@@ -14,13 +14,13 @@ final class PartitionQueue {
 
   private record Waiter(long frames, CompletableFuture<Void> sent) {}
 
-  private final ReadBacklog backlog;
+  private final ReadBackpressure backlog;
   private final Deque<OutboundFrame> frames = new ArrayDeque<>();
   private final Deque<Waiter> waiters = new ArrayDeque<>();
   private long added;
   private long sent;
 
-  PartitionQueue(ReadBacklog backlog) {
+  PartitionQueue(ReadBackpressure backlog) {
     this.backlog = backlog;
   }
 

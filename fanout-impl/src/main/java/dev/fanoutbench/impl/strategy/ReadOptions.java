@@ -12,7 +12,7 @@ import java.time.Duration;
  * @param claimIdle how long an entry stays pending before another consumer claims it
  */
 public record ReadOptions(
-    String nodeId, int count, Duration block, Duration claimIdle, StreamCleanup cleanup) {
+    String nodeId, int count, Duration block, Duration claimIdle, StreamCleanupPolicy cleanup) {
 
   /** How often streams are checked for changes that no read or notification would reveal. */
   public static final Duration POLL_INTERVAL = Duration.ofSeconds(1);

@@ -24,7 +24,7 @@ public final class RoomLease {
   private String lastPosition = EntryId.ZERO;
   private long dueNanos;
 
-  public RoomLease(String room, CommandPipeline pipeline, StreamCleanup cleanup) {
+  public RoomLease(String room, CommandPipeline pipeline, StreamCleanupPolicy cleanup) {
     this.room = room;
     this.pipeline = pipeline;
     this.messagesExpire = cleanup.expire().isPresent();

@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies a {@link StreamCleanup} to every room's stream in Redis, whichever node created it. It
- * scans the keys repeatedly, slowly unless it finds much to remove. State belongs to its thread.
+ * Applies a {@link StreamCleanupPolicy} to every room's stream in Redis, whichever node created it.
+ * It scans the keys repeatedly, slowly unless it finds much to remove. State belongs to its thread.
  */
 public final class StreamSweeper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StreamSweeper.class);
@@ -40,7 +40,7 @@ public final class StreamSweeper implements AutoCloseable {
   private static final int ROOMS_PER_REMOVAL = 10;
 
   private final RedisClient redis;
-  private final StreamCleanup cleanup;
+  private final StreamCleanupPolicy cleanup;
   private final NodeMetrics metrics;
   private final RoutingSession session;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sweeper");
@@ -48,7 +48,7 @@ public final class StreamSweeper implements AutoCloseable {
   private String cursor = START;
   private boolean warned;
 
-  public StreamSweeper(RedisClient redis, StreamCleanup cleanup, NodeMetrics metrics) {
+  public StreamSweeper(RedisClient redis, StreamCleanupPolicy cleanup, NodeMetrics metrics) {
     this.redis = redis;
     this.cleanup = cleanup;
     this.metrics = metrics;

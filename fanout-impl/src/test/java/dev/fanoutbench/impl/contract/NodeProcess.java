@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.testing.TestRedis;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ public final class NodeProcess implements AutoCloseable {
 
   /** The command up to its flags. Running out of heap ends the process. */
   public static List<String> program(int heapMegabytes) throws IOException {
-    return Executables.java(NodeCommand.class, heapMegabytes, TestRedis.workspace().folder());
+    return JvmCommand.of(NodeCommand.class, heapMegabytes, TestRedis.workspace().folder());
   }
 
   /** The optimising compiler would only take time from the other tests. */

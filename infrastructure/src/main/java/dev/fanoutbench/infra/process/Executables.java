@@ -1,12 +1,10 @@
 package dev.fanoutbench.infra.process;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -24,37 +22,5 @@ public final class Executables {
 
   public static boolean isProgram(Path file) {
     return Files.isRegularFile(file) && Files.isExecutable(file);
-  }
-
-  /** Returns a command, without arguments, that runs a main class in a JVM with capped memory. */
-  public static List<String> java(Class<?> main, int heapMegabytes, Path temporaryFolder) {
-    return java(ownClassPath(), main, heapMegabytes, temporaryFolder);
-  }
-
-  /** Returns such a command for the class of the same name on another class path. */
-  public static List<String> java(
-      String classPath, Class<?> main, int heapMegabytes, Path temporaryFolder) {
-    return List.of(
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-Xms" + heapMegabytes + "m",
-        "-Xmx" + heapMegabytes + "m",
-        "-XX:MaxDirectMemorySize=" + heapMegabytes + "m",
-        "-XX:+ExitOnOutOfMemoryError",
-        // The default collector depends on the machine's size, which alone would change results.
-        "-XX:+UseSerialGC",
-        // A killed JVM would leave its performance data behind in /tmp.
-        "-XX:-UsePerfData",
-        "-XX:+IgnoreUnrecognizedVMOptions",
-        "--enable-native-access=ALL-UNNAMED",
-        "-Djava.io.tmpdir=" + temporaryFolder,
-        "-cp",
-        classPath,
-        main.getName());
-  }
-
-  public static String ownClassPath() {
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .map(entry -> Path.of(entry).toAbsolutePath().toString())
-        .collect(joining(File.pathSeparator));
   }
 }

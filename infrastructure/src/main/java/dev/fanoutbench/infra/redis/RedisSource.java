@@ -46,12 +46,12 @@ public sealed interface RedisSource {
 
   /** Finds or installs a server program, and falls back on the default container image. */
   static RedisSource find(ProcessWorkspace workspace, Consumer<String> notice) throws IOException {
-    Optional<Path> binary = RedisBinary.obtain(workspace, notice);
+    Optional<Path> binary = RedisBinaryResolver.obtain(workspace, notice);
     if (binary.isPresent()) {
       return new Binary(binary.get().toAbsolutePath());
     }
     if (!ContainerDeployment.isEngineAvailable()) {
-      throw new SetupException(RedisBinary.WHAT_TO_INSTALL);
+      throw new SetupException(RedisBinaryResolver.WHAT_TO_INSTALL);
     }
     notice.accept("No Redis on PATH: running the image " + DEFAULT_IMAGE);
     return new Image(DEFAULT_IMAGE);

@@ -2,7 +2,7 @@ package dev.fanoutbench.infra.testing;
 
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisAdmin;
-import dev.fanoutbench.infra.redis.RedisBinary;
+import dev.fanoutbench.infra.redis.RedisBinaryResolver;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.redis.StandaloneDeployment;
@@ -45,7 +45,7 @@ public final class TestRedis implements AutoCloseable {
   public static synchronized ServerSpec spec(Map<String, String> settings) throws IOException {
     if (defaultBinary == null) {
       defaultBinary =
-          RedisBinary.obtain(workspace(), System.err::println)
+          RedisBinaryResolver.obtain(workspace(), System.err::println)
               .orElseThrow(() -> new IOException("install redis-server or valkey-server"));
     }
     return spec(defaultBinary, settings);

@@ -9,10 +9,10 @@ import dev.fanoutbench.impl.api.FanoutPublisher;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisBinary;
+import dev.fanoutbench.infra.redis.RedisBinaryResolver;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.redis.StandaloneDeployment;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ class BrowserExampleIT {
     workspace = new ProcessWorkspace();
     browser = Chromium.start(workspace);
     Path binary =
-        RedisBinary.obtain(workspace, System.err::println)
+        RedisBinaryResolver.obtain(workspace, System.err::println)
             .orElseThrow(() -> new AssertionError("no Redis found: install redis-server"));
     redis =
         StandaloneDeployment.start(
@@ -393,7 +393,7 @@ class BrowserExampleIT {
     Node start() throws Exception {
       List<String> command =
           new ArrayList<>(
-              Executables.java(NodeCommand.class, NODE_HEAP_MEGABYTES, workspace.folder()));
+              JvmCommand.of(NodeCommand.class, NODE_HEAP_MEGABYTES, workspace.folder()));
       command.addAll(List.of("--strategy", strategy, "--port", Integer.toString(port)));
       Path log = workspace.folder().resolve("node-" + port + ".log");
       process = workspace.start("node", command, Map.of("REDIS_URL", redis.url()), log);

@@ -22,7 +22,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
@@ -101,7 +101,7 @@ public final class GeneratorCheck {
             new RunContext(
                 Schedule.of(new TrafficShape(1, 0, 1, rate, CONSTANT, 1, LENGTH), 0),
                 new RunClock(),
-                new RunDiagnostics()));
+                new RunWarnings()));
     try (LoadGenerator load =
         new LocalLoadGenerator(
             context,

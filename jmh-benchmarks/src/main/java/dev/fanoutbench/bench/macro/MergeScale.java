@@ -28,7 +28,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -142,7 +142,7 @@ public final class MergeScale {
               new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),
               new ShardAssignment.Slice(ASSIGNMENT, index),
               new Marker(0, PAYLOAD_BYTES),
-              new RunContext(SCHEDULE, new RunClock(), new RunDiagnostics()));
+              new RunContext(SCHEDULE, new RunClock(), new RunWarnings()));
       shards.add(
           threads.submit(
               () -> {

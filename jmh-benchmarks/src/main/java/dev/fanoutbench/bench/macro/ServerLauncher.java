@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
-import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisBinary;
+import dev.fanoutbench.infra.redis.RedisBinaryResolver;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.redis.StandaloneDeployment;
 import java.io.File;
@@ -33,7 +33,7 @@ final class ServerLauncher implements AutoCloseable {
   ServerLauncher(CpuAffinity cores) throws IOException {
     workspace = new ProcessWorkspace(cores);
     redisProgram =
-        RedisBinary.obtain(workspace, System.err::println)
+        RedisBinaryResolver.obtain(workspace, System.err::println)
             .orElseThrow(() -> new IOException("install redis-server or valkey-server"));
   }
 
@@ -79,7 +79,7 @@ final class ServerLauncher implements AutoCloseable {
         command.add("" + port);
       }
       default -> {
-        command.addAll(Executables.java(NodeCommand.class, HEAP_MEGABYTES, folder));
+        command.addAll(JvmCommand.of(NodeCommand.class, HEAP_MEGABYTES, folder));
         command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort, "--strategy"));
         command.addAll(List.of(name.replace("/", " --sockets ").split(" ", -1)));
       }
@@ -100,14 +100,13 @@ final class ServerLauncher implements AutoCloseable {
   /** Returns the command that runs it, with the JVM options of a node. */
   private static List<String> compilePlainBroadcast(Path folder) throws IOException {
     String source = copyResource("PlainBroadcastServer.java", folder).toString();
-    String classPath = folder + File.pathSeparator + Executables.ownClassPath();
+    String classPath = folder + File.pathSeparator + JvmCommand.ownClassPath();
     if (ToolProvider.getSystemJavaCompiler()
             .run(null, null, null, "-proc:none", "-cp", classPath, source)
         != 0) {
       throw new IOException("cannot compile " + source);
     }
-    var java =
-        new ArrayList<>(Executables.java(classPath, NodeCommand.class, HEAP_MEGABYTES, folder));
+    var java = new ArrayList<>(JvmCommand.of(classPath, NodeCommand.class, HEAP_MEGABYTES, folder));
     java.set(java.size() - 1, "PlainBroadcastServer");
     return java;
   }

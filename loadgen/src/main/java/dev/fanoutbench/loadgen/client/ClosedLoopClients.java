@@ -11,7 +11,7 @@ import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClosedLoopClients implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-  private final RunDiagnostics diagnostics = new RunDiagnostics();
+  private final RunWarnings diagnostics = new RunWarnings();
   private final ClientLoop loop = new ClientLoop("fanout-clients", diagnostics);
   private final NodeEndpoint node;
   private final String room;

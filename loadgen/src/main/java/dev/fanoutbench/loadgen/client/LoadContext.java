@@ -7,7 +7,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -34,7 +34,7 @@ public record LoadContext(
     return run.clock();
   }
 
-  public RunDiagnostics diagnostics() {
+  public RunWarnings diagnostics() {
     return run.diagnostics();
   }
 }

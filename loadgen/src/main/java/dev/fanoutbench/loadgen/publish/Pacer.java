@@ -46,7 +46,7 @@ public final class Pacer {
     Schedule schedule = run.schedule();
     RunClock clock = run.clock();
     Histogram lag = LatencyLog.newHistogram();
-    ThreadLoadMeter busiest = new ThreadLoadMeter();
+    BusiestThreadMeter busiest = new BusiestThreadMeter();
     schedule.forEach(
         (track, sequence) -> {
           if (!slice.publishes(track)) {

@@ -27,7 +27,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
   private final Duration warmup;
   private final ClientLogArchive archive;
   private final SubscriberPool subscribers;
-  private final ProbeSender probes;
+  private final StartAndEndProber probes;
   private Consumer<ProbeRequest> probeRequests = this::sendProbes;
   private volatile Instant start = Instant.EPOCH;
 
@@ -46,7 +46,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
     this.warmup = warmup;
     this.archive = new ClientLogArchive();
     this.subscribers = new SubscriberPool(context, clients, traced, warmup, seed, archive);
-    this.probes = new ProbeSender(context, subscribers, publishers);
+    this.probes = new StartAndEndProber(context, subscribers, publishers);
   }
 
   /** Passes requests for probes to {@code relay}, since another shard may publish to the room. */

@@ -10,7 +10,7 @@ import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.reports.files.PrefetchingIterator;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class ShardResultMerger {
   }
 
   /** Adds the shards' warnings to the run's. Identical warnings are merged into one. */
-  void copyWarningsTo(RunDiagnostics run) {
+  void copyWarningsTo(RunWarnings run) {
     diagnostics.forEach(
         (diagnostic, shards) -> {
           Consumer<String> reporter = diagnostic.invalidates ? run::invalidate : run::warn;

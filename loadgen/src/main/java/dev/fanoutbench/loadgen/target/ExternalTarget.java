@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A server that a target file describes, with the scenario's retention. */
+/** Creates the nodes and publishers of a server that a target file describes. */
 public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
   @Override
   public RoomNodeProvider nodeProvider(ProcessWorkspace workspace, RunNetwork network, Path logs) {

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.support.netty.NettyTransport;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelFuture;
@@ -31,10 +31,10 @@ public final class ClientLoop implements AutoCloseable {
 
   private final NettyTransport transport = NettyTransport.best();
   private final EventLoopGroup group;
-  private final RunDiagnostics diagnostics;
+  private final RunWarnings diagnostics;
   private final byte[] scratch = new byte[SCRATCH_BYTES];
 
-  public ClientLoop(String name, RunDiagnostics diagnostics) {
+  public ClientLoop(String name, RunWarnings diagnostics) {
     this.group = transport.loops(name, 1);
     this.diagnostics = diagnostics;
   }

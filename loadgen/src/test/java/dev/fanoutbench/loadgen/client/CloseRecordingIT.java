@@ -29,7 +29,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -207,7 +207,7 @@ class CloseRecordingIT {
                     1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
                 0),
             new RunClock(),
-            new RunDiagnostics()));
+            new RunWarnings()));
   }
 
   private SubscriberPool subscribers(Protocol protocol) throws IOException {

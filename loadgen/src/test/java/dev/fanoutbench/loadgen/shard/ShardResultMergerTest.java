@@ -19,7 +19,7 @@ import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -136,7 +136,7 @@ class ShardResultMergerTest {
                       PacingStatistics.empty()),
                   context)));
     }
-    RunDiagnostics run = new RunDiagnostics();
+    RunWarnings run = new RunWarnings();
 
     merger.copyWarningsTo(run);
 
@@ -174,6 +174,6 @@ class ShardResultMergerTest {
         null,
         slice,
         null,
-        new RunContext(schedule, new RunClock(), new RunDiagnostics()));
+        new RunContext(schedule, new RunClock(), new RunWarnings()));
   }
 }

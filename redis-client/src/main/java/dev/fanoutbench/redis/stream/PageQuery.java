@@ -28,8 +28,8 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
   /** The entries after a cursor, if the cursor's own entry still exists. */
   record AfterCursor(String key, String cursor, Size size) implements PageQuery {
     private static final byte[] SCRIPT =
-        (LuaFunctions.PAGE
-                + LuaFunctions.SPARED
+        (LuaHelpers.PAGE
+                + LuaHelpers.SPARED
                 + """
                 if not redis.call('XRANGE', KEYS[1], ARGV[4], ARGV[4])[1] then return nil end
                 local result = page(ARGV[4], function(after, count)
@@ -71,7 +71,7 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
   /** The entries between two bounds, as XRANGE takes them. */
   record Between(String key, String from, String to, Size size) implements PageQuery {
     private static final byte[] SCRIPT =
-        (LuaFunctions.PAGE
+        (LuaHelpers.PAGE
                 + """
                 return page(false, function(after, count)
                   return redis.call('XRANGE', KEYS[1], after and '(' .. after or ARGV[4], ARGV[5], 'COUNT', count)
@@ -100,7 +100,7 @@ public sealed interface PageQuery extends StreamQuery<StreamPage> {
     public static final String NEW = ">";
 
     private static final byte[] SCRIPT =
-        (LuaFunctions.PAGE
+        (LuaHelpers.PAGE
                 + """
                 local result = page(ARGV[4], function(after, count)
                   local streams = redis.call('XREADGROUP', 'GROUP', ARGV[5], ARGV[6], 'COUNT', count,

@@ -12,8 +12,8 @@ import dev.fanoutbench.support.HeapLimits;
  */
 public record StreamInfoQuery(String key, int maxEntryBytes) implements StreamQuery<Reply> {
   private static final byte[] SCRIPT =
-      (LuaFunctions.FIELD
-              + LuaFunctions.LIMITED
+      (LuaHelpers.FIELD
+              + LuaHelpers.LIMITED
               + """
               local info = redis.call('XINFO', 'STREAM', KEYS[1])
               if field(info, 'first-entry') then

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.JmhBenchmarkResult;
 import dev.fanoutbench.reports.result.JmhResult;
-import dev.fanoutbench.reports.result.JmhScore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class JmhFile {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY))
           .withConfigOverride(
-              JmhScore.Metric.class,
+              JmhBenchmarkResult.Metric.class,
               metric -> metric.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .build();
 
@@ -37,9 +37,9 @@ public final class JmhFile {
   public static void save(ResultFolder folder, String json, JmhResult.Origin origin)
       throws IOException {
     folder.writeJson(ORIGIN_FILE, origin);
-    List<JmhScore> scores = read(folder.write(NAME, json)).all();
+    List<JmhBenchmarkResult> scores = read(folder.write(NAME, json)).all();
     for (int i = 0; i < scores.size() && !origin.unfinished(); i++) {
-      JmhScore score = scores.get(i);
+      JmhBenchmarkResult score = scores.get(i);
       if (score.primaryMetric().isSampled()) {
         LatencyLog log = new LatencyLog(Instant.now());
         log.add(0, LatencyLog.Phase.STEADY, score.primaryMetric().histogramNanos());
@@ -53,7 +53,7 @@ public final class JmhFile {
 
   public static JmhResult read(Path file) throws IOException {
     Path origin = file.resolveSibling(ORIGIN_FILE);
-    List<JmhScore> scores;
+    List<JmhBenchmarkResult> scores;
     try {
       ResultJson.check(file, SavedFileSchemas.JMH_SCORES);
       scores = MAPPER.readValue(file.toFile(), new TypeReference<>() {});

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.result.GateResult.Figure;
 import dev.fanoutbench.reports.result.GateResult.Kind;
+import dev.fanoutbench.reports.result.JmhBenchmarkResult;
 import dev.fanoutbench.reports.result.JmhResult;
-import dev.fanoutbench.reports.result.JmhScore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +32,8 @@ public final class JmhSamples {
     return new GateSamples(baseline, candidate, false, figures, warnings, blockers);
   }
 
-  private static List<Figure> figures(String name, JmhScore old, JmhScore current) {
+  private static List<Figure> figures(
+      String name, JmhBenchmarkResult old, JmhBenchmarkResult current) {
     String unit = old.primaryMetric().scoreUnit();
     double scale = unitFactor(current.primaryMetric().scoreUnit()) / unitFactor(unit);
     List<Figure> figures = new ArrayList<>();
@@ -70,12 +71,14 @@ public final class JmhSamples {
 
   /** Returns the factor that converts a unit such as {@code us/op} to one based on nanoseconds. */
   private static double unitFactor(String unit) {
-    return unit.startsWith("ops/") ? 1 / JmhScore.nanosIn(unit) : JmhScore.nanosIn(unit);
+    return unit.startsWith("ops/")
+        ? 1 / JmhBenchmarkResult.nanosIn(unit)
+        : JmhBenchmarkResult.nanosIn(unit);
   }
 
-  private static Map<String, JmhScore> byName(JmhResult scores) {
-    Map<String, JmhScore> byName = new LinkedHashMap<>();
-    for (JmhScore score : scores.all()) {
+  private static Map<String, JmhBenchmarkResult> byName(JmhResult scores) {
+    Map<String, JmhBenchmarkResult> byName = new LinkedHashMap<>();
+    for (JmhBenchmarkResult score : scores.all()) {
       String name = score.name();
       String params =
           new TreeMap<>(score.params())

@@ -11,13 +11,13 @@ import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.summary.VariantRuns;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.DeliveryMaps;
 import dev.fanoutbench.reports.view.DeliveryMaps.Fault;
 import dev.fanoutbench.reports.view.DeliveryMaps.Label;
 import dev.fanoutbench.reports.view.DeliveryMaps.Mark;
 import dev.fanoutbench.reports.view.DeliveryMaps.Panel;
 import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -51,10 +51,10 @@ public final class DeliveryMapBuilder {
   private final RunResult run;
   private final MapRowOrder order;
   private final double lengthMs;
-  private final CountNouns nouns;
+  private final WorkloadTerms nouns;
 
   private DeliveryMapBuilder(
-      ResultFolder folder, SelectedRun selected, double lengthMs, CountNouns nouns) {
+      ResultFolder folder, SelectedRun selected, double lengthMs, WorkloadTerms nouns) {
     this.folder = folder;
     this.run = selected.run;
     this.order = selected.order;
@@ -67,7 +67,7 @@ public final class DeliveryMapBuilder {
       ScenarioResult result, List<VariantRuns> variants, ResultFolder folder) throws IOException {
 
     int budget = Math.max(MIN_MARKS_ON_A_PANEL, MAX_MARKS_ON_A_PAGE / Math.max(1, variants.size()));
-    CountNouns nouns = CountNouns.of(result.runs());
+    WorkloadTerms nouns = WorkloadTerms.of(result.runs());
     List<SelectedRun> selected = new ArrayList<>();
     for (VariantRuns variant : variants) {
       RunResult worst =

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -85,7 +85,7 @@ public final class MapSegment {
   }
 
   /** Returns the tooltip: the message count, the earliest ranges, and the related faults. */
-  String detail(CountNouns nouns, List<FaultRecord> runFaults) {
+  String detail(WorkloadTerms nouns, List<FaultRecord> runFaults) {
     int clients = clientIndexes.cardinality();
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -160,19 +160,19 @@ public final class MapSegment {
   }
 
   /** Formats a range's sequence numbers, as in {@code nos. 3-5 of publisher 0}. */
-  public static String formatNumbers(History.Range range, CountNouns nouns) {
+  public static String formatNumbers(History.Range range, WorkloadTerms nouns) {
     String numbers =
         range.first() == range.last()
             ? "no. " + range.first()
             : "nos. " + range.first() + "-" + range.last();
-    return nouns == CountNouns.JOBS ? numbers : numbers + " of publisher " + range.publisher();
+    return nouns == WorkloadTerms.JOBS ? numbers : numbers + " of publisher " + range.publisher();
   }
 
-  private static String describe(Piece piece, CountNouns nouns) {
+  private static String describe(Piece piece, WorkloadTerms nouns) {
     History.Range range = piece.range;
     String numbers = formatNumbers(range, nouns);
     String which =
-        nouns == CountNouns.JOBS
+        nouns == WorkloadTerms.JOBS
             ? "entity " + piece.client + ": " + numbers
             : "client %s in %s: %s"
                 .formatted(

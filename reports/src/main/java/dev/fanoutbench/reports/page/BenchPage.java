@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
+import dev.fanoutbench.reports.result.JmhBenchmarkResult;
 import dev.fanoutbench.reports.result.JmhResult;
-import dev.fanoutbench.reports.result.JmhScore;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.stats.RatioEstimate;
 import dev.fanoutbench.reports.view.IntervalChart;
@@ -38,10 +38,10 @@ public final class BenchPage {
   private static final String STRATEGY = "strategy";
 
   private final String title;
-  private final List<JmhScore> rows;
-  private final JmhScore first;
+  private final List<JmhBenchmarkResult> rows;
+  private final JmhBenchmarkResult first;
 
-  private BenchPage(String title, List<JmhScore> rows) {
+  private BenchPage(String title, List<JmhBenchmarkResult> rows) {
     this.title = title;
     this.rows = rows;
     this.first = rows.get(0);
@@ -87,7 +87,7 @@ public final class BenchPage {
   private Stream<String> compareStrategies() {
     Map<String, DoubleSummaryStatistics> ratios = new LinkedHashMap<>();
     String reference = first.params().getOrDefault(STRATEGY, "");
-    for (JmhScore row : rows) {
+    for (JmhBenchmarkResult row : rows) {
       Map<String, String> params = new HashMap<>(row.params());
       String strategy = params.put(STRATEGY, reference);
       if (strategy != null && !strategy.equals(reference)) {
@@ -113,7 +113,7 @@ public final class BenchPage {
   }
 
   private Table table() {
-    List<Column<JmhScore>> columns = new ArrayList<>();
+    List<Column<JmhBenchmarkResult>> columns = new ArrayList<>();
     first
         .params()
         .keySet()
@@ -176,7 +176,7 @@ public final class BenchPage {
   }
 
   /** Returns the parameters that distinguish a row from the other rows. */
-  private String label(JmhScore row) {
+  private String label(JmhBenchmarkResult row) {
     String label =
         row.params().entrySet().stream()
             .filter(
@@ -194,7 +194,8 @@ public final class BenchPage {
         : unit;
   }
 
-  private static Column<JmhScore> numberColumn(String header, ToDoubleFunction<JmhScore> value) {
+  private static Column<JmhBenchmarkResult> numberColumn(
+      String header, ToDoubleFunction<JmhBenchmarkResult> value) {
     return new Column<>(
         header,
         row ->
@@ -203,15 +204,15 @@ public final class BenchPage {
                 : NumberFormats.decimal(value.applyAsDouble(row)));
   }
 
-  private static JmhScore.Metric metric(JmhScore row) {
+  private static JmhBenchmarkResult.Metric metric(JmhBenchmarkResult row) {
     return row.secondaryMetrics().getOrDefault(DELIVERIES, row.primaryMetric());
   }
 
-  private static double score(JmhScore row) {
+  private static double score(JmhBenchmarkResult row) {
     return metric(row).score();
   }
 
-  private static double error(JmhScore row) {
+  private static double error(JmhBenchmarkResult row) {
     return Double.isNaN(metric(row).scoreError()) ? 0 : metric(row).scoreError();
   }
 }

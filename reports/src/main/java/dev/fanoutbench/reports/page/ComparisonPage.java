@@ -6,10 +6,10 @@ import dev.fanoutbench.reports.verdict.DeliveryFindings;
 import dev.fanoutbench.reports.verdict.JobFindings;
 import dev.fanoutbench.reports.verdict.Recommendations;
 import dev.fanoutbench.reports.verdict.RetentionAdvice;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.DeliveryMaps;
 import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.ReportPage;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +19,7 @@ final class ComparisonPage {
   private ComparisonPage() {}
 
   static ReportPage of(ScenarioResult result, List<VariantRuns> variants, DeliveryMaps maps) {
-    boolean jobs = CountNouns.of(result.runs()) == CountNouns.JOBS;
+    boolean jobs = WorkloadTerms.of(result.runs()) == WorkloadTerms.JOBS;
     DeliveryFindings findings = new DeliveryFindings(result, variants);
     VariantTables tables = new VariantTables(variants);
     RunTables runs = new RunTables(result);

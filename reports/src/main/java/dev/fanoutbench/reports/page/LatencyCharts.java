@@ -6,7 +6,6 @@ import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.summary.MergedLatencies;
 import dev.fanoutbench.reports.summary.VariantRuns;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.LineCharts;
 import dev.fanoutbench.reports.view.LineCharts.Axis;
 import dev.fanoutbench.reports.view.LineCharts.Band;
@@ -15,6 +14,7 @@ import dev.fanoutbench.reports.view.LineCharts.Line;
 import dev.fanoutbench.reports.view.LineCharts.Point;
 import dev.fanoutbench.reports.view.LineCharts.Scale;
 import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -31,11 +31,11 @@ record LatencyCharts(List<VariantRuns> variants) {
   private static final int POINTS_PER_DECADE = 30;
 
   List<PageSection> sections() {
-    CountNouns nouns = VariantRuns.nounsOf(variants);
+    WorkloadTerms nouns = VariantRuns.nounsOf(variants);
     return List.of(
         new LineCharts(
             "Latency by percentile",
-            nouns == CountNouns.JOBS
+            nouns == WorkloadTerms.JOBS
                 ? "From the time a job was due until its first effect, after warm-up. A job with no effect has no latency, so loss flatters a curve."
                 : "From the time a message was due until its first copy arrived, after warm-up. A lost message has no latency, so loss flatters a curve and replay raises it.",
             List.of(
@@ -58,7 +58,7 @@ record LatencyCharts(List<VariantRuns> variants) {
                 overTime(
                     "Delivery rate",
                     new Axis(
-                        (nouns == CountNouns.JOBS ? "first effects" : "first copies")
+                        (nouns == WorkloadTerms.JOBS ? "first effects" : "first copies")
                             + " per second",
                         Scale.LINEAR),
                     LatencyCharts::rate))),

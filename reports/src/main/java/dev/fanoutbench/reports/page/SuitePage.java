@@ -7,13 +7,13 @@ import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
 import dev.fanoutbench.reports.view.Table.Column;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,11 +27,11 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     List<Table> matrices =
         Stream.of(
                 matrix(
-                    CountNouns.MESSAGES,
+                    WorkloadTerms.MESSAGES,
                     "Share of owed messages lost, in the worst variant of each strategy",
                     "told: no loss was silent. dup: some came twice."),
                 matrix(
-                    CountNouns.JOBS,
+                    WorkloadTerms.JOBS,
                     "Share of jobs lost, in the worst variant of each worker",
                     "dup: some were done twice. left: some stayed pending."))
             .filter(matrix -> !matrix.isEmpty())
@@ -56,14 +56,14 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
                 .orElse(ResultStatus.INVALID)
             : ResultStatus.INVALID,
         warnings(),
-        Stream.of(CountNouns.values())
+        Stream.of(WorkloadTerms.values())
             .flatMap(nouns -> designs(nouns).stream().map(design -> outcome(nouns, design)))
             .toList(),
         matrices,
         body);
   }
 
-  private Table matrix(CountNouns nouns, String title, String note) {
+  private Table matrix(WorkloadTerms nouns, String title, String note) {
     List<Column<Part>> columns =
         new ArrayList<>(List.of(new Column<>("scenario", part -> part.result.name())));
     designs(nouns)
@@ -74,12 +74,12 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
                 + " refused: some publishes were not accepted. FAILED: an expectation did not hold.");
   }
 
-  private List<Part> partsOf(CountNouns nouns) {
-    return parts.stream().filter(part -> CountNouns.of(part.result.runs()) == nouns).toList();
+  private List<Part> partsOf(WorkloadTerms nouns) {
+    return parts.stream().filter(part -> WorkloadTerms.of(part.result.runs()) == nouns).toList();
   }
 
   /** Returns the strategies, targets or workers that were run. */
-  private List<String> designs(CountNouns nouns) {
+  private List<String> designs(WorkloadTerms nouns) {
     return partsOf(nouns).stream()
         .flatMap(part -> part.result.runs().stream())
         .map(SuitePage::strategy)
@@ -107,8 +107,8 @@ public record SuitePage(SuiteResult suite, List<Part> parts) {
     return warnings;
   }
 
-  private String outcome(CountNouns nouns, String strategy) {
-    String subject = nouns == CountNouns.JOBS ? "The worker " + strategy : strategy;
+  private String outcome(WorkloadTerms nouns, String strategy) {
+    String subject = nouns == WorkloadTerms.JOBS ? "The worker " + strategy : strategy;
     List<Part> measured =
         partsOf(nouns).stream()
             .filter(part -> runs(part, strategy).stream().anyMatch(RunResult::valid))

@@ -5,13 +5,13 @@ import static java.util.Comparator.comparingDouble;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.summary.VariantRuns;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.LineCharts;
 import dev.fanoutbench.reports.view.LineCharts.Axis;
 import dev.fanoutbench.reports.view.LineCharts.Chart;
 import dev.fanoutbench.reports.view.LineCharts.Point;
 import dev.fanoutbench.reports.view.LineCharts.Scale;
 import dev.fanoutbench.reports.view.PageSection;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ record SweepCharts(String setting, List<VariantRuns> variants) {
                     "p99 latency",
                     LatencyCharts.MILLIS_AXIS,
                     variant -> LatencyCharts.percentileMs(variant.latencies().all(), 99))));
-    if (VariantRuns.nounsOf(variants) == CountNouns.JOBS) {
+    if (VariantRuns.nounsOf(variants) == WorkloadTerms.JOBS) {
       charts.add(0, jobs("Done more than once", JobStatistics.Fates::doneMoreThanOnce));
       charts.add(1, jobs("Still pending", JobStatistics.Fates::stillPending));
     }

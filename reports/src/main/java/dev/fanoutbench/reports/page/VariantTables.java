@@ -11,10 +11,10 @@ import dev.fanoutbench.reports.summary.Cost;
 import dev.fanoutbench.reports.summary.MergedLatencies;
 import dev.fanoutbench.reports.summary.VariantRuns;
 import dev.fanoutbench.reports.verdict.JobFindings;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Table;
 import dev.fanoutbench.reports.view.Table.Column;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -172,7 +172,7 @@ record VariantTables(List<VariantRuns> variants) {
                 peak("peak lag", ResourceSample::lagEntries, 1)))
         .withNote(
             "CPU is for each million "
-                + (VariantRuns.nounsOf(variants) == CountNouns.JOBS ? "jobs" : "deliveries")
+                + (VariantRuns.nounsOf(variants) == WorkloadTerms.JOBS ? "jobs" : "deliveries")
                 + " in steady state: outside start-up, warm-up, faults and the drain. A dash means that it was not measured, or that too little was.");
   }
 

@@ -7,8 +7,8 @@ import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.timeline.TimelineBuilder;
 import dev.fanoutbench.reports.view.ClientTimeline;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
@@ -76,7 +76,7 @@ public final class ClientExplanation {
       return;
     }
     runFound = true;
-    CountNouns nouns = CountNouns.of(result.runs());
+    WorkloadTerms nouns = WorkloadTerms.of(result.runs());
     sections.add(
         TextRenderer.paragraph(result.name() + ": " + nouns.row() + " " + client)
             + TextRenderer.paragraph(nouns.timesNote())
@@ -103,7 +103,8 @@ public final class ClientExplanation {
         .toList();
   }
 
-  private void addRun(ResultFolder folder, ScenarioResult result, RunResult run, CountNouns nouns)
+  private void addRun(
+      ResultFolder folder, ScenarioResult result, RunResult run, WorkloadTerms nouns)
       throws IOException {
     List<History.Client> found = new ArrayList<>();
     folder.readHistory(

@@ -8,7 +8,7 @@ import dev.fanoutbench.reports.page.SuitePage;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
-import dev.fanoutbench.reports.verdict.ConclusionWriter;
+import dev.fanoutbench.reports.verdict.VerdictJsonWriter;
 import dev.fanoutbench.reports.view.DeliveryMaps;
 import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.ReportPage;
@@ -57,7 +57,7 @@ public record RenderedReport(ResultStatus status, String text) {
   private static ReportPage renderData(ScenarioResult result, ResultFolder folder)
       throws IOException {
     ReportPage page = PageFactory.of(result, folder);
-    ConclusionWriter.save(result, folder);
+    VerdictJsonWriter.save(result, folder);
     folder.replace("clients.csv", out -> ClientsCsv.write(result, out));
     folder.write("junit.xml", JunitXml.of(result));
     return page;

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The scores of one JMH run. */
-public record JmhResult(List<JmhScore> all, Origin origin) {
+public record JmhResult(List<JmhBenchmarkResult> all, Origin origin) {
   /**
    * Metadata that JMH's own file lacks. {@link #UNKNOWN} for a file from another program.
    *
@@ -24,12 +24,12 @@ public record JmhResult(List<JmhScore> all, Origin origin) {
   public Map<String, String> environmentDetails() {
     Map<String, String> facts = new LinkedHashMap<>(origin.environment());
     facts.put("jdk", distinctValues(score -> score.vmName() + " " + score.vmVersion()));
-    facts.put("jmh", distinctValues(JmhScore::jmhVersion));
+    facts.put("jmh", distinctValues(JmhBenchmarkResult::jmhVersion));
     facts.put("threads", distinctValues(score -> Integer.toString(score.threads())));
     return facts;
   }
 
-  private String distinctValues(Function<JmhScore, String> fact) {
+  private String distinctValues(Function<JmhBenchmarkResult, String> fact) {
     return all.stream().map(fact).distinct().collect(joining(", "));
   }
 }

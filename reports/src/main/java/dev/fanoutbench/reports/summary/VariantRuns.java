@@ -14,8 +14,8 @@ import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * The runs of one variant. Counts are shown as ranges, and histograms are merged.
  *
  * @param nodeCpu one element per run, as is {@code redisCpu}
- * @param backlog zero unless retention is swept and this variant lost messages to trimming
+ * @param backlog how far clients had fallen behind when they found messages trimmed; zero unless
+ *     the variants differ in retention
  */
 public record VariantRuns(
     String name,
@@ -115,8 +116,8 @@ public record VariantRuns(
         name, runs, effectiveSettings, latencies, nodeCpu, redisCpu, requireNonNull(largest.get()));
   }
 
-  public static CountNouns nounsOf(List<VariantRuns> variants) {
-    return CountNouns.of(variants.stream().flatMap(variant -> variant.runs.stream()).toList());
+  public static WorkloadTerms nounsOf(List<VariantRuns> variants) {
+    return WorkloadTerms.of(variants.stream().flatMap(variant -> variant.runs.stream()).toList());
   }
 
   public ResultStatus status() {

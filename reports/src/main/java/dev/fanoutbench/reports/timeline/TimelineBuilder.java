@@ -16,9 +16,9 @@ import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.timeline.TimelineEvents.Entry;
 import dev.fanoutbench.reports.view.ClientTimeline;
 import dev.fanoutbench.reports.view.ClientTimeline.Kind;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class TimelineBuilder {
 
   private final ScenarioResult result;
   private final RunResult run;
-  private final CountNouns nouns;
+  private final WorkloadTerms nouns;
   private final List<Entry> faults;
 
   /** The tallies of the clients that received an unexpected message, by client number. */
@@ -45,7 +45,7 @@ public final class TimelineBuilder {
   public TimelineBuilder(ScenarioResult result, RunResult run) {
     this.result = result;
     this.run = run;
-    this.nouns = CountNouns.of(List.of(run));
+    this.nouns = WorkloadTerms.of(List.of(run));
     this.faults = run.faults().stream().map(TimelineBuilder::faultEntry).toList();
     for (ClientTally client : run.clients()) {
       if (client.tally().unexpected() > 0) {
@@ -93,7 +93,7 @@ public final class TimelineBuilder {
     long silently = count(client, Fate.LOST_SILENTLY);
     long lost = silently + count(client, Fate.LOST_AND_TOLD);
     List<Fate> notLost =
-        nouns == CountNouns.JOBS
+        nouns == WorkloadTerms.JOBS
             ? List.of(Fate.DONE, Fate.DUPLICATED, Fate.PENDING, Fate.DEAD_LETTERED)
             : List.of(Fate.LIVE, Fate.REPLAYED);
     long owed = lost + notLost.stream().mapToLong(fate -> count(client, fate)).sum();
@@ -101,7 +101,7 @@ public final class TimelineBuilder {
     counts.add(
         NumberFormats.count((double) lost)
             + " lost"
-            + (lost == 0 || nouns == CountNouns.JOBS
+            + (lost == 0 || nouns == WorkloadTerms.JOBS
                 ? ""
                 : " (" + NumberFormats.count((double) silently) + " silently)"));
     for (Fate fate : nouns.fates()) {
@@ -115,7 +115,7 @@ public final class TimelineBuilder {
         counts);
     addUnlessZero(client.corrupted() == null ? 0 : client.corrupted(), "corrupted", counts);
     String sentence =
-        (nouns == CountNouns.JOBS ? "Owed " : "In " + sanitize(client.room()) + ", owed ")
+        (nouns == WorkloadTerms.JOBS ? "Owed " : "In " + sanitize(client.room()) + ", owed ")
             + Phrases.pluralize(owed, nouns.item())
             + ": "
             + String.join(", ", counts)

@@ -5,8 +5,8 @@ import static java.util.Comparator.comparingInt;
 
 import dev.fanoutbench.reports.view.ClientTimeline.Event;
 import dev.fanoutbench.reports.view.ClientTimeline.Kind;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +22,9 @@ final class TimelineEvents {
   }
 
   private final List<Entry> entries;
-  private final CountNouns nouns;
+  private final WorkloadTerms nouns;
 
-  TimelineEvents(List<Entry> entries, CountNouns nouns) {
+  TimelineEvents(List<Entry> entries, WorkloadTerms nouns) {
     this.entries = entries.stream().sorted(comparingDouble(Entry::atMs)).toList();
     this.nouns = nouns;
   }

@@ -10,8 +10,8 @@ import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.summary.AffectedClient;
 import dev.fanoutbench.reports.view.ClientTimeline;
 import dev.fanoutbench.reports.view.ClientTimelines;
-import dev.fanoutbench.reports.view.CountNouns;
 import dev.fanoutbench.reports.view.NumberFormats;
+import dev.fanoutbench.reports.view.WorkloadTerms;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -77,11 +77,11 @@ public final class TimelinePacker {
               packer.lowestLeftOut == Integer.MAX_VALUE,
               packer.chunks));
     }
-    CountNouns nouns = CountNouns.of(result.runs());
+    WorkloadTerms nouns = WorkloadTerms.of(result.runs());
     return new ClientTimelines(nouns, note(lowestLeftOut, nouns), runs);
   }
 
-  private static String note(int lowestLeftOut, CountNouns nouns) {
+  private static String note(int lowestLeftOut, WorkloadTerms nouns) {
     return lowestLeftOut == Integer.MAX_VALUE
         ? "Every %s of every run is in this page. In a terminal:".formatted(nouns.row())
         : "This page has room for up to %s MB of timelines. It holds the worst-served %s, and in every run those with a number below %s. For any other:"

@@ -67,7 +67,7 @@ public record Recommendations(
     List<String> paragraphs = new ArrayList<>();
     int advised = 0;
     for (Map.Entry<String, VariantSelection> each : selections.entrySet()) {
-      SelectionText text = new SelectionText(each.getValue());
+      RecommendationText text = new RecommendationText(each.getValue());
       String advice = text.advice();
       if (advice.isEmpty()) {
         continue;

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param note a sentence that says which clients are included
  */
-public record ClientTimelines(CountNouns nouns, String note, List<OfRun> runs)
+public record ClientTimelines(WorkloadTerms nouns, String note, List<OfRun> runs)
     implements PageSection {
   /**
    * The timelines of one run.

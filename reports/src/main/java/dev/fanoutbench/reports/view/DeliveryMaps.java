@@ -4,7 +4,7 @@ import dev.fanoutbench.checker.result.History.Fate;
 import java.util.List;
 
 /** The delivery maps of a scenario's variants, on a common time axis. */
-public record DeliveryMaps(String scenario, CountNouns nouns, List<Panel> panels)
+public record DeliveryMaps(String scenario, WorkloadTerms nouns, List<Panel> panels)
     implements PageSection {
   /**
    * The map of one run, with a row per client or group of clients, and time on the x axis.

@@ -3,8 +3,8 @@ package dev.fanoutbench.testbed.fleet;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
-import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.support.Threads;
 import java.io.IOException;
@@ -87,7 +87,7 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
       throws IOException {
     List<String> command =
         new ArrayList<>(
-            Executables.java(
+            JvmCommand.of(
                 build.classPath(),
                 NodeCommand.class,
                 settings.heapMegabytes(),

@@ -4,6 +4,7 @@ import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.CappedLog;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.SecretMasker;
 import java.io.IOException;
@@ -24,7 +25,7 @@ public record ProgramBuild(String classPath, Optional<Path> archives) {
   /** The running build. The launcher names the archive folder, and empties it at each build. */
   public static final ProgramBuild CURRENT =
       new ProgramBuild(
-          Executables.ownClassPath(),
+          JvmCommand.ownClassPath(),
           Optional.ofNullable(System.getProperty("fanoutbench.archives")).map(Path::of));
 
   private static final String LAUNCHER = "fanout-bench";

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +44,7 @@ public record JobProcessLauncher(
   Launch start(String name, Class<?> main, List<String> arguments, String redisUrl)
       throws IOException {
     List<String> command =
-        new ArrayList<>(Executables.java(main, settings.heapMegabytes(), workspace.folder()));
+        new ArrayList<>(JvmCommand.of(main, settings.heapMegabytes(), workspace.folder()));
     command.addAll(1, OPTIONS);
     command.addAll(arguments);
     Path log = logs.resolve(name + ".log");

@@ -113,9 +113,9 @@ public final class JobRecordReader implements AutoCloseable {
       throws SQLException {
     List<JobHistory.Effect> done = new ArrayList<>();
     effects.readEffects(
-        (key, nanos) -> done.add(new JobHistory.Effect(JobKeys.id(key), run.clock().at(nanos))));
+        (key, nanos) -> done.add(new JobHistory.Effect(JobIdCodec.id(key), run.clock().at(nanos))));
     Set<JobId> committed = new HashSet<>();
-    orders.readOrders(key -> committed.add(JobKeys.id(key)));
+    orders.readOrders(key -> committed.add(JobIdCodec.id(key)));
     return new JobHistory(
         run.schedule(),
         publishes,
@@ -161,7 +161,7 @@ public final class JobRecordReader implements AutoCloseable {
     BiConsumer<String, Trace> addTrace =
         (key, trace) ->
             traces.merge(
-                JobKeys.id(key), trace, (one, other) -> Collections.max(List.of(one, other)));
+                JobIdCodec.id(key), trace, (one, other) -> Collections.max(List.of(one, other)));
     orders.readOutbox(key -> addTrace.accept(key, Trace.WAITING));
     for (String stream : settings.streams()) {
       var unused =

@@ -32,7 +32,7 @@ public final class JobRequests {
   }
 
   public String of(int entity, int sequence) {
-    return JobKeys.of(entity, sequence)
+    return JobIdCodec.of(entity, sequence)
         + " "
         + (poisoned.contains(new JobId(entity, sequence)) ? poison : data);
   }

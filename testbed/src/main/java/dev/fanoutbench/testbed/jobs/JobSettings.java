@@ -53,7 +53,7 @@ public record JobSettings(
                   StreamKeys.mark(
                       StreamKeys.partitionOf(Integer.toString(entity), streams()),
                       GROUP,
-                      JobKeys.of(entity, sequence))));
+                      JobIdCodec.of(entity, sequence))));
     }
     return keys;
   }

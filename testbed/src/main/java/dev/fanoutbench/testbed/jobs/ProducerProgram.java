@@ -108,7 +108,9 @@ public final class ProducerProgram {
       String[] keyAndData = line.split(" ", 2);
       batch.add(
           new NewJob(
-              keyAndData[0], Integer.toString(JobKeys.id(keyAndData[0]).entity()), keyAndData[1]));
+              keyAndData[0],
+              Integer.toString(JobIdCodec.id(keyAndData[0]).entity()),
+              keyAndData[1]));
       if (batch.size() == MAX_BATCH || !requests.ready()) {
         byte[] answer = new byte[batch.size()];
         Arrays.fill(answer, (byte) (produce(batch) ? DONE : '?'));

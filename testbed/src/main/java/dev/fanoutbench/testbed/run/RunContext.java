@@ -3,4 +3,4 @@ package dev.fanoutbench.testbed.run;
 import dev.fanoutbench.checker.plan.Schedule;
 
 /** The schedule, clock and diagnostics that all parts of a run share, whatever its workload. */
-public record RunContext(Schedule schedule, RunClock clock, RunDiagnostics diagnostics) {}
+public record RunContext(Schedule schedule, RunClock clock, RunWarnings diagnostics) {}

@@ -30,7 +30,7 @@ record HandlerOutage(Problem.Kind kind, Throwable cause) {
 
   /** Whether a retry cannot repeat an effect, or the handler has asked for a retry. */
   boolean isSafeToRetry(Throwable failure) {
-    return failure instanceof MarkingHandler.NotMarkedException
+    return failure instanceof RedisDedupingHandler.NotMarkedException
         || cause instanceof EffectAttempt.NotBegunException
         || cause instanceof OutageException;
   }

@@ -32,7 +32,8 @@ public record Problem(Kind kind, String stream, String id, String detail) {
     /** The handler threw an {@link OutageException}. The job is retried. */
     OUTAGE,
     /**
-     * A job was skipped as done because of a key that names no queue. See {@link Effects#migrate}.
+     * A job was skipped because {@code done_jobs} has its key in a row of version 0.1.0. Such a row
+     * does not say which queue it belongs to. See {@link Effects#migrate}.
      */
     SKIPPED
   }

@@ -53,7 +53,7 @@ public final class Worker implements AutoCloseable {
             settings.group,
             settings.markLifetime == null
                 ? settings.handler
-                : new MarkingHandler(marks, settings.markLifetime, settings.handler),
+                : new RedisDedupingHandler(marks, settings.markLifetime, settings.handler),
             problems);
     for (String stream : settings.streams) {
       consumers.add(

@@ -5,7 +5,7 @@ import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.stream.ConsumerGroup;
-import dev.fanoutbench.redis.stream.LuaFunctions;
+import dev.fanoutbench.redis.stream.LuaHelpers;
 import dev.fanoutbench.redis.stream.PageQuery;
 import dev.fanoutbench.redis.stream.StreamPage;
 import dev.fanoutbench.support.HeapLimits;
@@ -24,7 +24,7 @@ record GroupMember(RoutingSession session, String stream, ConsumerOptions option
    * workers cannot both use the last delivery.
    */
   private static final String REDELIVER =
-      LuaFunctions.LIMITED
+      LuaHelpers.LIMITED
           + """
       local row = redis.call('XPENDING', KEYS[1], ARGV[1], '(' .. ARGV[3], ARGV[4], 1, ARGV[2])[1]
       if not row then return nil end

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes the expected growth of {@code used_memory}, which maxmemory limits
  * @param calculated whether {@code bytes} comes from {@link StreamMemoryModel}, not a measurement
- * @param estimated whether Redis refused MEMORY USAGE or the scratch stream
+ * @param estimated whether the size is only an estimate, because Redis refused to measure it
  * @param allocatedBytes the same as {@code bytes}; null if Redis refused the measurement
  * @param memoryUsageBytes what MEMORY USAGE will report, which on Redis 8 excludes allocated but
  *     unused space; null if Redis refuses the command
@@ -44,8 +44,8 @@ public record MemoryEstimate(
   private static final long BATCH_BYTES = 256 << 10;
 
   /**
-   * The size of a smaller stream is calculated, not measured. Its copy lacks the spare 4 KB of the
-   * last node, and the measuring script allocates about as much.
+   * The size of a smaller stream is calculated, not measured. A measurement can be off by about 4
+   * KB: the spare room in the stream's last listpack, and what the measuring script allocates.
    */
   private static final long MIN_MEASURED_BYTES = 128 << 10;
 

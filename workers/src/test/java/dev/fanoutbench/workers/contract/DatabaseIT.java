@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.testing.DocPages;
 import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.Effects;
@@ -116,7 +116,7 @@ class DatabaseIT extends DatabaseFixture {
     Path source =
         Files.writeString(
             folder.resolve("Billing.java"), DocPages.block("workers.md", "class Billing"));
-    List<String> command = new ArrayList<>(Executables.java(DatabaseIT.class, 128, folder));
+    List<String> command = new ArrayList<>(JvmCommand.of(DatabaseIT.class, 128, folder));
     command.set(command.size() - 1, source.toString());
     redis = closing(TestRedis.start(Map.of()));
     ChildProcess example =

@@ -4,7 +4,7 @@ import static dev.fanoutbench.infra.testing.TestWaits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.Effects;
 import dev.fanoutbench.workers.api.Handler;
@@ -264,7 +264,7 @@ class DatabaseOutageIT extends DatabaseFixture {
   }
 
   private ChildProcess startProgram(String log) throws Exception {
-    List<String> command = new ArrayList<>(Executables.java(Program.class, 96, folder));
+    List<String> command = new ArrayList<>(JvmCommand.of(Program.class, 96, folder));
     command.add(1, "-XX:TieredStopAtLevel=1");
     command.addAll(List.of(redis.url(), key, url("root")));
     ChildProcess child =

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.infra.testing.TestTier;
 import dev.fanoutbench.redis.Reply;
@@ -95,7 +95,7 @@ class LargeJobsIT extends QueueFixture {
   }
 
   private ChildProcess startWorker(Driver driver, Ack ack) throws Exception {
-    List<String> command = new ArrayList<>(Executables.java(Program.class, 256, folder));
+    List<String> command = new ArrayList<>(JvmCommand.of(Program.class, 256, folder));
     command.addAll(List.of(redis.url(), key, driver.name(), ack.name()));
     ChildProcess child =
         TestRedis.workspace().start("worker", command, Map.of(), folder.resolve("log"));

@@ -3,7 +3,7 @@ package dev.fanoutbench.workers.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.infra.process.ChildProcess;
-import dev.fanoutbench.infra.process.Executables;
+import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.testing.TestRedis;
 import dev.fanoutbench.workers.api.JobQueue;
 import dev.fanoutbench.workers.api.NewJob;
@@ -60,7 +60,7 @@ class RelayMemoryIT extends DatabaseFixture {
   }
 
   private ChildProcess move(int jobs, String... url) throws Exception {
-    List<String> command = new ArrayList<>(Executables.java(Program.class, 256, folder));
+    List<String> command = new ArrayList<>(JvmCommand.of(Program.class, 256, folder));
     command.addAll(List.of(redis.url(), key));
     command.addAll(List.of(url));
     ChildProcess child =

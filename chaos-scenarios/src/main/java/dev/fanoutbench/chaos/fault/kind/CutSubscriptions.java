@@ -3,7 +3,7 @@ package dev.fanoutbench.chaos.fault.kind;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
-import dev.fanoutbench.chaos.fault.KeysInUse;
+import dev.fanoutbench.chaos.fault.RedisKeyFinder;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import dev.fanoutbench.infra.redis.RedisServer;
 import java.io.IOException;
@@ -31,7 +31,7 @@ record CutSubscriptions(Duration length) implements Fault {
         "cut subscriptions",
         Scope.ALL,
         () -> {
-          if (masters.stream().noneMatch(KeysInUse::hasSubscribers)) {
+          if (masters.stream().noneMatch(RedisKeyFinder::hasSubscribers)) {
             context.markIneffective("Redis has no subscriber");
           }
           for (RedisServer master : masters) {

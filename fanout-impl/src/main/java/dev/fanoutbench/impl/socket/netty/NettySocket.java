@@ -33,7 +33,10 @@ import java.nio.ByteBuffer;
 /** One connection on Netty, and the first handler of its pipeline. Belongs to its event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails reaches exceptionCaught.
 final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements FrameSender {
-  /** A mark that is never reached. The distance to it gives the number of unsent bytes. */
+  /**
+   * A high water mark that is never reached. The unsent bytes are this less {@code
+   * bytesBeforeUnwritable}.
+   */
   static final int WATER_MARK = Integer.MAX_VALUE;
 
   private final Channel channel;

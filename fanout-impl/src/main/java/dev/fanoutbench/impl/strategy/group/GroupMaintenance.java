@@ -2,7 +2,7 @@ package dev.fanoutbench.impl.strategy.group;
 
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.strategy.RoomGauge;
-import dev.fanoutbench.impl.strategy.StreamCleanup;
+import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Reply;
@@ -22,7 +22,7 @@ final class GroupMaintenance {
   private final CommandPipeline pipeline;
   private final String key;
   private final ConsumerGroup group;
-  private final StreamCleanup cleanup;
+  private final StreamCleanupPolicy cleanup;
   private final RoomGauge lag;
   private long nextSweepNanos = System.nanoTime();
   private CompletableFuture<?> heartbeat = CompletableFuture.completedFuture(null);
@@ -32,7 +32,7 @@ final class GroupMaintenance {
       CommandPipeline pipeline,
       String key,
       ConsumerGroup group,
-      StreamCleanup cleanup,
+      StreamCleanupPolicy cleanup,
       NodeMetrics metrics) {
     this.pipeline = pipeline;
     this.key = key;

@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.RoomLease;
-import dev.fanoutbench.impl.strategy.StreamCleanup;
+import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
 import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisFailure;
@@ -52,7 +52,7 @@ public final class StreamMonitor {
   public StreamMonitor(
       StreamPosition position,
       StreamConnections connections,
-      StreamCleanup cleanup,
+      StreamCleanupPolicy cleanup,
       Runnable mayBeBehind,
       Runnable mayBeLost) {
     this.streamPosition = position;

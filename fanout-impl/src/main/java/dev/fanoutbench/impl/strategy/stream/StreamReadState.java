@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.strategy.RoomReadState;
-import dev.fanoutbench.impl.strategy.StreamCleanup;
+import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
 import dev.fanoutbench.redis.RoutingSession;
 
 /** The state of a room that is read with XREAD. */
@@ -17,7 +17,7 @@ public final class StreamReadState extends RoomReadState {
       RoomListener room,
       StreamPosition position,
       StreamConnections connections,
-      StreamCleanup cleanup) {
+      StreamCleanupPolicy cleanup) {
     super(room);
     this.position = position;
     // A blocked XREAD finds new entries by itself.

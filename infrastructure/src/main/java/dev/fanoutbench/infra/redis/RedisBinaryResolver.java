@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds a Redis server program, and installs one if the machine has none. */
-public final class RedisBinary {
+public final class RedisBinaryResolver {
   static final String WHAT_TO_INSTALL =
       "no Redis found: install redis-server or valkey-server (apt install redis-server, brew"
           + " install redis), or pass --redis";
@@ -27,7 +27,7 @@ public final class RedisBinary {
   private final Path prefix;
   private final Path cached;
 
-  private RedisBinary(ProcessWorkspace workspace, Consumer<String> notice) {
+  private RedisBinaryResolver(ProcessWorkspace workspace, Consumer<String> notice) {
     this.workspace = workspace;
     this.notice = notice;
     this.prefix = cacheFolder().resolve("fanout-bench").resolve("redis");
@@ -39,7 +39,7 @@ public final class RedisBinary {
       throws IOException {
     Optional<Path> onPath =
         Executables.onPath("redis-server").or(() -> Executables.onPath("valkey-server"));
-    return onPath.isPresent() ? onPath : new RedisBinary(workspace, notice).fromCache();
+    return onPath.isPresent() ? onPath : new RedisBinaryResolver(workspace, notice).fromCache();
   }
 
   private Optional<Path> fromCache() throws IOException {

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Describes a {@link VariantSelection} in sentences, which recommend only its picks. */
-record SelectionText(VariantSelection selection) {
+record RecommendationText(VariantSelection selection) {
   private static final int MAX_COMPARED = 8;
 
   /** Compares the leading variant's costs with those of each variant that it was preferred to. */

@@ -14,7 +14,7 @@ import dev.fanoutbench.loadgen.client.SubscriberPool;
 import dev.fanoutbench.loadgen.publish.Publishers;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.payload.Marker;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Sends probes, which are uncounted messages, to find when a run can start and when it is over. */
-final class ProbeSender {
+final class StartAndEndProber {
 
   private static final Duration OPENING_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration RECONNECT_TIMEOUT = Duration.ofSeconds(10);
@@ -35,7 +35,7 @@ final class ProbeSender {
   private final Publishers publishers;
   private long nextRoundNanos = System.nanoTime();
 
-  ProbeSender(LoadContext context, SubscriberPool subscribers, Publishers publishers) {
+  StartAndEndProber(LoadContext context, SubscriberPool subscribers, Publishers publishers) {
     this.context = context;
     this.subscribers = subscribers;
     this.publishers = publishers;
@@ -67,7 +67,10 @@ final class ProbeSender {
                 publishers.publish(0, room, context.marker().probe(request.kind()), outcome -> {}));
   }
 
-  /** Waits for clients to reconnect, since a probe could trim a message that one will ask for. */
+  /**
+   * Waits for clients to reconnect. Publishing a probe trims the stream, which could remove a
+   * message that an absent client still needs.
+   */
   void awaitReconnects() throws InterruptedException {
     Polling.until(
         RECONNECT_TIMEOUT.plus(context.reconnect().longestWait()), this::allAreSubscribed);
@@ -87,7 +90,7 @@ final class ProbeSender {
         sender)) {
       return;
     }
-    RunDiagnostics diagnostics = context.diagnostics();
+    RunWarnings diagnostics = context.diagnostics();
     reportIfAny(
         complete.or(isQuiet).negate(),
         "still got messages at the deadline: inconclusive",

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param keys the keys that the harness publishes to, by room or partition name
  * @param rooms the room names of an external target, which may keep further keys for them
  */
-public record KeysInUse(Map<String, String> keys, List<String> rooms) {
+public record RedisKeyFinder(Map<String, String> keys, List<String> rooms) {
   static final String UNUSED = "the target has no key, subscription or blocked read in Redis";
 
   private static final String SENTINEL_CHANNEL = "__sentinel__:hello";
@@ -40,7 +40,7 @@ public record KeysInUse(Map<String, String> keys, List<String> rooms) {
     return byRoom(found).values().stream()
         .map(names -> found.get(names.get(0)))
         .findFirst()
-        .or(() -> redis.masters().stream().filter(KeysInUse::hasReaders).findFirst());
+        .or(() -> redis.masters().stream().filter(RedisKeyFinder::hasReaders).findFirst());
   }
 
   /**

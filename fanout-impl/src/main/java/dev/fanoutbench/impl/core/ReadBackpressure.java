@@ -9,7 +9,7 @@ import java.util.List;
  * Counts the bytes, over all rooms, that were read from Redis and await a socket thread. Readers
  * block here when there are too many, so that the excess stays in Redis and not on the node's heap.
  */
-final class ReadBacklog {
+final class ReadBackpressure {
   private static final long MAX_BYTES = 8 << 20;
   private static final int FRAME_OVERHEAD_BYTES = 128;
 

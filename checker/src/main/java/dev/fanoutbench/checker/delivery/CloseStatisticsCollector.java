@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and groups the closes and refusals of a run, one subscriber or publisher at a time. */
-final class CloseSummary {
+final class CloseStatisticsCollector {
   /** The limit on explained groups, and separately on unexplained ones. */
   private static final int MAX_GROUPS = 100;
 
@@ -52,7 +52,7 @@ final class CloseSummary {
   private long refused;
   private long refusedUnexplained;
 
-  CloseSummary(CloseAttribution attribution) {
+  CloseStatisticsCollector(CloseAttribution attribution) {
     this.attribution = attribution;
   }
 

@@ -6,7 +6,7 @@ import dev.fanoutbench.reports.result.RunResult;
 import java.util.List;
 
 /** The nouns that a report uses for a workload: messages and clients, or jobs and entities. */
-public enum CountNouns {
+public enum WorkloadTerms {
   MESSAGES("message", "client", "clients"),
   JOBS("job", "entity", "entities");
 
@@ -14,13 +14,13 @@ public enum CountNouns {
   private final String row;
   private final String rows;
 
-  CountNouns(String item, String row, String rows) {
+  WorkloadTerms(String item, String row, String rows) {
     this.item = item;
     this.row = row;
     this.rows = rows;
   }
 
-  public static CountNouns of(List<RunResult> runs) {
+  public static WorkloadTerms of(List<RunResult> runs) {
     return runs.stream().anyMatch(run -> run.jobs() != null) ? JOBS : MESSAGES;
   }
 

@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Rejects numbers that can be read in two ways, such as {@code 2.000}: two, or two thousand. */
-final class AmbiguousNumbers {
+final class AmbiguousNumberCheck {
   /** Matches three digits after a point or a comma, with an optional unit. */
   private static final Pattern GROUPED =
       Pattern.compile("\\+?([1-9]\\d{0,2})([.,])(\\d{3})( *[A-Za-z]*)");
@@ -13,7 +13,7 @@ final class AmbiguousNumbers {
   /** Matches numbers that are octal in YAML 1.1 and decimal in YAML 1.2, with different values. */
   private static final Pattern OCTAL = Pattern.compile("\\+?0+([1-7][0-7]{1,17})");
 
-  private AmbiguousNumbers() {}
+  private AmbiguousNumberCheck() {}
 
   /** Returns the text of a whole number, or throws if it is ambiguous. */
   static String checkWhole(String text) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.LongStream;
 
 /** Measures how busy this process's busiest thread is, among clients, publishers and proxies. */
-final class ThreadLoadMeter {
+final class BusiestThreadMeter {
   private final long startNanos = System.nanoTime();
   private final Map<Long, Long> cpuNanosAtStart = cpuNanos();
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class KeysInUseIT {
+class RedisKeyFinderIT {
   private static final List<String> ROOMS = List.of("room-1", "room-10");
 
   @Test
@@ -24,7 +24,7 @@ class KeysInUseIT {
             RedisSource.find(workspace, System.err::println)
                 .start(
                     new DeploymentSpec(RedisTopology.CLUSTER, false, Map.of()), workspace, logs)) {
-      KeysInUse unknown = new KeysInUse(Map.of(), ROOMS);
+      RedisKeyFinder unknown = new RedisKeyFinder(Map.of(), ROOMS);
       assertThat(unknown.firstMaster(redis)).isEmpty();
       assertThat(unknown.byRoom(redis)).isEmpty();
 
@@ -39,7 +39,7 @@ class KeysInUseIT {
           .containsExactly(
               entry("room-1", List.of("log:room-1")), entry("room-10", List.of("log:room-10")));
 
-      KeysInUse known = new KeysInUse(Map.of("room-1", "chat.room-1"), ROOMS);
+      RedisKeyFinder known = new RedisKeyFinder(Map.of("room-1", "chat.room-1"), ROOMS);
       assertThat(known.firstMaster(redis)).contains(redis.masterOf("chat.room-1"));
       assertThat(known.byRoom(redis))
           .contains(entry("room-1", List.of("chat.room-1", "log:room-1")));

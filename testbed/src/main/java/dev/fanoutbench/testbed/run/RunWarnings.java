@@ -6,19 +6,19 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Collects the warnings of one run, and records whether the run is valid. Thread-safe. */
-public final class RunDiagnostics {
+public final class RunWarnings {
   private static final int MAX_WARNINGS = 50;
 
   private final Set<String> warnings = new LinkedHashSet<>();
   private final UnaryOperator<String> masker;
   private boolean valid = true;
 
-  public RunDiagnostics() {
+  public RunWarnings() {
     this(UnaryOperator.identity());
   }
 
   /** {@code masker} masks the secrets in each warning. */
-  public RunDiagnostics(UnaryOperator<String> masker) {
+  public RunWarnings(UnaryOperator<String> masker) {
     this.masker = masker;
   }
 
@@ -43,8 +43,8 @@ public final class RunDiagnostics {
   }
 
   /** Returns a copy that later warnings do not change. */
-  public synchronized RunDiagnostics snapshot() {
-    RunDiagnostics copy = new RunDiagnostics(masker);
+  public synchronized RunWarnings snapshot() {
+    RunWarnings copy = new RunWarnings(masker);
     copy.warnings.addAll(warnings);
     copy.valid = valid;
     return copy;

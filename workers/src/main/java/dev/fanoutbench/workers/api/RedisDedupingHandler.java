@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Deduplicates jobs by a <i>mark</i>, a Redis key that SET NX creates before the effect runs. A job
  * that already has a mark is skipped. Handles one job at a time.
  */
-final class MarkingHandler implements Handler {
+final class RedisDedupingHandler implements Handler {
   private static final String UNMARK =
       "if redis.pcall('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end";
 
@@ -38,7 +38,7 @@ final class MarkingHandler implements Handler {
   /** A mark that may exist in Redis although its effect has not happened, or null. */
   private @Nullable Mark tentativeMark;
 
-  MarkingHandler(RoutingSession session, Duration lifetime, Handler effect) {
+  RedisDedupingHandler(RoutingSession session, Duration lifetime, Handler effect) {
     this.session = session;
     this.lifetime = lifetime;
     this.effect = effect;

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /** One benchmark with one set of parameters: an element of JMH's own JSON. */
-public record JmhScore(
+public record JmhBenchmarkResult(
     String benchmark,
     String mode,
     int threads,

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
-import dev.fanoutbench.redis.stream.LuaFunctions;
+import dev.fanoutbench.redis.stream.LuaHelpers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param forgetAfter how long a node is idle before its groups and consumers are removed
  * @param expire how long a room is idle before its stream is removed; empty for never
  */
-public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
+public record StreamCleanupPolicy(Duration forgetAfter, Optional<Duration> expire) {
   /**
    * How long the stream of a room that never had a message outlasts the room's last client. A
    * client that returns later gets a gap. It is fixed, since all nodes must agree on it.
@@ -25,7 +25,7 @@ public record StreamCleanup(Duration forgetAfter, Optional<Duration> expire) {
 
   /** Removes dead nodes. Sets {@code inUse} if a live node or another program has a group. */
   private static final String FORGET_NODES =
-      LuaFunctions.FIELD
+      LuaHelpers.FIELD
           + """
           local inUse, removed = false, 0
           for _, info in ipairs(redis.call('XINFO', 'GROUPS', KEYS[1])) do

@@ -3,8 +3,8 @@ package dev.fanoutbench.testbed.jobs;
 import dev.fanoutbench.checker.jobs.JobHistory.JobId;
 
 /** Converts between a job's ID and its key: the entity, a dot and the sequence number. */
-final class JobKeys {
-  private JobKeys() {}
+final class JobIdCodec {
+  private JobIdCodec() {}
 
   static String of(int entity, int sequence) {
     return entity + "." + sequence;

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * @param files the content of each file that a shard needs, by path from the target file's folder
  * @param variables the environment variables that a shard needs
  */
-public record PortableTarget(
+public record TargetFileBundle(
     TargetSpec target, SortedMap<String, String> files, SortedSet<String> variables) {
   public static final String FILE_NAME = "target.yaml";
 
@@ -40,7 +40,8 @@ public record PortableTarget(
       Pattern.compile(
           "(?i)(authorization|cookie|token|secret|passw(or)?d|jwt|api[-_]?key)\"?\\s*[:=][^$&,]+($|[&,])");
 
-  public static PortableTarget open(Path path, Map<String, String> environment) throws IOException {
+  public static TargetFileBundle open(Path path, Map<String, String> environment)
+      throws IOException {
     ConfigNode root = YamlFile.open(path, "target");
     if (!Files.isRegularFile(path)) {
       throw new BadInputException(
@@ -68,7 +69,7 @@ public record PortableTarget(
           "pods can only test servers that are running: give their urls in place of a command");
     }
     rejectLiteralSecrets("", root);
-    return new PortableTarget(
+    return new TargetFileBundle(
         target.withNodes(
             new TargetNodes.Running(
                 running.urls(), running.kill(), running.stop(), running.start(), true)),

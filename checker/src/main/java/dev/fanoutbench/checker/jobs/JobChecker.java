@@ -31,8 +31,8 @@ import org.roaringbitmap.RoaringBitmap;
  * Gives each owed job one fate. A job is <i>owed</i> if its send was acknowledged, if the producer
  * committed its change, or if it left an effect or a trace. Entities take the place of clients.
  */
-public record JobCheckResult(CheckResult result, JobStatistics.Fates fates, LatencyLog latencies) {
-  public static JobCheckResult check(JobHistory history, Instant start) {
+public record JobChecker(CheckResult result, JobStatistics.Fates fates, LatencyLog latencies) {
+  public static JobChecker check(JobHistory history, Instant start) {
     Schedule schedule = history.schedule();
     List<EntityCheck> entities =
         IntStream.range(0, schedule.rooms())
@@ -64,7 +64,7 @@ public record JobCheckResult(CheckResult result, JobStatistics.Fates fates, Late
         backlogFromNanos.values().stream().reduce(ClientHistory.NEVER, Math::min);
     long owedAfterWarmup =
         sum(entities, entityCheck -> entityCheck.owedFrom(history.warmupNanos()));
-    return new JobCheckResult(
+    return new JobChecker(
         new CheckResult(
             published(history, entities),
             tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),

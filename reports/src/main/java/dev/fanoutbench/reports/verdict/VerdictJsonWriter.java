@@ -13,8 +13,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the verdict into {@code result.json}, as the keys {@code picks} and {@code costs}. */
-public final class ConclusionWriter {
-  private ConclusionWriter() {}
+public final class VerdictJsonWriter {
+  private VerdictJsonWriter() {}
 
   /** One variant's costs; null where they were not measured. */
   record Costs(
@@ -34,7 +34,7 @@ public final class ConclusionWriter {
         && result.runs().size() >= result.planned()) {
       List<VariantRuns> variants = VariantRuns.allOf(result, folder);
       keys.put("picks", Recommendations.of(result, variants).pickedNames());
-      keys.put("costs", variants.stream().map(ConclusionWriter::costs).toList());
+      keys.put("costs", variants.stream().map(VerdictJsonWriter::costs).toList());
     }
     ResultJsonEditor.set(folder, keys);
   }

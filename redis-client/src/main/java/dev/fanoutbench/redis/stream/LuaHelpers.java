@@ -1,7 +1,7 @@
 package dev.fanoutbench.redis.stream;
 
 /** Lua functions that are prepended to the scripts that use them. */
-public final class LuaFunctions {
+public final class LuaHelpers {
   /** {@code field(map, name)} returns the value after a name in a reply such as XINFO's. */
   public static final String FIELD =
       """
@@ -75,5 +75,5 @@ public final class LuaFunctions {
       end
       """;
 
-  private LuaFunctions() {}
+  private LuaHelpers() {}
 }

@@ -1,7 +1,7 @@
 package dev.fanoutbench.chaos.fault;
 
 import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.testbed.run.RunDiagnostics;
+import dev.fanoutbench.testbed.run.RunWarnings;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.List;
  * Reports the faults that had no effect. Such a fault invalidates the run, unless it was drawn from
  * a random mix after another fault, which may have removed what it would hit. Thread-safe.
  */
-public final class IneffectiveFaults {
+public final class IneffectiveFaultDetector {
   /** A fault on clients. Only their histories can show whether it affected any of them. */
   private record ClientFault(
       String description, BitSet clients, long fromNanos, long toNanos, boolean tolerated) {
@@ -21,13 +21,13 @@ public final class IneffectiveFaults {
     }
   }
 
-  private final RunDiagnostics diagnostics;
+  private final RunWarnings diagnostics;
   private final List<ClientFault> unconfirmed = new ArrayList<>();
 
   /** The number of faults that have started and are not known to be ineffective. */
   private int effective;
 
-  public IneffectiveFaults(RunDiagnostics diagnostics) {
+  public IneffectiveFaultDetector(RunWarnings diagnostics) {
     this.diagnostics = diagnostics;
   }
 

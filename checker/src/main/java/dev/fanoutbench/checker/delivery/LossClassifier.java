@@ -19,7 +19,7 @@ import java.util.OptionalInt;
  * @param lastEpoch the later of those epochs
  * @param nextDueNanos the due time of the received message after the hole, or NEVER
  */
-record LossContext(
+record LossClassifier(
     ClientHistory client,
     EpochIndex epochs,
     Track track,
