@@ -27,8 +27,8 @@ public final class LuaHelpers {
 
   /**
    * {@code page(after, read)} collects entries from {@code read(after, count)} up to the limits in
-   * ARGV[1..3], and returns what {@link StreamPage} reads. Its steps start at one entry, and grow
-   * only as far as entries like the last one would fit.
+   * ARGV[1..3], and returns what {@link StreamPage} reads. It first reads one entry, and then more
+   * at a time, but never more than would fit the page if they had the last entry's size.
    */
   static final String PAGE =
       LIMITED
@@ -54,7 +54,8 @@ public final class LuaHelpers {
   /**
    * {@code spared(id)} returns whether {@code XTRIM ACKED} (Redis 8.2) may have kept this entry and
    * removed later ones. It keeps only pending entries, so afterwards the stream's oldest entry is
-   * some group's oldest pending one. Other trimming leaves older IDs pending, or none.
+   * some group's oldest pending one. After any other trim, a group's oldest pending ID is normally
+   * older than the stream's oldest entry, or nothing is pending.
    */
   static final String SPARED =
       FIELD
