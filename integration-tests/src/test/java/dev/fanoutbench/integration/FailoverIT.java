@@ -50,7 +50,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FailoverIT extends DeploymentFixture {
   private static final Duration BACK_WITHIN = Duration.ofSeconds(5);
 
-  /** How long a replica may acknowledge a publish unnoticed. */
+  /** How long a demoted master may acknowledge publishes before the publisher notices. */
   private static final Duration UNNOTICED = Duration.ofMillis(100);
 
   private static final Map<String, String> NO_HELLO = Map.of("rename-command", "HELLO \"\"");
@@ -63,13 +63,15 @@ class FailoverIT extends DeploymentFixture {
 
   @ParameterizedTest
   @CsvSource({"PUBSUB, LETTUCE", "PUBSUB_SHARDED, JEDIS", "STREAMS, LETTUCE", "HYBRID, JEDIS"})
-  void alsoOnAServerThatRefusesHello(Strategy strategy, Driver driver) throws Exception {
+  void deliveryAndReplayComeBackOnAServerThatRefusesHello(Strategy strategy, Driver driver)
+      throws Exception {
     assertRecovers(new NodeCombination(strategy, driver, Sockets.NETTY), NO_HELLO);
   }
 
   @ParameterizedTest
   @EnumSource(Driver.class)
-  void aSubscriberNoticesThoughAllOtherConnectionsWereRenewed(Driver driver) throws Exception {
+  void aSubscriberDetectsTheFailoverThoughAllOtherConnectionsWereRenewed(Driver driver)
+      throws Exception {
     ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
     TestClient client = join(start(pubsub(driver).node(pair.url())));
 
@@ -83,7 +85,7 @@ class FailoverIT extends DeploymentFixture {
 
   @ParameterizedTest
   @CsvSource({"PUBSUB, BLIND", "PUBSUB_SHARDED, DEDUPLICATED", "STREAMS, NEVER", "HYBRID, NEVER"})
-  void whatAPublisherAcknowledgesAfterwardsIsHeardOnce(Strategy strategy, Retry retry)
+  void publishesAcknowledgedAfterAFailoverAreDeliveredOnce(Strategy strategy, Retry retry)
       throws Exception {
     ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
     NodeCombination combination = NodeCombination.of(strategy);
@@ -102,7 +104,7 @@ class FailoverIT extends DeploymentFixture {
 
   @ParameterizedTest
   @MethodSource(NodeCombination.EACH_STRATEGY)
-  void whileTheAddressLeadsToTheReplicaHealthAndPublishesSaySo(NodeCombination combination)
+  void healthAndPublishesFailWhileTheAddressLeadsToAReplica(NodeCombination combination)
       throws Exception {
     ReplicatedRedis pair = closing(new ReplicatedRedis(Map.of()));
     FanoutNode node = start(combination.node(pair.url()).adminPort(0));
@@ -164,13 +166,13 @@ class FailoverIT extends DeploymentFixture {
   @ParameterizedTest
   @Tag("long")
   @CsvSource({"PUBSUB, LETTUCE", "PUBSUB_SHARDED, LETTUCE", "PUBSUB_SHARDED, JEDIS"})
-  void aSubscribersQuestionsDisturbNoMessage(Strategy strategy, Driver driver) throws Exception {
+  void aSubscribersRoleChecksDisturbNoMessage(Strategy strategy, Driver driver) throws Exception {
     useOwnRedis();
     NodeCombination combination = new NodeCombination(strategy, driver, Sockets.NETTY);
     TestClient client = join(start(combination));
     FanoutPublisher publisher = publisher(combination.backplane(redis.url()));
     List<String> texts = numbered(1, 200);
-    // Sizes differ, so that answers fall between the parts of messages in many ways.
+    // Sizes differ, so that HELLO replies interleave with partly read messages in many ways.
     List<String> padded =
         texts.stream()
             .map(text -> text + " ".repeat(Math.floorMod(text.hashCode() * 997, 20_000)))

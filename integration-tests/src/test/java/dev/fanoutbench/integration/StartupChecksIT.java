@@ -86,7 +86,7 @@ class StartupChecksIT extends NodeFixture {
     assertThat(node.output().lines().filter(line -> line.contains(SHARED))).hasSize(warnings);
   }
 
-  /** A stand-in that answers a client's first commands as Redis 6.2 does. */
+  /** Starts a fake server that answers a client's first commands as Redis 6.2 does. */
   private String startOldRedis() throws IOException {
     ServerSocket server = closing(new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
     Threads.start(

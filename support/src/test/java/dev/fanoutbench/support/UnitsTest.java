@@ -18,7 +18,7 @@ class UnitsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "5", "-1s", "1 week", "999999999999d"})
-  void anythingElseIsRefusedAndQuoted(String text) {
+  void aMalformedDurationIsRefusedAndQuoted(String text) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Units.duration(text))
         .withMessageStartingWith("\"" + text + "\" is ");

@@ -40,7 +40,7 @@ class AccessIT extends NodeFixture {
   }
 
   @Test
-  void aPasswordLetsTheNodeInAndAgainAfterARestartAndIsNeverPrinted() throws Exception {
+  void aPasswordWorksAcrossARedisRestartAndIsNeverPrinted() throws Exception {
     useOwnRedis(Map.of("requirepass", PASSWORD));
     NodeProcess node = closing(NodeProcess.start(withLogin(":" + PASSWORD_IN_URL), flags()));
     TestClient client = join(node.port(), room);
@@ -122,7 +122,7 @@ class AccessIT extends NodeFixture {
   }
 
   @Test
-  void tlsRefusesACertificateThatNobodyVouchesFor() throws Exception {
+  void tlsRefusesAnUntrustedCertificate() throws Exception {
     String url = startTlsRedis("127.0.0.1");
 
     assertThat(closing(NodeProcess.launch(url, FreePorts.next(), flags())).awaitRefusal())

@@ -9,11 +9,11 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** {@code XTRIM ACKED} spares pending entries, and so can take entries from a stream's middle. */
+/** {@code XTRIM ACKED} keeps pending entries, so it can remove entries in mid-stream. */
 @ParameterizedClass
 @MethodSource(NodeCombination.RESUMING)
 class AckedTrimIT extends NodeFixture {
-  /** Adds m1 to m9, has another program acknowledge m1 to m7, and trims what that allows. */
+  /** Adds m1 to m9, acknowledges m1 to m7 in another program's group, and trims with ACKED. */
   private static final String ADD_AND_TRIM_THE_MIDDLE =
       """
       local ids = {}
@@ -34,7 +34,7 @@ class AckedTrimIT extends NodeFixture {
   }
 
   @Test
-  void aResumeFromAnEntryThatWasSparedIsAGap() throws Exception {
+  void resumingFromAPendingEntryThatSurvivedTheTrimGetsAGap() throws Exception {
     String cursor = redis.add(room, "seen");
     atomically(ADD_AND_TRIM_THE_MIDDLE);
     assertThat(redis.texts(room)).containsExactly("seen", "m8", "m9");
@@ -54,7 +54,7 @@ class AckedTrimIT extends NodeFixture {
   }
 
   @Test
-  void aPendingCursorIsNoGapWhereNothingOrOnlyTheOldestWereTrimmed() throws Exception {
+  void aPendingCursorGetsNoGapUnlessLaterEntriesWereTrimmed() throws Exception {
     redis.add(room, "old");
     String cursor = redis.add(room, "seen");
     redis.add(room, "next");

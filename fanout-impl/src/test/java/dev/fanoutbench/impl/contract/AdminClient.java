@@ -12,7 +12,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URL;
 
-/** A node's HTTP endpoints, as a monitor reads them. */
+/** An HTTP client for a node's health check and metrics. */
 final class AdminClient {
   private AdminClient() {}
 

@@ -49,7 +49,7 @@ class AdminIT extends NodeFixture {
   }
 
   @Test
-  void pendingEntriesAreThoseThatRedisHasNotLetTheNodeAcknowledge() throws Exception {
+  void thePendingMetricCountsEntriesWhoseXackFailed() throws Exception {
     FanoutNode node = start(node(Strategy.STREAMS_GROUP, urlOfNewUser("~*", "+@all", "-xack")));
     TestClient client = join(node);
 
@@ -65,7 +65,7 @@ class AdminIT extends NodeFixture {
 
   @ParameterizedTest
   @EnumSource(names = {"STREAMS", "STREAMS_GROUP", "HYBRID"})
-  void lagIsWhatRedisHoldsAndTheNodeCannotRead(Strategy strategy) throws Exception {
+  void theLagMetricCountsEntriesThatTheNodeHasNotRead(Strategy strategy) throws Exception {
     useOwnRedis();
     FanoutNode node = start(node(strategy, urlOfNewUser("~*", "&*", "+@all")));
     TestClient client = join(node);

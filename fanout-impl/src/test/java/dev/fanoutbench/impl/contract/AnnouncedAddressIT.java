@@ -43,7 +43,7 @@ class AnnouncedAddressIT extends DeploymentFixture {
   }
 
   @Test
-  void aClusterMayShowTheNameInTheUrl() throws Exception {
+  void aClusterMembersCertificateMayMatchTheHostNameInTheUrl() throws Exception {
     int port = startCluster();
 
     assertServes("rediss://localhost:" + port + "?ca=" + bothTrusted);
@@ -57,7 +57,7 @@ class AnnouncedAddressIT extends DeploymentFixture {
   }
 
   @Test
-  void aSentinelsMasterMayShowTheNameInTheUrl() throws Exception {
+  void aSentinelMastersCertificateMayMatchTheHostNameInTheUrl() throws Exception {
     assertServes(startSentinel(right));
   }
 

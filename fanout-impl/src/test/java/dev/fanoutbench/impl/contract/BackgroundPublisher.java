@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class BackgroundPublisher implements AutoCloseable {
   public static final String LAST = "last";
 
-  /** Within the default retention, so that nothing is trimmed. */
+  /** Below the default retention, so that no text is trimmed. */
   private static final int MAX_TEXTS = 9000;
 
   private final FanoutPublisher publisher;
@@ -36,7 +36,7 @@ public final class BackgroundPublisher implements AutoCloseable {
     eventually().until(() -> acknowledged.get() >= wanted);
   }
 
-  /** Ends the flow with {@link #LAST}, and returns all that it published. */
+  /** Stops the thread, publishes {@link #LAST}, and returns all published texts. */
   public List<String> finish() {
     close();
     publisher.publish(room, LAST).join();

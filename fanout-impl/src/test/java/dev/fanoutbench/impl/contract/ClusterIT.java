@@ -19,17 +19,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every strategy on a Redis Cluster. */
 class ClusterIT extends DeploymentFixture {
-  /** More than a node has readers, so that rooms of different slots must share one. */
+  /** More rooms than reader threads, so that rooms of different slots must share a thread. */
   private static final int ROOMS = 80;
 
-  /** A busy machine must not look like a dead master. */
+  /** A long node timeout, so that a busy machine does not look like a dead master. */
   private static final Map<String, String> PATIENT = Map.of("cluster-node-timeout", "3000");
 
   @ParameterizedTest
   @MethodSource(NodeCombination.EACH_STRATEGY)
   @Tag("long")
-  void roomsInManySlotsWorkAndOutliveTheirConnectionsAndAMoveOfTheirSlot(
-      NodeCombination combination) throws Exception {
+  void roomsInManySlotsSurviveKilledConnectionsAndASlotMigration(NodeCombination combination)
+      throws Exception {
     ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), false));
     // One member is enough to find the others.
     String url = "redis://" + cluster.servers().get(0).address();

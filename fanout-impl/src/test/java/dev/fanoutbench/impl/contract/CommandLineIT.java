@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The flags of a node process, and how it says that it cannot start. */
+/** The flags of a node process, and its startup errors. */
 @Execution(ExecutionMode.SAME_THREAD) // Many JVMs at once would starve the other tests.
 class CommandLineIT extends NodeFixture {
   @ParameterizedTest

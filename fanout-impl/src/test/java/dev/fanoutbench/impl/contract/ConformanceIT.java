@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Both socket layers follow RFC 6455, with the statuses and close codes of docs/protocol.md. Bytes
- * are written as strings with one character for each.
+ * are written as ISO-8859-1 strings.
  */
 @ParameterizedClass
 @EnumSource(Sockets.class)
@@ -47,7 +47,7 @@ class ConformanceIT extends NodeFixture {
   private static final String EURO = hex("e282ac");
   private static final String HANDSHAKE = RawClient.handshake("ROOM");
 
-  /** One node on each layer serves all cases, so each also shows that the others did it no harm. */
+  /** One node per socket layer serves all cases, which also shows that no case harms it. */
   private static final Map<Sockets, FanoutNode> NODES = new ConcurrentHashMap<>();
 
   @Parameter Sockets sockets;
@@ -118,22 +118,22 @@ class ConformanceIT extends NodeFixture {
   @ParameterizedTest
   @MethodSource("handshakes")
   void aHandshakeGetsItsStatus(String request, int status) throws Exception {
-    RawClient peer = closing(new RawClient(port()));
+    RawClient client = closing(new RawClient(port()));
 
-    send(peer, request.replace("ROOM", room));
+    send(client, request.replace("ROOM", room));
 
-    String response = peer.response().toLowerCase(Locale.ROOT);
+    String response = client.response().toLowerCase(Locale.ROOT);
     assertThat(response).startsWith("http/1.1 " + status);
     if (status == 101) {
       assertThat(response)
           .contains("sec-websocket-accept: s3pplmbitxaq9kygzzhzrbk+xoo=\r\n")
           .doesNotContain("sec-websocket-extensions", "sec-websocket-protocol");
-      assertThat(peer.next()).isEqualTo("<subscribed>");
+      assertThat(client.next()).isEqualTo("<subscribed>");
     } else {
       if (status == 426) {
         assertThat(response).contains("sec-websocket-version: 13\r\n");
       }
-      assertThat(peer.isCut()).isTrue();
+      assertThat(client.isCut()).isTrue();
       assertThat(redis.call("EXISTS", key).number()).isZero();
     }
   }
@@ -168,11 +168,11 @@ class ConformanceIT extends NodeFixture {
   @ParameterizedTest
   @MethodSource("validFrames")
   void validFramesAreAnswered(String frames, List<String> answers) throws Exception {
-    RawClient peer = joinRaw(port(), room);
+    RawClient client = joinRaw(port(), room);
 
-    send(peer, frames + frame(FINAL | TEXT, "end"));
+    send(client, frames + frame(FINAL | TEXT, "end"));
 
-    assertThat(peer.takeThrough("end"))
+    assertThat(client.takeThrough("end"))
         .isEqualTo(Stream.concat(answers.stream(), Stream.of("end")).toList());
   }
 
@@ -232,25 +232,25 @@ class ConformanceIT extends NodeFixture {
   void aCloseOrAViolationGetsItsCodeAndOnlyEarlierTextsArePublished(String frames, int code)
       throws Exception {
     TestClient observer = join(port(), room);
-    RawClient peer = joinRaw(port(), room);
+    RawClient client = joinRaw(port(), room);
 
-    send(peer, frame(FINAL | TEXT, "before") + frames + frame(FINAL | TEXT, "after"));
+    send(client, frame(FINAL | TEXT, "before") + frames + frame(FINAL | TEXT, "after"));
 
-    assertThat(peer.takeThrough("<close>")).endsWith("<close " + code + ">");
-    assertThat(peer.isCut()).isTrue();
+    assertThat(client.takeThrough("<close>")).endsWith("<close " + code + ">");
+    assertThat(client.isCut()).isTrue();
     observer.send("end");
     assertThat(observer.takeThrough("end")).containsExactly("before", "end");
   }
 
   @Test
-  void aClientMayHangUpAfterAnyByteAndWhatItFinishedIsPublished() throws Exception {
+  void aClientMayDisconnectAfterAnyByteAndItsCompleteTextsArePublished() throws Exception {
     TestClient observer = join(port(), room);
     String finished = RawClient.handshake(room) + frame(FINAL | TEXT, "whole");
     String all = finished + frame(TEXT, "half") + frame(CONTINUATION, EURO);
 
     for (int length = 0; length <= all.length(); length++) {
-      try (RawClient peer = new RawClient(port())) {
-        send(peer, all.substring(0, length));
+      try (RawClient client = new RawClient(port())) {
+        send(client, all.substring(0, length));
       }
       if (length >= finished.length()) {
         assertThat(observer.next()).as("after %d bytes", length).isEqualTo("whole");
@@ -262,7 +262,7 @@ class ConformanceIT extends NodeFixture {
   }
 
   @RepeatedTest(20) // The end of the input races with the answer.
-  void aClientThatShutsItsOwnSideStillGetsTheLastAnswer() throws Exception {
+  void aClientThatHalfClosesStillGetsTheLastAnswer() throws Exception {
     RawClient refused = closing(new RawClient(port()));
     send(refused, "GET / HTTP/1.1\r\n\r\n");
     refused.shutdownOutput();
@@ -277,30 +277,30 @@ class ConformanceIT extends NodeFixture {
   @ParameterizedTest
   @ValueSource(strings = {"8881", "8101", "c181", "89fe"})
   void aBadHeaderIsRefusedBeforeTheRestOfItsFrameComes(String header) throws Exception {
-    RawClient peer = joinRaw(port(), room);
+    RawClient client = joinRaw(port(), room);
 
-    send(peer, hex(header));
+    send(client, hex(header));
 
-    assertThat(peer.next()).isEqualTo("<close 1002>");
+    assertThat(client.next()).isEqualTo("<close 1002>");
   }
 
   @Test
   void aClientMaySendOneByteAtATime() throws Exception {
-    RawClient peer = closing(new RawClient(port()));
+    RawClient client = closing(new RawClient(port()));
 
     for (char each : (RawClient.handshake(room) + frame(FINAL | TEXT, x(200))).toCharArray()) {
-      send(peer, String.valueOf(each));
+      send(client, String.valueOf(each));
     }
 
-    assertThat(peer.response()).startsWith("HTTP/1.1 101");
-    assertThat(peer.takeThrough(x(200))).containsExactly("<subscribed>", x(200));
+    assertThat(client.response()).startsWith("HTTP/1.1 101");
+    assertThat(client.takeThrough(x(200))).containsExactly("<subscribed>", x(200));
   }
 
   @Test
-  void textsBeforeAHangUpArePublishedInOrder() throws Exception {
+  void textsBeforeADisconnectArePublishedInOrder() throws Exception {
     List<String> texts = TestTexts.numbered(1, 2000);
-    try (RawClient peer = joinRaw(port(), room)) {
-      send(peer, String.join("", texts.stream().map(text -> frame(FINAL | TEXT, text)).toList()));
+    try (RawClient client = joinRaw(port(), room)) {
+      send(client, String.join("", texts.stream().map(text -> frame(FINAL | TEXT, text)).toList()));
     }
 
     eventually().untilAsserted(() -> assertThat(redis.texts(room)).isEqualTo(texts));
@@ -308,26 +308,26 @@ class ConformanceIT extends NodeFixture {
 
   @Test
   void theLastOfAFloodOfPingsIsAnswered() throws Exception {
-    RawClient peer = joinRaw(port(), room);
+    RawClient client = joinRaw(port(), room);
 
-    send(peer, frame(FINAL | PING, x(125)).repeat(100_000) + frame(FINAL | PING, "last"));
+    send(client, frame(FINAL | PING, x(125)).repeat(100_000) + frame(FINAL | PING, "last"));
 
-    assertThat(peer.takeThrough("<pong last>")).endsWith("<pong last>");
+    assertThat(client.takeThrough("<pong last>")).endsWith("<pong last>");
   }
 
   @Test
   void aCursorOfAnyLengthIsOnlyABadCursor() throws Exception {
-    RawClient peer = joinRaw(port(), room + "?after=x" + "%F0%9F%98%80".repeat(1000));
+    RawClient client = joinRaw(port(), room + "?after=x" + "%F0%9F%98%80".repeat(1000));
 
-    assertThat(peer.next()).isEqualTo("<gap bad-cursor>");
+    assertThat(client.next()).isEqualTo("<gap bad-cursor>");
   }
 
   private int port() {
     return NODES.get(sockets).port();
   }
 
-  private static void send(RawClient peer, String bytes) throws IOException {
-    peer.sendBytes(bytes.getBytes(ISO_8859_1));
+  private static void send(RawClient client, String bytes) throws IOException {
+    client.sendBytes(bytes.getBytes(ISO_8859_1));
   }
 
   private static Arguments replacing(String part, String other, int status) {

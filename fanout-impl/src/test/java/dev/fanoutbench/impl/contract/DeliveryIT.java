@@ -61,20 +61,20 @@ class DeliveryIT extends NodeFixture {
 
   @Test
   void eachOfManyRoomsGetsItsOwnMessagesOnly() throws Exception {
-    List<RawClient> peers = new ArrayList<>();
+    List<RawClient> clients = new ArrayList<>();
     for (int i = 0; i < 120; i++) {
-      peers.add(closing(new RawClient(node.port(), room + "." + i)));
+      clients.add(closing(new RawClient(node.port(), room + "." + i)));
     }
-    for (RawClient peer : peers) {
-      assertThat(peer.next()).isEqualTo("<subscribed>");
+    for (RawClient client : clients) {
+      assertThat(client.next()).isEqualTo("<subscribed>");
     }
 
     for (String round : List.of("first ", "second ")) {
-      for (int i = 0; i < peers.size(); i++) {
-        peers.get(i).send(round + i);
+      for (int i = 0; i < clients.size(); i++) {
+        clients.get(i).send(round + i);
       }
-      for (int i = 0; i < peers.size(); i++) {
-        assertThat(peers.get(i).next()).isEqualTo(round + i);
+      for (int i = 0; i < clients.size(); i++) {
+        assertThat(clients.get(i).next()).isEqualTo(round + i);
       }
     }
   }
@@ -126,7 +126,7 @@ class DeliveryIT extends NodeFixture {
   }
 
   @Test
-  void aClientHearsWhatItSentBeforeItWasSubscribed() throws Exception {
+  void aClientReceivesWhatItSentBeforeItWasSubscribed() throws Exception {
     TestClient client = connect(node.port(), "/rooms/" + room);
 
     client.send("early");
@@ -135,7 +135,7 @@ class DeliveryIT extends NodeFixture {
   }
 
   @Test
-  void textsSentJustBeforeAGoodbyeArePublished() throws Exception {
+  void textsSentJustBeforeACloseFrameArePublished() throws Exception {
     TestClient listener = join(node);
     RawClient sender = closing(new RawClient(node.port(), room));
 
@@ -162,7 +162,7 @@ class DeliveryIT extends NodeFixture {
   }
 
   @Test
-  void aPublishThatRedisRejectsGetsAnErrorFrameInItsTurn() throws Exception {
+  void aPublishThatRedisRejectsGetsAnErrorFrameInPlaceOfItsAck() throws Exception {
     String url = urlOfNewUser("~*", "&*", "+@all");
     TestClient client = joinWithAcks(start(combination.node(url)));
     client.send("allowed");

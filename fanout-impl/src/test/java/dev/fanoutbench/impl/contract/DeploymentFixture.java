@@ -13,9 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The steps that every strategy is taken through on each topology and each server. */
+/** Checks that are run for every strategy on each Redis topology and server. */
 public abstract class DeploymentFixture extends NodeFixture {
-  /** Two nodes deliver in order, and replay where the strategy can. */
+  /** Asserts that two nodes deliver in order, and replay if the strategy can resume. */
   final void assertDeliversAndResumes(NodeCombination combination, String url) throws Exception {
     FanoutNode first = start(combination.node(url));
     FanoutNode second =
@@ -36,8 +36,8 @@ public abstract class DeploymentFixture extends NodeFixture {
   }
 
   /**
-   * Sends until a text comes back, and returns the frames that were neither it nor its errors. Then
-   * checks that the room is in order again.
+   * Sends probes until one comes back, then checks that delivery is in order. Returns the other
+   * frames that arrived meanwhile, without error frames.
    */
   public static List<String> awaitRecovery(TestClient client) throws Exception {
     List<String> frames = new ArrayList<>();
@@ -57,7 +57,7 @@ public abstract class DeploymentFixture extends NodeFixture {
     return frames;
   }
 
-  /** A client of a node of each strategy, each in a room of its own. */
+  /** Starts one node per strategy, and returns a client of each, in separate rooms. */
   public final List<TestClient> joinOnEachStrategy(String url) throws Exception {
     List<TestClient> clients = new ArrayList<>();
     for (NodeCombination each : NodeCombination.eachStrategy().toList()) {

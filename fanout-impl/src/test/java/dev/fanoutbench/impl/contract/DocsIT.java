@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What the docs show works, and what the node offers is in the docs. */
+/** The library example in the docs works, and the documented metrics match the node's. */
 class DocsIT extends NodeFixture {
   @Test
   @Tag("long")

@@ -8,7 +8,7 @@ import dev.fanoutbench.support.command.CommandLines;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What the node offers is in the docs. */
+/** The docs cover the node's flags. */
 class DocsTest {
   @Test
   void everyFlagIsDocumented() throws Exception {

@@ -25,14 +25,14 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Clients that together ask for more memory or descriptors than a node process has. */
-@Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
+@Execution(ExecutionMode.SAME_THREAD) // Each test keeps a core busy.
 @ParameterizedClass
 @EnumSource(Sockets.class)
 class ExhaustionIT extends NodeFixture {
-  /** That of a {@link NodeProcess}. */
+  /** The default heap of a {@link NodeProcess}. */
   private static final int HEAP_MEGABYTES = 96;
 
-  /** At a megabyte each, half as much again as the heap or the direct memory holds. */
+  /** Enough clients, at a megabyte each, for 1.5 times the heap or the direct memory. */
   private static final int CLIENTS = HEAP_MEGABYTES * 3 / 2;
 
   private static final int DESCRIPTORS = 400;
@@ -45,13 +45,13 @@ class ExhaustionIT extends NodeFixture {
   private NodeProcess node;
 
   @Test
-  void unfinishedFramesCostOnlyTheClientsThatLeftThemLongest() throws Exception {
+  void onlyTheClientsWithTheOldestUnfinishedFramesAreClosed() throws Exception {
     startNode(Strategy.PUBSUB, redis.url());
     List<RawClient> announcing = joinEach(CLIENTS);
     List<RawClient> stalling = joinEach(CLIENTS);
 
-    announcing.forEach(peer -> sendUnlessCut(peer, Arrays.copyOf(LARGE_FRAME, 14)));
-    stalling.forEach(peer -> sendUnlessCut(peer, Arrays.copyOf(LARGE_FRAME, 1_000_000)));
+    announcing.forEach(client -> sendUnlessCut(client, Arrays.copyOf(LARGE_FRAME, 14)));
+    stalling.forEach(client -> sendUnlessCut(client, Arrays.copyOf(LARGE_FRAME, 1_000_000)));
 
     eventually().until(() -> node.metric("fanout_refused_clients_total") >= CLIENTS - 12);
     assertThat(stalling.get(0).next()).isEqualTo("<close 1013>");
@@ -61,30 +61,30 @@ class ExhaustionIT extends NodeFixture {
 
   @Test
   @Tag("long")
-  void textsThatWaitForRedisAreBoundedAndASmallOneSurvivesThem() throws Exception {
+  void textsQueuedForRedisAreBoundedAndASmallOneIsStillPublished() throws Exception {
     startNode(Strategy.PUBSUB, urlOfNewUser("+@all", "resetchannels"));
 
     publishUnsubscribed(CLIENTS);
-    RawClient modest = closing(new RawClient(node.port(), room));
-    modest.send("small");
+    RawClient smallSender = closing(new RawClient(node.port(), room));
+    smallSender.send("small");
     publishUnsubscribed(HEAP_MEGABYTES / 4);
 
     eventually().until(() -> node.metric("fanout_refused_clients_total") > 0);
     changeUser("allchannels");
-    assertThat(modest.takeThrough("small")).containsExactly("<subscribed>", "small");
+    assertThat(smallSender.takeThrough("small")).containsExactly("<subscribed>", "small");
     assertServes();
   }
 
   @Test
   @Tag("long")
-  void clientsThatStopReadingAreCutAndOneThatReadsMissesNothing() throws Exception {
+  void clientsThatStopReadingAreDisconnectedAndOneThatReadsMissesNothing() throws Exception {
     useOwnRedis();
     startNode(Strategy.PUBSUB, redis.url(), "--client-buffer", "64MB");
     RawClient reading = joinRaw(node.port(), room);
     List<RawClient> stalling = joinEach(CLIENTS);
 
     for (int i = 0; i < CLIENTS; i++) {
-      // The kernel takes the first few megabytes.
+      // The kernel buffers the first few megabytes.
       for (int text = 0; text < 6; text++) {
         sendUnlessCut(stalling.get(i), LARGE_FRAME);
         reading.send("m" + text);
@@ -98,7 +98,7 @@ class ExhaustionIT extends NodeFixture {
 
   @Test
   @Tag("long")
-  void clientsThatResumeOverLargeEntriesAndNeverReadAreCut() throws Exception {
+  void clientsThatResumeOverLargeEntriesAndNeverReadAreDisconnected() throws Exception {
     useOwnRedis();
     String cursor = redis.add(room, "seen");
     for (int i = 0; i < 8; i++) {
@@ -125,7 +125,7 @@ class ExhaustionIT extends NodeFixture {
       late.add(joinRaw(node.port(), room));
     }
 
-    // Counted for each client, what the kernel leaves of this would be past a quarter of the heap.
+    // Counted once per client, the unsent bytes would exceed a quarter of the heap.
     RawClient reading = joinRaw(node.port(), room);
     for (int i = 0; i < 8; i++) {
       reading.sendBytes(LARGE_FRAME);
@@ -133,14 +133,14 @@ class ExhaustionIT extends NodeFixture {
     }
     reading.send("end");
 
-    for (RawClient peer : late) {
-      assertThat(peer.takeThrough("end").size()).isEqualTo(9);
+    for (RawClient client : late) {
+      assertThat(client.takeThrough("end").size()).isEqualTo(9);
     }
   }
 
   @Test
   @Tag("long")
-  void aNodeWithFewDescriptorsStillSaysThatItIsFullAndOutlastsSilentConnections() throws Exception {
+  void aNodeWithFewDescriptorsRefusesWith1013AndClosesIdleConnections() throws Exception {
     List<String> program =
         new ArrayList<>(List.of("sh", "-c", "ulimit -n " + DESCRIPTORS + " && exec \"$@\"", "sh"));
     program.addAll(NodeProcess.program(HEAP_MEGABYTES));
@@ -164,10 +164,10 @@ class ExhaustionIT extends NodeFixture {
   }
 
   @Test
-  void aNodeWhoseDescriptorsRunOutSaysSoOnceAndAcceptsAgainLater() throws Exception {
+  void aNodeWhoseDescriptorsRunOutLogsOnceAndAcceptsAgainLater() throws Exception {
     Assumptions.assumeTrue(Files.isExecutable(PRLIMIT), "needs prlimit");
     startNode(Strategy.PUBSUB, redis.url());
-    // Classes come from folders here, so all that a delivery needs must be loaded beforehand.
+    // Loading a class from a folder takes a descriptor, so load the delivery path first.
     RawClient first = joinRaw(node.port(), room);
     for (String text : List.of("one", "two")) {
       first.send(text);
@@ -175,7 +175,7 @@ class ExhaustionIT extends NodeFixture {
     }
 
     limitDescriptors(3);
-    // A thread that was already waiting in accept has a descriptor for one more.
+    // A thread that is already blocked in accept has reserved one more descriptor.
     closing(new RawClient(node.port()));
     RawClient waiting = closing(new RawClient(node.port()));
     eventually()
@@ -207,13 +207,13 @@ class ExhaustionIT extends NodeFixture {
         .isZero();
   }
 
-  /** Clients that each have a room of their own, so that they share no buffer. */
+  /** Joins each client to a room of its own, so that the clients share no buffer. */
   private List<RawClient> joinEach(int count) throws IOException {
-    List<RawClient> peers = new ArrayList<>();
-    while (peers.size() < count) {
-      peers.add(joinRaw(node.port(), UUID.randomUUID().toString()));
+    List<RawClient> clients = new ArrayList<>();
+    while (clients.size() < count) {
+      clients.add(joinRaw(node.port(), UUID.randomUUID().toString()));
     }
-    return peers;
+    return clients;
   }
 
   private void publishUnsubscribed(int clients) throws IOException {
@@ -228,9 +228,9 @@ class ExhaustionIT extends NodeFixture {
     assertThat(newcomer.next()).isEqualTo("hello");
   }
 
-  private static void sendUnlessCut(RawClient peer, byte[] bytes) {
+  private static void sendUnlessCut(RawClient client, byte[] bytes) {
     try {
-      peer.sendBytes(bytes);
+      client.sendBytes(bytes);
     } catch (IOException cut) {
       assertThat(cut).isInstanceOf(SocketException.class);
     }

@@ -49,7 +49,7 @@ class GapIT extends NodeFixture {
   }
 
   @Test
-  void aCursorThatMakesNoSenseGetsAGapAndThenAllThatIsHeld() throws Exception {
+  void aMalformedCursorGetsAGapAndThenAllRetainedEntries() throws Exception {
     addAtOnce(2);
     FanoutNode node = start(combination);
 
@@ -63,7 +63,7 @@ class GapIT extends NodeFixture {
   }
 
   @Test
-  void aCursorFromTheFutureGetsAGapAndDoesNotMakeTheClientDeaf() throws Exception {
+  void aCursorFromTheFutureGetsAGapAndThenEveryMessage() throws Exception {
     addAtOnce(1);
 
     TestClient client = resume(start(combination), "9999999999999999-0");
@@ -149,7 +149,7 @@ class GapIT extends NodeFixture {
   }
 
   @Test
-  void aRedisThatReturnsWithoutTheLastEntryIsAGapAfterWhichOlderOnesRepeat() throws Exception {
+  void aRestartThatLosesTheLastEntryIsAGapAfterWhichOlderOnesRepeat() throws Exception {
     useOwnRedis();
     TestClient client = hasSeenOneMessage();
     redis.call("SAVE");
@@ -166,7 +166,7 @@ class GapIT extends NodeFixture {
   }
 
   @Test
-  void aRedisThatReturnsWithEverythingIsNoGap() throws Exception {
+  void aRestartThatLosesNothingIsNoGap() throws Exception {
     useOwnRedis();
     TestClient client = hasSeenOneMessage();
     redis.call("SAVE");
@@ -177,7 +177,10 @@ class GapIT extends NodeFixture {
     assertThat(client.next()).isEqualTo("live");
   }
 
-  /** The peer does not publish it, since a fault could then cost the reply and add an error. */
+  /**
+   * Returns a client that has received one message. Another connection adds the message, since a
+   * fault could otherwise lose the publish's reply and cause an error frame.
+   */
   private TestClient hasSeenOneMessage() throws Exception {
     TestClient client = join(start(combination));
     redis.add(room, "seen");

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The life of consumer groups and of their pending entries. */
+/** The lifecycle of consumer groups and of their pending entries. */
 @ParameterizedClass
 @MethodSource(NodeCombination.GROUPS)
 class GroupIT extends NodeFixture {
@@ -57,8 +57,7 @@ class GroupIT extends NodeFixture {
   }
 
   @Test
-  void ownPendingEntriesAndTheBacklogAreWorkedOffBeforeTheFirstClientIsSubscribed()
-      throws Exception {
+  void ownPendingEntriesAndTheBacklogAreDrainedBeforeTheFirstClientIsSubscribed() throws Exception {
     redis.call("XGROUP", "CREATE", key, group("a"), "$", "MKSTREAM");
     addAtOnce(50);
     redis.call("XREADGROUP", "GROUP", group("a"), "a", "COUNT", 30, "STREAMS", key, ">");
@@ -109,7 +108,7 @@ class GroupIT extends NodeFixture {
     useOwnRedis();
     TcpProxy proxy = proxyToRedis();
     TestClient client = join(start(combination.node(url(proxy)).nodeId("a").claimIdle(NEVER)));
-    // The script stands for a read whose reply is lost, so the node must be in one.
+    // The script simulates a read whose reply is lost, so the node must be blocked in a read.
     eventually().until(() -> redis.server().info("blocked_clients").equals("1"));
 
     proxy.change(link -> link.withBlackHole(true));
@@ -129,7 +128,7 @@ class GroupIT extends NodeFixture {
 
   @Test
   @Tag("long")
-  void anEntryThatIsAcknowledgedWhileItsClaimIsOnItsWayIsNotSentAgain() throws Exception {
+  void anEntryThatIsAcknowledgedWhileItsClaimIsInFlightIsNotSentAgain() throws Exception {
     useOwnRedis();
     TcpProxy proxy = proxyToRedis();
     TestClient client =
@@ -172,7 +171,7 @@ class GroupIT extends NodeFixture {
   }
 
   @Test
-  void aGroupThatWasRemovedGoesOnFromWhereItWas() throws Exception {
+  void aDestroyedGroupIsRecreatedAtItsLastPosition() throws Exception {
     TestClient client = join(start(node("a")));
     client.send("seen");
     assertThat(client.next()).isEqualTo("seen");
@@ -184,7 +183,7 @@ class GroupIT extends NodeFixture {
   }
 
   @Test
-  void whatAGoneNodeLeftIsRemovedAndWhatQuietNodesAndOtherProgramsOwnIsNot() throws Exception {
+  void consumersOfStoppedNodesAreRemovedButNotThoseOfIdleNodesOrOtherPrograms() throws Exception {
     join(start(node("quiet").forgetAfter(FORGET_AFTER)));
     redis.call("XGROUP", "CREATE", key, "audit", "$");
     redis.call("XGROUP", "CREATECONSUMER", key, "audit", "auditor");
@@ -240,7 +239,7 @@ class GroupIT extends NodeFixture {
         .toList();
   }
 
-  /** Adds an entry that a dead consumer of node a's group took some time ago. */
+  /** Adds an entry that is pending for a dead consumer of node a's group, with this idle time. */
   private void leaveWithGhost(String text, Duration idle) {
     atomically(
         """

@@ -11,11 +11,11 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 
-/** A node's {@code /healthz}, with its body. */
+/** Reads the status and body of a node's {@code /healthz}. */
 public final class HealthResponse {
   private HealthResponse() {}
 
-  /** The status, a space, and the body. */
+  /** Returns the status code and the body, separated by a space. */
   static String of(FanoutNode node) throws IOException {
     URI uri = URI.create("http://127.0.0.1:" + node.adminPort() + "/healthz");
     var request = (HttpURLConnection) uri.toURL().openConnection(java.net.Proxy.NO_PROXY);

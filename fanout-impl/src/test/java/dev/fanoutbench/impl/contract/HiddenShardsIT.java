@@ -32,7 +32,7 @@ class HiddenShardsIT extends DeploymentFixture {
   }
 
   @Test
-  void allRoomsAreServedWhereOnlyCrossslotGivesTheShardsAway() throws Exception {
+  void allRoomsAreServedWhenOnlyACrossslotErrorRevealsSharding() throws Exception {
     useOneMemberCluster(Map.of("user", USER, "rename-command", "HELLO \"\""));
 
     assertAllRoomsAreServed(
@@ -58,7 +58,7 @@ class HiddenShardsIT extends DeploymentFixture {
 
   @Test
   @Tag("long")
-  void roomsOutliveTheDeathOfTheOnlyAddress() throws Exception {
+  void roomsSurviveAKillOfTheOnlyMemberInTheUrl() throws Exception {
     ClusterDeployment cluster = startCluster(true);
     RedisServer first = cluster.servers().get(0);
     // PUBLISH is never redirected, so a node on pubsub learns of no other member.
@@ -78,7 +78,7 @@ class HiddenShardsIT extends DeploymentFixture {
   }
 
   @Test
-  void theSlotsAreTheTrueOnes() throws Exception {
+  void theClientComputesTheSameSlotAsRedis() throws Exception {
     useOneMemberCluster(Map.of("user", USER));
 
     RedisClient hidden = closing(RedisDriver.JEDIS.connect(login(redis.url())));
@@ -102,7 +102,7 @@ class HiddenShardsIT extends DeploymentFixture {
     for (NodeCombination combination : combinations) {
       FanoutNode node = start(combination.node(url));
       for (int i = 0; i < rooms; i++) {
-        // The same names in every run, so that they fall on the same members.
+        // The room names are fixed, so that they map to the same members in every run.
         String name = combination.strategy() + "." + combination.driver() + "." + i;
         clients.put(name, join(node.port(), name));
       }

@@ -17,11 +17,11 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Notifications make {@code hybrid} fast, and the stream makes it right. */
+/** {@code hybrid} uses notifications for low latency, and the stream for correctness. */
 @ParameterizedClass
 @EnumSource(Driver.class)
 class HybridIT extends NodeFixture {
-  /** The poll's second, and two more for a busy machine. */
+  /** The poll interval of one second, plus two seconds for a busy machine. */
   private static final Duration DELAYED_AT_MOST = Duration.ofSeconds(3);
 
   @Parameter Driver driver;

@@ -13,10 +13,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * A node with a heap of 256 MB delivers backlogs that are larger, whatever their entries' sizes.
- */
-@Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
+/** A node with a 256 MB heap delivers backlogs larger than its heap, at any entry size. */
+@Execution(ExecutionMode.SAME_THREAD) // Each test keeps a core busy.
 @Tag("long")
 class LargeBacklogIT extends NodeFixture {
   private static final int HEAP_MEGABYTES = 256;
@@ -29,13 +27,13 @@ class LargeBacklogIT extends NodeFixture {
   void largeEntriesAfterSmallOnesArriveInOrderAfterAPause(NodeCombination combination)
       throws Exception {
     NodeProcess node = startNode(combination);
-    SummarizingClient peer = closing(new SummarizingClient(joinRaw(node.port(), room)));
+    SummarizingClient client = closing(new SummarizingClient(joinRaw(node.port(), room)));
     TestClient other = join(node.port(), room + ".other");
     addAtOnce(SMALL_TEXTS);
-    assertThat(peer.take(SMALL_TEXTS)).isEqualTo(numbered(1, SMALL_TEXTS));
+    assertThat(client.take(SMALL_TEXTS)).isEqualTo(numbered(1, SMALL_TEXTS));
 
     node.child().signal("STOP");
-    // A read that is still blocked would return one large entry, and so warn the node.
+    // A blocked read would return one large entry, and the node would shrink its reads early.
     eventually().until(() -> redis.server().info("blocked_clients").equals("0"));
     addPadded(room, SMALL_TEXTS + 1, ALL_TEXTS, 900 << 10);
     redis.add(room + ".other", "not held up");
@@ -43,7 +41,7 @@ class LargeBacklogIT extends NodeFixture {
     node.child().signal("CONT");
 
     assertThat(other.next()).isEqualTo("not held up");
-    assertThat(peer.take(LARGE_TEXTS)).isEqualTo(numbered(SMALL_TEXTS + 1, ALL_TEXTS));
+    assertThat(client.take(LARGE_TEXTS)).isEqualTo(numbered(SMALL_TEXTS + 1, ALL_TEXTS));
     assertThat(redisMemory("used_memory_peak") - redisBytes).isLessThan(80 << 20);
   }
 
@@ -55,28 +53,28 @@ class LargeBacklogIT extends NodeFixture {
     addAtOnce(SMALL_TEXTS);
     addPadded(room, SMALL_TEXTS + 1, ALL_TEXTS, 900 << 10);
 
-    RawClient peer = joinRaw(node.port(), room + "?after=" + cursor);
+    RawClient client = joinRaw(node.port(), room + "?after=" + cursor);
 
-    assertThat(peer.takeThrough("m" + ALL_TEXTS)).isEqualTo(numbered(1, ALL_TEXTS));
+    assertThat(client.takeThrough("m" + ALL_TEXTS)).isEqualTo(numbered(1, ALL_TEXTS));
   }
 
   @ParameterizedTest
   @MethodSource(NodeCombination.WITH_STREAM)
   void manyRoomsEachGetAFewLargeEntriesAfterAPause(NodeCombination combination) throws Exception {
     NodeProcess node = startNode(combination);
-    List<SummarizingClient> peers = new ArrayList<>();
+    List<SummarizingClient> clients = new ArrayList<>();
     for (int i = 0; i < 150; i++) {
-      peers.add(closing(new SummarizingClient(joinRaw(node.port(), room + "." + i))));
+      clients.add(closing(new SummarizingClient(joinRaw(node.port(), room + "." + i))));
     }
 
     node.child().signal("STOP");
-    for (int i = 0; i < peers.size(); i++) {
+    for (int i = 0; i < clients.size(); i++) {
       addPadded(room + "." + i, 1, 3, 1 << 20);
     }
     node.child().signal("CONT");
 
-    for (SummarizingClient peer : peers) {
-      assertThat(peer.take(3)).isEqualTo(numbered(1, 3));
+    for (SummarizingClient client : clients) {
+      assertThat(client.take(3)).isEqualTo(numbered(1, 3));
     }
   }
 

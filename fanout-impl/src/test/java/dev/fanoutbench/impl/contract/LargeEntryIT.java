@@ -14,7 +14,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Single large entries stop no room, and cost nothing while they lie in a silent one. */
+/** A large entry blocks no room, and is not fetched again while its room is idle. */
 @ParameterizedClass
 @MethodSource(NodeCombination.WITH_STREAM)
 class LargeEntryIT extends NodeFixture {
@@ -65,7 +65,7 @@ class LargeEntryIT extends NodeFixture {
 
   @Test
   @Tag("long")
-  void aSilentRoomsLargeEntriesAreNotFetchedAgainAndItsDeletionIsStillNoticed() throws Exception {
+  void anIdleRoomsLargeEntriesAreNotFetchedAgainAndItsDeletionIsStillNoticed() throws Exception {
     useOwnRedis();
     TestClient client = join(start(combination));
     addPadded(room, 1, 2, 1 << 20);
@@ -82,7 +82,7 @@ class LargeEntryIT extends NodeFixture {
 
   @Test
   @Tag("long")
-  void aSilentRoomWhoseLastEntryIsLargeOutsideItsDataKeepsItsConnections() throws Exception {
+  void aLargeExtraFieldInAnIdleRoomsLastEntryCausesNoReconnect() throws Exception {
     useOwnRedis();
     FanoutNode node = start(combination.node(redis.url()).adminPort(0));
     TestClient client = join(node);
@@ -98,7 +98,7 @@ class LargeEntryIT extends NodeFixture {
     assertThat(AdminClient.metric(node, "fanout_redis_reconnects_total")).isEqualTo(before);
   }
 
-  /** Waits until the node has looked at the room so many more times. */
+  /** Waits until the node has checked the room's stream this many more times. */
   private void awaitChecks(int checks) {
     String command = combination.resumes() ? "xlen" : "xpending";
     long wanted = redis.calls(command) + checks;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Many clients at once, and what is left when they have gone. */
+/** Many clients at once, and the release of resources after they leave. */
 class ManyClientsIT extends NodeFixture {
   @ParameterizedTest
   @MethodSource(NodeCombination.RESUMING)
@@ -27,11 +27,11 @@ class ManyClientsIT extends NodeFixture {
     TcpProxy proxy = proxyToRedis();
     FanoutNode node = start(combination.node(url(proxy)).adminPort(0));
     TestClient connected = join(node);
-    // Each round trip now takes 200 ms, so the crowd's replay needs seconds on any machine.
+    // Each round trip now takes 200 ms, so the 100 replays need seconds on any machine.
     proxy.change(link -> link.withDelay(Duration.ofMillis(100)));
-    List<RawClient> crowd = new ArrayList<>();
+    List<RawClient> resuming = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
-      crowd.add(closing(new RawClient(node.port(), room + "?after=" + cursor)));
+      resuming.add(closing(new RawClient(node.port(), room + "?after=" + cursor)));
     }
 
     connected.send("m501");
@@ -42,9 +42,9 @@ class ManyClientsIT extends NodeFixture {
     }
 
     proxy.change(link -> LinkConditions.CLEAR);
-    for (RawClient peer : crowd) {
-      assertThat(peer.next()).isEqualTo("<subscribed>");
-      assertThat(peer.takeThrough("m501")).isEqualTo(numbered(1, 501));
+    for (RawClient client : resuming) {
+      assertThat(client.next()).isEqualTo("<subscribed>");
+      assertThat(client.takeThrough("m501")).isEqualTo(numbered(1, 501));
     }
   }
 
@@ -56,16 +56,16 @@ class ManyClientsIT extends NodeFixture {
     FanoutNode node = start(combination);
 
     for (String text : numbered(1, 100)) {
-      try (RawClient peer = joinRaw(node.port(), room)) {
-        peer.send(text);
-        assertThat(peer.next()).isEqualTo(text);
+      try (RawClient client = joinRaw(node.port(), room)) {
+        client.send(text);
+        assertThat(client.next()).isEqualTo(text);
       }
     }
   }
 
   @ParameterizedTest
   @MethodSource(NodeCombination.EACH_STRATEGY_AND_DRIVER)
-  void roomsThatOpenBesideABusyOneMissNothingAndNorDoesIt(NodeCombination combination)
+  void openingRoomsBesideABusyOneLosesNoMessageInEither(NodeCombination combination)
       throws Exception {
     TcpProxy proxy = proxyToRedis();
     FanoutNode node = start(combination.node(url(proxy)));

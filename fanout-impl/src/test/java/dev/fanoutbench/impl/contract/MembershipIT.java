@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A cluster whose first address in the URL no longer speaks for it. */
+/** A cluster URL whose first address is a server that has left the cluster. */
 class MembershipIT extends DeploymentFixture {
   private ClusterDeployment cluster;
   private RedisServer leaving;
@@ -40,7 +40,8 @@ class MembershipIT extends DeploymentFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void theOnlyAddressLeavesTheClusterAndKeepsRunning(boolean claimsAllSlots) throws Exception {
+  void deliveryContinuesWhenTheOnlyMemberInTheUrlLeavesButKeepsRunning(boolean claimsAllSlots)
+      throws Exception {
     List<NodeCombination> combinations = NodeCombination.eachStrategy().toList();
     List<String> rooms = roomsOnOtherMembers(combinations.size());
     List<TestClient> clients = new ArrayList<>();
@@ -50,7 +51,7 @@ class MembershipIT extends DeploymentFixture {
     }
 
     removeFirstMember(claimsAllSlots);
-    // Several rounds of discovery, in which the old member could be believed.
+    // Allow several discovery rounds, in which a node could wrongly trust the removed member.
     TestWaits.letPass(Duration.ofSeconds(1));
 
     for (int i = 0; i < rooms.size(); i++) {
@@ -65,7 +66,8 @@ class MembershipIT extends DeploymentFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   @Tag("long")
-  void atTheStartTheOtherAddressesOutvoteIt(boolean claimsAllSlots) throws Exception {
+  void atStartupARemovedMemberIsIgnoredInFavourOfOtherAddresses(boolean claimsAllSlots)
+      throws Exception {
     removeFirstMember(claimsAllSlots);
     String url = "redis://" + leaving.address() + "," + heir.address();
 
@@ -76,7 +78,7 @@ class MembershipIT extends DeploymentFixture {
   }
 
   @Test
-  void atTheStartItIsRefusedAsTheOnlyAddress() {
+  void atStartupARemovedMemberIsRefusedAsTheOnlyAddress() {
     removeFirstMember(false);
 
     assertThatIOException()
@@ -93,7 +95,7 @@ class MembershipIT extends DeploymentFixture {
         .toList();
   }
 
-  /** Leaves the cluster as {@code redis-cli --cluster del-node} does: forgotten, and reset. */
+  /** Resets and forgets the first member, as {@code redis-cli --cluster del-node} does. */
   private void removeFirstMember(boolean claimsAllSlots) {
     String id = leaving.call("CLUSTER", "MYID").text();
     List<RedisServer> rest = cluster.servers().subList(1, 3);

@@ -24,8 +24,8 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A node process moves several times its heap through each place where it could pile up. */
-@Execution(ExecutionMode.SAME_THREAD) // Each of these keeps a core busy.
+/** A node process passes twice its heap through each buffer that could grow without bound. */
+@Execution(ExecutionMode.SAME_THREAD) // Each test keeps a core busy.
 @ParameterizedClass
 @MethodSource("combinations")
 @Tag("long")
@@ -46,7 +46,7 @@ class MemoryIT extends NodeFixture {
   void aBacklogStaysInRedisUntilItsClientReadsIt() throws Exception {
     useOwnRedis();
     NodeProcess node = startProcess(redis.url());
-    RawClient peer = joinRaw(node.port(), room);
+    RawClient client = joinRaw(node.port(), room);
 
     for (int first = 1; first <= TEXTS; first += 256) {
       atomically(
@@ -61,22 +61,23 @@ class MemoryIT extends NodeFixture {
     eventually().until(() -> node.metric("fanout_slow_clients_total") > 0);
     eventually().until(() -> node.metric("fanout_lag_entries") == 0);
 
-    assertThat(peer.takeThrough("m" + TEXTS)).isEqualTo(numbered(1, TEXTS));
+    assertThat(client.takeThrough("m" + TEXTS)).isEqualTo(numbered(1, TEXTS));
   }
 
   @Test
-  void aClientThatPublishesFasterThanRedisTakesIsNotReadAndLosesNothing() throws Exception {
+  void aClientThatPublishesFasterThanRedisAcceptsGetsBackpressureAndLosesNothing()
+      throws Exception {
     useOwnRedis();
     TcpProxy proxy = proxyToRedis();
     NodeProcess node = startProcess(url(proxy), "--retry", "deduplicated");
-    RawClient peer = joinRaw(node.port(), room);
+    RawClient client = joinRaw(node.port(), room);
     proxy.change(link -> link.withBandwidth(2 << 20));
 
     FutureTask<Void> flood =
         new FutureTask<>(
             () -> {
               for (String text : numbered(1, TEXTS)) {
-                peer.send(padded(text, TEXT_BYTES));
+                client.send(padded(text, TEXT_BYTES));
               }
               return null;
             });
@@ -86,7 +87,7 @@ class MemoryIT extends NodeFixture {
     long taken = node.metric("fanout_frames_received_total");
     assertThat((taken - redis.call("XLEN", key).number()) * TEXT_BYTES).isLessThan(4 << 20);
     proxy.change(link -> LinkConditions.CLEAR);
-    assertThat(peer.takeThrough("m" + TEXTS)).isEqualTo(numbered(1, TEXTS));
+    assertThat(client.takeThrough("m" + TEXTS)).isEqualTo(numbered(1, TEXTS));
     assertThat(flood).succeedsWithin(TestWaits.TIMEOUT);
   }
 

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One way to build a node. The constants name sets of them, for {@code @MethodSource}. */
+/** A strategy, driver and socket layer. The constants name sets for {@code @MethodSource}. */
 public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets) {
   private static final String SOURCE = "dev.fanoutbench.impl.contract.NodeCombination#";
   static final String ALL = SOURCE + "all";
@@ -109,7 +109,7 @@ public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets)
     return FanoutNode.builder(backplane).sockets(sockets);
   }
 
-  /** As a node process takes it. */
+  /** Returns the command-line flags that select this combination. */
   public List<String> flags() {
     return List.of(
         "--strategy",

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Gives each test a room of its own, closes what it starts, and fails it for a node's bug. */
+/** Gives each test its own room, closes its resources, and fails it on an uncaught exception. */
 @Execution(ExecutionMode.CONCURRENT)
 public abstract class NodeFixture {
   private static final Queue<Throwable> BUGS = new ConcurrentLinkedQueue<>();
@@ -96,7 +96,7 @@ public abstract class NodeFixture {
     return closing(new TestClient(port, target));
   }
 
-  /** A client of the test's room that has taken its {@code subscribed} frame. */
+  /** Connects a client to the test's room, and consumes its {@code subscribed} frame. */
   public final TestClient join(FanoutNode node) throws Exception {
     return join(node.port(), room);
   }
@@ -107,11 +107,11 @@ public abstract class NodeFixture {
     return client;
   }
 
-  /** A client on a bare socket that has taken its {@code subscribed} frame. */
+  /** Connects a {@link RawClient}, and consumes its {@code subscribed} frame. */
   final RawClient joinRaw(int port, String roomAndQuery) throws IOException {
-    RawClient peer = closing(new RawClient(port, roomAndQuery));
-    assertThat(peer.next()).isEqualTo("<subscribed>");
-    return peer;
+    RawClient client = closing(new RawClient(port, roomAndQuery));
+    assertThat(client.next()).isEqualTo("<subscribed>");
+    return client;
   }
 
   /** Creates a Redis user with these ACL rules, named as the room, and returns its URL. */

@@ -19,7 +19,7 @@ import java.util.Map;
 public final class NodeProcess implements AutoCloseable {
   private static final int HEAP_MEGABYTES = 96;
 
-  /** A JVM takes its time to start on a busy machine. */
+  /** A generous timeout, since a JVM starts slowly on a busy machine. */
   private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(60);
 
   private final int port;
@@ -51,17 +51,17 @@ public final class NodeProcess implements AutoCloseable {
     return start(shortLived(), url, flags);
   }
 
-  /** Returns at once, for a node that may never listen. */
+  /** Starts a node without waiting for its port, since it may never listen. */
   public static NodeProcess launch(String url, int port, List<String> flags) throws IOException {
     return new NodeProcess(shortLived(), url, port, flags);
   }
 
-  /** The command up to its flags. Running out of heap ends the process. */
+  /** Returns the JVM command without the node's flags. Running out of heap ends the process. */
   public static List<String> program(int heapMegabytes) throws IOException {
     return JvmCommand.of(NodeCommand.class, heapMegabytes, TestRedis.workspace().folder());
   }
 
-  /** The optimising compiler would only take time from the other tests. */
+  /** Returns the command with C2 turned off, which would only take CPU from the other tests. */
   private static List<String> shortLived() throws IOException {
     List<String> program = new ArrayList<>(program(HEAP_MEGABYTES));
     program.add(1, "-XX:TieredStopAtLevel=1");

@@ -15,11 +15,11 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** No strategy goes deaf, and clients stay connected while Redis is away. */
+/** Every strategy recovers from a Redis outage, and clients stay connected during it. */
 @ParameterizedClass
 @MethodSource(NodeCombination.EACH_STRATEGY_AND_DRIVER)
 class OutageIT extends NodeFixture {
-  /** After this long, Lettuce's own backoff would keep it away for more than 3 s. */
+  /** An outage after which Lettuce's own backoff would delay a reconnect by more than 3 s. */
   private static final Duration LONG_OUTAGE = Duration.ofMillis(5500);
 
   private static final Duration BACK_WITHIN = Duration.ofSeconds(2);
@@ -75,7 +75,7 @@ class OutageIT extends NodeFixture {
   }
 
   @Test
-  void whileRedisIsAwayPublishesFailHealthFailsAndNewClientsWait() throws Exception {
+  void whileRedisIsDownPublishesFailHealthFailsAndNewClientsWait() throws Exception {
     useOwnRedis();
     FanoutNode node = start(combination.node(redis.url()).adminPort(0));
     TestClient present = joinWithAcks(node);

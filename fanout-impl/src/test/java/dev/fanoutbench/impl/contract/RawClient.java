@@ -27,7 +27,7 @@ final class RawClient implements AutoCloseable {
   static final int PING = 9;
   static final int PONG = 10;
 
-  /** Fixed, or the kernel would take megabytes off the node's hands. */
+  /** A fixed receive buffer, or the kernel would buffer megabytes on the node's behalf. */
   private static final int KERNEL_BUFFER_BYTES = 128 << 10;
 
   private static final byte[] MASK = {0x37, (byte) 0xFA, 0x21, 0x3D};
@@ -80,7 +80,7 @@ final class RawClient implements AutoCloseable {
     return Arrays.copyOf(frame.array(), frame.position());
   }
 
-  /** The head of the next HTTP response. Its body is skipped. */
+  /** Returns the head of the next HTTP response, and skips its body. */
   String response() throws IOException {
     StringBuilder head = new StringBuilder();
     while (head.indexOf("\r\n\r\n") < 0) {
@@ -108,23 +108,24 @@ final class RawClient implements AutoCloseable {
   }
 
   /**
-   * As {@link TestClient#next}, and control frames as in {@code <ping>} or {@code <close 1013>}.
+   * Returns the next frame like {@link TestClient#next}. Control frames look like {@code <ping>} or
+   * {@code <close 1013>}.
    */
   String next() throws IOException {
     return next(Integer.MAX_VALUE);
   }
 
-  /** As {@link #next}, for a text from {@link TestTexts#padded}, whose padding it does not keep. */
+  /** Returns the next frame, and drops the padding of a text from {@link TestTexts#padded}. */
   String nextUnpadded() throws IOException {
     return next(256);
   }
 
-  /** For a thread that reads until the connection is closed. */
+  /** Removes the read timeout, for a thread that reads until the connection is closed. */
   void waitWithoutLimit() throws IOException {
     socket.setSoTimeout(0);
   }
 
-  /** Of a longer frame it keeps the start, and the two bytes that end its JSON. */
+  /** Reads a frame. A longer payload is cut to its start and the two bytes that end its JSON. */
   private String next(int keptBytes) throws IOException {
     int opcode = in.readUnsignedByte() & 0x0F;
     int mark = in.readUnsignedByte();
@@ -143,7 +144,7 @@ final class RawClient implements AutoCloseable {
     };
   }
 
-  /** All frames up to and including this one, or a close frame. Pings are left out. */
+  /** Returns the frames up to and including {@code last} or a close frame, without pings. */
   List<String> takeThrough(String last) throws IOException {
     List<String> taken = new ArrayList<>();
     for (String frame = ""; !frame.equals(last) && !frame.startsWith("<close"); ) {
@@ -155,7 +156,7 @@ final class RawClient implements AutoCloseable {
     return taken;
   }
 
-  /** Whether the node ends the connection, and sends nothing more before that. */
+  /** Returns whether the node closes the connection without sending another byte. */
   boolean isCut() throws IOException {
     try {
       return in.read() < 0;

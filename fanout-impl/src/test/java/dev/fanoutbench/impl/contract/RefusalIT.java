@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a node refuses, and how it says so. */
+/** The requests and frames that a node refuses, and the status or close code of each. */
 @ParameterizedClass
 @EnumSource(Sockets.class)
 class RefusalIT extends NodeFixture {
@@ -74,25 +74,25 @@ class RefusalIT extends NodeFixture {
   @ParameterizedTest
   @ValueSource(ints = {(1 << 20) + 1, 8 << 20})
   void aFramePastTheLimitIsClosedWith1009AndNotPublished(int bytes) throws Exception {
-    RawClient peer = subscribed();
+    RawClient client = subscribed();
 
-    peer.send("x".repeat(bytes));
+    client.send("x".repeat(bytes));
 
-    assertThat(peer.next()).isEqualTo("<close 1009>");
+    assertThat(client.next()).isEqualTo("<close 1009>");
     assertThat(redis.texts(room)).isEmpty();
   }
 
   @Test
   void fragmentsThatAddUpPastTheLimitAreClosedWith1009() throws Exception {
-    RawClient peer = subscribed();
+    RawClient client = subscribed();
     byte[] fragment = "x".repeat(300_000).getBytes(UTF_8);
 
-    peer.sendFrame(RawClient.TEXT, fragment);
+    client.sendFrame(RawClient.TEXT, fragment);
     for (int i = 0; i < 20; i++) {
-      peer.sendFrame(RawClient.CONTINUATION, fragment);
+      client.sendFrame(RawClient.CONTINUATION, fragment);
     }
 
-    assertThat(peer.next()).isEqualTo("<close 1009>");
+    assertThat(client.next()).isEqualTo("<close 1009>");
   }
 
   private RawClient subscribed() throws IOException {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What becomes of a publish that Redis ran and whose reply was lost. */
+/** The retry policies, for a publish that Redis ran and whose reply was lost. */
 @ParameterizedClass
 @MethodSource(NodeCombination.EACH_STRATEGY_AND_DRIVER)
 class RetryIT extends NodeFixture {
@@ -26,7 +26,7 @@ class RetryIT extends NodeFixture {
   private FanoutPublisher publisher;
 
   @Test
-  void byDefaultItIsReportedAsUnknownAndNoDriverSendsItAgain() throws Exception {
+  void byDefaultTheOutcomeIsUnknownAndNoDriverResends() throws Exception {
     CompletableFuture<Void> result = publishAndLoseTheReply(Retry.NEVER);
 
     assertThatThrownBy(result::join)
@@ -38,7 +38,7 @@ class RetryIT extends NodeFixture {
   }
 
   @Test
-  void aBlindRetryPublishesItAgain() throws Exception {
+  void aBlindRetryPublishesADuplicate() throws Exception {
     publishAndLoseTheReply(Retry.BLIND).join();
 
     assertThat(furtherCopies()).containsOnly("doubtful");
@@ -53,14 +53,14 @@ class RetryIT extends NodeFixture {
     assertThat(client.take(2)).containsExactly("same", "same");
   }
 
-  /** Returns once a client has the first copy, and replies pass again. */
+  /** Loses a publish's reply. Returns once the client has the text and the link is clear. */
   private CompletableFuture<Void> publishAndLoseTheReply(Retry retry) throws Exception {
     TcpProxy proxy = proxyToRedis();
     client = join(start(combination));
     publisher = publisher(combination.backplane(url(proxy)).withRetry(retry));
 
-    // Held back, so that the fault starts on the publisher's thread, where no ping can meet it
-    // first.
+    // Hold back the first publish, so that its callback injects the fault on the publisher's thread
+    // and no ping can run into the fault first.
     proxy.change(link -> link.withBlackHole(true));
     CompletableFuture<Void> result =
         publisher
@@ -69,7 +69,7 @@ class RetryIT extends NodeFixture {
             .thenCompose(faulty -> publisher.publish(room, "doubtful"));
     proxy.change(link -> LinkConditions.CLEAR);
     assertThat(client.take(2)).containsExactly("certain", "doubtful");
-    // The client can be quicker than the reply. A reset loses that as well.
+    // The client can get the text before the reply reaches the proxy. A reset loses it too.
     proxy.reset();
     proxy.change(link -> LinkConditions.CLEAR);
     return result;

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every strategy on each server program that {@value #VARIABLE} lists, in the form of PATH. */
+/** Every strategy on each server binary that {@value #VARIABLE} lists, separated as in PATH. */
 @ParameterizedClass
 @MethodSource("serversAndCombinations")
 @EnabledIfEnvironmentVariable(

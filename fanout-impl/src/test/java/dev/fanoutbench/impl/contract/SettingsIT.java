@@ -45,7 +45,7 @@ class SettingsIT extends NodeFixture {
   }
 
   @Test
-  void aChangeOfStrategyCanBeRolledBackUnderAClient() throws Exception {
+  void aClientReconnectsWithItsCursorAcrossChangesOfStrategy() throws Exception {
     FanoutNode first = start(NodeCombination.of(Strategy.STREAMS));
     String cursor = join(first).cursor();
     first.close();

@@ -28,9 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** How a node process ends, and what does not end it. */
 @Execution(ExecutionMode.SAME_THREAD) // Many JVMs at once would starve the other tests.
 class SignalIT extends NodeFixture {
-  /**
-   * Each case starts a JVM, so the default tier takes one strategy with a group and one without.
-   */
+  /** Each case starts a JVM, so the default tier runs one strategy with a group and one without. */
   static Stream<NodeCombination> combinations() {
     return NodeCombination.eachStrategy()
         .filter(
@@ -42,7 +40,7 @@ class SignalIT extends NodeFixture {
 
   @ParameterizedTest
   @MethodSource("combinations")
-  void sigtermAnswersWhatWasTakenClosesWith1012AndExitsWithZero(NodeCombination combination)
+  void sigtermAcknowledgesAcceptedTextsClosesWith1012AndExitsWithZero(NodeCombination combination)
       throws Exception {
     NodeProcess node = closing(NodeProcess.start(redis.url(), combination.flags()));
     TestClient listener = join(node.port(), room);

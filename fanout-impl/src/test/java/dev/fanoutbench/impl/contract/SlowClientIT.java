@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SlowClientIT extends NodeFixture {
   private static final int TEXT_BYTES = 32 << 10;
 
-  /** The default limit of 4 MB, and 12 MB for the buffers of a generous kernel. */
+  /** The number of texts that fill the default limit of 4 MB and up to 12 MB of kernel buffers. */
   private static final int MAX_TEXTS_UNTIL_SLOW = (16 << 20) / TEXT_BYTES;
 
   @Parameter Sockets sockets;
@@ -36,7 +36,7 @@ class SlowClientIT extends NodeFixture {
   @EnumSource(
       names = {"STREAMS", "HYBRID"},
       mode = EnumSource.Mode.EXCLUDE)
-  void aClientThatCannotResumeGetsAnUnbrokenRunAndThen1013(Strategy strategy) throws Exception {
+  void aClientThatCannotResumeGetsAGaplessPrefixAndThen1013(Strategy strategy) throws Exception {
     RawClient slow = fallBehind(node(strategy).clientBufferBytes(256 << 10));
 
     List<String> frames = slow.takeThrough("<close 1013>");
@@ -48,7 +48,7 @@ class SlowClientIT extends NodeFixture {
 
   @Test
   @Tag("long")
-  void aClientThatNeverReadsAgainIsCutOffPastFourMegabytes() throws Exception {
+  void aClientThatNeverReadsAgainIsDisconnectedPastFourMegabytes() throws Exception {
     fallBehind(node(Strategy.PUBSUB));
 
     assertThat(sent * TEXT_BYTES).isGreaterThan(4 << 20);

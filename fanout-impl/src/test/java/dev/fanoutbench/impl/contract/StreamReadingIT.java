@@ -92,9 +92,9 @@ class StreamReadingIT extends NodeFixture {
         TestWaits.promised(TestWaits.TIMEOUT),
         () -> {
           for (int i = 0; i < 30; i++) {
-            RawClient peer = joinRaw(node.port(), room + "." + i);
-            peer.send("hello");
-            assertThat(peer.next()).isEqualTo("hello");
+            RawClient client = joinRaw(node.port(), room + "." + i);
+            client.send("hello");
+            assertThat(client.next()).isEqualTo("hello");
           }
         });
   }

@@ -16,7 +16,7 @@ final class SummarizingClient implements AutoCloseable {
   private final BlockingQueue<String> summaries = new LinkedBlockingQueue<>();
   private final RawClient socket;
 
-  /** Takes over a client that has taken its {@code subscribed} frame. */
+  /** Wraps a client that has already consumed its {@code subscribed} frame. */
   SummarizingClient(RawClient socket) {
     this.socket = socket;
     Threads.start("summary-peer", this::readUntilClosed);

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What nodes leave in Redis is removed, and what other programs put there is not. */
+/** The sweep removes the keys and groups that nodes leave in Redis, and keeps other programs'. */
 class SweepIT extends NodeFixture {
   private static final Duration SHORTEST_FORGET_AFTER = Duration.ofSeconds(3);
   private static final Duration EMPTY_ROOM_LIFETIME = Duration.ofSeconds(30);
@@ -24,14 +24,14 @@ class SweepIT extends NodeFixture {
   private final NodeCombination streams = NodeCombination.of(Strategy.STREAMS);
 
   @BeforeEach
-  void keepOtherTestsRoomsOutOfIt() throws Exception {
+  void isolateFromOtherTests() throws Exception {
     useOwnRedis();
   }
 
   @Tag("long")
   @ParameterizedTest
   @MethodSource(NodeCombination.WITH_STREAM)
-  void roomsThatWereOpenedAndLeftLeaveNothingAndAnOpenOneIsNotDisturbed(NodeCombination combination)
+  void abandonedEmptyRoomsAreRemovedAndAnOpenOneIsNotDisturbed(NodeCombination combination)
       throws Exception {
     FanoutNode node = start(combination);
     TestClient stays = join(start(combination));
@@ -131,7 +131,7 @@ class SweepIT extends NodeFixture {
   }
 
   @Test
-  void expireRemovesOnlyRoomsThatAreKnownToHaveBeenSilentThatLong() throws Exception {
+  void expireRemovesOnlyRoomsThatAreKnownToHaveBeenIdleThatLong() throws Exception {
     Duration silence = HOUR.plusMinutes(1);
     for (String name : List.of("silent", "written-to", "read")) {
       redis.call("XADD", RoomKeys.room(name), ago(silence), "data", "old");
@@ -176,7 +176,7 @@ class SweepIT extends NodeFixture {
     AdminClient.awaitHealth(node, 200);
   }
 
-  /** All keys of these tests fit one step of a scan, so all are seen when one more is removed. */
+  /** Waits for a full sweep. All keys fit in one SCAN page, so removing one shows all were seen. */
   private void awaitWholeSweep() {
     addOldMarker("due");
     eventually().until(() -> !exists("due"));

@@ -54,7 +54,7 @@ public final class TestClient implements AutoCloseable {
     socket.connectBlocking(TestWaits.TIMEOUT.toSeconds(), SECONDS);
   }
 
-  /** A message as its text without padding, and any other frame as in {@code <gap trimmed>}. */
+  /** Returns a message's text without padding, or a summary such as {@code <gap trimmed>}. */
   static String describe(String frame) throws IOException {
     JsonNode json = JSON.readTree(frame);
     String type = json.get("type").asText();
@@ -78,7 +78,7 @@ public final class TestClient implements AutoCloseable {
     socket.send(bytes);
   }
 
-  /** The next frame, exactly as it came. */
+  /** Returns the JSON of the next frame, exactly as received. */
   String nextFrame() throws IOException, InterruptedException {
     String frame = frames.poll(TestWaits.TIMEOUT.toSeconds(), SECONDS);
     assertThat(frame).as("a frame after cursor %s", cursor).isNotNull();
@@ -104,7 +104,7 @@ public final class TestClient implements AutoCloseable {
     return taken;
   }
 
-  /** All frames up to and including this one, which shows that nothing else came before it. */
+  /** Returns all frames up to and including {@code last}, so that an extra frame shows. */
   public List<String> takeThrough(String last) throws IOException, InterruptedException {
     List<String> taken = new ArrayList<>(List.of(next()));
     while (!taken.get(taken.size() - 1).equals(last)) {
@@ -123,7 +123,7 @@ public final class TestClient implements AutoCloseable {
     return frames.isEmpty();
   }
 
-  /** Where to resume, going by the frames taken. */
+  /** Returns the cursor to resume from, according to the frames taken so far. */
   public String cursor() {
     return cursor;
   }

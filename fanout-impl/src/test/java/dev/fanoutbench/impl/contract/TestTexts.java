@@ -7,12 +7,12 @@ import java.util.stream.IntStream;
 public final class TestTexts {
   private TestTexts() {}
 
-  /** {@code m1}, {@code m2} and so on, both ends included. */
+  /** Returns the texts {@code mFIRST} to {@code mLAST}, both included. */
   public static List<String> numbered(int first, int last) {
     return IntStream.rangeClosed(first, last).mapToObj(number -> "m" + number).toList();
   }
 
-  /** A text of this size, which {@link TestClient#take} reports by its name alone. */
+  /** Pads a name with spaces to this size. {@link TestClient#take} strips the padding. */
   static String padded(String name, int bytes) {
     return name + " ".repeat(bytes - name.length());
   }

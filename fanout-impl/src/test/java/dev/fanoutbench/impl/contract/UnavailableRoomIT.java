@@ -59,7 +59,7 @@ class UnavailableRoomIT extends DeploymentFixture {
     for (int i = 0; i < 30; i++) {
       clients.add(join(node.port(), room + "." + i));
     }
-    // A backlog that ends a long wait is read in pages.
+    // Let the reader go idle, so that it reads the backlog in pages.
     long reads = redis.calls("xread");
     eventually().until(() -> redis.calls("xread") >= reads + 3);
     // No new connection can log in, and only the blocked reader keeps its old one.

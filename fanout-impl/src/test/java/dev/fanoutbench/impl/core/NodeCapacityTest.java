@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class NodeCapacityTest {
-  /** What the JVM reports for {@code -Xmx256m} with the parallel collector, the least of all. */
+  /** The smallest maximum heap that {@code -Xmx256m} gives, which is the parallel collector's. */
   private static final long SMALLEST_256_MB = 228 << 20;
 
   @Test

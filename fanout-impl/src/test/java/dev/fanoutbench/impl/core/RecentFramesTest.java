@@ -12,7 +12,7 @@ class RecentFramesTest {
   private final RecentFrames recent = new RecentFrames("1-0");
 
   @Test
-  void itGivesWhatFollowsAnEntryInSightAndNothingForAnyOther() {
+  void afterReturnsTheFramesThatFollowAKnownIdAndNullForAnyOther() {
     recent.append(entries(1, 3), /* keep= */ true);
 
     assertThat(recent.after("1-0")).map(OutboundFrame::id).containsExactly("1-1", "1-2", "1-3");
@@ -22,7 +22,7 @@ class RecentFramesTest {
   }
 
   @Test
-  void nobodyJoinsAcrossAGap() {
+  void aCursorFromBeforeAGapIsUnknown() {
     recent.append(entries(1, 2), /* keep= */ true);
     recent.append(
         List.of(OutboundFrame.gap(GapReason.TRIMMED), OutboundFrame.skipped("1-9")),
@@ -33,7 +33,7 @@ class RecentFramesTest {
   }
 
   @Test
-  void itForgetsAllButTheLast4096Frames() {
+  void onlyTheLast4096FramesAreKept() {
     recent.append(entries(1, 5000), /* keep= */ true);
 
     assertThat(recent.after("1-903")).isNull();

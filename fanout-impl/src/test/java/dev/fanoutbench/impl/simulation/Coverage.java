@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** How often one run took each of the paths that the simulation is meant to exercise. */
 final class Coverage {
-  /** Something that some runs must reach, or else the simulation proves less than it claims. */
+  /** A path that some runs must reach, or the simulation proves less than it claims. */
   enum Path {
     RESUME_AHEAD_OF_NODE,
     RESUME_BEHIND_NODE,
@@ -19,7 +19,7 @@ final class Coverage {
     LAST_PAGE_AHEAD_OF_NODE,
     LAST_PAGE_BEHIND_NODE,
     FRAME_IN_PAGE,
-    /** The node replayed more frames than all pages held, so some came from a lane's tail. */
+    /** The node replayed more frames than all pages held, so some came from recent frames. */
     REPLAY_FROM_TAIL,
     CLIENT_FELL_BEHIND,
     GAP_IN_PAGE,
@@ -28,7 +28,7 @@ final class Coverage {
     GAP_RESET,
     GAP_BAD_CURSOR,
     GAP_TOO_LARGE,
-    /** One write held the 256 KB at which a lane ends a batch. */
+    /** One write held the 256 KB at which a partition ends a batch. */
     FULL_BATCH,
     JOIN_TIMED_OUT
   }

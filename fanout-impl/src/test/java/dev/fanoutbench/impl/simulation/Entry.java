@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.fanoutbench.impl.format.OutboundFrame;
 
-/** An entry that a stream has held, and the facts about it that the {@link Oracle} judges by. */
+/** An entry that a stream has held, with the facts that the {@link Oracle} checks against. */
 final class Entry {
   final long millis;
   final String id;
 
-  /** Null for an entry that is sent to nobody: it has no data, or is too large. */
+  /** The text. Null if the entry has no data or is too large, and so is not delivered. */
   final String data;
 
   /** Whether clients are owed a {@code too-large} gap in its place. */
@@ -20,12 +20,12 @@ final class Entry {
 
   final OutboundFrame frame;
 
-  /** Whether this has ever been the oldest entry held, which is where delivery goes on at a gap. */
+  /** Whether this was ever the stream's oldest entry, where delivery continues after a gap. */
   boolean wasOldest;
 
   /**
-   * Whether the stream has ever lost this entry, or one without data that follows it directly. The
-   * node moves a client's position over those without telling the client.
+   * Whether the stream has ever lost this entry, or an entry without data directly after it. The
+   * node moves a client's position past entries without data, and does not tell the client.
    */
   boolean justifiesGap;
 

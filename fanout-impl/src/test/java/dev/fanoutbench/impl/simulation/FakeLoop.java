@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** A socket thread. It runs its tasks in order, with a random delay before each. */
+/** A simulated socket thread. It runs its tasks in order, with a random delay before each. */
 final class FakeLoop implements SocketLoop {
   private final Scheduler scheduler;
   private final String name;
@@ -81,7 +81,7 @@ final class FakeLoop implements SocketLoop {
     return this == other;
   }
 
-  /** A room keeps its lanes in a hash map, whose order must be the same when a seed is replayed. */
+  /** A room keys its partitions by loop, and their order must repeat when a seed is replayed. */
   @Override
   public int hashCode() {
     return name.hashCode();

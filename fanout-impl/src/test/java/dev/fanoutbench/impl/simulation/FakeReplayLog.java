@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Pages of any size from one entry up. They fail at times, and are out of date on arrival. */
+/** A replay log whose pages have random sizes, sometimes fail, and may be stale on arrival. */
 final class FakeReplayLog implements ReplayLog {
   private final Scheduler scheduler;
   private final Coverage coverage;

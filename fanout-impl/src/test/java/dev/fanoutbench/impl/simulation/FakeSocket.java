@@ -6,9 +6,9 @@ import dev.fanoutbench.impl.core.SocketLoop;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** A client's connection. It shows every write to an {@link Oracle}, and drains at its own pace. */
+/** A simulated client socket. It passes each write to an {@link Oracle}, and drains at random. */
 final class FakeSocket implements ClientSocket {
-  /** Bytes that the kernel has not taken, and what to do once it has. */
+  /** A write that the kernel has not accepted yet, and the callback to run once it has. */
   private record Unsent(int bytes, Runnable whenTaken) {}
 
   private final Scheduler scheduler;

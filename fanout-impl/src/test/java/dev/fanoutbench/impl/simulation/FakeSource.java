@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** One node's connection to Redis. It follows each open room's stream as {@code streams} does. */
+/** A node's simulated source. It follows each open room's stream as {@code streams} does. */
 final class FakeSource implements MessageSource {
   private static final long RETRY_MICROS = 100_000;
 
@@ -23,7 +23,7 @@ final class FakeSource implements MessageSource {
   private final Map<String, FakeStream> streams;
   private final long typicalMicros;
   private final int maxCount;
-  private final List<RoomFeed> feeds = new ArrayList<>();
+  private final List<RoomFeed> subscriptions = new ArrayList<>();
   private long unreachableUntilMicros;
   private long pausedUntilMicros;
   private long unsentBytes;
@@ -39,23 +39,23 @@ final class FakeSource implements MessageSource {
 
   @Override
   public RoomSubscription open(RoomListener room) {
-    RoomFeed feed = new RoomFeed(room, streams.get(room.name()));
-    feeds.add(feed);
-    feed.stream.watchers().add(feed.watcher);
-    feed.wake();
-    return feed;
+    RoomFeed subscription = new RoomFeed(room, streams.get(room.name()));
+    subscriptions.add(subscription);
+    subscription.stream.watchers().add(subscription.watcher);
+    subscription.wake();
+    return subscription;
   }
 
   @Override
   public void close() {}
 
-  /** An outage, in which reads and pages fail. */
+  /** Starts an outage, in which live reads and replay pages fail. */
   void cutOffFor(long micros) {
     unreachableUntilMicros = scheduler.nowMicros() + micros;
-    feeds.forEach(RoomFeed::wake);
+    subscriptions.forEach(RoomFeed::wake);
   }
 
-  /** Makes the node lag behind the stream, while its archive still answers. */
+  /** Makes the node lag behind the stream, while its replay log still answers. */
   void pauseFor(long micros) {
     pausedUntilMicros = scheduler.nowMicros() + micros;
   }
@@ -66,15 +66,15 @@ final class FakeSource implements MessageSource {
 
   /** The last entry that the node has read in a room; null if it has read none. */
   Entry position(FakeStream stream) {
-    return feeds.stream()
-        .filter(feed -> feed.stream == stream && feed.position != null)
-        .map(feed -> feed.position)
+    return subscriptions.stream()
+        .filter(subscription -> subscription.stream == stream && subscription.position != null)
+        .map(subscription -> subscription.position)
         .findFirst()
         .orElse(null);
   }
 
   boolean holdsNothing() {
-    return feeds.isEmpty() && unsentBytes == 0;
+    return subscriptions.isEmpty() && unsentBytes == 0;
   }
 
   private final class RoomFeed implements RoomSubscription {
@@ -104,7 +104,7 @@ final class FakeSource implements MessageSource {
         throw new AssertionError(node + " closed " + stream.room + " twice");
       }
       closed = true;
-      feeds.remove(this);
+      subscriptions.remove(this);
       stream.watchers().remove(watcher);
     }
 
@@ -154,7 +154,7 @@ final class FakeSource implements MessageSource {
       return List.of(OutboundFrame.gap(stream.whyMissing(position.id)), oldest.frame);
     }
 
-    /** Like a real reader, this may hand over its last read after the room was closed. */
+    /** Delivers a read. Like a real reader, it may do so after the room was closed. */
     private void deliver(List<OutboundFrame> frames, Entry last) {
       if (unsentBytes > MAX_UNSENT_BYTES) {
         scheduler.after(RETRY_MICROS, () -> deliver(frames, last));

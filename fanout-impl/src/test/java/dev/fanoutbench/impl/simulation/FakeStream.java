@@ -13,7 +13,7 @@ import java.util.Map;
  * may fall when it loses its newest entries, and are never used twice.
  */
 final class FakeStream {
-  /** The most that one read returns, unless its first entry is larger. */
+  /** The byte limit of one read, unless its first entry is larger. */
   private static final int MAX_READ_BYTES = 700_000;
 
   final String room;
@@ -33,7 +33,7 @@ final class FakeStream {
     this.room = room;
   }
 
-  /** Adds a text that is empty, or else has a number of its own before so many bytes. */
+  /** Adds a unique number followed by this many bytes, or an empty text for 0 bytes. */
   void addText(int bytes) {
     add(bytes == 0 ? "" : history.size() + "x".repeat(bytes), false);
   }
@@ -70,7 +70,7 @@ final class FakeStream {
     changed();
   }
 
-  /** A failover to a replica that lacks the newest entries. */
+  /** Simulates a failover to a replica that lacks the newest entries. */
   void loseNewest(int entries) {
     scheduler.log("%s: lose the newest %d", room, entries);
     List<Entry> lost = held.subList(Math.max(0, held.size() - entries), held.size());
@@ -85,7 +85,7 @@ final class FakeStream {
     savedLastAdded = lastAdded;
   }
 
-  /** A restart from the last snapshot, which also brings back entries that were removed since. */
+  /** Simulates a restart from the last snapshot, which also restores entries removed since. */
   void restoreSnapshot() {
     scheduler.log("%s: restore the snapshot", room);
     held.stream().filter(entry -> indexIn(savedHeld, entry.id) < 0).forEach(Entry::markRemoved);
@@ -94,13 +94,13 @@ final class FakeStream {
     changed();
   }
 
-  /** What a move to another machine may do to the clock that makes the IDs. */
+  /** Sets back the clock that generates IDs, as a move to another machine may. */
   void setClockBack(long millis) {
     scheduler.log("%s: set the clock back by %d ms", room, millis);
     clockOffsetMillis = Math.max(1, clockOffsetMillis - millis);
   }
 
-  /** The frames of up to {@code count} entries, from an index of {@link #held()} on. */
+  /** Returns the frames of up to {@code count} entries, starting at an index of {@link #held()}. */
   List<OutboundFrame> read(int from, int count) {
     List<OutboundFrame> frames = new ArrayList<>();
     int bytes = 0;
@@ -111,7 +111,7 @@ final class FakeStream {
     return frames;
   }
 
-  /** The gap that stands for an entry which a stream that is not empty does not hold. */
+  /** Returns the gap reason for an ID that the stream lacks. The stream must not be empty. */
   GapReason whyMissing(String id) {
     Entry oldest = held.get(0);
     return oldest.previous != null && EntryId.isAfter(oldest.id, id)
@@ -119,7 +119,7 @@ final class FakeStream {
         : GapReason.RESET;
   }
 
-  /** The place of an entry in {@link #held()}, or -1. */
+  /** Returns the index of an entry in {@link #held()}, or -1. */
   int indexOf(String id) {
     return indexIn(held, id);
   }
@@ -132,7 +132,7 @@ final class FakeStream {
     return history;
   }
 
-  /** Null if no entry has ever had this ID. */
+  /** Returns the entry with this ID, even if it was removed. Null if there never was one. */
   Entry everHeld(String id) {
     return historyById.get(id);
   }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Checks one connection against the promise of {@code streams}. It knows only the bytes that were
+ * Checks one connection against the delivery guarantee of {@code streams}. It knows only the bytes
  * written to the socket and the history of the stream, and shares no code with the node.
  */
 final class Oracle {
@@ -39,7 +39,7 @@ final class Oracle {
 
   private boolean afterGap;
 
-  /** The {@code too-large} gaps since the last message or other gap. Each stands for one entry. */
+  /** The number of {@code too-large} gaps, one per entry, since the last message or other gap. */
   private int omitted;
 
   /** {@code after} is null for a client that does not resume. */
@@ -152,8 +152,8 @@ final class Oracle {
   }
 
   /**
-   * Whether the client has been sent exactly what is due up to an entry: from its position on or,
-   * after a gap, from an entry on that was the oldest held.
+   * Returns whether the client was sent exactly what it is owed up to an entry. That starts at its
+   * position or, after a gap, at an entry that was once the oldest in the stream.
    */
   private boolean hasAllUpTo(Entry last) {
     int tooLarge = 0;

@@ -22,7 +22,7 @@ final class Scheduler {
     }
   }
 
-  /** A line of the trace, which is formatted only if somebody reads it. */
+  /** A line of the trace, which is formatted only when the trace is read. */
   private record Line(long micros, String format, List<Object> arguments) {
     @Override
     public String toString() {
@@ -72,7 +72,7 @@ final class Scheduler {
     return events.isEmpty();
   }
 
-  /** From now on every delay is short, and no request fails at random. */
+  /** Ends all faults: from now on every delay is short, and no request fails at random. */
   void heal() {
     healed = true;
   }
@@ -81,12 +81,12 @@ final class Scheduler {
     return !healed && chance(percent);
   }
 
-  /** A speed for one component, so that runs differ in which component is the slow one. */
+  /** Picks a component's typical delay, so that runs differ in which component is the slow one. */
   long typicalDelayMicros() {
     return TYPICAL_DELAYS_MICROS[random.nextInt(TYPICAL_DELAYS_MICROS.length)];
   }
 
-  /** A delay that is mostly below the typical one, and now and then far above it. */
+  /** Returns a delay that is mostly below the typical one, and sometimes far above it. */
   long delayMicros(long typicalMicros) {
     long most = healed ? 100 : chance(5) ? typicalMicros * 50 : typicalMicros;
     return 1 + random.nextLong(most);
@@ -96,7 +96,7 @@ final class Scheduler {
     return random.nextInt(100) < percent;
   }
 
-  /** A random number, both ends included. */
+  /** Returns a random number, both ends included. */
   int between(int least, int most) {
     return random.nextInt(least, most + 1);
   }

@@ -12,10 +12,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** A real {@link RoomHub} on one to three fake loops and a fake source. */
 final class SimulatedNode {
-  /** Longer than any run, so that a ping's timer shows as a leak if it is not cancelled. */
+  /** An interval longer than any run, so that an uncancelled ping timer shows as a leak. */
   private static final Duration PING_INTERVAL = Duration.ofDays(1);
 
-  /** The simulation adds entries to the streams itself, as any program may. */
+  /** A sink that must stay unused, since the simulation adds entries to the streams directly. */
   private static final MessageSink NO_SINK =
       new MessageSink() {
         @Override

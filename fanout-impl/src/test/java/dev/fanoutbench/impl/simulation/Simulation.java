@@ -19,7 +19,7 @@ final class Simulation {
   private static final int MAX_CLIENTS = 8;
   private static final long SETTLE_MICROS = 60 * SECOND_MICROS;
 
-  /** Ample once all is healed, and too short for the node to be helped by one of its timers. */
+  /** A deadline that is ample once all is healed, and too short for a node's timer to help. */
   private static final long PROMPT_MICROS = 50_000;
 
   private final Scheduler scheduler;
@@ -45,7 +45,7 @@ final class Simulation {
     }
   }
 
-  /** The paths that the random steps took. The closing checks take some in every run. */
+  /** Returns the paths that the random steps took, without those of the final checks. */
   Set<Coverage.Path> reached() {
     return reached;
   }
@@ -54,7 +54,7 @@ final class Simulation {
     return scheduler.trace();
   }
 
-  /** Throws an AssertionError at the first broken promise. */
+  /** Runs the simulation, and throws an AssertionError at the first violation. */
   void run() {
     List<Runnable> actions = chooseActions();
     for (int steps = scheduler.between(10, 150); steps > 0; steps--) {
@@ -113,8 +113,8 @@ final class Simulation {
   }
 
   /**
-   * A lane ends a batch at 256 KB. An entry just short of that, which Redis then loses, puts a gap
-   * at the very end of a batch, and a client then resumes from that entry.
+   * A partition ends a batch at 256 KB. An entry just short of that, which Redis then loses, puts a
+   * gap at the very end of a batch, and a client then resumes from that entry.
    */
   private void loseTheEntryThatFillsABatch() {
     FakeStream stream = stream();
@@ -169,7 +169,7 @@ final class Simulation {
     }
   }
 
-  /** The last few frames that were written to the old socket may never have arrived. */
+  /** Resumes a client, at times from an older cursor, as if its last frames never arrived. */
   private void resume(Oracle earlier) {
     List<String> cursors = earlier.cursors();
     int lost = scheduler.chance(70) ? 0 : scheduler.between(1, 5);
@@ -227,7 +227,7 @@ final class Simulation {
     sockets.stream().filter(FakeSocket::isOpen).forEach(open -> open.oracle().requireComplete());
   }
 
-  /** A client that is complete must have joined its lane, and so needs no more pages. */
+  /** Checks that a client that has caught up has joined its partition, and needs no more pages. */
   private void requireLiveDelivery() {
     long pages = coverage.count(Coverage.Path.PAGE_REQUESTED);
     streams.forEach(stream -> stream.addText(1));
@@ -237,7 +237,7 @@ final class Simulation {
     }
   }
 
-  /** A client that resumes ahead of its node goes on as soon as the node does. */
+  /** Checks that a client that resumes ahead of its node continues as soon as the node does. */
   private void requirePromptJoinFromAhead() {
     FakeStream stream = stream();
     nodes.forEach(node -> node.pauseSourceFor(PROMPT_MICROS / 2));

@@ -20,14 +20,14 @@ class SimulationTest {
   private static final Pattern CLIENT = Pattern.compile("client\\d+");
 
   @Test
-  void aShareOfTheInterleavingsKeepsThePromiseOfStreams() {
+  void aThousandInterleavingsKeepTheGuaranteeOfStreams() {
     runSeeds(1_000);
   }
 
   @Test
   @Tag("long")
   @Timeout(value = 30, unit = MINUTES)
-  void aHundredThousandInterleavingsKeepThePromiseOfStreams() {
+  void aHundredThousandInterleavingsKeepTheGuaranteeOfStreams() {
     runSeeds(100_000);
   }
 
@@ -52,7 +52,7 @@ class SimulationTest {
     }
   }
 
-  /** Also requires that each path is taken in one of 200 runs at least. */
+  /** Runs the seeds, and requires that each path is taken in more than one run in 200. */
   private static void runSeeds(int seeds) {
     Map<Coverage.Path, Integer> runsByPath = new EnumMap<>(Coverage.Path.class);
     for (long seed = 1; seed <= seeds; seed++) {
@@ -72,7 +72,7 @@ class SimulationTest {
     return simulation;
   }
 
-  /** The node hands what its callbacks throw to the thread's handler, so that is watched too. */
+  /** Runs one seed. It also catches callback failures, which go to the thread's handler. */
   private static void run(long seed, Simulation simulation) {
     List<Throwable> failures = new ArrayList<>();
     Thread thread = Thread.currentThread();

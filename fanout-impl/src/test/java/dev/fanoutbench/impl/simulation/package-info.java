@@ -1,5 +1,5 @@
 /**
- * Runs the node's real core on fake loops, sockets, sources and archives, in one thread and on
- * virtual time, and checks the promise of {@code streams}. A seed decides everything that happens.
+ * Runs the node's real core on fake loops, sockets, sources and replay logs, in one thread and on
+ * virtual time, and checks the guarantee of {@code streams}. A seed decides the whole run.
  */
 package dev.fanoutbench.impl.simulation;

@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A Jazzer target that plays a client's bytes to a hub through each socket layer, and hangs up.
+ * A Jazzer target that feeds a client's bytes to a hub through each socket layer, then disconnects.
  *
  * <p>In the first byte of an input, bit 0 says that the client brings its own handshake, and bit 1
  * that Redis serves the room. The second byte is the size of a read. The rest is what is sent.

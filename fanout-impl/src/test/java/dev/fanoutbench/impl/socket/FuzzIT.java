@@ -21,8 +21,8 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Runs Jazzer on each target, in a JVM of its own. {@code -Dfuzz.runs} and {@code -Dfuzz.seed} make
- * a longer or another run. A failure leaves its input in the folder that it names.
+ * Runs Jazzer on each target, in a JVM of its own. {@code -Dfuzz.runs} and {@code -Dfuzz.seed} set
+ * the length and the seed. A failure leaves its input in the folder that its message names.
  */
 @Timeout(value = 1, unit = TimeUnit.DAYS) // The wait below is bounded, by the number of runs.
 @Execution(ExecutionMode.CONCURRENT)

@@ -23,8 +23,8 @@ final class ReferenceDecoder {
   private ReferenceDecoder() {}
 
   /**
-   * @param texts those before the first close frame or violation
-   * @param closeCode that of the first close frame, or 0
+   * @param texts the texts before the first close frame or violation
+   * @param closeCode the code of the first close frame, or 0
    */
   record Decoded(List<String> texts, int closeCode, boolean violated, boolean framesAfterEnd) {}
 

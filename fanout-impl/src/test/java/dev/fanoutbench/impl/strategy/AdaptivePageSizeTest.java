@@ -8,7 +8,7 @@ class AdaptivePageSizeTest {
   private final AdaptivePageSize size = new AdaptivePageSize(20, 1000);
 
   @Test
-  void fullLightPagesDoubleItUpToItsLimit() {
+  void fullPagesOfSmallEntriesDoubleTheSizeUpToItsLimit() {
     for (int expected : new int[] {4, 8, 16, 20, 20}) {
       assertThat(size.entries()).isEqualTo(expected);
       size.adapt(expected, expected);
@@ -16,7 +16,7 @@ class AdaptivePageSizeTest {
   }
 
   @Test
-  void aHeavyPageShrinksItButNeverToNothing() {
+  void aPageOfLargeEntriesShrinksTheSizeButNeverToZero() {
     size.adapt(4, 2000);
     assertThat(size.entries()).isEqualTo(2);
 

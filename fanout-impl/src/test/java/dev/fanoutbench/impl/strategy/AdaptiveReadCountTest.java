@@ -24,7 +24,7 @@ class AdaptiveReadCountTest {
   }
 
   @Test
-  void readsThatStayFullBecomeSmallAndThenHandOverToPages() {
+  void readsThatStayFullShrinkAndThenSwitchToPaging() {
     count.next(1, MILLISECONDS.toNanos(100));
     count.hasBacklog(512, 50_000);
     count.next(1, MILLISECONDS.toNanos(200));
@@ -41,7 +41,7 @@ class AdaptiveReadCountTest {
   }
 
   @Test
-  void aFullReadOfLargeEntriesHandsOverToPagesAtOnce() {
+  void aFullReadOfLargeEntriesSwitchesToPagingAtOnce() {
     count.adapt(1, 900_000);
 
     assertThat(count.next(1, 0)).isEqualTo(1);

@@ -23,7 +23,7 @@ public final class CursorFuzzer {
     }
   }
 
-  /** Minus one, unless the text is two 64-bit numbers as Redis spells them. */
+  /** Returns an ID as a 128-bit number, or -1 unless it is two 64-bit numbers in Redis's format. */
   private static BigInteger numberOf(String id) {
     String[] parts = id.split("-", -1);
     return parts.length == 2 && isNumber(parts[0]) && isNumber(parts[1])

@@ -20,7 +20,7 @@ class CappedLogTest {
 
   @TempDir Path folder;
 
-  /** Flushes before each read, so that whatever the log would write early is written. */
+  /** Returns what the log writes. Flushes before each read, to expose a secret written early. */
   private String logged(String output, int bytesPerRead) throws IOException {
     Path file = Files.createTempFile(folder, "node", ".log");
     try (CappedLog log = new CappedLog(file, SECRETS)) {
@@ -49,7 +49,7 @@ class CappedLogTest {
         "up\ndown",
         "up\\ndown"
       })
-  void aSecretIsHiddenHoweverItIsSpeltAndSplit(String spelling) throws IOException {
+  void aSecretIsMaskedHoweverItIsEncodedAndSplit(String spelling) throws IOException {
     for (int bytesPerRead = 1; bytesPerRead < 40; bytesPerRead++) {
       assertThat(logged("größe a" + spelling + spelling + " ab", bytesPerRead))
           .isEqualTo("größe a****** ab");

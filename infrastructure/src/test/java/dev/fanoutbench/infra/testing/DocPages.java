@@ -15,7 +15,7 @@ public final class DocPages {
     return Files.readString(Path.of("..", "docs", name));
   }
 
-  /** The first block of code on a page that contains a text. */
+  /** Returns the first code block on a page that contains the text. */
   public static String block(String page, String text) throws IOException {
     return CODE_BLOCK
         .matcher(page(page))

@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** A primary and its replica behind one address, as managed services offer them. */
 public final class ReplicatedRedis implements AutoCloseable {
-  /** The rights that were documented at the first release. They have neither INFO nor ROLE. */
+  /** An ACL user with the rights documented at the first release, which exclude INFO and ROLE. */
   private static final String USER =
       "fanout on >secret ~ws:* &ws:* +@stream +@pubsub +@connection +eval +exists +set"
           + " +cluster|slots";
@@ -35,7 +35,7 @@ public final class ReplicatedRedis implements AutoCloseable {
     return "redis://fanout:secret@127.0.0.1:" + address.port();
   }
 
-  /** New connections go to the promoted replica. Old ones stay on a server that hears nothing. */
+  /** Sends new connections to the promoted replica. Old ones stay on a disconnected replica. */
   public void failOver() {
     promoteSecond();
     moveAddress();

@@ -14,7 +14,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
-/** A certificate that vouches for itself, and its key, as PEM files. */
+/** A self-signed certificate and its key, as PEM files. */
 public record SelfSignedCertificate(Path certificate, Path key) {
   private static final String SECRET = "only-for-tests";
 
@@ -22,7 +22,7 @@ public record SelfSignedCertificate(Path certificate, Path key) {
     return create("ip:127.0.0.1");
   }
 
-  /** For a subject such as {@code dns:localhost}. */
+  /** Creates a certificate for a subject such as {@code dns:localhost}. */
   public static SelfSignedCertificate create(String subject)
       throws IOException, GeneralSecurityException {
     Path folder = TestRedis.workspace().newFolder("tls");

@@ -24,7 +24,7 @@ public final class TestRedis implements AutoCloseable {
     this.deployment = deployment;
   }
 
-  /** One server for all tests that keep to their own rooms. Nobody closes it. */
+  /** Returns the server shared by all tests that use only their own rooms. Do not close it. */
   public static synchronized TestRedis shared() throws IOException, InterruptedException {
     if (shared == null) {
       shared = start(Map.of());
@@ -32,7 +32,7 @@ public final class TestRedis implements AutoCloseable {
     return shared;
   }
 
-  /** A server that the caller may hurt, with these lines of redis.conf. */
+  /** Starts a private server, which the caller may kill, with these redis.conf settings. */
   public static TestRedis start(Map<String, String> settings)
       throws IOException, InterruptedException {
     return start(spec(settings));
@@ -77,7 +77,7 @@ public final class TestRedis implements AutoCloseable {
     return reply;
   }
 
-  /** Adds an entry as any program may, and returns its ID. */
+  /** Adds an entry with a plain XADD, and returns its ID. */
   public String add(String room, Object text) {
     return call("XADD", key(room), "*", "data", text).text();
   }
@@ -108,18 +108,18 @@ public final class TestRedis implements AutoCloseable {
     return names(call("XINFO", "CONSUMERS", key(room), group));
   }
 
-  /** How often a command has run, by its name in lower case. */
+  /** Returns how often a command has run, given its name in lower case. */
   public long calls(String command) {
     String stats = RedisAdmin.fields(call("INFO", "commandstats")).get("cmdstat_" + command);
     return stats == null ? 0 : Long.parseLong(stats.replaceAll("calls=(\\d+),usec=.*", "$1"));
   }
 
-  /** The number of connections, less the one that asks. */
+  /** Returns the number of connections, without the one that runs INFO. */
   public long connections() {
     return Long.parseLong(server().info("connected_clients")) - 1;
   }
 
-  /** SIGKILL, and a start with whatever was saved. */
+  /** Kills the server with SIGKILL, and restarts it from its saved data. */
   public void crashAndRestart() throws IOException, InterruptedException {
     server().kill();
     server().restart();

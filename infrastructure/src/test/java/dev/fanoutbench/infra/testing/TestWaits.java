@@ -4,13 +4,13 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** How long tests wait. It bounds a failure, and says nothing about speed. */
+/** Timeouts and waits for tests. A timeout only bounds a failure, and does not test speed. */
 public final class TestWaits {
   public static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   private TestWaits() {}
 
-  /** Lets a time pass that the node's promises name. No test waits for a guessed time. */
+  /** Sleeps for a time that the node's documented guarantees name, never for a guessed time. */
   public static void letPass(Duration time) throws InterruptedException {
     Thread.sleep(time.toMillis());
   }
@@ -24,7 +24,7 @@ public final class TestWaits {
   }
 
   public static ConditionFactory eventually() {
-    // Awaitility would otherwise replace the handler that collects the bugs of node threads.
+    // Awaitility would otherwise replace the handler that collects uncaught exceptions.
     return Awaitility.await()
         .dontCatchUncaughtExceptions()
         .pollInSameThread()

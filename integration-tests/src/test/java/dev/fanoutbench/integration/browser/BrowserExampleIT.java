@@ -96,7 +96,7 @@ class BrowserExampleIT {
     CompletableFuture<Void> death = CompletableFuture.runAsync(first::kill);
     publish(numbers(301, 600));
     death.get(PATIENCE.toSeconds(), SECONDS);
-    // No node is up for these, so only a resume can bring them.
+    // No node is up for these messages, so only a resume can deliver them.
     publish(numbers(601, 900));
     second.start();
     awaitLiveOn(second);
@@ -298,7 +298,7 @@ class BrowserExampleIT {
   }
 
   @Test
-  void retriesTakeTheNodesInTurnAndWaitARandomShareOfADoublingCappedDelay() throws Exception {
+  void retriesRotateThroughTheNodesWithCappedExponentialBackoffAndJitter() throws Exception {
     Node frozen = new Node("streams").start();
     assertThat(frozen.process.signal("STOP")).isTrue();
     String a = frozen.url() + "/a";
@@ -345,7 +345,7 @@ class BrowserExampleIT {
     }
   }
 
-  /** What a failover to a replica that lags by one entry does to the room. */
+  /** Removes the newest entry, as a failover to a replica that lags by one entry does. */
   private void loseTheNewestEntry() {
     String script =
         """

@@ -27,8 +27,8 @@ final class Chromium {
   }
 
   /**
-   * The workspace runs chromedriver, so that the browser cannot outlive this JVM and Selenium has
-   * no driver to look for or download.
+   * Starts the browser. The workspace runs chromedriver, so that the browser cannot outlive this
+   * JVM and Selenium has no driver to look for or download.
    */
   static RemoteWebDriver start(ProcessWorkspace workspace)
       throws IOException, InterruptedException {

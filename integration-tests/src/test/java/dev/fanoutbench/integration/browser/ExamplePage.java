@@ -38,7 +38,7 @@ record ExamplePage(RemoteWebDriver browser) {
     return browser.findElement(By.id("status")).getText();
   }
 
-  /** The texts about missing messages that are on the screen: not hidden, clipped or covered. */
+  /** Returns the gap notices that are on the screen: not hidden, clipped or covered. */
   List<String> gapNoticesInView() {
     return strings(
         """

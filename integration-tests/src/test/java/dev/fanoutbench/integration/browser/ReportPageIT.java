@@ -95,11 +95,11 @@ class ReportPageIT {
     browser.get(path.resolve("report.html").toUri().toString());
   }
 
-  /** Waits for the stories of a client, and returns their text on one line. */
+  /** Waits for the timelines of a client, and returns their text on one line. */
   private static String storiesOf(int client) {
-    WebElement stories = browser.findElement(By.id("story"));
-    await().until(() -> stories.getText().contains("client " + client + " in "));
-    return stories.getText().replaceAll("\\s+", " ");
+    WebElement timelines = browser.findElement(By.id("story"));
+    await().until(() -> timelines.getText().contains("client " + client + " in "));
+    return timelines.getText().replaceAll("\\s+", " ");
   }
 
   /** Presses Tab until the focus is on an element that matches. */
@@ -115,7 +115,7 @@ class ReportPageIT {
     new Actions(browser).sendKeys(keys).perform();
   }
 
-  /** A window cannot be made as narrow as a phone, but a frame within it can. */
+  /** Opens the report in a phone-sized iframe, since a window cannot be made that narrow. */
   private static void openOnAPhone() throws IOException {
     Path frame = path.resolve("phone.html");
     Files.writeString(frame, "<iframe src=report.html width=375 height=700></iframe>");
@@ -125,7 +125,7 @@ class ReportPageIT {
   }
 
   @Test
-  void theKeyboardOpensAnyClientToTheStoryThatExplainPrints() throws IOException {
+  void theKeyboardOpensAnyClientsTimelineAsExplainPrintsIt() throws IOException {
     open(1200);
     tabTo("#find-story input");
     type("4242", Keys.ENTER);
@@ -139,7 +139,7 @@ class ReportPageIT {
   }
 
   @Test
-  void theKeyboardFollowsAWorstServedClientToItsStory() {
+  void theKeyboardFollowsAWorstServedClientToItsTimeline() {
     open(1200);
     tabTo("td a");
     type(Keys.TAB, Keys.ENTER);
@@ -148,7 +148,7 @@ class ReportPageIT {
   }
 
   @Test
-  void anAddressOpensAStoryInWhichAServersTextStaysText() {
+  void aUrlFragmentOpensATimelineInWhichAServersTextIsEscaped() {
     open(1200);
     browser.get(browser.getCurrentUrl() + "#client-9999/1-streams");
     browser.navigate().refresh();
@@ -158,14 +158,14 @@ class ReportPageIT {
   }
 
   @Test
-  void aNumberThatNoClientHasIsSaidToBeNone() {
+  void anUnknownClientNumberIsReported() {
     open(1200);
     browser.findElement(By.name("client")).sendKeys("10000", Keys.ENTER);
     assertThat(storiesOf(10_000)).contains("This run has no client 10000.");
   }
 
   @Test
-  void onAPhoneLostIsInViewInEveryTable() throws IOException {
+  void onAPhoneTheLostColumnIsInViewInEveryTable() throws IOException {
     openOnAPhone();
     List<WebElement> headers = browser.findElements(By.xpath("//th[.='lost']"));
     assertThat(headers).hasSizeGreaterThanOrEqualTo(2);
@@ -180,14 +180,14 @@ class ReportPageIT {
   @Test
   void onAPhoneHiddenColumnsAreCountedAndTheKeyboardReachesThem() throws IOException {
     openOnAPhone();
-    WebElement cue = browser.findElement(By.className("more-columns"));
-    assertThat(cue.getText()).matches("\\d+ more columns →");
+    WebElement hint = browser.findElement(By.className("more-columns"));
+    assertThat(hint.getText()).matches("\\d+ more columns →");
     WebElement table = browser.findElement(By.className("scroll"));
     await()
         .until(
             () -> {
               table.sendKeys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
-              return cue.getText().matches("← \\d+ more columns");
+              return hint.getText().matches("← \\d+ more columns");
             });
   }
 
@@ -201,7 +201,7 @@ class ReportPageIT {
   }
 
   @Test
-  void aNameStaysText() {
+  void markupInANameIsEscaped() {
     open(1200);
     assertThat(browser.getTitle()).startsWith(NASTY);
     assertThat(browser.findElements(By.tagName("img"))).isEmpty();

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class LettuceConnectorTest {
   @Test
-  void dialsAgainOnlyUntilARefusalHasItsReason() {
+  void aConnectIsRetriedOnlyUntilItsFailureCarriesTheServersReason() {
     Iterator<String> reasons =
         List.of("RedisHandshakeHandler not registered", "NOAUTH", "not asked for").iterator();
 

@@ -24,7 +24,7 @@ class EntryIdTest {
     "17, false",
     "$, false"
   })
-  void onlyWhatRedisCouldHandOutIsValid(String text, boolean valid) {
+  void onlyAnIdThatRedisCouldGenerateIsValid(String text, boolean valid) {
     assertThat(EntryId.isValid(text)).isEqualTo(valid);
   }
 }

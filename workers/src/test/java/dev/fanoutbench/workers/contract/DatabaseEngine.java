@@ -7,16 +7,16 @@ enum DatabaseEngine {
   SQLITE(null, "", ""),
   POSTGRESQL(Product.POSTGRESQL, "", ""),
   POSTGRESQL_LATIN1(Product.POSTGRESQL, "ENCODING 'LATIN1' TEMPLATE template0", ""),
-  /** As Debian sets it up. */
+  /** MariaDB with Debian's default character set and collation. */
   MARIADB(Product.MARIADB, "CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci", ""),
   MARIADB_LATIN1(Product.MARIADB, "CHARACTER SET latin1", ""),
-  /** It cuts long text short and replaces unknown characters, with only a warning. */
+  /** MariaDB that truncates long text and replaces unknown characters, with only a warning. */
   MARIADB_LATIN1_LAX(
       Product.MARIADB,
       "CHARACTER SET latin1",
       "&jdbcCompliantTruncation=false&sessionVariables=sql_mode=NO_ENGINE_SUBSTITUTION");
 
-  /** Null for SQLite. */
+  /** The server to start. Null for SQLite. */
   final Product product;
 
   final String databaseOptions;

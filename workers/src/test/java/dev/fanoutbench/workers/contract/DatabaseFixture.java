@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** A database of the test's own with a table of invoices, behind a pool as a user would have. */
+/** Gives each test its own database with a table of invoices, behind a connection pool. */
 @Execution(ExecutionMode.SAME_THREAD) // The servers are shared, and some tests stop them.
 abstract class DatabaseFixture extends QueueFixture {
   final String name = "test_" + UUID.randomUUID().toString().substring(0, 8);
@@ -62,9 +62,7 @@ abstract class DatabaseFixture extends QueueFixture {
     return pool;
   }
 
-  /**
-   * Makes a user who has only the given rights, such as "SELECT ON invoices", and gives its URL.
-   */
+  /** Creates a user with only these rights, such as "SELECT ON invoices", and returns its URL. */
   String urlWithRights(String... rights) throws SQLException {
     if (server == null) {
       return url("root");
@@ -90,7 +88,7 @@ abstract class DatabaseFixture extends QueueFixture {
     }
   }
 
-  /** The first column. */
+  /** Runs a query, and returns the first column of each row. */
   List<String> rows(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
     Sql.query(database, 0, row -> rows.add(row.getString(1)), sql);

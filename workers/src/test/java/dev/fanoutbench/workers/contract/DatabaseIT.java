@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Effects and the outbox, on a DataSource as a user would bring it. */
+/** Effects and the outbox, on a pooled DataSource. */
 class DatabaseIT extends DatabaseFixture {
   private static void invoiceGroup(Connection transaction, Job job) throws SQLException {
     Sql.update(transaction, "INSERT INTO invoices VALUES (?)", job.group() + " " + job.data());

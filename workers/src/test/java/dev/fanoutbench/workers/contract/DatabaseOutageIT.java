@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DatabaseOutageIT extends DatabaseFixture {
   private static final Duration CLAIM_IDLE = Duration.ofMillis(200);
 
-  /** A worker process, which the job "poison" ends. Arguments: Redis, queue and JDBC URL. */
+  /** A worker process that halts on the job "poison". Arguments: Redis URL, queue and JDBC URL. */
   static final class Program {
     public static void main(String[] arguments) throws Exception {
       var pool = newPool(arguments[2]);
@@ -76,9 +76,9 @@ class DatabaseOutageIT extends DatabaseFixture {
     return closing(worker(handler).claimIdle(CLAIM_IDLE).maxDeliveries(1).start());
   }
 
-  /** Sends jobs to workers whose database is out, and mends it once each has failed twice. */
-  private void outlast(List<Worker> workers, AutoCloseable mend) throws Exception {
-    try (mend) {
+  /** Sends jobs in an outage, ends it once each worker has failed twice, and expects no loss. */
+  private void outlast(List<Worker> workers, AutoCloseable endOutage) throws Exception {
+    try (endOutage) {
       add(numbers(10));
       eventually()
           .until(

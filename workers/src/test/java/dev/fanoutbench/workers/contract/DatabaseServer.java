@@ -59,7 +59,7 @@ final class DatabaseServer {
     var unused = workspace.onShutdown(this::releaseSharedMemory);
   }
 
-  /** Skips the test if the server is not installed, unless the environment requires it. */
+  /** Returns the running server. If it is not installed, skips the test unless it is required. */
   static synchronized DatabaseServer shared(Product product) throws Exception {
     if (!SHARED.containsKey(product)) {
       Optional<Path> program = find(product);
@@ -90,7 +90,7 @@ final class DatabaseServer {
     }
   }
 
-  /** Does nothing if it is running. */
+  /** Starts the server, unless it is running. */
   void start() throws Exception {
     if (server == null || !server.isAlive()) {
       server = run(serverCommand());
@@ -98,7 +98,7 @@ final class DatabaseServer {
     }
   }
 
-  /** Shuts down in order, without waiting for clients to leave. */
+  /** Shuts the server down cleanly, without waiting for clients to disconnect. */
   void stop() throws Exception {
     server.stop(product == Product.POSTGRESQL ? "INT" : "TERM");
     assertThat(server.awaitExit(TIMEOUT)).as(server::logTail).isPresent();
@@ -144,7 +144,7 @@ final class DatabaseServer {
           "--port=" + port,
           "--listen_addresses=127.0.0.1 --unix_socket_directories= --fsync=off",
           "--shared_buffers=32MB --work_mem=4MB --max_connections=50",
-          // Memory of these kinds leaves nothing in /dev/shm after a SIGKILL.
+          // With mmap, a SIGKILL leaves nothing in /dev/shm.
           "--shared_memory_type=mmap --dynamic_shared_memory_type=mmap");
     }
     return command(
@@ -158,7 +158,7 @@ final class DatabaseServer {
         "--aria-pagecache-buffer-size=4M --innodb-flush-log-at-trx-commit=0");
   }
 
-  /** Neither server runs as root. Each of the options may be several, with spaces between. */
+  /** Builds a command that drops root, which both servers refuse. An option may hold several. */
   private static List<String> command(Path program, String... options) {
     List<String> words = new ArrayList<>();
     if (ROOT) {
@@ -173,7 +173,7 @@ final class DatabaseServer {
     return workspace.start(product.name(), command, Map.of(), workspace.folder().resolve("log"));
   }
 
-  /** Debian keeps both off an ordinary user's PATH. */
+  /** Finds the server's binary, which Debian keeps off an ordinary user's PATH. */
   private static Optional<Path> find(Product product) throws IOException {
     if (product == Product.MARIADB) {
       return Executables.onPath("mariadbd")

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** An outage of what a handler depends on uses up no deliveries. */
+/** An outage of a handler's dependency uses up no deliveries. */
 class HandlerOutageIT extends QueueFixture {
   private static final Duration CLAIM_IDLE = Duration.ofMillis(200);
 
@@ -194,7 +194,7 @@ class HandlerOutageIT extends QueueFixture {
   }
 
   @Test
-  void aJobThatWasAcknowledgedBeforeIsNotRepeatedForAConnectionLostHalfway() throws Exception {
+  void withAckBeforeAJobThatLosesItsConnectionIsNotRepeated() throws Exception {
     Handler handler =
         job -> {
           note(job);

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.sqlite.SQLiteDataSource;
 
-/** Which jobs {@link Effects#once} takes for the same, also in a table of version 0.1.0. */
+/** Which jobs {@link Effects#once} treats as duplicates, also in a table of version 0.1.0. */
 class JobKeysIT extends DatabaseFixture {
   static final List<Object> SIMILAR_KEYS =
       List.of(
@@ -112,7 +112,7 @@ class JobKeysIT extends DatabaseFixture {
 
   @ParameterizedTest
   @EnumSource
-  void whatTheReleasedVersionDidIsNotDoneAgainByAUserWhoCannotChangeTables(DatabaseEngine kind)
+  void jobsDoneByTheReleasedVersionAreNotRepeatedEvenWithoutDdlRights(DatabaseEngine kind)
       throws Exception {
     open(kind);
     execute(ReleasedTables.DONE_JOBS);
@@ -125,7 +125,7 @@ class JobKeysIT extends DatabaseFixture {
 
     eventually().until(() -> worker.handled() + worker.problems(Problem.Kind.FAILED) == 8);
     assertThat(invoices()).containsExactlyInAnyOrder("Ab3X", "rene", "order-8");
-    // The old rows of these three could be those of another queue.
+    // Three jobs are skipped with a report, since their old rows could belong to another queue.
     assertThat(problems).hasSize(3).extracting(Problem::kind).containsOnly(Problem.Kind.SKIPPED);
   }
 

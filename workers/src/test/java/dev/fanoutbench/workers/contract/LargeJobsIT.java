@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A worker with a heap of 256 MB works off a larger backlog, whatever the sizes of its jobs. */
+/** A worker with a 256 MB heap drains a backlog larger than its heap, at any job size. */
 class LargeJobsIT extends QueueFixture {
   private static final int SMALL = 3000;
   private static final int LARGE = 350;

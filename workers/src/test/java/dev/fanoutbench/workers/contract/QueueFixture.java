@@ -24,7 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** A stream of the test's own, and workers that end with the test. */
+/** Gives each test its own stream, and closes its workers afterwards. */
 @Execution(ExecutionMode.CONCURRENT)
 abstract class QueueFixture {
   static final String GROUP = "billing";
@@ -70,12 +70,12 @@ abstract class QueueFixture {
         .onProblem(problems::add);
   }
 
-  /** A handler that notes each job's data. */
+  /** A handler that records each job's data in {@link #done}. */
   void note(Job job) {
     done.add(job.data());
   }
 
-  /** A handler that throws at the job "bad". */
+  /** A handler that records each job's data, and throws on the job "bad". */
   void choke(Job job) {
     note(job);
     if (job.data().equals("bad")) {

@@ -38,7 +38,7 @@ class RelayMemoryIT extends DatabaseFixture {
       end
       """;
 
-  /** Arguments: Redis, the queue, and a JDBC URL to relay from; without it, it sends one list. */
+  /** Relays an outbox, or sends one long list. Arguments: Redis, queue, JDBC URL if relaying. */
   static final class Program {
     public static void main(String[] arguments) throws Exception {
       JobQueue queue = JobQueue.of(arguments[0], arguments[1]);
@@ -66,7 +66,7 @@ class RelayMemoryIT extends DatabaseFixture {
     ChildProcess child =
         TestRedis.workspace().start("relay", command, Map.of(), folder.resolve("log"));
     closing(child::kill);
-    // The wait is for progress, as the whole may take long on a busy machine.
+    // Wait for progress, since the whole transfer may take long on a busy machine.
     for (long moved = 0; moved < jobs; moved = redis.call("XLEN", key).number()) {
       long before = moved;
       child.awaitReady(() -> redis.call("XLEN", key).number() > before);

@@ -17,13 +17,13 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The answer of {@code size}, against the growth of {@code used_memory} on each server. */
+/** Compares the estimate of {@code size} with the growth of {@code used_memory} on each server. */
 @ParameterizedClass
 @MethodSource("dev.fanoutbench.workers.contract.WorkerOutageIT#serversOfTheTier")
 class SizingIT extends QueueFixture {
   private static final int RATE = 50;
 
-  /** Small streams are filled many times over, until they stand out from the server's own noise. */
+  /** The least total size to measure. Small streams are repeated to outweigh the server's noise. */
   private static final long WEIGHED_BYTES = 2 << 20;
 
   private static final String FILL =
@@ -48,7 +48,7 @@ class SizingIT extends QueueFixture {
   }
 
   @Test
-  void aRoomOfTwoEntriesGetsOneAnswerEveryTime() {
+  void theEstimateForTwoEntriesIsRepeatable() {
     MemoryEstimate first = size(2, 200);
     assertThat(size(2, 200)).isEqualTo(first);
     assertThat(first.allocatedBytes()).isEqualTo(first.bytes());
@@ -56,7 +56,7 @@ class SizingIT extends QueueFixture {
   }
 
   @Test
-  void isCloseFromOneEntryUp() {
+  void theEstimateIsCloseFromOneEntryUp() {
     for (int payload : new int[] {10, 500, 4200}) {
       for (int entries : new int[] {1, 8, 35, 101, 300, 2000}) {
         assertClose(entries, payload);
@@ -66,7 +66,7 @@ class SizingIT extends QueueFixture {
   }
 
   @Test
-  void heedsTheServersSizeOfANode() {
+  void theEstimateRespectsStreamNodeMaxBytes() {
     redis.call("CONFIG", "SET", "stream-node-max-bytes", "1024");
     assertClose(2, 200);
     assertClose(50, 600);
@@ -74,7 +74,7 @@ class SizingIT extends QueueFixture {
 
   @Test
   @Tag("long")
-  void isCloseUpToAMillionEntries() {
+  void theEstimateIsCloseUpToAMillionEntries() {
     for (int payload : new int[] {1, 100}) {
       for (int entries : new int[] {1200, 10_000, 30_000, 1_000_000}) {
         assertClose(entries, payload);

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What stands behind inspect, replay and size, on each server. */
+/** The classes behind the inspect, replay and size commands, on each server. */
 @ParameterizedClass
 @MethodSource("dev.fanoutbench.workers.contract.WorkerOutageIT#serversOfTheTier")
 class StreamToolsIT extends QueueFixture {
@@ -60,14 +60,14 @@ class StreamToolsIT extends QueueFixture {
     return new StreamInspector(session, key, NEVER).inspect().orElseThrow();
   }
 
-  /** Goes on as a user who may run every command, less what the ACL rules take away. */
+  /** Reconnects as a user who may run every command that the ACL rules do not remove. */
   private void connectAsUserWith(Object... rules) throws Exception {
     redis.call("ACL", "SETUSER", "limited", "reset", "on", ">secret", "+@all", List.of(rules));
     String url = redis.url().replace("://", "://limited:secret@");
     session = closing(closing(RedisDriver.JEDIS.connect(url)).session());
   }
 
-  /** Memory that is freed in the background would be taken off the next measurement. */
+  /** Waits for background freeing, which would otherwise lower the next measurement. */
   private void awaitLazyFreeing() {
     eventually().until(() -> redis.server().info("lazyfree_pending_objects").equals("0"));
   }
@@ -88,7 +88,7 @@ class StreamToolsIT extends QueueFixture {
   }
 
   @Test
-  void inspectCountsAndFindsTheIdlestEntryWhereverItStands() {
+  void inspectCountsAndFindsTheLongestIdleEntryAtAnyPosition() {
     fill(1200, 1);
     redis.call("XGROUP", "CREATE", key, GROUP, 0);
     String last = abandon("silent", "x").get(0);
@@ -109,7 +109,7 @@ class StreamToolsIT extends QueueFixture {
   }
 
   @Test
-  void inspectTellsTrimmingOfWhatWasDoneFromTrimmingPastAGroup() {
+  void inspectDistinguishesTrimmedAcknowledgedPendingAndUnreadEntries() {
     redis.call("XACK", key, GROUP, abandon("w", "1", "2").get(0));
     add("3", "4", "5");
 
@@ -128,7 +128,7 @@ class StreamToolsIT extends QueueFixture {
   }
 
   @Test
-  void aGroupThatDeletesWhatItHasDoneIsNotPassedByTrimming() {
+  void entriesDeletedAfterTheirAckDoNotCountAsTrimmedUnread() {
     add("before");
     redis.call("XTRIM", key, "MAXLEN", 0);
     String id = abandon("w", "1").get(0);
@@ -179,7 +179,8 @@ class StreamToolsIT extends QueueFixture {
 
   @ParameterizedTest
   @CsvSource({"-memory", "-memory|usage"})
-  void inspectGoesOnWithoutMemoryAndCannotPassItsThreshold(String rule) throws Exception {
+  void inspectWorksWithoutTheMemoryCommandAndABytesThresholdThenAlarms(String rule)
+      throws Exception {
     abandon("w", "1");
     connectAsUserWith("~*", rule, "-info", "-config", "-@scripting", "-@write");
 
@@ -282,7 +283,7 @@ class StreamToolsIT extends QueueFixture {
   }
 
   @Test
-  void aRequeuedJobKeepsItsKeyAndGoesOnlyToTheGroupThatGaveItUp() throws Exception {
+  void aRequeuedJobKeepsItsKeyAndGoesOnlyToTheGroupThatDeadLetteredIt() throws Exception {
     List<String> audited = new CopyOnWriteArrayList<>();
     closing(worker(queue(), "audit", job -> audited.add(job.data())).start());
     closing(

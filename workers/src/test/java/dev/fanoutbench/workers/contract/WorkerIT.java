@@ -75,7 +75,7 @@ class WorkerIT extends QueueFixture {
 
   @ParameterizedTest
   @CsvSource({"AFTER, 1, 0", "BEFORE, 0, 0", "NEVER, 1, 1"})
-  void aJobIsAcknowledgedWhenTheWorkerIsTold(Ack ack, String pendingAtWork, long pendingAfter)
+  void theAckModeDecidesWhenAJobIsAcknowledged(Ack ack, String pendingAtWork, long pendingAfter)
       throws Exception {
     Worker worker = closing(worker(job -> done.add("" + pending())).ack(ack).start());
     add("x");
@@ -86,7 +86,7 @@ class WorkerIT extends QueueFixture {
   }
 
   @Test
-  void itsOwnPendingJobsComeFirstAndThoseOfOthersOnlyWhenIdle() throws Exception {
+  void aWorkerTakesItsOwnPendingJobsFirstAndThoseOfOthersOnlyWhenIdle() throws Exception {
     abandon("other", "theirs");
     abandon("me", "mine");
     add("new");
@@ -101,7 +101,7 @@ class WorkerIT extends QueueFixture {
   }
 
   @Test
-  void aSlowJobDelaysNoAcknowledgementAndWhatIsTakenFromBehindItIsLeft() throws Exception {
+  void aSlowJobDelaysNoAckAndQueuedJobsClaimedByAnotherWorkerAreSkipped() throws Exception {
     List<String> ids = add(numbers(200));
     List<String> taken = new CopyOnWriteArrayList<>();
     Supplier<List<String>> pendingIds =
@@ -132,7 +132,7 @@ class WorkerIT extends QueueFixture {
     abandon("other", numbers(1500));
     closing(worker(this::note).claimIdle(SOON).start());
 
-    // Each takes round trips of its own, so the wait is for progress.
+    // Each claimed job takes its own round trips, so wait for progress in steps.
     for (int count = 100; count <= 1500; count += 100) {
       eventually().until(done::size, greaterThanOrEqualTo(count));
     }
@@ -207,7 +207,7 @@ class WorkerIT extends QueueFixture {
   }
 
   @Test
-  void aGroupThatIsDestroyedGoesOnWhereItStood() throws Exception {
+  void aDestroyedGroupIsRecreatedAtItsLastPosition() throws Exception {
     closing(worker(this::note).start());
     add("first");
     awaitDone("first");
@@ -245,7 +245,7 @@ class WorkerIT extends QueueFixture {
   }
 
   @Test
-  void aJobThatOutlastsTheStopStaysPending() throws Exception {
+  void aJobThatExceedsTheStopTimeoutStaysPending() throws Exception {
     Worker worker =
         worker(
                 job -> {
@@ -303,7 +303,7 @@ class WorkerIT extends QueueFixture {
   }
 
   @Test
-  void aWakeUpBringsAJobAndSoDoesThePollWithoutOne() throws Exception {
+  void aJobArrivesByAWakeUpOrElseByThePoll() throws Exception {
     JobQueue queue = queue().withTransport(Transport.WAKE_UP);
     Worker woken = closing(worker(queue, GROUP, this::note).poll(NEVER).start());
     Producer producer = closing(Producer.connect(queue));

@@ -51,7 +51,7 @@ class WorkerOutageIT extends QueueFixture {
 
   @ParameterizedTest
   @MethodSource("servers")
-  void eachServerReclaimsDeadLettersAndIsOutlivedWhenItLosesItsData(ServerSpec server)
+  void aWorkerReclaimsDeadLettersAndSurvivesDataLossOnEachServer(ServerSpec server)
       throws Exception {
     redis = closing(TestRedis.start(server));
     abandon("me", "trimmed", "mine");

@@ -43,7 +43,7 @@ class IdRangeTest {
         "99999999999999999999999",
         "$"
       })
-  void whatIsAmbiguousIsRefused(String text) {
+  void anAmbiguousStartIsRefused(String text) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> IdRange.parse(text, null, NOW))
         .withMessageContaining("a time with its zone");

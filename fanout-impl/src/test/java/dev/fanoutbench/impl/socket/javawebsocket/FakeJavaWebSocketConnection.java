@@ -18,7 +18,7 @@ import org.java_websocket.handshake.Handshakedata;
 
 /** The Java-WebSocket layer's connection, with this class in place of the library's threads. */
 public final class FakeJavaWebSocketConnection extends WebSocketAdapter implements FakeConnection {
-  /** Used only for its event loop, which runs when it is told to. */
+  /** A channel that is used only for its event loop, which runs tasks on demand. */
   private final EmbeddedChannel scheduler = new EmbeddedChannel();
 
   private final JavaWebSocketConnection connection;
