@@ -411,7 +411,7 @@ class FaultsIT {
             1);
     assertThat(run.valid()).isFalse();
     assertThat(run.warnings())
-        .anyMatch(warning -> warning.startsWith("\"pause node 2\" did not fire"));
+        .anyMatch(warning -> warning.startsWith("\"pause node 2\" was not injected"));
     assertThat(run.expectations())
         .containsExactly(new ExpectationResult("lost at least 1", "0", false));
   }

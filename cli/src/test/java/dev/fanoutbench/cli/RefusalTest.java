@@ -30,8 +30,8 @@ class RefusalTest {
           gate --baseline . --candidate streams => holds neither a result nor a checkout
           gate --baseline streams --candidate hybrid --tolerance 20 => --tolerance: "20" is not a percentage
           gate --baseline streams --candidate hybrid --pairs 0 => --pairs takes 1 to 100
-          gate --baseline streams --candidate hybrid --repeat 3 => gate takes --pairs for --repeat
-          gate trim-overrun --baseline streams --candidate hybrid => a gate plays one variant a side
+          gate --baseline streams --candidate hybrid --repeat 3 => gate takes --pairs instead of --repeat
+          gate trim-overrun --baseline streams --candidate hybrid => a gate runs one variant on each side
           report . => holds no result.json
           """)
   void badInputGetsOneLine(String line, String cause) {

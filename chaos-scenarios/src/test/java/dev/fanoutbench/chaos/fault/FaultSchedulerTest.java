@@ -113,7 +113,7 @@ class FaultSchedulerTest {
     assertThat(diagnostics.warnings())
         .singleElement()
         .asString()
-        .startsWith("\"turn\" did not fire");
+        .startsWith("\"turn\" was not injected");
   }
 
   @Test
