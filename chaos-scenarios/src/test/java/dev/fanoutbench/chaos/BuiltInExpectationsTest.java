@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** No built-in scenario passes whatever is lost. */
+/** Checks that every built-in scenario has an upper bound on loss. */
 class BuiltInExpectationsTest {
   private static final List<String> ALL_LOSS = List.of("lost", "lost-share", "lost-vs-predicted");
 
@@ -39,7 +39,7 @@ class BuiltInExpectationsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"steady", "rolling-deploy", "graceful-deploy", "reconnect-storm"})
-  void soHasATarget(String name) throws IOException {
+  void aTargetHasAnUpperBoundOnItsLoss(String name) throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("mine.yaml"),

@@ -29,8 +29,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Each kind of fault, once, against real processes. The scenarios' own expectations show that it
- * bit.
+ * Injects each kind of fault into real processes. Each scenario's expectations show that the fault
+ * had an effect.
  */
 class FaultsIT {
   private static final String SMALL =
@@ -158,7 +158,8 @@ class FaultsIT {
       fault: slow-clients, share: 1%, to: 100 => slow down 1 client
       """)
   @Tag("long")
-  void aHoldUpDelaysMessagesAndLosesNone(String fault, String description) throws Exception {
+  void aFaultThatHoldsTrafficDelaysMessagesAndLosesNone(String fault, String description)
+      throws Exception {
     meets(
         """
         nodes: 1
@@ -218,7 +219,7 @@ class FaultsIT {
 
   @Test
   @Tag("long")
-  void clientsAwayLongerThanRetentionAreTold() throws Exception {
+  void clientsAwayLongerThanRetentionReceiveAGap() throws Exception {
     meets(
         """
         nodes: 1
@@ -242,7 +243,7 @@ class FaultsIT {
       cluster => fault: fail-over, lag: 500ms => fail over to a replica 500ms behind
       """)
   @Tag("long")
-  void redisIsChargedWithTheWritesThatItLoses(String topology, String fault, String description)
+  void writesThatRedisLosesAreAttributedToIt(String topology, String fault, String description)
       throws Exception {
     meets(
         """
@@ -334,7 +335,7 @@ class FaultsIT {
   }
 
   @Test
-  void eachFaultThatTouchesNothingSpoilsTheRun() throws Exception {
+  void eachFaultWithNoEffectInvalidatesTheRun() throws Exception {
     RunResult run =
         play(
             """
@@ -363,7 +364,7 @@ class FaultsIT {
   @ParameterizedTest
   @CsvSource({"standalone", "sentinel"})
   @Tag("long")
-  void cuttingSubscriptionsWhereThereAreNoneSpoilsTheRun(String topology) throws Exception {
+  void cuttingSubscriptionsWhereThereAreNoneInvalidatesTheRun(String topology) throws Exception {
     RunResult run =
         play(
             """
@@ -382,7 +383,7 @@ class FaultsIT {
 
   @Test
   @Tag("long")
-  void aDrawnFaultThatFindsNothingDuringAnotherIsAWarning() throws Exception {
+  void aRandomFaultWithNoEffectDuringAnotherFaultIsOnlyAWarning() throws Exception {
     RunResult run =
         meets(
             """
@@ -400,7 +401,7 @@ class FaultsIT {
 
   @Test
   @Tag("long")
-  void aFaultThatDoesNotFireSpoilsTheRun() throws Exception {
+  void aFaultThatDoesNotFireInvalidatesTheRun() throws Exception {
     RunResult run =
         play(
             """

@@ -45,7 +45,7 @@ class InputSpellingTest {
       payload: 65.536 => "65.536" is ambiguous; write 65536, without a separator
       payload: 1.000 KB => "1.000 KB" is ambiguous; write 1000 KB or 1 KB
       """)
-  void aNumberWithTwoReadingsIsRefused(String line, String message) {
+  void anAmbiguousNumberIsRefused(String line, String message) {
     assertThatThrownBy(() -> read("load:\n  " + line))
         .hasMessageStartingWith("my.yaml:2: ")
         .hasMessageContaining(message);
@@ -53,7 +53,7 @@ class InputSpellingTest {
 
   @ParameterizedTest
   @CsvSource({"warmup: 2.000ms", "'expect: [{lost: 1.234}]'", "'expect: [{lost: 1.000}]'"})
-  void soIsSuchATimeOrBound(String line) {
+  void anAmbiguousDurationOrBoundIsRefused(String line) {
     assertThatThrownBy(() -> read(line)).hasMessageContaining("is ambiguous");
   }
 
@@ -69,7 +69,7 @@ class InputSpellingTest {
     "rate, 12.50, 12.5",
     "payload, 1.5KB, 1536"
   })
-  void aNumberWithOneReadingIsAccepted(String key, String typed, String value) throws IOException {
+  void anUnambiguousNumberIsAccepted(String key, String typed, String value) throws IOException {
     assertThat(valueAt("/load/" + key, "load: {" + key + ": " + typed + "}")).isEqualTo(value);
   }
 
@@ -94,7 +94,7 @@ class InputSpellingTest {
   }
 
   @Test
-  void mergesThatNeverEndOrMultiplyAreRefused() {
+  void recursiveOrExponentialMergesAreRefused() {
     StringBuilder doubling = new StringBuilder("a0: &a0 {x: 1}\n");
     for (int i = 1; i < 40; i++) {
       doubling.append("a%d: &a%d {<<: [*a%d, *a%d]}\n".formatted(i, i, i - 1, i - 1));

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Files as released builds read them. They are never edited. */
+/** Reads scenario and target files that released builds accepted. These files are never edited. */
 class ReleasedFilesTest {
   private static final Path SAVED = Path.of("src/test/resources/format-1");
 
@@ -49,7 +49,7 @@ class ReleasedFilesTest {
   }
 
   @Test
-  void aFileMayStateItsFormatAndANewerOneIsRefusedForThat() throws IOException {
+  void aFileMayStateItsFormatAndANewerFormatIsRefused() throws IOException {
     Path same = Files.writeString(folder.resolve("same.yaml"), "format: 1\nnodes: 3");
     Path newer = Files.writeString(folder.resolve("newer.yaml"), "novelty: yes\nformat: 2");
 

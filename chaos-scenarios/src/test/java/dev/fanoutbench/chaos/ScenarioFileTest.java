@@ -80,7 +80,7 @@ class ScenarioFileTest {
 
   @ParameterizedTest
   @MethodSource("spellings")
-  void filesAsPeopleWriteThemMeanTheSame(byte[] file) throws IOException {
+  void encodingAndSpellingDoNotChangeAScenario(byte[] file) throws IOException {
     assertThat(read(file, Map.of()).json()).isEqualTo(read(CLEAN).json());
   }
 
@@ -145,7 +145,7 @@ class ScenarioFileTest {
   }
 
   @Test
-  void listsMakeVariantsThatConditionsTellApart() throws IOException {
+  void listsExpandToVariantsThatConditionsSelect() throws IOException {
     Scenario scenario =
         read(
             """
@@ -205,7 +205,7 @@ class ScenarioFileTest {
 
   @ParameterizedTest
   @MethodSource("builtIns")
-  void aBuiltInScenarioAsksExpectsAndIsSavedAsAValidFile(String name) throws IOException {
+  void aBuiltInScenarioHasAQuestionAndExpectationsAndRoundTrips(String name) throws IOException {
     Scenario scenario = read(BuiltInScenarios.text(name));
     assertThat(scenario.name()).isEqualTo(name);
     assertThat(scenario.question()).endsWith("?");

@@ -150,12 +150,12 @@ class TargetFileTest {
       migrate        | only a built-in node can change its strategy
       remote-redis   | round-trip cannot be set for mine
       """)
-  void whatCannotBePlayedIsRefused(String scenario, String message) {
+  void aScenarioThatTheTargetCannotSupportIsRefused(String scenario, String message) {
     assertThatThrownBy(() -> play(scenario, RUNNING)).hasMessageContaining(message);
   }
 
   @Test
-  void aServerOfOneRoomIsNotGivenMore() {
+  void aSingleRoomTargetRefusesSeveralRooms() {
     assertThatThrownBy(() -> play("steady", STARTED.replace("{room}", "lobby")))
         .hasMessageContaining("use --rooms 1");
   }

@@ -74,7 +74,9 @@ class ArchitectureTest {
     slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(MAIN);
   }
 
-  /** Every other package of these modules is internal, a new one too. */
+  /**
+   * Checks the exported packages. Any package that is not listed is internal, including a new one.
+   */
   @ParameterizedTest
   @CsvSource(
       textBlock =

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Plays each built-in scenario unchanged. {@code -Dscenarios=steady,gc-pause} plays only those. A
+ * Runs each built-in scenario unchanged. {@code -Dscenarios=steady,gc-pause} runs only those. A
  * failure leaves the result in the folder that it names.
  */
 @Tag("long")

@@ -24,7 +24,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Processes that get what a manifest gives its pods, a real node, and {@code collect}. */
+/**
+ * Tests {@code collect} with a real node, and with local processes configured as the manifest's
+ * pods.
+ */
 class CollectCommandIT extends PodFixture {
   private static final String RUN = "deploy.yaml --target chat.yaml --shards 2";
 
@@ -62,7 +65,7 @@ class CollectCommandIT extends PodFixture {
 
   @Test
   @Tag("long")
-  void theFaultIsPlayedOnceAndWrongClocksDoNotReachTheLatencies() throws Exception {
+  void theFaultIsInjectedOnceAndClockSkewDoesNotAffectLatencies() throws Exception {
     List<JsonNode> manifest = manifest(RUN);
     List<ProgramProcess> pods =
         List.of(
@@ -88,7 +91,7 @@ class CollectCommandIT extends PodFixture {
   }
 
   @Test
-  void aMissingShardIsNamedAndTheOthersGoHome() throws Exception {
+  void aMissingShardIsNamedAndTheOthersExit() throws Exception {
     List<JsonNode> manifest = manifest(RUN);
     ProgramProcess pod = pod(manifest, 1);
     await().atMost(Duration.ofMinutes(1)).until(() -> pod.err().contains("waits"));
@@ -105,7 +108,7 @@ class CollectCommandIT extends PodFixture {
 
   @Test
   @Tag("long")
-  void aShardThatDiesElsewhereIsNamedByItsSilence() throws Exception {
+  void aRemoteShardThatDiesIsNamedWhenItsHeartbeatsStop() throws Exception {
     List<JsonNode> manifest = manifest(RUN);
     ProgramProcess doomed = pod(manifest, 0);
     ProgramProcess other = pod(manifest, 1);

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ExplainCommandIT extends SavedResultFixture {
-  /** Held at once, these clients would need more than the program's heap of 256 MB. */
+  /** A million clients would not fit in the program's heap of 256 MB if loaded at once. */
   @Test
   @Tag("long")
   void aHistoryOfAMillionClientsIsStreamed() throws Exception {

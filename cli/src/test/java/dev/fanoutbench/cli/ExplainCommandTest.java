@@ -26,13 +26,13 @@ class ExplainCommandTest extends SavedResultFixture {
   }
 
   @Test
-  void anUnknownClientIsOneLine() {
+  void anUnknownClientGetsAOneLineError() {
     assertThat(ProgramCall.of("explain", saved(), "--client", "4").refusal())
         .isEqualTo("fanout-bench: " + saved() + " has no client 4; the numbers run from 0 to 3");
   }
 
   @Test
-  void aTruncatedHistoryIsOneLineThatNamesIt() throws IOException {
+  void aTruncatedHistoryGetsAOneLineErrorThatNamesIt() throws IOException {
     Path history = folder.resolve(HISTORY);
     Files.write(history, Arrays.copyOf(Files.readAllBytes(history), 200));
 

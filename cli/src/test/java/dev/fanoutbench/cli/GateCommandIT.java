@@ -29,7 +29,9 @@ class GateCommandIT {
     return new ResultFolder(folder.resolve("out")).result();
   }
 
-  /** A checkout whose launcher has nothing to build, and whose jars are this test's classes. */
+  /**
+   * Creates a checkout whose launcher builds nothing, and whose jar refers to this test's classes.
+   */
   private void checkout(String name) throws IOException {
     Path jars = Files.createDirectories(folder.resolve(name).resolve("cli/target/program"));
     var manifest = new Manifest();
@@ -49,7 +51,7 @@ class GateCommandIT {
 
   @Test
   @Tag("long")
-  void lossThatTheBaselineLacksEndsTheGateAtItsFirstLook() throws Exception {
+  void lossThatTheBaselineLacksEndsTheGateAtItsFirstAnalysis() throws Exception {
     try (ProgramProcess program =
         ProgramProcess.start(
             folder,
@@ -84,7 +86,7 @@ class GateCommandIT {
 
   @Test
   @Tag("long")
-  void anotherBuildPlaysWithItsOwnJarsAndOnePairDecidesNothing() throws Exception {
+  void anotherBuildRunsWithItsOwnJarsAndOnePairDecidesNothing() throws Exception {
     checkout("other");
     try (ProgramProcess program =
         ProgramProcess.start(

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What has been measured survives an interruption, and a failure at clean-up. */
+/** Checks that finished measurements survive an interruption or a failed clean-up. */
 class InterruptedRunIT {
   private static final String SMALL =
       " --strategy streams --driver jedis --nodes 1 --clients 4 --rooms 2 --rate 20"
@@ -77,7 +77,7 @@ class InterruptedRunIT {
 
   @Test
   @Tag("long")
-  void aTourThatIsKilledInItsFirstScenarioKeepsItsRuns() throws Exception {
+  void aSuiteThatIsKilledInItsFirstScenarioKeepsItsRuns() throws Exception {
     killedAt(ResultFolder.SUITE_FILE, "run --all --repeat 5" + SMALL);
     assertThat(out().scenarioFolder("steady").result().runs()).hasSizeBetween(1, 4);
   }

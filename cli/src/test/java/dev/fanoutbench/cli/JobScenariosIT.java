@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Short scenarios of jobs, from the file to the report. Their own expectations show that each fault
- * bit.
+ * Runs short job scenarios, from the file to the report. Their expectations show that each fault
+ * had an effect.
  */
 class JobScenariosIT {
   @TempDir Path folder;
@@ -28,7 +28,7 @@ class JobScenariosIT {
 
   @Test
   @Tag("long")
-  void aKillInMidWorkCostsEachDesignWhatItShould() throws Exception {
+  void aKillDuringAJobCausesTheExpectedLossInEachDesign() throws Exception {
     String text =
         meets(
             """
@@ -67,7 +67,7 @@ class JobScenariosIT {
 
   @Test
   @Tag("long")
-  void onlyTheOutboxOutlivesAKillAfterTheCommit() throws Exception {
+  void onlyTheOutboxSurvivesAKillAfterTheCommit() throws Exception {
     meets(
         """
         duration: 2s
@@ -82,7 +82,7 @@ class JobScenariosIT {
 
   @Test
   @Tag("long")
-  void thePollStandsInForWakeUpsOnACluster() throws Exception {
+  void pollingMakesUpForLostWakeUpsOnACluster() throws Exception {
     meets(
         """
         duration: 3s

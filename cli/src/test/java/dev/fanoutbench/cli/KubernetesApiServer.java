@@ -34,7 +34,7 @@ final class KubernetesApiServer implements AutoCloseable {
     }
   }
 
-  /** Returns all that it prints. */
+  /** Runs kubectl, and returns its standard output and error. */
   String kubectl(String input, String... arguments) throws IOException {
     List<String> command =
         new ArrayList<>(

@@ -17,7 +17,7 @@ class KubernetesCommandIT extends PodFixture {
   private static final String RUN = "steady --target chat.yaml --shards 100 --clients 1000000";
 
   @Test
-  void secretsGoByReference() throws Exception {
+  void theManifestRefersToSecretsWithoutContainingThem() throws Exception {
     writeTarget(80, "publish: {via: stream}\n");
 
     List<JsonNode> manifest = manifest(RUN + " --secret chat");
@@ -47,7 +47,7 @@ class KubernetesCommandIT extends PodFixture {
 
   @Test
   @Tag("long")
-  void aRealApiServerAcceptsItUnderTheStrictestPolicy() throws Exception {
+  void aRealApiServerAcceptsTheManifestUnderTheStrictestPolicy() throws Exception {
     assumeTrue(
         Stream.of("etcd", "kube-apiserver", "kubectl")
             .allMatch(name -> Executables.onPath(name).isPresent()));

@@ -23,7 +23,7 @@ class KubernetesCommandTest extends PodFixture {
       steady               | join: '{"room":"{room}","api_key":"b"}'                     | would show this secret
       steady               | stop: [kubectl, --token=b]                                  | would show this secret
       """)
-  void whatPodsCannotPlayIsRefused(String arguments, String more, String cause) throws Exception {
+  void whatPodsCannotRunIsRefused(String arguments, String more, String cause) throws Exception {
     writeTarget(80, Objects.toString(more, ""));
     Files.writeString(
         folder.resolve("cut.yaml"), "faults: [{fault: reset-link, link: client-node, at: 1s}]");

@@ -14,7 +14,7 @@ import org.yaml.snakeyaml.Yaml;
 abstract class PodFixture {
   @TempDir Path folder;
 
-  /** The ConfigMap and the Job. */
+  /** Returns the manifest's ConfigMap and Job. */
   List<JsonNode> manifest(String arguments) throws Exception {
     return StreamSupport.stream(new Yaml().loadAll(manifestText(arguments)).spliterator(), false)
         .<JsonNode>map(ResultJson.MAPPER::valueToTree)

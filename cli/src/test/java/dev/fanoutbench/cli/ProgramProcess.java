@@ -20,7 +20,7 @@ final class ProgramProcess implements AutoCloseable {
   private final Path out;
   private final Path err;
 
-  /** {@code shell} runs first, in the shell that then becomes the program. */
+  /** Starts the program. The {@code shell} commands run first, in the shell that then execs it. */
   ProgramProcess(Path folder, String shell, String... arguments) throws IOException {
     this(folder, 256, shell, arguments);
   }
@@ -41,7 +41,7 @@ final class ProgramProcess implements AutoCloseable {
             .start();
   }
 
-  /** The words of the line are the arguments. */
+  /** Starts the program with the line's words as its arguments. */
   static ProgramProcess start(Path folder, String line) throws IOException {
     return new ProgramProcess(folder, "", line.split(" ", -1));
   }
@@ -59,12 +59,12 @@ final class ProgramProcess implements AutoCloseable {
     return contentOf(out.toFile());
   }
 
-  /** Without the JVM's notice of the options that the build sets. */
+  /** Returns standard error, without the JVM's notice about {@code JAVA_TOOL_OPTIONS}. */
   String err() {
     return contentOf(err.toFile()).replaceAll("(?m)^Picked up JAVA_TOOL_OPTIONS.*\n", "");
   }
 
-  /** Returns the program's processes once a node serves. */
+  /** Waits until a node is listening, and returns the program's descendant processes. */
   List<ProcessHandle> awaitNode(Path results) {
     Path log = results.resolve("runs/1-streams/node-1.log");
     await()

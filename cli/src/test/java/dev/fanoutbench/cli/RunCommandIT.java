@@ -138,7 +138,7 @@ class RunCommandIT {
 
   @Test
   @Tag("long")
-  void aNodeThatDiesUnaskedMakesTheRunInvalid() throws Exception {
+  void aNodeThatDiesUnexpectedlyInvalidatesTheRun() throws Exception {
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis = startRedis(workspace, Map.of());
         ProgramProcess program =
@@ -160,7 +160,7 @@ class RunCommandIT {
   }
 
   @Test
-  void somebodyElsesRedisIsLeftAsItWasAndItsPasswordIsKeptSecret() throws Exception {
+  void anExternalRedisIsLeftUnchangedAndItsPasswordIsKeptSecret() throws Exception {
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis = startRedis(workspace, Map.of("requirepass", "s3cret"))) {
       RedisServer server = redis.servers().get(0);
@@ -218,7 +218,8 @@ class RunCommandIT {
   }
 
   /**
-   * A build that a script starts in the background ignores SIGINT, and then plays the whole run.
+   * This test is long because a build that a script starts in the background ignores SIGINT, and
+   * then completes the whole run.
    */
   @Test
   @Tag("long")
@@ -240,8 +241,7 @@ class RunCommandIT {
           .atMost(Duration.ofSeconds(20))
           .untilAsserted(
               () -> {
-                // A process that has ended, and that nobody has waited for, has no command any
-                // more.
+                // A zombie process has no command.
                 assertThat(started).noneMatch(each -> each.info().command().isPresent());
                 assertThat(program.temporary).isEmptyDirectory();
               });
@@ -250,7 +250,7 @@ class RunCommandIT {
 
   @Test
   @Tag("long")
-  void aTargetStandsBesideTheBuiltInNodeAndIsTraced() throws Exception {
+  void aTargetIsComparedWithTheBuiltInNodeAndIsTraced() throws Exception {
     List<String> command = new ArrayList<>(JvmCommand.of(Main.class, 96, folder));
     command.addAll(List.of("node", "--port", "{port}", "--strategy", "pubsub"));
     Files.writeString(

@@ -74,7 +74,7 @@ class ShardsIT {
 
   @Test
   @Tag("long")
-  void aKilledShardVoidsTheRunByNameAndIsNoLoss() throws Exception {
+  void aKilledShardIsNamedAndInvalidatesTheRunWithoutLoss() throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, LONG_RUN + "10m")) {
       ProcessHandle shard = awaitShardAtWork(program);
       List<ProcessHandle> processes = program.process.descendants().toList();
@@ -88,7 +88,7 @@ class ShardsIT {
 
   @Test
   @Tag("long")
-  void soDoesAShardThatStandsStill() throws Exception {
+  void aPausedShardIsNamedAndInvalidatesTheRun() throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, LONG_RUN + "10m")) {
       String pid = Long.toString(awaitShardAtWork(program).pid());
 
@@ -126,11 +126,11 @@ class ShardsIT {
     await()
         .atMost(Duration.ofMinutes(2))
         .until(() -> Files.exists(log) && Files.readString(log).contains("has started"));
-    String said = Files.readString(log);
+    String logText = Files.readString(log);
     return program
         .process
         .descendants()
-        .filter(each -> said.contains("process " + each.pid() + ","))
+        .filter(each -> logText.contains("process " + each.pid() + ","))
         .findFirst()
         .orElseThrow();
   }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** worker, inspect, replay and size, as processes. */
+/** Runs the commands worker, inspect, replay and size as processes. */
 class StreamCommandsIT {
   @TempDir Path folder;
   private ProcessWorkspace workspace;
@@ -106,7 +106,7 @@ class StreamCommandsIT {
   }
 
   @Test
-  void replayPrintsALineAnEntryAndChangesNothingUnasked() throws Exception {
+  void replayPrintsOneLinePerEntryAndChangesNothingWithoutConfirmation() throws Exception {
     assertThat(run("replay orders --to 1", 0).out())
         .isEqualTo("1-1 {\"data\":\"é\\u001B[2J\\n\"}\n");
     assertThat(run("replay orders --create audit", 2).err()).contains("--yes");

@@ -29,7 +29,7 @@ class ValidateCommandTest {
   }
 
   @Test
-  void tellsScenariosFromTargetsAndStartsNothing() throws IOException {
+  void distinguishesScenariosFromTargetsAndStartsNothing() throws IOException {
     ProgramCall call =
         validate(file("a.yaml", "load: {clients: 70, rooms: 2}"), file("b.yaml", TARGET));
 

@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** One client's story, as {@code explain} prints it and as the page holds it. */
+/** Tests one client's timeline, as {@code explain} prints it and as the HTML report embeds it. */
 class ClientTimelineTest {
   private static final Path RELEASED = Path.of("src/test/resources/format-1");
 
@@ -77,7 +77,7 @@ class ClientTimelineTest {
   }
 
   @Test
-  void everyKindOfEventStandsInTimeOrder() throws IOException {
+  void everyKindOfEventIsListedInTimeOrder() throws IOException {
     History.Client client =
         new History.Client(
             7,
@@ -167,7 +167,7 @@ class ClientTimelineTest {
   }
 
   @Test
-  void whatIsNotThereIsRefusedWithWhatIs() throws IOException {
+  void anUnknownClientOrRunIsRefusedWithTheValidChoices() throws IOException {
     assertThatThrownBy(() -> explain(0, null, false)).hasMessageEndingWith("no run that finished");
     fixture.add("pubsub", ResultFixture.LOSSY, 1);
     assertThatThrownBy(() -> explain(-1, null, false))
@@ -180,7 +180,7 @@ class ClientTimelineTest {
   }
 
   @Test
-  void aSurveyIsToldScenarioByScenario() throws IOException {
+  void aSuiteIsExplainedScenarioByScenario() throws IOException {
     for (String name : List.of("small", "large")) {
       ResultFixture part = new ResultFixture(path.resolve(name));
       part.name = name;
@@ -202,7 +202,7 @@ class ClientTimelineTest {
   }
 
   @Test
-  void aGateOfSavedResultsPointsToThose() throws IOException {
+  void aGateOfSavedResultsRefersToTheResultsItCompared() throws IOException {
     GateResult gate =
         new GateResult(
             GateResult.Decision.PASSED, "a", "b", false, 0.05, List.of(), List.of(), List.of());
@@ -212,7 +212,7 @@ class ClientTimelineTest {
   }
 
   @Test
-  void inARunOfJobsTheStoryIsAnEntitys() throws IOException {
+  void aJobRunHasATimelinePerEntity() throws IOException {
     fixture.history =
         List.of(
             client(
@@ -245,17 +245,17 @@ class ClientTimelineTest {
   }
 
   @Test
-  void aLongStoryKeepsItsLossWithTheEventsAroundIt() throws IOException {
+  void aLongTimelineKeepsItsLossWithTheEventsAroundIt() throws IOException {
     List<Connection> connections =
         IntStream.range(0, 5000)
             .mapToObj(i -> new Connection("node-1", 100.0 * i - 40, 100.0 * i + 50, false))
             .toList();
-    String story =
+    String timeline =
         storyOf(
             new History.Client(
                 0, "a", connections, List.of(), List.of(range(2500, 2500, Fate.LOST_SILENTLY))));
-    assertThat(story.lines()).hasSizeLessThan(215);
-    assertThat(story)
+    assertThat(timeline.lines()).hasSizeLessThan(215);
+    assertThat(timeline)
         .containsSubsequence(
             "omitted", "249.960 s  connected", "250.000 s  lost", "250.050 s  closed", "omitted");
     assertThat(explain(0, null, true)).doesNotContain("omitted").hasLineCount(10_009);
@@ -293,7 +293,7 @@ class ClientTimelineTest {
   }
 
   @Test
-  void pastItsSizeThePageSaysWhomItHoldsAndKeepsTheWorstServed() throws IOException {
+  void aPageAtItsSizeLimitKeepsTheWorstServedAndSaysWhichClientsItHas() throws IOException {
     Random random = new Random(1);
     List<History.Client> clients = new ArrayList<>();
     for (int number = 0; number < 300; number++) {

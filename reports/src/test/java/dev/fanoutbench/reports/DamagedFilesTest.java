@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A released result, damaged in one way at a time. */
+/** Damages a released result in one way at a time, and checks the error. */
 class DamagedFilesTest {
   private static final String RESULT = "result.json";
   private static final String LOG = "runs/1-pubsub/latency.hlog";
@@ -133,7 +133,7 @@ class DamagedFilesTest {
   }
 
   @Test
-  void aKeyOfALaterVersionIsNoDamage() throws IOException {
+  void aKeyFromALaterVersionIsAccepted() throws IOException {
     ObjectNode result = (ObjectNode) ResultJson.readTree(copy.resolve(RESULT));
     ((ObjectNode) result.at("/runs/0/totals")).putObject("later").put("count", -1);
     Files.writeString(copy.resolve(RESULT), result.toString());

@@ -88,7 +88,7 @@ class DeliveryMapTest {
   }
 
   @Test
-  void ofRepeatsItShowsTheOneThatLost() throws IOException {
+  void theMapShowsTheRepeatThatLostMessages() throws IOException {
     ResultFixture fixture =
         new ResultFixture(path)
             .add("streams", ResultFixture.CLEAN, 1)

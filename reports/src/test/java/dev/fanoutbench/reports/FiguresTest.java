@@ -78,7 +78,7 @@ class FiguresTest extends VerdictFixture {
   }
 
   @Test
-  void lossWithNoFaultIsNotTheWholeLoss() throws IOException {
+  void lossWithNoFaultIsReportedAsPartOfTheTotal() throws IOException {
     add(
         "pubsub",
         run -> {
@@ -89,14 +89,14 @@ class FiguresTest extends VerdictFixture {
   }
 
   @Test
-  void aSurveyGivesTheShareThatTheVerdictGives() throws IOException {
-    Path survey = path;
-    path = survey.resolve("spec");
+  void aSuiteReportsTheSameLostShareAsTheVerdict() throws IOException {
+    Path suite = path;
+    path = suite.resolve("spec");
     add("pubsub", run -> run.lost = 120);
     add("pubsub", run -> run.lost = 360);
     add("streams", run -> run.refused = 600);
     assertThat(said()).contains("(2.00%,");
-    ResultFolder folder = new ResultFolder(survey);
+    ResultFolder folder = new ResultFolder(suite);
     folder.save(new SuiteResult(1, List.of("spec"), null));
     assertThat(RenderedReport.render(folder).text())
         .containsPattern("spec +2\\.00% +0% refused")
@@ -104,7 +104,7 @@ class FiguresTest extends VerdictFixture {
   }
 
   @Test
-  void needlessGapsShowInEveryForm() throws IOException {
+  void needlessGapsShowInEveryFormat() throws IOException {
     add("streams", run -> run.needlessGaps = 27);
     assertThat(List.of(said(), read("summary.md"), read("report.html")))
         .allSatisfy(text -> assertThat(text).contains("27 needless gaps in 200 reconnects"));
@@ -139,7 +139,10 @@ class FiguresTest extends VerdictFixture {
     assertThat(said()).contains("For streams, " + tried, "810 messages, or 4.05 s", needed);
   }
 
-  /** A client is away for 4.05 s, in which 810 messages are due. */
+  /**
+   * Adds a run with a retention setting. Its client is away for 4.05 s, in which 810 messages are
+   * due.
+   */
   private void addRetaining(String setting, String value, long lost) throws IOException {
     List<History.Range> ranges =
         List.of(

@@ -122,7 +122,7 @@ class GateEvaluatorTest {
   }
 
   @Test
-  void anOccasionalLossWaitsForTheLastLook() throws IOException {
+  void anOccasionalLossIsJudgedOnlyAtTheFinalAnalysis() throws IOException {
     before.add("streams", CLEAN, 1, 1, 1);
     after.add("streams", CLEAN, 1, 1).add("streams", LOSSY, 1);
     assertThat(paired(EARLY)).isEmpty();
@@ -130,7 +130,7 @@ class GateEvaluatorTest {
   }
 
   @Test
-  void aSpoiltRunOfTheBaselineIsLeftOutWithItsPartner() throws IOException {
+  void aPairWithAnInvalidBaselineRunIsLeftOut() throws IOException {
     before.add("streams", CLEAN, 1, 1, 1).valid = false;
     before.add("streams", CLEAN, 1);
     after.add("streams", CLEAN, 1, 1, 1, 50);
@@ -138,7 +138,7 @@ class GateEvaluatorTest {
   }
 
   @Test
-  void aCandidateWithASpoiltRunNeverPasses() throws IOException {
+  void aCandidateWithAnInvalidRunNeverPasses() throws IOException {
     before.add("streams", CLEAN, 1, 1, 1, 1);
     after.add("streams", CLEAN, 1, 1, 1).valid = false;
     after.add("streams", CLEAN, 1);
@@ -147,7 +147,7 @@ class GateEvaluatorTest {
   }
 
   @Test
-  void p99HoldsBackAPassOnlyOnRequest() throws IOException {
+  void anUndecidedP99BlocksAPassOnlyOnRequest() throws IOException {
     var tail =
         new GateResult.Figure(
             "", "p99", "ms", GateResult.Kind.TAIL, List.of(1.0, 2.0, 4.0), List.of(4.0, 2.0, 1.0));

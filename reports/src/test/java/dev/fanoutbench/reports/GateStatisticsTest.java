@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The error rates of whole gates, on made-up pairs and on recorded ones. */
+/** Measures the error rates of whole gates, on synthetic and recorded pairs of runs. */
 class GateStatisticsTest {
   private static final int GATES = 2000;
   private static final int PAIRS = 18;
@@ -44,7 +44,7 @@ class GateStatisticsTest {
     }
   }
 
-  /** Plays a gate as the command does. */
+  /** Runs a gate as the {@code gate} command does. */
   private static GateResult gate(Supplier<Pair> next) {
     List<Pair> pairs = new ArrayList<>();
     Optional<GateResult> verdict = Optional.empty();
@@ -97,7 +97,9 @@ class GateStatisticsTest {
     return rates;
   }
 
-  /** The machine drifts by far more between pairs than within one. */
+  /**
+   * Returns a synthetic pair. The machine's speed varies far more between pairs than within one.
+   */
   private Pair madeUp(double slowdown, double noise, double tailSlowdown, double tailNoise) {
     double machine = Math.exp(random.nextGaussian());
     return new Pair(
@@ -141,7 +143,7 @@ class GateStatisticsTest {
   }
 
   @Test
-  void aNoisyTailDoesNotHoldBackAPass() {
+  void aNoisyTailDoesNotBlockAPass() {
     assertThat(rates("noisy tail", () -> madeUp(1, 0.05, 1, 1)).get(Decision.PASSED))
         .isGreaterThan(0.98);
   }
@@ -153,7 +155,7 @@ class GateStatisticsTest {
   }
 
   @Test
-  void tooMuchNoiseIsNeitherVerdict() {
+  void tooMuchNoiseLeavesTheGateUndecided() {
     assertThat(rates("too noisy", () -> madeUp(1, 1.5, 1, 1.5)).get(Decision.UNDECIDED))
         .isGreaterThan(0.8);
   }
@@ -195,7 +197,7 @@ class GateStatisticsTest {
   }
 
   @Test
-  void aPairedIntervalIsStudents() {
+  void aPairedIntervalUsesStudentsTDistribution() {
     // Logarithms of 1, 2 and 3, with t = 2.920 from the table.
     RatioEstimate ratio =
         RatioEstimate.paired(
@@ -205,7 +207,7 @@ class GateStatisticsTest {
 
   @ParameterizedTest
   @CsvSource({"3,3", "18,18", "10,18", "12,18", "100,100", "4,4"})
-  void theLooksOfAGateSpendItsRiskExactly(int played, int planned) {
+  void theRisksOfAllAnalysesAddUpToFivePercent(int played, int planned) {
     double early =
         IntStream.range(1, played)
             .mapToDouble(

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Results that released builds saved. They are never made again. */
+/** Renders results that released builds saved. These files are never regenerated. */
 class ReleasedFormatTest {
   @TempDir Path copy;
 
@@ -29,7 +29,7 @@ class ReleasedFormatTest {
   }
 
   @Test
-  void aComparison() throws IOException {
+  void rendersAComparison() throws IOException {
     assertThat(render("run").text()).contains("pubsub lost", "pick streams");
     assertThat(copy.resolve("delivery-map.svg"))
         .content()
@@ -38,7 +38,7 @@ class ReleasedFormatTest {
   }
 
   @Test
-  void benchmarks() throws IOException {
+  void rendersBenchmarks() throws IOException {
     assertThat(render("bench").text()).contains("deliveries/s", "times the throughput of pubsub");
   }
 }

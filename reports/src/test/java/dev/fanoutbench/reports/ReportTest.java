@@ -62,7 +62,7 @@ class ReportTest {
   }
 
   @Test
-  void thePageGoesFromTheWarningsToTheCommand() throws IOException {
+  void thePageHasItsSectionsInOrder() throws IOException {
     fixture.unfinished = 1;
     fixture.add("pubsub", LOSSY, 1).render();
     assertThat(fixture.file("report.html"))
@@ -162,7 +162,7 @@ class ReportTest {
   }
 
   @Test
-  void aSurveyShowsWhatFinishedAndWhatDidNot() throws IOException {
+  void aSuiteShowsWhatFinishedAndWhatDidNot() throws IOException {
     ResultFixture first = new ResultFixture(path.resolve("first"));
     first.name = "first";
     first.folder.save(first.add("pubsub", LOSSY, 1).result());
@@ -177,7 +177,7 @@ class ReportTest {
   }
 
   @Test
-  void aFailedExpectationFailsInEveryForm() throws Exception {
+  void aFailedExpectationFailsInEveryFormat() throws Exception {
     fixture.verdicts =
         List.of(
             new ExpectationResult("lost at most 0", "10", false),
@@ -195,7 +195,7 @@ class ReportTest {
   }
 
   @Test
-  void textStaysText() throws Exception {
+  void namesAreEscapedInEveryFormat() throws Exception {
     fixture.name = NASTY;
     fixture.add(NASTY, LOSSY, 1).add("- item", CLEAN, 1).render();
     assertThat(fixture.file("report.html")).content().doesNotContain("<b>x");

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
 
-/** A made-up result, saved as a real one is. */
+/** A synthetic result, saved in the same way as a real one. */
 public final class ResultFixture {
   public static final Tally CLEAN = new Tally(100, 100, 0, 0, 0, 0, 0, 2, 2, 0, 0);
   public static final Tally LOSSY = new Tally(100, 90, 10, 10, 0, 0, 0, 2, 2, 0, 0);
@@ -38,7 +38,7 @@ public final class ResultFixture {
   public String name = "sketch";
   public int unfinished;
 
-  // What the next runs get.
+  // Values for the runs that are added next.
   public Map<String, Object> settings = Map.of("strategy", "pubsub");
   public List<ExpectationResult> verdicts = List.of();
   public List<History.Client> history =
@@ -52,7 +52,7 @@ public final class ResultFixture {
     folder = new ResultFolder(path);
   }
 
-  /** Messages are due every 100 ms. */
+  /** Returns a range of messages that are due every 100 ms. */
   public static History.Range range(int first, int last, Fate fate) {
     return new History.Range(
         0,
@@ -68,7 +68,7 @@ public final class ResultFixture {
     return new History.Client(number, room, List.of(), List.of(), ranges);
   }
 
-  /** Saves a run for each time, which all its deliveries take: half steady, half during a fault. */
+  /** Saves one run for each latency. Half its deliveries are steady, and half during a fault. */
   public ResultFixture add(String variant, Tally totals, double... millis) throws IOException {
     for (double ms : millis) {
       Histogram nanos = LatencyLog.newHistogram();
@@ -127,7 +127,7 @@ public final class ResultFixture {
     return RenderedReport.render(folder);
   }
 
-  /** The text for a terminal, on one line. */
+  /** Returns the terminal report, on one line. */
   public String said() throws IOException {
     return render().text().replaceAll("\\s+", " ");
   }

@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
 /**
- * A made-up run of 1,200 publishes to 10 clients, over 2 s of warm-up and 10 s more, in which a
- * node is killed at 5 s and is back at 6 s.
+ * A synthetic run of 1,200 publishes to 10 clients, over 2 s of warm-up and 10 s more. A node is
+ * killed at 5 s and is back at 6 s.
  */
 public final class RunSpec {
   public static final Map<String, Object> SCENARIO =
@@ -48,7 +48,7 @@ public final class RunSpec {
   public long swallowed;
   public long unanswered;
 
-  /** All after warm-up. */
+  /** The lost messages, all of which are due after warm-up. */
   public long lost;
 
   public long lostWithoutFault;
@@ -66,7 +66,7 @@ public final class RunSpec {
   public double tailMs = 10;
   public long timed = 10_000;
 
-  /** The rest of the timed deliveries are in faults, and take {@link #faultMs}. */
+  /** The share of timed deliveries that are steady. The rest take {@link #faultMs}. */
   public double steadyShare = 1;
 
   public double faultMs = 300;
@@ -76,7 +76,7 @@ public final class RunSpec {
   public Double redisCpu = 20.0;
   public Long redisBytes = 1L << 20;
 
-  /** The deliveries are spread evenly over the ten seconds after warm-up. */
+  /** Returns the latencies, spread evenly over the ten seconds after warm-up. */
   public LatencyLog log() {
     LatencyLog log = new LatencyLog(Instant.EPOCH);
     long each = timed / 10;

@@ -49,7 +49,7 @@ abstract class VerdictFixture {
     }
   }
 
-  /** The text for a terminal, on one line. */
+  /** Returns the terminal report, on one line. */
   String said() throws IOException {
     ResultFolder folder = new ResultFolder(path);
     folder.save(
@@ -58,7 +58,7 @@ abstract class VerdictFixture {
     return RenderedReport.render(folder).text().replaceAll("\\s+", " ");
   }
 
-  /** As the last rendering left it. */
+  /** Returns {@code result.json} as the last rendering wrote it. */
   JsonNode saved() throws IOException {
     return ResultJson.readTree(path.resolve("result.json"));
   }

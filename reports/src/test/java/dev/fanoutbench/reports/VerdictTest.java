@@ -32,7 +32,7 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
-  void aDifferenceInsideTheNoiseIsNoReasonToLose() throws IOException {
+  void aDifferenceInsideTheNoiseDoesNotFavourALossyVariant() throws IOException {
     repeat("pubsub", LOSSY, 1.0, 1.5, 0.8);
     repeat("streams", CLEAN, 1.4, 1.1, 1.2);
     assertThat(said()).contains("2.40 against 2.00 ms (inside the noise)", "pubsub saved nothing");
@@ -67,7 +67,7 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
-  void aVariantThatRepeatsIsPickedOnlyForLackOfABetterOne() throws IOException {
+  void aVariantWithDuplicatesIsPickedOnlyIfNoneIsBetter() throws IOException {
     add("pubsub", LOSSY);
     add("retrying", run -> run.duplicated = 7);
     assertThat(said())
@@ -116,7 +116,7 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
-  void whatAFaultMakesEveryVariantRefuseIsCountedAndExcused() throws IOException {
+  void refusalsThatAFaultCausesInEveryVariantAreReportedButExcused() throws IOException {
     add("pubsub", LOSSY.andThen(run -> run.refused = 100));
     add("streams", run -> run.refused = 115);
     assertThat(said())
@@ -153,7 +153,7 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
-  void differingOrdersAreAFindingOnly() throws IOException {
+  void differingOrdersAreReportedButDoNotAffectThePick() throws IOException {
     add("pubsub", LOSSY);
     add("hybrid", run -> run.differingRooms = 2);
     add("streams", CLEAN);
@@ -210,7 +210,7 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
-  void anExpectationThatBothAreHeldToDecides() throws IOException {
+  void aSharedExpectationDecidesThePick() throws IOException {
     add("pubsub", LOSSY.andThen(expecting("p99 at most 20ms", true)));
     add("streams", expecting("p99 at most 20ms", false).andThen(run -> run.tailMs = 30));
     assertThat(said()).contains("Only pubsub meets the expectations, so pick pubsub.");
@@ -239,7 +239,7 @@ class VerdictTest extends VerdictFixture {
   }
 
   @Test
-  void oneVariantIsNoChoice() throws IOException {
+  void aSingleVariantIsNotPicked() throws IOException {
     add("streams", CLEAN);
     assertThat(said()).doesNotContain("pick ");
     assertThat(picks()).isEmpty();

@@ -186,7 +186,7 @@ class FaultSchedulerTest {
             seconds -> lasting("turn", seconds).inject(context));
   }
 
-  /** Plays the faults, and returns each event as its description and its span in seconds. */
+  /** Injects the faults, and returns each event as its description and its span in seconds. */
   private List<String> play(ScheduledFault... faults) throws InterruptedException {
     VirtualTime time = new VirtualTime(faults.length);
     clock = new RunClock(time);

@@ -18,7 +18,7 @@ class RedisKeyFinderIT {
   private static final List<String> ROOMS = List.of("room-1", "room-10");
 
   @Test
-  void faultsAimAtWhatATargetKeepsInACluster(@TempDir Path logs) throws Exception {
+  void findsTheKeysOfATargetInACluster(@TempDir Path logs) throws Exception {
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.find(workspace, System.err::println)

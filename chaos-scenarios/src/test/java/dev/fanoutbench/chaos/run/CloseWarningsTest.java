@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class CloseWarningsTest {
   @Test
-  void whatAFaultExplainsIsNoWarning() {
+  void closesThatAFaultExplainsGetNoWarning() {
     Group killed =
         new Group(Role.SUBSCRIBER, Closer.NOBODY, null, "reset", "kill node 1", 9, 9, 1, 2, null);
 
@@ -20,7 +20,7 @@ class CloseWarningsTest {
   }
 
   @Test
-  void aDoubtOfTheClientComesBeforeLargerGroupsAndTheRestIsCounted() {
+  void aSuspectedClientErrorComesBeforeLargerGroupsAndTheRestIsCounted() {
     List<Group> groups = new ArrayList<>();
     for (int status = 502; status < 508; status++) {
       groups.add(

@@ -23,9 +23,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
 
-/** The ledger's causes, held against the truth of a simulated server. */
+/** Compares the checker's loss causes with the true ones of a simulated server. */
 class CausePropertyTest {
-  /** One lost message, as the ledger has it and as it was. */
+  /** One lost message, with the checker's range for it and its true cause. */
   private record Finding(int tick, History.Range range, boolean isFirst, Truth truth) {}
 
   @Provide
@@ -60,7 +60,7 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 1000)
-  void aNamedCauseIsTheTrueOne(@ForAll("runs") SimulatedRun run) {
+  void aReportedCauseIsTheTrueOne(@ForAll("runs") SimulatedRun run) {
     for (Finding finding : findings(run)) {
       Truth truth = finding.truth;
       Set<LossCause> right = EnumSet.of(truth.cause());
@@ -95,8 +95,8 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 500)
-  void lossWithNoFaultIsWhatWasSettledBeforeTheFirst(@ForAll("runs") SimulatedRun world) {
-    Simulation run = new Simulation(world);
+  void lossWithNoFaultIsWhatWasCertainBeforeTheFirstFault(@ForAll("runs") SimulatedRun plan) {
+    Simulation run = new Simulation(plan);
     long faultNanos =
         run.faults.stream().mapToLong(FaultEvent::fromNanos).min().orElse(ClientHistory.NEVER);
     List<Long> settled = new ArrayList<>();
@@ -121,8 +121,8 @@ class CausePropertyTest {
   }
 
   @Property(seed = "20261229", tries = 200)
-  void countsAgreeWithTheNaiveModel(@ForAll("runs") SimulatedRun world) {
-    Simulation run = new Simulation(world);
+  void countsAgreeWithTheNaiveModel(@ForAll("runs") SimulatedRun plan) {
+    Simulation run = new Simulation(plan);
     CheckResult checked = CheckResult.check(run.history());
     Set<Message> owed =
         IntStream.range(0, Simulation.TICKS).mapToObj(run::message).collect(toSet());
@@ -141,13 +141,13 @@ class CausePropertyTest {
     Statistics.coverage(coverage -> coverage.check(true).count(n -> n > 5));
   }
 
-  private static List<Finding> findings(SimulatedRun world) {
-    Simulation run = new Simulation(world);
+  private static List<Finding> findings(SimulatedRun plan) {
+    Simulation run = new Simulation(plan);
     List<Finding> findings = new ArrayList<>();
     for (History.Client client : CheckResult.check(run.history()).history().clients()) {
       for (History.Range range : client.ranges()) {
         for (int n = range.first(); range.cause() != null && n <= range.last(); n++) {
-          int tick = n * world.publishers() + range.publisher();
+          int tick = n * plan.publishers() + range.publisher();
           Truth truth = run.clients.get(client.client()).lost.get(tick);
           findings.add(new Finding(tick, range, n == range.first(), truth));
         }

@@ -57,7 +57,7 @@ class ClosesTest {
         .collect(toSet());
   }
 
-  /** Faults of clients hit client 0 alone. */
+  /** Derives a fault's scope from its description. A client fault affects only client 0. */
   private static Scope scopeOf(String description) {
     if (description.contains("publishers")) {
       return Scope.NONE;
@@ -79,7 +79,7 @@ class ClosesTest {
     return new ConnectionFailure(node, reason, at(time), at(time), 1, at(age));
   }
 
-  /** Of one client that is back at once after each close. */
+  /** Returns why the harness's client is suspected, if it reconnects at once after each close. */
   private static String suspicionOf(CloseReason reason, double... times) {
     CloseStatisticsCollector summary =
         new CloseStatisticsCollector(new CloseAttribution(List.of()));
@@ -129,7 +129,7 @@ class ClosesTest {
   }
 
   @Test
-  void ofOverlappingFaultsTheOneAtTheNodeIsNamed() {
+  void aCloseDuringOverlappingFaultsIsAttributedToTheOneOnItsNode() {
     var attribution =
         new CloseAttribution(
             List.of(
@@ -199,7 +199,7 @@ class ClosesTest {
   }
 
   @Test
-  void theHarnessesClientIsSuspectedOfUnansweredHeartbeatsAndRegularAges() {
+  void missedHeartbeatsAndClosesAtARegularAgePointToTheHarnessClient() {
     assertThat(suspicionOf(CloseReason.byServer(4008, "no pong"), 3)).contains("heartbeat");
     assertThat(suspicionOf(CloseReason.byServer(1008, ""), 3)).contains("objects");
     assertThat(suspicionOf(CloseReason.byClient("a masked frame"), 3)).contains("itself");
@@ -210,7 +210,7 @@ class ClosesTest {
   }
 
   @Test
-  void oneCloseOfAllConnectionsIsNoRegularAge() {
+  void closingAllConnectionsAtOnceDoesNotCountAsARegularAge() {
     CloseStatisticsCollector summary =
         new CloseStatisticsCollector(new CloseAttribution(List.of()));
     for (int client = 0; client < 50; client++) {
@@ -233,7 +233,7 @@ class ClosesTest {
   }
 
   @Test
-  void endlessRefusalsForEverNewReasonsAreCountedExactlyInLittleRoom() {
+  void refusalsWithManyDistinctReasonsAreCountedExactlyInBoundedMemory() {
     FailureLog log = new FailureLog();
     for (int i = 1; i <= 100_000; i++) {
       log.add(

@@ -39,7 +39,7 @@ class CountsPropertyTest {
     GAP
   }
 
-  /** What goes wrong for a client at one message; {@code other} picks a second, or a length. */
+  /** A delivery error at one client. {@code other} picks a second message, or a length. */
   private record Flaw(int client, int at, Kind kind, int other) {}
 
   @Provide

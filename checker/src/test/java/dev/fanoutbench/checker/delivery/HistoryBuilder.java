@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Writes the evidence of a made-up run in one room. Message {@code n} is due at {@code n} seconds.
+ * Builds the history of a synthetic run in one room. Message {@code n} is due at {@code n} seconds.
  */
 public final class HistoryBuilder {
   public final Schedule schedule;
@@ -48,7 +48,9 @@ public final class HistoryBuilder {
     return this;
   }
 
-  /** If it endangers data, the streams could not be read at the time. */
+  /**
+   * Adds a fault. If it endangers data, its snapshots of the streams are empty, as if unreadable.
+   */
   HistoryBuilder fault(double from, double to, boolean endangersData) {
     RetentionSnapshot none = new RetentionSnapshot(0, Map.of());
     faults.add(
@@ -60,7 +62,7 @@ public final class HistoryBuilder {
     return this;
   }
 
-  /** Empties a stream that trimming had left these messages. */
+  /** Adds a flush of the stream, which holds these messages after trimming. */
   HistoryBuilder flush(double time, int... held) {
     RetentionSnapshot before =
         new RetentionSnapshot(
@@ -81,15 +83,15 @@ public final class HistoryBuilder {
   }
 
   /**
-   * A client's life: a number is a message, {@code -} a disconnect, {@code +} a fresh connection,
-   * {@code >} a resume, and a word a gap. Each takes an optional {@code @seconds}.
+   * Adds a client from its events: a number is a message, {@code -} a disconnect, {@code +} a fresh
+   * connection, {@code >} a resume, and a word a gap. Each takes an optional {@code @seconds}.
    */
-  HistoryBuilder client(String life) {
+  HistoryBuilder client(String events) {
     ClientLog log = new ClientLog(clients.size(), 0, schedule);
     clients.add(log);
     log.connected("node", false, -1);
     long now = 0;
-    for (String step : life.split(" ", -1)) {
+    for (String step : events.split(" ", -1)) {
       String[] parts = step.split("@", -1);
       boolean isMessage = parts[0].matches("\\d+");
       now =

@@ -12,7 +12,10 @@ import dev.fanoutbench.checker.result.LossCause;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** One client, in trouble for a second from 0.95 s on. Ten messages are due each second. */
+/**
+ * Checks the cause and evidence of a loss. One client is disturbed for a second from 0.95 s on, and
+ * ten messages are due each second.
+ */
 class LossEvidenceTest {
   private static List<History.Range> lost(
       int retention, Resume resume, Gaps gaps, Trouble trouble) {
@@ -26,7 +29,7 @@ class LossEvidenceTest {
   }
 
   @Test
-  void aResumeThatSkipsHeldEntriesIsNamedThoughTheyAreTrimmedLater() {
+  void aResumeThatSkipsRetainedEntriesIsTheCauseThoughTheyAreTrimmedLater() {
     assertThat(lost(40, Resume.IGNORED, Gaps.AT_EVERY_RESUME, Trouble.AWAY))
         .extracting(History.Range::cause, History.Range::fault, History.Range::evidence)
         .containsExactly(
@@ -64,14 +67,14 @@ class LossEvidenceTest {
   }
 
   @Test
-  void aSecondFlushIsNotChargedWithWhatWasTrimmedBeforeTheFirst() {
+  void entriesTrimmedBeforeTheFirstFlushAreNotAttributedToTheSecond() {
     var client = new SimulatedRun.Client(Resume.REPLAYED, Gaps.WHEN_NEEDED, List.of());
     var run = new Simulation(new SimulatedRun(1, 10, 1, List.of(30, 33), List.of(client)));
     assertThat(CheckResult.check(run.history()).published().lostByRedis()).isEqualTo(10 + 3);
   }
 
   @Test
-  void aLongRecordOfTrimmingIsThinnedAndStaysTrue() {
+  void aLongTrimLogIsDownsampledAndItsBoundsStayCorrect() {
     TrimLog log = new TrimLog(100);
     for (int second = 0; second < 10_000; second++) {
       log.add(

@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** The rules of counting, taken word for word, with no regard for speed. */
+/** A literal and slow implementation of the counting rules. */
 final class NaiveModel {
   record Message(int track, int sequence) {}
 
-  /** Stands in a client's list of arrivals. */
+  /** Represents a gap in a client's list of arrivals. */
   static final Message GAP = new Message(-1, -1);
 
   private NaiveModel() {}

@@ -18,7 +18,8 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 /**
- * In a client's life, {@code b3} is message 3 of the second publisher, and {@code -} a reconnect.
+ * Tests the comparison of message orders. In a client's events, {@code b3} is message 3 of the
+ * second publisher, and {@code -} a reconnect.
  */
 class OrdersTest {
   /** Two rooms, each with 20 messages of each of three publishers. */
@@ -29,10 +30,10 @@ class OrdersTest {
 
   private static final List<String> ROOMS = List.of("first", "second");
 
-  private static void live(OrderGraph graph, int client, String life) {
+  private static void live(OrderGraph graph, int client, String events) {
     ClientLog log = new ClientLog(client, 1, SCHEDULE, null, graph);
     log.connected("node", false, 0);
-    for (String step : life.split(" ", -1)) {
+    for (String step : events.split(" ", -1)) {
       if (step.equals("-")) {
         log.disconnected(1);
         log.connected("node", true, 1);
@@ -43,12 +44,12 @@ class OrdersTest {
     }
   }
 
-  /** Each client is on a shard of its own. */
-  private static OrderAgreement ordersOf(String... lives) {
+  /** Compares the clients' orders, with each client on its own shard. */
+  private static OrderAgreement ordersOf(String... clientEvents) {
     OrderGraph merged = new OrderGraph(SCHEDULE);
-    for (int client = 0; client < lives.length; client++) {
+    for (int client = 0; client < clientEvents.length; client++) {
       OrderGraph own = new OrderGraph(SCHEDULE);
-      live(own, client, lives[client]);
+      live(own, client, clientEvents[client]);
       merged.addAll(own.toRecords());
     }
     return new OrderCheck(merged, SCHEDULE).agreement(ROOMS);
@@ -79,22 +80,22 @@ class OrdersTest {
   }
 
   @Test
-  void threeClientsThatFitNoOneOrderCountThoughNoTwoDisagree() {
+  void aCycleAcrossThreeClientsCountsThoughNoTwoDisagree() {
     assertThat(ordersOf("a0 b0", "b0 c0", "c0 a0")).isEqualTo(new OrderAgreement(1, List.of()));
   }
 
   @Test
-  void aReplayThatFillsAHoleIsNoOtherOrder() {
+  void replayingAMissedMessageIsNotADifferentOrder() {
     assertThat(ordersOf("a0 b0 a1", "a0 a1 - b0")).isEqualTo(OrderAgreement.SAME);
   }
 
   @Test
-  void theSecondCopyOfAPublishThatWasRetriedIsNoOtherOrder() {
+  void theSecondCopyOfARetriedPublishIsNotADifferentOrder() {
     assertThat(ordersOf("a0 b0 a0", "b0 a0")).isEqualTo(OrderAgreement.SAME);
   }
 
   @Test
-  void copiesThatComeInPairsHideNothing() {
+  void consecutiveDuplicatesDoNotHideADifferentOrder() {
     assertThat(ordersOf("a0 a0 b0 b0", "b0 b0 a0 a0").differingRooms()).isOne();
   }
 
@@ -104,7 +105,7 @@ class OrdersTest {
   }
 
   @Test
-  void ofALongRunTheFirstPartIsComparedAndTheResultSaysHowMuch() {
+  void onlyTheStartOfALongRunIsComparedAndItsShareIsReported() {
     OrderGraph graph = new OrderGraph(SCHEDULE, 30);
     live(graph, 0, "a4 b4 a5 b5");
     live(graph, 1, "a4 b4 b5 a5");
@@ -115,31 +116,31 @@ class OrdersTest {
   }
 
   @Property(seed = "17", tries = 300)
-  void oneOrderIsNeverAccusedWhateverIsLostRepeatedOrReplayed(@ForAll long seed) {
+  void aCommonOrderIsAcceptedDespiteLossDuplicatesAndReplay(@ForAll long seed) {
     Random random = new Random(seed);
     List<String> order = interleaving(random);
-    String[] lives = new String[6];
-    for (int client = 0; client < lives.length; client++) {
-      List<String> life = new ArrayList<>(List.of("-"));
+    String[] clientEvents = new String[6];
+    for (int client = 0; client < clientEvents.length; client++) {
+      List<String> events = new ArrayList<>(List.of("-"));
       for (int at = 0; at < order.size(); at++) {
         switch (random.nextInt(20)) {
           case 0, 1, 2 -> {}
-          case 3 -> life.addAll(List.of(order.get(at), order.get(at)));
+          case 3 -> events.addAll(List.of(order.get(at), order.get(at)));
           case 4 -> {
-            life.add("-");
+            events.add("-");
             at = Math.max(-1, at + random.nextInt(-6, 6));
           }
-          default -> life.add(order.get(at));
+          default -> events.add(order.get(at));
         }
       }
-      lives[client] = String.join(" ", life);
+      clientEvents[client] = String.join(" ", events);
     }
 
-    assertThat(ordersOf(lives)).isEqualTo(OrderAgreement.SAME);
+    assertThat(ordersOf(clientEvents)).isEqualTo(OrderAgreement.SAME);
   }
 
   @Property(seed = "17", tries = 300)
-  void anyOtherOrderIsFoundAndItsExampleIsTrue(@ForAll long seed) {
+  void anyDifferentOrderIsFoundWithACorrectExample(@ForAll long seed) {
     Random random = new Random(seed);
     List<String> usual = interleaving(random);
     List<String> odd = interleaving(random);

@@ -91,7 +91,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aGapSignalsOnlyTheHoleThatItStandsIn() {
+  void aGapCoversOnlyTheLossAtItsPosition() {
     Tally tally = new HistoryBuilder(9).client("0 trimmed 3 4 6 reset 7 8").check().totals();
     assertThat(tally).isEqualTo(new Tally(9, 6, 3, 1, 0, 0, 0, 0, 0, 2, 1));
   }
@@ -120,7 +120,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aSlowServerStillAnswersForWhatItSkippedBeforeTheFault() {
+  void whatASlowServerSkippedBeforeTheFaultIsLossWithNoFault() {
     CheckResult checked =
         new HistoryBuilder(9).fault(5.5, 6, false).client("0@3 2@5 -@5.5 +@6.5 7 8").check();
     assertThat(checked.loss().withoutFault()).isEqualTo(1);
@@ -134,7 +134,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aResumeAnswersForWhatRedisLosesOnlyLater() {
+  void messagesSkippedAtAResumeAreSeamLossThoughRedisLosesThemLater() {
     assertOnly(
         LossCause.SEAM,
         2,
@@ -175,7 +175,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void redisIsChargedWithAcknowledgedWritesThatAreGone() {
+  void missingAcknowledgedWritesCountAsLostByRedis() {
     CheckResult checked =
         new HistoryBuilder(5)
             .fault(2.5, 2.7, true)
@@ -186,7 +186,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void redisIsNotChargedWithWhatWasTrimmedBeforeItsFault() {
+  void entriesTrimmedBeforeARedisFaultDoNotCountAsLostByRedis() {
     CheckResult checked =
         new HistoryBuilder(7)
             .flush(5.5, 3, 4, 5)
@@ -210,7 +210,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aBriefFaultInAQuietRoomAnswersForTheSilenceAfterIt() {
+  void theSilenceAfterABriefFaultInAQuietRoomIsAttributedToIt() {
     CheckResult checked =
         new HistoryBuilder(6).fault(1.5, 1.5, false).client("0 1 -@1.5 >@4.5 2 3 4 5").check();
     assertThat(checked.faults())
@@ -218,7 +218,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aFaultDoesNotAnswerForDelaysLongBeforeOrAfterIt() {
+  void delaysLongBeforeOrAfterAFaultAreNotAttributedToIt() {
     CheckResult checked =
         new HistoryBuilder(8).fault(3.4, 3.5, false).client("0 1@1.5 2 3 4 5 6@6.5 7").check();
     assertThat(checked.faults()).containsExactly(new FaultRecord("fault", 3400, 3500, 0.0, 0));
@@ -233,7 +233,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aClientThatHearsNothingMoreNeverRecovers() {
+  void aClientThatReceivesNothingMoreNeverRecovers() {
     assertThat(
             new HistoryBuilder(6)
                 .fault(1.5, 2.5, false)
@@ -246,7 +246,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void theHistoryTellsLiveFromReplayedDuplicatedAndLost() {
+  void theHistoryDistinguishesLiveReplayedDuplicatedAndLost() {
     History history = new HistoryBuilder(7).client("0 1 -@1.5 >@3.5 1 2 3 4 6").check().history();
     assertThat(history.clients().iterator().next().ranges())
         .extracting(History.Range::first, History.Range::last, History.Range::fate)

@@ -3,7 +3,7 @@ package dev.fanoutbench.checker.delivery;
 import java.util.List;
 
 /**
- * A made-up run in one room, which {@link Simulation} plays. One message is due in each tick.
+ * The parameters of a {@link Simulation} of one room. One message is due in each tick.
  *
  * @param retention how many entries the stream keeps
  * @param readEvery the ticks from one reading of the stream's oldest entry to the next
@@ -11,16 +11,16 @@ import java.util.List;
  */
 record SimulatedRun(
     int publishers, int retention, int readEvery, List<Integer> flushes, List<Client> clients) {
-  /** What a client gets when it comes back. */
+  /** What a client receives when it reconnects. */
   enum Resume {
-    /** It hands in no cursor. */
+    /** The client sends no cursor. */
     NONE,
     REPLAYED,
-    /** It hands in its cursor, and gets only new messages. */
+    /** The client sends its cursor, but receives only new messages. */
     IGNORED
   }
 
-  /** When its server sends a gap. */
+  /** When a client's server sends a gap. */
   enum Gaps {
     WHEN_NEEDED,
     NEVER,
@@ -29,19 +29,19 @@ record SimulatedRun(
 
   enum Trouble {
     AWAY,
-    /** In the middle, it has a connection on which nothing comes. */
+    /** The client is away twice, and receives nothing on the connection in between. */
     AWAY_TWICE,
-    /** Once it is back, its server sends one message and then stalls. */
+    /** After the reconnect, the server sends one message and then stalls. */
     AWAY_THEN_STALLED,
-    /** Its server reads nothing. */
+    /** The server reads nothing. */
     STALLED,
-    /** Its server reads nothing, and then the connection breaks. */
+    /** The server reads nothing, and then the connection breaks. */
     STALLED_THEN_AWAY,
-    /** Its server reads messages and throws them away. */
+    /** The server reads messages and discards them. */
     DISCARDED
   }
 
-  /** {@code injected} if the harness knows of the trouble as a fault. */
+  /** A calm period and then a disturbance, which is recorded as a fault if {@code injected}. */
   record Episode(int calmTicks, Trouble trouble, int ticks, boolean injected) {}
 
   record Client(Resume resume, Gaps gaps, List<Episode> episodes) {}

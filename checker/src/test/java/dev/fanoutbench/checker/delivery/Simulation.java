@@ -29,8 +29,8 @@ import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Plays a {@link SimulatedRun}: a stream, and a server for each client. It writes the evidence that
- * the harness would have, and knows the truth about each loss.
+ * Simulates a {@link SimulatedRun}, with a stream and a server for each client. It produces the
+ * history that the harness would record, and the true cause of each loss.
  */
 final class Simulation {
   static final int TICKS = 150;
@@ -117,7 +117,7 @@ final class Simulation {
         0);
   }
 
-  /** The first message that the last flush so far has spared. */
+  /** Returns the first message after the latest flush. */
   private int firstUnflushed(int tick, int millis) {
     return run.flushes().stream()
         .filter(flush -> at(flush, FLUSHED) <= at(tick, millis))
@@ -128,7 +128,7 @@ final class Simulation {
     return Math.max(firstUnflushed(tick, millis), tick + 1 - run.retention());
   }
 
-  /** The flush that takes a message before trimming does. */
+  /** Returns the flush, if any, that removes a message before trimming does. */
   private Optional<Integer> flushOf(int message) {
     return run.flushes().stream()
         .filter(flush -> flush >= message && flush < message + run.retention())
@@ -219,7 +219,7 @@ final class Simulation {
       }
     }
 
-    /** To an observer, a message is skipped when the next one comes. */
+    /** Discards messages. The client sees each as skipped only when the next one arrives. */
     private void discard(int ticks) {
       tick += ticks + 1;
       for (; next < tick; next++) {
@@ -232,7 +232,10 @@ final class Simulation {
       read(DELIVERED, TICKS);
     }
 
-    /** {@code served} unless the next connection breaks before the server has done anything. */
+    /**
+     * Disconnects and reconnects the client. {@code served} is false if the new connection breaks
+     * before the server acts.
+     */
     private void away(int ticks, boolean served) {
       int leftTick = tick;
       log.disconnected(at(tick, TROUBLED));
@@ -261,7 +264,7 @@ final class Simulation {
       }
     }
 
-    /** The server reads the stream from its position, and sends so many entries at most. */
+    /** Reads the stream from the server's position, and sends at most {@code count} entries. */
     private void read(int millis, int count) {
       boolean tells = plan.gaps() != Gaps.NEVER;
       if (next < oldest(tick, millis) && tells) {

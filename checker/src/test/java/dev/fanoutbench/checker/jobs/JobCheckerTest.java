@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Made-up runs of one entity, whose job {@code n} is due at {@code n} seconds. */
+/** Checks synthetic runs of one entity, whose job {@code n} is due at {@code n} seconds. */
 class JobCheckerTest {
   private final Map<Integer, PublishOutcome> outcomes = new HashMap<>();
   private final List<Effect> effects = new ArrayList<>();
@@ -46,7 +46,7 @@ class JobCheckerTest {
     return new JobId(0, number);
   }
 
-  /** Each a tenth of a second after it was due. */
+  /** Completes each job a tenth of a second after it was due. */
   private void done(int... jobs) {
     IntStream.of(jobs).forEach(job -> doneAt(job + 0.1, job));
   }
@@ -74,7 +74,7 @@ class JobCheckerTest {
   }
 
   @Test
-  void eachJobHasOneFateAndARepeatHidesNoLoss() {
+  void eachJobHasOneFateAndADuplicateDoesNotHideALoss() {
     done(0, 1, 1, 1);
     traces.putAll(
         Map.of(
@@ -98,7 +98,7 @@ class JobCheckerTest {
   }
 
   @Test
-  void aJobIsOwedOnceItsChangeIsCommittedThoughNobodyWasTold() {
+  void aJobIsOwedOnceItsChangeIsCommittedEvenIfUnacknowledged() {
     outcomes.putAll(
         Map.of(0, PublishOutcome.UNKNOWN, 1, PublishOutcome.UNKNOWN, 2, PublishOutcome.FAILED));
     committed.add(job(0));
@@ -110,7 +110,7 @@ class JobCheckerTest {
   }
 
   @Test
-  void aLossWithTwoSuspectsIsChargedToNeither() {
+  void aLossWithTwoPossibleCausesIsUnexplained() {
     assertThat(
             check(1, LossCause.TRIMMED, LossCause.REDIS)
                 .result()
@@ -136,7 +136,7 @@ class JobCheckerTest {
   }
 
   @Test
-  void aFaultThatStrandsAJobNeverRecovers() {
+  void aFaultHasNoRecoveryTimeIfAJobStaysPending() {
     faults.add(
         new FaultEvent("kill", HistoryBuilder.at(0.5), HistoryBuilder.at(0.6), Optional.empty()));
     traces.put(job(0), Trace.WAITING);
@@ -163,7 +163,7 @@ class JobCheckerTest {
   }
 
   @Test
-  void aJobThatTakesLongMayStillBeInWorkAtTheKill() {
+  void aSlowJobMayStillBeRunningAtTheKill() {
     faults.add(
         new FaultEvent("kill", HistoryBuilder.at(2.5), HistoryBuilder.at(3), Optional.empty()));
     doneAt(6, 1);
@@ -172,7 +172,7 @@ class JobCheckerTest {
   }
 
   @Test
-  void aJobThatWasPassedOverLongBeforeTheKillIsLostWithNoFault() {
+  void aJobSkippedLongBeforeTheKillIsLostWithNoFault() {
     faults.add(
         new FaultEvent("kill", HistoryBuilder.at(4.5), HistoryBuilder.at(5), Optional.empty()));
     done(0, 2, 3, 4, 5);
@@ -194,7 +194,7 @@ class JobCheckerTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void theLedgerAgreesWithCountingEachJobByItself(int seed) {
+  void theCheckerAgreesWithCountingEachJobSeparately(int seed) {
     Random random = new Random(seed);
     int jobs = 1 + random.nextInt(30);
     List<Integer> order = random.ints(random.nextInt(40), 0, jobs).boxed().toList();

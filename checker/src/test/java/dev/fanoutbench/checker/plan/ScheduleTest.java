@@ -26,7 +26,7 @@ class ScheduleTest {
 
   @ParameterizedTest
   @EnumSource(TrafficShape.Arrivals.class)
-  void holdsTheRateInOrderOfTime(TrafficShape.Arrivals arrivals) {
+  void messagesAreDueInOrderAtTheGivenRate(TrafficShape.Arrivals arrivals) {
     assertThat(times(schedule(3, 0, arrivals, 1)))
         .hasSize(10_000)
         .isSorted()
@@ -34,7 +34,7 @@ class ScheduleTest {
   }
 
   @Test
-  void theSeedDecides() {
+  void theSeedDeterminesTheDueTimes() {
     List<Long> first = times(schedule(3, 0, TrafficShape.Arrivals.POISSON, 1));
     assertThat(times(schedule(3, 0, TrafficShape.Arrivals.POISSON, 1))).isEqualTo(first);
     assertThat(times(schedule(3, 0, TrafficShape.Arrivals.POISSON, 2))).isNotEqualTo(first);

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class ShardAssignmentTest {
   @Property(seed = "20261226", tries = 300)
-  void everyShardHasItsShareAndTimesWhatItPublishes(
+  void clientsAreSplitEvenlyAndEveryTrackHasATimedClient(
       @ForAll long seed,
       @ForAll @IntRange(min = 1, max = 200) int clients,
       @ForAll @IntRange(min = 1, max = 12) int rooms,
@@ -36,7 +36,7 @@ class ShardAssignmentTest {
   }
 
   @Test
-  void theTimedClientsAreOnEveryNodeAlike() {
+  void timedClientsAreSpreadEvenlyOverNodes() {
     int nodes = 4;
     ShardAssignment assignment = ShardAssignment.of(schedule(1, 1), 4000, nodes, 1);
 
@@ -49,7 +49,7 @@ class ShardAssignmentTest {
   }
 
   @Test
-  void thePublishingIsShared() {
+  void tracksAreSplitEvenlyOverShards() {
     ShardAssignment assignment = ShardAssignment.of(schedule(3, 2), 30, 3, 1);
 
     assertThat(IntStream.range(0, 6).map(assignment::shardOfTrack))

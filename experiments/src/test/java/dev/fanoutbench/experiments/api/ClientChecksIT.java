@@ -39,7 +39,7 @@ class ClientChecksIT extends TargetFixture {
 
   @Test
   @Tag("long")
-  void shardsFindTheSame() throws Exception {
+  void aShardedRunFindsTheSameFlaws() throws Exception {
     Path out = folder.resolve("sharded");
     try (ProcessWorkspace workspace = new ProcessWorkspace()) {
       RedisSource redis = RedisSource.find(workspace, System.err::println);

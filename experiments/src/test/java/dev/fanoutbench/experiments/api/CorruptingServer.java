@@ -80,7 +80,10 @@ final class CorruptingServer extends WebSocketServer {
     }
   }
 
-  /** The first publisher's messages from 30 on wait until one of the second has passed them. */
+  /**
+   * Sends to the first listener. The first publisher's messages from 30 on are held until a message
+   * of the second has overtaken them.
+   */
   private void sendToFirst(String name, String frame) {
     List<WebSocket> first = listeners.subList(0, Math.min(1, listeners.size()));
     if (name.equals("0:30") || (!held.isEmpty() && name.startsWith("0:"))) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The servers under examples/, each of which is skipped where it is not installed. */
+/** Tests the servers under examples/. A server that is not installed is skipped. */
 @ExtendWith(FanoutBenchExtension.class)
 @Tag("long")
 class ExamplesIT {
@@ -43,7 +43,8 @@ class ExamplesIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"ws-ioredis/target.yaml", "socket.io/pubsub.yaml"})
-  void pubSubLosesTheTimeAwayAndTellsNobody(String file, FanoutBench bench) throws Exception {
+  void pubSubSilentlyLosesWhatIsPublishedWhileClientsAreAway(String file, FanoutBench bench)
+      throws Exception {
     RunResult run = run(bench, reference().with("delay", "1s"), file);
 
     assertThat((double) run.totals().lost())

@@ -118,7 +118,7 @@ class LossyServer extends WebSocketServer {
     return marker.find() ? Integer.parseInt(marker.group(part), 16) : 0;
   }
 
-  /** Another thread may close a listener at any time, and the publish is still owed its answer. */
+  /** Sends unless another thread has closed the listener, so that the publish is still answered. */
   private void offer(WebSocket listener, String frame) {
     try {
       send(listener, frame);
@@ -132,7 +132,7 @@ class LossyServer extends WebSocketServer {
     switch (framing) {
       case BINARY -> listener.send(bytes);
       case FRAGMENTED -> {
-        // The cut goes through the marker.
+        // The fragments split the marker.
         listener.sendFragmentedFrame(Opcode.TEXT, ByteBuffer.wrap(Arrays.copyOf(bytes, 12)), false);
         listener.sendFragmentedFrame(
             Opcode.TEXT, ByteBuffer.wrap(Arrays.copyOfRange(bytes, 12, bytes.length)), true);

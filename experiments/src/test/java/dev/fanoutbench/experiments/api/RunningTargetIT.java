@@ -29,7 +29,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A server that runs already, with TLS, a token, a subprotocol and a frame that joins. */
+/** Tests an already running server with TLS, a token, a subprotocol and a join frame. */
 class RunningTargetIT extends TargetFixture {
   private static final String STORE_PASSWORD = "only-for-tests";
 
@@ -71,7 +71,7 @@ class RunningTargetIT extends TargetFixture {
     server.setWebSocketFactory(new DefaultSSLWebSocketServerFactory(selfSigned()));
     server.start();
     await().until(() -> FreePorts.accepts(port));
-    // While this file exists, the server turns its listeners away.
+    // While this file exists, the server disconnects its listeners.
     var unused =
         watch.scheduleWithFixedDelay(
             () ->
@@ -104,7 +104,7 @@ class RunningTargetIT extends TargetFixture {
   }
 
   @Test
-  void itIsMeasuredAndTracedAndItsTokenIsSavedNowhere() throws Exception {
+  void theServerIsMeasuredAndTracedAndItsTokenIsNeverSaved() throws Exception {
     Measurement measured = run(SMALL.with("duration", "1s"), yaml).assertNoLoss();
 
     assertThat(measured.owed()).isEqualTo(500);
@@ -129,7 +129,7 @@ class RunningTargetIT extends TargetFixture {
 
   @Test
   @Tag("long")
-  void itsOwnCommandsStopAndStartIt() throws Exception {
+  void theTargetsCommandsStopAndStartTheServer() throws Exception {
     Scenario restart =
         SMALL.withFault("stop-node", Map.of("node", 1, "at", "500ms", "down", "500ms"));
 
@@ -141,7 +141,7 @@ class RunningTargetIT extends TargetFixture {
   }
 
   @Test
-  void aCommandThatFailsSpoilsTheRunAndEveryAssertion() throws Exception {
+  void aFailedCommandInvalidatesTheRunAndFailsEveryAssertion() throws Exception {
     Scenario restart =
         SMALL.with("duration", "1s").withFault("stop-node", Map.of("node", 1, "at", "100ms"));
 

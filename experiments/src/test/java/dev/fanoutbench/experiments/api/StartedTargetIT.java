@@ -101,7 +101,7 @@ class StartedTargetIT extends TargetFixture {
 
   @Test
   @Tag("long")
-  void aRefusedPublishIsNoLossAndAnUnexplainedOneSpoilsTheRun() throws Exception {
+  void aRefusedPublishIsNotLossAndAnUnexplainedOneInvalidatesTheRun() throws Exception {
     String yaml =
         planted(LossyServer.Framing.TEXT).replaceFirst("body: .*", "body: picky {payload}");
     Scenario ten = SMALL.with("duration", "100ms");
@@ -126,7 +126,7 @@ class StartedTargetIT extends TargetFixture {
 
   @Test
   @Tag("long")
-  void aPlainServerResumesByItsCursorAndTellsOfAGap() throws Exception {
+  void aPlainServerResumesFromItsCursorAndReportsAGap() throws Exception {
     String yaml =
         ownNode(
             """

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What a target is blamed for, and where Redis faults hit it. */
+/** Tests which cause a target's loss is attributed to. */
 class TargetCausesIT extends TargetFixture {
   private String ownNode(String rest) throws IOException {
     return "command: %s\nsubscribe: ws://127.0.0.1:{port}/rooms/{room}\n%s"

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Target files in a folder of their own, and a small load. */
 abstract class TargetFixture {
-  /** 300 messages to 5 clients. */
+  /** A scenario of 300 messages to 5 clients. */
   static final Scenario SMALL =
       Scenario.named("small")
           .with("nodes", 1)
@@ -38,7 +38,7 @@ abstract class TargetFixture {
     return FanoutBench.savingTo(folder.resolve("results")).withTrace(1).run(scenario, target(yaml));
   }
 
-  /** A command, as the YAML of a list. */
+  /** Returns the command that runs a main class, as a YAML list. */
   String java(Class<?> main, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(JvmCommand.of(main, 96, folder));
     command.addAll(List.of(arguments));

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Made-up runs of the default shape: 1,000 messages a second, each for 10 clients. */
+/** Judges synthetic runs of the default load: 1,000 messages a second, each for 10 clients. */
 class CapacityTrialTest {
   private static final CpuAffinity APART =
       cores(
@@ -47,7 +47,10 @@ class CapacityTrialTest {
         new TreeSet<>(pins.values()));
   }
 
-  /** Each party uses so much of a core after warm-up, and all of one before. */
+  /**
+   * Builds a trial. Each process uses the given share of a core after warm-up, and a whole core
+   * before.
+   */
   private CapacityTrial trial(double node, double redis, double generator) throws IOException {
     Variant variant =
         CapacitySearch.scenario(
@@ -150,7 +153,7 @@ class CapacityTrialTest {
   }
 
   @Test
-  void aGeneratorThatIsLateOrCrowdedOutIsTheLimit() throws IOException {
+  void aGeneratorThatIsLateOrSharesABusyCoreIsTheLimit() throws IOException {
     CpuAffinity shared =
         cores(
             Map.of(

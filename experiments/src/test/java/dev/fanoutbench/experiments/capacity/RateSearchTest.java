@@ -35,10 +35,10 @@ class RateSearchTest {
   }
 
   @Test
-  void findsTheSameRateWhicheverShortRunAStallSpoils() {
+  void findsTheSameRateIfAnyOneShortRunStalls() {
     List<RateSearch.Step> calm = steps(1000, 1e6, step -> step.rate() <= 50_000);
-    for (int spoiled = 0; spoiled < calm.size() - 1; spoiled++) {
-      AtomicInteger runsToStall = new AtomicInteger(spoiled);
+    for (int stalled = 0; stalled < calm.size() - 1; stalled++) {
+      AtomicInteger runsToStall = new AtomicInteger(stalled);
       assertThat(
               steps(1000, 1e6, step -> runsToStall.getAndDecrement() != 0 && step.rate() <= 50_000))
           .endsWith(calm.get(calm.size() - 1));

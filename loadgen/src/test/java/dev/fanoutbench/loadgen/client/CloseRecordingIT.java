@@ -50,7 +50,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The test plays the server, on a real socket. Each call shows that the last one is recorded. */
+/**
+ * Acts as the server, on a real socket. Each new connection shows that the client has recorded the
+ * previous one.
+ */
 class CloseRecordingIT {
   private static final Protocol PLAIN = new PlainProtocol(Optional.empty(), Optional.empty());
   private static final String ACCEPTED = "101 Switching Protocols";
@@ -220,7 +223,7 @@ class CloseRecordingIT {
     return subscribers.collect(client -> true, client -> client.log().history()).get(0);
   }
 
-  /** Takes the next call, and answers its request with a status. */
+  /** Accepts the next connection, and answers its request with a status. */
   private Socket answer(String status) throws IOException {
     Socket socket = own(server.accept());
     socket.setSoTimeout(30_000);

@@ -20,7 +20,7 @@ class PayloadIntegrityTest {
   /** Where the marker ends in a payload. */
   private static final int BODY_START = 27;
 
-  /** Envelopes that pass the payload on as a text. */
+  /** Envelopes that carry the payload as a string. */
   private static final List<UnaryOperator<String>> ENVELOPES =
       List.of(
           text -> text,

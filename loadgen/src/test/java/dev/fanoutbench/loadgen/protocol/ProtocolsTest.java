@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What a client makes of frames that the example servers never send. */
+/** Tests how a client handles frames that the example servers never send. */
 class ProtocolsTest implements ProtocolContext {
   private static final BytePattern MARKER = new BytePattern("Zq");
 
@@ -51,14 +51,14 @@ class ProtocolsTest implements ProtocolContext {
       'id':'{cursor}' ; {'id':'1-0,x','data':'Zq1'}                     ; 1-0,x
       {cursor}|       ; 17|Zq1                                          ; 17
       """)
-  void aCursorIsCutOutOfItsFrame(String pattern, String frame, String expected) {
+  void aCursorIsExtractedFromItsFrame(String pattern, String frame, String expected) {
     hear(plain(pattern), frame, "{'seq':9,'id':'9'} 9| holds no message");
 
     assertThat(cursor).isEqualTo(expected);
   }
 
   @Test
-  void aFrameResumesInPlaceOfTheJoinAndANoticeKeepsItsPlaceInABatch() {
+  void aResumeFrameReplacesTheJoinAndAGapKeepsItsPlaceInABatch() {
     cursor = "7";
 
     assertThat(hear(plain("#{cursor}#"), "Zq1 GAP Zq5"))

@@ -24,7 +24,7 @@ class ClientLogArchiveTest {
           1);
 
   @Test
-  void givesBackEverySecondAndPhaseAsALogInMemoryWould() throws IOException {
+  void returnsTheSameLatenciesAsALogInMemory() throws IOException {
     SplittableRandom random = new SplittableRandom(1);
     LatencyLog expected = new LatencyLog(Instant.EPOCH);
     try (ClientLogArchive archive = new ClientLogArchive()) {
@@ -49,23 +49,23 @@ class ClientLogArchiveTest {
   }
 
   @Test
-  void givesBackEveryTestimonyAsALogInMemoryWould() throws IOException {
+  void returnsTheSameHistoriesAsALogInMemory() throws IOException {
     List<ClientHistory> expected = new ArrayList<>();
-    List<ClientHistory> lastChapters = new ArrayList<>();
+    List<ClientHistory> lastSegments = new ArrayList<>();
     try (ClientLogArchive archive = new ClientLogArchive()) {
       for (int client = 0; client < 60; client++) {
         expected.add(live(new ClientLog(client, 0, SCHEDULE)));
-        lastChapters.add(live(new ClientLog(client, 0, SCHEDULE, archive::addSegment)));
+        lastSegments.add(live(new ClientLog(client, 0, SCHEDULE, archive::addSegment)));
       }
 
-      assertThat(archive.histories(lastChapters)).isEqualTo(expected);
+      assertThat(archive.histories(lastSegments)).isEqualTo(expected);
     }
     assertThat(expected).anyMatch(whole -> whole.connections().size() > 200);
-    assertThat(lastChapters)
+    assertThat(lastSegments)
         .allMatch(last -> last.connections().size() + last.delays().size() < 40);
   }
 
-  /** The higher a client's number, the more goes wrong for it. */
+  /** Fills a log with random events. The higher the client's number, the more errors it has. */
   private static ClientHistory live(ClientLog log) {
     SplittableRandom random = new SplittableRandom(log.client());
     log.connected("first", false, 0);

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class DiskSpoolTest {
   @Test
-  void givesNothingBackIfAnEntryIsMissing() throws IOException {
+  void readingFailsIfAnEntryCouldNotBeWritten() throws IOException {
     List<byte[]> read = new ArrayList<>();
     try (DiskSpool spool = new DiskSpool("spool-test")) {
       spool.add(() -> new byte[] {1});

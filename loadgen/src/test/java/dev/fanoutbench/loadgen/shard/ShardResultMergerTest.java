@@ -43,7 +43,7 @@ class ShardResultMergerTest {
       List.of(new FaultEvent("fault", 1_500_000_000, 2_000_000_000, Optional.empty()));
 
   @Property(seed = "20261226", tries = 100)
-  void packedPartsGiveTheLedgerOfOneProcess(
+  void mergedShardResultsEqualTheResultOfOneProcess(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 5) int shards) throws IOException {
     Random random = new Random(seed);
     Schedule schedule =
@@ -111,7 +111,7 @@ class ShardResultMergerTest {
   }
 
   @Test
-  void oneSpoiledShardSpoilsTheRunByName() throws IOException {
+  void oneInvalidShardInvalidatesTheRunAndIsNamed() throws IOException {
     Schedule schedule =
         Schedule.of(
             new TrafficShape(
@@ -144,7 +144,10 @@ class ShardResultMergerTest {
     assertThat(run.warnings()).containsExactly("shards 0 and 2: busy", "shard 1: saturated");
   }
 
-  /** It misses most messages, so that some are seen on one shard alone. */
+  /**
+   * Returns the history of a client that misses most messages, so that some are seen on only one
+   * shard.
+   */
   private static ClientHistory life(int client, Schedule schedule, Random random) {
     ClientLog log = new ClientLog(client, client % ROOMS, schedule);
     log.connected("node-1", false, 0);

@@ -76,7 +76,7 @@ class ServerFrameDecoderTest {
   }
 
   @Test
-  void refusesAnEndlessMessage() {
+  void refusesAnOversizedMessage() {
     ByteBuf wire = Unpooled.buffer().writeByte(0x81).writeByte(127).writeLong(1L << 40);
     assertThatThrownBy(() -> decoder().read(wire)).hasMessageContaining("over 16 MB");
   }

@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What holds of the picks of any comparison, on seeded random ones. */
+/** Checks properties of the recommendations, on seeded random comparisons. */
 class RecommendationsPropertyTest {
 
   private static final Pattern ADVICE = Pattern.compile("(?:pick|leaves) ((?:v\\d|, | or )+)");
 
-  /** Each makes a run worse in one way, and better in none. */
+  /** Changes that each make a run worse in one way, and better in none. */
   private static final List<Consumer<RunSpec>> HARMS =
       List.of(
           run -> run.refused += 2,
@@ -52,13 +52,13 @@ class RecommendationsPropertyTest {
       new ScenarioResult(1, RunSpec.SCENARIO, "", Map.of(), null, 0, List.of(), List.of(), null);
 
   @Test
-  void holdOfAShareOfTheComparisons() throws IOException {
+  void propertiesHoldForSomeSeeds() throws IOException {
     checkSeeds(60);
   }
 
   @Test
   @Tag("long")
-  void holdOfAllComparisons() throws IOException {
+  void propertiesHoldForAllSeeds() throws IOException {
     checkSeeds(250);
   }
 
@@ -100,7 +100,7 @@ class RecommendationsPropertyTest {
     assertThat(betterTwinPicked).as("that pick the better twin").isGreaterThan(seeds / 6);
   }
 
-  /** What all variants of a comparison share. */
+  /** Returns the changes that all variants of a comparison share. */
   private static Consumer<RunSpec> common(Random random) {
     long refused = oneOf(List.of(0, 0, 0, 50, 500), random);
     boolean jobs = random.nextInt(4) == 0;
@@ -119,7 +119,7 @@ class RecommendationsPropertyTest {
     };
   }
 
-  /** The same seed gives the same runs, but for {@code changes}. */
+  /** Builds a variant. The same seed gives the same runs, apart from {@code changes}. */
   private static VariantRuns variant(String name, long seed, int repeats, Consumer<RunSpec> changes)
       throws IOException {
     Random random = new Random(seed);

@@ -38,7 +38,7 @@ class MarkerTest {
   }
 
   @Test
-  void anotherRunsMessageIsNotOurs() {
+  void aMarkerFromAnotherRunIsIgnored() {
     assertThat(find(new Marker(1, 32), new Marker(2, 32).payload(0, 0))).isEqualTo(Marker.NONE);
   }
 }
