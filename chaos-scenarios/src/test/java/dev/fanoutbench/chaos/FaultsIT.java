@@ -42,7 +42,7 @@ class FaultsIT {
 
   @TempDir Path path;
 
-  private RunResult play(String yaml, long seed) throws Exception {
+  private RunResult runScenario(String yaml, long seed) throws Exception {
     String text = SMALL + (yaml.contains("load:") ? "" : LOAD) + yaml;
     Variant variant =
         ScenarioFile.read("test.yaml", new ByteArrayInputStream(text.getBytes(UTF_8)), Map.of())
@@ -58,8 +58,8 @@ class FaultsIT {
     }
   }
 
-  private RunResult meets(String yaml, String... faults) throws Exception {
-    RunResult run = play(yaml, 1);
+  private RunResult assertMeetsExpectations(String yaml, String... faults) throws Exception {
+    RunResult run = runScenario(yaml, 1);
     assertThat(run.valid()).as("valid, despite %s", run.warnings()).isTrue();
     assertThat(run.faults()).extracting(FaultRecord::fault).containsExactly(faults);
     assertThat(run.expectations()).isNotEmpty().filteredOn(verdict -> !verdict.held()).isEmpty();
@@ -79,7 +79,7 @@ class FaultsIT {
 
   private void assertKilledNodeMeets(String loss) throws Exception {
     RunResult run =
-        meets(
+        assertMeetsExpectations(
             """
         strategy: pubsub
         duration: 3s
@@ -103,7 +103,7 @@ class FaultsIT {
   @Tag("long")
   void allNodesStopAndReturnRenamedWithAnotherStrategy() throws Exception {
     RunResult run =
-        meets(
+        assertMeetsExpectations(
             """
         duration: 2s
         faults: [{fault: stop-node, node: all, at: 500ms, restart: renamed, strategy: hybrid}]
@@ -117,7 +117,7 @@ class FaultsIT {
   @Tag("long")
   void clientsMoveToAnAddedNodeWhenTheirsLeavesForGood() throws Exception {
     RunResult run =
-        meets(
+        assertMeetsExpectations(
             """
         nodes: 1
         duration: 2s
@@ -134,7 +134,7 @@ class FaultsIT {
   @Test
   @Tag("long")
   void aKillHitsAPublisherThatGoesThroughTheNode() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 2s
@@ -160,7 +160,7 @@ class FaultsIT {
   @Tag("long")
   void aFaultThatHoldsTrafficDelaysMessagesAndLosesNone(String fault, String description)
       throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 2s
@@ -175,7 +175,7 @@ class FaultsIT {
   @Tag("long")
   void replayAfterAResetIsNotSteadyLatency() throws Exception {
     RunResult run =
-        meets(
+        assertMeetsExpectations(
             """
         nodes: 1
         duration: 2s
@@ -192,7 +192,7 @@ class FaultsIT {
   @Test
   @Tag("long")
   void aResetDisconnectsClientsWhoThenLoseWithoutResume() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 2s
@@ -206,7 +206,7 @@ class FaultsIT {
   @Test
   @Tag("long")
   void aBlindRetryAfterALostReplyDuplicates() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 2s
@@ -220,7 +220,7 @@ class FaultsIT {
   @Test
   @Tag("long")
   void clientsAwayLongerThanRetentionReceiveAGap() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 3s
@@ -245,7 +245,7 @@ class FaultsIT {
   @Tag("long")
   void writesThatRedisLosesAreAttributedToIt(String topology, String fault, String description)
       throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 3s
@@ -260,7 +260,7 @@ class FaultsIT {
 
   @Test
   void anAppendOnlyFileSurvivesAKill() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 2s
@@ -275,7 +275,7 @@ class FaultsIT {
   @Test
   @Tag("long")
   void streamsFollowTheirSlots() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         nodes: 1
         duration: 3s
@@ -290,7 +290,7 @@ class FaultsIT {
   @Test
   @Tag("long")
   void redisDropsAPausedSubscriberAtItsBufferLimit() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         strategy: pubsub
         nodes: 1
@@ -315,7 +315,7 @@ class FaultsIT {
         """;
     List<List<String>> drawn = new ArrayList<>();
     for (long seed : List.of(1, 1, 2)) {
-      drawn.add(play(yaml, seed).faults().stream().map(FaultRecord::fault).toList());
+      drawn.add(runScenario(yaml, seed).faults().stream().map(FaultRecord::fault).toList());
     }
     assertThat(drawn.get(0)).hasSize(8).isEqualTo(drawn.get(1)).isNotEqualTo(drawn.get(2));
   }
@@ -324,7 +324,7 @@ class FaultsIT {
   @Tag("long")
   void aSharedGroupLosesHalfWithNoFault() throws Exception {
     RunResult run =
-        meets(
+        assertMeetsExpectations(
             """
         strategy: streams-shared-group
         duration: 2s
@@ -337,7 +337,7 @@ class FaultsIT {
   @Test
   void eachFaultWithNoEffectInvalidatesTheRun() throws Exception {
     RunResult run =
-        play(
+        runScenario(
             """
         strategy: pubsub
         duration: 3s
@@ -366,7 +366,7 @@ class FaultsIT {
   @Tag("long")
   void cuttingSubscriptionsWhereThereAreNoneInvalidatesTheRun(String topology) throws Exception {
     RunResult run =
-        play(
+        runScenario(
             """
         strategy: streams
         nodes: 1
@@ -385,7 +385,7 @@ class FaultsIT {
   @Tag("long")
   void aRandomFaultWithNoEffectDuringAnotherFaultIsOnlyAWarning() throws Exception {
     RunResult run =
-        meets(
+        assertMeetsExpectations(
             """
         nodes: 1
         duration: 3s
@@ -403,7 +403,7 @@ class FaultsIT {
   @Tag("long")
   void aFaultThatDoesNotFireInvalidatesTheRun() throws Exception {
     RunResult run =
-        play(
+        runScenario(
             """
         duration: 1s
         faults: [{fault: pause-node, node: each, at: 500ms, for: 1s}]

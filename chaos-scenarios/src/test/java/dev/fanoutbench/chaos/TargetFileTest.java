@@ -45,7 +45,7 @@ class TargetFileTest {
     return TargetFile.open(Files.writeString(folder.resolve("mine.yaml"), yaml), Map.of());
   }
 
-  private Scenario play(String scenario, String yaml) throws IOException {
+  private Scenario scenarioWithTarget(String scenario, String yaml) throws IOException {
     return ScenarioFile.builtIn(scenario, Map.of()).withTargets(List.of(read(yaml)));
   }
 
@@ -113,7 +113,7 @@ class TargetFileTest {
         ScenarioFile.builtIn("rolling-deploy", Map.of(TopLevelSection.STRATEGY, "streams"))
             .withTargets(List.of(read(STARTED)));
 
-    assertThat(play("rolling-deploy", STARTED).variants())
+    assertThat(scenarioWithTarget("rolling-deploy", STARTED).variants())
         .extracting(Variant::name, Variant::warnings)
         .containsExactly(tuple("mine", List.of()));
     assertThat(both.variants())
@@ -123,17 +123,18 @@ class TargetFileTest {
 
   @Test
   void retentionIsSweptOnlyWhereItReachesTheTarget() throws IOException {
-    assertThat(play("trim-overrun", STARTED.replace("pubsub", "stream")).variants())
+    assertThat(scenarioWithTarget("trim-overrun", STARTED.replace("pubsub", "stream")).variants())
         .extracting(Variant::name)
         .containsExactly("mine maxlen=200", "mine maxlen=10000");
-    assertThat(play("trim-overrun", STARTED).variants())
+    assertThat(scenarioWithTarget("trim-overrun", STARTED).variants())
         .extracting(Variant::warnings)
         .containsExactly(List.of("the scenario's \"maxlen\" does not reach this target"));
   }
 
   @Test
   void runningServersAreTheNodes() throws IOException {
-    Variant variant = play("rolling-deploy", RUNNING + "stop: restart {node}").variants().get(0);
+    Variant variant =
+        scenarioWithTarget("rolling-deploy", RUNNING + "stop: restart {node}").variants().get(0);
 
     assertThat(variant.values().get(TopLevelSection.NODES)).isEqualTo(3);
     assertThat(variant.warnings()).singleElement().asString().contains("kill-node runs \"stop\"");
@@ -151,12 +152,12 @@ class TargetFileTest {
       remote-redis   | round-trip cannot be set for mine
       """)
   void aScenarioThatTheTargetCannotSupportIsRefused(String scenario, String message) {
-    assertThatThrownBy(() -> play(scenario, RUNNING)).hasMessageContaining(message);
+    assertThatThrownBy(() -> scenarioWithTarget(scenario, RUNNING)).hasMessageContaining(message);
   }
 
   @Test
   void aSingleRoomTargetRefusesSeveralRooms() {
-    assertThatThrownBy(() -> play("steady", STARTED.replace("{room}", "lobby")))
+    assertThatThrownBy(() -> scenarioWithTarget("steady", STARTED.replace("{room}", "lobby")))
         .hasMessageContaining("use --rooms 1");
   }
 
@@ -165,7 +166,7 @@ class TargetFileTest {
     assertThatThrownBy(
             () ->
                 PreflightCheck.check(
-                    play("steady", STARTED),
+                    scenarioWithTarget("steady", STARTED),
                     new RedisSource.Url("redis://:secret@127.0.0.1:1"),
                     ShardingMode.NONE))
         .hasMessageContaining("read REDIS_URL");

@@ -26,7 +26,7 @@ class InterruptedRunIT {
   private static final String SMALL =
       " --strategy streams --driver jedis --nodes 1 --clients 4 --rooms 2 --rate 20"
           + " --warmup 0s --duration 1s --out out";
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   @TempDir Path folder;
 
@@ -37,7 +37,7 @@ class InterruptedRunIT {
   /** Sends SIGKILL as soon as a file or folder appears in the result. */
   private RenderedReport killedAt(String path, String line) throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, line)) {
-      await().atMost(PATIENCE).until(() -> Files.exists(out().path().resolve(path)));
+      await().atMost(TIMEOUT).until(() -> Files.exists(out().path().resolve(path)));
       program.process.destroyForcibly().waitFor();
     }
     RenderedReport report = RenderedReport.render(out());
@@ -108,7 +108,7 @@ class InterruptedRunIT {
     Path log = folder.resolve("out/runs/1-t/node-1.log");
     String[] arguments = "run steady --nodes 1 --target t.yaml --out out".split(" ", -1);
     try (ProgramProcess program = new ProgramProcess(folder, "export SECRET=hunter22", arguments)) {
-      await().atMost(PATIENCE).until(() -> Files.exists(log) && Files.size(log) > 0);
+      await().atMost(TIMEOUT).until(() -> Files.exists(log) && Files.size(log) > 0);
       program.process.destroyForcibly().waitFor();
     }
     assertThat(log).content().startsWith("key *** on ");

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class JobScenariosIT {
   @TempDir Path folder;
 
-  private String meets(String yaml) throws Exception {
+  private String assertMeetsExpectations(String yaml) throws Exception {
     Files.writeString(folder.resolve("my.yaml"), "driver: jedis\nnodes: 1\nwarmup: 0s\n" + yaml);
     try (ProgramProcess program = ProgramProcess.start(folder, "run my.yaml --out out")) {
       program.assertExit(0);
@@ -30,7 +30,7 @@ class JobScenariosIT {
   @Tag("long")
   void aKillDuringAJobCausesTheExpectedLossInEachDesign() throws Exception {
     String text =
-        meets(
+        assertMeetsExpectations(
             """
         duration: 2s
         load: {rate: 1, arrivals: bursty, burst: 2}
@@ -55,7 +55,7 @@ class JobScenariosIT {
   @Tag("long")
   void aPoisonJobKillsTheWorkerExactlyAsOftenAsItIsDelivered() throws Exception {
     assertThat(
-            meets(
+            assertMeetsExpectations(
                 """
         duration: 1s
         load: {rate: 100, arrivals: bursty, burst: 100}
@@ -68,7 +68,7 @@ class JobScenariosIT {
   @Test
   @Tag("long")
   void onlyTheOutboxSurvivesAKillAfterTheCommit() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         duration: 2s
         load: {rate: 0.5}
@@ -83,7 +83,7 @@ class JobScenariosIT {
   @Test
   @Tag("long")
   void pollingMakesUpForLostWakeUpsOnACluster() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         duration: 3s
         load: {rate: 50}
@@ -96,7 +96,7 @@ class JobScenariosIT {
 
   @Test
   void trimmingTakesSomeJobsOfAnAbsentWorkerAndTheRestWait() throws Exception {
-    meets(
+    assertMeetsExpectations(
         """
         duration: 2s
         load: {rate: 500}

@@ -76,12 +76,12 @@ class ShardsIT {
   @Tag("long")
   void aKilledShardIsNamedAndInvalidatesTheRunWithoutLoss() throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, LONG_RUN + "10m")) {
-      ProcessHandle shard = awaitShardAtWork(program);
+      ProcessHandle shard = awaitStartedShard(program);
       List<ProcessHandle> processes = program.process.descendants().toList();
 
       shard.destroyForcibly();
 
-      assertVoid(program, "shard 1 died unasked");
+      assertInvalidAndUncounted(program, "shard 1 died unasked");
       await().until(() -> processes.stream().noneMatch(ProcessHandle::isAlive));
     }
   }
@@ -90,7 +90,7 @@ class ShardsIT {
   @Tag("long")
   void aPausedShardIsNamedAndInvalidatesTheRun() throws Exception {
     try (ProgramProcess program = ProgramProcess.start(folder, LONG_RUN + "10m")) {
-      String pid = Long.toString(awaitShardAtWork(program).pid());
+      String pid = Long.toString(awaitStartedShard(program).pid());
 
       assertThat(
               new ProcessBuilder("sh", "-c", "kill -STOP $0; sleep 3; kill -CONT $0", pid)
@@ -98,7 +98,7 @@ class ShardsIT {
                   .waitFor())
           .isZero();
 
-      assertVoid(program, "shard 1: stood still");
+      assertInvalidAndUncounted(program, "shard 1: stood still");
     }
   }
 
@@ -121,7 +121,7 @@ class ShardsIT {
     }
   }
 
-  private ProcessHandle awaitShardAtWork(ProgramProcess program) throws IOException {
+  private ProcessHandle awaitStartedShard(ProgramProcess program) throws IOException {
     Path log = folder.resolve("out/runs/1-streams/shards/shard-1.log");
     await()
         .atMost(Duration.ofMinutes(2))
@@ -135,7 +135,7 @@ class ShardsIT {
         .orElseThrow();
   }
 
-  private void assertVoid(ProgramProcess program, String cause) throws Exception {
+  private void assertInvalidAndUncounted(ProgramProcess program, String cause) throws Exception {
     program.assertExit(3);
     assertThat(program.out()).contains("NOT VALID", cause);
     RunResult run = new ResultFolder(folder.resolve("out")).result().runs().get(0);

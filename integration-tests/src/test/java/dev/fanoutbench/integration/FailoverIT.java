@@ -51,7 +51,7 @@ class FailoverIT extends DeploymentFixture {
   private static final Duration BACK_WITHIN = Duration.ofSeconds(5);
 
   /** How long a demoted master may acknowledge publishes before the publisher notices. */
-  private static final Duration UNNOTICED = Duration.ofMillis(100);
+  private static final Duration DETECTION_DELAY = Duration.ofMillis(100);
 
   private static final Map<String, String> NO_HELLO = Map.of("rename-command", "HELLO \"\"");
 
@@ -96,7 +96,7 @@ class FailoverIT extends DeploymentFixture {
 
     pair.moveAddress();
     pair.demoteFirst(true);
-    TestWaits.letPass(UNNOTICED);
+    TestWaits.letPass(DETECTION_DELAY);
     publish(publisher, numbered(1, 50));
 
     assertThat(client.take(50)).isEqualTo(numbered(1, 50));
@@ -133,7 +133,7 @@ class FailoverIT extends DeploymentFixture {
     eventually().until(() -> done.contains("before"));
 
     pair.failOver();
-    TestWaits.letPass(UNNOTICED);
+    TestWaits.letPass(DETECTION_DELAY);
 
     List<String> acknowledged = new ArrayList<>();
     eventually()
@@ -233,7 +233,7 @@ class FailoverIT extends DeploymentFixture {
         .until(() -> sentinel.sentinel().call("SENTINEL", "FAILOVER", "fanout").succeeded());
     eventually().until(() -> !sentinel.master().equals(old));
     old.call("REPLICAOF", "127.0.0.1", sentinel.master().address().port()).check();
-    TestWaits.letPass(UNNOTICED);
+    TestWaits.letPass(DETECTION_DELAY);
 
     for (TestClient client : clients) {
       assertThat(awaitRecovery(client)).isEmpty();

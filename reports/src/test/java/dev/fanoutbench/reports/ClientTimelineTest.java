@@ -48,7 +48,7 @@ class ClientTimelineTest {
   private ResultFixture fixture;
 
   @BeforeEach
-  void startASketch() {
+  void createFixture() {
     fixture = new ResultFixture(path);
   }
 
@@ -57,7 +57,7 @@ class ClientTimelineTest {
     return ClientExplanation.of(fixture.folder, client, run, full);
   }
 
-  private String storyOf(History.Client client) throws IOException {
+  private String timelineOf(History.Client client) throws IOException {
     fixture.history = List.of(client);
     fixture.add("pubsub", ResultFixture.LOSSY, 1);
     return explain(client.client(), null, false);
@@ -100,7 +100,7 @@ class ClientTimelineTest {
                 trimmed(1, 3050, 3450)),
             List.of(new History.Refusal("node-1", 3100, 4400, 12, 502, "Bad Gateway", null)),
             2L);
-    assertThat(storyOf(client))
+    assertThat(timelineOf(client))
         .isEqualTo(
             """
             sketch: client 7
@@ -198,7 +198,7 @@ class ClientTimelineTest {
   void aSearchForCapacitySaysWhichRunsItKept() throws IOException {
     fixture.capacities.add(
         new CapacityResult("pubsub", null, CapacityResult.Limit.NODE, List.of()));
-    assertThat(storyOf(client(0, "a", List.of()))).contains("only each variant's last run");
+    assertThat(timelineOf(client(0, "a", List.of()))).contains("only each variant's last run");
   }
 
   @Test
@@ -251,7 +251,7 @@ class ClientTimelineTest {
             .mapToObj(i -> new Connection("node-1", 100.0 * i - 40, 100.0 * i + 50, false))
             .toList();
     String timeline =
-        storyOf(
+        timelineOf(
             new History.Client(
                 0, "a", connections, List.of(), List.of(range(2500, 2500, Fate.LOST_SILENTLY))));
     assertThat(timeline.lines()).hasSizeLessThan(215);
@@ -267,7 +267,7 @@ class ClientTimelineTest {
         IntStream.range(0, 1000)
             .mapToObj(i -> range(100 + 3 * i, 101 + 3 * i, Fate.LOST_SILENTLY))
             .toList();
-    assertThat(storyOf(client(0, "a", losses)))
+    assertThat(timelineOf(client(0, "a", losses)))
         .contains("2,000 lost")
         .endsWith("801 events, with 1,602 lost messages; explain --full prints them\n");
   }

@@ -27,7 +27,7 @@ class FiguresTest extends VerdictFixture {
   void cpuLeavesOutStartUpRestartsAndTheDrain() throws IOException {
     add("pubsub", run -> run.lost = 5);
     add("streams", run -> run.nodeCpu = 150.0);
-    assertThat(said()).contains("node CPU 150,000 against 100,000 ms per million");
+    assertThat(terminalText()).contains("node CPU 150,000 against 100,000 ms per million");
     assertThat(saved().at("/costs/1"))
         .hasToString(
             "{\"name\":\"streams\",\"node_cpu_ms_per_million\":150000,"
@@ -42,7 +42,7 @@ class FiguresTest extends VerdictFixture {
     add("idle", run -> run.timed = 20);
     add("churning", run -> run.faults = List.of(new FaultRecord("drop", 2500, 11_000, 1.0, 1)));
     add("unrecovered", run -> run.faults = List.of(new FaultRecord("kill", 2500, 2600, null, 1)));
-    assertThat(said())
+    assertThat(terminalText())
         .contains("is not known: it could not be seen")
         .doesNotContainPattern("node CPU \\d");
     assertThat(saved().get("costs").findValues("node_cpu_ms_per_million"))
@@ -60,7 +60,7 @@ class FiguresTest extends VerdictFixture {
         });
     repeat("pubsub", run -> run.lost = 5, 2, 3);
     repeat("streams", run -> {}, 4, 4, 4);
-    assertThat(said()).contains("pubsub 2.00 ", "steady p50 8.00 against 2.00 ms");
+    assertThat(terminalText()).contains("pubsub 2.00 ", "steady p50 8.00 against 2.00 ms");
   }
 
   @Test
@@ -71,7 +71,7 @@ class FiguresTest extends VerdictFixture {
           run.lost = 624;
           run.timed = 9380;
         });
-    assertThat(said())
+    assertThat(terminalText())
         .contains(
             "lost 624 of 12,000 owed messages (5.20%, or 6.24% of those after warm-up)",
             " 93.76% The last column is a share of what was owed after warm-up.");
@@ -85,7 +85,7 @@ class FiguresTest extends VerdictFixture {
           run.lost = 300;
           run.lostWithoutFault = 3;
         });
-    assertThat(said()).contains("lost 300 of", ", 3 of them with no fault,");
+    assertThat(terminalText()).contains("lost 300 of", ", 3 of them with no fault,");
   }
 
   @Test
@@ -95,7 +95,7 @@ class FiguresTest extends VerdictFixture {
     add("pubsub", run -> run.lost = 120);
     add("pubsub", run -> run.lost = 360);
     add("streams", run -> run.refused = 600);
-    assertThat(said()).contains("(2.00%,");
+    assertThat(terminalText()).contains("(2.00%,");
     ResultFolder folder = new ResultFolder(suite);
     folder.save(new SuiteResult(1, List.of("spec"), null));
     assertThat(RenderedReport.render(folder).text())
@@ -106,7 +106,7 @@ class FiguresTest extends VerdictFixture {
   @Test
   void needlessGapsShowInEveryFormat() throws IOException {
     add("streams", run -> run.needlessGaps = 27);
-    assertThat(List.of(said(), read("summary.md"), read("report.html")))
+    assertThat(List.of(terminalText(), read("summary.md"), read("report.html")))
         .allSatisfy(text -> assertThat(text).contains("27 needless gaps in 200 reconnects"));
   }
 
@@ -114,7 +114,7 @@ class FiguresTest extends VerdictFixture {
   void thePageSaysWhatEachVariantIsAndWhatOwedMeans() throws IOException {
     add("streams", run -> run.settings.put("maxlen", 10));
     add("mine", run -> run.settings.put("target", "mine"));
-    assertThat(said()).contains("Owed: each message that was acknowledged");
+    assertThat(terminalText()).contains("Owed: each message that was acknowledged");
     assertThat(read("report.html"))
         .contains(
             "Owed: each message",
@@ -136,7 +136,7 @@ class FiguresTest extends VerdictFixture {
       throws IOException {
     addRetaining(setting, longer, lost);
     addRetaining(setting, shorter, 610);
-    assertThat(said()).contains("For streams, " + tried, "810 messages, or 4.05 s", needed);
+    assertThat(terminalText()).contains("For streams, " + tried, "810 messages, or 4.05 s", needed);
   }
 
   /**
@@ -170,7 +170,7 @@ class FiguresTest extends VerdictFixture {
   void renderingAgainAddsOrCorrectsThePicksAndKeepsEveryOtherKey() throws IOException {
     add("pubsub", run -> run.lost = 5);
     add("streams", run -> {});
-    assertThat(said()).contains("pick streams");
+    assertThat(terminalText()).contains("pick streams");
     ObjectNode right = ((ObjectNode) saved()).put("from_a_later_version", 1.5);
     Path file = path.resolve("result.json");
     for (JsonNode stale :

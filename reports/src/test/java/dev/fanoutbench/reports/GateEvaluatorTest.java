@@ -1,8 +1,8 @@
 package dev.fanoutbench.reports;
 
 import static dev.fanoutbench.reports.ResultFixture.CLEAN;
+import static dev.fanoutbench.reports.ResultFixture.DUPLICATING;
 import static dev.fanoutbench.reports.ResultFixture.LOSSY;
-import static dev.fanoutbench.reports.ResultFixture.REPEATING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
@@ -40,7 +40,7 @@ class GateEvaluatorTest {
   private ResultFixture after;
 
   @BeforeEach
-  void startSketches() {
+  void createFixtures() {
     before = new ResultFixture(path.resolve("before"));
     after = new ResultFixture(path.resolve("after"));
   }
@@ -103,7 +103,7 @@ class GateEvaluatorTest {
   @Test
   void aFlawThatTheBaselineLacksIsARegressionHoweverQuickTheCandidate() throws IOException {
     before.add("streams", LOSSY, 9, 9, 9);
-    after.add("streams", REPEATING, 1, 1, 1);
+    after.add("streams", DUPLICATING, 1, 1, 1);
     assertThat(saved().checks())
         .filteredOn(check -> check.decision() == Decision.REGRESSED)
         .extracting(check -> check.figure().metric())

@@ -100,7 +100,7 @@ class GateStatisticsTest {
   /**
    * Returns a synthetic pair. The machine's speed varies far more between pairs than within one.
    */
-  private Pair madeUp(double slowdown, double noise, double tailSlowdown, double tailNoise) {
+  private Pair syntheticPair(double slowdown, double noise, double tailSlowdown, double tailNoise) {
     double machine = Math.exp(random.nextGaussian());
     return new Pair(
         machine * noisy(noise),
@@ -132,31 +132,33 @@ class GateStatisticsTest {
   @ParameterizedTest
   @ValueSource(doubles = {0.02, 0.15, 0.6})
   void atTheToleranceItselfEitherVerdictIsWrongAtMostOnceInTwenty(double noise) {
-    Map<Decision, Double> rates = rates("at the tolerance", () -> madeUp(1.2, noise, 1, 0.1));
+    Map<Decision, Double> rates =
+        rates("at the tolerance", () -> syntheticPair(1.2, noise, 1, 0.1));
     assertThat(rates.get(Decision.REGRESSED)).isBetween(0.02, 0.05);
     assertThat(rates.get(Decision.PASSED)).isBetween(0.02, 0.05);
   }
 
   @Test
   void aQuietMachineDecidesEarly() {
-    assertThat(gate(() -> madeUp(1, 0.005, 1, 0.01)).checks().get(0).figure().runs()).isEqualTo(3);
+    assertThat(gate(() -> syntheticPair(1, 0.005, 1, 0.01)).checks().get(0).figure().runs())
+        .isEqualTo(3);
   }
 
   @Test
   void aNoisyTailDoesNotBlockAPass() {
-    assertThat(rates("noisy tail", () -> madeUp(1, 0.05, 1, 1)).get(Decision.PASSED))
+    assertThat(rates("noisy tail", () -> syntheticPair(1, 0.05, 1, 1)).get(Decision.PASSED))
         .isGreaterThan(0.98);
   }
 
   @Test
   void aSlowerTailFailsThoughTheMedianPassesAtOnce() {
-    assertThat(rates("slower tail", () -> madeUp(1, 0.01, 3, 0.3)).get(Decision.REGRESSED))
+    assertThat(rates("slower tail", () -> syntheticPair(1, 0.01, 3, 0.3)).get(Decision.REGRESSED))
         .isGreaterThan(0.98);
   }
 
   @Test
   void tooMuchNoiseLeavesTheGateUndecided() {
-    assertThat(rates("too noisy", () -> madeUp(1, 1.5, 1, 1.5)).get(Decision.UNDECIDED))
+    assertThat(rates("too noisy", () -> syntheticPair(1, 1.5, 1, 1.5)).get(Decision.UNDECIDED))
         .isGreaterThan(0.8);
   }
 

@@ -36,7 +36,7 @@ class ReportTest {
   private ResultFixture fixture;
 
   @BeforeEach
-  void startASketch() {
+  void createFixture() {
     fixture = new ResultFixture(path);
   }
 
@@ -133,7 +133,7 @@ class ReportTest {
     addCapacity("slow", 1000, CapacityResult.Limit.NODE);
     addCapacity("quick", 2000, CapacityResult.Limit.REDIS);
     addCapacity("unknown", 9000, CapacityResult.Limit.GENERATOR);
-    assertThat(fixture.add("pubsub", LOSSY, 1).said())
+    assertThat(fixture.add("pubsub", LOSSY, 1).terminalText())
         .contains(
             "unknown generator >= 9,000",
             "quick held 2.00 times the rate of slow.",
@@ -150,7 +150,8 @@ class ReportTest {
   void repeatsMergeTheirHistograms() throws IOException {
     fixture.deliveries = 1000;
     fixture.add("pubsub", LOSSY, 1).deliveries = 1;
-    assertThat(fixture.add("pubsub", LOSSY, 500).said()).contains("pubsub 1.00 1.00 1.00 500 ");
+    assertThat(fixture.add("pubsub", LOSSY, 500).terminalText())
+        .contains("pubsub 1.00 1.00 1.00 500 ");
   }
 
   @Test
@@ -178,7 +179,7 @@ class ReportTest {
 
   @Test
   void aFailedExpectationFailsInEveryFormat() throws Exception {
-    fixture.verdicts =
+    fixture.expectationResults =
         List.of(
             new ExpectationResult("lost at most 0", "10", false),
             new ExpectationResult("gaps at most 0", "0", true));
@@ -215,7 +216,7 @@ class ReportTest {
 
   @Test
   void theSummaryOfTheLargestSweepFitsAComment() throws IOException {
-    fixture.verdicts = List.of(new ExpectationResult("lost at most 0", "10", false));
+    fixture.expectationResults = List.of(new ExpectationResult("lost at most 0", "10", false));
     for (int i = 0; i < 200; i++) {
       fixture.add("*_é".repeat(100) + i, LOSSY, 1);
     }

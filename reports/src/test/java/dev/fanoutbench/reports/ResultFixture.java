@@ -30,7 +30,7 @@ import org.HdrHistogram.Histogram;
 public final class ResultFixture {
   public static final Tally CLEAN = new Tally(100, 100, 0, 0, 0, 0, 0, 2, 2, 0, 0);
   public static final Tally LOSSY = new Tally(100, 90, 10, 10, 0, 0, 0, 2, 2, 0, 0);
-  public static final Tally REPEATING = new Tally(100, 100, 0, 0, 7, 0, 0, 2, 2, 0, 0);
+  public static final Tally DUPLICATING = new Tally(100, 100, 0, 0, 7, 0, 0, 2, 2, 0, 0);
 
   public final ResultFolder folder;
   public final List<RunResult> runs = new ArrayList<>();
@@ -40,7 +40,7 @@ public final class ResultFixture {
 
   // Values for the runs that are added next.
   public Map<String, Object> settings = Map.of("strategy", "pubsub");
-  public List<ExpectationResult> verdicts = List.of();
+  public List<ExpectationResult> expectationResults = List.of();
   public List<History.Client> history =
       List.of(client(0, "-room", List.of(range(0, 99, Fate.LIVE))));
   public Map<String, String> environment = Map.of("cpu", "one");
@@ -86,7 +86,7 @@ public final class ResultFixture {
               folder.newRunFolder(runs.size(), variant),
               valid,
               valid ? List.of() : List.of("node-1 died unasked"),
-              verdicts,
+              expectationResults,
               new PublishCounts(100, 0, 0, 0, 0, 1),
               totals,
               new LossBreakdown(12, 0, Map.of(LossCause.AWAY, totals.lost())),
@@ -128,7 +128,7 @@ public final class ResultFixture {
   }
 
   /** Returns the terminal report, on one line. */
-  public String said() throws IOException {
+  public String terminalText() throws IOException {
     return render().text().replaceAll("\\s+", " ");
   }
 

@@ -42,7 +42,7 @@ public final class RunSpec {
 
   public final Map<String, Object> settings = new HashMap<>();
   public boolean valid = true;
-  public List<ExpectationResult> verdicts = List.of();
+  public List<ExpectationResult> expectationResults = List.of();
   public List<FaultRecord> faults = List.of(new FaultRecord("kill node 1", 5000, 6000, 500.0, 400));
   public long refused;
   public long swallowed;
@@ -108,7 +108,7 @@ public final class RunSpec {
         folder,
         valid,
         List.of(),
-        verdicts,
+        expectationResults,
         new PublishCounts(accepted - unanswered, refused, swallowed + unanswered, swallowed, 0, 1),
         new Tally(
             owed,

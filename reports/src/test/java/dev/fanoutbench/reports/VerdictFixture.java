@@ -50,7 +50,7 @@ abstract class VerdictFixture {
   }
 
   /** Returns the terminal report, on one line. */
-  String said() throws IOException {
+  String terminalText() throws IOException {
     ResultFolder folder = new ResultFolder(path);
     folder.save(
         new ScenarioResult(

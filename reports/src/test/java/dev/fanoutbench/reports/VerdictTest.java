@@ -21,7 +21,7 @@ class VerdictTest extends VerdictFixture {
   void namesTheSafeVariantAndWhatItCosts() throws IOException {
     repeat("pubsub", LOSSY, 0.5, 0.55, 0.45, 0.5);
     repeat("streams", run -> run.redisBytes = 3L << 20, 1, 1.05, 0.95, 1);
-    assertThat(said())
+    assertThat(terminalText())
         .contains(
             "steady p50 2.00 against 1.00 ms (1.88 to 2.14 times)",
             "node CPU 100,000 against 100,000 ms per million (inside the noise)",
@@ -35,7 +35,8 @@ class VerdictTest extends VerdictFixture {
   void aDifferenceInsideTheNoiseDoesNotFavourALossyVariant() throws IOException {
     repeat("pubsub", LOSSY, 1.0, 1.5, 0.8);
     repeat("streams", CLEAN, 1.4, 1.1, 1.2);
-    assertThat(said()).contains("2.40 against 2.00 ms (inside the noise)", "pubsub saved nothing");
+    assertThat(terminalText())
+        .contains("2.40 against 2.00 ms (inside the noise)", "pubsub saved nothing");
   }
 
   @Test
@@ -45,7 +46,7 @@ class VerdictTest extends VerdictFixture {
       add("pubsub", LOSSY.andThen(run -> run.redisCpu = cpu));
       add("streams", CLEAN);
     }
-    assertThat(said())
+    assertThat(terminalText())
         .contains(
             "What streams costs beside streams-group",
             "What streams costs beside pubsub",
@@ -59,7 +60,7 @@ class VerdictTest extends VerdictFixture {
     add("pubsub", LOSSY.andThen(run -> run.medianMs = 1));
     add("streams", CLEAN);
     add("hybrid", CLEAN.andThen(run -> run.tailMs = 11).andThen(run -> run.redisCpu = 10.0));
-    assertThat(said())
+    assertThat(terminalText())
         .contains(
             "pick streams or hybrid. If it is, pubsub may have the lower steady p50.",
             "One run is one sample");
@@ -70,17 +71,19 @@ class VerdictTest extends VerdictFixture {
   void aVariantWithDuplicatesIsPickedOnlyIfNoneIsBetter() throws IOException {
     add("pubsub", LOSSY);
     add("retrying", run -> run.duplicated = 7);
-    assertThat(said())
+    assertThat(terminalText())
         .contains("retrying delivered 7 duplicates.", "pick retrying, and see to the flaws");
     add("streams", run -> run.medianMs = 3);
-    assertThat(said()).contains("not acceptable, pick streams.");
+    assertThat(terminalText()).contains("not acceptable, pick streams.");
   }
 
   @Test
   void aScenarioInWhichNothingIsLostCallsNothingSafe() throws IOException {
     add("pubsub", CLEAN);
     add("streams", run -> run.medianMs = 3);
-    assertThat(said()).contains("does not say which is safe").doesNotContain("not acceptable");
+    assertThat(terminalText())
+        .contains("does not say which is safe")
+        .doesNotContain("not acceptable");
     assertThat(picks()).isEmpty();
   }
 
@@ -88,7 +91,7 @@ class VerdictTest extends VerdictFixture {
   void aVariantThatRefusesPublishesIsNotSafe() throws IOException {
     add("pubsub", run -> run.lost = 15);
     add("streams", run -> run.refused = 1059);
-    assertThat(said())
+    assertThat(terminalText())
         .contains(
             "streams refused 1,059 of 1,200 publishes (88.25%); delivered the rest",
             "pubsub missed 0.13% and streams missed 88.25%",
@@ -100,7 +103,7 @@ class VerdictTest extends VerdictFixture {
   void aVariantThatSwallowsPublishesIsNeitherSafeNorQuick() throws IOException {
     repeat("swallow", run -> run.swallowed = 720, 0.1, 0.1, 0.1);
     repeat("drop-one", run -> run.lost = 1, 1, 1, 1);
-    assertThat(said())
+    assertThat(terminalText())
         .contains("swallow swallowed 2,160 of 3,600 publishes (60.00%)")
         .doesNotContain("pick swallow", "quick");
     assertThat(picks()).containsExactly("drop-one");
@@ -111,7 +114,8 @@ class VerdictTest extends VerdictFixture {
     add("pubsub", LOSSY);
     add("vague", run -> run.unanswered = 30);
     add("streams", CLEAN);
-    assertThat(said()).contains("vague took 30 of 1,200 publishes (2.50%) without answering");
+    assertThat(terminalText())
+        .contains("vague took 30 of 1,200 publishes (2.50%) without answering");
     assertThat(picks()).containsExactly("streams");
   }
 
@@ -119,7 +123,7 @@ class VerdictTest extends VerdictFixture {
   void refusalsThatAFaultCausesInEveryVariantAreReportedButExcused() throws IOException {
     add("pubsub", LOSSY.andThen(run -> run.refused = 100));
     add("streams", run -> run.refused = 115);
-    assertThat(said())
+    assertThat(terminalText())
         .contains(
             "pubsub refused 100 of 1,200",
             "not acceptable, pick streams.",
@@ -131,7 +135,7 @@ class VerdictTest extends VerdictFixture {
   void refusalsThatOutlastTheFaultAreNotExcused() throws IOException {
     add("hybrid", CLEAN.andThen(run -> run.refused = 900).andThen(run -> run.lost = 5));
     add("streams", run -> run.refused = 900);
-    assertThat(said()).contains("None is recommended").doesNotContain("pick ");
+    assertThat(terminalText()).contains("None is recommended").doesNotContain("pick ");
     assertThat(picks()).isEmpty();
   }
 
@@ -140,7 +144,7 @@ class VerdictTest extends VerdictFixture {
     scenario.put("faults", List.of(Map.of("fault", "drop-clients")));
     add("hybrid", LOSSY.andThen(run -> run.refused = 200));
     add("streams", run -> run.refused = 200);
-    assertThat(said()).contains("none of these will do");
+    assertThat(terminalText()).contains("none of these will do");
     assertThat(picks()).isEmpty();
   }
 
@@ -148,7 +152,7 @@ class VerdictTest extends VerdictFixture {
   void aCorruptedPayloadCountsAsALoss() throws IOException {
     add("garbling", run -> run.corrupted = 3);
     add("streams", run -> run.medianMs = 5);
-    assertThat(said()).contains("garbling delivered 3 corrupted payloads.");
+    assertThat(terminalText()).contains("garbling delivered 3 corrupted payloads.");
     assertThat(picks()).containsExactly("streams");
   }
 
@@ -157,7 +161,8 @@ class VerdictTest extends VerdictFixture {
     add("pubsub", LOSSY);
     add("hybrid", run -> run.differingRooms = 2);
     add("streams", CLEAN);
-    assertThat(said()).contains("With hybrid, the clients of 2 rooms saw different publishers'");
+    assertThat(terminalText())
+        .contains("With hybrid, the clients of 2 rooms saw different publishers'");
     assertThat(picks()).containsExactly("hybrid", "streams");
   }
 
@@ -165,7 +170,9 @@ class VerdictTest extends VerdictFixture {
   void aLowMedianDoesNotMakeUpForAHighTail() throws IOException {
     repeat("even", run -> run.tailMs = run.medianMs = 60, 1, 1.01, 0.99, 1);
     repeat("freeze", FREEZING, 1, 1.01, 0.99, 1);
-    assertThat(said()).contains("pick even, which is the quickest").doesNotContain("pick freeze");
+    assertThat(terminalText())
+        .contains("pick even, which is the quickest")
+        .doesNotContain("pick freeze");
     assertThat(picks()).containsExactly("even");
   }
 
@@ -173,9 +180,9 @@ class VerdictTest extends VerdictFixture {
   void aFarHigherTailShowsInOneRun() throws IOException {
     add("even", run -> run.tailMs = run.medianMs = 60);
     add("freeze", FREEZING);
-    assertThat(said()).contains("even had the lowest p99, and may be the quickest");
+    assertThat(terminalText()).contains("even had the lowest p99, and may be the quickest");
     add("pubsub", LOSSY);
-    assertThat(said()).contains("not acceptable, pick even.");
+    assertThat(terminalText()).contains("not acceptable, pick even.");
   }
 
   @Test
@@ -183,21 +190,23 @@ class VerdictTest extends VerdictFixture {
     Consumer<RunSpec> churn = run -> run.steadyShare = 0.01;
     repeat("calm-only", churn.andThen(run -> run.faultMs = 900), 0.1, 0.1, 0.1);
     repeat("overall", churn, 1, 1, 1);
-    assertThat(said()).contains("pick overall").doesNotContainPattern("steady p50 [\\d.]+ against");
+    assertThat(terminalText())
+        .contains("pick overall")
+        .doesNotContainPattern("steady p50 [\\d.]+ against");
   }
 
   @Test
   void saysWhenLossFlattersTheLatenciesThatItCompares() throws IOException {
     add("pubsub", LOSSY);
     add("streams", run -> run.steadyShare = 0.01);
-    assertThat(said()).contains("p99 300 against 10.0 ms", "where loss flatters them");
+    assertThat(terminalText()).contains("p99 300 against 10.0 ms", "where loss flatters them");
   }
 
   @Test
   void aFewDeliveriesDecideNothing() throws IOException {
     repeat("one", run -> run.timed = 20, 1, 1, 1);
     repeat("other", run -> run.timed = 20, 2, 2, 2);
-    assertThat(said()).contains("needs 500 timed deliveries").doesNotContain("pick ");
+    assertThat(terminalText()).contains("needs 500 timed deliveries").doesNotContain("pick ");
   }
 
   @Test
@@ -205,7 +214,9 @@ class VerdictTest extends VerdictFixture {
     Consumer<RunSpec> failing = expecting("p99 at most 1ms", false);
     add("pubsub", LOSSY.andThen(failing));
     add("streams", failing);
-    assertThat(said()).contains("No variant meets the expectations.").doesNotContain("pick ");
+    assertThat(terminalText())
+        .contains("No variant meets the expectations.")
+        .doesNotContain("pick ");
     assertThat(picks()).isEmpty();
   }
 
@@ -213,7 +224,7 @@ class VerdictTest extends VerdictFixture {
   void aSharedExpectationDecidesThePick() throws IOException {
     add("pubsub", LOSSY.andThen(expecting("p99 at most 20ms", true)));
     add("streams", expecting("p99 at most 20ms", false).andThen(run -> run.tailMs = 30));
-    assertThat(said()).contains("Only pubsub meets the expectations, so pick pubsub.");
+    assertThat(terminalText()).contains("Only pubsub meets the expectations, so pick pubsub.");
     assertThat(picks()).containsExactly("pubsub");
   }
 
@@ -225,7 +236,8 @@ class VerdictTest extends VerdictFixture {
         expecting("lost at most 0", false)
             .andThen(run -> run.lost = 1)
             .andThen(run -> run.medianMs = 3));
-    assertThat(said()).contains("streams failed an expectation, but did better than pubsub");
+    assertThat(terminalText())
+        .contains("streams failed an expectation, but did better than pubsub");
     assertThat(picks()).isEmpty();
   }
 
@@ -234,14 +246,16 @@ class VerdictTest extends VerdictFixture {
     add("pubsub", LOSSY);
     add("streams-group", run -> run.lost = 900);
     add("streams", run -> run.valid = false);
-    assertThat(said()).contains("streams gave no valid measurement").doesNotContain("pick ");
+    assertThat(terminalText())
+        .contains("streams gave no valid measurement")
+        .doesNotContain("pick ");
     assertThat(picks()).isEmpty();
   }
 
   @Test
   void aSingleVariantIsNotPicked() throws IOException {
     add("streams", CLEAN);
-    assertThat(said()).doesNotContain("pick ");
+    assertThat(terminalText()).doesNotContain("pick ");
     assertThat(picks()).isEmpty();
   }
 
@@ -250,7 +264,7 @@ class VerdictTest extends VerdictFixture {
     unfinished = 1;
     add("pubsub", LOSSY);
     add("streams", CLEAN);
-    assertThat(said()).contains("did not finish").doesNotContain("pick ");
+    assertThat(terminalText()).contains("did not finish").doesNotContain("pick ");
     assertThat(picks()).isEmpty();
   }
 
@@ -262,7 +276,7 @@ class VerdictTest extends VerdictFixture {
       add("pubsub" + rate, rate == 1 ? loaded : loaded.andThen(LOSSY));
       add("streams" + rate, loaded);
     }
-    assertThat(said())
+    assertThat(terminalText())
         .contains("With rate=6: If loss in this scenario is not acceptable, pick streams6.");
     assertThat(picks()).containsExactly("streams2", "streams3", "streams4", "streams5", "streams6");
   }
@@ -273,7 +287,7 @@ class VerdictTest extends VerdictFixture {
     add("refusing", jobs(2, 0).andThen(run -> run.refused = 600));
     add("impatient", jobs(500, 0));
     add("unique-key", jobs(2, 0).andThen(run -> run.medianMs = 5));
-    assertThat(said())
+    assertThat(terminalText())
         .contains("refusing refused 600 of 1,200", "this scenario leaves unique-key.");
     assertThat(picks()).containsExactly("unique-key");
   }
@@ -282,7 +296,7 @@ class VerdictTest extends VerdictFixture {
   void aProducerThatHappenedToRestartMoreSlowlyIsStillPicked() throws IOException {
     add("dual-write", jobs(0, 0).andThen(run -> run.refused = 200).andThen(run -> run.lost = 15));
     add("outbox", jobs(0, 0).andThen(run -> run.refused = 290));
-    assertThat(said()).contains("leaves outbox.", "outbox did not accept 290 of 1,200");
+    assertThat(terminalText()).contains("leaves outbox.", "outbox did not accept 290 of 1,200");
     assertThat(picks()).containsExactly("outbox");
   }
 
@@ -290,7 +304,8 @@ class VerdictTest extends VerdictFixture {
   void aWorkerThatNeverAcknowledgesIsNotPicked() throws IOException {
     add("no-ack", jobs(0, 12_000));
     add("ack-after", jobs(0, 0).andThen(run -> run.medianMs = 5));
-    assertThat(said()).contains("If pending lists must not grow, this scenario leaves ack-after.");
+    assertThat(terminalText())
+        .contains("If pending lists must not grow, this scenario leaves ack-after.");
     assertThat(picks()).containsExactly("ack-after");
   }
 
@@ -305,6 +320,6 @@ class VerdictTest extends VerdictFixture {
   }
 
   private static Consumer<RunSpec> expecting(String expectation, boolean held) {
-    return run -> run.verdicts = List.of(new ExpectationResult(expectation, "", held));
+    return run -> run.expectationResults = List.of(new ExpectationResult(expectation, "", held));
   }
 }

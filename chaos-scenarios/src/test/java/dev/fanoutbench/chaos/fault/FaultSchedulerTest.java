@@ -40,7 +40,7 @@ class FaultSchedulerTest {
     warmup = ofSeconds(5);
 
     assertThat(
-            play(
+            injectAll(
                 at(30, lasting("last", 1)),
                 at(10, lasting("inner", 2)),
                 at(0, lasting("outer", 20))))
@@ -50,7 +50,7 @@ class FaultSchedulerTest {
 
   @Test
   void theRunIsCalmOnlyFromTheEndOfTheLastOverlappingFault() throws Exception {
-    play(at(10, lasting("first", 10)), at(15, lasting("second", 10)));
+    injectAll(at(10, lasting("first", 10)), at(15, lasting("second", 10)));
 
     assertThat(clock.faults()).isEqualTo(new RunClock.Faults(2, 2));
     assertThat(clock.isCalmSince(ofSeconds(25).toNanos() - 1)).isFalse();
@@ -59,13 +59,13 @@ class FaultSchedulerTest {
 
   @Test
   void turnsAreSpreadEvenly() throws Exception {
-    assertThat(play(at(10, inTurns(30, 1, 1, 1))))
+    assertThat(injectAll(at(10, staggered(30, 1, 1, 1))))
         .containsExactly("turn 10-11", "turn 20-21", "turn 30-31");
   }
 
   @Test
   void aTurnWaitsForTheOneBeforeAndLaterTurnsKeepTheirTime() throws Exception {
-    assertThat(play(at(10, inTurns(30, 15, 1, 1))))
+    assertThat(injectAll(at(10, staggered(30, 15, 1, 1))))
         .containsExactly("turn 10-25", "turn 25-26", "turn 30-31");
   }
 
@@ -78,7 +78,7 @@ class FaultSchedulerTest {
           lasting("second", 3).inject(context);
         };
 
-    assertThat(play(at(10, repeated))).containsExactly("first 10-13", "second 20-23");
+    assertThat(injectAll(at(10, repeated))).containsExactly("first 10-13", "second 20-23");
   }
 
   @Test
@@ -92,7 +92,7 @@ class FaultSchedulerTest {
                     context.hold(
                         Duration.ofHours(1), List.of(() -> notes.add("healed at " + now()))));
 
-    assertThat(play(at(50, endless))).containsExactly("cut 50-60");
+    assertThat(injectAll(at(50, endless))).containsExactly("cut 50-60");
     assertThat(notes).containsExactly("healed at 60");
     assertThat(diagnostics.valid()).isTrue();
   }
@@ -102,12 +102,12 @@ class FaultSchedulerTest {
     Fault lingering =
         context -> context.inject("down", Scope.ALL, () -> context.sleep(ofSeconds(30)));
 
-    assertThat(play(at(50, lingering))).containsExactly("down 50-80");
+    assertThat(injectAll(at(50, lingering))).containsExactly("down 50-80");
   }
 
   @Test
   void aTurnThatComesTooLateDoesNotFireAndInvalidatesTheRun() throws Exception {
-    assertThat(play(at(50, inTurns(0, 20, 20)))).containsExactly("turn 50-60");
+    assertThat(injectAll(at(50, staggered(0, 20, 20)))).containsExactly("turn 50-60");
 
     assertThat(diagnostics.valid()).isFalse();
     assertThat(diagnostics.warnings())
@@ -118,7 +118,7 @@ class FaultSchedulerTest {
 
   @Test
   void aFaultThatIsScheduledAfterTheEndDoesNotProlongTheRun() throws Exception {
-    assertThat(play(at(3600, lasting("late", 1)))).isEmpty();
+    assertThat(injectAll(at(3600, lasting("late", 1)))).isEmpty();
 
     assertThat(now()).isEqualTo(60);
     assertThat(diagnostics.valid()).isFalse();
@@ -135,7 +135,7 @@ class FaultSchedulerTest {
                   throw new IOException("no such process");
                 });
 
-    assertThat(play(at(10, failing), at(20, lasting("next", 1))))
+    assertThat(injectAll(at(10, failing), at(20, lasting("next", 1))))
         .containsExactly("broken 10-10", "next 20-21");
     assertThat(diagnostics.valid()).isFalse();
     assertThat(diagnostics.warnings())
@@ -147,7 +147,8 @@ class FaultSchedulerTest {
   void eachFaultOnRedisDataLiesBetweenTwoSnapshots() throws Exception {
     Fault flush = context -> context.injectWithDataRisk("flush", () -> context.hold(ofSeconds(5)));
 
-    assertThat(play(at(10, flush), at(20, flush))).containsExactly("flush 10-15", "flush 20-25");
+    assertThat(injectAll(at(10, flush), at(20, flush)))
+        .containsExactly("flush 10-15", "flush 20-25");
     assertThat(events)
         .allSatisfy(
             event -> {
@@ -163,7 +164,7 @@ class FaultSchedulerTest {
     List<List<String>> runs = new ArrayList<>();
     for (long each : List.of(1L, 1L, 2L)) {
       seed = each;
-      runs.add(play(at(10, drawing), at(20, drawing)));
+      runs.add(injectAll(at(10, drawing), at(20, drawing)));
     }
 
     assertThat(runs.get(0)).hasSize(2).isEqualTo(runs.get(1)).isNotEqualTo(runs.get(2));
@@ -178,7 +179,7 @@ class FaultSchedulerTest {
         context.inject(description, Scope.ALL, () -> context.hold(ofSeconds(seconds)));
   }
 
-  private static Fault inTurns(int overSeconds, Integer... secondsPerTurn) {
+  private static Fault staggered(int overSeconds, Integer... secondsPerTurn) {
     return context ->
         context.forEachStaggered(
             List.of(secondsPerTurn),
@@ -187,7 +188,7 @@ class FaultSchedulerTest {
   }
 
   /** Injects the faults, and returns each event as its description and its span in seconds. */
-  private List<String> play(ScheduledFault... faults) throws InterruptedException {
+  private List<String> injectAll(ScheduledFault... faults) throws InterruptedException {
     VirtualTime time = new VirtualTime(faults.length);
     clock = new RunClock(time);
     SystemUnderTest system =

@@ -33,7 +33,7 @@ class CausePropertyTest {
     Arbitrary<SimulatedRun.Episode> episodes =
         Combinators.combine(
                 Arbitraries.integers().between(1, 25),
-                Arbitraries.of(SimulatedRun.Trouble.class),
+                Arbitraries.of(SimulatedRun.Disturbance.class),
                 Arbitraries.integers().between(1, 25),
                 Arbitraries.of(false, true))
             .as(SimulatedRun.Episode::new);

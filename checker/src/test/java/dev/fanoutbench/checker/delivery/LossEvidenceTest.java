@@ -3,9 +3,9 @@ package dev.fanoutbench.checker.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.fanoutbench.checker.delivery.SimulatedRun.Disturbance;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Gaps;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Resume;
-import dev.fanoutbench.checker.delivery.SimulatedRun.Trouble;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LossCause;
@@ -18,10 +18,10 @@ import org.junit.jupiter.api.Test;
  */
 class LossEvidenceTest {
   private static List<History.Range> lost(
-      int retention, Resume resume, Gaps gaps, Trouble trouble) {
+      int retention, Resume resume, Gaps gaps, Disturbance disturbance) {
     var client =
         new SimulatedRun.Client(
-            resume, gaps, List.of(new SimulatedRun.Episode(10, trouble, 10, true)));
+            resume, gaps, List.of(new SimulatedRun.Episode(10, disturbance, 10, true)));
     var run = new Simulation(new SimulatedRun(1, retention, 1, List.of(), List.of(client)));
     return CheckResult.check(run.history()).history().clients().iterator().next().ranges().stream()
         .filter(range -> range.cause() != null)
@@ -30,7 +30,7 @@ class LossEvidenceTest {
 
   @Test
   void aResumeThatSkipsRetainedEntriesIsTheCauseThoughTheyAreTrimmedLater() {
-    assertThat(lost(40, Resume.IGNORED, Gaps.AT_EVERY_RESUME, Trouble.AWAY))
+    assertThat(lost(40, Resume.IGNORED, Gaps.AT_EVERY_RESUME, Disturbance.AWAY))
         .extracting(History.Range::cause, History.Range::fault, History.Range::evidence)
         .containsExactly(
             tuple(
@@ -42,14 +42,14 @@ class LossEvidenceTest {
 
   @Test
   void oneAbsenceIsSplitBetweenTrimmingAndTheResume() {
-    assertThat(lost(4, Resume.IGNORED, Gaps.NEVER, Trouble.AWAY))
+    assertThat(lost(4, Resume.IGNORED, Gaps.NEVER, Disturbance.AWAY))
         .extracting(History.Range::first, History.Range::last, History.Range::cause)
         .containsExactly(tuple(10, 15, LossCause.TRIMMED), tuple(16, 19, LossCause.SEAM));
   }
 
   @Test
   void trimmingCanOvertakeAConnectedNode() {
-    assertThat(lost(4, Resume.REPLAYED, Gaps.WHEN_NEEDED, Trouble.STALLED))
+    assertThat(lost(4, Resume.REPLAYED, Gaps.WHEN_NEEDED, Disturbance.STALLED))
         .extracting(History.Range::cause, History.Range::evidence)
         .containsExactly(
             tuple(
@@ -60,7 +60,7 @@ class LossEvidenceTest {
 
   @Test
   void aClientThatDoesNotResumeLosesItsTimeAway() {
-    assertThat(lost(40, Resume.NONE, Gaps.NEVER, Trouble.AWAY))
+    assertThat(lost(40, Resume.NONE, Gaps.NEVER, Disturbance.AWAY))
         .extracting(History.Range::evidence)
         .containsExactly(
             "The client was away from 0.95 s to 1.95 s and did not resume; no gap came.");

@@ -30,7 +30,7 @@ class OrdersTest {
 
   private static final List<String> ROOMS = List.of("first", "second");
 
-  private static void live(OrderGraph graph, int client, String events) {
+  private static void addClient(OrderGraph graph, int client, String events) {
     ClientLog log = new ClientLog(client, 1, SCHEDULE, null, graph);
     log.connected("node", false, 0);
     for (String step : events.split(" ", -1)) {
@@ -49,7 +49,7 @@ class OrdersTest {
     OrderGraph merged = new OrderGraph(SCHEDULE);
     for (int client = 0; client < clientEvents.length; client++) {
       OrderGraph own = new OrderGraph(SCHEDULE);
-      live(own, client, clientEvents[client]);
+      addClient(own, client, clientEvents[client]);
       merged.addAll(own.toRecords());
     }
     return new OrderCheck(merged, SCHEDULE).agreement(ROOMS);
@@ -107,8 +107,8 @@ class OrdersTest {
   @Test
   void onlyTheStartOfALongRunIsComparedAndItsShareIsReported() {
     OrderGraph graph = new OrderGraph(SCHEDULE, 30);
-    live(graph, 0, "a4 b4 a5 b5");
-    live(graph, 1, "a4 b4 b5 a5");
+    addClient(graph, 0, "a4 b4 a5 b5");
+    addClient(graph, 1, "a4 b4 b5 a5");
 
     assertThat(graph.size()).isEqualTo(30);
     assertThat(new OrderCheck(graph, SCHEDULE).agreement(ROOMS))

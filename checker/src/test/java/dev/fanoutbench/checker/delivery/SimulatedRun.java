@@ -27,7 +27,7 @@ record SimulatedRun(
     AT_EVERY_RESUME
   }
 
-  enum Trouble {
+  enum Disturbance {
     AWAY,
     /** The client is away twice, and receives nothing on the connection in between. */
     AWAY_TWICE,
@@ -42,7 +42,7 @@ record SimulatedRun(
   }
 
   /** A calm period and then a disturbance, which is recorded as a fault if {@code injected}. */
-  record Episode(int calmTicks, Trouble trouble, int ticks, boolean injected) {}
+  record Episode(int calmTicks, Disturbance disturbance, int ticks, boolean injected) {}
 
   record Client(Resume resume, Gaps gaps, List<Episode> episodes) {}
 }

@@ -1,10 +1,10 @@
 package dev.fanoutbench.checker.delivery;
 
 import dev.fanoutbench.checker.delivery.NaiveModel.Message;
+import dev.fanoutbench.checker.delivery.SimulatedRun.Disturbance;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Episode;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Gaps;
 import dev.fanoutbench.checker.delivery.SimulatedRun.Resume;
-import dev.fanoutbench.checker.delivery.SimulatedRun.Trouble;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.PublishLog;
@@ -41,7 +41,7 @@ final class Simulation {
   private static final int DELIVERED = 5;
   private static final int FLUSHED = 35;
   private static final int READ_BEFORE = 45;
-  private static final int TROUBLED = 50;
+  private static final int DISTURBED = 50;
   private static final int READ_AFTER = 90;
 
   /**
@@ -173,10 +173,10 @@ final class Simulation {
 
     private void play(Episode episode) {
       int ticks = episode.ticks();
-      boolean lagsFirst = episode.trouble() == Trouble.STALLED_THEN_AWAY;
-      long fromNanos = at(lagsFirst ? tick + ticks : tick, TROUBLED);
+      boolean lagsFirst = episode.disturbance() == Disturbance.STALLED_THEN_AWAY;
+      long fromNanos = at(lagsFirst ? tick + ticks : tick, DISTURBED);
       fault = episode.injected() ? "fault " + number + " at " + tick : null;
-      switch (episode.trouble()) {
+      switch (episode.disturbance()) {
         case AWAY -> away(ticks, true);
         case AWAY_TWICE -> {
           away(ticks, false);
@@ -185,7 +185,7 @@ final class Simulation {
         case AWAY_THEN_STALLED -> {
           away(ticks, plan.resume() != Resume.REPLAYED);
           if (next <= tick) {
-            read(TROUBLED, 1);
+            read(DISTURBED, 1);
           } else {
             flow(1);
           }
@@ -198,7 +198,7 @@ final class Simulation {
         }
         case DISCARDED -> discard(ticks);
       }
-      read(TROUBLED, TICKS);
+      read(DISTURBED, TICKS);
       if (fault != null) {
         BitSet only = new BitSet();
         only.set(number);
@@ -206,7 +206,7 @@ final class Simulation {
             new FaultEvent(
                 fault,
                 fromNanos,
-                at(tick, TROUBLED),
+                at(tick, DISTURBED),
                 Optional.empty(),
                 FaultEvent.Scope.ofClients(only)));
       }
@@ -224,7 +224,7 @@ final class Simulation {
       tick += ticks + 1;
       for (; next < tick; next++) {
         lose(
-            next < oldest(tick, DELIVERED) ? whyGone() : LossCause.CONNECTED,
+            next < oldest(tick, DELIVERED) ? removalCause() : LossCause.CONNECTED,
             true,
             false,
             DELIVERED);
@@ -238,28 +238,28 @@ final class Simulation {
      */
     private void away(int ticks, boolean served) {
       int leftTick = tick;
-      log.disconnected(at(tick, TROUBLED));
+      log.disconnected(at(tick, DISTURBED));
       tick += ticks;
-      log.connected("node", plan.resume() != Resume.NONE, at(tick, TROUBLED));
+      log.connected("node", plan.resume() != Resume.NONE, at(tick, DISTURBED));
       reconnects++;
       if (plan.resume() == Resume.NONE) {
         for (; next < leftTick; next++) {
-          boolean gone = next < oldest(tick, TROUBLED);
-          lose(gone ? whyGone() : LossCause.CONNECTED, true, false, TROUBLED);
+          boolean gone = next < oldest(tick, DISTURBED);
+          lose(gone ? removalCause() : LossCause.CONNECTED, true, false, DISTURBED);
         }
         for (; next <= tick; next++) {
-          lost.put(next, new Truth(LossCause.AWAY, false, true, at(leftTick, TROUBLED), fault));
+          lost.put(next, new Truth(LossCause.AWAY, false, true, at(leftTick, DISTURBED), fault));
         }
         return;
       }
       resumedTick = tick;
       if (served && plan.gaps() == Gaps.AT_EVERY_RESUME) {
-        gap("notice", TROUBLED);
+        gap("notice", DISTURBED);
       }
       if (served && plan.resume() == Resume.IGNORED) {
-        read(TROUBLED, 0);
+        read(DISTURBED, 0);
         for (; next <= tick; next++) {
-          lose(LossCause.SEAM, false, true, TROUBLED);
+          lose(LossCause.SEAM, false, true, DISTURBED);
         }
       }
     }
@@ -271,7 +271,7 @@ final class Simulation {
         gap(flushOf(oldest(tick, millis) - 1).isPresent() ? "reset" : "trimmed", millis);
       }
       for (; next < oldest(tick, millis); next++) {
-        lose(whyGone(), next > resumedTick, tells || tick == resumedTick, millis);
+        lose(removalCause(), next > resumedTick, tells || tick == resumedTick, millis);
       }
       for (int sent = 0; sent < count && next <= tick; sent++, next++) {
         Message entry = message(next);
@@ -280,7 +280,7 @@ final class Simulation {
       }
     }
 
-    private LossCause whyGone() {
+    private LossCause removalCause() {
       return flushOf(next).isPresent() ? LossCause.REDIS : LossCause.TRIMMED;
     }
 

@@ -70,7 +70,7 @@ class LossyServer extends WebSocketServer {
       socket.send("{\"refused\":true}");
       return;
     }
-    List<String> texts = plant(text);
+    List<String> texts = applyFaults(text);
     for (String frame :
         framing == Framing.BATCHED ? List.of("[" + String.join(",", texts) + "]") : texts) {
       listeners.forEach(listener -> offer(listener, frame));
@@ -95,7 +95,7 @@ class LossyServer extends WebSocketServer {
     listeners.add(socket);
   }
 
-  List<String> plant(String text) {
+  List<String> applyFaults(String text) {
     int sequence = sequenceIn(text);
     if (sequence == 150) {
       new CompletableFuture<>().completeOnTimeout(sequence, 1, SECONDS).join();

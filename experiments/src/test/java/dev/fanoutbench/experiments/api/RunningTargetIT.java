@@ -64,7 +64,7 @@ class RunningTargetIT extends TargetFixture {
           }
 
           @Override
-          List<String> plant(String text) {
+          List<String> applyFaults(String text) {
             return List.of(text);
           }
         };

@@ -31,9 +31,9 @@ class ShardedTargetIT extends TargetFixture {
                 .formatted(java(LossyServer.class, "{port}", "TEXT")));
     var scenario = server.resolve(SMALL.with("clients", 12).with("publishers", 3));
 
-    RunResult whole = play(scenario, ShardingMode.NONE, "whole");
-    RunResult one = play(scenario, new ShardingMode.Local(1), "one");
-    RunResult three = play(scenario, new ShardingMode.Local(3), "three");
+    RunResult whole = runWithSharding(scenario, ShardingMode.NONE, "whole");
+    RunResult one = runWithSharding(scenario, new ShardingMode.Local(1), "one");
+    RunResult three = runWithSharding(scenario, new ShardingMode.Local(3), "three");
 
     // Each of 12 clients loses, repeats and swaps one of each publisher's 100 messages.
     assertThat(whole.totals()).isEqualTo(new Tally(3600, 3564, 36, 36, 36, 36, 0, 0, 0, 0, 0));
@@ -50,7 +50,7 @@ class ShardedTargetIT extends TargetFixture {
     assertThat(folder.resolve("one/report.html")).content().doesNotContain("latency is a sample");
   }
 
-  private RunResult play(
+  private RunResult runWithSharding(
       dev.fanoutbench.chaos.scenario.Scenario scenario, ShardingMode sharding, String name)
       throws Exception {
     try (ProcessWorkspace workspace = new ProcessWorkspace()) {

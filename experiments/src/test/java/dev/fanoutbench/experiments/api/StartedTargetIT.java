@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StartedTargetIT extends TargetFixture {
   private static final Map<String, Object> NODE_1 = Map.of("node", 1, "at", "500ms");
 
-  private String planted(LossyServer.Framing framing) throws IOException {
+  private String lossyTarget(LossyServer.Framing framing) throws IOException {
     return """
         command: %s
         subscribe: ws://127.0.0.1:{port}/listen
@@ -36,7 +36,7 @@ class StartedTargetIT extends TargetFixture {
         .formatted(java(LossyServer.class, "{port}", framing.name()));
   }
 
-  private String ownNode(String rest) throws IOException {
+  private String builtInNodeTarget(String rest) throws IOException {
     return "command: %s\nsubscribe: ws://127.0.0.1:{port}/rooms/{room}\n%s"
         .formatted(
             java(
@@ -63,7 +63,7 @@ class StartedTargetIT extends TargetFixture {
   }
 
   private void assertCountsPlantedFaults(LossyServer.Framing framing) throws Exception {
-    Measurement measured = run(SMALL, planted(framing));
+    Measurement measured = run(SMALL, lossyTarget(framing));
 
     assertThat(onlyRun(measured).clients())
         .hasSize(5)
@@ -91,7 +91,7 @@ class StartedTargetIT extends TargetFixture {
         onlyRun(
             run(
                 SMALL.with("duration", "1s"),
-                planted(LossyServer.Framing.TEXT).replaceFirst("ack: .*", "")));
+                lossyTarget(LossyServer.Framing.TEXT).replaceFirst("ack: .*", "")));
 
     assertThat(run.published().unknown()).isEqualTo(100);
     assertThat(run.published().unknownUnseen()).isEqualTo(1);
@@ -103,7 +103,7 @@ class StartedTargetIT extends TargetFixture {
   @Tag("long")
   void aRefusedPublishIsNotLossAndAnUnexplainedOneInvalidatesTheRun() throws Exception {
     String yaml =
-        planted(LossyServer.Framing.TEXT).replaceFirst("body: .*", "body: picky {payload}");
+        lossyTarget(LossyServer.Framing.TEXT).replaceFirst("body: .*", "body: picky {payload}");
     Scenario ten = SMALL.with("duration", "100ms");
 
     RunResult told = onlyRun(run(ten, yaml + "  error: refused\n").assertNoLoss());
@@ -118,7 +118,7 @@ class StartedTargetIT extends TargetFixture {
     Measurement measured =
         run(
             SMALL.with("nodes", 2).withFault("kill-node", NODE_1),
-            ownNode("protocol: fanout-bench\n"));
+            builtInNodeTarget("protocol: fanout-bench\n"));
 
     measured.assertNoLoss().assertNoDuplicates().assertInOrder();
     assertThat(onlyRun(measured).totals().reconnects()).isEqualTo(3);
@@ -128,7 +128,7 @@ class StartedTargetIT extends TargetFixture {
   @Tag("long")
   void aPlainServerResumesFromItsCursorAndReportsAGap() throws Exception {
     String yaml =
-        ownNode(
+        builtInNodeTarget(
             """
         publish: {via: stream}
         resume:
@@ -197,7 +197,7 @@ class StartedTargetIT extends TargetFixture {
   @Tag("long")
   void aUrlThatServesNoWebSocketFailsAtTheStepConnect() throws IOException {
     String yaml =
-        ownNode("ready: http://127.0.0.1:{port2}/healthz\npublish: {via: stream}")
+        builtInNodeTarget("ready: http://127.0.0.1:{port2}/healthz\npublish: {via: stream}")
             .replace("\"--driver=jedis\"", "\"--admin-port={port2}\"")
             .replace(":{port}/", ":{port2}/");
 
@@ -214,7 +214,7 @@ class StartedTargetIT extends TargetFixture {
   @Tag("long")
   void aWrongProtocolFailsAtTheStepSubscribe() throws IOException {
     String yaml =
-        planted(LossyServer.Framing.TEXT)
+        lossyTarget(LossyServer.Framing.TEXT)
             .replaceFirst("(?s)publish:.*", "protocol: socket.io\npublish: {via: pubsub}");
 
     assertThatThrownBy(() -> run(SMALL, yaml))
@@ -224,7 +224,7 @@ class StartedTargetIT extends TargetFixture {
   @Test
   @Tag("long")
   void aWrongChannelFailsAtTheFirstProbe() {
-    assertThatThrownBy(() -> run(SMALL, ownNode("publish: {via: pubsub, to: other}")))
+    assertThatThrownBy(() -> run(SMALL, builtInNodeTarget("publish: {via: pubsub, to: other}")))
         .hasMessageContainingAll(
             "step \"first probe\"",
             "clients 0, 1, 2, 3, 4 received no probe",

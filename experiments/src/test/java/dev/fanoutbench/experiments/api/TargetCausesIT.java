@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests which cause a target's loss is attributed to. */
 class TargetCausesIT extends TargetFixture {
-  private String ownNode(String rest) throws IOException {
+  private String builtInNodeTarget(String rest) throws IOException {
     return "command: %s\nsubscribe: ws://127.0.0.1:{port}/rooms/{room}\n%s"
         .formatted(
             java(NodeCommand.class, "--port={port}", "--strategy=streams", "--driver=jedis"), rest);
@@ -22,7 +22,7 @@ class TargetCausesIT extends TargetFixture {
   @Tag("long")
   void aServerThatIgnoresTheCursorIsBlamedThoughTheEntriesAreTrimmedLater() throws Exception {
     String yaml =
-        ownNode(
+        builtInNodeTarget(
             """
         publish: {via: stream}
         resume: {cursor: '"id":"{cursor}"', query: ignored}

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Judges synthetic runs of the default load: 1,000 messages a second, each for 10 clients. */
 class CapacityTrialTest {
-  private static final CpuAffinity APART =
+  private static final CpuAffinity SEPARATE_CORES =
       cores(
           Map.of(
               CpuAffinity.Role.NODE, 0, CpuAffinity.Role.REDIS, 1, CpuAffinity.Role.GENERATOR, 2));
@@ -149,7 +149,7 @@ class CapacityTrialTest {
   })
   void namesWhatSaturated(double node, double redis, double generator, CapacityResult.Limit limit)
       throws IOException {
-    assertThat(trial(node, redis, generator).bottleneck(APART)).isEqualTo(limit);
+    assertThat(trial(node, redis, generator).bottleneck(SEPARATE_CORES)).isEqualTo(limit);
   }
 
   @Test
@@ -165,6 +165,7 @@ class CapacityTrialTest {
                 1));
     assertThat(trial(0.99, 0.5, 0.45).bottleneck(shared)).isEqualTo(CapacityResult.Limit.GENERATOR);
     lagMs = 60;
-    assertThat(trial(0.99, 0.1, 0.1).bottleneck(APART)).isEqualTo(CapacityResult.Limit.GENERATOR);
+    assertThat(trial(0.99, 0.1, 0.1).bottleneck(SEPARATE_CORES))
+        .isEqualTo(CapacityResult.Limit.GENERATOR);
   }
 }

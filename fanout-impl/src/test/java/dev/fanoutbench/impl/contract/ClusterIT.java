@@ -23,14 +23,16 @@ class ClusterIT extends DeploymentFixture {
   private static final int ROOMS = 80;
 
   /** A long node timeout, so that a busy machine does not look like a dead master. */
-  private static final Map<String, String> PATIENT = Map.of("cluster-node-timeout", "3000");
+  private static final Map<String, String> LONG_NODE_TIMEOUT =
+      Map.of("cluster-node-timeout", "3000");
 
   @ParameterizedTest
   @MethodSource(NodeCombination.EACH_STRATEGY)
   @Tag("long")
   void roomsInManySlotsSurviveKilledConnectionsAndASlotMigration(NodeCombination combination)
       throws Exception {
-    ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), false));
+    ClusterDeployment cluster =
+        closing(ClusterDeployment.start(TestRedis.spec(LONG_NODE_TIMEOUT), false));
     // One member is enough to find the others.
     String url = "redis://" + cluster.servers().get(0).address();
     assertDeliversAndResumes(combination, url);
@@ -61,7 +63,8 @@ class ClusterIT extends DeploymentFixture {
 
   @Test
   void clientsOfEveryStrategyStayThroughAFailover() throws Exception {
-    ClusterDeployment cluster = closing(ClusterDeployment.start(TestRedis.spec(PATIENT), true));
+    ClusterDeployment cluster =
+        closing(ClusterDeployment.start(TestRedis.spec(LONG_NODE_TIMEOUT), true));
     RedisServer master = cluster.ownerOf(key);
     List<TestClient> clients = new ArrayList<>();
     for (NodeCombination combination : NodeCombination.eachStrategy().toList()) {

@@ -133,7 +133,7 @@ class ConformanceIT extends NodeFixture {
       if (status == 426) {
         assertThat(response).contains("sec-websocket-version: 13\r\n");
       }
-      assertThat(client.isCut()).isTrue();
+      assertThat(client.isDisconnected()).isTrue();
       assertThat(redis.call("EXISTS", key).number()).isZero();
     }
   }
@@ -237,7 +237,7 @@ class ConformanceIT extends NodeFixture {
     send(client, frame(FINAL | TEXT, "before") + frames + frame(FINAL | TEXT, "after"));
 
     assertThat(client.takeThrough("<close>")).endsWith("<close " + code + ">");
-    assertThat(client.isCut()).isTrue();
+    assertThat(client.isDisconnected()).isTrue();
     observer.send("end");
     assertThat(observer.takeThrough("end")).containsExactly("before", "end");
   }

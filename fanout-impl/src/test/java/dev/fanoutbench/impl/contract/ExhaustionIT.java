@@ -50,8 +50,9 @@ class ExhaustionIT extends NodeFixture {
     List<RawClient> announcing = joinEach(CLIENTS);
     List<RawClient> stalling = joinEach(CLIENTS);
 
-    announcing.forEach(client -> sendUnlessCut(client, Arrays.copyOf(LARGE_FRAME, 14)));
-    stalling.forEach(client -> sendUnlessCut(client, Arrays.copyOf(LARGE_FRAME, 1_000_000)));
+    announcing.forEach(client -> sendUnlessDisconnected(client, Arrays.copyOf(LARGE_FRAME, 14)));
+    stalling.forEach(
+        client -> sendUnlessDisconnected(client, Arrays.copyOf(LARGE_FRAME, 1_000_000)));
 
     eventually().until(() -> node.metric("fanout_refused_clients_total") >= CLIENTS - 12);
     assertThat(stalling.get(0).next()).isEqualTo("<close 1013>");
@@ -86,7 +87,7 @@ class ExhaustionIT extends NodeFixture {
     for (int i = 0; i < CLIENTS; i++) {
       // The kernel buffers the first few megabytes.
       for (int text = 0; text < 6; text++) {
-        sendUnlessCut(stalling.get(i), LARGE_FRAME);
+        sendUnlessDisconnected(stalling.get(i), LARGE_FRAME);
         reading.send("m" + text);
         assertThat(reading.next()).isEqualTo("m" + text);
       }
@@ -157,7 +158,7 @@ class ExhaustionIT extends NodeFixture {
     }
 
     assertThat(answers).startsWith("<subscribed>").endsWith("<close 1013>");
-    assertThat(silent.get(0).isCut()).isTrue();
+    assertThat(silent.get(0).isDisconnected()).isTrue();
     first.send("hello");
     assertThat(first.next()).isEqualTo("hello");
     assertThat(node.output()).doesNotContain("Too many open files");
@@ -218,7 +219,7 @@ class ExhaustionIT extends NodeFixture {
 
   private void publishUnsubscribed(int clients) throws IOException {
     for (int i = 0; i < clients; i++) {
-      sendUnlessCut(closing(new RawClient(node.port(), room + ".other")), LARGE_FRAME);
+      sendUnlessDisconnected(closing(new RawClient(node.port(), room + ".other")), LARGE_FRAME);
     }
   }
 
@@ -228,7 +229,7 @@ class ExhaustionIT extends NodeFixture {
     assertThat(newcomer.next()).isEqualTo("hello");
   }
 
-  private static void sendUnlessCut(RawClient client, byte[] bytes) {
+  private static void sendUnlessDisconnected(RawClient client, byte[] bytes) {
     try {
       client.sendBytes(bytes);
     } catch (IOException cut) {

@@ -108,7 +108,7 @@ class GapIT extends NodeFixture {
 
   @Test
   void trimmingOfOnlyWhatWasDeliveredIsNoGap() throws Exception {
-    TestClient client = hasSeenOneMessage();
+    TestClient client = clientWithOneMessage();
 
     atomically(ADD_AND_TRIM, 2, 2);
 
@@ -117,7 +117,7 @@ class GapIT extends NodeFixture {
 
   @Test
   void aDeletedStreamIsAGapEvenIfNothingFollows() throws Exception {
-    TestClient client = hasSeenOneMessage();
+    TestClient client = clientWithOneMessage();
 
     redis.call("DEL", key);
 
@@ -129,7 +129,7 @@ class GapIT extends NodeFixture {
   @ParameterizedTest
   @ValueSource(strings = {"1-1", "9999999999999-0"})
   void aStreamThatIsReplacedIsReadFromItsStartWhateverItsIds(String id) throws Exception {
-    TestClient client = hasSeenOneMessage();
+    TestClient client = clientWithOneMessage();
 
     atomically(
         "redis.call('DEL', KEYS[1]) redis.call('XADD', KEYS[1], ARGV[1], 'data', 'new')", id);
@@ -140,7 +140,7 @@ class GapIT extends NodeFixture {
   @Test
   void aFlushIsAGap() throws Exception {
     useOwnRedis();
-    TestClient client = hasSeenOneMessage();
+    TestClient client = clientWithOneMessage();
 
     redis.call("FLUSHALL");
     client.send("live");
@@ -151,7 +151,7 @@ class GapIT extends NodeFixture {
   @Test
   void aRestartThatLosesTheLastEntryIsAGapAfterWhichOlderOnesRepeat() throws Exception {
     useOwnRedis();
-    TestClient client = hasSeenOneMessage();
+    TestClient client = clientWithOneMessage();
     redis.call("SAVE");
     redis.add(room, "unsaved");
     assertThat(client.next()).isEqualTo("unsaved");
@@ -168,7 +168,7 @@ class GapIT extends NodeFixture {
   @Test
   void aRestartThatLosesNothingIsNoGap() throws Exception {
     useOwnRedis();
-    TestClient client = hasSeenOneMessage();
+    TestClient client = clientWithOneMessage();
     redis.call("SAVE");
 
     redis.crashAndRestart();
@@ -181,7 +181,7 @@ class GapIT extends NodeFixture {
    * Returns a client that has received one message. Another connection adds the message, since a
    * fault could otherwise lose the publish's reply and cause an error frame.
    */
-  private TestClient hasSeenOneMessage() throws Exception {
+  private TestClient clientWithOneMessage() throws Exception {
     TestClient client = join(start(combination));
     redis.add(room, "seen");
     assertThat(client.next()).isEqualTo("seen");

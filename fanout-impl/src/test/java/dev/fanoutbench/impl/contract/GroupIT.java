@@ -72,7 +72,7 @@ class GroupIT extends NodeFixture {
   @Test
   void idleEntriesOfAnotherConsumerAreClaimedAtTheStart() throws Exception {
     redis.call("XGROUP", "CREATE", key, group("a"), "$", "MKSTREAM");
-    leaveWithGhost("stuck", Duration.ofHours(2));
+    addPendingForDeadConsumer("stuck", Duration.ofHours(2));
 
     join(start(node("a").claimIdle(Duration.ofHours(1))));
 
@@ -84,8 +84,8 @@ class GroupIT extends NodeFixture {
   void entriesAreClaimedLaterOnOnceTheyAreIdleEnough() throws Exception {
     TestClient client = join(start(node("a").claimIdle(Duration.ofHours(1))));
 
-    leaveWithGhost("recent", Duration.ofMinutes(30));
-    leaveWithGhost("idle", Duration.ofHours(2));
+    addPendingForDeadConsumer("recent", Duration.ofMinutes(30));
+    addPendingForDeadConsumer("idle", Duration.ofHours(2));
 
     assertThat(client.next()).isEqualTo("idle");
     eventually().until(() -> redis.pending(room, group("a")) == 1);
@@ -94,10 +94,10 @@ class GroupIT extends NodeFixture {
   @Test
   void claimingAnEntryThatWasTrimmedIsAGap() throws Exception {
     TestClient client = join(start(node("a").claimIdle(Duration.ofHours(1))));
-    leaveWithGhost("trimmed", Duration.ZERO);
+    addPendingForDeadConsumer("trimmed", Duration.ZERO);
     redis.call("XTRIM", key, "MAXLEN", 0);
 
-    leaveWithGhost("held", Duration.ofHours(2));
+    addPendingForDeadConsumer("held", Duration.ofHours(2));
 
     assertThat(client.take(2)).containsExactly("<gap trimmed>", "held");
     awaitNothingPending();
@@ -240,7 +240,7 @@ class GroupIT extends NodeFixture {
   }
 
   /** Adds an entry that is pending for a dead consumer of node a's group, with this idle time. */
-  private void leaveWithGhost(String text, Duration idle) {
+  private void addPendingForDeadConsumer(String text, Duration idle) {
     atomically(
         """
         local id = redis.call('XADD', KEYS[1], '*', 'data', ARGV[2])

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MembershipIT extends DeploymentFixture {
   private ClusterDeployment cluster;
   private RedisServer leaving;
-  private RedisServer heir;
+  private RedisServer successor;
 
   @BeforeEach
   void startCluster() throws Exception {
@@ -35,7 +35,7 @@ class MembershipIT extends DeploymentFixture {
             ClusterDeployment.start(
                 TestRedis.spec(Map.of("cluster-node-timeout", "10000")), false));
     leaving = cluster.servers().get(0);
-    heir = cluster.servers().get(1);
+    successor = cluster.servers().get(1);
   }
 
   @ParameterizedTest
@@ -55,7 +55,7 @@ class MembershipIT extends DeploymentFixture {
     TestWaits.letPass(Duration.ofSeconds(1));
 
     for (int i = 0; i < rooms.size(); i++) {
-      String url = "redis://" + heir.address();
+      String url = "redis://" + successor.address();
       publisher(combinations.get(i).backplane(url)).publish(rooms.get(i), "outside").join();
       assertThat(clients.get(i).next()).isEqualTo("outside");
       assertThat(awaitRecovery(clients.get(i))).isEmpty();
@@ -69,7 +69,7 @@ class MembershipIT extends DeploymentFixture {
   void atStartupARemovedMemberIsIgnoredInFavourOfOtherAddresses(boolean claimsAllSlots)
       throws Exception {
     removeFirstMember(claimsAllSlots);
-    String url = "redis://" + leaving.address() + "," + heir.address();
+    String url = "redis://" + leaving.address() + "," + successor.address();
 
     TestClient client = join(start(NodeCombination.of(Strategy.STREAMS).node(url)));
 
@@ -101,7 +101,7 @@ class MembershipIT extends DeploymentFixture {
     List<RedisServer> rest = cluster.servers().subList(1, 3);
     leaving.call("CLUSTER", "RESET", "SOFT").check();
     rest.forEach(member -> member.call("CLUSTER", "FORGET", id).check());
-    heir.call("CLUSTER", "ADDSLOTSRANGE", 0, 16_384 / 3 - 1).check();
+    successor.call("CLUSTER", "ADDSLOTSRANGE", 0, 16_384 / 3 - 1).check();
     for (RedisServer member : rest) {
       eventually().until(() -> clusterInfo(member).contains("cluster_slots_ok:16384"));
     }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Gives each test its own room, closes its resources, and fails it on an uncaught exception. */
 @Execution(ExecutionMode.CONCURRENT)
 public abstract class NodeFixture {
-  private static final Queue<Throwable> BUGS = new ConcurrentLinkedQueue<>();
+  private static final Queue<Throwable> UNCAUGHT = new ConcurrentLinkedQueue<>();
 
   public final String room = "room-" + UUID.randomUUID();
   public final String key = RoomKeys.room(room);
@@ -35,17 +35,17 @@ public abstract class NodeFixture {
   public TestRedis redis;
 
   @BeforeEach
-  final void watchForBugs() throws Exception {
-    Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> BUGS.add(bug));
+  final void collectUncaughtExceptions() throws Exception {
+    Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> UNCAUGHT.add(bug));
     redis = TestRedis.shared();
   }
 
   @AfterEach
-  final void closeAllAndReportBugs() throws Exception {
+  final void closeAllAndReportUncaught() throws Exception {
     while (!started.isEmpty()) {
       started.pop().close();
     }
-    Throwable bug = BUGS.poll();
+    Throwable bug = UNCAUGHT.poll();
     if (bug != null) {
       throw new AssertionError("a thread failed, in this test or one beside it", bug);
     }

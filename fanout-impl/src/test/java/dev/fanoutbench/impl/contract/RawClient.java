@@ -121,7 +121,7 @@ final class RawClient implements AutoCloseable {
   }
 
   /** Removes the read timeout, for a thread that reads until the connection is closed. */
-  void waitWithoutLimit() throws IOException {
+  void disableReadTimeout() throws IOException {
     socket.setSoTimeout(0);
   }
 
@@ -157,7 +157,7 @@ final class RawClient implements AutoCloseable {
   }
 
   /** Returns whether the node closes the connection without sending another byte. */
-  boolean isCut() throws IOException {
+  boolean isDisconnected() throws IOException {
     try {
       return in.read() < 0;
     } catch (SocketException reset) {

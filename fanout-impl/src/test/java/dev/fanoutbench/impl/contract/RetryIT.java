@@ -34,21 +34,21 @@ class RetryIT extends NodeFixture {
         .isInstanceOfSatisfying(
             PublishException.class,
             failure -> assertThat(failure.outcome()).isEqualTo(PublishException.Outcome.UNKNOWN));
-    assertThat(furtherCopies()).isEmpty();
+    assertThat(duplicates()).isEmpty();
   }
 
   @Test
   void aBlindRetryPublishesADuplicate() throws Exception {
     publishAndLoseTheReply(Retry.BLIND).join();
 
-    assertThat(furtherCopies()).containsOnly("doubtful");
+    assertThat(duplicates()).containsOnly("doubtful");
   }
 
   @Test
   void aDeduplicatedRetrySucceedsAndPublishesNothingMore() throws Exception {
     publishAndLoseTheReply(Retry.DEDUPLICATED).join();
 
-    assertThat(furtherCopies()).isEmpty();
+    assertThat(duplicates()).isEmpty();
     publish(publisher, List.of("same", "same"));
     assertThat(client.take(2)).containsExactly("same", "same");
   }
@@ -75,7 +75,7 @@ class RetryIT extends NodeFixture {
     return result;
   }
 
-  private List<String> furtherCopies() throws Exception {
+  private List<String> duplicates() throws Exception {
     eventually()
         .ignoreException(CompletionException.class)
         .untilAsserted(() -> publish(publisher, List.of("last")));

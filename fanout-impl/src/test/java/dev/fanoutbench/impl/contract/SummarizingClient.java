@@ -39,7 +39,7 @@ final class SummarizingClient implements AutoCloseable {
 
   private void readUntilClosed() {
     try {
-      socket.waitWithoutLimit();
+      socket.disableReadTimeout();
       while (true) {
         summaries.add(socket.nextUnpadded());
       }

@@ -63,7 +63,8 @@ final class FakeReplayLog implements ReplayLog {
     if (from == 0) {
       coverage.add(Coverage.Path.GAP_IN_PAGE);
       boolean wellFormed = cursor.matches("\\d+-\\d+");
-      frames.add(OutboundFrame.gap(wellFormed ? stream.whyMissing(cursor) : GapReason.BAD_CURSOR));
+      frames.add(
+          OutboundFrame.gap(wellFormed ? stream.gapReasonFor(cursor) : GapReason.BAD_CURSOR));
     }
     frames.addAll(entries);
     boolean nothingBeyond = from + entries.size() == stream.held().size();
@@ -78,7 +79,7 @@ final class FakeReplayLog implements ReplayLog {
         Coverage.Path.FRAME_IN_PAGE, frames.stream().filter(frame -> frame.size() > 0).count());
     Entry position = source.position(stream);
     if (stream.indexOf(end) < 0) {
-      coverage.add(Coverage.Path.PAGE_REMOVED_ON_ITS_WAY);
+      coverage.add(Coverage.Path.PAGE_REMOVED_IN_FLIGHT);
     } else if (page.last() && position != null && !position.id.equals(end)) {
       coverage.add(
           isAfter(end, position.id)

@@ -23,7 +23,7 @@ final class FakeSource implements MessageSource {
   private final Map<String, FakeStream> streams;
   private final long typicalMicros;
   private final int maxCount;
-  private final List<RoomFeed> subscriptions = new ArrayList<>();
+  private final List<FakeSubscription> subscriptions = new ArrayList<>();
   private long unreachableUntilMicros;
   private long pausedUntilMicros;
   private long unsentBytes;
@@ -39,7 +39,7 @@ final class FakeSource implements MessageSource {
 
   @Override
   public RoomSubscription open(RoomListener room) {
-    RoomFeed subscription = new RoomFeed(room, streams.get(room.name()));
+    FakeSubscription subscription = new FakeSubscription(room, streams.get(room.name()));
     subscriptions.add(subscription);
     subscription.stream.watchers().add(subscription.watcher);
     subscription.wake();
@@ -52,7 +52,7 @@ final class FakeSource implements MessageSource {
   /** Starts an outage, in which live reads and replay pages fail. */
   void cutOffFor(long micros) {
     unreachableUntilMicros = scheduler.nowMicros() + micros;
-    subscriptions.forEach(RoomFeed::wake);
+    subscriptions.forEach(FakeSubscription::wake);
   }
 
   /** Makes the node lag behind the stream, while its replay log still answers. */
@@ -77,7 +77,7 @@ final class FakeSource implements MessageSource {
     return subscriptions.isEmpty() && unsentBytes == 0;
   }
 
-  private final class RoomFeed implements RoomSubscription {
+  private final class FakeSubscription implements RoomSubscription {
     private final RoomListener room;
     private final FakeStream stream;
     private final ReplayLog replayLog;
@@ -87,7 +87,7 @@ final class FakeSource implements MessageSource {
     private boolean wokenMeanwhile;
     private boolean closed;
 
-    RoomFeed(RoomListener room, FakeStream stream) {
+    FakeSubscription(RoomListener room, FakeStream stream) {
       this.room = room;
       this.stream = stream;
       this.replayLog = new FakeReplayLog(scheduler, coverage, node, stream, FakeSource.this);
@@ -151,7 +151,7 @@ final class FakeSource implements MessageSource {
       }
       coverage.add(Coverage.Path.GAP_IN_LIVE_DELIVERY);
       scheduler.log("%s: its position %s in %s is gone", node, position.id, stream.room);
-      return List.of(OutboundFrame.gap(stream.whyMissing(position.id)), oldest.frame);
+      return List.of(OutboundFrame.gap(stream.gapReasonFor(position.id)), oldest.frame);
     }
 
     /** Delivers a read. Like a real reader, it may do so after the room was closed. */

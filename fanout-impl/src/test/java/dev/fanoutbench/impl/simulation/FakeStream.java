@@ -112,7 +112,7 @@ final class FakeStream {
   }
 
   /** Returns the gap reason for an ID that the stream lacks. The stream must not be empty. */
-  GapReason whyMissing(String id) {
+  GapReason gapReasonFor(String id) {
     Entry oldest = held.get(0);
     return oldest.previous != null && EntryId.isAfter(oldest.id, id)
         ? GapReason.TRIMMED

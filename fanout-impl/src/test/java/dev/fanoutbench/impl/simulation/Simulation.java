@@ -268,7 +268,7 @@ final class Simulation {
       coverage.add(Coverage.Path.CLIENT_FELL_BEHIND, node.metrics.slowClients.sum());
     }
     if (replayed > coverage.count(Coverage.Path.FRAME_IN_PAGE)) {
-      coverage.add(Coverage.Path.REPLAY_FROM_TAIL);
+      coverage.add(Coverage.Path.REPLAY_FROM_RECENT_FRAMES);
     }
   }
 }

@@ -86,18 +86,18 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
 
     try {
       Outcome onNetty =
-          new ConnectionFuzzer(served).play(FakeNettyConnection::new, bytes, readSize);
+          new ConnectionFuzzer(served).runConnection(FakeNettyConnection::new, bytes, readSize);
       // Neither the layer nor the size of a read may make a difference.
       assertThat(
               new ConnectionFuzzer(served)
-                  .play(FakeJavaWebSocketConnection::new, bytes, 257 - readSize))
+                  .runConnection(FakeJavaWebSocketConnection::new, bytes, 257 - readSize))
           .isEqualTo(onNetty);
     } finally {
       assertThat(uncaught).as("uncaught exceptions").isEmpty();
     }
   }
 
-  private Outcome play(Layer layer, String bytes, int readSize) throws IOException {
+  private Outcome runConnection(Layer layer, String bytes, int readSize) throws IOException {
     NodeMetrics metrics = new NodeMetrics();
     RoomHub hub = new RoomHub(this, this, LIMITS, metrics);
     SendBudget budget = new SendBudget(1 << 30, metrics);
@@ -109,7 +109,7 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
       connection.receive(Arrays.copyOfRange(all, from, Math.min(all.length, from + readSize)));
       sent.writeBytes(connection.takeSent());
     }
-    connection.hangUp();
+    connection.disconnect();
 
     assertThat(
             new long[] {
@@ -121,10 +121,10 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
             })
         .as("clients, rooms, received bytes, unsent bytes and connections that are left")
         .containsOnly(0);
-    return judge(bytes, sent.toString(ISO_8859_1));
+    return checkOutcome(bytes, sent.toString(ISO_8859_1));
   }
 
-  private Outcome judge(String received, String sent) throws IOException {
+  private Outcome checkOutcome(String received, String sent) throws IOException {
     String status = sent.substring(0, Math.min(sent.length(), "HTTP/1.1 101".length()));
     if (!status.endsWith("101")) {
       assertThat(status).matches("|HTTP/1.1 4(00|03|26|31)");

@@ -9,5 +9,5 @@ public interface FakeConnection {
   byte[] takeSent();
 
   /** Closes the client's side, and runs the tasks that this triggers. */
-  void hangUp();
+  void disconnect();
 }

@@ -37,7 +37,7 @@ import org.openqa.selenium.remote.RemoteWebDriver;
     value = "dev.fanoutbench.integration.browser.Chromium#isInstalledOrRequired",
     disabledReason = Chromium.MISSING)
 class BrowserExampleIT {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final int NODE_HEAP_MEGABYTES = 96;
 
   private static ProcessWorkspace workspace;
@@ -95,7 +95,7 @@ class BrowserExampleIT {
     publish(numbers(101, 300));
     CompletableFuture<Void> death = CompletableFuture.runAsync(first::kill);
     publish(numbers(301, 600));
-    death.get(PATIENCE.toSeconds(), SECONDS);
+    death.get(TIMEOUT.toSeconds(), SECONDS);
     // No node is up for these messages, so only a resume can deliver them.
     publish(numbers(601, 900));
     second.start();
@@ -341,7 +341,7 @@ class BrowserExampleIT {
 
   private void publish(List<String> texts) throws Exception {
     for (String text : texts) {
-      publisher.publish(room, text).get(PATIENCE.toSeconds(), SECONDS);
+      publisher.publish(room, text).get(TIMEOUT.toSeconds(), SECONDS);
     }
   }
 
@@ -361,7 +361,7 @@ class BrowserExampleIT {
 
   private static <T> void eventually(Supplier<T> actual, T expected) {
     await()
-        .atMost(PATIENCE)
+        .atMost(TIMEOUT)
         .pollInSameThread()
         .untilAsserted(() -> assertThat(actual.get()).isEqualTo(expected));
   }

@@ -40,7 +40,7 @@ import org.openqa.selenium.remote.RemoteWebDriver;
     value = "dev.fanoutbench.integration.browser.Chromium#isInstalledOrRequired",
     disabledReason = Chromium.MISSING)
 class ReportPageIT {
-  private static final String NASTY = "</script><img src=x onerror=\"document.title='run'\">";
+  private static final String MARKUP = "</script><img src=x onerror=\"document.title='run'\">";
 
   @TempDir static Path path;
   private static ProcessWorkspace workspace;
@@ -49,7 +49,7 @@ class ReportPageIT {
   @BeforeAll
   static void renderAndStartChromium() throws Exception {
     ResultFixture fixture = new ResultFixture(path);
-    fixture.name = NASTY;
+    fixture.name = MARKUP;
     List<History.Client> clients =
         IntStream.range(0, 10_000)
             .mapToObj(
@@ -64,18 +64,18 @@ class ReportPageIT {
                                 range(71, 99, Fate.LIVE))
                             : List.of(range(0, 99, Fate.LIVE))))
             .collect(toCollection(ArrayList::new));
-    History.Close close = new History.Close(History.Closer.SERVER, 4008, NASTY, null);
+    History.Close close = new History.Close(History.Closer.SERVER, 4008, MARKUP, null);
     clients.set(
         9999,
         new History.Client(
             9999,
-            NASTY,
-            List.of(new History.Connection(NASTY, 0, 9950.0, false, close)),
+            MARKUP,
+            List.of(new History.Connection(MARKUP, 0, 9950.0, false, close)),
             List.of(),
             List.of(range(0, 99, Fate.LIVE))));
     fixture.history = clients;
     Tally lossy = new Tally(48_000_000, 45_000_000, 3_000_000, 3_000_000, 0, 0, 0, 2, 2, 0, 0);
-    fixture.add(NASTY, lossy, 1).add("streams", ResultFixture.CLEAN, 2).render();
+    fixture.add(MARKUP, lossy, 1).add("streams", ResultFixture.CLEAN, 2).render();
     workspace = new ProcessWorkspace();
     browser = Chromium.start(workspace);
   }
@@ -96,7 +96,7 @@ class ReportPageIT {
   }
 
   /** Waits for the timelines of a client, and returns their text on one line. */
-  private static String storiesOf(int client) {
+  private static String timelinesOf(int client) {
     WebElement timelines = browser.findElement(By.id("story"));
     await().until(() -> timelines.getText().contains("client " + client + " in "));
     return timelines.getText().replaceAll("\\s+", " ");
@@ -129,7 +129,7 @@ class ReportPageIT {
     open(1200);
     tabTo("#find-story input");
     type("4242", Keys.ENTER);
-    String shown = storiesOf(4242);
+    String shown = timelinesOf(4242);
     String printed = ClientExplanation.of(new ResultFolder(path), 4242, "streams", false);
     assertThat(shown)
         .contains("7.000 s lost 1 message lost silently: no. 70")
@@ -143,8 +143,8 @@ class ReportPageIT {
     open(1200);
     tabTo("td a");
     type(Keys.TAB, Keys.ENTER);
-    assertThat(storiesOf(1)).contains("In room-1, owed 100 messages");
-    assertThat(browser.switchTo().activeElement().getText()).startsWith("client 1 in " + NASTY);
+    assertThat(timelinesOf(1)).contains("In room-1, owed 100 messages");
+    assertThat(browser.switchTo().activeElement().getText()).startsWith("client 1 in " + MARKUP);
   }
 
   @Test
@@ -152,7 +152,8 @@ class ReportPageIT {
     open(1200);
     browser.get(browser.getCurrentUrl() + "#client-9999/1-streams");
     browser.navigate().refresh();
-    assertThat(storiesOf(9999)).contains("In " + NASTY, "by " + NASTY + ", code 4008: \"</script>");
+    assertThat(timelinesOf(9999))
+        .contains("In " + MARKUP, "by " + MARKUP + ", code 4008: \"</script>");
     assertThat(browser.switchTo().activeElement().getText()).contains("1-streams");
     assertThat(browser.findElements(By.tagName("img"))).isEmpty();
   }
@@ -161,7 +162,7 @@ class ReportPageIT {
   void anUnknownClientNumberIsReported() {
     open(1200);
     browser.findElement(By.name("client")).sendKeys("10000", Keys.ENTER);
-    assertThat(storiesOf(10_000)).contains("This run has no client 10000.");
+    assertThat(timelinesOf(10_000)).contains("This run has no client 10000.");
   }
 
   @Test
@@ -203,9 +204,9 @@ class ReportPageIT {
   @Test
   void markupInANameIsEscaped() {
     open(1200);
-    assertThat(browser.getTitle()).startsWith(NASTY);
+    assertThat(browser.getTitle()).startsWith(MARKUP);
     assertThat(browser.findElements(By.tagName("img"))).isEmpty();
-    assertThat(browser.findElement(By.className("u-legend")).getText()).contains(NASTY);
+    assertThat(browser.findElement(By.className("u-legend")).getText()).contains(MARKUP);
   }
 
   @Test

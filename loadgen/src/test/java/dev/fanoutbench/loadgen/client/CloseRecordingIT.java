@@ -63,7 +63,7 @@ class CloseRecordingIT {
 
   @BeforeEach
   void listen() throws IOException {
-    server = own(new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+    server = closeAfterTest(new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
     server.setSoTimeout(30_000);
   }
 
@@ -171,7 +171,7 @@ class CloseRecordingIT {
             Map.of(),
             Optional.empty(),
             Optional.empty());
-    Publishers publishers = own(new HttpPublishers(context(PLAIN), publishing));
+    Publishers publishers = closeAfterTest(new HttpPublishers(context(PLAIN), publishing));
     CompletableFuture<PublishOutcome> outcome = new CompletableFuture<>();
 
     publishers.publish(0, 0, "{}", outcome::complete);
@@ -183,7 +183,7 @@ class CloseRecordingIT {
         .containsExactly(CloseReason.refused(429, ""));
   }
 
-  private <T extends AutoCloseable> T own(T resource) {
+  private <T extends AutoCloseable> T closeAfterTest(T resource) {
     opened.add(resource);
     return resource;
   }
@@ -214,18 +214,19 @@ class CloseRecordingIT {
   }
 
   private SubscriberPool subscribers(Protocol protocol) throws IOException {
-    return own(
-        new SubscriberPool(context(protocol), 1, 0, Duration.ZERO, 0, own(new ClientLogArchive())));
+    return closeAfterTest(
+        new SubscriberPool(
+            context(protocol), 1, 0, Duration.ZERO, 0, closeAfterTest(new ClientLogArchive())));
   }
 
   private ClientHistory history(SubscriberPool subscribers) throws IOException {
-    own(server.accept());
+    closeAfterTest(server.accept());
     return subscribers.collect(client -> true, client -> client.log().history()).get(0);
   }
 
   /** Accepts the next connection, and answers its request with a status. */
   private Socket answer(String status) throws IOException {
-    Socket socket = own(server.accept());
+    Socket socket = closeAfterTest(server.accept());
     socket.setSoTimeout(30_000);
     var request = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
     assertThat(request.lines().takeWhile(line -> !line.isEmpty())).isNotEmpty();

@@ -17,17 +17,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProtocolsTest implements ProtocolContext {
   private static final BytePattern MARKER = new BytePattern("Zq");
 
-  private final List<String> heard = new ArrayList<>();
+  private final List<String> events = new ArrayList<>();
   private String cursor;
 
-  private List<String> hear(Protocol protocol, String... frames) {
+  private List<String> receive(Protocol protocol, String... frames) {
     Protocol.Handler handler = protocol.newHandler(this);
     handler.onOpen();
     for (String frame : frames) {
       byte[] bytes = frame.replace('\'', '"').getBytes(UTF_8);
       handler.onData(bytes, 0, bytes.length);
     }
-    return heard;
+    return events;
   }
 
   private static PlainProtocol plain(String pattern) {
@@ -52,7 +52,7 @@ class ProtocolsTest implements ProtocolContext {
       {cursor}|       ; 17|Zq1                                          ; 17
       """)
   void aCursorIsExtractedFromItsFrame(String pattern, String frame, String expected) {
-    hear(plain(pattern), frame, "{'seq':9,'id':'9'} 9| holds no message");
+    receive(plain(pattern), frame, "{'seq':9,'id':'9'} 9| holds no message");
 
     assertThat(cursor).isEqualTo(expected);
   }
@@ -61,14 +61,14 @@ class ProtocolsTest implements ProtocolContext {
   void aResumeFrameReplacesTheJoinAndAGapKeepsItsPlaceInABatch() {
     cursor = "7";
 
-    assertThat(hear(plain("#{cursor}#"), "Zq1 GAP Zq5"))
+    assertThat(receive(plain("#{cursor}#"), "Zq1 GAP Zq5"))
         .containsExactly("sent resume 7", "subscribed", "Zq1", "gap", "Zq5");
   }
 
   @Test
   void anotherServerOfTheNodesFormatMayBatchAndGreet() {
     assertThat(
-            hear(
+            receive(
                 new FanoutProtocol(false),
                 "{ 'cursor': '0-0', 'type': 'subscribed' }",
                 "{'type':'message','id':'1-0','data':'welcome'}",
@@ -83,7 +83,7 @@ class ProtocolsTest implements ProtocolContext {
     Protocol protocol =
         new SocketIoProtocol(Map.of("token", new Template("${T}", Map.of("T", "abc"))));
 
-    assertThat(hear(protocol, "0{}", "40{'sid':'s','pid':'p'}", "2", "42['m','Zq1','5-0']"))
+    assertThat(receive(protocol, "0{}", "40{'sid':'s','pid':'p'}", "2", "42['m','Zq1','5-0']"))
         .containsExactly("sent 40{\"token\":\"abc\"}", "subscribed", "joined", "sent 3", "Zq1");
     assertThat(cursor).isEqualTo("5-0");
   }
@@ -105,7 +105,7 @@ class ProtocolsTest implements ProtocolContext {
 
   @Override
   public void send(String frame) {
-    heard.add("sent " + frame);
+    events.add("sent " + frame);
   }
 
   @Override
@@ -115,17 +115,17 @@ class ProtocolsTest implements ProtocolContext {
 
   @Override
   public void sendJoin() {
-    heard.add("joined");
+    events.add("joined");
   }
 
   @Override
   public void disconnect(String reason) {
-    heard.add(reason);
+    events.add(reason);
   }
 
   @Override
   public void onSubscribed(String given) {
-    heard.add("subscribed");
+    events.add("subscribed");
   }
 
   @Override
@@ -135,11 +135,11 @@ class ProtocolsTest implements ProtocolContext {
 
   @Override
   public void onMessage(byte[] bytes, int from, int to) {
-    heard.add(new String(bytes, from, 3, UTF_8));
+    events.add(new String(bytes, from, 3, UTF_8));
   }
 
   @Override
   public void onGap(String reason) {
-    heard.add("gap");
+    events.add("gap");
   }
 }

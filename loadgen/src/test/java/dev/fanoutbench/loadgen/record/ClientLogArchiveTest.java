@@ -54,8 +54,8 @@ class ClientLogArchiveTest {
     List<ClientHistory> lastSegments = new ArrayList<>();
     try (ClientLogArchive archive = new ClientLogArchive()) {
       for (int client = 0; client < 60; client++) {
-        expected.add(live(new ClientLog(client, 0, SCHEDULE)));
-        lastSegments.add(live(new ClientLog(client, 0, SCHEDULE, archive::addSegment)));
+        expected.add(randomHistory(new ClientLog(client, 0, SCHEDULE)));
+        lastSegments.add(randomHistory(new ClientLog(client, 0, SCHEDULE, archive::addSegment)));
       }
 
       assertThat(archive.histories(lastSegments)).isEqualTo(expected);
@@ -66,7 +66,7 @@ class ClientLogArchiveTest {
   }
 
   /** Fills a log with random events. The higher the client's number, the more errors it has. */
-  private static ClientHistory live(ClientLog log) {
+  private static ClientHistory randomHistory(ClientLog log) {
     SplittableRandom random = new SplittableRandom(log.client());
     log.connected("first", false, 0);
     SCHEDULE.forEach(

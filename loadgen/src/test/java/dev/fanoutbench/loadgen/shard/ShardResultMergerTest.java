@@ -63,7 +63,9 @@ class ShardResultMergerTest {
               .forEach(log -> log.settle(track, sequence, outcome, atNanos));
         });
     List<ClientHistory> clients =
-        IntStream.range(0, CLIENTS).mapToObj(client -> life(client, schedule, random)).toList();
+        IntStream.range(0, CLIENTS)
+            .mapToObj(client -> randomHistory(client, schedule, random))
+            .toList();
     Histogram allNanos = LatencyLog.newHistogram();
 
     ShardResultMerger merger = new ShardResultMerger(schedule, assignment, CLIENTS, Instant.EPOCH);
@@ -148,7 +150,7 @@ class ShardResultMergerTest {
    * Returns the history of a client that misses most messages, so that some are seen on only one
    * shard.
    */
-  private static ClientHistory life(int client, Schedule schedule, Random random) {
+  private static ClientHistory randomHistory(int client, Schedule schedule, Random random) {
     ClientLog log = new ClientLog(client, client % ROOMS, schedule);
     log.connected("node-1", false, 0);
     schedule.forEach(

@@ -15,21 +15,21 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class ServerFrameDecoderTest {
-  private final List<String> heard = new ArrayList<>();
+  private final List<String> received = new ArrayList<>();
 
   private ServerFrameDecoder decoder() {
-    heard.clear();
+    received.clear();
     return new ServerFrameDecoder(
         new byte[256],
         new ServerFrameDecoder.Listener() {
           @Override
           public void onData(byte[] bytes, int from, int to) {
-            heard.add(new String(bytes, from, to - from, US_ASCII));
+            received.add(new String(bytes, from, to - from, US_ASCII));
           }
 
           @Override
           public void onControl(int opcode, byte[] payload) {
-            heard.add("control " + opcode);
+            received.add("control " + opcode);
           }
         });
   }
@@ -72,7 +72,7 @@ class ServerFrameDecoderTest {
     while (wire.isReadable()) {
       decoder.read(wire.readSlice(Math.min(wire.readableBytes(), 1 + random.nextInt(longestRead))));
     }
-    assertThat(heard).isEqualTo(sent);
+    assertThat(received).isEqualTo(sent);
   }
 
   @Test

@@ -132,7 +132,7 @@ class RecommendationsPropertyTest {
       spec.medianMs *= 1 + random.nextDouble() / 3;
       spec.tailMs *= 1 + random.nextDouble() / 3;
       spec.valid = fate != 0;
-      spec.verdicts = List.of(new ExpectationResult("something", "", fate != 1));
+      spec.expectationResults = List.of(new ExpectationResult("something", "", fate != 1));
       harms.andThen(changes).accept(spec);
       LatencyLog log = spec.log();
       logs.put(repeat, log);

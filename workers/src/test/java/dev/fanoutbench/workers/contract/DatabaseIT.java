@@ -106,7 +106,7 @@ class DatabaseIT extends DatabaseFixture {
     eventually().until(() -> !problems(Problem.Kind.REDIS).isEmpty());
 
     redis.server().restart();
-    closing(worker(this::note).fromStart().start());
+    closing(worker(this::recordJob).fromStart().start());
     awaitDone(numbers(600));
     eventually().until(() -> rows("SELECT data FROM job_outbox").isEmpty());
   }

@@ -77,7 +77,8 @@ class DatabaseOutageIT extends DatabaseFixture {
   }
 
   /** Sends jobs in an outage, ends it once each worker has failed twice, and expects no loss. */
-  private void outlast(List<Worker> workers, AutoCloseable endOutage) throws Exception {
+  private void assertJobsSurviveOutage(List<Worker> workers, AutoCloseable endOutage)
+      throws Exception {
     try (endOutage) {
       add(numbers(10));
       eventually()
@@ -103,7 +104,7 @@ class DatabaseOutageIT extends DatabaseFixture {
     List<Worker> workers = List.of(start(once()), start(pooled), start(plain(url("root"))));
     server.stop();
 
-    outlast(workers, server::start);
+    assertJobsSurviveOutage(workers, server::start);
   }
 
   @ParameterizedTest
@@ -115,7 +116,7 @@ class DatabaseOutageIT extends DatabaseFixture {
     setReadOnly(true);
 
     DataSource limited = pool(url);
-    outlast(
+    assertJobsSurviveOutage(
         List.of(
             start(Effects.once(limited, DatabaseFixture::invoice)),
             start(Effects.atLeastOnce(limited, DatabaseFixture::invoice)),
@@ -145,7 +146,7 @@ class DatabaseOutageIT extends DatabaseFixture {
             + name
             + (isMariaDb() ? " WITH MAX_USER_CONNECTIONS 1" : " CONNECTION LIMIT 1"));
 
-    outlast(List.of(start(plain(url))), DriverManager.getConnection(url));
+    assertJobsSurviveOutage(List.of(start(plain(url))), DriverManager.getConnection(url));
   }
 
   @Test
@@ -154,7 +155,7 @@ class DatabaseOutageIT extends DatabaseFixture {
     Connection writer = DriverManager.getConnection(url("root"));
     execute(writer, "BEGIN IMMEDIATE");
 
-    outlast(List.of(start(plain(url("root").replace("=20000", "=50")))), writer);
+    assertJobsSurviveOutage(List.of(start(plain(url("root").replace("=20000", "=50")))), writer);
   }
 
   @ParameterizedTest

@@ -37,7 +37,7 @@ class HandlerOutageIT extends QueueFixture {
       refusals.incrementAndGet();
       throw new IllegalStateException("cannot bill", new SQLException("refused", "08001"));
     }
-    choke(job);
+    failOnBadJob(job);
   }
 
   private List<Long> deliveryCounts(String stream) {
@@ -76,7 +76,7 @@ class HandlerOutageIT extends QueueFixture {
                       refusals.incrementAndGet();
                       throw new SQLTransientConnectionException("the pool timed out");
                     }
-                    note(job);
+                    recordJob(job);
                   })
               .claimIdle(CLAIM_IDLE)
               .maxDeliveries(2)
@@ -157,7 +157,7 @@ class HandlerOutageIT extends QueueFixture {
                   if (refusals.incrementAndGet() <= 2) {
                     throw new OutageException("the mail server is down");
                   }
-                  note(job);
+                  recordJob(job);
                 })
             .ack(ack)
             .maxDeliveries(1)
@@ -197,7 +197,7 @@ class HandlerOutageIT extends QueueFixture {
   void withAckBeforeAJobThatLosesItsConnectionIsNotRepeated() throws Exception {
     Handler handler =
         job -> {
-          note(job);
+          recordJob(job);
           if (job.data().equals("mail")) {
             throw new SQLException("the connection was lost", "08006");
           }

@@ -25,7 +25,7 @@ class MarksIT extends QueueFixture {
   @Test
   void keysThatDifferAtAllAreDifferentJobs() throws Exception {
     List<Object> keys = JobKeysIT.SIMILAR_KEYS;
-    Worker worker = closing(worker(this::note).markBeforeEffect(NEVER).start());
+    Worker worker = closing(worker(this::recordJob).markBeforeEffect(NEVER).start());
     for (int i = 0; i < 2 * keys.size(); i++) {
       addKeyed(key, keys.get(i % keys.size()), "" + i);
     }
@@ -44,7 +44,8 @@ class MarksIT extends QueueFixture {
             List.of(key + ":other", "c", "d"));
     for (List<String> job : jobs) {
       JobQueue queue = JobQueue.of(redis.url(), job.get(0));
-      try (Worker worker = worker(queue, job.get(1), this::note).markBeforeEffect(NEVER).start()) {
+      try (Worker worker =
+          worker(queue, job.get(1), this::recordJob).markBeforeEffect(NEVER).start()) {
         addKeyed(job.get(0), job.get(2), "x");
         addKeyed(job.get(0), job.get(2), "repeat");
         eventually().until(() -> worker.handled() == 2);
@@ -58,7 +59,8 @@ class MarksIT extends QueueFixture {
   void marksOfTheReleasedVersionStillCount() throws Exception {
     for (String group : List.of("a", "a:b")) {
       redis.call("SET", key + ":done:" + group + ":k", 1, "EX", 100);
-      try (Worker worker = worker(queue(), group, this::note).markBeforeEffect(NEVER).start()) {
+      try (Worker worker =
+          worker(queue(), group, this::recordJob).markBeforeEffect(NEVER).start()) {
         addKeyed(key, "k", "again");
         eventually().until(() -> worker.handled() == 1);
       }
@@ -78,7 +80,7 @@ class MarksIT extends QueueFixture {
                     redis.call("CONFIG", "SET", "min-replicas-to-write", 1);
                     throw new IllegalStateException("declined");
                   }
-                  note(job);
+                  recordJob(job);
                 })
             .claimIdle(SOON)
             .markBeforeEffect(NEVER)
@@ -101,7 +103,7 @@ class MarksIT extends QueueFixture {
                       awaitAllAcknowledged();
                       throw new SQLTransientConnectionException("the pool timed out");
                     }
-                    note(job);
+                    recordJob(job);
                   })
               .claimIdle(SOON)
               .markBeforeEffect(NEVER)
@@ -128,7 +130,7 @@ class MarksIT extends QueueFixture {
                     bothSent.await();
                     heal.set(link.impose(conditions -> conditions.withLosingReplies(true)));
                   }
-                  note(job);
+                  recordJob(job);
                 })
             .markBeforeEffect(NEVER)
             .start());

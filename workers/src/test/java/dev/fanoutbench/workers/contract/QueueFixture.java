@@ -36,7 +36,7 @@ abstract class QueueFixture {
   final List<Problem> problems = new CopyOnWriteArrayList<>();
   TestRedis redis;
 
-  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
   @BeforeEach
   void findRedis() throws Exception {
@@ -44,14 +44,14 @@ abstract class QueueFixture {
   }
 
   @AfterEach
-  void closeParts() throws Exception {
-    for (AutoCloseable part : parts) {
+  void closeResources() throws Exception {
+    for (AutoCloseable part : resources) {
       part.close();
     }
   }
 
   <T extends AutoCloseable> T closing(T part) {
-    parts.push(part);
+    resources.push(part);
     return part;
   }
 
@@ -71,13 +71,13 @@ abstract class QueueFixture {
   }
 
   /** A handler that records each job's data in {@link #done}. */
-  void note(Job job) {
+  void recordJob(Job job) {
     done.add(job.data());
   }
 
   /** A handler that records each job's data, and throws on the job "bad". */
-  void choke(Job job) {
-    note(job);
+  void failOnBadJob(Job job) {
+    recordJob(job);
     if (job.data().equals("bad")) {
       throw new IllegalStateException("cannot digest it");
     }

@@ -24,7 +24,7 @@ class SizingIT extends QueueFixture {
   private static final int RATE = 50;
 
   /** The least total size to measure. Small streams are repeated to outweigh the server's noise. */
-  private static final long WEIGHED_BYTES = 2 << 20;
+  private static final long MIN_MEASURED_BYTES = 2 << 20;
 
   private static final String FILL =
       """
@@ -89,7 +89,7 @@ class SizingIT extends QueueFixture {
 
   private void assertClose(int entries, int payload) {
     long answer = size(entries, payload).bytes();
-    long streams = 1 + WEIGHED_BYTES / Math.max(4096, (long) entries * (payload + 10));
+    long streams = 1 + MIN_MEASURED_BYTES / Math.max(4096, (long) entries * (payload + 10));
     long before = usedMemory();
     for (int from = 0; from < entries; from += 10_000) {
       int to = Math.min(entries, from + 10_000);

@@ -167,7 +167,7 @@ class StreamToolsIT extends QueueFixture {
     redis.call("XNACK", key, GROUP, "FAIL", "IDS", 1, ids.get(1));
     redis.call("XNACK", key, GROUP, "FATAL", "IDS", 1, ids.get(2));
 
-    closing(worker(this::note).start());
+    closing(worker(this::recordJob).start());
 
     eventually().until(() -> pending() == 1);
     assertThat(done).containsExactly("SILENT", "FAIL");
@@ -270,7 +270,7 @@ class StreamToolsIT extends QueueFixture {
 
   @Test
   void aRewindDeliversAgainFromAnEntryAndNeverSkips() throws Exception {
-    closing(worker(this::note).start());
+    closing(worker(this::recordJob).start());
     IdRange fromSecond = IdRange.parse(add("1", "2", "3").get(1), null, Instant.EPOCH);
     awaitDone("1", "2", "3");
     ReplayPlanner replay = new ReplayPlanner(session, key);

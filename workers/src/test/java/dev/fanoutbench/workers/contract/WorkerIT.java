@@ -46,7 +46,7 @@ class WorkerIT extends QueueFixture {
   void aNewGroupBeginsAtTheEndOrAtTheStartAndEachGroupGetsEveryJob() throws Exception {
     List<String> audited = new CopyOnWriteArrayList<>();
     add("old");
-    closing(worker(this::note).start());
+    closing(worker(this::recordJob).start());
     closing(worker(queue(), "audit", job -> audited.add(job.data())).fromStart().start());
     add("new");
 
@@ -64,7 +64,7 @@ class WorkerIT extends QueueFixture {
                   job -> {
                     bothAtWork.countDown();
                     bothAtWork.await();
-                    note(job);
+                    recordJob(job);
                   })
               .start());
     }
@@ -130,7 +130,7 @@ class WorkerIT extends QueueFixture {
   @Test
   void aLongPendingListIsClaimedWhole() throws Exception {
     abandon("other", numbers(1500));
-    closing(worker(this::note).claimIdle(SOON).start());
+    closing(worker(this::recordJob).claimIdle(SOON).start());
 
     // Each claimed job takes its own round trips, so wait for progress in steps.
     for (int count = 100; count <= 1500; count += 100) {
@@ -145,7 +145,7 @@ class WorkerIT extends QueueFixture {
   void aPendingEntryThatWasTrimmedIsReported(String owner) throws Exception {
     String gone = abandon(owner, "gone", "kept").get(0);
     redis.call("XTRIM", key, "MAXLEN", 1);
-    closing(worker(this::note).name("me").claimIdle(SOON).start());
+    closing(worker(this::recordJob).name("me").claimIdle(SOON).start());
 
     awaitDone("kept");
     awaitAllAcknowledged();
@@ -155,7 +155,7 @@ class WorkerIT extends QueueFixture {
   @Test
   void aJobThatKeepsFailingIsDeadLetteredWithItsFieldsAndTheRestFlows() throws Exception {
     byte[] binary = {0, -1, -128};
-    Worker worker = closing(worker(this::choke).claimIdle(SOON).maxDeliveries(3).start());
+    Worker worker = closing(worker(this::failOnBadJob).claimIdle(SOON).maxDeliveries(3).start());
     Instant before = Instant.now();
     String id = redis.call("XADD", key, "*", "data", "bad", "blob", binary).text();
     add("good");
@@ -186,7 +186,7 @@ class WorkerIT extends QueueFixture {
   void aJobWhoseDeliveriesEndedInCrashesIsNotTriedAgainAndSparesItsBatch() throws Exception {
     String killer = abandon("me", "killer", "innocent").get(0);
     redis.call("XCLAIM", key, GROUP, "me", 0, killer);
-    closing(worker(this::note).name("me").maxDeliveries(2).start());
+    closing(worker(this::recordJob).name("me").maxDeliveries(2).start());
 
     awaitDone("innocent");
     assertThat(deadLetters())
@@ -197,7 +197,7 @@ class WorkerIT extends QueueFixture {
   @Test
   void aJobThatCannotBeDeadLetteredStaysPending() throws Exception {
     redis.call("SET", "{" + key + "}:dead", "in the way");
-    closing(worker(this::choke).maxDeliveries(1).start());
+    closing(worker(this::failOnBadJob).maxDeliveries(1).start());
     add("bad", "good");
 
     awaitDone("bad", "good");
@@ -208,7 +208,7 @@ class WorkerIT extends QueueFixture {
 
   @Test
   void aDestroyedGroupIsRecreatedAtItsLastPosition() throws Exception {
-    closing(worker(this::note).start());
+    closing(worker(this::recordJob).start());
     add("first");
     awaitDone("first");
     redis.call("XGROUP", "DESTROY", key, GROUP);
@@ -225,7 +225,7 @@ class WorkerIT extends QueueFixture {
         closing(
             worker(
                     job -> {
-                      note(job);
+                      recordJob(job);
                       release.await();
                     })
                 .start());
@@ -249,7 +249,7 @@ class WorkerIT extends QueueFixture {
     Worker worker =
         worker(
                 job -> {
-                  note(job);
+                  recordJob(job);
                   new CountDownLatch(1).await();
                 })
             .maxDeliveries(1)
@@ -269,7 +269,7 @@ class WorkerIT extends QueueFixture {
     closing(
         worker(
                 job -> {
-                  note(job);
+                  recordJob(job);
                   assertThat(job.deliveries()).isGreaterThan(1);
                 })
             .claimIdle(SOON)
@@ -297,7 +297,7 @@ class WorkerIT extends QueueFixture {
             .orElseThrow();
     redis.call("XGROUP", "CREATE", stream, GROUP, 0);
     redis.call("XREADGROUP", "GROUP", GROUP, "old owner", "COUNT", 1, "STREAMS", stream, ">");
-    closing(worker(queue, GROUP, this::choke).claimIdle(SOON).maxDeliveries(3).start());
+    closing(worker(queue, GROUP, this::failOnBadJob).claimIdle(SOON).maxDeliveries(3).start());
 
     awaitDone("first", "bad", "bad", "bad", "last");
   }
@@ -305,7 +305,7 @@ class WorkerIT extends QueueFixture {
   @Test
   void aJobArrivesByAWakeUpOrElseByThePoll() throws Exception {
     JobQueue queue = queue().withTransport(Transport.WAKE_UP);
-    Worker woken = closing(worker(queue, GROUP, this::note).poll(NEVER).start());
+    Worker woken = closing(worker(queue, GROUP, this::recordJob).poll(NEVER).start());
     Producer producer = closing(Producer.connect(queue));
     for (String data : numbers(3)) {
       producer.send(NewJob.of("e", data));
@@ -313,7 +313,7 @@ class WorkerIT extends QueueFixture {
     }
     woken.close();
 
-    closing(worker(queue, GROUP, this::note).poll(SOON).start());
+    closing(worker(queue, GROUP, this::recordJob).poll(SOON).start());
     eventually().until(() -> redis.call("PUBSUB", "NUMSUB", key + ":wake").at(1).number() == 1);
     add("unannounced");
     awaitDone("0", "1", "2", "unannounced");
@@ -335,7 +335,7 @@ class WorkerIT extends QueueFixture {
   void aKeyOfAnotherTypeIsRefusedAtTheStart() {
     redis.call("SET", key, "text");
 
-    assertThatThrownBy(() -> worker(this::note).start())
+    assertThatThrownBy(() -> worker(this::recordJob).start())
         .isInstanceOf(IOException.class)
         .hasMessageContainingAll(key, "WRONGTYPE");
   }

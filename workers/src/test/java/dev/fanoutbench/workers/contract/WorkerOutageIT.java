@@ -57,7 +57,7 @@ class WorkerOutageIT extends QueueFixture {
     abandon("me", "trimmed", "mine");
     abandon("other", "bad");
     redis.call("XTRIM", key, "MAXLEN", 2);
-    closing(worker(this::choke).name("me").claimIdle(SOON).maxDeliveries(3).start());
+    closing(worker(this::failOnBadJob).name("me").claimIdle(SOON).maxDeliveries(3).start());
     awaitDone("mine", "bad", "bad");
     eventually().until(() -> deadLetters().size() == 1);
     assertThat(problems(Problem.Kind.TRIMMED)).hasSize(1);
@@ -76,7 +76,7 @@ class WorkerOutageIT extends QueueFixture {
   void aJobWhoseReadGetsNoReplyIsDoneWithoutWaitingForAClaim() throws Exception {
     FaultyLink link = closing(new FaultyLink("127.0.0.1", redis.server().address().port()));
     closing(
-        worker(JobQueue.of("redis://127.0.0.1:" + link.port(), key), GROUP, this::note)
+        worker(JobQueue.of("redis://127.0.0.1:" + link.port(), key), GROUP, this::recordJob)
             .block(NEVER)
             .start());
     Runnable heal = link.impose(conditions -> conditions.withLosingReplies(true));
@@ -92,7 +92,7 @@ class WorkerOutageIT extends QueueFixture {
   void anOutageUsesUpNoDeliveryOfAJobThatHasFailed() throws Exception {
     FaultyLink link = closing(new FaultyLink("127.0.0.1", redis.server().address().port()));
     closing(
-        worker(JobQueue.of("redis://127.0.0.1:" + link.port(), key), GROUP, this::choke)
+        worker(JobQueue.of("redis://127.0.0.1:" + link.port(), key), GROUP, this::failOnBadJob)
             .block(NEVER)
             .start());
     add("bad");
@@ -112,7 +112,7 @@ class WorkerOutageIT extends QueueFixture {
             ClusterDeployment.start(TestRedis.spec(Map.of("cluster-node-timeout", "3000")), false));
     JobQueue queue = JobQueue.of(cluster.url(), name).withDriver(driver).withPartitions(4);
     Worker worker =
-        closing(worker(queue, GROUP, this::choke).claimIdle(SOON).maxDeliveries(2).start());
+        closing(worker(queue, GROUP, this::failOnBadJob).claimIdle(SOON).maxDeliveries(2).start());
     closing(Producer.connect(queue))
         .send(
             Stream.of(numbers(8))

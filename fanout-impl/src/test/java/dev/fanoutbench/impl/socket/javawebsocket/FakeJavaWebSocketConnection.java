@@ -55,7 +55,7 @@ public final class FakeJavaWebSocketConnection extends WebSocketAdapter implemen
   }
 
   @Override
-  public void hangUp() {
+  public void disconnect() {
     connection.eot();
     scheduler.runPendingTasks();
   }

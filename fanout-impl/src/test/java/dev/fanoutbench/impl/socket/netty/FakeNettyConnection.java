@@ -23,7 +23,7 @@ public final class FakeNettyConnection implements FakeConnection {
         .config()
         .setWriteBufferWaterMark(
             new WriteBufferWaterMark(NettySocket.WATER_MARK, NettySocket.WATER_MARK));
-    channel.pipeline().addLast(new NettySocket(channel, hub, budget, limit.add(this::hangUp)));
+    channel.pipeline().addLast(new NettySocket(channel, hub, budget, limit.add(this::disconnect)));
   }
 
   @Override
@@ -45,7 +45,7 @@ public final class FakeNettyConnection implements FakeConnection {
   }
 
   @Override
-  public void hangUp() {
+  public void disconnect() {
     channel.finishAndReleaseAll();
   }
 }
