@@ -155,7 +155,7 @@ class RunCommandIT {
           .orElseThrow()
           .destroyForcibly();
       program.assertExit(3);
-      assertThat(program.out()).contains("NOT VALID", "died unasked");
+      assertThat(program.out()).contains("NOT VALID", "exited unexpectedly");
     }
   }
 

@@ -81,7 +81,7 @@ class ShardsIT {
 
       shard.destroyForcibly();
 
-      assertInvalidAndUncounted(program, "shard 1 died unasked");
+      assertInvalidAndUncounted(program, "shard 1 exited unexpectedly");
       await().until(() -> processes.stream().noneMatch(ProcessHandle::isAlive));
     }
   }

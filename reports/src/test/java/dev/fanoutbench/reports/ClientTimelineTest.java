@@ -248,12 +248,18 @@ class ClientTimelineTest {
   void aLongTimelineKeepsItsLossWithTheEventsAroundIt() throws IOException {
     List<Connection> connections =
         IntStream.range(0, 5000)
-            .mapToObj(i -> new Connection("node-1", 100.0 * i - 40, 100.0 * i + 50, false))
+            .mapToObj(i -> new Connection("node-1", 100.0 * i - 40, 100.0 * i + 50, false, null))
             .toList();
     String timeline =
         timelineOf(
             new History.Client(
-                0, "a", connections, List.of(), List.of(range(2500, 2500, Fate.LOST_SILENTLY))));
+                0,
+                "a",
+                connections,
+                List.of(),
+                List.of(range(2500, 2500, Fate.LOST_SILENTLY)),
+                List.of(),
+                null));
     assertThat(timeline.lines()).hasSizeLessThan(215);
     assertThat(timeline)
         .containsSubsequence(
@@ -284,7 +290,9 @@ class ClientTimelineTest {
                 nasty,
                 List.of(new Connection(nasty, 0, 1.0, false, close)),
                 List.of(new History.Gap(1, nasty, true)),
-                List.of()));
+                List.of(),
+                List.of(),
+                null));
     fixture.add(nasty, ResultFixture.LOSSY, 1);
     assertThat(explain(0, null, false))
         .doesNotContain("\u001b", "\r", "\u009b", "\u202e")
@@ -303,7 +311,7 @@ class ClientTimelineTest {
         random.nextBytes(noise);
         gaps.add(new History.Gap(i, Base64.getEncoder().encodeToString(noise), true));
       }
-      clients.add(new History.Client(number, "a", List.of(), gaps, List.of()));
+      clients.add(new History.Client(number, "a", List.of(), gaps, List.of(), List.of(), null));
     }
     fixture.history = clients;
     fixture.add("pubsub", ResultFixture.CLEAN, 1);

@@ -146,10 +146,11 @@ class FiguresTest extends VerdictFixture {
   private void addRetaining(String setting, String value, long lost) throws IOException {
     List<History.Range> ranges =
         List.of(
-            new History.Range(0, 0, 719, 0, 3595, Fate.LIVE, null),
-            new History.Range(0, 720, 1329, 3600, 6645, Fate.LOST_AND_TOLD, LossCause.TRIMMED),
-            new History.Range(0, 1330, 1529, 6650, 7645, Fate.REPLAYED, null),
-            new History.Range(0, 1530, 1999, 7651, 9995, Fate.LIVE, null));
+            new History.Range(0, 0, 719, 0, 3595, Fate.LIVE, null, null, null),
+            new History.Range(
+                0, 720, 1329, 3600, 6645, Fate.LOST_AND_TOLD, LossCause.TRIMMED, null, null),
+            new History.Range(0, 1330, 1529, 6650, 7645, Fate.REPLAYED, null, null, null),
+            new History.Range(0, 1530, 1999, 7651, 9995, Fate.LIVE, null, null, null));
     List<History.Gap> gaps = List.of(new History.Gap(7650, "trimmed", false));
     add(
         "streams " + value,
@@ -162,7 +163,8 @@ class FiguresTest extends VerdictFixture {
                   value.matches("\\d+") ? (Object) Integer.valueOf(value) : value));
           run.lost = lost;
           run.cause = LossCause.TRIMMED;
-          run.history = List.of(new History.Client(0, "room", List.of(), gaps, ranges));
+          run.history =
+              List.of(new History.Client(0, "room", List.of(), gaps, ranges, List.of(), null));
         });
   }
 

@@ -143,7 +143,10 @@ class GateEvaluatorTest {
     after.add("streams", CLEAN, 1, 1, 1).valid = false;
     after.add("streams", CLEAN, 1);
     assertThat(paired(InterimAnalysis.SINGLE)).contains(Decision.UNDECIDED);
-    assertThat(saved().warnings()).singleElement().asString().contains("NOT VALID", "died unasked");
+    assertThat(saved().warnings())
+        .singleElement()
+        .asString()
+        .contains("NOT VALID", "exited unexpectedly");
   }
 
   @Test

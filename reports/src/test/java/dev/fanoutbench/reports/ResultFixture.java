@@ -61,11 +61,13 @@ public final class ResultFixture {
         100.0 * first,
         100.0 * last,
         fate,
-        fate == Fate.LOST_SILENTLY ? LossCause.AWAY : null);
+        fate == Fate.LOST_SILENTLY ? LossCause.AWAY : null,
+        null,
+        null);
   }
 
   public static History.Client client(int number, String room, List<History.Range> ranges) {
-    return new History.Client(number, room, List.of(), List.of(), ranges);
+    return new History.Client(number, room, List.of(), List.of(), ranges, List.of(), null);
   }
 
   /** Saves one run for each latency. Half its deliveries are steady, and half during a fault. */
@@ -85,7 +87,7 @@ public final class ResultFixture {
               1,
               folder.newRunFolder(runs.size(), variant),
               valid,
-              valid ? List.of() : List.of("node-1 died unasked"),
+              valid ? List.of() : List.of("node-1 exited unexpectedly"),
               expectationResults,
               new PublishCounts(100, 0, 0, 0, 0, 1),
               totals,
@@ -101,6 +103,9 @@ public final class ResultFixture {
               history.stream()
                   .map(client -> new ClientTally(client.client(), client.room(), totals))
                   .toList(),
+              null,
+              null,
+              null,
               null,
               null);
       folder.save(run, log, new History(1, history));
@@ -119,7 +124,8 @@ public final class ResultFixture {
         runs.size() + unfinished,
         runs,
         capacities,
-        null);
+        null,
+        List.of());
   }
 
   public RenderedReport render() throws IOException {

@@ -136,7 +136,7 @@ public final class RunSpec {
         null,
         null,
         corrupted,
-        new OrderAgreement(differingRooms, List.of()));
+        new OrderAgreement(differingRooms, List.of(), 1));
   }
 
   private ResourceSample sample(double atMs) {

@@ -54,7 +54,16 @@ abstract class VerdictFixture {
     ResultFolder folder = new ResultFolder(path);
     folder.save(
         new ScenarioResult(
-            1, scenario, "", Map.of(), null, runs.size() + unfinished, runs, List.of(), null));
+            1,
+            scenario,
+            "",
+            Map.of(),
+            null,
+            runs.size() + unfinished,
+            runs,
+            List.of(),
+            null,
+            List.of()));
     return RenderedReport.render(folder).text().replaceAll("\\s+", " ");
   }
 

@@ -6,7 +6,6 @@ import java.time.Duration;
  * A length of time: fixed, as in {@code 2s}, or a share of the run's duration, as in {@code 25%}.
  */
 public record RelativeDuration(Duration fixed, double share) {
-  public static final RelativeDuration ZERO = new RelativeDuration(Duration.ZERO, 0);
 
   private static final ValueType<Duration> FIXED =
       ValueTypes.duration(Duration.ZERO, Duration.ofDays(1));

@@ -47,33 +47,10 @@ public record CheckResult(
           new History(History.FORMAT, List.of()),
           0,
           0,
-          0);
-
-  /** Creates the result of a run without socket clients. */
-  public CheckResult(
-      PublishCounts published,
-      Tally totals,
-      LossBreakdown loss,
-      List<ClientTally> clients,
-      List<FaultRecord> faults,
-      History history,
-      long owedAfterWarmup,
-      long timedAfterWarmup,
-      long seenThoughFailed) {
-    this(
-        published,
-        totals,
-        loss,
-        clients,
-        faults,
-        history,
-        owedAfterWarmup,
-        timedAfterWarmup,
-        seenThoughFailed,
-        null,
-        null,
-        null);
-  }
+          0,
+          null,
+          null,
+          null);
 
   /** Checks a run without publishers' connection failures and without comparing orders. */
   public static CheckResult check(RunHistory history) {

@@ -115,7 +115,9 @@ final class SubscriptionCheck {
             .sorted(
                 Comparator.comparingInt(History.Range::publisher)
                     .thenComparingInt(History.Range::first))
-            .toList());
+            .toList(),
+        List.of(),
+        null);
   }
 
   /** Counts a track's arrivals, and returns the spans of first copies, keyed by their start. */
@@ -220,7 +222,8 @@ final class SubscriptionCheck {
     if (from < to) {
       double fromMs = LatencyPercentiles.millis(track.dueNanos(from));
       double toMs = LatencyPercentiles.millis(track.dueNanos(to - 1));
-      ranges.add(new History.Range(track.publisher, from, to - 1, fromMs, toMs, fate, null));
+      ranges.add(
+          new History.Range(track.publisher, from, to - 1, fromMs, toMs, fate, null, null, null));
     }
   }
 
@@ -245,6 +248,7 @@ final class SubscriptionCheck {
         connection.toNanos() == ClientHistory.NEVER
             ? null
             : LatencyPercentiles.millis(connection.toNanos()),
-        connection.resumed());
+        connection.resumed(),
+        null);
   }
 }

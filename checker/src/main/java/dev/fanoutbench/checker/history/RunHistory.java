@@ -23,26 +23,4 @@ public record RunHistory(
     List<FaultEvent> faults,
     Map<Integer, StreamContent> streams,
     TrimLog trims,
-    long warmupNanos) {
-  /** Creates the history of a run whose streams were read only at its end and at its faults. */
-  public RunHistory(
-      Schedule schedule,
-      ShardAssignment assignment,
-      List<String> rooms,
-      PublishLog publishes,
-      Iterable<ClientHistory> clients,
-      List<FaultEvent> faults,
-      Map<Integer, StreamContent> streams,
-      long warmupNanos) {
-    this(
-        schedule,
-        assignment,
-        rooms,
-        publishes,
-        clients,
-        faults,
-        streams,
-        new TrimLog(),
-        warmupNanos);
-  }
-}
+    long warmupNanos) {}

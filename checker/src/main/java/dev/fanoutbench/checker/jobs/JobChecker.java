@@ -83,7 +83,10 @@ public record JobChecker(CheckResult result, JobStatistics.Fates fates, LatencyL
                 entities,
                 entityCheck ->
                     RoaringBitmap.andCardinality(
-                        entityCheck.sequencesWith(PublishOutcome.FAILED), entityCheck.owed()))),
+                        entityCheck.sequencesWith(PublishOutcome.FAILED), entityCheck.owed())),
+            null,
+            null,
+            null),
         new JobStatistics.Fates(
             count(entities, Fate.DONE),
             count(entities, Fate.DUPLICATED),

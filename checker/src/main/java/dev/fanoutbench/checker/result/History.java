@@ -30,12 +30,7 @@ public record History(int format, Iterable<Client> clients) {
       List<Gap> gaps,
       List<Range> ranges,
       @JsonInclude(NON_EMPTY) List<Refusal> refusals,
-      @JsonInclude(NON_NULL) @Nullable Long corrupted) {
-    public Client(
-        int client, String room, List<Connection> connections, List<Gap> gaps, List<Range> ranges) {
-      this(client, room, connections, gaps, ranges, List.of(), null);
-    }
-  }
+      @JsonInclude(NON_NULL) @Nullable Long corrupted) {}
 
   /**
    * One connection, from {@code subscribed} to the disconnect, if there was one.
@@ -47,11 +42,7 @@ public record History(int format, Iterable<Client> clients) {
       double fromMs,
       @Nullable Double toMs,
       boolean resumed,
-      @JsonInclude(NON_NULL) @Nullable Close close) {
-    public Connection(String node, double fromMs, @Nullable Double toMs, boolean resumed) {
-      this(node, fromMs, toMs, resumed, null);
-    }
-  }
+      @JsonInclude(NON_NULL) @Nullable Close close) {}
 
   /**
    * How a connection ended.
@@ -111,18 +102,7 @@ public record History(int format, Iterable<Client> clients) {
       Fate fate,
       @Nullable LossCause cause,
       @JsonInclude(NON_NULL) @Nullable String evidence,
-      @JsonInclude(NON_NULL) @Nullable String fault) {
-    public Range(
-        int publisher,
-        int first,
-        int last,
-        double fromMs,
-        double toMs,
-        Fate fate,
-        @Nullable LossCause cause) {
-      this(publisher, first, last, fromMs, toMs, fate, cause, null, null);
-    }
-  }
+      @JsonInclude(NON_NULL) @Nullable String fault) {}
 
   /**
    * What became of a message at one client. A duplicate, or a message out of order, has a second

@@ -12,12 +12,7 @@ import java.util.List;
  *     only for long runs
  */
 public record OrderAgreement(long differingRooms, List<Example> examples, double comparedShare) {
-  public static final OrderAgreement SAME = new OrderAgreement(0, List.of());
-
-  /** Creates the result of a run in which all messages were compared. */
-  public OrderAgreement(long differingRooms, List<Example> examples) {
-    this(differingRooms, examples, 1);
-  }
+  public static final OrderAgreement SAME = new OrderAgreement(0, List.of(), 1);
 
   /** {@code client} saw {@code first} before {@code second}, and {@code otherClient} after it. */
   public record Example(String room, int client, int otherClient, Message first, Message second) {}

@@ -177,9 +177,11 @@ class ClosesTest {
             new History.Client(
                 0,
                 "room",
-                List.of(new History.Connection("node-1", 0, 1000.0, false)),
+                List.of(new History.Connection("node-1", 0, 1000.0, false, null)),
                 List.of(),
-                List.of()),
+                List.of(),
+                List.of(),
+                null),
             client);
 
     assertThat(history.connections().get(0).close())

@@ -7,6 +7,7 @@ import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
@@ -111,6 +112,7 @@ class CountsPropertyTest {
                 logs.stream().map(ClientLog::history).toList(),
                 List.of(),
                 Map.of(),
+                new TrimLog(),
                 0));
 
     for (int client = 0; client < logs.size(); client++) {

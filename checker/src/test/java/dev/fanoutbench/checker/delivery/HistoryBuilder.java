@@ -7,6 +7,7 @@ import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.history.RetentionSnapshot;
 import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.history.StreamContent;
+import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
@@ -124,6 +125,7 @@ public final class HistoryBuilder {
             clients.stream().map(ClientLog::history).toList(),
             faults,
             streams,
+            new TrimLog(),
             0));
   }
 }

@@ -71,7 +71,8 @@ class OrdersTest {
                 1,
                 List.of(
                     new OrderAgreement.Example(
-                        "second", 0, 2, new Message(0, 0), new Message(2, 0)))));
+                        "second", 0, 2, new Message(0, 0), new Message(2, 0))),
+                1));
   }
 
   @Test
@@ -81,7 +82,7 @@ class OrdersTest {
 
   @Test
   void aCycleAcrossThreeClientsCountsThoughNoTwoDisagree() {
-    assertThat(ordersOf("a0 b0", "b0 c0", "c0 a0")).isEqualTo(new OrderAgreement(1, List.of()));
+    assertThat(ordersOf("a0 b0", "b0 c0", "c0 a0")).isEqualTo(new OrderAgreement(1, List.of(), 1));
   }
 
   @Test

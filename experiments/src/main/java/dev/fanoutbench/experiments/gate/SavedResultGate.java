@@ -69,7 +69,8 @@ public record SavedResultGate(GateCriteria criteria, String command) {
                   0,
                   List.of(),
                   List.of(),
-                  gate));
+                  gate,
+                  List.of()));
       return RenderedReport.render(lock.folder());
     }
   }

@@ -44,7 +44,8 @@ public record ExperimentContext(
         planned,
         runs,
         List.of(),
-        null);
+        null,
+        List.of());
   }
 
   /** Describes the machine and the set-up, which can affect a result besides its scenario. */

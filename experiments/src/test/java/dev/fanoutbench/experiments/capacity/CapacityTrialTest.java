@@ -100,6 +100,9 @@ class CapacityTrialTest {
             samples,
             List.of(),
             null,
+            null,
+            null,
+            null,
             null);
     return new CapacityTrial(variant, run, log, Duration.ofMillis(100));
   }

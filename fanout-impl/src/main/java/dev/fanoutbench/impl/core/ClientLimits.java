@@ -18,11 +18,6 @@ public record ClientLimits(
     NodeCapacity capacity,
     Set<Origin> origins) {
 
-  /** Creates limits with the default capacity that allow all origins. */
-  public ClientLimits(int maxFrameBytes, int clientBufferBytes, Duration pingInterval) {
-    this(maxFrameBytes, clientBufferBytes, pingInterval, NodeCapacity.DEFAULT, Set.of());
-  }
-
   /** Whether a request with this {@code Origin} header may connect. */
   public boolean allowsOrigin(String header) {
     return origins.isEmpty() || Origin.tryParse(header).filter(origins::contains).isPresent();

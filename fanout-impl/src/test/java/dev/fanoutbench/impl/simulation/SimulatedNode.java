@@ -2,12 +2,14 @@ package dev.fanoutbench.impl.simulation;
 
 import dev.fanoutbench.impl.core.ClientLimits;
 import dev.fanoutbench.impl.core.MessageSink;
+import dev.fanoutbench.impl.core.NodeCapacity;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomHub;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** A real {@link RoomHub} on one to three fake loops and a fake source. */
@@ -45,7 +47,11 @@ final class SimulatedNode {
     int clientBufferBytes = scheduler.oneOf(List.of(1, 300, 2000, 4 << 20));
     this.hub =
         new RoomHub(
-            source, NO_SINK, new ClientLimits(1 << 20, clientBufferBytes, PING_INTERVAL), metrics);
+            source,
+            NO_SINK,
+            new ClientLimits(
+                1 << 20, clientBufferBytes, PING_INTERVAL, NodeCapacity.DEFAULT, Set.of()),
+            metrics);
     for (int i = scheduler.between(1, 3); i > 0; i--) {
       loops.add(new FakeLoop(scheduler, name + "/loop" + i));
     }

@@ -46,10 +46,6 @@ public final class SecretMasker {
     maxMatchBytes = forms.isEmpty() ? 0 : forms.get(0).length() * MAX_ENCODED_LENGTH;
   }
 
-  public Set<String> values() {
-    return values;
-  }
-
   public SecretMasker plus(Collection<String> more) {
     return new SecretMasker(
         Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()));

@@ -72,7 +72,9 @@ class ReportPageIT {
             MARKUP,
             List.of(new History.Connection(MARKUP, 0, 9950.0, false, close)),
             List.of(),
-            List.of(range(0, 99, Fate.LIVE))));
+            List.of(range(0, 99, Fate.LIVE)),
+            List.of(),
+            null));
     fixture.history = clients;
     Tally lossy = new Tally(48_000_000, 45_000_000, 3_000_000, 3_000_000, 0, 0, 0, 2, 2, 0, 0);
     fixture.add(MARKUP, lossy, 1).add("streams", ResultFixture.CLEAN, 2).render();

@@ -6,6 +6,7 @@ import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import dev.fanoutbench.checker.delivery.CheckResult;
 import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
@@ -131,6 +132,7 @@ public final class GeneratorCheck {
               logs.clients(),
               List.of(),
               Map.of(),
+              new TrimLog(),
               0);
       if ((double) CheckResult.check(history).totals().received() < frames) {
         throw new IOException("messages were lost at " + rate + " a second");

@@ -7,6 +7,7 @@ import dev.fanoutbench.checker.delivery.CheckResult;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
@@ -55,6 +56,7 @@ public final class LedgerScale {
             logs.stream().map(ClientLog::history).toList(),
             List.of(),
             Map.of(),
+            new TrimLog(),
             0);
     CheckResult checked = CheckResult.check(history);
     double seconds = (System.nanoTime() - startNanos) / 1e9;

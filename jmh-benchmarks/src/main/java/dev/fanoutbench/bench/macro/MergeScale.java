@@ -201,7 +201,12 @@ public final class MergeScale {
       Iterable<ClientHistory> clients =
           () -> IntStream.range(0, CLIENTS).filter(own).mapToObj(MergeScale::historyOf).iterator();
       return new Logs(
-          LedgerScale.allAcknowledged(SCHEDULE), clients, latencies(), PacingStatistics.empty());
+          LedgerScale.allAcknowledged(SCHEDULE),
+          clients,
+          latencies(),
+          PacingStatistics.empty(),
+          List.of(),
+          null);
     }
 
     private LatencyLog latencies() {

@@ -31,15 +31,7 @@ public interface LoadGenerator extends AutoCloseable {
       LatencyLog latencies,
       PacingStatistics pacing,
       List<List<ConnectionFailure>> publisherFailures,
-      @Nullable OrderGraph orderGraph) {
-    public Logs(
-        PublishLog publishes,
-        Iterable<ClientHistory> clients,
-        LatencyLog latencies,
-        PacingStatistics pacing) {
-      this(publishes, clients, latencies, pacing, List.of(), null);
-    }
-  }
+      @Nullable OrderGraph orderGraph) {}
 
   ClientControl clients();
 

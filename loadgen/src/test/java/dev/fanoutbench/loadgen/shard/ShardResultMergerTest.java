@@ -9,6 +9,7 @@ import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.TrafficShape;
@@ -85,14 +86,17 @@ class ShardResultMergerTest {
                       byShard.get(shard),
                       own,
                       latencies,
-                      new PacingStatistics(nanos, shard / 10.0)),
+                      new PacingStatistics(nanos, shard / 10.0),
+                      List.of(),
+                      null),
                   context(schedule, slice))));
     }
     LoadGenerator.Logs merged = merger.logs();
 
     CheckResult expected =
         CheckResult.check(
-            new RunHistory(schedule, assignment, NAMES, all, clients, FAULTS, Map.of(), 0));
+            new RunHistory(
+                schedule, assignment, NAMES, all, clients, FAULTS, Map.of(), new TrimLog(), 0));
     CheckResult found =
         CheckResult.check(
             new RunHistory(
@@ -103,6 +107,7 @@ class ShardResultMergerTest {
                 merged.clients(),
                 FAULTS,
                 Map.of(),
+                new TrimLog(),
                 0));
     assertThat(expected.totals().lost()).isPositive();
     assertThat(found).usingRecursiveComparison().ignoringFields("history").isEqualTo(expected);
@@ -135,7 +140,9 @@ class ShardResultMergerTest {
                       new PublishLog(schedule),
                       List.of(),
                       new LatencyLog(Instant.EPOCH),
-                      PacingStatistics.empty()),
+                      PacingStatistics.empty(),
+                      List.of(),
+                      null),
                   context)));
     }
     RunWarnings run = new RunWarnings();

@@ -73,58 +73,6 @@ public record RunResult(
     }
   }
 
-  /** Creates the result of a run whose closes, payloads and delivery orders were not checked. */
-  public RunResult(
-      String name,
-      Map<String, Object> settings,
-      int repeat,
-      long seed,
-      String folder,
-      boolean valid,
-      List<String> warnings,
-      List<ExpectationResult> expectations,
-      PublishCounts published,
-      Tally totals,
-      LossBreakdown loss,
-      LatencyPercentiles latencyMs,
-      LatencyPercentiles latencySteadyMs,
-      LatencyPercentiles latencyDuringFaultsMs,
-      List<Share> deliveredWithin,
-      List<FaultRecord> faults,
-      GeneratorHealth generator,
-      Map<String, String> redis,
-      List<ResourceSample> samples,
-      List<ClientTally> clients,
-      @Nullable JobStatistics jobs,
-      @Nullable ShardSplit shards) {
-    this(
-        name,
-        settings,
-        repeat,
-        seed,
-        folder,
-        valid,
-        warnings,
-        expectations,
-        published,
-        totals,
-        loss,
-        latencyMs,
-        latencySteadyMs,
-        latencyDuringFaultsMs,
-        deliveredWithin,
-        faults,
-        generator,
-        redis,
-        samples,
-        clients,
-        jobs,
-        shards,
-        null,
-        null,
-        null);
-  }
-
   /** The share of owed messages that arrived within a time. */
   public record Share(double ms, double share) {}
 

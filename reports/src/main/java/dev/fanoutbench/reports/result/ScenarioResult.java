@@ -32,20 +32,6 @@ public record ScenarioResult(
     List<String> picks) {
   public static final int FORMAT = History.FORMAT;
 
-  /** Creates a result without recommendations. */
-  public ScenarioResult(
-      int format,
-      Map<String, Object> scenario,
-      String setup,
-      Map<String, String> environment,
-      @Nullable String command,
-      int planned,
-      List<RunResult> runs,
-      List<CapacityResult> capacities,
-      @Nullable GateResult gate) {
-    this(format, scenario, setup, environment, command, planned, runs, capacities, gate, List.of());
-  }
-
   public String name() {
     return String.valueOf(scenario.get("name"));
   }
@@ -76,11 +62,29 @@ public record ScenarioResult(
 
   public ScenarioResult with(String newSetup, List<CapacityResult> newCapacities) {
     return new ScenarioResult(
-        format, scenario, newSetup, environment, command, planned, runs, newCapacities, gate);
+        format,
+        scenario,
+        newSetup,
+        environment,
+        command,
+        planned,
+        runs,
+        newCapacities,
+        gate,
+        List.of());
   }
 
   public ScenarioResult with(GateResult newGate) {
     return new ScenarioResult(
-        format, scenario, setup, environment, command, planned, runs, capacities, newGate);
+        format,
+        scenario,
+        setup,
+        environment,
+        command,
+        planned,
+        runs,
+        capacities,
+        newGate,
+        List.of());
   }
 }

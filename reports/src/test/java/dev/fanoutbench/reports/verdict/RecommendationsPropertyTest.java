@@ -49,7 +49,8 @@ class RecommendationsPropertyTest {
           run -> run.redisBytes *= 2);
 
   private static final ScenarioResult FINISHED =
-      new ScenarioResult(1, RunSpec.SCENARIO, "", Map.of(), null, 0, List.of(), List.of(), null);
+      new ScenarioResult(
+          1, RunSpec.SCENARIO, "", Map.of(), null, 0, List.of(), List.of(), null, List.of());
 
   @Test
   void propertiesHoldForSomeSeeds() throws IOException {
