@@ -146,7 +146,7 @@ class TargetFileTest {
       textBlock =
           """
       rolling-deploy | kill-node cannot be played on mine: its file has no "stop" command
-      gc-pause       | that takes a server which the harness starts
+      gc-pause       | it needs a server that the harness starts
       redis-restart  | the Redis of a running server is out of reach
       migrate        | only a built-in node can change its strategy
       remote-redis   | round-trip cannot be set for mine

@@ -16,7 +16,7 @@ class KubernetesCommandTest extends PodFixture {
       textBlock =
           """
       steady --repeat 2    |                                                            | a Job plays one run
-      steady --name My_Job |                                                            | small letters
+      steady --name My_Job |                                                            | lower-case letters
       rolling-deploy       |                                                            | has no "stop" command
       cut.yaml             |                                                            | there is no proxy between
       steady               | publish: {via: http, to: "http://a/", headers: {Cookie: b}} | would show this secret

@@ -48,7 +48,7 @@ class VerdictTest extends VerdictFixture {
     }
     assertThat(terminalText())
         .contains(
-            "What streams costs beside streams-group",
+            "Cost of streams compared with streams-group",
             "What streams costs beside pubsub",
             "Redis CPU 20,000 against 10,667 ms per million (higher in every run)",
             "pubsub had the lower Redis CPU in every run")
@@ -72,7 +72,7 @@ class VerdictTest extends VerdictFixture {
     add("pubsub", LOSSY);
     add("retrying", run -> run.duplicated = 7);
     assertThat(terminalText())
-        .contains("retrying delivered 7 duplicates.", "pick retrying, and see to the flaws");
+        .contains("retrying delivered 7 duplicates.", "pick retrying, and fix the problems");
     add("streams", run -> run.medianMs = 3);
     assertThat(terminalText()).contains("not acceptable, pick streams.");
   }

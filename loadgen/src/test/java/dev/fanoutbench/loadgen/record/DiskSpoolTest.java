@@ -22,7 +22,7 @@ class DiskSpoolTest {
 
       assertThatIOException()
           .isThrownBy(() -> spool.readBack(read::add))
-          .withMessageContainingAll("cannot keep the run's record", "unwritable");
+          .withMessageContainingAll("cannot store the run's history", "unwritable");
     }
     assertThat(read).isEmpty();
   }
