@@ -49,7 +49,7 @@ class VerdictTest extends VerdictFixture {
     assertThat(terminalText())
         .contains(
             "Cost of streams compared with streams-group",
-            "What streams costs beside pubsub",
+            "Cost of streams compared with pubsub",
             "Redis CPU 20,000 against 10,667 ms per million (higher in every run)",
             "pubsub had the lower Redis CPU in every run")
         .doesNotContain("saved nothing");
