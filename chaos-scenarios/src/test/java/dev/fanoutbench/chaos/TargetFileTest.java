@@ -81,7 +81,7 @@ class TargetFileTest {
       pubsub         | pubsub~  field: x  | :5: "field" goes with "via: stream"
       pubsub         | pubsub~  body: x   | :5: body must hold {payload} once
       pubsub         | pubsub~join: {a: b}| :5: expected a text here; put it in single quotes
-      pubsub         | pubsub~stop: x     | :5: "stop" goes with urls
+      pubsub         | pubsub~stop: x     | :5: "stop" needs urls
       pubsub         | pubsub~urls: x     | :1: "command" is for a server that the harness starts
       pubsub         | pubsub~files: x    | :5: there is no file
       pubsub         | pubsub~protocol: mqtt | :5: unknown protocol "mqtt"

@@ -3,6 +3,7 @@ package dev.fanoutbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.infra.process.FreePorts;
@@ -224,6 +225,9 @@ class RunCommandIT {
   @Test
   @Tag("long")
   void nothingOutlivesCtrlC() throws Exception {
+    assumeTrue(
+        new ProcessBuilder("sh", "-c", "kill -s INT $$").start().waitFor() != 0,
+        "SIGINT is ignored, as in a build that a shell started in the background");
     assertNothingOutlives("INT");
   }
 
@@ -236,7 +240,7 @@ class RunCommandIT {
       new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + program.process.pid())
           .start()
           .waitFor();
-      program.exitCode();
+      assertThat(program.exitCode()).as("the exit code of a signal").isGreaterThan(128);
       await()
           .atMost(Duration.ofSeconds(20))
           .untilAsserted(

@@ -104,7 +104,7 @@ class VerdictTest extends VerdictFixture {
     repeat("swallow", run -> run.swallowed = 720, 0.1, 0.1, 0.1);
     repeat("drop-one", run -> run.lost = 1, 1, 1, 1);
     assertThat(terminalText())
-        .contains("swallow swallowed 2,160 of 3,600 publishes (60.00%)")
+        .contains("swallow dropped 2,160 of 3,600 publishes (60.00%)")
         .doesNotContain("pick swallow", "quick");
     assertThat(picks()).containsExactly("drop-one");
   }

@@ -27,11 +27,14 @@ class TargetCausesIT extends TargetFixture {
         publish: {via: stream}
         resume: {cursor: '"id":"{cursor}"', query: ignored}
         """);
+    // One client stays, so that the room stays open. While a node opens a room, it also skips
+    // messages
+    // that are due after the handshake, and those are rightly counted as lost while connected.
     Scenario away =
         SMALL
             .with("duration", "5s")
             .with("maxlen", 300)
-            .withFault("drop-clients", Map.of("at", "200ms", "for", "300ms"));
+            .withFault("drop-clients", Map.of("at", "200ms", "for", "300ms", "share", "80%"));
 
     RunResult run = onlyRun(run(away, yaml));
     assertThat(run.loss().count(LossCause.SEAM)).isPositive().isEqualTo(run.totals().lost());
