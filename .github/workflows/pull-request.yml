@@ -26,8 +26,8 @@ jobs:
             command: mvn -B -ntp verify && .ci/compatibility
             minutes: 40
           - name: Long tests
-            command: mvn -B -ntp verify -Plong -Dgroups=long -DexcludedGroups=scenarios
-            minutes: 45
+            command: mvn -B -ntp verify -Plong -DexcludedGroups=scenarios
+            minutes: 60
           - name: Built-in scenarios
             command: mvn -B -ntp verify -Plong -Dgroups=scenarios
             minutes: 60

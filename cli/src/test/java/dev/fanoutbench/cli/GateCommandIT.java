@@ -80,7 +80,7 @@ class GateCommandIT {
       saved.assertExit(0);
       assertThat(folder.resolve("saved/summary.md"))
           .content()
-          .contains("Passed", "did not run in turns");
+          .contains("Passed", "were not interleaved");
     }
   }
 

@@ -37,7 +37,7 @@ class RefusalIT {
       textBlock =
           """
       run --redis ./nothing => is none of these
-      run --redis /bin/sh => ended at its start
+      run --redis /bin/sh => exited during start-up
       bench Nothing => no benchmark matches
       bench -p strategy=stream => "stream" is not one of pubsub,
       """)

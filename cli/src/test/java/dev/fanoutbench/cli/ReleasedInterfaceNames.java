@@ -139,7 +139,7 @@ final class ReleasedInterfaceNames {
             "size --json ", MemoryEstimate.class,
             "inspect --json ", Class.forName(InspectCommand.class.getName() + "$Output"),
             "replay --json ", Class.forName(ReplayCommand.class.getName() + "$Output"),
-            "replay --json .entries[]", Class.forName(EntryPrinter.class.getName() + "$Shown"))
+            "replay --json .entries[]", Class.forName(EntryPrinter.class.getName() + "$JsonEntry"))
         .forEach((path, type) -> addKeys(path, MAPPER.constructType(type)));
   }
 
