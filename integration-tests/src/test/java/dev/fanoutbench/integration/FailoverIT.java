@@ -131,6 +131,9 @@ class FailoverIT extends DeploymentFixture {
     Producer producer = closing(Producer.connect(queue));
     producer.send(new NewJob("before", "e", "before"));
     eventually().until(() -> done.contains("before"));
+    String command = transport == Transport.PUBSUB ? "publish" : "xreadgroup";
+    ReplicatedRedis.awaitReplication(pair.first.server(), pair.second.server());
+    long replicatedCalls = pair.second.calls(command);
 
     pair.failOver();
     TestWaits.letPass(DETECTION_DELAY);
@@ -146,8 +149,7 @@ class FailoverIT extends DeploymentFixture {
               acknowledged.add(data);
               return acknowledged.stream().anyMatch(done::contains);
             });
-    assertThat(pair.second.calls(transport == Transport.PUBSUB ? "publish" : "xreadgroup"))
-        .isGreaterThan(1);
+    assertThat(pair.second.calls(command)).isGreaterThan(replicatedCalls);
   }
 
   @ParameterizedTest
