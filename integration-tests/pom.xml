@@ -52,6 +52,15 @@
   </dependencies>
 
   <build>
+    <!-- Copies nothing, but creates target/classes, without which the compiler warns. -->
+    <resources>
+      <resource>
+        <directory>src</directory>
+        <excludes>
+          <exclude>**</exclude>
+        </excludes>
+      </resource>
+    </resources>
     <plugins>
       <!-- There is no main code, and so no jar. -->
       <plugin>
