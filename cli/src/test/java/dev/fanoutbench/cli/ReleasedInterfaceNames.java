@@ -46,7 +46,7 @@ final class ReleasedInterfaceNames {
   }
 
   /** Returns lines such as {@code command run --rate} and {@code result.json .runs[].seed}. */
-  static SortedSet<String> list(Path scratch) throws IOException, ClassNotFoundException {
+  static SortedSet<String> list(Path scratch) throws IOException {
     ReleasedInterfaceNames all = new ReleasedInterfaceNames(scratch);
     all.addCommand("command", Main.commandLine());
     all.addBenchmarks();
@@ -131,16 +131,21 @@ final class ReleasedInterfaceNames {
   }
 
   /** Fan-out, jobs, gate, capacity and shards results are all a {@link ScenarioResult}. */
-  private void addJsonKeys() throws ClassNotFoundException {
+  private void addJsonKeys() {
     Map.<String, Class<?>>of(
             "result.json ", ScenarioResult.class,
             "history.json ", History.class,
             "survey.json ", SuiteResult.class,
             "size --json ", MemoryEstimate.class,
-            "inspect --json ", Class.forName(InspectCommand.class.getName() + "$Output"),
-            "replay --json ", Class.forName(ReplayCommand.class.getName() + "$Output"),
-            "replay --json .entries[]", Class.forName(EntryPrinter.class.getName() + "$JsonEntry"))
+            "inspect --json ", outputOf(InspectCommand.class),
+            "replay --json ", outputOf(ReplayCommand.class),
+            "replay --json .entries[]", outputOf(EntryPrinter.class))
         .forEach((path, type) -> addKeys(path, MAPPER.constructType(type)));
+  }
+
+  /** A command prints the one record that it declares. */
+  private static Class<?> outputOf(Class<?> command) {
+    return Stream.of(command.getDeclaredClasses()).filter(Class::isRecord).findAny().orElseThrow();
   }
 
   private void addKeys(String path, JavaType type) {
