@@ -21,8 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("long")
 @Tag("scenarios")
 class BuiltInScenariosIT {
-  /** The heap that the launcher allows. */
-  private static final int HEAP_MEGABYTES = 1024;
+  @TempDir static Path archives;
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
@@ -36,10 +35,8 @@ class BuiltInScenariosIT {
   @MethodSource("names")
   @Timeout(value = 15, unit = MINUTES)
   void isValidAndMeetsItsOwnExpectations(String name) throws Exception {
-    // The build turns off the optimising compiler, which the full loads need.
     try (ProgramProcess program =
-        new ProgramProcess(
-            folder, HEAP_MEGABYTES, "unset JAVA_TOOL_OPTIONS", "run", name, "--out", "out")) {
+        ProgramProcess.packaged(folder, archives, "run", name, "--out", "out")) {
       assertThat(program.process.waitFor())
           .as("exit code of %s in %s, after%n%s%s", name, folder, program.out(), program.err())
           .isZero();

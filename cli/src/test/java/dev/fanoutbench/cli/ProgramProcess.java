@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The program as a real process, with a working folder and a temporary folder of its own. */
 final class ProgramProcess implements AutoCloseable {
@@ -22,16 +23,17 @@ final class ProgramProcess implements AutoCloseable {
 
   /** Starts the program. The {@code shell} commands run first, in the shell that then execs it. */
   ProgramProcess(Path folder, String shell, String... arguments) throws IOException {
-    this(folder, 256, shell, arguments);
+    this(folder, shell, temporary -> JvmCommand.of(Main.class, 256, temporary), arguments);
   }
 
-  ProgramProcess(Path folder, int heapMegabytes, String shell, String... arguments)
+  private ProgramProcess(
+      Path folder, String shell, Function<Path, List<String>> program, String... arguments)
       throws IOException {
     temporary = Files.createTempDirectory(folder, "tmp");
     out = Files.createTempFile(folder, "out", "");
     err = Files.createTempFile(folder, "err", "");
     List<String> command = new ArrayList<>(List.of("sh", "-c", shell + "\nexec \"$@\"", "sh"));
-    command.addAll(JvmCommand.of(Main.class, heapMegabytes, temporary));
+    command.addAll(program.apply(temporary));
     command.addAll(List.of(arguments));
     process =
         new ProcessBuilder(command)
@@ -39,6 +41,26 @@ final class ProgramProcess implements AutoCloseable {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile())
             .start();
+  }
+
+  /**
+   * Starts the packaged jars through their launcher, with the JVM options that users get.
+   *
+   * @param archives the folder for the class-data archives that make nodes start quickly
+   */
+  static ProgramProcess packaged(Path folder, Path archives, String... arguments)
+      throws IOException {
+    return new ProgramProcess(
+        folder,
+        "unset JAVA_TOOL_OPTIONS",
+        temporary ->
+            List.of(
+                "env",
+                "FANOUT_BENCH_JARS=" + Path.of("target/program").toAbsolutePath(),
+                "JAVA_OPTS=-Djava.io.tmpdir=" + temporary + " -Dfanoutbench.archives=" + archives,
+                "sh",
+                Path.of("src/main/dist/bin/fanout-bench").toAbsolutePath().toString()),
+        arguments);
   }
 
   /** Starts the program with the line's words as its arguments. */
