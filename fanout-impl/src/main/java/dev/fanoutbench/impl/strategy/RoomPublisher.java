@@ -62,12 +62,12 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
   private CompletableFuture<Reply> submit(String room, byte[] text) {
     PublishMethod method = methodFor.apply(room);
     if (!deduplicates) {
-      return pipeline.submit(method.command(room, text, trim.get(), null));
+      return pipeline.submit(method.command(room, text, trim, null));
     }
     // A migrating slot refuses a new deduplication key, so the message is then sent without one.
     return pipeline.submit(
-        method.command(room, text, trim.get(), id + ":" + publishes.incrementAndGet()),
-        () -> method.command(room, text, trim.get(), null));
+        method.command(room, text, trim, id + ":" + publishes.incrementAndGet()),
+        () -> method.command(room, text, trim, null));
   }
 
   @Override
