@@ -4,6 +4,7 @@ import dev.fanoutbench.bench.JmhRunner;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.reports.result.ResultStatus;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

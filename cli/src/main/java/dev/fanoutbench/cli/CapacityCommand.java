@@ -4,6 +4,7 @@ import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.capacity.CapacitySearch;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

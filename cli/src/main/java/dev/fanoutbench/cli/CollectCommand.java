@@ -3,6 +3,7 @@ package dev.fanoutbench.cli;
 import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.experiments.kubernetes.PodRun;
 import dev.fanoutbench.infra.process.CpuAffinity;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

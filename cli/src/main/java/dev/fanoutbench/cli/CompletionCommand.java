@@ -1,5 +1,6 @@
 package dev.fanoutbench.cli;
 
+import dev.fanoutbench.support.command.HelpOption;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -10,6 +10,7 @@ import dev.fanoutbench.experiments.gate.PairedGate;
 import dev.fanoutbench.experiments.gate.SavedResultGate;
 import dev.fanoutbench.reports.gate.GateCriteria;
 import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.support.Units;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.workers.tools.AlarmThresholds;
 import dev.fanoutbench.workers.tools.AlarmThresholds.Gauge;
 import dev.fanoutbench.workers.tools.StreamHealth;

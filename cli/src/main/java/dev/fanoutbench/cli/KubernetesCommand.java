@@ -3,6 +3,7 @@ package dev.fanoutbench.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fanoutbench.experiments.kubernetes.JobManifest;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.Callable;

@@ -3,6 +3,7 @@ package dev.fanoutbench.cli;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.workers.command.WorkerCommand;
 import java.util.List;
 import picocli.CommandLine;

@@ -1,6 +1,7 @@
 package dev.fanoutbench.cli;
 
 import dev.fanoutbench.reports.view.Phrases;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.workers.stream.StreamKeys;
 import dev.fanoutbench.workers.tools.IdRange;
 import dev.fanoutbench.workers.tools.PlannedChange;

@@ -2,6 +2,7 @@ package dev.fanoutbench.cli;
 
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.RenderedReport;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -10,6 +10,7 @@ import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.experiments.compare.SuiteRunner;
 import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package dev.fanoutbench.cli;
 import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.ScenarioSchema;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;

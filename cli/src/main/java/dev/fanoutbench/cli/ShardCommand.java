@@ -4,6 +4,7 @@ import dev.fanoutbench.chaos.run.ShardProgram;
 import dev.fanoutbench.chaos.target.TargetFile;
 import dev.fanoutbench.loadgen.shard.ShardGroup;
 import dev.fanoutbench.loadgen.target.TargetSpec;
+import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.fanoutbench.cli;
 
 import dev.fanoutbench.reports.view.NumberFormats;
 import dev.fanoutbench.support.Units;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.workers.tools.MemoryEstimate;
 import java.io.IOException;
 import java.time.Duration;

@@ -10,6 +10,7 @@ import dev.fanoutbench.chaos.target.TargetFile;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.support.command.CommandLines;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.IOException;
 import java.nio.file.Path;

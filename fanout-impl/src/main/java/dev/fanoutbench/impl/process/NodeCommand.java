@@ -11,6 +11,7 @@ import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.support.command.CommandLines;
 import dev.fanoutbench.support.command.Daemon;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.support.command.RedisUrlOption;
 import java.io.IOException;
 import java.time.Duration;
@@ -171,12 +172,7 @@ public final class NodeCommand implements Callable<Integer> {
       description = "Serve /healthz and /metrics here.")
   private @Nullable Integer adminPort;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  @SuppressWarnings("unused") // picocli acts on it.
-  private boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   private static final class RouteConverter implements ITypeConverter<Route> {
     @Override

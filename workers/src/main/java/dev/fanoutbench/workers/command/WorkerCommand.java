@@ -6,6 +6,7 @@ import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.support.command.CommandLines;
 import dev.fanoutbench.support.command.Daemon;
+import dev.fanoutbench.support.command.HelpOption;
 import dev.fanoutbench.support.command.RedisUrlOption;
 import dev.fanoutbench.workers.api.Ack;
 import dev.fanoutbench.workers.api.JobQueue;
@@ -126,12 +127,7 @@ public final class WorkerCommand implements Callable<Integer> {
       description = "How long SIGTERM waits for the jobs in flight. Default: 20s.")
   private @Nullable Duration stopTimeout;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  @SuppressWarnings("unused") // picocli acts on it.
-  private boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   public static void main(String[] arguments) {
     System.exit(CommandLines.of(new WorkerCommand()).execute(arguments));

@@ -1,9 +1,9 @@
-package dev.fanoutbench.cli;
+package dev.fanoutbench.support.command;
 
 import picocli.CommandLine.Option;
 
 /** The help option of every command. */
-final class HelpOption {
+public final class HelpOption {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
