@@ -115,8 +115,7 @@ class SlotMigrationIT extends DeploymentFixture {
     migration.end();
 
     assertThat(replies.join()).map(Reply::failure).containsOnlyNulls();
-    assertThat(migration.to.call("LRANGE", list, 0, -1).list().stream().map(Reply::text))
-        .isEqualTo(numbered(1, 500));
+    assertThat(migration.to.call("LRANGE", list, 0, -1).texts()).isEqualTo(numbered(1, 500));
   }
 
   @Test

@@ -10,7 +10,6 @@ import dev.fanoutbench.impl.api.Retention;
 import dev.fanoutbench.impl.api.Route;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.redis.Reply;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +79,7 @@ class SettingsIT extends NodeFixture {
 
     List<List<String>> reads =
         redis.call("SLOWLOG", "GET", -1).list().stream()
-            .map(logged -> logged.at(3).list().stream().map(Reply::text).toList())
+            .map(logged -> logged.at(3).texts())
             .filter(words -> words.contains("BLOCK"))
             .toList();
     assertThat(reads).map(words -> words.get(words.indexOf("BLOCK") + 1)).containsOnly("321");

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.FreePorts;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.time.Duration;
@@ -111,8 +110,7 @@ public record ClusterDeployment(List<RedisServer> servers) implements RedisDeplo
   }
 
   private static boolean moveKeys(long slot, RedisServer from, RedisServer to) {
-    List<String> keys =
-        from.call("CLUSTER", "GETKEYSINSLOT", slot, 1000).list().stream().map(Reply::text).toList();
+    List<String> keys = from.call("CLUSTER", "GETKEYSINSLOT", slot, 1000).texts();
     if (!keys.isEmpty()) {
       from.call("MIGRATE", to.address().host(), to.address().port(), "", 0, 5000, "KEYS", keys)
           .check();

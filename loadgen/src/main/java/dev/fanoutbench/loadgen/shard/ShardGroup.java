@@ -1,9 +1,9 @@
 package dev.fanoutbench.loadgen.shard;
 
+import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.support.Units;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.stream.Collectors;
 
 /**
  * What the shards of one run and their coordinator must have in common to find each other.
@@ -42,10 +42,8 @@ public record ShardGroup(
 
   /** Formats shard numbers, as in "shard 2" or "shards 0, 1 and 2". */
   static String formatShards(Collection<Integer> shards) {
-    String numbers =
-        shards.stream().sorted().map(String::valueOf).collect(Collectors.joining(", "));
     return (shards.size() == 1 ? "shard " : "shards ")
-        + numbers.replaceFirst(", (\\d+)$", " and $1");
+        + Phrases.join(shards.stream().sorted().map(String::valueOf).toList(), "and");
   }
 
   @Override

@@ -31,10 +31,7 @@ public record StreamPage(
 
   static StreamPage of(Reply script, PageContinuity continuity) {
     return new StreamPage(
-        script.at(0).list(),
-        script.at(1).list().stream().map(Reply::text).toList(),
-        script.at(2).number() > 0,
-        continuity);
+        script.at(0).list(), script.at(1).texts(), script.at(2).number() > 0, continuity);
   }
 
   /** Returns the page that a plain read with this COUNT produced. */

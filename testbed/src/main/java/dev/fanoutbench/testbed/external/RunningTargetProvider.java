@@ -70,7 +70,7 @@ public final class RunningTargetProvider extends TargetNodeProvider {
     }
     if (!failures.isEmpty()) {
       throw new SetupException(
-          secrets().mask("a server may still be down: " + String.join("; ", failures)));
+          target.secrets().mask("a server may still be down: " + String.join("; ", failures)));
     }
   }
 

@@ -4,7 +4,6 @@ import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.CappedLog;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.Closeable;
@@ -39,7 +38,7 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
   final CappedLog logOf(String node) throws IOException {
     CappedLog log = logsByNode.get(node);
     if (log == null) {
-      log = new CappedLog(logs.resolve(node + ".log"), secrets());
+      log = new CappedLog(logs.resolve(node + ".log"), target.secrets());
       logsByNode.put(node, log);
     }
     return log;
@@ -62,10 +61,6 @@ abstract class TargetNodeProvider implements RoomNodeProvider {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  final SecretMasker secrets() {
-    return target.secrets();
   }
 
   static List<String> fill(List<Template> command, Map<String, String> placeholders) {
