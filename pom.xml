@@ -35,7 +35,7 @@
     <!-- With -Dtest or -Dit.test, the modules that lack the named test just pass. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
-    <!-- Integration tests, and the JVMs that they start, gain less from C2 than it costs them. -->
+    <!-- Tests, and the JVMs that they start, gain less from C2 than it costs them. -->
     <short-lived>-XX:TieredStopAtLevel=1</short-lived>
     <jmh.version>1.37</jmh.version>
     <jte.version>3.2.5</jte.version>
@@ -235,7 +235,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-Xms256m -Xmx768m -XX:MaxDirectMemorySize=512m -XX:+UseSerialGC</argLine>
+            <argLine>-Xms256m -Xmx768m -XX:MaxDirectMemorySize=512m -XX:+UseSerialGC ${short-lived}</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>

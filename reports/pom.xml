@@ -10,6 +10,12 @@
   <artifactId>reports</artifactId>
   <description>Results as values, and every way to show them. Starts nothing.</description>
 
+  <properties>
+    <templates>${project.build.directory}/generated-sources/jte</templates>
+    <!-- These tests merge many histograms, which needs C2. -->
+    <short-lived/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fanoutbench</groupId>
@@ -62,6 +68,7 @@
         <version>${jte.version}</version>
         <configuration>
           <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+          <targetDirectory>${project.build.directory}/jte</targetDirectory>
           <contentType>Html</contentType>
           <packageName>dev.fanoutbench.reports.templates</packageName>
           <trimControlStructures>true</trimControlStructures>
@@ -72,6 +79,42 @@
             <goals>
               <goal>generate</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- jte rewrites its sources in every build, which would recompile this module and all that
+           use it. The compiler reads a copy, which is written only where the content differs. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>templates</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <resources>
+                <resource>
+                  <directory>${project.build.directory}/jte</directory>
+                </resource>
+              </resources>
+              <outputDirectory>${templates}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${templates}</root>
+              </compileSourceRoots>
+            </configuration>
           </execution>
         </executions>
       </plugin>
