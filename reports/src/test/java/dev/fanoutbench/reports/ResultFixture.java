@@ -107,6 +107,7 @@ public final class ResultFixture {
               null,
               null,
               null,
+              null,
               null);
       folder.save(run, log, new History(1, history));
       runs.add(run);

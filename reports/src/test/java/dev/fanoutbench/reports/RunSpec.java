@@ -136,7 +136,8 @@ public final class RunSpec {
         null,
         null,
         corrupted,
-        new OrderAgreement(differingRooms, List.of(), 1));
+        new OrderAgreement(differingRooms, List.of(), 1),
+        null);
   }
 
   private ResourceSample sample(double atMs) {

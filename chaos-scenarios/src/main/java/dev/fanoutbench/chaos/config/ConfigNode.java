@@ -13,10 +13,15 @@ public sealed interface ConfigNode {
    * A scalar, kept as text.
    *
    * @param exact the text with its leading and trailing white space
+   * @param quoted whether the file marks it as a string, so that it is no number or boolean
    */
-  record Text(String place, String text, String exact) implements ConfigNode {
+  record Text(String place, String text, String exact, boolean quoted) implements ConfigNode {
     public Text(String place, String exact) {
-      this(place, exact.strip(), exact);
+      this(place, exact, false);
+    }
+
+    Text(String place, String exact, boolean quoted) {
+      this(place, exact.strip(), exact, quoted);
     }
   }
 

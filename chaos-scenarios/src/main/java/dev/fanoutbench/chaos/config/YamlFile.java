@@ -132,8 +132,9 @@ public final class YamlFile {
     if (node instanceof MappingNode mapping) {
       return new ConfigNode.Mapping(place, entries(mapping, depth + 1));
     }
+    ScalarNode scalar = (ScalarNode) node;
     return new ConfigNode.Text(
-        place, node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue());
+        place, node.getTag().equals(Tag.NULL) ? "" : scalar.getValue(), !scalar.isPlain());
   }
 
   private List<ConfigNode.Entry> entries(MappingNode mapping, int depth) {

@@ -184,7 +184,8 @@ final class FanoutWorkload implements Workload {
         CheckResult.check(history, logs.publisherFailures(), logs.orderGraph()),
         logs.latencies(),
         logs.pacing(),
-        null);
+        null,
+        logs.compression());
   }
 
   private LoadGenerator startLoad(ShardingMode sharding) throws IOException, InterruptedException {

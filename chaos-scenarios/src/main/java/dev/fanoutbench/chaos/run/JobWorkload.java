@@ -18,6 +18,7 @@ import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.loadgen.publish.Pacer;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.FleetNode;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
@@ -188,7 +189,8 @@ final class JobWorkload implements Workload {
               checker.fates(),
               hasPoisonJobs ? attempts.getMin() : null,
               hasPoisonJobs ? attempts.getMax() : null,
-              alarms.finish()));
+              alarms.finish()),
+          CompressionUse.NONE);
     } catch (SQLException e) {
       throw unreadable(e);
     }

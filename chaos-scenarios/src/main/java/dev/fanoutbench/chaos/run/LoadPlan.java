@@ -89,6 +89,7 @@ record LoadPlan(
     Schedule schedule = Schedule.of(LoadSection.traffic(values), seed);
     return new LoadContext(
         rooms(),
+        clients(),
         liveNodes,
         target.clientConfig(),
         ReconnectSection.reconnect(values),

@@ -12,6 +12,7 @@ import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ShardSplit;
@@ -36,7 +37,11 @@ record RunMeasurements(
   static RunMeasurements none(ShardingMode sharding) {
     return new RunMeasurements(
         new Workload.Outcome(
-            CheckResult.EMPTY, new LatencyLog(Instant.now()), PacingStatistics.empty(), null),
+            CheckResult.EMPTY,
+            new LatencyLog(Instant.now()),
+            PacingStatistics.empty(),
+            null,
+            CompressionUse.NONE),
         sharding,
         Map.of(),
         List.of());
@@ -90,7 +95,8 @@ record RunMeasurements(
             : new ShardSplit(sharding.count(), timedShare()),
         result.closes(),
         result.corrupted(),
-        result.orders());
+        result.orders(),
+        outcome.compression().offered() == 0 ? null : outcome.compression());
   }
 
   /** Returns the warnings. In a valid run, those that suspect the harness's client come first. */
@@ -126,6 +132,12 @@ record RunMeasurements(
     }
     CloseWarnings.of(requireNonNullElse(result.closes(), CloseStatistics.NONE))
         .forEach(diagnostics::warn);
+    CompressionUse compression = outcome.compression();
+    if (compression.negotiated() < compression.offered()) {
+      diagnostics.warn(
+          "the server declined compression on %d of %d connections"
+              .formatted(compression.offered() - compression.negotiated(), compression.offered()));
+    }
     long corrupted = requireNonNullElse(result.corrupted(), 0L);
     if (corrupted > 0) {
       diagnostics.warn(

@@ -6,6 +6,7 @@ import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import java.io.IOException;
 import java.util.List;
@@ -48,5 +49,6 @@ interface Workload {
       CheckResult result,
       LatencyLog latencies,
       PacingStatistics pacing,
-      @Nullable JobStatistics jobs) {}
+      @Nullable JobStatistics jobs,
+      CompressionUse compression) {}
 }

@@ -12,6 +12,7 @@ import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.infra.network.NetworkHop;
+import dev.fanoutbench.loadgen.protocol.TokenSource;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.testbed.external.TargetNodes;
 import java.util.ArrayList;
@@ -79,6 +80,7 @@ record TargetCompatibility(TargetSpec target) {
               + " has no {room} in its URL, headers or join, and so one room: use --rooms 1",
           LoadSection.ROOMS);
     }
+    checkTokens(values);
     for (ScheduledFault scheduled : variant.faults()) {
       Optional<String> obstacle = whyUnsupported(scheduled.fault().requirements());
       if (obstacle.isPresent()) {
@@ -94,6 +96,23 @@ record TargetCompatibility(TargetSpec target) {
               setting.name() + " cannot be set for " + target.name() + ", which has its own Redis",
               setting);
         }
+      }
+    }
+  }
+
+  /** Rejects a file of tokens that has none for some client or publisher. */
+  private void checkTokens(SettingValues values) {
+    if (target.clientConfig().tokens().orElse(null) instanceof TokenSource.Listed listed) {
+      int clients = values.get(LoadSection.CLIENTS);
+      long publishers =
+          target.publishConfig().mayUseToken()
+              ? (long) values.get(LoadSection.ROOMS) * values.get(LoadSection.PUBLISHERS)
+              : 0;
+      if (listed.tokens().size() < clients + publishers) {
+        throw new BadInputException(
+            listed.file().toString(),
+            "there are %d tokens, but %d are needed: %d for clients, and %d for publishers in all rooms"
+                .formatted(listed.tokens().size(), clients + publishers, clients, publishers));
       }
     }
   }

@@ -1,145 +1,87 @@
 package dev.fanoutbench.chaos.target;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ConfigNode;
-import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
-import dev.fanoutbench.loadgen.protocol.BytePattern;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
-import dev.fanoutbench.loadgen.protocol.CursorPattern;
-import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
-import dev.fanoutbench.loadgen.protocol.PlainProtocol;
+import dev.fanoutbench.loadgen.protocol.ClientProgram;
+import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.loadgen.protocol.Protocol;
-import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
-import dev.fanoutbench.support.EnumNames;
+import dev.fanoutbench.loadgen.protocol.TokenSource;
+import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.support.TlsTrust;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** Parses the part of a target file that says how clients subscribe and resume. */
 final class ClientParser {
-  private static final String SUBPROTOCOL = "Sec-WebSocket-Protocol";
   private static final String RESERVED =
       "upgrade|connection|sec-websocket-(key|version|extensions)";
 
-  /** The value of {@code protocol}. */
-  enum ProtocolName {
-    PLAIN,
-    FANOUT_BENCH,
-    SOCKET_IO,
-    NCHAN
-  }
-
   private ClientParser() {}
 
-  static ProtocolName protocol(MappingFields fields) {
-    List<String> names = List.of("plain", "fanout-bench", "socket.io", "nchan");
-    return fields
-        .find("protocol")
-        .map(
-            node ->
-                switch (EnumNames.normalize(node.text())) {
-                  case "plain" -> ProtocolName.PLAIN;
-                  case "fanout-bench" -> ProtocolName.FANOUT_BENCH;
-                  case "socket.io", "socket-io", "socketio" -> ProtocolName.SOCKET_IO;
-                  case "nchan" -> ProtocolName.NCHAN;
-                  default ->
-                      throw node.error(SpellingSuggestions.unknown("protocol", node.text(), names));
-                })
-        .orElse(ProtocolName.PLAIN);
+  /** Returns a node's placeholders, and those that differ from client to client. */
+  static List<String> placeholders(MappingFields fields, List<String> ofNode) {
+    List<String> all = TemplateParser.concat(ofNode, Placeholders.ROOM, Placeholders.CLIENT);
+    return fields.find("token").isPresent() ? TemplateParser.concat(all, Placeholders.TOKEN) : all;
   }
 
   /** Parses the client's settings. Call it last: it collects all templates' secrets and TLS use. */
   static ClientConfig read(
-      MappingFields fields, Path folder, TemplateParser templates, List<String> placeholders) {
-    ProtocolName kind = protocol(fields);
-    if (kind != ProtocolName.PLAIN) {
-      fields.reject("goes with \"protocol: plain\"; the others have their own", "resume");
-    }
-    if (kind != ProtocolName.SOCKET_IO) {
-      fields.reject("goes with \"protocol: socket.io\"", "auth");
-    }
-    Protocol protocol =
-        switch (kind) {
-          case PLAIN ->
-              fields
-                  .find("resume")
-                  .map(node -> plain(node, templates, placeholders))
-                  .orElse(new PlainProtocol(Optional.empty(), Optional.empty()));
-          case FANOUT_BENCH -> new FanoutProtocol(false);
-          case SOCKET_IO -> new SocketIoProtocol(auth(fields, templates));
-          case NCHAN -> PlainProtocol.NCHAN;
-        };
+      MappingFields fields,
+      Path folder,
+      TemplateParser templates,
+      List<String> placeholders,
+      PublisherKind via) {
+    ProtocolParser parser = new ProtocolParser(fields, templates, placeholders, via);
+    Protocol protocol = parser.read();
     Map<String, Template> headers =
         templates.headers(fields.find("headers"), RESERVED, placeholders);
     fields
         .find("subprotocol")
-        .map(node -> templates.headerValue(node, placeholders))
-        .or(
-            () ->
-                Optional.of(Template.of(PlainProtocol.NCHAN_SUBPROTOCOL))
-                    .filter(name -> kind == ProtocolName.NCHAN))
-        .ifPresent(name -> headers.put(SUBPROTOCOL, name));
-    Optional<Template> join = fields.find("join").map(node -> templates.frame(node, placeholders));
-    if (!templates.needsTls()) {
-      fields.reject("is for wss:// and https://, which this file does not use", "ca");
-    }
-    Optional<SSLContext> tls =
-        templates.needsTls() ? Optional.of(tls(fields, folder)) : Optional.empty();
-    return new ClientConfig(protocol, headers, join, tls, templates.secrets());
-  }
-
-  private static Map<String, Template> auth(MappingFields fields, TemplateParser templates) {
-    return fields.find("auth").map(ConfigNode::entries).orElse(List.of()).stream()
-        .collect(
-            toMap(entry -> entry.key().text(), entry -> templates.read(entry.value(), List.of())));
-  }
-
-  private static PlainProtocol plain(
-      ConfigNode resume, TemplateParser templates, List<String> placeholders) {
-    MappingFields fields = MappingFields.of(resume, List.of("cursor", "query", "frame", "gap"));
-    Optional<BytePattern> gap =
-        fields.find("gap").map(node -> new BytePattern(TemplateParser.literal(node)));
-    Optional<String> query =
-        fields.find("query", ValueTypes.text("[\\w.-]+", "the name of a parameter, such as after"));
-    Optional<Template> frame =
+        .ifPresent(
+            node ->
+                headers.put(ConnectOptions.SUBPROTOCOL, templates.headerValue(node, placeholders)));
+    Optional<Template> join =
         fields
-            .find("frame")
+            .find("join")
             .map(
                 node ->
                     templates.frame(
-                        node, TemplateParser.concat(placeholders, Placeholders.CURSOR)));
-    if (query.isEmpty() && frame.isEmpty()) {
-      fields.reject(
-          "needs \"query\" or \"frame\", which says how the client sends the cursor back",
-          "cursor");
-      return new PlainProtocol(Optional.empty(), gap);
+                        node, ScriptParser.withCaptures(fields, templates, placeholders)));
+    Optional<TokenSource> tokens =
+        fields.find("token").map(node -> TokenParser.read(node, folder, templates));
+    Optional<ClientProgram> program =
+        fields
+            .find("client")
+            .map(node -> ClientProgramParser.read(node, fields, folder, templates, via));
+    boolean namesRoom =
+        parser.namesRoom()
+            || program.isPresent()
+            || tokens.filter(TokenSource::namesRoom).isPresent()
+            || Stream.concat(headers.values().stream(), join.stream())
+                .anyMatch(template -> template.uses(Placeholders.ROOM));
+    if (!templates.needsTls()) {
+      fields.reject("is for wss:// and https://, which this file does not use", "ca");
     }
-    if (frame.filter(template -> !template.uses(Placeholders.CURSOR)).isPresent()) {
-      fields.reject("must hold {cursor}", "frame");
-    }
-    ConfigNode cursor = fields.require("cursor", "'\"id\":\"{cursor}\"'");
-    try {
-      return new PlainProtocol(
-          Optional.of(
-              new PlainProtocol.Resume(
-                  new CursorPattern(TemplateParser.literal(cursor, Placeholders.CURSOR)),
-                  query,
-                  frame)),
-          gap);
-    } catch (BadInputException located) {
-      throw located;
-    } catch (IllegalArgumentException e) {
-      throw cursor.error(String.valueOf(e.getMessage()));
-    }
+    return new ClientConfig(
+        protocol,
+        headers,
+        join,
+        namesRoom,
+        tokens,
+        fields.find("compression", ValueTypes.onOff()).orElse(false),
+        program,
+        templates.needsTls() ? Optional.of(tls(fields, folder)) : Optional.empty(),
+        tokens
+            .map(source -> TokenParser.masking(source, templates.secrets()))
+            .orElse(templates.secrets()));
   }
 
   private static SSLContext tls(MappingFields fields, Path folder) {

@@ -35,7 +35,16 @@ record MappingFields(ConfigNode mapping) {
             () -> mapping.error("\"" + key + "\" is missing, as in " + key + ": " + example));
   }
 
-  /** Rejects keys that would have no effect, as in {@code refuse("goes with urls", "start")}. */
+  /** Finds a key whose dots lead into mappings, as in {@code publish.to}. */
+  Optional<ConfigNode> findNested(String path) {
+    int dot = path.indexOf('.');
+    return dot < 0
+        ? find(path)
+        : find(path.substring(0, dot))
+            .flatMap(inner -> new MappingFields(inner).findNested(path.substring(dot + 1)));
+  }
+
+  /** Rejects keys that would have no effect, as in {@code reject("goes with urls", "start")}. */
   void reject(String cause, String... keys) {
     for (ConfigNode.Entry entry : mapping.entries()) {
       if (List.of(keys).contains(entry.name())) {

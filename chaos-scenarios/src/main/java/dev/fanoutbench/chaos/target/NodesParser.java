@@ -25,7 +25,8 @@ final class NodesParser {
 
   private NodesParser() {}
 
-  static TargetNodes read(MappingFields fields, Path folder, TemplateParser templates)
+  static TargetNodes read(
+      MappingFields fields, Path folder, TemplateParser templates, List<String> schemes)
       throws IOException {
     Optional<ConfigNode> urls = fields.find("urls");
     if (urls.isPresent()) {
@@ -36,7 +37,7 @@ final class NodesParser {
           "files",
           "stop-signal",
           "subscribe");
-      return running(fields, urls.get(), templates);
+      return running(fields, urls.get(), templates, schemes);
     }
     ConfigNode command =
         fields.require(
@@ -46,20 +47,18 @@ final class NodesParser {
         "kill",
         "stop",
         "start");
-    return started(fields, command, folder, templates);
+    return started(fields, command, folder, templates, schemes);
   }
 
   private static TargetNodes.Started started(
-      MappingFields fields, ConfigNode command, Path folder, TemplateParser templates)
+      MappingFields fields,
+      ConfigNode command,
+      Path folder,
+      TemplateParser templates,
+      List<String> schemes)
       throws IOException {
-    Map<String, Template> env = new LinkedHashMap<>();
-    for (ConfigNode.Entry entry : fields.find("env").map(ConfigNode::entries).orElse(List.of())) {
-      if (!entry.key().text().matches("[A-Za-z_][\\w.]*")) {
-        throw entry.key().error("this is not a valid name for an environment variable");
-      }
-      env.put(
-          entry.key().text(), templates.read(entry.value(), TemplateParser.PROCESS_PLACEHOLDERS));
-    }
+    Map<String, Template> env =
+        templates.env(fields.find("env"), TemplateParser.PROCESS_PLACEHOLDERS);
     ConfigNode subscribe = fields.require("subscribe", "ws://127.0.0.1:{port}/rooms/{room}");
     var started =
         new TargetNodes.Started(
@@ -69,8 +68,8 @@ final class NodesParser {
             fields.find("stop-signal").map(NodesParser::signal).orElse("TERM"),
             templates.url(
                 subscribe,
-                "ws",
-                TemplateParser.concat(TemplateParser.PROCESS_PLACEHOLDERS, Placeholders.ROOM)));
+                schemes,
+                ClientParser.placeholders(fields, TemplateParser.PROCESS_PLACEHOLDERS)));
     // On a fixed port, nodes would collide, and clients might measure whatever else listens there.
     if (!started.uses(Placeholders.PORT)) {
       throw command.error("each node needs a port of its own: put {port} in command, env or files");
@@ -115,7 +114,7 @@ final class NodesParser {
   }
 
   private static TargetNodes.Running running(
-      MappingFields fields, ConfigNode urls, TemplateParser templates) {
+      MappingFields fields, ConfigNode urls, TemplateParser templates, List<String> schemes) {
     if (urls.nodes().isEmpty() || urls.nodes().size() > TopLevelSection.MAX_NODES) {
       throw urls.error("urls takes 1 to " + TopLevelSection.MAX_NODES + " URLs");
     }
@@ -128,7 +127,9 @@ final class NodesParser {
     var running =
         new TargetNodes.Running(
             urls.nodes().stream()
-                .map(node -> templates.url(node, "ws", List.of(Placeholders.ROOM)))
+                .map(
+                    node ->
+                        templates.url(node, schemes, ClientParser.placeholders(fields, List.of())))
                 .toList(),
             command.apply("kill"),
             command.apply("stop"),

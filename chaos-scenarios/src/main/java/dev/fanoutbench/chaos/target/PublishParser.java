@@ -6,28 +6,34 @@ import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.BytePattern;
-import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
+import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
+import dev.fanoutbench.loadgen.protocol.ProtocolKind;
 import dev.fanoutbench.loadgen.publish.PublishConfig;
 import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.support.EnumNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Parses the part of a target file that says how messages are published. */
 final class PublishParser {
   private static final List<String> KEYS =
-      List.of("via", "to", "body", "field", "headers", "ack", "error");
-  private static final List<String> BODY_PLACEHOLDERS =
-      List.of(Placeholders.ROOM, Placeholders.PAYLOAD, Placeholders.PAYLOAD_STRING);
+      Stream.concat(
+              Stream.of("via", "to", "body", "field", "headers", "ack", "error"),
+              ProtocolParser.keysUnder("publish.").stream())
+          .distinct()
+          .toList();
   private static final String RESERVED = "connection|content-length|expect|host|upgrade";
 
   private PublishParser() {}
 
   static PublishConfig read(
-      MappingFields file, TemplateParser templates, List<String> placeholders) {
-    ClientParser.ProtocolName protocol = ClientParser.protocol(file);
-    if (protocol == ClientParser.ProtocolName.FANOUT_BENCH && file.find("publish").isEmpty()) {
+      MappingFields file,
+      ProtocolKind protocol,
+      TemplateParser templates,
+      List<String> placeholders) {
+    if (protocol.equals(FanoutProtocol.KIND) && file.find("publish").isEmpty()) {
       return PublishConfig.BUILT_IN;
     }
     MappingFields fields =
@@ -41,6 +47,8 @@ final class PublishParser {
             "headers",
             PublisherKind.HTTP,
             "ack",
+            PublisherKind.SOCKET,
+            "receipt",
             PublisherKind.SOCKET)
         .forEach(
             (key, owner) -> {
@@ -51,25 +59,23 @@ final class PublishParser {
     if (fields.find("ack").isEmpty()) {
       fields.reject("needs \"ack\"", "error");
     }
-    if (protocol == ClientParser.ProtocolName.FANOUT_BENCH) {
-      fields.reject("is part of the protocol fanout-bench; leave it out", "ack");
-    }
+    // A body for Redis belongs to no client, so it can name only the room.
+    List<String> inBody =
+        via == PublisherKind.SOCKET || via == PublisherKind.HTTP
+            ? ScriptParser.withCaptures(file, templates, placeholders).stream()
+                .filter(name -> !TemplateParser.PROCESS_PLACEHOLDERS.contains(name))
+                .toList()
+            : List.of(Placeholders.ROOM);
     Template body =
         fields
             .find("body")
-            .map(node -> body(node, templates))
+            .map(node -> body(node, templates, inBody))
             .orElse(PublishConfig.BUILT_IN.body());
-    if (via == PublisherKind.SOCKET
-        && protocol == ClientParser.ProtocolName.SOCKET_IO
-        && !body.text().startsWith(SocketIoProtocol.EVENT_START)) {
-      throw fields
-          .find("body")
-          .orElse(fields.mapping())
-          .error("Socket.IO takes an event, as in body: '42[\"publish\",{payload}]'");
-    }
+    boolean toIsUrl =
+        via != PublisherKind.SOCKET || !protocol.keys().contains(ProtocolKind.PUBLISH_TO);
     return new PublishConfig(
         via,
-        destination(via, fields, templates, placeholders),
+        toIsUrl ? destination(via, fields, templates, placeholders) : Optional.empty(),
         body,
         fields.find("field").map(ConfigNode::text).orElse(RoomKeys.DATA),
         templates.headers(fields.find("headers"), RESERVED, placeholders),
@@ -90,18 +96,23 @@ final class PublishParser {
                   .find("to")
                   .map(node -> templates.read(node, List.of(Placeholders.ROOM)))
                   .orElse(Template.of(RoomKeys.room("{room}"))));
-      case SOCKET -> fields.find("to").map(node -> templates.url(node, "ws", placeholders));
+      case SOCKET ->
+          fields.find("to").map(node -> templates.url(node, List.of("ws"), placeholders));
       case HTTP ->
           Optional.of(
               templates.url(
                   fields.require("to", "http://127.0.0.1:{port}/publish/{room}"),
-                  "http",
+                  List.of("http"),
                   placeholders));
     };
   }
 
-  private static Template body(ConfigNode node, TemplateParser templates) {
-    Template typed = templates.frame(node, BODY_PLACEHOLDERS);
+  private static Template body(
+      ConfigNode node, TemplateParser templates, List<String> placeholders) {
+    Template typed =
+        templates.frame(
+            node,
+            TemplateParser.concat(placeholders, Placeholders.PAYLOAD, Placeholders.PAYLOAD_STRING));
     if (Template.placeholdersIn(typed.text()).stream()
             .filter(word -> word.startsWith(Placeholders.PAYLOAD))
             .count()

@@ -7,8 +7,8 @@ import dev.fanoutbench.chaos.config.FormatVersion;
 import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.YamlFile;
-import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.ProtocolKind;
 import dev.fanoutbench.loadgen.publish.PublishConfig;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.testbed.external.TargetNodes;
@@ -19,35 +19,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Reads a target file, and rejects an unusable one before anything starts. */
 public final class TargetFile {
   /** The top-level keys of a target file. */
   public static final List<String> KEYS =
-      List.of(
-          FormatVersion.KEY,
-          "name",
-          "command",
-          "env",
-          "files",
-          "stop-signal",
-          "subscribe",
-          "urls",
-          "kill",
-          "stop",
-          "start",
-          "ready",
-          "ready-timeout",
-          "stop-timeout",
-          "quiet",
-          "protocol",
-          "headers",
-          "subprotocol",
-          "join",
-          "auth",
-          "ca",
-          "resume",
-          "publish");
+      Stream.concat(
+              Stream.of(
+                  FormatVersion.KEY,
+                  "name",
+                  "command",
+                  "env",
+                  "files",
+                  "stop-signal",
+                  "subscribe",
+                  "urls",
+                  "kill",
+                  "stop",
+                  "start",
+                  "ready",
+                  "ready-timeout",
+                  "stop-timeout",
+                  "quiet",
+                  "protocol",
+                  "headers",
+                  "subprotocol",
+                  "token",
+                  "compression",
+                  "client",
+                  "ca",
+                  "publish"),
+              ProtocolParser.keysUnder("").stream())
+          .toList();
 
   private static final ValueType<String> NAME =
       ValueTypes.text(".{1,60}", "one line of up to 60 characters");
@@ -75,17 +79,19 @@ public final class TargetFile {
     MappingFields fields = MappingFields.of(root, KEYS);
     Path folder = requireNonNull(path.toAbsolutePath().getParent());
     TemplateParser templates = new TemplateParser(environment);
-    TargetNodes nodes = NodesParser.read(fields, folder, templates);
+    ProtocolKind protocol = ProtocolParser.kind(fields);
+    List<String> schemes = fields.find("client").isPresent() ? List.of() : protocol.schemes();
+    TargetNodes nodes = NodesParser.read(fields, folder, templates, schemes);
     boolean started = nodes instanceof TargetNodes.Started;
     List<String> placeholders =
         started ? TemplateParser.PROCESS_PLACEHOLDERS : TemplateParser.ENDPOINT_PLACEHOLDERS;
-    List<String> roomPlaceholders = TemplateParser.concat(placeholders, Placeholders.ROOM);
+    List<String> clientPlaceholders = ClientParser.placeholders(fields, placeholders);
     Optional<Template> ready =
         fields
             .find("ready")
             .filter(node -> !TemplateParser.text(node).strip().equalsIgnoreCase("port"))
-            .map(node -> templates.url(node, "http", placeholders));
-    PublishConfig publishing = PublishParser.read(fields, templates, roomPlaceholders);
+            .map(node -> templates.url(node, List.of("http"), placeholders));
+    PublishConfig publishing = PublishParser.read(fields, protocol, templates, clientPlaceholders);
     return new TargetSpec(
         fields.find("name", NAME).orElse(YamlFile.stem(path.toString())),
         path.toAbsolutePath(),
@@ -96,7 +102,7 @@ public final class TargetFile {
             .orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(1)),
         fields.find("stop-timeout", WAIT).orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(2)),
         fields.find("quiet", WAIT).orElse(DEFAULT_QUIET),
-        ClientParser.read(fields, folder, templates, roomPlaceholders),
+        ClientParser.read(fields, folder, templates, clientPlaceholders, publishing.kind()),
         publishing);
   }
 }

@@ -5,6 +5,7 @@ import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.YamlFile;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.TokenSource;
 import dev.fanoutbench.loadgen.publish.PublisherKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.testbed.external.TargetNodes;
@@ -68,6 +69,14 @@ public record TargetFileBundle(
       throw root.error(
           "pods can only test servers that are running: give their urls in place of a command");
     }
+    if (target.clientConfig().program().isPresent()) {
+      throw root.error(
+          "pods cannot run a client program; leave \"client\" out, or run without pods");
+    }
+    if (target.clientConfig().tokens().filter(TokenSource.Listed.class::isInstance).isPresent()) {
+      throw root.error(
+          "the manifest would show the tokens of the file; for pods, sign them with a secret");
+    }
     rejectLiteralSecrets("", root);
     return new TargetFileBundle(
         target.withNodes(
@@ -111,7 +120,9 @@ public record TargetFileBundle(
       node.entries().forEach(entry -> rejectLiteralSecrets(entry.key().text(), entry.value()));
     } else if (node instanceof ConfigNode.Sequence) {
       node.nodes().forEach(each -> rejectLiteralSecrets(key, each));
-    } else if (LITERAL_SECRET.matcher(key + ":" + TemplateParser.text(node)).find()) {
+    } else if (LITERAL_SECRET
+        .matcher(key + ":" + TemplateParser.text(node).replace("{token}", "${token}"))
+        .find()) {
       throw node.error(
           "the manifest would show this secret; write a variable such as ${TOKEN} in its place");
     }

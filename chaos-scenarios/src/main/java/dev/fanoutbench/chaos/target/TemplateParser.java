@@ -1,5 +1,6 @@
 package dev.fanoutbench.chaos.target;
 
+import static dev.fanoutbench.infra.template.Placeholders.CLIENT;
 import static dev.fanoutbench.infra.template.Placeholders.CURSOR;
 import static dev.fanoutbench.infra.template.Placeholders.DIR;
 import static dev.fanoutbench.infra.template.Placeholders.HOST;
@@ -14,13 +15,24 @@ import static dev.fanoutbench.infra.template.Placeholders.REDIS_PORT;
 import static dev.fanoutbench.infra.template.Placeholders.REDIS_URL;
 import static dev.fanoutbench.infra.template.Placeholders.ROOM;
 import static dev.fanoutbench.infra.template.Placeholders.SECOND_PORT;
+import static dev.fanoutbench.infra.template.Placeholders.TOKEN;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.FramePattern;
+import dev.fanoutbench.loadgen.protocol.JsonTemplate;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashMap;
@@ -45,6 +57,8 @@ final class TemplateParser {
   private static final List<String> ALL =
       concat(PROCESS_PLACEHOLDERS, ROOM, PAYLOAD, PAYLOAD_STRING, CURSOR);
   private static final Pattern SHELL_SYNTAX = Pattern.compile("['\"\\\\|&;<>$`*]");
+
+  private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
 
   private final UnaryOperator<String> environment;
   private final Set<String> secrets = new HashSet<>();
@@ -73,6 +87,9 @@ final class TemplateParser {
   /** Parses a template, but leaves <code>${NAME}</code> for the receiving program to expand. */
   static Template withoutVariables(ConfigNode place, String text, List<String> placeholders) {
     for (String typed : Template.placeholdersIn(text)) {
+      if (typed.equals(TOKEN) && placeholders.contains(CLIENT) && !placeholders.contains(TOKEN)) {
+        throw place.error("{token} needs the key \"token\", as in token: {file: tokens.txt}");
+      }
       if (!placeholders.contains(typed)
           && ALL.stream().anyMatch(word -> SpellingSuggestions.isTypoOf(typed, word))) {
         throw place.error(whyRefused(typed, placeholders));
@@ -135,8 +152,64 @@ final class TemplateParser {
     return new Template(text, variables);
   }
 
-  /** Parses a URL template. {@code scheme} is the scheme without TLS, such as "ws". */
-  Template url(ConfigNode node, String scheme, List<String> placeholders) {
+  /** Parses a value as JSON whose strings are templates. Unquoted numbers and booleans stay so. */
+  JsonTemplate json(ConfigNode node, List<String> placeholders) {
+    Map<String, String> variables = new HashMap<>();
+    return new JsonTemplate(toJson(node, placeholders, variables), variables);
+  }
+
+  private JsonNode toJson(
+      ConfigNode node, List<String> placeholders, Map<String, String> variables) {
+    if (node instanceof ConfigNode.Sequence) {
+      ArrayNode array = JsonNodeFactory.instance.arrayNode();
+      node.nodes().forEach(each -> array.add(toJson(each, placeholders, variables)));
+      return array;
+    }
+    if (node instanceof ConfigNode.Mapping && !isUnquotedPlaceholder(node, placeholders)) {
+      ObjectNode object = JsonNodeFactory.instance.objectNode();
+      node.entries()
+          .forEach(
+              entry ->
+                  object.set(entry.key().text(), toJson(entry.value(), placeholders, variables)));
+      return object;
+    }
+    if (node instanceof ConfigNode.Text scalar && !scalar.quoted()) {
+      if (scalar.isEmpty()) {
+        return JsonNodeFactory.instance.nullNode();
+      }
+      if (scalar.text().matches("(?i)true|false")) {
+        return JsonNodeFactory.instance.booleanNode(Boolean.parseBoolean(scalar.text()));
+      }
+      if (JSON_NUMBER.matcher(scalar.text()).matches()) {
+        return DecimalNode.valueOf(new BigDecimal(scalar.text()));
+      }
+    }
+    Template string = frame(node, placeholders);
+    variables.putAll(string.variables());
+    return TextNode.valueOf(string.text());
+  }
+
+  /** Whether YAML has read an unquoted <code>{room}</code> as this mapping. */
+  static boolean isUnquotedPlaceholder(ConfigNode node, List<String> placeholders) {
+    return node instanceof ConfigNode.Mapping
+        && node.entries().size() == 1
+        && node.entries().get(0).value().isEmpty()
+        && placeholders.contains(node.entries().get(0).key().text());
+  }
+
+  /** Parses a text to search frames for. A placeholder that is not known captures a value. */
+  FramePattern pattern(ConfigNode node, List<String> known) {
+    Set<String> captures = new HashSet<>(Template.placeholdersIn(text(node)));
+    captures.removeIf(name -> known.contains(name) || ALL.contains(name));
+    Template pattern = frame(node, concat(known, captures.toArray(String[]::new)));
+    if (captures.stream().anyMatch(name -> pattern.text().equals("{" + name + "}"))) {
+      throw node.error("write the text around the value too, as in '\"session\":\"{session}\"'");
+    }
+    return new FramePattern(pattern, captures);
+  }
+
+  /** Parses a URL template. {@code schemes} are the schemes without TLS; empty allows any. */
+  Template url(ConfigNode node, List<String> schemes, List<String> placeholders) {
     Template url = read(node, placeholders).asUrl();
     for (String typed : Template.placeholdersIn(url.text())) {
       if (!placeholders.contains(typed)) {
@@ -155,7 +228,9 @@ final class TemplateParser {
     } catch (URISyntaxException e) {
       throw node.error("this is not a valid URL: " + e.getReason().toLowerCase(Locale.ROOT));
     }
-    if (!String.valueOf(parsed.getScheme()).matches("(?i)" + scheme + "s?")
+    String scheme = schemes.isEmpty() ? "ws" : schemes.get(0);
+    String allowed = schemes.isEmpty() ? ".+" : "(?i)(" + String.join("|", schemes) + ")s?";
+    if (!requireNonNullElse(parsed.getScheme(), "").matches(allowed)
         || parsed.getHost() == null
         || parsed.getPort() > Character.MAX_VALUE) {
       throw node.error(
@@ -166,6 +241,18 @@ final class TemplateParser {
     }
     secure |= NodeEndpoint.isSecure(parsed);
     return url;
+  }
+
+  /** Parses the variables of a process's environment. */
+  Map<String, Template> env(Optional<ConfigNode> mapping, List<String> placeholders) {
+    Map<String, Template> env = new LinkedHashMap<>();
+    for (ConfigNode.Entry entry : mapping.map(ConfigNode::entries).orElse(List.of())) {
+      if (!entry.key().text().matches("[A-Za-z_][\\w.]*")) {
+        throw entry.key().error("this is not a valid name for an environment variable");
+      }
+      env.put(entry.key().text(), read(entry.value(), placeholders));
+    }
+    return env;
   }
 
   /** Parses headers. {@code reserved} matches the names that the client sets itself. */
@@ -188,6 +275,11 @@ final class TemplateParser {
       throw node.error("a header's value must be one line of ASCII");
     }
     return value;
+  }
+
+  /** Treats a text as a secret, although no variable holds it. */
+  void addSecret(String value) {
+    secrets.add(value);
   }
 
   /** Returns a masker for the values of all variables read so far. */

@@ -103,6 +103,7 @@ class CapacityTrialTest {
             null,
             null,
             null,
+            null,
             null);
     return new CapacityTrial(variant, run, log, Duration.ofMillis(100));
   }

@@ -13,6 +13,8 @@ public final class Placeholders {
   public static final String DIR = "dir";
   public static final String MAXLEN = "maxlen";
   public static final String ROOM = "room";
+  public static final String CLIENT = "client";
+  public static final String TOKEN = "token";
   public static final String PAYLOAD = "payload";
   public static final String PAYLOAD_STRING = "payload_string";
   public static final String CURSOR = "cursor";

@@ -31,8 +31,14 @@ public final class SecretMasker {
   private final Set<String> values;
   private final Pattern anySecret;
   private final int maxMatchBytes;
+  private final TokenMasker tokens;
 
   public SecretMasker(Set<String> values) {
+    this(values, TokenMasker.NONE);
+  }
+
+  private SecretMasker(Set<String> values, TokenMasker tokens) {
+    this.tokens = tokens;
     this.values =
         values.stream().filter(value -> value.length() >= MIN_CHARS).collect(toUnmodifiableSet());
     List<String> forms =
@@ -48,18 +54,28 @@ public final class SecretMasker {
 
   public SecretMasker plus(Collection<String> more) {
     return new SecretMasker(
-        Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()));
+        Stream.concat(values.stream(), more.stream()).collect(toUnmodifiableSet()), tokens);
+  }
+
+  /** Returns a masker that also hides these tokens, however many they are. */
+  public SecretMasker withTokens(Collection<String> listed) {
+    return new SecretMasker(values, new TokenMasker(listed, false));
+  }
+
+  /** Returns a masker that also hides every JSON Web Token. */
+  public SecretMasker withJwts() {
+    return new SecretMasker(values, new TokenMasker(List.of(), true));
   }
 
   public String mask(String text) {
-    return values.isEmpty()
+    return values.isEmpty() && tokens.isEmpty()
         ? text
         : new String(maskBytes(bytesOf(text)).getBytes(ISO_8859_1), UTF_8);
   }
 
   /** Masks the secrets in raw output, which is given as one ISO 8859-1 character for each byte. */
   public String maskBytes(String bytes) {
-    return values.isEmpty() ? bytes : anySecret.matcher(bytes).replaceAll("***");
+    return tokens.mask(values.isEmpty() ? bytes : anySecret.matcher(bytes).replaceAll("***"));
   }
 
   /**
@@ -67,6 +83,10 @@ public final class SecretMasker {
    * end, or before an ending that may be the start of a secret.
    */
   public int safeCut(String bytes) {
+    return safeCutOfValues(bytes.substring(0, tokens.safeCut(bytes)));
+  }
+
+  private int safeCutOfValues(String bytes) {
     Matcher secret = anySecret.matcher(bytes);
     for (int at = Math.max(0, bytes.length() - 2 * maxMatchBytes); at < bytes.length(); ) {
       boolean found = secret.region(at, bytes.length()).lookingAt();

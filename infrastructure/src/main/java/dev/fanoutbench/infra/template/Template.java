@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Braces around anything else stay as they are.
  *
  * @param variables the variables' values, which are secret
- * @param isUrl whether variables are percent-encoded where they are data in the URL
+ * @param isUrl whether variables and the token are percent-encoded where they are data in the URL
  */
 public record Template(String text, Map<String, String> variables, boolean isUrl) {
   private static final Pattern REFERENCE = Pattern.compile("(\\$?)\\{([A-Za-z_][\\w-]*)}");
@@ -54,7 +54,11 @@ public record Template(String text, Map<String, String> variables, boolean isUrl
       boolean isVariable = !reference.group(1).isEmpty();
       String value =
           (isVariable ? variables : all).getOrDefault(reference.group(2), reference.group());
-      filled.append(isVariable && isUrl ? UrlEncoding.encode(filled, value) : value);
+      boolean isSecret =
+          isVariable
+              || (reference.group(2).equals(Placeholders.TOKEN)
+                  && all.containsKey(Placeholders.TOKEN));
+      filled.append(isSecret && isUrl ? UrlEncoding.encode(filled, value) : value);
     }
     return reference.appendTail(filled).toString();
   }

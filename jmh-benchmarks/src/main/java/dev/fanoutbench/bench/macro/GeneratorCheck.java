@@ -94,6 +94,7 @@ public final class GeneratorCheck {
     LoadContext context =
         new LoadContext(
             List.of(UUID.randomUUID().toString()),
+            CLIENTS,
             () -> List.of(endpoint),
             ClientConfig.BUILT_IN,
             new ReconnectPolicy(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),

@@ -23,6 +23,7 @@ import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.loadgen.shard.Shard;
 import dev.fanoutbench.loadgen.shard.ShardGroup;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
@@ -137,6 +138,7 @@ public final class MergeScale {
       LoadContext context =
           new LoadContext(
               List.of(),
+              CLIENTS,
               List::of,
               ClientConfig.BUILT_IN,
               new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),
@@ -206,7 +208,8 @@ public final class MergeScale {
           latencies(),
           PacingStatistics.empty(),
           List.of(),
-          null);
+          null,
+          CompressionUse.NONE);
     }
 
     private LatencyLog latencies() {

@@ -3,10 +3,12 @@ package dev.fanoutbench.loadgen.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.loadgen.protocol.FanoutFrameParser;
+import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
-import dev.fanoutbench.loadgen.transport.ClientWebSocket;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
@@ -34,7 +36,7 @@ public final class ClosedLoopClients implements AutoCloseable {
   private final Marker marker;
   private final Progress subscriptions = new Progress();
   private final Progress deliveries = new Progress();
-  private final List<ClientWebSocket> sockets = new ArrayList<>();
+  private final List<ClientConnection> sockets = new ArrayList<>();
   private long joined;
   private volatile @Nullable String firstCursor;
 
@@ -48,9 +50,14 @@ public final class ClosedLoopClients implements AutoCloseable {
   public void join(int clients, boolean resuming) {
     Map<String, String> query = resuming ? Map.of("after", requireNonNull(firstCursor)) : Map.of();
     HandshakeRequest request =
-        HandshakeRequest.to(node, node.url(), room, query, ClientConfig.BUILT_IN);
+        HandshakeRequest.to(
+            node,
+            node.url(),
+            Map.of(Placeholders.ROOM, room),
+            ConnectOptions.WEBSOCKET.withQuery(query),
+            ClientConfig.BUILT_IN);
     for (int i = 0; i < clients; i++) {
-      loop.execute(() -> sockets.add(new ClientWebSocket(loop, request, new Client())));
+      loop.execute(() -> sockets.add(ClientConnection.open(loop, request, new Client())));
       subscriptions.await(++joined, "subscriptions");
     }
   }
@@ -109,7 +116,7 @@ public final class ClosedLoopClients implements AutoCloseable {
     }
   }
 
-  private final class Client implements ClientWebSocket.Listener, FanoutFrameParser.Listener {
+  private final class Client implements ClientConnection.Listener, FanoutFrameParser.Listener {
 
     private int next;
 

@@ -15,17 +15,24 @@ import java.util.function.Supplier;
  * What every client and publisher of a run shares.
  *
  * @param rooms the rooms' names
+ * @param clients the number of subscribers in the whole run
  * @param liveNodes the nodes that a load balancer with instant health checks would offer
  * @param slice the clients and tracks that are assigned to this process
  */
 public record LoadContext(
     List<String> rooms,
+    int clients,
     Supplier<List<NodeEndpoint>> liveNodes,
     ClientConfig config,
     ReconnectPolicy reconnect,
     ShardAssignment.Slice slice,
     Marker marker,
     RunContext run) {
+  /** Returns the {@code {client}} of a track's publisher. These follow the subscribers' numbers. */
+  public int numberOfPublisher(int track) {
+    return clients + track;
+  }
+
   public Schedule schedule() {
     return run.schedule();
   }

@@ -23,6 +23,10 @@ public record ReconnectPolicy(
     return Duration.ofNanos(Math.round(longest.toNanos() * (1 + jitter)));
   }
 
+  ReconnectPolicy withDelay(Duration other) {
+    return new ReconnectPolicy(other, jitter, backoff, maxDelay, resume);
+  }
+
   long waitNanos(int failures, SplittableRandom random) {
     double first = failures == 0 ? delay.toNanos() : Math.max(delay.toNanos(), MIN_RETRY_NANOS);
     double nanos =

@@ -8,10 +8,12 @@ import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.infra.SetupStep;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.loadgen.protocol.Protocol;
 import dev.fanoutbench.loadgen.protocol.ProtocolContext;
+import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
-import dev.fanoutbench.loadgen.transport.ClientWebSocket;
+import dev.fanoutbench.loadgen.transport.CookieJar;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.support.Units;
@@ -19,6 +21,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -26,11 +29,13 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A WebSocket client in one room, which reconnects to a live node after each disconnect. Belongs to
- * its loop's thread.
+ * A client in one room, which reconnects to a live node after each disconnect. Belongs to its
+ * loop's thread.
  */
-public abstract class ReconnectingClient implements ClientWebSocket.Listener, ProtocolContext {
+public abstract class ReconnectingClient implements ClientConnection.Listener, ProtocolContext {
   private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
+  private static final CloseReason TOLD_TO_RECONNECT =
+      CloseReason.byServer(null, "told the client to reconnect");
 
   final ClientLoop loop;
   public final LoadContext context;
@@ -38,7 +43,15 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   public final FrameTrace trace;
   private final SplittableRandom random;
   private final Protocol.Handler handler;
-  private @Nullable ClientWebSocket socket;
+  private final ConnectionTimers timers;
+  private final CookieJar cookies = new CookieJar();
+
+  /** The client's own placeholders, and those that it has captured from frames. */
+  private final Map<String, String> placeholders;
+
+  private ReconnectPolicy reconnect;
+  private String requestPath = "/";
+  private @Nullable ClientConnection socket;
   private @Nullable NodeEndpoint node;
   private Future<?> timer = CompletableFuture.completedFuture(0);
   private SetupStep step = SetupStep.CONNECT;
@@ -48,17 +61,26 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   private int unmatchedLeaves;
   private String lastFailure = "no answer yet";
 
+  /** {@code number} is the value of {@code {client}}. */
   public ReconnectingClient(
-      ClientLoop loop, LoadContext context, int room, SplittableRandom random, long traceBytes) {
+      ClientLoop loop,
+      LoadContext context,
+      int number,
+      int room,
+      SplittableRandom random,
+      long traceBytes) {
     this.loop = loop;
     this.context = context;
     this.room = room;
     this.random = random;
     this.trace = new FrameTrace(context.clock(), traceBytes);
+    this.timers = new ConnectionTimers(loop);
+    this.placeholders = context.config().placeholdersOf(number, context.rooms().get(room));
+    this.reconnect = context.reconnect();
     this.handler = context.config().protocol().newHandler(this);
   }
 
-  public abstract HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query);
+  public abstract HandshakeRequest requestTo(NodeEndpoint node, ConnectOptions options);
 
   public abstract void onJoined(NodeEndpoint node, @Nullable String cursor);
 
@@ -73,11 +95,25 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     timer = loop.schedule(afterNanos, () -> connect(nodes -> nodeIndex % nodes));
   }
 
-  /** Disconnects, and stays offline until each call has been matched by {@link #rejoin}. */
-  public final void leave() {
+  /**
+   * Drops the connection as a lost network would, and stays offline until each call has been
+   * matched by {@link #rejoin}.
+   */
+  final void drop() {
     unmatchedLeaves++;
     timer.cancel(false);
+    if (socket != null) {
+      socket.close(CloseReason.LEFT);
+    }
+  }
+
+  /** Like {@link #drop}, but first tells the server that the client leaves. */
+  public final void leave() {
+    if (socket() != null) {
+      handler.onLeave();
+    }
     close(CloseReason.LEFT);
+    drop();
   }
 
   final void rejoin() {
@@ -90,13 +126,23 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
     return context.rooms().get(room);
   }
 
+  public final Map<String, String> placeholders() {
+    return placeholders;
+  }
+
+  /** Returns the frame that publishes a body in the client's protocol. */
+  public final String publishFrame(String body, String id) {
+    return handler.publishFrame(body, id);
+  }
+
+  @Override
   public final boolean isSubscribed() {
     return subscribed;
   }
 
   /** Returns the connection; null unless it is subscribed. */
-  public final @Nullable ClientWebSocket socket() {
-    return subscribed ? socket : null;
+  public final @Nullable ClientConnection socket() {
+    return subscribed && socket != null && !socket.isClosing() ? socket : null;
   }
 
   public final String lastFrames() {
@@ -121,20 +167,71 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
   }
 
   @Override
-  public final void send(Template frame) {
-    send(
-        frame.fill(
-            requireNonNull(node).placeholders(),
-            Map.of(
-                Placeholders.ROOM,
-                roomName(),
-                Placeholders.CURSOR,
-                requireNonNullElse(cursor(), ""))));
+  public final String fill(Template template, Map<String, String> more) {
+    return template.fill(
+        requireNonNull(node).placeholders(),
+        placeholders,
+        Map.of(Placeholders.CURSOR, requireNonNullElse(cursor(), "")),
+        more);
   }
 
   @Override
-  public final void sendJoin() {
-    context.config().join().ifPresent(this::send);
+  public final void capture(String placeholder, String value) {
+    placeholders.put(placeholder, value);
+  }
+
+  @Override
+  public final Optional<String> joinFrame() {
+    return context.config().join().map(this::fill);
+  }
+
+  @Override
+  public final void repeat(Duration interval, Runnable task) {
+    timers.repeat(interval, task);
+  }
+
+  @Override
+  public final void closeAfterSilence(Duration limit) {
+    timers.closeAfterSilence(requireNonNull(socket), limit);
+  }
+
+  @Override
+  public final void setReconnectDelay(Duration delay) {
+    if (!delay.equals(reconnect.delay())) {
+      reconnect = reconnect.withDelay(delay);
+      context
+          .diagnostics()
+          .warnOnce(
+              "reconnect delay",
+              "the server set the reconnect delay to "
+                  + Units.format(delay)
+                  + ", in place of the scenario's");
+    }
+  }
+
+  @Override
+  public final void reconnectNow() {
+    close(TOLD_TO_RECONNECT);
+  }
+
+  @Override
+  public final void onServerError(String text) {
+    context
+        .diagnostics()
+        .warnOnce(
+            "server error",
+            "the server reported errors, of which the first was: "
+                + ServerTextSanitizer.sanitize(text, context.config().secrets()));
+  }
+
+  @Override
+  public final void onCookie(String header) {
+    cookies.store(header, requestPath);
+  }
+
+  @Override
+  public void onRead(int bytes) {
+    timers.onRead();
   }
 
   @Override
@@ -176,6 +273,16 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
             ServerTextSanitizer.sanitize(rawReason.text(), context.config().secrets()));
     long ageNanos = System.nanoTime() - connectStartNanos;
     socket = null;
+    timers.cancel();
+    if (!subscribed
+        && unmatchedLeaves == 0
+        && !rawReason.equals(CloseReason.LEFT)
+        && handler.continuesAttempt()) {
+      timer.cancel(false);
+      connect(random::nextInt);
+      return;
+    }
+    boolean atOnce = subscribed && rawReason.equals(TOLD_TO_RECONNECT);
     if (subscribed) {
       subscribed = false;
       onDisconnected(requireNonNull(node), reason, ageNanos);
@@ -185,38 +292,50 @@ public abstract class ReconnectingClient implements ClientWebSocket.Listener, Pr
         onRefused(requireNonNull(node), reason.asRefusal(), ageNanos);
       }
     }
-    scheduleReconnect(reason.describe());
+    scheduleReconnect(reason.describe(), atOnce);
   }
 
   private void close(CloseReason reason) {
     if (socket != null) {
-      socket.close(reason);
+      socket.closeCleanly(reason);
     }
   }
 
-  private void scheduleReconnect(String failure) {
+  private void scheduleReconnect(String failure, boolean atOnce) {
     trace.add("closed", failure);
     timer.cancel(false);
     lastFailure = failure;
     if (unmatchedLeaves == 0) {
       timer =
           loop.schedule(
-              context.reconnect().waitNanos(failures, random), () -> connect(random::nextInt));
+              atOnce ? 0 : reconnect.waitNanos(failures, random), () -> connect(random::nextInt));
     }
+  }
+
+  private Optional<NodeEndpoint> lastNodeAmong(List<NodeEndpoint> live) {
+    NodeEndpoint last = node;
+    return last == null
+        ? Optional.empty()
+        : live.stream().filter(each -> each.name().equals(last.name())).findFirst();
   }
 
   private void connect(IntUnaryOperator nodeChooser) {
     List<NodeEndpoint> live = context.liveNodes().get();
     if (live.isEmpty()) {
       failures++;
-      scheduleReconnect("no node is up");
+      scheduleReconnect("no node is up", false);
       return;
     }
-    NodeEndpoint chosen = live.get(nodeChooser.applyAsInt(live.size()));
-    HandshakeRequest request = requestTo(chosen, handler.query());
+    ConnectOptions options = handler.connectOptions();
+    NodeEndpoint chosen =
+        lastNodeAmong(live)
+            .filter(last -> options.sameNode())
+            .orElseGet(() -> live.get(nodeChooser.applyAsInt(live.size())));
+    HandshakeRequest request = requestTo(chosen, options).withCookies(cookies);
+    requestPath = request.path();
     trace.add("called", chosen.name() + " " + request.resource());
     connectStartNanos = System.nanoTime();
-    ClientWebSocket opened = new ClientWebSocket(loop, request, this);
+    ClientConnection opened = ClientConnection.open(loop, request, this);
     node = chosen;
     socket = opened;
     timer =

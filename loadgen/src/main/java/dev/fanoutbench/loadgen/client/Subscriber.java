@@ -5,14 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.CloseReason;
+import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
+import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.loadgen.transport.ReadThrottle;
 import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
-import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class Subscriber extends ReconnectingClient {
   private long lastActiveNanos;
   private int lastProbe;
   private boolean stopped;
+  private CompressionUse compression = CompressionUse.NONE;
 
   Subscriber(
       ClientLoop loop,
@@ -35,7 +38,7 @@ public final class Subscriber extends ReconnectingClient {
       LatencyRecorder latencies,
       SplittableRandom random,
       long traceBytes) {
-    super(loop, context, log.room(), random, traceBytes);
+    super(loop, context, log.client(), log.room(), random, traceBytes);
     this.log = log;
     this.latencies = latencies;
     this.throttle = new ReadThrottle(loop, this::socket);
@@ -43,6 +46,10 @@ public final class Subscriber extends ReconnectingClient {
 
   public ClientLog log() {
     return log;
+  }
+
+  public CompressionUse compression() {
+    return compression;
   }
 
   ReadThrottle throttle() {
@@ -84,8 +91,8 @@ public final class Subscriber extends ReconnectingClient {
   }
 
   @Override
-  public HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query) {
-    return HandshakeRequest.to(node, node.url(), roomName(), query, context.config());
+  public HandshakeRequest requestTo(NodeEndpoint node, ConnectOptions options) {
+    return HandshakeRequest.to(node, node.url(), placeholders(), options, context.config());
   }
 
   @Override
@@ -93,6 +100,10 @@ public final class Subscriber extends ReconnectingClient {
     log.connected(node.name(), resuming() && node.resumes().test(roomName()), readNanos);
     byte[] bytes = requireNonNullElse(initialCursor, "").getBytes(UTF_8);
     onId(bytes, 0, bytes.length);
+    ClientConnection connection = socket();
+    if (context.config().compression() && connection != null) {
+      compression = compression.plus(new CompressionUse(1, connection.isCompressed() ? 1 : 0));
+    }
     lastProbe = 0;
     lastActiveNanos = readNanos;
     throttle.apply();
@@ -114,6 +125,7 @@ public final class Subscriber extends ReconnectingClient {
 
   @Override
   public void onRead(int bytes) {
+    super.onRead(bytes);
     readNanos = context.clock().nowNanos();
     throttle.onRead(bytes);
   }

@@ -88,7 +88,7 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
 
   @Override
   public Runnable disconnect(BitSet selected) {
-    forEachClient(selected::get, Subscriber::leave);
+    forEachClient(selected::get, Subscriber::drop);
     return () -> forEachClient(selected::get, Subscriber::rejoin);
   }
 

@@ -31,7 +31,9 @@ public final class CursorPattern {
   void read(byte[] bytes, int from, int to, FanoutFrameParser.Listener listener) {
     int start;
     if (before != null) {
-      int at = before.lastIndexIn(bytes, from, to);
+      // The text after the cursor may equal the text before it.
+      int limit = after == null ? to : after.lastIndexIn(bytes, from, to);
+      int at = before.lastIndexIn(bytes, from, limit);
       start = at < 0 ? -1 : at + before.length();
     } else {
       int at = requireNonNull(after).lastIndexIn(bytes, from, to);

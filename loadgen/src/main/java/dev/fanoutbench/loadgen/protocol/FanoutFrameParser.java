@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.fanoutbench.checker.history.PublishOutcome;
-import dev.fanoutbench.reports.files.ResultJson;
-import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +52,7 @@ public final class FanoutFrameParser {
   }
 
   private static void readAsJson(byte[] bytes, int from, int to, Listener listener) {
-    JsonNode frame;
-    try {
-      frame = ResultJson.MAPPER.readTree(bytes, from, to - from);
-    } catch (IOException notJson) {
-      frame = MissingNode.getInstance();
-    }
+    JsonNode frame = Json.read(bytes, from, to);
     if (!readNotice(frame, listener)) {
       readId(frame, listener);
       listener.onMessage(bytes, from, to);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.workers.api.Handler;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,10 @@ import java.util.Map;
  *     out differently, batch objects, and send frames of its own.
  */
 public record FanoutProtocol(boolean strict) implements Protocol {
+  public static final ProtocolKind KIND =
+      new ProtocolKind(
+          "fanout-bench", ProtocolKind.WS, List.of("join"), settings -> new FanoutProtocol(false));
+
   private static final BytePattern USUAL_START = new BytePattern("{\"type\":\"message\",\"id\":\"");
   private static final BytePattern QUOTE = new BytePattern("\"");
   private static final BytePattern NEXT_OBJECT = new BytePattern("\"type\"");
@@ -33,9 +38,10 @@ public record FanoutProtocol(boolean strict) implements Protocol {
   public Handler newHandler(ProtocolContext context) {
     return new Handler() {
       @Override
-      public Map<String, String> query() {
+      public ConnectOptions connectOptions() {
         String cursor = context.cursor();
-        return cursor == null ? Map.of() : Map.of("after", cursor);
+        return ConnectOptions.WEBSOCKET.withQuery(
+            cursor == null ? Map.of() : Map.of("after", cursor));
       }
 
       @Override

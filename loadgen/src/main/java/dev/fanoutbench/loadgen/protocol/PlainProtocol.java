@@ -1,81 +1,110 @@
 package dev.fanoutbench.loadgen.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanoutbench.infra.template.Template;
-import java.util.Map;
-import java.util.Optional;
+import dev.fanoutbench.workers.api.Handler;
+import java.util.List;
 
 /**
- * The protocol for any server that forwards published texts. A client is subscribed as soon as it
- * has connected, and ignores frames that hold no message.
- *
- * @param gap the text that marks a notice of lost messages
+ * The protocol for any server that forwards published texts. A client is subscribed once it has
+ * gone through the script's handshake, and ignores frames that the script does not mention.
  */
-public record PlainProtocol(Optional<Resume> resume, Optional<BytePattern> gap)
-    implements Protocol {
-  /** Nchan, whose frames start with header lines under {@link #NCHAN_SUBPROTOCOL}. */
-  public static final PlainProtocol NCHAN =
-      new PlainProtocol(
-          Optional.of(
-              new Resume(
-                  new CursorPattern("id: {cursor}"),
-                  Optional.of("last_event_id"),
-                  Optional.empty())),
-          Optional.empty());
-
-  public static final String NCHAN_SUBPROTOCOL = "ws+meta.nchan";
-
-  /**
-   * How a client finds the cursor in a frame, and sends it back to resume.
-   *
-   * @param query the name of the query parameter that carries the cursor
-   * @param frame the frame that carries the cursor, sent instead of the join frame
-   */
-  public record Resume(CursorPattern cursor, Optional<String> query, Optional<Template> frame) {}
+public record PlainProtocol(MessageReader messages, FrameScript script) implements Protocol {
+  static final ProtocolKind KIND =
+      new ProtocolKind(
+          "plain",
+          ProtocolKind.WS,
+          List.of("join", "resume", "resume.frame", "handshake", "heartbeat", "replies", "leave"),
+          settings -> {
+            FrameScript script = settings.script();
+            return new PlainProtocol(settings.messages(), script);
+          });
 
   @Override
   public boolean requiresCursors() {
-    return resume.isPresent();
+    return messages.cursor().isPresent();
   }
 
   @Override
   public Handler newHandler(ProtocolContext context) {
-    return new Handler() {
-      @Override
-      public Map<String, String> query() {
-        String cursor = context.cursor();
-        return cursor == null
-            ? Map.of()
-            : resume.flatMap(Resume::query).map(name -> Map.of(name, cursor)).orElse(Map.of());
-      }
-
-      @Override
-      public void onOpen() {
-        resume
-            .flatMap(Resume::frame)
-            .filter(frame -> context.cursor() != null)
-            .ifPresentOrElse(context::send, context::sendJoin);
-        context.onSubscribed(context.cursor());
-      }
-
-      @Override
-      public void onData(byte[] bytes, int from, int to) {
-        read(bytes, from, to, context);
-      }
-    };
+    return new Session(context);
   }
 
-  /** Reads a frame, reporting its messages and gap notices in the order in which they appear. */
-  private void read(byte[] bytes, int from, int to, ProtocolContext context) {
-    boolean hasMessage = false;
-    int rest = from;
-    for (int at; gap.isPresent() && (at = gap.get().indexIn(bytes, rest, to)) >= 0; ) {
-      hasMessage |= context.onMessages(bytes, rest, at);
-      context.onGap("notice");
-      rest = at + gap.get().length();
+  private final class Session implements Handler {
+    private final ProtocolContext context;
+    private int step;
+
+    Session(ProtocolContext context) {
+      this.context = context;
     }
-    hasMessage |= context.onMessages(bytes, rest, to);
-    if (hasMessage && resume.isPresent()) {
-      resume.get().cursor.read(bytes, from, to, context);
+
+    @Override
+    public ConnectOptions connectOptions() {
+      return messages.webSocket(context);
+    }
+
+    @Override
+    public void onOpen() {
+      runHandshakeFrom(0);
+    }
+
+    @Override
+    public void onData(byte[] bytes, int from, int to) {
+      boolean hasMessage = messages.read(bytes, from, to, context);
+      boolean shakingHands = step < script.handshake().size();
+      if (!shakingHands && (hasMessage || script.replies().isEmpty())) {
+        return;
+      }
+      String frame = new String(bytes, from, to - from, UTF_8);
+      if (shakingHands
+          && script.handshake().get(step) instanceof FrameScript.Expect expected
+          && expected.frame().matches(frame, context)) {
+        runHandshakeFrom(step + 1);
+      }
+      if (!hasMessage) {
+        reply(frame);
+      }
+    }
+
+    @Override
+    public void onLeave() {
+      script.leave().ifPresent(this::send);
+    }
+
+    /** Sends the handshake's frames up to the next wait. At its end, joins the room. */
+    private void runHandshakeFrom(int first) {
+      for (step = first; step < script.handshake().size(); step++) {
+        if (!(script.handshake().get(step) instanceof FrameScript.Send next)) {
+          return;
+        }
+        send(next.frame());
+      }
+      script
+          .resume()
+          .filter(frame -> context.cursor() != null)
+          .ifPresentOrElse(this::send, context::sendJoin);
+      script
+          .heartbeat()
+          .ifPresent(beat -> context.repeat(beat.interval(), () -> send(beat.frame())));
+      context.onSubscribed(context.cursor());
+    }
+
+    /** Applies the first of the script's replies that matches a frame. */
+    private void reply(String frame) {
+      for (FrameScript.Reply reply : script.replies()) {
+        if (reply.when().matches(frame, context)) {
+          reply.answer().ifPresent(this::send);
+          if (reply.reconnects()) {
+            context.reconnectNow();
+          }
+          return;
+        }
+      }
+    }
+
+    private void send(Template frame) {
+      context.send(context.fill(frame));
     }
   }
 }

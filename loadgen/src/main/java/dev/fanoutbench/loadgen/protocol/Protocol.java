@@ -4,16 +4,38 @@ import java.util.Map;
 
 /** How a server subscribes a client, wraps messages, and resumes. */
 public interface Protocol {
+  /** The size above which a client closes the connection instead of reading a message. */
+  int MAX_MESSAGE_BYTES = 16 << 20;
+
   /** The protocol state of one client, across its connections. Belongs to that client's thread. */
   interface Handler {
-    /** Returns the query parameters to add to the URL of the next connection. */
-    Map<String, String> query();
+    /** Returns how to open the next connection. */
+    ConnectOptions connectOptions();
 
-    /** Called when the handshake has succeeded. */
+    /** Called when the server has accepted the connection. */
     void onOpen();
 
-    /** Called with each complete WebSocket message. The bytes are only valid during the call. */
+    /**
+     * Called with each whole WebSocket message, or each piece of an HTTP body. The bytes are only
+     * valid during the call.
+     */
     void onData(byte[] bytes, int from, int to);
+
+    /** Called before a subscribed client closes its connection on purpose. */
+    default void onLeave() {}
+
+    /**
+     * Called when a connection has ended before the client was subscribed. Returns whether the same
+     * attempt goes on with another connection, so that nothing has failed yet.
+     */
+    default boolean continuesAttempt() {
+      return false;
+    }
+
+    /** Returns the frame that publishes a body. An answer to it names the given ID. */
+    default String publishFrame(String body, String id) {
+      return body;
+    }
   }
 
   Handler newHandler(ProtocolContext context);

@@ -1,6 +1,10 @@
 package dev.fanoutbench.loadgen.protocol;
 
+import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.infra.template.Template;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The operations and callbacks of a client that a protocol handler uses. */
@@ -14,15 +18,47 @@ public interface ProtocolContext extends FanoutFrameParser.Listener {
   /** Returns the index of this run's first marker in a range, or -1. */
   int findMarker(byte[] bytes, int from, int to);
 
+  boolean isSubscribed();
+
+  /** Fills in the placeholders of the client and its node, the cursor, and some more. */
+  String fill(Template template, Map<String, String> more);
+
+  default String fill(Template template) {
+    return fill(template, Map.of());
+  }
+
+  /** Gives a placeholder a value, which it keeps over reconnects. */
+  void capture(String placeholder, String value);
+
   void send(String frame);
 
-  /** Sends a frame with the room, the node and the cursor filled in. */
-  void send(Template frame);
+  /** Returns the frame that joins the client's room, if the server needs one. */
+  Optional<String> joinFrame();
 
-  /** Sends the frame that joins a room, if the server needs one. */
-  void sendJoin();
+  default void sendJoin() {
+    joinFrame().ifPresent(this::send);
+  }
 
+  /** Runs a task at an interval, for as long as the current connection lasts. */
+  void repeat(Duration interval, Runnable task);
+
+  /** Gives the current connection up if the server sends nothing for this long. */
+  void closeAfterSilence(Duration limit);
+
+  /** Replaces the scenario's reconnect delay with one that the server asks for. */
+  void setReconnectDelay(Duration delay);
+
+  /** Closes the connection at the server's request, and opens another without a wait. */
+  void reconnectNow();
+
+  /** Closes the connection because the server has broken the protocol. */
   void disconnect(String reason);
+
+  /** Called with an error from the server that does not end the connection. */
+  void onServerError(String text);
+
+  /** Called with the server's answer to the publish that has this ID. */
+  default void onPublishOutcome(String id, PublishOutcome outcome) {}
 
   /** Called when the server ends the session with a packet of the protocol. */
   default void onDisconnectPacket(String packet) {

@@ -1,6 +1,7 @@
 package dev.fanoutbench.loadgen.publish;
 
 import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
@@ -11,6 +12,7 @@ import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.support.Threads;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -61,7 +63,7 @@ public final class ExternalRedisPublishers implements Publishers {
 
   private Command command(String room, String text) {
     String key = config.keyOf(room);
-    String body = config.bodyOf(room, text);
+    String body = config.bodyOf(Map.of(Placeholders.ROOM, room), text);
     if (config.kind() == PublisherKind.PUBSUB) {
       return Command.on(key, "PUBLISH", key, body);
     }

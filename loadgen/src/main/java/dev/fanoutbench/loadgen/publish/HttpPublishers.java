@@ -27,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
@@ -77,13 +78,12 @@ public final class HttpPublishers implements Publishers {
 
   @Override
   public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
-    Post post = new Post(config.bodyOf(context.rooms().get(room), text), onOutcome);
+    PostQueue queue = queues.get(context.schedule().track(room, publisher));
+    Post post = new Post(config.bodyOf(queue.placeholders, text), onOutcome);
     if (waitingBytes.addAndGet(post.weight()) > MAX_WAITING_BYTES) {
       settle(post, failure(PublishOutcome.FAILED, "too many requests are queued for the server"));
     } else {
-      thread.execute(
-          Threads.reportingFailures(
-              () -> queues.get(context.schedule().track(room, publisher)).add(post)));
+      thread.execute(Threads.reportingFailures(() -> queue.add(post)));
     }
   }
 
@@ -154,6 +154,7 @@ public final class HttpPublishers implements Publishers {
   /** One publisher's requests for one room. Belongs to the publishers' thread. */
   private final class PostQueue {
     private final int track;
+    private final Map<String, String> placeholders;
     private final Deque<Post> posts = new ArrayDeque<>();
     private final LongSummaryStatistics faultFreeRequestNanos = new LongSummaryStatistics();
     private final FailureLog failed = new FailureLog();
@@ -162,6 +163,12 @@ public final class HttpPublishers implements Publishers {
 
     PostQueue(int track) {
       this.track = track;
+      this.placeholders =
+          context
+              .config()
+              .placeholdersOf(
+                  context.numberOfPublisher(track),
+                  context.rooms().get(context.schedule().roomOf(track)));
     }
 
     void add(Post post) {
@@ -217,13 +224,15 @@ public final class HttpPublishers implements Publishers {
     }
 
     private HttpRequest request(NodeEndpoint node) {
-      String room = context.rooms().get(context.schedule().roomOf(track));
+
       HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(node.fill(config.to().orElseThrow(), room)))
+          HttpRequest.newBuilder(URI.create(node.fill(config.to().orElseThrow(), placeholders)))
               .timeout(TIMEOUT)
               .header("Content-Type", "application/json")
               .POST(HttpRequest.BodyPublishers.ofString(posts.element().body));
-      config.headers().forEach((name, value) -> request.setHeader(name, node.fill(value, room)));
+      config
+          .headers()
+          .forEach((name, value) -> request.setHeader(name, node.fill(value, placeholders)));
       return request.build();
     }
   }

@@ -7,6 +7,8 @@ import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.BytePattern;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * How messages are published to a target.
@@ -40,6 +42,14 @@ public record PublishConfig(
     return kind == PublisherKind.PUBSUB || kind == PublisherKind.STREAM;
   }
 
+  /** Whether publishers need tokens. One on a socket connects as a client does. */
+  public boolean mayUseToken() {
+    return kind == PublisherKind.SOCKET
+        || Stream.of(to.stream(), Stream.of(body), headers.values().stream())
+            .flatMap(Function.identity())
+            .anyMatch(template -> template.uses(Placeholders.TOKEN));
+  }
+
   /** Returns the key of the stream that holds only this room's messages, if there is one. */
   public Optional<String> streamOf(String room) {
     return to.filter(key -> kind == PublisherKind.STREAM && key.uses(Placeholders.ROOM))
@@ -50,14 +60,14 @@ public record PublishConfig(
     return to.orElseThrow().fill(Map.of(Placeholders.ROOM, room));
   }
 
-  String bodyOf(String room, String payload) {
+  /** Returns the text to publish, given the placeholders of the publisher and its room. */
+  String bodyOf(Map<String, String> publisher, String payload) {
     if (body.equals(BUILT_IN.body)) {
       return payload;
     }
     return body.fill(
+        publisher,
         Map.of(
-            Placeholders.ROOM,
-            room,
             Placeholders.PAYLOAD,
             payload,
             Placeholders.PAYLOAD_STRING,

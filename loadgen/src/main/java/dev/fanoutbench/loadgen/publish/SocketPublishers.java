@@ -13,13 +13,13 @@ import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ReconnectingClient;
 import dev.fanoutbench.loadgen.protocol.BytePattern;
+import dev.fanoutbench.loadgen.protocol.ConnectOptions;
+import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
-import dev.fanoutbench.loadgen.transport.ClientWebSocket;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -49,7 +49,7 @@ public final class SocketPublishers implements Publishers {
       if (!context.slice().publishes(track)) {
         continue;
       }
-      Sender sender = new Sender(loop, context, schedule.roomOf(track), jitter);
+      Sender sender = new Sender(loop, context, track, jitter);
       int nodeIndex = sender.room + schedule.publisherOf(track);
       byTrack.put(track, sender);
       loop.execute(() -> sender.join(nodeIndex, 0));
@@ -65,7 +65,7 @@ public final class SocketPublishers implements Publishers {
   @Override
   public void publish(int publisher, int room, String text, Consumer<PublishOutcome> onOutcome) {
     Sender sender = requireNonNull(byTrack.get(schedule.track(room, publisher)));
-    loop.execute(() -> sender.publish(config.bodyOf(sender.roomName(), text), onOutcome));
+    loop.execute(() -> sender.publish(config.bodyOf(sender.placeholders(), text), onOutcome));
   }
 
   @Override
@@ -97,32 +97,39 @@ public final class SocketPublishers implements Publishers {
   }
 
   private final class Sender extends ReconnectingClient {
-    private final Deque<Consumer<PublishOutcome>> unanswered = new ArrayDeque<>();
+    /** The publishes that await an answer, by ID, oldest first. */
+    private final Map<String, Consumer<PublishOutcome>> unanswered = new LinkedHashMap<>();
+
     private final FailureLog failed = new FailureLog();
 
-    Sender(ClientLoop loop, LoadContext context, int room, SplittableRandom random) {
-      super(loop, context, room, random, 0);
+    private long published;
+
+    Sender(ClientLoop loop, LoadContext context, int track, SplittableRandom random) {
+      super(loop, context, context.numberOfPublisher(track), schedule.roomOf(track), random, 0);
     }
 
-    void publish(String frame, Consumer<PublishOutcome> onOutcome) {
-      ClientWebSocket socket = socket();
+    void publish(String body, Consumer<PublishOutcome> onOutcome) {
+      ClientConnection socket = socket();
+      String id = String.valueOf(++published);
       if (socket == null
           || unanswered.size() >= MAX_UNANSWERED
-          || !socket.sendText(frame.getBytes(UTF_8))) {
+          || !socket.sendText(publishFrame(body, id).getBytes(UTF_8))) {
         onOutcome.accept(PublishOutcome.FAILED);
       } else if (config.ack().isPresent() || context.config().protocol().acknowledgesPublishes()) {
-        unanswered.add(onOutcome);
+        unanswered.put(id, onOutcome);
       } else {
         onOutcome.accept(PublishOutcome.UNKNOWN);
       }
     }
 
     @Override
-    public HandshakeRequest requestTo(NodeEndpoint node, Map<String, String> query) {
-      Map<String, String> all = new HashMap<>(query);
-      all.putAll(context.config().protocol().publisherQuery());
+    public HandshakeRequest requestTo(NodeEndpoint node, ConnectOptions options) {
       return HandshakeRequest.to(
-          node, config.to().orElse(node.url()), roomName(), all, context.config());
+          node,
+          config.to().orElse(node.url()),
+          placeholders(),
+          options.withQuery(context.config().protocol().publisherQuery()),
+          context.config());
     }
 
     @Override
@@ -154,9 +161,6 @@ public final class SocketPublishers implements Publishers {
     }
 
     @Override
-    public void onRead(int bytes) {}
-
-    @Override
     public void onData(byte[] bytes, int from, int to) {
       super.onData(bytes, from, to);
       BytePattern ack = config.ack().orElse(null);
@@ -181,7 +185,15 @@ public final class SocketPublishers implements Publishers {
     @Override
     public void onPublishOutcome(PublishOutcome outcome) {
       if (!unanswered.isEmpty()) {
-        unanswered.remove().accept(outcome);
+        onPublishOutcome(unanswered.keySet().iterator().next(), outcome);
+      }
+    }
+
+    @Override
+    public void onPublishOutcome(String id, PublishOutcome outcome) {
+      Consumer<PublishOutcome> onOutcome = unanswered.remove(id);
+      if (onOutcome != null) {
+        onOutcome.accept(outcome);
       }
     }
   }

@@ -9,6 +9,7 @@ import dev.fanoutbench.loadgen.client.ClientControl;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.publish.Publishers;
+import dev.fanoutbench.reports.result.CompressionUse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +32,8 @@ public interface LoadGenerator extends AutoCloseable {
       LatencyLog latencies,
       PacingStatistics pacing,
       List<List<ConnectionFailure>> publisherFailures,
-      @Nullable OrderGraph orderGraph) {}
+      @Nullable OrderGraph orderGraph,
+      CompressionUse compression) {}
 
   ClientControl clients();
 

@@ -12,6 +12,7 @@ import dev.fanoutbench.loadgen.client.SubscriberPool;
 import dev.fanoutbench.loadgen.publish.Pacer;
 import dev.fanoutbench.loadgen.publish.Publishers;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
+import dev.fanoutbench.reports.result.CompressionUse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -113,7 +114,9 @@ public final class LocalLoadGenerator implements LoadGenerator {
         archive.latencies(start),
         pacer.pacing(),
         publishers.connectionFailures(),
-        subscribers.orderGraph());
+        subscribers.orderGraph(),
+        subscribers.collect(client -> true, Subscriber::compression).stream()
+            .reduce(CompressionUse.NONE, CompressionUse::plus));
   }
 
   /** Ends the load, if it is still running, and writes a file for each traced client. */

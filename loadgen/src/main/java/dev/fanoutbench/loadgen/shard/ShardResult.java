@@ -11,6 +11,7 @@ import dev.fanoutbench.loadgen.record.ClientHistoryCodec;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.reports.files.FastGzipOutputStream;
 import dev.fanoutbench.reports.files.ResultJson;
+import dev.fanoutbench.reports.result.CompressionUse;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -42,7 +43,8 @@ final class ShardResult {
       List<LatencyLog.Interval> latencies,
       byte[] lag,
       double busyShare,
-      List<List<ConnectionFailure>> publisherFailures) {
+      List<List<ConnectionFailure>> publisherFailures,
+      CompressionUse compression) {
     PacingStatistics pacing() {
       return new PacingStatistics(LatencyLog.decode(lag), busyShare);
     }
@@ -141,6 +143,7 @@ final class ShardResult {
         logs.latencies().intervals(),
         LatencyLog.encode(logs.pacing().lagNanos()),
         logs.pacing().busyShare(),
-        logs.publisherFailures());
+        logs.publisherFailures(),
+        logs.compression());
   }
 }

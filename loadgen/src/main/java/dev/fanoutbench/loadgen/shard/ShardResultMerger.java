@@ -10,6 +10,7 @@ import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
 import dev.fanoutbench.reports.files.PrefetchingIterator;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
 import java.time.Instant;
@@ -34,6 +35,7 @@ final class ShardResultMerger {
   private final Map<Diagnostic, List<Integer>> diagnostics = new LinkedHashMap<>();
   private final List<List<ConnectionFailure>> publisherFailures = new ArrayList<>();
   private final OrderGraph orderGraph;
+  private CompressionUse compression = CompressionUse.NONE;
   private PacingStatistics pacing = PacingStatistics.empty();
 
   ShardResultMerger(Schedule schedule, ShardAssignment assignment, int clients, Instant start) {
@@ -51,6 +53,7 @@ final class ShardResultMerger {
     summary.latencies().forEach(latencies::add);
     publisherFailures.addAll(summary.publisherFailures());
     orderGraph.addAll(result.orderGraph());
+    compression = compression.plus(summary.compression());
     pacing = pacing.merge(summary.pacing());
     for (String text : summary.warnings()) {
       diagnostics
@@ -76,7 +79,8 @@ final class ShardResultMerger {
         latencies,
         pacing,
         publisherFailures,
-        orderGraph);
+        orderGraph,
+        compression);
   }
 
   /** Iterates over the histories by client number, decoding each only when it is reached. */

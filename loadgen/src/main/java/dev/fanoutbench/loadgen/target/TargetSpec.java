@@ -12,10 +12,8 @@ import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A server to test in place of the built-in node.
@@ -50,15 +48,13 @@ public record TargetSpec(
         || (nodes instanceof TargetNodes.Started started && started.uses(Placeholders.MAXLEN));
   }
 
-  /** Whether clients name their room, in the URL, a header or the join frame. */
+  /** Whether clients name their room, in the URL or anywhere else. */
   public boolean supportsRooms() {
     List<Template> urls =
         nodes instanceof TargetNodes.Running running
             ? running.urls()
             : List.of(((TargetNodes.Started) nodes).subscribe());
-    return Stream.of(urls, clientConfig.headers().values(), clientConfig.join().stream().toList())
-        .flatMap(Collection::stream)
-        .anyMatch(template -> template.uses(Placeholders.ROOM));
+    return clientConfig.namesRoom() || urls.stream().anyMatch(url -> url.uses(Placeholders.ROOM));
   }
 
   /** Whether the target uses the run's Redis. */

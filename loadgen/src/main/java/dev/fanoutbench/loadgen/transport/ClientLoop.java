@@ -67,6 +67,12 @@ public final class ClientLoop implements AutoCloseable {
     return group.schedule(guarded(task), nanos, NANOSECONDS);
   }
 
+  /** Runs a task at an interval. Runs that were missed are not made up for in a burst. */
+  public Future<?> repeat(Duration interval, Runnable task) {
+    return group.scheduleWithFixedDelay(
+        guarded(task), interval.toNanos(), interval.toNanos(), NANOSECONDS);
+  }
+
   /** Computes a value on the loop's thread, and waits for it. */
   public <T> T call(Supplier<T> task) {
     return CompletableFuture.supplyAsync(task, group)

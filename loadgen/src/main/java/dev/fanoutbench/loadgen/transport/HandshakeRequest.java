@@ -6,12 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.util.Base64;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -21,43 +20,75 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 
 /**
- * The HTTP upgrade request that opens one WebSocket.
+ * The HTTP request that opens one connection.
  *
- * @param query parameters to add to the URL's query, which replace any of the same name
+ * @param headers the headers of the protocol and the target file, by case-insensitive name
+ * @param compression whether the client offers to take compressed data
  */
 public record HandshakeRequest(
     InetSocketAddress address,
     URI url,
-    Map<String, String> query,
+    ConnectOptions options,
     Map<String, String> headers,
+    boolean compression,
     Optional<SSLContext> tls) {
-  static final String END_OF_HEAD = "\r\n\r\n";
+  private static final String COOKIE = "Cookie";
 
-  /** Creates the request for a room of a node, at the node's own URL or at another. */
+  /**
+   * Creates a request to a node, at the node's own URL or at another.
+   *
+   * @param client the values of the client's placeholders
+   */
   public static HandshakeRequest to(
       NodeEndpoint node,
       Template url,
-      String room,
-      Map<String, String> query,
+      Map<String, String> client,
+      ConnectOptions options,
       ClientConfig config) {
-    URI filled = URI.create(node.fill(url, room));
+    URI filled = URI.create(node.fill(url, client));
     boolean sameServer =
         url.equals(node.url())
             || filled
                 .getRawAuthority()
-                .equals(URI.create(node.fill(node.url(), room)).getRawAuthority());
-    Map<String, String> headers = new LinkedHashMap<>();
-    config.headers().forEach((name, value) -> headers.put(name, node.fill(value, room)));
+                .equals(URI.create(node.fill(node.url(), client)).getRawAuthority());
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.put("Host", filled.getRawAuthority());
+    headers.putAll(options.headers());
+    config.headers().forEach((name, value) -> headers.put(name, node.fill(value, client)));
+    if (options.sendsOrigin()) {
+      headers.putIfAbsent(
+          "Origin", (NodeEndpoint.isSecure(filled) ? "https://" : "http://") + headers.get("Host"));
+    }
     return new HandshakeRequest(
         sameServer ? node.address() : NodeEndpoint.addressOf(filled),
         filled,
-        query,
+        options,
         headers,
+        config.compression(),
         config.tls());
+  }
+
+  /** Returns this request with the cookies that apply to it. */
+  public HandshakeRequest withCookies(CookieJar cookies) {
+    String header = cookies.headerFor(path(), headers.getOrDefault(COOKIE, ""));
+    if (header.isEmpty()) {
+      return this;
+    }
+    return new HandshakeRequest(
+        address, url, options, headersWith(Map.of(COOKIE, header)), compression, tls);
+  }
+
+  public String path() {
+    String path =
+        options.pathSuffix().isEmpty()
+            ? url.getRawPath()
+            : url.getRawPath().replaceFirst("/$", "") + options.pathSuffix();
+    return path.isEmpty() ? "/" : path;
   }
 
   /** Returns the request's path and query. */
   public String resource() {
+    Map<String, String> query = options.query();
     Stream<String> fromUrl =
         Stream.of(requireNonNullElse(url.getRawQuery(), "").split("&", -1))
             .filter(pair -> !pair.isEmpty() && !query.containsKey(pair.split("=", 2)[0]));
@@ -66,21 +97,21 @@ public record HandshakeRequest(
             .entrySet().stream()
                 .map(pair -> pair.getKey() + "=" + URLEncoder.encode(pair.getValue(), UTF_8));
     String pairs = Stream.concat(fromUrl, added).collect(joining("&"));
-    return (url.getRawPath().isEmpty() ? "/" : url.getRawPath())
-        + (pairs.isEmpty() ? "" : "?" + pairs);
+    return path() + (pairs.isEmpty() ? "" : "?" + pairs);
   }
 
-  String encode(byte[] key) {
-    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    all.put("Host", url.getRawAuthority());
-    all.putAll(headers);
-    all.put("Upgrade", "websocket");
-    all.put("Connection", "Upgrade");
-    all.put("Sec-WebSocket-Key", Base64.getEncoder().encodeToString(key));
-    all.put("Sec-WebSocket-Version", "13");
-    return all.entrySet().stream()
+  String encode(Map<String, String> transportHeaders) {
+    String method = options.transport() == ConnectOptions.Transport.POST ? "POST " : "GET ";
+    return headersWith(transportHeaders).entrySet().stream()
         .map(header -> "\r\n" + header.getKey() + ": " + header.getValue())
-        .collect(joining("", "GET " + resource() + " HTTP/1.1", END_OF_HEAD));
+        .collect(joining("", method + resource() + " HTTP/1.1", "\r\n\r\n"));
+  }
+
+  private Map<String, String> headersWith(Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.putAll(headers);
+    all.putAll(more);
+    return all;
   }
 
   /** Returns a TLS engine that verifies the host name; empty unless the URL is secure. */

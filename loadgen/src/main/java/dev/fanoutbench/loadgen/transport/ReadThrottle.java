@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Makes a client read slowly, or not at all. Belongs to its loop's thread. */
 public final class ReadThrottle {
   private final ClientLoop loop;
-  private final Supplier<@Nullable ClientWebSocket> socket;
+  private final Supplier<@Nullable ClientConnection> socket;
   private final List<Long> limits = new ArrayList<>(0);
   private @Nullable Future<?> pause;
 
-  public ReadThrottle(ClientLoop loop, Supplier<@Nullable ClientWebSocket> socket) {
+  public ReadThrottle(ClientLoop loop, Supplier<@Nullable ClientConnection> socket) {
     this.loop = loop;
     this.socket = socket;
   }
@@ -42,7 +42,7 @@ public final class ReadThrottle {
   }
 
   public void apply() {
-    ClientWebSocket open = socket.get();
+    ClientConnection open = socket.get();
     if (open != null) {
       open.setReading(pause == null && !limits.contains(0L));
     }

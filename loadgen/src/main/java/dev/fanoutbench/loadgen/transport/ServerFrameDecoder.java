@@ -1,9 +1,13 @@
 package dev.fanoutbench.loadgen.transport;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fanoutbench.loadgen.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import java.io.ByteArrayOutputStream;
 import java.net.ProtocolException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes a server's bytes into WebSocket messages, with no allocation for those that arrive whole.
@@ -18,7 +22,8 @@ final class ServerFrameDecoder {
   static final int TWO_BYTE_LENGTH = 126;
   static final int EIGHT_BYTE_LENGTH = 127;
 
-  private static final int MAX_MESSAGE_BYTES = 16 << 20;
+  private static final int COMPRESSED = 0x40;
+  private static final int RESERVED_BITS = 0x70;
   private static final int CONTINUATION = 0;
   private static final byte[] NOTHING = {};
 
@@ -34,11 +39,18 @@ final class ServerFrameDecoder {
   private final ByteArrayOutputStream fragments = new ByteArrayOutputStream(0);
   private byte[] unfinished = NOTHING;
   private int unfinishedBytes;
+  private @Nullable MessageInflater inflater;
+  private boolean messageIsCompressed;
 
   /** All connections of a thread share one {@code scratch}, so that it stays in the CPU cache. */
   ServerFrameDecoder(byte[] scratch, Listener listener) {
     this.scratch = scratch;
     this.listener = listener;
+  }
+
+  /** Allows compressed messages from now on. */
+  void inflateWith(MessageInflater negotiated) {
+    inflater = negotiated;
   }
 
   void read(ByteBuf input) throws ProtocolException {
@@ -74,28 +86,47 @@ final class ServerFrameDecoder {
         length = length << 8 | (bytes[i] & 0xff);
       }
     }
-    if (length < 0 || length > MAX_MESSAGE_BYTES - fragments.size()) {
+    if (length < 0 || length > Protocol.MAX_MESSAGE_BYTES - fragments.size()) {
       throw new ProtocolException("the server sent a masked frame, or a message of over 16 MB");
     }
     if (length > end - from) {
       return at;
     }
     int to = from + (int) length;
-    deliver(bytes[at] & 0xf, (bytes[at] & FINAL) != 0, bytes, from, to);
+    deliver(bytes[at], bytes, from, to);
     return to;
   }
 
-  private void deliver(int opcode, boolean isFinal, byte[] bytes, int from, int to) {
+  private void deliver(int firstByte, byte[] bytes, int from, int to) throws ProtocolException {
+    int opcode = firstByte & 0xf;
+    boolean isFinal = (firstByte & FINAL) != 0;
+    int reserved = firstByte & RESERVED_BITS;
+    if (reserved != 0 && (reserved != COMPRESSED || inflater == null)) {
+      throw new ProtocolException("the server sent a frame with an extension that was not agreed");
+    }
     if (opcode >= CLOSE) {
       listener.onControl(opcode, Arrays.copyOfRange(bytes, from, to));
-    } else if (isFinal && opcode != CONTINUATION) {
-      listener.onData(bytes, from, to);
+      return;
+    }
+    if (opcode != CONTINUATION) {
+      messageIsCompressed = reserved != 0;
+    }
+    if (isFinal && opcode != CONTINUATION) {
+      deliverMessage(bytes, from, to);
     } else {
       fragments.write(bytes, from, to - from);
       if (isFinal) {
-        listener.onData(fragments.toByteArray(), 0, fragments.size());
+        deliverMessage(fragments.toByteArray(), 0, fragments.size());
         fragments.reset();
       }
+    }
+  }
+
+  private void deliverMessage(byte[] bytes, int from, int to) throws ProtocolException {
+    if (messageIsCompressed) {
+      requireNonNull(inflater).inflate(bytes, from, to, listener);
+    } else {
+      listener.onData(bytes, from, to);
     }
   }
 

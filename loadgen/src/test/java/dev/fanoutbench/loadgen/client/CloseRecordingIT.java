@@ -17,6 +17,8 @@ import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
+import dev.fanoutbench.loadgen.protocol.FrameScript;
+import dev.fanoutbench.loadgen.protocol.MessageReader;
 import dev.fanoutbench.loadgen.protocol.PlainProtocol;
 import dev.fanoutbench.loadgen.protocol.Protocol;
 import dev.fanoutbench.loadgen.protocol.SocketIoProtocol;
@@ -38,8 +40,11 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +60,8 @@ import org.junit.jupiter.api.Test;
  * previous one.
  */
 class CloseRecordingIT {
-  private static final Protocol PLAIN = new PlainProtocol(Optional.empty(), Optional.empty());
+  private static final Protocol PLAIN =
+      new PlainProtocol(MessageReader.WITHOUT_RESUME, FrameScript.NONE);
   private static final String ACCEPTED = "101 Switching Protocols";
 
   private final List<AutoCloseable> opened = new ArrayList<>();
@@ -133,7 +139,7 @@ class CloseRecordingIT {
 
   @Test
   void aDisconnectPacketOfSocketIoIsTheServersClose() throws Exception {
-    SubscriberPool subscribers = subscribers(new SocketIoProtocol(Map.of()));
+    SubscriberPool subscribers = subscribers(new SocketIoProtocol(Template.of("/"), Map.of()));
 
     Socket socket = answer(ACCEPTED);
     send(socket, frame(0x81, "40{}".getBytes(UTF_8)));
@@ -194,13 +200,9 @@ class CloseRecordingIT {
             "node-1", (InetSocketAddress) server.getLocalSocketAddress(), room -> false);
     return new LoadContext(
         List.of("room"),
+        1,
         () -> List.of(node),
-        new ClientConfig(
-            protocol,
-            Map.of(),
-            Optional.empty(),
-            Optional.empty(),
-            new SecretMasker(Set.of("s3cret"))),
+        ClientConfig.of(protocol, new SecretMasker(Set.of("s3cret"))),
         new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),
         ShardAssignment.Slice.ALL,
         new Marker(1, 32),
@@ -229,9 +231,29 @@ class CloseRecordingIT {
     Socket socket = closeAfterTest(server.accept());
     socket.setSoTimeout(30_000);
     var request = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
-    assertThat(request.lines().takeWhile(line -> !line.isEmpty())).isNotEmpty();
-    send(socket, ("HTTP/1.1 " + status + "\r\n\r\n").getBytes(UTF_8));
+    List<String> head = request.lines().takeWhile(line -> !line.isEmpty()).toList();
+    assertThat(head).isNotEmpty();
+    String accept = status.equals(ACCEPTED) ? upgradeHeaders(head) : "";
+    send(socket, ("HTTP/1.1 " + status + accept + "\r\n\r\n").getBytes(UTF_8));
     return socket;
+  }
+
+  private static String upgradeHeaders(List<String> request) {
+    String key =
+        request.stream()
+            .filter(line -> line.startsWith("Sec-WebSocket-Key"))
+            .findFirst()
+            .orElseThrow()
+            .split(" ", -1)[1];
+    try {
+      byte[] digest =
+          MessageDigest.getInstance("SHA-1")
+              .digest((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").getBytes(UTF_8));
+      return "\r\nUpgrade: websocket\r\nSec-WebSocket-Accept: "
+          + Base64.getEncoder().encodeToString(digest);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private static void send(Socket socket, byte[] bytes) throws IOException {

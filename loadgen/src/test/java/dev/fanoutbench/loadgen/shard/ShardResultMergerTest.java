@@ -18,6 +18,7 @@ import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
+import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.testbed.run.RunWarnings;
@@ -88,7 +89,8 @@ class ShardResultMergerTest {
                       latencies,
                       new PacingStatistics(nanos, shard / 10.0),
                       List.of(),
-                      null),
+                      null,
+                      CompressionUse.NONE),
                   context(schedule, slice))));
     }
     LoadGenerator.Logs merged = merger.logs();
@@ -142,7 +144,8 @@ class ShardResultMergerTest {
                       new LatencyLog(Instant.EPOCH),
                       PacingStatistics.empty(),
                       List.of(),
-                      null),
+                      null,
+                      CompressionUse.NONE),
                   context)));
     }
     RunWarnings run = new RunWarnings();
@@ -181,6 +184,7 @@ class ShardResultMergerTest {
   private static LoadContext context(Schedule schedule, ShardAssignment.Slice slice) {
     return new LoadContext(
         NAMES,
+        0,
         List::of,
         ClientConfig.BUILT_IN,
         null,

@@ -96,7 +96,8 @@ final class SavedFileSchemas {
           .withOptional(object().with(COUNT, "count").with(NON_NEGATIVE, "timed_share"), "shards")
           .withOptional(CLOSES, "closes")
           .withOptional(COUNT, "corrupted")
-          .withOptional(ORDERS, "orders");
+          .withOptional(ORDERS, "orders")
+          .withOptional(object().with(COUNT, "offered", "negotiated"), "compression");
 
   private static final JsonShape POINT =
       object().with(NON_NEGATIVE, "rate", "deliveries_per_second", "seconds", "p50_ms", "p99_ms");

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param corrupted the number of deliveries with a changed payload, which do not count as received;
  *     null if payloads were not checked
  * @param orders null if the clients' delivery orders were not compared
+ * @param compression null unless the clients offered compression
  */
 public record RunResult(
     String name,
@@ -56,7 +57,8 @@ public record RunResult(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ShardSplit shards,
     @Nullable CloseStatistics closes,
     @Nullable Long corrupted,
-    @Nullable OrderAgreement orders) {
+    @Nullable OrderAgreement orders,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CompressionUse compression) {
 
   public RunResult {
     if (Stream.of(
@@ -122,6 +124,7 @@ public record RunResult(
         shards,
         closes,
         corrupted,
-        orders);
+        orders,
+        compression);
   }
 }

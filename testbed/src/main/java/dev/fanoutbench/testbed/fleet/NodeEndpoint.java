@@ -1,6 +1,5 @@
 package dev.fanoutbench.testbed.fleet;
 
-import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -47,7 +46,8 @@ public record NodeEndpoint(
     return new NodeEndpoint(name, other, url, placeholders, resumes);
   }
 
-  public String fill(Template template, String room) {
-    return template.fill(placeholders, Map.of(Placeholders.ROOM, room));
+  /** Fills in this node's placeholders, and those of a client. */
+  public String fill(Template template, Map<String, String> client) {
+    return template.fill(placeholders, client);
   }
 }

@@ -1,5 +1,6 @@
 package dev.fanoutbench.testbed.run;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ public final class RunWarnings {
   private static final int MAX_WARNINGS = 50;
 
   private final Set<String> warnings = new LinkedHashSet<>();
+  private final Set<String> subjects = new HashSet<>();
   private final UnaryOperator<String> masker;
   private boolean valid = true;
 
@@ -26,6 +28,13 @@ public final class RunWarnings {
   public synchronized void warn(String warning) {
     if (warnings.size() < MAX_WARNINGS) {
       warnings.add(masker.apply(warning));
+    }
+  }
+
+  /** Like {@link #warn}, but keeps only the first warning about a subject. */
+  public synchronized void warnOnce(String subject, String warning) {
+    if (subjects.add(subject)) {
+      warn(warning);
     }
   }
 

@@ -1,0 +1,113 @@
+package dev.fanoutbench.loadgen.protocol;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fanoutbench.workers.api.Handler;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Action Cable's JSON protocol. A publisher's body is the data of a {@code message} command.
+ *
+ * @param identifier the channel's class and the subscription's parameters
+ */
+record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) implements Protocol {
+  static final ProtocolKind KIND =
+      new ProtocolKind(
+          "actioncable",
+          ProtocolKind.WS,
+          List.of("identifier", "resume"),
+          ActionCableProtocol::read);
+
+  /** Rails pings every 3 seconds, and its client takes two missed pings for a lost connection. */
+  private static final Duration SILENCE_LIMIT = Duration.ofSeconds(6);
+
+  /** Rails may drop a subscription unanswered, so its client repeats it at this interval. */
+  private static final Duration SUBSCRIBE_RETRY = Duration.ofMillis(500);
+
+  private static Protocol read(ProtocolSettings settings) {
+    JsonTemplate identifier =
+        settings
+            .object("identifier")
+            .orElseThrow(
+                () -> settings.missing("identifier", "{channel: ChatChannel, room: \"{room}\"}"));
+    if (!identifier.shape().has("channel")) {
+      throw settings.missing("identifier.channel", "ChatChannel");
+    }
+    return new ActionCableProtocol(identifier, settings.messages());
+  }
+
+  @Override
+  public boolean requiresCursors() {
+    return messages.cursor().isPresent();
+  }
+
+  @Override
+  public Handler newHandler(ProtocolContext context) {
+    return new Session(context);
+  }
+
+  private final class Session implements Handler {
+    private final ProtocolContext context;
+
+    /** The identifier of this connection's subscription, which the server compares as text. */
+    private String subscription = "";
+
+    Session(ProtocolContext context) {
+      this.context = context;
+    }
+
+    @Override
+    public ConnectOptions connectOptions() {
+      return messages
+          .webSocket(context)
+          .withOrigin()
+          .withHeader(ConnectOptions.SUBPROTOCOL, "actioncable-v1-json, actioncable-unsupported");
+    }
+
+    @Override
+    public void onOpen() {
+      subscription = identifier.fill(context::fill).toString();
+    }
+
+    @Override
+    public void onData(byte[] bytes, int from, int to) {
+      JsonNode frame = Json.read(bytes, from, to);
+      switch (frame.path("type").asText()) {
+        case "welcome" -> {
+          subscribe();
+          context.repeat(SUBSCRIBE_RETRY, this::subscribe);
+          context.closeAfterSilence(SILENCE_LIMIT);
+        }
+        case "confirm_subscription" -> context.onSubscribed(context.cursor());
+        case "reject_subscription" ->
+            context.onDisconnectPacket("Action Cable rejected the subscription");
+        case "disconnect" ->
+            context.onDisconnectPacket(
+                "Action Cable disconnect: " + frame.path("reason").asText("no reason"));
+        case "ping" -> {}
+        default -> messages.read(bytes, from, to, context);
+      }
+    }
+
+    @Override
+    public void onLeave() {
+      context.send(command("unsubscribe").toString());
+    }
+
+    @Override
+    public String publishFrame(String body, String id) {
+      return command("message").put("data", body).toString();
+    }
+
+    private void subscribe() {
+      if (!context.isSubscribed()) {
+        context.send(command("subscribe").toString());
+      }
+    }
+
+    private ObjectNode command(String name) {
+      return Json.object().put("command", name).put("identifier", subscription);
+    }
+  }
+}

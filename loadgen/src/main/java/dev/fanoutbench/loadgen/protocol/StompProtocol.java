@@ -1,0 +1,251 @@
+package dev.fanoutbench.loadgen.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.workers.api.Handler;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * STOMP 1.0 to 1.2 on a WebSocket or on SockJS.
+ *
+ * @param connectHeaders the headers that CONNECT has beside the usual ones, or in their place
+ * @param subscribeHeaders the same for SUBSCRIBE; one whose value comes out empty is left out
+ * @param sendTo the destination of SEND
+ * @param receipts whether the server answers SEND with RECEIPT when asked to
+ */
+record StompProtocol(
+    Template destination,
+    boolean sockJs,
+    Map<String, Template> connectHeaders,
+    Map<String, Template> subscribeHeaders,
+    Template sendTo,
+    boolean receipts,
+    MessageReader messages)
+    implements Protocol {
+  static final ProtocolKind KIND =
+      new ProtocolKind(
+          "stomp",
+          ProtocolKind.WS_OR_HTTP,
+          List.of(
+              "destination",
+              "sockjs",
+              "connect-headers",
+              "subscribe-headers",
+              "resume",
+              ProtocolKind.PUBLISH_TO,
+              "publish.receipt"),
+          StompProtocol::read);
+
+  private static final String HEART_BEAT = "heart-beat";
+  private static final Pattern INTERVALS = Pattern.compile("\\s*(\\d{1,9})\\s*,\\s*(\\d{1,9})\\s*");
+
+  /** The heartbeats that @stomp/stompjs offers by default, in milliseconds. */
+  private static final String DEFAULT_INTERVALS = "10000,10000";
+
+  /** As in @stomp/stompjs, a server is given up after twice the interval of its heartbeats. */
+  private static final int SILENT_INTERVALS = 2;
+
+  private static Protocol read(ProtocolSettings settings) {
+    Template destination =
+        settings
+            .text("destination")
+            .orElseThrow(() -> settings.missing("destination", "/topic/{room}"));
+    Map<String, Template> connectHeaders = settings.texts("connect-headers");
+    Template intervals = connectHeaders.get(HEART_BEAT);
+    if (intervals != null && !INTERVALS.matcher(intervals.fill()).matches()) {
+      throw settings.error(
+          "connect-headers", "heart-beat takes two numbers of milliseconds, as in \"10000,10000\"");
+    }
+    Template sendTo =
+        settings.publishesOnSocket()
+            ? settings.text(ProtocolKind.PUBLISH_TO).orElse(destination)
+            : destination;
+    return new StompProtocol(
+        destination,
+        settings.flag("sockjs"),
+        connectHeaders,
+        settings.texts("subscribe-headers"),
+        sendTo,
+        settings.flag("publish.receipt"),
+        settings.messages());
+  }
+
+  @Override
+  public boolean requiresCursors() {
+    return messages.cursor().isPresent();
+  }
+
+  @Override
+  public boolean acknowledgesPublishes() {
+    return receipts;
+  }
+
+  @Override
+  public Handler newHandler(ProtocolContext context) {
+    return new Session(context);
+  }
+
+  private final class Session implements Handler {
+    private final ProtocolContext context;
+    private final RecordBuffer frames;
+    private String offeredIntervals = DEFAULT_INTERVALS;
+
+    /** Whether header values are escaped, as they are from version 1.1 on. */
+    private boolean escapes;
+
+    Session(ProtocolContext context) {
+      this.context = context;
+      this.frames = new RecordBuffer(context, this::decode);
+    }
+
+    @Override
+    public ConnectOptions connectOptions() {
+      ConnectOptions options = messages.webSocket(context);
+      return sockJs
+          ? options.withPathSuffix(SockJs.newSessionPath())
+          : options.withHeader(ConnectOptions.SUBPROTOCOL, "v12.stomp, v11.stomp, v10.stomp");
+    }
+
+    @Override
+    public void onOpen() {
+      frames.clear();
+      if (!sockJs) {
+        connect();
+      }
+    }
+
+    @Override
+    public void onData(byte[] bytes, int from, int to) {
+      if (sockJs) {
+        SockJs.read(bytes, from, to, context, this::connect, frames);
+      } else {
+        frames.read(bytes, from, to);
+      }
+    }
+
+    @Override
+    public void onLeave() {
+      send(StompFrame.encode("DISCONNECT", Map.of(), ""));
+    }
+
+    @Override
+    public String publishFrame(String body, String id) {
+      Map<String, String> headers = new LinkedHashMap<>();
+      headers.put("destination", headerValue(sendTo));
+      headers.put("content-length", String.valueOf(body.getBytes(UTF_8).length));
+      if (receipts) {
+        headers.put("receipt", id);
+      }
+      return wrap(StompFrame.encode("SEND", headers, body));
+    }
+
+    private void connect() {
+      Map<String, String> headers = new LinkedHashMap<>();
+      // Like @stomp/stompjs, this names no host: a broker would take it for a virtual host.
+      headers.put("accept-version", "1.2,1.1,1.0");
+      headers.put(HEART_BEAT, DEFAULT_INTERVALS);
+      // The headers of CONNECT are never escaped.
+      connectHeaders.forEach((name, value) -> headers.put(name, context.fill(value)));
+      offeredIntervals = headers.getOrDefault(HEART_BEAT, DEFAULT_INTERVALS);
+      send(StompFrame.encode("CONNECT", headers, ""));
+    }
+
+    private int decode(byte[] bytes, int from, int to) {
+      if (bytes[from] == '\n' || bytes[from] == '\r') {
+        return from + 1;
+      }
+      StompFrame frame = StompFrame.parse(bytes, from, to);
+      if (frame == null) {
+        return from;
+      }
+      switch (frame.command()) {
+        case "MESSAGE" -> onMessage(frame, bytes, from);
+        case "CONNECTED" -> onConnected(frame);
+        case "RECEIPT" -> onAnswer(frame, PublishOutcome.ACKNOWLEDGED);
+        case "ERROR" -> onError(frame, bytes);
+        default ->
+            context.disconnect("the server sent a frame that is not STOMP: " + frame.command());
+      }
+      return frame.bodyTo() + 1;
+    }
+
+    private void onConnected(StompFrame frame) {
+      escapes = !List.of("", "1.0").contains(frame.header("version"));
+      startHeartbeats(
+          INTERVALS.matcher(offeredIntervals), INTERVALS.matcher(frame.header(HEART_BEAT)));
+      Map<String, String> headers = new LinkedHashMap<>();
+      headers.put("id", "sub-0");
+      headers.put("destination", headerValue(destination));
+      subscribeHeaders.forEach((name, value) -> headers.put(name, headerValue(value)));
+      headers.values().removeIf(String::isEmpty);
+      send(StompFrame.encode("SUBSCRIBE", headers, ""));
+      // Spring's own broker sends no receipt, so nothing confirms a subscription.
+      context.onSubscribed(context.cursor());
+    }
+
+    /** Each side states how often it can send, and then how often it wants to receive. */
+    private void startHeartbeats(Matcher client, Matcher server) {
+      if (client.matches() && server.matches()) {
+        agree(client.group(1), server.group(2))
+            .ifPresent(interval -> context.repeat(interval, () -> send("\n")));
+        agree(server.group(1), client.group(2))
+            .ifPresent(
+                interval -> context.closeAfterSilence(interval.multipliedBy(SILENT_INTERVALS)));
+      }
+    }
+
+    private void onMessage(StompFrame frame, byte[] bytes, int from) {
+      messages.read(bytes, from, frame.bodyTo(), context);
+      if (!frame.header("ack").isEmpty() && subscribeHeaders.containsKey("ack")) {
+        send(StompFrame.encode("ACK", Map.of("id", frame.header("ack")), ""));
+      }
+    }
+
+    private void onError(StompFrame frame, byte[] bytes) {
+      onAnswer(frame, PublishOutcome.FAILED);
+      String body = new String(bytes, frame.bodyFrom(), frame.bodyTo() - frame.bodyFrom(), UTF_8);
+      context.onDisconnectPacket(
+          ("STOMP ERROR: " + StompFrame.unescape(frame.header("message")) + " " + body).strip());
+    }
+
+    private void onAnswer(StompFrame frame, PublishOutcome outcome) {
+      context.onPublishOutcome(frame.header("receipt-id"), outcome);
+    }
+
+    /** Fills in a header's value. The cursor was read from a frame, where it was escaped. */
+    private String headerValue(Template value) {
+      if (!escapes) {
+        return context.fill(value);
+      }
+      String cursor = StompFrame.unescape(requireNonNullElse(context.cursor(), ""));
+      return StompFrame.escape(context.fill(value, Map.of(Placeholders.CURSOR, cursor)));
+    }
+
+    private void send(String frame) {
+      context.send(wrap(frame));
+    }
+
+    private String wrap(String frame) {
+      return sockJs ? SockJs.wrap(frame) : frame;
+    }
+  }
+
+  /** Returns the interval of one direction's heartbeats; empty if either side declines them. */
+  private static Optional<Duration> agree(String canSendMs, String wantsMs) {
+    long canSend = Long.parseLong(canSendMs);
+    long wants = Long.parseLong(wantsMs);
+    return canSend == 0 || wants == 0
+        ? Optional.empty()
+        : Optional.of(Duration.ofMillis(Math.max(canSend, wants)));
+  }
+}
