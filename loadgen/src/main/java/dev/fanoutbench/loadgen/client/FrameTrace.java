@@ -24,6 +24,9 @@ public final class FrameTrace {
   private static final int RECENT_EVENTS = 5;
   private static final int OVERHEAD_BYTES = 100;
 
+  /** The memory that all traced clients share for their traces. */
+  private static final long TOTAL_BYTES = 128 << 20;
+
   /** One line of a trace. Its time is 0 during set-up. */
   record Event(double atMs, String event, String text) {}
 
@@ -34,18 +37,23 @@ public final class FrameTrace {
   private boolean settingUp = true;
 
   /** Creates a trace that stops recording once it holds {@code traceBytes}. */
-  FrameTrace(RunClock clock, long traceBytes) {
+  public FrameTrace(RunClock clock, long traceBytes) {
     this.clock = clock;
     this.bytesLeft = traceBytes;
   }
 
-  void received(byte[] bytes, int from, int to) {
+  /** Returns the size of a client's trace, if the first {@code traced} clients have one. */
+  public static long bytesOf(int client, int traced) {
+    return client < traced ? TOTAL_BYTES / traced : 0;
+  }
+
+  public void received(byte[] bytes, int from, int to) {
     if (bytesLeft > 0 || settingUp) {
       add("received", new String(bytes, from, to - from, UTF_8));
     }
   }
 
-  void add(String event, String text) {
+  public void add(String event, String text) {
     if (settingUp) {
       if (recent.size() == RECENT_EVENTS) {
         recent.remove();
@@ -68,7 +76,7 @@ public final class FrameTrace {
   }
 
   /** Returns the last frames of set-up, one per line, for an error message. */
-  String lastFrames(SecretMasker secrets) {
+  public String lastFrames(SecretMasker secrets) {
     return recent.stream()
         .map(line -> ServerTextSanitizer.sanitize(line, secrets))
         .collect(joining("\n  ", "\n  ", ""));

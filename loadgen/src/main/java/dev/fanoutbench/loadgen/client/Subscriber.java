@@ -3,51 +3,48 @@ package dev.fanoutbench.loadgen.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.loadgen.protocol.ConnectOptions;
-import dev.fanoutbench.loadgen.record.LatencyRecorder;
 import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.loadgen.transport.ReadThrottle;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
-import dev.fanoutbench.testbed.payload.Marker;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** A client that records everything it receives. Belongs to its loop's thread. */
-public final class Subscriber extends ReconnectingClient {
-  private final ClientLog log;
-  private final LatencyRecorder latencies;
+/** The harness's own client, which records all that it receives. Belongs to its loop's thread. */
+public final class Subscriber extends ReconnectingClient implements RecordedClient {
+  private final ClientRecorder recorder;
   private final ReadThrottle throttle;
   private byte[] cursor = new byte[32];
   private int cursorLength;
   private long readNanos;
-  private long lastActiveNanos;
-  private int lastProbe;
-  private boolean stopped;
   private CompressionUse compression = CompressionUse.NONE;
 
   Subscriber(
       ClientLoop loop,
       LoadContext context,
-      ClientLog log,
-      LatencyRecorder latencies,
+      ClientRecorder recorder,
       SplittableRandom random,
       long traceBytes) {
-    super(loop, context, log.client(), log.room(), random, traceBytes);
-    this.log = log;
-    this.latencies = latencies;
+    super(loop, context, recorder.log().client(), recorder.log().room(), random, traceBytes);
+    this.recorder = recorder;
     this.throttle = new ReadThrottle(loop, this::socket);
   }
 
-  public ClientLog log() {
-    return log;
+  @Override
+  public ClientRecorder recorder() {
+    return recorder;
   }
 
+  @Override
+  public FrameTrace trace() {
+    return trace;
+  }
+
+  @Override
   public CompressionUse compression() {
     return compression;
   }
@@ -56,27 +53,16 @@ public final class Subscriber extends ReconnectingClient {
     return throttle;
   }
 
-  /** Whether the last probe on the current connection was of this kind. */
-  public boolean hasSeen(int probe) {
-    return isSubscribed() && lastProbe == probe;
-  }
-
-  /** Returns when the client last joined, received a message, or first saw a kind of probe. */
-  public long lastActiveNanos() {
-    return lastActiveNanos;
-  }
-
-  /**
-   * False if no cursor was found, or if it contains the payload, which means that {@code
-   * resume.cursor} matches too much.
-   */
-  public boolean hasValidCursor() {
-    return cursorLength > 0 && findMarker(cursor, 0, cursorLength) < 0;
+  /** A cursor that contains the payload is unusable: {@code resume.cursor} matches too much. */
+  @Override
+  public boolean lacksCursor() {
+    return context.config().protocol().requiresCursors()
+        && (cursorLength == 0 || findMarker(cursor, 0, cursorLength) >= 0);
   }
 
   /** Disconnects at the end of the run, without recording a disconnect. */
   void stop() {
-    stopped = true;
+    recorder.stop();
     leave();
   }
 
@@ -97,30 +83,24 @@ public final class Subscriber extends ReconnectingClient {
 
   @Override
   public void onJoined(NodeEndpoint node, @Nullable String initialCursor) {
-    log.connected(node.name(), resuming() && node.resumes().test(roomName()), readNanos);
+    recorder.connected(node.name(), resuming() && node.resumes().test(roomName()), readNanos);
     byte[] bytes = requireNonNullElse(initialCursor, "").getBytes(UTF_8);
     onId(bytes, 0, bytes.length);
     ClientConnection connection = socket();
     if (context.config().compression() && connection != null) {
       compression = compression.plus(new CompressionUse(1, connection.isCompressed() ? 1 : 0));
     }
-    lastProbe = 0;
-    lastActiveNanos = readNanos;
     throttle.apply();
   }
 
   @Override
   public void onDisconnected(NodeEndpoint node, CloseReason reason, long ageNanos) {
-    if (!stopped) {
-      log.disconnected(reason, context.clock().nowNanos(), ageNanos);
-    }
+    recorder.disconnected(reason, context.clock().nowNanos(), ageNanos);
   }
 
   @Override
   public void onRefused(NodeEndpoint node, CloseReason reason, long ageNanos) {
-    if (!stopped) {
-      log.refused(node.name(), reason, context.clock().nowNanos(), ageNanos);
-    }
+    recorder.refused(node.name(), reason, context.clock().nowNanos(), ageNanos);
   }
 
   @Override
@@ -141,7 +121,7 @@ public final class Subscriber extends ReconnectingClient {
   public void onMessage(byte[] bytes, int from, int to) {
     int at = findMarker(bytes, from, to);
     if (at < 0) {
-      log.arrivedForeign();
+      log().arrivedForeign();
     } else {
       onMarker(bytes, from, at, to);
     }
@@ -149,30 +129,12 @@ public final class Subscriber extends ReconnectingClient {
 
   @Override
   public void onMarker(byte[] bytes, int from, int at, int to) {
-    long identity = context.marker().find(bytes, at, to);
-    int track = Marker.track(identity);
-    int sequence = Marker.sequence(identity);
-    if (identity == Marker.NONE) {
-      log.arrivedForeign();
-    } else if (Marker.isProbe(identity)) {
-      lastActiveNanos = sequence == lastProbe ? lastActiveNanos : readNanos;
-      lastProbe = sequence;
-    } else if (!context.marker().isIntact(identity, bytes, from, at, to)) {
-      lastActiveNanos = readNanos;
-      log.arrivedCorrupted();
-    } else {
-      lastActiveNanos = readNanos;
-      // Only this shard's messages have a latency: the others were due by another clock.
-      if (log.arrived(track, sequence, readNanos) && context.slice().publishes(track)) {
-        long dueNanos = context.schedule().dueNanos(track, sequence);
-        latencies.record(dueNanos, log.causeFromNanos(dueNanos), readNanos);
-      }
-    }
+    recorder.arrived(bytes, from, at, to, readNanos);
   }
 
   @Override
   public void onGap(String reason) {
-    log.gap(ServerTextSanitizer.sanitize(reason, context.config().secrets()), readNanos);
+    recorder.gap(reason, readNanos);
   }
 
   private boolean resuming() {

@@ -16,18 +16,13 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
-/** The clients of this process, on a few threads. Thread-safe. */
-public final class SubscriberPool implements ClientControl, AutoCloseable {
-
-  /** The memory that all traced clients share for their traces. */
-  private static final long TRACE_BYTES = 128 << 20;
-
+/** The harness's own clients, on a few threads. Thread-safe. */
+public final class SubscriberPool implements ClientPool<Subscriber> {
   private record LoopGroup(ClientLoop loop, LatencyRecorder latencies, List<Subscriber> clients) {}
 
   private final List<LoopGroup> groups = new ArrayList<>();
   private final OrderGraph orderGraph;
   private final int size;
-  private final int traced;
 
   /**
    * Starts the clients. Client {@code i} joins room {@code i % rooms}, and each room's clients are
@@ -42,7 +37,6 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
       ClientLogArchive archive) {
     this.orderGraph = new OrderGraph(context.schedule());
     this.size = size;
-    this.traced = traced;
     int threads = Math.min(size, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
     for (int i = 0; i < threads; i++) {
       groups.add(
@@ -62,9 +56,14 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
       }
       LoopGroup group = groups.get((int) ((long) i * threads / size));
       var log = new ClientLog(i, i % rooms, context.schedule(), segments, orderGraph);
-      long traceBytes = i < traced ? TRACE_BYTES / Math.min(size, traced) : 0;
+      var recorder = new ClientRecorder(context, log, group.latencies);
       group.clients.add(
-          new Subscriber(group.loop, context, log, group.latencies, jitter, traceBytes));
+          new Subscriber(
+              group.loop,
+              context,
+              recorder,
+              jitter,
+              FrameTrace.bytesOf(i, Math.min(size, traced))));
     }
     forEachClient(
         client -> true,
@@ -92,35 +91,28 @@ public final class SubscriberPool implements ClientControl, AutoCloseable {
     return () -> forEachClient(selected::get, Subscriber::rejoin);
   }
 
-  /** Maps each client that meets a condition to a value, on the client's own thread. */
-  public <T> List<T> collect(Predicate<Subscriber> condition, Function<Subscriber, T> mapper) {
+  @Override
+  public <T> List<T> collect(
+      Predicate<? super Subscriber> condition, Function<? super Subscriber, T> mapper) {
     List<T> all = new ArrayList<>();
     for (LoopGroup group : groups) {
       all.addAll(
-          group.loop.call(() -> group.clients.stream().filter(condition).map(mapper).toList()));
+          group.loop.call(() -> group.clients.stream().filter(condition).<T>map(mapper).toList()));
     }
     return all;
   }
 
-  public List<Integer> numbersOf(Predicate<Subscriber> condition) {
-    return collect(condition, client -> client.log().client());
-  }
-
-  /** Read this only after {@link #disconnectAll}. */
-  public List<Subscriber> traced() {
-    return collect(client -> client.log().client() < traced, client -> client);
-  }
-
-  /** Read this only after {@link #disconnectAll}. */
+  @Override
   public OrderGraph orderGraph() {
     return orderGraph;
   }
 
+  @Override
   public void endSetUp() {
     forEachClient(client -> true, client -> client.trace.endSetUp());
   }
 
-  /** Disconnects all clients, and flushes their latencies. */
+  @Override
   public void disconnectAll() {
     forEachClient(client -> true, Subscriber::stop);
     groups.forEach(group -> group.loop.execute(group.latencies::flush));

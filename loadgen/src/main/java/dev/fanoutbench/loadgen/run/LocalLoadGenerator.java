@@ -3,11 +3,11 @@ package dev.fanoutbench.loadgen.run;
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.ClientPool;
 import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
-import dev.fanoutbench.loadgen.client.ReconnectingClient;
-import dev.fanoutbench.loadgen.client.Subscriber;
+import dev.fanoutbench.loadgen.client.RecordedClient;
 import dev.fanoutbench.loadgen.client.SubscriberPool;
 import dev.fanoutbench.loadgen.publish.Pacer;
 import dev.fanoutbench.loadgen.publish.Publishers;
@@ -27,7 +27,8 @@ public final class LocalLoadGenerator implements LoadGenerator {
   private final Pacer pacer;
   private final Duration warmup;
   private final ClientLogArchive archive;
-  private final SubscriberPool subscribers;
+  private final ClientPool<?> subscribers;
+  private final int traced;
   private final StartAndEndProber probes;
   private Consumer<ProbeRequest> probeRequests = this::sendProbes;
   private volatile Instant start = Instant.EPOCH;
@@ -45,6 +46,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
     this.publishers = publishers;
     this.pacer = new Pacer(context.run(), publishers, context.slice());
     this.warmup = warmup;
+    this.traced = traced;
     this.archive = new ClientLogArchive();
     this.subscribers = new SubscriberPool(context, clients, traced, warmup, seed, archive);
     this.probes = new StartAndEndProber(context, subscribers, publishers);
@@ -71,7 +73,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
     JoinProgress.await(
         subscribers.size(),
         "clients",
-        () -> subscribers.collect(client -> !client.isSubscribed(), ReconnectingClient::problem));
+        () -> subscribers.collect(client -> !client.isSubscribed(), RecordedClient::problem));
   }
 
   @Override
@@ -115,17 +117,21 @@ public final class LocalLoadGenerator implements LoadGenerator {
         pacer.pacing(),
         publishers.connectionFailures(),
         subscribers.orderGraph(),
-        subscribers.collect(client -> true, Subscriber::compression).stream()
+        subscribers.collect(client -> true, RecordedClient::compression).stream()
             .reduce(CompressionUse.NONE, CompressionUse::plus));
   }
 
   /** Ends the load, if it is still running, and writes a file for each traced client. */
   public void saveTraces(Path folder) throws IOException {
     subscribers.disconnectAll();
-    for (Subscriber client : subscribers.traced()) {
-      client.trace.save(
-          folder.resolve("trace-client-" + client.log().client() + ".jsonl"),
-          context.config().secrets());
+    List<RecordedClient> clients =
+        subscribers.collect(client -> client.log().client() < traced, client -> client);
+    for (RecordedClient client : clients) {
+      client
+          .trace()
+          .save(
+              folder.resolve("trace-client-" + client.log().client() + ".jsonl"),
+              context.config().secrets());
     }
   }
 

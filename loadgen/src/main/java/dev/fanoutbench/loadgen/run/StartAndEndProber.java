@@ -6,11 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.SetupStep;
+import dev.fanoutbench.loadgen.client.ClientPool;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
-import dev.fanoutbench.loadgen.client.ReconnectingClient;
-import dev.fanoutbench.loadgen.client.Subscriber;
-import dev.fanoutbench.loadgen.client.SubscriberPool;
+import dev.fanoutbench.loadgen.client.RecordedClient;
 import dev.fanoutbench.loadgen.publish.Publishers;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.payload.Marker;
@@ -31,11 +30,11 @@ final class StartAndEndProber {
   private static final int MAX_NAMED = 10;
 
   private final LoadContext context;
-  private final SubscriberPool subscribers;
+  private final ClientPool<?> subscribers;
   private final Publishers publishers;
   private long nextRoundNanos = System.nanoTime();
 
-  StartAndEndProber(LoadContext context, SubscriberPool subscribers, Publishers publishers) {
+  StartAndEndProber(LoadContext context, ClientPool<?> subscribers, Publishers publishers) {
     this.context = context;
     this.subscribers = subscribers;
     this.publishers = publishers;
@@ -44,7 +43,7 @@ final class StartAndEndProber {
   /** Sends opening probes until every client has received one, or throws on timeout. */
   void awaitOpeningProbes(Consumer<ProbeRequest> sender)
       throws SetupException, InterruptedException {
-    Predicate<Subscriber> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
+    Predicate<RecordedClient> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
     if (!probeUntil(Marker.OPENING_PROBE, probed, OPENING_TIMEOUT, sender)) {
       String cause =
           publishers
@@ -54,9 +53,7 @@ final class StartAndEndProber {
       failIfAny(
           probed.negate(), "received no probe in " + Units.format(OPENING_TIMEOUT) + ": " + cause);
     }
-    if (context.config().protocol().requiresCursors()) {
-      failIfAny(client -> !client.hasValidCursor(), "found no cursor in the frame of a message");
-    }
+    failIfAny(RecordedClient::lacksCursor, "found no cursor in the frame of a message");
   }
 
   void send(ProbeRequest request) {
@@ -79,10 +76,11 @@ final class StartAndEndProber {
   /** Sends closing probes until each client has all messages or is idle for {@code quiet}. */
   void awaitClosingProbes(Duration quiet, Consumer<ProbeRequest> sender)
       throws InterruptedException {
-    Predicate<Subscriber> complete = client -> client.log().isComplete();
-    Predicate<Subscriber> isQuiet =
-        client -> context.clock().nowNanos() - client.lastActiveNanos() > quiet.toNanos();
-    Predicate<Subscriber> probed = client -> client.hasSeen(Marker.CLOSING_PROBE);
+    Predicate<RecordedClient> complete = client -> client.log().isComplete();
+    Predicate<RecordedClient> isQuiet =
+        client ->
+            context.clock().nowNanos() - client.recorder().lastActiveNanos() > quiet.toNanos();
+    Predicate<RecordedClient> probed = client -> client.hasSeen(Marker.CLOSING_PROBE);
     if (probeUntil(
         Marker.CLOSING_PROBE,
         probed.and(complete.or(isQuiet)),
@@ -97,12 +95,13 @@ final class StartAndEndProber {
         diagnostics::invalidate);
     reportIfAny(client -> !client.isSubscribed(), "never reconnected", diagnostics::warn);
     reportIfAny(
-        probed.negate().and(ReconnectingClient::isSubscribed),
+        probed.negate().and(RecordedClient::isSubscribed),
         "stayed connected but got no closing probe",
         diagnostics::warn);
   }
 
-  private void failIfAny(Predicate<Subscriber> condition, String problem) throws SetupException {
+  private void failIfAny(Predicate<RecordedClient> condition, String problem)
+      throws SetupException {
     List<Map.Entry<Integer, String>> frames =
         subscribers.collect(
             condition, client -> Map.entry(client.log().client(), client.lastFrames()));
@@ -121,7 +120,7 @@ final class StartAndEndProber {
   }
 
   private boolean probeUntil(
-      int kind, Predicate<Subscriber> done, Duration timeout, Consumer<ProbeRequest> sender)
+      int kind, Predicate<RecordedClient> done, Duration timeout, Consumer<ProbeRequest> sender)
       throws InterruptedException {
     boolean inTime =
         Polling.until(
@@ -132,7 +131,7 @@ final class StartAndEndProber {
                 List<Integer> rooms =
                     subscribers.collect(
                         client -> client.isSubscribed() && !client.hasSeen(kind),
-                        client -> client.room);
+                        client -> client.log().room());
                 sender.accept(new ProbeRequest(kind, rooms.stream().distinct().toList()));
               }
               return subscribers.numbersOf(done.negate()).isEmpty();
@@ -142,7 +141,7 @@ final class StartAndEndProber {
   }
 
   private void reportIfAny(
-      Predicate<Subscriber> condition, String problem, Consumer<String> reporter) {
+      Predicate<RecordedClient> condition, String problem, Consumer<String> reporter) {
     List<Integer> clients = subscribers.numbersOf(condition);
     if (!clients.isEmpty()) {
       reporter.accept(formatClients(clients) + " " + problem);

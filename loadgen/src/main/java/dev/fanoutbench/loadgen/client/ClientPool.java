@@ -1,0 +1,27 @@
+package dev.fanoutbench.loadgen.client;
+
+import dev.fanoutbench.checker.history.OrderGraph;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The subscribers of this process. Thread-safe. */
+public interface ClientPool<C extends RecordedClient> extends ClientControl, AutoCloseable {
+  /** Maps each client that meets a condition to a value, on the client's own thread. */
+  <T> List<T> collect(Predicate<? super C> condition, Function<? super C, T> mapper);
+
+  default List<Integer> numbersOf(Predicate<? super C> condition) {
+    return collect(condition, client -> client.log().client());
+  }
+
+  /** Read this only after {@link #disconnectAll}. */
+  OrderGraph orderGraph();
+
+  void endSetUp();
+
+  /** Disconnects all clients, and flushes their latencies. */
+  void disconnectAll();
+
+  @Override
+  void close();
+}
