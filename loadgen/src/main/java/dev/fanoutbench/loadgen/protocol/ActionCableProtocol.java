@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Action Cable's JSON protocol. A publisher's body is the data of a {@code message} command.
+ * Action Cable's JSON protocol. A publisher's body is the data of a "message" command.
  *
  * @param identifier the channel's class and the subscription's parameters
  */
