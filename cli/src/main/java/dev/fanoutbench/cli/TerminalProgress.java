@@ -41,6 +41,13 @@ final class TerminalProgress implements ProgressListener, AutoCloseable {
   }
 
   @Override
+  public void notice(String sentence) {
+    close();
+    bar = null;
+    System.err.println(Phrases.printable(sentence));
+  }
+
+  @Override
   public void follow(RunProgress run) {
     State current = state;
     state = new State(current.description, current.done, current.total, run);

@@ -1,6 +1,8 @@
 package dev.fanoutbench.chaos.fault;
 
+import dev.fanoutbench.testbed.fleet.RestartTimes;
 import java.io.IOException;
+import java.util.List;
 
 /** A real failure that is injected into the system during a run. */
 public interface Fault {
@@ -9,5 +11,10 @@ public interface Fault {
 
   default FaultRequirements requirements() {
     return FaultRequirements.NONE;
+  }
+
+  /** Predicts this fault's turns on the processes of a fleet of this size, in their order. */
+  default List<NodeTurn> turns(int fleetSize, RestartTimes times) {
+    return List.of();
   }
 }

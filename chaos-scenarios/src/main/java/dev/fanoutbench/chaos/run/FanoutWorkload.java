@@ -94,6 +94,7 @@ final class FanoutWorkload implements Workload {
             TrimSampler::close);
     try {
       fleet.grow(values.get(TopLevelSection.NODES));
+      request.watcher().started(fleet.takeTimes().start());
       load = startLoad(sharding);
       writers.add(load::close);
     } catch (IOException e) {
@@ -236,7 +237,9 @@ final class FanoutWorkload implements Workload {
 
   /** Adds to a target's failure the end of a node's log: a dead node's, or else the first's. */
   private IOException withNodeLog(IOException failure) {
-    if (variant.target().isEmpty() || failure instanceof ShardLostException) {
+    if (variant.target().isEmpty()
+        || failure instanceof ShardLostException
+        || failure instanceof RunTooShortException) {
       return failure;
     }
     String log =

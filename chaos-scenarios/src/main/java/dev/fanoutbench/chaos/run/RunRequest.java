@@ -11,4 +11,13 @@ import dev.fanoutbench.testbed.fleet.ProgramBuild;
  * @param folder the name of the run's folder inside the result folder
  */
 public record RunRequest(
-    Variant variant, ProgramBuild build, int repeat, long seed, String folder) {}
+    Variant variant,
+    ProgramBuild build,
+    int repeat,
+    long seed,
+    String folder,
+    NodeWatcher watcher) {
+  public RunRequest(Variant variant, ProgramBuild build, int repeat, long seed, String folder) {
+    this(variant, build, repeat, seed, folder, NodeWatcher.NONE);
+  }
+}

@@ -13,6 +13,7 @@ import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.ResourceSample;
 import dev.fanoutbench.reports.result.RunResult;
+import dev.fanoutbench.testbed.fleet.RestartTimes;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import dev.fanoutbench.testbed.monitor.ResourceSampler;
 import dev.fanoutbench.testbed.run.RunWarnings;
@@ -108,6 +109,9 @@ public final class ScenarioRunner {
 
       RunWarnings diagnostics = system.run().diagnostics();
       environment.unexpectedExits(workload.provider()).forEach(diagnostics::invalidate);
+      RestartTimes restarts = system.fleet().takeTimes();
+      request.watcher().warning(restarts, diagnostics.valid()).ifPresent(diagnostics::warnAlways);
+      boolean validFaults = diagnostics.valid();
       var measured = new RunMeasurements(check.against(faults), sharding, redisFacts, samples);
       RunResult run = save(measured.evaluate(request, diagnostics), measured);
       // Warnings raised during shutdown say nothing about the run, so copy the diagnostics now.
@@ -115,7 +119,11 @@ public final class ScenarioRunner {
       progress.enter(RunProgress.Phase.CLEANING_UP);
       List<String> failures = environment.closeAndListFailures();
       failures.forEach(failure -> runDiagnostics.warnAlways("clean-up failed: " + failure));
-      return failures.isEmpty() ? run : measured.evaluate(request, runDiagnostics);
+      if (!failures.isEmpty()) {
+        return measured.evaluate(request, runDiagnostics);
+      }
+      request.watcher().finished(restarts, validFaults);
+      return run;
     }
   }
 

@@ -14,6 +14,7 @@ import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.support.Units;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -24,6 +25,8 @@ public final class Scenario {
   private final ParameterGrid grid;
   private final List<FaultEntry> faults;
   private final List<Expectation> expectations;
+  private final boolean builtIn;
+  private final List<TargetSpec> targets;
   private final List<Variant> variants;
 
   Scenario(
@@ -37,6 +40,8 @@ public final class Scenario {
     this.grid = grid;
     this.faults = faults;
     this.expectations = expectations;
+    this.builtIn = builtIn;
+    this.targets = targets;
     this.variants = new VariantExpander(place, grid, faults, expectations).expand(builtIn, targets);
   }
 
@@ -48,6 +53,30 @@ public final class Scenario {
     boolean builtIn =
         targets.isEmpty() || grid.namesSetByFlags().contains(TopLevelSection.STRATEGY.name());
     return new Scenario(place, grid, faults, expectations, builtIn, targets);
+  }
+
+  /** Returns a copy with another duration, with which the faults' relative times scale. */
+  public Scenario withDuration(Duration duration) {
+    double factor = (double) duration.toNanos() / (double) get(TopLevelSection.DURATION).toNanos();
+    return new Scenario(
+        place,
+        grid.overriddenBy(ParameterGrid.of(TopLevelSection.DURATION, duration, place)),
+        faults.stream().map(fault -> fault.stretched(factor)).toList(),
+        expectations,
+        builtIn,
+        targets);
+  }
+
+  /**
+   * Whether the harness must not change a setting: a flag or the Java API gave it, the variants
+   * differ in it, or an expectation depends on it.
+   */
+  public boolean pins(Setting<?> setting) {
+    return grid.namesSetByFlags().contains(setting.name())
+        || grid.given().getOrDefault(setting, List.of()).stream()
+            .anyMatch(value -> value.place().startsWith("with(\""))
+        || grid.sweeps(setting)
+        || expectations.stream().anyMatch(each -> each.dependsOn(setting.name()));
   }
 
   /** Rejects a scenario of jobs, which cannot be sharded. */

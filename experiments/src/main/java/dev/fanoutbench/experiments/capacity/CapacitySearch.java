@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.run.NodeWatcher;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -100,7 +101,8 @@ public final class CapacitySearch {
                 done,
                 Math.max(done + 1 + queue.size(), USUAL_RUNS * searches.size()));
         RunResult run =
-            recorder.run(variant, ProgramBuild.CURRENT, 1, scenario.seed(), description);
+            recorder.run(
+                variant, ProgramBuild.CURRENT, 1, scenario.seed(), description, NodeWatcher.NONE);
         search.trials.add(
             new CapacityTrial(variant, run, recorder.folder().latencies(run), maxP99));
         search.rates.record(search.last().failure().isEmpty());

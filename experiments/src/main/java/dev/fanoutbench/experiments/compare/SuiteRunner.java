@@ -53,6 +53,11 @@ public record SuiteRunner(ExperimentContext context) {
           }
 
           @Override
+          public void notice(String sentence) {
+            context.progress().notice(sentence);
+          }
+
+          @Override
           public void follow(RunProgress run) {
             context.progress().follow(run);
           }

@@ -2,6 +2,7 @@ package dev.fanoutbench.experiments.compare;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.fanoutbench.chaos.run.DurationFit;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.experiments.run.ExperimentContext;
@@ -33,31 +34,41 @@ public record VariantComparison(ExperimentContext context) {
   RenderedReport run(Scenario scenario, Path out, AfterSave afterSave)
       throws IOException, InterruptedException {
     context.check(scenario);
+    DurationFit fit = new DurationFit(context.sharding());
+    try (ResultRecorder recorder = new ResultRecorder(context, out)) {
+      return recorder.untilRunsFit(() -> runAll(scenario, fit, recorder, afterSave));
+    }
+  }
+
+  private RenderedReport runAll(
+      Scenario written, DurationFit fit, ResultRecorder recorder, AfterSave afterSave)
+      throws IOException, InterruptedException {
+    Scenario scenario = fit.apply(written);
     List<Variant> variants = scenario.variants();
     int planned = variants.size() * scenario.repeat();
     Random order = new Random(scenario.seed());
     SortedMap<Integer, RunResult> runs = new TreeMap<>();
-    try (ResultRecorder recorder = new ResultRecorder(context, out)) {
-      for (int repeat = 0; repeat < scenario.repeat(); repeat++) {
-        for (int index : shuffled(variants.size(), order)) {
-          Variant variant = variants.get(index);
-          context
-              .progress()
-              .runStarted(scenario.name() + ": " + variant.name(), runs.size(), planned);
-          runs.put(
-              index * scenario.repeat() + repeat,
-              recorder.run(
-                  variant,
-                  ProgramBuild.CURRENT,
-                  repeat + 1,
-                  scenario.seed() + repeat,
-                  variant.name()));
-          recorder.save(context.result(scenario, planned, List.copyOf(runs.values())));
-          afterSave.run();
-        }
+    for (int repeat = 0; repeat < scenario.repeat(); repeat++) {
+      for (int index : shuffled(variants.size(), order)) {
+        Variant variant = variants.get(index);
+        context
+            .progress()
+            .runStarted(scenario.name() + ": " + variant.name(), runs.size(), planned);
+        runs.put(
+            index * scenario.repeat() + repeat,
+            recorder.run(
+                variant,
+                ProgramBuild.CURRENT,
+                repeat + 1,
+                scenario.seed() + repeat,
+                variant.name(),
+                fit.watcher(written, index)));
+        recorder.save(
+            context.result(scenario, planned, List.copyOf(runs.values())).withNotes(fit.notes()));
+        afterSave.run();
       }
-      return recorder.report();
     }
+    return recorder.report();
   }
 
   /** Returns shuffled indexes. In a fixed order, machine drift would always favour one variant. */

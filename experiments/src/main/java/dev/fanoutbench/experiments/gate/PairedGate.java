@@ -1,6 +1,8 @@
 package dev.fanoutbench.experiments.gate;
 
 import dev.fanoutbench.chaos.config.SettingValue;
+import dev.fanoutbench.chaos.run.DurationFit;
+import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.experiments.compare.VariantComparison;
@@ -42,43 +44,73 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
    */
   public record Plan(int pairs, boolean stopsEarly, Optional<Duration> timeLimit) {}
 
-  private record SideRuns(String name, Variant variant, ProgramBuild build, List<RunResult> runs) {}
+  private record SideRuns(
+      String name, Scenario written, Variant variant, ProgramBuild build, List<RunResult> runs) {}
 
   public RenderedReport run(GateSide baseline, GateSide candidate, Path out)
       throws IOException, InterruptedException {
     context.check(baseline.scenario());
     context.check(candidate.scenario());
-    var scenario = candidate.scenario();
+    DurationFit fit = new DurationFit(context.sharding());
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
-      List<SideRuns> sides =
-          List.of(prepare(baseline, "baseline"), prepare(candidate, "candidate"));
-      // Unseeded, or every gate would give the harness's slow early runs to the same side.
-      Random order = new Random();
-      long startNanos = System.nanoTime();
-      for (SideRuns side : sides) {
-        context.progress().runStarted("rehearsal: " + side.variant.name(), 0, 2 * plan.pairs);
-        var unused =
-            recorder.run(warmupRun(side.variant), side.build, 1, scenario.seed(), "rehearsal");
+      ProgramBuild before = build(baseline);
+      ProgramBuild after = build(candidate);
+      return recorder.untilRunsFit(
+          () ->
+              runPairs(
+                  List.of(
+                      prepare(baseline, "baseline", before, fit),
+                      prepare(candidate, "candidate", after, fit)),
+                  fit,
+                  recorder));
+    }
+  }
+
+  private RenderedReport runPairs(List<SideRuns> sides, DurationFit fit, ResultRecorder recorder)
+      throws IOException, InterruptedException {
+    Scenario scenario = fit.apply(sides.get(1).written);
+    // Unseeded, or every gate would give the harness's slow early runs to the same side.
+    Random order = new Random();
+    long startNanos = System.nanoTime();
+    for (SideRuns side : sides) {
+      context.progress().runStarted("rehearsal: " + side.variant.name(), 0, 2 * plan.pairs);
+      var unused =
+          recorder.run(
+              warmupRun(side.variant),
+              side.build,
+              1,
+              scenario.seed(),
+              "rehearsal",
+              fit.watcher(side.written, 0));
+    }
+    for (int pairs = 1; ; pairs++) {
+      long seed = scenario.seed() + pairs - 1;
+      for (int index : VariantComparison.shuffled(sides.size(), order)) {
+        SideRuns side = sides.get(index);
+        context
+            .progress()
+            .runStarted(
+                "pair " + pairs + ": " + side.variant.name(), runsOf(sides).size(), 2 * plan.pairs);
+        side.runs.add(
+            recorder.run(
+                side.variant,
+                side.build,
+                pairs,
+                seed,
+                side.variant.name(),
+                fit.watcher(side.written, 0)));
+        recorder.save(
+            context.result(scenario, 2 * plan.pairs, runsOf(sides)).withNotes(fit.notes()));
       }
-      for (int pairs = 1; ; pairs++) {
-        long seed = scenario.seed() + pairs - 1;
-        for (int index : VariantComparison.shuffled(sides.size(), order)) {
-          SideRuns side = sides.get(index);
-          context
-              .progress()
-              .runStarted(
-                  "pair " + pairs + ": " + side.variant.name(),
-                  runsOf(sides).size(),
-                  2 * plan.pairs);
-          side.runs.add(recorder.run(side.variant, side.build, pairs, seed, side.variant.name()));
-          recorder.save(context.result(scenario, 2 * plan.pairs, runsOf(sides)));
-        }
-        Optional<GateResult> verdict =
-            verdict(sides, Duration.ofNanos(System.nanoTime() - startNanos));
-        if (verdict.isPresent()) {
-          recorder.save(context.result(scenario, 2 * pairs, runsOf(sides)).with(verdict.get()));
-          return recorder.report();
-        }
+      Optional<GateResult> verdict =
+          verdict(sides, Duration.ofNanos(System.nanoTime() - startNanos));
+      if (verdict.isPresent()) {
+        recorder.save(
+            context
+                .result(scenario, 2 * pairs, runsOf(sides))
+                .withNotes(fit.notes())
+                .with(verdict.get()));
+        return recorder.report();
       }
     }
   }
@@ -101,13 +133,16 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     return analysis.flatMap(due -> new GateEvaluator(samples, criteria, due).evaluate());
   }
 
-  private SideRuns prepare(GateSide gateSide, String role)
-      throws IOException, InterruptedException {
-    ProgramBuild build =
-        gateSide.checkout().isPresent()
-            ? ProgramBuild.of(gateSide.checkout().get(), context.workspace())
-            : ProgramBuild.CURRENT;
-    return new SideRuns(gateSide.name(), gateSide.variant(role), build, new ArrayList<>());
+  private ProgramBuild build(GateSide gateSide) throws IOException, InterruptedException {
+    return gateSide.checkout().isPresent()
+        ? ProgramBuild.of(gateSide.checkout().get(), context.workspace())
+        : ProgramBuild.CURRENT;
+  }
+
+  private static SideRuns prepare(GateSide side, String role, ProgramBuild build, DurationFit fit) {
+    Variant variant =
+        new GateSide(side.name(), fit.apply(side.scenario()), side.checkout()).variant(role);
+    return new SideRuns(side.name(), side.scenario(), variant, build, new ArrayList<>());
   }
 
   /**

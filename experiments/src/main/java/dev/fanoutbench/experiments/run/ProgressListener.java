@@ -10,4 +10,7 @@ public interface ProgressListener {
 
   /** Called with the live progress of the run that has just started, to poll until it ends. */
   default void follow(RunProgress run) {}
+
+  /** Called with a sentence on a change of plan, such as longer runs. */
+  default void notice(String sentence) {}
 }

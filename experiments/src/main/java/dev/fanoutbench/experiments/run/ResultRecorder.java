@@ -1,15 +1,19 @@
 package dev.fanoutbench.experiments.run;
 
+import dev.fanoutbench.chaos.run.NodeWatcher;
 import dev.fanoutbench.chaos.run.RunProgress;
 import dev.fanoutbench.chaos.run.RunRequest;
+import dev.fanoutbench.chaos.run.RunTooShortException;
 import dev.fanoutbench.chaos.run.ScenarioRunner;
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.reports.files.FolderLock;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
+import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,14 +50,40 @@ public final class ResultRecorder implements AutoCloseable {
     return lock.folder();
   }
 
+  /** Steps that can start again from the first one. */
+  public interface Attempt {
+    RenderedReport run() throws IOException, InterruptedException;
+  }
+
+  /** Repeats an attempt until no run is too short. {@link DurationFit} limits how often one is. */
+  public RenderedReport untilRunsFit(Attempt attempt) throws IOException, InterruptedException {
+    while (true) {
+      try {
+        return attempt.run();
+      } catch (RunTooShortException tooShort) {
+        if (tooShort.getSuppressed().length > 0) {
+          Throwable failure = tooShort.getSuppressed()[0];
+          throw new SetupException("clean-up failed: " + Failures.rootMessage(failure), failure);
+        }
+        progress.notice(tooShort.getMessage() + " Starting again.");
+      }
+    }
+  }
+
   /** Executes one run, in a folder named after {@code description}. */
   public RunResult run(
-      Variant variant, ProgramBuild build, int repeat, long seed, String description)
+      Variant variant,
+      ProgramBuild build,
+      int repeat,
+      long seed,
+      String description,
+      NodeWatcher watcher)
       throws IOException, InterruptedException {
     RunProgress state = new RunProgress();
     progress.follow(state);
     return runner.run(
-        new RunRequest(variant, build, repeat, seed, folder().newRunFolder(++runs, description)),
+        new RunRequest(
+            variant, build, repeat, seed, folder().newRunFolder(++runs, description), watcher),
         state);
   }
 

@@ -137,7 +137,8 @@ final class SavedFileSchemas {
           .with(listOf(RUN), "runs")
           .withOptional(listOf(CAPACITY), "capacities")
           .withOptional(GATE, "gate")
-          .withOptional(listOf(TEXT), "picks");
+          .withOptional(listOf(TEXT), "picks")
+          .withOptional(listOf(TEXT), "notes");
 
   static final JsonShape SUITE = object().with(COUNT, "format").with(listOf(TEXT), "scenarios");
 

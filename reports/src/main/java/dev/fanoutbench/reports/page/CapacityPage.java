@@ -47,7 +47,7 @@ record CapacityPage(List<CapacityResult> capacities) {
     return new ReportPage(
         result.name(),
         result.question(),
-        result.setup(),
+        result.setupWithNotes(),
         result.status(),
         warnings(result, variants),
         verdict(),

@@ -40,7 +40,7 @@ final class ComparisonPage {
     return new ReportPage(
         result.name(),
         result.question(),
-        result.setup(),
+        result.setupWithNotes(),
         result.status(),
         findings.warnings(),
         Stream.of(

@@ -72,7 +72,7 @@ public record GatePage(GateResult gate) {
                 + " of "
                 + result.name()
                 + ": "
-                + result.setup()
+                + result.setupWithNotes()
             : "Saved results, whose runs were not interleaved: any change on the machine between them is attributed to the candidate",
         result.status(),
         Stream.concat(gate.warnings().stream(), runWarnings).toList(),

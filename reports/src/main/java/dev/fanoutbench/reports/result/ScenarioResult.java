@@ -2,11 +2,13 @@ package dev.fanoutbench.reports.result;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fanoutbench.checker.result.History;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param capacities empty unless the runs are the final runs of a capacity search
  * @param gate null unless this is a gate's result; a gate on saved results has no runs
  * @param picks the names of the recommended variants; empty until the report is rendered
+ * @param notes sentences on what the harness chose by itself, such as a longer duration
  */
 public record ScenarioResult(
     int format,
@@ -29,8 +32,39 @@ public record ScenarioResult(
     List<RunResult> runs,
     List<CapacityResult> capacities,
     @Nullable GateResult gate,
-    List<String> picks) {
+    List<String> picks,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes) {
   public static final int FORMAT = History.FORMAT;
+
+  public ScenarioResult(
+      int format,
+      Map<String, Object> scenario,
+      String setup,
+      Map<String, String> environment,
+      @Nullable String command,
+      int planned,
+      List<RunResult> runs,
+      List<CapacityResult> capacities,
+      @Nullable GateResult gate,
+      List<String> picks) {
+    this(
+        format,
+        scenario,
+        setup,
+        environment,
+        command,
+        planned,
+        runs,
+        capacities,
+        gate,
+        picks,
+        List.of());
+  }
+
+  /** Returns the summary of the set-up, followed by the notes on it. */
+  public String setupWithNotes() {
+    return notes.isEmpty() ? setup : setup + ". " + String.join(" ", notes);
+  }
 
   public String name() {
     return String.valueOf(scenario.get("name"));
@@ -71,7 +105,8 @@ public record ScenarioResult(
         runs,
         newCapacities,
         gate,
-        List.of());
+        List.of(),
+        notes);
   }
 
   public ScenarioResult with(GateResult newGate) {
@@ -85,6 +120,23 @@ public record ScenarioResult(
         runs,
         capacities,
         newGate,
-        List.of());
+        List.of(),
+        notes);
+  }
+
+  /** Returns a copy with these notes after its own. */
+  public ScenarioResult withNotes(List<String> more) {
+    return new ScenarioResult(
+        format,
+        scenario,
+        setup,
+        environment,
+        command,
+        planned,
+        runs,
+        capacities,
+        gate,
+        picks,
+        Stream.concat(notes.stream(), more.stream()).toList());
   }
 }

@@ -32,6 +32,11 @@ public final class Fleet {
     return List.copyOf(nodes);
   }
 
+  /** Returns the slowest start and shutdowns of any node since the last call. */
+  public RestartTimes takeTimes() {
+    return nodes.stream().map(FleetNode::takeTimes).reduce(RestartTimes.ZERO, RestartTimes::max);
+  }
+
   /** Returns the endpoints that clients may connect to. */
   public List<NodeEndpoint> live() {
     List<FleetNode> up = nodes.stream().filter(FleetNode::isUp).toList();

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** One node slot behind the load balancer, which outlives restarts of its process. Thread-safe. */
 public final class FleetNode {
@@ -20,6 +21,9 @@ public final class FleetNode {
   private volatile String name;
   private volatile boolean up;
   private volatile boolean retired;
+  private final AtomicReference<RestartTimes> slowest = new AtomicReference<>(RestartTimes.ZERO);
+  private volatile long stepBeganNanos = System.nanoTime();
+  private volatile boolean stopsGracefully;
 
   /** Launches the node, which is up after {@link #awaitReady}. */
   FleetNode(int number, NodeController controller) throws IOException, InterruptedException {
@@ -54,6 +58,8 @@ public final class FleetNode {
   /** Starts shutting the node down: with its stop signal if graceful, or else with SIGKILL. */
   public void beginShutdown(boolean graceful) throws IOException, InterruptedException {
     up = false;
+    stopsGracefully = graceful;
+    stepBeganNanos = System.nanoTime();
     if (graceful) {
       controller.stop();
     } else {
@@ -63,7 +69,10 @@ public final class FleetNode {
 
   /** Waits for the node to exit, and returns whether it exited as requested. */
   public boolean awaitExit() throws IOException, InterruptedException {
-    return controller.awaitExit();
+    boolean asRequested = controller.awaitExit();
+    slowest.accumulateAndGet(
+        RestartTimes.ofShutdown(stopsGracefully, stepTime()), RestartTimes::max);
+    return asRequested;
   }
 
   /** Marks the node as stopped for good. */
@@ -89,16 +98,26 @@ public final class FleetNode {
     if (renamed) {
       name = initialName(number) + "." + nameCounter.incrementAndGet();
     }
+    stepBeganNanos = System.nanoTime();
     controller.launch(name, strategy);
   }
 
   /** Waits until the node is ready, and from then on offers it to clients. */
   public void awaitReady() throws IOException, InterruptedException {
     controller.awaitReady();
+    slowest.accumulateAndGet(RestartTimes.ofStart(stepTime()), RestartTimes::max);
     up = true;
   }
 
   NodeEndpoint endpoint() {
     return controller.endpoint();
+  }
+
+  RestartTimes takeTimes() {
+    return slowest.getAndSet(RestartTimes.ZERO);
+  }
+
+  private Duration stepTime() {
+    return Duration.ofNanos(System.nanoTime() - stepBeganNanos);
   }
 }

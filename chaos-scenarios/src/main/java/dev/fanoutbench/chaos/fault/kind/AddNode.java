@@ -5,9 +5,12 @@ import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.NodeTurn;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
+import dev.fanoutbench.testbed.fleet.RestartTimes;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 
 /** Starts more nodes. Clients find a new node when they next connect. */
@@ -25,6 +28,13 @@ record AddNode(int count) implements Fault {
   @Override
   public FaultRequirements requirements() {
     return FaultRequirements.addingNodes(count);
+  }
+
+  @Override
+  public List<NodeTurn> turns(int fleetSize, RestartTimes times) {
+    return List.of(
+        new NodeTurn(
+            Duration.ZERO, NodeTurn.numbers(fleetSize + 1, fleetSize + count), times.start()));
   }
 
   @Override

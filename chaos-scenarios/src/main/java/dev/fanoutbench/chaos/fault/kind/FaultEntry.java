@@ -36,6 +36,13 @@ public record FaultEntry(
     return json;
   }
 
+  /** Returns the entry that gives the same faults in a run {@code factor} times as long. */
+  public FaultEntry stretched(double factor) {
+    return kind.equals(RandomMix.KIND)
+        ? new FaultEntry(place, kind, settings, RandomMix.stretch(grid, factor, place))
+        : this;
+  }
+
   /** Creates the fault. {@code values} holds the scenario's settings and this entry's. */
   public Fault create(SettingValues values) {
     try {

@@ -9,6 +9,7 @@ import dev.fanoutbench.chaos.config.SpellingSuggestions;
 import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.NodeTurn;
 import dev.fanoutbench.checker.history.FaultEvent.Scope;
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The nodes that a fault hits: one by number, any one, each in turn, or all at once. */
 record NodeSelector(String selection, Duration over) {
@@ -76,6 +78,21 @@ record NodeSelector(String selection, Duration over) {
     return FaultRequirements.nodes(Set.of(), numbered(), Set.of());
   }
 
+  /** Predicts the turns. The node that "any" draws is not known yet, so it stands for all. */
+  List<NodeTurn> turns(int fleetSize, Duration length) {
+    if (selection.equals("each")) {
+      return IntStream.range(0, fleetSize)
+          .mapToObj(
+              i -> new NodeTurn(over.multipliedBy(i).dividedBy(fleetSize), Set.of(i + 1), length))
+          .toList();
+    }
+    return List.of(
+        new NodeTurn(
+            Duration.ZERO,
+            numbered().isEmpty() ? NodeTurn.numbers(1, fleetSize) : numbered(),
+            length));
+  }
+
   void forEachGroup(FaultContext context, FaultContext.ItemAction<List<FleetNode>> action)
       throws IOException, InterruptedException {
     context.forEachStaggered(groups(context), over, action);
@@ -90,7 +107,7 @@ record NodeSelector(String selection, Duration over) {
           List<Runnable> releases = new ArrayList<>();
           try {
             for (FleetNode node : nodes) {
-              releases.add(node.lock(WAIT_TIMEOUT));
+              releases.add(node.lock(waitTimeout(context)));
               if (!node.isUp()) {
                 throw new SetupException("node " + node.number() + " is not running");
               }
@@ -116,10 +133,17 @@ record NodeSelector(String selection, Duration over) {
       default -> {
         int number = Integer.parseInt(selection);
         Polling.require(
-            WAIT_TIMEOUT, "node " + number + " to be added", () -> fleet.nodes().size() >= number);
+            waitTimeout(context),
+            "node " + number + " to be added",
+            () -> fleet.nodes().size() >= number);
         yield List.of(List.of(fleet.nodes().get(number - 1)));
       }
     };
+  }
+
+  /** A slow start can take much of a run, and the fault that waits for it is still in time. */
+  private static Duration waitTimeout(FaultContext context) {
+    return WAIT_TIMEOUT.plusNanos(context.system().run().schedule().lengthNanos());
   }
 
   private static String parse(String text) {

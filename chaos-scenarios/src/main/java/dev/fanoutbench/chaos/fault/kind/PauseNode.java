@@ -3,8 +3,10 @@ package dev.fanoutbench.chaos.fault.kind;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.NodeTurn;
 import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.fleet.RestartTimes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +28,11 @@ record PauseNode(NodeSelector nodes, Duration length) implements Fault {
   public FaultRequirements requirements() {
     return FaultRequirements.nodes(
         Set.of(FaultRequirements.Control.PAUSE), nodes.numbered(), Set.of());
+  }
+
+  @Override
+  public List<NodeTurn> turns(int fleetSize, RestartTimes times) {
+    return nodes.turns(fleetSize, length);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.RelativeDuration;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
@@ -8,11 +9,15 @@ import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.NodeTurn;
+import dev.fanoutbench.testbed.fleet.RestartTimes;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +48,16 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
           List.of(OVER, EVERY, MIX),
           RandomMix::of);
 
+  /** Spaces the faults out with the run. Otherwise a longer run would only draw more of them. */
+  static ParameterGrid stretch(ParameterGrid grid, double factor, String place) {
+    SettingValues first = new SettingValues(grid.combinations(place).get(0));
+    if (grid.sweeps(EVERY) || first.get(OVER).share() == 0) {
+      return grid;
+    }
+    Duration every = Duration.ofMillis((long) ((double) first.get(EVERY).toMillis() * factor));
+    return grid.overriddenBy(ParameterGrid.of(EVERY, every, place));
+  }
+
   private static Fault of(SettingValues values) {
     List<List<Fault>> mix =
         values.get(MIX).stream()
@@ -67,6 +82,23 @@ record RandomMix(List<List<Fault>> mix, Duration over, int count) implements Fau
             .map(Fault::requirements)
             .reduce(FaultRequirements.NONE, FaultRequirements::and);
     return once.and(FaultRequirements.addingNodes(once.nodesAdded() * (count - 1)));
+  }
+
+  /** Assumes that every draw is the fault that keeps nodes longest. */
+  @Override
+  public List<NodeTurn> turns(int fleetSize, RestartTimes times) {
+    List<NodeTurn> longest =
+        mix.stream()
+            .flatMap(List::stream)
+            .map(fault -> fault.turns(fleetSize, times))
+            .max(
+                Comparator.comparingLong(
+                    turns -> turns.stream().mapToLong(turn -> turn.length().toNanos()).sum()))
+            .orElseThrow();
+    return IntStream.range(0, count)
+        .mapToObj(draw -> over.multipliedBy(2L * draw + 1).dividedBy(2L * count))
+        .flatMap(latestStart -> longest.stream().map(turn -> turn.delayedBy(latestStart)))
+        .toList();
   }
 
   @Override

@@ -5,8 +5,10 @@ import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.NodeTurn;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.testbed.fleet.FleetNode;
+import dev.fanoutbench.testbed.fleet.RestartTimes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -71,6 +73,12 @@ record StopNode(
     strategy.ifPresent(other -> controls.add(FaultRequirements.Control.STRATEGY));
     return FaultRequirements.nodes(
         controls, nodes.numbered(), restart == Restart.NEVER ? nodes.numbered() : Set.of());
+  }
+
+  @Override
+  public List<NodeTurn> turns(int fleetSize, RestartTimes times) {
+    Duration comeback = restart == Restart.NEVER ? Duration.ZERO : down.plus(times.start());
+    return nodes.turns(fleetSize, times.shutdown(graceful).plus(comeback));
   }
 
   @Override
