@@ -205,7 +205,10 @@ record StompProtocol(
     }
 
     private void onMessage(StompFrame frame, byte[] bytes, int from) {
-      messages.read(bytes, from, frame.bodyTo(), context);
+      if (!messages.read(bytes, from, frame.bodyTo(), context)) {
+        // A notice may carry a cursor too, such as the first one of a client in a quiet room.
+        messages.cursor().ifPresent(cursor -> cursor.read(bytes, from, frame.bodyTo(), context));
+      }
       if (!frame.header("ack").isEmpty() && subscribeHeaders.containsKey("ack")) {
         send(StompFrame.encode("ACK", Map.of("id", frame.header("ack")), ""));
       }

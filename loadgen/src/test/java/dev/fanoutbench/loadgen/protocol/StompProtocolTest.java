@@ -57,6 +57,13 @@ class StompProtocolTest {
   }
 
   @Test
+  void aNoticeGivesACursorToAClientThatHasHadNoMessage() {
+    RecordingContext client = client(false);
+    client.open(CONNECTED, "MESSAGE\nentry:7\n\n\0");
+    assertThat(client.cursor).isEqualTo("7");
+  }
+
+  @Test
   void version10HasNoEscapes() {
     assertThat(client(false).open("CONNECTED\n\n\0"))
         .contains("sent " + SUBSCRIBE.replace("\\c", ":"));
