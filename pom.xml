@@ -275,6 +275,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>examples/junit/src/**/*.java</include>
+                <include>examples/spring/src/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>

@@ -25,6 +25,8 @@
       <excludes>
         <exclude>**/node_modules/**</exclude>
         <exclude>**/target/**</exclude>
+        <exclude>examples/signalr/bin/**</exclude>
+        <exclude>examples/signalr/obj/**</exclude>
       </excludes>
     </fileSet>
   </fileSets>
