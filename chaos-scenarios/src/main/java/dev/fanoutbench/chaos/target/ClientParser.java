@@ -61,6 +61,11 @@ final class ClientParser {
         fields
             .find("client")
             .map(node -> ClientProgramParser.read(node, fields, folder, templates, via));
+    if (tokens.isPresent() && program.isEmpty() && !templates.usesToken()) {
+      throw fields
+          .require("token", "")
+          .error("nothing uses the token; write {token} in the URL, a header or a frame");
+    }
     boolean namesRoom =
         parser.namesRoom()
             || program.isPresent()

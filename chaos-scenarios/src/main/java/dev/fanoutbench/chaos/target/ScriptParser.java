@@ -23,6 +23,9 @@ final class ScriptParser {
   /** The placeholders that have a value at the point of the script that is being read. */
   private final List<String> known;
 
+  /** The frames that the handshake has sent up to that point. */
+  private final List<ConfigNode> sent = new ArrayList<>();
+
   ScriptParser(TemplateParser templates, List<String> placeholders) {
     this.templates = templates;
     this.known = new ArrayList<>(placeholders);
@@ -63,9 +66,17 @@ final class ScriptParser {
     }
     Optional<ConfigNode> send = step.find("send");
     if (send.isPresent()) {
+      sent.add(send.get());
       return new FrameScript.Send(templates.frame(send.get(), known));
     }
     FramePattern expected = templates.pattern(step.require("expect", "welcome"), known);
+    for (ConfigNode earlier : sent) {
+      for (String name : Template.placeholdersIn(TemplateParser.text(earlier))) {
+        if (expected.captures().contains(name)) {
+          throw earlier.error("{" + name + "} has no value yet; a later step captures it");
+        }
+      }
+    }
     known.addAll(expected.captures());
     return new FrameScript.Expect(expected);
   }

@@ -63,6 +63,7 @@ final class TemplateParser {
   private final UnaryOperator<String> environment;
   private final Set<String> secrets = new HashSet<>();
   private boolean secure;
+  private boolean usesToken;
 
   /** {@code environment} returns a variable's value, or an empty string if it is not set. */
   TemplateParser(UnaryOperator<String> environment) {
@@ -91,11 +92,16 @@ final class TemplateParser {
         throw place.error("{token} needs the key \"token\", as in token: {file: tokens.txt}");
       }
       if (!placeholders.contains(typed)
-          && ALL.stream().anyMatch(word -> SpellingSuggestions.isTypoOf(typed, word))) {
+          && Stream.concat(ALL.stream(), placeholders.stream().filter(TemplateParser::isCapture))
+              .anyMatch(word -> SpellingSuggestions.isTypoOf(typed, word))) {
         throw place.error(whyRefused(typed, placeholders));
       }
     }
     return Template.of(text);
+  }
+
+  private static boolean isCapture(String placeholder) {
+    return !ALL.contains(placeholder) && !placeholder.equals(CLIENT) && !placeholder.equals(TOKEN);
   }
 
   private static String whyRefused(String typed, List<String> placeholders) {
@@ -140,6 +146,7 @@ final class TemplateParser {
 
   Template frame(ConfigNode node, List<String> placeholders) {
     String text = withoutVariables(node, text(node), placeholders).text();
+    usesToken |= Template.of(text).uses(TOKEN);
     Map<String, String> variables = new HashMap<>();
     for (String name : Template.variablesIn(text)) {
       String value = environment.apply(name).strip();
@@ -200,7 +207,7 @@ final class TemplateParser {
   /** Parses a text to search frames for. A placeholder that is not known captures a value. */
   FramePattern pattern(ConfigNode node, List<String> known) {
     Set<String> captures = new HashSet<>(Template.placeholdersIn(text(node)));
-    captures.removeIf(name -> known.contains(name) || ALL.contains(name));
+    captures.removeIf(name -> known.contains(name) || !isCapture(name));
     Template pattern = frame(node, concat(known, captures.toArray(String[]::new)));
     if (captures.stream().anyMatch(name -> pattern.text().equals("{" + name + "}"))) {
       throw node.error("write the text around the value too, as in '\"session\":\"{session}\"'");
@@ -285,6 +292,11 @@ final class TemplateParser {
   /** Returns a masker for the values of all variables read so far. */
   SecretMasker secrets() {
     return new SecretMasker(secrets);
+  }
+
+  /** Whether any template read so far uses a client's token. */
+  boolean usesToken() {
+    return usesToken;
   }
 
   /** Whether any URL read so far uses TLS. */

@@ -1,5 +1,7 @@
 package dev.fanoutbench.infra.template;
 
+import java.util.Map;
+
 /** The placeholders of a {@link Template}. */
 public final class Placeholders {
   public static final String NODE = "node";
@@ -18,6 +20,9 @@ public final class Placeholders {
   public static final String PAYLOAD = "payload";
   public static final String PAYLOAD_STRING = "payload_string";
   public static final String CURSOR = "cursor";
+
+  /** Empty values for the placeholders that differ between clients, to find a URL's server. */
+  public static final Map<String, String> NO_CLIENT = Map.of(ROOM, "", CLIENT, "", TOKEN, "");
 
   private Placeholders() {}
 }

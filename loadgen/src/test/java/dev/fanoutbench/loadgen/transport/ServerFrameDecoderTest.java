@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fanoutbench.loadgen.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.Deflater;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -73,6 +76,54 @@ class ServerFrameDecoderTest {
       decoder.read(wire.readSlice(Math.min(wire.readableBytes(), 1 + random.nextInt(longestRead))));
     }
     assertThat(received).isEqualTo(sent);
+  }
+
+  /** The frames are the examples of RFC 7692, section 7.2.3. */
+  @Test
+  void inflatesEveryFormOfCompressedMessage() throws Exception {
+    ServerFrameDecoder decoder = decoder();
+    decoder.inflateWith(new MessageInflater());
+    String whole = "c107f248cdc9c90700";
+    String referringBack = "c105f200110000";
+    String fragmented = "4103f248cd" + "8004c9c90700";
+    String stored = "c10b000500faff48656c6c6f00";
+    String finalBlock = "c108f348cdc9c9070000";
+    String uncompressed = "810548656c6c6f";
+    decoder.read(
+        Unpooled.wrappedBuffer(
+            HexFormat.of()
+                .parseHex(
+                    whole
+                        + referringBack
+                        + fragmented
+                        + stored
+                        + finalBlock
+                        + referringBack
+                        + uncompressed)));
+    assertThat(received).hasSize(7).containsOnly("Hello");
+  }
+
+  @Test
+  void refusesAMessageThatInflatesPastTheLimit() {
+    Deflater deflater = new Deflater(Deflater.BEST_SPEED, true);
+    deflater.setInput(new byte[Protocol.MAX_MESSAGE_BYTES + 1]);
+    byte[] small = new byte[1 << 20];
+    int length = deflater.deflate(small, 0, small.length, Deflater.SYNC_FLUSH);
+    ServerFrameDecoder decoder = decoder();
+    decoder.inflateWith(new MessageInflater());
+    ByteBuf wire =
+        Unpooled.buffer()
+            .writeByte(0xc1)
+            .writeByte(127)
+            .writeLong(length)
+            .writeBytes(small, 0, length);
+    assertThatThrownBy(() -> decoder.read(wire)).hasMessageContaining("inflates to over 16 MB");
+  }
+
+  @Test
+  void refusesCompressionThatWasNotAgreed() {
+    ByteBuf wire = Unpooled.buffer().writeByte(0xc1).writeByte(0);
+    assertThatThrownBy(() -> decoder().read(wire)).hasMessageContaining("not agreed");
   }
 
   @Test

@@ -88,8 +88,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
               Placeholders.MAXLEN, Integer.toString(maxlen));
       InetSocketAddress direct =
           NodeEndpoint.addressOf(
-              URI.create(
-                  started.subscribe().fill(fixedPlaceholders, Map.of(Placeholders.ROOM, ""))));
+              URI.create(started.subscribe().fill(fixedPlaceholders, Placeholders.NO_CLIENT)));
       address = network.addressOf(number, direct);
       readiness = new ReadinessCheck(target, direct, fixedPlaceholders);
     }

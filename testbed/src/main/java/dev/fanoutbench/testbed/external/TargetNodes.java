@@ -49,7 +49,7 @@ public sealed interface TargetNodes {
     public NodeEndpoint endpoint(int number) {
       Template url = urls.get(number - 1);
       String name = FleetNode.initialName(number);
-      URI sample = URI.create(url.fill(Map.of(Placeholders.ROOM, "")));
+      URI sample = URI.create(url.fill(Placeholders.NO_CLIENT));
       InetSocketAddress address = NodeEndpoint.addressOf(sample);
       Map<String, String> placeholders =
           Map.of(
