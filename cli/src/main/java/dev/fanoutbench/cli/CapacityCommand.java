@@ -7,6 +7,7 @@ import dev.fanoutbench.experiments.capacity.CapacitySearch;
 import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,6 +39,7 @@ final class CapacityCommand implements Callable<Integer> {
         ValueTypes.duration(Duration.ZERO, Duration.ofDays(365))
             .read("max-p99", new ConfigNode.Text("--max-p99", maxP99));
     return experimentFlags.execute(
+        List.of(scenario),
         context ->
             new CapacitySearch(context, limit)
                 .run(scenario, experimentFlags.out.folderFor(scenario.name())));

@@ -6,6 +6,7 @@ import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.support.command.HelpOption;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +41,7 @@ final class CollectCommand implements Callable<Integer> {
     run.target().requireCoordinatorVariables(System.getenv().keySet());
     Path folder = out.folderFor(run.scenario().name());
     return ExperimentFlags.execute(
+        List.of(run.scenario()),
         CpuAffinity.unpinned(),
         redis.redisUrl(run.target().target()),
         0,

@@ -2,11 +2,12 @@ package dev.fanoutbench.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.chaos.run.RedisChoice;
 import dev.fanoutbench.chaos.run.ShardingMode;
+import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.run.ExperimentContext;
 import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.reports.render.RenderedReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,21 +56,24 @@ final class ExperimentFlags {
   @Mixin final OutputFolderOption out = new OutputFolderOption();
 
   /** Runs the experiment, prints the report, and returns the exit code. */
-  int execute(Experiment experiment) throws IOException, InterruptedException {
-    return execute(ShardingMode.NONE, experiment);
+  int execute(List<Scenario> scenarios, Experiment experiment)
+      throws IOException, InterruptedException {
+    return execute(scenarios, ShardingMode.NONE, experiment);
   }
 
-  int execute(ShardingMode sharding, Experiment experiment)
+  int execute(List<Scenario> scenarios, ShardingMode sharding, Experiment experiment)
       throws IOException, InterruptedException {
     if (tracedClients < 0 || tracedClients > MAX_TRACED_CLIENTS) {
       throw new IllegalArgumentException("--trace takes 0 to " + MAX_TRACED_CLIENTS + " clients");
     }
     CpuAffinity cores = CpuAffinity.parse(pins);
     cores.pinGenerator();
-    return execute(cores, redis, tracedClients, sharding, CommandLineText.of(command), experiment);
+    return execute(
+        scenarios, cores, redis, tracedClients, sharding, CommandLineText.of(command), experiment);
   }
 
   static int execute(
+      List<Scenario> scenarios,
       CpuAffinity cores,
       @Nullable String redis,
       int tracedClients,
@@ -86,7 +90,7 @@ final class ExperimentFlags {
           experiment.run(
               new ExperimentContext(
                   workspace,
-                  RedisSource.choose(redis, workspace, System.err::println),
+                  RedisChoice.choose(redis, scenarios, sharding, workspace, System.err::println),
                   tracedClients,
                   sharding,
                   progress,

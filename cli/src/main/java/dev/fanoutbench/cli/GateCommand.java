@@ -133,7 +133,7 @@ final class GateCommand implements Callable<Integer> {
     }
     GateCriteria criteria = criteria();
     PairedGate.Plan plan = plan();
-    return experimentFlags.execute(
+    return experimentFlags.execute(List.of(before.scenario(), after.scenario()), 
         context ->
             new PairedGate(context, criteria, plan)
                 .run(before, after, experimentFlags.out.folderFor("gate")));

@@ -65,6 +65,7 @@ final class RunCommand implements Callable<Integer> {
     List<Scenario> scenarios = scenarios();
     Path out = experimentFlags.out.folderFor(all ? "all" : scenarios.get(0).name());
     return experimentFlags.execute(
+        scenarios,
         shards == null ? ShardingMode.NONE : new ShardingMode.Local(shards),
         context ->
             all

@@ -78,12 +78,15 @@ final class ValidateCommand implements Callable<Integer> {
   }
 
   private static String describe(TargetSpec target) {
-    return "valid target \"%s\", %s"
+    return "valid target \"%s\", %s%s"
         .formatted(
             target.name(),
             target.nodes() instanceof TargetNodes.Started
                 ? "which the harness starts"
-                : "which is running already");
+                : "which is running already",
+            target.nodes() instanceof TargetNodes.Started && !target.sharesRedis()
+                ? " without Redis"
+                : "");
   }
 
   private static List<String> describe(Scenario scenario) {

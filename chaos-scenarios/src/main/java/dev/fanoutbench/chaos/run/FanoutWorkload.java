@@ -57,7 +57,7 @@ final class FanoutWorkload implements Workload {
   private final LoadContext context;
   private final LoadGenerator load;
   private final IneffectiveFaultDetector ineffective;
-  private final TrimSampler trims;
+  private final Optional<TrimSampler> trims;
 
   /** Each room's Redis key or channel, where the harness knows it. */
   private final Map<String, String> keys = new LinkedHashMap<>();
@@ -82,8 +82,7 @@ final class FanoutWorkload implements Workload {
     context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
     ineffective = new IneffectiveFaultDetector(context.diagnostics());
     plan.rooms().forEach(room -> target.destinationOf(room).ifPresent(key -> keys.put(room, key)));
-    trims =
-        environment.register(
+    trims = environment.observer.isEmpty() ? Optional.empty() : Optional.of(environment.register(
             new TrimSampler(
                 environment.redis.url(),
                 context.run(),
@@ -91,7 +90,7 @@ final class FanoutWorkload implements Workload {
                 target.messageField(),
                 context.marker(),
                 plan.payloadBytes()),
-            TrimSampler::close);
+            TrimSampler::close));
     try {
       fleet.grow(values.get(TopLevelSection.NODES));
       request.watcher().started(fleet.takeTimes().start());
@@ -126,10 +125,7 @@ final class FanoutWorkload implements Workload {
     return context.rooms().stream().filter(provider::usesGroup).map(RoomKeys::room).toList();
   }
 
-  @Override
-  public boolean sharesRedis() {
-    return target.sharesRedis();
-  }
+  
 
   @Override
   public double remoteCpuMs() {
@@ -143,7 +139,7 @@ final class FanoutWorkload implements Workload {
       load.awaitSubscribed();
       load.awaitOpeningProbes();
       load.start();
-      trims.start();
+      trims.ifPresent(TrimSampler::start);
     } catch (IOException e) {
       throw withNodeLog(e);
     }
@@ -167,7 +163,7 @@ final class FanoutWorkload implements Workload {
   }
 
   private Outcome check(List<FaultEvent> faults) throws IOException, InterruptedException {
-    TrimLog trimLog = trims.finish();
+    TrimLog trimLog = trims.isPresent() ? trims.get().finish() : new TrimLog();
     LoadGenerator.Logs logs = load.stop();
     ineffective.checkAgainst(logs.clients());
     RunHistory history =
@@ -219,7 +215,7 @@ final class FanoutWorkload implements Workload {
         if (key.isPresent()) {
           streams.put(
               i,
-              environment.observer.content(
+              environment.observer.orElseThrow().content(
                   key.get(),
                   target.messageField(),
                   context.schedule(),

@@ -83,7 +83,9 @@ final class JobWorkload implements Workload {
       records =
           environment.register(
               new JobRecordReader(
-                  settings, environment.observer, environment.workspace.newFolder("databases")),
+                  settings,
+                  environment.observer.orElseThrow(),
+                  environment.workspace.newFolder("databases")),
               JobRecordReader::close);
     } catch (SQLException e) {
       throw unreadable(e);
@@ -103,7 +105,9 @@ final class JobWorkload implements Workload {
     alarms =
         environment.register(
             new AlarmMonitor(
-                environment.observer, settings.streams(), values.get(JobsSection.MAX_PENDING)),
+                environment.observer.orElseThrow(),
+                settings.streams(),
+                values.get(JobsSection.MAX_PENDING)),
             AlarmMonitor::close);
     pacer = new Pacer(run, producers::publish, ShardAssignment.Slice.ALL);
   }
@@ -132,11 +136,6 @@ final class JobWorkload implements Workload {
   @Override
   public List<String> groupedStreams() {
     return settings.streams();
-  }
-
-  @Override
-  public boolean sharesRedis() {
-    return true;
   }
 
   @Override

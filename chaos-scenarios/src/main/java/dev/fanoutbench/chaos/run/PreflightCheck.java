@@ -14,6 +14,7 @@ import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.infra.redis.RedisTopology;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.loadgen.publish.PublisherKind;
+import dev.fanoutbench.loadgen.target.RedisUse;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.testbed.external.TargetNodes;
@@ -33,12 +34,12 @@ public final class PreflightCheck {
     }
     for (Variant variant : scenario.variants()) {
       variant.target().ifPresent(target -> checkTarget(target, redis));
-      if (!(redis instanceof RedisSource.Binary)) {
+      if (redis instanceof RedisSource.Url || redis instanceof RedisSource.Image) {
         checkSingleServer(
             variant,
             redis instanceof RedisSource.Url ? "a Redis given by URL" : "a Redis in a container");
       }
-      if (redis instanceof RedisSource.Url url) {
+      if (redis instanceof RedisSource.Url url && variant.redisUse() != RedisUse.NO) {
         checkExternalRedis(variant, url, scenario.place());
       }
 

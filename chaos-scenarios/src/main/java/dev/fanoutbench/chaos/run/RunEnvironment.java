@@ -12,15 +12,18 @@ import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.loadgen.target.RedisUse;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -32,8 +35,13 @@ import java.util.stream.Stream;
 final class RunEnvironment implements AutoCloseable {
   final ProcessWorkspace workspace;
   final Path logs;
+
+  /** {@link RedisDeployment#NONE} if the run has no Redis. */
   final RedisDeployment redis;
-  final RedisObserver observer;
+
+  /** Empty if the run has no Redis. */
+  final Optional<RedisObserver> observer;
+
   final RunNetwork network;
 
   /** Whether Redis was given by URL, and so outlives the run. */
@@ -46,17 +54,21 @@ final class RunEnvironment implements AutoCloseable {
       throws IOException, InterruptedException {
     this.workspace = workspace;
     this.source = source;
-    logs = folder.toAbsolutePath();
-    externalRedis = source instanceof RedisSource.Url;
+    logs = Files.createDirectories(folder.toAbsolutePath());
+    RedisSource ofRun = variant.redisUse() == RedisUse.NO ? new RedisSource.None() : source;
+    externalRedis = ofRun instanceof RedisSource.Url;
     SettingValues values = variant.values();
     FaultRequirements requirements = variant.requirements();
     try {
       redis =
           register(
-              source.start(
+              ofRun.start(
                   RedisSection.deploymentSpec(values, requirements.replicas()), workspace, logs),
               RedisDeployment::close);
-      observer = register(new RedisObserver(redis.url()), RedisObserver::close);
+      observer =
+          ofRun instanceof RedisSource.None
+              ? Optional.empty()
+              : Optional.of(register(new RedisObserver(redis.url()), RedisObserver::close));
       network =
           register(
               new RunNetwork(requirements.hops(), redis.url(), values.get(RedisSection.ROUND_TRIP)),

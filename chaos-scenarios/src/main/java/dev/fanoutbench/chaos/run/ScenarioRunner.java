@@ -77,8 +77,7 @@ public final class ScenarioRunner {
             case JOBS -> new JobWorkload(environment, request);
           };
       SystemUnderTest system = workload.system();
-      Optional<RedisObserver> observer =
-          Optional.of(environment.observer).filter(any -> workload.sharesRedis());
+      Optional<RedisObserver> observer = environment.observer;
       Map<String, String> redisFacts = observer.map(RedisObserver::describe).orElse(Map.of());
       ResourceSampler sampler =
           environment.register(

@@ -22,9 +22,6 @@ interface Workload {
   /** Returns the keys of the streams that currently have consumer groups. */
   List<String> groupedStreams();
 
-  /** Whether the run's Redis is the one that the nodes use. */
-  boolean sharesRedis();
-
   /** Returns the CPU time that the load generator has used outside this process. */
   default double remoteCpuMs() {
     return 0;

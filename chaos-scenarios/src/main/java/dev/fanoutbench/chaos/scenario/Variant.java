@@ -14,6 +14,7 @@ import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.infra.network.NetworkHop;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.loadgen.target.RedisUse;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.support.Units;
 import java.time.Duration;
@@ -54,6 +55,20 @@ public record Variant(
   /** Whether connections to Redis must go through a proxy. */
   public boolean proxiesRedis() {
     return requirements().hops().stream().anyMatch(hop -> hop != NetworkHop.CLIENT_NODE);
+  }
+
+  /**
+   * Returns whether the run needs a Redis. A fault or a setting for one counts as a sign of use.
+   */
+  public RedisUse redisUse() {
+    RedisUse ofServer = target.map(TargetSpec::redis).orElse(RedisUse.YES);
+    boolean inScenario =
+        requirements().controlsRedis()
+            || proxiesRedis()
+            || RedisSection.SECTION.settings().stream()
+                .anyMatch(
+                    setting -> !values.find(setting).equals(SettingValues.NONE.find(setting)));
+    return ofServer == RedisUse.UNKNOWN && inScenario ? RedisUse.YES : ofServer;
   }
 
   /** Returns a copy with changed values. Faults are not rebuilt, so none may depend on them. */

@@ -42,6 +42,7 @@ public final class TargetFile {
                   "ready-timeout",
                   "stop-timeout",
                   "quiet",
+                  "redis",
                   "protocol",
                   "headers",
                   "subprotocol",
@@ -102,6 +103,7 @@ public final class TargetFile {
             .orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(1)),
         fields.find("stop-timeout", WAIT).orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(2)),
         fields.find("quiet", WAIT).orElse(DEFAULT_QUIET),
+        RedisUseParser.read(fields, nodes, publishing),
         ClientParser.read(fields, folder, templates, clientPlaceholders, publishing.kind()),
         publishing);
   }

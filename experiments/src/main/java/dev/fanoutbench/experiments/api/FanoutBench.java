@@ -2,16 +2,17 @@ package dev.fanoutbench.experiments.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.chaos.run.RedisChoice;
 import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.experiments.run.ExperimentContext;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
-import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.reports.files.ResultFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,8 @@ public final class FanoutBench {
       ExperimentContext context =
           new ExperimentContext(
               workspace,
-              RedisSource.choose(redis, workspace, System.err::println),
+              RedisChoice.choose(
+                  redis, List.of(resolved), ShardingMode.NONE, workspace, System.err::println),
               traced,
               ShardingMode.NONE,
               (description, done, total) -> {},

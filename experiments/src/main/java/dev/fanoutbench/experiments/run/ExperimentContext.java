@@ -1,6 +1,7 @@
 package dev.fanoutbench.experiments.run;
 
 import dev.fanoutbench.chaos.run.PreflightCheck;
+import dev.fanoutbench.chaos.run.RedisChoice;
 import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
@@ -45,7 +46,8 @@ public record ExperimentContext(
         runs,
         List.of(),
         null,
-        List.of());
+        List.of(),
+        RedisChoice.notes(scenario, redis));
   }
 
   /** Describes the machine and the set-up, which can affect a result besides its scenario. */

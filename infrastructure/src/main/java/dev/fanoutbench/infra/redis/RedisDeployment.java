@@ -8,6 +8,12 @@ import java.util.Optional;
 
 /** The Redis of one run. */
 public interface RedisDeployment extends AutoCloseable {
+  /** The URL of {@link #NONE}. */
+  String NO_URL = "";
+
+  /** Stands for the Redis of a run that has none. */
+  RedisDeployment NONE = () -> NO_URL;
+
   /** Returns the URL for nodes and publishers. It may hold a password, so never print it. */
   String url();
 

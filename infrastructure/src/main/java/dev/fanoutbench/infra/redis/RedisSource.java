@@ -57,6 +57,14 @@ public sealed interface RedisSource {
     return new Image(DEFAULT_IMAGE);
   }
 
+  /** No Redis at all, for servers that use none. */
+  record None() implements RedisSource {
+    @Override
+    public RedisDeployment start(DeploymentSpec deployment, ProcessWorkspace workspace, Path logs) {
+      return RedisDeployment.NONE;
+    }
+  }
+
   /** A server program, from which any topology can be started. */
   record Binary(Path path) implements RedisSource {
     @Override

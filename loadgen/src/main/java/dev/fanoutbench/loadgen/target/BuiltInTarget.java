@@ -69,11 +69,6 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
     return RoomKeys.DATA;
   }
 
-  @Override
-  public boolean sharesRedis() {
-    return true;
-  }
-
   /** Masks nothing, because the built-in node never prints Redis's password. */
   @Override
   public SecretMasker secrets(String redisUrl) {

@@ -98,11 +98,6 @@ public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
   }
 
   @Override
-  public boolean sharesRedis() {
-    return spec.sharesRedis();
-  }
-
-  @Override
   public SecretMasker secrets(String redisUrl) {
     return spec.secrets(redisUrl);
   }

@@ -36,8 +36,5 @@ public interface Target {
   /** Returns the field of a stream entry that holds the message. */
   String messageField();
 
-  /** Whether the target's nodes use the run's Redis. */
-  boolean sharesRedis();
-
   SecretMasker secrets(String redisUrl);
 }

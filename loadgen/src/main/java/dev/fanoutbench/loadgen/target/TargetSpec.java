@@ -2,6 +2,7 @@ package dev.fanoutbench.loadgen.target;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
@@ -30,6 +31,7 @@ public record TargetSpec(
     Duration readyTimeout,
     Duration stopTimeout,
     Duration quiet,
+    RedisUse redis,
     ClientConfig clientConfig,
     PublishConfig publishConfig) {
   /** Returns the working folder of the target's commands. */
@@ -39,7 +41,16 @@ public record TargetSpec(
 
   public TargetSpec withNodes(TargetNodes other) {
     return new TargetSpec(
-        name, file, other, ready, readyTimeout, stopTimeout, quiet, clientConfig, publishConfig);
+        name,
+        file,
+        other,
+        ready,
+        readyTimeout,
+        stopTimeout,
+        quiet,
+        redis,
+        clientConfig,
+        publishConfig);
   }
 
   /** Whether the scenario's retention has any effect on this target. */
@@ -57,9 +68,9 @@ public record TargetSpec(
     return clientConfig.namesRoom() || urls.stream().anyMatch(url -> url.uses(Placeholders.ROOM));
   }
 
-  /** Whether the target uses the run's Redis. */
+  /** Whether the target uses the run's Redis, or may do so. */
   public boolean sharesRedis() {
-    return nodes instanceof TargetNodes.Started || publishConfig.usesRedis();
+    return redis != RedisUse.NO;
   }
 
   /** Resolves a node that the coordinator has described to a shard. */
@@ -80,7 +91,10 @@ public record TargetSpec(
 
   /** Returns a masker for the target's secrets and the password of the given Redis. */
   public SecretMasker secrets(String redisUrl) {
-    String password = RedisUrl.parse(redisUrl).access().password();
+    String password =
+        redisUrl.equals(RedisDeployment.NO_URL)
+            ? null
+            : RedisUrl.parse(redisUrl).access().password();
     return password == null
         ? clientConfig.secrets()
         : clientConfig.secrets().plus(List.of(password, redisUrl));

@@ -157,18 +157,24 @@ record CapacityPage(List<CapacityResult> capacities) {
 
   private Table summary() {
     return new Table(
-        "Capacity, and CPU ms per million deliveries at it",
-        "",
-        2,
-        List.of(
-            "variant",
-            "saturated",
-            "messages/s",
-            "deliveries/s",
-            "nodes CPU",
-            "Redis CPU",
-            "generator CPU"),
-        capacities.stream().map(CapacityPage::row).toList());
+            "Capacity, and CPU ms per million deliveries at it",
+            "",
+            2,
+            List.of(
+                "variant",
+                "saturated",
+                "messages/s",
+                "deliveries/s",
+                "nodes CPU",
+                "Redis CPU",
+                "generator CPU"),
+            capacities.stream().map(CapacityPage::row).toList())
+        .withoutColumns(
+            capacities.stream()
+                    .flatMap(capacity -> capacity.curve().stream())
+                    .allMatch(point -> point.redisCpuMsPerMillion() == null)
+                ? List.of("Redis CPU")
+                : List.of());
   }
 
   private static List<String> row(CapacityResult capacity) {

@@ -137,22 +137,28 @@ record VariantTables(List<VariantRuns> variants) {
 
   Table publishes() {
     return byVariant(
-        "Publishes",
-        List.of(
-            count("acknowledged", run -> run.published().acknowledged()),
-            count("failed", run -> run.published().failed()),
-            count("unknown", run -> run.published().unknown()),
-            count("unknown, unseen", run -> run.published().unknownUnseen()),
-            count("lost by Redis", run -> run.published().lostByRedis()),
-            count("longest outage ms", run -> run.published().longestOutageMs())));
+            "Publishes",
+            List.of(
+                count("acknowledged", run -> run.published().acknowledged()),
+                count("failed", run -> run.published().failed()),
+                count("unknown", run -> run.published().unknown()),
+                count("unknown, unseen", run -> run.published().unknownUnseen()),
+                ofRedis("lost by Redis", run -> run.published().lostByRedis()),
+                count("longest outage ms", run -> run.published().longestOutageMs())))
+        .withoutColumns(unlessRedis(List.of("lost by Redis")));
   }
 
   Table causes() {
     return byVariant(
             "Loss by cause",
             VariantRuns.nounsOf(variants).causes().stream()
-                .map(cause -> count(cause.toString(), run -> run.loss().count(cause)))
+                .map(
+                    cause ->
+                        cause == LossCause.REDIS
+                            ? ofRedis(cause.toString(), run -> run.loss().count(cause))
+                            : count(cause.toString(), run -> run.loss().count(cause)))
                 .toList())
+        .withoutColumns(unlessRedis(List.of(LossCause.REDIS.toString())))
         .withNote(
             Stream.of(LossCause.values())
                 .filter(cause -> anyRun(run -> run.loss().count(cause) > 0))
@@ -170,10 +176,27 @@ record VariantTables(List<VariantRuns> variants) {
                 peak("peak node memory, MB", ResourceSample::nodesResidentBytes, Cost.MEGABYTE),
                 peak("peak pending entries", ResourceSample::pendingEntries, 1),
                 peak("peak lag", ResourceSample::lagEntries, 1)))
+        .withoutColumns(
+            unlessRedis(
+                List.of(
+                    cost(Cost.REDIS_CPU).header(),
+                    cost(Cost.REDIS_MEMORY).header(),
+                    "peak pending entries",
+                    "peak lag")))
         .withNote(
             "CPU is for each million "
                 + (VariantRuns.nounsOf(variants) == WorkloadTerms.JOBS ? "jobs" : "deliveries")
                 + " in steady state: outside start-up, warm-up, faults and the drain. A dash means that it was not measured, or that too little was.");
+  }
+
+  /** Returns the headers if no run had a Redis, and otherwise nothing. */
+  private List<String> unlessRedis(List<String> headers) {
+    return anyRun(RunResult::sawRedis) ? List.of() : headers;
+  }
+
+  /** Returns a column of counts, with a dash for a variant that had no Redis. */
+  private static Column<VariantRuns> ofRedis(String header, ToDoubleFunction<RunResult> metric) {
+    return count(header, run -> run.sawRedis() ? metric.applyAsDouble(run) : Double.NaN);
   }
 
   private static Column<VariantRuns> cost(Cost cost) {

@@ -7,6 +7,7 @@ import dev.fanoutbench.checker.result.FaultRecord;
 import dev.fanoutbench.checker.result.JobStatistics;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
 import dev.fanoutbench.checker.result.LossBreakdown;
+import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.OrderAgreement;
 import dev.fanoutbench.checker.result.PublishCounts;
 import dev.fanoutbench.checker.result.Tally;
@@ -81,6 +82,16 @@ public record RunResult(
   /** Returns the share of deliveries whose latency was measured. */
   public double timedShare() {
     return shards == null ? 1 : shards.timedShare();
+  }
+
+  /**
+   * Whether the harness saw a Redis in this run. Without one, a figure about Redis means nothing.
+   */
+  public boolean sawRedis() {
+    return !redis.isEmpty()
+        || published.lostByRedis() > 0
+        || loss.count(LossCause.REDIS) > 0
+        || samples.stream().anyMatch(sample -> sample.redisCpuMs() != null);
   }
 
   /** Returns the time of the last resource sample, which follows the last delivery. */

@@ -3,6 +3,7 @@ package dev.fanoutbench.reports.view;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,22 @@ public record Table(
 
   public Table withNote(String text) {
     return new Table(title, text, textColumns, header, rows, links);
+  }
+
+  /** Returns this table without the columns that have these headers. */
+  public Table withoutColumns(List<String> headers) {
+    List<Integer> kept =
+        IntStream.range(0, header.size())
+            .filter(i -> isText(i) || !headers.contains(header.get(i)))
+            .boxed()
+            .toList();
+    return new Table(
+        title,
+        note,
+        textColumns,
+        kept.stream().map(header::get).toList(),
+        rows.stream().map(row -> kept.stream().map(row::get).toList()).toList(),
+        links);
   }
 
   public Table withLinks(int column, List<String> targets) {

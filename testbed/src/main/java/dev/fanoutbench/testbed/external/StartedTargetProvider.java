@@ -8,6 +8,7 @@ import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.redis.RedisUrl;
@@ -64,7 +65,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
 
   private final class StartedController extends ProcessController {
     private final Path folder;
-    private final String redisUrl;
+    private final Map<String, String> redisVariables = new HashMap<>();
     private final Map<String, String> fixedPlaceholders;
     private final InetSocketAddress address;
     private final ReadinessCheck readiness;
@@ -72,20 +73,24 @@ public final class StartedTargetProvider extends TargetNodeProvider {
     StartedController(int number) throws IOException {
       super(started.stopSignal(), target.stopTimeout());
       folder = workspace.newFolder(FleetNode.initialName(number));
-      redisUrl = network.redisUrlOfNode(number);
-      ServerAddress redis = RedisUrl.parse(redisUrl).seeds().get(0);
       fixedPlaceholders =
-          Map.of(
-              Placeholders.NODE, Integer.toString(number),
-              Placeholders.NODE_ID, FleetNode.initialName(number),
-              Placeholders.HOST, "127.0.0.1",
-              Placeholders.PORT, Integer.toString(FreePorts.next()),
-              Placeholders.SECOND_PORT, Integer.toString(FreePorts.next()),
-              Placeholders.REDIS_URL, redisUrl,
-              Placeholders.REDIS_HOST, redis.host(),
-              Placeholders.REDIS_PORT, Integer.toString(redis.port()),
-              Placeholders.DIR, folder.toString(),
-              Placeholders.MAXLEN, Integer.toString(maxlen));
+          new HashMap<>(
+              Map.of(
+                  Placeholders.NODE, Integer.toString(number),
+                  Placeholders.NODE_ID, FleetNode.initialName(number),
+                  Placeholders.HOST, "127.0.0.1",
+                  Placeholders.PORT, Integer.toString(FreePorts.next()),
+                  Placeholders.SECOND_PORT, Integer.toString(FreePorts.next()),
+                  Placeholders.DIR, folder.toString(),
+                  Placeholders.MAXLEN, Integer.toString(maxlen)));
+      String redisUrl = network.redisUrlOfNode(number);
+      if (!redisUrl.equals(RedisDeployment.NO_URL)) {
+        ServerAddress redis = RedisUrl.parse(redisUrl).seeds().get(0);
+        fixedPlaceholders.put(Placeholders.REDIS_URL, redisUrl);
+        fixedPlaceholders.put(Placeholders.REDIS_HOST, redis.host());
+        fixedPlaceholders.put(Placeholders.REDIS_PORT, Integer.toString(redis.port()));
+        redisVariables.put("REDIS_URL", redisUrl);
+      }
       InetSocketAddress direct =
           NodeEndpoint.addressOf(
               URI.create(started.subscribe().fill(fixedPlaceholders, Placeholders.NO_CLIENT)));
@@ -100,7 +105,7 @@ public final class StartedTargetProvider extends TargetNodeProvider {
       for (Map.Entry<String, Template> file : started.files().entrySet()) {
         Files.writeString(folder.resolve(file.getKey()), file.getValue().fill(placeholders));
       }
-      Map<String, String> environment = new HashMap<>(Map.of("REDIS_URL", redisUrl));
+      Map<String, String> environment = new HashMap<>(redisVariables);
       started
           .env()
           .forEach((variable, value) -> environment.put(variable, value.fill(placeholders)));

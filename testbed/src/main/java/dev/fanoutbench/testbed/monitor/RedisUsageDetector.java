@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Detects from successive INFO replies whether anything but the harness uses a Redis. Every target
- * is given a Redis, and a target file does not say whether the target uses it.
+ * Detects from successive INFO replies whether anything but the harness uses a Redis. A target file
+ * need not say whether the target uses the Redis that it is given.
  */
 final class RedisUsageDetector {
   private static final List<String> SUBSCRIPTIONS =
