@@ -89,11 +89,13 @@ record TargetCompatibility(TargetSpec target) {
             scheduled.name() + " cannot be played on " + target.name() + ": " + obstacle.get());
       }
     }
-    if (target.nodes() instanceof TargetNodes.Running) {
+    if (target.nodes() instanceof TargetNodes.Running || !target.sharesRedis()) {
+      String reason =
+          target.nodes() instanceof TargetNodes.Running ? "has its own Redis" : "uses no Redis";
       for (Setting<?> setting : RedisSection.SECTION.settings()) {
         if (!values.find(setting).equals(SettingValues.NONE.find(setting))) {
           throw values.error(
-              setting.name() + " cannot be set for " + target.name() + ", which has its own Redis",
+              setting.name() + " cannot be set for " + target.name() + ", which " + reason,
               setting);
         }
       }
@@ -120,6 +122,11 @@ record TargetCompatibility(TargetSpec target) {
   private Optional<String> whyUnsupported(FaultRequirements requirements) {
     if (requirements.controls().contains(Control.STRATEGY)) {
       return Optional.of("only a built-in node can change its strategy");
+    }
+    if (target.nodes() instanceof TargetNodes.Started
+        && !target.sharesRedis()
+        && (requirements.controlsRedis() || requirements.hops().contains(NetworkHop.NODE_REDIS))) {
+      return Optional.of("its file says \"redis: false\"");
     }
     if (requirements.hops().contains(NetworkHop.PUBLISHER_REDIS)
         && !target.publishConfig().usesRedis()) {
