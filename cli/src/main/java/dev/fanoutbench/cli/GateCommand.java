@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.chaos.config.ConfigNode;
 import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.chaos.scenario.BuiltInScenarios;
+import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.experiments.gate.GateSide;
 import dev.fanoutbench.experiments.gate.PairedGate;
@@ -132,8 +134,9 @@ final class GateCommand implements Callable<Integer> {
           "--strategy is for a checkout's nodes, and neither side is a checkout");
     }
     GateCriteria criteria = criteria();
-    PairedGate.Plan plan = plan();
-    return experimentFlags.execute(List.of(before.scenario(), after.scenario()), 
+    PairedGate.Plan plan = plan(after.scenario());
+    return experimentFlags.execute(
+        List.of(before.scenario(), after.scenario()),
         context ->
             new PairedGate(context, criteria, plan)
                 .run(before, after, experimentFlags.out.folderFor("gate")));
@@ -161,7 +164,7 @@ final class GateCommand implements Callable<Integer> {
   }
 
   /** The time limit applies only with the default pairs, scenario and durations. */
-  private PairedGate.Plan plan() {
+  private PairedGate.Plan plan(Scenario read) {
     int maxPairs = requireNonNullElse(pairs, DEFAULT_PAIRS);
     if (maxPairs < 1 || maxPairs > MAX_PAIRS) {
       throw new IllegalArgumentException("--pairs takes 1 to " + MAX_PAIRS);
@@ -174,7 +177,17 @@ final class GateCommand implements Callable<Integer> {
                 flags.overrides().keySet(),
                 List.of(TopLevelSection.WARMUP, TopLevelSection.DURATION));
     return new PairedGate.Plan(
-        maxPairs, !allPairs, isDefault ? Optional.of(DEFAULT_TIME_LIMIT) : Optional.empty());
+        maxPairs,
+        !allPairs,
+        isDefault ? Optional.of(DEFAULT_TIME_LIMIT) : Optional.empty(),
+        !choseWarmup(read));
+  }
+
+  /** Whether the user gave a warm-up, by flag or in a scenario file of their own. */
+  private boolean choseWarmup(Scenario read) {
+    return flags.overrides().containsKey(TopLevelSection.WARMUP)
+        || (!BuiltInScenarios.NAMES.contains(read.place())
+            && read.variants().get(0).values().has(TopLevelSection.WARMUP));
   }
 
   private static double parsePercent(String flag, @Nullable String text, double fallback) {

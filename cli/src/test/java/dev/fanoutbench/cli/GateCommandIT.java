@@ -8,10 +8,12 @@ import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
+import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
@@ -110,6 +112,32 @@ class GateCommandIT {
       assertThat(result().runs())
           .allMatch(run -> run.valid() && run.totals().received() == 200)
           .hasSize(2);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aCandidateThatIsOnlyColdForLongerIsNoRegression() throws Exception {
+    Files.writeString(
+        folder.resolve("old.yaml"), RelayServer.targetFile(folder, 0) + "redis: false");
+    Files.writeString(
+        folder.resolve("new.yaml"), RelayServer.targetFile(folder, 6) + "redis: false");
+    try (ProgramProcess program =
+        ProgramProcess.start(
+            folder,
+            "gate --baseline old.yaml --candidate new.yaml --pairs 3 --tolerance 100% --nodes 1 --rooms 1 --clients 3 --rate 20 --duration 1s --out out")) {
+      assertThat(program.process.waitFor(6, TimeUnit.MINUTES)).isTrue();
+      program.assertExit(0);
+
+      assertThat(Units.duration(String.valueOf(result().scenario().get("warmup"))))
+          .isGreaterThan(Duration.ofSeconds(6));
+      assertThat(result().runs())
+          .extracting(run -> run.totals().owed())
+          .containsOnly(result().runs().get(0).totals().owed());
+      assertThat(result().notes())
+          .singleElement()
+          .asString()
+          .contains("the candidate's latency was level after");
     }
   }
 

@@ -82,18 +82,25 @@ final class FanoutWorkload implements Workload {
     context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
     ineffective = new IneffectiveFaultDetector(context.diagnostics());
     plan.rooms().forEach(room -> target.destinationOf(room).ifPresent(key -> keys.put(room, key)));
-    trims = environment.observer.isEmpty() ? Optional.empty() : Optional.of(environment.register(
-            new TrimSampler(
-                environment.redis.url(),
-                context.run(),
-                List.copyOf(keys.values()),
-                target.messageField(),
-                context.marker(),
-                plan.payloadBytes()),
-            TrimSampler::close));
+    trims =
+        environment.observer.isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                environment.register(
+                    new TrimSampler(
+                        environment.redis.url(),
+                        context.run(),
+                        List.copyOf(keys.values()),
+                        target.messageField(),
+                        context.marker(),
+                        plan.payloadBytes()),
+                    TrimSampler::close));
     try {
       fleet.grow(values.get(TopLevelSection.NODES));
       request.watcher().started(fleet.takeTimes().start());
+      request
+          .watcher()
+          .runAs(provider.processes().stream().flatMap(node -> node.processes().stream()).toList());
       load = startLoad(sharding);
       writers.add(load::close);
     } catch (IOException e) {
@@ -124,8 +131,6 @@ final class FanoutWorkload implements Workload {
   public List<String> groupedStreams() {
     return context.rooms().stream().filter(provider::usesGroup).map(RoomKeys::room).toList();
   }
-
-  
 
   @Override
   public double remoteCpuMs() {
@@ -215,12 +220,15 @@ final class FanoutWorkload implements Workload {
         if (key.isPresent()) {
           streams.put(
               i,
-              environment.observer.orElseThrow().content(
-                  key.get(),
-                  target.messageField(),
-                  context.schedule(),
-                  context.marker(),
-                  plan.payloadBytes()));
+              environment
+                  .observer
+                  .orElseThrow()
+                  .content(
+                      key.get(),
+                      target.messageField(),
+                      context.schedule(),
+                      context.marker(),
+                      plan.payloadBytes()));
         }
       }
     } catch (RedisFailure e) {

@@ -2,6 +2,7 @@ package dev.fanoutbench.chaos.run;
 
 import dev.fanoutbench.testbed.fleet.RestartTimes;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Learns how a run's nodes start and stop, and may abandon the run for a longer one. */
@@ -10,6 +11,9 @@ public interface NodeWatcher {
 
   /** Called once the first nodes are ready, before any client connects. */
   default void started(Duration startTime) throws RunTooShortException {}
+
+  /** Called at the same time, with the processes that the harness started for those nodes. */
+  default void runAs(List<ProcessHandle> processes) {}
 
   /** Returns a warning for a run that was too short for these restarts. */
   default Optional<String> warning(RestartTimes times, boolean valid) {

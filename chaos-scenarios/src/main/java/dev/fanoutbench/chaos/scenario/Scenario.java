@@ -55,6 +55,16 @@ public final class Scenario {
     return new Scenario(place, grid, faults, expectations, builtIn, targets);
   }
 
+  public Scenario withWarmup(Duration warmup) {
+    return new Scenario(
+        place,
+        grid.overriddenBy(ParameterGrid.of(TopLevelSection.WARMUP, warmup, place)),
+        faults,
+        expectations,
+        builtIn,
+        targets);
+  }
+
   /** Returns a copy with another duration, with which the faults' relative times scale. */
   public Scenario withDuration(Duration duration) {
     double factor = (double) duration.toNanos() / (double) get(TopLevelSection.DURATION).toNanos();

@@ -1,6 +1,5 @@
 package dev.fanoutbench.experiments.gate;
 
-import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.run.DurationFit;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
@@ -16,7 +15,7 @@ import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.GateResult;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.stats.InterimAnalysis;
-import dev.fanoutbench.testbed.fleet.ProgramBuild;
+import dev.fanoutbench.reports.stats.RatioEstimate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +24,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Runs a baseline and a candidate in pairs, in random order, until the gate can decide. The two
@@ -34,18 +35,48 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
   /** Time held back for a pair that is slower than all earlier ones, and for the reports. */
   private static final int RESERVE_PAIRS = 2;
 
-  private static final Duration WARMUP_RUN_LENGTH = Duration.ofSeconds(3);
+  /** Warming extends a time limit to at most this many times its length. */
+  private static final int MAX_LIMIT_GROWTH = 3;
 
   /**
    * The limits on a gate's length.
    *
    * @param stopsEarly whether the gate ends at the first interim analysis that is conclusive
    * @param timeLimit counted from when both sides are built
+   * @param findsWarmup whether a target's warm-up is lengthened until its latency is level
    */
-  public record Plan(int pairs, boolean stopsEarly, Optional<Duration> timeLimit) {}
+  public record Plan(
+      int pairs, boolean stopsEarly, Optional<Duration> timeLimit, boolean findsWarmup) {
+    /**
+     * Whether no further pair fits. Warming a cold server does not count against the limit, up to a
+     * point, since fewer pairs would leave more gates undecided.
+     *
+     * @param spent the time so far, without that of finding the warm-up
+     */
+    boolean isOutOfTime(int pairsDone, Duration spent, GateWarmup warmup) {
+      if (timeLimit.isEmpty() || (warmup.wasCold() && pairsDone < RatioEstimate.MIN_RUNS)) {
+        return false;
+      }
+      int pairsAtEnd = pairsDone + RESERVE_PAIRS;
+      Duration warming =
+          warmup.spent().plus(warmup.length().minus(warmup.least()).multipliedBy(2L * pairsAtEnd));
+      Duration limit =
+          warmup.wasCold()
+              ? Collections.min(
+                  List.of(
+                      timeLimit.get().plus(warming),
+                      timeLimit.get().multipliedBy(MAX_LIMIT_GROWTH)))
+              : timeLimit.get();
+      return spent
+              .dividedBy(pairsDone)
+              .multipliedBy(pairsAtEnd)
+              .plus(warmup.spent())
+              .compareTo(limit)
+          > 0;
+    }
+  }
 
-  private record SideRuns(
-      String name, Scenario written, Variant variant, ProgramBuild build, List<RunResult> runs) {}
+  private record SideRuns(BuiltSide built, Variant variant, List<RunResult> runs) {}
 
   public RenderedReport run(GateSide baseline, GateSide candidate, Path out)
       throws IOException, InterruptedException {
@@ -53,36 +84,46 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
     context.check(candidate.scenario());
     DurationFit fit = new DurationFit(context.sharding());
     try (ResultRecorder recorder = new ResultRecorder(context, out)) {
-      ProgramBuild before = build(baseline);
-      ProgramBuild after = build(candidate);
-      return recorder.untilRunsFit(
-          () ->
-              runPairs(
-                  List.of(
-                      prepare(baseline, "baseline", before, fit),
-                      prepare(candidate, "candidate", after, fit)),
-                  fit,
-                  recorder));
+      List<BuiltSide> sides =
+          List.of(
+              BuiltSide.of(baseline, "baseline", context.workspace()),
+              BuiltSide.of(candidate, "candidate", context.workspace()));
+      long startNanos = System.nanoTime();
+      GateRehearsal rehearsal = new GateRehearsal(recorder, context.progress(), 2 * plan.pairs);
+      for (BuiltSide side : sides) {
+        var unused = recorder.untilRunsFit(() -> rehearsal.rehearse(side, fit));
+      }
+      GateWarmup warmup =
+          rehearsal.findWarmup(
+              plan.findsWarmup ? sides : List.of(),
+              sides.get(1).variant().values().get(TopLevelSection.WARMUP));
+      warmup.notes().forEach(context.progress()::notice);
+      return recorder.untilRunsFit(() -> runPairs(sides, fit, warmup, recorder, startNanos));
     }
   }
 
-  private RenderedReport runPairs(List<SideRuns> sides, DurationFit fit, ResultRecorder recorder)
+  private RenderedReport runPairs(
+      List<BuiltSide> built,
+      DurationFit fit,
+      GateWarmup warmup,
+      ResultRecorder recorder,
+      long startNanos)
       throws IOException, InterruptedException {
-    Scenario scenario = fit.apply(sides.get(1).written);
+    List<Scenario> scenarios =
+        built.stream()
+            .map(side -> fit.apply(side.side().scenario()).withWarmup(warmup.length()))
+            .toList();
+    List<SideRuns> sides =
+        IntStream.range(0, built.size())
+            .mapToObj(
+                i ->
+                    new SideRuns(
+                        built.get(i), built.get(i).variantOf(scenarios.get(i)), new ArrayList<>()))
+            .toList();
+    Scenario scenario = scenarios.get(1);
+    List<String> notes = Stream.concat(fit.notes().stream(), warmup.notes().stream()).toList();
     // Unseeded, or every gate would give the harness's slow early runs to the same side.
     Random order = new Random();
-    long startNanos = System.nanoTime();
-    for (SideRuns side : sides) {
-      context.progress().runStarted("rehearsal: " + side.variant.name(), 0, 2 * plan.pairs);
-      var unused =
-          recorder.run(
-              warmupRun(side.variant),
-              side.build,
-              1,
-              scenario.seed(),
-              "rehearsal",
-              fit.watcher(side.written, 0));
-    }
     for (int pairs = 1; ; pairs++) {
       long seed = scenario.seed() + pairs - 1;
       for (int index : VariantComparison.shuffled(sides.size(), order)) {
@@ -94,21 +135,23 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
         side.runs.add(
             recorder.run(
                 side.variant,
-                side.build,
+                side.built.build(),
                 pairs,
                 seed,
                 side.variant.name(),
-                fit.watcher(side.written, 0)));
-        recorder.save(
-            context.result(scenario, 2 * plan.pairs, runsOf(sides)).withNotes(fit.notes()));
+                fit.watcher(side.built.side().scenario(), 0)));
+        recorder.save(context.result(scenario, 2 * plan.pairs, runsOf(sides)).withNotes(notes));
       }
       Optional<GateResult> verdict =
-          verdict(sides, Duration.ofNanos(System.nanoTime() - startNanos));
+          verdict(
+              sides,
+              Duration.ofNanos(System.nanoTime() - startNanos).minus(warmup.spent()),
+              warmup);
       if (verdict.isPresent()) {
         recorder.save(
             context
                 .result(scenario, 2 * pairs, runsOf(sides))
-                .withNotes(fit.notes())
+                .withNotes(notes)
                 .with(verdict.get()));
         return recorder.report();
       }
@@ -116,57 +159,24 @@ public record PairedGate(ExperimentContext context, GateCriteria criteria, Plan 
   }
 
   /** Returns the gate's result, or empty if more pairs must run. */
-  private Optional<GateResult> verdict(List<SideRuns> sides, Duration spent) {
+  private Optional<GateResult> verdict(List<SideRuns> sides, Duration spent, GateWarmup warmup) {
     SideRuns baseline = sides.get(0);
     SideRuns candidate = sides.get(1);
     int pairs = baseline.runs.size();
-    Duration projected = spent.dividedBy(pairs).multipliedBy(pairs + RESERVE_PAIRS);
-    boolean outOfTime = plan.timeLimit.filter(limit -> projected.compareTo(limit) > 0).isPresent();
     Optional<InterimAnalysis> analysis =
         !plan.stopsEarly
             ? Optional.of(InterimAnalysis.SINGLE).filter(only -> pairs == plan.pairs)
-            : outOfTime
+            : plan.isOutOfTime(pairs, spent, warmup)
                 ? Optional.of(InterimAnalysis.last(pairs, plan.pairs))
                 : InterimAnalysis.after(pairs, plan.pairs);
     GateSamples samples =
-        RunSamples.paired(baseline.name, baseline.runs, candidate.name, candidate.runs);
+        RunSamples.paired(
+                baseline.built.side().name(),
+                baseline.runs,
+                candidate.built.side().name(),
+                candidate.runs)
+            .withWarnings(warmup.warnings());
     return analysis.flatMap(due -> new GateEvaluator(samples, criteria, due).evaluate());
-  }
-
-  private ProgramBuild build(GateSide gateSide) throws IOException, InterruptedException {
-    return gateSide.checkout().isPresent()
-        ? ProgramBuild.of(gateSide.checkout().get(), context.workspace())
-        : ProgramBuild.CURRENT;
-  }
-
-  private static SideRuns prepare(GateSide side, String role, ProgramBuild build, DurationFit fit) {
-    Variant variant =
-        new GateSide(side.name(), fit.apply(side.scenario()), side.checkout()).variant(role);
-    return new SideRuns(side.name(), side.scenario(), variant, build, new ArrayList<>());
-  }
-
-  /**
-   * Returns a short variant without faults, whose run is not counted. The harness's first runs are
-   * slow, while the JIT compiles its code.
-   */
-  private static Variant warmupRun(Variant variant) {
-    return new Variant(
-            variant.name(),
-            variant.labels(),
-            variant.kind(),
-            variant.target(),
-            variant.values(),
-            List.of(),
-            List.of(),
-            List.of())
-        .with(
-            List.of(
-                new SettingValue<>(TopLevelSection.WARMUP, Duration.ZERO, "the gate"),
-                new SettingValue<>(
-                    TopLevelSection.DURATION,
-                    Collections.min(
-                        List.of(WARMUP_RUN_LENGTH, variant.values().get(TopLevelSection.DURATION))),
-                    "the gate")));
   }
 
   private static List<RunResult> runsOf(List<SideRuns> sides) {

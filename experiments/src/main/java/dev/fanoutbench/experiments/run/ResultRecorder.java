@@ -51,12 +51,12 @@ public final class ResultRecorder implements AutoCloseable {
   }
 
   /** Steps that can start again from the first one. */
-  public interface Attempt {
-    RenderedReport run() throws IOException, InterruptedException;
+  public interface Attempt<T> {
+    T run() throws IOException, InterruptedException;
   }
 
   /** Repeats an attempt until no run is too short. {@link DurationFit} limits how often one is. */
-  public RenderedReport untilRunsFit(Attempt attempt) throws IOException, InterruptedException {
+  public <T> T untilRunsFit(Attempt<T> attempt) throws IOException, InterruptedException {
     while (true) {
       try {
         return attempt.run();

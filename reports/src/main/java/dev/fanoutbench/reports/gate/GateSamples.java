@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * The input of a gate: the measured metrics of a baseline and of a candidate.
@@ -21,6 +22,16 @@ public record GateSamples(
     List<Figure> figures,
     List<String> warnings,
     List<String> blockers) {
+
+  public GateSamples withWarnings(List<String> more) {
+    return new GateSamples(
+        baseline,
+        candidate,
+        paired,
+        figures,
+        Stream.concat(warnings.stream(), more.stream()).toList(),
+        blockers);
+  }
 
   /** Returns one warning that lists the keys whose values differ, or nothing if all agree. */
   static List<String> differences(String what, Map<String, ?> baseline, Map<String, ?> candidate) {
