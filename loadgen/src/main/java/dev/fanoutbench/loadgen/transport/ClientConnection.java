@@ -61,6 +61,7 @@ public abstract class ClientConnection extends ChannelInboundHandlerAdapter {
   final Listener listener;
   private @Nullable Channel channel;
   private @Nullable CloseReason closeReason;
+  private boolean reported;
 
   ClientConnection(ClientLoop loop, HandshakeRequest request, Listener listener) {
     this.loop = loop;
@@ -99,13 +100,26 @@ public abstract class ClientConnection extends ChannelInboundHandlerAdapter {
 
   /** Drops the connection without a word. The listener gets the first reason that was given. */
   public final void close(CloseReason reason) {
-    closeReason = requireNonNullElse(closeReason, reason);
-    channel().close();
+    if (closeReason == null) {
+      closeReason = reason;
+      channel().close();
+    }
   }
 
   /** Closes the connection on purpose, and tells the server so if the transport can. */
   public void closeCleanly(CloseReason reason) {
     close(reason);
+  }
+
+  /**
+   * Reports the connection as closed, but leaves the socket for the server to close. Closing it
+   * with unread data would reset it, and the server might never read what was sent last.
+   */
+  final void closeAfterServer(CloseReason reason) {
+    closeReason = reason;
+    setReading(true);
+    loop.linger(channel());
+    reportClose();
   }
 
   /** Whether the connection takes in data, which a slow or stalled client does not. */
@@ -157,8 +171,7 @@ public abstract class ClientConnection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    loop.execute(
-        () -> listener.onClose(requireNonNullElse(closeReason, CloseReason.END_OF_STREAM)));
+    reportClose();
   }
 
   @Override
@@ -171,6 +184,14 @@ public abstract class ClientConnection extends ChannelInboundHandlerAdapter {
         cause instanceof ProtocolException
             ? CloseReason.byClient(Failures.rootMessage(cause))
             : CloseReason.byNobody(describe(cause)));
+  }
+
+  private void reportClose() {
+    if (!reported) {
+      reported = true;
+      loop.execute(
+          () -> listener.onClose(requireNonNullElse(closeReason, CloseReason.END_OF_STREAM)));
+    }
   }
 
   private void connect() {

@@ -7,11 +7,14 @@ import dev.fanoutbench.support.netty.NettyTransport;
 import dev.fanoutbench.testbed.run.RunWarnings;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -29,13 +32,18 @@ public final class ClientLoop implements AutoCloseable {
       new WriteBufferWaterMark(4 << 20, 8 << 20);
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
+  /** How long a server has to close a connection that the client has said goodbye on. */
+  private static final Duration LINGER = Duration.ofSeconds(1);
+
   private final NettyTransport transport = NettyTransport.best();
   private final EventLoopGroup group;
+  private final ChannelGroup lingering;
   private final RunWarnings diagnostics;
   private final byte[] scratch = new byte[SCRATCH_BYTES];
 
   public ClientLoop(String name, RunWarnings diagnostics) {
     this.group = transport.loops(name, 1);
+    this.lingering = new DefaultChannelGroup(group.next());
     this.diagnostics = diagnostics;
   }
 
@@ -54,6 +62,13 @@ public final class ClientLoop implements AutoCloseable {
         .option(ChannelOption.WRITE_BUFFER_WATER_MARK, WRITE_WATER_MARK)
         .handler(handler)
         .connect(server);
+  }
+
+  /** Closes a channel, unless the server does so in time. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing a closed channel does nothing.
+  void linger(Channel channel) {
+    lingering.add(channel);
+    schedule(LINGER.toNanos(), channel::close);
   }
 
   /** Runs a task on the loop's thread. Does nothing once the loop is closing. */
@@ -86,6 +101,11 @@ public final class ClientLoop implements AutoCloseable {
 
   @Override
   public void close() {
+    if (!group.isShuttingDown()) {
+      // Queued tasks may still say goodbye.
+      group.submit(() -> {}).awaitUninterruptibly(TIMEOUT.toMillis());
+      lingering.newCloseFuture().awaitUninterruptibly(2 * LINGER.toMillis());
+    }
     group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(TIMEOUT.toMillis());
   }
 

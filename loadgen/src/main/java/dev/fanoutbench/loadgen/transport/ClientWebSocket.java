@@ -34,6 +34,7 @@ final class ClientWebSocket extends ClientConnection implements ServerFrameDecod
 
   @Override
   public boolean sendText(byte[] text) {
+
     if (!channel().isWritable()) {
       return false;
     }
@@ -50,8 +51,10 @@ final class ClientWebSocket extends ClientConnection implements ServerFrameDecod
   public void closeCleanly(CloseReason reason) {
     if (open && !isClosing()) {
       send(ServerFrameDecoder.CLOSE, ByteBuffer.allocate(2).putShort(NORMAL_CLOSURE).array());
+      closeAfterServer(reason);
+    } else {
+      close(reason);
     }
-    close(reason);
   }
 
   @Override
@@ -102,6 +105,9 @@ final class ClientWebSocket extends ClientConnection implements ServerFrameDecod
 
   @Override
   public void onControl(int opcode, byte[] payload) {
+    if (isClosing()) {
+      return;
+    }
     if (opcode == ServerFrameDecoder.PING) {
       send(ServerFrameDecoder.PONG, payload);
     } else if (opcode == ServerFrameDecoder.CLOSE) {
