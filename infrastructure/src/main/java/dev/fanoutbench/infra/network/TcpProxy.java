@@ -18,9 +18,11 @@ import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,14 +40,22 @@ public final class TcpProxy implements AutoCloseable {
 
   private final NettyTransport transport = NettyTransport.best();
   private final EventLoopGroup thread = transport.loops("fanout-proxy", 1);
-  private volatile InetSocketAddress server;
+  private final Consumer<ByteBuffer> replyObserver;
+  private volatile Supplier<Optional<InetSocketAddress>> servers;
   private final int port;
   private final Set<Connection> connections = new HashSet<>();
   private final AtomicLong reads = new AtomicLong();
   private LinkConditions conditions = LinkConditions.CLEAR;
 
   public TcpProxy(String host, int serverPort) throws IOException {
-    this.server = new InetSocketAddress(host, serverPort);
+    this(always(new InetSocketAddress(host, serverPort)), reply -> {});
+  }
+
+  /** {@code servers} names each new connection's server, or none to have the connection reset. */
+  TcpProxy(Supplier<Optional<InetSocketAddress>> servers, Consumer<ByteBuffer> replyObserver)
+      throws IOException {
+    this.servers = servers;
+    this.replyObserver = replyObserver;
     this.port = FreePorts.next();
     ChannelFuture bound =
         new ServerBootstrap()
@@ -56,7 +66,12 @@ public final class TcpProxy implements AutoCloseable {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel client) {
-                    connections.add(new Connection(client));
+                    TcpProxy.this
+                        .servers
+                        .get()
+                        .ifPresentOrElse(
+                            server -> connections.add(new Connection(client, server)),
+                            () -> abort(client));
                   }
                 })
             .bind(InetAddress.getLoopbackAddress(), port)
@@ -83,7 +98,7 @@ public final class TcpProxy implements AutoCloseable {
 
   /** Sends new connections to another port of the server's host. Open ones are not affected. */
   public void redirect(int serverPort) {
-    server = new InetSocketAddress(server.getAddress(), serverPort);
+    servers = always(new InetSocketAddress(servers.get().orElseThrow().getAddress(), serverPort));
   }
 
   /** Resets every connection at both ends, and returns how many there were. */
@@ -99,6 +114,17 @@ public final class TcpProxy implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
+  }
+
+  private static Supplier<Optional<InetSocketAddress>> always(InetSocketAddress server) {
+    return () -> Optional.of(server);
+  }
+
+  private static void abort(Channel end) {
+    if (end.isActive()) {
+      end.config().setOption(ChannelOption.SO_LINGER, 0);
+    }
+    end.close();
   }
 
   private int forEachConnection(Runnable first, Consumer<Connection> action) {
@@ -122,7 +148,7 @@ public final class TcpProxy implements AutoCloseable {
     final ProxyPipe replies;
     boolean abandoned;
 
-    Connection(Channel client) {
+    Connection(Channel client, InetSocketAddress server) {
       this.client = client;
       ChannelFuture connected =
           new Bootstrap()
@@ -151,6 +177,7 @@ public final class TcpProxy implements AutoCloseable {
         data.release();
         reset();
       } else {
+        replyObserver.accept(data.nioBuffer());
         replies.accept(data);
       }
     }
@@ -168,12 +195,8 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     void reset() {
-      for (Channel end : List.of(client, upstream)) {
-        if (end.isActive()) {
-          end.config().setOption(ChannelOption.SO_LINGER, 0);
-        }
-        end.close();
-      }
+      abort(client);
+      abort(upstream);
     }
 
     private final class ChannelEvents extends ChannelInboundHandlerAdapter {

@@ -1,4 +1,4 @@
-/** TCP proxies that delay, throttle, black-hole or reset connections. */
+/** TCP proxies that balance, delay, throttle, black-hole or reset connections. */
 @NullMarked
 package dev.fanoutbench.infra.network;
 

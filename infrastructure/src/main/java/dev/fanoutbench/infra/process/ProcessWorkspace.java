@@ -29,7 +29,9 @@ import java.util.stream.Stream;
  */
 public final class ProcessWorkspace implements AutoCloseable {
   /** Holds a child back until the reaper knows of it, and ends it if this JVM dies before that. */
-  private static final String GATE = "read -r go && exec \"$@\" </dev/null";
+  private static final String GATE = "read -r go && exec \"$@\"";
+
+  private static final String GATE_WITHOUT_INPUT = GATE + " </dev/null";
 
   /**
    * Passes output on to this JVM, and discards it once this JVM has gone. A server that a command
@@ -116,14 +118,31 @@ public final class ProcessWorkspace implements AutoCloseable {
       Path directory,
       CappedLog log)
       throws IOException {
-    LoggedProcess logged = spawn(gated(name, command, environment, directory), log);
+    return withDescendants(name, spawn(gated(name, command, environment, directory), log));
+  }
+
+  /** Like {@link #startTree}, but logs only standard error. The caller must read the output. */
+  public PipedProcess startPiped(
+      String name,
+      List<String> command,
+      Map<String, String> environment,
+      Path directory,
+      CappedLog log)
+      throws IOException {
+    Process process = register(List.of(gated(GATE, name, command, environment, directory))).get(0);
+    var logged = new LoggedProcess(process, copy(process.getErrorStream(), log), log);
+    return new PipedProcess(
+        withDescendants(name, logged), process.getOutputStream(), process.getInputStream());
+  }
+
+  private ChildProcess withDescendants(String name, LoggedProcess logged) {
     ProcessTree tree = new ProcessTree(logged.process.toHandle(), toReaper::println);
     Threads.then(
         logged.process.onExit(),
         ended -> {
           var unused = tree.scan();
         });
-    return new ChildProcess(name, logged.process, tree::scan, log.path(), logged::flush);
+    return new ChildProcess(name, logged.process, tree::scan, logged.log.path(), logged::flush);
   }
 
   /** A process, and the copying of its output into a log. */
@@ -138,10 +157,19 @@ public final class ProcessWorkspace implements AutoCloseable {
 
   private static ProcessBuilder gated(
       String name, List<String> command, Map<String, String> environment, Path directory) {
-    List<String> gated = new ArrayList<>(detached("sh", "-c", GATE, name));
+    return gated(GATE_WITHOUT_INPUT, name, command, environment, directory)
+        .redirectErrorStream(true);
+  }
+
+  private static ProcessBuilder gated(
+      String gate,
+      String name,
+      List<String> command,
+      Map<String, String> environment,
+      Path directory) {
+    List<String> gated = new ArrayList<>(detached("sh", "-c", gate, name));
     gated.addAll(command);
-    ProcessBuilder builder =
-        new ProcessBuilder(gated).directory(directory.toFile()).redirectErrorStream(true);
+    ProcessBuilder builder = new ProcessBuilder(gated).directory(directory.toFile());
     builder.environment().putAll(environment);
     return builder;
   }
@@ -151,19 +179,28 @@ public final class ProcessWorkspace implements AutoCloseable {
         new ProcessBuilder(detached("sh", "-c", RELAY, "fanout-log"))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     List<Process> pipeline = spawn(List.of(builder, relay));
-    CompletableFuture<Void> copied =
-        CompletableFuture.runAsync(
-            () -> log.copy(pipeline.get(1).getInputStream()),
-            task -> {
-              Thread reader = new Thread(task, "fanout-log");
-              reader.setDaemon(true);
-              reader.start();
-            });
-    return new LoggedProcess(pipeline.get(0), copied, log);
+    return new LoggedProcess(pipeline.get(0), copy(pipeline.get(1).getInputStream(), log), log);
   }
 
-  /** Starts a pipeline, and registers its first process with the reaper. */
-  private synchronized List<Process> spawn(List<ProcessBuilder> builders) throws IOException {
+  private static CompletableFuture<Void> copy(InputStream output, CappedLog log) {
+    return CompletableFuture.runAsync(
+        () -> log.copy(output),
+        task -> {
+          Thread reader = new Thread(task, "fanout-log");
+          reader.setDaemon(true);
+          reader.start();
+        });
+  }
+
+  /** Starts a pipeline whose first process takes no input. */
+  private List<Process> spawn(List<ProcessBuilder> builders) throws IOException {
+    List<Process> pipeline = register(builders);
+    pipeline.get(0).getOutputStream().close();
+    return pipeline;
+  }
+
+  /** Starts a pipeline, and lets its first process run once the reaper knows of it. */
+  private synchronized List<Process> register(List<ProcessBuilder> builders) throws IOException {
     if (reaped) {
       throw new SetupException("the harness is stopping");
     }
@@ -177,9 +214,9 @@ public final class ProcessWorkspace implements AutoCloseable {
           toReaper.println("-" + ended.pid());
           running.remove(ended);
         });
-    try (OutputStream gate = process.getOutputStream()) {
-      gate.write('\n');
-    }
+    OutputStream gate = process.getOutputStream();
+    gate.write('\n');
+    gate.flush();
     return pipeline;
   }
 
