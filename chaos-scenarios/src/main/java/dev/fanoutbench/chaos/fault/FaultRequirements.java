@@ -35,6 +35,8 @@ public record FaultRequirements(
     STAY_DOWN,
     STRATEGY,
     CLIENTS,
+    /** Control over single clients' sockets, which a proxy in front of all of them lacks. */
+    CLIENT_SOCKETS,
     PRODUCER
   }
 

@@ -199,7 +199,8 @@ final class FanoutWorkload implements Workload {
       LocalShards shards = LocalShards.start(sharding.count(), variant, environment, redisUrl);
       return coordinate(shards.group(), shards.processes());
     }
-    return environment.register(plan.start(context, redisUrl), this::saveTracesAndClose);
+    return environment.register(
+        plan.start(context, redisUrl, environment.logs), this::saveTracesAndClose);
   }
 
   private LoadGenerator coordinate(ShardGroup group, List<ChildProcess> processes)

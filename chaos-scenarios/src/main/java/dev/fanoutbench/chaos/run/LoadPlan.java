@@ -22,6 +22,7 @@ import dev.fanoutbench.testbed.run.RunClock;
 import dev.fanoutbench.testbed.run.RunContext;
 import dev.fanoutbench.testbed.run.RunWarnings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -99,7 +100,7 @@ record LoadPlan(
   }
 
   /** Starts connecting the clients. {@code redisUrl} is the URL that publishers use. */
-  LocalLoadGenerator start(LoadContext context, String redisUrl)
+  LocalLoadGenerator start(LoadContext context, String redisUrl, Path logs)
       throws IOException, InterruptedException {
     return new LocalLoadGenerator(
         context,
@@ -107,6 +108,7 @@ record LoadPlan(
         clients(),
         tracedClients,
         values.get(TopLevelSection.WARMUP),
-        seed);
+        seed,
+        logs);
   }
 }

@@ -8,6 +8,7 @@ import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
+import dev.fanoutbench.loadgen.client.ClientProgramException;
 import dev.fanoutbench.loadgen.shard.ShardLostException;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.reports.files.ResultFolder;
@@ -56,7 +57,7 @@ public final class ScenarioRunner {
       throws IOException, InterruptedException {
     try {
       return measure(request, progress);
-    } catch (ShardLostException lost) {
+    } catch (ShardLostException | ClientProgramException lost) {
       RunMeasurements none = RunMeasurements.none(sharding);
       return save(
           none.invalidResult(request, lost.getMessage() + ", so nothing was counted"), none);

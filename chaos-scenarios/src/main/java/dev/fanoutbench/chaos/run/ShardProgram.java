@@ -90,7 +90,7 @@ public record ShardProgram(
           "its schedule differs from the coordinator's; run the same build on both");
     }
     LoadGenerator.Logs logs;
-    try (LocalLoadGenerator load = plan.start(context, redisUrl);
+    try (LocalLoadGenerator load = plan.start(context, redisUrl, traces);
         Closeable last = () -> load.saveTraces(traces)) {
       load.relayProbeRequests(shard::requestProbes);
       logs = shard.run(context, load, clockOffset);

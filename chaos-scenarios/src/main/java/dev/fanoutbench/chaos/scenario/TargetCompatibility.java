@@ -9,9 +9,11 @@ import dev.fanoutbench.chaos.fault.FaultRequirements.Control;
 import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
+import dev.fanoutbench.chaos.settings.ReconnectSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.infra.network.NetworkHop;
+import dev.fanoutbench.loadgen.protocol.ClientProgram;
 import dev.fanoutbench.loadgen.protocol.TokenSource;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.testbed.external.TargetNodes;
@@ -67,6 +69,11 @@ record TargetCompatibility(TargetSpec target) {
                 scheduled -> scheduled.fault().requirements().controls().contains(Control.KILL))) {
       warnings.add(
           "there is no \"kill\" command, so kill-node runs \"stop\", which may be gentler");
+    }
+    if (target.clientConfig().program().isPresent()
+        && ReconnectSection.SECTION.settings().stream().anyMatch(grid.given()::containsKey)) {
+      warnings.add(
+          "the scenario's \"reconnect\" settings apply only if the client program follows them");
     }
     return warnings;
   }
@@ -132,9 +139,24 @@ record TargetCompatibility(TargetSpec target) {
         && !target.publishConfig().usesRedis()) {
       return Optional.of("its publishers have no link to Redis");
     }
-    return target.nodes() instanceof TargetNodes.Running running
+    Optional<String> ofProgram =
+        target.clientConfig().program().flatMap(program -> whyUnsupported(requirements, program));
+    return ofProgram.isEmpty() && target.nodes() instanceof TargetNodes.Running running
         ? whyUnsupported(requirements, running)
-        : Optional.empty();
+        : ofProgram;
+  }
+
+  private static Optional<String> whyUnsupported(
+      FaultRequirements requirements, ClientProgram program) {
+    if (!program.proxied()
+        && (requirements.controls().contains(Control.CLIENTS)
+            || requirements.hops().contains(NetworkHop.CLIENT_NODE))) {
+      return Optional.of("its client program connects to the URL directly, with no proxy between");
+    }
+    return Optional.of(
+            "its client program holds the sockets, so clients can only be dropped all at once;"
+                + " use drop-clients with \"share: 100%\", or a fault on the link client-node")
+        .filter(cause -> requirements.controls().contains(Control.CLIENT_SOCKETS));
   }
 
   private static Optional<String> whyUnsupported(

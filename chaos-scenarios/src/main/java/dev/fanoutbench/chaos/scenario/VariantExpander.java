@@ -125,8 +125,12 @@ record VariantExpander(
     scheduledFaults.sort(comparing(ScheduledFault::at));
     Map<String, Object> labels = new LinkedHashMap<>(all);
     labels.keySet().retainAll(swept);
+    String name = nameOf(labels);
+    target
+        .flatMap(server -> server.clientConfig().program())
+        .ifPresent(program -> labels.put("client", String.join(" ", program.words())));
     return new Variant(
-        nameOf(labels),
+        name,
         labels,
         kind,
         target,

@@ -32,7 +32,7 @@ public final class ReconnectSection {
   private static final Setting<Boolean> RESUME =
       Setting.of("resume", ValueTypes.onOff(), "true", "Whether a client hands in its cursor.");
 
-  static final SettingsSection SECTION =
+  public static final SettingsSection SECTION =
       new SettingsSection("reconnect", List.of(DELAY, JITTER, BACKOFF, MAX_DELAY, RESUME));
 
   private ReconnectSection() {}

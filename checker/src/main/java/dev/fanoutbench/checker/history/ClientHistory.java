@@ -29,6 +29,9 @@ public record ClientHistory(
   /** The time of an event that did not happen. It is later than every other time. */
   public static final long NEVER = Long.MAX_VALUE;
 
+  /** Stands for the node of a client that the user's program holds, which may be any. */
+  public static final String UNKNOWN_NODE = "an unknown node";
+
   /**
    * One connection, from {@code subscribed} to the disconnect or to {@link #NEVER}.
    *

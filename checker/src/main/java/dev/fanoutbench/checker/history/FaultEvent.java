@@ -56,9 +56,13 @@ public record FaultEvent(
       return (client, node) -> clients.get(client);
     }
 
-    /** Matches nodes by their original names. A renamed node has a suffix after a dot. */
+    /**
+     * Matches nodes by their original names. A renamed node has a suffix after a dot. An unknown
+     * node may be one of them, and so matches too.
+     */
     static Scope ofNodes(Set<String> names) {
-      return (client, node) -> names.contains(node.split("\\.", 2)[0]);
+      return (client, node) ->
+          node.equals(ClientHistory.UNKNOWN_NODE) || names.contains(node.split("\\.", 2)[0]);
     }
   }
 }

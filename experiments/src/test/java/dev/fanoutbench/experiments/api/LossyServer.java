@@ -59,7 +59,7 @@ class LossyServer extends WebSocketServer {
   @Override
   public void onOpen(WebSocket socket, ClientHandshake handshake) {
     socket.send("welcome");
-    if (handshake.getResourceDescriptor().equals("/listen")) {
+    if (handshake.getResourceDescriptor().matches("/listen(\\?key=.*)?")) {
       admit(socket);
     }
   }

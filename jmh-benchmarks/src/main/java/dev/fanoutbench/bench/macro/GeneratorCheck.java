@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +112,8 @@ public final class GeneratorCheck {
             CLIENTS,
             0,
             WARM_UP,
-            0)) {
+            0,
+            Path.of(""))) {
       load.awaitSubscribed();
       load.awaitOpeningProbes();
       load.start();

@@ -17,7 +17,23 @@ public interface ClientPool<C extends RecordedClient> extends ClientControl, Aut
   /** Read this only after {@link #disconnectAll}. */
   OrderGraph orderGraph();
 
+  /** Throws a {@link ClientProgramException} if whatever holds the clients has failed. */
+  default void check() {}
+
+  /** Returns lines to add to the message of a failed set-up. */
+  default String setUpDetails() {
+    return "";
+  }
+
   void endSetUp();
+
+  /** Notes that the last scheduled message has been published. */
+  default void endPublishing() {}
+
+  /** Ends a run that has gone through all its phases. Like {@link #check}, it may throw. */
+  default void finish() throws InterruptedException {
+    disconnectAll();
+  }
 
   /** Disconnects all clients, and flushes their latencies. */
   void disconnectAll();

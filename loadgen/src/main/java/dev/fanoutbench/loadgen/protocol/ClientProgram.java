@@ -10,5 +10,11 @@ import java.util.Map;
  *
  * @param folder the program's working folder
  * @param env its extra environment variables
+ * @param proxied whether its clients connect to the harness's proxy, and not to the one URL given
  */
-public record ClientProgram(List<Template> command, Path folder, Map<String, Template> env) {}
+public record ClientProgram(
+    List<Template> command, Path folder, Map<String, Template> env, boolean proxied) {
+  public List<String> words() {
+    return command.stream().map(word -> word.fill()).toList();
+  }
+}

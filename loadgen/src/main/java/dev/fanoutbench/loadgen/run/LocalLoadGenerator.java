@@ -2,13 +2,16 @@ package dev.fanoutbench.loadgen.run;
 
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.infra.SetupStep;
 import dev.fanoutbench.loadgen.client.ClientControl;
 import dev.fanoutbench.loadgen.client.ClientPool;
+import dev.fanoutbench.loadgen.client.ClientProgramException;
 import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.client.RecordedClient;
 import dev.fanoutbench.loadgen.client.SubscriberPool;
+import dev.fanoutbench.loadgen.program.ProgramPool;
 import dev.fanoutbench.loadgen.publish.Pacer;
 import dev.fanoutbench.loadgen.publish.Publishers;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
@@ -33,14 +36,18 @@ public final class LocalLoadGenerator implements LoadGenerator {
   private Consumer<ProbeRequest> probeRequests = this::sendProbes;
   private volatile Instant start = Instant.EPOCH;
 
-  /** Takes ownership of the publishers. The first {@code traced} clients record all frames. */
+  /**
+   * Takes ownership of the publishers. The first {@code traced} clients record all frames. If a
+   * client program holds the clients, its log goes to the folder {@code logs}.
+   */
   public LocalLoadGenerator(
       LoadContext context,
       Publishers publishers,
       int clients,
       int traced,
       Duration warmup,
-      long seed)
+      long seed,
+      Path logs)
       throws IOException {
     this.context = context;
     this.publishers = publishers;
@@ -48,7 +55,16 @@ public final class LocalLoadGenerator implements LoadGenerator {
     this.warmup = warmup;
     this.traced = traced;
     this.archive = new ClientLogArchive();
-    this.subscribers = new SubscriberPool(context, clients, traced, warmup, seed, archive);
+    try {
+      this.subscribers =
+          context.config().program().isPresent()
+              ? new ProgramPool(context, traced, warmup, seed, archive, logs)
+              : new SubscriberPool(context, clients, traced, warmup, seed, archive);
+    } catch (IOException e) {
+      archive.close();
+      publishers.close();
+      throw e;
+    }
     this.probes = new StartAndEndProber(context, subscribers, publishers);
   }
 
@@ -70,16 +86,31 @@ public final class LocalLoadGenerator implements LoadGenerator {
 
   @Override
   public void awaitSubscribed() throws SetupException, InterruptedException {
-    JoinProgress.await(
-        subscribers.size(),
-        "clients",
-        () -> subscribers.collect(client -> !client.isSubscribed(), RecordedClient::problem));
+    try {
+      JoinProgress.await(
+          subscribers.size(),
+          "clients",
+          () -> {
+            subscribers.check();
+            return subscribers.collect(client -> !client.isSubscribed(), RecordedClient::problem);
+          });
+    } catch (ClientProgramException e) {
+      throw withDetails(SetupStep.CONNECT.failed(String.valueOf(e.getMessage())));
+    } catch (SetupException e) {
+      throw withDetails(e);
+    }
   }
 
   @Override
   public void awaitOpeningProbes() throws SetupException, InterruptedException {
-    probes.awaitOpeningProbes(probeRequests);
-    subscribers.endSetUp();
+    try {
+      probes.awaitOpeningProbes(probeRequests);
+      subscribers.endSetUp();
+    } catch (ClientProgramException e) {
+      throw withDetails(SetupStep.FIRST_PROBE.failed(String.valueOf(e.getMessage())));
+    } catch (SetupException e) {
+      throw withDetails(e);
+    }
     // The garbage of set-up and of earlier runs would otherwise pause this one.
     System.gc();
   }
@@ -91,7 +122,13 @@ public final class LocalLoadGenerator implements LoadGenerator {
 
   @Override
   public void publishSchedule() throws InterruptedException {
-    pacer.publishSchedule(context.marker()::payload, warmup);
+    pacer.publishSchedule(
+        (track, sequence) -> {
+          subscribers.check();
+          return context.marker().payload(track, sequence);
+        },
+        warmup);
+    subscribers.endPublishing();
   }
 
   @Override
@@ -106,8 +143,8 @@ public final class LocalLoadGenerator implements LoadGenerator {
   }
 
   @Override
-  public Logs stop() throws IOException {
-    subscribers.disconnectAll();
+  public Logs stop() throws IOException, InterruptedException {
+    subscribers.finish();
     List<ClientHistory> clients =
         archive.histories(subscribers.collect(client -> true, client -> client.log().history()));
     return new Logs(
@@ -137,8 +174,13 @@ public final class LocalLoadGenerator implements LoadGenerator {
 
   @Override
   public void close() {
-    subscribers.close();
-    archive.close();
-    publishers.close();
+    try (publishers;
+        archive) {
+      subscribers.close();
+    }
+  }
+
+  private SetupException withDetails(SetupException failure) {
+    return new SetupException(failure.getMessage() + subscribers.setUpDetails(), failure);
   }
 }

@@ -116,6 +116,7 @@ final class StartAndEndProber {
   }
 
   private boolean allAreSubscribed() {
+    subscribers.check();
     return subscribers.numbersOf(client -> !client.isSubscribed()).isEmpty();
   }
 
@@ -126,6 +127,7 @@ final class StartAndEndProber {
         Polling.until(
             timeout,
             () -> {
+              subscribers.check();
               if (System.nanoTime() - nextRoundNanos >= 0) {
                 nextRoundNanos = System.nanoTime() + INTERVAL_NANOS;
                 List<Integer> rooms =

@@ -8,6 +8,7 @@ import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.fault.FaultRequirements.Control;
 import dev.fanoutbench.checker.history.FaultEvent.Effect;
 import dev.fanoutbench.loadgen.client.ClientControl;
 import java.io.IOException;
@@ -73,7 +74,11 @@ record DisturbClients(
 
   @Override
   public FaultRequirements requirements() {
-    return FaultRequirements.nodes(Set.of(FaultRequirements.Control.CLIENTS), Set.of(), Set.of());
+    boolean dropsAll = share == 1 && effects.contains(Effect.DROPS_CLIENTS);
+    return FaultRequirements.nodes(
+        dropsAll ? Set.of(Control.CLIENTS) : Set.of(Control.CLIENTS, Control.CLIENT_SOCKETS),
+        Set.of(),
+        Set.of());
   }
 
   @Override
