@@ -1,0 +1,10 @@
+# Run "npm ci" in this folder and in ../socket.io first.
+name: socket.io-client-pubsub
+command: [node, --max-old-space-size=256, ../socket.io/server.js, "{port}", pubsub]
+ready: http://127.0.0.1:{port}/
+subscribe: http://127.0.0.1:{port}/?room={room}
+client:
+  command: [node, --max-old-space-size=256, socket.io.js]
+publish:
+  via: http
+  to: http://127.0.0.1:{port}/rooms/{room}
