@@ -46,14 +46,18 @@ record StompProtocol(
               "publish.receipt"),
           StompProtocol::read);
 
+  private static final String SUBSCRIPTION_ID = "sub-0";
   private static final String HEART_BEAT = "heart-beat";
   private static final Pattern INTERVALS = Pattern.compile("\\s*(\\d{1,9})\\s*,\\s*(\\d{1,9})\\s*");
 
   /** The heartbeats that @stomp/stompjs offers by default, in milliseconds. */
   private static final String DEFAULT_INTERVALS = "10000,10000";
 
-  /** As in @stomp/stompjs, a server is given up after twice the interval of its heartbeats. */
-  private static final int SILENT_INTERVALS = 2;
+  /**
+   * Spring's broker can leave two intervals and a little between a message and a heartbeat. That
+   * works with @stomp/stompjs, which gives a server up after between two and three.
+   */
+  private static final int SILENT_INTERVALS = 3;
 
   private static Protocol read(ProtocolSettings settings) {
     Template destination =
@@ -102,6 +106,9 @@ record StompProtocol(
 
     /** Whether header values are escaped, as they are from version 1.1 on. */
     private boolean escapes;
+
+    /** Whether the subscription has promised an ACK for each message. */
+    private boolean acknowledges;
 
     Session(ProtocolContext context) {
       this.context = context;
@@ -184,10 +191,11 @@ record StompProtocol(
       startHeartbeats(
           INTERVALS.matcher(offeredIntervals), INTERVALS.matcher(frame.header(HEART_BEAT)));
       Map<String, String> headers = new LinkedHashMap<>();
-      headers.put("id", "sub-0");
+      headers.put("id", SUBSCRIPTION_ID);
       headers.put("destination", headerValue(destination));
       subscribeHeaders.forEach((name, value) -> headers.put(name, headerValue(value)));
       headers.values().removeIf(String::isEmpty);
+      acknowledges = !headers.getOrDefault("ack", "auto").equals("auto");
       send(StompFrame.encode("SUBSCRIBE", headers, ""));
       // Spring's own broker sends no receipt, so nothing confirms a subscription.
       context.onSubscribed(context.cursor());
@@ -209,8 +217,16 @@ record StompProtocol(
         // A notice may carry a cursor too, such as the first one of a client in a quiet room.
         messages.cursor().ifPresent(cursor -> cursor.read(bytes, from, frame.bodyTo(), context));
       }
-      if (!frame.header("ack").isEmpty() && subscribeHeaders.containsKey("ack")) {
-        send(StompFrame.encode("ACK", Map.of("id", frame.header("ack")), ""));
+      if (acknowledges) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        if (frame.header("ack").isEmpty()) {
+          // Before version 1.2, a message has no ack header.
+          headers.put("message-id", frame.header("message-id"));
+          headers.put("subscription", SUBSCRIPTION_ID);
+        } else {
+          headers.put("id", frame.header("ack"));
+        }
+        send(StompFrame.encode("ACK", headers, ""));
       }
     }
 

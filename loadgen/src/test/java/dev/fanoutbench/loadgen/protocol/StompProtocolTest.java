@@ -28,6 +28,18 @@ class StompProtocolTest {
             resuming("entry:{cursor}")));
   }
 
+  private static RecordingContext acknowledging(String mode) {
+    return new RecordingContext(
+        new StompProtocol(
+            template("/a"),
+            false,
+            Map.of(),
+            Map.of("ack", template(mode)),
+            template("/a"),
+            false,
+            MessageReader.WITHOUT_RESUME));
+  }
+
   @Property(seed = "1", tries = 100)
   void framesMayBeSplitAndBatchedAnywhere(@ForAll long seed) {
     RecordingContext client = client(false);
@@ -49,7 +61,7 @@ class StompProtocolTest {
   @Test
   void eachDirectionsHeartbeatsComeAtTheSlowerSidesInterval() {
     RecordingContext client = client(false);
-    assertThat(client.open("CONNECTED\nheart-beat:4000,25000\n\n\0")).contains("silence 20000");
+    assertThat(client.open("CONNECTED\nheart-beat:4000,25000\n\n\0")).contains("silence 30000");
     assertThat(client.fire(Duration.ofSeconds(25))).containsExactly("sent \n");
     assertThat(client.open("CONNECTED\nheart-beat:0,0\n\n\0"))
         .noneMatch(event -> event.startsWith("silence"));
@@ -61,6 +73,17 @@ class StompProtocolTest {
     RecordingContext client = client(false);
     client.open(CONNECTED, "MESSAGE\nentry:7\n\n\0");
     assertThat(client.cursor).isEqualTo("7");
+  }
+
+  @Test
+  void messagesAreAcknowledgedAsTheirVersionAndTheSubscriptionAsk() {
+    String current = "MESSAGE\nmessage-id:m\nack:a\n\nZq1\0";
+    assertThat(acknowledging("client").open(CONNECTED, current)).endsWith("sent ACK\nid:a\n\n\0");
+    assertThat(acknowledging("auto").open(CONNECTED, current)).endsWith("Zq1");
+    assertThat(
+            acknowledging("client")
+                .open("CONNECTED\nversion:1.1\n\n\0", "MESSAGE\nmessage-id:m\n\nZq1\0"))
+        .endsWith("sent ACK\nmessage-id:m\nsubscription:sub-0\n\n\0");
   }
 
   @Test
