@@ -160,8 +160,15 @@ public record SocketIoProtocol(Template namespace, Map<String, Template> auth) i
                     + new String(bytes, from, to - from, UTF_8));
         default -> {
           attachmentsLeft = Integer.parseInt(requireNonNullElse(header.group("attachments"), "0"));
-          onEvent(bytes, from, to);
-          if (header.group("type").matches("[25]") && !header.group("id").isEmpty()) {
+          boolean isEvent = "25".contains(header.group("type"));
+          if (isEvent) {
+            onEvent(bytes, from, to);
+          } else {
+            // The last argument of an acknowledgement is not an offset.
+            pendingOffset = new byte[0];
+            MessageReader.WITHOUT_RESUME.read(bytes, from, to, context);
+          }
+          if (isEvent && !header.group("id").isEmpty()) {
             context.send("43" + itsPrefix + header.group("id") + "[]");
           }
         }

@@ -56,6 +56,13 @@ class SocketIoProtocolTest {
   }
 
   @Test
+  void anAcknowledgementDoesNotMoveTheCursor() {
+    RecordingContext client = client("/");
+    client.open("0{}", "40{'pid':'p'}", "42['m','Zq1','1-0']", "431[null,'joined']");
+    assertThat(client.cursor).isEqualTo("1-0");
+  }
+
+  @Test
   void aSessionThatIsNotRecoveredIsAGap() {
     RecordingContext client = client("/");
     client.open("0{}", "40{'pid':'p'}", "42['m','Zq1','1-0']");
