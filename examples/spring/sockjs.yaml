@@ -10,3 +10,4 @@ connect-headers: {heart-beat: "3000,3000"}
 publish:
   via: socket
   to: /app/rooms/{room}
+  receipt: true
