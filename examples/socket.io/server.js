@@ -1,4 +1,5 @@
-// Socket.IO on either of its Redis adapters. A POST to /rooms/NAME broadcasts its body.
+// Socket.IO on either of its Redis adapters. A POST to /rooms/NAME broadcasts its body, and one to
+// /chat/rooms/NAME does so in the namespace /chat.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -15,7 +16,8 @@ const http = createServer((request, response) => {
   text(request).then(
     (body) => {
       if (request.method === "POST") {
-        io.to(request.url.split("/").pop()).emit("message", body);
+        const namespace = request.url.startsWith("/chat/") ? chat : io;
+        namespace.to(request.url.split("/").pop()).emit("message", body);
       }
       response.writeHead(202).end();
     },
@@ -24,14 +26,24 @@ const http = createServer((request, response) => {
 });
 
 // Only the streams adapter can recover a session.
-const io = new Server(
-  http,
-  adapter === "streams"
+const io = new Server(http, {
+  pingInterval: 3000,
+  pingTimeout: 5000,
+  ...(adapter === "streams"
     ? { adapter: streamsAdapter(redis, { maxLen: Number(maxLen) }), connectionStateRecovery: {} }
-    : { adapter: pubsubAdapter(redis, redis.duplicate()) },
-);
+    : { adapter: pubsubAdapter(redis, redis.duplicate()) }),
+});
 
 io.on("connection", (socket) => socket.join(socket.handshake.query.room));
+
+// In this namespace, clients join and publish with events.
+const chat = io.of("/chat").on("connection", (socket) => {
+  socket.on("join", (room) => socket.join(room));
+  socket.on("publish", (room, message, acknowledge) => {
+    chat.to(room).emit("message", message);
+    acknowledge?.();
+  });
+});
 
 // Socket.IO saves a session when its socket closes, so SIGKILL loses all sessions.
 process.on("SIGTERM", async () => {
