@@ -46,6 +46,7 @@ final class ComparisonPage {
         Stream.of(
                 (jobs ? findings.outcomes(JobFindings::outcome) : findings.outcomes()).stream(),
                 findings.orderDifferences().stream(),
+                findings.clientProgramNotes().stream(),
                 RetentionAdvice.sentences(variants).stream(),
                 Recommendations.of(result, variants).paragraphs().stream(),
                 findings.samplingNote().stream())

@@ -59,6 +59,19 @@ public record DeliveryFindings(ScenarioResult result, List<VariantRuns> variants
     return outcomes(DeliveryFindings::outcome);
   }
 
+  /** Returns a note for each target whose clients a program of the user held. */
+  public List<String> clientProgramNotes() {
+    return variants.stream()
+        .map(VariantRuns::settings)
+        .filter(settings -> settings.containsKey("client"))
+        .map(
+            settings ->
+                "The clients of %s were the program \"%s\", so its loss and latency include that program's."
+                    .formatted(settings.get("target"), settings.get("client")))
+        .distinct()
+        .toList();
+  }
+
   /** Returns a note that latency is sampled, or empty if every delivery was timed. */
   public Optional<String> samplingNote() {
     return result.runs().stream()
