@@ -12,6 +12,7 @@ const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
 spawn("mosquitto", ["-c", config], { env, stdio: "inherit" }).on("exit", (code) => process.exit(code ?? 1));
 
 const broker = mqtt.connect(`mqtt://127.0.0.1:${brokerPort}`, { reconnectPeriod: 50 });
+broker.on("connect", () => broker.stream.setNoDelay(true));
 broker.on("error", (error) => console.error(`the bridge cannot reach the broker: ${error.message}`));
 const redis = new Redis(process.env.REDIS_URL);
 redis.on("pmessage", (pattern, channel, message) => broker.publish(channel.replace("room:", "rooms/"), message, { qos: 1 }));

@@ -114,7 +114,7 @@ class ClientExamplesIT extends TargetFixture {
     assertThat(runFile(drop, installed("mqtt.yaml")).totals().lost()).isGreaterThan(450);
   }
 
-  /** With one node to go to, the same number of clients is hit whoever balances them. */
+  /** Both ways of balancing put half of the clients on the node that is killed. */
   @ParameterizedTest
   @CsvSource({
     "stomp-pubsub.yaml, spring/pubsub.yaml, true",
@@ -137,7 +137,6 @@ class ClientExamplesIT extends TargetFixture {
     RunResult library = runFile(kill, installed(file));
     RunResult own = runFile(kill, EXAMPLES.resolve(builtIn));
 
-    System.out.printf("FIG %s library %s own %s%n", file, library.totals(), own.totals());
     assertThat(own.totals().lost() > 0).isEqualTo(loses);
     assertThat(library.totals().lost()).isCloseTo(own.totals().lost(), withinPercentage(20));
     assertThat(library.totals().duplicated()).isEqualTo(own.totals().duplicated()).isZero();

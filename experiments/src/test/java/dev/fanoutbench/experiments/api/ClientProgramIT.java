@@ -123,6 +123,9 @@ class ClientProgramIT extends TargetFixture {
         .extracting(ClientTally::tally)
         .containsOnly(new Tally(100, 99, 1, 1, 1, 1, 0, 0, 0, 0, 0));
     assertThat(run.settings().get("client")).asString().endsWith("ScriptedClientProgram SOUND");
+    assertThat(measured.folder().resolve("report.html"))
+        .content()
+        .contains("The clients of server were the program");
     assertThat(fileOf(measured, "client-program.log")).content().contains("has ***");
     assertThat(fileOf(measured, "trace-client-0.jsonl"))
         .content()
