@@ -1,6 +1,7 @@
 package dev.fanoutbench.experiments.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.checker.result.ClientTally;
@@ -141,16 +142,29 @@ class ExampleServersIT extends TargetFixture {
     assertThat(totals.lostSilently()).isZero();
   }
 
-  private void assertLosesOnlyWhatWasSwallowed(String file, String path, int seconds)
-      throws Exception {
+  @Test
+  @Tag("long")
+  void aMutationThatTheServerRejectsIsShownWithItsError() throws Exception {
+    String yaml = textToChange("graphql-ws/target.yaml").replace("{ publish(", "{ pubish(");
+
+    assertThatThrownBy(() -> run(SMALL, yaml))
+        .hasMessageContainingAll("publishing failed: GraphQL error", "Cannot query field");
+  }
+
+  /** Commands run in the target file's folder, so a changed copy needs the example around it. */
+  private String textToChange(String file) throws IOException {
     Path original = installed(file);
-    // Commands run in the target file's folder, so the changed copy needs the example around it.
     try (Stream<Path> entries = Files.list(original.getParent())) {
       for (Path entry : entries.toList()) {
         links.add(Files.createSymbolicLink(folder.resolve(entry.getFileName()), entry));
       }
     }
-    String yaml = Files.readString(original);
+    return Files.readString(original);
+  }
+
+  private void assertLosesOnlyWhatWasSwallowed(String file, String path, int seconds)
+      throws Exception {
+    String yaml = textToChange(file);
     try (SwallowingRelay relay = new SwallowingRelay(SWALLOWED)) {
       Measurement measured =
           run(

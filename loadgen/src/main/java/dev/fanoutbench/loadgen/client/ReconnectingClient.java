@@ -215,7 +215,7 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
   }
 
   @Override
-  public final void onServerError(String text) {
+  public void onServerError(String text) {
     context
         .diagnostics()
         .warnOnce(

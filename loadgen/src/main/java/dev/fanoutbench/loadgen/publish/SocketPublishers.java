@@ -17,11 +17,13 @@ import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class SocketPublishers implements Publishers {
   private final PublishConfig config;
   private final ClientLoop loop;
   private final Map<Integer, Sender> byTrack = new HashMap<>();
+  private volatile @Nullable String lastFailure;
 
   public SocketPublishers(LoadContext context, PublishConfig config, long seed)
       throws SetupException, InterruptedException {
@@ -76,6 +79,11 @@ public final class SocketPublishers implements Publishers {
                 .map(sender -> sender.failed.entries())
                 .filter(entries -> !entries.isEmpty())
                 .toList());
+  }
+
+  @Override
+  public Optional<String> lastFailure() {
+    return Optional.ofNullable(lastFailure);
   }
 
   @Override
@@ -145,9 +153,16 @@ public final class SocketPublishers implements Publishers {
     @Override
     public void onDisconnected(NodeEndpoint node, CloseReason reason, long ageNanos) {
       failed.add(node.name(), reason, context.clock().nowNanos(), ageNanos);
+      lastFailure = reason.describe();
       while (!unanswered.isEmpty()) {
         onPublishOutcome(PublishOutcome.UNKNOWN);
       }
+    }
+
+    @Override
+    public void onServerError(String text) {
+      super.onServerError(text);
+      lastFailure = ServerTextSanitizer.sanitize(text, context.config().secrets());
     }
 
     @Override
