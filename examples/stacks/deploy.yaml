@@ -1,0 +1,22 @@
+name: deploy
+question: What does each stack lose when a deploy stops one of two nodes gracefully?
+
+nodes: 2
+warmup: 0s
+duration: 4s
+
+load:
+  clients: 40
+  rooms: 1
+  rate: 100
+
+reconnect:
+  delay: 1s
+  jitter: 0%
+
+faults:
+  - {fault: stop-node, node: 1, at: 1s, restart: never}
+
+expect:
+  - unexpected: 0
+    disconnects: {min: 1}

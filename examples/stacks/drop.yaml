@@ -1,0 +1,22 @@
+name: drop
+question: What does each stack lose when the connections to one of two nodes are reset?
+
+nodes: 2
+warmup: 0s
+duration: 4s
+
+load:
+  clients: 40
+  rooms: 1
+  rate: 100
+
+reconnect:
+  delay: 1s
+  jitter: 0%
+
+faults:
+  - {fault: reset-link, link: client-node, node: 1, at: 1s}
+
+expect:
+  - unexpected: 0
+    disconnects: {min: 1}

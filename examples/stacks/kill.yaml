@@ -1,0 +1,22 @@
+name: kill
+question: What does each stack lose when one of two nodes is killed?
+
+nodes: 2
+warmup: 0s
+duration: 4s
+
+load:
+  clients: 40
+  rooms: 1
+  rate: 100
+
+reconnect:
+  delay: 1s
+  jitter: 0%
+
+faults:
+  - {fault: kill-node, node: 1, at: 1s, restart: never}
+
+expect:
+  - unexpected: 0
+    disconnects: {min: 1}
