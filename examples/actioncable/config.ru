@@ -8,7 +8,8 @@ class Chat < Rails::Application
   config.logger = Logger.new($stdout)
   config.log_level = :warn
   config.secret_key_base = SecureRandom.hex
-  # With more workers, as by default, a client's messages overtake each other.
+  # With more workers, as by default, a client's messages overtake each other more often. They still
+  # can, because Action Cable hands each broadcast to a pool of up to ten threads first.
   config.action_cable.worker_pool_size = 1
 
   routes.append do

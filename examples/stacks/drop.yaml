@@ -15,7 +15,8 @@ reconnect:
   jitter: 0%
 
 faults:
-  - {fault: reset-link, link: client-node, node: 1, at: 1s}
+  # A publisher on a socket is on node 1, and goes on publishing.
+  - {fault: reset-link, link: client-node, node: 2, at: 1s}
 
 expect:
   - unexpected: 0

@@ -15,7 +15,8 @@ reconnect:
   jitter: 0%
 
 faults:
-  - {fault: kill-node, node: 1, at: 1s, restart: never}
+  # A publisher on a socket is on node 1, and goes on publishing.
+  - {fault: kill-node, node: 2, at: 1s, restart: never}
 
 expect:
   - unexpected: 0

@@ -78,8 +78,7 @@ class ExampleServersIT extends TargetFixture {
         "spring/sockjs.yaml",
         "graphql-ws/target.yaml",
         "socket.io/namespace.yaml",
-        "signalr/target.yaml",
-        "actioncable/target.yaml"
+        "signalr/target.yaml"
       })
   @Tag("long")
   void everyPublishIsAcknowledgedAndReachesBothNodesInOrder(String file) throws Exception {
@@ -87,6 +86,17 @@ class ExampleServersIT extends TargetFixture {
 
     assertThat(run.published().acknowledged()).isEqualTo(300);
     assertThat(run.totals()).isEqualTo(new Tally(1800, 1800, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+  }
+
+  /** Action Cable promises no order: a pool of threads passes its broadcasts on. */
+  @Test
+  @Tag("long")
+  void actionCableDeliversEveryPublishOnceOnBothNodes() throws Exception {
+    RunResult run = runExample(TWO_NODES, "actioncable/target.yaml");
+
+    assertThat(run.published().acknowledged()).isEqualTo(300);
+    assertThat(run.totals())
+        .isEqualTo(new Tally(1800, 1800, 0, 0, 0, run.totals().outOfOrder(), 0, 0, 0, 0, 0));
   }
 
   @ParameterizedTest
