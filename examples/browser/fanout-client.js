@@ -1,21 +1,24 @@
 // @ts-check
-// A client for one room of a fanout-bench node. It has no dependencies: copy it.
+// A client for many rooms on one socket to a fanout-bench node. It has no dependencies: copy it.
 // It is a classic script, because browsers load no modules into a page that is opened as a file.
 "use strict";
 
 /**
  * @typedef {object} FanoutOptions
  * @property {string | string[]} nodes URLs such as "ws://127.0.0.1:8080", tried in turn.
- * @property {string} room
- * @property {(data: string, id: string | undefined) => void} onMessage On Pub/Sub, the ID is
- *     undefined.
- * @property {(reason: string) => void} [onGap] Messages may be missing, so reload what they would
- *     have changed. The node's reasons are "trimmed", "reset", "bad-cursor" and "too-large"; the
- *     client adds "not-resumable" when it reconnects to a room that has no cursors.
+ * @property {string} [room] A room to join at once, and the default of `publish` and `cursor`. If a
+ *     node refuses it, the client closes.
+ * @property {(data: string, id: string | undefined, room: string) => void} onMessage On Pub/Sub,
+ *     the ID is undefined.
+ * @property {(reason: string, room: string) => void} [onGap] Messages may be missing, so reload what
+ *     they would have changed. The node's reasons are "trimmed", "reset", "bad-cursor" and
+ *     "too-large"; the client adds "not-resumable" when it reconnects to a room that has no cursors.
+ * @property {(reason: string, room: string) => void} [onRefused] A node has refused a room for good,
+ *     and the client is no longer in it.
  * @property {(status: FanoutStatus) => void} [onStatus]
- * @property {string} [after] The `cursor` of an earlier client, to resume from.
- * @property {number} [rememberedIds] Keep it above a room's retention, since all that Redis holds
- *     may repeat after a gap. Default: 20000, twice the node's default.
+ * @property {string} [after] The `cursor` of an earlier client, to resume `room` from.
+ * @property {number} [rememberedIds] For each room. Keep it above the retention, since all that
+ *     Redis holds may repeat after a gap. Default: 20000, twice the node's default.
  * @property {number} [firstDelayMs] The longest wait before the first retry. Default: 250.
  * @property {number} [maxDelayMs] The longest wait before any retry. Default: 10000.
  * @property {number} [connectTimeoutMs] How long a node has to subscribe. Default: 15000.
@@ -41,26 +44,57 @@ class PublishError extends Error {
   }
 }
 
+/** A client's place in one room. */
+class Subscription {
+  /** @type {Set<string>} Oldest first. IDs are opaque, so "is it newer?" cannot replace this. */
+  #seen = new Set();
+  /** Whether the node of the current connection has confirmed the subscription. */
+  confirmed = false;
+
+  /** @param {string | undefined} after */
+  constructor(after) {
+    this.cursor = after;
+    this.resuming = after !== undefined;
+  }
+
+  /**
+   * @param {string} id
+   * @param {number} limit
+   * @returns {boolean} Whether the ID is new.
+   */
+  remember(id, limit) {
+    if (this.#seen.has(id)) {
+      return false;
+    }
+    this.#seen.add(id);
+    if (this.#seen.size > limit) {
+      const [oldest] = this.#seen;
+      this.#seen.delete(oldest);
+    }
+    return true;
+  }
+}
+
 /** Connects at once, and stays connected until it is closed or a node refuses its request. */
 class FanoutClient {
-  /** The close code for a bad path or room name, which every node would refuse again. */
+  /** The code of a request that every node would refuse again. */
   static #BAD_REQUEST = 1008;
 
   #options;
   /** @type {string[]} */
   #nodes;
   #nodeIndex;
-  #cursor;
   #failures = 0;
   #live = false;
   #closed = false;
-  #resuming;
   /** @type {WebSocket | undefined} */
   #socket;
   /** @type {ReturnType<typeof setTimeout> | undefined} The connect timeout, or the next retry. */
   #timer;
-  /** @type {Set<string>} Oldest first. IDs are opaque, so "is it newer?" cannot replace this. */
-  #seen = new Set();
+  /** @type {Map<string, Subscription>} */
+  #rooms = new Map();
+  /** @type {string[]} The rooms whose leaves are unanswered. Their frames are ignored until then. */
+  #leaving = [];
   /** @type {{resolve: () => void, reject: (error: PublishError) => void}[]} Oldest first. */
   #unanswered = [];
 
@@ -78,29 +112,56 @@ class FanoutClient {
       throw new TypeError("give one or more nodes, each as ws://HOST:PORT or wss://HOST:PORT");
     }
     this.#nodeIndex = Math.floor(Math.random() * this.#nodes.length);
-    this.#cursor = options.after;
-    this.#resuming = options.after !== undefined;
+    if (options.room !== undefined) {
+      this.join(options.room, options.after);
+    }
     // Connects after the constructor has returned, so that every callback can use the client.
     this.#timer = setTimeout(() => this.#connect());
   }
 
-  /** Where the client would resume. Undefined on Pub/Sub. */
+  /** Where the client would resume its default room. Undefined on Pub/Sub. */
   get cursor() {
-    return this.#cursor;
+    return this.cursorOf(this.#options.room ?? "");
+  }
+
+  /** @param {string} room */
+  cursorOf(room) {
+    return this.#rooms.get(room)?.cursor;
   }
 
   /**
-   * Publishes to the room. Nothing is queued while the client is not live, and nothing is resent.
+   * Joins a room, now and after every reconnect. Joining it again does nothing.
+   *
+   * @param {string} room
+   * @param {string} [after] The `cursorOf` an earlier client, to resume from.
+   */
+  join(room, after) {
+    if (!this.#rooms.has(room)) {
+      this.#rooms.set(room, new Subscription(after));
+      this.#sendJoin(room);
+    }
+  }
+
+  /** @param {string} room No callback is made for it after this. */
+  leave(room) {
+    if (this.#rooms.delete(room) && this.#send({ type: "leave", room })) {
+      this.#leaving.push(room);
+      this.#goLiveIfConfirmed();
+    }
+  }
+
+  /**
+   * Publishes to a room. Nothing is queued while the client is not live, and nothing is resent.
    *
    * @param {string} text
+   * @param {string} [room] The client need not be in it.
    * @returns {Promise<void>} Resolves when Redis has the text, or rejects with a PublishError.
    */
-  publish(text) {
+  publish(text, room = this.#options.room) {
     return new Promise((resolve, reject) => {
-      if (!this.#live || this.#socket?.readyState !== WebSocket.OPEN) {
+      if (!this.#live || !this.#send({ type: "publish", room, data: String(text) })) {
         throw new PublishError("failed", "not connected");
       }
-      this.#socket.send(text);
       this.#unanswered.push({ resolve, reject });
     });
   }
@@ -123,7 +184,11 @@ class FanoutClient {
       this.close(`cannot use ${node}: ${error}`);
       return;
     }
-    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data), node);
+    this.#socket.onopen = () => {
+      [...this.#rooms.keys()].forEach((room) => this.#sendJoin(room));
+      this.#goLiveIfConfirmed();
+    };
+    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = ({ code, reason }) => {
       if (code === FanoutClient.#BAD_REQUEST) {
         this.close(reason || "the node refused the request");
@@ -138,76 +203,103 @@ class FanoutClient {
   /** @param {string} node */
   #urlAt(node) {
     const url = new URL(node);
-    const room = encodeURIComponent(this.#options.room);
-    url.pathname = `${url.pathname.replace(/\/$/, "")}/rooms/${room}`;
+    url.pathname = `${url.pathname.replace(/\/$/, "")}/rooms`;
     url.searchParams.set("acks", "1");
-    if (this.#cursor !== undefined) {
-      url.searchParams.set("after", this.#cursor);
-    }
     return url;
   }
 
   /**
-   * @param {{type: "subscribed", cursor?: string} | {type: "message", id?: string, data: string}
-   *     | {type: "gap", reason: string} | {type: "ack"}
-   *     | {type: "error", outcome: "failed" | "unknown", reason: string}} frame
-   * @param {string} node
+   * @param {object} command
+   * @returns {boolean} Whether there was a connection to send it on.
    */
-  #receive(frame, node) {
-    switch (frame.type) {
-      case "subscribed":
-        this.#subscribed(frame.cursor, node);
-        break;
-      case "message":
-        // A repeated message moves the cursor too, because the old cursor would cause another gap.
-        this.#cursor = frame.id ?? this.#cursor;
-        if (frame.id === undefined || this.#remember(frame.id)) {
-          this.#options.onMessage(frame.data, frame.id);
-        }
-        break;
-      case "gap":
-        this.#options.onGap?.(frame.reason);
-        break;
-      case "ack":
-        this.#unanswered.shift()?.resolve();
-        break;
-      case "error":
-        this.#unanswered.shift()?.reject(new PublishError(frame.outcome, frame.reason));
-        break;
+  #send(command) {
+    const open = this.#socket?.readyState === WebSocket.OPEN;
+    if (open) {
+      this.#socket?.send(JSON.stringify(command));
+    }
+    return open;
+  }
+
+  /** @param {string} room */
+  #sendJoin(room) {
+    if (/^[\w.:-]{1,128}$/.test(room)) {
+      this.#send({ type: "join", room, after: this.cursorOf(room) });
+    } else if (this.#socket?.readyState === WebSocket.OPEN) {
+      // The node's answer would not say which room it is about.
+      this.#refused(room, "a room name is 1 to 128 letters, digits and . _ : -");
     }
   }
 
   /**
+   * @param {{room: string} & ({type: "subscribed", cursor?: string}
+   *     | {type: "message", id?: string, data: string} | {type: "gap", reason: string}
+   *     | {type: "ack"} | {type: "left"} | {type: "error", command?: string, code: number,
+   *        outcome: "failed" | "unknown", reason: string})} frame
+   */
+  #receive(frame) {
+    const subscription = this.#leaving.includes(frame.room) ? undefined : this.#rooms.get(frame.room);
+    if (frame.type === "ack") {
+      this.#unanswered.shift()?.resolve();
+    } else if (frame.type === "error" && frame.command === "publish") {
+      this.#unanswered.shift()?.reject(new PublishError(frame.outcome, frame.reason));
+    } else if (frame.type === "left" || (frame.type === "error" && frame.command === "leave")) {
+      this.#leaving.shift();
+    } else if (!subscription) {
+      return;
+    } else if (frame.type === "subscribed") {
+      this.#subscribed(frame.room, subscription, frame.cursor);
+    } else if (frame.type === "message") {
+      // A repeated message moves the cursor too, because the old cursor would cause another gap.
+      subscription.cursor = frame.id ?? subscription.cursor;
+      if (frame.id === undefined || subscription.remember(frame.id, this.#options.rememberedIds)) {
+        this.#options.onMessage(frame.data, frame.id, frame.room);
+      }
+    } else if (frame.type === "gap") {
+      this.#options.onGap?.(frame.reason, frame.room);
+    } else if (frame.code === FanoutClient.#BAD_REQUEST) {
+      this.#refused(frame.room, frame.reason);
+    } else {
+      this.#retry(frame.reason);
+    }
+  }
+
+  /**
+   * @param {string} room
+   * @param {Subscription} subscription
    * @param {string | undefined} cursor
-   * @param {string} node
    */
-  #subscribed(cursor, node) {
-    const mayHaveMissed = this.#resuming && (cursor === undefined || this.#cursor === undefined);
-    clearTimeout(this.#timer);
-    this.#cursor = cursor;
-    this.#failures = 0;
-    this.#live = true;
-    this.#resuming = true;
-    this.#options.onStatus?.({ state: "live", node });
-    if (mayHaveMissed && !this.#closed) {
-      this.#options.onGap?.("not-resumable");
+  #subscribed(room, subscription, cursor) {
+    const mayHaveMissed =
+      subscription.resuming && (cursor === undefined || subscription.cursor === undefined);
+    subscription.cursor = cursor;
+    subscription.confirmed = subscription.resuming = true;
+    this.#goLiveIfConfirmed();
+    if (mayHaveMissed && !this.#closed && this.#rooms.has(room)) {
+      this.#options.onGap?.("not-resumable", room);
     }
   }
 
   /**
-   * @param {string} id
-   * @returns {boolean} Whether the ID is new.
+   * @param {string} room
+   * @param {string} reason
    */
-  #remember(id) {
-    if (this.#seen.has(id)) {
-      return false;
+  #refused(room, reason) {
+    if (room === this.#options.room) {
+      this.close(reason);
+    } else {
+      this.#rooms.delete(room);
+      this.#options.onRefused?.(reason, room);
+      this.#goLiveIfConfirmed();
     }
-    this.#seen.add(id);
-    if (this.#seen.size > this.#options.rememberedIds) {
-      const [oldest] = this.#seen;
-      this.#seen.delete(oldest);
+  }
+
+  #goLiveIfConfirmed() {
+    if (!this.#live && this.#socket && [...this.#rooms.values()].every((each) => each.confirmed)) {
+      clearTimeout(this.#timer);
+      this.#failures = 0;
+      this.#live = true;
+      this.#options.onStatus?.({ state: "live", node: this.#nodes[this.#nodeIndex] });
     }
-    return true;
   }
 
   /** @param {string} reason */
@@ -225,8 +317,10 @@ class FanoutClient {
   #disconnect(reason) {
     clearTimeout(this.#timer);
     this.#live = false;
+    this.#leaving = [];
+    this.#rooms.forEach((subscription) => (subscription.confirmed = false));
     if (this.#socket) {
-      this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
       this.#socket = undefined;
     }

@@ -63,6 +63,7 @@ public final class AdminServer implements AutoCloseable {
   private void register(NodeMetrics metrics) {
     gauge("connections", "Open WebSocket connections", metrics.connections);
     gauge("rooms", "Rooms that have clients", metrics.rooms);
+    gauge("subscriptions", "Memberships of clients in rooms", metrics.subscriptions);
     Gauge.builder("fanout.rooms.unavailable", unavailableRooms, UnavailableRooms::count)
         .description("Rooms that Redis does not serve now")
         .register(registry);
@@ -79,6 +80,7 @@ public final class AdminServer implements AutoCloseable {
         "refused.clients",
         "Clients refused at a limit or for their origin",
         metrics.refusedClients);
+    counter("authorizer.errors", "Calls of the authorizer that threw", metrics.failedAccessChecks);
     counter("rooms.swept", "Rooms from which a sweep removed something", metrics.sweptRooms);
     counter("sweep.errors", "Commands of a sweep that failed", metrics.sweepErrors);
     counter("resumes", "Clients that connected with a cursor", metrics.resumes);

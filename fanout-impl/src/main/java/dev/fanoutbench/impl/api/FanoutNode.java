@@ -1,6 +1,9 @@
 package dev.fanoutbench.impl.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.impl.admin.AdminServer;
+import dev.fanoutbench.impl.core.AccessControl;
 import dev.fanoutbench.impl.core.ClientLimits;
 import dev.fanoutbench.impl.core.ClientSocket;
 import dev.fanoutbench.impl.core.MessageSource;
@@ -36,7 +39,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A WebSocket server that fans each room's messages out to its clients. Nodes on the same {@link
- * Backplane} are interchangeable. A node has no authentication, and its threads are daemons.
+ * Backplane} are interchangeable. A node admits everybody unless it has an {@link Authorizer}, and
+ * its threads are daemons.
  */
 public final class FanoutNode implements AutoCloseable {
   /** {@link #close()} returns within this time, whatever clients and Redis do. */
@@ -65,7 +69,7 @@ public final class FanoutNode implements AutoCloseable {
       if (settings.sweep && settings.backplane.usesStreams()) {
         stopSteps.push(new StreamSweeper(redis, settings.cleanup(), metrics)::close);
       }
-      RoomHub hub = new RoomHub(source, publisher, limits, metrics);
+      RoomHub hub = new RoomHub(source, publisher, limits, settings.accessControl, metrics);
       if (settings.adminPort != null) {
         AdminServer admin =
             listen(
@@ -169,6 +173,8 @@ public final class FanoutNode implements AutoCloseable {
     private int maxFrameBytes = 1 << 20;
     private int clientBufferBytes = 4 << 20;
     private Duration pingInterval = Duration.ofSeconds(20);
+    private int roomsPerClient = 1000;
+    private AccessControl accessControl = AccessControl.OPEN;
     private NodeCapacity capacity = NodeCapacity.DEFAULT;
     private final Set<Origin> origins = new HashSet<>();
 
@@ -291,11 +297,30 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
-     * Sets the maximum number of open rooms; a client that would open another is closed with code
-     * 1013. The default is one per 20 KB of the JVM's heap.
+     * Sets the maximum number of open rooms; a join that would open another is refused with code
+     * 1013. The default is one per 10 KB of the JVM's heap.
      */
     public Builder maxRooms(int rooms) {
       this.capacity = capacity.withRooms(within("max-rooms", rooms, 1, 1_000_000_000));
+      return this;
+    }
+
+    /** Sets how many rooms one connection to {@code /rooms} may be in. The default is 1,000. */
+    public Builder maxRoomsPerClient(int rooms) {
+      this.roomsPerClient = within("max-rooms-per-client", rooms, 1, 1_000_000);
+      return this;
+    }
+
+    /** Sets the hook that allows or refuses joins and publishes. By default, all are allowed. */
+    public Builder authorizer(Authorizer authorizer) {
+      this.accessControl =
+          (query, headers) -> {
+            Permissions permissions =
+                requireNonNull(authorizer.authorize(new ClientRequest(query, headers)));
+            return (room, publishes) ->
+                permissions.allows(
+                    publishes ? Permissions.Action.PUBLISH : Permissions.Action.JOIN, room);
+          };
       return this;
     }
 
@@ -323,6 +348,7 @@ public final class FanoutNode implements AutoCloseable {
           maxFrameBytes,
           clientBufferBytes,
           pingInterval,
+          roomsPerClient,
           capacity.withinDescriptorLimit(),
           Set.copyOf(origins));
     }

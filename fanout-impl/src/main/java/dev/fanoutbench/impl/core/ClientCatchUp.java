@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays messages to one client, from its cursor to its partition's position, a page at a time and
+ * Replays one room to one client, from its cursor to its partition's position, a page at a time and
  * no faster than its socket drains. The client goes live only at an entry that both have just seen,
  * so that nothing is lost or duplicated. Belongs to the partition's loop.
  */
@@ -22,6 +22,7 @@ final class ClientCatchUp {
    */
   private static final Duration MAX_WAIT_FOR_PARTITION = Duration.ofSeconds(2);
 
+  private final ClientSubscription subscription;
   private final ClientSession client;
   private final SocketLoop loop;
   private final ReplayLog replayLog;
@@ -29,19 +30,21 @@ final class ClientCatchUp {
   private final NodeMetrics metrics;
   private final Runnable caughtUp;
 
+  private final Runnable retry = this::joinOrFetch;
   private String cursor;
   private int gapsAtFetch;
   private SocketLoop.@Nullable Timer waitForPartition;
   private boolean cancelled;
 
   ClientCatchUp(
-      ClientSession client,
+      ClientSubscription subscription,
       String cursor,
       ReplayLog replayLog,
       RecentFrames recent,
       NodeMetrics metrics,
       Runnable caughtUp) {
-    this.client = client;
+    this.subscription = subscription;
+    this.client = subscription.client();
     this.loop = client.loop();
     this.cursor = cursor;
     this.replayLog = replayLog;
@@ -56,6 +59,7 @@ final class ClientCatchUp {
 
   void cancel() {
     cancelled = true;
+    client.replaySlots().cancel(retry);
     stopWaitingForPartition();
   }
 
@@ -82,24 +86,39 @@ final class ClientCatchUp {
     if (cancelled) {
       return;
     }
+    if (client.namesRooms() && client.isSlow(true)) {
+      // Its other rooms have filled the socket's buffer again.
+      client.whenDrained(retry);
+      return;
+    }
     List<OutboundFrame> rest = recent.after(cursor);
     if (rest != null) {
       replay(rest);
       caughtUp.run();
       return;
     }
+    if (!client.replaySlots().tryTake(retry)) {
+      return;
+    }
     gapsAtFetch = recent.gaps();
     Threads.whenDone(
         replayLog.after(cursor),
         page -> loop.execute(() -> onPage(page)),
-        failure -> loop.execute(() -> loop.after(RETRY_DELAY, this::joinOrFetch)));
+        failure -> loop.execute(this::onFailure));
+  }
+
+  private void onFailure() {
+    client.replaySlots().release();
+    loop.after(RETRY_DELAY, this::joinOrFetch);
   }
 
   private void onPage(ReplayLog.Page page) {
     if (cancelled) {
+      client.replaySlots().release();
       return;
     }
     replay(page.frames());
+    client.replaySlots().release();
     cursor = requireNonNull(OutboundFrame.lastId(page.frames(), cursor));
     if (page.last() && isAheadOfPartition()) {
       waitForPartition = loop.after(MAX_WAIT_FOR_PARTITION, this::fetchAgain);
@@ -117,7 +136,7 @@ final class ClientCatchUp {
   }
 
   private void replay(List<OutboundFrame> frames) {
-    client.send(frames);
+    subscription.send(frames);
     metrics.framesReplayed.add(frames.stream().filter(frame -> frame.size() > 0).count());
   }
 }

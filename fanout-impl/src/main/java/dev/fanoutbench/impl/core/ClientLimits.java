@@ -15,6 +15,7 @@ public record ClientLimits(
     int maxFrameBytes,
     int clientBufferBytes,
     Duration pingInterval,
+    int roomsPerClient,
     NodeCapacity capacity,
     Set<Origin> origins) {
 

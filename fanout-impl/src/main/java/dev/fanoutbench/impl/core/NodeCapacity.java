@@ -13,8 +13,13 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
   /** An idle client takes up to 3.4 KB, so a full node spends a fifth of its heap on clients. */
   private static final int HEAP_BYTES_PER_CLIENT = 16 << 10;
 
-  /** An idle room takes up to 2.2 KB, so a full node spends a ninth of its heap on rooms. */
-  private static final int HEAP_BYTES_PER_ROOM = 20 << 10;
+  /**
+   * An idle room takes up to 2.2 KB, so a full node spends under a quarter of its heap on rooms.
+   */
+  private static final int HEAP_BYTES_PER_ROOM = 10 << 10;
+
+  /** A subscription takes about 200 bytes, so a full node spends a tenth of its heap on them. */
+  private static final int HEAP_BYTES_PER_SUBSCRIPTION = 2 << 10;
 
   /** Connections allowed beyond the client limit, so that a full node can still send a refusal. */
   private static final int SPARE_CONNECTIONS = 1024;
@@ -31,6 +36,13 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
     int clients = (int) Math.min(heapBytes / HEAP_BYTES_PER_CLIENT, 1 << 30);
     int rooms = (int) Math.min(heapBytes / HEAP_BYTES_PER_ROOM, 1 << 30);
     return new NodeCapacity(clients, rooms, clients + SPARE_CONNECTIONS, heapBytes);
+  }
+
+  /** Returns the maximum number of subscriptions, which lets every client and room have one. */
+  public int subscriptions() {
+    return (int)
+        Math.max(
+            Math.max(clients, rooms), Math.min(heapBytes / HEAP_BYTES_PER_SUBSCRIPTION, 1 << 30));
   }
 
   public NodeCapacity withClients(int max) {

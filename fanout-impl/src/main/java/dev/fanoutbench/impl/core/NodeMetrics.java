@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
 public final class NodeMetrics {
   public final LongAdder connections = new LongAdder();
   public final LongAdder rooms = new LongAdder();
+  public final LongAdder subscriptions = new LongAdder();
   public final UnavailableRooms unavailableRooms = new UnavailableRooms();
   public final LongAdder framesSent = new LongAdder();
   public final LongAdder framesReplayed = new LongAdder();
@@ -17,6 +18,7 @@ public final class NodeMetrics {
   public final LongAdder slowClients = new LongAdder();
   public final LongAdder deadClients = new LongAdder();
   public final LongAdder refusedClients = new LongAdder();
+  public final LongAdder failedAccessChecks = new LongAdder();
   public final LongAdder sweptRooms = new LongAdder();
   public final LongAdder sweepErrors = new LongAdder();
   public final LongAdder resumes = new LongAdder();

@@ -10,11 +10,17 @@ import java.util.Set;
  */
 final class PartitionFlusher {
   private final SocketLoop loop;
+  private final OutboxFlusher outboxes;
   private Set<RoomPartition> dirty = new LinkedHashSet<>();
   private boolean running;
 
   PartitionFlusher(SocketLoop loop) {
     this.loop = loop;
+    this.outboxes = new OutboxFlusher(loop);
+  }
+
+  OutboxFlusher outboxes() {
+    return outboxes;
   }
 
   /** Safe to call from any thread. */
@@ -27,9 +33,12 @@ final class PartitionFlusher {
   }
 
   private void flushRound() {
+    Set<RoomPartition> round = takeDirty();
     try {
-      takeDirty().forEach(RoomPartition::flush);
+      round.forEach(RoomPartition::flush);
+      outboxes.flush();
     } finally {
+      round.forEach(RoomPartition::flushed);
       continueIfDirty();
     }
   }

@@ -51,7 +51,7 @@ final class Room implements RoomListener {
 
   synchronized RoomPartition partition(SocketLoop loop) {
     return partitions.computeIfAbsent(
-        loop, key -> new RoomPartition(loop, context, replayLogFor(loop), position, live));
+        loop, key -> new RoomPartition(name, loop, context, replayLogFor(loop), position, live));
   }
 
   synchronized String unavailableReason() {

@@ -2,6 +2,8 @@ package dev.fanoutbench.impl.core;
 
 import dev.fanoutbench.impl.format.CloseCode;
 import dev.fanoutbench.support.Threads;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,9 +31,16 @@ public final class RoomHub {
   private final NodeContext context;
   private final RoomRegistry rooms;
   private final MessageSink sink;
+  private final AccessControl accessControl;
   private volatile boolean stopping;
 
-  public RoomHub(MessageSource source, MessageSink sink, ClientLimits limits, NodeMetrics metrics) {
+  public RoomHub(
+      MessageSource source,
+      MessageSink sink,
+      ClientLimits limits,
+      AccessControl accessControl,
+      NodeMetrics metrics) {
+    this.accessControl = accessControl;
     this.freeSlots = new Semaphore(limits.capacity().clients());
     this.context = new NodeContext(limits, metrics);
     this.rooms = new RoomRegistry(source, context);
@@ -54,23 +63,24 @@ public final class RoomHub {
    * Accepts a socket whose handshake asked for {@code target}. Runs on the socket's loop. A refusal
    * is a close frame, because browsers hide the HTTP status of a handshake from scripts.
    */
-  public ClientSocket.Listener accept(ClientSocket socket, String target) {
-    JoinRequest request;
+  public ClientSocket.Listener accept(
+      ClientSocket socket, String target, Map<String, List<String>> headers) {
+    ConnectRequest request;
     try {
-      request = JoinRequest.parse(target);
+      request = ConnectRequest.parse(target);
     } catch (IllegalArgumentException e) {
       socket.close(CloseCode.BAD_REQUEST, String.valueOf(e.getMessage()));
       return REFUSED;
     }
+    AccessCheck access = AccessCheck.of(accessControl, request, headers, context.metrics());
+    if (access == null) {
+      return refuse(socket, AccessCheck.FAILED);
+    }
     if (!freeSlots.tryAcquire()) {
-      return refuseAsFull(socket, limits().capacity().clients() + " clients");
+      return refuse(
+          socket, "the node is full: at most " + limits().capacity().clients() + " clients");
     }
-    Room room = rooms.enter(request.room());
-    if (room == null) {
-      freeSlots.release();
-      return refuseAsFull(socket, limits().capacity().rooms() + " rooms");
-    }
-    ClientSession client = new ClientSession(socket, request, room, rooms, sink, context);
+    ClientSession client = new ClientSession(socket, request, access, rooms, sink, context);
     clients.add(client);
     context.metrics().connections.increment();
     Threads.then(
@@ -84,7 +94,7 @@ public final class RoomHub {
     if (stopping) {
       client.close(CloseCode.RESTARTING, RESTARTING);
     } else {
-      client.join();
+      client.start(request.joins());
     }
     return client;
   }
@@ -113,9 +123,9 @@ public final class RoomHub {
         });
   }
 
-  private ClientSocket.Listener refuseAsFull(ClientSocket socket, String limit) {
+  private ClientSocket.Listener refuse(ClientSocket socket, String reason) {
     context.metrics().refusedClients.increment();
-    socket.close(CloseCode.TRY_AGAIN, "the node is full: at most " + limit);
+    socket.close(CloseCode.TRY_AGAIN, reason);
     return REFUSED;
   }
 

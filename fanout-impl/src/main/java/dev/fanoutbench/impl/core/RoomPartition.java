@@ -12,31 +12,35 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The clients of one room on one loop. Each is waiting for the room to be live, catching up from
- * the replay log, or current. All current clients get each batch from one shared buffer.
+ * the replay log, or current. All current clients share the buffer of each batch.
  *
  * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #drained}, {@link #live} and
  * {@link #unavailable} are safe to call from any thread.
  */
 final class RoomPartition {
+  private final String room;
   private final SocketLoop loop;
   private final NodeMetrics metrics;
   private final PartitionFlusher flusher;
   private final PartitionQueue queue;
   private final @Nullable ReplayLog replayLog;
 
-  private final Set<ClientSession> waiting = new LinkedHashSet<>();
-  private final Map<ClientSession, ClientCatchUp> catchingUp = new LinkedHashMap<>();
-  private final Set<ClientSession> current = new LinkedHashSet<>();
+  private final Set<ClientSubscription> waiting = new LinkedHashSet<>();
+  private final Map<ClientSubscription, ClientCatchUp> catchingUp = new LinkedHashMap<>();
+  private final Set<ClientSubscription> current = new LinkedHashSet<>();
   private final RecentFrames recent;
   private CompletableFuture<Void> lastChange = CompletableFuture.completedFuture(null);
+  private List<OutboundFrame> flushing = List.of();
   private boolean live;
 
   RoomPartition(
+      String room,
       SocketLoop loop,
       NodeContext context,
       @Nullable ReplayLog replayLog,
       @Nullable String start,
       boolean live) {
+    this.room = room;
     this.loop = loop;
     this.metrics = context.metrics();
     this.flusher = context.flusher(loop);
@@ -76,37 +80,41 @@ final class RoomPartition {
   }
 
   /** Adds a client after the queued frames, which another partition may already have sent. */
-  void join(ClientSession client) {
-    waiting.add(client);
+  void join(ClientSubscription subscription) {
+    waiting.add(subscription);
     afterQueuedFrames(
         () -> {
-          if (live && waiting.remove(client)) {
-            admit(client);
+          if (live && waiting.remove(subscription)) {
+            admit(subscription);
           }
         });
   }
 
-  void leave(ClientSession client) {
-    waiting.remove(client);
-    current.remove(client);
-    ClientCatchUp catchUp = catchingUp.remove(client);
+  void leave(ClientSubscription subscription) {
+    waiting.remove(subscription);
+    current.remove(subscription);
+    ClientCatchUp catchUp = catchingUp.remove(subscription);
     if (catchUp != null) {
       catchUp.cancel();
     }
   }
 
+  /** Gives the next batch to the clients. {@link #flushed} must follow. */
   void flush() {
-    List<OutboundFrame> frames = queue.takeBatch();
-    try {
-      broadcast(frames);
-      recent.append(frames, !catchingUp.isEmpty());
-      if (!catchingUp.isEmpty()) {
-        List.copyOf(catchingUp.values()).forEach(ClientCatchUp::partitionAdvanced);
-      }
-    } finally {
-      if (queue.markSent(frames)) {
-        flusher.request(this);
-      }
+    flushing = queue.takeBatch();
+    broadcast(flushing);
+    recent.append(flushing, !catchingUp.isEmpty());
+    if (!catchingUp.isEmpty()) {
+      List.copyOf(catchingUp.values()).forEach(ClientCatchUp::partitionAdvanced);
+    }
+  }
+
+  /** Records that the batch has left the clients' outboxes too. */
+  void flushed() {
+    List<OutboundFrame> sent = flushing;
+    flushing = List.of();
+    if (queue.markSent(sent)) {
+      flusher.request(this);
     }
   }
 
@@ -117,64 +125,80 @@ final class RoomPartition {
 
   private CompletableFuture<Void> socketsDrained() {
     List<CompletableFuture<Void>> sockets = new ArrayList<>();
-    for (ClientSession client : current) {
+    for (ClientSubscription subscription : current) {
       CompletableFuture<Void> socket = new CompletableFuture<>();
-      client.whenDrained(() -> socket.complete(null));
+      subscription.client().whenDrained(() -> socket.complete(null));
       sockets.add(socket);
     }
     return CompletableFuture.allOf(sockets.toArray(CompletableFuture<?>[]::new));
   }
 
   private void broadcast(List<OutboundFrame> frames) {
-    byte[] bytes = OutboundFrame.join(frames);
-    if (bytes.length == 0 || current.isEmpty()) {
+    if (current.isEmpty() || OutboundFrame.sizeOf(frames) == 0) {
       return;
     }
-    List<ClientSession> slow = new ArrayList<>();
-    try (SocketLoop.Batch batch = loop.share(bytes)) {
-      for (ClientSession client : current) {
+    List<ClientSubscription> slow = new ArrayList<>();
+    SharedFrames plain = null;
+    SharedFrames named = null;
+    try {
+      for (ClientSubscription subscription : current) {
+        ClientSession client = subscription.client();
         if (client.isSlow(replayLog != null)) {
-          slow.add(client);
+          slow.add(subscription);
+        } else if (client.namesRooms()) {
+          named =
+              named != null
+                  ? named
+                  : flusher
+                      .outboxes()
+                      .share(OutboundFrame.join(OutboundFrame.inRoom(frames, room)));
+          client.send(named);
         } else {
-          client.send(batch);
+          plain = plain != null ? plain : new SharedFrames(loop, OutboundFrame.join(frames));
+          client.send(plain);
         }
+      }
+    } finally {
+      if (plain != null) {
+        plain.close();
       }
     }
     slow.forEach(this::fallBehind);
     metrics.countSent(frames, current.size());
   }
 
-  private void admit(ClientSession client) {
+  private void admit(ClientSubscription subscription) {
     String position = recent.position();
-    String after = position == null ? null : client.after();
-    client.subscribed(after == null ? position : after);
+    String after = position == null ? null : subscription.after();
+    subscription.subscribed(after == null ? position : after);
     if (replayLog == null || after == null) {
-      current.add(client);
+      current.add(subscription);
     } else {
       metrics.resumes.increment();
-      catchUp(client, after, replayLog);
+      catchUp(subscription, after, replayLog);
     }
   }
 
-  private void fallBehind(ClientSession client) {
-    current.remove(client);
+  private void fallBehind(ClientSubscription subscription) {
+    current.remove(subscription);
     String position = recent.position();
     if (replayLog == null || position == null) {
-      client.closeAsSlow();
+      subscription.client().closeAsSlow();
     } else {
       metrics.slowClients.increment();
-      catchUp(client, position, replayLog);
+      catchUp(subscription, position, replayLog);
     }
   }
 
-  private void catchUp(ClientSession client, String cursor, ReplayLog from) {
+  private void catchUp(ClientSubscription subscription, String cursor, ReplayLog from) {
     Runnable caughtUp =
         () -> {
-          catchingUp.remove(client);
-          current.add(client);
+          catchingUp.remove(subscription);
+          current.add(subscription);
         };
-    ClientCatchUp catchUp = new ClientCatchUp(client, cursor, from, recent, metrics, caughtUp);
-    catchingUp.put(client, catchUp);
+    ClientCatchUp catchUp =
+        new ClientCatchUp(subscription, cursor, from, recent, metrics, caughtUp);
+    catchingUp.put(subscription, catchUp);
     catchUp.start();
   }
 }

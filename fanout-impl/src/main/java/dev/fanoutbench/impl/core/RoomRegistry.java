@@ -5,27 +5,40 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** The open rooms. A room opens with its first client and is freed with its last. */
 final class RoomRegistry {
+  /** The node cannot take another room or subscription. The message is for the client. */
+  static final class Full extends Exception {
+    Full(String limit) {
+      super("the node is full: at most " + limit, null, false, false);
+    }
+  }
+
   private record OpenRoom(Room room, int clients) {}
 
   private final Map<String, OpenRoom> rooms = new HashMap<>();
   private final MessageSource source;
   private final NodeContext context;
+  private int subscriptions;
 
   RoomRegistry(MessageSource source, NodeContext context) {
     this.source = source;
     this.context = context;
   }
 
-  /** Counts a client into a room. Returns null if opening it would exceed the room limit. */
-  synchronized @Nullable Room enter(String name) {
+  /** Counts a client into a room. */
+  synchronized Room enter(String name) throws Full {
+    NodeCapacity capacity = context.limits().capacity();
     OpenRoom before = rooms.get(name);
-    if (before == null && rooms.size() >= context.limits().capacity().rooms()) {
-      return null;
+    if (before == null && rooms.size() >= capacity.rooms()) {
+      throw new Full(capacity.rooms() + " rooms");
     }
+    if (subscriptions >= capacity.subscriptions()) {
+      throw new Full(capacity.subscriptions() + " subscriptions");
+    }
+    subscriptions++;
+    context.metrics().subscriptions.increment();
     Room room = before == null ? new Room(name, context) : before.room;
     if (before == null) {
       room.open(source);
@@ -35,6 +48,8 @@ final class RoomRegistry {
   }
 
   synchronized void leave(Room room) {
+    subscriptions--;
+    context.metrics().subscriptions.decrement();
     int clients = requireNonNull(rooms.get(room.name())).clients - 1;
     if (clients > 0) {
       rooms.put(room.name(), new OpenRoom(room, clients));

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.fanoutbench.support.HeapLimits;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ public final class OutboundFrame {
 
   public static final OutboundFrame ACK =
       new OutboundFrame(null, false, encode("{\"type\":\"ack\"}"));
+
+  public static final OutboundFrame LEFT =
+      new OutboundFrame(null, false, encode("{\"type\":\"left\"}"));
 
   private final @Nullable String id;
   private final boolean gap;
@@ -72,9 +76,42 @@ public final class OutboundFrame {
   }
 
   public static OutboundFrame error(boolean mayHaveRun, String reason) {
+    return error("", mayHaveRun, reason);
+  }
+
+  /** Returns an error that names its command, if that is known, and a {@link CloseCode}. */
+  public static OutboundFrame commandError(
+      @Nullable String command, int code, boolean mayHaveRun, String reason) {
+    String named = command == null ? "" : "\"command\":\"" + command + "\",";
+    return error(named + "\"code\":" + code + ",", mayHaveRun, reason);
+  }
+
+  private static OutboundFrame error(String members, boolean mayHaveRun, String reason) {
     String outcome = mayHaveRun ? "unknown" : "failed";
-    String opening = "{\"type\":\"error\",\"outcome\":\"" + outcome + "\",\"reason\":\"";
+    String opening =
+        "{\"type\":\"error\"," + members + "\"outcome\":\"" + outcome + "\",\"reason\":\"";
     return new OutboundFrame(null, false, encode(opening, reason));
+  }
+
+  /** Returns this frame with {@code room} as its first member. A valid name needs no escapes. */
+  public OutboundFrame inRoom(String room) {
+    if (bytes.length == 0) {
+      return this;
+    }
+    byte[] opening = ("{\"room\":\"" + room + "\",").getBytes(US_ASCII);
+    int members = 1 + (bytes[1] < 126 ? 2 : bytes[1] == 126 ? 4 : 10);
+    byte[] named =
+        header(opening.length + bytes.length - members)
+            .put(opening)
+            .put(bytes, members, bytes.length - members)
+            .array();
+    return new OutboundFrame(id, gap, named);
+  }
+
+  public static List<OutboundFrame> inRoom(List<OutboundFrame> frames, String room) {
+    List<OutboundFrame> named = new ArrayList<>(frames.size());
+    frames.forEach(frame -> named.add(frame.inRoom(room)));
+    return named;
   }
 
   public @Nullable String id() {

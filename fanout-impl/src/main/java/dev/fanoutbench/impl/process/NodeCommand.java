@@ -156,8 +156,14 @@ public final class NodeCommand implements Callable<Integer> {
       names = "--max-rooms",
       paramLabel = "N",
       defaultValue = "${sys:fanoutbench.max-rooms}",
-      description = "Close clients of further rooms with 1013. Default: one per 20KB of heap.")
+      description = "Refuse joins of further rooms with 1013. Default: one per 10KB of heap.")
   private @Nullable Integer maxRooms;
+
+  @Option(
+      names = "--max-rooms-per-client",
+      paramLabel = "N",
+      description = "The most rooms that one connection may be in. Default: 1000.")
+  private @Nullable Integer maxRoomsPerClient;
 
   @Option(
       names = "--allow-origin",
@@ -213,6 +219,7 @@ public final class NodeCommand implements Callable<Integer> {
     Optional.ofNullable(ping).ifPresent(node::pingInterval);
     Optional.ofNullable(maxClients).ifPresent(node::maxClients);
     Optional.ofNullable(maxRooms).ifPresent(node::maxRooms);
+    Optional.ofNullable(maxRoomsPerClient).ifPresent(node::maxRoomsPerClient);
     origins.forEach(node::allowOrigin);
     Optional.ofNullable(adminPort).ifPresent(node::adminPort);
     return node;

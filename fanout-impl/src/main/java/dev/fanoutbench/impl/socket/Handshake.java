@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * A client's opening request that meets RFC 6455, section 4.2.1.
  *
  * @param target the path and the query
- * @param origins the values of the {@code Origin} header, which only browsers must send
+ * @param headers the values of each header, by case-insensitive name
  */
-record Handshake(String target, String key, List<String> origins) {
+record Handshake(String target, String key, Map<String, List<String>> headers) {
   private static final String VERSION = "13";
 
   private static final Pattern REQUEST_LINE =
@@ -75,7 +75,12 @@ record Handshake(String target, String key, List<String> origins) {
     require(
         SIXTEEN_BYTES_IN_BASE64.matcher(key).matches(),
         "Sec-WebSocket-Key must be 16 bytes in Base64.");
-    return new Handshake(request.group(2), key, headers.all("Origin"));
+    return new Handshake(request.group(2), key, headers.values);
+  }
+
+  /** Returns the values of the {@code Origin} header, which only browsers must send. */
+  List<String> origins() {
+    return headers.getOrDefault("Origin", List.of());
   }
 
   private static void require(boolean rule, String otherwise) throws Refusal {

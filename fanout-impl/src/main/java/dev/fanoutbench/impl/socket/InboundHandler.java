@@ -115,7 +115,7 @@ public final class InboundHandler {
     if (socket.upgrade(handshake.key())) {
       slot.setEvictable(false);
       decoder = new FrameDecoder(hub.limits().maxFrameBytes(), buffer, new Frames());
-      listener = hub.accept(socket, handshake.target());
+      listener = hub.accept(socket, handshake.target(), handshake.headers());
     } else {
       stop();
       socket.abort();

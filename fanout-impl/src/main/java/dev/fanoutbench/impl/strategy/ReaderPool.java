@@ -57,7 +57,9 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
 
   private Optional<ReaderThread<T>> choose(String key) {
     int slot = redis.slot(key);
-    return find(states -> states.stream().anyMatch(state -> state.key.equals(key)))
+    return readers.stream()
+        .filter(reader -> reader.holds(key))
+        .findFirst()
         .or(
             () ->
                 find(

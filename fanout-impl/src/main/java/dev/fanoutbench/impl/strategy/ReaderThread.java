@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -39,6 +40,9 @@ final class ReaderThread<T extends RoomReadState> {
   private final Thread thread;
   private final List<T> states = new CopyOnWriteArrayList<>();
 
+  /** The number of states for each key. A room that is reopened has two for a moment. */
+  private final Map<String, Integer> keys = new ConcurrentHashMap<>();
+
   private volatile boolean changed;
   private volatile boolean stopping;
   private volatile boolean disconnected;
@@ -62,6 +66,7 @@ final class ReaderThread<T extends RoomReadState> {
   synchronized boolean add(T state) {
     if (!ended) {
       state.attach(this::wake);
+      keys.merge(state.key, 1, Integer::sum);
       states.add(state);
       wake();
     }
@@ -71,6 +76,10 @@ final class ReaderThread<T extends RoomReadState> {
   /** Returns the reader's rooms, including closed ones that it has not yet released. */
   List<T> states() {
     return states;
+  }
+
+  boolean holds(String key) {
+    return keys.containsKey(key);
   }
 
   void stop() {
@@ -108,6 +117,7 @@ final class ReaderThread<T extends RoomReadState> {
       if (state.isClosed()) {
         state.release(session, true);
         states.remove(state);
+        keys.computeIfPresent(state.key, (key, count) -> count == 1 ? null : count - 1);
         continue;
       }
       if (prepare && !state.isReady()) {

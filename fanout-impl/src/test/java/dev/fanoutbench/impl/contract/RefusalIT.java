@@ -54,7 +54,7 @@ class RefusalIT extends NodeFixture {
     TestClient client = connect(node.port(), "/chat");
 
     assertThat(client.awaitCloseCode()).isEqualTo(1008);
-    assertThat(client.closeReason()).isEqualTo("the path must be /rooms/{room}");
+    assertThat(client.closeReason()).isEqualTo("the path must be /rooms/{room} or /rooms");
   }
 
   @Test

@@ -74,6 +74,17 @@ public final class TestClient implements AutoCloseable {
     texts.forEach(socket::send);
   }
 
+  /** Sends JSON that is written with single quotes. */
+  void command(String json) {
+    send(json.replace('\'', '"'));
+  }
+
+  /** Returns the next frame's room, without a prefix, and then what {@link #next} returns. */
+  String nextInRoom(String prefix) throws IOException, InterruptedException {
+    String frame = nextFrame();
+    return JSON.readTree(frame).path("room").asText().replace(prefix, "") + " " + describe(frame);
+  }
+
   void sendBinary(byte[] bytes) {
     socket.send(bytes);
   }

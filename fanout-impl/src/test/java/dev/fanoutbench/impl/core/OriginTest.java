@@ -37,7 +37,7 @@ class OriginTest {
   void schemeHostAndPortMustAllMatch(String allowed, String header, boolean admitted) {
     ClientLimits limits =
         new ClientLimits(
-            128, 1024, Duration.ZERO, NodeCapacity.DEFAULT, Set.of(Origin.parse(allowed)));
+            128, 1024, Duration.ZERO, 1, NodeCapacity.DEFAULT, Set.of(Origin.parse(allowed)));
 
     assertThat(limits.allowsOrigin(header)).isEqualTo(admitted);
   }

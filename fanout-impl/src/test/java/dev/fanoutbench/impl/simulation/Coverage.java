@@ -30,6 +30,8 @@ final class Coverage {
     GAP_TOO_LARGE,
     /** One write held the 256 KB at which a partition ends a batch. */
     FULL_BATCH,
+    ROOMS_IN_ONE_WRITE,
+    ROOM_LEFT,
     JOIN_TIMED_OUT
   }
 

@@ -1,19 +1,22 @@
 package dev.fanoutbench.impl.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanoutbench.impl.core.ClientSocket;
 import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.core.SocketLoop;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 
-/** A simulated client socket. It passes each write to an {@link Oracle}, and drains at random. */
+/** A simulated client socket. It passes each write to a reader, and drains at random. */
 final class FakeSocket implements ClientSocket {
   /** A write that the kernel has not accepted yet, and the callback to run once it has. */
   private record Unsent(int bytes, Runnable whenTaken) {}
 
   private final Scheduler scheduler;
   private final FakeLoop loop;
-  private final Oracle oracle;
+  private final SocketReader reader;
   private final long typicalMicros;
   private final boolean takesWritesAtOnce;
   private final Deque<Unsent> unsent = new ArrayDeque<>();
@@ -22,20 +25,21 @@ final class FakeSocket implements ClientSocket {
   private long stalledUntilMicros;
   private boolean open = true;
 
-  FakeSocket(Scheduler scheduler, FakeLoop loop, Oracle oracle) {
+  FakeSocket(Scheduler scheduler, FakeLoop loop, SocketReader reader) {
     this.scheduler = scheduler;
     this.loop = loop;
-    this.oracle = oracle;
+    this.reader = reader;
     this.typicalMicros = scheduler.typicalDelayMicros();
     this.takesWritesAtOnce = scheduler.chance(60);
   }
 
   void connect(RoomHub hub, String target) {
-    loop.runNow(() -> listener = hub.accept(this, target));
+    loop.runNow(() -> listener = hub.accept(this, target, Map.of()));
   }
 
-  Oracle oracle() {
-    return oracle;
+  /** Passes a text from the client to the node. */
+  void receive(String text) {
+    loop.runNow(() -> listener.text(text.getBytes(UTF_8)));
   }
 
   boolean isOpen() {
@@ -56,7 +60,7 @@ final class FakeSocket implements ClientSocket {
 
   void write(byte[] frames) {
     requireOwnLoop();
-    oracle.read(frames);
+    reader.read(frames);
     enqueue(new Unsent(frames.length, () -> {}));
   }
 
@@ -90,7 +94,7 @@ final class FakeSocket implements ClientSocket {
   @Override
   public void close(int code, String reason) {
     requireOwnLoop();
-    oracle.closedByNode(code, reason);
+    reader.closedByNode(code, reason);
     disconnect();
   }
 
@@ -125,7 +129,7 @@ final class FakeSocket implements ClientSocket {
 
   private void requireOwnLoop() {
     if (!loop.isRunning()) {
-      throw new AssertionError("the socket of " + oracle + " was used outside its loop");
+      throw new AssertionError("the socket of " + reader + " was used outside its loop");
     }
   }
 }

@@ -1,8 +1,5 @@
 package dev.fanoutbench.impl.simulation;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +8,7 @@ import java.util.Map;
  * Checks one connection against the delivery guarantee of {@code streams}. It knows only the bytes
  * written to the socket and the history of the stream, and shares no code with the node.
  */
-final class Oracle {
+final class Oracle implements SocketReader {
   private static final String SUBSCRIBED = "{\"type\":\"subscribed\",\"cursor\":\"";
   private static final String GAP = "{\"type\":\"gap\",\"reason\":\"";
   private static final String MESSAGE = "{\"type\":\"message\",\"id\":\"";
@@ -56,22 +53,17 @@ final class Oracle {
     return cursors;
   }
 
-  void read(byte[] frames) {
+  @Override
+  public void read(byte[] frames) {
     if (frames.length >= 256 << 10) {
       coverage.add(Coverage.Path.FULL_BATCH);
     }
-    ByteBuffer bytes = ByteBuffer.wrap(frames);
-    while (bytes.hasRemaining()) {
-      require(bytes.get() == (byte) 0x81, "got something other than a whole text frame");
-      int length = bytes.get();
-      length = length < 126 ? length : length == 126 ? bytes.getChar() : (int) bytes.getLong();
-      readFrame(new String(frames, bytes.position(), length, ISO_8859_1));
-      bytes.position(bytes.position() + length);
-    }
+    SocketReader.textsOf(frames).forEach(this::readFrame);
   }
 
   /** A client of {@code streams} is closed only if its room was not served within 10 s. */
-  void closedByNode(int code, String reason) {
+  @Override
+  public void closedByNode(int code, String reason) {
     scheduler.log("%s: closed with %d, %s", name, code, reason);
     long waitedMicros = scheduler.nowMicros() - connectedMicros;
     require(
@@ -91,7 +83,7 @@ final class Oracle {
     }
   }
 
-  private void readFrame(String json) {
+  void readFrame(String json) {
     require(json.endsWith(END), "got a frame that is cut short");
     require(json.startsWith(SUBSCRIBED) == cursors.isEmpty(), "needs one `subscribed`, and first");
     if (json.startsWith(SUBSCRIBED)) {

@@ -1,5 +1,6 @@
 package dev.fanoutbench.impl.simulation;
 
+import dev.fanoutbench.impl.core.AccessControl;
 import dev.fanoutbench.impl.core.ClientLimits;
 import dev.fanoutbench.impl.core.MessageSink;
 import dev.fanoutbench.impl.core.NodeCapacity;
@@ -35,6 +36,9 @@ final class SimulatedNode {
   final FakeSource source;
 
   private final Scheduler scheduler;
+  private final Coverage coverage;
+  private final int percentShared;
+  private final List<SharedSocket> sharedSockets = new ArrayList<>();
   private final String name;
   private final RoomHub hub;
   private final List<FakeLoop> loops = new ArrayList<>();
@@ -43,6 +47,8 @@ final class SimulatedNode {
       Scheduler scheduler, Coverage coverage, String name, Map<String, FakeStream> streams) {
     this.scheduler = scheduler;
     this.name = name;
+    this.coverage = coverage;
+    this.percentShared = scheduler.oneOf(List.of(0, 50, 100));
     this.source = new FakeSource(scheduler, coverage, name, streams);
     int clientBufferBytes = scheduler.oneOf(List.of(1, 300, 2000, 4 << 20));
     this.hub =
@@ -50,20 +56,45 @@ final class SimulatedNode {
             source,
             NO_SINK,
             new ClientLimits(
-                1 << 20, clientBufferBytes, PING_INTERVAL, NodeCapacity.DEFAULT, Set.of()),
+                1 << 20, clientBufferBytes, PING_INTERVAL, 10, NodeCapacity.DEFAULT, Set.of()),
+            AccessControl.OPEN,
             metrics);
     for (int i = scheduler.between(1, 3); i > 0; i--) {
       loops.add(new FakeLoop(scheduler, name + "/loop" + i));
     }
   }
 
-  FakeSocket connect(Oracle oracle, String after) {
+  SimulatedClient connect(Oracle oracle, String after) {
+    if (scheduler.chance(percentShared)) {
+      SharedSocket shared =
+          sharedSockets.stream()
+              .filter(each -> each.canJoin(oracle.stream.room))
+              .findFirst()
+              .orElseGet(this::openSharedSocket);
+      scheduler.log(
+          "%s: joins %s on shared socket %d after %s",
+          oracle, oracle.stream.room, sharedSockets.indexOf(shared), String.valueOf(after));
+      shared.join(oracle, after);
+      return new SimulatedClient(oracle, shared.socket, shared);
+    }
     FakeLoop loop = scheduler.oneOf(loops);
     String target = "/rooms/" + oracle.stream.room + (after == null ? "" : "?after=" + after);
     scheduler.log("%s: connects to %s at %s", oracle, loop, target);
     FakeSocket socket = new FakeSocket(scheduler, loop, oracle);
     socket.connect(hub, target);
-    return socket;
+    return new SimulatedClient(oracle, socket, null);
+  }
+
+  void closeSharedSockets() {
+    sharedSockets.forEach(shared -> shared.socket.disconnect());
+    sharedSockets.clear();
+  }
+
+  private SharedSocket openSharedSocket() {
+    SharedSocket shared = new SharedSocket(scheduler, coverage, scheduler.oneOf(loops));
+    shared.socket.connect(hub, "/rooms");
+    sharedSockets.add(shared);
+    return shared;
   }
 
   void pauseSourceFor(long micros) {
@@ -79,7 +110,7 @@ final class SimulatedNode {
   void requireEmpty() {
     List<Long> counts =
         List.of(
-            metrics.connections.sum(),
+            metrics.connections.sum() + metrics.subscriptions.sum(),
             metrics.rooms.sum(),
             (long) metrics.unavailableRooms.count(),
             loops.stream().mapToLong(FakeLoop::openBatches).sum());

@@ -26,7 +26,7 @@ final class Simulation {
   private final Coverage coverage = new Coverage();
   private final List<FakeStream> streams = new ArrayList<>();
   private final List<SimulatedNode> nodes = new ArrayList<>();
-  private final List<FakeSocket> sockets = new ArrayList<>();
+  private final List<SimulatedClient> clients = new ArrayList<>();
   private final List<Oracle> departed = new ArrayList<>();
   private final long stepMicros;
   private int clientsEver;
@@ -36,7 +36,7 @@ final class Simulation {
     scheduler = new Scheduler(seed);
     stepMicros = scheduler.typicalDelayMicros();
     Map<String, FakeStream> byRoom = new LinkedHashMap<>();
-    for (int i = scheduler.chance(80) ? 1 : 2; i > 0; i--) {
+    for (int i = scheduler.oneOf(List.of(1, 1, 1, 1, 2, 6)); i > 0; i--) {
       byRoom.put("room" + i, new FakeStream(scheduler, "room" + i));
     }
     streams.addAll(byRoom.values());
@@ -60,7 +60,7 @@ final class Simulation {
     for (int steps = scheduler.between(10, 150); steps > 0; steps--) {
       scheduler.oneOf(actions).run();
       scheduler.runFor(scheduler.chance(30) ? 0 : scheduler.delayMicros(stepMicros));
-      sockets.removeIf(socket -> !socket.isOpen());
+      clients.removeIf(client -> !client.isOpen());
     }
     scheduler.log("everything heals");
     scheduler.heal();
@@ -90,6 +90,7 @@ final class Simulation {
     include(actions, 20, () -> connect(stream(), scheduler.oneOf(List.of("$", "1-", "x", "5"))));
     include(actions, 20, () -> connect(stream(), scheduler.oneOf(List.of("1-0", "9999999-0"))));
     include(actions, 60, this::stall);
+    include(actions, 20, () -> scheduler.oneOf(nodes).closeSharedSockets());
     include(actions, 60, () -> scheduler.oneOf(nodes).pauseSourceFor(faultMicros()));
     include(actions, 30, () -> scheduler.oneOf(nodes).cutOffFor(faultMicros()));
     include(actions, 50, () -> stream().trimTo(scheduler.between(0, 12)));
@@ -129,7 +130,7 @@ final class Simulation {
   }
 
   private void connect(FakeStream stream, String after) {
-    if (sockets.size() >= MAX_CLIENTS) {
+    if (clients.size() >= MAX_CLIENTS) {
       leave();
     }
     SimulatedNode node = scheduler.oneOf(nodes);
@@ -143,16 +144,16 @@ final class Simulation {
               : Coverage.Path.RESUME_BEHIND_NODE);
     }
     Oracle oracle = new Oracle(scheduler, coverage, "client" + ++clientsEver, stream, after);
-    sockets.add(node.connect(oracle, after));
+    clients.add(node.connect(oracle, after));
   }
 
   private void leave() {
-    if (!sockets.isEmpty()) {
-      FakeSocket socket = scheduler.oneOf(sockets);
-      scheduler.log("%s: leaves", socket.oracle());
-      sockets.remove(socket);
-      socket.disconnect();
-      departed.add(socket.oracle());
+    if (!clients.isEmpty()) {
+      SimulatedClient client = scheduler.oneOf(clients);
+      scheduler.log("%s: leaves", client.oracle());
+      clients.remove(client);
+      client.disconnect();
+      departed.add(client.oracle());
     }
   }
 
@@ -188,11 +189,11 @@ final class Simulation {
   }
 
   private void stall() {
-    if (!sockets.isEmpty()) {
-      FakeSocket socket = scheduler.oneOf(sockets);
+    if (!clients.isEmpty()) {
+      SimulatedClient client = scheduler.oneOf(clients);
       long micros = faultMicros();
-      scheduler.log("%s: stalls for %d us", socket.oracle(), micros);
-      socket.stallFor(micros);
+      scheduler.log("%s: stalls for %d us", client.oracle(), micros);
+      client.stallFor(micros);
     }
   }
 
@@ -224,7 +225,9 @@ final class Simulation {
 
   private void requireAllCompleteAfter(long micros) {
     scheduler.runFor(micros);
-    sockets.stream().filter(FakeSocket::isOpen).forEach(open -> open.oracle().requireComplete());
+    clients.stream()
+        .filter(SimulatedClient::isOpen)
+        .forEach(open -> open.oracle().requireComplete());
   }
 
   /** Checks that a client that has caught up has joined its partition, and needs no more pages. */
@@ -253,7 +256,8 @@ final class Simulation {
 
   private void requireNoLeak() {
     scheduler.log("everybody leaves");
-    sockets.forEach(FakeSocket::disconnect);
+    clients.forEach(SimulatedClient::disconnect);
+    nodes.forEach(SimulatedNode::closeSharedSockets);
     scheduler.runFor(SECOND_MICROS);
     nodes.forEach(SimulatedNode::requireEmpty);
     if (!scheduler.isIdle()) {

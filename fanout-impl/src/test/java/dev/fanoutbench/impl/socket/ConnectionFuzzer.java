@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.fanoutbench.impl.core.AccessControl;
 import dev.fanoutbench.impl.core.ClientLimits;
 import dev.fanoutbench.impl.core.MessageSink;
 import dev.fanoutbench.impl.core.MessageSource;
@@ -27,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 
 /**
  * A Jazzer target that feeds a client's bytes to a hub through each socket layer, then disconnects.
@@ -55,8 +57,11 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
           MAX_TEXT_BYTES,
           1 << 20,
           Duration.ofHours(1),
+          1,
           NodeCapacity.DEFAULT,
           Set.of(Origin.parse("http://a")));
+
+  private static final Pattern MANY_ROOMS = Pattern.compile("GET (?i:https?://[^/? ]*)?/rooms[? ]");
 
   private interface Layer {
     FakeConnection connect(RoomHub hub, SendBudget budget, ConnectionLimit limit)
@@ -99,7 +104,7 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
 
   private Outcome runConnection(Layer layer, String bytes, int readSize) throws IOException {
     NodeMetrics metrics = new NodeMetrics();
-    RoomHub hub = new RoomHub(this, this, LIMITS, metrics);
+    RoomHub hub = new RoomHub(this, this, LIMITS, AccessControl.OPEN, metrics);
     SendBudget budget = new SendBudget(1 << 30, metrics);
     ConnectionLimit limit = new ConnectionLimit(1);
     FakeConnection connection = layer.connect(hub, budget, limit);
@@ -142,7 +147,10 @@ public final class ConnectionFuzzer implements MessageSource, MessageSink {
         assertThat(json.skipChildren().nextToken()).isNull();
       }
     }
-    if (openedRooms == 0) {
+    if (MANY_ROOMS.matcher(received).lookingAt()) {
+      assertThat(fromNode.closeCode()).as("a bad command closes nothing").isNotEqualTo(1008);
+      assertThat(published.size()).isLessThanOrEqualTo(fromClient.texts().size());
+    } else if (openedRooms == 0) {
       assertThat(fromNode.closeCode()).isEqualTo(1008);
       assertThat(published).isEmpty();
     } else {

@@ -220,6 +220,34 @@ class BrowserExampleIT {
   }
 
   @Test
+  void eachRoomOfOneSocketResumesAndALeftOneStaysSilent() throws Exception {
+    Node node = new Node("streams").start();
+    page.open();
+    page.run(
+        """
+        window.shown = [];
+        window.many = new FanoutClient({
+          nodes: arguments[0], maxDelayMs: 250,
+          onMessage: (data, id, room) => shown.push(room.slice(-1) + data),
+          onRefused: (reason, room) => shown.push(room),
+          onStatus: ({ state }) => window.state = state,
+        });
+        ["a", "b", "c"].forEach((letter) => many.join(arguments[1] + letter));
+        many.join("no spaces");
+        """,
+        node.url(),
+        room);
+    eventually(() -> page.run("return window.state"), "live");
+    page.run("many.leave(arguments[0])", room + "c");
+    node.kill();
+    for (String letter : List.of("c", "b", "a")) {
+      publisher.publish(room + letter, "1").get(TIMEOUT.toSeconds(), SECONDS);
+    }
+    node.start();
+    eventually(() -> page.strings("return shown.toSorted()"), List.of("a1", "b1", "no spaces"));
+  }
+
+  @Test
   void markupInAMessageStaysText() throws Exception {
     String markup = "<img src=x onerror=\"document.title='run'\"><b>bold</b> &amp; é";
     join("streams");

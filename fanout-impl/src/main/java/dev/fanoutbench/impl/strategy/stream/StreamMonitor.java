@@ -63,13 +63,21 @@ public final class StreamMonitor {
     this.mayBeLost = mayBeLost;
   }
 
+  /** Renews the lease, in a second without a check. */
+  void renewLease() {
+    String position = streamPosition.position();
+    if (position != null) {
+      lease.renewIfDue(position, !streamPosition.isAtMessage());
+    }
+  }
+
   /** Starts a check and renews the lease. One thread calls it every second. Never blocks. */
   public void check() {
     String position = streamPosition.position();
     if (position == null) {
       return;
     }
-    lease.renewIfDue(position, !streamPosition.isAtMessage());
+    renewLease();
     if (inFlight.compareAndSet(false, true)) {
       boolean moved = !position.equals(lastPosition);
       lastPosition = position;

@@ -29,7 +29,8 @@ public final class StreamSource implements MessageSource {
   @Override
   public RoomSubscription open(RoomListener room) {
     StreamPosition position = new StreamPosition(room, connections.pages(), options, metrics);
-    StreamReadState state = new StreamReadState(room, position, connections, options.cleanup());
+    StreamReadState state =
+        new StreamReadState(room, position, connections, options.cleanup(), metrics.rooms::sum);
     readers.add(state);
     return new ResumableSubscription(
         new StreamReplayLog(connections.replays(), state.key), state::close);
