@@ -18,6 +18,7 @@ function optionsOf(policy) {
 
 holdClients(({ url, rooms, token, reconnect }, report) => {
   const cursors = new Map();
+  const subscriptions = new Map(rooms.map((room) => [room, undefined]));
   const client = new Client({
     // Spring accepts compression, which would hide from the harness whether this program keeps up.
     webSocketFactory: () => new WebSocket(url, ["v12.stomp"], { perMessageDeflate: false }),
@@ -27,15 +28,17 @@ holdClients(({ url, rooms, token, reconnect }, report) => {
     ...(reconnect && optionsOf(reconnect)),
     onConnect() {
       // The library forgets its subscriptions with each connection.
-      for (const room of rooms) {
-        const headers = cursors.has(room) ? { after: cursors.get(room) } : {};
-        client.subscribe(prefix + room, (message) => onMessage(room, message), headers);
-      }
+      for (const room of subscriptions.keys()) subscribe(room);
       report.up(cursors.size > 0);
     },
     onWebSocketClose: ({ code, reason }) => report.down(`code ${code} ${reason}`.trim()),
     onStompError: ({ headers }) => console.error(`ERROR frame: ${headers.message}`),
   });
+
+  function subscribe(room) {
+    const headers = cursors.has(room) ? { after: cursors.get(room) } : {};
+    subscriptions.set(room, client.subscribe(prefix + room, (message) => onMessage(room, message), headers));
+  }
 
   function onMessage(room, { headers, body }) {
     if (headers.cursor && reconnect?.resume !== false) cursors.set(room, headers.cursor);
@@ -44,4 +47,12 @@ holdClients(({ url, rooms, token, reconnect }, report) => {
   }
 
   client.activate();
+  return {
+    join: (room) => (client.connected ? subscribe(room) : subscriptions.set(room, undefined)),
+    leave(room) {
+      if (client.connected) subscriptions.get(room).unsubscribe();
+      subscriptions.delete(room);
+      cursors.delete(room);
+    },
+  };
 });

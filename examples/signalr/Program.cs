@@ -17,5 +17,7 @@ class ChatHub(RedisRelay relay) : Hub
 {
     public Task Join(string room) => Groups.AddToGroupAsync(Context.ConnectionId, room);
 
+    public Task Leave(string room) => Groups.RemoveFromGroupAsync(Context.ConnectionId, room);
+
     public Task Publish(string room, string text) => relay.Publish(room, text);
 }

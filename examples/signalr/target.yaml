@@ -5,6 +5,7 @@ command: [dotnet, bin/Release/net8.0/Chat.dll, "--urls=http://127.0.0.1:{port}"]
 subscribe: http://127.0.0.1:{port}/chat
 protocol: signalr
 method: Join
+leave-method: Leave
 arguments: ["{room}"]
 publish:
   via: socket

@@ -6,6 +6,7 @@ ready: http://127.0.0.1:{port}/
 protocol: socket.io
 namespace: /chat
 join: '42["join","{room}"]'
+leave: '42["leave","{room}"]'
 publish:
   via: socket
   # The 1 asks for an acknowledgement. Without one, a message that no client got is not owed.

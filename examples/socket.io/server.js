@@ -39,6 +39,7 @@ io.on("connection", (socket) => socket.join(socket.handshake.query.room));
 // In this namespace, clients join and publish with events.
 const chat = io.of("/chat").on("connection", (socket) => {
   socket.on("join", (room) => socket.join(room));
+  socket.on("leave", (room) => socket.leave(room));
   socket.on("publish", (room, message, acknowledge) => {
     chat.to(room).emit("message", message);
     acknowledge?.();

@@ -3,6 +3,7 @@ package dev.fanoutbench.infra;
 import dev.fanoutbench.support.Units;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /** Bounded waits for things that can only be polled. */
 public final class Polling {
@@ -19,6 +20,25 @@ public final class Polling {
         return false;
       }
       Thread.sleep(POLL_MILLIS);
+    }
+    return true;
+  }
+
+  /**
+   * Polls until no work remains. Returns false once the timeout has passed without the remainder
+   * reaching a new low.
+   */
+  public static boolean whileProgressing(Duration timeout, LongSupplier remaining)
+      throws InterruptedException {
+    long lowest = Long.MAX_VALUE;
+    long deadline = 0;
+    for (long left; (left = remaining.getAsLong()) > 0; Thread.sleep(POLL_MILLIS)) {
+      if (left < lowest) {
+        lowest = left;
+        deadline = System.nanoTime() + timeout.toNanos();
+      } else if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
     }
     return true;
   }

@@ -99,7 +99,8 @@ class ClientTimelineTest {
                 range(70, 71, Fate.OUT_OF_ORDER),
                 trimmed(1, 3050, 3450)),
             List.of(new History.Refusal("node-1", 3100, 4400, 12, 502, "Bad Gateway", null)),
-            2L);
+            2L,
+            null);
     assertThat(timelineOf(client))
         .isEqualTo(
             """
@@ -259,6 +260,7 @@ class ClientTimelineTest {
                 List.of(),
                 List.of(range(2500, 2500, Fate.LOST_SILENTLY)),
                 List.of(),
+                null,
                 null));
     assertThat(timeline.lines()).hasSizeLessThan(215);
     assertThat(timeline)
@@ -292,6 +294,7 @@ class ClientTimelineTest {
                 List.of(new History.Gap(1, nasty, true)),
                 List.of(),
                 List.of(),
+                null,
                 null));
     fixture.add(nasty, ResultFixture.LOSSY, 1);
     assertThat(explain(0, null, false))
@@ -311,7 +314,8 @@ class ClientTimelineTest {
         random.nextBytes(noise);
         gaps.add(new History.Gap(i, Base64.getEncoder().encodeToString(noise), true));
       }
-      clients.add(new History.Client(number, "a", List.of(), gaps, List.of(), List.of(), null));
+      clients.add(
+          new History.Client(number, "a", List.of(), gaps, List.of(), List.of(), null, null));
     }
     fixture.history = clients;
     fixture.add("pubsub", ResultFixture.CLEAN, 1);

@@ -164,7 +164,8 @@ class FiguresTest extends VerdictFixture {
           run.lost = lost;
           run.cause = LossCause.TRIMMED;
           run.history =
-              List.of(new History.Client(0, "room", List.of(), gaps, ranges, List.of(), null));
+              List.of(
+                  new History.Client(0, "room", List.of(), gaps, ranges, List.of(), null, null));
         });
   }
 

@@ -67,7 +67,7 @@ public final class ResultFixture {
   }
 
   public static History.Client client(int number, String room, List<History.Range> ranges) {
-    return new History.Client(number, room, List.of(), List.of(), ranges, List.of(), null);
+    return new History.Client(number, room, List.of(), List.of(), ranges, List.of(), null, null);
   }
 
   /** Saves one run for each latency. Half its deliveries are steady, and half during a fault. */
@@ -91,7 +91,7 @@ public final class ResultFixture {
               expectationResults,
               new PublishCounts(100, 0, 0, 0, 0, 1),
               totals,
-              new LossBreakdown(12, 0, Map.of(LossCause.AWAY, totals.lost())),
+              LossBreakdown.of(12, 0, Map.of(LossCause.AWAY, totals.lost())),
               latency,
               latency,
               latency,
@@ -103,6 +103,7 @@ public final class ResultFixture {
               history.stream()
                   .map(client -> new ClientTally(client.client(), client.room(), totals))
                   .toList(),
+              null,
               null,
               null,
               null,

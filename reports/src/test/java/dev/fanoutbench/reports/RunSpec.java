@@ -122,7 +122,7 @@ public final class RunSpec {
             200,
             needlessGaps,
             needlessGaps),
-        new LossBreakdown(0, lostWithoutFault, Map.of(cause, lost)),
+        LossBreakdown.of(0, lostWithoutFault, Map.of(cause, lost)),
         all,
         LatencyPercentiles.of(log.total(Phase.STEADY)),
         LatencyPercentiles.of(log.total(Phase.FAULTS)),
@@ -137,6 +137,7 @@ public final class RunSpec {
         null,
         corrupted,
         new OrderAgreement(differingRooms, List.of(), 1),
+        null,
         null);
   }
 

@@ -62,7 +62,7 @@ public final class Expectation {
 
   public List<ExpectationResult> evaluate(RunResult run) {
     Tally tally =
-        run.clients().stream()
+        run.bySubscription().stream()
             .filter(client -> topic.map(LoadSection.topicOf(client.room())::equals).orElse(true))
             .map(ClientTally::tally)
             .reduce(Tally.ZERO, Tally::plus);

@@ -174,6 +174,7 @@ final class FanoutWorkload implements Workload {
     RunHistory history =
         new RunHistory(
             context.schedule(),
+            context.subscriptions(),
             context.slice().assignment(),
             context.rooms(),
             logs.publishes(),
@@ -211,14 +212,14 @@ final class FanoutWorkload implements Workload {
         LoadGenerator::close);
   }
 
-  /** Reads the stream of each room whose messages all go through a stream. */
+  /** Reads the stream of each room that has messages, if they all go through a stream. */
   private RetentionSnapshot snapshot() {
     Map<Integer, StreamContent> streams = new HashMap<>();
     long atNanos = context.clock().nowNanos();
     try {
       for (int i = 0; i < context.rooms().size(); i++) {
         Optional<String> key = provider.streamOf(context.rooms().get(i));
-        if (key.isPresent()) {
+        if (key.isPresent() && context.schedule().messagesInRoom(i) > 0) {
           streams.put(
               i,
               environment

@@ -8,6 +8,7 @@ import dev.fanoutbench.chaos.settings.ReconnectSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.run.LocalLoadGenerator;
 import dev.fanoutbench.loadgen.shard.ShardConfig;
@@ -88,13 +89,17 @@ record LoadPlan(
   LoadContext context(
       Supplier<List<NodeEndpoint>> liveNodes, int shard, int shards, String redisUrl) {
     Schedule schedule = Schedule.of(LoadSection.traffic(values), seed);
+    Subscriptions subscriptions =
+        Subscriptions.of(LoadSection.population(values), schedule.lengthNanos(), seed);
+    List<String> rooms = rooms();
     return new LoadContext(
-        rooms(),
-        clients(),
+        rooms,
+        subscriptions,
+        target.quiet(rooms),
         liveNodes,
         target.clientConfig(),
         ReconnectSection.reconnect(values),
-        new ShardAssignment.Slice(ShardAssignment.of(schedule, clients(), shards, seed), shard),
+        new ShardAssignment.Slice(ShardAssignment.of(schedule, subscriptions, shards, seed), shard),
         new Marker(marker, payloadBytes()),
         new RunContext(schedule, new RunClock(), new RunWarnings(target.secrets(redisUrl)::mask)));
   }

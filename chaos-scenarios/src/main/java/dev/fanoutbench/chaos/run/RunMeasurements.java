@@ -96,7 +96,8 @@ record RunMeasurements(
         result.closes(),
         result.corrupted(),
         result.orders(),
-        outcome.compression().offered() == 0 ? null : outcome.compression());
+        outcome.compression().offered() == 0 ? null : outcome.compression(),
+        result.subscriptions());
   }
 
   /** Returns the warnings. In a valid run, those that suspect the harness's client come first. */

@@ -43,6 +43,8 @@ public record ShardProgram(
   public static final String REDIS_VARIABLE = "REDIS_URL";
 
   private static final int BASE_HEAP_MEGABYTES = 192;
+  private static final long BYTES_PER_SUBSCRIPTION = 1024;
+  private static final long BYTES_PER_ROOM = 512;
   private static final long BYTES_PER_CLIENT = 8 << 10;
   private static final long BYTES_PER_CLIENT_TRACK = 512;
   private static final long BYTES_PER_MESSAGE = 64;
@@ -50,8 +52,11 @@ public record ShardProgram(
   /** Estimates a shard's heap, which holds the whole schedule and the shard's own clients. */
   public static int heapMegabytes(SettingValues values, int shards) {
     long bytes =
-        LoadSection.clientsPerShard(values, shards)
-                * (BYTES_PER_CLIENT + BYTES_PER_CLIENT_TRACK * values.get(LoadSection.PUBLISHERS))
+        LoadSection.clientsPerShard(values, shards) * BYTES_PER_CLIENT
+            + LoadSection.subscriptionsPerShard(values, shards)
+                * (BYTES_PER_SUBSCRIPTION
+                    + BYTES_PER_CLIENT_TRACK * values.get(LoadSection.PUBLISHERS))
+            + values.get(LoadSection.ROOMS) * BYTES_PER_ROOM
             + LoadSection.traffic(values).messages() * BYTES_PER_MESSAGE;
     return BASE_HEAP_MEGABYTES + (int) (bytes >> 20);
   }

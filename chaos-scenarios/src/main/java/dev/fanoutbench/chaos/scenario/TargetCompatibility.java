@@ -12,6 +12,7 @@ import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
+import dev.fanoutbench.checker.plan.Population;
 import dev.fanoutbench.infra.network.NetworkHop;
 import dev.fanoutbench.loadgen.protocol.ClientProgram;
 import dev.fanoutbench.loadgen.protocol.TokenSource;
@@ -87,6 +88,7 @@ record TargetCompatibility(TargetSpec target) {
               + " has no {room} in its URL, headers or join, and so one room: use --rooms 1",
           LoadSection.ROOMS);
     }
+    checkPopulation(values);
     checkTokens(values);
     for (ScheduledFault scheduled : variant.faults()) {
       Optional<String> obstacle = whyUnsupported(scheduled.fault().requirements());
@@ -106,6 +108,22 @@ record TargetCompatibility(TargetSpec target) {
               setting);
         }
       }
+    }
+  }
+
+  /** Rejects joins and leaves on a target whose connections are each tied to one room. */
+  private void checkPopulation(SettingValues values) {
+    Population population = LoadSection.population(values);
+    Optional<String> obstacle = target.whyOneRoom(population.stay().isPresent());
+    if (population.sharesConnections() && obstacle.isPresent()) {
+      throw values.error(
+          "rooms-per-client, stay and join-at cannot be played on "
+              + target.name()
+              + ": "
+              + obstacle.get(),
+          LoadSection.ROOMS_PER_CLIENT,
+          LoadSection.STAY,
+          LoadSection.JOIN_AT);
     }
   }
 

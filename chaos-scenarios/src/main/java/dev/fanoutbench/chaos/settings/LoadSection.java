@@ -1,9 +1,11 @@
 package dev.fanoutbench.chaos.settings;
 
+import dev.fanoutbench.chaos.config.RelativeDuration;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.ValueTypes;
+import dev.fanoutbench.checker.plan.Population;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.impl.api.Retry;
 import dev.fanoutbench.loadgen.publish.PublisherKind;
@@ -19,7 +21,9 @@ public final class LoadSection {
   private static final long MAX_MESSAGES = 20_000_000;
   private static final int MAX_CLIENTS_PER_PROCESS = 100_000;
   private static final long MAX_CLIENT_TRACKS = 1_000_000;
-  private static final long MAX_ROOM_TRACKS = 100_000;
+  private static final long MAX_ROOM_TRACKS = 400_000;
+  private static final long MAX_SUBSCRIPTIONS_PER_PROCESS = 500_000;
+  private static final long MAX_SUBSCRIPTIONS = 1_000_000;
 
   public static final ValueType<String> TOPIC =
       ValueTypes.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
@@ -31,8 +35,33 @@ public final class LoadSection {
           "200",
           "Clients, over all rooms and nodes. Over 100,000 need shards.");
   public static final Setting<Integer> ROOMS =
-      Setting.of(
-          "rooms", ValueTypes.count(1, 10_000), "4", "Rooms, which share the clients evenly.");
+      Setting.of("rooms", ValueTypes.count(1, 200_000), "4", "Rooms, which share the clients.");
+
+  public static final Setting<Integer> ROOMS_PER_CLIENT =
+      Setting.withUnsavedDefault(
+          "rooms-per-client",
+          ValueTypes.count(1, 1000),
+          "1",
+          "Rooms on each client's one connection.");
+
+  public static final Setting<Double> SIZE_SKEW =
+      Setting.withUnsavedDefault(
+          "size-skew",
+          ValueTypes.number(0, 5),
+          "0",
+          "Room k has members in proportion to 1/k^skew: at least one, at most every client.");
+
+  public static final Setting<Duration> STAY =
+      Setting.optional(
+          "stay",
+          ValueTypes.duration(Duration.ofMillis(100), Duration.ofDays(1)),
+          "The mean time that a client stays in a room before it moves to another.");
+
+  public static final Setting<RelativeDuration> JOIN_AT =
+      Setting.optional(
+          "join-at",
+          RelativeDuration.TYPE,
+          "When, after warm-up, all clients join their first rooms at once.");
   public static final Setting<List<String>> TOPICS =
       Setting.of(
           "topics",
@@ -91,6 +120,10 @@ public final class LoadSection {
           List.of(
               CLIENTS,
               ROOMS,
+              ROOMS_PER_CLIENT,
+              SIZE_SKEW,
+              STAY,
+              JOIN_AT,
               TOPICS,
               SKEW,
               PUBLISHERS,
@@ -115,6 +148,27 @@ public final class LoadSection {
         length);
   }
 
+  public static Population population(SettingValues values) {
+    return new Population(
+        values.get(CLIENTS),
+        values.get(ROOMS),
+        values.get(ROOMS_PER_CLIENT),
+        values.get(SIZE_SKEW),
+        values.find(STAY),
+        values
+            .find(JOIN_AT)
+            .map(
+                time ->
+                    values
+                        .get(TopLevelSection.WARMUP)
+                        .plus(time.resolve(values.get(TopLevelSection.DURATION)))));
+  }
+
+  /** Returns the expected number of subscriptions in the largest shard. */
+  public static long subscriptionsPerShard(SettingValues values, int shards) {
+    return (long) Math.ceil(population(values).subscriptions(traffic(values).length()) / shards);
+  }
+
   /** Returns the highest rate allowed for a run of this length. */
   public static double highestRate(SettingValues values) {
     return Math.min(MAX_RATE, Math.floor(MAX_MESSAGES * 1e3 / traffic(values).length().toMillis()));
@@ -136,10 +190,10 @@ public final class LoadSection {
   public static List<String> warnings(SettingValues values) {
     List<String> warnings = new ArrayList<>();
     List<String> rooms = rooms(values, "");
-    if (values.get(CLIENTS) < rooms.size()) {
+    if ((long) values.get(CLIENTS) * values.get(ROOMS_PER_CLIENT) < rooms.size()) {
       warnings.add("there are fewer clients than rooms, so some messages go to empty rooms");
     }
-    if (values.get(ARRIVALS) != TrafficShape.Arrivals.BURSTY
+    if (!values.get(ARRIVALS).isBursty()
         && !values.get(BURST).equals(SettingValues.NONE.get(BURST))) {
       warnings.add("burst has no effect without \"arrivals: bursty\"");
     }
@@ -173,9 +227,23 @@ public final class LoadSection {
               + " clients at most; split them with run --shards",
           CLIENTS);
     }
-    if (clients * values.get(PUBLISHERS) > MAX_CLIENT_TRACKS) {
+    long subscriptions = subscriptionsPerShard(values, shards);
+    if (subscriptions > MAX_SUBSCRIPTIONS_PER_PROCESS) {
       throw values.error(
-          "clients times publishers must be " + MAX_CLIENT_TRACKS + " at most in one process",
+          "one process holds "
+              + MAX_SUBSCRIPTIONS_PER_PROCESS
+              + " subscriptions at most, and would have "
+              + subscriptions
+              + "; split them with run --shards",
+          ROOMS_PER_CLIENT,
+          STAY);
+    }
+    if (subscriptions * values.get(PUBLISHERS) > MAX_CLIENT_TRACKS) {
+      throw values.error(
+          (subscriptions > clients ? "subscriptions" : "clients")
+              + " times publishers must be "
+              + MAX_CLIENT_TRACKS
+              + " at most in one process",
           PUBLISHERS);
     }
   }
@@ -199,11 +267,44 @@ public final class LoadSection {
       throw values.error(
           "rooms times publishers must be " + MAX_ROOM_TRACKS + " at most", PUBLISHERS);
     }
+    checkPopulation(values);
     if (values.get(TOPICS).isEmpty()) {
       throw values.error("topics has no value", TOPICS);
     }
     if (values.get(VIA) == PublisherKind.DUAL && !values.get(NodeSection.ROUTES).isEmpty()) {
       throw values.error("\"via: dual\" cannot be combined with routes", VIA);
+    }
+  }
+
+  private static void checkPopulation(SettingValues values) {
+    Population population = population(values);
+    if (population.roomsPerClient() > population.rooms()) {
+      throw values.error(
+          "rooms-per-client is more than the " + population.rooms() + " rooms",
+          ROOMS_PER_CLIENT,
+          ROOMS);
+    }
+    if (population.stay().isPresent() && population.roomsPerClient() == population.rooms()) {
+      throw values.error(
+          "every client is in every room, so there is none to move to; add rooms, or leave stay out",
+          STAY);
+    }
+    if (population
+        .joinAt()
+        .filter(time -> time.compareTo(traffic(values).length()) >= 0)
+        .isPresent()) {
+      throw values.error("join-at is not before the end of the run", JOIN_AT);
+    }
+    long subscriptions = subscriptionsPerShard(values, 1);
+    if (subscriptions > MAX_SUBSCRIPTIONS) {
+      throw values.error(
+          "clients, rooms-per-client and stay make about "
+              + subscriptions
+              + " subscriptions; a run holds "
+              + MAX_SUBSCRIPTIONS
+              + " at most",
+          ROOMS_PER_CLIENT,
+          STAY);
     }
   }
 }

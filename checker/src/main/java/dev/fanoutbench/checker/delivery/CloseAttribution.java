@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the fault that explains a close or a refusal, if there is one. Immutable. */
@@ -45,28 +46,17 @@ final class CloseAttribution {
         : faultAt(client, failure, failure.fromNanos());
   }
 
-  /** Returns a client's history with its closes, refusals and corrupted count added. */
-  History.Client complete(History.Client history, ClientHistory client) {
-    List<History.Connection> connections = new ArrayList<>();
-    for (History.Connection each : history.connections()) {
-      History.Close close =
-          client
-              .connections()
-              .get(connections.size())
-              .failure()
-              .map(failure -> toResult(client.client(), failure))
-              .orElse(null);
-      connections.add(
-          new History.Connection(each.node(), each.fromMs(), each.toMs(), each.resumed(), close));
-    }
-    return new History.Client(
-        history.client(),
-        history.room(),
-        connections,
-        history.gaps(),
-        history.ranges(),
-        refusals(client),
-        client.corrupted());
+  /** Returns a function that gives a client's connection as it is saved, with its close. */
+  Function<ClientHistory.Connection, History.Connection> savedFor(int client) {
+    return connection ->
+        new History.Connection(
+            connection.node(),
+            LatencyPercentiles.millis(connection.fromNanos()),
+            connection.toNanos() == ClientHistory.NEVER
+                ? null
+                : LatencyPercentiles.millis(connection.toNanos()),
+            connection.resumed(),
+            connection.failure().map(failure -> toResult(client, failure)).orElse(null));
   }
 
   private History.Close toResult(int client, ConnectionFailure close) {
@@ -76,7 +66,7 @@ final class CloseAttribution {
   }
 
   /** Returns a client's refusals, merging adjacent ones of one node, reason and fault. */
-  private List<History.Refusal> refusals(ClientHistory client) {
+  List<History.Refusal> refusals(ClientHistory client) {
     List<History.Refusal> saved = new ArrayList<>();
     Map<RefusalKind, Integer> latest = new HashMap<>();
     for (ConnectionFailure each : client.refusals()) {

@@ -17,6 +17,7 @@ import dev.fanoutbench.checker.result.Tally;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -26,7 +27,9 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Checks each client in turn against the publish log and against what all clients received. */
+/**
+ * Checks each subscription in turn against the publish log and against what all clients received.
+ */
 final class DeliveryChecker {
   private final RunHistory history;
   private final Schedule schedule;
@@ -53,13 +56,18 @@ final class DeliveryChecker {
     List<FaultRecovery> recoveries = history.faults().stream().map(FaultRecovery::new).toList();
     Map<LossCause, Long> byCause = new EnumMap<>(LossCause.class);
     LossCause.OF_MESSAGES.forEach(cause -> byCause.put(cause, 0L));
-    long[] clientsPerTrack = new long[tracks.size()];
-    long[] timedClientsPerTrack = new long[tracks.size()];
+    LossByGroup byRoomSize = LossByGroup.ofRoomSizes();
+    LossByGroup byAbsence = LossByGroup.ofAbsenceSeconds();
+    long owedAfterWarmup = 0;
+    long timedAfterWarmup = 0;
     double predicted = 0;
     long withoutFault = 0;
     for (ClientHistory client : history.clients()) {
       SubscriptionCheck check = checkOf(client);
-      tallies.add(new ClientTally(client.client(), roomOf(client), check.tally()));
+      Tally tally = check.tally();
+      tallies.add(new ClientTally(client.client(), roomOf(client), tally));
+      byRoomSize.add(history.subscriptions().sizeOf(client.room()), tally.owed(), tally.lost());
+      check.addAbsencesTo(byAbsence);
       check.lostByCause().forEach((cause, count) -> byCause.merge(cause, count, Long::sum));
       closes.add(client.client(), client.failures());
       corrupted += client.corrupted();
@@ -67,21 +75,27 @@ final class DeliveryChecker {
       withoutFault += check.lostWithoutFault();
       recoveries.forEach(recovery -> client.delays().forEach(recovery::consider));
       for (Track track : tracksOf(client)) {
-        clientsPerTrack[track.index]++;
-        timedClientsPerTrack[track.index] +=
-            history.assignment().isTimed(client.client(), track.index) ? 1 : 0;
+        long owed = check.owedFrom(track, history.warmupNanos());
+        owedAfterWarmup += owed;
+        timedAfterWarmup += history.assignment().isTimed(client.client(), track.index) ? owed : 0;
       }
     }
     publishers.forEach(failures -> closes.add(CloseAttribution.PUBLISHER, failures));
     return new CheckResult(
         published(),
         tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
-        new LossBreakdown(Math.round(predicted * 10) / 10.0, withoutFault, byCause),
-        tallies,
+        new LossBreakdown(
+            Math.round(predicted * 10) / 10.0,
+            withoutFault,
+            byCause,
+            byRoomSize.groups(),
+            byAbsence.groups()),
+        sharesConnections() ? byClient(tallies) : tallies,
+        sharesConnections() ? tallies : null,
         recoveries.stream().map(FaultRecovery::record).toList(),
         new History(History.FORMAT, this::histories),
-        owedAfterWarmup(clientsPerTrack),
-        owedAfterWarmup(timedClientsPerTrack),
+        owedAfterWarmup,
+        timedAfterWarmup,
         sum(
             track ->
                 RoaringBitmap.andCardinality(
@@ -110,7 +124,7 @@ final class DeliveryChecker {
   /** Computes the histories anew for each iteration, as a million would not fit in the heap. */
   private Iterator<History.Client> histories() {
     return StreamSupport.stream(history.clients().spliterator(), false)
-        .map(client -> attribution.complete(checkOf(client).history(roomOf(client)), client))
+        .map(client -> checkOf(client).history(roomOf(client), attribution, sharesConnections()))
         .iterator();
   }
 
@@ -131,12 +145,21 @@ final class DeliveryChecker {
         LatencyPercentiles.millis(history.publishes().longestOutageNanos(accepted)));
   }
 
-  private long owedAfterWarmup(long[] clientsByTrack) {
-    return sum(
-        track ->
-            clientsByTrack[track.index]
-                * track.owed.rangeCardinality(
-                    schedule.firstDueFrom(track.index, history.warmupNanos()), Integer.MAX_VALUE));
+  private boolean sharesConnections() {
+    return history.subscriptions().population().sharesConnections();
+  }
+
+  /** Sums each client's subscriptions, under the room of its first. */
+  private static List<ClientTally> byClient(List<ClientTally> subscriptions) {
+    Map<Integer, ClientTally> clients = new LinkedHashMap<>();
+    for (ClientTally each : subscriptions) {
+      clients.merge(
+          each.client(),
+          each,
+          (first, next) ->
+              new ClientTally(first.client(), first.room(), first.tally().plus(next.tally())));
+    }
+    return List.copyOf(clients.values());
   }
 
   private SubscriptionCheck checkOf(ClientHistory client) {

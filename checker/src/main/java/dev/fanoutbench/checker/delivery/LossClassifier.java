@@ -27,7 +27,7 @@ record LossClassifier(
     int lastEpoch,
     long nextDueNanos) {
   /** A message that was due within this time before a disconnect counts as still in flight. */
-  private static final long IN_FLIGHT_NANOS = DelayLog.ON_TIME_NANOS;
+  static final long IN_FLIGHT_NANOS = DelayLog.ON_TIME_NANOS;
 
   /** The allowance for clock skew, and for a server that reads just after it has answered. */
   private static final long MARGIN_NANOS = MILLISECONDS.toNanos(25);

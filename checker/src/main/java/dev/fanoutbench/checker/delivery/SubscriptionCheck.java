@@ -8,6 +8,7 @@ import dev.fanoutbench.checker.history.ClientHistory.Epoch;
 import dev.fanoutbench.checker.history.ClientHistory.Span;
 import dev.fanoutbench.checker.history.FaultEvent;
 import dev.fanoutbench.checker.history.FaultIndex;
+import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.History.Fate;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -27,8 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one client's arrivals against the messages that it is {@linkplain Track#owed owed}.
- * Messages are matched by track and sequence number, so a duplicate cannot hide a loss.
+ * Checks one subscription's arrivals against the {@linkplain Track#owed owed} messages of its
+ * {@link Stay}. Messages are matched by track and sequence number, so a duplicate cannot hide a
+ * loss.
  */
 final class SubscriptionCheck {
   private final Schedule schedule;
@@ -39,6 +42,10 @@ final class SubscriptionCheck {
   private final List<History.Range> ranges = new ArrayList<>();
   private final List<LostRange> lostRanges = new ArrayList<>();
   private final Map<LossCause, Long> lostByCause = new EnumMap<>(LossCause.class);
+
+  /** The number of messages lost in the absence after each connection that has any. */
+  private final Map<Integer, Long> lostByAbsence = new HashMap<>(0);
+
   private final BitSet neededGaps = new BitSet();
   private @Nullable EpochIndex epochs;
   private long owed;
@@ -48,6 +55,7 @@ final class SubscriptionCheck {
   private long lostWithoutFault;
   private long duplicated;
   private long outOfOrder;
+  private long outsideStay;
 
   SubscriptionCheck(
       Schedule schedule, ClientHistory client, List<Track> tracks, FaultIndex faults) {
@@ -56,8 +64,33 @@ final class SubscriptionCheck {
     this.tracks = tracks;
     this.faults = faults;
     for (Track track : tracks) {
-      owed += track.owed.getLongCardinality();
+      owed += owedFrom(track, 0);
       checkHoles(track, firstCopies(track));
+    }
+  }
+
+  /** Returns the number of a track's owed messages that are due from a time on. */
+  long owedFrom(Track track, long nanos) {
+    int first = Math.max(firstOwed(track), schedule.firstDueFrom(track.index, nanos));
+    return track.owed.rangeCardinality(first, Math.max(first, endOfOwed(track)));
+  }
+
+  /** Passes on each absence that overlaps the stay, with its length and what was lost in it. */
+  void addAbsencesTo(LossByGroup groups) {
+    List<Connection> connections = client.connections();
+    for (int i = 0; i < connections.size(); i++) {
+      long leftNanos = connections.get(i).toNanos();
+      if (leftNanos != ClientHistory.NEVER) {
+        long backNanos =
+            i + 1 < connections.size() ? connections.get(i + 1).fromNanos() : ClientHistory.NEVER;
+        long fromNanos = leftNanos - LossClassifier.IN_FLIGHT_NANOS;
+        long due =
+            tracks.stream()
+                .mapToLong(track -> owedFrom(track, fromNanos) - owedFrom(track, backNanos))
+                .sum();
+        groups.add(
+            (backNanos - Math.max(0, leftNanos)) / 1e9, due, lostByAbsence.getOrDefault(i, 0L));
+      }
     }
   }
 
@@ -69,9 +102,9 @@ final class SubscriptionCheck {
         lostSilently,
         duplicated,
         outOfOrder,
-        client.unexpected(),
-        Math.max(0, client.connections().size() - 1),
-        client.connections().stream().filter(each -> each.toNanos() != ClientHistory.NEVER).count(),
+        client.unexpected() + outsideStay,
+        Math.max(0, client.sockets().size() - 1),
+        client.sockets().stream().filter(each -> each.toNanos() != ClientHistory.NEVER).count(),
         client.gaps().size(),
         (long) client.gaps().size() - neededGaps.cardinality());
   }
@@ -84,25 +117,27 @@ final class SubscriptionCheck {
     return lostWithoutFault;
   }
 
-  /** Returns the loss expected without replay: the time away in the run times the room's rate. */
+  /** Returns the loss expected without replay: the time away in the stay times the room's rate. */
   double predictedLoss() {
     List<Connection> connections = client.connections();
-    long endNanos = schedule.lengthNanos();
+    long endNanos = Math.min(client.stay().owedToNanos(), schedule.lengthNanos());
     long awayNanos = 0;
     for (int i = 0; i < connections.size(); i++) {
       long backNanos = i + 1 < connections.size() ? connections.get(i + 1).fromNanos() : endNanos;
-      long leftNanos = Math.max(0, connections.get(i).toNanos());
+      long leftNanos =
+          Math.max(Math.max(0, client.stay().owedFromNanos()), connections.get(i).toNanos());
       awayNanos += Math.max(0, Math.min(backNanos, endNanos) - Math.min(leftNanos, endNanos));
     }
-    return (double) awayNanos / endNanos * schedule.messagesInRoom(client.room());
+    return (double) awayNanos / schedule.lengthNanos() * schedule.messagesInRoom(client.room());
   }
 
-  History.Client history(String room) {
+  /** {@code shared} says whether the client's subscriptions share its connections. */
+  History.Client history(String room, CloseAttribution attribution, boolean shared) {
     List<ClientHistory.Gap> gaps = client.gaps();
     return new History.Client(
         client.client(),
         room,
-        client.connections().stream().map(SubscriptionCheck::toResult).toList(),
+        client.connections().stream().map(attribution.savedFor(client.client())).toList(),
         IntStream.range(0, gaps.size())
             .mapToObj(
                 i ->
@@ -116,15 +151,51 @@ final class SubscriptionCheck {
                 Comparator.comparingInt(History.Range::publisher)
                     .thenComparingInt(History.Range::first))
             .toList(),
-        List.of(),
-        null);
+        attribution.refusals(client),
+        client.corrupted(),
+        shared ? savedStay(attribution) : null);
+  }
+
+  private History.Stay savedStay(CloseAttribution attribution) {
+    Stay stay = client.stay();
+    boolean began = stay.owedFromNanos() < stay.owedToNanos();
+    return new History.Stay(
+        began ? LatencyPercentiles.millis(Math.max(0, stay.owedFromNanos())) : null,
+        began && stay.owedToNanos() != ClientHistory.NEVER
+            ? LatencyPercentiles.millis(stay.owedToNanos())
+            : null,
+        client.sockets().stream().map(attribution.savedFor(client.client())).toList());
+  }
+
+  private int firstOwed(Track track) {
+    return client.stay().firstOwed(schedule, track.index);
+  }
+
+  private int endOfOwed(Track track) {
+    return client.stay().endOfOwed(schedule, track.index);
+  }
+
+  /** Returns the part of a span that the stay explains, and counts the rest as unexpected. */
+  private Span withinStay(Track track, Span span) {
+    // After a gap, a server starts again from the oldest message that it has.
+    long fromNanos =
+        client.epochOf(span).gaps() > 0 ? Long.MIN_VALUE : client.stay().optionalFromNanos();
+    int first = Math.max(span.first(), schedule.firstDueFrom(track.index, fromNanos));
+    int end =
+        Math.max(
+            first,
+            Math.min(
+                span.end(), schedule.firstDueFrom(track.index, client.stay().optionalToNanos())));
+    outsideStay += (long) span.end() - span.first() - (end - first);
+    return new Span(first, end, span.epoch());
   }
 
   /** Counts a track's arrivals, and returns the spans of first copies, keyed by their start. */
   private NavigableMap<Integer, Span> firstCopies(Track track) {
     NavigableMap<Integer, Span> firstCopies = new TreeMap<>();
     int beyondHighest = 0;
-    for (Span span : client.arrivals().get(track.publisher)) {
+    for (Span arrived : client.arrivals().get(track.publisher)) {
+      Span span = withinStay(track, arrived);
       for (int from = span.first(), to; from < span.end(); from = to) {
         Map.Entry<Integer, Span> earlier = firstCopies.floorEntry(from);
         if (earlier != null && earlier.getValue().end() > from) {
@@ -133,14 +204,18 @@ final class SubscriptionCheck {
           addRange(track, from, to, Fate.DUPLICATED);
         } else {
           to = Math.min(span.end(), requireNonNullElse(firstCopies.higherKey(from), span.end()));
-          received += to - from;
+
           if (from < beyondHighest) {
             outOfOrder += to - from;
             addRange(track, from, to, Fate.OUT_OF_ORDER);
           }
           beyondHighest = Math.max(beyondHighest, to);
           firstCopies.put(from, new Span(from, to, span.epoch()));
-          addReceived(track, from, to, client.epochOf(span));
+          addReceived(
+              track,
+              Math.max(from, firstOwed(track)),
+              Math.min(to, endOfOwed(track)),
+              client.epochOf(span));
         }
       }
     }
@@ -149,6 +224,7 @@ final class SubscriptionCheck {
 
   /** Records received messages. Those due before a resumed connection began count as replayed. */
   private void addReceived(Track track, int from, int to, Epoch epoch) {
+    received += Math.max(0, to - from);
     Connection connection =
         client.connections().isEmpty() ? null : client.connections().get(epoch.connection());
     int firstLive =
@@ -171,18 +247,20 @@ final class SubscriptionCheck {
   }
 
   /**
-   * Records the owed messages in the hole {@code [from, to)} as lost. Its neighbours arrived in the
-   * epochs {@code below} and {@code above}.
+   * Records the owed messages in the hole {@code [start, end)} as lost. Its neighbours arrived in
+   * the epochs {@code below} and {@code above}.
    */
-  private void checkHole(Track track, int from, int to, int below, int above) {
-    if (from == to || !track.owed.intersects(from, to)) {
+  private void checkHole(Track track, int start, int end, int below, int above) {
+    int from = Math.max(start, firstOwed(track));
+    int to = Math.min(end, endOfOwed(track));
+    if (from >= to || !track.owed.intersects(from, to)) {
       return;
     }
     if (epochs == null) {
       epochs = new EpochIndex(schedule, client, tracks);
     }
     long nextDueNanos =
-        to < schedule.messagesIn(track.index) ? track.dueNanos(to) : ClientHistory.NEVER;
+        end < schedule.messagesIn(track.index) ? track.dueNanos(end) : ClientHistory.NEVER;
     LossClassifier context =
         new LossClassifier(
             client, epochs, track, Math.min(below, above), Math.max(below, above), nextDueNanos);
@@ -196,6 +274,9 @@ final class SubscriptionCheck {
       if (sequence < to && track.owed.contains(sequence)) {
         LossClassifier.CursorSkip skip = context.skipOf(sequence);
         cause = context.causeOf(sequence, skip);
+        context
+            .absenceAt(track.dueNanos(sequence))
+            .ifPresent(left -> lostByAbsence.merge(left, 1L, Long::sum));
         withoutFault = context.precedesEveryFault(sequence, skip, cause, faults);
       }
       if (cause != rangeCause || withoutFault != rangeWithoutFault) {
@@ -239,16 +320,5 @@ final class SubscriptionCheck {
         range.cause(),
         range.evidence(),
         range.fault(faults).map(FaultEvent::description).orElse(null));
-  }
-
-  private static History.Connection toResult(Connection connection) {
-    return new History.Connection(
-        connection.node(),
-        LatencyPercentiles.millis(connection.fromNanos()),
-        connection.toNanos() == ClientHistory.NEVER
-            ? null
-            : LatencyPercentiles.millis(connection.toNanos()),
-        connection.resumed(),
-        null);
   }
 }

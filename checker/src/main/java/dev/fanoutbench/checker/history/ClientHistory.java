@@ -8,11 +8,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that one client observed during a run.
+ * Everything that one client observed in one subscription. A client's subscriptions follow each
+ * other in a run's history.
  *
+ * @param connections the times during which the subscription was confirmed
+ * @param sockets the client's connections if this is its first subscription, and otherwise empty
  * @param arrivals for each publisher, the spans that arrived, in order of arrival
  * @param unexpected the number of arrivals that were never scheduled for the client's room
- * @param refusals the client's failed attempts to connect
+ * @param refusals the client's failed attempts to connect if this is its first subscription
  * @param corrupted the number of copies with a changed payload, which are not among the arrivals
  */
 public record ClientHistory(
@@ -25,7 +28,9 @@ public record ClientHistory(
     List<Delay> delays,
     long unexpected,
     List<ConnectionFailure> refusals,
-    long corrupted) {
+    long corrupted,
+    Stay stay,
+    List<Connection> sockets) {
   /** The time of an event that did not happen. It is later than every other time. */
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -94,13 +99,32 @@ public record ClientHistory(
         join(segments, ClientHistory::delays),
         unexpected,
         refusals,
-        corrupted);
+        corrupted,
+        stay,
+        join(segments, ClientHistory::sockets));
+  }
+
+  /** Returns this history with the client's own connections and refusals. */
+  public ClientHistory withSockets(List<Connection> others, List<ConnectionFailure> theirRefusals) {
+    return new ClientHistory(
+        client,
+        room,
+        connections,
+        gaps,
+        epochs,
+        arrivals,
+        delays,
+        unexpected,
+        theirRefusals,
+        corrupted,
+        stay,
+        others);
   }
 
   /** Returns the client's closes, followed by its refusals. */
   public List<ConnectionFailure> failures() {
     return Stream.concat(
-            connections.stream().flatMap(each -> each.failure().stream()), refusals.stream())
+            sockets.stream().flatMap(each -> each.failure().stream()), refusals.stream())
         .toList();
   }
 

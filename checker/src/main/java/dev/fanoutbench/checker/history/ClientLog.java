@@ -7,10 +7,13 @@ import dev.fanoutbench.checker.plan.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Records one client's {@link ClientHistory} during a run. Belongs to the client's thread. */
+/**
+ * Records one subscription's {@link ClientHistory} during a run. Belongs to the client's thread.
+ */
 public final class ClientLog {
   /** The number of entries above which a segment is archived. A short run stays below it. */
   private static final int SEGMENT_ENTRIES = 32;
@@ -33,7 +36,7 @@ public final class ClientLog {
   private long corrupted;
   private int connectionCount;
   private int gapCount;
-  private long firstCopies;
+  private Stay stay = Stay.WHOLE_RUN;
   private long unexpected;
 
   /** Creates a log that keeps everything in memory. */
@@ -66,6 +69,18 @@ public final class ClientLog {
     this.tracks =
         Stream.generate(TrackLog::new).limit(schedule.publishers()).toArray(TrackLog[]::new);
     this.delays = new DelayLog(schedule, room);
+  }
+
+  public Stay stay() {
+    return stay;
+  }
+
+  /** Sets what the subscription is owed. Only the times that are still to come may change. */
+  public void setStay(Stay known) {
+    if (known.owedFromNanos() != stay.owedFromNanos()) {
+      delays.beginAt(known.owedFromNanos());
+    }
+    stay = known;
   }
 
   /** Records a connection. It is {@code resumed} if it gave a cursor to a node that honours it. */
@@ -101,7 +116,7 @@ public final class ClientLog {
     openEpoch();
   }
 
-  /** Records an arrival. Returns whether it is the first copy of a message of this room. */
+  /** Records an arrival. Returns whether it is the first copy of a message that can be owed. */
   public boolean arrived(int track, int sequence, long nowNanos) {
     int publisher = track - schedule.track(room, 0);
     if (publisher < 0
@@ -113,16 +128,17 @@ public final class ClientLog {
     }
     int epoch = connectionCount + gapCount;
     boolean first = tracks[publisher].add(sequence, epoch);
-    if (first) {
-      firstCopies++;
-      delays.arrived(schedule.dueNanos(track, sequence), nowNanos);
+    long dueNanos = schedule.dueNanos(track, sequence);
+    boolean counts = first && stay.owes(dueNanos);
+    if (counts) {
+      delays.arrived(dueNanos, nowNanos);
     }
     if (orders != null && tracks.length > 1) {
       addToOrder(
           orders, orders.numberOf(track, sequence), first, tracks[publisher].isNewest(sequence));
     }
     archiveIfOver(tracks[publisher].spanCount() + delays.ended().size() + epochs.size());
-    return first;
+    return counts;
   }
 
   /**
@@ -151,25 +167,44 @@ public final class ClientLog {
     return room;
   }
 
-  /** Whether every message scheduled for the room has arrived. */
+  /** Whether every message that can be owed has arrived. */
   public boolean isComplete() {
-    return firstCopies == schedule.messagesInRoom(room);
+    return IntStream.range(0, tracks.length).allMatch(this::isComplete);
+  }
+
+  /** Whether each publisher that is not complete has delivered a message from after the stay. */
+  public boolean isOvertaken() {
+    return IntStream.range(0, tracks.length)
+        .allMatch(
+            publisher ->
+                isComplete(publisher)
+                    || tracks[publisher].hasAnyFrom(
+                        stay.endOfOwed(schedule, schedule.track(room, publisher))));
+  }
+
+  private boolean isComplete(int publisher) {
+    int track = schedule.track(room, publisher);
+    return tracks[publisher].hasAll(
+        stay.firstOwed(schedule, track), stay.endOfOwed(schedule, track));
   }
 
   /** Returns the history, or its last segment if the log has an archive. Archiving then stops. */
   public ClientHistory history() {
     archive = null;
+    List<Connection> all = List.copyOf(connections);
     return new ClientHistory(
         client,
         room,
-        List.copyOf(connections),
+        all,
         List.copyOf(gaps),
         List.copyOf(epochs),
         Stream.of(tracks).map(TrackLog::spans).toList(),
-        delays.all(),
+        delays.all(stay.owedToNanos()),
         unexpected,
         refusals == null ? List.of() : refusals.entries(),
-        corrupted);
+        corrupted,
+        stay,
+        all);
   }
 
   /** Adds an arrival to the order graph, unless it is out of order within its own track. */
@@ -201,17 +236,20 @@ public final class ClientLog {
 
   /** Removes and returns the finished entries. The last connection stays, as it may yet end. */
   private ClientHistory takeSegment() {
+    List<Connection> ended = take(connections.subList(0, Math.max(0, connections.size() - 1)));
     return new ClientHistory(
         client,
         room,
-        take(connections.subList(0, Math.max(0, connections.size() - 1))),
+        ended,
         take(gaps),
         take(epochs),
         Stream.of(tracks).map(TrackLog::takeEnded).toList(),
         take(delays.ended()),
         0,
         List.of(),
-        0);
+        0,
+        stay,
+        ended);
   }
 
   private static <T> List<T> take(List<T> entries) {

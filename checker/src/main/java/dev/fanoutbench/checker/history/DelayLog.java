@@ -26,6 +26,11 @@ public final class DelayLog {
     this.room = room;
   }
 
+  /** Leaves out the messages that are due before a time. */
+  void beginAt(long nanos) {
+    lastArrivalNanos = Math.max(0, nanos) - 1;
+  }
+
   void arrived(long dueNanos, long nowNanos) {
     boolean late = nowNanos - dueNanos > ON_TIME_NANOS;
     long silenceNanos =
@@ -60,16 +65,16 @@ public final class DelayLog {
 
   /**
    * Returns the remaining delays once the run is over. An open delay ends at the last arrival, or
-   * never if more messages were due.
+   * never if more messages were due. The end of the stay also ends it.
    */
-  List<Delay> all() {
+  List<Delay> all(long leaveNanos) {
     List<Delay> all = new ArrayList<>(ended);
-    long finalSilenceNanos = schedule.lengthNanos() - nextDueNanos();
+    long finalSilenceNanos = Math.min(leaveNanos, schedule.lengthNanos()) - nextDueNanos();
     if (finalSilenceNanos > ON_TIME_NANOS) {
       all.add(
           new Delay(
               Math.min(onTimeUntilNanos, lastArrivalNanos),
-              ClientHistory.NEVER,
+              leaveNanos,
               Math.max(longestSilenceNanos, finalSilenceNanos)));
     } else if (onTimeUntilNanos != ClientHistory.NEVER) {
       all.add(new Delay(onTimeUntilNanos, lastArrivalNanos, longestSilenceNanos));

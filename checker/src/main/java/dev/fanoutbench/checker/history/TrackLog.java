@@ -45,6 +45,15 @@ final class TrackLog {
     return sequence == next - 1;
   }
 
+  /** Whether all messages in {@code [from, to)} have arrived. */
+  boolean hasAll(int from, int to) {
+    return from == to || (next >= to && (skipped == null || !skipped.intersects(from, to)));
+  }
+
+  boolean hasAnyFrom(int sequence) {
+    return next > sequence;
+  }
+
   int spanCount() {
     return used / INTS_PER_SPAN;
   }

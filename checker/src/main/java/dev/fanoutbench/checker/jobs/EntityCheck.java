@@ -137,7 +137,7 @@ final class EntityCheck {
     addRanges(new Outcome(Fate.OUT_OF_ORDER, null), outOfOrder, ranges);
     ranges.replaceAll(range -> withEvidence(range, faults, backlogFromNanos));
     ranges.sort(Comparator.comparingInt(History.Range::first));
-    return new History.Client(entity, name(), List.of(), List.of(), ranges, List.of(), null);
+    return new History.Client(entity, name(), List.of(), List.of(), ranges, List.of(), null, null);
   }
 
   /** Decides a job's fate. An effect outweighs any trace: a done job can be dead-lettered too. */

@@ -68,9 +68,10 @@ public record JobChecker(CheckResult result, JobStatistics.Fates fates, LatencyL
         new CheckResult(
             published(history, entities),
             tallies.stream().map(ClientTally::tally).reduce(Tally.ZERO, Tally::plus),
-            new LossBreakdown(
+            LossBreakdown.of(
                 0, sum(entities, entityCheck -> entityCheck.lostBefore(controlEndNanos)), byCause),
             tallies,
+            null,
             completions.faults(),
             new History(
                 History.FORMAT,

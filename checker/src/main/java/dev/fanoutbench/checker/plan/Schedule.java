@@ -44,15 +44,19 @@ public final class Schedule {
     for (int room = 1; room < rooms; room++) {
       shareUpTo[room] += shareUpTo[room - 1];
     }
-    boolean roundRobin = traffic.skew() == 0 && traffic.arrivals() != TrafficShape.Arrivals.POISSON;
+    boolean roomBursts = traffic.arrivals() == TrafficShape.Arrivals.ROOM_BURSTS;
+    boolean roundRobin =
+        traffic.skew() == 0 && traffic.arrivals() != TrafficShape.Arrivals.POISSON && !roomBursts;
     int[] tracks = new int[times.length];
     for (int i = 0; i < tracks.length; i++) {
       int room = i % rooms;
-      if (!roundRobin) {
+      if (roomBursts && i % traffic.burst() > 0) {
+        room = tracks[i - 1] / traffic.publishers();
+      } else if (!roundRobin) {
         int found = Arrays.binarySearch(shareUpTo, random.nextDouble(shareUpTo[rooms - 1]));
         room = found < 0 ? -found - 1 : found;
       }
-      tracks[i] = room * traffic.publishers() + i / rooms % traffic.publishers();
+      tracks[i] = room * traffic.publishers() + (roomBursts ? i : i / rooms) % traffic.publishers();
     }
     return new Schedule(rooms, traffic.publishers(), traffic.length().toNanos(), tracks, times);
   }
@@ -132,7 +136,7 @@ public final class Schedule {
   private static long[] times(TrafficShape traffic, SplittableRandom random) {
     int count = Math.toIntExact(traffic.messages());
     double intervalNanos = 1e9 / traffic.rate();
-    int together = traffic.arrivals() == TrafficShape.Arrivals.BURSTY ? traffic.burst() : 1;
+    int together = traffic.arrivals().isBursty() ? traffic.burst() : 1;
     // Given their number, the arrivals of a Poisson process are uniform over the time.
     return traffic.arrivals() == TrafficShape.Arrivals.POISSON
         ? random.longs(count, 0, traffic.length().toNanos()).sorted().toArray()

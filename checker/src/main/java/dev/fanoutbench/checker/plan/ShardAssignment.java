@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Assigns clients and tracks to shards. The schedule does not depend on the assignment. A delivery
@@ -42,10 +43,17 @@ public final class ShardAssignment {
     this.ofTrack = ofTrack;
   }
 
-  /** Creates an assignment, deterministically. Client {@code i} is in room {@code i % rooms}. */
-  public static ShardAssignment of(Schedule schedule, int clients, int shards, long seed) {
-    int[] ofClient = assignClients(schedule.rooms(), clients, shards, new Random(seed));
-    return new ShardAssignment(shards, ofClient, assignTracks(schedule, ofClient, shards));
+  /** Creates an assignment, deterministically. */
+  public static ShardAssignment of(
+      Schedule schedule, Subscriptions subscriptions, int shards, long seed) {
+    if (shards == 1) {
+      return UNSHARDED;
+    }
+    // Unless clients take the rooms in turn, a room's members have consecutive numbers.
+    int stride = subscriptions.isRoundRobin() ? schedule.rooms() : 1;
+    int[] ofClient = assignClients(stride, subscriptions.clients(), shards, new Random(seed));
+    return new ShardAssignment(
+        shards, ofClient, assignTracks(schedule, subscriptions, ofClient, shards));
   }
 
   public int shardOfClient(int client) {
@@ -54,6 +62,10 @@ public final class ShardAssignment {
 
   public int shardOfTrack(int track) {
     return shards == 1 ? 0 : ofTrack[track];
+  }
+
+  public boolean isSharded() {
+    return shards > 1;
   }
 
   /** Returns a hash that is equal for equal assignments, in any process. */
@@ -85,14 +97,17 @@ public final class ShardAssignment {
   }
 
   /** Assigns each track to the least loaded of the shards that have a client in its room. */
-  private static int[] assignTracks(Schedule schedule, int[] ofClient, int shards) {
+  private static int[] assignTracks(
+      Schedule schedule, Subscriptions subscriptions, int[] ofClient, int shards) {
+    List<BitSet> shardsIn = Stream.generate(BitSet::new).limit(schedule.rooms()).toList();
+    for (int client = 0; client < ofClient.length; client++) {
+      int shard = ofClient[client];
+      subscriptions.firstRoomsOf(client).forEach(room -> shardsIn.get(room).set(shard));
+    }
     int[] ofTrack = new int[schedule.tracks()];
     long[] messages = new long[shards];
     for (int room = 0; room < schedule.rooms(); room++) {
-      BitSet present = new BitSet(shards);
-      for (int client = room; client < ofClient.length; client += schedule.rooms()) {
-        present.set(ofClient[client]);
-      }
+      BitSet present = shardsIn.get(room);
       if (present.isEmpty()) {
         present.set(0, shards);
       }

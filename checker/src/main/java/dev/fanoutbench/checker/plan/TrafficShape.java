@@ -22,7 +22,14 @@ public record TrafficShape(
   public enum Arrivals {
     CONSTANT,
     POISSON,
-    BURSTY
+    /** In bursts, each spread over the rooms. */
+    BURSTY,
+    /** In bursts, each to one room. */
+    ROOM_BURSTS;
+
+    public boolean isBursty() {
+      return this == BURSTY || this == ROOM_BURSTS;
+    }
   }
 
   public long messages() {

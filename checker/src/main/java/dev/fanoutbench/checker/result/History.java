@@ -2,6 +2,7 @@ package dev.fanoutbench.checker.result;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -19,9 +20,11 @@ public record History(int format, Iterable<Client> clients) {
   public static final int FORMAT = 1;
 
   /**
-   * One client's connections, gaps and messages.
+   * The connections, gaps and messages of one subscription. A client's subscriptions follow each
+   * other.
    *
    * @param corrupted the number of copies with a changed payload; null if that was not checked
+   * @param stay null if each client has one subscription, for the whole run
    */
   public record Client(
       int client,
@@ -30,7 +33,24 @@ public record History(int format, Iterable<Client> clients) {
       List<Gap> gaps,
       List<Range> ranges,
       @JsonInclude(NON_EMPTY) List<Refusal> refusals,
-      @JsonInclude(NON_NULL) @Nullable Long corrupted) {}
+      @JsonInclude(NON_NULL) @Nullable Long corrupted,
+      @JsonInclude(NON_NULL) @Nullable Stay stay) {}
+
+  /**
+   * When a subscription was owed its room's messages.
+   *
+   * @param fromMs null if the client was never confirmed in the room before it left
+   * @param toMs null if the client did not leave
+   * @param sockets the client's connections, with its first subscription
+   */
+  public record Stay(
+      @Nullable Double fromMs,
+      @Nullable Double toMs,
+      @JsonInclude(NON_EMPTY) List<Connection> sockets) {
+    public Stay {
+      sockets = requireNonNullElse(sockets, List.of());
+    }
+  }
 
   /**
    * One connection, from {@code subscribed} to the disconnect, if there was one.

@@ -7,6 +7,7 @@ import dev.fanoutbench.checker.delivery.NaiveModel.Message;
 import dev.fanoutbench.checker.delivery.Simulation.Truth;
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LossCause;
 import dev.fanoutbench.checker.result.Tally;
@@ -132,7 +133,7 @@ class CausePropertyTest {
       assertThat(tally)
           .usingRecursiveComparison()
           .ignoringFields("reconnects", "disconnects")
-          .isEqualTo(NaiveModel.tally(run.schedule, 0, client.arrivals, owed));
+          .isEqualTo(NaiveModel.tally(run.schedule, 0, Stay.WHOLE_RUN, client.arrivals, owed));
       assertThat(tally.lost()).isEqualTo(client.lost.size());
       assertThat(List.of(tally.reconnects(), tally.disconnects()))
           .containsOnly((long) client.reconnects);

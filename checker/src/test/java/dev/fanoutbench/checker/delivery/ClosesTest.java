@@ -172,23 +172,11 @@ class ClosesTest {
     CloseStatisticsCollector summary = new CloseStatisticsCollector(attribution);
     summary.add(0, client.failures());
 
-    History.Client history =
-        attribution.complete(
-            new History.Client(
-                0,
-                "room",
-                List.of(new History.Connection("node-1", 0, 1000.0, false, null)),
-                List.of(),
-                List.of(),
-                List.of(),
-                null),
-            client);
-
-    assertThat(history.connections().get(0).close())
+    assertThat(attribution.savedFor(0).apply(client.connections().get(0)).close())
         .isEqualTo(
             new History.Close(
                 Closer.NOBODY, null, CloseReason.END_OF_STREAM.text(), "kill node 1"));
-    assertThat(history.refusals())
+    assertThat(attribution.refusals(client))
         .containsExactly(
             new History.Refusal("node-1", 2000, 5000, 4, 502, "Bad Gateway", "kill node 1"),
             new History.Refusal("node-1", 6000, 45_000, 40, 502, "Bad Gateway", null));

@@ -7,9 +7,11 @@ import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.history.RunHistory;
+import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.History;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.StreamSupport;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -99,13 +102,14 @@ class CountsPropertyTest {
               all,
               flaws.stream().filter(flaw -> flaw.client % (2 * rooms + 1) == number).toList()));
       arrivals.get(client).stream().filter(own::contains).forEach(owed::add);
-      logs.add(log(client, room, schedule, arrivals.get(client)));
+      logs.add(log(client, room, stay(seed + client), schedule, arrivals.get(client)));
     }
 
     CheckResult checked =
         CheckResult.check(
             new RunHistory(
                 schedule,
+                Subscriptions.roundRobin(1, schedule.rooms()),
                 ShardAssignment.UNSHARDED,
                 List.of("a", "b", "c"),
                 publishes,
@@ -117,7 +121,9 @@ class CountsPropertyTest {
 
     for (int client = 0; client < logs.size(); client++) {
       assertThat(checked.clients().get(client).tally())
-          .isEqualTo(NaiveModel.tally(schedule, client % rooms, arrivals.get(client), owed));
+          .isEqualTo(
+              NaiveModel.tally(
+                  schedule, client % rooms, stay(seed + client), arrivals.get(client), owed));
     }
     assertThat(checked.loss().byCause().values().stream().mapToLong(Long::longValue).sum())
         .isEqualTo(checked.totals().lost());
@@ -140,15 +146,28 @@ class CountsPropertyTest {
         case REPEAT -> arrivals.addAll(end, List.copyOf(arrivals.subList(at, end)));
         case SWAP -> Collections.swap(arrivals, at, flaw.other % arrivals.size());
         case STRAY -> arrivals.add(at, all.get(flaw.other % all.size()));
-        case UNSCHEDULED -> arrivals.add(at, new Message(0, 1000));
+        case UNSCHEDULED -> arrivals.add(at, NaiveModel.UNSCHEDULED);
         case GAP -> arrivals.add(at, NaiveModel.GAP);
       }
     }
     return arrivals;
   }
 
-  private static ClientLog log(int client, int room, Schedule schedule, List<Message> arrivals) {
+  /** Returns the whole run, or else a stay whose four edges lie anywhere in it. */
+  private static Stay stay(long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    long[] edges = random.longs(4, -100_000_000, 1_100_000_000).sorted().toArray();
+    return switch (random.nextInt(6)) {
+      case 0, 1 -> Stay.WHOLE_RUN;
+      case 2 -> new Stay(0, edges[0], edges[2], edges[1], edges[3]); // Confirmed after its leave.
+      default -> new Stay(0, edges[0], edges[1], edges[2], edges[3]);
+    };
+  }
+
+  private static ClientLog log(
+      int client, int room, Stay stay, Schedule schedule, List<Message> arrivals) {
     ClientLog log = new ClientLog(client, room, schedule);
+    log.setStay(stay);
     log.connected("node", false, 0);
     long now = 0;
     for (Message message : arrivals) {

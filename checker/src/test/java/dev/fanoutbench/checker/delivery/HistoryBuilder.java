@@ -10,6 +10,7 @@ import dev.fanoutbench.checker.history.StreamContent;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -119,6 +120,7 @@ public final class HistoryBuilder {
     return CheckResult.check(
         new RunHistory(
             schedule,
+            Subscriptions.roundRobin(1, schedule.rooms()),
             ShardAssignment.UNSHARDED,
             List.of("room"),
             publishes,

@@ -2,13 +2,16 @@ package dev.fanoutbench.checker.delivery;
 
 import static java.util.Comparator.comparingInt;
 
+import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.result.Tally;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** A literal and slow implementation of the counting rules. */
@@ -18,9 +21,32 @@ final class NaiveModel {
   /** Represents a gap in a client's list of arrivals. */
   static final Message GAP = new Message(-1, -1);
 
+  static final Message UNSCHEDULED = new Message(0, 1000);
+
   private NaiveModel() {}
 
-  static Tally tally(Schedule schedule, int room, List<Message> arrivals, Set<Message> owed) {
+  /** {@code accepted} holds the messages that were acknowledged or that any client received. */
+  static Tally tally(
+      Schedule schedule, int room, Stay stay, List<Message> all, Set<Message> accepted) {
+    Predicate<Message> scheduled =
+        message -> !message.equals(GAP) && message.sequence < schedule.messagesIn(message.track);
+    ToLongFunction<Message> due = message -> schedule.dueNanos(message.track, message.sequence);
+    List<Message> arrivals = new ArrayList<>();
+    for (Message message : all) {
+      boolean outsideStay =
+          scheduled.test(message)
+              && (due.applyAsLong(message) >= stay.optionalToNanos()
+                  || (due.applyAsLong(message) < stay.optionalFromNanos()
+                      && !arrivals.contains(GAP)));
+      arrivals.add(outsideStay ? UNSCHEDULED : message);
+    }
+    List<Message> owed =
+        accepted.stream()
+            .filter(
+                message ->
+                    due.applyAsLong(message) >= stay.owedFromNanos()
+                        && due.applyAsLong(message) < stay.owedToNanos())
+            .toList();
     Predicate<Message> ofRoom =
         message ->
             !message.equals(GAP)
@@ -68,7 +94,7 @@ final class NaiveModel {
     long gaps = Collections.frequency(arrivals, GAP);
     return new Tally(
         owed.stream().filter(ofRoom).count(),
-        firsts.size(),
+        firsts.stream().filter(owed::contains).count(),
         lost.size(),
         silent,
         (long) copies.size() - firsts.size(),

@@ -15,6 +15,7 @@ import dev.fanoutbench.checker.history.StreamContent;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.LossCause;
 import java.time.Duration;
@@ -107,6 +108,7 @@ final class Simulation {
     }
     return new RunHistory(
         schedule,
+        Subscriptions.roundRobin(1, schedule.rooms()),
         ShardAssignment.UNSHARDED,
         List.of("room"),
         publishes,

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +33,25 @@ class ScheduleTest {
         .hasSize(10_000)
         .isSorted()
         .allMatch(nanos -> nanos >= 0 && nanos < 10_000_000_000L);
+  }
+
+  @Test
+  void aRoomBurstIsDueAtOnceInOneRoom() {
+    Schedule schedule =
+        Schedule.of(
+            new TrafficShape(
+                100, 0, 2, 100, TrafficShape.Arrivals.ROOM_BURSTS, 20, Duration.ofSeconds(2)),
+            1);
+    Map<Long, List<Integer>> roomsByTime = new HashMap<>();
+    schedule.forEach(
+        (track, sequence) ->
+            roomsByTime
+                .computeIfAbsent(schedule.dueNanos(track, sequence), nanos -> new ArrayList<>())
+                .add(schedule.roomOf(track)));
+    assertThat(roomsByTime.values())
+        .hasSize(10)
+        .allSatisfy(rooms -> assertThat(rooms).hasSize(20).containsOnly(rooms.get(0)));
+    assertThat(Set.copyOf(roomsByTime.values())).hasSizeGreaterThan(5);
   }
 
   @Test

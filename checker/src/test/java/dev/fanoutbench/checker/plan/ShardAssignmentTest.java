@@ -18,7 +18,9 @@ class ShardAssignmentTest {
       @ForAll @IntRange(min = 1, max = 4) int publishers,
       @ForAll @IntRange(min = 1, max = 9) int shards) {
     Schedule schedule = schedule(rooms, publishers);
-    ShardAssignment assignment = ShardAssignment.of(schedule, clients, shards, seed);
+    ShardAssignment assignment =
+        ShardAssignment.of(
+            schedule, Subscriptions.roundRobin(clients, schedule.rooms()), shards, seed);
 
     int[] sizes = new int[shards];
     IntStream.range(0, clients).forEach(client -> sizes[assignment.shardOfClient(client)]++);
@@ -38,7 +40,8 @@ class ShardAssignmentTest {
   @Test
   void timedClientsAreSpreadEvenlyOverNodes() {
     int nodes = 4;
-    ShardAssignment assignment = ShardAssignment.of(schedule(1, 1), 4000, nodes, 1);
+    ShardAssignment assignment =
+        ShardAssignment.of(schedule(1, 1), Subscriptions.roundRobin(4000, 1), nodes, 1);
 
     int[] timed = new int[nodes];
     IntStream.range(0, 4000)
@@ -50,7 +53,8 @@ class ShardAssignmentTest {
 
   @Test
   void tracksAreSplitEvenlyOverShards() {
-    ShardAssignment assignment = ShardAssignment.of(schedule(3, 2), 30, 3, 1);
+    ShardAssignment assignment =
+        ShardAssignment.of(schedule(3, 2), Subscriptions.roundRobin(30, 3), 3, 1);
 
     assertThat(IntStream.range(0, 6).map(assignment::shardOfTrack))
         .containsExactlyInAnyOrder(0, 0, 1, 1, 2, 2);

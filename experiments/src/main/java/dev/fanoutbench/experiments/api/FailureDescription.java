@@ -1,8 +1,8 @@
 package dev.fanoutbench.experiments.api;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.History;
@@ -28,17 +28,15 @@ final class FailureDescription {
       String label,
       ToLongFunction<Tally> count,
       Set<History.Fate> fates) {
-    Map<Integer, History.Client> histories =
-        history.stream().collect(toMap(History.Client::client, client -> client));
+    Map<Integer, List<History.Client>> histories =
+        history.stream().collect(groupingBy(History.Client::client));
     List<ClientTally> clients =
         run.clients().stream().filter(client -> count.applyAsLong(client.tally()) > 0).toList();
     Function<ClientTally, String> line =
         client ->
-            "client %d in %s: %s"
+            "client %d %s"
                 .formatted(
-                    client.client(),
-                    client.room(),
-                    messages(requireNonNull(histories.get(client.client())), fates));
+                    client.client(), rooms(requireNonNull(histories.get(client.client())), fates));
     return "%d %s, of %d owed, at %d of %d clients\n  %s"
         .formatted(
             count.applyAsLong(run.totals()),
@@ -47,6 +45,18 @@ final class FailureDescription {
             clients.size(),
             run.clients().size(),
             joinAtMost(clients, MAX_CLIENTS, line, "\n  "));
+  }
+
+  private static String rooms(List<History.Client> subscriptions, Set<History.Fate> fates) {
+    List<History.Client> affected =
+        subscriptions.stream()
+            .filter(
+                each ->
+                    subscriptions.size() == 1
+                        || each.ranges().stream().anyMatch(range -> fates.contains(range.fate())))
+            .toList();
+    return joinAtMost(
+        affected, MAX_RANGES, each -> "in " + each.room() + ": " + messages(each, fates), "; ");
   }
 
   private static String messages(History.Client client, Set<History.Fate> fates) {

@@ -100,6 +100,34 @@ class ExampleServersIT extends TargetFixture {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "spring/pubsub.yaml",
+        "spring/streams.yaml",
+        "graphql-ws/target.yaml",
+        "socket.io/namespace.yaml",
+        "signalr/target.yaml",
+        "actioncable/target.yaml",
+        "clients/stomp-streams.yaml"
+      })
+  @Tag("long")
+  void clientsInManyRoomsMoveAndLoseNothing(String file) throws Exception {
+    RunResult run =
+        runExample(
+            SMALL
+                .with("rooms", 6)
+                .with("rooms-per-client", 3)
+                .with("stay", "1500ms")
+                .with("rate", 60),
+            file);
+    long owed = run.totals().owed();
+    assertThat(run.subscriptions()).hasSizeGreaterThan(30);
+    assertThat(owed).isGreaterThan(200);
+    long reordered = file.startsWith("actioncable") ? run.totals().outOfOrder() : 0;
+    assertThat(run.totals()).isEqualTo(new Tally(owed, owed, 0, 0, 0, reordered, 0, 0, 0, 0, 0));
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"spring/streams.yaml", "sse/target.yaml", "signalr/stateful.yaml"})
   @Tag("long")
   void aDroppedConnectionLosesNothing(String file) throws Exception {
@@ -202,6 +230,7 @@ class ExampleServersIT extends TargetFixture {
           case "spring" -> "target/chat.jar";
           case "signalr" -> "bin/Release/net8.0/Chat.dll";
           case "actioncable" -> "/usr/bin/puma";
+          case "clients" -> "../spring/target/chat.jar";
           default -> "node_modules";
         };
     assumeTrue(

@@ -74,6 +74,7 @@ class ReportPageIT {
             List.of(),
             List.of(range(0, 99, Fate.LIVE)),
             List.of(),
+            null,
             null));
     fixture.history = clients;
     Tally lossy = new Tally(48_000_000, 45_000_000, 3_000_000, 3_000_000, 0, 0, 0, 2, 2, 0, 0);

@@ -9,6 +9,7 @@ import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.checker.result.LatencyPercentiles;
@@ -95,7 +96,8 @@ public final class GeneratorCheck {
     LoadContext context =
         new LoadContext(
             List.of(UUID.randomUUID().toString()),
-            CLIENTS,
+            Subscriptions.roundRobin(CLIENTS, 1),
+            Duration.ofSeconds(2),
             () -> List.of(endpoint),
             ClientConfig.BUILT_IN,
             new ReconnectPolicy(Duration.ofSeconds(1), 0, 1, Duration.ofSeconds(1), false),
@@ -129,6 +131,7 @@ public final class GeneratorCheck {
       RunHistory history =
           new RunHistory(
               context.schedule(),
+              Subscriptions.roundRobin(1, context.schedule().rooms()),
               ShardAssignment.UNSHARDED,
               context.rooms(),
               logs.publishes(),

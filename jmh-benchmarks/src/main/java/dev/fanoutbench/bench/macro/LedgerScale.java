@@ -10,6 +10,7 @@ import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -50,6 +51,7 @@ public final class LedgerScale {
     RunHistory history =
         new RunHistory(
             schedule,
+            Subscriptions.roundRobin(1, schedule.rooms()),
             ShardAssignment.UNSHARDED,
             IntStream.range(0, rooms).mapToObj(i -> "room-" + i).toList(),
             publishes,

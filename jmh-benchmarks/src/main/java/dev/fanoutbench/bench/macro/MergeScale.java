@@ -7,6 +7,7 @@ import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.infra.Polling;
@@ -70,7 +71,7 @@ public final class MergeScale {
   private static final Schedule SCHEDULE =
       Schedule.of(new TrafficShape(ROOMS, 0, 1, RATE, CONSTANT, 1, LENGTH), 1);
   private static final ShardAssignment ASSIGNMENT =
-      ShardAssignment.of(SCHEDULE, CLIENTS, SHARDS, 1);
+      ShardAssignment.of(SCHEDULE, Subscriptions.roundRobin(CLIENTS, SCHEDULE.rooms()), SHARDS, 1);
 
   private MergeScale() {}
 
@@ -138,7 +139,8 @@ public final class MergeScale {
       LoadContext context =
           new LoadContext(
               List.of(),
-              CLIENTS,
+              Subscriptions.roundRobin(CLIENTS, SCHEDULE.rooms()),
+              Duration.ofSeconds(2),
               List::of,
               ClientConfig.BUILT_IN,
               new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),

@@ -11,4 +11,7 @@ public interface ClientControl {
 
   /** Disconnects the clients, and returns an action that reconnects them all at once. */
   Runnable disconnect(BitSet selected);
+
+  /** Makes each client drop on its own. Returns an action that ends this, and brings all back. */
+  Runnable makeFlaky(BitSet selected, Flakiness flakiness);
 }

@@ -11,7 +11,7 @@ public interface ClientPool<C extends RecordedClient> extends ClientControl, Aut
   <T> List<T> collect(Predicate<? super C> condition, Function<? super C, T> mapper);
 
   default List<Integer> numbersOf(Predicate<? super C> condition) {
-    return collect(condition, client -> client.log().client());
+    return collect(condition, RecordedClient::number);
   }
 
   /** Read this only after {@link #disconnectAll}. */

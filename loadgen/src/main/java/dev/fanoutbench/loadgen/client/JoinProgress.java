@@ -34,9 +34,9 @@ public final class JoinProgress {
   /** Waits until {@code problems} is empty, or throws. {@code role} names the clients in errors. */
   public static void await(int total, String role, Supplier<List<Problem>> problems)
       throws SetupException, InterruptedException {
-    Polling.until(
+    Polling.whileProgressing(
         TIMEOUT.plus(rampUpTime(total)),
-        () -> problems.get().stream().allMatch(each -> each.failures >= MAX_FAILURES));
+        () -> problems.get().stream().filter(each -> each.failures < MAX_FAILURES).count());
     List<Problem> remaining = problems.get();
     if (!remaining.isEmpty()) {
       Problem first = remaining.get(0);

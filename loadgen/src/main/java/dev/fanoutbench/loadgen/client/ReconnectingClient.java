@@ -29,8 +29,8 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client in one room, which reconnects to a live node after each disconnect. Belongs to its
- * loop's thread.
+ * A client that reconnects to a live node after each disconnect. It is in one room, unless a
+ * subclass keeps more. Belongs to its loop's thread.
  */
 public abstract class ReconnectingClient implements ClientConnection.Listener, ProtocolContext {
   private static final Duration SUBSCRIBE_TIMEOUT = Duration.ofSeconds(10);
@@ -52,6 +52,10 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
   private ReconnectPolicy reconnect;
   private String requestPath = "/";
   private @Nullable ClientConnection socket;
+
+  /** The last connection that was dropped silently, whose socket may still be open. */
+  private @Nullable ClientConnection abandoned;
+
   private @Nullable NodeEndpoint node;
   private Future<?> timer = CompletableFuture.completedFuture(0);
   private SetupStep step = SetupStep.CONNECT;
@@ -82,7 +86,8 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
 
   public abstract HandshakeRequest requestTo(NodeEndpoint node, ConnectOptions options);
 
-  public abstract void onJoined(NodeEndpoint node, @Nullable String cursor);
+  /** Called when a connection has its first subscription. */
+  public abstract void onEstablished(NodeEndpoint node);
 
   /** Called when a subscribed connection ends, {@code ageNanos} after it began to connect. */
   public abstract void onDisconnected(NodeEndpoint node, CloseReason reason, long ageNanos);
@@ -110,9 +115,32 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
   /** Like {@link #drop}, but first tells the server that the client leaves. */
   public final void leave() {
     if (socket() != null) {
+      leaveRooms();
       handler.onLeave();
     }
     close(CloseReason.LEFT);
+    drop();
+  }
+
+  void leaveRooms() {
+    handler.leaveRoom();
+  }
+
+  /** Like {@link #drop}, but ends the connection in this manner. */
+  final void drop(Flakiness.Manner manner) {
+    if (socket != null) {
+      switch (manner) {
+        case CLOSE -> socket.closeCleanly(CloseReason.LEFT);
+        case RESET -> socket.reset(CloseReason.LEFT);
+        case SILENT -> {
+          if (abandoned != null) {
+            abandoned.release();
+          }
+          abandoned = socket;
+          socket.abandon(CloseReason.LEFT);
+        }
+      }
+    }
     drop();
   }
 
@@ -122,7 +150,8 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
     }
   }
 
-  public final String roomName() {
+  @Override
+  public String roomName() {
     return context.rooms().get(room);
   }
 
@@ -136,8 +165,30 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
   }
 
   @Override
-  public final boolean isSubscribed() {
+  public boolean isSubscribed() {
     return subscribed;
+  }
+
+  final boolean isEstablished() {
+    return subscribed;
+  }
+
+  final Protocol.Handler handler() {
+    return handler;
+  }
+
+  final NodeEndpoint node() {
+    return requireNonNull(node);
+  }
+
+  /** Notes a failure that leaves the connection open, for the message of a failed set-up. */
+  final void noteFailure(String text) {
+    lastFailure = text;
+  }
+
+  @Override
+  public void onReady() {
+    handler.joinRoom();
   }
 
   /** Returns the connection; null unless it is subscribed. */
@@ -171,7 +222,8 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
     return template.fill(
         requireNonNull(node).placeholders(),
         placeholders,
-        Map.of(Placeholders.CURSOR, requireNonNullElse(cursor(), "")),
+        Map.of(
+            Placeholders.ROOM, roomName(), Placeholders.CURSOR, requireNonNullElse(cursor(), "")),
         more);
   }
 
@@ -257,17 +309,23 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
   }
 
   @Override
-  public final void onSubscribed(@Nullable String cursor) {
+  public void onSubscribed(@Nullable String cursor) {
+    establish();
+  }
+
+  /** Notes that the attempt to connect has succeeded, and returns its node. */
+  final NodeEndpoint establish() {
     if (!subscribed) {
       timer.cancel(false);
       subscribed = true;
       failures = 0;
-      onJoined(requireNonNull(node), cursor);
+      onEstablished(node());
     }
+    return node();
   }
 
   @Override
-  public final void onClose(CloseReason rawReason) {
+  public void onClose(CloseReason rawReason) {
     CloseReason reason =
         rawReason.withText(
             ServerTextSanitizer.sanitize(rawReason.text(), context.config().secrets()));

@@ -1,6 +1,5 @@
 package dev.fanoutbench.loadgen.client;
 
-import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.reports.result.CompressionUse;
 
 /** A client of a {@link ClientPool}, as the phases of a run see it. Belongs to its thread. */
@@ -9,9 +8,7 @@ public interface RecordedClient {
 
   FrameTrace trace();
 
-  boolean isSubscribed();
-
-  /** Returns why the client is not subscribed. */
+  /** Returns why the client is not in all its rooms. */
   JoinProgress.Problem problem();
 
   /** Returns the last frames of set-up, one per line, for an error message. */
@@ -22,12 +19,16 @@ public interface RecordedClient {
 
   CompressionUse compression();
 
-  default ClientLog log() {
-    return recorder().log();
+  default int number() {
+    return recorder().client();
   }
 
-  /** Whether the last probe on the current connection was of this kind. */
+  default boolean isInAllRooms() {
+    return recorder().isInAllRooms();
+  }
+
+  /** Whether the last probe in each room, on the current connection, was of this kind. */
   default boolean hasSeen(int probe) {
-    return isSubscribed() && recorder().lastProbe() == probe;
+    return isInAllRooms() && recorder().roomsWithout(probe).findAny().isEmpty();
   }
 }

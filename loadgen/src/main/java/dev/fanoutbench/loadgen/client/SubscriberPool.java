@@ -1,7 +1,8 @@
 package dev.fanoutbench.loadgen.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.checker.history.ClientHistory;
-import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
@@ -10,7 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -21,13 +25,11 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
   private record LoopGroup(ClientLoop loop, LatencyRecorder latencies, List<Subscriber> clients) {}
 
   private final List<LoopGroup> groups = new ArrayList<>();
+  private final List<Future<?>> tickers = new ArrayList<>();
   private final OrderGraph orderGraph;
   private final int size;
 
-  /**
-   * Starts the clients. Client {@code i} joins room {@code i % rooms}, and each room's clients are
-   * spread over the nodes round-robin.
-   */
+  /** Starts the clients. Each room's clients are spread over the nodes round-robin. */
   public SubscriberPool(
       LoadContext context,
       int size,
@@ -47,7 +49,7 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
     }
     SplittableRandom random = new SplittableRandom(seed);
     Consumer<ClientHistory> segments = archive::addSegment;
-    int rooms = context.rooms().size();
+
     for (int i = 0; i < size; i++) {
       // Split for every client, so that its jitter is the same whichever shard runs it.
       SplittableRandom jitter = random.split();
@@ -55,8 +57,7 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
         continue;
       }
       LoopGroup group = groups.get((int) ((long) i * threads / size));
-      var log = new ClientLog(i, i % rooms, context.schedule(), segments, orderGraph);
-      var recorder = new ClientRecorder(context, log, group.latencies);
+      var recorder = new ClientRecorder(context, i, segments, orderGraph, group.latencies);
       group.clients.add(
           new Subscriber(
               group.loop,
@@ -67,10 +68,22 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
     }
     forEachClient(
         client -> true,
-        client -> {
-          int number = client.log().client();
-          client.join(number / rooms + client.room, JoinProgress.rampUpTime(number).toNanos());
-        });
+        client ->
+            client.join(
+                context.subscriptions().placeOf(client.number()),
+                JoinProgress.rampUpTime(client.number()).toNanos()
+                    * context.subscriptions().population().roomsPerClient()));
+    if (context.sharesConnections()) {
+      groups.forEach(
+          group ->
+              tickers.add(
+                  group.loop.repeat(
+                      RoomMover.INTERVAL,
+                      () -> {
+                        long nowNanos = context.clock().nowNanos();
+                        group.clients.forEach(client -> client.tick(nowNanos));
+                      })));
+    }
   }
 
   @Override
@@ -87,8 +100,18 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
 
   @Override
   public Runnable disconnect(BitSet selected) {
-    forEachClient(selected::get, Subscriber::drop);
+    forEachClient(selected::get, client -> client.drop());
     return () -> forEachClient(selected::get, Subscriber::rejoin);
+  }
+
+  @Override
+  public Runnable makeFlaky(BitSet selected, Flakiness flakiness) {
+    Map<Integer, FlakyConnection> flaky = new ConcurrentHashMap<>();
+    forEachClient(
+        selected::get,
+        client -> flaky.put(client.number(), new FlakyConnection(client, flakiness)));
+    return () ->
+        forEachClient(selected::get, client -> requireNonNull(flaky.get(client.number())).stop());
   }
 
   @Override
@@ -114,6 +137,7 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
 
   @Override
   public void disconnectAll() {
+    tickers.forEach(ticker -> ticker.cancel(false));
     forEachClient(client -> true, Subscriber::stop);
     groups.forEach(group -> group.loop.execute(group.latencies::flush));
   }
@@ -129,7 +153,7 @@ public final class SubscriberPool implements ClientPool<Subscriber> {
       group.loop.execute(
           () ->
               group.clients.stream()
-                  .filter(client -> selected.test(client.log().client()))
+                  .filter(client -> selected.test(client.number()))
                   .forEach(action));
     }
   }

@@ -1,7 +1,9 @@
 package dev.fanoutbench.loadgen.program;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fanoutbench.infra.template.Placeholders;
+import dev.fanoutbench.loadgen.client.ClientRecorder;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ReconnectPolicy;
 import dev.fanoutbench.reports.files.ResultJson;
@@ -19,15 +21,17 @@ final class OpenLine {
 
   /** Returns the line. Its URL is that of {@code node}, or leads to the proxy if there is one. */
   static String of(
-      LoadContext context, int client, int room, NodeEndpoint node, OptionalInt proxyPort) {
-    String roomName = context.rooms().get(room);
+      LoadContext context, ClientRecorder recorder, NodeEndpoint node, OptionalInt proxyPort) {
+    int client = recorder.client();
+    String roomName = context.rooms().get(recorder.firstRoom());
     Map<String, String> placeholders = context.config().placeholdersOf(client, roomName);
     String url = node.fill(node.url(), placeholders);
     ObjectNode line = ResultJson.MAPPER.createObjectNode();
     line.put("client", client)
         .put("do", "open")
         .put("url", proxyPort.isPresent() ? atProxy(url, proxyPort.getAsInt()) : url);
-    line.putArray("rooms").add(roomName);
+    ArrayNode rooms = line.putArray("rooms");
+    recorder.active().forEach(room -> rooms.add(room.roomName()));
     if (placeholders.containsKey(Placeholders.TOKEN)) {
       line.put("token", placeholders.get(Placeholders.TOKEN));
     }

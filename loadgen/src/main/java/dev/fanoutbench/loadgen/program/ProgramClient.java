@@ -13,11 +13,15 @@ import dev.fanoutbench.loadgen.client.ClientRecorder;
 import dev.fanoutbench.loadgen.client.FrameTrace;
 import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.loadgen.client.LoadContext;
+import dev.fanoutbench.loadgen.client.Membership;
 import dev.fanoutbench.loadgen.client.RecordedClient;
+import dev.fanoutbench.loadgen.client.RoomMover;
 import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.result.CompressionUse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
@@ -25,7 +29,7 @@ import java.util.stream.IntStream;
  * One client of the user's program. It checks that the client's events are in a possible order, and
  * records them. Guarded by its pool's lock.
  */
-final class ProgramClient implements RecordedClient {
+final class ProgramClient implements RecordedClient, RoomMover.Client {
   /** Socket.IO hands over a replay just before it announces the connection. */
   private static final long MAX_EARLY_NANOS = SECONDS.toNanos(1);
 
@@ -43,6 +47,8 @@ final class ProgramClient implements RecordedClient {
   private final FrameTrace trace;
   private final LagMeter lag;
   private final FloodLimit limit;
+  private final Consumer<String> commands;
+  private final RoomMover mover;
   private final LongSupplier systemNanos;
   private boolean up;
   private long changedNanos;
@@ -61,11 +67,14 @@ final class ProgramClient implements RecordedClient {
       ClientRecorder recorder,
       FrameTrace trace,
       LagMeter lag,
+      Consumer<String> commands,
       LongSupplier systemNanos) {
     this.context = context;
     this.recorder = recorder;
     this.trace = trace;
     this.lag = lag;
+    this.commands = commands;
+    this.mover = new RoomMover(context, recorder, this);
     this.limit = new FloodLimit(this::messagesDue, systemNanos);
     this.systemNanos = systemNanos;
     this.changedNanos = systemNanos.getAsLong();
@@ -109,9 +118,27 @@ final class ProgramClient implements RecordedClient {
     return trace;
   }
 
+  void tick(long nowNanos) {
+    mover.tick(nowNanos);
+  }
+
   @Override
-  public boolean isSubscribed() {
-    return up;
+  public void join(Membership room) {
+    command("join", room);
+    if (up) {
+      subscribe(room, false);
+    }
+  }
+
+  @Override
+  public boolean leave(Membership room) {
+    command("leave", room);
+    return false;
+  }
+
+  @Override
+  public void giveUp(String reason) {
+    throw new IllegalStateException("a program confirms no join or leave: " + reason);
   }
 
   @Override
@@ -134,10 +161,28 @@ final class ProgramClient implements RecordedClient {
     return CompressionUse.NONE;
   }
 
+  private void subscribe(Membership room, boolean resumed) {
+    long runNanos = context.clock().nowNanos();
+    recorder.joinRequested(room, runNanos);
+    recorder.subscribed(room, ClientHistory.UNKNOWN_NODE, resumed, false, runNanos);
+  }
+
+  private void command(String action, Membership room) {
+    String line =
+        ResultJson.MAPPER
+            .createObjectNode()
+            .put("client", number())
+            .put("do", action)
+            .put("room", room.roomName())
+            .toString();
+    trace.add("sent", line);
+    commands.accept(line);
+  }
+
   private void onUp(boolean resumed) {
     if (up) {
       throw new ClientProgramException(
-          "reported \"up\" twice for client " + log().client() + ", with no \"down\" between");
+          "reported \"up\" twice for client " + number() + ", with no \"down\" between");
     }
     long now = systemNanos.getAsLong();
     // A message that is nearer to the last "down" belongs to the connection that ended there.
@@ -150,6 +195,7 @@ final class ProgramClient implements RecordedClient {
     failures = 0;
     dropped = drops > 0;
     recorder.connected(ClientHistory.UNKNOWN_NODE, resumed, context.clock().nowNanos());
+    recorder.active().forEach(room -> subscribe(room, resumed));
     early.forEach(this::record);
     early.clear();
   }
@@ -179,11 +225,9 @@ final class ProgramClient implements RecordedClient {
 
   private void onDelivery(EventLine event) {
     boolean isGap = event.kind() == EventLine.Kind.GAP;
-    if (isGap
-        && !event.room().isEmpty()
-        && !event.room().equals(context.rooms().get(log().room()))) {
+    if (isGap && !event.room().isEmpty() && !recorder.knows(event.room())) {
       throw new ClientProgramException(
-          "reported a gap in a room that client " + log().client() + " is not in");
+          "reported a gap in a room that client " + number() + " is not in");
     }
     if (up || (isGap && early.isEmpty())) {
       record(event);
@@ -204,27 +248,40 @@ final class ProgramClient implements RecordedClient {
   private void record(EventLine event) {
     long runNanos = context.clock().nowNanos();
     if (event.kind() == EventLine.Kind.GAP) {
-      recorder.gap(event.text().isEmpty() ? "notice" : event.text(), runNanos);
+      recorder.gap(
+          recorder.in(event.room()), event.text().isEmpty() ? "notice" : event.text(), runNanos);
       return;
     }
     byte[] data = event.text().getBytes(UTF_8);
     for (int at = -1; (at = context.marker().indexIn(data, at + 1, data.length)) >= 0; ) {
-      recorder.arrived(data, 0, at, data.length, runNanos);
-      lag.onReported(context.marker().find(data, at, data.length));
+      long identity = context.marker().find(data, at, data.length);
+      Membership room = recorder.addresseeOf(identity);
+      if (room == null) {
+        recorder.arrivedForeign(identity);
+      } else {
+        recorder.arrived(room, identity, data, 0, at, data.length, runNanos);
+      }
+      lag.onReported(identity);
     }
   }
 
   private long messagesDue() {
     Schedule schedule = context.schedule();
     long nowNanos = context.clock().nowNanos();
-    return IntStream.range(0, schedule.publishers())
+    // Each room has probes, and a server may send a room's messages from before the client joined.
+    return context.subscriptions().of(number()).stream()
+        .flatMapToInt(
+            each ->
+                IntStream.range(0, schedule.publishers())
+                    .map(publisher -> schedule.track(each.room(), publisher)))
         .mapToLong(
-            publisher -> schedule.firstDueFrom(schedule.track(log().room(), publisher), nowNanos))
+            track ->
+                schedule.firstDueFrom(track, nowNanos) + (context.sharesConnections() ? 1L : 0))
         .sum();
   }
 
   private ClientProgramException messageWhileDown() {
     return new ClientProgramException(
-        "reported a message for client " + log().client() + ", which was not \"up\"");
+        "reported a message for client " + number() + ", which was not \"up\"");
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
-import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
@@ -12,13 +11,16 @@ import dev.fanoutbench.infra.network.BalancingProxy;
 import dev.fanoutbench.loadgen.client.ClientPool;
 import dev.fanoutbench.loadgen.client.ClientProgramException;
 import dev.fanoutbench.loadgen.client.ClientRecorder;
+import dev.fanoutbench.loadgen.client.Flakiness;
 import dev.fanoutbench.loadgen.client.FrameTrace;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.RecordedClient;
+import dev.fanoutbench.loadgen.client.RoomMover;
 import dev.fanoutbench.loadgen.protocol.ClientProgram;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
 import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.monitor.MachineInfo;
 import dev.fanoutbench.testbed.payload.Marker;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -54,6 +57,7 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
   private final FloodLimit blankLimit;
   private final BalancingProxy proxy;
   private final ProgramProcess process;
+  private final ScheduledExecutorService ticker = Threads.scheduler("fanout-program-moves");
   private long events;
   private boolean stopped;
   private long setUpEndedNanos;
@@ -98,6 +102,9 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
       throw e;
     }
     process.converse(openLines(node), this::onLine);
+    if (context.sharesConnections()) {
+      var unused = Threads.repeat(ticker, RoomMover.INTERVAL, this::tick);
+    }
   }
 
   @Override
@@ -108,6 +115,12 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
   @Override
   public Runnable throttle(BitSet selected, long bytesPerSecond) {
     throw new UnsupportedOperationException("a client program's reading cannot be slowed");
+  }
+
+  @Override
+  public Runnable makeFlaky(BitSet selected, Flakiness flakiness) {
+    throw new UnsupportedOperationException(
+        "a client program's clients cannot be dropped one by one");
   }
 
   /** Cuts all clients off at the proxy, which cannot tell whose connection is whose. */
@@ -227,6 +240,7 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
   @Override
   public synchronized void disconnectAll() {
     stopped = true;
+    ticker.shutdownNow();
     latencies.flush();
   }
 
@@ -240,12 +254,23 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
     }
   }
 
+  private synchronized void tick() {
+    long nowNanos = context.clock().nowNanos();
+    if (!stopped) {
+      clients.values().forEach(client -> client.tick(nowNanos));
+    }
+  }
+
+  private void send(String line) {
+    process.send(line);
+  }
+
   private void addClient(int number, int traced, ClientLogArchive archive) {
-    int room = number % context.rooms().size();
-    var log = new ClientLog(number, room, context.schedule(), archive::addSegment, orderGraph);
+
     var trace = new FrameTrace(context.clock(), FrameTrace.bytesOf(number, traced));
-    var recorder = new ClientRecorder(context, log, latencies);
-    clients.put(number, new ProgramClient(context, recorder, trace, lag, System::nanoTime));
+    var recorder = new ClientRecorder(context, number, archive::addSegment, orderGraph, latencies);
+    clients.put(
+        number, new ProgramClient(context, recorder, trace, lag, this::send, System::nanoTime));
   }
 
   /** Returns the lines room by room, so that the proxy spreads each room over the nodes. */
@@ -253,8 +278,10 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
     OptionalInt port = proxied ? OptionalInt.of(proxy.port()) : OptionalInt.empty();
     List<String> lines = new ArrayList<>();
     for (ProgramClient client :
-        clients.values().stream().sorted(comparingInt(each -> each.log().room())).toList()) {
-      String line = OpenLine.of(context, client.log().client(), client.log().room(), node, port);
+        clients.values().stream()
+            .sorted(comparingInt(each -> each.recorder().firstRoom()))
+            .toList()) {
+      String line = OpenLine.of(context, client.recorder(), node, port);
       client.trace().add("sent", line);
       lines.add(line);
     }
@@ -290,7 +317,7 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
 
   private synchronized Optional<Integer> stillUp(List<Integer> numbers) {
     return numbers.stream()
-        .filter(number -> requireNonNull(clients.get(number)).isSubscribed())
+        .filter(number -> requireNonNull(clients.get(number)).isInAllRooms())
         .findFirst();
   }
 

@@ -21,23 +21,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
  * The running client program, with a thread for each of its pipes. Lines are handled as they are
- * read, so the only queue is the pipe itself. Thread-safe.
+ * read, so the only queue of output is the pipe itself. Thread-safe.
  */
 final class ProgramProcess implements Closeable {
   private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(2);
   private static final int LOG_LINES = 20;
+  private static final int MAX_COMMANDS = 100_000;
+  private static final long COMMAND_WAIT_MILLIS = 20;
 
   private final ProcessWorkspace workspace;
   private final CappedLog log;
   private final SecretMasker secrets;
   private final PipedProcess piped;
+  private final BlockingQueue<String> commands = new LinkedBlockingQueue<>(MAX_COMMANDS);
   private final CountDownLatch endOfInput = new CountDownLatch(1);
   private final AtomicReference<String> failure = new AtomicReference<>();
   private volatile boolean outputEnded;
@@ -65,6 +71,13 @@ final class ProgramProcess implements Closeable {
   void converse(List<String> lines, LineReader.Listener listener) {
     Threads.start("fanout-program-input", () -> write(lines));
     Threads.start("fanout-program-output", () -> read(listener));
+  }
+
+  /** Queues a line that follows those of {@link #converse}. */
+  void send(String line) {
+    if (!commands.offer(line)) {
+      fail("does not read its input");
+    }
   }
 
   /** Keeps the first problem, a phrase such as "floods its output". */
@@ -123,7 +136,13 @@ final class ProgramProcess implements Closeable {
         LockSupport.parkNanos(JoinProgress.rampUpTime(1).toNanos());
       }
       inputTaken = true;
-      endOfInput.await();
+      while (endOfInput.getCount() > 0) {
+        String line = commands.poll(COMMAND_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        if (line != null) {
+          input.write((line + "\n").getBytes(UTF_8));
+          input.flush();
+        }
+      }
     } catch (IOException closed) {
       // If the program has exited, check() has more to say.
       if (piped.process().awaitExit(EXIT_TIMEOUT).isEmpty()) {

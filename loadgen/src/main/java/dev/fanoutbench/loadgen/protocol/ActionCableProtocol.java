@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fanoutbench.workers.api.Handler;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Action Cable's JSON protocol. A publisher's body is the data of a "message" command.
@@ -43,6 +46,11 @@ record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) impl
   }
 
   @Override
+  public Optional<String> whyOneRoom(boolean leaves) {
+    return messages.whyOneRoom();
+  }
+
+  @Override
   public Handler newHandler(ProtocolContext context) {
     return new Session(context);
   }
@@ -50,8 +58,10 @@ record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) impl
   private final class Session implements Handler {
     private final ProtocolContext context;
 
-    /** The identifier of this connection's subscription, which the server compares as text. */
-    private String subscription = "";
+    /** The identifier of each room on this connection, which the server compares as text. */
+    private final Map<String, String> identifiers = new HashMap<>();
+
+    private final Map<String, String> roomsByIdentifier = new HashMap<>();
 
     Session(ProtocolContext context) {
       this.context = context;
@@ -67,16 +77,21 @@ record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) impl
 
     @Override
     public void onOpen() {
-      subscription = identifier.fill(context::fill).toString();
+      identifiers.clear();
+      roomsByIdentifier.clear();
     }
 
     @Override
     public void onData(byte[] bytes, int from, int to) {
       JsonNode frame = Json.read(bytes, from, to);
+      String room = roomsByIdentifier.get(frame.path("identifier").asText());
+      if (room != null) {
+        context.selectRoom(room);
+      }
       switch (frame.path("type").asText()) {
         case "welcome" -> {
-          subscribe();
-          context.repeat(SUBSCRIBE_RETRY, this::subscribe);
+          context.onReady();
+          context.repeat(SUBSCRIBE_RETRY, context::onReady);
           context.closeAfterSilence(SILENCE_LIMIT);
         }
         case "confirm_subscription" -> context.onSubscribed(context.cursor());
@@ -91,8 +106,16 @@ record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) impl
     }
 
     @Override
-    public void onLeave() {
+    public void joinRoom() {
+      if (!context.isSubscribed()) {
+        context.send(command("subscribe").toString());
+      }
+    }
+
+    @Override
+    public void leaveRoom() {
       context.send(command("unsubscribe").toString());
+      identifiers.remove(context.roomName());
     }
 
     @Override
@@ -100,13 +123,11 @@ record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) impl
       return command("message").put("data", body).toString();
     }
 
-    private void subscribe() {
-      if (!context.isSubscribed()) {
-        context.send(command("subscribe").toString());
-      }
-    }
-
     private ObjectNode command(String name) {
+      String subscription =
+          identifiers.computeIfAbsent(
+              context.roomName(), room -> identifier.fill(context::fill).toString());
+      roomsByIdentifier.put(subscription, context.roomName());
       return Json.object().put("command", name).put("identifier", subscription);
     }
   }

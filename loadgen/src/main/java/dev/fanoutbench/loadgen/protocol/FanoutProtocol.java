@@ -3,6 +3,7 @@ package dev.fanoutbench.loadgen.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.workers.api.Handler;
 import java.io.IOException;
@@ -24,6 +25,17 @@ public record FanoutProtocol(boolean strict) implements Protocol {
   private static final BytePattern QUOTE = new BytePattern("\"");
   private static final BytePattern NEXT_OBJECT = new BytePattern("\"type\"");
 
+  /** Returns the URL of {@code /rooms}, given that of {@code /rooms/{room}}. */
+  public static Template withoutRoom(Template url) {
+    return new Template(
+        url.text().replaceFirst("/\\{room}(?=$|\\?)", ""), url.variables(), url.isUrl());
+  }
+
+  @Override
+  public boolean confirmsLeaves() {
+    return true;
+  }
+
   @Override
   public Map<String, String> publisherQuery() {
     return Map.of("acks", "1");
@@ -36,6 +48,9 @@ public record FanoutProtocol(boolean strict) implements Protocol {
 
   @Override
   public Handler newHandler(ProtocolContext context) {
+    if (context.sharesConnection()) {
+      return new FanoutRoomsHandler(context, strict);
+    }
     return new Handler() {
       @Override
       public ConnectOptions connectOptions() {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fanoutbench.checker.history.PublishOutcome;
+import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.workers.api.Handler;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A GraphQL subscription in the {@code graphql-transport-ws} subprotocol. A publisher's body is a
@@ -25,7 +27,8 @@ record GraphQlWsProtocol(
           List.of("query", "variables", "connection-params", "resume"),
           GraphQlWsProtocol::read);
 
-  private static final String SUBSCRIPTION_ID = "subscription";
+  /** A subscription's ID is this and its room. */
+  private static final String ID_PREFIX = "room:";
 
   private static Protocol read(ProtocolSettings settings) {
     if (settings.publishesOnSocket()
@@ -55,6 +58,13 @@ record GraphQlWsProtocol(
   @Override
   public boolean acknowledgesPublishes() {
     return true;
+  }
+
+  @Override
+  public Optional<String> whyOneRoom(boolean leaves) {
+    return connectionParams.uses(Placeholders.ROOM)
+        ? Optional.of("its connection-params name the room")
+        : messages.whyOneRoom();
   }
 
   @Override
@@ -90,13 +100,14 @@ record GraphQlWsProtocol(
       String type = frame.path("type").asText();
       switch (type) {
         case "next", "error", "complete" -> {
-          if (frame.path("id").asText().equals(SUBSCRIPTION_ID)) {
-            onSubscriptionFrame(type, frame.path("payload"), bytes, from, to);
-          } else {
+          String id = frame.path("id").asText();
+          if (!id.startsWith(ID_PREFIX)) {
             onMutationFrame(type, frame);
+          } else if (context.selectRoom(id.substring(ID_PREFIX.length())) || type.equals("next")) {
+            onSubscriptionFrame(type, frame.path("payload"), bytes, from, to);
           }
         }
-        case "connection_ack" -> subscribe();
+        case "connection_ack" -> onAcknowledged();
         case "ping" -> context.send(pongFor(frame));
         case "pong" -> {}
         default -> context.disconnect("the server sent a frame that is not graphql-transport-ws");
@@ -104,8 +115,19 @@ record GraphQlWsProtocol(
     }
 
     @Override
-    public void onLeave() {
-      context.send(frame("complete").put("id", SUBSCRIPTION_ID).toString());
+    public void joinRoom() {
+      ObjectNode payload = Json.object().put("query", context.fill(query));
+      context.send(
+          operation(
+              ID_PREFIX + context.roomName(),
+              payload.set("variables", variables.fill(context::fill))));
+      // The protocol does not confirm a subscription.
+      context.onJoinSent();
+    }
+
+    @Override
+    public void leaveRoom() {
+      context.send(frame("complete").put("id", ID_PREFIX + context.roomName()).toString());
     }
 
     @Override
@@ -113,14 +135,10 @@ record GraphQlWsProtocol(
       return operation(id, Json.object().put("query", body));
     }
 
-    private void subscribe() {
+    private void onAcknowledged() {
       if (!acknowledged) {
         acknowledged = true;
-        ObjectNode payload = Json.object().put("query", context.fill(query));
-        context.send(
-            operation(SUBSCRIPTION_ID, payload.set("variables", variables.fill(context::fill))));
-        // The protocol does not confirm a subscription.
-        context.onSubscribed(context.cursor());
+        context.onReady();
       }
     }
 

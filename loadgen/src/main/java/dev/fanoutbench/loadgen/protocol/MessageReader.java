@@ -15,6 +15,11 @@ public record MessageReader(
   public static final MessageReader WITHOUT_RESUME =
       new MessageReader(Optional.empty(), Optional.empty(), Optional.empty());
 
+  /** Returns why the cursor cannot go back for each of several rooms; empty if it can. */
+  Optional<String> whyOneRoom() {
+    return query.map(name -> "resume.query sends one cursor for the whole connection");
+  }
+
   /** Returns the options for a WebSocket, with the client's cursor if it goes into the URL. */
   ConnectOptions webSocket(ProtocolContext context) {
     String last = context.cursor();
@@ -37,6 +42,7 @@ public record MessageReader(
     int rest = from;
     for (int at; (at = indexOfGap(bytes, rest, to)) >= 0; ) {
       hasMessage |= context.onMessages(bytes, rest, at);
+      context.selectRoomNamedIn(bytes, from, to);
       context.onGap("notice");
       rest = at + gap.orElseThrow().length();
     }

@@ -2,9 +2,11 @@ package dev.fanoutbench.loadgen.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.workers.api.Handler;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The protocol for any server that forwards published texts. A client is subscribed once it has
@@ -24,6 +26,19 @@ public record PlainProtocol(MessageReader messages, FrameScript script) implemen
   @Override
   public boolean requiresCursors() {
     return messages.cursor().isPresent();
+  }
+
+  @Override
+  public Optional<String> whyOneRoom(boolean leaves) {
+    if (script.handshake().stream()
+        .anyMatch(
+            step ->
+                step instanceof FrameScript.Send send && send.frame().uses(Placeholders.ROOM))) {
+      return Optional.of("its handshake names the room, which belongs in \"join\"");
+    }
+    return leaves && script.leave().isEmpty()
+        ? Optional.of("its file has no \"leave\"")
+        : messages.whyOneRoom();
   }
 
   @Override
@@ -68,11 +83,20 @@ public record PlainProtocol(MessageReader messages, FrameScript script) implemen
     }
 
     @Override
-    public void onLeave() {
+    public void joinRoom() {
+      script
+          .resume()
+          .filter(frame -> context.cursor() != null)
+          .ifPresentOrElse(this::send, context::sendJoin);
+      context.onJoinSent();
+    }
+
+    @Override
+    public void leaveRoom() {
       script.leave().ifPresent(this::send);
     }
 
-    /** Sends the handshake's frames up to the next wait. At its end, joins the room. */
+    /** Sends the handshake's frames up to the next wait. At its end, joins the rooms. */
     private void runHandshakeFrom(int first) {
       for (step = first; step < script.handshake().size(); step++) {
         if (!(script.handshake().get(step) instanceof FrameScript.Send next)) {
@@ -81,13 +105,9 @@ public record PlainProtocol(MessageReader messages, FrameScript script) implemen
         send(next.frame());
       }
       script
-          .resume()
-          .filter(frame -> context.cursor() != null)
-          .ifPresentOrElse(this::send, context::sendJoin);
-      script
           .heartbeat()
           .ifPresent(beat -> context.repeat(beat.interval(), () -> send(beat.frame())));
-      context.onSubscribed(context.cursor());
+      context.onReady();
     }
 
     /** Applies the first of the script's replies that matches a frame. */

@@ -1,6 +1,7 @@
 package dev.fanoutbench.loadgen.protocol;
 
 import java.util.Map;
+import java.util.Optional;
 
 /** How a server subscribes a client, wraps messages, and resumes. */
 public interface Protocol {
@@ -21,6 +22,14 @@ public interface Protocol {
      */
     void onData(byte[] bytes, int from, int to);
 
+    /**
+     * Joins the context's room. Called for each room once the handler has said that it is ready.
+     */
+    default void joinRoom() {}
+
+    /** Leaves the context's room. */
+    default void leaveRoom() {}
+
     /** Called before a subscribed client closes its connection on purpose. */
     default void onLeave() {}
 
@@ -39,6 +48,20 @@ public interface Protocol {
   }
 
   Handler newHandler(ProtocolContext context);
+
+  /**
+   * Returns why a connection cannot join rooms once it is open; empty if it can.
+   *
+   * @param leaves whether it must also leave them
+   */
+  default Optional<String> whyOneRoom(boolean leaves) {
+    return Optional.of("its protocol has one room on each connection");
+  }
+
+  /** Whether the server confirms a leave, and then sends nothing more of that room. */
+  default boolean confirmsLeaves() {
+    return false;
+  }
 
   /** Whether every message must carry a cursor, so that a missing one is a set-up error. */
   default boolean requiresCursors() {

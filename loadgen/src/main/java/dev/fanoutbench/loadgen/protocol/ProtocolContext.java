@@ -7,7 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The operations and callbacks of a client that a protocol handler uses. */
+/**
+ * The operations and callbacks of a client that a protocol handler uses. Those that concern a room
+ * apply to the <i>context's room</i>: the one that is being joined or left, or that the current
+ * frame has named, or that its last message was for. A client of one room has only that one.
+ */
 public interface ProtocolContext extends FanoutFrameParser.Listener {
   /** Whether the client resumes after a reconnect, if the server supports that. */
   boolean resumes();
@@ -17,6 +21,42 @@ public interface ProtocolContext extends FanoutFrameParser.Listener {
 
   /** Returns the index of this run's first marker in a range, or -1. */
   int findMarker(byte[] bytes, int from, int to);
+
+  /** Whether the client joins rooms on an open connection, and not by connecting. */
+  default boolean sharesConnection() {
+    return false;
+  }
+
+  String roomName();
+
+  /**
+   * Makes the room that a frame names the context's. Returns whether the client wants to be in it.
+   */
+  default boolean selectRoom(String name) {
+    return true;
+  }
+
+  /** Forgets the room that an earlier record of the same frame has named. */
+  default void selectNoRoom() {}
+
+  /** Selects the room whose name is somewhere in a frame that has not named one otherwise. */
+  default void selectRoomNamedIn(byte[] bytes, int from, int to) {}
+
+  /** Called when the connection can take joins. */
+  void onReady();
+
+  /** Called for a join that the protocol does not confirm. */
+  default void onJoinSent() {
+    onSubscribed(cursor());
+  }
+
+  /** Called when the server cannot serve a room now, and keeps the connection. */
+  default void onJoinRefused(String reason) {
+    onDisconnectPacket(reason);
+  }
+
+  /** Called when the server has confirmed a leave. */
+  default void onLeft() {}
 
   boolean isSubscribed();
 

@@ -14,11 +14,13 @@ import java.util.Optional;
  * ASP.NET Core SignalR's JSON hub protocol on a WebSocket.
  *
  * @param method the hub method that joins a room; empty if the URL names the room
+ * @param leaveMethod the hub method that leaves one, with the same arguments
  * @param publishMethod the hub method that a publisher invokes, with its body as the arguments
  * @param stateful whether clients negotiate a session, and reconnect to it statefully
  */
 record SignalRProtocol(
     Optional<Template> method,
+    Optional<Template> leaveMethod,
     JsonTemplate arguments,
     Optional<Template> publishMethod,
     boolean stateful,
@@ -28,12 +30,14 @@ record SignalRProtocol(
       new ProtocolKind(
           "signalr",
           ProtocolKind.WS_OR_HTTP,
-          List.of("method", "arguments", "stateful", "resume", ProtocolKind.PUBLISH_TO),
+          List.of(
+              "method", "leave-method", "arguments", "stateful", "resume", ProtocolKind.PUBLISH_TO),
           SignalRProtocol::read);
 
   private static final String SEPARATOR = "\u001e";
   private static final BytePattern RECORD_END = new BytePattern(SEPARATOR);
-  private static final String JOIN_ID = "join";
+  private static final String JOIN_PREFIX = "join:";
+  private static final String LEAVE_ID = "leave";
 
   // The types of hub messages. Those up to CANCEL_INVOCATION are numbered in a stateful session.
   private static final int INVOCATION = 1;
@@ -64,6 +68,7 @@ record SignalRProtocol(
     }
     return new SignalRProtocol(
         settings.text("method"),
+        settings.text("leave-method"),
         settings.array("arguments").orElse(new JsonTemplate(Json.array(), Map.of())),
         publishMethod,
         settings.flag("stateful"),
@@ -78,6 +83,16 @@ record SignalRProtocol(
   @Override
   public boolean acknowledgesPublishes() {
     return true;
+  }
+
+  @Override
+  public Optional<String> whyOneRoom(boolean leaves) {
+    if (stateful) {
+      return Optional.of("a stateful session is measured in one room only");
+    }
+    return leaves && leaveMethod.isEmpty()
+        ? Optional.of("its file has no \"leave-method\"")
+        : messages.whyOneRoom();
   }
 
   @Override
@@ -167,6 +182,7 @@ record SignalRProtocol(
       } else if (type == COMPLETION) {
         onCompletion(record);
       } else if (type <= STREAM_ITEM) {
+        context.selectNoRoom();
         messages.read(bytes, from, end, context);
         // The server waits for the result of an invocation that has an ID.
         if (type == INVOCATION && record.has("invocationId")) {
@@ -185,12 +201,22 @@ record SignalRProtocol(
       // A server times a client out only once it has had a ping from it.
       send(message(PING));
       startTimers();
-      if (method.isPresent()) {
-        sendNumbered(
-            invocation(JOIN_ID, method.get()).set("arguments", arguments.fill(context::fill)));
-      } else {
-        onJoined();
-      }
+      context.onReady();
+    }
+
+    @Override
+    public void joinRoom() {
+      method.ifPresentOrElse(
+          target -> invoke(JOIN_PREFIX + context.roomName(), target), this::onJoined);
+    }
+
+    @Override
+    public void leaveRoom() {
+      leaveMethod.ifPresent(target -> invoke(LEAVE_ID, target));
+    }
+
+    private void invoke(String id, Template target) {
+      sendNumbered(invocation(id, target).set("arguments", arguments.fill(context::fill)));
     }
 
     private void startTimers() {
@@ -218,9 +244,10 @@ record SignalRProtocol(
     private void onCompletion(JsonNode record) {
       String id = record.path("invocationId").asText();
       String error = "SignalR invocation error: " + record.path("error").asText();
-      if (id.equals(JOIN_ID) && record.hasNonNull("error")) {
+      if (id.startsWith(JOIN_PREFIX) && record.hasNonNull("error")) {
         context.onDisconnectPacket(error);
-      } else if (id.equals(JOIN_ID)) {
+      } else if (id.startsWith(JOIN_PREFIX)) {
+        context.selectRoom(id.substring(JOIN_PREFIX.length()));
         onJoined();
       } else if (record.hasNonNull("error")) {
         // The method may have published before it threw.

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.workers.api.Handler;
 import java.time.Duration;
@@ -22,13 +23,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace the namespace, which starts with a slash
  * @param auth what the server finds in {@code handshake.auth}
+ * @param leave the event that leaves a room
  */
-public record SocketIoProtocol(Template namespace, Map<String, Template> auth) implements Protocol {
+public record SocketIoProtocol(
+    Template namespace, Map<String, Template> auth, Optional<Template> leave) implements Protocol {
   static final ProtocolKind KIND =
       new ProtocolKind(
           "socket.io",
           ProtocolKind.WS,
-          List.of("join", "auth", "namespace"),
+          List.of("join", "leave", "auth", "namespace"),
           SocketIoProtocol::read);
 
   private static final String MAIN_NAMESPACE = "/";
@@ -58,7 +61,17 @@ public record SocketIoProtocol(Template namespace, Map<String, Template> auth) i
     }
     return new SocketIoProtocol(
         new Template(namespace.text().replaceFirst("^/?", "/"), namespace.variables()),
-        settings.texts("auth"));
+        settings.texts("auth"),
+        settings.text("leave"));
+  }
+
+  @Override
+  public Optional<String> whyOneRoom(boolean leaves) {
+    if (namespace.uses(Placeholders.ROOM)
+        || auth.values().stream().anyMatch(value -> value.uses(Placeholders.ROOM))) {
+      return Optional.of("its namespace or auth names the room");
+    }
+    return Optional.of("its file has no \"leave\"").filter(cause -> leaves && leave.isEmpty());
   }
 
   @Override
@@ -74,6 +87,14 @@ public record SocketIoProtocol(Template namespace, Map<String, Template> auth) i
 
     /** The namespace as packets name it; empty for the main one. */
     private String prefix = "";
+
+    /** The offset of the session's last event, in any room; empty if there is none. */
+    private byte[] offset = {};
+
+    /**
+     * Whether the rooms that are being joined were in a session that the server did not recover.
+     */
+    private boolean lostSession;
 
     private int attachmentsLeft;
 
@@ -137,8 +158,9 @@ public record SocketIoProtocol(Template namespace, Map<String, Template> auth) i
       auth.forEach((name, value) -> credentials.put(name, context.fill(value)));
       if (pid != null) {
         credentials.put("pid", pid);
-        Optional.ofNullable(context.cursor())
-            .ifPresent(offset -> credentials.put("offset", offset));
+        if (offset.length > 0) {
+          credentials.put("offset", new String(offset, UTF_8));
+        }
       }
       context.send("40" + prefix + (credentials.isEmpty() ? "" : credentials));
     }
@@ -191,15 +213,20 @@ public record SocketIoProtocol(Template namespace, Map<String, Template> auth) i
                 ? new byte[0]
                 : Arrays.copyOfRange(bytes, offsetFrom, Math.max(offsetFrom, end));
       } else if (start >= 0 && offsetFrom <= end) {
-        context.onId(bytes, offsetFrom, end);
+        setOffset(Arrays.copyOfRange(bytes, offsetFrom, end));
       }
     }
 
     private void onAttachment(byte[] bytes, int from, int to) {
       MessageReader.WITHOUT_RESUME.read(bytes, from, to, context);
       if (--attachmentsLeft == 0 && pendingOffset.length > 0) {
-        context.onId(pendingOffset, 0, pendingOffset.length);
+        setOffset(pendingOffset);
       }
+    }
+
+    private void setOffset(byte[] latest) {
+      offset = latest;
+      context.onId(latest, 0, latest.length);
     }
 
     private void onConnected(JsonNode answer) {
@@ -210,16 +237,28 @@ public record SocketIoProtocol(Template namespace, Map<String, Template> auth) i
       }
       String newPid = answer.path("pid").textValue();
       boolean recovered = pid != null && pid.equals(newPid);
-      if (recovered) {
-        context.onSubscribed(context.cursor());
-      } else if (!context.isSubscribed()) {
-        context.onSubscribedWithoutResume(null);
+      lostSession = pid != null && !recovered;
+      offset = recovered ? offset : new byte[0];
+      pid = context.resumes() ? newPid : null;
+      context.onReady();
+      lostSession = false;
+    }
+
+    @Override
+    public void joinRoom() {
+      if (lostSession) {
+        context.onId(offset, 0, 0);
       }
-      if (pid != null && !recovered) {
+      context.onJoinSent();
+      if (lostSession) {
         context.onGap("not-recovered");
       }
-      pid = context.resumes() ? newPid : null;
       context.joinFrame().map(this::inNamespace).ifPresent(context::send);
+    }
+
+    @Override
+    public void leaveRoom() {
+      leave.map(context::fill).map(this::inNamespace).ifPresent(context::send);
     }
 
     /** Moves an event of the main namespace into this client's. Other frames stay as they are. */

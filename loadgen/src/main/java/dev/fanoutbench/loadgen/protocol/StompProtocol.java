@@ -46,7 +46,9 @@ record StompProtocol(
               "publish.receipt"),
           StompProtocol::read);
 
-  private static final String SUBSCRIPTION_ID = "sub-0";
+  /** A subscription's ID is this and its room. */
+  private static final String ID_PREFIX = "sub-";
+
   private static final String HEART_BEAT = "heart-beat";
   private static final Pattern INTERVALS = Pattern.compile("\\s*(\\d{1,9})\\s*,\\s*(\\d{1,9})\\s*");
 
@@ -92,6 +94,13 @@ record StompProtocol(
   @Override
   public boolean acknowledgesPublishes() {
     return receipts;
+  }
+
+  @Override
+  public Optional<String> whyOneRoom(boolean leaves) {
+    return connectHeaders.values().stream().anyMatch(value -> value.uses(Placeholders.ROOM))
+        ? Optional.of("its connect-headers name the room")
+        : messages.whyOneRoom();
   }
 
   @Override
@@ -190,15 +199,29 @@ record StompProtocol(
       escapes = !List.of("", "1.0").contains(frame.header("version"));
       startHeartbeats(
           INTERVALS.matcher(offeredIntervals), INTERVALS.matcher(frame.header(HEART_BEAT)));
+      context.onReady();
+    }
+
+    @Override
+    public void leaveRoom() {
+      send(StompFrame.encode("UNSUBSCRIBE", Map.of("id", subscriptionId()), ""));
+    }
+
+    private String subscriptionId() {
+      return headerValue(Template.of(ID_PREFIX + "{room}"));
+    }
+
+    @Override
+    public void joinRoom() {
       Map<String, String> headers = new LinkedHashMap<>();
-      headers.put("id", SUBSCRIPTION_ID);
+      headers.put("id", subscriptionId());
       headers.put("destination", headerValue(destination));
       subscribeHeaders.forEach((name, value) -> headers.put(name, headerValue(value)));
       headers.values().removeIf(String::isEmpty);
       acknowledges = !headers.getOrDefault("ack", "auto").equals("auto");
       send(StompFrame.encode("SUBSCRIBE", headers, ""));
       // Spring's own broker sends no receipt, so nothing confirms a subscription.
-      context.onSubscribed(context.cursor());
+      context.onJoinSent();
     }
 
     /** Each side states how often it can send, and then how often it wants to receive. */
@@ -213,6 +236,10 @@ record StompProtocol(
     }
 
     private void onMessage(StompFrame frame, byte[] bytes, int from) {
+      String id = frame.header("subscription");
+      if (context.sharesConnection() && id.startsWith(ID_PREFIX)) {
+        context.selectRoom(StompFrame.unescape(id.substring(ID_PREFIX.length())));
+      }
       if (!messages.read(bytes, from, frame.bodyTo(), context)) {
         // A notice may carry a cursor too, such as the first one of a client in a quiet room.
         messages.cursor().ifPresent(cursor -> cursor.read(bytes, from, frame.bodyTo(), context));
@@ -222,7 +249,7 @@ record StompProtocol(
         if (frame.header("ack").isEmpty()) {
           // Before version 1.2, a message has no ack header.
           headers.put("message-id", frame.header("message-id"));
-          headers.put("subscription", SUBSCRIPTION_ID);
+          headers.put("subscription", subscriptionId());
         } else {
           headers.put("id", frame.header("ack"));
         }

@@ -141,7 +141,7 @@ public final class SocketPublishers implements Publishers {
     }
 
     @Override
-    public void onJoined(NodeEndpoint node, @Nullable String cursor) {
+    public void onEstablished(NodeEndpoint node) {
       trace.endSetUp();
     }
 

@@ -11,6 +11,7 @@ import dev.fanoutbench.checker.history.ClientHistory.Gap;
 import dev.fanoutbench.checker.history.ClientHistory.Span;
 import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.checker.history.ConnectionFailure;
+import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.result.History.Closer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,19 +32,13 @@ public final class ClientHistoryCodec {
 
   public static ClientHistory read(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
+    int client = in.getInt();
+    int room = in.getInt();
+    List<Connection> connections = readConnections(in);
     return new ClientHistory(
-        in.getInt(),
-        in.getInt(),
-        readList(
-            in,
-            () ->
-                new Connection(
-                    readText(in),
-                    in.getLong(),
-                    in.getLong(),
-                    in.getInt() == 1,
-                    in.getInt() == 1 ? readReason(in) : null,
-                    in.getLong())),
+        client,
+        room,
+        connections,
         readList(in, () -> new Gap(in.getLong(), readText(in))),
         readList(in, () -> new Epoch(in.getInt(), in.getInt())),
         readList(in, () -> readList(in, () -> new Span(in.getInt(), in.getInt(), in.getInt()))),
@@ -59,24 +54,15 @@ public final class ClientHistoryCodec {
                     in.getLong(),
                     in.getLong(),
                     in.getLong())),
-        in.getLong());
+        in.getLong(),
+        new Stay(in.getInt(), in.getLong(), in.getLong(), in.getLong(), in.getLong()),
+        in.getInt() == 1 ? connections : readConnections(in));
   }
 
   public byte[] write(ClientHistory client) {
     buffer.clear();
     putInts(client.client(), client.room());
-    putList(
-        client.connections(),
-        connection -> {
-          put(connection.node());
-          putLongs(connection.fromNanos(), connection.toNanos());
-          CloseReason close = connection.close();
-          putInts(connection.resumed() ? 1 : 0, close == null ? 0 : 1);
-          if (close != null) {
-            put(close);
-          }
-          putLongs(connection.ageNanos());
-        });
+    putList(client.connections(), this::put);
     putList(
         client.gaps(),
         gap -> {
@@ -99,6 +85,15 @@ public final class ClientHistoryCodec {
           putLongs(refusal.fromNanos(), refusal.toNanos(), refusal.count(), refusal.ageNanos());
         });
     putLongs(client.corrupted());
+    Stay stay = client.stay();
+    putInts(stay.number());
+    putLongs(
+        stay.optionalFromNanos(), stay.owedFromNanos(), stay.owedToNanos(), stay.optionalToNanos());
+    boolean ownsSockets = client.sockets().equals(client.connections());
+    putInts(ownsSockets ? 1 : 0);
+    if (!ownsSockets) {
+      putList(client.sockets(), this::put);
+    }
     return Arrays.copyOf(buffer.array(), buffer.position());
   }
 
@@ -109,6 +104,19 @@ public final class ClientHistoryCodec {
       list.add(element.get());
     }
     return list;
+  }
+
+  private static List<Connection> readConnections(ByteBuffer in) {
+    return readList(
+        in,
+        () ->
+            new Connection(
+                readText(in),
+                in.getLong(),
+                in.getLong(),
+                in.getInt() == 1,
+                in.getInt() == 1 ? readReason(in) : null,
+                in.getLong()));
   }
 
   private static CloseReason readReason(ByteBuffer in) {
@@ -127,6 +135,17 @@ public final class ClientHistoryCodec {
   private <T> void putList(List<T> list, Consumer<T> element) {
     putInts(list.size());
     list.forEach(element);
+  }
+
+  private void put(Connection connection) {
+    put(connection.node());
+    putLongs(connection.fromNanos(), connection.toNanos());
+    CloseReason close = connection.close();
+    putInts(connection.resumed() ? 1 : 0, close == null ? 0 : 1);
+    if (close != null) {
+      put(close);
+    }
+    putLongs(connection.ageNanos());
   }
 
   private void put(CloseReason reason) {

@@ -45,20 +45,24 @@ public final class ClientLogArchive implements AutoCloseable {
     return log;
   }
 
-  /** Returns each client's whole history, by joining its stored segments to its last one. */
+  /** Returns each subscription's whole history, by joining its stored segments to its last one. */
   public List<ClientHistory> histories(List<ClientHistory> lastSegments) throws IOException {
-    Map<Integer, List<ClientHistory>> earlier = new HashMap<>();
+    Map<List<Integer>, List<ClientHistory>> earlier = new HashMap<>();
     segments.readBack(
         entry -> {
           ClientHistory segment = ClientHistoryCodec.read(entry);
-          earlier.computeIfAbsent(segment.client(), client -> new ArrayList<>()).add(segment);
+          earlier.computeIfAbsent(keyOf(segment), key -> new ArrayList<>()).add(segment);
         });
     List<ClientHistory> whole = new ArrayList<>(lastSegments.size());
     for (ClientHistory last : lastSegments) {
-      List<ClientHistory> stored = earlier.remove(last.client());
+      List<ClientHistory> stored = earlier.remove(keyOf(last));
       whole.add(stored == null ? last : last.withEarlierSegments(stored));
     }
     return whole;
+  }
+
+  private static List<Integer> keyOf(ClientHistory segment) {
+    return List.of(segment.client(), segment.stay().number());
   }
 
   @Override

@@ -92,7 +92,7 @@ public final class LocalLoadGenerator implements LoadGenerator {
           "clients",
           () -> {
             subscribers.check();
-            return subscribers.collect(client -> !client.isSubscribed(), RecordedClient::problem);
+            return subscribers.collect(client -> !client.isInAllRooms(), RecordedClient::problem);
           });
     } catch (ClientProgramException e) {
       throw withDetails(SetupStep.CONNECT.failed(String.valueOf(e.getMessage())));
@@ -146,7 +146,10 @@ public final class LocalLoadGenerator implements LoadGenerator {
   public Logs stop() throws IOException, InterruptedException {
     subscribers.finish();
     List<ClientHistory> clients =
-        archive.histories(subscribers.collect(client -> true, client -> client.log().history()));
+        archive.histories(
+            subscribers.collect(client -> true, client -> client.recorder().histories()).stream()
+                .flatMap(List::stream)
+                .toList());
     return new Logs(
         pacer.publishes(),
         clients,
@@ -162,12 +165,12 @@ public final class LocalLoadGenerator implements LoadGenerator {
   public void saveTraces(Path folder) throws IOException {
     subscribers.disconnectAll();
     List<RecordedClient> clients =
-        subscribers.collect(client -> client.log().client() < traced, client -> client);
+        subscribers.collect(client -> client.number() < traced, client -> client);
     for (RecordedClient client : clients) {
       client
           .trace()
           .save(
-              folder.resolve("trace-client-" + client.log().client() + ".jsonl"),
+              folder.resolve("trace-client-" + client.number() + ".jsonl"),
               context.config().secrets());
     }
   }

@@ -15,10 +15,14 @@ import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunWarnings;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Sends probes, which are uncounted messages, to find when a run can start and when it is over. */
 final class StartAndEndProber {
@@ -27,6 +31,10 @@ final class StartAndEndProber {
   private static final Duration RECONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration CLOSING_TIMEOUT = Duration.ofSeconds(30);
   private static final long INTERVAL_NANOS = MILLISECONDS.toNanos(100);
+
+  /** Limits probes to 10,000 a second, so that they leave no backlog for the run. */
+  private static final int ROOMS_PER_ROUND = 1000;
+
   private static final int MAX_NAMED = 10;
 
   private final LoadContext context;
@@ -40,7 +48,10 @@ final class StartAndEndProber {
     this.publishers = publishers;
   }
 
-  /** Sends opening probes until every client has received one, or throws on timeout. */
+  /**
+   * Sends opening probes until every client has received one, or throws once none has arrived for a
+   * while.
+   */
   void awaitOpeningProbes(Consumer<ProbeRequest> sender)
       throws SetupException, InterruptedException {
     Predicate<RecordedClient> probed = client -> client.hasSeen(Marker.OPENING_PROBE);
@@ -61,7 +72,11 @@ final class StartAndEndProber {
         .filter(room -> context.slice().publishes(context.schedule().track(room, 0)))
         .forEach(
             room ->
-                publishers.publish(0, room, context.marker().probe(request.kind()), outcome -> {}));
+                publishers.publish(
+                    0,
+                    room,
+                    context.marker().probe(context.schedule().track(room, 0), request.kind()),
+                    outcome -> {}));
   }
 
   /**
@@ -69,14 +84,14 @@ final class StartAndEndProber {
    * message that an absent client still needs.
    */
   void awaitReconnects() throws InterruptedException {
-    Polling.until(
-        RECONNECT_TIMEOUT.plus(context.reconnect().longestWait()), this::allAreSubscribed);
+    Polling.whileProgressing(
+        RECONNECT_TIMEOUT.plus(context.reconnect().longestWait()), this::absentClients);
   }
 
   /** Sends closing probes until each client has all messages or is idle for {@code quiet}. */
   void awaitClosingProbes(Duration quiet, Consumer<ProbeRequest> sender)
       throws InterruptedException {
-    Predicate<RecordedClient> complete = client -> client.log().isComplete();
+    Predicate<RecordedClient> complete = client -> client.recorder().isComplete();
     Predicate<RecordedClient> isQuiet =
         client ->
             context.clock().nowNanos() - client.recorder().lastActiveNanos() > quiet.toNanos();
@@ -93,9 +108,9 @@ final class StartAndEndProber {
         complete.or(isQuiet).negate(),
         "still got messages at the deadline: inconclusive",
         diagnostics::invalidate);
-    reportIfAny(client -> !client.isSubscribed(), "never reconnected", diagnostics::warn);
+    reportIfAny(client -> !client.isInAllRooms(), "never reconnected", diagnostics::warn);
     reportIfAny(
-        probed.negate().and(RecordedClient::isSubscribed),
+        probed.negate().and(RecordedClient::isInAllRooms),
         "stayed connected but got no closing probe",
         diagnostics::warn);
   }
@@ -103,8 +118,7 @@ final class StartAndEndProber {
   private void failIfAny(Predicate<RecordedClient> condition, String problem)
       throws SetupException {
     List<Map.Entry<Integer, String>> frames =
-        subscribers.collect(
-            condition, client -> Map.entry(client.log().client(), client.lastFrames()));
+        subscribers.collect(condition, client -> Map.entry(client.number(), client.lastFrames()));
     if (!frames.isEmpty()) {
       throw SetupStep.FIRST_PROBE.failed(
           "%s %s%nThe last frames of one:%s"
@@ -115,31 +129,48 @@ final class StartAndEndProber {
     }
   }
 
-  private boolean allAreSubscribed() {
+  private long absentClients() {
     subscribers.check();
-    return subscribers.numbersOf(client -> !client.isSubscribed()).isEmpty();
+    return subscribers.numbersOf(client -> !client.isInAllRooms()).size();
   }
 
   private boolean probeUntil(
       int kind, Predicate<RecordedClient> done, Duration timeout, Consumer<ProbeRequest> sender)
       throws InterruptedException {
+    Deque<Integer> unprobed = new ArrayDeque<>();
     boolean inTime =
-        Polling.until(
+        Polling.whileProgressing(
             timeout,
             () -> {
               subscribers.check();
               if (System.nanoTime() - nextRoundNanos >= 0) {
                 nextRoundNanos = System.nanoTime() + INTERVAL_NANOS;
-                List<Integer> rooms =
-                    subscribers.collect(
-                        client -> client.isSubscribed() && !client.hasSeen(kind),
-                        client -> client.log().room());
-                sender.accept(new ProbeRequest(kind, rooms.stream().distinct().toList()));
+                sender.accept(new ProbeRequest(kind, nextRooms(kind, unprobed)));
               }
-              return subscribers.numbersOf(done.negate()).isEmpty();
+              return subscribers
+                  .collect(
+                      done.negate(), client -> 1 + client.recorder().roomsWithout(kind).count())
+                  .stream()
+                  .mapToLong(Long::longValue)
+                  .sum();
             });
     sender.accept(new ProbeRequest(kind, List.of()));
     return inTime;
+  }
+
+  /** Takes the rooms of one round from a queue, which is refilled with those that lack a probe. */
+  private List<Integer> nextRooms(int kind, Deque<Integer> unprobed) {
+    if (unprobed.isEmpty()) {
+      subscribers
+          .collect(client -> true, client -> client.recorder().roomsWithout(kind).toArray())
+          .stream()
+          .flatMapToInt(IntStream::of)
+          .distinct()
+          .forEach(unprobed::add);
+    }
+    return Stream.generate(unprobed::remove)
+        .limit(Math.min(ROOMS_PER_ROUND, unprobed.size()))
+        .toList();
   }
 
   private void reportIfAny(

@@ -3,6 +3,7 @@ package dev.fanoutbench.loadgen.shard;
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.Flakiness;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.target.EndpointSpec;
 import dev.fanoutbench.support.Failures;
@@ -127,10 +128,15 @@ final class CommandReader implements AutoCloseable {
     } else if (command instanceof CoordinatorCommand.DisturbClients disturb) {
       BitSet selected = BitSet.valueOf(disturb.clients());
       Long rate = disturb.bytesPerSecond();
+      Flakiness flakiness = disturb.flakiness();
 
       undoActions.put(
           disturb.number(),
-          rate == null ? load.clients.disconnect(selected) : load.clients.throttle(selected, rate));
+          rate != null
+              ? load.clients.throttle(selected, rate)
+              : flakiness != null
+                  ? load.clients.makeFlaky(selected, flakiness)
+                  : load.clients.disconnect(selected));
     } else if (command instanceof CoordinatorCommand.UndoDisturbance undo) {
       requireNonNull(undoActions.remove(undo.number())).run();
     }

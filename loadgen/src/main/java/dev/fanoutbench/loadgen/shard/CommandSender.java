@@ -3,6 +3,7 @@ package dev.fanoutbench.loadgen.shard;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.loadgen.client.ClientControl;
+import dev.fanoutbench.loadgen.client.Flakiness;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.target.EndpointSpec;
 import dev.fanoutbench.loadgen.target.Target;
@@ -71,12 +72,17 @@ final class CommandSender implements ClientControl, AutoCloseable {
 
   @Override
   public Runnable throttle(BitSet selected, long bytesPerSecond) {
-    return disturb(selected, bytesPerSecond);
+    return disturb(selected, bytesPerSecond, null);
   }
 
   @Override
   public Runnable disconnect(BitSet selected) {
-    return disturb(selected, null);
+    return disturb(selected, null, null);
+  }
+
+  @Override
+  public Runnable makeFlaky(BitSet selected, Flakiness flakiness) {
+    return disturb(selected, null, flakiness);
   }
 
   @Override
@@ -85,10 +91,12 @@ final class CommandSender implements ClientControl, AutoCloseable {
     Threads.awaitTermination(thread, RedisClient.REPLY_TIMEOUT);
   }
 
-  private Runnable disturb(BitSet selected, @Nullable Long bytesPerSecond) {
+  private Runnable disturb(
+      BitSet selected, @Nullable Long bytesPerSecond, @Nullable Flakiness flakiness) {
     int number = disturbances.incrementAndGet();
     sendAsync(
-        new CoordinatorCommand.DisturbClients(number, selected.toByteArray(), bytesPerSecond));
+        new CoordinatorCommand.DisturbClients(
+            number, selected.toByteArray(), bytesPerSecond, flakiness));
     return () -> sendAsync(new CoordinatorCommand.UndoDisturbance(number));
   }
 

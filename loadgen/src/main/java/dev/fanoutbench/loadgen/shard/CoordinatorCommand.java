@@ -2,6 +2,7 @@ package dev.fanoutbench.loadgen.shard;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.fanoutbench.loadgen.client.Flakiness;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.target.EndpointSpec;
 import dev.fanoutbench.testbed.run.RunClock;
@@ -43,9 +44,12 @@ sealed interface CoordinatorCommand {
 
   record Probe(ProbeRequest request) implements CoordinatorCommand {}
 
-  /** Throttles the clients in a bit set to a read rate, or disconnects them if it is null. */
+  /**
+   * Throttles the clients in a bit set to a read rate, makes them flaky, or else disconnects them.
+   */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record DisturbClients(int number, byte[] clients, @Nullable Long bytesPerSecond)
+  record DisturbClients(
+      int number, byte[] clients, @Nullable Long bytesPerSecond, @Nullable Flakiness flakiness)
       implements CoordinatorCommand {}
 
   record UndoDisturbance(int number) implements CoordinatorCommand {}

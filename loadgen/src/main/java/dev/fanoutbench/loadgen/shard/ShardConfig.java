@@ -22,6 +22,8 @@ public record ShardConfig(
     int fingerprint) {
   public static int fingerprintOf(LoadContext context) {
     return Objects.hash(
-        context.schedule().fingerprint(), context.slice().assignment().fingerprint());
+        context.schedule().fingerprint(),
+        context.subscriptions().fingerprint(),
+        context.slice().assignment().fingerprint());
   }
 }

@@ -17,7 +17,7 @@ public record ShardGroup(
   private static final int MAX_SHARDS = 256;
 
   /** The version of the messages between shards and coordinator. Raise it when they change. */
-  private static final int PROTOCOL_VERSION = 2;
+  private static final int PROTOCOL_VERSION = 3;
 
   public ShardGroup {
     checkCount(count);

@@ -6,6 +6,7 @@ import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.PublishLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.publish.PacingStatistics;
 import dev.fanoutbench.loadgen.run.LoadGenerator;
@@ -28,7 +29,7 @@ final class ShardResultMerger {
   private record Diagnostic(String text, boolean invalidates) {}
 
   private final ShardAssignment assignment;
-  private final int clients;
+  private final Subscriptions subscriptions;
   private final List<ShardResult> results = new ArrayList<>();
   private final PublishLog publishes;
   private final LatencyLog latencies;
@@ -38,10 +39,11 @@ final class ShardResultMerger {
   private CompressionUse compression = CompressionUse.NONE;
   private PacingStatistics pacing = PacingStatistics.empty();
 
-  ShardResultMerger(Schedule schedule, ShardAssignment assignment, int clients, Instant start) {
+  ShardResultMerger(
+      Schedule schedule, ShardAssignment assignment, Subscriptions subscriptions, Instant start) {
     this.orderGraph = new OrderGraph(schedule);
     this.assignment = assignment;
-    this.clients = clients;
+    this.subscriptions = subscriptions;
     this.publishes = new PublishLog(schedule);
     this.latencies = new LatencyLog(start);
   }
@@ -86,7 +88,8 @@ final class ShardResultMerger {
   /** Iterates over the histories by client number, decoding each only when it is reached. */
   private Iterator<ClientHistory> clients() {
     List<Supplier<ClientHistory>> byShard = results.stream().map(ShardResult::clients).toList();
-    return IntStream.range(0, clients)
+    return IntStream.range(0, subscriptions.clients())
+        .flatMap(number -> subscriptions.of(number).stream().mapToInt(each -> number))
         .mapToObj(
             number -> {
               ClientHistory client = byShard.get(assignment.shardOfClient(number)).get();

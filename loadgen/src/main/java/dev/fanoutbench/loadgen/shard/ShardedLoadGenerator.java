@@ -113,7 +113,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
     monitor.await(Phase.RESULT_SENT, GRACE, "send its results");
     ShardResultMerger merger =
         new ShardResultMerger(
-            context.schedule(), context.slice().assignment(), commands.size(), start);
+            context.schedule(), context.slice().assignment(), context.subscriptions(), start);
     for (int shard = 0; shard < group.count(); shard++) {
       try {
         merger.add(new ShardResult(channel.getResult(shard)));
@@ -168,7 +168,7 @@ public final class ShardedLoadGenerator implements LoadGenerator {
   @Override
   public void sendProbes(ProbeRequest request) {
     if (isCoordinator.get() && System.nanoTime() - nextProbeNanos.get() >= 0) {
-      long probed = (long) commands.size() * request.rooms().size() / context.rooms().size();
+      long probed = request.rooms().stream().mapToLong(context.subscriptions()::sizeOf).sum();
       nextProbeNanos.set(System.nanoTime() + probed * NANOS_PER_PROBED_CLIENT);
       commands.sendAsync(new CoordinatorCommand.Probe(request));
     }

@@ -18,6 +18,7 @@ import dev.fanoutbench.testbed.fleet.ProgramBuild;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,16 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
   @Override
   public ClientConfig clientConfig() {
     return ClientConfig.BUILT_IN;
+  }
+
+  /** Allows the node its poll and claim intervals, and a second for a busy machine. */
+  @Override
+  public Duration quiet(List<String> rooms) {
+    return rooms.stream()
+        .map(settings::maxDeliveryDelay)
+        .max(Duration::compareTo)
+        .orElseThrow()
+        .plusSeconds(1);
   }
 
   @Override

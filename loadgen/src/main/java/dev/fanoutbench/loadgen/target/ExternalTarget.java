@@ -22,6 +22,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,6 +77,11 @@ public record ExternalTarget(TargetSpec spec, int maxlen) implements Target {
   @Override
   public ClientConfig clientConfig() {
     return spec.clientConfig();
+  }
+
+  @Override
+  public Duration quiet(List<String> rooms) {
+    return spec.quiet();
   }
 
   @Override

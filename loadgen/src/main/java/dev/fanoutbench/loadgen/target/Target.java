@@ -10,6 +10,7 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,6 +27,9 @@ public interface Target {
       throws IOException, InterruptedException;
 
   ClientConfig clientConfig();
+
+  /** Returns how long the server may hold back a message. */
+  Duration quiet(List<String> rooms);
 
   /** Returns the Redis key that a run may create for a room. */
   Optional<String> keyOf(String room);

@@ -7,6 +7,8 @@ import dev.fanoutbench.infra.template.Placeholders;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
+import dev.fanoutbench.loadgen.protocol.TokenSource;
 import dev.fanoutbench.loadgen.publish.PublishConfig;
 import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.testbed.external.TargetNodes;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A server to test in place of the built-in node.
@@ -61,11 +64,37 @@ public record TargetSpec(
 
   /** Whether clients name their room, in the URL or anywhere else. */
   public boolean supportsRooms() {
-    List<Template> urls =
-        nodes instanceof TargetNodes.Running running
-            ? running.urls()
-            : List.of(((TargetNodes.Started) nodes).subscribe());
-    return clientConfig.namesRoom() || urls.stream().anyMatch(url -> url.uses(Placeholders.ROOM));
+    return clientConfig.namesRoom() || urls().stream().anyMatch(url -> url.uses(Placeholders.ROOM));
+  }
+
+  /**
+   * Returns why a connection cannot join rooms once it is open; empty if it can.
+   *
+   * @param leaves whether it must also leave them
+   */
+  public Optional<String> whyOneRoom(boolean leaves) {
+    boolean ownProtocol =
+        clientConfig.program().isEmpty() && clientConfig.protocol() instanceof FanoutProtocol;
+    Stream<Template> ofConnection =
+        Stream.concat(
+            urls().stream().map(url -> ownProtocol ? FanoutProtocol.withoutRoom(url) : url),
+            clientConfig.headers().values().stream());
+    if (ofConnection.anyMatch(template -> template.uses(Placeholders.ROOM))
+        || clientConfig.tokens().filter(TokenSource::namesRoom).isPresent()) {
+      return Optional.of("its URL, a header or its token names the room");
+    }
+    if (clientConfig.program().isPresent() || ownProtocol) {
+      return Optional.empty();
+    }
+    return clientConfig.namesRoom()
+        ? clientConfig.protocol().whyOneRoom(leaves)
+        : Optional.of("nothing that its clients send has {room}");
+  }
+
+  private List<Template> urls() {
+    return nodes instanceof TargetNodes.Running running
+        ? running.urls()
+        : List.of(((TargetNodes.Started) nodes).subscribe());
   }
 
   /** Whether the target uses the run's Redis, or may do so. */

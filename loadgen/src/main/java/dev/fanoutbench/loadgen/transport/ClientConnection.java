@@ -13,6 +13,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.PrematureChannelClosureException;
@@ -25,6 +26,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes its channel.
 public abstract class ClientConnection extends ChannelInboundHandlerAdapter {
   private static final int MAX_HEAD_BYTES = 64 << 10;
+
+  /** Longer than servers usually take to give a silent client up. */
+  private static final Duration ABANDONED_FOR = Duration.ofMinutes(2);
+
   private static final Pattern SYSTEM_CALL = Pattern.compile("^\\S+\\(\\.\\.\\) failed[^:]*: ");
 
   /** Receives the events of a connection. */
@@ -120,6 +126,33 @@ public abstract class ClientConnection extends ChannelInboundHandlerAdapter {
     setReading(true);
     loop.linger(channel());
     reportClose();
+  }
+
+  /** Drops the connection with a TCP reset. */
+  public final void reset(CloseReason reason) {
+    if (channel().isOpen()) {
+      channel().config().setOption(ChannelOption.SO_LINGER, 0);
+    }
+    close(reason);
+  }
+
+  /**
+   * Reports the connection as closed, but tells the server nothing and leaves the socket unread.
+   */
+  public final void abandon(CloseReason reason) {
+    if (!channel().isActive()) {
+      close(reason);
+    } else if (closeReason == null) {
+      closeReason = reason;
+      setReading(false);
+      loop.schedule(ABANDONED_FOR.toNanos(), this::release);
+      reportClose();
+    }
+  }
+
+  /** Closes the socket of an abandoned connection. */
+  public final void release() {
+    channel().close();
   }
 
   /** Whether the connection takes in data, which a slow or stalled client does not. */

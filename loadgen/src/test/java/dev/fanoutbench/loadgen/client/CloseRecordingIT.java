@@ -10,6 +10,7 @@ import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.History.Closer;
 import dev.fanoutbench.infra.Polling;
@@ -91,7 +92,7 @@ class CloseRecordingIT {
     assertThat(
             Polling.until(
                 Duration.ofSeconds(30),
-                () -> !subscribers.numbersOf(ReconnectingClient::isSubscribed).isEmpty()))
+                () -> !subscribers.numbersOf(RecordedClient::isInAllRooms).isEmpty()))
         .isTrue();
     reset.setSoLinger(true, 0);
     reset.close();
@@ -139,7 +140,8 @@ class CloseRecordingIT {
 
   @Test
   void aDisconnectPacketOfSocketIoIsTheServersClose() throws Exception {
-    SubscriberPool subscribers = subscribers(new SocketIoProtocol(Template.of("/"), Map.of()));
+    SubscriberPool subscribers =
+        subscribers(new SocketIoProtocol(Template.of("/"), Map.of(), Optional.empty()));
 
     Socket socket = answer(ACCEPTED);
     send(socket, frame(0x81, "40{}".getBytes(UTF_8)));
@@ -200,7 +202,8 @@ class CloseRecordingIT {
             "node-1", (InetSocketAddress) server.getLocalSocketAddress(), room -> false);
     return new LoadContext(
         List.of("room"),
-        1,
+        Subscriptions.roundRobin(1, 1),
+        Duration.ofSeconds(2),
         () -> List.of(node),
         ClientConfig.of(protocol, new SecretMasker(Set.of("s3cret"))),
         new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),
@@ -223,7 +226,9 @@ class CloseRecordingIT {
 
   private ClientHistory history(SubscriberPool subscribers) throws IOException {
     closeAfterTest(server.accept());
-    return subscribers.collect(client -> true, client -> client.log().history()).get(0);
+    return subscribers
+        .collect(client -> true, client -> client.recorder().histories().get(0))
+        .get(0);
   }
 
   /** Accepts the next connection, and answers its request with a status. */

@@ -47,7 +47,7 @@ class LagMeterTest {
     }
     assertThat(meter.stall()).isEmpty();
 
-    pass(MARKER.probe(Marker.CLOSING_PROBE), 0);
+    pass(MARKER.probe(0, Marker.CLOSING_PROBE), 0);
     meter.onEvent();
 
     assertThat(meter.stall()).isPresent();

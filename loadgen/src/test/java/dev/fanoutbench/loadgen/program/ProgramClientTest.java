@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fanoutbench.checker.history.ClientHistory;
 import dev.fanoutbench.checker.history.ClientHistory.Span;
-import dev.fanoutbench.checker.history.ClientLog;
 import dev.fanoutbench.checker.history.CloseReason;
 import dev.fanoutbench.checker.history.FaultEvent;
+import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.loadgen.client.ClientProgramException;
 import dev.fanoutbench.loadgen.client.ClientRecorder;
@@ -49,7 +50,8 @@ class ProgramClientTest {
     var context =
         new LoadContext(
             List.of("room"),
-            1,
+            Subscriptions.roundRobin(1, 1),
+            Duration.ofSeconds(2),
             List::of,
             ClientConfig.BUILT_IN,
             policy,
@@ -59,7 +61,9 @@ class ProgramClientTest {
     var recorder =
         new ClientRecorder(
             context,
-            new ClientLog(0, 0, run.schedule()),
+            0,
+            segment -> {},
+            new OrderGraph(run.schedule()),
             new LatencyRecorder(run.clock(), 0, archive));
     client =
         new ProgramClient(
@@ -67,6 +71,7 @@ class ProgramClientTest {
             recorder,
             new FrameTrace(run.clock(), 0),
             new LagMeter(MARKER, () -> nowNanos),
+            line -> {},
             () -> nowNanos);
   }
 
@@ -101,7 +106,7 @@ class ProgramClientTest {
     play("up 0 down +250 1 2 +5");
     print("{'client':0,'event':'up','resumed':true}");
 
-    ClientHistory history = client.log().history();
+    ClientHistory history = client.recorder().histories().get(0);
     assertThat(history.arrivals().get(0)).containsExactly(new Span(0, 1, 1), new Span(1, 3, 2));
     assertThat(history.connections())
         .extracting(ClientHistory.Connection::resumed)
@@ -127,7 +132,7 @@ class ProgramClientTest {
     client.endDrop();
     play("+100 down +500 down up down");
 
-    ClientHistory history = client.log().history();
+    ClientHistory history = client.recorder().histories().get(0);
     assertThat(history.connections())
         .extracting(ClientHistory.Connection::close)
         .containsExactly(
@@ -139,7 +144,7 @@ class ProgramClientTest {
   void aFaultOnAnyNodeCanHitTheClient() {
     play("up");
 
-    String node = client.log().history().connections().get(0).node();
+    String node = client.recorder().histories().get(0).connections().get(0).node();
     assertThat(FaultEvent.Scope.ofNodes(Set.of("node-2")).includes(0, node)).isTrue();
   }
 
@@ -150,7 +155,7 @@ class ProgramClientTest {
     print("{'client':0,'event':'message','data':'welcome'}");
     print("{'data':'" + batch.replace("\"", "\\\"") + "','event':'message','client':0}");
 
-    ClientHistory history = client.log().history();
+    ClientHistory history = client.recorder().histories().get(0);
     assertThat(history.arrivals().get(0)).containsExactly(new Span(0, 2, 1));
     assertThat(history.unexpected() + history.corrupted()).isZero();
   }

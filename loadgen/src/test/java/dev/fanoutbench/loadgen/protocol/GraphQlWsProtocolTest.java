@@ -28,11 +28,11 @@ class GraphQlWsProtocolTest {
             client.receive(
                 "{'type':'connection_ack'}",
                 "{'type':'pong'}",
-                "{'payload':{'data':{'at':'3','m':'Zq1'}},'id':'subscription','type':'next'}"))
+                "{'payload':{'data':{'at':'3','m':'Zq1'}},'id':'room:r1','type':'next'}"))
         .endsWith("subscribed", "Zq1");
     assertThat(client.open("{'type':'connection_ack'}"))
         .endsWith(
-            "sent {'type':'subscribe','id':'subscription','payload':{'query':'subscription','variables':{'after':'3','n':1}}}",
+            "sent {'type':'subscribe','id':'room:r1','payload':{'query':'subscription','variables':{'after':'3','n':1}}}",
             "subscribed");
   }
 
@@ -42,9 +42,9 @@ class GraphQlWsProtocolTest {
       quoteCharacter = '`',
       textBlock =
           """
-      {'id':'subscription','type':'error','payload':[{'message':'no'}]}     ; server closed: GraphQL error [{'message':'no'}]
-      {'id':'subscription','type':'complete'}                               ; server closed: the GraphQL subscription completed
-      {'id':'subscription','type':'next','payload':{'errors':['bad Zq1']}}  ; error: GraphQL error ['bad Zq1']
+      {'id':'room:r1','type':'error','payload':[{'message':'no'}]}     ; server closed: GraphQL error [{'message':'no'}]
+      {'id':'room:r1','type':'complete'}                               ; server closed: the GraphQL subscription completed
+      {'id':'room:r1','type':'next','payload':{'errors':['bad Zq1']}}  ; error: GraphQL error ['bad Zq1']
       {'id':'4','type':'next','payload':{'data':'Zq1'}}                     ; 4 ACKNOWLEDGED
       {'type':'ka'}                                                         ; client closed: the server sent a frame that is not graphql-transport-ws
       """)

@@ -75,7 +75,7 @@ class PlainProtocolTest {
           .containsExactly("sent join r1 " + session, "subscribed");
     }
     assertThat(client.fire(INTERVAL)).containsExactly("sent beat 7");
-    client.handler.onLeave();
+    client.handler.leaveRoom();
     assertThat(client.receive()).containsExactly("sent leave r1");
   }
 

@@ -103,6 +103,16 @@ final class RecordingContext implements ProtocolContext {
   }
 
   @Override
+  public String roomName() {
+    return "r1";
+  }
+
+  @Override
+  public void onReady() {
+    handler.joinRoom();
+  }
+
+  @Override
   public boolean isSubscribed() {
     return subscribed;
   }

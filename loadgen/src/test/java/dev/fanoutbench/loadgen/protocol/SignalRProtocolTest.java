@@ -15,13 +15,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SignalRProtocolTest {
   private static final String END = "\u001e";
   private static final String HANDSHAKE = "{}" + END;
-  private static final String JOINED = "{'type':3,'invocationId':'join'}" + END;
+  private static final String JOINED = "{'type':3,'invocationId':'join:r1'}" + END;
   private static final String GRANTED = "{'connectionToken':'t','useStatefulReconnect':true}";
 
   private static RecordingContext client(boolean stateful) {
     return new RecordingContext(
         new SignalRProtocol(
             Optional.of(template("Join")),
+            Optional.empty(),
             json("['{room}']"),
             Optional.of(template("Send")),
             stateful,
@@ -59,7 +60,7 @@ class SignalRProtocolTest {
                 seed))
         .containsExactly(
             "sent {'type':6}" + END,
-            "sent {'type':1,'invocationId':'join','target':'Join','arguments':['r1']}" + END,
+            "sent {'type':1,'invocationId':'join:r1','target':'Join','arguments':['r1']}" + END,
             "subscribed",
             "Zq1",
             "Zq2");
@@ -72,7 +73,7 @@ class SignalRProtocolTest {
       quoteCharacter = '`',
       textBlock =
           """
-      {'type':3,'invocationId':'join','error':'no'} ; server closed: SignalR invocation error: no
+      {'type':3,'invocationId':'join:r1','error':'no'} ; server closed: SignalR invocation error: no
       {'type':7,'error':'timeout'}                  ; server closed: SignalR close message timeout
       {'type':3,'invocationId':'4','result':'Zq1'}  ; 4 ACKNOWLEDGED
       {'type':3,'invocationId':'4','error':'Zq1'}   ; 4 UNKNOWN

@@ -4,12 +4,14 @@ import static dev.fanoutbench.loadgen.protocol.RecordingContext.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class SocketIoProtocolTest {
   private static RecordingContext client(String namespace) {
     return new RecordingContext(
-        new SocketIoProtocol(template(namespace), Map.of("user", template("u{client}"))));
+        new SocketIoProtocol(
+            template(namespace), Map.of("user", template("u{client}")), Optional.empty()));
   }
 
   @Test

@@ -14,7 +14,7 @@ class StompProtocolTest {
   private static final String CONNECT =
       "CONNECT\naccept-version:1.2,1.1,1.0\nheart-beat:10000,10000\n\n\0";
   private static final String CONNECTED = "CONNECTED\nversion:1.2\n\n\0";
-  private static final String SUBSCRIBE = "SUBSCRIBE\nid:sub-0\ndestination:/topic/a\\cr1\n\n\0";
+  private static final String SUBSCRIBE = "SUBSCRIBE\nid:sub-r1\ndestination:/topic/a\\cr1\n\n\0";
 
   private static RecordingContext client(boolean sockJs) {
     return new RecordingContext(
@@ -83,7 +83,7 @@ class StompProtocolTest {
     assertThat(
             acknowledging("client")
                 .open("CONNECTED\nversion:1.1\n\n\0", "MESSAGE\nmessage-id:m\n\nZq1\0"))
-        .endsWith("sent ACK\nmessage-id:m\nsubscription:sub-0\n\n\0");
+        .endsWith("sent ACK\nmessage-id:m\nsubscription:sub-r1\n\n\0");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.fanoutbench.checker.history.RunHistory;
 import dev.fanoutbench.checker.history.TrimLog;
 import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
+import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.checker.plan.TrafficShape;
 import dev.fanoutbench.checker.result.LatencyLog;
 import dev.fanoutbench.loadgen.client.LoadContext;
@@ -53,7 +54,9 @@ class ShardResultMergerTest {
             new TrafficShape(
                 ROOMS, 1, 2, 40, TrafficShape.Arrivals.POISSON, 1, Duration.ofSeconds(3)),
             seed);
-    ShardAssignment assignment = ShardAssignment.of(schedule, CLIENTS, shards, seed);
+    ShardAssignment assignment =
+        ShardAssignment.of(
+            schedule, Subscriptions.roundRobin(CLIENTS, schedule.rooms()), shards, seed);
     PublishLog all = new PublishLog(schedule);
     List<PublishLog> byShard =
         Stream.generate(() -> new PublishLog(schedule)).limit(shards).toList();
@@ -70,7 +73,12 @@ class ShardResultMergerTest {
             .toList();
     Histogram allNanos = LatencyLog.newHistogram();
 
-    ShardResultMerger merger = new ShardResultMerger(schedule, assignment, CLIENTS, Instant.EPOCH);
+    ShardResultMerger merger =
+        new ShardResultMerger(
+            schedule,
+            assignment,
+            Subscriptions.roundRobin(CLIENTS, schedule.rooms()),
+            Instant.EPOCH);
     for (int shard = 0; shard < shards; shard++) {
       ShardAssignment.Slice slice = new ShardAssignment.Slice(assignment, shard);
       Histogram nanos = LatencyLog.newHistogram();
@@ -98,11 +106,21 @@ class ShardResultMergerTest {
     CheckResult expected =
         CheckResult.check(
             new RunHistory(
-                schedule, assignment, NAMES, all, clients, FAULTS, Map.of(), new TrimLog(), 0));
+                schedule,
+                Subscriptions.roundRobin(1, schedule.rooms()),
+                assignment,
+                NAMES,
+                all,
+                clients,
+                FAULTS,
+                Map.of(),
+                new TrimLog(),
+                0));
     CheckResult found =
         CheckResult.check(
             new RunHistory(
                 schedule,
+                Subscriptions.roundRobin(1, schedule.rooms()),
                 assignment,
                 NAMES,
                 merged.publishes(),
@@ -126,8 +144,14 @@ class ShardResultMergerTest {
             new TrafficShape(
                 ROOMS, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(1)),
             0);
-    ShardAssignment assignment = ShardAssignment.of(schedule, CLIENTS, 3, 0);
-    ShardResultMerger merger = new ShardResultMerger(schedule, assignment, CLIENTS, Instant.EPOCH);
+    ShardAssignment assignment =
+        ShardAssignment.of(schedule, Subscriptions.roundRobin(CLIENTS, schedule.rooms()), 3, 0);
+    ShardResultMerger merger =
+        new ShardResultMerger(
+            schedule,
+            assignment,
+            Subscriptions.roundRobin(CLIENTS, schedule.rooms()),
+            Instant.EPOCH);
     for (int shard = 0; shard < 3; shard++) {
       LoadContext context = context(schedule, new ShardAssignment.Slice(assignment, shard));
       if (shard == 1) {
@@ -184,7 +208,8 @@ class ShardResultMergerTest {
   private static LoadContext context(Schedule schedule, ShardAssignment.Slice slice) {
     return new LoadContext(
         NAMES,
-        0,
+        Subscriptions.roundRobin(CLIENTS, schedule.rooms()),
+        Duration.ofSeconds(2),
         List::of,
         ClientConfig.BUILT_IN,
         null,

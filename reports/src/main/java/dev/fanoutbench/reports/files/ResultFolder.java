@@ -140,6 +140,24 @@ public record ResultFolder(Path path) {
     return clients;
   }
 
+  /** Reads a run's history one client at a time, with all of that client's subscriptions. */
+  public void readHistoryByClient(RunResult run, Consumer<List<History.Client>> action)
+      throws IOException {
+    List<History.Client> own = new ArrayList<>();
+    readHistory(
+        run,
+        next -> {
+          if (!own.isEmpty() && own.get(0).client() != next.client()) {
+            action.accept(List.copyOf(own));
+            own.clear();
+          }
+          own.add(next);
+        });
+    if (!own.isEmpty()) {
+      action.accept(own);
+    }
+  }
+
   /** Streams a run's history one client at a time, in the same order on every call. */
   public void readHistory(RunResult run, Consumer<History.Client> action) throws IOException {
     Path file = folderOf(run).resolve(HISTORY_FILE);

@@ -36,11 +36,15 @@ final class SavedFileSchemas {
           .with(COUNT, "acknowledged", "failed", "unknown", "unknown_unseen", "lost_by_redis")
           .with(NUMBER, "longest_outage_ms");
 
+  private static final JsonShape LOSS_GROUPS =
+      listOf(object().with(COUNT, "count", "owed", "lost"));
   private static final JsonShape LOSS =
       object()
           .with(NUMBER, "predicted")
           .with(COUNT, "without_fault")
-          .with(mapOf(COUNT), "by_cause");
+          .with(mapOf(COUNT), "by_cause")
+          .withOptional(LOSS_GROUPS, "by_room_size")
+          .withOptional(LOSS_GROUPS, "by_absence");
 
   private static final JsonShape EXPECTATION =
       object().with(TEXT, "expectation", "measured").with(BOOLEAN, "held");
@@ -92,6 +96,7 @@ final class SavedFileSchemas {
           .withOptional(mapOf(TEXT), "redis")
           .with(listOf(object().with(NUMBER, "at_ms")), "samples")
           .with(listOf(TALLY.with(COUNT, "client").with(TEXT, "room")), "clients")
+          .withOptional(listOf(TALLY.with(COUNT, "client").with(TEXT, "room")), "subscriptions")
           .withOptional(JOBS, "jobs")
           .withOptional(object().with(COUNT, "count").with(NON_NEGATIVE, "timed_share"), "shards")
           .withOptional(CLOSES, "closes")

@@ -33,6 +33,7 @@ final class ComparisonPage {
     body.add(tables.latency());
     body.addAll(new LatencyCharts(variants).sections());
     body.addAll(List.of(tables.deliveredInTime(), tables.causes()));
+    body.addAll(new PopulationTables(variants).all());
     body.addAll(jobs ? List.of(tables.streams()) : List.of(tables.gaps(), runs.worstClients()));
     body.addAll(
         List.of(tables.publishes(), runs.faults(), runs.expectations(), tables.resources()));

@@ -45,6 +45,8 @@ record VariantTables(List<VariantRuns> variants) {
     if (anyRun(run -> run.totals().needlessGaps() > 0)) {
       tables.add(gaps());
     }
+    new PopulationTables(variants)
+        .all().stream().filter(table -> !table.isEmpty()).forEach(tables::add);
     return tables;
   }
 

@@ -111,7 +111,7 @@ public final class ClientExplanation {
         run,
         each -> {
           clientNumbers.accept(each.client());
-          if (each.client() == client && found.isEmpty()) {
+          if (each.client() == client) {
             found.add(each);
           }
         });
@@ -127,7 +127,7 @@ public final class ClientExplanation {
         TextRenderer.paragraph(builder.heading())
             + (found.isEmpty()
                 ? "This run has no " + nouns.row() + " " + client + ".\n"
-                : TextRenderer.of(builder.timeline(found.get(0), maxEvents))));
+                : TextRenderer.of(builder.timeline(found, maxEvents))));
   }
 
   private String text(ResultFolder folder) {

@@ -1,5 +1,7 @@
 package dev.fanoutbench.reports.result;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.CloseStatistics;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  *     null if payloads were not checked
  * @param orders null if the clients' delivery orders were not compared
  * @param compression null unless the clients offered compression
+ * @param subscriptions null if each client has one subscription, for the whole run
  */
 public record RunResult(
     String name,
@@ -59,7 +62,8 @@ public record RunResult(
     @Nullable CloseStatistics closes,
     @Nullable Long corrupted,
     @Nullable OrderAgreement orders,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CompressionUse compression) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CompressionUse compression,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ClientTally> subscriptions) {
 
   public RunResult {
     if (Stream.of(
@@ -78,6 +82,17 @@ public record RunResult(
 
   /** The share of owed messages that arrived within a time. */
   public record Share(double ms, double share) {}
+
+  /** Returns the counts of each subscription, which are the clients' own if each has only one. */
+  public List<ClientTally> bySubscription() {
+    return requireNonNullElse(subscriptions, clients);
+  }
+
+  /** Returns the share of clients that lost at least one message. */
+  public double shareOfClientsWithLoss() {
+    return (double) clients.stream().filter(client -> client.tally().lost() > 0).count()
+        / clients.size();
+  }
 
   /** Returns the share of deliveries whose latency was measured. */
   public double timedShare() {
@@ -136,6 +151,7 @@ public record RunResult(
         closes,
         corrupted,
         orders,
-        compression);
+        compression,
+        subscriptions);
   }
 }

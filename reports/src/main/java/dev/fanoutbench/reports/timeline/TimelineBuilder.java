@@ -1,6 +1,7 @@
 package dev.fanoutbench.reports.timeline;
 
 import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.FaultRecord;
@@ -67,10 +68,11 @@ public final class TimelineBuilder {
         + (run.valid() ? ")" : ", NOT VALID)");
   }
 
-  /** Builds a client's timeline, shortened if it has more than {@code maxEvents} events. */
-  public ClientTimeline timeline(History.Client client, int maxEvents) {
+  /** Builds a client's timeline from its subscriptions, shortened to {@code maxEvents} events. */
+  public ClientTimeline timeline(List<History.Client> subscriptions, int maxEvents) {
     List<Entry> entries = new ArrayList<>(faults);
-    for (History.Connection connection : client.connections()) {
+    History.Client client = subscriptions.get(0);
+    for (History.Connection connection : socketsOf(client)) {
       String resume = connection.resumed() ? ", and resumed from its cursor" : "";
       entries.add(
           new Entry(
@@ -80,23 +82,60 @@ public final class TimelineBuilder {
       }
     }
     client.refusals().forEach(refusal -> entries.add(refusalEntry(refusal)));
+    for (History.Client each : subscriptions) {
+      History.Stay stay = each.stay();
+      entries.addAll(stay == null ? deliveryEntries(each) : stayEntries(each, stay));
+    }
+    return new ClientTimeline(
+        summary(subscriptions), new TimelineEvents(entries, nouns).events(maxEvents));
+  }
+
+  private static List<History.Connection> socketsOf(History.Client first) {
+    return first.stay() == null ? first.connections() : first.stay().sockets();
+  }
+
+  /** Returns the entries of one of a client's several subscriptions, each with its room. */
+  private List<Entry> stayEntries(History.Client subscription, History.Stay stay) {
+    String room = sanitize(subscription.room());
+    List<Entry> entries = new ArrayList<>();
+    if (stay.fromMs() != null && stay.fromMs() > 0) {
+      entries.add(new Entry(stay.fromMs(), Kind.JOINED, room));
+    }
+    if (stay.toMs() != null) {
+      entries.add(new Entry(stay.toMs(), Kind.LEFT, room));
+    }
+    deliveryEntries(subscription)
+        .forEach(
+            entry ->
+                entries.add(
+                    new Entry(
+                        entry.atMs(),
+                        entry.kind(),
+                        "in " + room + ", " + entry.text(),
+                        entry.details(),
+                        entry.lost())));
+    return entries;
+  }
+
+  private List<Entry> deliveryEntries(History.Client client) {
+    List<Entry> entries = new ArrayList<>();
     for (History.Gap gap : client.gaps()) {
       String needless = gap.needless() ? "; needless, since nothing was lost there" : "";
       entries.add(new Entry(gap.atMs(), Kind.GAP, "reason " + quoted(gap.reason()) + needless));
     }
     groupOverlapping(client.ranges()).forEach(ranges -> entries.add(rangesEntry(ranges)));
-    return new ClientTimeline(
-        summary(client), new TimelineEvents(entries, nouns).events(maxEvents));
+    return entries;
   }
 
-  private String summary(History.Client client) {
-    long silently = count(client, Fate.LOST_SILENTLY);
-    long lost = silently + count(client, Fate.LOST_AND_TOLD);
+  private String summary(List<History.Client> subscriptions) {
+    History.Client client = subscriptions.get(0);
+    long silently = count(subscriptions, Fate.LOST_SILENTLY);
+    long lost = silently + count(subscriptions, Fate.LOST_AND_TOLD);
     List<Fate> notLost =
         nouns == WorkloadTerms.JOBS
             ? List.of(Fate.DONE, Fate.DUPLICATED, Fate.PENDING, Fate.DEAD_LETTERED)
             : List.of(Fate.LIVE, Fate.REPLAYED);
-    long owed = lost + notLost.stream().mapToLong(fate -> count(client, fate)).sum();
+    long owed = lost + notLost.stream().mapToLong(fate -> count(subscriptions, fate)).sum();
     List<String> counts = new ArrayList<>();
     counts.add(
         NumberFormats.count((double) lost)
@@ -106,21 +145,30 @@ public final class TimelineBuilder {
                 : " (" + NumberFormats.count((double) silently) + " silently)"));
     for (Fate fate : nouns.fates()) {
       if (!isLoss(fate)) {
-        addUnlessZero(count(client, fate), nouns.phrase(fate), counts);
+        addUnlessZero(count(subscriptions, fate), nouns.phrase(fate), counts);
       }
     }
     addUnlessZero(
         withUnexpected.getOrDefault(client.client(), Tally.ZERO).unexpected(),
         "unexpected",
         counts);
-    addUnlessZero(client.corrupted() == null ? 0 : client.corrupted(), "corrupted", counts);
+    addUnlessZero(
+        subscriptions.stream().mapToLong(each -> requireNonNullElse(each.corrupted(), 0L)).sum(),
+        "corrupted",
+        counts);
     String sentence =
-        (nouns == WorkloadTerms.JOBS ? "Owed " : "In " + sanitize(client.room()) + ", owed ")
+        (nouns == WorkloadTerms.JOBS
+                ? "Owed "
+                : "In "
+                    + (subscriptions.size() == 1
+                        ? sanitize(client.room())
+                        : subscriptions.size() + " subscriptions")
+                    + ", owed ")
             + Phrases.pluralize(owed, nouns.item())
             + ": "
             + String.join(", ", counts)
             + ".";
-    List<History.Connection> connections = client.connections();
+    List<History.Connection> connections = socketsOf(client);
     boolean stayedDisconnected =
         !connections.isEmpty() && connections.get(connections.size() - 1).toMs() != null;
     return sentence + (stayedDisconnected ? " It did not connect again after its last close." : "");
@@ -237,8 +285,9 @@ public final class TimelineBuilder {
     return fate == Fate.LOST_AND_TOLD || fate == Fate.LOST_SILENTLY;
   }
 
-  private static long count(History.Client client, Fate fate) {
-    return client.ranges().stream()
+  private static long count(List<History.Client> subscriptions, Fate fate) {
+    return subscriptions.stream()
+        .flatMap(each -> each.ranges().stream())
         .filter(range -> range.fate() == fate)
         .mapToLong(TimelineBuilder::size)
         .sum();

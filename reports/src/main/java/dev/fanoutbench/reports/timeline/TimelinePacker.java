@@ -66,7 +66,7 @@ public final class TimelinePacker {
                       .map(affected -> affected.client().client())
                       .toList()),
               Math.max(1, freeBytes / (result.runs().size() - runs.size())));
-      folder.readHistory(run, packer::add);
+      folder.readHistoryByClient(run, packer::add);
       packer.endChunk();
       freeBytes -= packer.usedBytes;
       lowestLeftOut = Math.min(lowestLeftOut, packer.lowestLeftOut);
@@ -88,7 +88,8 @@ public final class TimelinePacker {
             .formatted(MAX_MEGABYTES, nouns.rows(), NumberFormats.count(lowestLeftOut));
   }
 
-  private void add(History.Client client) {
+  private void add(List<History.Client> subscriptions) {
+    History.Client client = subscriptions.get(0);
     if (usedBytes >= budgetBytes && !linked.contains(client.client())) {
       lowestLeftOut = Math.min(lowestLeftOut, client.client());
       return;
@@ -99,7 +100,7 @@ public final class TimelinePacker {
           .append("\":")
           .append(
               ResultJson.MAPPER.writeValueAsString(
-                  builder.timeline(client, ClientTimeline.MAX_EVENTS)));
+                  builder.timeline(subscriptions, ClientTimeline.MAX_EVENTS)));
       clientNumbers.accept(client.client());
       // A small budget needs small chunks, or the last chunk would exceed it by much.
       if (json.length() >= Math.min(CHUNK_CHARS, 4 * budgetBytes)) {

@@ -31,6 +31,8 @@ public record ClientTimeline(String summary, List<Event> events) {
     CONNECTED,
     CLOSED,
     REFUSED,
+    JOINED,
+    LEFT,
     GAP,
     LOST,
     REPLAYED,

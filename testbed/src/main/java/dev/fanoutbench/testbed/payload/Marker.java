@@ -49,8 +49,8 @@ public final class Marker {
   }
 
   /** Returns a probe's payload. It has no padding, so it is cheap at any payload size. */
-  public String probe(int kind) {
-    return OPENING + prefix + digits(0, kind) + CLOSING;
+  public String probe(int track, int kind) {
+    return OPENING + prefix + digits(track, kind) + CLOSING;
   }
 
   /** Returns the first identity in a range of bytes, or {@link #NONE}. Allocates nothing. */

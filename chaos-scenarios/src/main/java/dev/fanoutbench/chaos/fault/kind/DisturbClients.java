@@ -19,18 +19,23 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Slows, stalls or disconnects a share of the clients, chosen by the seed, for a while. */
 record DisturbClients(
     String verb,
     Set<Effect> effects,
-    BiFunction<ClientControl, BitSet, Runnable> disturb,
+    Disturbance disturb,
     double share,
-    Duration length)
+    Duration length,
+    boolean isOneDrop)
     implements Fault {
-  private static final Setting<Double> SHARE =
+  /** Starts to disturb some clients, and returns the action that ends it. */
+  interface Disturbance {
+    Runnable start(ClientControl control, BitSet clients, long seed);
+  }
+
+  static final Setting<Double> SHARE =
       Setting.of("share", ValueTypes.percent(1), "100%", "How many of the clients; one at least.");
   private static final Setting<Long> TO =
       Setting.required("to", ValueTypes.size(1, 1L << 40), "Bytes per second that each reads.");
@@ -48,33 +53,40 @@ record DisturbClients(
                   values,
                   "slow down",
                   THROTTLING,
-                  (control, clients) -> control.throttle(clients, values.get(TO))));
+                  (control, clients, seed) -> control.throttle(clients, values.get(TO))));
   static final FaultKind STALL =
       new FaultKind(
           "stall-clients",
           "Clients stop reading.",
           List.of(SHARE, FaultKind.FOR),
           values ->
-              of(values, "stall", THROTTLING, (control, clients) -> control.throttle(clients, 0)));
+              of(
+                  values,
+                  "stall",
+                  THROTTLING,
+                  (control, clients, seed) -> control.throttle(clients, 0)));
   static final FaultKind DROP =
       new FaultKind(
           "drop-clients",
           "Clients hang up, and later all come back at once.",
           List.of(SHARE, FaultKind.FOR),
-          values -> of(values, "drop", Set.of(Effect.DROPS_CLIENTS), ClientControl::disconnect));
+          values ->
+              new DisturbClients(
+                  "drop",
+                  Set.of(Effect.DROPS_CLIENTS),
+                  (control, clients, seed) -> control.disconnect(clients),
+                  values.get(SHARE),
+                  FaultKind.time(values, FaultKind.FOR),
+                  true));
 
-  private static Fault of(
-      SettingValues values,
-      String verb,
-      Set<Effect> effects,
-      BiFunction<ClientControl, BitSet, Runnable> disturb) {
+  static Fault of(SettingValues values, String verb, Set<Effect> effects, Disturbance disturb) {
     return new DisturbClients(
-        verb, effects, disturb, values.get(SHARE), FaultKind.time(values, FaultKind.FOR));
+        verb, effects, disturb, values.get(SHARE), FaultKind.time(values, FaultKind.FOR), false);
   }
 
   @Override
   public FaultRequirements requirements() {
-    boolean dropsAll = share == 1 && effects.contains(Effect.DROPS_CLIENTS);
+    boolean dropsAll = share == 1 && isOneDrop;
     return FaultRequirements.nodes(
         dropsAll ? Set.of(Control.CLIENTS) : Set.of(Control.CLIENTS, Control.CLIENT_SOCKETS),
         Set.of(),
@@ -87,13 +99,14 @@ record DisturbClients(
     int count = (int) Math.max(1, Math.round(share * control.size()));
     List<Integer> clients =
         IntStream.range(0, control.size()).boxed().collect(toCollection(ArrayList::new));
-    Collections.shuffle(clients, new Random(context.random().nextLong()));
+    long seed = context.random().nextLong();
+    Collections.shuffle(clients, new Random(seed));
     BitSet chosen = new BitSet();
     clients.subList(0, count).forEach(chosen::set);
     context.injectOnClients(
         verb + " " + count + (count == 1 ? " client" : " clients"),
         chosen,
         effects,
-        () -> context.hold(length, List.of(disturb.apply(control, chosen))));
+        () -> context.hold(length, List.of(disturb.start(control, chosen, seed))));
   }
 }

@@ -36,6 +36,7 @@ public record FaultKind(
         DisturbClients.SLOW,
         DisturbClients.STALL,
         DisturbClients.DROP,
+        FlakyClients.KIND,
         KillProducer.KIND,
         CutSubscriptions.KIND,
         KillRedis.KIND,
