@@ -162,11 +162,13 @@ public final class Scenario {
     if (kind() == WorkloadKind.JOBS) {
       return counted(TopLevelSection.NODES, "worker");
     }
+    String roomsEach = describeValues(LoadSection.ROOMS_PER_CLIENT, rooms -> rooms);
     return counted(TopLevelSection.NODES, "node")
         + ", "
         + counted(LoadSection.CLIENTS, "client")
         + " in "
-        + counted(LoadSection.ROOMS, "room");
+        + counted(LoadSection.ROOMS, "room")
+        + (roomsEach.equals("1") ? "" : " (" + roomsEach + " each)");
   }
 
   private <T> T get(Setting<T> single) {

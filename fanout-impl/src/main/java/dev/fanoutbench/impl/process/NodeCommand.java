@@ -162,6 +162,7 @@ public final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--max-rooms-per-client",
       paramLabel = "N",
+      defaultValue = "${sys:fanoutbench.max-rooms-per-client}",
       description = "The most rooms that one connection may be in. Default: 1000.")
   private @Nullable Integer maxRoomsPerClient;
 

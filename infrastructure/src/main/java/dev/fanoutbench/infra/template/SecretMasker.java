@@ -138,6 +138,7 @@ public final class SecretMasker {
         switch (oneByte) {
           case '+', ' ' -> "|[+ ]|%20";
           case '\n' -> "|\\\\n";
+          case ':' -> "|\\\\{1,2}c"; // STOMP's escape, which SockJS escapes again.
           default -> "";
         };
     return "(?:(?:%%(?:25)?|\\\\u00|\\\\x)(?i:%02x)|\\\\?%s%s)".formatted(oneByte, literal, others);

@@ -27,6 +27,12 @@ class TokenMaskerTest {
   }
 
   @Test
+  void aColonInAStompHeaderDoesNotUnmaskASecret() {
+    assertThat(SecretMasker.NONE.plus(List.of("id:secret")).mask("id\\csecret id\\\\csecret"))
+        .isEqualTo("*** ***");
+  }
+
+  @Test
   void aJwtIsMaskedWhole() {
     assertThat(
             SecretMasker.NONE

@@ -10,7 +10,9 @@ import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
 import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
+import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.payload.Marker;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class ClientRecorder {
   /** The allowance for the clock of another shard, by which its messages are due. */
   private static final long CLOCK_MARGIN_NANOS = 50_000_000;
+
+  /** A join is slow if it takes this much longer than the quiet time. */
+  private static final Duration SLOW_JOIN = Duration.ofSeconds(3);
 
   private final LoadContext context;
   private final LatencyRecorder latencies;
@@ -124,6 +129,7 @@ public final class ClientRecorder {
     if (sockets == null) {
       return List.of(first.log.history());
     }
+    reportSlowJoins();
     ClientHistory own = sockets.history();
     return all.stream()
         .map(
@@ -153,6 +159,7 @@ public final class ClientRecorder {
       room.requestNanos = Math.min(room.requestNanos, nowNanos);
     }
     room.retryNanos = ClientHistory.NEVER;
+    room.firstRequestNanos = Math.min(room.firstRequestNanos, nowNanos);
     if (room.log.stay().optionalFromNanos() == ClientHistory.NEVER) {
       room.log.setStay(room.log.stay().optionalFrom(nowNanos - context.quiet().toNanos()));
     }
@@ -292,6 +299,32 @@ public final class ClientRecorder {
         stay.optionalFromNanos() != Long.MIN_VALUE || stay.optionalToNanos() != ClientHistory.NEVER;
     if (bounded && context.clock().faults().begun() > 0) {
       room.log.setStay(stay.optionalFrom(Long.MIN_VALUE).optionalTo(ClientHistory.NEVER));
+    }
+  }
+
+  /** Reports slow joins, since a server could otherwise look lossless by confirming none. */
+  private void reportSlowJoins() {
+    Duration limit = context.quiet().plus(SLOW_JOIN);
+    for (Membership room : all) {
+      long endNanos = Math.min(room.plan.leaveNanos(), context.schedule().lengthNanos());
+      long begunNanos = Math.max(0, room.log.stay().owedFromNanos());
+      if (Math.min(begunNanos, endNanos) - limit.toNanos() <= room.firstRequestNanos) {
+        continue;
+      }
+      if (begunNanos >= endNanos && context.clock().faults().begun() == 0) {
+        context
+            .diagnostics()
+            .invalidate(
+                "with no fault, some joins were not confirmed for the whole of their stays, so what those clients missed cannot be counted");
+      } else {
+        context
+            .diagnostics()
+            .warnOnce(
+                "slow joins",
+                "some joins took over "
+                    + Units.format(limit)
+                    + " to be confirmed, and the messages of that time were not owed");
+      }
     }
   }
 

@@ -43,6 +43,9 @@ public final class Membership {
    */
   long retryNanos = ClientHistory.NEVER;
 
+  /** When the client first asked to join; NEVER if it has not. */
+  long firstRequestNanos = ClientHistory.NEVER;
+
   /** When the client last joined the room or received a message that it can be owed. */
   long lastActiveNanos;
 
@@ -65,10 +68,6 @@ public final class Membership {
   /** Whether messages have begun to be owed. */
   boolean hasBegun() {
     return log.stay().owedFromNanos() != ClientHistory.NEVER;
-  }
-
-  boolean isOver() {
-    return state == State.LEFT || state == State.CLOSED;
   }
 
   /** Sets the cursor, or clears it if the range is empty. Allocates nothing, as a rule. */

@@ -28,6 +28,11 @@ public final class RoomMover {
     /** Leaves a room, and returns whether the server will confirm that. */
     boolean leave(Membership room);
 
+    /** Whether a fault keeps the client from reading the server's answers in time. */
+    default boolean isThrottled() {
+      return false;
+    }
+
     /** Gives up a connection on which the server does not answer. */
     void giveUp(String reason);
   }
@@ -107,7 +112,7 @@ public final class RoomMover {
       return true;
     }
     Membership earlier = recorder.in(room.roomName());
-    if (earlier != null && !earlier.isOver()) {
+    if (earlier != null && !isSilent(earlier, nowNanos)) {
       return false;
     }
     recorder.activate(room);
@@ -116,9 +121,18 @@ public final class RoomMover {
     return true;
   }
 
+  /** Whether a stay's last messages have come. Any other would seem to confirm the next join. */
+  private boolean isSilent(Membership earlier, long nowNanos) {
+    return earlier.state == Membership.State.LEFT
+        && (!earlier.subscribed || nowNanos - earlier.requestNanos >= context.quiet().toNanos());
+  }
+
   private void confirmOrLeave(Membership room, long nowNanos) {
     long quietNanos = context.quiet().toNanos();
-    if (!room.hasBegun() && nowNanos - room.lastActiveNanos >= quietNanos) {
+    // A fault may keep a join from being read for any length of time.
+    if (!room.hasBegun()
+        && nowNanos - room.lastActiveNanos >= quietNanos
+        && context.clock().isCalmSince(nowNanos - quietNanos)) {
       recorder.begin(room, nowNanos);
     }
     if (nowNanos >= room.plan.leaveNanos()
@@ -151,7 +165,9 @@ public final class RoomMover {
   }
 
   private void requireAnswer(Membership room, String request, long nowNanos) {
-    if (nowNanos - ANSWER_TIMEOUT.toNanos() > room.requestNanos) {
+    if (room.requestNanos != ClientHistory.NEVER && client.isThrottled()) {
+      room.requestNanos = nowNanos;
+    } else if (nowNanos - ANSWER_TIMEOUT.toNanos() > room.requestNanos) {
       client.giveUp(
           "the server did not answer a " + request + " within " + Units.format(ANSWER_TIMEOUT));
     }

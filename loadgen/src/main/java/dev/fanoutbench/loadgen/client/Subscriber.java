@@ -18,7 +18,6 @@ import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The harness's own client, which records all that it receives. Belongs to its loop's thread. */
@@ -177,11 +176,7 @@ public final class Subscriber extends ReconnectingClient implements RecordedClie
       String frame = new String(bytes, from, to - from, UTF_8);
       selected =
           recorder.active().stream()
-              .filter(
-                  each ->
-                      Pattern.compile(Pattern.quote(each.roomName()) + "(?!\\w)")
-                          .matcher(frame)
-                          .find())
+              .filter(each -> mentions(frame, each.roomName()))
               .findFirst()
               .orElse(null);
     }
@@ -280,6 +275,13 @@ public final class Subscriber extends ReconnectingClient implements RecordedClie
       return;
     }
     if (mover != null) {
+      if (selected != null && selected != room && context.config().protocol().requiresCursors()) {
+        context
+            .diagnostics()
+            .warnOnce(
+                "batched rooms",
+                "a frame held messages of several rooms, and only one of them got its cursor, so duplicates after a resume may not be the server's fault");
+      }
       selected = room;
       onJoinSent();
     }
@@ -291,6 +293,17 @@ public final class Subscriber extends ReconnectingClient implements RecordedClie
     if (selected != null || !labelled) {
       recorder.gap(selected, reason, readNanos);
     }
+  }
+
+  /** Whether a frame holds a room's name, other than as the start of a longer one. */
+  private static boolean mentions(String frame, String room) {
+    for (int at = -1; (at = frame.indexOf(room, at + 1)) >= 0; ) {
+      int end = at + room.length();
+      if (end == frame.length() || !Character.isLetterOrDigit(frame.charAt(end))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void join(Membership room) {
@@ -327,6 +340,11 @@ public final class Subscriber extends ReconnectingClient implements RecordedClie
       selected = room;
       handler().leaveRoom();
       return context.config().protocol().confirmsLeaves();
+    }
+
+    @Override
+    public boolean isThrottled() {
+      return throttle.isLimited();
     }
 
     @Override

@@ -31,6 +31,7 @@ final class FanoutRoomsHandler implements Protocol.Handler {
 
   @Override
   public void onOpen() {
+    context.sendJoin();
     context.onReady();
   }
 

@@ -47,10 +47,17 @@ public record MessageReader(
       rest = at + gap.orElseThrow().length();
     }
     hasMessage |= context.onMessages(bytes, rest, to);
-    if (hasMessage && cursor.isPresent()) {
+    if (cursor.isPresent() && (hasMessage || awaitsFirstCursor(bytes, from, to, context))) {
       cursor.get().read(bytes, from, to, context);
     }
     return hasMessage;
+  }
+
+  /** A room that is joined during a run gets no probe, so its first cursor may be in a notice. */
+  private static boolean awaitsFirstCursor(
+      byte[] bytes, int from, int to, ProtocolContext context) {
+    context.selectRoomNamedIn(bytes, from, to);
+    return context.sharesConnection() && context.cursor() == null;
   }
 
   private int indexOfGap(byte[] bytes, int from, int to) {

@@ -180,7 +180,7 @@ record SignalRProtocol(
       } else if (!state.receive()) {
         return end + 1;
       } else if (type == COMPLETION) {
-        onCompletion(record);
+        onCompletion(record, bytes, from, end);
       } else if (type <= STREAM_ITEM) {
         context.selectNoRoom();
         messages.read(bytes, from, end, context);
@@ -241,7 +241,7 @@ record SignalRProtocol(
       }
     }
 
-    private void onCompletion(JsonNode record) {
+    private void onCompletion(JsonNode record, byte[] bytes, int from, int to) {
       String id = record.path("invocationId").asText();
       String error = "SignalR invocation error: " + record.path("error").asText();
       if (id.startsWith(JOIN_PREFIX) && record.hasNonNull("error")) {
@@ -249,6 +249,8 @@ record SignalRProtocol(
       } else if (id.startsWith(JOIN_PREFIX)) {
         context.selectRoom(id.substring(JOIN_PREFIX.length()));
         onJoined();
+        // The method may return the messages that the client has missed.
+        messages.read(bytes, from, to, context);
       } else if (record.hasNonNull("error")) {
         // The method may have published before it threw.
         context.onServerError(error);

@@ -78,7 +78,9 @@ public record TargetSpec(
     Stream<Template> ofConnection =
         Stream.concat(
             urls().stream().map(url -> ownProtocol ? FanoutProtocol.withoutRoom(url) : url),
-            clientConfig.headers().values().stream());
+            Stream.concat(
+                clientConfig.headers().values().stream(),
+                clientConfig.join().filter(frame -> ownProtocol).stream()));
     if (ofConnection.anyMatch(template -> template.uses(Placeholders.ROOM))
         || clientConfig.tokens().filter(TokenSource::namesRoom).isPresent()) {
       return Optional.of("its URL, a header or its token names the room");

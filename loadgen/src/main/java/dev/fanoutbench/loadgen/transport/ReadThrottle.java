@@ -41,6 +41,10 @@ public final class ReadThrottle {
     }
   }
 
+  public boolean isLimited() {
+    return !limits.isEmpty();
+  }
+
   public void apply() {
     ClientConnection open = socket.get();
     if (open != null) {

@@ -58,6 +58,8 @@ class RoomMoverTest implements RoomMover.Client, RunClock.TimeSource {
   private final Map<Membership, Deque<Long>> queues = new LinkedHashMap<>();
 
   private ClientRecorder recorder;
+  private final RunWarnings warnings = new RunWarnings();
+  private boolean answers = true;
   private boolean confirms = true;
   private long nowNanos;
   private long withheld;
@@ -75,6 +77,7 @@ class RoomMoverTest implements RoomMover.Client, RunClock.TimeSource {
     assertThat(totals.lost()).isZero();
     assertThat(totals.unexpected()).isZero();
     assertThat(totals.owed()).isGreaterThan(1500);
+    assertThat(warnings.warnings()).isEmpty();
   }
 
   @Test
@@ -109,10 +112,19 @@ class RoomMoverTest implements RoomMover.Client, RunClock.TimeSource {
         .isLessThan(withheld);
   }
 
+  @Test
+  void aServerThatConfirmsNoJoinMakesTheRunInvalid() throws IOException {
+    answers = false;
+    play(Duration.ZERO, (room, dueNanos) -> !room.subscribed);
+    assertThat(warnings.valid()).isFalse();
+  }
+
   @Override
   public void join(Membership room) {
     recorder.joinRequested(room, nowNanos);
-    recorder.subscribed(room, "node", false, confirms, nowNanos);
+    if (answers || nowNanos == 0) {
+      recorder.subscribed(room, "node", false, confirms, nowNanos);
+    }
     queues.put(room, new ArrayDeque<>());
   }
 
@@ -152,7 +164,7 @@ class RoomMoverTest implements RoomMover.Client, RunClock.TimeSource {
             new ReconnectPolicy(Duration.ZERO, 0, 1, Duration.ZERO, false),
             ShardAssignment.Slice.ALL,
             MARKER,
-            new RunContext(schedule, clock, new RunWarnings()));
+            new RunContext(schedule, clock, warnings));
     recorder =
         new ClientRecorder(
             context,

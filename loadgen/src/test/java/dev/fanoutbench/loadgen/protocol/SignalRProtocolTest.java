@@ -85,6 +85,12 @@ class SignalRProtocolTest {
   }
 
   @Test
+  void aJoinMayReturnMessages() {
+    assertThat(client(false).open(HANDSHAKE, JOINED.replace("}", ",'result':['Zq1']}")))
+        .endsWith("subscribed", "Zq1");
+  }
+
+  @Test
   void aStatefulReconnectSkipsWhatTheServerRepeats() {
     RecordingContext client = inSession();
     assertThat(client.fire(Duration.ofSeconds(1)))

@@ -44,7 +44,8 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
           "-Dio.lettuce.core.jfr=false",
           "-Dfanoutbench.no-sweep=true",
           "-Dfanoutbench.max-clients=1000000000",
-          "-Dfanoutbench.max-rooms=1000000000");
+          "-Dfanoutbench.max-rooms=1000000000",
+          "-Dfanoutbench.max-rooms-per-client=1000000");
 
   /** Creates the class-data archive, if it is missing, by running a node that serves one client. */
   void prepare(NodeSettings settings, String redisUrl) throws IOException, InterruptedException {
