@@ -6,12 +6,14 @@ import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.experiments.compare.VariantComparison;
 import dev.fanoutbench.experiments.run.ExperimentContext;
+import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisSource;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ShardSplit;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +50,35 @@ class ShardedTargetIT extends TargetFixture {
     assertThat(three.shards()).isEqualTo(new ShardSplit(3, 1.0 / 3));
     assertThat(folder.resolve("three/report.html")).content().contains("latency is a sample");
     assertThat(folder.resolve("one/report.html")).content().doesNotContain("latency is a sample");
+  }
+
+  @Test
+  @Tag("long")
+  void shardsAgreeOnWhoIsInWhichRoomAndLoseNothingAtTheEdges() throws Exception {
+    Scenario moving =
+        SMALL
+            .with("clients", 12)
+            .with("rooms", 8)
+            .with("rooms-per-client", 3)
+            .with("size-skew", 1)
+            .with("stay", "1s")
+            .with("publishers", 2)
+            .withFault(
+                "flaky-clients", Map.of("at", "0s", "for", "100%", "every", "1s", "away", "100ms"));
+    var scenario = Target.builtIn(Strategy.STREAMS).resolve(moving);
+
+    RunResult whole = runWithSharding(scenario, ShardingMode.NONE, "whole");
+    RunResult three = runWithSharding(scenario, new ShardingMode.Local(3), "three");
+
+    assertThat(three.subscriptions())
+        .hasSizeGreaterThan(100)
+        .extracting(each -> each.client() + " " + each.room())
+        .isEqualTo(
+            whole.subscriptions().stream().map(each -> each.client() + " " + each.room()).toList());
+    long owed = three.totals().owed();
+    long drops = three.totals().disconnects();
+    assertThat(List.of(owed, drops)).allMatch(count -> count > 12);
+    assertThat(three.totals()).isEqualTo(new Tally(owed, owed, 0, 0, 0, 0, 0, drops, drops, 0, 0));
   }
 
   private RunResult runWithSharding(
