@@ -109,7 +109,7 @@ public final class ResultFixture {
               null,
               null,
               null,
-              null);
+              List.of());
       folder.save(run, log, new History(1, history));
       runs.add(run);
     }

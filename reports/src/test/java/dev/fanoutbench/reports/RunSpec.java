@@ -138,7 +138,7 @@ public final class RunSpec {
         corrupted,
         new OrderAgreement(differingRooms, List.of(), 1),
         null,
-        null);
+        List.of());
   }
 
   private ResourceSample sample(double atMs) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The checker's result for one run.
  *
- * @param subscriptions null if each client has one subscription, for the whole run
+ * @param subscriptions empty if each client has one subscription, for the whole run
  * @param owedAfterWarmup the number of owed deliveries that were due after warm-up
  * @param timedAfterWarmup the number of those that latency would cover if nothing were lost
  * @param seenThoughFailed the number of publishes that were reported as failed but reached a client
@@ -29,7 +29,7 @@ public record CheckResult(
     Tally totals,
     LossBreakdown loss,
     List<ClientTally> clients,
-    @Nullable List<ClientTally> subscriptions,
+    List<ClientTally> subscriptions,
     List<FaultRecord> faults,
     History history,
     long owedAfterWarmup,
@@ -45,7 +45,7 @@ public record CheckResult(
           Tally.ZERO,
           LossBreakdown.of(0, 0, Map.of()),
           List.of(),
-          null,
+          List.of(),
           List.of(),
           new History(History.FORMAT, List.of()),
           0,

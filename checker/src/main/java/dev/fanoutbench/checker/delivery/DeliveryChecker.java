@@ -91,7 +91,7 @@ final class DeliveryChecker {
             byRoomSize.groups(),
             byAbsence.groups()),
         sharesConnections() ? byClient(tallies) : tallies,
-        sharesConnections() ? tallies : null,
+        sharesConnections() ? tallies : List.of(),
         recoveries.stream().map(FaultRecovery::record).toList(),
         new History(History.FORMAT, this::histories),
         owedAfterWarmup,

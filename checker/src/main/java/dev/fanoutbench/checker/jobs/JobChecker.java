@@ -71,7 +71,7 @@ public record JobChecker(CheckResult result, JobStatistics.Fates fates, LatencyL
             LossBreakdown.of(
                 0, sum(entities, entityCheck -> entityCheck.lostBefore(controlEndNanos)), byCause),
             tallies,
-            null,
+            List.of(),
             completions.faults(),
             new History(
                 History.FORMAT,

@@ -2,7 +2,6 @@ package dev.fanoutbench.checker.result;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -46,11 +45,7 @@ public record History(int format, Iterable<Client> clients) {
   public record Stay(
       @Nullable Double fromMs,
       @Nullable Double toMs,
-      @JsonInclude(NON_EMPTY) List<Connection> sockets) {
-    public Stay {
-      sockets = requireNonNullElse(sockets, List.of());
-    }
-  }
+      @JsonInclude(NON_EMPTY) List<Connection> sockets) {}
 
   /**
    * One connection, from {@code subscribed} to the disconnect, if there was one.

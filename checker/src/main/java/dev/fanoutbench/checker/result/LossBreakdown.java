@@ -1,7 +1,5 @@
 package dev.fanoutbench.checker.result;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +20,6 @@ public record LossBreakdown(
     Map<LossCause, Long> byCause,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LossGroup> byRoomSize,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LossGroup> byAbsence) {
-  public LossBreakdown {
-    byRoomSize = requireNonNullElse(byRoomSize, List.of());
-    byAbsence = requireNonNullElse(byAbsence, List.of());
-  }
-
   /** Returns a breakdown by cause alone. */
   public static LossBreakdown of(
       double predicted, long withoutFault, Map<LossCause, Long> byCause) {

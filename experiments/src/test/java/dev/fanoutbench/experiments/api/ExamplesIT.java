@@ -10,6 +10,7 @@ import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -84,7 +85,13 @@ class ExamplesIT {
 
   @Test
   void nchanLosesSilentlyPastItsRetention(FanoutBench bench) throws Exception {
-    Tally totals = run(bench, reference().with("maxlen", 10), "nchan/target.yaml").totals();
+    // Not a kill: Nchan may leave a POST unanswered just after its start, and nothing is then
+    // published while the clients are away.
+    Scenario absence =
+        TargetFixture.SMALL
+            .with("maxlen", 10)
+            .withFault("drop-clients", Map.of("at", "1s", "for", "1s"));
+    Tally totals = run(bench, absence, "nchan/target.yaml").totals();
 
     assertThat(totals.lostSilently()).isPositive().isEqualTo(totals.lost());
   }

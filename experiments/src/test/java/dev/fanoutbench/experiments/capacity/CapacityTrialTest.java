@@ -105,7 +105,7 @@ class CapacityTrialTest {
             null,
             null,
             null,
-            null);
+            List.of());
     return new CapacityTrial(variant, run, log, Duration.ofMillis(100));
   }
 

@@ -18,7 +18,7 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
    */
   private static final int HEAP_BYTES_PER_ROOM = 10 << 10;
 
-  /** A subscription takes about 200 bytes, so a full node spends a tenth of its heap on them. */
+  /** A subscription takes a few hundred bytes, which leaves most of this for its messages. */
   private static final int HEAP_BYTES_PER_SUBSCRIPTION = 2 << 10;
 
   /** Connections allowed beyond the client limit, so that a full node can still send a refusal. */

@@ -33,7 +33,7 @@ record PopulationTables(List<VariantRuns> variants) {
     boolean varied =
         !bySize.isEmpty()
             || !byAbsence.isEmpty()
-            || runs().anyMatch(run -> run.subscriptions() != null && run.totals().lost() > 0);
+            || runs().anyMatch(run -> !run.subscriptions().isEmpty() && run.totals().lost() > 0);
     return List.of(clients(varied ? variants : List.of()), bySize, byAbsence);
   }
 

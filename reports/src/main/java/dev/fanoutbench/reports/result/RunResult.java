@@ -1,7 +1,5 @@
 package dev.fanoutbench.reports.result;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.CloseStatistics;
@@ -34,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *     null if payloads were not checked
  * @param orders null if the clients' delivery orders were not compared
  * @param compression null unless the clients offered compression
- * @param subscriptions null if each client has one subscription, for the whole run
+ * @param subscriptions empty if each client has one subscription, for the whole run
  */
 public record RunResult(
     String name,
@@ -63,7 +61,7 @@ public record RunResult(
     @Nullable Long corrupted,
     @Nullable OrderAgreement orders,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CompressionUse compression,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ClientTally> subscriptions) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ClientTally> subscriptions) {
 
   public RunResult {
     if (Stream.of(
@@ -85,7 +83,7 @@ public record RunResult(
 
   /** Returns the counts of each subscription, which are the clients' own if each has only one. */
   public List<ClientTally> bySubscription() {
-    return requireNonNullElse(subscriptions, clients);
+    return subscriptions.isEmpty() ? clients : subscriptions;
   }
 
   /** Returns the share of clients that lost at least one message. */
