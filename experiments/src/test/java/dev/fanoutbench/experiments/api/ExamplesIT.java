@@ -91,7 +91,8 @@ class ExamplesIT {
         TargetFixture.SMALL
             .with("maxlen", 10)
             .withFault("drop-clients", Map.of("at", "1s", "for", "1s"));
-    Tally totals = run(bench, absence, "nchan/target.yaml").totals();
+    Measurement measured = bench.run(absence, installed("nchan/target.yaml")).assertNoDuplicates();
+    Tally totals = TargetFixture.onlyRun(measured).totals();
 
     assertThat(totals.lostSilently()).isPositive().isEqualTo(totals.lost());
   }
