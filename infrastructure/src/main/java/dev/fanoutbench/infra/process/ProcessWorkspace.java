@@ -184,12 +184,7 @@ public final class ProcessWorkspace implements AutoCloseable {
 
   private static CompletableFuture<Void> copy(InputStream output, CappedLog log) {
     return CompletableFuture.runAsync(
-        () -> log.copy(output),
-        task -> {
-          Thread reader = new Thread(task, "fanout-log");
-          reader.setDaemon(true);
-          reader.start();
-        });
+        () -> log.copy(output), task -> Threads.start("fanout-log", task));
   }
 
   /** Starts a pipeline whose first process takes no input. */
