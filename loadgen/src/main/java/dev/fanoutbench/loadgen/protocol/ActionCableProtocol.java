@@ -14,7 +14,8 @@ import java.util.Optional;
  *
  * @param identifier the channel's class and the subscription's parameters
  */
-record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) implements Protocol {
+record ActionCableProtocol(JsonTemplate identifier, MessageReader messages)
+    implements ConfiguredResumeProtocol {
   static final ProtocolKind KIND =
       new ProtocolKind(
           "actioncable",
@@ -38,11 +39,6 @@ record ActionCableProtocol(JsonTemplate identifier, MessageReader messages) impl
       throw settings.missing("identifier.channel", "ChatChannel");
     }
     return new ActionCableProtocol(identifier, settings.messages());
-  }
-
-  @Override
-  public boolean requiresCursors() {
-    return messages.cursor().isPresent();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.fanoutbench.loadgen.protocol;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a protocol adds to the target's URL and headers for one connection.
@@ -38,6 +39,11 @@ public record ConnectOptions(
   public ConnectOptions withQuery(Map<String, String> more) {
     return new ConnectOptions(
         transport, pathSuffix, merge(query, more), headers, sendsOrigin, sameNode);
+  }
+
+  /** Sends a client's cursor, if it has one, as a parameter of the query. */
+  ConnectOptions withCursor(String parameter, @Nullable String cursor) {
+    return cursor == null ? this : withQuery(Map.of(parameter, cursor));
   }
 
   ConnectOptions withHeader(String name, String value) {

@@ -54,9 +54,7 @@ public record FanoutProtocol(boolean strict) implements Protocol {
     return new Handler() {
       @Override
       public ConnectOptions connectOptions() {
-        String cursor = context.cursor();
-        return ConnectOptions.WEBSOCKET.withQuery(
-            cursor == null ? Map.of() : Map.of("after", cursor));
+        return ConnectOptions.WEBSOCKET.withCursor("after", context.cursor());
       }
 
       @Override

@@ -19,7 +19,7 @@ import java.util.Optional;
  */
 record GraphQlWsProtocol(
     Template query, JsonTemplate variables, JsonTemplate connectionParams, MessageReader messages)
-    implements Protocol {
+    implements ConfiguredResumeProtocol {
   static final ProtocolKind KIND =
       new ProtocolKind(
           "graphql-ws",
@@ -31,15 +31,9 @@ record GraphQlWsProtocol(
   private static final String ID_PREFIX = "room:";
 
   private static Protocol read(ProtocolSettings settings) {
-    if (settings.publishesOnSocket()
-        && settings
-            .text("publish.body")
-            .filter(body -> body.text().startsWith("mutation"))
-            .isEmpty()) {
-      throw settings.error(
-          "publish.body",
-          "graphql-ws takes a mutation, as in body: 'mutation { publish(text: \"{payload}\") }'");
-    }
+    settings.requireBodyStart(
+        "mutation",
+        "graphql-ws takes a mutation, as in body: 'mutation { publish(text: \"{payload}\") }'");
     return new GraphQlWsProtocol(
         settings
             .text("query")
@@ -48,11 +42,6 @@ record GraphQlWsProtocol(
         settings.object("variables").orElse(JsonTemplate.EMPTY_OBJECT),
         settings.object("connection-params").orElse(JsonTemplate.EMPTY_OBJECT),
         settings.messages());
-  }
-
-  @Override
-  public boolean requiresCursors() {
-    return messages.cursor().isPresent();
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.fanoutbench.loadgen.protocol;
 
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -22,10 +21,9 @@ public record MessageReader(
 
   /** Returns the options for a WebSocket, with the client's cursor if it goes into the URL. */
   ConnectOptions webSocket(ProtocolContext context) {
-    String last = context.cursor();
-    return last == null || query.isEmpty()
+    return query.isEmpty()
         ? ConnectOptions.WEBSOCKET
-        : ConnectOptions.WEBSOCKET.withQuery(Map.of(query.get(), last));
+        : ConnectOptions.WEBSOCKET.withCursor(query.get(), context.cursor());
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.fanoutbench.loadgen.protocol;
 
 import dev.fanoutbench.workers.api.Handler;
 import java.util.List;
-import java.util.Map;
 
 /** Nchan's {@code ws+meta.nchan}, in which each frame has header lines, a blank line and a body. */
 record NchanProtocol() implements Protocol {
@@ -22,10 +21,10 @@ record NchanProtocol() implements Protocol {
     return new Handler() {
       @Override
       public ConnectOptions connectOptions() {
-        String cursor = context.cursor();
+
         return ConnectOptions.WEBSOCKET
             .withHeader(ConnectOptions.SUBPROTOCOL, "ws+meta.nchan")
-            .withQuery(cursor == null ? Map.of() : Map.of("last_event_id", cursor));
+            .withCursor("last_event_id", context.cursor());
       }
 
       @Override

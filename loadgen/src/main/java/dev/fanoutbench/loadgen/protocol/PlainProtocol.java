@@ -12,7 +12,8 @@ import java.util.Optional;
  * The protocol for any server that forwards published texts. A client is subscribed once it has
  * gone through the script's handshake, and ignores frames that the script does not mention.
  */
-public record PlainProtocol(MessageReader messages, FrameScript script) implements Protocol {
+public record PlainProtocol(MessageReader messages, FrameScript script)
+    implements ConfiguredResumeProtocol {
   static final ProtocolKind KIND =
       new ProtocolKind(
           "plain",
@@ -22,11 +23,6 @@ public record PlainProtocol(MessageReader messages, FrameScript script) implemen
             FrameScript script = settings.script();
             return new PlainProtocol(settings.messages(), script);
           });
-
-  @Override
-  public boolean requiresCursors() {
-    return messages.cursor().isPresent();
-  }
 
   @Override
   public Optional<String> whyOneRoom(boolean leaves) {

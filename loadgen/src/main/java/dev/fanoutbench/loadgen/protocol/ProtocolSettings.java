@@ -35,6 +35,14 @@ public interface ProtocolSettings {
   /** Returns the error for a key's value, or for its mapping if the key is absent. */
   RuntimeException error(String key, String cause);
 
+  /** Throws if publishers on a socket have no body that starts as the protocol needs. */
+  default void requireBodyStart(String start, String cause) {
+    if (publishesOnSocket()
+        && text("publish.body").filter(body -> body.text().startsWith(start)).isEmpty()) {
+      throw error("publish.body", cause);
+    }
+  }
+
   default RuntimeException missing(String key, String example) {
     String name = key.substring(key.indexOf('.') + 1);
     return error(key, "\"%s\" is missing, as in %s: %s".formatted(name, name, example));

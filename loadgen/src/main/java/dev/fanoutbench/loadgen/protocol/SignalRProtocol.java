@@ -25,7 +25,7 @@ record SignalRProtocol(
     Optional<Template> publishMethod,
     boolean stateful,
     MessageReader messages)
-    implements Protocol {
+    implements ConfiguredResumeProtocol {
   static final ProtocolKind KIND =
       new ProtocolKind(
           "signalr",
@@ -73,11 +73,6 @@ record SignalRProtocol(
         publishMethod,
         settings.flag("stateful"),
         settings.messages());
-  }
-
-  @Override
-  public boolean requiresCursors() {
-    return messages.cursor().isPresent();
   }
 
   @Override

@@ -51,14 +51,8 @@ public record SocketIoProtocol(
     if (namespace.text().contains(",")) {
       throw settings.error("namespace", "a namespace cannot hold a comma");
     }
-    if (settings.publishesOnSocket()
-        && settings
-            .text("publish.body")
-            .filter(body -> body.text().startsWith(EVENT_START))
-            .isEmpty()) {
-      throw settings.error(
-          "publish.body", "Socket.IO takes an event, as in body: '42[\"publish\",{payload}]'");
-    }
+    settings.requireBodyStart(
+        EVENT_START, "Socket.IO takes an event, as in body: '42[\"publish\",{payload}]'");
     return new SocketIoProtocol(
         new Template(namespace.text().replaceFirst("^/?", "/"), namespace.variables()),
         settings.texts("auth"),

@@ -31,7 +31,7 @@ record StompProtocol(
     Template sendTo,
     boolean receipts,
     MessageReader messages)
-    implements Protocol {
+    implements ConfiguredResumeProtocol {
   static final ProtocolKind KIND =
       new ProtocolKind(
           "stomp",
@@ -84,11 +84,6 @@ record StompProtocol(
         sendTo,
         settings.flag("publish.receipt"),
         settings.messages());
-  }
-
-  @Override
-  public boolean requiresCursors() {
-    return messages.cursor().isPresent();
   }
 
   @Override
