@@ -9,7 +9,6 @@ import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.payload.Marker;
 import java.time.Duration;
@@ -251,7 +250,7 @@ public final class ClientRecorder {
 
   /** Records a gap notice for one subscription or, if that is null, for all current ones. */
   public void gap(@Nullable Membership room, String reason, long nowNanos) {
-    String text = ServerTextSanitizer.sanitize(reason, context.config().secrets());
+    String text = context.sanitize(reason);
     (room == null ? active : List.of(room)).forEach(each -> each.log.gap(text, nowNanos));
   }
 

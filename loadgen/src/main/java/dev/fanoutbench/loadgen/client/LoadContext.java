@@ -4,6 +4,7 @@ import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.checker.plan.ShardAssignment;
 import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
 import dev.fanoutbench.testbed.run.RunClock;
@@ -44,6 +45,11 @@ public record LoadContext(
   /** Whether clients join rooms on an open connection, and not by connecting. */
   public boolean sharesConnections() {
     return subscriptions.population().sharesConnections();
+  }
+
+  /** Returns a text from a server or a client program as one short line, without secrets. */
+  public String sanitize(String text) {
+    return ServerTextSanitizer.sanitize(text, config.secrets());
   }
 
   public Schedule schedule() {

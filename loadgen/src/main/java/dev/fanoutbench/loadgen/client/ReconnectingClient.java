@@ -15,7 +15,6 @@ import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.CookieJar;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.time.Duration;
@@ -272,8 +271,7 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
         .diagnostics()
         .warnOnce(
             "server error",
-            "the server reported errors, of which the first was: "
-                + ServerTextSanitizer.sanitize(text, context.config().secrets()));
+            "the server reported errors, of which the first was: " + context.sanitize(text));
   }
 
   @Override
@@ -326,9 +324,7 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
 
   @Override
   public void onClose(CloseReason rawReason) {
-    CloseReason reason =
-        rawReason.withText(
-            ServerTextSanitizer.sanitize(rawReason.text(), context.config().secrets()));
+    CloseReason reason = rawReason.withText(context.sanitize(rawReason.text()));
     long ageNanos = System.nanoTime() - connectStartNanos;
     socket = null;
     timers.cancel();

@@ -12,7 +12,6 @@ import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
 import dev.fanoutbench.loadgen.transport.ReadThrottle;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.reports.result.CompressionUse;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
@@ -234,7 +233,7 @@ public final class Subscriber extends ReconnectingClient implements RecordedClie
   @Override
   public void onJoinRefused(String reason) {
     if (selected != null) {
-      String text = ServerTextSanitizer.sanitize(reason, context.config().secrets());
+      String text = context.sanitize(reason);
       onRefused(node(), CloseReason.refused(null, text), 0);
       noteFailure(text);
       requireNonNull(mover).onRefused(selected);

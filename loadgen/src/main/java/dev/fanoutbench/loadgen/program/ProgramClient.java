@@ -16,7 +16,6 @@ import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.Membership;
 import dev.fanoutbench.loadgen.client.RecordedClient;
 import dev.fanoutbench.loadgen.client.RoomMover;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.reports.files.ResultJson;
 import dev.fanoutbench.reports.result.CompressionUse;
 import java.util.ArrayList;
@@ -203,10 +202,7 @@ final class ProgramClient implements RecordedClient, RoomMover.Client {
   /** A {@code down} of a client that is down already is a failed attempt to connect. */
   private void onDown(String reason) {
     requireNoEarlyMessage();
-    String text =
-        reason.isEmpty()
-            ? "the client program gave no reason"
-            : ServerTextSanitizer.sanitize(reason, context.config().secrets());
+    String text = reason.isEmpty() ? "the client program gave no reason" : context.sanitize(reason);
     long now = systemNanos.getAsLong();
     long runNanos = context.clock().nowNanos();
     long ageNanos = now - changedNanos;

@@ -19,7 +19,6 @@ import dev.fanoutbench.loadgen.client.RoomMover;
 import dev.fanoutbench.loadgen.protocol.ClientProgram;
 import dev.fanoutbench.loadgen.record.ClientLogArchive;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.monitor.MachineInfo;
@@ -308,10 +307,7 @@ public final class ProgramPool implements ClientPool<RecordedClient> {
       client.accept(event.get());
     } catch (ClientProgramException e) {
       String line = new String(bytes, from, to - from, UTF_8);
-      throw new ClientProgramException(
-          e.getMessage()
-              + ", at the line: "
-              + ServerTextSanitizer.sanitize(line, context.config().secrets()));
+      throw new ClientProgramException(e.getMessage() + ", at the line: " + context.sanitize(line));
     }
   }
 

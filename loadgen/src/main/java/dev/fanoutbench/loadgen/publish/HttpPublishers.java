@@ -9,7 +9,6 @@ import dev.fanoutbench.checker.history.ConnectionFailure;
 import dev.fanoutbench.checker.history.FailureLog;
 import dev.fanoutbench.checker.history.PublishOutcome;
 import dev.fanoutbench.loadgen.client.LoadContext;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
@@ -131,8 +130,7 @@ public final class HttpPublishers implements Publishers {
       String text =
           timedOut
               ? "no answer within " + Units.format(TIMEOUT)
-              : ServerTextSanitizer.sanitize(
-                  Failures.rootMessage(cause), context.config().secrets());
+              : context.sanitize(Failures.rootMessage(cause));
       return new PostResult(
           PublishOutcome.UNKNOWN,
           timedOut ? CloseReason.refused(null, text) : CloseReason.byNobody(text));

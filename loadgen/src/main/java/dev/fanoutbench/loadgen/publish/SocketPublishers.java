@@ -17,7 +17,6 @@ import dev.fanoutbench.loadgen.protocol.ConnectOptions;
 import dev.fanoutbench.loadgen.transport.ClientConnection;
 import dev.fanoutbench.loadgen.transport.ClientLoop;
 import dev.fanoutbench.loadgen.transport.HandshakeRequest;
-import dev.fanoutbench.loadgen.transport.ServerTextSanitizer;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -162,7 +161,7 @@ public final class SocketPublishers implements Publishers {
     @Override
     public void onServerError(String text) {
       super.onServerError(text);
-      lastFailure = ServerTextSanitizer.sanitize(text, context.config().secrets());
+      lastFailure = context.sanitize(text);
     }
 
     @Override
