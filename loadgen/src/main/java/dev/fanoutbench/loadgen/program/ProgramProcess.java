@@ -131,16 +131,14 @@ final class ProgramProcess implements Closeable {
   private void write(List<String> lines) {
     try (OutputStream input = piped.input()) {
       for (String line : lines) {
-        input.write((line + "\n").getBytes(UTF_8));
-        input.flush();
+        writeLine(input, line);
         LockSupport.parkNanos(JoinProgress.rampUpTime(1).toNanos());
       }
       inputTaken = true;
       while (endOfInput.getCount() > 0) {
         String line = commands.poll(COMMAND_WAIT_MILLIS, TimeUnit.MILLISECONDS);
         if (line != null) {
-          input.write((line + "\n").getBytes(UTF_8));
-          input.flush();
+          writeLine(input, line);
         }
       }
     } catch (IOException closed) {
@@ -151,6 +149,11 @@ final class ProgramProcess implements Closeable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private static void writeLine(OutputStream input, String line) throws IOException {
+    input.write((line + "\n").getBytes(UTF_8));
+    input.flush();
   }
 
   private void read(LineReader.Listener listener) {
