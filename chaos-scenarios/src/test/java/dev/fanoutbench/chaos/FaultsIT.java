@@ -3,6 +3,7 @@ package dev.fanoutbench.chaos;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fanoutbench.chaos.run.NodeWatcher;
 import dev.fanoutbench.chaos.run.RunRequest;
 import dev.fanoutbench.chaos.run.ScenarioRunner;
 import dev.fanoutbench.chaos.run.ShardingMode;
@@ -54,7 +55,12 @@ class FaultsIT {
       return new ScenarioRunner(workspace, redis, folder, 0, ShardingMode.NONE)
           .run(
               new RunRequest(
-                  variant, ProgramBuild.CURRENT, 1, seed, folder.newRunFolder(1, "run")));
+                  variant,
+                  ProgramBuild.CURRENT,
+                  1,
+                  seed,
+                  folder.newRunFolder(1, "run"),
+                  NodeWatcher.NONE));
     }
   }
 

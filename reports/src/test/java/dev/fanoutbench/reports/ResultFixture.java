@@ -127,6 +127,7 @@ public final class ResultFixture {
         runs,
         capacities,
         null,
+        List.of(),
         List.of());
   }
 

@@ -63,6 +63,7 @@ abstract class VerdictFixture {
             runs,
             List.of(),
             null,
+            List.of(),
             List.of()));
     return RenderedReport.render(folder).text().replaceAll("\\s+", " ");
   }

@@ -16,8 +16,4 @@ public record RunRequest(
     int repeat,
     long seed,
     String folder,
-    NodeWatcher watcher) {
-  public RunRequest(Variant variant, ProgramBuild build, int repeat, long seed, String folder) {
-    this(variant, build, repeat, seed, folder, NodeWatcher.NONE);
-  }
-}
+    NodeWatcher watcher) {}

@@ -70,6 +70,7 @@ public record SavedResultGate(GateCriteria criteria, String command) {
                   List.of(),
                   List.of(),
                   gate,
+                  List.of(),
                   List.of()));
       return RenderedReport.render(lock.folder());
     }

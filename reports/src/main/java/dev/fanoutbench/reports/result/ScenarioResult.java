@@ -36,31 +36,6 @@ public record ScenarioResult(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes) {
   public static final int FORMAT = History.FORMAT;
 
-  public ScenarioResult(
-      int format,
-      Map<String, Object> scenario,
-      String setup,
-      Map<String, String> environment,
-      @Nullable String command,
-      int planned,
-      List<RunResult> runs,
-      List<CapacityResult> capacities,
-      @Nullable GateResult gate,
-      List<String> picks) {
-    this(
-        format,
-        scenario,
-        setup,
-        environment,
-        command,
-        planned,
-        runs,
-        capacities,
-        gate,
-        picks,
-        List.of());
-  }
-
   /** Returns the summary of the set-up, followed by the notes on it. */
   public String setupWithNotes() {
     return notes.isEmpty() ? setup : setup + ". " + String.join(" ", notes);

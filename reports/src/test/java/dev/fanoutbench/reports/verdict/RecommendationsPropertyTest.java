@@ -50,7 +50,17 @@ class RecommendationsPropertyTest {
 
   private static final ScenarioResult FINISHED =
       new ScenarioResult(
-          1, RunSpec.SCENARIO, "", Map.of(), null, 0, List.of(), List.of(), null, List.of());
+          1,
+          RunSpec.SCENARIO,
+          "",
+          Map.of(),
+          null,
+          0,
+          List.of(),
+          List.of(),
+          null,
+          List.of(),
+          List.of());
 
   @Test
   void propertiesHoldForSomeSeeds() throws IOException {
