@@ -3,8 +3,6 @@ package dev.fanoutbench.experiments.api;
 import dev.fanoutbench.infra.process.FreePorts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.java_websocket.WebSocket;
 import org.java_websocket.drafts.Draft;
 import org.java_websocket.exceptions.InvalidDataException;
@@ -20,8 +18,6 @@ import org.java_websocket.server.WebSocketServer;
  * two handshakes, and closes a publisher after its last message.
  */
 final class CorruptingServer extends WebSocketServer {
-  private static final Pattern MARKER =
-      Pattern.compile("Zq\\p{XDigit}{6}(?<track>\\p{XDigit}{6})(?<sequence>\\p{XDigit}{7})");
 
   private final List<WebSocket> listeners = new ArrayList<>();
   private final List<String> held = new ArrayList<>();
@@ -56,13 +52,8 @@ final class CorruptingServer extends WebSocketServer {
 
   @Override
   public synchronized void onMessage(WebSocket socket, String text) {
-    Matcher marker = MARKER.matcher(text);
     String name =
-        marker.find()
-            ? Integer.parseInt(marker.group("track"), 16)
-                + ":"
-                + Integer.parseInt(marker.group("sequence"), 16)
-            : "";
+        ParsedMarker.in(text).map(marker -> marker.track() + ":" + marker.sequence()).orElse("");
     String frame =
         switch (name) {
           case "0:10" -> text.substring(0, text.length() - 9);

@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.java_websocket.WebSocket;
 import org.java_websocket.drafts.Draft_6455;
 import org.java_websocket.enums.Opcode;
@@ -28,8 +26,6 @@ import org.java_websocket.server.WebSocketServer;
  * message 150 it stalls for a second. It refuses message 5 if that starts with "picky".
  */
 class LossyServer extends WebSocketServer {
-  private static final Pattern SEQUENCE =
-      Pattern.compile("Zq\\p{XDigit}{6}(?<track>\\p{XDigit}{6})(?<sequence>\\p{XDigit}{7})");
 
   enum Framing {
     TEXT,
@@ -66,7 +62,7 @@ class LossyServer extends WebSocketServer {
 
   @Override
   public void onMessage(WebSocket socket, String text) {
-    if (text.startsWith("picky") && sequenceIn(text) == 5) {
+    if (text.startsWith("picky") && ParsedMarker.sequenceIn(text) == 5) {
       socket.send("{\"refused\":true}");
       return;
     }
@@ -96,26 +92,18 @@ class LossyServer extends WebSocketServer {
   }
 
   List<String> applyFaults(String text) {
-    int sequence = sequenceIn(text);
+    int sequence = ParsedMarker.sequenceIn(text);
     if (sequence == 150) {
       new CompletableFuture<>().completeOnTimeout(sequence, 1, SECONDS).join();
     }
-    String earlier = lastByTrack.put(numberIn(text, "track"), text);
+    String earlier =
+        lastByTrack.put(ParsedMarker.in(text).map(ParsedMarker::track).orElse(0), text);
     return switch (sequence % 100) {
       case 10, 30 -> List.of();
       case 20 -> List.of(text, text);
       case 31 -> List.of(text, earlier);
       default -> List.of(text);
     };
-  }
-
-  private static int sequenceIn(String text) {
-    return numberIn(text, "sequence");
-  }
-
-  private static int numberIn(String text, String part) {
-    Matcher marker = SEQUENCE.matcher(text);
-    return marker.find() ? Integer.parseInt(marker.group(part), 16) : 0;
   }
 
   /** Sends unless another thread has closed the listener, so that the publish is still answered. */

@@ -7,8 +7,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.java_websocket.WebSocket;
 import org.java_websocket.handshake.ClientHandshake;
 import org.java_websocket.server.WebSocketServer;
@@ -18,7 +16,6 @@ import org.java_websocket.server.WebSocketServer;
  * /publish/ROOM reach that room. One thread runs all its callbacks.
  */
 final class RoomsServer extends WebSocketServer {
-  private static final Pattern SEQUENCE = Pattern.compile("Zq\\p{XDigit}{12}(\\p{XDigit}{7})");
 
   /** What the server does wrong. */
   enum Flaw {
@@ -101,8 +98,7 @@ final class RoomsServer extends WebSocketServer {
   public void onStart() {}
 
   private void publish(String room, String text) {
-    Matcher marker = SEQUENCE.matcher(text);
-    int sequence = marker.find() ? Integer.parseInt(marker.group(1), 16) : 0;
+    int sequence = ParsedMarker.sequenceIn(text);
     boolean isProbe = sequence >= Marker.CLOSING_PROBE;
     running |= !isProbe;
     if (!isProbe) {

@@ -13,8 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -33,7 +31,6 @@ import org.java_websocket.server.WebSocketServer;
  * run on one thread.
  */
 final class SessionServer extends WebSocketServer {
-  private static final Pattern MESSAGE = Pattern.compile("Zq\\p{XDigit}{12}(\\p{XDigit}{7})");
 
   /** What each user has done, such as {@code user-1 pong}. */
   final Set<String> seen = ConcurrentHashMap.newKeySet();
@@ -109,7 +106,7 @@ final class SessionServer extends WebSocketServer {
   private void publish(String text) {
     history.add(text);
     subscribers.forEach(socket -> deliver(socket, history.size() - 1));
-    if (numberOf(text) == 50) {
+    if (ParsedMarker.sequenceIn(text) == 50) {
       subscribers.forEach(socket -> socket.send("move"));
       subscribers.clear();
     }
@@ -117,14 +114,10 @@ final class SessionServer extends WebSocketServer {
 
   private void deliver(WebSocket socket, int index) {
     if (socket.isOpen()
-        && !(numberOf(history.get(index)) == 10 && "user-1".equals(socket.getAttachment()))) {
+        && !(ParsedMarker.sequenceIn(history.get(index)) == 10
+            && "user-1".equals(socket.getAttachment()))) {
       socket.send("#" + index + "# " + history.get(index));
     }
-  }
-
-  private static int numberOf(String text) {
-    Matcher marker = MESSAGE.matcher(text);
-    return marker.find() ? Integer.parseInt(marker.group(1), 16) : -1;
   }
 
   /** Verifies an HS256 token without the harness's library, and returns its subject. */

@@ -11,15 +11,12 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Plants a loss in front of any server that takes messages over HTTP. A POST to /PORT/PATH goes on
  * to that local port, unless it holds a chosen message, which is only acknowledged.
  */
 final class SwallowingRelay implements AutoCloseable {
-  private static final Pattern SEQUENCE = Pattern.compile("Zq\\p{XDigit}{12}(\\p{XDigit}{7})");
 
   private final Set<Integer> swallowed;
   private final HttpServer server = HttpServer.create(FreePorts.address(0), 0);
@@ -46,8 +43,8 @@ final class SwallowingRelay implements AutoCloseable {
   private void relay(HttpExchange exchange) throws IOException {
     try (exchange) {
       String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-      Matcher marker = SEQUENCE.matcher(body);
-      boolean swallows = marker.find() && swallowed.contains(Integer.parseInt(marker.group(1), 16));
+      boolean swallows =
+          ParsedMarker.in(body).filter(marker -> swallowed.contains(marker.sequence())).isPresent();
       exchange.sendResponseHeaders(swallows ? 202 : forward(exchange.getRequestURI(), body), -1);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
