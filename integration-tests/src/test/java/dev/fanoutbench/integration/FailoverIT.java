@@ -53,6 +53,12 @@ class FailoverIT extends DeploymentFixture {
   /** How long a demoted master may acknowledge publishes before the publisher notices. */
   private static final Duration DETECTION_DELAY = Duration.ofMillis(100);
 
+  /**
+   * The text of a probe that is published straight to Redis. It differs from a client's probe,
+   * because a late copy shows nothing about the node's publisher, which recovers separately.
+   */
+  private static final String DIRECT_PROBE = "direct probe";
+
   private static final Map<String, String> NO_HELLO = Map.of("rename-command", "HELLO \"\"");
 
   @ParameterizedTest
@@ -80,7 +86,7 @@ class FailoverIT extends DeploymentFixture {
     pair.first.call("CLIENT", "KILL", "TYPE", "normal");
     pair.demoteFirst(false);
 
-    awaitDelivery(client, () -> pair.second.publish(Strategy.PUBSUB, room, "probe"));
+    awaitDelivery(client, pair.second, Strategy.PUBSUB);
   }
 
   @ParameterizedTest
@@ -276,20 +282,20 @@ class FailoverIT extends DeploymentFixture {
 
     pair.failOver();
 
-    awaitDelivery(client, () -> pair.second.publish(combination.strategy(), room, "probe"));
-    assertThat(awaitRecovery(client)).isEmpty();
+    awaitDelivery(client, pair.second, combination.strategy());
+    assertThat(awaitRecovery(client)).isSubsetOf(DIRECT_PROBE);
     if (combination.resumes()) {
-      assertThat(resume(node, cursor).takeThrough("m50")).startsWith("before", "probe");
+      assertThat(resume(node, cursor).takeThrough("m50")).startsWith("before", DIRECT_PROBE);
     }
   }
 
-  private static void awaitDelivery(TestClient client, Runnable publishProbe) {
+  private void awaitDelivery(TestClient client, TestRedis primary, Strategy strategy) {
     eventually()
         .atMost(TestWaits.promised(BACK_WITHIN))
         .until(
             () -> {
-              publishProbe.run();
-              return client.takeArrived().contains("probe");
+              primary.publish(strategy, room, DIRECT_PROBE);
+              return client.takeArrived().contains(DIRECT_PROBE);
             });
   }
 
