@@ -56,7 +56,6 @@ class TargetClientsTest {
       heartbeat: {every: 10, send: x}                    | :3: every:
       heartbeat: {every: 10s}                            | :3: "send" is missing
       replies: [{when: ping}]                            | :3: "send" is missing
-      join: "{token}"                                    | :3: {token} needs the key "token"
       token: abc                                         | :3: token takes {secret:
       token: {file: none.txt}                            | :3: there is no file
       token: {secret: a, file: b}                        | :3: "secret" is for signed tokens
@@ -79,6 +78,23 @@ class TargetClientsTest {
   void aRoomMayBeNamedByAnyKeyOfTheSubscription(String lines) throws IOException {
     assertThat(read(SERVER + lines).supportsRooms()).isTrue();
     assertThat(read(SERVER + lines.replace("{room}", "lobby")).supportsRooms()).isFalse();
+  }
+
+  @Test
+  void withoutItsKeyATokenIsTextInAFrameAndAMistakeInAUrl() throws IOException {
+    TargetSpec target = read(SERVER + "join: 'subscription{grant{token}}'");
+
+    assertThat(
+            target
+                .clientConfig()
+                .join()
+                .orElseThrow()
+                .fill(target.clientConfig().placeholdersOf(0, "r")))
+        .isEqualTo("subscription{grant{token}}");
+    assertThat(target.warnings()).singleElement().asString().contains("{token} needs the key");
+    assertThat(read(SERVER).warnings()).isEmpty();
+    assertThatThrownBy(() -> read("urls: ws://a/?t={token}~publish: {via: socket}"))
+        .hasMessageContaining(":1: {token} needs the key");
   }
 
   @Test

@@ -69,7 +69,7 @@ final class ValidateCommand implements Callable<Integer> {
     ConfigNode root = YamlFile.open(file, "scenario or target");
     // The majority of keys decides the file's kind, so that one misplaced key is reported as such.
     return countKeys(root, TargetFile.KEYS) > countKeys(root, ScenarioFile.keys())
-        ? List.of(describe(TargetFile.read(file, root, System.getenv())))
+        ? describe(TargetFile.read(file, root, System.getenv()))
         : describe(new ScenarioDraft(file.toString(), root).read(Map.of()));
   }
 
@@ -77,26 +77,28 @@ final class ValidateCommand implements Callable<Integer> {
     return root.entries().stream().map(ConfigNode.Entry::name).filter(known::contains).count();
   }
 
-  private static String describe(TargetSpec target) {
-    return "valid target \"%s\", %s%s"
-        .formatted(
-            target.name(),
-            target.nodes() instanceof TargetNodes.Started
-                ? "which the harness starts"
-                : "which is running already",
-            target.nodes() instanceof TargetNodes.Started && !target.sharesRedis()
-                ? " without Redis"
-                : "");
+  private static List<String> describe(TargetSpec target) {
+    String summary =
+        "valid target \"%s\", %s%s"
+            .formatted(
+                target.name(),
+                target.nodes() instanceof TargetNodes.Started
+                    ? "which the harness starts"
+                    : "which is running already",
+                target.nodes() instanceof TargetNodes.Started && !target.sharesRedis()
+                    ? " without Redis"
+                    : "");
+    return withWarnings(summary, target.warnings().stream());
   }
 
   private static List<String> describe(Scenario scenario) {
     String summary = "valid scenario \"%s\": %s".formatted(scenario.name(), scenario.setup());
-    return Stream.concat(
-            Stream.of(summary),
-            scenario.variants().stream()
-                .flatMap(variant -> variant.warnings().stream())
-                .distinct()
-                .map(warning -> "warning: " + warning))
+    return withWarnings(
+        summary, scenario.variants().stream().flatMap(variant -> variant.warnings().stream()));
+  }
+
+  private static List<String> withWarnings(String summary, Stream<String> warnings) {
+    return Stream.concat(Stream.of(summary), warnings.distinct().map(each -> "warning: " + each))
         .toList();
   }
 }

@@ -1,6 +1,7 @@
 package dev.fanoutbench.chaos.run;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.fault.IneffectiveFaultDetector;
@@ -24,16 +25,19 @@ import dev.fanoutbench.loadgen.shard.ShardGroup;
 import dev.fanoutbench.loadgen.shard.ShardLostException;
 import dev.fanoutbench.loadgen.shard.ShardedLoadGenerator;
 import dev.fanoutbench.loadgen.target.Target;
+import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.testbed.fleet.Fleet;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
+import dev.fanoutbench.testbed.monitor.StreamContentReader;
 import dev.fanoutbench.testbed.monitor.TrimSampler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +84,7 @@ final class FanoutWorkload implements Workload {
         writers, plan.rooms().stream().flatMap(room -> target.keyOf(room).stream()).toList());
     fleet = new Fleet(provider);
     context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
+    variant.target().ifPresent(spec -> spec.warnings().forEach(context.diagnostics()::warn));
     ineffective = new IneffectiveFaultDetector(context.diagnostics());
     plan.rooms().forEach(room -> target.destinationOf(room).ifPresent(key -> keys.put(room, key)));
     trims =
@@ -214,24 +219,27 @@ final class FanoutWorkload implements Workload {
 
   /** Reads the stream of each room that has messages, if they all go through a stream. */
   private RetentionSnapshot snapshot() {
-    Map<Integer, StreamContent> streams = new HashMap<>();
     long atNanos = context.clock().nowNanos();
+    Map<Integer, String> streamKeys = new LinkedHashMap<>();
+    for (int i = 0; i < context.rooms().size(); i++) {
+      Optional<String> key = provider.streamOf(context.rooms().get(i));
+      if (key.isPresent() && context.schedule().messagesInRoom(i) > 0) {
+        streamKeys.put(i, key.get());
+      }
+    }
+    Map<Integer, StreamContent> streams = new HashMap<>();
     try {
-      for (int i = 0; i < context.rooms().size(); i++) {
-        Optional<String> key = provider.streamOf(context.rooms().get(i));
-        if (key.isPresent() && context.schedule().messagesInRoom(i) > 0) {
-          streams.put(
-              i,
-              environment
-                  .observer
-                  .orElseThrow()
-                  .content(
-                      key.get(),
-                      target.messageField(),
-                      context.schedule(),
-                      context.marker(),
-                      plan.payloadBytes()));
-        }
+      if (!streamKeys.isEmpty()) {
+        Iterator<StreamContent> contents =
+            new StreamContentReader(
+                    environment.observer.orElseThrow(),
+                    target.messageField(),
+                    context.schedule(),
+                    context.marker(),
+                    plan.payloadBytes())
+                .read(List.copyOf(streamKeys.values()))
+                .iterator();
+        streamKeys.keySet().forEach(room -> streams.put(room, contents.next()));
       }
     } catch (RedisFailure e) {
       context
@@ -258,10 +266,13 @@ final class FanoutWorkload implements Workload {
                         + ":\n  "
                         + String.join("\n  ", node.lastLogLines(LOG_LINES)))
             .orElse("");
+    TargetSpec spec = variant.target().get();
+    String warnings =
+        spec.warnings().stream().map(each -> "\nNote that " + each).collect(joining());
     return new SetupException(
         target
             .secrets(environment.redis.url())
-            .mask(variant.target().get().name() + ": " + failure.getMessage() + log));
+            .mask(spec.name() + ": " + failure.getMessage() + warnings + log));
   }
 
   private void saveTracesAndClose(LocalLoadGenerator generator) {

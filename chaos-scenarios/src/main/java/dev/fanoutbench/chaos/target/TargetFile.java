@@ -8,8 +8,10 @@ import dev.fanoutbench.chaos.config.ValueType;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.config.YamlFile;
 import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.loadgen.protocol.ClientConfig;
 import dev.fanoutbench.loadgen.protocol.ProtocolKind;
 import dev.fanoutbench.loadgen.publish.PublishConfig;
+import dev.fanoutbench.loadgen.target.RedisUse;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.testbed.external.TargetNodes;
 import java.io.IOException;
@@ -93,6 +95,9 @@ public final class TargetFile {
             .filter(node -> !TemplateParser.text(node).strip().equalsIgnoreCase("port"))
             .map(node -> templates.url(node, List.of("http"), placeholders));
     PublishConfig publishing = PublishParser.read(fields, protocol, templates, clientPlaceholders);
+    RedisUse redis = RedisUseParser.read(fields, nodes, publishing);
+    ClientConfig clients =
+        ClientParser.read(fields, folder, templates, clientPlaceholders, publishing.kind());
     return new TargetSpec(
         fields.find("name", NAME).orElse(YamlFile.stem(path.toString())),
         path.toAbsolutePath(),
@@ -103,8 +108,12 @@ public final class TargetFile {
             .orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(1)),
         fields.find("stop-timeout", WAIT).orElse(started ? DEFAULT_TIMEOUT : Duration.ofMinutes(2)),
         fields.find("quiet", WAIT).orElse(DEFAULT_QUIET),
-        RedisUseParser.read(fields, nodes, publishing),
-        ClientParser.read(fields, folder, templates, clientPlaceholders, publishing.kind()),
-        publishing);
+        redis,
+        clients,
+        publishing,
+        // A frame may mean the text itself, as a GraphQL query for a field of that name does.
+        templates.usesToken() && clients.tokens().isEmpty()
+            ? List.of(TemplateParser.TOKEN_NEEDS_KEY + "; without it, it is sent as it is written")
+            : List.of());
   }
 }

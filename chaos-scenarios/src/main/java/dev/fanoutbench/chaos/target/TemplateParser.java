@@ -54,6 +54,8 @@ final class TemplateParser {
   static final List<String> ENDPOINT_PLACEHOLDERS = List.of(NODE, NODE_ID, HOST, PORT);
   static final List<String> PROCESS_PLACEHOLDERS =
       concat(ENDPOINT_PLACEHOLDERS, SECOND_PORT, REDIS_URL, REDIS_HOST, REDIS_PORT, DIR, MAXLEN);
+  static final String TOKEN_NEEDS_KEY =
+      "{token} needs the key \"token\", as in token: {file: tokens.txt}";
   private static final List<String> ALL =
       concat(PROCESS_PLACEHOLDERS, ROOM, PAYLOAD, PAYLOAD_STRING, CURSOR);
   private static final Pattern SHELL_SYNTAX = Pattern.compile("['\"\\\\|&;<>$`*]");
@@ -88,9 +90,7 @@ final class TemplateParser {
   /** Parses a template, but leaves <code>${NAME}</code> for the receiving program to expand. */
   static Template withoutVariables(ConfigNode place, String text, List<String> placeholders) {
     for (String typed : Template.placeholdersIn(text)) {
-      if (typed.equals(TOKEN) && placeholders.contains(CLIENT) && !placeholders.contains(TOKEN)) {
-        throw place.error("{token} needs the key \"token\", as in token: {file: tokens.txt}");
-      }
+
       if (!placeholders.contains(typed)
           && Stream.concat(ALL.stream(), placeholders.stream().filter(TemplateParser::isCapture))
               .anyMatch(word -> SpellingSuggestions.isTypoOf(typed, word))) {
@@ -220,7 +220,10 @@ final class TemplateParser {
     Template url = read(node, placeholders).asUrl();
     for (String typed : Template.placeholdersIn(url.text())) {
       if (!placeholders.contains(typed)) {
-        throw node.error(SpellingSuggestions.unknown("placeholder", typed, placeholders));
+        throw node.error(
+            typed.equals(TOKEN) && placeholders.contains(CLIENT)
+                ? TOKEN_NEEDS_KEY
+                : SpellingSuggestions.unknown("placeholder", typed, placeholders));
       }
     }
     String sample =

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  * @param file the target file that describes the server
  * @param ready a URL that answers 2xx once a node is ready; without it, an open port decides
  * @param quiet how long the server may delay a message and still deliver it
+ * @param warnings what is allowed in the file, but may be a mistake
  */
 public record TargetSpec(
     String name,
@@ -36,7 +37,8 @@ public record TargetSpec(
     Duration quiet,
     RedisUse redis,
     ClientConfig clientConfig,
-    PublishConfig publishConfig) {
+    PublishConfig publishConfig,
+    List<String> warnings) {
   /** Returns the working folder of the target's commands. */
   public Path folder() {
     return requireNonNull(file.getParent());
@@ -53,7 +55,8 @@ public record TargetSpec(
         quiet,
         redis,
         clientConfig,
-        publishConfig);
+        publishConfig,
+        warnings);
   }
 
   /** Whether the scenario's retention has any effect on this target. */

@@ -1,7 +1,5 @@
 package dev.fanoutbench.testbed.monitor;
 
-import dev.fanoutbench.checker.history.StreamContent;
-import dev.fanoutbench.checker.plan.Schedule;
 import dev.fanoutbench.infra.redis.RedisAdmin;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisClient;
@@ -18,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.roaringbitmap.RoaringBitmap;
 
 /** The harness's own connection to a run's Redis, which bypasses every proxy. Thread-safe. */
 public final class RedisObserver implements AutoCloseable {
@@ -34,8 +30,8 @@ public final class RedisObserver implements AutoCloseable {
           "maxmemory-policy",
           "client-output-buffer-limit",
           "io-threads");
-  private static final int PAGE_BYTES = 4 << 20;
-  private static final int MAX_PAGE_ENTRIES = 1000;
+
+  private static final int KEYS_PER_ROUND_TRIP = 1000;
   private static final int MAX_ATTEMPTS = 20;
 
   /** Pending entries and lag, summed over the consumer groups of some streams. */
@@ -67,42 +63,16 @@ public final class RedisObserver implements AutoCloseable {
     return "1".equals(info().get("cluster_enabled"));
   }
 
-  /** Reads which of a run's messages a stream holds in a field. Throws {@link RedisFailure}. */
-  public synchronized StreamContent content(
-      String key, String field, Schedule schedule, Marker marker, int payloadBytes) {
-    awaitReachable(key);
-    List<RoaringBitmap> held =
-        Stream.generate(RoaringBitmap::new).limit(schedule.publishers()).toList();
-    int count = Math.min(MAX_PAGE_ENTRIES, PAGE_BYTES / payloadBytes);
-    for (String from = "-"; ; ) {
-      List<Reply> page =
-          session.call(Command.on(key, "XRANGE", key, from, "+", "COUNT", count)).list();
-      for (Reply entry : page) {
-        long identity = identityOf(entry, field, marker);
-        if (identity != Marker.NONE && !Marker.isProbe(identity)) {
-          held.get(schedule.publisherOf(Marker.track(identity))).add(Marker.sequence(identity));
-        }
-        from = "(" + entry.at(0).text();
-      }
-      if (page.size() < count) {
-        // A run keeps every snapshot, and consecutive numbers compress to a few bytes.
-        held.forEach(RoaringBitmap::runOptimize);
-        held.forEach(RoaringBitmap::trim);
-        return new StreamContent(held, wasTrimmed(key));
-      }
-    }
-  }
-
   /** Waits for Redis to answer for a key, then runs the reader. Throws {@link RedisFailure}. */
   public synchronized <T> T read(String key, Function<RoutingSession, T> reader) {
-    awaitReachable(key);
+    awaitReachable(List.of(key));
     return reader.apply(session);
   }
 
   /** Deletes streams, and with them their groups. Throws {@link RedisFailure}. */
   public synchronized void remove(List<String> keys) {
-    for (int first = 0; first < keys.size(); first += MAX_PAGE_ENTRIES) {
-      callForEachKey(keys.subList(first, Math.min(keys.size(), first + MAX_PAGE_ENTRIES)), "DEL")
+    for (int first = 0; first < keys.size(); first += KEYS_PER_ROUND_TRIP) {
+      callForEachKey(keys.subList(first, Math.min(keys.size(), first + KEYS_PER_ROUND_TRIP)), "DEL")
           .forEach(Reply::check);
     }
   }
@@ -142,24 +112,19 @@ public final class RedisObserver implements AutoCloseable {
   }
 
   /** Retries, since after a restart or failover calls first hit a dead socket or the old master. */
-  private void awaitReachable(String key) {
+  synchronized void awaitReachable(List<String> keys) {
     for (int attempt = 0;
-        attempt < MAX_ATTEMPTS && !session.call(Command.on(key, "XLEN", key)).succeeded();
+        attempt < MAX_ATTEMPTS && !callForEachKey(keys, "XLEN").stream().allMatch(Reply::succeeded);
         attempt++) {
       LockSupport.parkNanos(RedisClient.RETRY_DELAY.toNanos());
     }
   }
 
-  private boolean wasTrimmed(String key) {
-    Reply info = session.call(Command.on(key, "XINFO", "STREAM", key));
-    if (info.isError("ERR no such key")) {
-      return false;
-    }
-    Reply added = info.field("entries-added");
-    return added.isNil() || added.number() > info.field("length").number();
+  synchronized List<Reply> exchange(List<Command> commands) {
+    return session.exchange(commands);
   }
 
-  private List<Reply> callForEachKey(List<String> keys, String... command) {
+  synchronized List<Reply> callForEachKey(List<String> keys, String... command) {
     return session.exchange(
         keys.stream().map(key -> Command.on(key, List.of(command), key)).toList());
   }
