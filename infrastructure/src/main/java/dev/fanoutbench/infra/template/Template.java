@@ -1,8 +1,10 @@
 package dev.fanoutbench.infra.template;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -38,6 +40,20 @@ public record Template(String text, Map<String, String> variables, boolean isUrl
 
   public boolean uses(String placeholder) {
     return placeholdersIn(text).contains(placeholder);
+  }
+
+  /** Returns the parts before, between and after these placeholders. A part may be empty. */
+  public List<Template> splitAt(Set<String> placeholders) {
+    List<Template> parts = new ArrayList<>();
+    int start = 0;
+    for (Matcher reference = REFERENCE.matcher(text); reference.find(); ) {
+      if (reference.group(1).isEmpty() && placeholders.contains(reference.group(2))) {
+        parts.add(new Template(text.substring(start, reference.start()), variables));
+        start = reference.end();
+      }
+    }
+    parts.add(new Template(text.substring(start), variables));
+    return parts;
   }
 
   /** Substitutes the placeholders and variables. Substituted values are not expanded again. */
