@@ -9,9 +9,7 @@ import dev.fanoutbench.checker.history.OrderGraph;
 import dev.fanoutbench.checker.history.Stay;
 import dev.fanoutbench.checker.plan.Subscriptions;
 import dev.fanoutbench.loadgen.record.LatencyRecorder;
-import dev.fanoutbench.support.Units;
 import dev.fanoutbench.testbed.payload.Marker;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class ClientRecorder {
   /** The allowance for the clock of another shard, by which its messages are due. */
   private static final long CLOCK_MARGIN_NANOS = 50_000_000;
-
-  /** A join is slow if it takes this much longer than the quiet time. */
-  private static final Duration SLOW_JOIN = Duration.ofSeconds(3);
 
   private final LoadContext context;
   private final LatencyRecorder latencies;
@@ -86,6 +81,11 @@ public final class ClientRecorder {
     return first.plan.room();
   }
 
+  /** Returns the room of each of the client's subscriptions, past, present or planned. */
+  public IntStream plannedRooms() {
+    return all.stream().mapToInt(each -> each.plan.room());
+  }
+
   /** Returns the subscriptions that the client wants now. */
   public List<Membership> active() {
     return List.copyOf(active);
@@ -128,7 +128,7 @@ public final class ClientRecorder {
     if (sockets == null) {
       return List.of(first.log.history());
     }
-    reportSlowJoins();
+
     ClientHistory own = sockets.history();
     return all.stream()
         .map(
@@ -298,32 +298,6 @@ public final class ClientRecorder {
         stay.optionalFromNanos() != Long.MIN_VALUE || stay.optionalToNanos() != ClientHistory.NEVER;
     if (bounded && context.clock().faults().begun() > 0) {
       room.log.setStay(stay.optionalFrom(Long.MIN_VALUE).optionalTo(ClientHistory.NEVER));
-    }
-  }
-
-  /** Reports slow joins, since a server could otherwise look lossless by confirming none. */
-  private void reportSlowJoins() {
-    Duration limit = context.quiet().plus(SLOW_JOIN);
-    for (Membership room : all) {
-      long endNanos = Math.min(room.plan.leaveNanos(), context.schedule().lengthNanos());
-      long begunNanos = Math.max(0, room.log.stay().owedFromNanos());
-      if (Math.min(begunNanos, endNanos) - limit.toNanos() <= room.firstRequestNanos) {
-        continue;
-      }
-      if (begunNanos >= endNanos && context.clock().faults().begun() == 0) {
-        context
-            .diagnostics()
-            .invalidate(
-                "with no fault, some joins were not confirmed for the whole of their stays, so what those clients missed cannot be counted");
-      } else {
-        context
-            .diagnostics()
-            .warnOnce(
-                "slow joins",
-                "some joins took over "
-                    + Units.format(limit)
-                    + " to be confirmed, and the messages of that time were not owed");
-      }
     }
   }
 

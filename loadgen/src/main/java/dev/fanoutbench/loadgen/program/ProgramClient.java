@@ -265,11 +265,12 @@ final class ProgramClient implements RecordedClient, RoomMover.Client {
     Schedule schedule = context.schedule();
     long nowNanos = context.clock().nowNanos();
     // Each room has probes, and a server may send a room's messages from before the client joined.
-    return context.subscriptions().of(number()).stream()
-        .flatMapToInt(
-            each ->
+    return recorder
+        .plannedRooms()
+        .flatMap(
+            room ->
                 IntStream.range(0, schedule.publishers())
-                    .map(publisher -> schedule.track(each.room(), publisher)))
+                    .map(publisher -> schedule.track(room, publisher)))
         .mapToLong(
             track ->
                 schedule.firstDueFrom(track, nowNanos) + (context.sharesConnections() ? 1L : 0))

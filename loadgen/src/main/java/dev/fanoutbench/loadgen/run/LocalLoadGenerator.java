@@ -10,6 +10,7 @@ import dev.fanoutbench.loadgen.client.JoinProgress;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.client.RecordedClient;
+import dev.fanoutbench.loadgen.client.SlowJoinCheck;
 import dev.fanoutbench.loadgen.client.SubscriberPool;
 import dev.fanoutbench.loadgen.program.ProgramPool;
 import dev.fanoutbench.loadgen.publish.Pacer;
@@ -145,6 +146,10 @@ public final class LocalLoadGenerator implements LoadGenerator {
   @Override
   public Logs stop() throws IOException, InterruptedException {
     subscribers.finish();
+    if (context.sharesConnections()) {
+      SlowJoinCheck joins = new SlowJoinCheck(context);
+      joins.report(subscribers.collect(client -> true, client -> joins.examine(client.recorder())));
+    }
     List<ClientHistory> clients =
         archive.histories(
             subscribers.collect(client -> true, client -> client.recorder().histories()).stream()

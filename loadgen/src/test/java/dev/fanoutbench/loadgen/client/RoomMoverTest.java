@@ -193,6 +193,8 @@ class RoomMoverTest implements RoomMover.Client, RunClock.TimeSource {
         });
     nowNanos += latency.toNanos() + STEP_NANOS;
     deliver(latency);
+    SlowJoinCheck joins = new SlowJoinCheck(context);
+    joins.report(List.of(joins.examine(recorder)));
     return CheckResult.check(
             new RunHistory(
                 schedule,
