@@ -1,12 +1,11 @@
 package dev.fanoutbench.experiments.api;
 
+import static dev.fanoutbench.experiments.api.InstalledExamples.installed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.Tally;
-import dev.fanoutbench.infra.process.Executables;
 import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,8 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the programs under examples/clients. One that is not installed is skipped. */
 class ClientExamplesIT extends TargetFixture {
-  private static final Path EXAMPLES = Path.of("..", "examples").toAbsolutePath().normalize();
-  private static final Path CLIENTS = EXAMPLES.resolve("clients");
+  private static final Path CLIENTS = InstalledExamples.FOLDER.resolve("clients");
 
   /** The examples' heartbeats are 3 s apart. Each of two rooms gets 250 messages. */
   private static final Scenario THREE_HEARTBEATS =
@@ -39,22 +37,6 @@ class ClientExamplesIT extends TargetFixture {
         return push.call(this, bytes);
       };
       """;
-
-  private static Path installed(String file) {
-    boolean hasServer =
-        switch (file.split("[-]|\\.yaml", -1)[0]) {
-          case "stomp" -> Files.exists(EXAMPLES.resolve("spring/target/chat.jar"));
-          case "socket.io" -> Files.exists(EXAMPLES.resolve("socket.io/node_modules"));
-          case "eventsource" -> Files.exists(EXAMPLES.resolve("sse/node_modules"));
-          default ->
-              Executables.onPath("mosquitto").isPresent()
-                  || Files.exists(Path.of("/usr/sbin/mosquitto"));
-        };
-    assumeTrue(
-        hasServer && Files.exists(CLIENTS.resolve("node_modules")),
-        "not installed: see the first line of " + CLIENTS.resolve(file));
-    return CLIENTS.resolve(file);
-  }
 
   private RunResult runFile(Scenario scenario, Path target) throws Exception {
     return onlyRun(
@@ -75,7 +57,7 @@ class ClientExamplesIT extends TargetFixture {
   }
 
   private void assertLosesOnlyWhatIsPlanted(String file) throws Exception {
-    RunResult run = runFile(THREE_HEARTBEATS, withPlantedLoss(installed(file)));
+    RunResult run = runFile(THREE_HEARTBEATS, withPlantedLoss(installed("clients/" + file)));
 
     assertThat(run.clients())
         .hasSize(6)
@@ -100,7 +82,7 @@ class ClientExamplesIT extends TargetFixture {
       strings = {"stomp-streams.yaml", "socket.io-streams.yaml", "eventsource.yaml", "mqtt.yaml"})
   @Tag("long")
   void nothingIsLostOnTwoNodesWithoutFaults(String file) throws Exception {
-    RunResult run = runFile(THREE_HEARTBEATS.with("nodes", 2), installed(file));
+    RunResult run = runFile(THREE_HEARTBEATS.with("nodes", 2), installed("clients/" + file));
 
     assertThat(run.totals()).isEqualTo(new Tally(1500, 1500, 0, 0, 0, 0, 0, 0, 0, 0, 0));
   }
@@ -110,8 +92,8 @@ class ClientExamplesIT extends TargetFixture {
   void onlyAKeptMqttSessionSurvivesADrop() throws Exception {
     Scenario drop = SMALL.withFault("drop-clients", Map.of("at", "1s", "for", "1s"));
 
-    assertThat(runFile(drop, installed("mqtt-session.yaml")).totals().lost()).isZero();
-    assertThat(runFile(drop, installed("mqtt.yaml")).totals().lost()).isGreaterThan(450);
+    assertThat(runFile(drop, installed("clients/mqtt-session.yaml")).totals().lost()).isZero();
+    assertThat(runFile(drop, installed("clients/mqtt.yaml")).totals().lost()).isGreaterThan(450);
   }
 
   /** Both ways of balancing put half of the clients on the node that is killed. */
@@ -134,8 +116,8 @@ class ClientExamplesIT extends TargetFixture {
             .with("jitter", "0%")
             .withFault("kill-node", Map.of("node", 1, "at", "2s", "restart", "never"));
 
-    RunResult library = runFile(kill, installed(file));
-    RunResult own = runFile(kill, EXAMPLES.resolve(builtIn));
+    RunResult library = runFile(kill, installed("clients/" + file));
+    RunResult own = runFile(kill, InstalledExamples.FOLDER.resolve(builtIn));
 
     assertThat(own.totals().lost() > 0).isEqualTo(loses);
     assertThat(library.totals().lost()).isCloseTo(own.totals().lost(), withinPercentage(20));

@@ -1,8 +1,8 @@
 package dev.fanoutbench.experiments.api;
 
+import static dev.fanoutbench.experiments.api.InstalledExamples.installed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.checker.result.ClientTally;
 import dev.fanoutbench.checker.result.Tally;
@@ -24,7 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the built-in protocols on the real servers under examples/, where those are installed. */
 class ExampleServersIT extends TargetFixture {
-  private static final Path EXAMPLES = Path.of("..", "examples").toAbsolutePath();
 
   /** The first message, two in a row, and one more. Every run has at least 100. */
   private static final Set<Integer> SWALLOWED = Set.of(0, 7, 8, 99);
@@ -221,21 +220,5 @@ class ExampleServersIT extends TargetFixture {
   private RunResult runExample(Scenario scenario, String file) throws Exception {
     Target target = Target.load(installed(file));
     return onlyRun(FanoutBench.savingTo(folder.resolve("results")).run(scenario, target));
-  }
-
-  private static Path installed(String file) {
-    Path target = EXAMPLES.resolve(file);
-    String needed =
-        switch (target.getParent().getFileName().toString()) {
-          case "spring" -> "target/chat.jar";
-          case "signalr" -> "bin/Release/net8.0/Chat.dll";
-          case "actioncable" -> "/usr/bin/puma";
-          case "clients" -> "../spring/target/chat.jar";
-          default -> "node_modules";
-        };
-    assumeTrue(
-        Files.exists(target.resolveSibling(needed)),
-        "not installed: see the first line of " + target);
-    return target;
   }
 }

@@ -1,15 +1,13 @@
 package dev.fanoutbench.experiments.api;
 
+import static dev.fanoutbench.experiments.api.InstalledExamples.installed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.fanoutbench.checker.result.Tally;
 import dev.fanoutbench.reports.result.RunResult;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -21,25 +19,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(FanoutBenchExtension.class)
 @Tag("long")
 class ExamplesIT {
-  private static final Path EXAMPLES = Path.of("..", "examples");
 
   private static Scenario reference() throws IOException {
-    return Scenario.load(EXAMPLES.resolve("reference.yaml"));
-  }
-
-  private static Target installed(String file) throws IOException {
-    Path target = EXAMPLES.resolve(file);
-    Path needed =
-        file.startsWith("nchan")
-            ? Path.of("/usr/lib/nginx/modules/ngx_nchan_module.so")
-            : target.resolveSibling("node_modules");
-    assumeTrue(Files.exists(needed), "not installed: see the first line of " + target);
-    return Target.load(target);
+    return Scenario.load(InstalledExamples.FOLDER.resolve("reference.yaml"));
   }
 
   private static RunResult run(FanoutBench bench, Scenario scenario, String file) throws Exception {
     return TargetFixture.onlyRun(
-        bench.run(scenario, installed(file)).assertExpectations().assertNoDuplicates());
+        bench
+            .run(scenario, Target.load(installed(file)))
+            .assertExpectations()
+            .assertNoDuplicates());
   }
 
   @ParameterizedTest
@@ -91,7 +81,8 @@ class ExamplesIT {
         TargetFixture.SMALL
             .with("maxlen", 10)
             .withFault("drop-clients", Map.of("at", "1s", "for", "1s"));
-    Measurement measured = bench.run(absence, installed("nchan/target.yaml")).assertNoDuplicates();
+    Measurement measured =
+        bench.run(absence, Target.load(installed("nchan/target.yaml"))).assertNoDuplicates();
     Tally totals = TargetFixture.onlyRun(measured).totals();
 
     assertThat(totals.lostSilently()).isPositive().isEqualTo(totals.lost());
@@ -103,7 +94,7 @@ class ExamplesIT {
     Scenario fast =
         TargetFixture.SMALL.with("rate", 50_000).with("duration", "400ms").with("clients", 1);
 
-    assertThatThrownBy(bench.run(fast, installed("nchan/target.yaml"))::assertNoLoss)
+    assertThatThrownBy(bench.run(fast, Target.load(installed("nchan/target.yaml")))::assertNoLoss)
         .hasMessageContainingAll("not valid", "use more rooms or publishers");
   }
 }
