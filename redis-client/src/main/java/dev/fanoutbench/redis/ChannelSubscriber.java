@@ -1,16 +1,10 @@
 package dev.fanoutbench.redis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
-import java.io.IOException;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +12,6 @@ import org.jspecify.annotations.Nullable;
  * Neither driver does all of that. Thread-safe; its state belongs to a thread of its own.
  */
 public final class ChannelSubscriber implements AutoCloseable {
-  private static final int TICKS_BETWEEN_PINGS = 5;
-
-  /** A timeout in ticks, not clock time, so that a process pause is not blamed on Redis. */
-  private static final int TICKS_UNTIL_DEAD = 30;
-
   /** Receives the messages and subscription changes of one channel. */
   public interface Listener {
     /** Redis has confirmed the subscription, for the first time or again. */
@@ -39,13 +28,15 @@ public final class ChannelSubscriber implements AutoCloseable {
   private final boolean sharded;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-redis-channels");
   private final Map<String, ChannelWatch> watches = new ConcurrentHashMap<>();
-  private final Map<ServerAddress, ServerSubscriptions> servers = new ConcurrentHashMap<>();
-  private final Map<ServerAddress, String> unreachable = new HashMap<>();
-  private volatile boolean closed;
+  private final PushConnections servers;
+
+  /** Whether a channel may be without a subscription, so that the next tick must look at all. */
+  private boolean anyUnsubscribed;
 
   public ChannelSubscriber(RedisClient redis, boolean sharded) {
     this.redis = redis;
     this.sharded = sharded;
+    this.servers = new PushConnections(redis, Dispatcher::new);
     var unused = Threads.repeat(thread, RedisClient.RETRY_DELAY, this::tick);
   }
 
@@ -68,9 +59,8 @@ public final class ChannelSubscriber implements AutoCloseable {
 
   @Override
   public void close() {
-    closed = true;
     thread.shutdownNow();
-    servers.values().forEach(ServerSubscriptions::close);
+    servers.close();
   }
 
   private void onThread(Runnable task) {
@@ -78,23 +68,19 @@ public final class ChannelSubscriber implements AutoCloseable {
   }
 
   private void tick() {
-    unreachable.clear();
-    RoutingTable routing = redis.routing();
-    for (ServerSubscriptions server : List.copyOf(servers.values())) {
-      if (!server.isAlive() || !routing.masters().contains(server.address)) {
-        servers.remove(server.address);
-        server.close();
-        redis.countReconnect();
-      }
+    if (!servers.tick() && !anyUnsubscribed) {
+      return;
     }
+    anyUnsubscribed = false;
+    RoutingTable routing = redis.routing();
     for (ChannelWatch watch : watches.values()) {
-      ServerSubscriptions server = watch.server;
-      if (server != null && !server.equals(servers.get(server.address))) {
+      PushConnection server = watch.server;
+      if (server != null && !servers.holds(server)) {
         watch.lose(server, server.whyLost());
       }
       // Redis announces a slot move only once, and a driver may miss it.
       if (server != null && sharded && !server.address.equals(routing.owner(watch.channel))) {
-        var unused = server.subscription.unsubscribe(watch.channel, sharded);
+        var unused = server.commands.unsubscribe(watch.channel, sharded);
         watch.lose(server, "the channel's slot has moved");
       }
       if (watch.server == null) {
@@ -103,24 +89,10 @@ public final class ChannelSubscriber implements AutoCloseable {
     }
   }
 
-  private @Nullable ServerSubscriptions subscriptionsOn(ServerAddress address) {
-    if (!servers.containsKey(address) && !unreachable.containsKey(address)) {
-      try {
-        servers.put(address, new ServerSubscriptions(address));
-      } catch (IOException e) {
-        unreachable.put(address, RedisClient.unreachableMessage(address, e));
-      }
-      if (closed) {
-        close();
-      }
-    }
-    return servers.get(address);
-  }
-
   private final class ChannelWatch {
     final String channel;
     final Listener listener;
-    @Nullable ServerSubscriptions server;
+    @Nullable PushConnection server;
     boolean confirmed;
     boolean redirected;
 
@@ -131,20 +103,21 @@ public final class ChannelSubscriber implements AutoCloseable {
 
     void subscribe() {
       ServerAddress owner = redis.routing().owner(channel);
-      ServerSubscriptions chosen = subscriptionsOn(owner);
+      PushConnection chosen = servers.to(owner);
       server = chosen;
       if (chosen == null) {
-        listener.lost(requireNonNull(unreachable.get(owner)));
+        anyUnsubscribed = true;
+        listener.lost(servers.whyUnreachable(owner));
         return;
       }
       Threads.whenDone(
-          chosen.subscription.subscribe(channel, sharded),
+          chosen.commands.subscribe(channel, sharded),
           done -> onThread(() -> confirm(chosen)),
           failure -> onThread(() -> refused(chosen, Failures.rootMessage(failure))));
     }
 
     /** Handles a refused subscribe. Follows a MOVED at once if the routing table agrees with it. */
-    void refused(ServerSubscriptions on, String error) {
+    void refused(PushConnection on, String error) {
       ServerAddress next = redis.redirect(channel, on.address, error);
       boolean learned = error.startsWith("MOVED ") && redis.routing().owner(channel).equals(next);
       if (learned && on.equals(server) && !redirected) {
@@ -155,7 +128,7 @@ public final class ChannelSubscriber implements AutoCloseable {
       }
     }
 
-    void confirm(ServerSubscriptions on) {
+    void confirm(PushConnection on) {
       if (on.equals(server)) {
         confirmed = true;
         redirected = false;
@@ -163,10 +136,11 @@ public final class ChannelSubscriber implements AutoCloseable {
       }
     }
 
-    void lose(ServerSubscriptions on, String reason) {
+    void lose(PushConnection on, String reason) {
       if (on.equals(server)) {
         server = null;
         confirmed = false;
+        anyUnsubscribed = true;
         listener.lost(reason);
       }
     }
@@ -174,61 +148,27 @@ public final class ChannelSubscriber implements AutoCloseable {
     void unsubscribe() {
       if (server != null) {
         // If this fails, the subscription has ended anyway: with its connection, or its slot.
-        var unused = server.subscription.unsubscribe(channel, sharded);
+        var unused = server.commands.unsubscribe(channel, sharded);
         server = null;
       }
     }
   }
 
-  private final class ServerSubscriptions implements PubSubConnection.Listener {
-    final ServerAddress address;
-    final PubSubConnection subscription;
-    final ReplicaDetector role;
-    final AtomicInteger idleTicks = new AtomicInteger();
-    volatile boolean delivering;
+  /** Passes one connection's events to the watches of their channels. */
+  private final class Dispatcher implements PubSubConnection.Listener {
+    private final PushConnection server;
 
-    ServerSubscriptions(ServerAddress address) throws IOException {
-      this.address = address;
-      this.subscription = redis.subscribe(address, this);
-      try {
-        this.role = new ReplicaDetector(redis, address, subscription);
-      } catch (IOException e) {
-        subscription.close();
-        throw e;
-      }
-    }
-
-    String whyLost() {
-      return role.isReplica()
-          ? "the Redis at " + address + " has become a replica"
-          : "the connection to Redis at " + address + " was lost";
-    }
-
-    void close() {
-      subscription.close();
-      role.close();
-    }
-
-    /** Pings if due, and returns whether the connection is usable. Called once per tick. */
-    boolean isAlive() {
-      int idle = delivering ? 0 : idleTicks.incrementAndGet();
-      if (idle == TICKS_BETWEEN_PINGS) {
-        Threads.whenDone(subscription.ping(), pong -> idleTicks.set(0), failure -> {});
-      }
-      return subscription.isOpen() && idle < TICKS_UNTIL_DEAD && role.isMaster();
+    Dispatcher(PushConnection server) {
+      this.server = server;
     }
 
     @Override
     public void message(String channel, byte[] text) {
       ChannelWatch watch = watches.get(channel);
-      delivering = true;
-      try {
-        if (watch != null) {
-          watch.listener.message(text);
-        }
-      } finally {
-        idleTicks.set(0);
-        delivering = false;
+      if (watch == null) {
+        server.noteAnswer();
+      } else {
+        server.deliver(() -> watch.listener.message(text));
       }
     }
 
@@ -239,7 +179,7 @@ public final class ChannelSubscriber implements AutoCloseable {
             // An unconfirmed watch is newer than this notice, which concerns its predecessor.
             ChannelWatch watch = watches.get(channel);
             if (watch != null && watch.confirmed) {
-              watch.lose(this, "the channel's slot has moved");
+              watch.lose(server, "the channel's slot has moved");
             }
           });
     }

@@ -1,8 +1,13 @@
 package dev.fanoutbench.redis;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** A connection in Pub/Sub mode. One thread sends on it; the driver's thread receives. */
+/**
+ * A connection on which Redis pushes messages or invalidations. One thread sends on it; the
+ * driver's thread receives.
+ */
 public interface PubSubConnection extends AutoCloseable {
   /** Subscribes to a channel. The result completes when Redis has confirmed, or fails. */
   CompletableFuture<Void> subscribe(String channel, boolean sharded);
@@ -17,6 +22,12 @@ public interface PubSubConnection extends AutoCloseable {
    */
   CompletableFuture<HelloReply> hello();
 
+  /** Sends CLIENT TRACKING ON. Invalidations arrive only after a successful {@link #hello}. */
+  CompletableFuture<Void> enableTracking();
+
+  /** Reads a key, so that Redis sends one invalidation at its next change. */
+  CompletableFuture<Void> track(String key);
+
   boolean isOpen();
 
   @Override
@@ -24,9 +35,12 @@ public interface PubSubConnection extends AutoCloseable {
 
   /** Receives events on the driver's thread, which reads nothing more while a call lasts. */
   interface Listener {
-    void message(String channel, byte[] text);
+    default void message(String channel, byte[] text) {}
 
     /** A sharded subscription has ended: on request, or because its slot has moved. */
-    void dropped(String channel);
+    default void dropped(String channel) {}
+
+    /** Tracked keys may have changed. Null stands for all of them, as after a flush. */
+    default void invalidated(@Nullable List<String> keys) {}
   }
 }

@@ -54,6 +54,11 @@ final class ReplicaDetector implements AutoCloseable {
     return companion == null || companion.isOpen();
   }
 
+  /** Whether the server has accepted HELLO, which has switched the subscription to RESP3. */
+  boolean speaksResp3() {
+    return companion == null;
+  }
+
   /** Whether the latest HELLO reply on the subscription itself came from a replica. */
   boolean isReplica() {
     return answer.isDone()

@@ -13,6 +13,7 @@ import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.PushConsumerChain;
+import redis.clients.jedis.PushConsumerChainImpl;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.RedisInputStream;
@@ -22,6 +23,14 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
   static final Duration WATCHDOG_INTERVAL = Duration.ofMillis(250);
   private static final long MAX_WRITE_TICKS =
       RedisClient.REPLY_TIMEOUT.dividedBy(WATCHDOG_INTERVAL);
+
+  /** Jedis would drop the pushes that are not Pub/Sub's, and with them every invalidation. */
+  private static final PushConsumerChain KEEP_ALL_PUSHES =
+      PushConsumerChainImpl.of(
+          push -> {
+            push.propagate();
+            return push;
+          });
 
   private final AtomicInteger writeTicks = new AtomicInteger();
   private volatile boolean writing;
@@ -70,7 +79,7 @@ final class DuplexConnection extends redis.clients.jedis.Connection {
     if (input == null) {
       input = new CountingInput(own);
     }
-    return super.protocolRead(input, pushes);
+    return super.protocolRead(input, KEEP_ALL_PUSHES);
   }
 
   /** Reads one reply. Throws JedisConnectionException if none arrives. */

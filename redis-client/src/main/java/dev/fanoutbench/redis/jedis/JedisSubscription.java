@@ -20,6 +20,11 @@ import redis.clients.jedis.exceptions.JedisDataException;
  * with its last channel and at the first error.
  */
 final class JedisSubscription implements PubSubConnection {
+  /**
+   * The verb of a request whose reply does not name it. Such replies are matched by their order.
+   */
+  private static final String PLAIN = "";
+
   private record Request(String verb, String channel, CompletableFuture<Reply> done) {}
 
   private final DuplexConnection connection;
@@ -47,12 +52,22 @@ final class JedisSubscription implements PubSubConnection {
 
   @Override
   public CompletableFuture<Void> ping() {
-    return send("pong", "", Command.of("PING"));
+    return send(PLAIN, "", Command.of("PING"));
   }
 
   @Override
   public CompletableFuture<HelloReply> hello() {
     return ask("hello", "", Command.of("HELLO", 3)).thenApply(HelloReply::of);
+  }
+
+  @Override
+  public CompletableFuture<Void> enableTracking() {
+    return send(PLAIN, "", Command.of("CLIENT", "TRACKING", "ON"));
+  }
+
+  @Override
+  public CompletableFuture<Void> track(String key) {
+    return send(PLAIN, "", Command.of("EXISTS", key));
   }
 
   @Override
@@ -119,12 +134,15 @@ final class JedisSubscription implements PubSubConnection {
 
   private void dispatch(Reply reply) {
     if (!reply.isArray()) {
-      answer("pong", "", reply); // In RESP3, or with no channel, PING has its ordinary reply.
+      answer(PLAIN, "", reply);
+    } else if (reply.at(0).text().equals("invalidate")) {
+      listener.invalidated(reply.at(1).isNil() ? null : reply.at(1).texts());
     } else {
       String verb = reply.at(0).text();
       String channel = reply.at(1).text();
       switch (verb) {
         case "message", "smessage" -> listener.message(channel, reply.at(2).bytes());
+        case "pong" -> answer(PLAIN, "", reply); // PING's reply on a RESP2 subscription.
         case "sunsubscribe" -> {
           listener.dropped(channel);
           answer(verb, channel, reply);

@@ -8,7 +8,10 @@ import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.StatefulRedisConnectionImpl;
+import io.lettuce.core.TrackingArgs;
+import io.lettuce.core.api.push.PushMessage;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.ArrayOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
@@ -16,7 +19,9 @@ import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A Lettuce connection in Pub/Sub mode. */
 final class LettuceSubscription implements PubSubConnection {
@@ -46,6 +51,12 @@ final class LettuceSubscription implements PubSubConnection {
           @Override
           public void sunsubscribed(byte[] channel, long count) {
             listener.dropped(new String(channel, UTF_8));
+          }
+        });
+    connection.addListener(
+        (PushMessage push) -> {
+          if (push.getType().equals("invalidate")) {
+            Threads.reportingFailures(() -> listener.invalidated(keysOf(push))).run();
           }
         });
   }
@@ -84,6 +95,16 @@ final class LettuceSubscription implements PubSubConnection {
   }
 
   @Override
+  public CompletableFuture<Void> enableTracking() {
+    return done(connection.async().clientTracking(TrackingArgs.Builder.enabled()));
+  }
+
+  @Override
+  public CompletableFuture<Void> track(String key) {
+    return done(connection.async().exists(key.getBytes(UTF_8)));
+  }
+
+  @Override
   public boolean isOpen() {
     return connection.isOpen();
   }
@@ -96,6 +117,13 @@ final class LettuceSubscription implements PubSubConnection {
   private boolean speaksResp3() {
     return connection instanceof StatefulRedisConnectionImpl<?, ?> own
         && own.getConnectionState().getNegotiatedProtocolVersion() == ProtocolVersion.RESP3;
+  }
+
+  private static @Nullable List<String> keysOf(PushMessage invalidation) {
+    List<Object> content = invalidation.getContent(StringCodec.UTF8::decodeKey);
+    return content.size() > 1 && content.get(1) instanceof List<?> keys
+        ? keys.stream().map(String::valueOf).toList()
+        : null;
   }
 
   private static CompletableFuture<Void> done(RedisFuture<?> command) {
