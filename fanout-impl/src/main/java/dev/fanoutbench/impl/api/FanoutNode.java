@@ -66,10 +66,11 @@ public final class FanoutNode implements AutoCloseable {
       stopSteps.push(publisher::close);
       MessageSource source = settings.backplane.source(redis, settings.options(), metrics);
       stopSteps.push(source::close);
-      if (settings.sweep && settings.backplane.usesStreams()) {
-        stopSteps.push(new StreamSweeper(redis, settings.cleanup(), metrics)::close);
-      }
       RoomHub hub = new RoomHub(source, publisher, limits, settings.accessControl, metrics);
+      if (settings.sweep && settings.backplane.usesStreams()) {
+        stopSteps.push(new StreamSweeper(redis, settings.cleanup(), hub::isOpen, metrics)::close);
+      }
+
       if (settings.adminPort != null) {
         AdminServer admin =
             listen(

@@ -99,6 +99,11 @@ public final class RoomHub {
     return client;
   }
 
+  /** Whether a room has clients on this node. */
+  public boolean isOpen(String room) {
+    return rooms.isOpen(room);
+  }
+
   public boolean isStopping() {
     return stopping;
   }

@@ -59,6 +59,10 @@ final class RoomRegistry {
     }
   }
 
+  synchronized boolean isOpen(String name) {
+    return rooms.containsKey(name);
+  }
+
   synchronized CompletableFuture<Void> sent() {
     return CompletableFuture.allOf(
         rooms.values().stream().map(open -> open.room.sent()).toArray(CompletableFuture<?>[]::new));

@@ -32,9 +32,9 @@ public final class RoomKeys {
         .filter(RoomName::isValid);
   }
 
-  /** Returns the key that marks a room as having clients. Its hash tag gives the room's slot. */
-  public static String lease(String room) {
-    return "ws:open:{" + room(room) + "}";
+  /** Returns a key that marks a room as having clients. Its hash tag gives the room's slot. */
+  public static String lease(String room, int tier) {
+    return "ws:open:{" + room(room) + "}" + (tier == 0 ? "" : ":" + tier);
   }
 
   /** Returns the channel on which {@code hybrid} announces a room's new entries. */

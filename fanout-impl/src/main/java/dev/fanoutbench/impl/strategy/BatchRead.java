@@ -14,4 +14,10 @@ public interface BatchRead<T extends RoomReadState> {
    * @param block how long to block in Redis; zero not to block, as always with several groups
    */
   boolean readOnce(RoutingSession session, List<List<T>> slots, Duration block);
+
+  /** Notes that a room may have a backlog of any size. */
+  void markBehind(T state);
+
+  /** Notes that a room has left the reader. */
+  void forget(T state);
 }

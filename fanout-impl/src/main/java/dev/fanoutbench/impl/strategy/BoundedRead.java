@@ -72,8 +72,14 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
   }
 
   /** Marks a room to be read in pages until it is current again. */
+  @Override
   public final void markBehind(T state) {
     behind.add(state);
+  }
+
+  @Override
+  public void forget(T state) {
+    behind.remove(state);
   }
 
   /** Builds a read of these rooms. {@code start} is XREAD, or XREADGROUP with its group. */
@@ -147,7 +153,7 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
 
   /** Reads one page each for a few rooms that are behind, and returns whether any was behind. */
   private boolean readPages(List<List<T>> slots) {
-    behind.removeIf(RoomReadState::isClosed);
+
     Set<T> ready = new HashSet<>();
     slots.forEach(ready::addAll);
     Map<T, CompletableFuture<Boolean>> pages = new LinkedHashMap<>();

@@ -6,17 +6,20 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Spreads rooms over reader threads, and polls them once a second. Thread-safe. */
+/** Spreads rooms over reader threads, and polls them once a second, parked or not. Thread-safe. */
 public final class ReaderPool<T extends RoomReadState> implements AutoCloseable {
   /** Waking a blocked read costs Redis about a microsecond for each stream in it. */
   private static final int ROOMS_PER_READER = 100;
 
   private static final int MAX_READERS = 32;
+
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   private final RedisClient redis;
@@ -24,6 +27,10 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
   private final Supplier<BatchRead<T>> newRead;
   private final Duration block;
   private final List<ReaderThread<T>> readers = new CopyOnWriteArrayList<>();
+
+  /** All rooms, parked or not. A closed one stays until the next poll. */
+  private final Set<T> states = ConcurrentHashMap.newKeySet();
+
   private final Future<?> polling;
   private boolean closed;
 
@@ -36,11 +43,9 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
     this.polling = redis.every(ReadOptions.POLL_INTERVAL, this::poll);
   }
 
-  public synchronized void add(T state) {
-    readers.removeIf(reader -> reader.states().isEmpty());
-    if (!closed && !choose(state.key).map(reader -> reader.add(state)).orElse(false)) {
-      readers.add(new ReaderThread<>(redis, pipeline, newRead.get(), block, state));
-    }
+  public void add(T state) {
+    states.add(state);
+    assign(state);
   }
 
   @Override
@@ -55,31 +60,30 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
         reader -> reader.awaitTermination(Duration.ofNanos(deadline - System.nanoTime())));
   }
 
+  private synchronized void assign(T state) {
+    readers.removeIf(reader -> reader.size() == 0);
+    if (!closed && !choose(state.key).map(reader -> reader.add(state)).orElse(false)) {
+      readers.add(new ReaderThread<>(redis, pipeline, newRead.get(), block, this::assign, state));
+    }
+  }
+
   private Optional<ReaderThread<T>> choose(String key) {
     int slot = redis.slot(key);
-    return readers.stream()
-        .filter(reader -> reader.holds(key))
-        .findFirst()
-        .or(
-            () ->
-                find(
-                    states ->
-                        states.size() < ROOMS_PER_READER
-                            && states.stream().allMatch(state -> redis.slot(state.key) == slot)))
+    return find(reader -> reader.holds(key))
+        .or(() -> find(reader -> reader.size() < ROOMS_PER_READER && reader.readsOnly(slot)))
         .or(
             () ->
                 readers.size() < MAX_READERS
                     ? Optional.empty()
-                    : readers.stream().min(Comparator.comparingInt(each -> each.states().size())));
+                    : readers.stream().min(Comparator.comparingInt(ReaderThread::size)));
   }
 
-  private Optional<ReaderThread<T>> find(Predicate<List<T>> matches) {
-    return readers.stream().filter(reader -> matches.test(reader.states())).findFirst();
+  private Optional<ReaderThread<T>> find(Predicate<ReaderThread<T>> matches) {
+    return readers.stream().filter(matches).findFirst();
   }
 
   private void poll() {
-    for (ReaderThread<T> reader : readers) {
-      reader.states().stream().filter(state -> !state.isClosed()).forEach(RoomReadState::poll);
-    }
+    states.removeIf(RoomReadState::isClosed);
+    states.forEach(RoomReadState::poll);
   }
 }

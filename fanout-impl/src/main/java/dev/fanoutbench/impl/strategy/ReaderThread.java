@@ -7,13 +7,17 @@ import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,11 @@ final class ReaderThread<T extends RoomReadState> {
   /** The longest BLOCK. Only a read that returns shows that its connection is not half-open. */
   private static final Duration MAX_BLOCK = Duration.ofSeconds(2);
 
+  /** Rooms are parked this often, so that a busy reader does not ask about each in every cycle. */
+  private static final Duration PARKING_INTERVAL = Duration.ofMillis(500);
+
+  private static final int SEVERAL_SLOTS = -1;
+
   /** A read that may be blocked in Redis. */
   private record Blocked(String key, long clientId, AtomicBoolean beingWoken) {}
 
@@ -38,7 +47,17 @@ final class ReaderThread<T extends RoomReadState> {
   private final Duration block;
   private final RoutingSession session;
   private final Thread thread;
-  private final List<T> states = new CopyOnWriteArrayList<>();
+
+  /** Gives a parked room to some reader again. */
+  private final Consumer<T> reassign;
+
+  /** The rooms that have been added since the last cycle began. Guarded by this. */
+  private final List<T> arrivals = new ArrayList<>();
+
+  /** The rooms in the order of their arrival. Belongs to the thread. */
+  private final Set<T> states = new LinkedHashSet<>();
+
+  private final AtomicInteger size = new AtomicInteger();
 
   /** The number of states for each key. A room that is reopened has two for a moment. */
   private final Map<String, Integer> keys = new ConcurrentHashMap<>();
@@ -47,11 +66,23 @@ final class ReaderThread<T extends RoomReadState> {
   private volatile boolean stopping;
   private volatile boolean disconnected;
   private volatile @Nullable Blocked blocked;
+
+  /** The slot of all the rooms, or {@link #SEVERAL_SLOTS}. */
+  private volatile int slot;
+
   private boolean ended;
+  private long nextParkingNanos = System.nanoTime();
   private long nextPreparationNanos = System.nanoTime();
 
   ReaderThread(
-      RedisClient redis, CommandPipeline pipeline, BatchRead<T> read, Duration block, T first) {
+      RedisClient redis,
+      CommandPipeline pipeline,
+      BatchRead<T> read,
+      Duration block,
+      Consumer<T> reassign,
+      T first) {
+    this.reassign = reassign;
+    this.slot = redis.slot(first.key);
     this.redis = redis;
     this.pipeline = pipeline;
     this.read = read;
@@ -67,15 +98,21 @@ final class ReaderThread<T extends RoomReadState> {
     if (!ended) {
       state.attach(this::wake);
       keys.merge(state.key, 1, Integer::sum);
-      states.add(state);
+      size.incrementAndGet();
+      slot = redis.slot(state.key) == slot ? slot : SEVERAL_SLOTS;
+      arrivals.add(state);
       wake();
     }
     return !ended;
   }
 
-  /** Returns the reader's rooms, including closed ones that it has not yet released. */
-  List<T> states() {
-    return states;
+  /** Returns the number of rooms, including closed ones that have not been released yet. */
+  int size() {
+    return size.get();
+  }
+
+  boolean readsOnly(int slot) {
+    return this.slot == slot;
   }
 
   boolean holds(String key) {
@@ -94,32 +131,63 @@ final class ReaderThread<T extends RoomReadState> {
 
   private void run() {
     try (session) {
-      while (!stopping && !endIfEmpty()) {
+      while (takeArrivals() && !stopping) {
         cycle();
       }
       states.forEach(state -> state.release(session, false));
     }
   }
 
-  private synchronized boolean endIfEmpty() {
+  /**
+   * Takes over the rooms that were added. With no room at all, ends the reader and returns false.
+   */
+  private synchronized boolean takeArrivals() {
+    for (T state : arrivals) {
+      states.add(state);
+      if (state.wasPrepared()) {
+        read.markBehind(state);
+      }
+    }
+    arrivals.clear();
+    if (changed) {
+      changed = false;
+      nextPreparationNanos = System.nanoTime();
+    }
     ended = states.isEmpty();
-    return ended;
+    return !ended;
+  }
+
+  /**
+   * Releases the rooms that have closed, and parks the quiet ones. The last room is never parked,
+   * so that a room that becomes busy need not wait for a new reader to connect.
+   */
+  private void removeRooms() {
+    boolean mayPark = System.nanoTime() - nextParkingNanos >= 0;
+    if (mayPark) {
+      nextParkingNanos = System.nanoTime() + PARKING_INTERVAL.toNanos();
+    }
+    for (Iterator<T> each = states.iterator(); each.hasNext(); ) {
+      T state = each.next();
+      if (state.isClosed()) {
+        state.release(session, true);
+      } else if (!mayPark || states.size() == 1 || !state.tryPark(() -> reassign.accept(state))) {
+        continue;
+      }
+      each.remove();
+      read.forget(state);
+      keys.computeIfPresent(state.key, (key, count) -> count == 1 ? null : count - 1);
+      size.decrementAndGet();
+    }
   }
 
   private void cycle() {
-    boolean prepare = changed || System.nanoTime() - nextPreparationNanos >= 0;
-    changed = false;
+    // First, so that a room is released before it is reopened.
+    removeRooms();
+    boolean prepare = System.nanoTime() - nextPreparationNanos >= 0;
     Map<Integer, List<T>> slots = new LinkedHashMap<>();
     List<List<T>> groups = new ArrayList<>();
     boolean allReady = true;
-    // In the order of arrival, so that a room is released before it is reopened.
-    for (T state : List.copyOf(states)) {
-      if (state.isClosed()) {
-        state.release(session, true);
-        states.remove(state);
-        keys.computeIfPresent(state.key, (key, count) -> count == 1 ? null : count - 1);
-        continue;
-      }
+    for (T state : states) {
       if (prepare && !state.isReady()) {
         state.tryPrepare(session);
       }
@@ -132,6 +200,9 @@ final class ReaderThread<T extends RoomReadState> {
     }
     if (prepare) {
       nextPreparationNanos = System.nanoTime() + (allReady ? 0 : RedisClient.RETRY_DELAY.toNanos());
+    }
+    if (!slots.isEmpty()) {
+      slot = slots.size() == 1 ? slots.keySet().iterator().next() : SEVERAL_SLOTS;
     }
     // A failing room counts as recovered only when a read returns, so reads must then be short.
     boolean mayBlockLong = allReady && groups.isEmpty();

@@ -7,7 +7,10 @@ import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RoutingSession;
 import org.jspecify.annotations.Nullable;
 
-/** One room's state in a {@link ReaderThread}. Belongs to that thread, unless noted. */
+/**
+ * One room's state in a {@link ReaderThread}. Belongs to that thread, unless noted. A quiet room
+ * may be <i>parked</i>: it leaves its reader, and is given to a reader again when it needs one.
+ */
 public abstract class RoomReadState {
   /** One failed read is normal: a connection was lost, or another room in the read caused it. */
   private static final int FAILURES_UNTIL_READ_ALONE = 2;
@@ -18,9 +21,14 @@ public abstract class RoomReadState {
   public final String key;
 
   private volatile Runnable wakeReader = () -> {};
+
+  /** Returns the room to a reader. Null unless the room is parked. Guarded by this. */
+  private @Nullable Runnable returnToReader;
+
   private volatile boolean ready;
   private volatile boolean closed;
   private @Nullable RedisFailure currentFailure;
+  private boolean wasPrepared;
   private boolean deferred;
   private int failuresInARow;
   private long failedAtNanos;
@@ -36,13 +44,48 @@ public abstract class RoomReadState {
   /** Runs the room's periodic checks, about once a second on a timer thread. Never blocks. */
   public abstract void poll();
 
+  /** Whether the room has nothing unread, and will notice its next change without a reader. */
+  public boolean isQuiet() {
+    return false;
+  }
+
   /** Frees the room's resources. {@code roomClosed} is false when the whole node stops. */
   public abstract void release(RoutingSession session, boolean roomClosed);
 
   /** Makes the reader call {@link #prepare} before it reads this room again. Thread-safe. */
   public final void requestPreparation() {
     ready = false;
+    unpark();
     wakeReader.run();
+  }
+
+  /** Returns the room to a reader, if it is parked. Thread-safe. */
+  public final void unpark() {
+    Runnable action;
+    synchronized (this) {
+      action = returnToReader;
+      returnToReader = null;
+    }
+    if (action != null) {
+      action.run();
+    }
+  }
+
+  /** Thread-safe. */
+  public final synchronized boolean isParked() {
+    return returnToReader != null;
+  }
+
+  /**
+   * Parks the room if it is quiet and in good order. Whatever ends that state then takes the lock
+   * in {@link #unpark} or {@link #isParked}, so no change is missed in between.
+   */
+  final synchronized boolean tryPark(Runnable returnToReader) {
+    if (closed || !ready || failuresInARow > 0 || !isQuiet()) {
+      return false;
+    }
+    this.returnToReader = returnToReader;
+    return true;
   }
 
   /**
@@ -94,6 +137,7 @@ public abstract class RoomReadState {
   /** Marks the room as closed, for the reader to release. Thread-safe. */
   public final void close() {
     closed = true;
+    unpark();
     wakeReader.run();
   }
 
@@ -103,6 +147,11 @@ public abstract class RoomReadState {
 
   public final boolean isClosed() {
     return closed;
+  }
+
+  /** Whether the room has been prepared before, and so is not new but has been parked. */
+  final boolean wasPrepared() {
+    return wasPrepared;
   }
 
   final void attach(Runnable wake) {
@@ -116,6 +165,7 @@ public abstract class RoomReadState {
     try {
       ready = true;
       prepare(session);
+      wasPrepared = true;
     } catch (RedisFailure failure) {
       ready = false;
       room.unavailable(failure.reason());

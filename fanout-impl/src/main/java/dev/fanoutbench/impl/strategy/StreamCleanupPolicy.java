@@ -60,7 +60,7 @@ public record StreamCleanupPolicy(Duration forgetAfter, Optional<Duration> expir
   private static final String REMOVE_STREAM =
       """
       local length, expire = redis.call('XLEN', KEYS[1]), tonumber(ARGV[6])
-      if inUse or (length > 16 and expire == 0) or redis.call('EXISTS', KEYS[2]) == 1 then return removed end
+      if inUse or (length > 16 and expire == 0) or redis.call('EXISTS', unpack(KEYS, 2)) > 0 then return removed end
       local function hasMessage()
         local from = '-'
         for i = 1, length do
@@ -106,9 +106,10 @@ public record StreamCleanupPolicy(Duration forgetAfter, Optional<Duration> expir
    */
   Command sweep(String room) {
     String key = RoomKeys.room(room);
+    List<String> leases = RoomLease.keys(room);
     return Command.on(
         key,
-        List.of("EVAL", ROOM_SCRIPT, 2, key, RoomKeys.lease(room)),
+        List.of("EVAL", ROOM_SCRIPT, 1 + leases.size(), key, leases),
         List.of(
             forgetAfter.toMillis(),
             RoomKeys.SHARED_GROUP,

@@ -15,8 +15,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +44,7 @@ public final class StreamSweeper implements AutoCloseable {
 
   private final RedisClient redis;
   private final StreamCleanupPolicy cleanup;
+  private final Predicate<String> isOpen;
   private final NodeMetrics metrics;
   private final RoutingSession session;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-sweeper");
@@ -48,7 +52,13 @@ public final class StreamSweeper implements AutoCloseable {
   private String cursor = START;
   private boolean warned;
 
-  public StreamSweeper(RedisClient redis, StreamCleanupPolicy cleanup, NodeMetrics metrics) {
+  /** {@code isOpen} tells whether a room has clients on this node. */
+  public StreamSweeper(
+      RedisClient redis,
+      StreamCleanupPolicy cleanup,
+      Predicate<String> isOpen,
+      NodeMetrics metrics) {
+    this.isOpen = isOpen;
     this.redis = redis;
     this.cleanup = cleanup;
     this.metrics = metrics;
@@ -100,11 +110,9 @@ public final class StreamSweeper implements AutoCloseable {
                 "TYPE",
                 "stream"));
     cursor = scan.at(0).text();
-    List<Command> sweeps =
-        scan.at(1).list().stream()
-            .flatMap(key -> RoomKeys.roomOf(key.text()).stream())
-            .map(cleanup::sweep)
-            .toList();
+    List<String> rooms =
+        scan.at(1).texts().stream().flatMap(key -> RoomKeys.roomOf(key).stream()).toList();
+    List<Command> sweeps = withSomethingToRemove(rooms).stream().map(cleanup::sweep).toList();
     long swept = 0;
     for (Reply reply : session.exchange(sweeps)) {
       RedisFailure failure = reply.failure();
@@ -116,11 +124,29 @@ public final class StreamSweeper implements AutoCloseable {
     }
     metrics.sweptRooms.add(swept);
     Duration took = Duration.ofNanos(System.nanoTime() - startNanos);
-    if (swept > 0 && swept * ROOMS_PER_REMOVAL >= sweeps.size()) {
+    if (swept > 0 && swept * ROOMS_PER_REMOVAL >= rooms.size()) {
       return took;
     }
     Duration share = Collections.min(List.of(MAX_PAUSE, took.multipliedBy(IDLE_SLOWDOWN)));
-    return Collections.max(List.of(share, PAUSE_PER_ROOM.multipliedBy(sweeps.size())));
+    return Collections.max(List.of(share, PAUSE_PER_ROOM.multipliedBy(rooms.size())));
+  }
+
+  /** Leaves out the rooms that are open here and have no group, at less cost than the script's. */
+  private List<String> withSomethingToRemove(List<String> rooms) {
+    List<String> open = rooms.stream().filter(isOpen).toList();
+    List<Reply> groups =
+        session.exchange(
+            open.stream()
+                .map(RoomKeys::room)
+                .map(key -> Command.on(key, "XINFO", "GROUPS", key))
+                .toList());
+    Set<String> remaining = new LinkedHashSet<>(rooms);
+    for (int i = 0; i < open.size(); i++) {
+      if (groups.get(i).succeeded() && groups.get(i).list().isEmpty()) {
+        remaining.remove(open.get(i));
+      }
+    }
+    return List.copyOf(remaining);
   }
 
   /** Counts a failure, and returns whether Redis rejected the command rather than not answering. */

@@ -56,8 +56,7 @@ public final class HybridSource implements MessageSource {
     this.session = redis.session();
     this.options = options;
     this.polling =
-        redis.every(
-            ReadOptions.POLL_INTERVAL, () -> states.forEach(state -> state.monitor.check()));
+        redis.every(ReadOptions.POLL_INTERVAL, () -> states.forEach(state -> state.monitor.poll()));
     this.thread = Threads.start("fanout-hybrid-reader", this::readStaleRooms);
   }
 
@@ -71,6 +70,7 @@ public final class HybridSource implements MessageSource {
         () -> {
           states.remove(state);
           unsubscribe.run();
+          state.monitor.close();
           state.streamPosition.close();
         });
   }
@@ -114,7 +114,7 @@ public final class HybridSource implements MessageSource {
     }
   }
 
-  private final class RoomState implements ChannelSubscriber.Listener {
+  private final class RoomState implements ChannelSubscriber.Listener, StreamMonitor.Listener {
     final RoomListener room;
     final StreamPosition streamPosition;
     final StreamMonitor monitor;
@@ -125,11 +125,17 @@ public final class HybridSource implements MessageSource {
       this.streamPosition = new StreamPosition(room, connections.pages(), options, metrics);
       this.monitor =
           new StreamMonitor(
-              streamPosition,
-              connections,
-              options.cleanup(),
-              () -> markStale(this),
-              () -> markStale(this));
+              streamPosition, connections, options.cleanup(), metrics.rooms::sum, this);
+    }
+
+    @Override
+    public void mayBeBehind() {
+      markStale(this);
+    }
+
+    @Override
+    public void mayBeLost() {
+      markStale(this);
     }
 
     @Override

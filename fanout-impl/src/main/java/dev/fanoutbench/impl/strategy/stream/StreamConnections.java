@@ -1,6 +1,7 @@
 package dev.fanoutbench.impl.strategy.stream;
 
 import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.KeyTracker;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.stream.QueryRunner;
 
@@ -11,8 +12,10 @@ import dev.fanoutbench.redis.stream.QueryRunner;
  * @param pages runs reads for rooms in which the node is behind
  * @param replays runs reads for clients that are behind, and other reads that can wait
  * @param checks runs the commands of each {@link StreamMonitor}
+ * @param tracker tells the monitors which streams have changed
  */
-public record StreamConnections(QueryRunner pages, QueryRunner replays, CommandPipeline checks)
+public record StreamConnections(
+    QueryRunner pages, QueryRunner replays, CommandPipeline checks, KeyTracker tracker)
     implements AutoCloseable {
   static final int CHECKS_PER_ROUND_TRIP = 64;
 
@@ -20,7 +23,8 @@ public record StreamConnections(QueryRunner pages, QueryRunner replays, CommandP
     return new StreamConnections(
         new QueryRunner(redis, name + "-pages"),
         new QueryRunner(redis, name + "-replays"),
-        CommandPipeline.forPages(redis, name + "-checks", CHECKS_PER_ROUND_TRIP));
+        CommandPipeline.forPages(redis, name + "-checks", CHECKS_PER_ROUND_TRIP),
+        new KeyTracker(redis));
   }
 
   @Override
@@ -28,5 +32,6 @@ public record StreamConnections(QueryRunner pages, QueryRunner replays, CommandP
     pages.close();
     replays.close();
     checks.close();
+    tracker.close();
   }
 }

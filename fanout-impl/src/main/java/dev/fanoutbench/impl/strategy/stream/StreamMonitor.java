@@ -1,170 +1,149 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.RoomLease;
 import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
-import dev.fanoutbench.impl.strategy.StreamInfo;
-import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.impl.strategy.stream.StreamCheck.Finding;
+import dev.fanoutbench.redis.KeyTracker;
 import dev.fanoutbench.redis.RedisFailure;
-import dev.fanoutbench.redis.stream.EntryId;
-import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import dev.fanoutbench.support.Threads;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one room's stream for what no read or notification reveals: that it was deleted or
- * replaced, or has unannounced entries. XINFO STREAM returns the first and last entry in full, so
- * where those are large, most checks use XLEN instead. One check is in flight at a time, and owns
- * the state.
+ * Runs a {@link StreamCheck} of one room every second, unless the room is <i>quiet</i>: a check has
+ * found it current, and Redis has been watching its key since before that check. Thread-safe.
  */
 public final class StreamMonitor {
-  private static final int MAX_CHECKS_BY_LENGTH = 30;
-  private static final long REPLY_LIMIT_BYTES =
-      2L * StreamConnections.CHECKS_PER_ROUND_TRIP * EntryFrames.LARGE_BYTES;
+  /**
+   * How many quiet rooms a node checks in a second all the same, for what Redis does not report,
+   * such as SWAPDB or a changed ACL. A node with no more rooms than this watches no keys.
+   */
+  private static final int QUIET_CHECKS_PER_SECOND = 100;
 
-  private enum Finding {
-    NOTHING,
-    UNREAD_ENTRIES,
-    POSITION_LOST
+  /** Receives what the monitor finds. No method may block. */
+  public interface Listener {
+    /** The stream may have entries after the position. */
+    void mayBeBehind();
+
+    /** The stream may no longer hold the position. */
+    void mayBeLost();
+
+    /** The watch on the key has ended, so the room is not quiet. The next poll checks it. */
+    default void watchEnded(KeyTracker.End how) {}
   }
 
-  private final StreamPosition streamPosition;
-  private final String key;
-  private final StreamConnections connections;
+  private final StreamPosition position;
+  private final KeyTracker tracker;
+  private final StreamCheck check;
   private final RoomLease lease;
-  private final Runnable mayBeBehind;
-  private final Runnable mayBeLost;
+  private final LongSupplier openRooms;
+  private final Listener listener;
   private final AtomicBoolean inFlight = new AtomicBoolean();
-  private int checksByLengthLeft;
-  private long length;
-  private String lastPosition = EntryId.ZERO;
+  private volatile KeyTracker.@Nullable Watch watch;
 
-  /**
-   * Creates a monitor that reports to two callbacks, which must not block.
-   *
-   * @param mayBeBehind runs if the stream may have entries after the position
-   * @param mayBeLost runs if the stream may no longer hold the position
-   */
+  /** The watch under which a check last found the room current. */
+  private volatile KeyTracker.@Nullable Watch currentUnder;
+
+  private volatile boolean closed;
+
+  /** Starts anywhere, so that quiet rooms take turns. Belongs to the polling thread. */
+  private long polls = ThreadLocalRandom.current().nextInt();
+
   public StreamMonitor(
       StreamPosition position,
       StreamConnections connections,
       StreamCleanupPolicy cleanup,
-      Runnable mayBeBehind,
-      Runnable mayBeLost) {
-    this.streamPosition = position;
-    this.key = position.key();
-    this.connections = connections;
+      LongSupplier openRooms,
+      Listener listener) {
+    this.position = position;
+    this.tracker = connections.tracker();
+    this.check = new StreamCheck(position, connections);
     this.lease = new RoomLease(position.room(), connections.checks(), cleanup);
-    this.mayBeBehind = mayBeBehind;
-    this.mayBeLost = mayBeLost;
+    this.openRooms = openRooms;
+    this.listener = listener;
   }
 
-  /** Renews the lease, in a second without a check. */
-  void renewLease() {
-    String position = streamPosition.position();
-    if (position != null) {
-      lease.renewIfDue(position, !streamPosition.isAtMessage());
-    }
-  }
-
-  /** Starts a check and renews the lease. One thread calls it every second. Never blocks. */
-  public void check() {
-    String position = streamPosition.position();
-    if (position == null) {
+  /** Renews the lease and starts a check, if they are due. One thread calls it every second. */
+  public void poll() {
+    String id = position.position();
+    if (id == null) {
       return;
     }
-    renewLease();
-    if (inFlight.compareAndSet(false, true)) {
-      boolean moved = !position.equals(lastPosition);
-      lastPosition = position;
-      Threads.whenDone(start(position, moved), this::report, this::reportFailure);
+    long rooms = openRooms.getAsLong();
+    lease.renewIfDue(id, !position.isAtMessage(), rooms);
+    if (++polls % (1 + (rooms - 1) / QUIET_CHECKS_PER_SECOND) == 0 || !isQuiet()) {
+      var unused = check();
     }
   }
 
-  private CompletableFuture<Finding> start(String position, boolean moved) {
-    if (checksByLengthLeft == 0) {
-      return streamPosition.isAtLargeEntry() ? byScript(position) : byInfo(position);
+  /** Whether the stream ends at the position, and the listener will hear when that changes. */
+  boolean isQuiet() {
+    KeyTracker.Watch under = currentUnder;
+    return under != null && under.isActive();
+  }
+
+  /** Starts a check, unless one is in flight. Completes when it has been reported. Never blocks. */
+  CompletableFuture<Void> check() {
+    CompletableFuture<Void> reported = new CompletableFuture<>();
+    if (closed || !inFlight.compareAndSet(false, true)) {
+      reported.complete(null);
+      return reported;
     }
-    return --checksByLengthLeft == 0 ? byScript(position) : byLength(position, moved);
+    Threads.whenDone(
+        renewWatch().thenCompose(started -> check.start()),
+        finding -> report(finding, reported),
+        failure -> report(findingOf(failure), reported));
+    return reported;
   }
 
-  private CompletableFuture<Finding> byInfo(String position) {
-    return connections
-        .checks()
-        .submit(StreamInfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES))
-        .thenCompose(
-            reply ->
-                reply.isTooLarge()
-                    ? byScript(position)
-                    : completedFuture(evaluate(StreamInfo.of(reply), position)));
+  public void close() {
+    closed = true;
+    cancelWatch();
   }
 
-  private CompletableFuture<Finding> byScript(String position) {
-    return connections
-        .replays()
-        .submit(StreamInfoQuery.withoutEntries(key))
-        .thenApply(info -> evaluate(StreamInfo.of(info), position));
-  }
-
-  /** Checks with XLEN. A position that has moved since the last check is known to have existed. */
-  private CompletableFuture<Finding> byLength(String position, boolean moved) {
-    return connections
-        .checks()
-        .submit(Command.on(key, "XLEN", key))
-        .thenCompose(
-            reply -> {
-              long before = length;
-              length = reply.number();
-              if (length == 0 || (length != before && !moved)) {
-                return byScript(position);
-              }
-              return moved ? completedFuture(Finding.UNREAD_ENTRIES) : byNextEntry(position);
-            });
-  }
-
-  /** Checks for an entry after the position, as trimming can hide a new entry from XLEN. */
-  private CompletableFuture<Finding> byNextEntry(String position) {
-    Command next = Command.on(key, "XRANGE", key, "(" + position, "+", "COUNT", 1);
-    return connections
-        .checks()
-        .submit(next.withReplyLimit(REPLY_LIMIT_BYTES))
-        .thenApply(reply -> reply.list().isEmpty() ? Finding.NOTHING : Finding.UNREAD_ENTRIES);
-  }
-
-  private Finding evaluate(Optional<StreamInfo> found, String position) {
-    checksByLengthLeft = 0;
-    if (found.isEmpty() || !found.get().spans(position)) {
-      return Finding.POSITION_LOST;
+  private CompletableFuture<?> renewWatch() {
+    KeyTracker.Watch last = watch;
+    if ((last != null && last.isActive()) || openRooms.getAsLong() <= QUIET_CHECKS_PER_SECOND) {
+      return CompletableFuture.completedFuture(null);
     }
-    StreamInfo info = found.get();
-    streamPosition.compareWith(info);
-    length = info.length();
-    checksByLengthLeft = info.replyBytes() > EntryFrames.LARGE_BYTES ? MAX_CHECKS_BY_LENGTH : 0;
-    return info.lastId().equals(streamPosition.position())
-        ? Finding.NOTHING
-        : Finding.UNREAD_ENTRIES;
+    KeyTracker.Watch next = tracker.watch(position.key(), listener::watchEnded);
+    watch = next;
+    if (closed) {
+      cancelWatch();
+    }
+    return next.started();
   }
 
-  private void report(Finding finding) {
+  private void cancelWatch() {
+    KeyTracker.Watch last = watch;
+    if (last != null) {
+      last.cancel();
+    }
+  }
+
+  private void report(Finding finding, CompletableFuture<Void> reported) {
+    if (finding != Finding.PROBABLY_CURRENT) {
+      currentUnder = finding == Finding.CURRENT ? watch : null;
+    }
     inFlight.set(false);
     switch (finding) {
-      case UNREAD_ENTRIES -> mayBeBehind.run();
-      case POSITION_LOST -> mayBeLost.run();
-      case NOTHING -> {}
+      case UNREAD_ENTRIES -> listener.mayBeBehind();
+      case POSITION_LOST -> listener.mayBeLost();
+      case CURRENT, PROBABLY_CURRENT -> {}
     }
+    reported.complete(null);
   }
 
-  /** Reports a failed check. The read that follows hits the same failure, and tells the room. */
-  private void reportFailure(Throwable cause) {
+  /** Returns what a failed check counts as. The read that follows fails too, and tells the room. */
+  private static Finding findingOf(Throwable cause) {
     if (cause instanceof RedisFailure failure) {
-      boolean rejected = failure.kind() == RedisFailure.Kind.REJECTED;
-      report(rejected ? Finding.POSITION_LOST : Finding.UNREAD_ENTRIES);
-    } else {
-      Threads.report(cause);
+      return failure.kind() == RedisFailure.Kind.REJECTED
+          ? Finding.POSITION_LOST
+          : Finding.UNREAD_ENTRIES;
     }
+    throw new IllegalStateException("a stream's check failed", cause);
   }
 }

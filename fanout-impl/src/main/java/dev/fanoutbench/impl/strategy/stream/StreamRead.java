@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.impl.strategy.BoundedRead;
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.redis.Command;
@@ -65,6 +67,14 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   }
 
   @Override
+  public void forget(StreamReadState state) {
+    super.forget(state);
+    if (busy.contains(state)) {
+      busy = List.of();
+    }
+  }
+
+  @Override
   public CompletableFuture<Boolean> readPage(StreamReadState state) {
     return state
         .position
@@ -91,17 +101,18 @@ final class StreamRead extends BoundedRead<StreamReadState> {
       } else if (checks.get(i).list().isEmpty()) {
         state.requestPreparation();
       } else {
-        state.position.advance(state.position(), EntryFrames.frames(newEntries));
+        state.position.advance(state.readFrom, EntryFrames.frames(newEntries));
       }
     }
   }
 
   private static Command read(List<StreamReadState> states, int count, Duration block) {
-    List<String> positions = states.stream().map(StreamReadState::position).toList();
+    states.forEach(state -> state.readFrom = requireNonNull(state.position.position()));
+    List<String> positions = states.stream().map(state -> state.readFrom).toList();
     return command(List.of("XREAD"), count, block, states, positions);
   }
 
   private static Command check(StreamReadState state) {
-    return EntryFrames.lookUp(state.key, state.position());
+    return EntryFrames.lookUp(state.key, state.readFrom);
   }
 }

@@ -1,25 +1,31 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.strategy.RoomReadState;
 import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
+import dev.fanoutbench.redis.KeyTracker;
+import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.EntryId;
+import dev.fanoutbench.support.Threads;
+import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** The state of a room that is read with XREAD. */
-public final class StreamReadState extends RoomReadState {
-  /** With more rooms than this, each is checked less often than every second. */
-  private static final int CHECKS_PER_SECOND = 2000;
+/**
+ * The state of a room that is read with XREAD. While it is parked, it reads a page whenever Redis
+ * reports a change, and returns to a reader if changes come often or anything goes wrong.
+ */
+public final class StreamReadState extends RoomReadState implements StreamMonitor.Listener {
+  /** A room whose changes are closer together than this is cheaper in a blocking read. */
+  private static final Duration BUSY_INTERVAL = Duration.ofSeconds(1);
 
   final StreamPosition position;
-
   private final StreamMonitor monitor;
-  private final LongSupplier openRooms;
 
-  /** Starts anywhere, so that the rooms take turns. Belongs to the polling thread. */
-  private long polls;
+  /** The position from which the reader's current XREAD started. */
+  String readFrom = EntryId.ZERO;
+
+  private volatile long changedAtNanos = System.nanoTime() - BUSY_INTERVAL.toNanos();
 
   StreamReadState(
       RoomListener room,
@@ -28,16 +34,8 @@ public final class StreamReadState extends RoomReadState {
       StreamCleanupPolicy cleanup,
       LongSupplier openRooms) {
     super(room);
-    this.openRooms = openRooms;
-    this.polls = key.hashCode();
     this.position = position;
-    // A blocked XREAD finds new entries by itself.
-    this.monitor =
-        new StreamMonitor(position, connections, cleanup, () -> {}, this::requestPreparation);
-  }
-
-  String position() {
-    return requireNonNull(position.position());
+    this.monitor = new StreamMonitor(position, connections, cleanup, openRooms, this);
   }
 
   @Override
@@ -48,15 +46,67 @@ public final class StreamReadState extends RoomReadState {
   /** Checks the stream, as a blocked XREAD misses its deletion and then ignores lower IDs. */
   @Override
   public void poll() {
-    if (++polls % (1 + openRooms.getAsLong() / CHECKS_PER_SECOND) == 0) {
-      monitor.check();
-    } else {
-      monitor.renewLease();
-    }
+    monitor.poll();
+  }
+
+  @Override
+  public boolean isQuiet() {
+    return monitor.isQuiet() && !hasJustChanged();
   }
 
   @Override
   public void release(RoutingSession session, boolean roomClosed) {
+    monitor.close();
     position.close();
+  }
+
+  /** Unparks the room. In a reader, the blocked XREAD finds new entries by itself. */
+  @Override
+  public void mayBeBehind() {
+    unpark();
+  }
+
+  @Override
+  public void mayBeLost() {
+    requestPreparation();
+  }
+
+  @Override
+  public void watchEnded(KeyTracker.End how) {
+    boolean busy = hasJustChanged();
+    changedAtNanos = System.nanoTime();
+    if (busy || how == KeyTracker.End.LOST) {
+      unpark();
+    } else if (isParked()) {
+      // The page comes first, so that its messages do not wait for the next watch to start.
+      Threads.whenDone(position.readPage(), this::checkAfterPage, this::pageFailed);
+    }
+  }
+
+  private void checkAfterPage(StreamPosition.Progress progress) {
+    if (progress == StreamPosition.Progress.CURRENT) {
+      Threads.then(monitor.check(), reported -> unparkUnlessWatched());
+    } else {
+      unpark();
+    }
+  }
+
+  private void unparkUnlessWatched() {
+    if (!monitor.isQuiet()) {
+      unpark();
+    }
+  }
+
+  /** Leaves a failure of Redis to the reader, which meets it too, and retries and reports it. */
+  private void pageFailed(Throwable cause) {
+    if (cause instanceof RedisFailure) {
+      unpark();
+    } else {
+      Threads.report(cause);
+    }
+  }
+
+  private boolean hasJustChanged() {
+    return System.nanoTime() - changedAtNanos < BUSY_INTERVAL.toNanos();
   }
 }
