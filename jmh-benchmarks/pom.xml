@@ -55,6 +55,7 @@
         <meter/>
         <clients>1000</clients>
         <rooms>1</rooms>
+        <each>1</each>
       </properties>
       <build>
         <plugins>
@@ -81,6 +82,7 @@
                     <argument>-Dmeter=${meter}</argument>
                     <argument>-Dclients=${clients}</argument>
                     <argument>-Drooms=${rooms}</argument>
+                    <argument>-Deach=${each}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.fanoutbench.bench.macro.${benchmark}</argument>

@@ -38,6 +38,15 @@ final class ClientGroup implements AutoCloseable {
   }
 
   void join(String roomAndQuery) throws IOException {
+    connect("/rooms/" + roomAndQuery, 1);
+  }
+
+  /** Adds a client that is in all of these rooms. They must get their messages in rounds. */
+  void joinAll(List<String> rooms) throws IOException {
+    connect("/rooms?join=" + String.join(",", rooms), rooms.size());
+  }
+
+  private void connect(String target, int rooms) throws IOException {
     SocketChannel channel = SocketChannel.open();
     SelectionKey key;
     try {
@@ -47,7 +56,7 @@ final class ClientGroup implements AutoCloseable {
       channel.close();
       throw e;
     }
-    CountingClient client = new CountingClient(channel, roomAndQuery, onMessage);
+    CountingClient client = new CountingClient(channel, target, rooms, onMessage);
     key.attach(client);
     clients.add(client);
   }
@@ -67,6 +76,12 @@ final class ClientGroup implements AutoCloseable {
       }
       selector.selectedKeys().clear();
     }
+  }
+
+  /** Reads, and so answers pings, for this long. */
+  void readFor(Duration time) throws IOException {
+    long endNanos = System.nanoTime() + time.toNanos();
+    awaitAll("done", client -> System.nanoTime() - endNanos >= 0);
   }
 
   /** Disconnects all clients: half with a close frame, and half with a reset. */

@@ -19,7 +19,7 @@ final class CountingClient {
   private static final int PONG = 10;
   private static final String HANDSHAKE =
       """
-      GET /rooms/ROOM HTTP/1.1\r
+      GET TARGET HTTP/1.1\r
       Host: localhost\r
       Connection: Upgrade\r
       Upgrade: websocket\r
@@ -30,22 +30,24 @@ final class CountingClient {
 
   private final SocketChannel channel;
   private final Consumer<TimedMessage> onMessage;
+  private final int rooms;
   private byte[] unparsed = {};
   private boolean upgraded;
-  private boolean subscribed;
+  private int subscriptions;
   private boolean leaving;
   private int received;
 
-  /** Takes a channel that is connected. */
-  CountingClient(SocketChannel channel, String roomAndQuery, Consumer<TimedMessage> onMessage)
+  /** Takes a channel that is connected. The handshake's {@code target} joins this many rooms. */
+  CountingClient(SocketChannel channel, String target, int rooms, Consumer<TimedMessage> onMessage)
       throws IOException {
     this.channel = channel;
     this.onMessage = onMessage;
-    write(HANDSHAKE.replace("ROOM", roomAndQuery).getBytes(UTF_8));
+    this.rooms = rooms;
+    write(HANDSHAKE.replace("TARGET", target).getBytes(UTF_8));
   }
 
   boolean isSubscribed() {
-    return subscribed;
+    return subscriptions == rooms;
   }
 
   boolean isGone() {
@@ -99,15 +101,16 @@ final class CountingClient {
     }
     if (opcode == PING) {
       sendEmptyFrame(PONG);
-    } else if (opcode == TEXT && payload.startsWith("{\"type\":\"message\"")) {
+    } else if (opcode == TEXT && payload.contains("\"type\":\"message\"")) {
       TimedMessage message = TimedMessage.inFrame(payload);
-      if (message.number() != received) {
-        throw new IOException("message " + message.number() + " came in place of " + received);
+      if (message.number() != received / rooms) {
+        throw new IOException(
+            "message " + message.number() + " came in place of " + received / rooms);
       }
       received++;
       onMessage.accept(message);
-    } else if (opcode == TEXT && payload.startsWith("{\"type\":\"subscribed\"")) {
-      subscribed = true;
+    } else if (opcode == TEXT && payload.contains("\"type\":\"subscribed\"")) {
+      subscriptions++;
     } else {
       throw new IOException(
           opcode == CLOSE ? "closed: " + payload.substring(2) : "unexpected: " + payload);

@@ -29,9 +29,12 @@ final class ExternalMeter {
   private final String program;
   private final int clients;
   private final int rooms;
+  private final int roomsPerClient;
   private int runs;
 
-  ExternalMeter(ProcessWorkspace workspace, int clients, int rooms) throws IOException {
+  ExternalMeter(ProcessWorkspace workspace, int clients, int rooms, int roomsPerClient)
+      throws IOException {
+    this.roomsPerClient = roomsPerClient;
     this.workspace = workspace;
     this.clients = clients;
     this.rooms = rooms;
@@ -48,7 +51,7 @@ final class ExternalMeter {
     List<Object> command = new ArrayList<>(List.of(program, server.port(), path, clients, rate));
     command.addAll(List.of(SECONDS_MEASURED, SECONDS_OF_WARM_UP));
     if (rooms > 1) {
-      command.add(rooms);
+      command.addAll(List.of(rooms, roomsPerClient));
     }
     JsonNode measurement = new ObjectMapper().readTree(run(command));
     server.awaitIdle();

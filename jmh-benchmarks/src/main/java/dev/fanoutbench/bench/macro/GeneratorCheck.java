@@ -59,7 +59,7 @@ public final class GeneratorCheck {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     try (ServerLauncher launcher = ServerLauncher.onTwoCores()) {
       ServerProcess node = launcher.start("pubsub", List.of());
-      ExternalMeter meter = new ExternalMeter(launcher.workspace, CLIENTS, 1);
+      ExternalMeter meter = new ExternalMeter(launcher.workspace, CLIENTS, 1, 1);
       for (int i = 0; i < 3; i++) {
         var unused = generate(node, 2000);
       }

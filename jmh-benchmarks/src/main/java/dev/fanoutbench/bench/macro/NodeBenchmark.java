@@ -23,11 +23,16 @@ interface NodeBenchmark {
    */
   static void runAndExit(NodeBenchmark benchmark, Strategy... strategies)
       throws InterruptedException {
+    runAndExit(benchmark, ServerLauncher.HEAP_MEGABYTES, strategies);
+  }
+
+  static void runAndExit(NodeBenchmark benchmark, int heapMegabytes, Strategy... strategies)
+      throws InterruptedException {
     List<Strategy> chosen =
         property("strategies", ",").map(name -> EnumNames.parse(Strategy.class, name)).toList();
     boolean allMet = true;
     for (Strategy strategy : chosen.isEmpty() ? List.of(strategies) : chosen) {
-      Result result = run(benchmark, strategy);
+      Result result = run(benchmark, heapMegabytes, strategy);
       System.out.printf(
           "%-20s  %-6s  %s%n", strategy, result.meetsGoal ? "met" : "MISSED", result.figures);
       allMet &= result.meetsGoal;
@@ -35,11 +40,11 @@ interface NodeBenchmark {
     System.exit(allMet ? 0 : 1);
   }
 
-  private static Result run(NodeBenchmark benchmark, Strategy strategy)
+  private static Result run(NodeBenchmark benchmark, int heapMegabytes, Strategy strategy)
       throws InterruptedException {
     try (ServerLauncher launcher = new ServerLauncher(CpuAffinity.unpinned())) {
       List<String> flags = property("flags", "\\s+").toList();
-      ServerProcess node = launcher.start(strategy.toString(), flags);
+      ServerProcess node = launcher.start(strategy.toString(), flags, heapMegabytes);
       try (var publisher = FanoutPublisher.connect(Backplane.of(node.redis().url(), strategy))) {
         return benchmark.measure(node, publisher);
       } catch (IOException | UncheckedIOException e) {

@@ -24,7 +24,7 @@ import javax.tools.ToolProvider;
 
 /** Starts the servers under test, each with a Redis of its own. They all end when it closes. */
 final class ServerLauncher implements AutoCloseable {
-  private static final int HEAP_MEGABYTES = 256;
+  static final int HEAP_MEGABYTES = 256;
   private static final Duration STARTUP_DELAY = Duration.ofSeconds(1);
 
   final ProcessWorkspace workspace;
@@ -57,10 +57,15 @@ final class ServerLauncher implements AutoCloseable {
   }
 
   /**
-   * Starts {@code nchan}, {@code plain-broadcast}, or a node that is named {@code STRATEGY} or
-   * {@code STRATEGY/SOCKETS}.
+   * Starts {@code nchan}, {@code ws}, {@code plain-broadcast}, or a node that is named {@code
+   * STRATEGY} or {@code STRATEGY/SOCKETS}.
    */
   ServerProcess start(String name, List<String> flags) throws IOException, InterruptedException {
+    return start(name, flags, HEAP_MEGABYTES);
+  }
+
+  ServerProcess start(String name, List<String> flags, int heapMegabytes)
+      throws IOException, InterruptedException {
     Path folder = workspace.newFolder("server");
     StandaloneDeployment redis = startRedis();
     int port = FreePorts.next();
@@ -74,12 +79,20 @@ final class ServerLauncher implements AutoCloseable {
         command.addAll(
             List.of("/usr/sbin/nginx", "-e", "stderr", "-p", "" + folder, "-c", "" + settings));
       }
+      case "ws" ->
+          command.addAll(
+              List.of(
+                  "node",
+                  "--max-old-space-size=" + heapMegabytes,
+                  "" + copyResource("ws-server.cjs", folder),
+                  "" + port,
+                  "" + ProjectPaths.ROOT.resolve("examples/ws-ioredis/package.json")));
       case "plain-broadcast" -> {
         command.addAll(compilePlainBroadcast(folder));
         command.add("" + port);
       }
       default -> {
-        command.addAll(JvmCommand.of(NodeCommand.class, HEAP_MEGABYTES, folder));
+        command.addAll(JvmCommand.of(NodeCommand.class, heapMegabytes, folder));
         command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort, "--strategy"));
         command.addAll(List.of(name.replace("/", " --sockets ").split(" ", -1)));
       }

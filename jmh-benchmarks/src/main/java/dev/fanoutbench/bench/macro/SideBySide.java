@@ -37,11 +37,12 @@ public final class SideBySide {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     int clients = Integer.getInteger("clients", 1000);
     int rooms = Integer.getInteger("rooms", 1);
-    int perRoom = clients / rooms;
+    int roomsPerClient = Integer.getInteger("each", 1);
+    int perRoom = clients * roomsPerClient / rooms;
     int firstRate = Math.max(1, FIRST_DELIVERIES_PER_SECOND / Math.max(10, perRoom));
     String names = System.getProperty("servers", "");
     try (ServerLauncher launcher = ServerLauncher.onTwoCores()) {
-      ExternalMeter meter = new ExternalMeter(launcher.workspace, clients, rooms);
+      ExternalMeter meter = new ExternalMeter(launcher.workspace, clients, rooms, roomsPerClient);
       List<SideBySide> all = new ArrayList<>();
       for (String name : (names.isEmpty() ? SERVERS : names).split(",", -1)) {
         all.add(new SideBySide(launcher, name, meter));
