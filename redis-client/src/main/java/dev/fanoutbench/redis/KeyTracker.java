@@ -1,11 +1,14 @@
 package dev.fanoutbench.redis;
 
 import dev.fanoutbench.support.Threads;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
@@ -28,9 +31,12 @@ public final class KeyTracker implements AutoCloseable {
     LOST
   }
 
+  private static final int MAX_KEYS_PER_COMMAND = 500;
+
   private final RedisClient redis;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-redis-tracking");
   private final Map<String, Watch> watches = new ConcurrentHashMap<>();
+  private final Queue<Watch> unstarted = new ConcurrentLinkedQueue<>();
   private final PushConnections servers;
 
   /** For each connection, whether Redis has accepted tracking on it. */
@@ -59,7 +65,8 @@ public final class KeyTracker implements AutoCloseable {
     if (replaced != null) {
       replaced.end(End.LOST);
     }
-    thread.execute(Threads.reportingFailures(watch::start));
+    unstarted.add(watch);
+    thread.execute(Threads.reportingFailures(this::startWatches));
     return watch;
   }
 
@@ -67,6 +74,35 @@ public final class KeyTracker implements AutoCloseable {
   public void close() {
     thread.shutdownNow();
     servers.close();
+  }
+
+  /**
+   * Starts some of the waiting watches. Those that have gathered share a command, if their slots
+   * allow.
+   */
+  private void startWatches() {
+    RoutingTable routing = redis.routing();
+    Map<Integer, List<Watch>> bySlot = new HashMap<>();
+    for (int i = 0; i < MAX_KEYS_PER_COMMAND && !unstarted.isEmpty(); i++) {
+      Watch watch = unstarted.remove();
+      bySlot.computeIfAbsent(routing.slot(watch.key), slot -> new ArrayList<>()).add(watch);
+    }
+    bySlot.values().forEach(batch -> start(batch, servers.to(routing.owner(batch.get(0).key))));
+  }
+
+  private void start(List<Watch> batch, @Nullable PushConnection owner) {
+    if (owner == null || !tracking.computeIfAbsent(owner, this::enableTracking)) {
+      batch.forEach(Watch::cancel);
+      return;
+    }
+    batch.forEach(watch -> watch.server = owner);
+    Threads.whenDone(
+        owner.commands.track(batch.stream().map(watch -> watch.key).toList()),
+        done -> {
+          owner.noteAnswer();
+          batch.forEach(watch -> watch.confirmed.complete(true));
+        },
+        failure -> batch.forEach(Watch::cancel));
   }
 
   private void tick() {
@@ -130,22 +166,6 @@ public final class KeyTracker implements AutoCloseable {
     /** Ends the watch without running its callback. */
     public void cancel() {
       var unused = finish();
-    }
-
-    private void start() {
-      PushConnection owner = servers.to(redis.routing().owner(key));
-      if (owner == null || !tracking.computeIfAbsent(owner, KeyTracker.this::enableTracking)) {
-        cancel();
-        return;
-      }
-      server = owner;
-      Threads.whenDone(
-          owner.commands.track(key),
-          done -> {
-            owner.noteAnswer();
-            confirmed.complete(true);
-          },
-          failure -> cancel());
     }
 
     private void end(End how) {

@@ -25,8 +25,8 @@ public interface PubSubConnection extends AutoCloseable {
   /** Sends CLIENT TRACKING ON. Invalidations arrive only after a successful {@link #hello}. */
   CompletableFuture<Void> enableTracking();
 
-  /** Reads a key, so that Redis sends one invalidation at its next change. */
-  CompletableFuture<Void> track(String key);
+  /** Reads keys of one slot, so that Redis sends an invalidation at the next change of each. */
+  CompletableFuture<Void> track(List<String> keys);
 
   boolean isOpen();
 

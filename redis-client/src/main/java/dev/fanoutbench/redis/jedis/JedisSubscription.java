@@ -66,8 +66,8 @@ final class JedisSubscription implements PubSubConnection {
   }
 
   @Override
-  public CompletableFuture<Void> track(String key) {
-    return send(PLAIN, "", Command.of("EXISTS", key));
+  public CompletableFuture<Void> track(List<String> keys) {
+    return send(PLAIN, "", Command.of("EXISTS", keys));
   }
 
   @Override

@@ -100,8 +100,11 @@ final class LettuceSubscription implements PubSubConnection {
   }
 
   @Override
-  public CompletableFuture<Void> track(String key) {
-    return done(connection.async().exists(key.getBytes(UTF_8)));
+  public CompletableFuture<Void> track(List<String> keys) {
+    return done(
+        connection
+            .async()
+            .exists(keys.stream().map(key -> key.getBytes(UTF_8)).toArray(byte[][]::new)));
   }
 
   @Override
