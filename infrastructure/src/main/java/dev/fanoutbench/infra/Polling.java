@@ -9,6 +9,11 @@ import java.util.function.LongSupplier;
 public final class Polling {
   private static final long POLL_MILLIS = 10;
 
+  /** A costly poll is followed by a pause this many times as long, up to the longest pause. */
+  private static final int PAUSE_PER_POLL = 4;
+
+  private static final long MAX_PAUSE_MILLIS = 100;
+
   private Polling() {}
 
   /** Polls until the condition is true. Returns false on timeout. */
@@ -32,15 +37,21 @@ public final class Polling {
       throws InterruptedException {
     long lowest = Long.MAX_VALUE;
     long deadline = 0;
-    for (long left; (left = remaining.getAsLong()) > 0; Thread.sleep(POLL_MILLIS)) {
+    while (true) {
+      long startNanos = System.nanoTime();
+      long left = remaining.getAsLong();
+      if (left <= 0) {
+        return true;
+      }
       if (left < lowest) {
         lowest = left;
         deadline = System.nanoTime() + timeout.toNanos();
       } else if (System.nanoTime() - deadline > 0) {
         return false;
       }
+      long tookMillis = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
+      Thread.sleep(Math.max(POLL_MILLIS, Math.min(MAX_PAUSE_MILLIS, PAUSE_PER_POLL * tookMillis)));
     }
-    return true;
   }
 
   /** Polls until the condition is true. On timeout, throws an exception that names the event. */

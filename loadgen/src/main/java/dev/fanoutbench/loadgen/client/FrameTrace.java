@@ -30,6 +30,17 @@ public final class FrameTrace {
   /** One line of a trace. Its time is 0 during set-up. */
   record Event(double atMs, String event, String text) {}
 
+  /** The last frames of set-up, which are formatted only if an error message shows them. */
+  public record LastFrames(List<String> lines, SecretMasker secrets) {
+    /** Returns the frames, one per line, without their secrets. */
+    @Override
+    public String toString() {
+      return lines.stream()
+          .map(line -> ServerTextSanitizer.sanitize(line, secrets))
+          .collect(joining("\n  ", "\n  ", ""));
+    }
+  }
+
   private final RunClock clock;
   private final Deque<String> recent = new ArrayDeque<>(RECENT_EVENTS);
   private final List<Event> trace = new ArrayList<>(0);
@@ -75,11 +86,8 @@ public final class FrameTrace {
     recent.clear();
   }
 
-  /** Returns the last frames of set-up, one per line, for an error message. */
-  public String lastFrames(SecretMasker secrets) {
-    return recent.stream()
-        .map(line -> ServerTextSanitizer.sanitize(line, secrets))
-        .collect(joining("\n  ", "\n  ", ""));
+  public LastFrames lastFrames(SecretMasker secrets) {
+    return new LastFrames(List.copyOf(recent), secrets);
   }
 
   /** Writes the trace as JSON, one event per line. */

@@ -22,7 +22,8 @@ public final class JoinProgress {
    *
    * @param step the furthest step that any of its attempts reached
    */
-  public record Problem(SetupStep step, int failures, String cause, String lastFrames) {}
+  public record Problem(
+      SetupStep step, int failures, String cause, FrameTrace.LastFrames lastFrames) {}
 
   private JoinProgress() {}
 

@@ -195,7 +195,7 @@ public abstract class ReconnectingClient implements ClientConnection.Listener, P
     return subscribed && socket != null && !socket.isClosing() ? socket : null;
   }
 
-  public final String lastFrames() {
+  public final FrameTrace.LastFrames lastFrames() {
     return trace.lastFrames(context.config().secrets());
   }
 

@@ -11,8 +11,7 @@ public interface RecordedClient {
   /** Returns why the client is not in all its rooms. */
   JoinProgress.Problem problem();
 
-  /** Returns the last frames of set-up, one per line, for an error message. */
-  String lastFrames();
+  FrameTrace.LastFrames lastFrames();
 
   /** Whether the client needs a cursor to resume, and has found no usable one. */
   boolean lacksCursor();

@@ -146,7 +146,7 @@ final class ProgramClient implements RecordedClient, RoomMover.Client {
   }
 
   @Override
-  public String lastFrames() {
+  public FrameTrace.LastFrames lastFrames() {
     return trace.lastFrames(context.config().secrets());
   }
 

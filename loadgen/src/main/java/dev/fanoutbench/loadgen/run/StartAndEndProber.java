@@ -7,6 +7,7 @@ import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.SetupStep;
 import dev.fanoutbench.loadgen.client.ClientPool;
+import dev.fanoutbench.loadgen.client.FrameTrace;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.client.ProbeRequest;
 import dev.fanoutbench.loadgen.client.RecordedClient;
@@ -117,7 +118,7 @@ final class StartAndEndProber {
 
   private void failIfAny(Predicate<RecordedClient> condition, String problem)
       throws SetupException {
-    List<Map.Entry<Integer, String>> frames =
+    List<Map.Entry<Integer, FrameTrace.LastFrames>> frames =
         subscribers.collect(condition, client -> Map.entry(client.number(), client.lastFrames()));
     if (!frames.isEmpty()) {
       throw SetupStep.FIRST_PROBE.failed(
