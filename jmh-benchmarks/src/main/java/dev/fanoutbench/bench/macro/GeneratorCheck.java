@@ -52,7 +52,10 @@ public final class GeneratorCheck {
 
   /** One run of the generator. CPU and allocation are those of the whole process. */
   private record Sample(
-      LatencyPercentiles latency, double framesPerCpuSecond, double bytesPerFrame) {}
+      LatencyPercentiles latency,
+      double framesPerCpuSecond,
+      double bytesPerFrame,
+      boolean warned) {}
 
   private GeneratorCheck() {}
 
@@ -73,7 +76,7 @@ public final class GeneratorCheck {
           measurements.add(meter.measure(node, rate));
         }
         System.out.printf(
-            "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame%n",
+            "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame; %d of %d runs had a warning%n",
             rate,
             against(
                 median(samples, each -> each.latency.p50()),
@@ -84,7 +87,9 @@ public final class GeneratorCheck {
                 median(measurements, ExternalMeter.Measurement::p99Ms),
                 median(controls, ExternalMeter.Measurement::p99Ms)),
             median(samples, Sample::framesPerCpuSecond),
-            median(samples, Sample::bytesPerFrame));
+            median(samples, Sample::bytesPerFrame),
+            samples.stream().filter(Sample::warned).count(),
+            PAIRS);
       }
     }
   }
@@ -144,7 +149,8 @@ public final class GeneratorCheck {
         throw new IOException("messages were lost at " + rate + " a second");
       }
       var latency = LatencyPercentiles.of(logs.latencies().total(LatencyLog.Phase.values()));
-      return new Sample(latency, framesPerCpuSecond, bytesPerFrame);
+      return new Sample(
+          latency, framesPerCpuSecond, bytesPerFrame, !context.diagnostics().warnings().isEmpty());
     } finally {
       node.awaitIdle();
     }

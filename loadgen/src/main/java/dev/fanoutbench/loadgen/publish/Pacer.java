@@ -72,7 +72,14 @@ public final class Pacer {
           .warn(
               "publishes waited for the answers to earlier ones, which adds to the latency; use more rooms or publishers");
     }
-    pacing = new PacingStatistics(lag, Math.max(busiest.share(), waitingShare));
+    double threadShare = busiest.share();
+    if (threadShare > WARN_BUSY_SHARE && threadShare < MAX_BUSY_SHARE) {
+      run.diagnostics()
+          .warn(
+              "a thread of the generator was busy %d%% of the time, so the latencies include its own queue; give it more cores with --pin, or use --shards"
+                  .formatted(Math.round(100 * threadShare)));
+    }
+    pacing = new PacingStatistics(lag, Math.max(threadShare, waitingShare));
     checkHealth(pacing.health());
   }
 
