@@ -48,6 +48,12 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
     assign(state);
   }
 
+  /** Adds a room that starts out parked. */
+  public void addParked(T state) {
+    state.parkUnprepared(() -> assign(state));
+    states.add(state);
+  }
+
   @Override
   public void close() {
     synchronized (this) {

@@ -28,7 +28,7 @@ public abstract class RoomReadState {
   private volatile boolean ready;
   private volatile boolean closed;
   private @Nullable RedisFailure currentFailure;
-  private boolean wasPrepared;
+
   private boolean deferred;
   private int failuresInARow;
   private long failedAtNanos;
@@ -46,6 +46,11 @@ public abstract class RoomReadState {
 
   /** Whether the room has nothing unread, and will notice its next change without a reader. */
   public boolean isQuiet() {
+    return false;
+  }
+
+  /** Whether the room comes to its reader with any number of entries unread. */
+  public boolean mayHaveBacklog() {
     return false;
   }
 
@@ -134,10 +139,17 @@ public abstract class RoomReadState {
     return failuresInARow >= FAILURES_UNTIL_READ_ALONE;
   }
 
-  /** Marks the room as closed, for the reader to release. Thread-safe. */
+  /**
+   * Parks a new room, which prepares itself, and calls {@link #requestPreparation} if it cannot.
+   */
+  final synchronized void parkUnprepared(Runnable returnToReader) {
+    this.returnToReader = returnToReader;
+    ready = true;
+  }
+
+  /** Marks the room as closed, for its reader to release. A parked room has none. Thread-safe. */
   public final void close() {
     closed = true;
-    unpark();
     wakeReader.run();
   }
 
@@ -147,11 +159,6 @@ public abstract class RoomReadState {
 
   public final boolean isClosed() {
     return closed;
-  }
-
-  /** Whether the room has been prepared before, and so is not new but has been parked. */
-  final boolean wasPrepared() {
-    return wasPrepared;
   }
 
   final void attach(Runnable wake) {
@@ -165,7 +172,7 @@ public abstract class RoomReadState {
     try {
       ready = true;
       prepare(session);
-      wasPrepared = true;
+
     } catch (RedisFailure failure) {
       ready = false;
       room.unavailable(failure.reason());

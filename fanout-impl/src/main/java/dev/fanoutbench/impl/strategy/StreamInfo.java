@@ -45,11 +45,16 @@ public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long la
     return read(session, runner, key, use)
         .or(
             () -> {
-              session.call(Command.on(key, "XADD", key, "*", RoomKeys.OPENED, 1)).check();
+              session.call(addFirstEntry(key)).check();
               return read(session, runner, key, use);
             })
         .orElseThrow(
             () -> new RedisFailure(RedisFailure.Kind.REJECTED, "the stream keeps being deleted"));
+  }
+
+  /** Returns the command that gives an empty stream an entry without {@code data}. */
+  public static Command addFirstEntry(String key) {
+    return Command.on(key, "XADD", key, "*", RoomKeys.OPENED, 1);
   }
 
   public String firstId() {

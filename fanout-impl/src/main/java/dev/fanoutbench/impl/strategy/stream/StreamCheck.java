@@ -1,11 +1,11 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.stream.StreamInfoQuery;
 import java.util.Optional;
@@ -29,7 +29,9 @@ final class StreamCheck {
      */
     PROBABLY_CURRENT,
     UNREAD_ENTRIES,
-    POSITION_LOST
+    POSITION_LOST,
+    /** There is no position yet, and the stream has no entry to start from. */
+    EMPTY
   }
 
   private final StreamPosition streamPosition;
@@ -45,9 +47,16 @@ final class StreamCheck {
     this.connections = connections;
   }
 
-  /** Starts a check. Never blocks. If Redis fails, the result fails with a {@link RedisFailure}. */
+  /**
+   * Starts a check. Without a position yet, it starts the room at the end of the stream. Never
+   * blocks. If Redis fails, the result fails with a {@link RedisFailure}.
+   */
   CompletableFuture<Finding> start() {
-    String position = requireNonNull(streamPosition.position());
+    String position = streamPosition.position();
+    if (position == null) {
+      return info()
+          .thenApply(reply -> StreamInfo.of(reply).map(this::startAt).orElse(Finding.EMPTY));
+    }
     boolean moved = !position.equals(lastPosition);
     lastPosition = position;
     if (checksByLengthLeft == 0) {
@@ -56,10 +65,19 @@ final class StreamCheck {
     return --checksByLengthLeft == 0 ? byScript(position) : byLength(position, moved);
   }
 
-  private CompletableFuture<Finding> byInfo(String position) {
+  private Finding startAt(StreamInfo info) {
+    lastPosition = streamPosition.start(info);
+    return evaluate(Optional.of(info), lastPosition);
+  }
+
+  private CompletableFuture<Reply> info() {
     return connections
         .checks()
-        .submit(StreamInfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES))
+        .submit(StreamInfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES));
+  }
+
+  private CompletableFuture<Finding> byInfo(String position) {
+    return info()
         .thenCompose(
             reply ->
                 reply.isTooLarge()

@@ -1,8 +1,12 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.fanoutbench.impl.strategy.RoomLease;
 import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
+import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.impl.strategy.stream.StreamCheck.Finding;
+import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.KeyTracker;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.support.Threads;
@@ -37,6 +41,7 @@ public final class StreamMonitor {
 
   private final StreamPosition position;
   private final KeyTracker tracker;
+  private final CommandPipeline checks;
   private final StreamCheck check;
   private final RoomLease lease;
   private final LongSupplier openRooms;
@@ -47,6 +52,7 @@ public final class StreamMonitor {
   /** The watch under which a check last found the room current. */
   private volatile KeyTracker.@Nullable Watch currentUnder;
 
+  private volatile boolean streamIsEmpty;
   private volatile boolean closed;
 
   /** Starts anywhere, so that quiet rooms take turns. Belongs to the polling thread. */
@@ -60,10 +66,16 @@ public final class StreamMonitor {
       Listener listener) {
     this.position = position;
     this.tracker = connections.tracker();
+    this.checks = connections.checks();
     this.check = new StreamCheck(position, connections);
     this.lease = new RoomLease(position.room(), connections.checks(), cleanup);
     this.openRooms = openRooms;
     this.listener = listener;
+  }
+
+  /** Whether a node with this many rooms has Redis watch their keys. */
+  static boolean watchesKeys(long openRooms) {
+    return openRooms > QUIET_CHECKS_PER_SECOND;
   }
 
   /** Renews the lease and starts a check, if they are due. One thread calls it every second. */
@@ -85,6 +97,14 @@ public final class StreamMonitor {
     return under != null && under.isActive();
   }
 
+  /**
+   * Starts a new room at the end of its stream with a check, and creates the stream if need be.
+   * Completes when that has succeeded or failed. Never blocks.
+   */
+  CompletableFuture<Void> open() {
+    return check().thenCompose(reported -> streamIsEmpty ? createStream() : completedFuture(null));
+  }
+
   /** Starts a check, unless one is in flight. Completes when it has been reported. Never blocks. */
   CompletableFuture<Void> check() {
     CompletableFuture<Void> reported = new CompletableFuture<>();
@@ -104,10 +124,15 @@ public final class StreamMonitor {
     cancelWatch();
   }
 
+  private CompletableFuture<Void> createStream() {
+    cancelWatch();
+    return checks.submit(StreamInfo.addFirstEntry(position.key())).thenCompose(reply -> check());
+  }
+
   private CompletableFuture<?> renewWatch() {
     KeyTracker.Watch last = watch;
-    if ((last != null && last.isActive()) || openRooms.getAsLong() <= QUIET_CHECKS_PER_SECOND) {
-      return CompletableFuture.completedFuture(null);
+    if ((last != null && last.isActive()) || !watchesKeys(openRooms.getAsLong())) {
+      return completedFuture(null);
     }
     KeyTracker.Watch next = tracker.watch(position.key(), listener::watchEnded);
     watch = next;
@@ -128,11 +153,12 @@ public final class StreamMonitor {
     if (finding != Finding.PROBABLY_CURRENT) {
       currentUnder = finding == Finding.CURRENT ? watch : null;
     }
+    streamIsEmpty = finding == Finding.EMPTY;
     inFlight.set(false);
     switch (finding) {
       case UNREAD_ENTRIES -> listener.mayBeBehind();
       case POSITION_LOST -> listener.mayBeLost();
-      case CURRENT, PROBABLY_CURRENT -> {}
+      case CURRENT, PROBABLY_CURRENT, EMPTY -> {}
     }
     reported.complete(null);
   }

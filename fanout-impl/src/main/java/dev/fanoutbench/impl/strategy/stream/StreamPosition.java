@@ -149,7 +149,7 @@ public final class StreamPosition {
   }
 
   /** Takes the stream's last entry as the position, and returns it. */
-  private synchronized String start(StreamInfo info) {
+  synchronized String start(StreamInfo info) {
     position = info.lastId();
     ordinal = info.lastOrdinal();
     atLargeEntry = info.replyBytes() > EntryFrames.LARGE_BYTES;

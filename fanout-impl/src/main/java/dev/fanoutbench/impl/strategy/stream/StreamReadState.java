@@ -9,6 +9,7 @@ import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 
 /**
@@ -25,7 +26,8 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   /** The position from which the reader's current XREAD started. */
   String readFrom = EntryId.ZERO;
 
-  private volatile long changedAtNanos = System.nanoTime() - BUSY_INTERVAL.toNanos();
+  private volatile boolean hasChanged;
+  private volatile long changedAtNanos;
 
   StreamReadState(
       RoomListener room,
@@ -55,7 +57,24 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   }
 
   @Override
-  public void release(RoutingSession session, boolean roomClosed) {
+  public boolean mayHaveBacklog() {
+    return hasChanged;
+  }
+
+  /** Does nothing, since {@link #end} frees the room's resources whether it has a reader or not. */
+  @Override
+  public void release(RoutingSession session, boolean roomClosed) {}
+
+  /**
+   * Prepares a room that starts out parked. Completes when it is quiet, or has gone to a reader.
+   */
+  CompletableFuture<Void> open() {
+    return monitor.open().thenRun(this::unparkUnlessWatched);
+  }
+
+  /** Closes the room. Thread-safe. */
+  void end() {
+    close();
     monitor.close();
     position.close();
   }
@@ -63,7 +82,11 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   /** Unparks the room. In a reader, the blocked XREAD finds new entries by itself. */
   @Override
   public void mayBeBehind() {
-    unpark();
+    if (position.position() == null) {
+      requestPreparation();
+    } else {
+      unpark();
+    }
   }
 
   @Override
@@ -73,8 +96,12 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
 
   @Override
   public void watchEnded(KeyTracker.End how) {
+    if (position.position() == null) {
+      return; // The room is still opening, and will find that it is not watched.
+    }
     boolean busy = hasJustChanged();
     changedAtNanos = System.nanoTime();
+    hasChanged = true;
     if (busy || how == KeyTracker.End.LOST) {
       unpark();
     } else if (isParked()) {
@@ -92,8 +119,8 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   }
 
   private void unparkUnlessWatched() {
-    if (!monitor.isQuiet()) {
-      unpark();
+    if (!monitor.isQuiet() && !isClosed()) {
+      mayBeBehind();
     }
   }
 
@@ -107,6 +134,6 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   }
 
   private boolean hasJustChanged() {
-    return System.nanoTime() - changedAtNanos < BUSY_INTERVAL.toNanos();
+    return hasChanged && System.nanoTime() - changedAtNanos < BUSY_INTERVAL.toNanos();
   }
 }

@@ -16,12 +16,14 @@ public final class StreamSource implements MessageSource {
   private final ReadOptions options;
   private final StreamConnections connections;
   private final ReaderPool<StreamReadState> readers;
+  private final RoomOpener opener;
 
   public StreamSource(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     this.metrics = metrics;
     this.pipeline = new CommandPipeline(redis, "fanout-stream-maintenance");
     this.options = options;
     this.connections = StreamConnections.open(redis, "fanout-stream");
+    this.opener = new RoomOpener(redis);
     this.readers =
         new ReaderPool<>(redis, pipeline, options.block(), () -> new StreamRead(options.count()));
   }
@@ -31,9 +33,14 @@ public final class StreamSource implements MessageSource {
     StreamPosition position = new StreamPosition(room, connections.pages(), options, metrics);
     StreamReadState state =
         new StreamReadState(room, position, connections, options.cleanup(), metrics.rooms::sum);
-    readers.add(state);
+    if (StreamMonitor.watchesKeys(metrics.rooms.sum())) {
+      readers.addParked(state);
+      opener.add(state);
+    } else {
+      readers.add(state);
+    }
     return new ResumableSubscription(
-        new StreamReplayLog(connections.replays(), state.key), state::close);
+        new StreamReplayLog(connections.replays(), state.key), state::end);
   }
 
   @Override
