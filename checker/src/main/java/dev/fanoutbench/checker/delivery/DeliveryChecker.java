@@ -53,7 +53,8 @@ final class DeliveryChecker {
     CloseStatisticsCollector closes = new CloseStatisticsCollector(attribution);
     long corrupted = 0;
     List<ClientTally> tallies = new ArrayList<>();
-    List<FaultRecovery> recoveries = history.faults().stream().map(FaultRecovery::new).toList();
+    List<FaultRecovery> recoveries =
+        history.faults().stream().map(fault -> new FaultRecovery(fault, history.faults())).toList();
     Map<LossCause, Long> byCause = new EnumMap<>(LossCause.class);
     LossCause.OF_MESSAGES.forEach(cause -> byCause.put(cause, 0L));
     LossByGroup byRoomSize = LossByGroup.ofRoomSizes();
@@ -73,7 +74,11 @@ final class DeliveryChecker {
       corrupted += client.corrupted();
       predicted += check.predictedLoss();
       withoutFault += check.lostWithoutFault();
-      recoveries.forEach(recovery -> client.delays().forEach(recovery::consider));
+      for (ClientHistory.Delay delay : client.delays()) {
+        long dueNanos =
+            history.schedule().firstDueNanosInRoom(client.room(), delay.onTimeUntilNanos());
+        recoveries.forEach(recovery -> recovery.consider(delay, dueNanos));
+      }
       for (Track track : tracksOf(client)) {
         long owed = check.owedFrom(track, history.warmupNanos());
         owedAfterWarmup += owed;

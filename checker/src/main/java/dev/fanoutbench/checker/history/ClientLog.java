@@ -199,7 +199,9 @@ public final class ClientLog {
         List.copyOf(gaps),
         List.copyOf(epochs),
         Stream.of(tracks).map(TrackLog::spans).toList(),
-        delays.all(stay.owedToNanos()),
+        delays.all(
+            stay.owedToNanos(),
+            !all.isEmpty() && all.get(all.size() - 1).toNanos() == ClientHistory.NEVER),
         unexpected,
         refusals == null ? List.of() : refusals.entries(),
         corrupted,

@@ -9,10 +9,15 @@ import java.util.List;
 
 /**
  * Records one client's delays. A <i>delay</i> starts when a message falls due and does not arrive
- * within {@link #ON_TIME_NANOS}, and ends with the next message that arrives on time.
+ * within {@link #ON_TIME_NANOS}, and ends with the next message that arrives on time. If the room
+ * first has no message for {@link #QUIET_NANOS}, it ends with the last message that was late or
+ * missed.
  */
 public final class DelayLog {
   public static final long ON_TIME_NANOS = MILLISECONDS.toNanos(100);
+
+  /** A pause between a room's messages that is too long to count as part of a delay. */
+  public static final long QUIET_NANOS = MILLISECONDS.toNanos(1000);
 
   private final Schedule schedule;
   private final int room;
@@ -33,10 +38,10 @@ public final class DelayLog {
 
   void arrived(long dueNanos, long nowNanos) {
     boolean late = nowNanos - dueNanos > ON_TIME_NANOS;
+    boolean prompt = nowNanos - lastArrivalNanos <= ON_TIME_NANOS;
+    long endNanos = late || prompt ? nowNanos : endOfWait(dueNanos, nowNanos);
     long silenceNanos =
-        nowNanos - lastArrivalNanos <= ON_TIME_NANOS
-            ? 0
-            : nowNanos - Math.max(lastArrivalNanos, Math.min(dueNanos, nextDueNanos()));
+        prompt ? 0 : endNanos - Math.max(lastArrivalNanos, Math.min(dueNanos, nextDueNanos()));
     if (silenceNanos > ON_TIME_NANOS) {
       longestSilenceNanos = Math.max(longestSilenceNanos, silenceNanos);
     }
@@ -44,7 +49,7 @@ public final class DelayLog {
       onTimeUntilNanos = Math.min(lastArrivalNanos, dueNanos);
     }
     if (onTimeUntilNanos != ClientHistory.NEVER && !late) {
-      ended.add(new Delay(onTimeUntilNanos, nowNanos, longestSilenceNanos));
+      ended.add(new Delay(onTimeUntilNanos, endNanos, longestSilenceNanos));
       onTimeUntilNanos = ClientHistory.NEVER;
       longestSilenceNanos = 0;
     }
@@ -65,16 +70,19 @@ public final class DelayLog {
 
   /**
    * Returns the remaining delays once the run is over. An open delay ends at the last arrival, or
-   * never if more messages were due. The end of the stay also ends it.
+   * never if more messages were due. The end of the stay also ends it, and so does a quiet room if
+   * the client is connected.
    */
-  List<Delay> all(long leaveNanos) {
+  List<Delay> all(long leaveNanos, boolean connected) {
     List<Delay> all = new ArrayList<>(ended);
-    long finalSilenceNanos = Math.min(leaveNanos, schedule.lengthNanos()) - nextDueNanos();
+    long stayEndNanos = Math.min(leaveNanos, schedule.lengthNanos());
+    long endNanos = connected ? endOfWait(stayEndNanos, stayEndNanos) : stayEndNanos;
+    long finalSilenceNanos = endNanos - nextDueNanos();
     if (finalSilenceNanos > ON_TIME_NANOS) {
       all.add(
           new Delay(
               Math.min(onTimeUntilNanos, lastArrivalNanos),
-              leaveNanos,
+              endNanos < stayEndNanos ? endNanos : leaveNanos,
               Math.max(longestSilenceNanos, finalSilenceNanos)));
     } else if (onTimeUntilNanos != ClientHistory.NEVER) {
       all.add(new Delay(onTimeUntilNanos, lastArrivalNanos, longestSilenceNanos));
@@ -84,14 +92,16 @@ public final class DelayLog {
 
   /** Returns the due time of the room's first message after the last arrival, or NEVER. */
   private long nextDueNanos() {
-    long earliest = ClientHistory.NEVER;
-    for (int publisher = 0; publisher < schedule.publishers(); publisher++) {
-      int track = schedule.track(room, publisher);
-      int next = schedule.firstDueFrom(track, lastArrivalNanos + 1);
-      if (next < schedule.messagesIn(track)) {
-        earliest = Math.min(earliest, schedule.dueNanos(track, next));
-      }
-    }
-    return earliest;
+    return schedule.firstDueNanosInRoom(room, lastArrivalNanos + 1);
+  }
+
+  /**
+   * Returns when the wait for the messages due before a time was over: now, unless the room has
+   * been quiet since the last of them arrived or became late.
+   */
+  private long endOfWait(long beforeNanos, long nowNanos) {
+    long lateNanos = schedule.lastDueNanosInRoom(room, beforeNanos) + ON_TIME_NANOS + 1;
+    long quietFromNanos = Math.max(lastArrivalNanos, lateNanos);
+    return nowNanos - quietFromNanos > QUIET_NANOS ? quietFromNanos : nowNanos;
   }
 }

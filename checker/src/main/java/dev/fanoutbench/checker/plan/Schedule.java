@@ -101,6 +101,32 @@ public final class Schedule {
     return dueNanos[track][sequence];
   }
 
+  /** Returns when a room's first message at or after a time is due, or Long.MAX_VALUE. */
+  public long firstDueNanosInRoom(int room, long fromNanos) {
+    long earliest = Long.MAX_VALUE;
+    for (int publisher = 0; publisher < publishers(); publisher++) {
+      int track = track(room, publisher);
+      int next = firstDueFrom(track, fromNanos);
+      if (next < messagesIn(track)) {
+        earliest = Math.min(earliest, dueNanos(track, next));
+      }
+    }
+    return earliest;
+  }
+
+  /** Returns when a room's last message before a time is due, or Long.MIN_VALUE. */
+  public long lastDueNanosInRoom(int room, long beforeNanos) {
+    long latest = Long.MIN_VALUE;
+    for (int publisher = 0; publisher < publishers(); publisher++) {
+      int track = track(room, publisher);
+      int next = firstDueFrom(track, beforeNanos);
+      if (next > 0) {
+        latest = Math.max(latest, dueNanos(track, next - 1));
+      }
+    }
+    return latest;
+  }
+
   /** Returns the sequence number of the track's first message due at or after a time. */
   public int firstDueFrom(int track, long nanos) {
     int low = 0;

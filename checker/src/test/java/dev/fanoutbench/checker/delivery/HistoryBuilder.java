@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Builds the history of a synthetic run in one room. Message {@code n} is due at {@code n} seconds.
+ * Builds the history of a synthetic run in one room. Message {@code n} is due at {@code n} seconds,
+ * unless the room is given a longer interval.
  */
 public final class HistoryBuilder {
   public final Schedule schedule;
@@ -32,11 +33,24 @@ public final class HistoryBuilder {
   private final Map<Integer, StreamContent> streams = new HashMap<>();
   private final Map<Integer, PublishOutcome> outcomes = new HashMap<>();
 
+  private final int intervalSeconds;
+
   public HistoryBuilder(int messages) {
+    this(messages, 1);
+  }
+
+  HistoryBuilder(int messages, int intervalSeconds) {
+    this.intervalSeconds = intervalSeconds;
     schedule =
         Schedule.of(
             new TrafficShape(
-                1, 0, 1, 1, TrafficShape.Arrivals.CONSTANT, 1, Duration.ofSeconds(messages)),
+                1,
+                0,
+                1,
+                1.0 / intervalSeconds,
+                TrafficShape.Arrivals.CONSTANT,
+                1,
+                Duration.ofSeconds((long) messages * intervalSeconds)),
             0);
     publishes = new PublishLog(schedule);
   }
@@ -101,7 +115,7 @@ public final class HistoryBuilder {
               now,
               parts.length > 1
                   ? at(Double.parseDouble(parts[1]))
-                  : isMessage ? at(Integer.parseInt(parts[0]) + 0.001) : now);
+                  : isMessage ? at(Integer.parseInt(parts[0]) * intervalSeconds + 0.001) : now);
       switch (isMessage ? "message" : parts[0]) {
         case "message" -> log.arrived(0, Integer.parseInt(parts[0]), now);
         case "-" -> log.disconnected(now);
@@ -116,7 +130,10 @@ public final class HistoryBuilder {
     schedule.forEach(
         (track, n) ->
             publishes.settle(
-                track, n, outcomes.getOrDefault(n, PublishOutcome.ACKNOWLEDGED), at(n + 0.001)));
+                track,
+                n,
+                outcomes.getOrDefault(n, PublishOutcome.ACKNOWLEDGED),
+                at(n * intervalSeconds + 0.001)));
     return CheckResult.check(
         new RunHistory(
             schedule,

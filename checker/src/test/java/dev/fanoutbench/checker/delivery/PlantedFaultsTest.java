@@ -16,6 +16,8 @@ import dev.fanoutbench.checker.result.Tally;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlantedFaultsTest {
   @Test
@@ -230,6 +232,26 @@ class PlantedFaultsTest {
         new HistoryBuilder(6).fault(1.5, 3.5, false).client("0 1 2@3.5 3@3.6 4 5").check();
     assertThat(checked.faults())
         .containsExactly(new FaultRecord("fault", 1500, 3500, 2501.0, 1500));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0 -@9 >@12 1@12 2, 3000, 2000", // Late, and nothing else is due for 8 s.
+    "0 -@9 +@12 2, 1100, 100", // Lost.
+    "0 -@9 +@12, 11100, 10100", // Both are lost, and the room stays quiet to the end.
+    "0 -@9, , 20000" // The client never returns.
+  })
+  void aQuietRoomAddsNothingToRecoveryOrSilence(
+      String events, Double recoveryMs, double silenceMs) {
+    assertThat(new HistoryBuilder(3, 10).fault(9, 12, false).client(events).check().faults())
+        .containsExactly(new FaultRecord("fault", 9000, 12_000, recoveryMs, silenceMs));
+  }
+
+  @Test
+  void inAQuietRoomADelayBelongsToTheFaultThatWasLast() {
+    CheckResult checked =
+        new HistoryBuilder(3, 10).fault(2, 3, false).fault(9, 12, false).client("0 1@12 2").check();
+    assertThat(checked.faults()).extracting(FaultRecord::recoveryMs).containsExactly(0.0, 3000.0);
   }
 
   @Test
