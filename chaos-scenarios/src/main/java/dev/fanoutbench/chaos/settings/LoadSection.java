@@ -25,6 +25,9 @@ public final class LoadSection {
   private static final long MAX_SUBSCRIPTIONS_PER_PROCESS = 500_000;
   private static final long MAX_SUBSCRIPTIONS = 1_000_000;
 
+  /** The memory that Redis needs for a stream with one entry. */
+  private static final long EMPTY_STREAM_BYTES = 4400;
+
   public static final ValueType<String> TOPIC =
       ValueTypes.text("[A-Za-z0-9._:-]{1,64}", "1 to 64 letters, digits and . _ : -");
 
@@ -192,6 +195,13 @@ public final class LoadSection {
     List<String> rooms = rooms(values, "");
     if ((long) values.get(CLIENTS) * values.get(ROOMS_PER_CLIENT) < rooms.size()) {
       warnings.add("there are fewer clients than rooms, so some messages go to empty rooms");
+    }
+    long streamBytes = rooms.size() * EMPTY_STREAM_BYTES;
+    if (values.get(TopLevelSection.STRATEGY).usesStream()
+        && streamBytes > values.get(RedisSection.MAXMEMORY)) {
+      warnings.add(
+          "a stream for each room takes at least %d MB in Redis, which is more than redis.maxmemory"
+              .formatted(streamBytes >> 20));
     }
     if (!values.get(ARRIVALS).isBursty()
         && !values.get(BURST).equals(SettingValues.NONE.get(BURST))) {

@@ -34,7 +34,7 @@ public final class RedisSection {
           ValueTypes.choice(Persistence.class),
           "none",
           "What Redis keeps over a restart.");
-  private static final Setting<Long> MAXMEMORY =
+  static final Setting<Long> MAXMEMORY =
       Setting.withUnsavedDefault(
           "maxmemory",
           ValueTypes.size(1L << 20, 1L << 40),
