@@ -39,6 +39,12 @@ public final class DelayLog {
   void arrived(long dueNanos, long nowNanos) {
     boolean late = nowNanos - dueNanos > ON_TIME_NANOS;
     boolean prompt = nowNanos - lastArrivalNanos <= ON_TIME_NANOS;
+    if (late
+        && onTimeUntilNanos != ClientHistory.NEVER
+        && !prompt
+        && Math.min(dueNanos, nextDueNanos()) - lastArrivalNanos > QUIET_NANOS) {
+      end(lastArrivalNanos); // The client had caught up, so this message starts another delay.
+    }
     long endNanos = late || prompt ? nowNanos : endOfWait(dueNanos, nowNanos);
     long silenceNanos =
         prompt ? 0 : endNanos - Math.max(lastArrivalNanos, Math.min(dueNanos, nextDueNanos()));
@@ -49,9 +55,7 @@ public final class DelayLog {
       onTimeUntilNanos = Math.min(lastArrivalNanos, dueNanos);
     }
     if (onTimeUntilNanos != ClientHistory.NEVER && !late) {
-      ended.add(new Delay(onTimeUntilNanos, endNanos, longestSilenceNanos));
-      onTimeUntilNanos = ClientHistory.NEVER;
-      longestSilenceNanos = 0;
+      end(endNanos);
     }
     lastArrivalNanos = nowNanos;
   }
@@ -88,6 +92,12 @@ public final class DelayLog {
       all.add(new Delay(onTimeUntilNanos, lastArrivalNanos, longestSilenceNanos));
     }
     return all;
+  }
+
+  private void end(long atNanos) {
+    ended.add(new Delay(onTimeUntilNanos, atNanos, longestSilenceNanos));
+    onTimeUntilNanos = ClientHistory.NEVER;
+    longestSilenceNanos = 0;
   }
 
   /** Returns the due time of the room's first message after the last arrival, or NEVER. */

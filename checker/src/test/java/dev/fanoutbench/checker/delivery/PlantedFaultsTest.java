@@ -248,6 +248,19 @@ class PlantedFaultsTest {
   }
 
   @Test
+  void twoLateMessagesInAQuietRoomAreTwoDelays() {
+    CheckResult checked =
+        new HistoryBuilder(3, 10)
+            .fault(9, 12, false)
+            .fault(19, 21, false)
+            .client("0 1@12 2@21")
+            .check();
+    assertThat(checked.faults())
+        .extracting(FaultRecord::recoveryMs)
+        .containsExactly(3000.0, 2000.0);
+  }
+
+  @Test
   void inAQuietRoomADelayBelongsToTheFaultThatWasLast() {
     CheckResult checked =
         new HistoryBuilder(3, 10).fault(2, 3, false).fault(9, 12, false).client("0 1@12 2").check();
