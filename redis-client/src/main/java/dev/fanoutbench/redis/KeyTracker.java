@@ -33,6 +33,9 @@ public final class KeyTracker implements AutoCloseable {
 
   private static final int MAX_KEYS_PER_COMMAND = 500;
 
+  /** How often tracking is tried again where it has failed, perhaps only because Redis was busy. */
+  private static final int TICKS_BETWEEN_ATTEMPTS = 50;
+
   private final RedisClient redis;
   private final ScheduledExecutorService thread = Threads.scheduler("fanout-redis-tracking");
   private final Map<String, Watch> watches = new ConcurrentHashMap<>();
@@ -43,6 +46,7 @@ public final class KeyTracker implements AutoCloseable {
   private final Map<PushConnection, Boolean> tracking = new HashMap<>();
 
   private final AtomicBoolean started = new AtomicBoolean();
+  private long ticks;
   private boolean warned;
 
   public KeyTracker(RedisClient redis) {
@@ -106,6 +110,9 @@ public final class KeyTracker implements AutoCloseable {
   }
 
   private void tick() {
+    if (++ticks % TICKS_BETWEEN_ATTEMPTS == 0) {
+      tracking.values().removeIf(accepted -> !accepted);
+    }
     if (servers.tick()) {
       tracking.keySet().removeIf(server -> !servers.holds(server));
       RoutingTable routing = redis.routing();
@@ -131,7 +138,7 @@ public final class KeyTracker implements AutoCloseable {
       warned = true;
       LoggerFactory.getLogger(KeyTracker.class)
           .warn(
-              "The Redis at {} does not accept HELLO 3 and CLIENT TRACKING, so its keys are polled",
+              "The Redis at {} has not accepted HELLO 3 and CLIENT TRACKING, so its keys are polled until it does",
               server.address);
     }
     return enabled;
@@ -193,7 +200,10 @@ public final class KeyTracker implements AutoCloseable {
 
     @Override
     public void invalidated(@Nullable List<String> keys) {
-      server.noteAnswer();
+      server.deliver(() -> endWatches(keys));
+    }
+
+    private void endWatches(@Nullable List<String> keys) {
       if (keys == null) {
         endAll((on, key) -> on.equals(server));
         return;

@@ -34,7 +34,7 @@ public final class RoomLease {
   private final long intervalMillis;
   private String lastPosition = EntryId.ZERO;
   private long dueNanos;
-  private volatile boolean failed;
+  private volatile boolean inDoubt;
 
   public RoomLease(String room, CommandPipeline pipeline, StreamCleanupPolicy cleanup) {
     this.room = room;
@@ -63,14 +63,19 @@ public final class RoomLease {
       // A long lease saves nothing by starting late.
       renewIn(isEmpty && tierFor(openRooms) > 0 ? 0 : protectedMillis);
     }
-    if (failed) {
-      failed = false;
+    if (inDoubt) {
+      inDoubt = false;
       dueNanos =
           Math.min(dueNanos, System.nanoTime() + Duration.ofMillis(intervalMillis).toNanos());
     }
     if ((isEmpty || messagesExpire) && System.nanoTime() - dueNanos >= 0) {
       renew(tierFor(openRooms));
     }
+  }
+
+  /** Brings the next renewal forward, as the key may be missing after a failover. Thread-safe. */
+  public void mayBeLost() {
+    inDoubt = true;
   }
 
   private int tierFor(long openRooms) {
@@ -91,7 +96,11 @@ public final class RoomLease {
     // If renewals keep failing and the stream is removed, the room's clients get a gap.
     Threads.then(
         pipeline.submit(Command.on(key, "SET", key, 1, "PX", scaled(lengthMillis, tier))),
-        reply -> failed = !reply.succeeded());
+        reply -> {
+          if (!reply.succeeded()) {
+            mayBeLost();
+          }
+        });
   }
 
   private void renewIn(long millis) {

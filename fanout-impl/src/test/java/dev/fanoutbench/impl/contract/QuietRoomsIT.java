@@ -141,7 +141,7 @@ class QuietRoomsIT extends NodeFixture {
   @ParameterizedTest
   @ValueSource(strings = {"-client|tracking", "-exists"})
   @Tag("long")
-  void withoutTrackingEveryRoomIsPolled(String rule) throws Exception {
+  void whileTrackingIsRefusedEveryRoomIsPolled(String rule) throws Exception {
     useOwnRedis();
     openRooms(urlOfNewUser("~*", "&*", "+@all", rule));
     long checks = redis.calls("xinfo|stream");
@@ -150,6 +150,8 @@ class QuietRoomsIT extends NodeFixture {
     inEachRoom("redis.call('DEL', KEYS[1]) redis.call('XADD', KEYS[1], '1-1', 'data', 'lower')");
 
     assertEachRoomGets(List.of("<gap reset>", "lower"));
+    changeUser("+@all");
+    awaitQuiet(redis.server());
   }
 
   @Test
@@ -157,8 +159,12 @@ class QuietRoomsIT extends NodeFixture {
   void aQuietRoomIsLeasedAndIsFreedWithItsLastClient() throws Exception {
     useOwnRedis();
     FanoutNode node = openRooms(redis.url());
-    eventually().until(() -> redis.call("KEYS", "ws:open:*:[1-5]").list().size() == ROOMS);
+    eventually().until(() -> redis.call("KEYS", "ws:open:*:[1-5]").list().size() >= ROOMS);
     awaitQuiet(redis.server());
+
+    redis.call("DEL", "ws:open:{ws:room:r3999}:1", "ws:open:{ws:room:r3999}:2");
+    redis.call("CLIENT", "KILL", "TYPE", "normal");
+    eventually().until(() -> !redis.call("KEYS", "ws:open:{ws:room:r3999}:*").list().isEmpty());
 
     client.close();
 

@@ -134,12 +134,19 @@ public final class StreamMonitor {
     if ((last != null && last.isActive()) || !watchesKeys(openRooms.getAsLong())) {
       return completedFuture(null);
     }
-    KeyTracker.Watch next = tracker.watch(position.key(), listener::watchEnded);
+    KeyTracker.Watch next = tracker.watch(position.key(), this::watchEnded);
     watch = next;
     if (closed) {
       cancelWatch();
     }
     return next.started();
+  }
+
+  private void watchEnded(KeyTracker.End how) {
+    if (how == KeyTracker.End.LOST) {
+      lease.mayBeLost();
+    }
+    listener.watchEnded(how);
   }
 
   private void cancelWatch() {
