@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ public final class FaultContext {
   private final SplittableRandom random;
   private final Consumer<FaultEvent> events;
   private final Semaphore redisLock;
+  private final AtomicBoolean hasSkipped = new AtomicBoolean();
   private long scheduledNanos;
   private boolean drawn;
 
@@ -185,11 +187,14 @@ public final class FaultContext {
       throws IOException, InterruptedException {
     long fromNanos = clock().nowNanos();
     if (fromNanos >= system.run().schedule().lengthNanos()) {
-      diagnostics()
-          .invalidate(
-              "\""
-                  + description
-                  + "\" was not injected: publishing ended before it could start; use a longer duration");
+      // A fault can have a step for each of thousands of rooms, so only the first is named.
+      if (!hasSkipped.getAndSet(true)) {
+        diagnostics()
+            .invalidate(
+                "\""
+                    + description
+                    + "\" was not injected: publishing ended before it could start; use a longer duration");
+      }
       return;
     }
     ineffectiveReason = null;
