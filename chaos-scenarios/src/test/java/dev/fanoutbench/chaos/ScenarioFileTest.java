@@ -173,6 +173,21 @@ class ScenarioFileTest {
   }
 
   @Test
+  void streamsThatCannotFitIntoRedisGetAWarning() throws IOException {
+    String text =
+        """
+        strategy: [pubsub, streams]
+        load: {clients: 10000, rooms: 200000, rooms-per-client: 20}
+        """;
+    assertThat(read(text).variants())
+        .extracting(Variant::warnings)
+        .containsExactly(
+            List.of(),
+            List.of(
+                "a stream for each room takes at least 839 MB in Redis, which is more than redis.maxmemory"));
+  }
+
+  @Test
   void whatHasNoEffectGetsAWarning() throws IOException {
     Variant variant =
         read("""
