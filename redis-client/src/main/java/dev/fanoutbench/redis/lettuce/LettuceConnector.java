@@ -107,7 +107,7 @@ public final class LettuceConnector implements Connector {
     return clients.computeIfAbsent(
         new ClientKey(access, protocol),
         key -> {
-          RedisClient client = RedisClient.create(resources);
+          RedisClient client = new AsyncOnlyClient(resources);
           client.setOptions(options(access, protocol));
           return client;
         });
