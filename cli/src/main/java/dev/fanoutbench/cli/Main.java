@@ -15,25 +15,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "fanout-bench",
     description = "Measures Redis Pub/Sub against Redis Streams for WebSocket fan-out.",
-    subcommands = {
-      RunCommand.class,
-      ScenariosCommand.class,
-      ValidateCommand.class,
-      CapacityCommand.class,
-      GateCommand.class,
-      BenchCommand.class,
-      ReportCommand.class,
-      ExplainCommand.class,
-      KubernetesCommand.class,
-      CollectCommand.class,
-      ShardCommand.class,
-      NodeCommand.class,
-      WorkerCommand.class,
-      InspectCommand.class,
-      ReplayCommand.class,
-      SizeCommand.class,
-      CompletionCommand.class
-    },
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
@@ -44,6 +25,26 @@ import picocli.CommandLine.Option;
     },
     footer = {"", "Start with: fanout-bench run"})
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          ScenariosCommand.class,
+          ValidateCommand.class,
+          CapacityCommand.class,
+          GateCommand.class,
+          BenchCommand.class,
+          ReportCommand.class,
+          ExplainCommand.class,
+          KubernetesCommand.class,
+          CollectCommand.class,
+          ShardCommand.class,
+          NodeCommand.class,
+          WorkerCommand.class,
+          InspectCommand.class,
+          ReplayCommand.class,
+          SizeCommand.class,
+          CompletionCommand.class);
+
   @Mixin final HelpOption help = new HelpOption();
 
   @Option(
@@ -60,11 +61,19 @@ public final class Main {
       // The drivers log every reconnect, and here each is the intended result of a fault.
       System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "off");
     }
-    System.exit(commandLine().execute(arguments));
+    // Reading every command's options would delay a node's restart.
+    boolean isNode = arguments.length > 0 && arguments[0].equals("node");
+    System.exit(commandLine(isNode ? List.of(NodeCommand.class) : COMMANDS).execute(arguments));
   }
 
   static CommandLine commandLine() {
-    CommandLine program = CommandLines.of(new Main());
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
+    CommandLine root = new CommandLine(new Main());
+    commands.forEach(root::addSubcommand);
+    CommandLine program = CommandLines.configure(root);
     program
         .getCommandSpec()
         .version("fanout-bench " + Main.class.getPackage().getImplementationVersion());

@@ -24,9 +24,13 @@ public final class CommandLines {
 
   private CommandLines() {}
 
-  @SuppressWarnings("unchecked") // Each enum type is only known at run time.
   public static CommandLine of(Object command) {
-    CommandLine program = new CommandLine(command);
+    return configure(new CommandLine(command));
+  }
+
+  /** Sets up a program that already has all its subcommands. */
+  @SuppressWarnings("unchecked") // Each enum type is only known at run time.
+  public static CommandLine configure(CommandLine program) {
     enumsOf(program).distinct().forEach(type -> readByName(program, type.asSubclass(Enum.class)));
     return program
         .setExpandAtFiles(false)
