@@ -58,6 +58,7 @@ public final class FanoutNode implements AutoCloseable {
 
   private FanoutNode(Builder settings) throws IOException {
     ClientLimits limits = settings.limits();
+    Optional<Thread> warmUp = startWarmUp(settings);
     try {
       NodeMetrics metrics = new NodeMetrics();
       RedisClient redis = settings.backplane.connect(metrics.redisReconnects::increment);
@@ -71,6 +72,7 @@ public final class FanoutNode implements AutoCloseable {
         stopSteps.push(new StreamSweeper(redis, settings.cleanup(), hub::isOpen, metrics)::close);
       }
 
+      warmUp.ifPresent(thread -> Threads.join(thread, WarmUp.TIMEOUT));
       if (settings.adminPort != null) {
         AdminServer admin =
             listen(
@@ -136,6 +138,22 @@ public final class FanoutNode implements AutoCloseable {
     Threads.await(stopped, STOP_TIMEOUT.minus(EXIT_TIME));
   }
 
+  /** A node whose warm-up fails is only slower for its first clients, so it starts anyway. */
+  private static Optional<Thread> startWarmUp(Builder settings) {
+    Sockets sockets = settings.sockets;
+    Runnable warmUp =
+        () -> {
+          try {
+            WarmUp.run(sockets);
+          } catch (IOException e) {
+            LOG.warn("Starting without a warm-up: {}", Failures.rootMessage(e));
+          }
+        };
+    return settings.warmUp
+        ? Optional.of(Threads.start("fanout-warm-up", warmUp))
+        : Optional.empty();
+  }
+
   private static void drain(SocketServer server, RoomHub hub, MessageSource source) {
     server.stopAccepting();
     Threads.await(hub.stopPublishing(), RedisClient.REPLY_TIMEOUT);
@@ -171,6 +189,7 @@ public final class FanoutNode implements AutoCloseable {
     private Duration forgetAfter = Duration.ofMinutes(10);
     private @Nullable Duration expire;
     private boolean sweep = true;
+    private boolean warmUp;
     private int maxFrameBytes = 1 << 20;
     private int clientBufferBytes = 4 << 20;
     private Duration pingInterval = Duration.ofSeconds(20);
@@ -267,6 +286,15 @@ public final class FanoutNode implements AutoCloseable {
      */
     public Builder sweep(boolean sweep) {
       this.sweep = sweep;
+      return this;
+    }
+
+    /**
+     * Sets whether the node serves two clients of its own, on a temporary loopback port, before it
+     * opens its port. In a new JVM, the first real clients then join sooner. The default is false.
+     */
+    public Builder warmUp(boolean warmUp) {
+      this.warmUp = warmUp;
       return this;
     }
 

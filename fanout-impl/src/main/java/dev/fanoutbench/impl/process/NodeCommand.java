@@ -214,7 +214,7 @@ public final class NodeCommand implements Callable<Integer> {
     Optional.ofNullable(claimIdle).ifPresent(node::claimIdle);
     Optional.ofNullable(forgetAfter).ifPresent(node::forgetAfter);
     Optional.ofNullable(expire).ifPresent(node::expire);
-    node.sweep(!noSweep);
+    node.sweep(!noSweep).warmUp(true);
     Optional.ofNullable(maxFrame).map(Units::bytes).ifPresent(node::maxFrameBytes);
     Optional.ofNullable(clientBuffer).map(Units::bytes).ifPresent(node::clientBufferBytes);
     Optional.ofNullable(ping).ifPresent(node::pingInterval);

@@ -48,6 +48,17 @@ class AdminIT extends NodeFixture {
     AdminClient.awaitMetric(node, "fanout_gaps_total", 0);
   }
 
+  @ParameterizedTest
+  @EnumSource(Sockets.class)
+  void aWarmUpLeavesNoTraceInMetricsOrRedis(Sockets sockets) throws Exception {
+    useOwnRedis();
+    FanoutNode node = start(node(Strategy.STREAMS, redis.url()).sockets(sockets).warmUp(true));
+
+    assertThat(AdminClient.metric(node, "fanout_frames_received_total")).isZero();
+    assertThat(AdminClient.metric(node, "fanout_frames_sent_total")).isZero();
+    assertThat(redis.call("DBSIZE").number()).isZero();
+  }
+
   @Test
   void thePendingMetricCountsEntriesWhoseXackFailed() throws Exception {
     FanoutNode node = start(node(Strategy.STREAMS_GROUP, urlOfNewUser("~*", "+@all", "-xack")));
