@@ -20,11 +20,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import javax.tools.ToolProvider;
 
 /** Starts the servers under test, each with a Redis of its own. They all end when it closes. */
 final class ServerLauncher implements AutoCloseable {
   static final int HEAP_MEGABYTES = 256;
+  private static final String ALL_CORES = "@all-cores";
   private static final Duration STARTUP_DELAY = Duration.ofSeconds(1);
 
   final ProcessWorkspace workspace;
@@ -58,7 +60,8 @@ final class ServerLauncher implements AutoCloseable {
 
   /**
    * Starts {@code nchan}, {@code ws}, {@code plain-broadcast}, or a node that is named {@code
-   * STRATEGY} or {@code STRATEGY/SOCKETS}.
+   * STRATEGY} or {@code STRATEGY/SOCKETS}. With {@code @all-cores} after its name, it may also use
+   * the cores of Redis and the load.
    */
   ServerProcess start(String name, List<String> flags) throws IOException, InterruptedException {
     return start(name, flags, HEAP_MEGABYTES);
@@ -71,7 +74,8 @@ final class ServerLauncher implements AutoCloseable {
     int port = FreePorts.next();
     int adminPort = FreePorts.next();
     List<String> command = new ArrayList<>();
-    switch (name) {
+    String server = name.replace(ALL_CORES, "");
+    switch (server) {
       case "nchan" -> {
         Path settings = copyResource("nchan.conf", folder);
         String text = Files.readString(settings).replace("{port}", "" + port);
@@ -94,20 +98,27 @@ final class ServerLauncher implements AutoCloseable {
       default -> {
         command.addAll(JvmCommand.of(NodeCommand.class, heapMegabytes, folder));
         command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort, "--strategy"));
-        command.addAll(List.of(name.replace("/", " --sockets ").split(" ", -1)));
+        command.addAll(List.of(server.replace("/", " --sockets ").split(" ", -1)));
       }
     }
     command.addAll(flags);
     ChildProcess process =
         workspace.start(
             name,
-            workspace.cores().command(CpuAffinity.Role.NODE, command),
+            coresOf(name).command(CpuAffinity.Role.NODE, command),
             Map.of("REDIS_URL", redis.url()),
             folder.resolve("log"));
     process.awaitReady(() -> FreePorts.accepts(port));
     // Nchan listens at once, but answers 503 until it has reached Redis.
     Thread.sleep(STARTUP_DELAY.toMillis());
     return new ServerProcess(name, port, adminPort, process, redis);
+  }
+
+  private CpuAffinity coresOf(String name) {
+    NavigableSet<Integer> all = workspace.cores().available();
+    return name.endsWith(ALL_CORES)
+        ? new CpuAffinity(Map.of(CpuAffinity.Role.NODE, all), all)
+        : workspace.cores();
   }
 
   /** Returns the command that runs it, with the JVM options of a node. */

@@ -15,6 +15,7 @@ public final class SideBySide {
   private static final int FIRST_DELIVERIES_PER_SECOND = 20_000;
   private static final int LOW_RATE = 20;
   private static final int LOW_RATE_MEASUREMENTS = 5;
+  private static final int WARM_UP_RUNS = 3;
   private static final int STEP_FACTOR = 4;
   private static final double PRECISION = 1.1;
 
@@ -47,6 +48,9 @@ public final class SideBySide {
       for (String name : (names.isEmpty() ? SERVERS : names).split(",", -1)) {
         all.add(new SideBySide(launcher, name, meter));
       }
+      for (SideBySide each : all) {
+        each.warmUp(firstRate);
+      }
       while (!all.stream().allMatch(SideBySide::isSettled)) {
         for (SideBySide each : all) {
           each.tryNextRate(firstRate);
@@ -63,6 +67,14 @@ public final class SideBySide {
 
   static double median(List<Double> values) {
     return values.stream().sorted().toList().get(values.size() / 2);
+  }
+
+  /** On one core, a JVM's compiler competes with the load for about 20 s. */
+  private void warmUp(int rate) throws IOException, InterruptedException {
+    for (int i = 0; i < WARM_UP_RUNS; i++) {
+      holds(rate);
+    }
+    heldP99Ms = Double.NaN;
   }
 
   private boolean isSettled() {
