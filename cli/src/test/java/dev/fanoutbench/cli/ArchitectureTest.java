@@ -92,6 +92,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackage(ROOT + module + "..")
+        // The benchmark of the node's core has that internal package as its subject.
+        .and()
+        .haveNameNotMatching(ROOT + "bench\\.Core(Benchmark|Loop).*")
         .should()
         .dependOnClassesThat(
             resideInAPackage(ROOT + module + "..")

@@ -10,6 +10,7 @@ import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.loadgen.client.ClosedLoopClients;
 import dev.fanoutbench.testbed.fleet.NodeEndpoint;
 import dev.fanoutbench.testbed.payload.Marker;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,9 +27,9 @@ class BenchmarkClientsIT extends NodeFixture {
         closing(
             new ClosedLoopClients(
                 new NodeEndpoint("node", FreePorts.address(node.port()), any -> true),
-                room,
+                List.of(room),
                 marker));
-    clients.join(3, /* resuming= */ false);
+    clients.join(0, 3, /* resuming= */ false);
     redis.add(room, marker.payload(0, 0));
     clients.awaitDeliveries(3);
 

@@ -20,8 +20,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
-/** Redis, one node process, a publisher, and one room of clients. Throws if a frame is lost. */
+/** Redis, one node process, a publisher, and rooms of clients. Throws if a frame is lost. */
 final class RoomFixture implements AutoCloseable {
   /** The messages per operation in throughput benchmarks: enough to fill the node's batches. */
   static final int BURST = 500;
@@ -30,18 +31,25 @@ final class RoomFixture implements AutoCloseable {
   static final Duration DEFAULT_BLOCK = Duration.ofSeconds(1);
   static final int SMALL_PAYLOAD = 128;
 
-  private static final String ROOM = "bench";
-
   private final RedisFixture servers;
   private final FanoutPublisher publisher;
   private final Marker marker;
   private final ClosedLoopClients subscribers;
+  private final List<String> rooms;
   private final int clients;
   private int published;
   private long owed;
 
   RoomFixture(DeploymentSpec spec, NodeSettings settings, int clients, int payloadBytes)
       throws IOException, InterruptedException {
+    this(spec, settings, 1, clients, payloadBytes);
+  }
+
+  /** Opens several rooms, each with this many clients. */
+  RoomFixture(
+      DeploymentSpec spec, NodeSettings settings, int roomCount, int clients, int payloadBytes)
+      throws IOException, InterruptedException {
+    this.rooms = IntStream.range(0, roomCount).mapToObj(room -> "bench-" + room).toList();
     this.clients = clients;
     servers = new RedisFixture(spec);
     String url = servers.redis.url();
@@ -56,8 +64,10 @@ final class RoomFixture implements AutoCloseable {
     fleet.grow(1);
     publisher = FanoutPublisher.connect(settings.backplane(url));
     marker = new Marker(0, payloadBytes);
-    subscribers = new ClosedLoopClients(fleet.live().get(0), ROOM, marker);
-    subscribers.join(clients, /* resuming= */ false);
+    subscribers = new ClosedLoopClients(fleet.live().get(0), rooms, marker);
+    for (int room = 0; room < roomCount; room++) {
+      subscribers.join(room, clients, /* resuming= */ false);
+    }
   }
 
   static NodeSettings node(
@@ -84,14 +94,18 @@ final class RoomFixture implements AutoCloseable {
   long deliver(int messages) {
     for (int i = 0; i < messages; i++) {
       // A publish that fails shows as a message that does not arrive.
-      var unused = publisher.publish(ROOM, marker.payload(0, published++));
+      var unused =
+          publisher.publish(rooms.get(published % rooms.size()), marker.payload(0, published));
+      published++;
     }
     return await((long) messages * clients);
   }
 
-  /** Connects one more client, which resumes from the start, gets all messages and disconnects. */
+  /**
+   * Adds a client to the only room. It resumes from the start, gets all messages and disconnects.
+   */
   void replayAll() {
-    subscribers.join(1, /* resuming= */ true);
+    subscribers.join(0, 1, /* resuming= */ true);
     await(published);
     subscribers.leave();
   }

@@ -23,8 +23,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Clients in one room, for benchmarks that wait for each delivery. Every client must get every
- * message once and in order, or the next wait fails. One thread uses it.
+ * Clients for benchmarks that wait for each delivery. Messages go to the rooms in turn. Every
+ * client must get every message of its room once and in order, or the next wait fails. One thread
+ * uses it.
  */
 public final class ClosedLoopClients implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -32,7 +33,7 @@ public final class ClosedLoopClients implements AutoCloseable {
   private final RunWarnings diagnostics = new RunWarnings();
   private final ClientLoop loop = new ClientLoop("fanout-clients", diagnostics);
   private final NodeEndpoint node;
-  private final String room;
+  private final List<String> rooms;
   private final Marker marker;
   private final Progress subscriptions = new Progress();
   private final Progress deliveries = new Progress();
@@ -40,24 +41,24 @@ public final class ClosedLoopClients implements AutoCloseable {
   private long joined;
   private volatile @Nullable String firstCursor;
 
-  public ClosedLoopClients(NodeEndpoint node, String room, Marker marker) {
+  public ClosedLoopClients(NodeEndpoint node, List<String> rooms, Marker marker) {
     this.node = node;
-    this.room = room;
+    this.rooms = rooms;
     this.marker = marker;
   }
 
-  /** Adds clients, and waits until they are subscribed. Each expects messages from number 0 on. */
-  public void join(int clients, boolean resuming) {
+  /** Adds clients to a room, and waits until they are subscribed. Each expects all its messages. */
+  public void join(int room, int clients, boolean resuming) {
     Map<String, String> query = resuming ? Map.of("after", requireNonNull(firstCursor)) : Map.of();
     HandshakeRequest request =
         HandshakeRequest.to(
             node,
             node.url(),
-            Map.of(Placeholders.ROOM, room),
+            Map.of(Placeholders.ROOM, rooms.get(room)),
             ConnectOptions.WEBSOCKET.withQuery(query),
             ClientConfig.BUILT_IN);
     for (int i = 0; i < clients; i++) {
-      loop.execute(() -> sockets.add(ClientConnection.open(loop, request, new Client())));
+      loop.execute(() -> sockets.add(ClientConnection.open(loop, request, new Client(room))));
       subscriptions.await(++joined, "subscriptions");
     }
   }
@@ -117,8 +118,11 @@ public final class ClosedLoopClients implements AutoCloseable {
   }
 
   private final class Client implements ClientConnection.Listener, FanoutFrameParser.Listener {
-
     private int next;
+
+    Client(int room) {
+      next = room;
+    }
 
     @Override
     public void onRead(int bytes) {}
@@ -140,7 +144,7 @@ public final class ClosedLoopClients implements AutoCloseable {
     public void onMessage(byte[] bytes, int from, int to) {
       int sequence = Marker.sequence(marker.find(bytes, from, to));
       if (sequence == next) {
-        next++;
+        next += rooms.size();
         deliveries.advance();
       } else {
         fail("a client got message " + sequence + " in place of " + next);
