@@ -58,7 +58,7 @@ class BenchCommandIT {
         ProgramProcess.start(folder, ONCE + oneOfEach + " -e Latency -e Throughput")) {
       program.assertExit(0);
       assertThat(results())
-          .hasSize(11)
+          .hasSize(17)
           .allMatch(each -> each.at("/primaryMetric/score").asDouble() > 0);
       assertThat(program.out()).contains("bytes/op");
     }
