@@ -3,6 +3,7 @@ package example;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.messaging.simp.config.ChannelRegistration;
 import org.springframework.messaging.simp.config.MessageBrokerRegistry;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.web.socket.config.annotation.EnableWebSocketMessageBroker;
@@ -36,7 +37,10 @@ class StompConfig implements WebSocketMessageBrokerConfigurer {
         .enableSimpleBroker("/topic")
         .setHeartbeatValue(new long[] {HEARTBEAT_MS, HEARTBEAT_MS})
         .setTaskScheduler(scheduler);
-    // The same goes for the frames to a client.
-    registry.setPreservePublishOrder(true);
+  }
+
+  @Override
+  public void configureClientOutboundChannel(ChannelRegistration registration) {
+    registration.executor(new SessionOrderExecutor());
   }
 }
