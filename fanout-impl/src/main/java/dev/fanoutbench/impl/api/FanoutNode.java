@@ -58,7 +58,8 @@ public final class FanoutNode implements AutoCloseable {
 
   private FanoutNode(Builder settings) throws IOException {
     ClientLimits limits = settings.limits();
-    Optional<Thread> warmUp = startWarmUp(settings);
+    Optional<Thread> warmUp =
+        settings.warmUp ? Optional.of(WarmUp.start(settings.sockets)) : Optional.empty();
     try {
       NodeMetrics metrics = new NodeMetrics();
       RedisClient redis = settings.backplane.connect(metrics.redisReconnects::increment);
@@ -136,22 +137,6 @@ public final class FanoutNode implements AutoCloseable {
           stopped.complete(null);
         });
     Threads.await(stopped, STOP_TIMEOUT.minus(EXIT_TIME));
-  }
-
-  /** A node whose warm-up fails is only slower for its first clients, so it starts anyway. */
-  private static Optional<Thread> startWarmUp(Builder settings) {
-    Sockets sockets = settings.sockets;
-    Runnable warmUp =
-        () -> {
-          try {
-            WarmUp.run(sockets);
-          } catch (IOException e) {
-            LOG.warn("Starting without a warm-up: {}", Failures.rootMessage(e));
-          }
-        };
-    return settings.warmUp
-        ? Optional.of(Threads.start("fanout-warm-up", warmUp))
-        : Optional.empty();
   }
 
   private static void drain(SocketServer server, RoomHub hub, MessageSource source) {

@@ -9,6 +9,8 @@ import dev.fanoutbench.impl.core.NodeCapacity;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomHub;
 import dev.fanoutbench.impl.socket.SocketServer;
+import dev.fanoutbench.support.Failures;
+import dev.fanoutbench.support.Threads;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +20,8 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Serves two clients on a private loopback port, so that the JVM has loaded and linked the code for
@@ -26,6 +30,7 @@ import java.util.Set;
 final class WarmUp {
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
+  private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);
   private static final String MESSAGE = "warm";
   private static final int MAX_ANSWER_BYTES = 4096;
   private static final ClientLimits LIMITS =
@@ -33,6 +38,19 @@ final class WarmUp {
           MAX_ANSWER_BYTES, MAX_ANSWER_BYTES, TIMEOUT, 1, NodeCapacity.DEFAULT, Set.of());
 
   private WarmUp() {}
+
+  /** Runs on a new thread. A failure only slows the first clients, so the node starts anyway. */
+  static Thread start(Sockets sockets) {
+    return Threads.start(
+        "fanout-warm-up",
+        () -> {
+          try {
+            run(sockets);
+          } catch (IOException e) {
+            LOG.warn("Starting without a warm-up: {}", Failures.rootMessage(e));
+          }
+        });
+  }
 
   /** Returns when both clients have received their own message. */
   static void run(Sockets sockets) throws IOException {
