@@ -3,6 +3,7 @@ package dev.fanoutbench.redis;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,11 @@ public final class ChannelSubscriber implements AutoCloseable {
               watches.remove(channel, watch);
               watch.unsubscribe();
             });
+  }
+
+  /** Connects to the masters now, and not at the first subscription. A failure is left to that. */
+  public CompletableFuture<?> connect() {
+    return CompletableFuture.runAsync(() -> redis.masters().forEach(servers::to), thread);
   }
 
   @Override

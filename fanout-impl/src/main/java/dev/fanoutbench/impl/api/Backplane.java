@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
@@ -128,6 +129,14 @@ public final class Backplane {
       @Override
       public RoomSubscription open(RoomListener room) {
         return requireNonNull(sources.get(strategyFor(room.name()))).open(room);
+      }
+
+      @Override
+      public CompletableFuture<?> connect() {
+        return CompletableFuture.allOf(
+            sources.values().stream()
+                .map(MessageSource::connect)
+                .toArray(CompletableFuture[]::new));
       }
 
       @Override

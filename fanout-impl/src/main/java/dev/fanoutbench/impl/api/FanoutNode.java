@@ -73,7 +73,10 @@ public final class FanoutNode implements AutoCloseable {
         stopSteps.push(new StreamSweeper(redis, settings.cleanup(), hub::isOpen, metrics)::close);
       }
 
-      warmUp.ifPresent(thread -> Threads.join(thread, WarmUp.TIMEOUT));
+      if (warmUp.isPresent()) {
+        Threads.await(source.connect(), WarmUp.TIMEOUT);
+        Threads.join(warmUp.get(), WarmUp.TIMEOUT);
+      }
       if (settings.adminPort != null) {
         AdminServer admin =
             listen(
@@ -275,8 +278,9 @@ public final class FanoutNode implements AutoCloseable {
     }
 
     /**
-     * Sets whether the node serves two clients of its own, on a temporary loopback port, before it
-     * opens its port. In a new JVM, the first real clients then join sooner. The default is false.
+     * Sets whether the node serves two clients of its own, on a temporary loopback port, and
+     * connects its readers to Redis before it opens its port. In a new JVM, the first real clients
+     * then join sooner. The default is false.
      */
     public Builder warmUp(boolean warmUp) {
       this.warmUp = warmUp;

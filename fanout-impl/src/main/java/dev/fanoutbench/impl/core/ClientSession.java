@@ -28,7 +28,7 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
   private final RoomRegistry rooms;
   private final ClientLimits limits;
   private final NodeMetrics metrics;
-  private final OutboxFlusher outboxFlusher;
+  private final WriteScheduler scheduler;
 
   /** Null for a client of one room, which writes each batch as it comes. */
   private final @Nullable Outbox outbox;
@@ -57,8 +57,8 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
     this.rooms = rooms;
     this.limits = context.limits();
     this.metrics = context.metrics();
-    this.outboxFlusher = context.flusher(socket.loop()).outboxes();
-    this.outbox = onlyRoom == null ? new Outbox(socket, outboxFlusher) : null;
+    this.scheduler = context.scheduler(socket.loop());
+    this.outbox = onlyRoom == null ? new Outbox(socket, scheduler) : null;
     this.slowDetector = new SlowClientDetector(socket, context.laggingClients());
     this.commands = new CommandQueue(socket, sink, context, this);
   }
@@ -109,6 +109,9 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
   }
 
   boolean isSlow(boolean canResume) {
+    if (outbox != null && outbox.socketIsDrained()) {
+      return false;
+    }
     int limit = limits.clientBufferBytes();
     return slowDetector.exceeds(canResume ? Math.min(limit, RESUMABLE_BUFFER_BYTES) : limit);
   }
@@ -295,12 +298,15 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
     if (bytes.length == 0 || ended) {
       return;
     }
-    if (outbox == null) {
+    if (outbox == null || scheduler.isFull()) {
+      flush();
       try (SocketLoop.Batch batch = loop().share(bytes)) {
         batch.sendTo(socket);
       }
     } else {
-      outbox.add(outboxFlusher.share(bytes));
+      SharedFrames own = new SharedFrames(loop(), bytes);
+      outbox.add(own);
+      scheduler.closeWhenWritten(own, () -> {});
     }
     metrics.countSent(frames, 1);
   }

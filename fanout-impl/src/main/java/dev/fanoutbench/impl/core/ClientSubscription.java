@@ -21,7 +21,7 @@ final class ClientSubscription {
     this.client = client;
     this.room = room;
     this.after = after;
-    this.partition = room.partition(client.loop());
+    this.partition = room.partitionFor(client);
   }
 
   ClientSession client() {

@@ -10,7 +10,7 @@ final class NodeContext {
   private final NodeMetrics metrics;
   private final ReceiveBudget receiveBudget;
   private final ReadBackpressure backlog = new ReadBackpressure();
-  private final Map<SocketLoop, PartitionFlusher> flushers = new ConcurrentHashMap<>();
+  private final Map<SocketLoop, WriteScheduler> schedulers = new ConcurrentHashMap<>();
   private final AtomicInteger laggingClients = new AtomicInteger();
 
   NodeContext(ClientLimits limits, NodeMetrics metrics) {
@@ -36,8 +36,8 @@ final class NodeContext {
     return backlog;
   }
 
-  PartitionFlusher flusher(SocketLoop loop) {
-    return flushers.computeIfAbsent(loop, PartitionFlusher::new);
+  WriteScheduler scheduler(SocketLoop loop) {
+    return schedulers.computeIfAbsent(loop, WriteScheduler::new);
   }
 
   /** The number of clients for which the node itself holds unsent bytes. */

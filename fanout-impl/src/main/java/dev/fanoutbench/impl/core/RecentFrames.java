@@ -45,7 +45,10 @@ final class RecentFrames {
   }
 
   void append(List<OutboundFrame> batch, boolean keep) {
-    boolean hasGap = batch.stream().anyMatch(OutboundFrame::isGap);
+    boolean hasGap = false;
+    for (OutboundFrame frame : batch) {
+      hasGap |= frame.isGap();
+    }
     gaps += hasGap ? 1 : 0;
     position = OutboundFrame.lastId(batch, position);
     if (hasGap || !keep) {

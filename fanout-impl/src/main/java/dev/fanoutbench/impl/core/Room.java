@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.impl.format.OutboundFrame;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A room that has clients on this node. Passes its messages to one partition per loop. */
+/** A room that has clients on this node. Passes its messages to its partitions. */
 final class Room implements RoomListener {
   private final String name;
   private final NodeContext context;
-  private final Map<SocketLoop, RoomPartition> partitions = new HashMap<>();
+  private final Map<RoomPartition.Key, RoomPartition> partitions = new LinkedHashMap<>();
   private @Nullable RoomSubscription subscription;
   private @Nullable String position;
   private boolean live;
@@ -49,9 +49,10 @@ final class Room implements RoomListener {
     context.metrics().rooms.decrement();
   }
 
-  synchronized RoomPartition partition(SocketLoop loop) {
+  synchronized RoomPartition partitionFor(ClientSession client) {
     return partitions.computeIfAbsent(
-        loop, key -> new RoomPartition(name, loop, context, replayLogFor(loop), position, live));
+        new RoomPartition.Key(client.loop(), client.namesRooms()),
+        key -> new RoomPartition(name, key, context, replayLogFor(key.loop()), position, live));
   }
 
   synchronized String unavailableReason() {

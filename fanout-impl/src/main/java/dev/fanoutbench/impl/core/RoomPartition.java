@@ -11,39 +11,45 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients of one room on one loop. Each is waiting for the room to be live, catching up from
- * the replay log, or current. All current clients share the buffer of each batch.
+ * The clients of one room on one loop, either those of {@code /rooms} or those of the room's own
+ * URL. Each is waiting for the room to be live, catching up from the replay log, or current. All
+ * current clients share the buffer of each batch.
  *
  * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #drained}, {@link #live} and
  * {@link #unavailable} are safe to call from any thread.
  */
 final class RoomPartition {
+  /** What the clients of a partition have in common. */
+  record Key(SocketLoop loop, boolean namesRooms) {}
+
   private final String room;
   private final SocketLoop loop;
+  private final boolean namesRooms;
   private final NodeMetrics metrics;
-  private final PartitionFlusher flusher;
+  private final WriteScheduler scheduler;
   private final PartitionQueue queue;
   private final @Nullable ReplayLog replayLog;
 
   private final Set<ClientSubscription> waiting = new LinkedHashSet<>();
   private final Map<ClientSubscription, ClientCatchUp> catchingUp = new LinkedHashMap<>();
-  private final Set<ClientSubscription> current = new LinkedHashSet<>();
+  private final CurrentClients current = new CurrentClients();
   private final RecentFrames recent;
   private CompletableFuture<Void> lastChange = CompletableFuture.completedFuture(null);
-  private List<OutboundFrame> flushing = List.of();
+  private int scheduledBatches;
   private boolean live;
 
   RoomPartition(
       String room,
-      SocketLoop loop,
+      Key key,
       NodeContext context,
       @Nullable ReplayLog replayLog,
       @Nullable String start,
       boolean live) {
     this.room = room;
-    this.loop = loop;
+    this.loop = key.loop();
+    this.namesRooms = key.namesRooms();
     this.metrics = context.metrics();
-    this.flusher = context.flusher(loop);
+    this.scheduler = context.scheduler(loop);
     this.queue = new PartitionQueue(context.backlog());
     this.replayLog = replayLog;
     this.recent = new RecentFrames(start);
@@ -52,7 +58,7 @@ final class RoomPartition {
 
   void offer(List<OutboundFrame> frames) {
     queue.add(frames);
-    flusher.request(this);
+    scheduler.request(this);
   }
 
   CompletableFuture<Void> sent() {
@@ -99,22 +105,45 @@ final class RoomPartition {
     }
   }
 
-  /** Gives the next batch to the clients. {@link #flushed} must follow. */
-  void flush() {
-    flushing = queue.takeBatch();
-    broadcast(flushing);
-    recent.append(flushing, !catchingUp.isEmpty());
-    if (!catchingUp.isEmpty()) {
-      List.copyOf(catchingUp.values()).forEach(ClientCatchUp::partitionAdvanced);
+  /**
+   * Schedules the next batch. Clients of this room alone are written to when the partition's turn
+   * comes, with all the frames that it has by then. Other clients' outboxes get the batch now,
+   * unless they are so many that a second batch in each would cost more in copies than it gains.
+   */
+  void scheduleWrites() {
+    if (scheduledBatches > 0 && (!namesRooms || current.size() > WriteScheduler.WRITES_PER_SLICE)) {
+      return;
+    }
+    scheduledBatches++;
+    if (namesRooms) {
+      List<OutboundFrame> batch = queue.takeBatch();
+      scheduler.closeWhenWritten(send(batch), () -> markSent(batch));
+    } else {
+      scheduler.add(this::writeBatch);
     }
   }
 
-  /** Records that the batch has left the clients' outboxes too. */
-  void flushed() {
-    List<OutboundFrame> sent = flushing;
-    flushing = List.of();
-    if (queue.markSent(sent)) {
-      flusher.request(this);
+  private int writeBatch() {
+    List<OutboundFrame> batch = queue.takeBatch();
+    send(batch).close();
+    markSent(batch);
+    return current.size();
+  }
+
+  /** Gives a batch to the clients, and returns the frames that they share. */
+  private SharedFrames send(List<OutboundFrame> batch) {
+    SharedFrames shared = broadcast(batch);
+    recent.append(batch, !catchingUp.isEmpty());
+    if (!catchingUp.isEmpty()) {
+      List.copyOf(catchingUp.values()).forEach(ClientCatchUp::partitionAdvanced);
+    }
+    return shared;
+  }
+
+  private void markSent(List<OutboundFrame> batch) {
+    scheduledBatches--;
+    if (queue.markSent(batch)) {
+      scheduler.request(this);
     }
   }
 
@@ -125,46 +154,32 @@ final class RoomPartition {
 
   private CompletableFuture<Void> socketsDrained() {
     List<CompletableFuture<Void>> sockets = new ArrayList<>();
-    for (ClientSubscription subscription : current) {
+    for (ClientSession client : current.sessions()) {
       CompletableFuture<Void> socket = new CompletableFuture<>();
-      subscription.client().whenDrained(() -> socket.complete(null));
+      client.whenDrained(() -> socket.complete(null));
       sockets.add(socket);
     }
     return CompletableFuture.allOf(sockets.toArray(CompletableFuture<?>[]::new));
   }
 
-  private void broadcast(List<OutboundFrame> frames) {
-    if (current.isEmpty() || OutboundFrame.sizeOf(frames) == 0) {
-      return;
+  private SharedFrames broadcast(List<OutboundFrame> frames) {
+    if (current.size() == 0 || OutboundFrame.sizeOf(frames) == 0) {
+      return new SharedFrames(loop, new byte[0]);
     }
+    SharedFrames shared =
+        new SharedFrames(
+            loop, OutboundFrame.join(namesRooms ? OutboundFrame.inRoom(frames, room) : frames));
     List<ClientSubscription> slow = new ArrayList<>();
-    SharedFrames plain = null;
-    SharedFrames named = null;
-    try {
-      for (ClientSubscription subscription : current) {
-        ClientSession client = subscription.client();
-        if (client.isSlow(replayLog != null)) {
-          slow.add(subscription);
-        } else if (client.namesRooms()) {
-          named =
-              named != null
-                  ? named
-                  : flusher
-                      .outboxes()
-                      .share(OutboundFrame.join(OutboundFrame.inRoom(frames, room)));
-          client.send(named);
-        } else {
-          plain = plain != null ? plain : new SharedFrames(loop, OutboundFrame.join(frames));
-          client.send(plain);
-        }
-      }
-    } finally {
-      if (plain != null) {
-        plain.close();
+    for (ClientSession client : current.sessions()) {
+      if (client.isSlow(replayLog != null)) {
+        slow.add(current.subscriptionOf(client));
+      } else {
+        client.send(shared);
       }
     }
     slow.forEach(this::fallBehind);
     metrics.countSent(frames, current.size());
+    return shared;
   }
 
   private void admit(ClientSubscription subscription) {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,15 @@ import picocli.CommandLine.Option;
     })
 @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
 public final class NodeCommand implements Callable<Integer> {
+  /**
+   * Turns off the libraries' Flight Recorder events, which add a third to the start-up time, and
+   * Netty's sampling of buffers for leaks, which takes a stack trace for one in 128.
+   */
+  private static final Map<String, String> DEFAULT_PROPERTIES =
+      Map.of(
+          "io.netty.jfr.enabled", "false",
+          "io.lettuce.core.jfr", "false",
+          "io.netty.leakDetection.level", "disabled");
 
   @Option(
       names = "--strategy",
@@ -194,6 +204,7 @@ public final class NodeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    DEFAULT_PROPERTIES.forEach(System.getProperties()::putIfAbsent);
     FanoutNode.Builder settings = settings();
     return Daemon.run(
         () -> {

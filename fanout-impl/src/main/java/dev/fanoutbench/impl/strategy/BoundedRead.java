@@ -8,6 +8,7 @@ import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.stream.QueryRunner;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /**
  * Reads rooms with bounded replies. Rooms in which the node is current share a blocking read, with
@@ -60,7 +62,8 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     if (System.nanoTime() - nextReadDueNanos > 0) {
       slots.forEach(behind::addAll);
     }
-    List<List<T>> current = behind.isEmpty() ? slots : withoutThoseBehind(slots);
+    List<List<T>> current =
+        behind.isEmpty() ? slots : select(slots, state -> !behind.contains(state));
     boolean paged = !behind.isEmpty() && readPages(slots);
     Duration wait = paged ? Duration.ZERO : block;
     nextReadDueNanos = System.nanoTime() + wait.plus(STALL_THRESHOLD).toNanos();
@@ -95,7 +98,7 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
             List.of("COUNT", count),
             block.isZero() ? List.of() : List.of("BLOCK", block.toMillis()),
             "STREAMS",
-            states.stream().map(state -> state.key).toList(),
+            states.stream().map(state -> state.keyBytes).toList(),
             ids)
         .withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES);
   }
@@ -109,8 +112,7 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
       states.forEach(state -> failed(state, reply));
       return Map.of();
     }
-    Map<String, Reply> byKey = new HashMap<>();
-    reply.list().forEach(stream -> byKey.put(stream.at(0).text(), stream.at(1)));
+    Map<String, Reply> byKey = entriesByKey(reply);
     Map<T, List<Reply>> entries = new LinkedHashMap<>();
     int most = 0;
     long allBytes = 0;
@@ -144,11 +146,24 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     }
   }
 
-  private List<List<T>> withoutThoseBehind(List<List<T>> slots) {
-    return slots.stream()
-        .map(states -> states.stream().filter(state -> !behind.contains(state)).toList())
-        .filter(states -> !states.isEmpty())
-        .toList();
+  /** Returns the rooms that match, in their groups. A group without a match is left out. */
+  public static <T> List<List<T>> select(List<List<T>> slots, Predicate<T> matches) {
+    List<List<T>> selected = new ArrayList<>();
+    for (List<T> states : slots) {
+      List<T> matching = new ArrayList<>(states);
+      matching.removeIf(matches.negate());
+      if (!matching.isEmpty()) {
+        selected.add(matching);
+      }
+    }
+    return selected;
+  }
+
+  /** Returns the entries of each stream in the reply to a read. */
+  public static Map<String, Reply> entriesByKey(Reply reply) {
+    Map<String, Reply> byKey = new HashMap<>();
+    reply.list().forEach(stream -> byKey.put(stream.at(0).text(), stream.at(1)));
+    return byKey;
   }
 
   /** Reads one page each for a few rooms that are behind, and returns whether any was behind. */

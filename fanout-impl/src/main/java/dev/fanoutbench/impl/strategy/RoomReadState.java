@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.RedisClient;
@@ -20,6 +22,9 @@ public abstract class RoomReadState {
   public final RoomListener room;
   public final String key;
 
+  /** The key as every read sends it. */
+  final byte[] keyBytes;
+
   private volatile Runnable wakeReader = () -> {};
 
   /** Returns the room to a reader. Null unless the room is parked. Guarded by this. */
@@ -36,6 +41,7 @@ public abstract class RoomReadState {
   public RoomReadState(RoomListener room) {
     this.room = room;
     this.key = RoomKeys.room(room.name());
+    this.keyBytes = key.getBytes(UTF_8);
   }
 
   /** Prepares the room for reading, at first and after any failure. Throws if Redis fails. */

@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 
 /** Builds the command lines that start child JVMs. */
 public final class JvmCommand {
+  /** An option for nodes, which touch many clients for each message. Ignored outside Linux. */
+  public static final String HUGE_PAGES = "-XX:+UseTransparentHugePages";
+
   private JvmCommand() {}
 
   /** Returns a command, without arguments, that runs a main class in a JVM with capped memory. */

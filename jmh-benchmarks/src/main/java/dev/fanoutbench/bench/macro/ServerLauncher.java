@@ -97,6 +97,7 @@ final class ServerLauncher implements AutoCloseable {
       }
       default -> {
         command.addAll(JvmCommand.of(NodeCommand.class, heapMegabytes, folder));
+        command.add(1, JvmCommand.HUGE_PAGES);
         command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort, "--strategy"));
         command.addAll(List.of(server.replace("/", " --sockets ").split(" ", -1)));
       }
@@ -132,6 +133,7 @@ final class ServerLauncher implements AutoCloseable {
     }
     var java = new ArrayList<>(JvmCommand.of(classPath, NodeCommand.class, HEAP_MEGABYTES, folder));
     java.set(java.size() - 1, "PlainBroadcastServer");
+    java.add(1, JvmCommand.HUGE_PAGES);
     return java;
   }
 

@@ -8,10 +8,9 @@ import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
 import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.AsyncCommand;
-import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
+import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -66,12 +65,7 @@ final class LettuceConnection implements Connection {
   }
 
   private static AsyncCommand<byte[], byte[], Reply> call(Command command, ReplyMeter meter) {
-    List<byte[]> words = command.words();
-    var arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
-    words.subList(1, words.size()).forEach(arguments::add);
-    return new AsyncCommand<>(
-        new io.lettuce.core.protocol.Command<>(
-            new CommandName(words.get(0)), new ReplyOutput(meter), arguments));
+    return new AsyncCommand<>(new EncodedCommand(command.words(), new ReplyOutput(meter)));
   }
 
   private static Reply reply(AsyncCommand<byte[], byte[], Reply> call) {
@@ -83,6 +77,32 @@ final class LettuceConnection implements Connection {
     return error != null
         ? Reply.failed(RedisFailure.Kind.REJECTED, error)
         : Reply.unanswered(output.meter().isExceeded());
+  }
+
+  /** A command that writes its words itself, since Lettuce would make an object of each. */
+  private static final class EncodedCommand
+      extends io.lettuce.core.protocol.Command<byte[], byte[], Reply> {
+    private static final short LINE_END = '\r' << 8 | '\n';
+
+    private final List<byte[]> words;
+
+    EncodedCommand(List<byte[]> words, ReplyOutput output) {
+      super(new CommandName(words.get(0)), output);
+      this.words = words;
+    }
+
+    @Override
+    public void encode(ByteBuf out) {
+      writeLength(out.writeByte('*'), words.size()).writeShort(LINE_END);
+      for (byte[] word : words) {
+        writeLength(out.writeByte('$'), word.length).writeShort(LINE_END);
+        out.writeBytes(word).writeShort(LINE_END);
+      }
+    }
+
+    private static ByteBuf writeLength(ByteBuf out, int length) {
+      return (length < 10 ? out : writeLength(out, length / 10)).writeByte('0' + length % 10);
+    }
   }
 
   private static final class CommandName implements ProtocolKeyword {

@@ -1,5 +1,6 @@
 package dev.fanoutbench.testbed.fleet;
 
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
@@ -7,6 +8,7 @@ import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.support.Threads;
+import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -34,20 +36,20 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
   private static final Duration ARCHIVE_TIMEOUT = Duration.ofSeconds(60);
 
   /**
-   * Turns off Flight Recorder events, which add a third to the start-up time, and the sweep, which
-   * would touch other rooms on a Redis given by URL. Raises the limits so that they never refuse a
-   * run's load.
+   * Turns off the sweep, which would touch other rooms on a Redis given by URL. Raises the limits
+   * so that they never refuse a run's load.
    */
   private static final List<String> OPTIONS =
       List.of(
-          "-Dio.netty.jfr.enabled=false",
-          "-Dio.lettuce.core.jfr=false",
+          JvmCommand.HUGE_PAGES,
           "-Dfanoutbench.no-sweep=true",
           "-Dfanoutbench.max-clients=1000000000",
           "-Dfanoutbench.max-rooms=1000000000",
           "-Dfanoutbench.max-rooms-per-client=1000000");
 
-  /** Creates the class-data archive, if it is missing, by running a node that serves one client. */
+  /**
+   * Creates the class-data archive, if it is missing, by running a node that serves two clients.
+   */
   void prepare(NodeSettings settings, String redisUrl) throws IOException, InterruptedException {
     Optional<Path> missing = archive(settings).filter(Files::notExists);
     if (missing.isPresent()) {
@@ -55,13 +57,11 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
       int port = FreePorts.next();
       ChildProcess node =
           start(
-              "rehearsal",
-              List.of("-XX:ArchiveClassesAtExit=" + draft),
-              settings.pubSubOnly(),
-              port,
-              redisUrl);
+              "rehearsal", List.of("-XX:ArchiveClassesAtExit=" + draft), settings, port, redisUrl);
       node.awaitReady(() -> FreePorts.accepts(port));
-      warmUp(port);
+      String room = "rehearsal-" + UUID.randomUUID();
+      echo(port, room);
+      echo(port, room + "?after=0-1");
       if (node.terminate(ARCHIVE_TIMEOUT).isPresent() && Files.exists(draft)) {
         // Another harness may be reading the folder, so the archive must appear atomically.
         Path staged = Files.move(draft, missing.get().resolveSibling(node.pid() + ".draft"));
@@ -69,6 +69,11 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
         Files.delete(logs.resolve("rehearsal.log"));
       }
       node.kill();
+      if (settings.strategyFor(room).usesStream()) {
+        try (RedisObserver redis = new RedisObserver(redisUrl)) {
+          redis.remove(List.of(RoomKeys.room(room)));
+        }
+      }
     }
   }
 
@@ -104,7 +109,7 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
   }
 
   /** Joins a room and receives a message, so that the node loads the classes for both. */
-  private static void warmUp(int port) {
+  private static void echo(int port, String target) {
     CompletableFuture<Boolean> received = new CompletableFuture<>();
     var listener =
         new WebSocket.Listener() {
@@ -117,7 +122,7 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
             return received.isDone() ? received : socket.sendText("echo", true);
           }
         };
-    URI room = URI.create("ws://127.0.0.1:" + port + "/rooms/" + UUID.randomUUID());
+    URI room = URI.create("ws://127.0.0.1:" + port + "/rooms/" + target);
     var unused = HttpClient.newHttpClient().newWebSocketBuilder().buildAsync(room, listener);
     Threads.await(received, WARM_UP_TIMEOUT);
   }
@@ -128,6 +133,7 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
             "-",
             "node",
             Runtime.version().toString(),
+            settings.strategy().toString(),
             settings.driver().toString(),
             settings.sockets() + ".jsa");
     return build.archives().filter(Files::isWritable).map(folder -> folder.resolve(name));

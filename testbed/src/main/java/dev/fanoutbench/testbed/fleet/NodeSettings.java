@@ -64,22 +64,6 @@ public record NodeSettings(
     return backplane;
   }
 
-  /** Returns a copy that uses Pub/Sub only, and so leaves no keys in Redis. */
-  NodeSettings pubSubOnly() {
-    return new NodeSettings(
-        Strategy.PUBSUB,
-        driver,
-        sockets,
-        List.of(),
-        retention,
-        Retry.NEVER,
-        count,
-        block,
-        claimIdle,
-        clientBufferBytes,
-        heapMegabytes);
-  }
-
   List<String> flags() {
     List<String> flags =
         new ArrayList<>(

@@ -76,6 +76,11 @@ public final class HybridSource implements MessageSource {
   }
 
   @Override
+  public CompletableFuture<?> connect() {
+    return CompletableFuture.allOf(connections.connect(), channels.connect());
+  }
+
+  @Override
   public void close() {
     synchronized (this) {
       closed = true;

@@ -8,6 +8,7 @@ import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.ChannelSubscriber;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The source of {@code pubsub} and {@code pubsub-sharded}. Forwards messages, keeps no state. */
 public final class PubSubSource implements MessageSource {
@@ -39,6 +40,11 @@ public final class PubSubSource implements MessageSource {
               }
             });
     return unsubscribe::run;
+  }
+
+  @Override
+  public CompletableFuture<?> connect() {
+    return channels.connect();
   }
 
   @Override

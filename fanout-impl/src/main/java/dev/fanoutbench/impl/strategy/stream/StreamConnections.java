@@ -1,9 +1,13 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.KeyTracker;
 import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.stream.PageQuery;
 import dev.fanoutbench.redis.stream.QueryRunner;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The connections that all rooms of {@code streams} or {@code hybrid} share. Each connects when it
@@ -25,6 +29,13 @@ public record StreamConnections(
         new QueryRunner(redis, name + "-replays"),
         CommandPipeline.forPages(redis, name + "-checks", CHECKS_PER_ROUND_TRIP),
         new KeyTracker(redis));
+  }
+
+  /** Connects those that a room's first client needs, by reading a stream that no room can have. */
+  public CompletableFuture<?> connect() {
+    var nothing = new PageQuery.AfterCursor(RoomKeys.room(""), "0-1", new PageQuery.Size(1, 1, 1));
+    return CompletableFuture.allOf(
+        pages.submit(nothing), replays.submit(nothing), checks.submit(Command.of("PING")));
   }
 
   @Override

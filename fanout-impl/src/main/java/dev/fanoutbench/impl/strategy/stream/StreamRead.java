@@ -7,11 +7,14 @@ import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.stream.EntryId;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -19,11 +22,11 @@ import java.util.concurrent.CompletableFuture;
  * delivered only after a check that the entry from which the read started still exists.
  */
 final class StreamRead extends BoundedRead<StreamReadState> {
-  /** The most checks pipelined with a read. Each costs Redis a lookup, even with no new entries. */
+  /** The most rooms checked with a read. Each costs Redis a lookup, even with no new entries. */
   private static final int MAX_CHECKED_AHEAD = 8;
 
   /** The rooms that last had entries. Their checks share the read's round trip. */
-  private List<StreamReadState> busy = List.of();
+  private final Set<StreamReadState> busy = new HashSet<>();
 
   StreamRead(int maxCount) {
     super(maxCount);
@@ -32,13 +35,11 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   @Override
   public boolean readCurrent(
       RoutingSession session, List<List<StreamReadState>> slots, int count, Duration block) {
-    List<StreamReadState> ahead =
-        busy.stream()
-            .filter(state -> !state.isClosed() && !state.position.isAtLargeEntry())
-            .toList();
+    List<List<StreamReadState>> ahead =
+        select(slots, state -> busy.contains(state) && !state.position.isAtLargeEntry());
     List<Command> commands = new ArrayList<>();
     slots.forEach(states -> commands.add(read(states, count, block)));
-    ahead.forEach(state -> commands.add(check(state)));
+    ahead.forEach(states -> commands.add(check(states)));
     List<Reply> replies = session.exchange(commands, block);
 
     Map<StreamReadState, List<Reply>> entries = new LinkedHashMap<>();
@@ -48,30 +49,30 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     List<Reply> checks = replies.subList(slots.size(), replies.size());
     if (entries.isEmpty()) {
       if (checks.stream().anyMatch(Reply::isTooLarge)) {
-        busy = List.of(); // The same check would close the connection after every read.
+        busy.clear(); // The same check would close the connection after every read.
       }
       return false;
     }
-    busy = entries.keySet().stream().limit(MAX_CHECKED_AHEAD).toList();
-    List<StreamReadState> rest = new ArrayList<>();
-    for (StreamReadState state : entries.keySet()) {
+    busy.clear();
+    entries.keySet().stream().limit(MAX_CHECKED_AHEAD).forEach(busy::add);
+    deliver(ahead, checks, entries);
+    for (StreamReadState state : List.copyOf(entries.keySet())) {
       if (state.position.isAtLargeEntry()) {
         markBehind(state); // A page checks the position without fetching its entry.
-      } else if (!ahead.contains(state)) {
-        rest.add(state);
+        entries.remove(state);
       }
     }
-    deliver(ahead, checks, entries);
-    deliver(rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries);
+    if (!entries.isEmpty()) {
+      List<List<StreamReadState>> rest = select(slots, entries::containsKey);
+      deliver(rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries);
+    }
     return true;
   }
 
   @Override
   public void forget(StreamReadState state) {
     super.forget(state);
-    if (busy.contains(state)) {
-      busy = List.of();
-    }
+    busy.remove(state);
   }
 
   @Override
@@ -88,31 +89,43 @@ final class StreamRead extends BoundedRead<StreamReadState> {
             });
   }
 
+  /** Takes the checked rooms out of {@code entries}, and delivers for those that have passed. */
   private void deliver(
-      List<StreamReadState> states, List<Reply> checks, Map<StreamReadState, List<Reply>> entries) {
-    for (int i = 0; i < states.size(); i++) {
-      StreamReadState state = states.get(i);
-      List<Reply> newEntries = entries.get(state);
-      if (newEntries == null) {
-        continue;
-      }
-      if (!checks.get(i).succeeded()) {
-        failed(state, checks.get(i));
-      } else if (checks.get(i).list().isEmpty()) {
-        state.requestPreparation();
-      } else {
-        state.position.advance(state.readFrom, EntryFrames.frames(newEntries));
+      List<List<StreamReadState>> slots,
+      List<Reply> checks,
+      Map<StreamReadState, List<Reply>> entries) {
+    for (int i = 0; i < slots.size(); i++) {
+      Reply check = checks.get(i);
+      Map<String, Reply> found = check.succeeded() ? entriesByKey(check) : Map.of();
+      for (StreamReadState state : slots.get(i)) {
+        List<Reply> newEntries = entries.remove(state);
+        if (newEntries == null) {
+          continue;
+        }
+        Reply first = found.get(state.key);
+        if (!check.succeeded()) {
+          failed(state, check);
+        } else if (first == null || !EntryFrames.id(first.at(0)).equals(state.readFrom)) {
+          state.requestPreparation();
+        } else {
+          state.position.advance(state.readFrom, EntryFrames.frames(newEntries));
+        }
       }
     }
   }
 
   private static Command read(List<StreamReadState> states, int count, Duration block) {
-    states.forEach(state -> state.readFrom = requireNonNull(state.position.position()));
-    List<String> positions = states.stream().map(state -> state.readFrom).toList();
+    List<String> positions = new ArrayList<>(states.size());
+    for (StreamReadState state : states) {
+      state.readFrom = requireNonNull(state.position.position());
+      positions.add(state.readFrom);
+    }
     return command(List.of("XREAD"), count, block, states, positions);
   }
 
-  private static Command check(StreamReadState state) {
-    return EntryFrames.lookUp(state.key, state.readFrom);
+  /** Fetches for each room the entry from which its read started or, if that is gone, the next. */
+  private static Command check(List<StreamReadState> states) {
+    List<String> before = states.stream().map(state -> EntryId.before(state.readFrom)).toList();
+    return command(List.of("XREAD"), 1, Duration.ZERO, states, before);
   }
 }

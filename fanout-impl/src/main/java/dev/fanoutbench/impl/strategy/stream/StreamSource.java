@@ -6,8 +6,10 @@ import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.ReaderPool;
+import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisClient;
+import java.util.concurrent.CompletableFuture;
 
 /** The source of {@code streams}: XREAD from the node's position, XRANGE for a resuming client. */
 public final class StreamSource implements MessageSource {
@@ -41,6 +43,11 @@ public final class StreamSource implements MessageSource {
     }
     return new ResumableSubscription(
         new StreamReplayLog(connections.replays(), state.key), state::end);
+  }
+
+  @Override
+  public CompletableFuture<?> connect() {
+    return CompletableFuture.allOf(connections.connect(), pipeline.submit(Command.of("PING")));
   }
 
   @Override
