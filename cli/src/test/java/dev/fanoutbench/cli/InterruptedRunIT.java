@@ -50,7 +50,7 @@ class InterruptedRunIT {
   void aRefusedDelIsAWarningThatNamesTheKeys() throws Exception {
     DeploymentSpec plan =
         new DeploymentSpec(
-            RedisTopology.STANDALONE, false, Map.of("user", "default on nopass ~* &* +@all -del"));
+            RedisTopology.STANDALONE, Map.of("user", "default on nopass ~* &* +@all -del"));
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.find(workspace, System.err::println).start(plan, workspace, folder);

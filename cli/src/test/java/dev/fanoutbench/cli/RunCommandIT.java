@@ -41,7 +41,7 @@ class RunCommandIT {
   private RedisDeployment startRedis(ProcessWorkspace workspace, Map<String, String> settings)
       throws Exception {
     return RedisSource.find(workspace, System.err::println)
-        .start(new DeploymentSpec(RedisTopology.STANDALONE, false, settings), workspace, folder);
+        .start(new DeploymentSpec(RedisTopology.STANDALONE, settings), workspace, folder);
   }
 
   private JsonNode result() throws IOException {

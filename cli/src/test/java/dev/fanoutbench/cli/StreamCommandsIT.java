@@ -35,7 +35,7 @@ class StreamCommandsIT {
     redis =
         RedisSource.find(workspace, System.err::println)
             .start(
-                new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of()), workspace, folder);
+                new DeploymentSpec(RedisTopology.STANDALONE, Map.of()), workspace, folder);
     call("XADD", "orders", "1-1", "data", "é\u001b[2J\n");
     call("XADD", "orders", "2-1", "data", "poison");
   }
@@ -131,7 +131,7 @@ class StreamCommandsIT {
         RedisSource.find(workspace, System.err::println)
             .start(
                 new DeploymentSpec(
-                    RedisTopology.STANDALONE, false, Map.of("rename-command", "MEMORY \"\"")),
+                    RedisTopology.STANDALONE, Map.of("rename-command", "MEMORY \"\"")),
                 workspace,
                 folder);
     call("XADD", "orders", "1-1", "data", "x");

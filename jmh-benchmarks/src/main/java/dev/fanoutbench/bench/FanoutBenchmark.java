@@ -6,7 +6,7 @@ import org.openjdk.jmh.annotations.Param;
 /** The base of end-to-end benchmarks, from publisher to clients, and their shared parameters. */
 @SuppressWarnings("NullAway.Init") // JMH fills in parameters.
 public abstract class FanoutBenchmark extends RoomBenchmark {
-  @Param({"pubsub", "streams", "streams-group", "hybrid"})
+  @Param({"pubsub", "streams", "streams-group", "hybrid", "streams-replicated"})
   public String strategy;
 
   @Param({"lettuce", "jedis"})

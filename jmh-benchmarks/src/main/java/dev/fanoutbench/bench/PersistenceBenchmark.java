@@ -34,7 +34,7 @@ public class PersistenceBenchmark extends RoomBenchmark {
     Map<String, String> settings =
         aof.equals("off") ? Map.of() : Map.of("appendonly", "yes", "appendfsync", aof);
     return new RoomFixture(
-        new DeploymentSpec(RedisTopology.STANDALONE, false, settings),
+        new DeploymentSpec(RedisTopology.STANDALONE, settings),
         RoomFixture.node(strategy, driver),
         1,
         RoomFixture.SMALL_PAYLOAD);

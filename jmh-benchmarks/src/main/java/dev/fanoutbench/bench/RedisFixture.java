@@ -17,7 +17,7 @@ final class RedisFixture implements AutoCloseable {
   static final String REDIS_PROPERTY = "fanoutbench.redis";
 
   static final DeploymentSpec STANDALONE =
-      new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of());
+      new DeploymentSpec(RedisTopology.STANDALONE, Map.of());
 
   final ProcessWorkspace workspace = new ProcessWorkspace();
   final RedisDeployment redis;

@@ -1,5 +1,7 @@
 package dev.fanoutbench.bench;
 
+import dev.fanoutbench.infra.redis.ReplicationSpec;
+
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutPublisher;
@@ -51,14 +53,16 @@ final class RoomFixture implements AutoCloseable {
       throws IOException, InterruptedException {
     this.rooms = IntStream.range(0, roomCount).mapToObj(room -> "bench-" + room).toList();
     this.clients = clients;
-    servers = new RedisFixture(spec);
+    ReplicationSpec replication =
+        settings.needsReplicas() ? ReplicationSpec.of(settings.replicas()) : spec.replication();
+    servers = new RedisFixture(new DeploymentSpec(spec.topology(), replication, spec.settings()));
     String url = servers.redis.url();
     Fleet fleet =
         new Fleet(
             new BuiltInNodeProvider(
                 ProgramBuild.CURRENT,
                 servers.workspace,
-                new RunNetwork(Set.of(), url, Duration.ZERO),
+                RunNetwork.direct(url),
                 settings,
                 servers.workspace.folder()));
     fleet.grow(1);
@@ -83,7 +87,9 @@ final class RoomFixture implements AutoCloseable {
         block,
         Duration.ofSeconds(5),
         4 << 20,
-        256);
+        256,
+        1,
+        Duration.ZERO);
   }
 
   static NodeSettings node(String strategy, String driver) {

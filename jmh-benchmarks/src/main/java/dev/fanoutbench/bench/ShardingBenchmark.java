@@ -30,7 +30,7 @@ public class ShardingBenchmark extends RoomBenchmark {
   @Override
   RoomFixture open() throws IOException, InterruptedException {
     return new RoomFixture(
-        new DeploymentSpec(RedisTopology.CLUSTER, false, Map.of()),
+        new DeploymentSpec(RedisTopology.CLUSTER, Map.of()),
         RoomFixture.node(strategy, driver),
         clients,
         payload);

@@ -13,13 +13,13 @@ import java.util.List;
  * @param key the key by which a cluster command is routed; it need not be an argument
  * @param replyLimitBytes see {@link #withReplyLimit}; zero for no limit
  */
-public record Command(String key, List<byte[]> words, long replyLimitBytes) {
+public record Command(String key, List<byte[]> words, long replyLimitBytes, Confirmation confirmation) {
 
   /** Builds a command. Byte arrays are sent as is, collections flattened, and the rest as text. */
   public static Command on(String key, Object... words) {
     List<byte[]> encoded = new ArrayList<>(words.length);
     encode(Arrays.asList(words), encoded);
-    return new Command(key, encoded, 0);
+    return new Command(key, encoded, 0, Confirmation.NONE);
   }
 
   /** Builds a command that has no key. */
@@ -32,7 +32,12 @@ public record Command(String key, List<byte[]> words, long replyLimitBytes) {
    * is closed, and the unanswered commands fail as {@link Reply#isTooLarge too large}.
    */
   public Command withReplyLimit(long bytes) {
-    return new Command(key, words, bytes);
+    return new Command(key, words, bytes, confirmation);
+  }
+
+  /** Returns a copy that succeeds only once replicas have confirmed it. */
+  public Command withConfirmation(Confirmation wanted) {
+    return new Command(key, words, replyLimitBytes, wanted);
   }
 
   /** Returns the reply limit of a round trip: the highest limit among its commands. */

@@ -210,6 +210,9 @@ public final class CommandPipeline implements AutoCloseable {
   }
 
   private static boolean gotNoAnswer(Reply reply) {
-    return !reply.succeeded() && !reply.failedAs(RedisFailure.Kind.REJECTED);
+    RedisFailure failure = reply.failure();
+    return failure != null
+        && failure.kind() != RedisFailure.Kind.REJECTED
+        && !failure.lacksReplicas();
   }
 }

@@ -39,6 +39,7 @@ public final class RedisClient implements AutoCloseable {
   private final ScheduledExecutorService timer = Threads.scheduler("fanout-redis-timer");
   private final ScheduledExecutorService discoverer = Threads.scheduler("fanout-redis-discovery");
   private final AtomicReference<RoutingTable> routing;
+  private final ReplicaShortages replicaShortages = new ReplicaShortages();
   private final AtomicBoolean warnedOfChannels = new AtomicBoolean();
 
   /**
@@ -179,7 +180,13 @@ public final class RedisClient implements AutoCloseable {
 
   Connection openConnection(ServerAddress address) throws IOException {
     Connection connection = connector.connect(address, url.accessTo(address));
-    return acceptsReplica ? connection : MasterConnection.of(connection);
+    return new ConfirmingConnection(
+        acceptsReplica ? connection : MasterConnection.of(connection),
+        reason -> replicaShortages.add(address, reason));
+  }
+
+  ReplicaShortages replicaShortages() {
+    return replicaShortages;
   }
 
   PubSubConnection subscribe(ServerAddress address, PubSubConnection.Listener listener)

@@ -10,15 +10,27 @@ public final class RedisFailure extends RuntimeException {
     NOT_SENT,
     /** Redis answered with an error, which is the message. */
     REJECTED,
-    /** The command was sent and no reply came, so it may have run. */
+    /** The command was sent and no reply or no confirmation came, so it may have run. */
     UNANSWERED
   }
+
+  private static final String UNCONFIRMED = "too few replicas have confirmed: ";
 
   private final Kind kind;
 
   public RedisFailure(Kind kind, String message) {
     super(message, null, false, false);
     this.kind = kind;
+  }
+
+  /** Returns the failure of a command that has run, but whose {@link Confirmation} failed. */
+  static RedisFailure unconfirmed(String cause) {
+    return new RedisFailure(Kind.UNANSWERED, UNCONFIRMED + cause);
+  }
+
+  /** Whether the master has answered, and only its replicas have not. */
+  public boolean lacksReplicas() {
+    return reason().startsWith(UNCONFIRMED);
   }
 
   public Kind kind() {

@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 final class RoutedBatch {
   private static final int MAX_REDIRECTIONS = 4;
   private static final Duration TRY_AGAIN_DELAY = Duration.ofMillis(20);
-  private static final Command ASKING = Command.of("ASKING");
+  static final Command ASKING = Command.of("ASKING");
 
   /** One attempt to send a command: its index in the batch, and whether ASKING precedes it. */
   private record Attempt(int index, boolean asking) {}

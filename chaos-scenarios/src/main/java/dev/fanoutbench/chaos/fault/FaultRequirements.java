@@ -34,6 +34,8 @@ public record FaultRequirements(
     PAUSE,
     STAY_DOWN,
     STRATEGY,
+    /** A change to a strategy that waits for replicas. */
+    REPLICATED_STRATEGY,
     CLIENTS,
     /** Control over single clients' sockets, which a proxy in front of all of them lacks. */
     CLIENT_SOCKETS,

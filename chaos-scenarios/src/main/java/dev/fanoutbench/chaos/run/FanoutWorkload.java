@@ -1,5 +1,8 @@
 package dev.fanoutbench.chaos.run;
 
+import dev.fanoutbench.chaos.settings.BalancerSection;
+import dev.fanoutbench.testbed.fleet.HealthChecker;
+
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
@@ -82,7 +85,11 @@ final class FanoutWorkload implements Workload {
     List<Runnable> writers = new CopyOnWriteArrayList<>(List.of(provider::close));
     environment.cleanUpAfter(
         writers, plan.rooms().stream().flatMap(room -> target.keyOf(room).stream()).toList());
-    fleet = new Fleet(provider);
+    Optional<HealthChecker> health =
+        BalancerSection.healthChecks(values)
+            .map(settings -> new HealthChecker(settings, environment.network));
+    health.ifPresent(checker -> environment.register(checker, HealthChecker::close));
+    fleet = new Fleet(provider, health);
     context = plan.context(fleet::live, 0, sharding.count(), environment.redis.url());
     variant.target().ifPresent(spec -> spec.warnings().forEach(context.diagnostics()::warn));
     ineffective = new IneffectiveFaultDetector(context.diagnostics());
@@ -176,6 +183,14 @@ final class FanoutWorkload implements Workload {
     TrimLog trimLog = trims.isPresent() ? trims.get().finish() : new TrimLog();
     LoadGenerator.Logs logs = load.stop();
     ineffective.checkAgainst(logs.clients());
+    long idleCloses = environment.network.edge().idleCloses();
+    if (idleCloses > 0) {
+      context
+          .diagnostics()
+          .warn(
+              "the balancer closed %,d connections as idle; a heartbeat within its idle-timeout would keep them open"
+                  .formatted(idleCloses));
+    }
     RunHistory history =
         new RunHistory(
             context.schedule(),

@@ -1,5 +1,7 @@
 package dev.fanoutbench.chaos.run;
 
+import dev.fanoutbench.chaos.settings.NodeSection;
+
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
@@ -38,6 +40,11 @@ public final class PreflightCheck {
         checkSingleServer(
             variant,
             redis instanceof RedisSource.Url ? "a Redis given by URL" : "a Redis in a container");
+      }
+      if (redis instanceof RedisSource.Image && variant.waitsForReplicas()) {
+        throw new BadInputException(
+            scenario.place(),
+            variant.name() + " needs a replica, which a Redis in a container lacks; give --redis a server program");
       }
       if (redis instanceof RedisSource.Url url && variant.redisUse() != RedisUse.NO) {
         checkExternalRedis(variant, url, scenario.place());
@@ -115,7 +122,14 @@ public final class PreflightCheck {
       if (variant.proxiesRedis()
           && (observer.isCluster() || parsed.master() != null || parsed.access().trust() != null)) {
         throw new BadInputException(
-            place, "round-trip and faults on links to Redis need a standalone Redis without TLS");
+            place, "round-trip and faults on links to Redis need a standalone Redis without TLS, if it is given by URL");
+      }
+      int replicas = variant.values().get(NodeSection.REPLICAS);
+      if (variant.waitsForReplicas() && !observer.hasReplicas(replicas)) {
+        throw new BadInputException(
+            place,
+            "%s needs %d %s of each master, and the Redis at %s has fewer"
+                .formatted(variant.name(), replicas, replicas == 1 ? "replica" : "replicas", parsed));
       }
     }
   }

@@ -1,5 +1,8 @@
 package dev.fanoutbench.chaos.run;
 
+import dev.fanoutbench.infra.network.ClientEdge;
+import dev.fanoutbench.chaos.settings.BalancerSection;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -63,15 +66,19 @@ final class RunEnvironment implements AutoCloseable {
       redis =
           register(
               ofRun.start(
-                  RedisSection.deploymentSpec(values, requirements.replicas()), workspace, logs),
+                  RedisSection.deploymentSpec(values, requirements.replicas() || variant.waitsForReplicas()), workspace, logs),
               RedisDeployment::close);
       observer =
           ofRun instanceof RedisSource.None
               ? Optional.empty()
               : Optional.of(register(new RedisObserver(redis.url()), RedisObserver::close));
+      ClientEdge edge =
+          ClientEdge.of(
+              values.find(BalancerSection.IDLE_TIMEOUT), values.get(BalancerSection.TLS), workspace);
       network =
           register(
-              new RunNetwork(requirements.hops(), redis.url(), values.get(RedisSection.ROUND_TRIP)),
+              new RunNetwork(
+                  requirements.hops(), redis.url(), redis.announced(), values.get(RedisSection.ROUND_TRIP), edge),
               RunNetwork::close);
     } catch (IOException | InterruptedException | RuntimeException e) {
       try (this) {

@@ -1,5 +1,8 @@
 package dev.fanoutbench.chaos.scenario;
 
+import dev.fanoutbench.infra.template.Template;
+import dev.fanoutbench.chaos.settings.BalancerSection;
+
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.Setting;
@@ -34,7 +37,8 @@ record TargetCompatibility(TargetSpec target) {
                   TopLevelSection.DRIVER,
                   TopLevelSection.SOCKETS,
                   LoadSection.VIA,
-                  LoadSection.RETRY),
+                  LoadSection.RETRY,
+                  ReconnectSection.REWIND),
               NodeSection.SECTION.settings().stream())
           .toList();
 
@@ -58,7 +62,7 @@ record TargetCompatibility(TargetSpec target) {
   List<String> warnings(ParameterGrid grid, List<ScheduledFault> faults) {
     List<String> warnings = new ArrayList<>();
     for (Setting<?> setting :
-        List.of(NodeSection.MAXLEN, NodeSection.MAX_AGE, LoadSection.VIA, LoadSection.RETRY)) {
+        List.of(NodeSection.MAXLEN, NodeSection.MAX_AGE, NodeSection.DRAIN, LoadSection.VIA, LoadSection.RETRY)) {
       if (grid.given().containsKey(setting) && ignoredSettings().contains(setting)) {
         warnings.add("the scenario's \"" + setting.name() + "\" does not reach this target");
       }
@@ -90,6 +94,7 @@ record TargetCompatibility(TargetSpec target) {
     }
     checkPopulation(values);
     checkTokens(values);
+    checkBalancer(values);
     for (ScheduledFault scheduled : variant.faults()) {
       Optional<String> obstacle = whyUnsupported(scheduled.fault().requirements());
       if (obstacle.isPresent()) {
@@ -125,6 +130,31 @@ record TargetCompatibility(TargetSpec target) {
           LoadSection.STAY,
           LoadSection.JOIN_AT);
     }
+  }
+
+  private void checkBalancer(SettingValues values) {
+    Optional<String> obstacle =
+        BalancerSection.isUsed(values)
+            ? whyUnsupported(FaultRequirements.proxyOn(NetworkHop.CLIENT_NODE))
+            : Optional.empty();
+    if (obstacle.isEmpty() && values.get(BalancerSection.TLS)) {
+      if (target.clientConfig().program().isPresent()) {
+        obstacle = Optional.of("its client program would not trust the balancer's certificate");
+      } else if (urls().anyMatch(url -> url.text().matches("(?is)(wss|https)://.*"))) {
+        obstacle = Optional.of("it has TLS of its own; leave \"tls\" out");
+      }
+    }
+    if (obstacle.isPresent()) {
+      throw values.error(
+          "this balancer cannot stand in front of " + target.name() + ": " + obstacle.get(),
+          BalancerSection.SECTION.settings().toArray(Setting<?>[]::new));
+    }
+  }
+
+  private Stream<Template> urls() {
+    return target.nodes() instanceof TargetNodes.Running running
+        ? running.urls().stream()
+        : Stream.of(((TargetNodes.Started) target.nodes()).subscribe());
   }
 
   /** Rejects a file of tokens that has none for some client or publisher. */

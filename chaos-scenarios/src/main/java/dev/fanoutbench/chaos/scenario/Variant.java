@@ -1,5 +1,7 @@
 package dev.fanoutbench.chaos.scenario;
 
+import dev.fanoutbench.chaos.settings.BalancerSection;
+
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.config.SettingValues;
@@ -47,9 +49,20 @@ public record Variant(
         values.get(RedisSection.ROUND_TRIP).isZero()
             ? FaultRequirements.NONE
             : FaultRequirements.proxyOn(NetworkHop.NODE_REDIS, NetworkHop.PUBLISHER_REDIS);
+    FaultRequirements balancerProxies =
+        BalancerSection.isUsed(values)
+            ? FaultRequirements.proxyOn(NetworkHop.CLIENT_NODE)
+            : FaultRequirements.NONE;
     return faults.stream()
         .map(scheduled -> scheduled.fault().requirements())
-        .reduce(roundTripProxies, FaultRequirements::and);
+        .reduce(roundTripProxies.and(balancerProxies), FaultRequirements::and);
+  }
+
+  /** Whether built-in nodes or a producer wait for replicas, at any time of the run. */
+  public boolean waitsForReplicas() {
+    return target.isEmpty()
+        && (NodeSection.needsReplicas(values)
+            || requirements().controls().contains(FaultRequirements.Control.REPLICATED_STRATEGY));
   }
 
   /** Whether connections to Redis must go through a proxy. */
@@ -93,15 +106,12 @@ public record Variant(
   void check() {
     LoadSection.check(values);
     NodeSection.check(values);
+    RedisSection.check(values);
+    BalancerSection.check(values);
     if (kind == WorkloadKind.JOBS) {
       JobsSection.check(values);
     }
     target.ifPresent(server -> new TargetCompatibility(server).check(this));
-    if (proxiesRedis() && values.get(RedisSection.TOPOLOGY) != RedisTopology.STANDALONE) {
-      throw values.error(
-          "round-trip and faults on links to Redis need \"topology: standalone\"",
-          RedisSection.TOPOLOGY);
-    }
     Duration duration = values.get(TopLevelSection.DURATION);
     int nodes = values.get(TopLevelSection.NODES);
     Set<Integer> removed = new HashSet<>();

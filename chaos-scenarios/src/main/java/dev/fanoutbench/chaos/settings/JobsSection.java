@@ -131,7 +131,8 @@ public final class JobsSection {
         (int) (values.get(NodeSection.HEAP) >> 20),
         values.get(PRODUCER),
         values.has(NodeSection.MAXLEN) ? values.get(NodeSection.MAXLEN) : 0,
-        values.get(COMMIT_GAP));
+        values.get(COMMIT_GAP),
+        values.has(NodeSection.REPLICAS) ? values.get(NodeSection.REPLICAS) : 0);
   }
 
   /** Returns the traffic shape, in which each entity takes the place of a room. */
@@ -160,6 +161,9 @@ public final class JobsSection {
   }
 
   public static void check(SettingValues values) {
+    if (values.has(NodeSection.REPLICAS) && transport(values) == Transport.PUBSUB) {
+      throw values.error("Pub/Sub stores no job, so no replica can confirm one", NodeSection.REPLICAS);
+    }
     long jobs = traffic(values).messages();
     if (jobs > MAX_JOBS) {
       throw values.error(

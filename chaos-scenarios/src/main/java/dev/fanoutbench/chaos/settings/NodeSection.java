@@ -54,10 +54,22 @@ public final class NodeSection {
           ValueTypes.size(32L << 20, 32L << 30),
           "256MB",
           "The heap, and also the cap on direct memory.");
+  public static final Setting<Integer> REPLICAS =
+      Setting.withUnsavedDefault(
+          "replicas",
+          ValueTypes.count(1, 3),
+          "1",
+          "How many replicas streams-replicated waits for. If given, so does a producer of jobs.");
+  public static final Setting<Duration> DRAIN =
+      Setting.withUnsavedDefault(
+          "drain",
+          ValueTypes.duration(Duration.ZERO, Duration.ofMinutes(10)),
+          "0s",
+          "A node that is stopped spreads the closing of its clients over this time.");
 
   public static final SettingsSection SECTION =
       new SettingsSection(
-          "node", List.of(COUNT, BLOCK, CLAIM_IDLE, MAXLEN, MAX_AGE, ROUTES, CLIENT_BUFFER, HEAP));
+          "node", List.of(COUNT, BLOCK, CLAIM_IDLE, MAXLEN, MAX_AGE, ROUTES, CLIENT_BUFFER, HEAP, REPLICAS, DRAIN));
 
   private NodeSection() {}
 
@@ -78,7 +90,14 @@ public final class NodeSection {
         values.get(BLOCK),
         values.get(CLAIM_IDLE),
         values.get(CLIENT_BUFFER),
-        (int) (values.get(HEAP) >> 20));
+        (int) (values.get(HEAP) >> 20), values.get(REPLICAS), values.get(DRAIN));
+  }
+
+  /** Whether nodes or a producer of jobs wait for replicas from the start. */
+  public static boolean needsReplicas(SettingValues values) {
+    return values.has(JobsSection.WORKER)
+        ? values.has(REPLICAS)
+        : nodeSettings(values, "").needsReplicas();
   }
 
   public static void check(SettingValues values) {

@@ -10,6 +10,12 @@ import java.util.List;
 
 /** The {@code reconnect:} section: how a client reconnects. */
 public final class ReconnectSection {
+  /** Where the built-in node continues after a reset. Clients of many rooms always get NEAR. */
+  public enum Rewind {
+    OLDEST,
+    NEAR
+  }
+
   private static final ValueType<Duration> WAIT =
       ValueTypes.duration(Duration.ZERO, Duration.ofMinutes(10));
 
@@ -31,9 +37,15 @@ public final class ReconnectSection {
       Setting.of("max-delay", WAIT, "5s", "Where backoff ends.");
   private static final Setting<Boolean> RESUME =
       Setting.of("resume", ValueTypes.onOff(), "true", "Whether a client hands in its cursor.");
+  public static final Setting<Rewind> REWIND =
+      Setting.withUnsavedDefault(
+          "rewind",
+          ValueTypes.choice(Rewind.class),
+          "oldest",
+          "Where a client of one room continues if Redis has lost its cursor's entry.");
 
   public static final SettingsSection SECTION =
-      new SettingsSection("reconnect", List.of(DELAY, JITTER, BACKOFF, MAX_DELAY, RESUME));
+      new SettingsSection("reconnect", List.of(DELAY, JITTER, BACKOFF, MAX_DELAY, RESUME, REWIND));
 
   private ReconnectSection() {}
 

@@ -1,5 +1,8 @@
 package dev.fanoutbench.chaos.settings;
 
+import dev.fanoutbench.infra.redis.RedisDeployment;
+import dev.fanoutbench.infra.redis.ReplicationSpec;
+
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.config.ValueTypes;
@@ -22,12 +25,19 @@ public final class RedisSection {
     AOF_ALWAYS
   }
 
+  /** What becomes of the connections to an endpoint's old master. */
+  enum OldConnections {
+    /** They stay open, to what is now a replica. */
+    STAY,
+    CUT
+  }
+
   public static final Setting<RedisTopology> TOPOLOGY =
       Setting.of(
           "topology",
           ValueTypes.choice(RedisTopology.class),
           "standalone",
-          "One server, a master and replica under Sentinel, or a Cluster of three masters.");
+          "One server, Sentinel, a Cluster of three masters, or a master and replica behind one address.");
   private static final Setting<Persistence> PERSISTENCE =
       Setting.withUnsavedDefault(
           "persistence",
@@ -52,16 +62,51 @@ public final class RedisSection {
           ValueTypes.duration(Duration.ZERO, Duration.ofSeconds(1)),
           "0s",
           "Added between Redis and every node and publisher.");
+  private static final Setting<Duration> REPLICA_ROUND_TRIP =
+      Setting.withUnsavedDefault(
+          "replica-round-trip",
+          ValueTypes.duration(Duration.ZERO, Duration.ofMillis(250)),
+          "0s",
+          "Added between a master and its replicas.");
+  private static final Setting<Duration> FAILOVER_TIME =
+      Setting.optional(
+          "failover-time",
+          ValueTypes.duration(Duration.ofMillis(500), RedisDeployment.MAX_FAILOVER_TIME),
+          "How long a master is down before its replacement begins. Default: 500ms, or 1s in a cluster.");
+  private static final Setting<OldConnections> OLD_CONNECTIONS =
+      Setting.withUnsavedDefault(
+          "old-connections",
+          ValueTypes.choice(OldConnections.class),
+          "stay",
+          "Whether a failover behind an endpoint leaves connections on the old master, or cuts them.");
 
   /** The settings that reconfigure the server, and so cannot apply to a Redis given by URL. */
   public static final List<Setting<?>> SERVER_SETTINGS =
-      List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER);
+      List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, REPLICA_ROUND_TRIP, FAILOVER_TIME, OLD_CONNECTIONS);
 
   public static final SettingsSection SECTION =
       new SettingsSection(
-          "redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP));
+          "redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP, REPLICA_ROUND_TRIP, FAILOVER_TIME, OLD_CONNECTIONS));
 
   private RedisSection() {}
+
+  public static void check(SettingValues values) {
+    RedisTopology topology = values.get(TOPOLOGY);
+    if (!values.get(REPLICA_ROUND_TRIP).isZero()
+        && (topology == RedisTopology.SENTINEL || topology == RedisTopology.CLUSTER)) {
+      throw values.error(
+          "replica-round-trip needs the topology standalone or endpoint", REPLICA_ROUND_TRIP);
+    }
+    if (values.has(FAILOVER_TIME) && topology == RedisTopology.STANDALONE) {
+      throw values.error("failover-time needs a topology that can fail over", FAILOVER_TIME);
+    }
+    // Other topologies always cut, so a list of topologies can be combined with that value.
+    if (values.has(OLD_CONNECTIONS)
+        && values.get(OLD_CONNECTIONS) == OldConnections.STAY
+        && topology != RedisTopology.ENDPOINT) {
+      throw values.error("old connections can stay only with \"topology: endpoint\"", OLD_CONNECTIONS);
+    }
+  }
 
   public static DeploymentSpec deploymentSpec(SettingValues values, boolean replicas) {
     Map<String, String> config =
@@ -76,6 +121,12 @@ public final class RedisSection {
     if (values.has(PUBSUB_BUFFER)) {
       config.put("client-output-buffer-limit", "pubsub " + values.get(PUBSUB_BUFFER) + " 0 0");
     }
-    return new DeploymentSpec(values.get(TOPOLOGY), replicas, config);
+    var replication =
+        new ReplicationSpec(
+            replicas ? values.get(NodeSection.REPLICAS) : 0,
+            values.get(REPLICA_ROUND_TRIP),
+            values.find(FAILOVER_TIME),
+            values.get(OLD_CONNECTIONS) == OldConnections.STAY);
+    return new DeploymentSpec(values.get(TOPOLOGY), replication, config);
   }
 }

@@ -12,6 +12,7 @@ public record SettingsSection(String name, List<Setting<?>> settings) {
         JobsSection.SECTION,
         LoadSection.SECTION,
         ReconnectSection.SECTION,
+        BalancerSection.SECTION,
         NodeSection.SECTION,
         RedisSection.SECTION);
   }

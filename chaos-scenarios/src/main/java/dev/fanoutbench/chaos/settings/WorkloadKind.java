@@ -27,8 +27,10 @@ public enum WorkloadKind {
                 LoadSection.RETRY,
                 NodeSection.MAX_AGE,
                 NodeSection.ROUTES,
-                NodeSection.CLIENT_BUFFER),
-            ReconnectSection.SECTION.settings().stream())
+                NodeSection.CLIENT_BUFFER,
+                NodeSection.DRAIN),
+            Stream.of(ReconnectSection.SECTION, BalancerSection.SECTION)
+                .flatMap(section -> section.settings().stream()))
         .toList();
   }
 

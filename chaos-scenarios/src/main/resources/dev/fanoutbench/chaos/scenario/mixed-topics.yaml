@@ -31,7 +31,7 @@ expect:
     lost-vs-predicted: 200%
   - topic: typing
     lost: {min: 1}
-  - when: {strategy: [streams, hybrid]}
+  - when: {strategy: [streams, hybrid, streams-replicated]}
     topic: chat
     lost: 0
     gaps: 0

@@ -30,7 +30,7 @@ expect:
   # Clients are away for 2 s in 15, which is 13% of the time.
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost-share: {min: 10%, max: 17%}
-  - when: {strategy: [streams, hybrid], resume: true}
+  - when: {strategy: [streams, hybrid, streams-replicated], resume: true}
     lost: 0
     gaps: 0
     disconnects: {min: 1}

@@ -57,7 +57,7 @@ expect:
   - when: {strategy: [pubsub, pubsub-sharded], retry: never}
     duplicated: 0
     out-of-order: 0
-  - when: {strategy: [streams, hybrid], retry: never, resume: true}
+  - when: {strategy: [streams, hybrid, streams-replicated], retry: never, resume: true}
     lost: 0
     duplicated: 0
     out-of-order: 0

@@ -28,6 +28,6 @@ expect:
     lost-vs-predicted: 125%
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost-away: {min: 1}
-  - when: {strategy: [streams, hybrid], resume: true}
+  - when: {strategy: [streams, hybrid, streams-replicated], resume: true}
     lost: 0
     gaps: 0

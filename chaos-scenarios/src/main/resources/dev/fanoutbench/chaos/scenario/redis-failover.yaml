@@ -1,7 +1,7 @@
 name: redis-failover
 question: Does a failover to a lagging replica lose writes that Redis acknowledged?
 
-strategy: [pubsub, streams, hybrid]
+strategy: [pubsub, streams, hybrid, streams-replicated]
 nodes: 2
 warmup: 2s
 duration: 12s
@@ -44,3 +44,11 @@ expect:
     lost-away: 0
     lost-seam: 0
     out-of-order: 0
+  # It pays by refusing publishes whenever the master has no replica.
+  - when: {strategy: streams-replicated}
+    publishes-not-accepted: {min: 1}
+    publishes-lost-by-redis: 0
+    lost: 0
+    duplicated: 0
+    out-of-order: 0
+    gaps: 0

@@ -34,7 +34,7 @@ expect:
     lost: {min: 1}
     duplicated: 0
     out-of-order: 0
-  - when: {strategy: [streams, hybrid], resume: true}
+  - when: {strategy: [streams, hybrid, streams-replicated], resume: true}
     lost: 0
     duplicated: 0
     out-of-order: 0

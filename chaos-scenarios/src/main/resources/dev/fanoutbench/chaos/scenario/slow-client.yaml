@@ -33,7 +33,7 @@ expect:
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost: {min: 1}
     disconnects: {min: 1}
-  - when: {strategy: [streams, hybrid]}
+  - when: {strategy: [streams, hybrid, streams-replicated]}
     lost: 0
     gaps: 0
     max-latency: {min: 1s}

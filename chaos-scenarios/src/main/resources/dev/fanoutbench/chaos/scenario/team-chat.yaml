@@ -46,6 +46,6 @@ expect:
   - when: {strategy: [pubsub, pubsub-sharded, streams-group]}
     lost: {min: 1}
     lost-vs-predicted: 200%
-  - when: {strategy: [streams, hybrid], resume: true}
+  - when: {strategy: [streams, hybrid, streams-replicated], resume: true}
     lost: 0
     gaps: 0

@@ -28,12 +28,12 @@ expect:
     duplicated: 0
     out-of-order: 0
     lost-vs-predicted: 125%
-  - when: {strategy: [streams, hybrid], maxlen: 200}
+  - when: {strategy: [streams, hybrid, streams-replicated], maxlen: 200}
     lost-trimmed: {min: 1}
     lost-silently: 0
     lost-seam: 0
     lost-vs-predicted: 100%
     gaps: {min: 1}
-  - when: {strategy: [streams, hybrid], maxlen: 10000}
+  - when: {strategy: [streams, hybrid, streams-replicated], maxlen: 10000}
     lost: 0
     gaps: 0

@@ -23,7 +23,7 @@ class RedisKeyFinderIT {
         RedisDeployment redis =
             RedisSource.find(workspace, System.err::println)
                 .start(
-                    new DeploymentSpec(RedisTopology.CLUSTER, false, Map.of()), workspace, logs)) {
+                    new DeploymentSpec(RedisTopology.CLUSTER, Map.of()), workspace, logs)) {
       RedisKeyFinder unknown = new RedisKeyFinder(Map.of(), ROOMS);
       assertThat(unknown.firstMaster(redis)).isEmpty();
       assertThat(unknown.byRoom(redis)).isEmpty();

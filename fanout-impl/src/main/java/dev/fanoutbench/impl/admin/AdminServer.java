@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.admin;
 
+import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -26,20 +28,20 @@ import java.util.function.BooleanSupplier;
 /** Serves {@code /healthz} and {@code /metrics}. */
 public final class AdminServer implements AutoCloseable {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
-  private static final String NOT_HEALTHY = "stopping, or Redis does not answer or is a replica\n";
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           4, 4, 0, SECONDS, new ArrayBlockingQueue<>(64), Threads.named("fanout-admin"));
-  private final BooleanSupplier healthy;
+  private final Supplier<String> nodeProblems;
   private final UnavailableRooms unavailableRooms;
   private final HttpServer server;
 
-  public AdminServer(InetSocketAddress address, NodeMetrics metrics, BooleanSupplier healthy)
+  /** {@code nodeProblems} gives a line for each problem that is not one room's. */
+  public AdminServer(InetSocketAddress address, NodeMetrics metrics, Supplier<String> nodeProblems)
       throws IOException {
-    this.healthy = healthy;
+    this.nodeProblems = nodeProblems;
     this.unavailableRooms = metrics.unavailableRooms;
     register(metrics);
     server = HttpServer.create(address, 0);
@@ -106,7 +108,7 @@ public final class AdminServer implements AutoCloseable {
       switch (exchange.getRequestURI().getPath()) {
         case "/metrics" -> send(exchange, 200, registry.scrape());
         case "/healthz" -> {
-          String problems = (healthy.getAsBoolean() ? "" : NOT_HEALTHY) + unavailableRooms.report();
+          String problems = nodeProblems.get() + unavailableRooms.report();
           send(exchange, problems.isEmpty() ? 200 : 503, problems.isEmpty() ? "ok\n" : problems);
         }
         default -> send(exchange, 404, "Not found. The endpoints are /healthz and /metrics.\n");

@@ -1,5 +1,10 @@
 package dev.fanoutbench.impl.api;
 
+import dev.fanoutbench.redis.ReplicaMonitor;
+import dev.fanoutbench.impl.strategy.Trimming;
+import java.util.Optional;
+import dev.fanoutbench.redis.Confirmation;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.core.MessageSource;
@@ -33,6 +38,7 @@ public final class Backplane {
   private final Driver driver;
   private final Retention retention;
   private final Retry retry;
+  private final int replicas;
 
   private Backplane(
       RedisUrl url,
@@ -40,13 +46,15 @@ public final class Backplane {
       List<Route> routes,
       Driver driver,
       Retention retention,
-      Retry retry) {
+      Retry retry,
+      int replicas) {
     this.url = url;
     this.strategy = strategy;
     this.routes = routes;
     this.driver = driver;
     this.retention = retention;
     this.retry = retry;
+    this.replicas = replicas;
   }
 
   /**
@@ -58,25 +66,38 @@ public final class Backplane {
   public static Backplane of(String redisUrl, Strategy strategy) {
     Retention retention = new Retention.ByLength(DEFAULT_MAXLEN);
     return new Backplane(
-        RedisUrl.parse(redisUrl), strategy, List.of(), Driver.LETTUCE, retention, Retry.NEVER);
+        RedisUrl.parse(redisUrl), strategy, List.of(), Driver.LETTUCE, retention, Retry.NEVER, 1);
   }
 
   /** Returns a copy with this route added last. A room uses the first route that matches it. */
   public Backplane withRoute(Route route) {
     List<Route> more = Stream.concat(routes.stream(), Stream.of(route)).toList();
-    return new Backplane(url, strategy, more, driver, retention, retry);
+    return new Backplane(url, strategy, more, driver, retention, retry, replicas);
   }
 
   public Backplane withDriver(Driver driver) {
-    return new Backplane(url, strategy, routes, driver, retention, retry);
+    return new Backplane(url, strategy, routes, driver, retention, retry, replicas);
   }
 
   public Backplane withRetention(Retention retention) {
-    return new Backplane(url, strategy, routes, driver, retention, retry);
+    return new Backplane(url, strategy, routes, driver, retention, retry, replicas);
   }
 
   public Backplane withRetry(Retry retry) {
-    return new Backplane(url, strategy, routes, driver, retention, retry);
+    return new Backplane(url, strategy, routes, driver, retention, retry, replicas);
+  }
+
+  /**
+   * Returns a copy on which {@link Strategy#STREAMS_REPLICATED} waits for this many replicas of a
+   * room's master. The default is 1. Other strategies never wait.
+   *
+   * @throws IllegalArgumentException unless the number is from 1 to 16
+   */
+  public Backplane withReplicas(int replicas) {
+    if (replicas < 1 || replicas > Confirmation.MAX_REPLICAS) {
+      throw new IllegalArgumentException("replicas must be from 1 to " + Confirmation.MAX_REPLICAS);
+    }
+    return new Backplane(url, strategy, routes, driver, retention, retry, replicas);
   }
 
   public Strategy strategyFor(String room) {
@@ -96,7 +117,7 @@ public final class Backplane {
   RedisClient connect(Runnable onReconnect) throws IOException {
     RedisClient redis =
         RedisClient.connect(url, RedisDriver.valueOf(driver.name()).connector(), onReconnect);
-    if (strategies().anyMatch(each -> Implementations.method(each) != PublishMethod.XADD)) {
+    if (strategies().anyMatch(each -> Implementations.method(each).usesChannel())) {
       redis.warnIfChannelsAreShared();
     }
     return redis;
@@ -110,21 +131,25 @@ public final class Backplane {
     return new RoomPublisher(
         redis,
         room -> Implementations.method(strategyFor(room)),
-        this::trimArguments,
+        retention instanceof Retention.ByAge byAge
+            ? Trimming.byAge(byAge.age())
+            : Trimming.byLength(((Retention.ByLength) retention).entries()),
+        replicas,
         retry != Retry.NEVER,
         retry == Retry.DEDUPLICATED);
   }
 
-  private List<Object> trimArguments() {
-    return retention instanceof Retention.ByAge byAge
-        ? List.of("MINID", "~", Math.max(0, System.currentTimeMillis() - byAge.age().toMillis()))
-        : List.of("MAXLEN", "~", ((Retention.ByLength) retention).entries());
+  /** Starts to watch the masters' replicas, if a strategy needs them. */
+  Optional<ReplicaMonitor> monitorReplicas(RedisClient redis) {
+    return strategies().anyMatch(Strategy::needsReplicas)
+        ? Optional.of(new ReplicaMonitor(redis, replicas))
+        : Optional.empty();
   }
 
   MessageSource source(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     Map<Strategy, MessageSource> sources = new EnumMap<>(Strategy.class);
     strategies()
-        .forEach(each -> sources.put(each, Implementations.source(each, redis, options, metrics)));
+        .forEach(each -> sources.put(each, Implementations.source(each, redis, options, replicas, metrics)));
     return new MessageSource() {
       @Override
       public RoomSubscription open(RoomListener room) {

@@ -1,5 +1,8 @@
 package dev.fanoutbench.impl.api;
 
+import dev.fanoutbench.redis.ReplicaMonitor;
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.admin.AdminServer;
@@ -43,20 +46,23 @@ import org.slf4j.LoggerFactory;
  * its threads are daemons.
  */
 public final class FanoutNode implements AutoCloseable {
-  /** {@link #close()} returns within this time, whatever clients and Redis do. */
+  /** {@link #close()} returns within this time, plus any {@link Builder#drain drain}, whatever clients and Redis do. */
   public static final Duration STOP_TIMEOUT = Duration.ofSeconds(8);
 
   private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);
+  private static final String NOT_HEALTHY = "stopping, or Redis does not answer or is a replica\n";
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(1);
 
   /** The part of {@link #STOP_TIMEOUT} that is reserved for the process to exit. */
   private static final Duration EXIT_TIME = Duration.ofMillis(750);
 
   private final Deque<Runnable> stopSteps = new ArrayDeque<>();
+  private final Duration drainTime;
   private final int port;
   private int adminPort;
 
   private FanoutNode(Builder settings) throws IOException {
+    drainTime = settings.drain;
     ClientLimits limits = settings.limits();
     Optional<Thread> warmUp =
         settings.warmUp ? Optional.of(WarmUp.start(settings.sockets)) : Optional.empty();
@@ -78,13 +84,14 @@ public final class FanoutNode implements AutoCloseable {
         Threads.join(warmUp.get(), WarmUp.TIMEOUT);
       }
       if (settings.adminPort != null) {
+        Optional<ReplicaMonitor> replicas = settings.backplane.monitorReplicas(redis);
+        replicas.ifPresent(monitor -> stopSteps.push(monitor::close));
+        Supplier<String> problems =
+            () ->
+                (publisher.isRedisReachable() && !hub.isStopping() ? "" : NOT_HEALTHY)
+                    + replicas.map(ReplicaMonitor::report).orElse("");
         AdminServer admin =
-            listen(
-                settings.host,
-                settings.adminPort,
-                address ->
-                    new AdminServer(
-                        address, metrics, () -> publisher.isRedisReachable() && !hub.isStopping()));
+            listen(settings.host, settings.adminPort, at -> new AdminServer(at, metrics, problems));
         stopSteps.push(admin::close);
         adminPort = admin.port();
       }
@@ -126,7 +133,8 @@ public final class FanoutNode implements AutoCloseable {
 
   /**
    * Stops accepting connections, sends and acknowledges the messages already read from Redis, and
-   * closes every client with code 1012.
+   * closes every client with code 1012. With a {@link Builder#drain drain}, it first closes the
+   * clients one by one, and serves the others meanwhile.
    */
   @Override
   public synchronized void close() {
@@ -139,11 +147,14 @@ public final class FanoutNode implements AutoCloseable {
           steps.forEach(step -> Threads.reportingFailures(step).run());
           stopped.complete(null);
         });
-    Threads.await(stopped, STOP_TIMEOUT.minus(EXIT_TIME));
+    Threads.await(stopped, STOP_TIMEOUT.plus(drainTime).minus(EXIT_TIME));
   }
 
-  private static void drain(SocketServer server, RoomHub hub, MessageSource source) {
+  private void drain(SocketServer server, RoomHub hub, MessageSource source) {
     server.stopAccepting();
+    if (!drainTime.isZero()) {
+      Threads.await(hub.closeClientsOver(drainTime), drainTime);
+    }
     Threads.await(hub.stopPublishing(), RedisClient.REPLY_TIMEOUT);
     source.close();
     Threads.await(hub.sent(), SEND_TIMEOUT);
@@ -178,6 +189,7 @@ public final class FanoutNode implements AutoCloseable {
     private @Nullable Duration expire;
     private boolean sweep = true;
     private boolean warmUp;
+    private Duration drain = Duration.ZERO;
     private int maxFrameBytes = 1 << 20;
     private int clientBufferBytes = 4 << 20;
     private Duration pingInterval = Duration.ofSeconds(20);
@@ -284,6 +296,15 @@ public final class FanoutNode implements AutoCloseable {
      */
     public Builder warmUp(boolean warmUp) {
       this.warmUp = warmUp;
+      return this;
+    }
+
+    /**
+     * Sets the time over which {@link FanoutNode#close()} spreads the closing of clients, so that
+     * they do not all reconnect at once. The default is zero.
+     */
+    public Builder drain(Duration time) {
+      this.drain = within("drain", time, Duration.ZERO, Duration.ofHours(1));
       return this;
     }
 

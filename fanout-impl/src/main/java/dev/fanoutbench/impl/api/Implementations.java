@@ -1,5 +1,8 @@
 package dev.fanoutbench.impl.api;
 
+import dev.fanoutbench.redis.Confirmation;
+import dev.fanoutbench.impl.format.RoomKeys;
+
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomHub;
@@ -26,15 +29,19 @@ final class Implementations {
       case PUBSUB_SHARDED -> PublishMethod.SPUBLISH;
       case STREAMS, STREAMS_GROUP, STREAMS_SHARED_GROUP -> PublishMethod.XADD;
       case HYBRID -> PublishMethod.XADD_AND_NOTIFY;
+      case STREAMS_REPLICATED -> PublishMethod.XADD_CONFIRMED;
     };
   }
 
   static MessageSource source(
-      Strategy strategy, RedisClient redis, ReadOptions options, NodeMetrics metrics) {
+      Strategy strategy, RedisClient redis, ReadOptions options, int replicas, NodeMetrics metrics) {
     return switch (strategy) {
       case PUBSUB -> new PubSubSource(redis, /* sharded= */ false);
       case PUBSUB_SHARDED -> new PubSubSource(redis, /* sharded= */ true);
-      case STREAMS -> new StreamSource(redis, options, metrics);
+      case STREAMS -> new StreamSource(redis, options, Confirmation.NONE, metrics);
+      case STREAMS_REPLICATED ->
+          new StreamSource(
+              redis, options, Confirmation.ofReads(replicas, RoomKeys.MARKER_PREFIX), metrics);
       case STREAMS_GROUP -> new GroupSource(redis, options, metrics, /* shared= */ false);
       case STREAMS_SHARED_GROUP -> new GroupSource(redis, options, metrics, /* shared= */ true);
       case HYBRID -> new HybridSource(redis, options, metrics);

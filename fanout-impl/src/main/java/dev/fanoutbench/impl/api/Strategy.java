@@ -15,11 +15,21 @@ public enum Strategy {
   /** One consumer group for all nodes: a common mistake, in which each of N nodes gets 1/N. */
   STREAMS_SHARED_GROUP,
   /** The guarantees of {@link #STREAMS}, with live messages pushed through Pub/Sub. */
-  HYBRID;
+  HYBRID,
+  /**
+   * As {@link #STREAMS}, but nothing is acknowledged or delivered before a replica has it, so that
+   * a failover to that replica takes nothing back. See {@link Backplane#withReplicas}.
+   */
+  STREAMS_REPLICATED;
 
   /** Whether a client that reconnects with a cursor gets the messages that it missed. */
   public boolean resumes() {
-    return this == STREAMS || this == HYBRID;
+    return this == STREAMS || this == HYBRID || this == STREAMS_REPLICATED;
+  }
+
+  /** Whether Redis must have replicas. */
+  public boolean needsReplicas() {
+    return this == STREAMS_REPLICATED;
   }
 
   /** Whether nodes read through a consumer group. */

@@ -102,7 +102,7 @@ final class ClientCatchUp {
     }
     gapsAtFetch = recent.gaps();
     Threads.whenDone(
-        replayLog.after(cursor),
+        client.rewind() == Rewind.NEAR ? replayLog.near(cursor) : replayLog.after(cursor),
         page -> loop.execute(() -> onPage(page)),
         failure -> loop.execute(this::onFailure));
   }

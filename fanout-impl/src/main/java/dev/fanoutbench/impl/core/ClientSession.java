@@ -24,6 +24,7 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
   private final ClientSocket socket;
   private final @Nullable String onlyRoom;
   private final boolean acks;
+  private final Rewind rewind;
   private final AccessCheck access;
   private final RoomRegistry rooms;
   private final ClientLimits limits;
@@ -53,6 +54,7 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
     this.socket = socket;
     this.onlyRoom = request.room();
     this.acks = request.acks();
+    this.rewind = request.rewind();
     this.access = access;
     this.rooms = rooms;
     this.limits = context.limits();
@@ -81,6 +83,10 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
   /** Whether each frame to this client names its room. */
   boolean namesRooms() {
     return outbox != null;
+  }
+
+  Rewind rewind() {
+    return rewind;
   }
 
   ReplaySlots replaySlots() {

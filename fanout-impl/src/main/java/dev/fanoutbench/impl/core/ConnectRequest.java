@@ -42,6 +42,10 @@ record ConnectRequest(@Nullable String room, Map<String, String> query) {
     return "1".equals(query.get("acks"));
   }
 
+  Rewind rewind() {
+    return room == null || "near".equals(query.get("rewind")) ? Rewind.NEAR : Rewind.OLDEST;
+  }
+
   /** Returns the joins that the URL asks for. */
   List<ClientCommand> joins() {
     if (room != null) {

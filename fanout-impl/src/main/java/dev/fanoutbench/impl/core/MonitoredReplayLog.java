@@ -31,7 +31,15 @@ final class MonitoredReplayLog implements ReplayLog {
 
   @Override
   public CompletableFuture<Page> after(String cursor) {
-    CompletableFuture<Page> page = replayLog.after(cursor);
+    return monitored(replayLog.after(cursor));
+  }
+
+  @Override
+  public CompletableFuture<Page> near(String cursor) {
+    return monitored(replayLog.near(cursor));
+  }
+
+  private CompletableFuture<Page> monitored(CompletableFuture<Page> page) {
     Threads.whenDone(
         page,
         done -> loop.execute(this::clear),

@@ -15,6 +15,14 @@ public interface ReplayLog {
    */
   CompletableFuture<Page> after(String cursor);
 
+  /**
+   * Like {@link #after}, but if the cursor's own entry is gone, delivery may continue from shortly
+   * before it, and so repeat fewer entries.
+   */
+  default CompletableFuture<Page> near(String cursor) {
+    return after(cursor);
+  }
+
   /** Whether one entry ID is later than another. */
   boolean isAfter(String id, String other);
 

@@ -51,7 +51,7 @@ final class Room implements RoomListener {
 
   synchronized RoomPartition partitionFor(ClientSession client) {
     return partitions.computeIfAbsent(
-        new RoomPartition.Key(client.loop(), client.namesRooms()),
+        new RoomPartition.Key(client.loop(), client.namesRooms(), client.rewind()),
         key -> new RoomPartition(name, key, context, replayLogFor(key.loop()), position, live));
   }
 

@@ -1,5 +1,8 @@
 package dev.fanoutbench.impl.core;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+
 import dev.fanoutbench.impl.format.CloseCode;
 import dev.fanoutbench.support.Threads;
 import java.util.List;
@@ -32,6 +35,7 @@ public final class RoomHub {
   private final RoomRegistry rooms;
   private final MessageSink sink;
   private final AccessControl accessControl;
+  private volatile boolean draining;
   private volatile boolean stopping;
 
   public RoomHub(
@@ -91,7 +95,7 @@ public final class RoomHub {
           Threads.then(client.stopPublishing(), answered -> freeSlots.release());
           context.metrics().connections.decrement();
         });
-    if (stopping) {
+    if (isStopping()) {
       client.close(CloseCode.RESTARTING, RESTARTING);
     } else {
       client.start(request.joins());
@@ -105,7 +109,28 @@ public final class RoomHub {
   }
 
   public boolean isStopping() {
-    return stopping;
+    return draining || stopping;
+  }
+
+  /**
+   * Refuses new clients, and closes the others with code 1012 at even intervals, each once its
+   * accepted messages are answered. Completes when all have disconnected.
+   */
+  public CompletableFuture<Void> closeClientsOver(Duration time) {
+    draining = true;
+    Duration interval = time.dividedBy(Math.max(1, clients.size()));
+    AtomicInteger turns = new AtomicInteger();
+    return onEveryClient(
+        client -> {
+          Runnable close = () -> client.close(CloseCode.RESTARTING, RESTARTING);
+          var unused =
+              client
+                  .loop()
+                  .after(
+                      interval.multipliedBy(turns.getAndIncrement()),
+                      () -> Threads.then(client.stopPublishing(), answered -> close.run()));
+          return client.disconnected();
+        });
   }
 
   /** Refuses new clients and messages. Completes when all accepted messages are answered. */

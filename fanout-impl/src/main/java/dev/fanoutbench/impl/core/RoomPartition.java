@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fanoutbench.impl.format.OutboundFrame;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,8 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients of one room on one loop, either those of {@code /rooms} or those of the room's own
- * URL. Each is waiting for the room to be live, catching up from the replay log, or current. All
+ * The clients of one room that have the same {@link Key}. Each is waiting for the room to be live, catching up from the replay log, or current. All
  * current clients share the buffer of each batch.
  *
  * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #drained}, {@link #live} and
@@ -20,11 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoomPartition {
   /** What the clients of a partition have in common. */
-  record Key(SocketLoop loop, boolean namesRooms) {}
+  record Key(SocketLoop loop, boolean namesRooms, Rewind rewind) {}
 
   private final String room;
   private final SocketLoop loop;
   private final boolean namesRooms;
+  private final Rewind rewind;
   private final NodeMetrics metrics;
   private final WriteScheduler scheduler;
   private final PartitionQueue queue;
@@ -48,6 +50,7 @@ final class RoomPartition {
     this.room = room;
     this.loop = key.loop();
     this.namesRooms = key.namesRooms();
+    this.rewind = key.rewind();
     this.metrics = context.metrics();
     this.scheduler = context.scheduler(loop);
     this.queue = new PartitionQueue(context.backlog());
@@ -130,10 +133,23 @@ final class RoomPartition {
     return current.size();
   }
 
-  /** Gives a batch to the clients, and returns the frames that they share. */
+  /**
+   * Gives a batch to the clients, and returns the frames that they share. After a reset the source
+   * starts again at the oldest entry, so clients that rewind less get the rest by catching up.
+   */
   private SharedFrames send(List<OutboundFrame> batch) {
-    SharedFrames shared = broadcast(batch);
+    int reset = rewind == Rewind.NEAR && replayLog != null ? batch.indexOf(OutboundFrame.RESET) : -1;
+    List<OutboundFrame> forAll = reset < 0 ? batch : batch.subList(0, reset);
+    String lastForAll = OutboundFrame.lastId(forAll, recent.position());
+    SharedFrames shared = broadcast(forAll);
     recent.append(batch, !catchingUp.isEmpty());
+    if (reset >= 0) {
+      for (ClientSession client : current.sessions()) {
+        ClientSubscription subscription = current.subscriptionOf(client);
+        current.remove(subscription);
+        catchUp(subscription, requireNonNull(lastForAll), requireNonNull(replayLog));
+      }
+    }
     if (!catchingUp.isEmpty()) {
       List.copyOf(catchingUp.values()).forEach(ClientCatchUp::partitionAdvanced);
     }

@@ -23,6 +23,9 @@ public final class OutboundFrame {
   public static final OutboundFrame LEFT =
       new OutboundFrame(null, false, encode("{\"type\":\"left\"}"));
 
+  /** The only instance of the gap with the reason {@code reset}. */
+  public static final OutboundFrame RESET = newGap(GapReason.RESET);
+
   private final @Nullable String id;
   private final boolean gap;
   private final byte[] bytes;
@@ -62,6 +65,10 @@ public final class OutboundFrame {
   }
 
   public static OutboundFrame gap(GapReason reason) {
+    return reason == GapReason.RESET ? RESET : newGap(reason);
+  }
+
+  private static OutboundFrame newGap(GapReason reason) {
     return new OutboundFrame(
         null, true, encode("{\"type\":\"gap\",\"reason\":\"", reason.toString()));
   }

@@ -16,6 +16,9 @@ public final class RoomKeys {
   /** The field of the entry that a node adds to an empty stream, so that a cursor can exist. */
   public static final String OPENED = "opened";
 
+  /** The prefix of the keys that {@code streams-replicated} writes to have its reads confirmed. */
+  public static final String MARKER_PREFIX = "ws:read:";
+
   private RoomKeys() {}
 
   /** Returns the name of a room's channel, which is also the key of its stream. */

@@ -102,6 +102,18 @@ public final class NodeCommand implements Callable<Integer> {
   private Retry retry = Retry.NEVER;
 
   @Option(
+      names = "--replicas",
+      paramLabel = "N",
+      description = "How many replicas streams-replicated waits for. Default: 1.")
+  private @Nullable Integer replicas;
+
+  @Option(
+      names = "--drain",
+      paramLabel = "TIME",
+      description = "When stopping, spread the closing of clients over this time. Default: 0s.")
+  private @Nullable Duration drain;
+
+  @Option(
       names = "--count",
       paramLabel = "N",
       description = "COUNT of a read, at most. Default: 512.")
@@ -225,6 +237,7 @@ public final class NodeCommand implements Callable<Integer> {
     Optional.ofNullable(claimIdle).ifPresent(node::claimIdle);
     Optional.ofNullable(forgetAfter).ifPresent(node::forgetAfter);
     Optional.ofNullable(expire).ifPresent(node::expire);
+    Optional.ofNullable(drain).ifPresent(node::drain);
     node.sweep(!noSweep).warmUp(true);
     Optional.ofNullable(maxFrame).map(Units::bytes).ifPresent(node::maxFrameBytes);
     Optional.ofNullable(clientBuffer).map(Units::bytes).ifPresent(node::clientBufferBytes);
@@ -245,6 +258,13 @@ public final class NodeCommand implements Callable<Integer> {
     Backplane backplane = Backplane.of(url, strategy).withDriver(driver).withRetry(retry);
     for (Route route : routes) {
       backplane = backplane.withRoute(route);
+    }
+    if (replicas != null) {
+      if (!strategy.needsReplicas()
+          && routes.stream().noneMatch(route -> route.strategy().needsReplicas())) {
+        throw new IllegalArgumentException("--replicas has an effect only on streams-replicated");
+      }
+      backplane = backplane.withReplicas(replicas);
     }
     if (maxAge != null) {
       return backplane.withRetention(new Retention.ByAge(maxAge));

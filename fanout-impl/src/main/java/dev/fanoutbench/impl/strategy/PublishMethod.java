@@ -12,6 +12,8 @@ public enum PublishMethod {
   PUBLISH,
   SPUBLISH,
   XADD,
+  /** XADD, which counts as acknowledged only once replicas have it. */
+  XADD_CONFIRMED,
   /** XADD and a notification, in one script, so that notifications come in the stream's order. */
   XADD_AND_NOTIFY;
 
@@ -35,14 +37,22 @@ public enum PublishMethod {
           + DEDUPLICATION_KEY_LIFETIME.toSeconds()
           + ")\n";
 
+  public boolean usesChannel() {
+    return this != XADD && this != XADD_CONFIRMED;
+  }
+
+  boolean usesStream() {
+    return this != PUBLISH && this != SPUBLISH;
+  }
+
   /** Builds the publish command. With a {@code publishId}, the command is idempotent. */
   Command command(
-      String room, byte[] text, Supplier<List<Object>> trim, @Nullable String publishId) {
+      String room, byte[] text, List<Object> trim, @Nullable String publishId) {
     String key = RoomKeys.room(room);
     List<Object> plainCommand =
         switch (this) {
           case PUBLISH, SPUBLISH -> List.of(name(), key, text);
-          case XADD, XADD_AND_NOTIFY -> List.of("XADD", key, trim.get(), "*", RoomKeys.DATA, text);
+          case XADD, XADD_CONFIRMED, XADD_AND_NOTIFY -> List.of("XADD", key, trim, "*", RoomKeys.DATA, text);
         };
     boolean notifies = this == XADD_AND_NOTIFY;
     if (!notifies && publishId == null) {

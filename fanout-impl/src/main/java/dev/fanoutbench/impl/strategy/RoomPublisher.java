@@ -1,5 +1,9 @@
 package dev.fanoutbench.impl.strategy;
 
+import org.jspecify.annotations.Nullable;
+import dev.fanoutbench.impl.format.RoomKeys;
+import dev.fanoutbench.redis.Confirmation;
+
 import dev.fanoutbench.impl.core.MessageSink;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
@@ -20,24 +24,32 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
   private static final Duration RETRY_FOR = Duration.ofSeconds(5);
 
   private final Function<String, PublishMethod> methodFor;
-  private final Supplier<List<Object>> trim;
+  private final Trimming trimming;
+  private final Confirmation confirmation;
   private final boolean deduplicates;
   private final CommandPipeline pipeline;
+
+  /** Carries the publishes that wait for replicas, so that they do not hold up the others. */
+  private final CommandPipeline confirming;
+
   private final String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
   private final AtomicLong publishes = new AtomicLong();
 
-  /** {@code trim} supplies the trimming arguments for an XADD that is sent now. */
+  /** {@code replicas} must confirm each {@link PublishMethod#XADD_CONFIRMED}. */
   public RoomPublisher(
       RedisClient redis,
       Function<String, PublishMethod> methodFor,
-      Supplier<List<Object>> trim,
+      Trimming trimming,
+      int replicas,
       boolean retries,
       boolean deduplicates) {
     this.methodFor = methodFor;
-    this.trim = trim;
+    this.trimming = trimming;
+    this.confirmation = Confirmation.ofWrites(replicas);
     this.deduplicates = deduplicates;
-    this.pipeline =
-        new CommandPipeline(redis, "fanout-publisher", retries ? RETRY_FOR : Duration.ZERO);
+    Duration resendFor = retries ? RETRY_FOR : Duration.ZERO;
+    this.pipeline = new CommandPipeline(redis, "fanout-publisher", resendFor);
+    this.confirming = new CommandPipeline(redis, "fanout-confirming-publisher", resendFor);
     Threads.await(pipeline.submit(Command.of("PING")), RedisClient.REPLY_TIMEOUT);
   }
 
@@ -61,18 +73,28 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
 
   private CompletableFuture<Reply> submit(String room, byte[] text) {
     PublishMethod method = methodFor.apply(room);
-    if (!deduplicates) {
-      return pipeline.submit(method.command(room, text, trim, null));
-    }
+    boolean confirms = method == PublishMethod.XADD_CONFIRMED;
+    CommandPipeline chosen = confirms ? confirming : pipeline;
+    Function<@Nullable String, Command> command =
+        publishId ->
+            method
+                .command(room, text, trimming.arguments(), publishId)
+                .withConfirmation(confirms ? confirmation : Confirmation.NONE);
     // A migrating slot refuses a new deduplication key, so the message is then sent without one.
-    return pipeline.submit(
-        method.command(room, text, trim, id + ":" + publishes.incrementAndGet()),
-        () -> method.command(room, text, trim, null));
+    CompletableFuture<Reply> reply =
+        deduplicates
+            ? chosen.submit(
+                command.apply(id + ":" + publishes.incrementAndGet()), () -> command.apply(null))
+            : chosen.submit(command.apply(null));
+    if (method.usesStream()) {
+      trimming.afterAdd(RoomKeys.room(room), chosen);
+    }
+    return reply;
   }
 
   @Override
   public boolean isBusy() {
-    return pipeline.isBusy();
+    return pipeline.isBusy() || confirming.isBusy();
   }
 
   /** Whether a master answered the last publish or, while idle, the last ping. */
@@ -82,6 +104,7 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
 
   @Override
   public void close() {
+    confirming.close();
     pipeline.close();
   }
 }

@@ -1,5 +1,10 @@
 package dev.fanoutbench.infra.network;
 
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.buffer.ByteBuf;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -31,7 +36,7 @@ public final class BalancingProxy implements AutoCloseable {
       throws IOException {
     this.liveServers = liveServers;
     this.random = new SplittableRandom(seed);
-    this.proxy = new TcpProxy(this::nextServer, replies);
+    this.proxy = new TcpProxy(this::nextServer, observing(replies));
   }
 
   public int port() {
@@ -59,6 +64,22 @@ public final class BalancingProxy implements AutoCloseable {
   @Override
   public void close() {
     proxy.close();
+  }
+
+  private static ProxyHandlers observing(Consumer<ByteBuffer> replies) {
+    return new ProxyHandlers() {
+      @Override
+      public void addToServerSide(ChannelPipeline pipeline) {
+        pipeline.addLast(
+            new ChannelInboundHandlerAdapter() {
+              @Override
+              public void channelRead(ChannelHandlerContext context, Object data) {
+                replies.accept(((ByteBuf) data).nioBuffer());
+                context.fireChannelRead(data);
+              }
+            });
+      }
+    };
   }
 
   /**

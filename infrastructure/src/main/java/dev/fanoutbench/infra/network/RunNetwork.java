@@ -1,5 +1,9 @@
 package dev.fanoutbench.infra.network;
 
+import io.netty.channel.ChannelPipeline;
+import java.util.concurrent.ConcurrentHashMap;
+import static java.util.stream.Collectors.joining;
+
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.redis.ServerAddress;
@@ -23,14 +27,38 @@ public final class RunNetwork implements AutoCloseable {
 
   private final Set<NetworkHop> proxied;
   private final String redisUrl;
+  private final List<ServerAddress> announced;
   private final Duration redisRoundTrip;
+  private final ClientEdge edge;
   private final Map<LinkKey, FaultyLink> links = new LinkedHashMap<>();
 
-  /** {@code redisRoundTrip} is added on the proxied hops to Redis, for the whole run. */
-  public RunNetwork(Set<NetworkHop> proxied, String redisUrl, Duration redisRoundTrip) {
+  /**
+   * Creates the network, which opens its proxies as they are asked for.
+   *
+   * @param announced the servers that clients of Redis may be sent to; empty if the URL has one
+   *     address, and it is the only one
+   * @param redisRoundTrip added on the proxied hops to Redis, for the whole run
+   */
+  public RunNetwork(
+      Set<NetworkHop> proxied,
+      String redisUrl,
+      List<ServerAddress> announced,
+      Duration redisRoundTrip,
+      ClientEdge edge) {
     this.proxied = proxied;
     this.redisUrl = redisUrl;
+    this.announced = announced;
     this.redisRoundTrip = redisRoundTrip;
+    this.edge = edge;
+  }
+
+  /** Returns a network without any proxy. */
+  public static RunNetwork direct(String redisUrl) {
+    return new RunNetwork(Set.of(), redisUrl, List.of(), Duration.ZERO, ClientEdge.plain());
+  }
+
+  public ClientEdge edge() {
+    return edge;
   }
 
   /** Returns the address at which clients reach a node: a new proxy's, if the hop has proxies. */
@@ -39,7 +67,7 @@ public final class RunNetwork implements AutoCloseable {
       return nodeAddress;
     }
     ServerAddress server = new ServerAddress(nodeAddress.getHostString(), nodeAddress.getPort());
-    return FreePorts.address(open(new LinkKey(NetworkHop.CLIENT_NODE, node), server).port());
+    return FreePorts.address(open(new LinkKey(NetworkHop.CLIENT_NODE, node), List.of(server), edge).port());
   }
 
   /** Returns the Redis URL that bypasses every proxy. */
@@ -73,13 +101,31 @@ public final class RunNetwork implements AutoCloseable {
     if (!proxied.contains(key.hop)) {
       return redisUrl;
     }
-    FaultyLink link = open(key, RedisUrl.parse(redisUrl).seeds().get(0));
+    List<ServerAddress> seeds = RedisUrl.parse(redisUrl).seeds();
+    Map<Integer, Integer> proxyPorts = new ConcurrentHashMap<>();
+    FaultyLink link =
+        announced.isEmpty()
+            ? open(key, seeds, ProxyHandlers.NONE)
+            : open(key, announced, rewriting(proxyPorts));
+    announced.forEach(server -> proxyPorts.put(server.port(), link.portTo(server)));
     link.impose(conditions -> conditions.withDelay(redisRoundTrip.dividedBy(2)));
-    return redisUrl.replaceFirst("(://(?:.*@)?)[^/?#]*", "$1" + LOOPBACK + ":" + link.port());
+    String addresses =
+        seeds.stream().map(seed -> LOOPBACK + ":" + link.portTo(seed)).collect(joining(","));
+    return redisUrl.replaceFirst("(://(?:.*@)?)[^/?#]*", "$1" + addresses);
   }
 
-  private synchronized FaultyLink open(LinkKey key, ServerAddress server) throws IOException {
-    FaultyLink link = new FaultyLink(server.host(), server.port());
+  private static ProxyHandlers rewriting(Map<Integer, Integer> proxyPorts) {
+    return new ProxyHandlers() {
+      @Override
+      public void addToServerSide(ChannelPipeline pipeline) {
+        pipeline.addLast(new AddressRewriter(proxyPorts));
+      }
+    };
+  }
+
+  private synchronized FaultyLink open(LinkKey key, List<ServerAddress> servers, ProxyHandlers handlers)
+      throws IOException {
+    FaultyLink link = new FaultyLink(servers, handlers);
     links.put(key, link);
     return link;
   }

@@ -1,5 +1,7 @@
 package dev.fanoutbench.infra.network;
 
+import dev.fanoutbench.redis.ServerAddress;
+
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.infra.SetupException;
@@ -40,7 +42,7 @@ public final class TcpProxy implements AutoCloseable {
 
   private final NettyTransport transport = NettyTransport.best();
   private final EventLoopGroup thread = transport.loops("fanout-proxy", 1);
-  private final Consumer<ByteBuffer> replyObserver;
+  private final ProxyHandlers handlers;
   private volatile Supplier<Optional<InetSocketAddress>> servers;
   private final int port;
   private final Set<Connection> connections = new HashSet<>();
@@ -48,14 +50,18 @@ public final class TcpProxy implements AutoCloseable {
   private LinkConditions conditions = LinkConditions.CLEAR;
 
   public TcpProxy(String host, int serverPort) throws IOException {
-    this(always(new InetSocketAddress(host, serverPort)), reply -> {});
+    this(new ServerAddress(host, serverPort), ProxyHandlers.NONE);
+  }
+
+  TcpProxy(ServerAddress server, ProxyHandlers handlers) throws IOException {
+    this(always(new InetSocketAddress(server.host(), server.port())), handlers);
   }
 
   /** {@code servers} names each new connection's server, or none to have the connection reset. */
-  TcpProxy(Supplier<Optional<InetSocketAddress>> servers, Consumer<ByteBuffer> replyObserver)
+  TcpProxy(Supplier<Optional<InetSocketAddress>> servers, ProxyHandlers handlers)
       throws IOException {
     this.servers = servers;
-    this.replyObserver = replyObserver;
+    this.handlers = handlers;
     this.port = FreePorts.next();
     ChannelFuture bound =
         new ServerBootstrap()
@@ -150,17 +156,26 @@ public final class TcpProxy implements AutoCloseable {
 
     Connection(Channel client, InetSocketAddress server) {
       this.client = client;
+      ChannelEvents fromServer = new ChannelEvents(this::onReply, this::onServerClose);
       ChannelFuture connected =
           new Bootstrap()
               .group(thread)
               .channel(transport.channel())
-              .handler(new ChannelEvents(this::onReply, this::onServerClose))
+              .handler(
+                  new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel created) {
+                      handlers.addToServerSide(created.pipeline());
+                      created.pipeline().addLast(fromServer);
+                    }
+                  })
               .connect(server);
       upstream = connected.channel();
       Supplier<LinkConditions> effective =
           () -> abandoned ? conditions.withBlackHole(true) : conditions;
       requests = new ProxyPipe(client, upstream, effective);
       replies = new ProxyPipe(upstream, client, effective);
+      handlers.addToClientSide(client.pipeline());
       client.pipeline().addLast(new ChannelEvents(requests::accept, requests::end));
       connected.addListener(
           attempt -> {
@@ -177,7 +192,6 @@ public final class TcpProxy implements AutoCloseable {
         data.release();
         reset();
       } else {
-        replyObserver.accept(data.nioBuffer());
         replies.accept(data);
       }
     }

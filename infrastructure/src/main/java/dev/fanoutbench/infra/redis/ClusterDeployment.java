@@ -13,23 +13,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** A Redis Cluster of three masters, each optionally with a replica. */
+/** A Redis Cluster of three masters, each with the same number of replicas. */
 public record ClusterDeployment(List<RedisServer> servers) implements RedisDeployment {
   private static final int MASTERS = 3;
   private static final int SLOTS = 16_384;
+  private static final Duration DEFAULT_NODE_TIMEOUT = Duration.ofSeconds(1);
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   public static ClusterDeployment start(ServerSpec spec, boolean withReplicas)
       throws IOException, InterruptedException {
+    return start(spec, ReplicationSpec.of(withReplicas ? 1 : 0));
+  }
+
+  public static ClusterDeployment start(ServerSpec spec, ReplicationSpec replication)
+      throws IOException, InterruptedException {
+    Duration nodeTimeout = replication.failoverTime().orElse(DEFAULT_NODE_TIMEOUT);
     List<RedisServer> servers = new ArrayList<>();
     List<Integer> busPorts = new ArrayList<>();
-    for (int i = 0; i < (withReplicas ? 2 * MASTERS : MASTERS); i++) {
+    for (int i = 0; i < MASTERS * (1 + replication.replicas()); i++) {
       busPorts.add(FreePorts.next());
       Map<String, String> settings =
           Map.of(
               "cluster-enabled", "yes",
               "cluster-port", busPorts.get(i).toString(),
-              "cluster-node-timeout", "1000",
+              "cluster-node-timeout", Long.toString(nodeTimeout.toMillis()),
               "cluster-require-full-coverage", "no",
               "cluster-replica-validity-factor", "0",
               "cluster-allow-replica-migration", "no",
@@ -51,13 +58,16 @@ public record ClusterDeployment(List<RedisServer> servers) implements RedisDeplo
     cluster.awaitAgreement(MASTERS);
     for (int i = MASTERS; i < servers.size(); i++) {
       RedisServer replica = servers.get(i);
-      String master = id(servers.get(i - MASTERS));
+      String master = id(servers.get(i % MASTERS));
       Polling.require(
           TIMEOUT,
           "a replica to find its master",
           () -> replica.call("CLUSTER", "REPLICATE", master).succeeded());
     }
     cluster.awaitAgreement(servers.size());
+    for (RedisServer master : servers.subList(0, MASTERS)) {
+      master.awaitReplicas(replication.replicas());
+    }
     return cluster;
   }
 
@@ -65,6 +75,18 @@ public record ClusterDeployment(List<RedisServer> servers) implements RedisDeplo
   public String url() {
     return "redis://"
         + servers.stream().map(each -> each.address().toString()).collect(joining(","));
+  }
+
+  @Override
+  public List<ServerAddress> announced() {
+    return servers.stream().map(RedisServer::address).toList();
+  }
+
+  /** A member that has lost its slots becomes a replica of their new master by itself. */
+  @Override
+  public void rejoin(RedisServer old, RedisServer master) throws IOException, InterruptedException {
+    old.restart();
+    old.awaitSync();
   }
 
   @Override

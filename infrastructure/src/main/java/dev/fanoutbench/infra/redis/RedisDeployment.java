@@ -1,5 +1,8 @@
 package dev.fanoutbench.infra.redis;
 
+import java.io.IOException;
+import dev.fanoutbench.redis.ServerAddress;
+
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
 import java.time.Duration;
@@ -10,6 +13,12 @@ import java.util.Optional;
 public interface RedisDeployment extends AutoCloseable {
   /** The URL of {@link #NONE}. */
   String NO_URL = "";
+
+  /** The longest time for which a master may be down before it is replaced. */
+  Duration MAX_FAILOVER_TIME = Duration.ofMinutes(1);
+
+  /** A cluster can take half as long again to agree that a master is down. */
+  Duration PROMOTION_TIMEOUT = MAX_FAILOVER_TIME.multipliedBy(2);
 
   /** Stands for the Redis of a run that has none. */
   RedisDeployment NONE = () -> NO_URL;
@@ -32,16 +41,39 @@ public interface RedisDeployment extends AutoCloseable {
     return servers().stream().filter(each -> each.info("role").equals("master")).toList();
   }
 
-  default Optional<RedisServer> replicaOf(RedisServer master) {
-    String port = Integer.toString(master.address().port());
-    return servers().stream().filter(each -> each.info("master_port").equals(port)).findFirst();
+  /** Returns the addresses to which Redis may send its clients; empty if it names none. */
+  default List<ServerAddress> announced() {
+    return List.of();
   }
 
-  /** Waits until a replica has been promoted to master of a key. */
-  default void awaitPromotion(RedisServer replica, String key)
+  /** Returns the live replicas of a master. */
+  default List<RedisServer> replicasOf(RedisServer master) {
+    String port = Integer.toString(master.address().port());
+    return servers().stream().filter(each -> each.info("master_port").equals(port)).toList();
+  }
+
+  default Optional<RedisServer> replicaOf(RedisServer master) {
+    return replicasOf(master).stream().findFirst();
+  }
+
+  /** Takes a master out of service, as the first step of a failover. */
+  default void stopMaster(RedisServer master) {
+    master.kill();
+  }
+
+  /** Returns the new master of a key, once one of a stopped master's replicas has taken over. */
+  default RedisServer awaitPromotion(List<RedisServer> replicas, String key)
       throws SetupException, InterruptedException {
     Polling.require(
-        Duration.ofSeconds(30), "a replica to be promoted", () -> masterOf(key).equals(replica));
+        PROMOTION_TIMEOUT, "a replica to be promoted", () -> replicas.contains(masterOf(key)));
+    return masterOf(key);
+  }
+
+  /** Brings a stopped master back as a replica of its successor, and waits until it has synced. */
+  default void rejoin(RedisServer old, RedisServer master)
+      throws IOException, InterruptedException {
+    old.restartAsReplicaOf(master.address());
+    old.awaitSync();
   }
 
   @Override

@@ -1,5 +1,9 @@
 package dev.fanoutbench.infra.redis;
 
+import java.time.Duration;
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.infra.process.ChildProcess;
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One Redis process on a loopback port, with a folder that survives its restarts. */
 public final class RedisServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
+  private static final Duration SYNC_TIMEOUT = Duration.ofSeconds(30);
 
   static final Map<String, String> DATA_DEFAULTS =
       Map.of(
@@ -64,6 +69,15 @@ public final class RedisServer implements AutoCloseable {
     return new RedisServer(name, spec, config, List.of()).started();
   }
 
+  /** Starts a replica, and returns when it has synced. */
+  public static RedisServer startReplica(String name, ServerSpec spec, ServerAddress master)
+      throws IOException, InterruptedException {
+    RedisServer replica =
+        start(name, spec.withDefaults(Map.of("replicaof", master.host() + " " + master.port())));
+    replica.awaitSync();
+    return replica;
+  }
+
   /** Starts a sentinel with these lines of sentinel.conf. */
   public static RedisServer startSentinel(String name, ServerSpec spec, List<String> config)
       throws IOException, InterruptedException {
@@ -92,6 +106,23 @@ public final class RedisServer implements AutoCloseable {
     return RedisAdmin.fields(call("INFO")).getOrDefault(field, "");
   }
 
+  /** Waits until this master counts that many replicas as online, which WAIT requires. */
+  public void awaitReplicas(int count) throws SetupException, InterruptedException {
+    Polling.require(
+        SYNC_TIMEOUT,
+        "the replicas of " + name + " to be online",
+        () -> call("INFO", "replication").text().split("state=online", -1).length > count);
+  }
+
+  /** Stops or resumes replication, by wrong credentials, so that all else still reaches it. */
+  public void setReplicating(boolean on) {
+    String password = on ? spec.settings().getOrDefault("masterauth", "") : "wrong";
+    call("CONFIG", "SET", "masteruser", on ? "" : "nobody", "masterauth", password).check();
+    if (!on) {
+      call("CLIENT", "KILL", "TYPE", "master").check();
+    }
+  }
+
   /** Kills the server with SIGKILL. */
   public void kill() {
     process().kill();
@@ -99,6 +130,21 @@ public final class RedisServer implements AutoCloseable {
 
   /** Starts the server again, on the same port and with whatever it had saved. */
   public void restart() throws IOException, InterruptedException {
+    launch(command);
+  }
+
+  /** Starts the server again, as a replica from its first moment. */
+  void restartAsReplicaOf(ServerAddress master) throws IOException, InterruptedException {
+    List<String> flags = List.of("--replicaof", master.host(), Integer.toString(master.port()));
+    launch(Stream.concat(command.stream(), flags.stream()).toList());
+  }
+
+  /** Waits until this replica has its master's data and follows its writes. */
+  void awaitSync() throws SetupException, InterruptedException {
+    Polling.require(SYNC_TIMEOUT, name + " to sync", () -> info("master_link_status").equals("up"));
+  }
+
+  private void launch(List<String> command) throws IOException, InterruptedException {
     ProcessWorkspace workspace = spec.workspace();
     child =
         workspace.start(

@@ -71,10 +71,15 @@ public sealed interface RedisSource {
     public RedisDeployment start(DeploymentSpec deployment, ProcessWorkspace workspace, Path logs)
         throws IOException, InterruptedException {
       ServerSpec spec = new ServerSpec(workspace, path, logs, deployment.settings());
+      ReplicationSpec replication = deployment.replication();
       return switch (deployment.topology()) {
-        case STANDALONE -> StandaloneDeployment.start(spec);
-        case SENTINEL -> SentinelDeployment.start(spec);
-        case CLUSTER -> ClusterDeployment.start(spec, deployment.replicas());
+        case STANDALONE ->
+            replication.replicas() == 0
+                ? StandaloneDeployment.start(spec)
+                : ReplicatedDeployment.start(spec, replication);
+        case SENTINEL -> SentinelDeployment.start(spec, replication);
+        case CLUSTER -> ClusterDeployment.start(spec, replication);
+        case ENDPOINT -> EndpointDeployment.start(spec, replication);
       };
     }
   }

@@ -4,5 +4,7 @@ package dev.fanoutbench.infra.redis;
 public enum RedisTopology {
   STANDALONE,
   SENTINEL,
-  CLUSTER
+  CLUSTER,
+  /** A master and its replicas behind one address, as managed services offer them. */
+  ENDPOINT
 }

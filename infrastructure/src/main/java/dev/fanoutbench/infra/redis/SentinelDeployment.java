@@ -1,31 +1,43 @@
 package dev.fanoutbench.infra.redis;
 
+import java.util.stream.Stream;
+import java.util.ArrayList;
+import dev.fanoutbench.redis.ServerAddress;
+
 import dev.fanoutbench.infra.Polling;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** A master, a replica, and one sentinel that fails over once the master is down for 500 ms. */
-public record SentinelDeployment(RedisServer first, RedisServer second, RedisServer sentinel)
+/** A master, its replicas, and one sentinel that fails over once the master is down. */
+public record SentinelDeployment(List<RedisServer> data, RedisServer sentinel)
     implements RedisDeployment {
   private static final String NAME = "fanout";
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   public static SentinelDeployment start(ServerSpec spec) throws IOException, InterruptedException {
+    return start(spec, ReplicationSpec.NONE);
+  }
+
+  public static SentinelDeployment start(ServerSpec spec, ReplicationSpec replication)
+      throws IOException, InterruptedException {
     RedisServer first = RedisServer.start("redis-1", spec);
-    String master = first.address().host() + " " + first.address().port();
-    RedisServer second =
-        RedisServer.start("redis-2", spec.withDefaults(Map.of("replicaof", master)));
-    Polling.require(TIMEOUT, "the replica to sync", () -> first.info("slave0").contains("online"));
+    List<RedisServer> data = new ArrayList<>(List.of(first));
+    while (data.size() <= Math.max(1, replication.replicas())) {
+      data.add(RedisServer.startReplica("redis-" + (data.size() + 1), spec, first.address()));
+    }
+    first.awaitReplicas(data.size() - 1);
+    Duration downAfter = replication.failoverTime().orElse(ReplicationSpec.DEFAULT_FAILOVER_TIME);
     List<String> config =
         List.of(
-            "sentinel monitor " + NAME + " " + master + " 1",
-            "sentinel down-after-milliseconds " + NAME + " 500",
+            "sentinel monitor %s %s %d 1".formatted(NAME, first.address().host(), first.address().port()),
+            "sentinel down-after-milliseconds " + NAME + " " + downAfter.toMillis(),
             "sentinel failover-timeout " + NAME + " 3000");
     var started =
-        new SentinelDeployment(first, second, RedisServer.startSentinel("sentinel", spec, config));
-    Polling.require(TIMEOUT, "the sentinel to see the replica", started::canFailOver);
+        new SentinelDeployment(
+            List.copyOf(data), RedisServer.startSentinel("sentinel", spec, config));
+    Polling.require(TIMEOUT, "the sentinel to see the replicas", started::canFailOver);
     return started;
   }
 
@@ -36,7 +48,12 @@ public record SentinelDeployment(RedisServer first, RedisServer second, RedisSer
 
   @Override
   public List<RedisServer> servers() {
-    return List.of(sentinel, first, second);
+    return Stream.concat(Stream.of(sentinel), data.stream()).toList();
+  }
+
+  @Override
+  public List<ServerAddress> announced() {
+    return servers().stream().map(RedisServer::address).toList();
   }
 
   @Override
@@ -46,11 +63,11 @@ public record SentinelDeployment(RedisServer first, RedisServer second, RedisSer
 
   public RedisServer master() {
     String port = sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).at(1).text();
-    return Integer.parseInt(port) == first.address().port() ? first : second;
+    return data.stream().filter(each -> each.address().port() == Integer.parseInt(port)).findFirst().orElseThrow();
   }
 
   public RedisServer replica() {
-    return master().equals(first) ? second : first;
+    return data.get(master().equals(data.get(0)) ? 1 : 0);
   }
 
   /** Kills the master, and returns when the replica has taken over. */
@@ -62,6 +79,6 @@ public record SentinelDeployment(RedisServer first, RedisServer second, RedisSer
 
   private boolean canFailOver() {
     return sentinel.call("SENTINEL", "REPLICAS", NAME).list().stream()
-        .anyMatch(replica -> replica.field("master-link-status").text().equals("ok"));
+        .filter(replica -> replica.field("master-link-status").text().equals("ok")).count() == data.size() - 1;
   }
 }

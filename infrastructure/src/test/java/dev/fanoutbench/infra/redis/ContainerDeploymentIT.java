@@ -22,7 +22,7 @@ class ContainerDeploymentIT {
             || ContainerDeployment.isEngineAvailable(),
         "no container engine answers on this machine");
     DeploymentSpec plan =
-        new DeploymentSpec(RedisTopology.STANDALONE, false, Map.of("appendonly", "yes"));
+        new DeploymentSpec(RedisTopology.STANDALONE, Map.of("appendonly", "yes"));
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.parse("docker:" + RedisSource.DEFAULT_IMAGE).start(plan, workspace, logs)) {

@@ -1,5 +1,8 @@
 package dev.fanoutbench.bench.macro;
 
+import dev.fanoutbench.impl.api.Strategy;
+import dev.fanoutbench.infra.redis.RedisServer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.process.NodeCommand;
@@ -54,8 +57,11 @@ final class ServerLauncher implements AutoCloseable {
   }
 
   StandaloneDeployment startRedis() throws IOException, InterruptedException {
-    return StandaloneDeployment.start(
-        new ServerSpec(workspace, redisProgram, workspace.newFolder("redis"), Map.of()));
+    return StandaloneDeployment.start(serverSpec());
+  }
+
+  private ServerSpec serverSpec() throws IOException {
+    return new ServerSpec(workspace, redisProgram, workspace.newFolder("redis"), Map.of());
   }
 
   /**
@@ -71,6 +77,11 @@ final class ServerLauncher implements AutoCloseable {
       throws IOException, InterruptedException {
     Path folder = workspace.newFolder("server");
     StandaloneDeployment redis = startRedis();
+    if (name.startsWith(Strategy.STREAMS_REPLICATED.toString())) {
+      // The workspace ends the replica.
+      var unused = RedisServer.startReplica("replica", serverSpec(), redis.server().address());
+      redis.server().awaitReplicas(1);
+    }
     int port = FreePorts.next();
     int adminPort = FreePorts.next();
     List<String> command = new ArrayList<>();

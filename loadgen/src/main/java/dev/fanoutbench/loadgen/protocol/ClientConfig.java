@@ -17,6 +17,7 @@ import javax.net.ssl.SSLContext;
  * @param compression whether clients offer to take compressed data
  * @param program the user's program that holds the clients; empty if the harness holds them
  * @param tls the TLS context for wss and https
+ * @param behindTlsProxy whether nodes are reached through the harness's own proxy, over TLS
  */
 public record ClientConfig(
     Protocol protocol,
@@ -27,7 +28,8 @@ public record ClientConfig(
     boolean compression,
     Optional<ClientProgram> program,
     Optional<SSLContext> tls,
-    SecretMasker secrets) {
+    SecretMasker secrets,
+    boolean behindTlsProxy) {
   public static final ClientConfig BUILT_IN = of(new FanoutProtocol(true), SecretMasker.NONE);
 
   /** Returns the configuration of clients that need nothing but a protocol. */
@@ -41,7 +43,13 @@ public record ClientConfig(
         false,
         Optional.empty(),
         Optional.empty(),
-        secrets);
+        secrets,
+        false);
+  }
+
+  public ClientConfig withTlsProxy() {
+    return new ClientConfig(
+        protocol, headers, join, namesRoom, tokens, compression, program, tls, secrets, true);
   }
 
   /** Returns the values of {@code {room}}, {@code {client}} and, if any, {@code {token}}. */

@@ -15,8 +15,9 @@ import java.util.Map;
  *
  * @param strict whether every frame is one object of that format. Another server may lay its JSON
  *     out differently, batch objects, and send frames of its own.
+ * @param query what a client of one room adds to its URL
  */
-public record FanoutProtocol(boolean strict) implements Protocol {
+public record FanoutProtocol(boolean strict, Map<String, String> query) implements Protocol {
   public static final ProtocolKind KIND =
       new ProtocolKind(
           "fanout-bench", ProtocolKind.WS, List.of("join"), settings -> new FanoutProtocol(false));
@@ -24,6 +25,10 @@ public record FanoutProtocol(boolean strict) implements Protocol {
   private static final BytePattern USUAL_START = new BytePattern("{\"type\":\"message\",\"id\":\"");
   private static final BytePattern QUOTE = new BytePattern("\"");
   private static final BytePattern NEXT_OBJECT = new BytePattern("\"type\"");
+
+  public FanoutProtocol(boolean strict) {
+    this(strict, Map.of());
+  }
 
   /** Returns the URL of {@code /rooms}, given that of {@code /rooms/{room}}. */
   public static Template withoutRoom(Template url) {
@@ -54,7 +59,7 @@ public record FanoutProtocol(boolean strict) implements Protocol {
     return new Handler() {
       @Override
       public ConnectOptions connectOptions() {
-        return ConnectOptions.WEBSOCKET.withCursor("after", context.cursor());
+        return ConnectOptions.WEBSOCKET.withQuery(query).withCursor("after", context.cursor());
       }
 
       @Override

@@ -1,5 +1,8 @@
 package dev.fanoutbench.loadgen.target;
 
+import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
+import java.util.Map;
+
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.network.RunNetwork;
@@ -23,8 +26,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The built-in node as a target, with its publishers. */
-public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind publisherKind)
+/**
+ * The built-in node as a target, with its publishers.
+ *
+ * @param rewindsNear whether clients of one room ask to resume near a cursor that is gone
+ */
+public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind publisherKind, boolean rewindsNear)
     implements Target {
   @Override
   public RoomNodeProvider nodeProvider(ProcessWorkspace workspace, RunNetwork network, Path logs) {
@@ -52,7 +59,9 @@ public record BuiltInTarget(ProgramBuild build, NodeSettings settings, Publisher
 
   @Override
   public ClientConfig clientConfig() {
-    return ClientConfig.BUILT_IN;
+    return rewindsNear
+        ? ClientConfig.of(new FanoutProtocol(true, Map.of("rewind", "near")), SecretMasker.NONE)
+        : ClientConfig.BUILT_IN;
   }
 
   /** Allows the node its poll and claim intervals, and a second for a busy machine. */

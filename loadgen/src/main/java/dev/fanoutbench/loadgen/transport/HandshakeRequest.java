@@ -24,6 +24,7 @@ import javax.net.ssl.SSLParameters;
  *
  * @param headers the headers of the protocol and the target file, by case-insensitive name
  * @param compression whether the client offers to take compressed data
+ * @param toTlsProxy whether the address is the harness's own proxy, which expects TLS
  */
 public record HandshakeRequest(
     InetSocketAddress address,
@@ -31,7 +32,8 @@ public record HandshakeRequest(
     ConnectOptions options,
     Map<String, String> headers,
     boolean compression,
-    Optional<SSLContext> tls) {
+    Optional<SSLContext> tls,
+    boolean toTlsProxy) {
   private static final String COOKIE = "Cookie";
 
   /**
@@ -65,7 +67,8 @@ public record HandshakeRequest(
         options,
         headers,
         config.compression(),
-        config.tls());
+        config.tls(),
+        sameServer && config.behindTlsProxy());
   }
 
   /** Returns this request with the cookies that apply to it. */
@@ -75,7 +78,7 @@ public record HandshakeRequest(
       return this;
     }
     return new HandshakeRequest(
-        address, url, options, headersWith(Map.of(COOKIE, header)), compression, tls);
+        address, url, options, headersWith(Map.of(COOKIE, header)), compression, tls, toTlsProxy);
   }
 
   public String path() {
@@ -114,8 +117,11 @@ public record HandshakeRequest(
     return all;
   }
 
-  /** Returns a TLS engine that verifies the host name; empty unless the URL is secure. */
+  /** Returns a TLS engine, if one is needed. For a secure URL, it verifies the host name. */
   Optional<SSLEngine> tlsEngine() {
+    if (toTlsProxy) {
+      return Optional.of(ProxyTls.newEngine());
+    }
     if (!NodeEndpoint.isSecure(url)) {
       return Optional.empty();
     }

@@ -1,5 +1,7 @@
 package dev.fanoutbench.redis.stream;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.redis.Command;
@@ -28,14 +30,26 @@ public final class QueryRunner implements AutoCloseable {
   /** Repeats, one at a time, the queries whose batch exceeded the reply limit. */
   private final CommandPipeline unbatched;
 
+  private final Confirmation confirmation;
+
   public QueryRunner(RedisClient redis, String name) {
+    this(redis, name, Confirmation.NONE);
+  }
+
+  public QueryRunner(RedisClient redis, String name, Confirmation confirmation) {
+    this.confirmation = confirmation;
     batched = CommandPipeline.forPages(redis, name, QUERIES_PER_ROUND_TRIP);
     unbatched = CommandPipeline.forPages(redis, name + "-large", 1);
   }
 
+  /** Returns the confirmation that each result has had. */
+  public Confirmation confirmation() {
+    return confirmation;
+  }
+
   /** Queues a query. Never blocks. If Redis fails, the result fails with a {@link RedisFailure}. */
   public <T> CompletableFuture<T> submit(StreamQuery<T> query) {
-    Command script = query.script().withReplyLimit(SCRIPT_REPLY_BYTES);
+    Command script = query.script().withReplyLimit(SCRIPT_REPLY_BYTES).withConfirmation(confirmation);
     return batched
         .submit(script)
         .thenCompose(
@@ -77,7 +91,7 @@ public final class QueryRunner implements AutoCloseable {
                     : completedFuture(query.fromPlain(reply, PageQuery.MAX_STEP)));
   }
 
-  private static Command plain(StreamQuery<?> query, int count) {
-    return query.plain(count).withReplyLimit(PLAIN_REPLY_BYTES);
+  private Command plain(StreamQuery<?> query, int count) {
+    return query.plain(count).withReplyLimit(PLAIN_REPLY_BYTES).withConfirmation(confirmation);
   }
 }

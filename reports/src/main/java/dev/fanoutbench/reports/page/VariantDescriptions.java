@@ -27,6 +27,8 @@ final class VariantDescriptions {
           "Sharded Pub/Sub, which keeps nothing for a client or node that is away",
           "streams",
           "A Redis stream for each room, from which a client resumes at its cursor",
+          "streams-replicated",
+          "As streams, but nothing is acknowledged or delivered before a replica has it",
           "streams-group",
           "A Redis stream with a consumer group for each node; nodes catch up, clients do not",
           "streams-shared-group",

@@ -100,6 +100,11 @@ public final class RunningTargetProvider extends TargetNodeProvider {
     }
 
     @Override
+    public boolean passesHealthCheck() {
+      return readiness.getAsBoolean();
+    }
+
+    @Override
     public void awaitReady() throws IOException, InterruptedException {
       finishTask();
       boolean restarted = stopped;

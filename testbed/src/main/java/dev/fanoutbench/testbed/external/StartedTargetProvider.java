@@ -131,6 +131,11 @@ public final class StartedTargetProvider extends TargetNodeProvider {
     }
 
     @Override
+    public boolean passesHealthCheck() {
+      return readiness.getAsBoolean();
+    }
+
+    @Override
     public void awaitReady() throws SetupException, InterruptedException {
       Optional<String> failure = process().awaitStart(target.readyTimeout(), readiness);
       if (failure.isPresent()) {

@@ -91,7 +91,7 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
     private volatile NodeSettings settings = initialSettings;
 
     BuiltInController(int number) throws IOException {
-      super("TERM", STOP_TIMEOUT);
+      super("TERM", STOP_TIMEOUT.plus(initialSettings.drain()));
       port = FreePorts.next();
       address = network.addressOf(number, FreePorts.address(port));
       redisUrl = network.redisUrlOfNode(number);
@@ -110,6 +110,11 @@ public final class BuiltInNodeProvider implements RoomNodeProvider {
     @Override
     protected boolean isCleanExit(int exitCode) {
       return exitCode == 0;
+    }
+
+    @Override
+    public boolean passesHealthCheck() {
+      return FreePorts.accepts(port);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.fanoutbench.testbed.fleet;
 
+import java.util.Optional;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,10 +10,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** The nodes of one run. Thread-safe. */
 public final class Fleet {
   private final NodeProvider provider;
+  private final Optional<HealthChecker> health;
   private final List<FleetNode> nodes = new CopyOnWriteArrayList<>();
 
   public Fleet(NodeProvider provider) {
+    this(provider, Optional.empty());
+  }
+
+  /** Without {@code health}, clients know at once which nodes are up. */
+  public Fleet(NodeProvider provider, Optional<HealthChecker> health) {
     this.provider = provider;
+    this.health = health;
   }
 
   /** Starts more nodes in parallel, and returns them once they are ready. */
@@ -22,6 +31,7 @@ public final class Fleet {
     }
     for (FleetNode node : added) {
       node.awaitReady();
+      health.ifPresent(node::watchWith);
     }
     nodes.addAll(added);
     return added;
@@ -39,7 +49,7 @@ public final class Fleet {
 
   /** Returns the endpoints that clients may connect to. */
   public List<NodeEndpoint> live() {
-    List<FleetNode> up = nodes.stream().filter(FleetNode::isUp).toList();
+    List<FleetNode> up = nodes.stream().filter(FleetNode::isOffered).toList();
     return (up.isEmpty() && !provider.detectsOutages() ? nodes : up)
         .stream().map(FleetNode::endpoint).toList();
   }

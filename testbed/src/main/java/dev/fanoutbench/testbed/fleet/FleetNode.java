@@ -1,5 +1,7 @@
 package dev.fanoutbench.testbed.fleet;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.api.Strategy;
@@ -21,6 +23,7 @@ public final class FleetNode {
   private volatile String name;
   private volatile boolean up;
   private volatile boolean retired;
+  private volatile HealthChecker.@Nullable NodeHealth health;
   private final AtomicReference<RestartTimes> slowest = new AtomicReference<>(RestartTimes.ZERO);
   private volatile long stepBeganNanos = System.nanoTime();
   private volatile boolean stopsGracefully;
@@ -46,6 +49,16 @@ public final class FleetNode {
     return up && controller.isAlive();
   }
 
+  /** Whether new connections may go to the node. */
+  boolean isOffered() {
+    HealthChecker.NodeHealth checked = health;
+    return checked == null ? isUp() : checked.isOffered();
+  }
+
+  void watchWith(HealthChecker checker) {
+    health = checker.watch(number, controller::passesHealthCheck);
+  }
+
   /** Locks the node against other faults, and returns an action that releases the lock. */
   public Runnable lock(Duration timeout) throws SetupException, InterruptedException {
     if (!faultLock.tryAcquire(timeout.toNanos(), NANOSECONDS)) {
@@ -61,6 +74,7 @@ public final class FleetNode {
     stopsGracefully = graceful;
     stepBeganNanos = System.nanoTime();
     if (graceful) {
+      Optional.ofNullable(health).ifPresent(HealthChecker.NodeHealth::drain);
       controller.stop();
     } else {
       controller.kill();
@@ -105,6 +119,10 @@ public final class FleetNode {
   /** Waits until the node is ready, and from then on offers it to clients. */
   public void awaitReady() throws IOException, InterruptedException {
     controller.awaitReady();
+    HealthChecker.NodeHealth checked = health;
+    if (checked != null) {
+      checked.awaitOffered();
+    }
     slowest.accumulateAndGet(RestartTimes.ofStart(stepTime()), RestartTimes::max);
     up = true;
   }

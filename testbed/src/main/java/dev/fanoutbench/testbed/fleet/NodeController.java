@@ -16,6 +16,11 @@ public interface NodeController {
 
   boolean isAlive();
 
+  /** Checks the node as a load balancer would. Thread-safe. */
+  default boolean passesHealthCheck() {
+    return isAlive();
+  }
+
   /** Starts an abrupt shutdown. */
   void kill() throws IOException, InterruptedException;
 

@@ -123,8 +123,9 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
           }
         };
     URI room = URI.create("ws://127.0.0.1:" + port + "/rooms/" + target);
-    var unused = HttpClient.newHttpClient().newWebSocketBuilder().buildAsync(room, listener);
+    var socket = HttpClient.newHttpClient().newWebSocketBuilder().buildAsync(room, listener);
     Threads.await(received, WARM_UP_TIMEOUT);
+    var unused = socket.thenAccept(WebSocket::abort);
   }
 
   private Optional<Path> archive(NodeSettings settings) {

@@ -25,7 +25,9 @@ public record NodeSettings(
     Duration block,
     Duration claimIdle,
     long clientBufferBytes,
-    int heapMegabytes) {
+    int heapMegabytes,
+    int replicas,
+    Duration drain) {
   private static final Duration POLL = Duration.ofSeconds(1);
 
   public NodeSettings withStrategy(Strategy other) {
@@ -40,7 +42,9 @@ public record NodeSettings(
         block,
         claimIdle,
         clientBufferBytes,
-        heapMegabytes);
+        heapMegabytes,
+        replicas,
+        drain);
   }
 
   /** Returns how long a node may delay a room's message and still deliver it. */
@@ -57,11 +61,16 @@ public record NodeSettings(
         Backplane.of(redisUrl, strategy)
             .withDriver(driver)
             .withRetention(retention)
-            .withRetry(retry);
+            .withRetry(retry).withReplicas(replicas);
     for (Route route : routes) {
       backplane = backplane.withRoute(route);
     }
     return backplane;
+  }
+
+  public boolean needsReplicas() {
+    return strategy.needsReplicas()
+        || routes.stream().anyMatch(route -> route.strategy().needsReplicas());
   }
 
   List<String> flags() {
@@ -76,6 +85,13 @@ public record NodeSettings(
                 "--block=" + Units.format(block),
                 "--claim-idle=" + Units.format(claimIdle),
                 "--client-buffer=" + clientBufferBytes));
+    // These two are left out where they can be, since a gate also starts builds that lack them.
+    if (needsReplicas()) {
+      flags.add("--replicas=" + replicas);
+    }
+    if (!drain.isZero()) {
+      flags.add("--drain=" + Units.format(drain));
+    }
     routes.forEach(route -> flags.add("--route=" + route));
     if (retention instanceof Retention.ByLength length) {
       flags.add("--maxlen=" + length.entries());

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
  * @param tuning extra flags for the worker command, which affect no other setting
  * @param maxlen the length that streams are trimmed to; 0 for no trimming
  * @param commitGap the producer's pause after each commit
+ * @param replicas how many replicas must have a job before it counts as sent
  */
 public record JobSettings(
     String queue,
@@ -30,7 +31,8 @@ public record JobSettings(
     int heapMegabytes,
     ProducerMode mode,
     int maxlen,
-    Duration commitGap) {
+    Duration commitGap,
+    int replicas) {
   static final String GROUP = "workers";
 
   /** Returns the stream keys of the partitions; empty for Pub/Sub. */

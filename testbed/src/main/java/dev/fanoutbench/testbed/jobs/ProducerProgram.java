@@ -53,7 +53,8 @@ public final class ProducerProgram {
         JobQueue.of(requireNonNull(System.getenv("REDIS_URL")), args.next())
             .withDriver(EnumNames.parse(Driver.class, args.next()))
             .withTransport(EnumNames.parse(Transport.class, args.next()))
-            .withPartitions(Integer.parseInt(args.next()));
+            .withPartitions(Integer.parseInt(args.next()))
+.withReplicas(Integer.parseInt(args.next()));
     int maxlen = Integer.parseInt(args.next());
     mode = ProducerMode.valueOf(args.next());
     commitGap = Duration.parse(args.next());
@@ -76,6 +77,7 @@ public final class ProducerProgram {
             settings.driver(),
             settings.transport(),
             settings.partitions(),
+            settings.replicas(),
             settings.maxlen(),
             settings.mode(),
             settings.commitGap(),

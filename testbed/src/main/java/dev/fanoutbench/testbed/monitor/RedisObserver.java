@@ -1,5 +1,7 @@
 package dev.fanoutbench.testbed.monitor;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import dev.fanoutbench.infra.redis.RedisAdmin;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.RedisClient;
@@ -61,6 +63,11 @@ public final class RedisObserver implements AutoCloseable {
 
   public boolean isCluster() {
     return "1".equals(info().get("cluster_enabled"));
+  }
+
+  public synchronized boolean hasReplicas(int count) {
+    Command ping = Command.of("PING").withConfirmation(Confirmation.ofWrites(count));
+    return redis.masters().stream().allMatch(master -> session.callOn(master, ping).succeeded());
   }
 
   /** Waits for Redis to answer for a key, then runs the reader. Throws {@link RedisFailure}. */

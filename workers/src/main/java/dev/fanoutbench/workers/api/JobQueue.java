@@ -1,5 +1,7 @@
 package dev.fanoutbench.workers.api;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.redis.HashTag;
 import dev.fanoutbench.redis.RedisClient;
@@ -20,9 +22,10 @@ public final class JobQueue {
   private final Driver driver;
   private final Transport transport;
   private final List<String> streams;
+  private final int replicas;
 
   private JobQueue(
-      String redisUrl, String name, Driver driver, Transport transport, int partitions) {
+      String redisUrl, String name, Driver driver, Transport transport, int partitions, int replicas) {
     if (name.isEmpty() || (name.contains("}") && HashTag.of(name).isEmpty())) {
       throw new IllegalArgumentException(
           "a queue's name must not be empty, and may have braces only as a hash tag");
@@ -30,6 +33,13 @@ public final class JobQueue {
     if (partitions < 1 || partitions > MAX_PARTITIONS) {
       throw new IllegalArgumentException("partitions must be from 1 to " + MAX_PARTITIONS);
     }
+    if (replicas < 0 || replicas > Confirmation.MAX_REPLICAS) {
+      throw new IllegalArgumentException("replicas must be from 0 to " + Confirmation.MAX_REPLICAS);
+    }
+    if (replicas > 0 && transport == Transport.PUBSUB) {
+      throw new IllegalArgumentException("Pub/Sub stores no job, so no replica can confirm one");
+    }
+    this.replicas = replicas;
     this.redisUrl = redisUrl;
     this.name = name;
     this.driver = driver;
@@ -41,15 +51,15 @@ public final class JobQueue {
    * Returns the queue in the named stream, using Lettuce. The URL may name Sentinel or a Cluster.
    */
   public static JobQueue of(String redisUrl, String name) {
-    return new JobQueue(redisUrl, name, Driver.LETTUCE, Transport.STREAM, 1);
+    return new JobQueue(redisUrl, name, Driver.LETTUCE, Transport.STREAM, 1, 0);
   }
 
   public JobQueue withDriver(Driver other) {
-    return new JobQueue(redisUrl, name, other, transport, streams.size());
+    return new JobQueue(redisUrl, name, other, transport, streams.size(), replicas);
   }
 
   public JobQueue withTransport(Transport other) {
-    return new JobQueue(redisUrl, name, driver, other, streams.size());
+    return new JobQueue(redisUrl, name, driver, other, streams.size(), replicas);
   }
 
   /**
@@ -58,7 +68,16 @@ public final class JobQueue {
    * group.
    */
   public JobQueue withPartitions(int count) {
-    return new JobQueue(redisUrl, name, driver, transport, count);
+    return new JobQueue(redisUrl, name, driver, transport, count, replicas);
+  }
+
+  /**
+   * Returns a copy on which a {@link Producer}, and so a {@link Relay}, counts a job as sent only
+   * once this many replicas have it. A failover to such a replica then loses no job that was sent.
+   * The default is 0. Workers do not wait for replicas.
+   */
+  public JobQueue withReplicas(int count) {
+    return new JobQueue(redisUrl, name, driver, transport, streams.size(), count);
   }
 
   /** Returns the stream key, or the channel, of each partition. */
@@ -72,6 +91,10 @@ public final class JobQueue {
 
   String name() {
     return name;
+  }
+
+  Confirmation confirmation() {
+    return Confirmation.ofWrites(replicas);
   }
 
   Transport transport() {

@@ -48,7 +48,7 @@ public final class Producer implements AutoCloseable {
   }
 
   /**
-   * Sends a job, and returns when Redis has accepted it. After an IOException, Redis may or may not
+   * Sends a job, and returns when Redis has accepted it, and any {@link JobQueue#withReplicas replicas} have it too. After an IOException, Redis may or may not
    * have the job; sending it again under the same key is safe.
    */
   public void send(NewJob job) throws IOException {
@@ -127,6 +127,6 @@ public final class Producer implements AutoCloseable {
             StreamEntry.ENTITY,
             job.entity(),
             StreamEntry.DATA,
-            job.data());
+            job.data()).withConfirmation(queue.confirmation());
   }
 }

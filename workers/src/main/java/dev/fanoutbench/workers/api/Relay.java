@@ -132,7 +132,9 @@ public final class Relay implements AutoCloseable {
   }
 
   private static boolean mayBeTooLarge(Reply reply) {
-    return reply.failedAs(RedisFailure.Kind.UNANSWERED) || reply.isError("ERR Protocol error");
+    RedisFailure failure = reply.failure();
+    return failure != null
+        && ((failure.mayHaveRun() && !failure.lacksReplicas()) || failure.is("ERR Protocol error"));
   }
 
   private void removeSent() throws SQLException {

@@ -1,5 +1,8 @@
 package dev.fanoutbench.chaos.fault.kind;
 
+import java.util.Optional;
+import dev.fanoutbench.chaos.settings.NodeSection;
+
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.config.ValueTypes;
@@ -17,8 +20,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Kills a master whose replica may lag, and waits for the replica to take over. */
-record FailOver(Duration lag) implements Fault {
+/**
+ * Stops a master whose replicas may lag, and waits for one of them to take over.
+ *
+ * @param rejoin how long after that the old master returns as a replica; empty for never
+ */
+record FailOver(Duration lag, Optional<Duration> rejoin) implements Fault {
   /** Sentinel does not promote a replica that has been disconnected for much longer than this. */
   private static final Duration MAX_LAG = Duration.ofSeconds(4);
 
@@ -30,20 +37,29 @@ record FailOver(Duration lag) implements Fault {
           ValueTypes.duration(Duration.ZERO, MAX_LAG),
           "0s",
           "For how long the replica gets no writes before the master dies.");
+  private static final Setting<Duration> REJOIN =
+      Setting.optional(
+          "rejoin",
+          ValueTypes.duration(Duration.ZERO, Duration.ofHours(1)),
+          "The old master is a replica this long after the promotion. Default: never, or at once if replicas are waited for.");
 
   static final FaultKind KIND =
       new FaultKind(
           "fail-over",
-          "SIGKILL of the first room's master, which stays dead.",
-          List.of(LAG),
+          "A replica replaces the first room's master.",
+          List.of(LAG, REJOIN),
           FailOver::of);
 
   private static Fault of(SettingValues values) {
     if (values.get(RedisSection.TOPOLOGY) == RedisTopology.STANDALONE) {
       throw new IllegalArgumentException(
-          "needs \"topology: sentinel\" or \"topology: cluster\" under redis");
+          "needs \"topology: sentinel\" or \"topology: cluster\" under redis, or \"topology: endpoint\"");
     }
-    return new FailOver(values.get(LAG));
+    return new FailOver(
+        values.get(LAG),
+        values
+            .find(REJOIN)
+            .or(() -> Optional.of(Duration.ZERO).filter(any -> NodeSection.needsReplicas(values))));
   }
 
   @Override
@@ -58,24 +74,33 @@ record FailOver(Duration lag) implements Fault {
     context.injectWithDataRisk(
         lag.isZero() ? "fail over" : "fail over to a replica " + Units.format(lag) + " behind",
         () -> {
-          RedisServer master = context.firstMaster().orElse(null);
-          if (master == null) {
-            return;
+          Optional<RedisServer> master = context.firstMaster();
+          if (master.isPresent()) {
+            replace(master.get(), redis, context);
           }
-          String key = keyOn(master, redis);
-          RedisServer replica =
-              redis
-                  .replicaOf(master)
-                  .orElseThrow(() -> new SetupException(master.name() + " has no replica left"));
-          if (!lag.isZero()) {
-            // Wrong credentials stop replication, while Sentinel and peers still reach the replica.
-            replica.call("CONFIG", "SET", "masteruser", "nobody", "masterauth", "wrong").check();
-            replica.call("CLIENT", "KILL", "TYPE", "master").check();
-            context.hold(lag);
-          }
-          master.kill();
-          redis.awaitPromotion(replica, key);
         });
+  }
+
+  private void replace(RedisServer master, RedisDeployment redis, FaultContext context)
+      throws IOException, InterruptedException {
+    String key = keyOn(master, redis);
+    List<RedisServer> replicas = redis.replicasOf(master);
+    if (replicas.isEmpty()) {
+      throw new SetupException(
+          master.name() + " has no replica left; give the earlier fail-over a \"rejoin\"");
+    }
+    if (!lag.isZero()) {
+      replicas.forEach(replica -> replica.setReplicating(false));
+      context.hold(lag);
+    }
+    redis.stopMaster(master);
+    RedisServer promoted = redis.awaitPromotion(replicas, key);
+    replicas.forEach(replica -> replica.setReplicating(true));
+    if (rejoin.isPresent()) {
+      context.hold(rejoin.get());
+      redis.rejoin(master, promoted);
+      promoted.awaitReplicas(replicas.size());
+    }
   }
 
   /** Returns a key that this master serves, which later identifies the new master. */

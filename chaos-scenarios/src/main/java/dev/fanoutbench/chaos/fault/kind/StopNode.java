@@ -71,6 +71,9 @@ record StopNode(
       controls.add(FaultRequirements.Control.STAY_DOWN);
     }
     strategy.ifPresent(other -> controls.add(FaultRequirements.Control.STRATEGY));
+    if (strategy.filter(Strategy::needsReplicas).isPresent()) {
+      controls.add(FaultRequirements.Control.REPLICATED_STRATEGY);
+    }
     return FaultRequirements.nodes(
         controls, nodes.numbered(), restart == Restart.NEVER ? nodes.numbered() : Set.of());
   }

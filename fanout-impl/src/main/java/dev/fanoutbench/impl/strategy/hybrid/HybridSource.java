@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy.hybrid;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomListener;
@@ -52,7 +54,7 @@ public final class HybridSource implements MessageSource {
     this.redis = redis;
     this.metrics = metrics;
     this.channels = new ChannelSubscriber(redis, false);
-    this.connections = StreamConnections.open(redis, "fanout-hybrid");
+    this.connections = StreamConnections.open(redis, "fanout-hybrid", Confirmation.NONE);
     this.session = redis.session();
     this.options = options;
     this.polling =

@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.strategy.EntryFrames;
@@ -54,7 +56,7 @@ final class StreamCheck {
   CompletableFuture<Finding> start() {
     String position = streamPosition.position();
     if (position == null) {
-      return info()
+      return info(connections.pages().confirmation())
           .thenApply(reply -> StreamInfo.of(reply).map(this::startAt).orElse(Finding.EMPTY));
     }
     boolean moved = !position.equals(lastPosition);
@@ -70,14 +72,14 @@ final class StreamCheck {
     return evaluate(Optional.of(info), lastPosition);
   }
 
-  private CompletableFuture<Reply> info() {
+  private CompletableFuture<Reply> info(Confirmation confirmation) {
     return connections
         .checks()
-        .submit(StreamInfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES));
+        .submit(StreamInfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES).withConfirmation(confirmation));
   }
 
   private CompletableFuture<Finding> byInfo(String position) {
-    return info()
+    return info(Confirmation.NONE)
         .thenCompose(
             reply ->
                 reply.isTooLarge()

@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
@@ -23,10 +25,10 @@ public record StreamConnections(
     implements AutoCloseable {
   static final int CHECKS_PER_ROUND_TRIP = 64;
 
-  public static StreamConnections open(RedisClient redis, String name) {
+  public static StreamConnections open(RedisClient redis, String name, Confirmation confirmation) {
     return new StreamConnections(
-        new QueryRunner(redis, name + "-pages"),
-        new QueryRunner(redis, name + "-replays"),
+        new QueryRunner(redis, name + "-pages", confirmation),
+        new QueryRunner(redis, name + "-replays", confirmation),
         CommandPipeline.forPages(redis, name + "-checks", CHECKS_PER_ROUND_TRIP),
         new KeyTracker(redis));
   }

@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.strategy.BoundedRead;
@@ -28,8 +30,11 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   /** The rooms that last had entries. Their checks share the read's round trip. */
   private final Set<StreamReadState> busy = new HashSet<>();
 
-  StreamRead(int maxCount) {
+  private final Confirmation confirmation;
+
+  StreamRead(int maxCount, Confirmation confirmation) {
     super(maxCount);
+    this.confirmation = confirmation;
   }
 
   @Override
@@ -38,7 +43,7 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     List<List<StreamReadState>> ahead =
         select(slots, state -> busy.contains(state) && !state.position.isAtLargeEntry());
     List<Command> commands = new ArrayList<>();
-    slots.forEach(states -> commands.add(read(states, count, block)));
+    slots.forEach(states -> commands.add(read(states, count, block).withConfirmation(confirmation)));
     ahead.forEach(states -> commands.add(check(states)));
     List<Reply> replies = session.exchange(commands, block);
 

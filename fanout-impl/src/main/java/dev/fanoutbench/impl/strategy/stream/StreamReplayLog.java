@@ -1,5 +1,8 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.redis.stream.IdBeforeQuery;
+import java.util.function.Supplier;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.core.ReplayLog;
@@ -24,8 +27,20 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
   private static final PageQuery.Size PAGE_SIZE =
       new PageQuery.Size(512, PAGE_BYTES, HeapLimits.MAX_MESSAGE_BYTES);
 
+  /** How far before a lost cursor {@link #near} starts, for a new master whose clock is behind. */
+  private static final long CLOCK_MARGIN_MILLIS = 500;
+
   @Override
   public CompletableFuture<Page> after(String cursor) {
+    return read(cursor, () -> fromOldest(info -> info.gapReasonFor(cursor)));
+  }
+
+  @Override
+  public CompletableFuture<Page> near(String cursor) {
+    return read(cursor, () -> fromShortlyBefore(cursor));
+  }
+
+  private CompletableFuture<Page> read(String cursor, Supplier<CompletableFuture<Page>> ifGone) {
     if (!EntryId.isValid(cursor)) {
       return fromOldest(info -> GapReason.BAD_CURSOR);
     }
@@ -34,7 +49,7 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
         .thenCompose(
             page -> {
               if (page.continuity() == PageContinuity.CURSOR_GONE) {
-                return fromOldest(info -> info.gapReasonFor(cursor));
+                return ifGone.get();
               }
               List<OutboundFrame> frames = new ArrayList<>(EntryFrames.frames(page.entries()));
               if (page.continuity() == PageContinuity.UNCERTAIN && !frames.isEmpty()) {
@@ -47,6 +62,19 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
   @Override
   public boolean isAfter(String id, String other) {
     return EntryId.isAfter(id, other);
+  }
+
+  private CompletableFuture<Page> fromShortlyBefore(String cursor) {
+    long millis = EntryId.millis(cursor);
+    boolean isEarly = Long.compareUnsigned(millis, CLOCK_MARGIN_MILLIS) < 0;
+    return replays
+        .submit(new IdBeforeQuery(key, isEarly ? 0 : millis - CLOCK_MARGIN_MILLIS))
+        .thenCompose(
+            older ->
+                older
+                    .map(id -> List.of(OutboundFrame.gap(GapReason.RESET), OutboundFrame.skipped(id)))
+                    .map(frames -> completedFuture(new Page(frames, false)))
+                    .orElseGet(() -> fromOldest(info -> info.gapReasonFor(cursor))));
   }
 
   private CompletableFuture<Page> fromOldest(Function<StreamInfo, GapReason> reason) {

@@ -1,5 +1,7 @@
 package dev.fanoutbench.impl.strategy.stream;
 
+import dev.fanoutbench.redis.Confirmation;
+
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomListener;
@@ -11,7 +13,10 @@ import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.concurrent.CompletableFuture;
 
-/** The source of {@code streams}: XREAD from the node's position, XRANGE for a resuming client. */
+/**
+ * The source of {@code streams} and {@code streams-replicated}: XREAD from the node's position, and
+ * XRANGE for a resuming client. Whatever gives a client an entry or a cursor is first confirmed.
+ */
 public final class StreamSource implements MessageSource {
   private final NodeMetrics metrics;
   private final CommandPipeline pipeline;
@@ -20,14 +25,14 @@ public final class StreamSource implements MessageSource {
   private final ReaderPool<StreamReadState> readers;
   private final RoomOpener opener;
 
-  public StreamSource(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
+  public StreamSource(RedisClient redis, ReadOptions options, Confirmation confirmation, NodeMetrics metrics) {
     this.metrics = metrics;
     this.pipeline = new CommandPipeline(redis, "fanout-stream-maintenance");
     this.options = options;
-    this.connections = StreamConnections.open(redis, "fanout-stream");
+    this.connections = StreamConnections.open(redis, "fanout-stream", confirmation);
     this.opener = new RoomOpener(redis);
     this.readers =
-        new ReaderPool<>(redis, pipeline, options.block(), () -> new StreamRead(options.count()));
+        new ReaderPool<>(redis, pipeline, options.block(), () -> new StreamRead(options.count(), confirmation));
   }
 
   @Override
