@@ -46,7 +46,8 @@ final class ScenarioFlags {
       names = "--strategy",
       order = 1,
       paramLabel = "S,...",
-      description = "pubsub, pubsub-sharded, streams, streams-group, streams-shared-group, hybrid, streams-replicated.")
+      description =
+          "pubsub, pubsub-sharded, streams, streams-group, streams-shared-group, hybrid, streams-replicated.")
   void strategy(String text) {
     overrides.put(TopLevelSection.STRATEGY, text);
   }

@@ -34,8 +34,7 @@ class StreamCommandsIT {
     workspace = new ProcessWorkspace();
     redis =
         RedisSource.find(workspace, System.err::println)
-            .start(
-                new DeploymentSpec(RedisTopology.STANDALONE, Map.of()), workspace, folder);
+            .start(new DeploymentSpec(RedisTopology.STANDALONE, Map.of()), workspace, folder);
     call("XADD", "orders", "1-1", "data", "é\u001b[2J\n");
     call("XADD", "orders", "2-1", "data", "poison");
   }

@@ -16,8 +16,7 @@ final class RedisFixture implements AutoCloseable {
   /** The system property that gives a JMH fork the path of the Redis program. */
   static final String REDIS_PROPERTY = "fanoutbench.redis";
 
-  static final DeploymentSpec STANDALONE =
-      new DeploymentSpec(RedisTopology.STANDALONE, Map.of());
+  static final DeploymentSpec STANDALONE = new DeploymentSpec(RedisTopology.STANDALONE, Map.of());
 
   final ProcessWorkspace workspace = new ProcessWorkspace();
   final RedisDeployment redis;

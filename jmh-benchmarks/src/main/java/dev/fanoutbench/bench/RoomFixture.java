@@ -1,7 +1,5 @@
 package dev.fanoutbench.bench;
 
-import dev.fanoutbench.infra.redis.ReplicationSpec;
-
 import dev.fanoutbench.impl.api.Backplane;
 import dev.fanoutbench.impl.api.Driver;
 import dev.fanoutbench.impl.api.FanoutPublisher;
@@ -11,6 +9,7 @@ import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.ReplicationSpec;
 import dev.fanoutbench.loadgen.client.ClosedLoopClients;
 import dev.fanoutbench.support.EnumNames;
 import dev.fanoutbench.testbed.fleet.BuiltInNodeProvider;
@@ -21,7 +20,6 @@ import dev.fanoutbench.testbed.payload.Marker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Redis, one node process, a publisher, and rooms of clients. Throws if a frame is lost. */

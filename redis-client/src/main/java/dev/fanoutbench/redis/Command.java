@@ -13,7 +13,8 @@ import java.util.List;
  * @param key the key by which a cluster command is routed; it need not be an argument
  * @param replyLimitBytes see {@link #withReplyLimit}; zero for no limit
  */
-public record Command(String key, List<byte[]> words, long replyLimitBytes, Confirmation confirmation) {
+public record Command(
+    String key, List<byte[]> words, long replyLimitBytes, Confirmation confirmation) {
 
   /** Builds a command. Byte arrays are sent as is, collections flattened, and the rest as text. */
   public static Command on(String key, Object... words) {

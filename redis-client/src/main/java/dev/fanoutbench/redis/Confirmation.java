@@ -3,7 +3,6 @@ package dev.fanoutbench.redis;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Asks that a command's reply be withheld until replicas hold what the command wrote or read.
  *

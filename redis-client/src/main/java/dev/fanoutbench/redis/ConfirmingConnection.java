@@ -1,13 +1,12 @@
 package dev.fanoutbench.redis;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
-
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection that carries out each command's {@link Confirmation}. One WAIT, in the same round

@@ -4,7 +4,6 @@ import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
 
-
 /**
  * Reports the masters whose replicas do not confirm. It learns that from every connection of a
  * client, and asks each master itself, so that it also knows while nothing is read or written.

@@ -1,10 +1,10 @@
 package dev.fanoutbench.redis;
 
-import java.util.Map;
-import java.time.Duration;
-import java.util.LinkedHashMap;
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** The latest failed confirmation on each master. Thread-safe. */
 final class ReplicaShortages {

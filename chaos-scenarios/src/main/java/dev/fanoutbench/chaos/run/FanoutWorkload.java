@@ -1,8 +1,5 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.settings.BalancerSection;
-import dev.fanoutbench.testbed.fleet.HealthChecker;
-
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +8,7 @@ import dev.fanoutbench.chaos.fault.IneffectiveFaultDetector;
 import dev.fanoutbench.chaos.fault.RedisKeyFinder;
 import dev.fanoutbench.chaos.fault.SystemUnderTest;
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.BalancerSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.delivery.CheckResult;
 import dev.fanoutbench.checker.history.FaultEvent;
@@ -32,6 +30,7 @@ import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.testbed.external.TargetNodes;
 import dev.fanoutbench.testbed.fleet.Fleet;
+import dev.fanoutbench.testbed.fleet.HealthChecker;
 import dev.fanoutbench.testbed.fleet.NodeProvider;
 import dev.fanoutbench.testbed.fleet.RoomNodeProvider;
 import dev.fanoutbench.testbed.monitor.StreamContentReader;

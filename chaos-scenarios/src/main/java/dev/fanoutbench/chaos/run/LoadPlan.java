@@ -1,9 +1,8 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.settings.BalancerSection;
-
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
+import dev.fanoutbench.chaos.settings.BalancerSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
@@ -50,7 +49,10 @@ record LoadPlan(
     return spec.isPresent()
         ? new ExternalTarget(spec.get(), values.get(NodeSection.MAXLEN))
         : new BuiltInTarget(
-            build, NodeSection.nodeSettings(values, roomSuffix), values.get(LoadSection.VIA), values.get(ReconnectSection.REWIND) == ReconnectSection.Rewind.NEAR);
+            build,
+            NodeSection.nodeSettings(values, roomSuffix),
+            values.get(LoadSection.VIA),
+            values.get(ReconnectSection.REWIND) == ReconnectSection.Rewind.NEAR);
   }
 
   /** Rebuilds the plan from the configuration that a shard gets from its coordinator. */
@@ -99,7 +101,9 @@ record LoadPlan(
         subscriptions,
         target.quiet(rooms),
         liveNodes,
-        values.get(BalancerSection.TLS) ? target.clientConfig().withTlsProxy() : target.clientConfig(),
+        values.get(BalancerSection.TLS)
+            ? target.clientConfig().withTlsProxy()
+            : target.clientConfig(),
         ReconnectSection.reconnect(values),
         new ShardAssignment.Slice(ShardAssignment.of(schedule, subscriptions, shards, seed), shard),
         new Marker(marker, payloadBytes()),

@@ -1,7 +1,5 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.chaos.settings.NodeSection;
-
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
@@ -9,6 +7,7 @@ import dev.fanoutbench.chaos.fault.ScheduledFault;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.Variant;
 import dev.fanoutbench.chaos.settings.LoadSection;
+import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.infra.network.NetworkHop;
@@ -44,7 +43,8 @@ public final class PreflightCheck {
       if (redis instanceof RedisSource.Image && variant.waitsForReplicas()) {
         throw new BadInputException(
             scenario.place(),
-            variant.name() + " needs a replica, which a Redis in a container lacks; give --redis a server program");
+            variant.name()
+                + " needs a replica, which a Redis in a container lacks; give --redis a server program");
       }
       if (redis instanceof RedisSource.Url url && variant.redisUse() != RedisUse.NO) {
         checkExternalRedis(variant, url, scenario.place());
@@ -122,14 +122,16 @@ public final class PreflightCheck {
       if (variant.proxiesRedis()
           && (observer.isCluster() || parsed.master() != null || parsed.access().trust() != null)) {
         throw new BadInputException(
-            place, "round-trip and faults on links to Redis need a standalone Redis without TLS, if it is given by URL");
+            place,
+            "round-trip and faults on links to Redis need a standalone Redis without TLS, if it is given by URL");
       }
       int replicas = variant.values().get(NodeSection.REPLICAS);
       if (variant.waitsForReplicas() && !observer.hasReplicas(replicas)) {
         throw new BadInputException(
             place,
             "%s needs %d %s of each master, and the Redis at %s has fewer"
-                .formatted(variant.name(), replicas, replicas == 1 ? "replica" : "replicas", parsed));
+                .formatted(
+                    variant.name(), replicas, replicas == 1 ? "replica" : "replicas", parsed));
       }
     }
   }

@@ -1,15 +1,14 @@
 package dev.fanoutbench.chaos.run;
 
-import dev.fanoutbench.infra.network.ClientEdge;
-import dev.fanoutbench.chaos.settings.BalancerSection;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.scenario.Variant;
+import dev.fanoutbench.chaos.settings.BalancerSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
+import dev.fanoutbench.infra.network.ClientEdge;
 import dev.fanoutbench.infra.network.RunNetwork;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisDeployment;
@@ -66,7 +65,10 @@ final class RunEnvironment implements AutoCloseable {
       redis =
           register(
               ofRun.start(
-                  RedisSection.deploymentSpec(values, requirements.replicas() || variant.waitsForReplicas()), workspace, logs),
+                  RedisSection.deploymentSpec(
+                      values, requirements.replicas() || variant.waitsForReplicas()),
+                  workspace,
+                  logs),
               RedisDeployment::close);
       observer =
           ofRun instanceof RedisSource.None
@@ -74,11 +76,17 @@ final class RunEnvironment implements AutoCloseable {
               : Optional.of(register(new RedisObserver(redis.url()), RedisObserver::close));
       ClientEdge edge =
           ClientEdge.of(
-              values.find(BalancerSection.IDLE_TIMEOUT), values.get(BalancerSection.TLS), workspace);
+              values.find(BalancerSection.IDLE_TIMEOUT),
+              values.get(BalancerSection.TLS),
+              workspace);
       network =
           register(
               new RunNetwork(
-                  requirements.hops(), redis.url(), redis.announced(), values.get(RedisSection.ROUND_TRIP), edge),
+                  requirements.hops(),
+                  redis.url(),
+                  redis.announced(),
+                  values.get(RedisSection.ROUND_TRIP),
+                  edge),
               RunNetwork::close);
     } catch (IOException | InterruptedException | RuntimeException e) {
       try (this) {

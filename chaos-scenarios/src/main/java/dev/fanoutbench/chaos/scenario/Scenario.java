@@ -129,9 +129,9 @@ public final class Scenario {
   public Map<String, Object> json() {
     Map<String, Object> json = grid.json(kind().supported(TopLevelSection.SETTINGS));
     for (SettingsSection section : SettingsSection.nested()) {
-      List<Setting<?>> settings = kind().supported(section.settings());
-      if (!settings.isEmpty()) {
-        json.put(section.name(), grid.json(settings));
+      Map<String, Object> values = grid.json(kind().supported(section.settings()));
+      if (!values.isEmpty()) {
+        json.put(section.name(), values);
       }
     }
     json.put("faults", faults.stream().map(FaultEntry::json).toList());

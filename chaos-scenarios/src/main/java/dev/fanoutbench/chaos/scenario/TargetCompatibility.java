@@ -1,8 +1,5 @@
 package dev.fanoutbench.chaos.scenario;
 
-import dev.fanoutbench.infra.template.Template;
-import dev.fanoutbench.chaos.settings.BalancerSection;
-
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.ParameterGrid;
 import dev.fanoutbench.chaos.config.Setting;
@@ -10,6 +7,7 @@ import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.fault.FaultRequirements.Control;
 import dev.fanoutbench.chaos.fault.ScheduledFault;
+import dev.fanoutbench.chaos.settings.BalancerSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.ReconnectSection;
@@ -17,6 +15,7 @@ import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.checker.plan.Population;
 import dev.fanoutbench.infra.network.NetworkHop;
+import dev.fanoutbench.infra.template.Template;
 import dev.fanoutbench.loadgen.protocol.ClientProgram;
 import dev.fanoutbench.loadgen.protocol.TokenSource;
 import dev.fanoutbench.loadgen.target.TargetSpec;
@@ -62,7 +61,12 @@ record TargetCompatibility(TargetSpec target) {
   List<String> warnings(ParameterGrid grid, List<ScheduledFault> faults) {
     List<String> warnings = new ArrayList<>();
     for (Setting<?> setting :
-        List.of(NodeSection.MAXLEN, NodeSection.MAX_AGE, NodeSection.DRAIN, LoadSection.VIA, LoadSection.RETRY)) {
+        List.of(
+            NodeSection.MAXLEN,
+            NodeSection.MAX_AGE,
+            NodeSection.DRAIN,
+            LoadSection.VIA,
+            LoadSection.RETRY)) {
       if (grid.given().containsKey(setting) && ignoredSettings().contains(setting)) {
         warnings.add("the scenario's \"" + setting.name() + "\" does not reach this target");
       }

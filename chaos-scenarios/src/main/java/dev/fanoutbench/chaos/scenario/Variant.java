@@ -1,13 +1,12 @@
 package dev.fanoutbench.chaos.scenario;
 
-import dev.fanoutbench.chaos.settings.BalancerSection;
-
 import dev.fanoutbench.chaos.config.BadInputException;
 import dev.fanoutbench.chaos.config.SettingValue;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.expect.Expectation;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
 import dev.fanoutbench.chaos.fault.ScheduledFault;
+import dev.fanoutbench.chaos.settings.BalancerSection;
 import dev.fanoutbench.chaos.settings.JobsSection;
 import dev.fanoutbench.chaos.settings.LoadSection;
 import dev.fanoutbench.chaos.settings.NodeSection;
@@ -15,7 +14,6 @@ import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.chaos.settings.TopLevelSection;
 import dev.fanoutbench.chaos.settings.WorkloadKind;
 import dev.fanoutbench.infra.network.NetworkHop;
-import dev.fanoutbench.infra.redis.RedisTopology;
 import dev.fanoutbench.loadgen.target.RedisUse;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.support.Units;

@@ -1,13 +1,12 @@
 package dev.fanoutbench.chaos.settings;
 
+import dev.fanoutbench.chaos.config.Setting;
+import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.testbed.fleet.HealthChecker;
-import java.util.Optional;
-import dev.fanoutbench.chaos.config.SettingValues;
-import java.util.List;
 import java.time.Duration;
-import dev.fanoutbench.chaos.config.Setting;
-
+import java.util.List;
+import java.util.Optional;
 
 /** The {@code balancer:} section: a load balancer between the clients and the nodes. */
 public final class BalancerSection {
@@ -53,7 +52,8 @@ public final class BalancerSection {
         .find(HEALTH_CHECK)
         .map(
             interval ->
-                new HealthChecker.Settings(interval, values.get(FAILED_CHECKS), values.find(DRAINING)));
+                new HealthChecker.Settings(
+                    interval, values.get(FAILED_CHECKS), values.find(DRAINING)));
   }
 
   public static void check(SettingValues values) {

@@ -162,7 +162,8 @@ public final class JobsSection {
 
   public static void check(SettingValues values) {
     if (values.has(NodeSection.REPLICAS) && transport(values) == Transport.PUBSUB) {
-      throw values.error("Pub/Sub stores no job, so no replica can confirm one", NodeSection.REPLICAS);
+      throw values.error(
+          "Pub/Sub stores no job, so no replica can confirm one", NodeSection.REPLICAS);
     }
     long jobs = traffic(values).messages();
     if (jobs > MAX_JOBS) {

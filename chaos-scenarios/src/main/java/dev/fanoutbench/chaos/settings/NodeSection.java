@@ -69,7 +69,18 @@ public final class NodeSection {
 
   public static final SettingsSection SECTION =
       new SettingsSection(
-          "node", List.of(COUNT, BLOCK, CLAIM_IDLE, MAXLEN, MAX_AGE, ROUTES, CLIENT_BUFFER, HEAP, REPLICAS, DRAIN));
+          "node",
+          List.of(
+              COUNT,
+              BLOCK,
+              CLAIM_IDLE,
+              MAXLEN,
+              MAX_AGE,
+              ROUTES,
+              CLIENT_BUFFER,
+              HEAP,
+              REPLICAS,
+              DRAIN));
 
   private NodeSection() {}
 
@@ -90,7 +101,9 @@ public final class NodeSection {
         values.get(BLOCK),
         values.get(CLAIM_IDLE),
         values.get(CLIENT_BUFFER),
-        (int) (values.get(HEAP) >> 20), values.get(REPLICAS), values.get(DRAIN));
+        (int) (values.get(HEAP) >> 20),
+        values.get(REPLICAS),
+        values.get(DRAIN));
   }
 
   /** Whether nodes or a producer of jobs wait for replicas from the start. */

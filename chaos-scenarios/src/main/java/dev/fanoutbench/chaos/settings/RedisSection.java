@@ -1,13 +1,12 @@
 package dev.fanoutbench.chaos.settings;
 
-import dev.fanoutbench.infra.redis.RedisDeployment;
-import dev.fanoutbench.infra.redis.ReplicationSpec;
-
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.infra.redis.DeploymentSpec;
+import dev.fanoutbench.infra.redis.RedisDeployment;
 import dev.fanoutbench.infra.redis.RedisTopology;
+import dev.fanoutbench.infra.redis.ReplicationSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -82,11 +81,26 @@ public final class RedisSection {
 
   /** The settings that reconfigure the server, and so cannot apply to a Redis given by URL. */
   public static final List<Setting<?>> SERVER_SETTINGS =
-      List.of(PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, REPLICA_ROUND_TRIP, FAILOVER_TIME, OLD_CONNECTIONS);
+      List.of(
+          PERSISTENCE,
+          MAXMEMORY,
+          PUBSUB_BUFFER,
+          REPLICA_ROUND_TRIP,
+          FAILOVER_TIME,
+          OLD_CONNECTIONS);
 
   public static final SettingsSection SECTION =
       new SettingsSection(
-          "redis", List.of(TOPOLOGY, PERSISTENCE, MAXMEMORY, PUBSUB_BUFFER, ROUND_TRIP, REPLICA_ROUND_TRIP, FAILOVER_TIME, OLD_CONNECTIONS));
+          "redis",
+          List.of(
+              TOPOLOGY,
+              PERSISTENCE,
+              MAXMEMORY,
+              PUBSUB_BUFFER,
+              ROUND_TRIP,
+              REPLICA_ROUND_TRIP,
+              FAILOVER_TIME,
+              OLD_CONNECTIONS));
 
   private RedisSection() {}
 
@@ -104,7 +118,8 @@ public final class RedisSection {
     if (values.has(OLD_CONNECTIONS)
         && values.get(OLD_CONNECTIONS) == OldConnections.STAY
         && topology != RedisTopology.ENDPOINT) {
-      throw values.error("old connections can stay only with \"topology: endpoint\"", OLD_CONNECTIONS);
+      throw values.error(
+          "old connections can stay only with \"topology: endpoint\"", OLD_CONNECTIONS);
     }
   }
 

@@ -86,7 +86,8 @@ final class ClientParser {
         templates.needsTls() ? Optional.of(tls(fields, folder)) : Optional.empty(),
         tokens
             .map(source -> TokenParser.masking(source, templates.secrets()))
-            .orElse(templates.secrets()), /* behindTlsProxy= */ false);
+            .orElse(templates.secrets()),
+        /* behindTlsProxy= */ false);
   }
 
   private static SSLContext tls(MappingFields fields, Path folder) {

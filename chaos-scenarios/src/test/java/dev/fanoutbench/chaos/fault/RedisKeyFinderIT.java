@@ -22,8 +22,7 @@ class RedisKeyFinderIT {
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.find(workspace, System.err::println)
-                .start(
-                    new DeploymentSpec(RedisTopology.CLUSTER, Map.of()), workspace, logs)) {
+                .start(new DeploymentSpec(RedisTopology.CLUSTER, Map.of()), workspace, logs)) {
       RedisKeyFinder unknown = new RedisKeyFinder(Map.of(), ROOMS);
       assertThat(unknown.firstMaster(redis)).isEmpty();
       assertThat(unknown.byRoom(redis)).isEmpty();

@@ -1,26 +1,24 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.redis.ReplicaMonitor;
-import dev.fanoutbench.impl.strategy.Trimming;
-import java.util.Optional;
-import dev.fanoutbench.redis.Confirmation;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomListener;
 import dev.fanoutbench.impl.core.RoomSubscription;
-import dev.fanoutbench.impl.strategy.PublishMethod;
 import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.RoomPublisher;
+import dev.fanoutbench.impl.strategy.Trimming;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisUrl;
+import dev.fanoutbench.redis.ReplicaMonitor;
 import dev.fanoutbench.redis.driver.RedisDriver;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -149,7 +147,9 @@ public final class Backplane {
   MessageSource source(RedisClient redis, ReadOptions options, NodeMetrics metrics) {
     Map<Strategy, MessageSource> sources = new EnumMap<>(Strategy.class);
     strategies()
-        .forEach(each -> sources.put(each, Implementations.source(each, redis, options, replicas, metrics)));
+        .forEach(
+            each ->
+                sources.put(each, Implementations.source(each, redis, options, replicas, metrics)));
     return new MessageSource() {
       @Override
       public RoomSubscription open(RoomListener room) {

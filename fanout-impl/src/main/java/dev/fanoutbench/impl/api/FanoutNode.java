@@ -1,8 +1,5 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.redis.ReplicaMonitor;
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.admin.AdminServer;
@@ -20,6 +17,7 @@ import dev.fanoutbench.impl.strategy.RoomPublisher;
 import dev.fanoutbench.impl.strategy.StreamCleanupPolicy;
 import dev.fanoutbench.impl.strategy.StreamSweeper;
 import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.ReplicaMonitor;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import dev.fanoutbench.support.Units;
@@ -36,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +45,10 @@ import org.slf4j.LoggerFactory;
  * its threads are daemons.
  */
 public final class FanoutNode implements AutoCloseable {
-  /** {@link #close()} returns within this time, plus any {@link Builder#drain drain}, whatever clients and Redis do. */
+  /**
+   * {@link #close()} returns within this time, plus any {@link Builder#drain drain}, whatever
+   * clients and Redis do.
+   */
   public static final Duration STOP_TIMEOUT = Duration.ofSeconds(8);
 
   private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);

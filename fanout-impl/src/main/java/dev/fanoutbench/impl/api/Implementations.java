@@ -1,11 +1,9 @@
 package dev.fanoutbench.impl.api;
 
-import dev.fanoutbench.redis.Confirmation;
-import dev.fanoutbench.impl.format.RoomKeys;
-
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomHub;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.socket.SocketServer;
 import dev.fanoutbench.impl.socket.javawebsocket.JavaWebSocketServer;
 import dev.fanoutbench.impl.socket.netty.NettyServer;
@@ -15,6 +13,7 @@ import dev.fanoutbench.impl.strategy.group.GroupSource;
 import dev.fanoutbench.impl.strategy.hybrid.HybridSource;
 import dev.fanoutbench.impl.strategy.pubsub.PubSubSource;
 import dev.fanoutbench.impl.strategy.stream.StreamSource;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -34,7 +33,11 @@ final class Implementations {
   }
 
   static MessageSource source(
-      Strategy strategy, RedisClient redis, ReadOptions options, int replicas, NodeMetrics metrics) {
+      Strategy strategy,
+      RedisClient redis,
+      ReadOptions options,
+      int replicas,
+      NodeMetrics metrics) {
     return switch (strategy) {
       case PUBSUB -> new PubSubSource(redis, /* sharded= */ false);
       case PUBSUB_SHARDED -> new PubSubSource(redis, /* sharded= */ true);

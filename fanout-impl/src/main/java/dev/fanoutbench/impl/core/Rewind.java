@@ -1,6 +1,5 @@
 package dev.fanoutbench.impl.core;
 
-
 /** Where delivery continues for a client whose cursor's entry is gone, if older entries remain. */
 enum Rewind {
   /** At the stream's oldest entry. */

@@ -1,16 +1,15 @@
 package dev.fanoutbench.impl.core;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-
 import dev.fanoutbench.impl.format.CloseCode;
 import dev.fanoutbench.support.Threads;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** Joins sockets to rooms, and drains and closes them at shutdown. Thread-safe. */

@@ -13,8 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients of one room that have the same {@link Key}. Each is waiting for the room to be live, catching up from the replay log, or current. All
- * current clients share the buffer of each batch.
+ * The clients of one room that have the same {@link Key}. Each is waiting for the room to be live,
+ * catching up from the replay log, or current. All current clients share the buffer of each batch.
  *
  * <p>State belongs to the loop. {@link #offer}, {@link #sent}, {@link #drained}, {@link #live} and
  * {@link #unavailable} are safe to call from any thread.
@@ -138,7 +138,8 @@ final class RoomPartition {
    * starts again at the oldest entry, so clients that rewind less get the rest by catching up.
    */
   private SharedFrames send(List<OutboundFrame> batch) {
-    int reset = rewind == Rewind.NEAR && replayLog != null ? batch.indexOf(OutboundFrame.RESET) : -1;
+    int reset =
+        rewind == Rewind.NEAR && replayLog != null ? batch.indexOf(OutboundFrame.RESET) : -1;
     List<OutboundFrame> forAll = reset < 0 ? batch : batch.subList(0, reset);
     String lastForAll = OutboundFrame.lastId(forAll, recent.position());
     SharedFrames shared = broadcast(forAll);

@@ -40,6 +40,16 @@ public final class RoomKeys {
     return "ws:open:{" + room(room) + "}" + (tier == 0 ? "" : ":" + tier);
   }
 
+  /** Returns the key that exists if trimming removed one entry, and the other directly followed. */
+  public static String trimRecord(String room, String removedId, String nextId) {
+    return trimRecordPrefix(room) + removedId + ":" + nextId;
+  }
+
+  /** Returns what precedes the IDs in {@link #trimRecord}. Its hash tag gives the room's slot. */
+  public static String trimRecordPrefix(String room) {
+    return "ws:trimmed:{" + room(room) + "}:";
+  }
+
   /** Returns the channel on which {@code hybrid} announces a room's new entries. */
   public static String notifications(String room) {
     return "ws:notify:" + room;

@@ -4,7 +4,6 @@ import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a strategy writes one message to Redis. */
@@ -46,13 +45,13 @@ public enum PublishMethod {
   }
 
   /** Builds the publish command. With a {@code publishId}, the command is idempotent. */
-  Command command(
-      String room, byte[] text, List<Object> trim, @Nullable String publishId) {
+  Command command(String room, byte[] text, List<Object> trim, @Nullable String publishId) {
     String key = RoomKeys.room(room);
     List<Object> plainCommand =
         switch (this) {
           case PUBLISH, SPUBLISH -> List.of(name(), key, text);
-          case XADD, XADD_CONFIRMED, XADD_AND_NOTIFY -> List.of("XADD", key, trim, "*", RoomKeys.DATA, text);
+          case XADD, XADD_CONFIRMED, XADD_AND_NOTIFY ->
+              List.of("XADD", key, trim, "*", RoomKeys.DATA, text);
         };
     boolean notifies = this == XADD_AND_NOTIFY;
     if (!notifies && publishId == null) {

@@ -1,23 +1,20 @@
 package dev.fanoutbench.impl.strategy;
 
-import org.jspecify.annotations.Nullable;
-import dev.fanoutbench.impl.format.RoomKeys;
-import dev.fanoutbench.redis.Confirmation;
-
 import dev.fanoutbench.impl.core.MessageSink;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes to any room, with the method of the room's strategy. Thread-safe. */
 public final class RoomPublisher implements MessageSink, AutoCloseable {
@@ -86,10 +83,7 @@ public final class RoomPublisher implements MessageSink, AutoCloseable {
             ? chosen.submit(
                 command.apply(id + ":" + publishes.incrementAndGet()), () -> command.apply(null))
             : chosen.submit(command.apply(null));
-    if (method.usesStream()) {
-      trimming.afterAdd(RoomKeys.room(room), chosen);
-    }
-    return reply;
+    return method.usesStream() ? trimming.afterAdd(room, chosen, reply) : reply;
   }
 
   @Override

@@ -89,7 +89,10 @@ public record StreamInfo(Reply firstEntry, Reply lastEntry, long length, long la
   private static <T> Optional<T> read(
       RoutingSession session, QueryRunner runner, String key, Function<StreamInfo, T> use) {
     Reply reply =
-        session.call(StreamInfoQuery.command(key).withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES).withConfirmation(runner.confirmation()));
+        session.call(
+            StreamInfoQuery.command(key)
+                .withReplyLimit(ReadOptions.PLAIN_REPLY_BYTES)
+                .withConfirmation(runner.confirmation()));
     return reply.isTooLarge()
         ? QueryRunner.await(
             runner.submit(StreamInfoQuery.withFirstEntry(key)).thenApply(info -> of(info).map(use)))

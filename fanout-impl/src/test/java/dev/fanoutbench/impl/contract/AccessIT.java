@@ -80,6 +80,9 @@ class AccessIT extends NodeFixture {
   @EnumSource(Strategy.class)
   void anAclUserNeedsOnlyTheDocumentedRights(Strategy strategy) throws Exception {
     useOwnRedis(Map.of("requirepass", "not-for-the-node"));
+    if (strategy.needsReplicas()) {
+      closing(redis.startReplica());
+    }
     String rules = DocPages.block("redis.md", "ACL SETUSER").split(">\\S+", 2)[1].strip();
     String url = urlOfNewUser((Object[]) rules.split("\\s+", -1));
     Backplane backplane =

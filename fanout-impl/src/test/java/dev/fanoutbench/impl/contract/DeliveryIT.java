@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The wire format and plain delivery, on every combination. */
 @ParameterizedClass
-@MethodSource(NodeCombination.ALL)
+@MethodSource(NodeCombination.ALL_AND_REPLICATED)
 class DeliveryIT extends NodeFixture {
   @Parameter NodeCombination combination;
   private FanoutNode node;

@@ -13,11 +13,12 @@ import java.util.stream.Stream;
 /** A strategy, driver and socket layer. The constants name sets for {@code @MethodSource}. */
 public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets) {
   private static final String SOURCE = "dev.fanoutbench.impl.contract.NodeCombination#";
-  static final String ALL = SOURCE + "all";
   public static final String EACH_STRATEGY = SOURCE + "eachStrategy";
   public static final String EACH_STRATEGY_AND_DRIVER = SOURCE + "eachStrategyAndDriver";
   static final String WITH_STREAM = SOURCE + "withStream";
   static final String RESUMING = SOURCE + "resuming";
+  static final String ALL_AND_REPLICATED = SOURCE + "allAndReplicated";
+  static final String RESUMING_AND_REPLICATED = SOURCE + "resumingAndReplicated";
   static final String GROUPS = SOURCE + "groups";
 
   public static NodeCombination of(Strategy strategy) {
@@ -30,7 +31,7 @@ public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets)
       return eachStrategy();
     }
     List<NodeCombination> all = new ArrayList<>();
-    for (Strategy strategy : Strategy.values()) {
+    for (Strategy strategy : withoutReplicas().toList()) {
       for (Driver driver : Driver.values()) {
         for (Sockets sockets : Sockets.values()) {
           all.add(new NodeCombination(strategy, driver, sockets));
@@ -45,7 +46,25 @@ public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets)
    * strategies (Pub/Sub, resuming, groups) meets both drivers and both socket layers.
    */
   public static Stream<NodeCombination> eachStrategy() {
-    return Stream.of(Strategy.values()).map(NodeCombination::covering);
+    return withoutReplicas().map(NodeCombination::covering);
+  }
+
+  /** Adds {@code streams-replicated}, for tests on the shared Redis, which has a replica. */
+  static Stream<NodeCombination> allAndReplicated() {
+    return Stream.concat(all(), replicated());
+  }
+
+  static Stream<NodeCombination> resumingAndReplicated() {
+    return Stream.concat(resuming(), replicated());
+  }
+
+  private static Stream<NodeCombination> replicated() {
+    return Stream.of(Driver.values())
+        .map(driver -> new NodeCombination(Strategy.STREAMS_REPLICATED, driver, Sockets.NETTY));
+  }
+
+  private static Stream<Strategy> withoutReplicas() {
+    return Stream.of(Strategy.values()).filter(strategy -> !strategy.needsReplicas());
   }
 
   private static NodeCombination covering(Strategy strategy) {
@@ -55,7 +74,7 @@ public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets)
       case PUBSUB_SHARDED, STREAMS_GROUP ->
           new NodeCombination(strategy, Driver.JEDIS, Sockets.JAVA_WEBSOCKET);
       case STREAMS -> new NodeCombination(strategy, Driver.LETTUCE, Sockets.JAVA_WEBSOCKET);
-      case HYBRID -> new NodeCombination(strategy, Driver.JEDIS, Sockets.NETTY);
+      case HYBRID, STREAMS_REPLICATED -> new NodeCombination(strategy, Driver.JEDIS, Sockets.NETTY);
     };
   }
 
@@ -90,7 +109,9 @@ public record NodeCombination(Strategy strategy, Driver driver, Sockets sockets)
   }
 
   public boolean resumes() {
-    return strategy == Strategy.STREAMS || strategy == Strategy.HYBRID;
+    return strategy == Strategy.STREAMS
+        || strategy == Strategy.HYBRID
+        || strategy == Strategy.STREAMS_REPLICATED;
   }
 
   boolean splitsMessagesBetweenNodes() {

@@ -20,7 +20,7 @@ class ResumeIT extends NodeFixture {
   @Parameter NodeCombination combination;
 
   static Stream<NodeCombination> combinations() {
-    return NodeCombination.all().filter(NodeCombination::resumes);
+    return NodeCombination.allAndReplicated().filter(NodeCombination::resumes);
   }
 
   @Test

@@ -53,7 +53,7 @@ class RoomCommandsIT extends NodeFixture {
   }
 
   @ParameterizedTest
-  @MethodSource(NodeCombination.ALL)
+  @MethodSource(NodeCombination.ALL_AND_REPLICATED)
   void eachRoomKeepsItsOrderAndNothingFollowsLeft(NodeCombination combination) throws Exception {
     FanoutNode node = start(combination);
     TestClient single = join(node.port(), room + "a");
@@ -77,7 +77,7 @@ class RoomCommandsIT extends NodeFixture {
   }
 
   @ParameterizedTest
-  @MethodSource(NodeCombination.RESUMING)
+  @MethodSource(NodeCombination.RESUMING_AND_REPLICATED)
   void eachRoomResumesFromItsOwnCursor(NodeCombination combination) throws Exception {
     String inA = redis.add(room + "a", "a1");
     redis.add(room + "a", "a2");
@@ -93,7 +93,7 @@ class RoomCommandsIT extends NodeFixture {
   }
 
   @ParameterizedTest
-  @MethodSource(NodeCombination.RESUMING)
+  @MethodSource(NodeCombination.RESUMING_AND_REPLICATED)
   void longReplaysTakeTurnsAndLeaveRoomForLiveMessages(NodeCombination combination)
       throws Exception {
     List<String> letters = List.of("a", "b", "c", "d", "e");

@@ -1,14 +1,14 @@
 package dev.fanoutbench.infra.network;
 
-import io.netty.buffer.Unpooled;
-import java.util.regex.Pattern;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.util.regex.Matcher;
-import io.netty.channel.ChannelHandlerContext;
-import java.util.Map;
-import io.netty.buffer.ByteBuf;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Replaces the ports that Redis announces with those of their proxies, so that a client of Sentinel
@@ -55,7 +55,9 @@ final class AddressRewriter extends ChannelInboundHandlerAdapter {
     String text = context + held + piece;
     int from = context.length();
     int to = text.length();
-    while (to > from && text.length() - to < PORT_DIGITS && Character.isDigit(text.charAt(to - 1))) {
+    while (to > from
+        && text.length() - to < PORT_DIGITS
+        && Character.isDigit(text.charAt(to - 1))) {
       to--;
     }
     StringBuilder result = new StringBuilder(text);

@@ -1,26 +1,26 @@
 package dev.fanoutbench.infra.network;
 
-import dev.fanoutbench.infra.process.ProcessWorkspace;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.ArrayList;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.fanoutbench.infra.SetupException;
-import java.util.Optional;
 import dev.fanoutbench.infra.process.ChildProcess;
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
+import dev.fanoutbench.infra.process.ProcessWorkspace;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
-import java.util.List;
-import java.security.KeyStore;
-import java.util.Map;
-import java.security.GeneralSecurityException;
-
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.handler.timeout.IdleStateEvent;
+import io.netty.handler.timeout.IdleStateHandler;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.KeyManagerFactory;
 
 /** What a load balancer does to clients' connections: it ends their TLS, and closes idle ones. */
@@ -43,8 +43,8 @@ public final class ClientEdge implements ProxyHandlers {
   }
 
   /** With {@code tls}, creates a self-signed certificate in the workspace. */
-  public static ClientEdge of(Optional<Duration> idleTimeout, boolean tls, ProcessWorkspace workspace)
-      throws IOException {
+  public static ClientEdge of(
+      Optional<Duration> idleTimeout, boolean tls, ProcessWorkspace workspace) throws IOException {
     return new ClientEdge(idleTimeout, tls ? Optional.of(selfSigned(workspace)) : Optional.empty());
   }
 

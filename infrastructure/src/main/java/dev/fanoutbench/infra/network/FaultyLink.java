@@ -1,13 +1,13 @@
 package dev.fanoutbench.infra.network;
 
-import java.util.LinkedHashMap;
-import dev.fanoutbench.redis.ServerAddress;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**

@@ -1,12 +1,11 @@
 package dev.fanoutbench.infra.network;
 
-import io.netty.channel.ChannelPipeline;
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.redis.RedisUrl;
 import dev.fanoutbench.redis.ServerAddress;
+import io.netty.channel.ChannelPipeline;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -14,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 
 /** The links of one run. A proxy is in the path only on the hops that need one. Thread-safe. */
@@ -67,7 +67,8 @@ public final class RunNetwork implements AutoCloseable {
       return nodeAddress;
     }
     ServerAddress server = new ServerAddress(nodeAddress.getHostString(), nodeAddress.getPort());
-    return FreePorts.address(open(new LinkKey(NetworkHop.CLIENT_NODE, node), List.of(server), edge).port());
+    return FreePorts.address(
+        open(new LinkKey(NetworkHop.CLIENT_NODE, node), List.of(server), edge).port());
   }
 
   /** Returns the Redis URL that bypasses every proxy. */
@@ -123,8 +124,8 @@ public final class RunNetwork implements AutoCloseable {
     };
   }
 
-  private synchronized FaultyLink open(LinkKey key, List<ServerAddress> servers, ProxyHandlers handlers)
-      throws IOException {
+  private synchronized FaultyLink open(
+      LinkKey key, List<ServerAddress> servers, ProxyHandlers handlers) throws IOException {
     FaultyLink link = new FaultyLink(servers, handlers);
     links.put(key, link);
     return link;

@@ -1,11 +1,10 @@
 package dev.fanoutbench.infra.network;
 
-import dev.fanoutbench.redis.ServerAddress;
-
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.FreePorts;
+import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.support.netty.NettyTransport;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -20,7 +19,6 @@ import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -1,12 +1,11 @@
 package dev.fanoutbench.infra.redis;
 
 import dev.fanoutbench.infra.network.TcpProxy;
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Collections;
-import dev.fanoutbench.redis.ServerAddress;
-
 
 /**
  * A master and its replicas behind one address, which a failover moves to the most advanced
@@ -64,11 +63,13 @@ public final class EndpointDeployment implements RedisDeployment {
   @Override
   public RedisServer awaitPromotion(List<RedisServer> replicas, String key)
       throws InterruptedException {
-    Thread.sleep(replication.failoverTime().orElse(ReplicationSpec.DEFAULT_FAILOVER_TIME).toMillis());
+    Thread.sleep(
+        replication.failoverTime().orElse(ReplicationSpec.DEFAULT_FAILOVER_TIME).toMillis());
     RedisServer old = master;
     RedisServer promoted =
         Collections.max(
-            replicas, Comparator.comparingLong(each -> Long.parseLong(each.info("slave_repl_offset"))));
+            replicas,
+            Comparator.comparingLong(each -> Long.parseLong(each.info("slave_repl_offset"))));
     promoted.call("REPLICAOF", "NO", "ONE").check();
     master = promoted;
     address.redirect(promoted.address().port());

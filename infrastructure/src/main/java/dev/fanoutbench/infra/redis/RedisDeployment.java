@@ -1,10 +1,9 @@
 package dev.fanoutbench.infra.redis;
 
-import java.io.IOException;
-import dev.fanoutbench.redis.ServerAddress;
-
 import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.infra.SetupException;
+import dev.fanoutbench.redis.ServerAddress;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,9 @@
 package dev.fanoutbench.infra.redis;
 
-import java.time.Duration;
-import dev.fanoutbench.infra.Polling;
-import dev.fanoutbench.infra.SetupException;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.infra.process.FreePorts;
@@ -16,6 +14,7 @@ import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

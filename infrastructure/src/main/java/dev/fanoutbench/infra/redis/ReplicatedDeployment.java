@@ -1,12 +1,11 @@
 package dev.fanoutbench.infra.redis;
 
+import dev.fanoutbench.infra.network.FaultyLink;
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.util.ArrayList;
-import dev.fanoutbench.infra.network.FaultyLink;
-import java.util.Optional;
 import java.util.List;
-import dev.fanoutbench.redis.ServerAddress;
-
+import java.util.Optional;
 
 /** A master with replicas that never take over. */
 public record ReplicatedDeployment(List<RedisServer> servers, Optional<FaultyLink> replicaLink)

@@ -3,7 +3,6 @@ package dev.fanoutbench.infra.redis;
 import java.time.Duration;
 import java.util.Optional;
 
-
 /**
  * The replicas of a Redis, and how it fails over to them.
  *
@@ -13,7 +12,10 @@ import java.util.Optional;
  * @param keepsOldConnections whether an endpoint's old master is demoted, and not killed
  */
 public record ReplicationSpec(
-    int replicas, Duration roundTrip, Optional<Duration> failoverTime, boolean keepsOldConnections) {
+    int replicas,
+    Duration roundTrip,
+    Optional<Duration> failoverTime,
+    boolean keepsOldConnections) {
   public static final ReplicationSpec NONE = of(0);
 
   /** The failover time of Sentinel and of an endpoint, unless one is given. */

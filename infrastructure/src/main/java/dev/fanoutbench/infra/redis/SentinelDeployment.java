@@ -1,14 +1,12 @@
 package dev.fanoutbench.infra.redis;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import dev.fanoutbench.redis.ServerAddress;
-
 import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
 /** A master, its replicas, and one sentinel that fails over once the master is down. */
 public record SentinelDeployment(List<RedisServer> data, RedisServer sentinel)
@@ -31,12 +29,16 @@ public record SentinelDeployment(List<RedisServer> data, RedisServer sentinel)
     Duration downAfter = replication.failoverTime().orElse(ReplicationSpec.DEFAULT_FAILOVER_TIME);
     List<String> config =
         List.of(
-            "sentinel monitor %s %s %d 1".formatted(NAME, first.address().host(), first.address().port()),
+            "sentinel monitor %s %s %d 1"
+                .formatted(NAME, first.address().host(), first.address().port()),
             "sentinel down-after-milliseconds " + NAME + " " + downAfter.toMillis(),
             "sentinel failover-timeout " + NAME + " 3000");
     var started =
         new SentinelDeployment(
             List.copyOf(data), RedisServer.startSentinel("sentinel", spec, config));
+    // The sentinel also reconnects at this period. At its default of a second, a new master would
+    // count as down before the sentinel has connected to it, and be replaced in its turn.
+    started.sentinel.call("SENTINEL", "DEBUG", "PING-PERIOD", 100).check();
     Polling.require(TIMEOUT, "the sentinel to see the replicas", started::canFailOver);
     return started;
   }
@@ -63,7 +65,10 @@ public record SentinelDeployment(List<RedisServer> data, RedisServer sentinel)
 
   public RedisServer master() {
     String port = sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).at(1).text();
-    return data.stream().filter(each -> each.address().port() == Integer.parseInt(port)).findFirst().orElseThrow();
+    return data.stream()
+        .filter(each -> each.address().port() == Integer.parseInt(port))
+        .findFirst()
+        .orElseThrow();
   }
 
   public RedisServer replica() {
@@ -79,6 +84,8 @@ public record SentinelDeployment(List<RedisServer> data, RedisServer sentinel)
 
   private boolean canFailOver() {
     return sentinel.call("SENTINEL", "REPLICAS", NAME).list().stream()
-        .filter(replica -> replica.field("master-link-status").text().equals("ok")).count() == data.size() - 1;
+            .filter(replica -> replica.field("master-link-status").text().equals("ok"))
+            .count()
+        == data.size() - 1;
   }
 }

@@ -21,8 +21,7 @@ class ContainerDeploymentIT {
         "required".equals(System.getenv("FANOUT_BENCH_TEST_CONTAINERS"))
             || ContainerDeployment.isEngineAvailable(),
         "no container engine answers on this machine");
-    DeploymentSpec plan =
-        new DeploymentSpec(RedisTopology.STANDALONE, Map.of("appendonly", "yes"));
+    DeploymentSpec plan = new DeploymentSpec(RedisTopology.STANDALONE, Map.of("appendonly", "yes"));
     try (ProcessWorkspace workspace = new ProcessWorkspace();
         RedisDeployment redis =
             RedisSource.parse("docker:" + RedisSource.DEFAULT_IMAGE).start(plan, workspace, logs)) {

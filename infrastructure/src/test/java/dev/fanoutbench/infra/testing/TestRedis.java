@@ -24,10 +24,14 @@ public final class TestRedis implements AutoCloseable {
     this.deployment = deployment;
   }
 
-  /** Returns the server shared by all tests that use only their own rooms. Do not close it. */
+  /**
+   * Returns the server shared by all tests that use only their own rooms. It has a replica. Do not
+   * close it.
+   */
   public static synchronized TestRedis shared() throws IOException, InterruptedException {
     if (shared == null) {
       shared = start(Map.of());
+      shared.startReplica();
     }
     return shared;
   }
@@ -60,6 +64,16 @@ public final class TestRedis implements AutoCloseable {
       workspace = new ProcessWorkspace();
     }
     return workspace;
+  }
+
+  /** Starts another replica of this server, and returns it once WAIT counts it. */
+  public RedisServer startReplica() throws IOException, InterruptedException {
+    int before = Integer.parseInt(server().info("connected_slaves"));
+    String password = server().call("CONFIG", "GET", "requirepass").at(1).text();
+    ServerSpec spec = spec(password.isEmpty() ? Map.of() : Map.of("masterauth", password));
+    RedisServer replica = RedisServer.startReplica("replica", spec, server().address());
+    server().awaitReplicas(before + 1);
+    return replica;
   }
 
   public String url() {

@@ -1,10 +1,8 @@
 package dev.fanoutbench.bench.macro;
 
-import dev.fanoutbench.impl.api.Strategy;
-import dev.fanoutbench.infra.redis.RedisServer;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.process.NodeCommand;
 import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.CpuAffinity;
@@ -12,6 +10,7 @@ import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.redis.RedisBinaryResolver;
+import dev.fanoutbench.infra.redis.RedisServer;
 import dev.fanoutbench.infra.redis.ServerSpec;
 import dev.fanoutbench.infra.redis.StandaloneDeployment;
 import java.io.File;

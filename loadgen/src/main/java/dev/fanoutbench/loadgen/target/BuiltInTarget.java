@@ -1,8 +1,5 @@
 package dev.fanoutbench.loadgen.target;
 
-import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
-import java.util.Map;
-
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.infra.network.RunNetwork;
@@ -10,6 +7,7 @@ import dev.fanoutbench.infra.process.ProcessWorkspace;
 import dev.fanoutbench.infra.template.SecretMasker;
 import dev.fanoutbench.loadgen.client.LoadContext;
 import dev.fanoutbench.loadgen.protocol.ClientConfig;
+import dev.fanoutbench.loadgen.protocol.FanoutProtocol;
 import dev.fanoutbench.loadgen.publish.BackplanePublishers;
 import dev.fanoutbench.loadgen.publish.PublishConfig;
 import dev.fanoutbench.loadgen.publish.PublisherKind;
@@ -24,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -31,7 +30,8 @@ import java.util.Optional;
  *
  * @param rewindsNear whether clients of one room ask to resume near a cursor that is gone
  */
-public record BuiltInTarget(ProgramBuild build, NodeSettings settings, PublisherKind publisherKind, boolean rewindsNear)
+public record BuiltInTarget(
+    ProgramBuild build, NodeSettings settings, PublisherKind publisherKind, boolean rewindsNear)
     implements Target {
   @Override
   public RoomNodeProvider nodeProvider(ProcessWorkspace workspace, RunNetwork network, Path logs) {

@@ -1,10 +1,9 @@
 package dev.fanoutbench.loadgen.transport;
 
-import java.security.GeneralSecurityException;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.SSLContext;
-
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import java.security.GeneralSecurityException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 
 /** TLS to the harness's own proxy on loopback, whose new certificate nobody has signed. */
 final class ProxyTls {

@@ -1,9 +1,8 @@
 package dev.fanoutbench.redis.stream;
 
-import java.util.Optional;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.Command;
-
+import dev.fanoutbench.redis.Reply;
+import java.util.Optional;
 
 /** Finds the ID of a stream's newest entry from before a time. Empty if there is no such entry. */
 public record IdBeforeQuery(String key, long millis) implements StreamQuery<Optional<String>> {

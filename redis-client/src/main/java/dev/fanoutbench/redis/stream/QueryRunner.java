@@ -1,11 +1,10 @@
 package dev.fanoutbench.redis.stream;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.support.HeapLimits;
@@ -49,7 +48,8 @@ public final class QueryRunner implements AutoCloseable {
 
   /** Queues a query. Never blocks. If Redis fails, the result fails with a {@link RedisFailure}. */
   public <T> CompletableFuture<T> submit(StreamQuery<T> query) {
-    Command script = query.script().withReplyLimit(SCRIPT_REPLY_BYTES).withConfirmation(confirmation);
+    Command script =
+        query.script().withReplyLimit(SCRIPT_REPLY_BYTES).withConfirmation(confirmation);
     return batched
         .submit(script)
         .thenCompose(

@@ -1,10 +1,9 @@
 package dev.fanoutbench.testbed.fleet;
 
-import java.util.Optional;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The nodes of one run. Thread-safe. */

@@ -1,7 +1,5 @@
 package dev.fanoutbench.testbed.fleet;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.fanoutbench.impl.api.Strategy;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** One node slot behind the load balancer, which outlives restarts of its process. Thread-safe. */
 public final class FleetNode {

@@ -1,21 +1,21 @@
 package dev.fanoutbench.testbed.fleet;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.network.FaultyLink;
 import dev.fanoutbench.infra.network.NetworkHop;
-import dev.fanoutbench.infra.Polling;
+import dev.fanoutbench.infra.network.RunNetwork;
+import dev.fanoutbench.support.Threads;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.fanoutbench.infra.SetupException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import dev.fanoutbench.infra.network.RunNetwork;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
-import java.time.Duration;
-import dev.fanoutbench.support.Threads;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
-
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 /**
  * A load balancer's view of the nodes. It learns of a node's state only from periodic checks, so it

@@ -61,7 +61,8 @@ public record NodeSettings(
         Backplane.of(redisUrl, strategy)
             .withDriver(driver)
             .withRetention(retention)
-            .withRetry(retry).withReplicas(replicas);
+            .withRetry(retry)
+            .withReplicas(replicas);
     for (Route route : routes) {
       backplane = backplane.withRoute(route);
     }

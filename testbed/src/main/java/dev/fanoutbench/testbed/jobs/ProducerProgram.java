@@ -54,7 +54,7 @@ public final class ProducerProgram {
             .withDriver(EnumNames.parse(Driver.class, args.next()))
             .withTransport(EnumNames.parse(Transport.class, args.next()))
             .withPartitions(Integer.parseInt(args.next()))
-.withReplicas(Integer.parseInt(args.next()));
+            .withReplicas(Integer.parseInt(args.next()));
     int maxlen = Integer.parseInt(args.next());
     mode = ProducerMode.valueOf(args.next());
     commitGap = Duration.parse(args.next());

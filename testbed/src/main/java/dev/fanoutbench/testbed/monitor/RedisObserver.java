@@ -1,9 +1,8 @@
 package dev.fanoutbench.testbed.monitor;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import dev.fanoutbench.infra.redis.RedisAdmin;
 import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RedisUrl;

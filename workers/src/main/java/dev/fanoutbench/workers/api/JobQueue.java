@@ -1,8 +1,7 @@
 package dev.fanoutbench.workers.api;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import dev.fanoutbench.impl.api.Driver;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.HashTag;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.driver.RedisDriver;
@@ -25,7 +24,12 @@ public final class JobQueue {
   private final int replicas;
 
   private JobQueue(
-      String redisUrl, String name, Driver driver, Transport transport, int partitions, int replicas) {
+      String redisUrl,
+      String name,
+      Driver driver,
+      Transport transport,
+      int partitions,
+      int replicas) {
     if (name.isEmpty() || (name.contains("}") && HashTag.of(name).isEmpty())) {
       throw new IllegalArgumentException(
           "a queue's name must not be empty, and may have braces only as a hash tag");

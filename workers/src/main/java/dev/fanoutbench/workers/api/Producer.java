@@ -48,8 +48,9 @@ public final class Producer implements AutoCloseable {
   }
 
   /**
-   * Sends a job, and returns when Redis has accepted it, and any {@link JobQueue#withReplicas replicas} have it too. After an IOException, Redis may or may not
-   * have the job; sending it again under the same key is safe.
+   * Sends a job, and returns when Redis has accepted it, and any {@link JobQueue#withReplicas
+   * replicas} have it too. After an IOException, Redis may or may not have the job; sending it
+   * again under the same key is safe.
    */
   public void send(NewJob job) throws IOException {
     send(List.of(job));
@@ -117,16 +118,17 @@ public final class Producer implements AutoCloseable {
         ? Command.on(
             stream, "PUBLISH", stream, ChannelMessage.of(job.key(), job.entity(), job.data()))
         : Command.on(
-            stream,
-            "XADD",
-            stream,
-            trimming,
-            "*",
-            StreamEntry.KEY,
-            job.key(),
-            StreamEntry.ENTITY,
-            job.entity(),
-            StreamEntry.DATA,
-            job.data()).withConfirmation(queue.confirmation());
+                stream,
+                "XADD",
+                stream,
+                trimming,
+                "*",
+                StreamEntry.KEY,
+                job.key(),
+                StreamEntry.ENTITY,
+                job.entity(),
+                StreamEntry.DATA,
+                job.data())
+            .withConfirmation(queue.confirmation());
   }
 }

@@ -1,14 +1,12 @@
 package dev.fanoutbench.chaos.fault.kind;
 
-import java.util.Optional;
-import dev.fanoutbench.chaos.settings.NodeSection;
-
 import dev.fanoutbench.chaos.config.Setting;
 import dev.fanoutbench.chaos.config.SettingValues;
 import dev.fanoutbench.chaos.config.ValueTypes;
 import dev.fanoutbench.chaos.fault.Fault;
 import dev.fanoutbench.chaos.fault.FaultContext;
 import dev.fanoutbench.chaos.fault.FaultRequirements;
+import dev.fanoutbench.chaos.settings.NodeSection;
 import dev.fanoutbench.chaos.settings.RedisSection;
 import dev.fanoutbench.infra.SetupException;
 import dev.fanoutbench.infra.redis.RedisDeployment;
@@ -18,6 +16,7 @@ import dev.fanoutbench.support.Units;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**

@@ -1,7 +1,5 @@
 package dev.fanoutbench.impl.strategy.hybrid;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomListener;
@@ -15,6 +13,7 @@ import dev.fanoutbench.impl.strategy.stream.StreamMonitor;
 import dev.fanoutbench.impl.strategy.stream.StreamPosition;
 import dev.fanoutbench.impl.strategy.stream.StreamReplayLog;
 import dev.fanoutbench.redis.ChannelSubscriber;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.RoutingSession;
@@ -68,7 +67,7 @@ public final class HybridSource implements MessageSource {
     states.add(state);
     Runnable unsubscribe = channels.listen(RoomKeys.notifications(room.name()), state);
     return new ResumableSubscription(
-        new StreamReplayLog(connections.replays(), state.streamPosition.key()),
+        new StreamReplayLog(connections.replays(), room.name()),
         () -> {
           states.remove(state);
           unsubscribe.run();

@@ -1,12 +1,11 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.redis.stream.StreamInfoQuery;
@@ -75,7 +74,10 @@ final class StreamCheck {
   private CompletableFuture<Reply> info(Confirmation confirmation) {
     return connections
         .checks()
-        .submit(StreamInfoQuery.command(key).withReplyLimit(REPLY_LIMIT_BYTES).withConfirmation(confirmation));
+        .submit(
+            StreamInfoQuery.command(key)
+                .withReplyLimit(REPLY_LIMIT_BYTES)
+                .withConfirmation(confirmation));
   }
 
   private CompletableFuture<Finding> byInfo(String position) {

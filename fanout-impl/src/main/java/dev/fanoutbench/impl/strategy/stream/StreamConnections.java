@@ -1,10 +1,9 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.KeyTracker;
 import dev.fanoutbench.redis.RedisClient;
 import dev.fanoutbench.redis.stream.PageQuery;

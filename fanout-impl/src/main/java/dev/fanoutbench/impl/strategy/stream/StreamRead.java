@@ -1,12 +1,11 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.fanoutbench.impl.strategy.BoundedRead;
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RoutingSession;
 import dev.fanoutbench.redis.stream.EntryId;
@@ -43,7 +42,8 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     List<List<StreamReadState>> ahead =
         select(slots, state -> busy.contains(state) && !state.position.isAtLargeEntry());
     List<Command> commands = new ArrayList<>();
-    slots.forEach(states -> commands.add(read(states, count, block).withConfirmation(confirmation)));
+    slots.forEach(
+        states -> commands.add(read(states, count, block).withConfirmation(confirmation)));
     ahead.forEach(states -> commands.add(check(states)));
     List<Reply> replies = session.exchange(commands, block);
 

@@ -1,7 +1,8 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.redis.stream.IdBeforeQuery;
-import java.util.function.Supplier;
+import dev.fanoutbench.redis.stream.ExistsQuery;
+import dev.fanoutbench.impl.format.RoomKeys;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -12,6 +13,7 @@ import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.stream.EntryId;
+import dev.fanoutbench.redis.stream.IdBeforeQuery;
 import dev.fanoutbench.redis.stream.PageContinuity;
 import dev.fanoutbench.redis.stream.PageQuery;
 import dev.fanoutbench.redis.stream.QueryRunner;
@@ -21,9 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A room's stream, read a page at a time for clients that are behind. */
-public record StreamReplayLog(QueryRunner replays, String key) implements ReplayLog {
+public record StreamReplayLog(QueryRunner replays, String room) implements ReplayLog {
   private static final PageQuery.Size PAGE_SIZE =
       new PageQuery.Size(512, PAGE_BYTES, HeapLimits.MAX_MESSAGE_BYTES);
 
@@ -32,7 +35,7 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
 
   @Override
   public CompletableFuture<Page> after(String cursor) {
-    return read(cursor, () -> fromOldest(info -> info.gapReasonFor(cursor)));
+    return read(cursor, () -> fromOldest(cursor));
   }
 
   @Override
@@ -42,10 +45,10 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
 
   private CompletableFuture<Page> read(String cursor, Supplier<CompletableFuture<Page>> ifGone) {
     if (!EntryId.isValid(cursor)) {
-      return fromOldest(info -> GapReason.BAD_CURSOR);
+      return info(StreamInfoQuery.withFirstEntry(key())).thenApply(info -> firstEntryAfter(GapReason.BAD_CURSOR, info));
     }
     return replays
-        .submit(new PageQuery.AfterCursor(key, cursor, PAGE_SIZE))
+        .submit(new PageQuery.AfterCursor(key(), cursor, PAGE_SIZE))
         .thenCompose(
             page -> {
               if (page.continuity() == PageContinuity.CURSOR_GONE) {
@@ -68,28 +71,53 @@ public record StreamReplayLog(QueryRunner replays, String key) implements Replay
     long millis = EntryId.millis(cursor);
     boolean isEarly = Long.compareUnsigned(millis, CLOCK_MARGIN_MILLIS) < 0;
     return replays
-        .submit(new IdBeforeQuery(key, isEarly ? 0 : millis - CLOCK_MARGIN_MILLIS))
+        .submit(new IdBeforeQuery(key(), isEarly ? 0 : millis - CLOCK_MARGIN_MILLIS))
         .thenCompose(
             older ->
                 older
-                    .map(id -> List.of(OutboundFrame.gap(GapReason.RESET), OutboundFrame.skipped(id)))
+                    .map(
+                        id ->
+                            List.of(OutboundFrame.gap(GapReason.RESET), OutboundFrame.skipped(id)))
                     .map(frames -> completedFuture(new Page(frames, false)))
-                    .orElseGet(() -> fromOldest(info -> info.gapReasonFor(cursor))));
+                    .orElseGet(() -> fromOldest(cursor)));
   }
 
-  private CompletableFuture<Page> fromOldest(Function<StreamInfo, GapReason> reason) {
-    return replays
-        .submit(StreamInfoQuery.withFirstEntry(key))
+  /** Leaves out the gap if the oldest entry is known to have directly followed the cursor's. */
+  private CompletableFuture<Page> fromOldest(String cursor) {
+    return info(StreamInfoQuery.withoutEntries(key()))
+        .thenApply(StreamInfo::firstId)
+        .thenCompose(
+            firstId ->
+                replays
+                    .submit(new ExistsQuery(RoomKeys.trimRecord(room, cursor, firstId)))
+                    .thenCompose(follows -> fromOldest(cursor, follows ? firstId : null)));
+  }
+
+  /** The first entry, which can be large, is fetched last so that it does not wait in memory. */
+  private CompletableFuture<Page> fromOldest(String cursor, @Nullable String successorId) {
+    return info(StreamInfoQuery.withFirstEntry(key()))
         .thenApply(
-            reply -> {
-              StreamInfo info =
-                  StreamInfo.of(reply)
-                      .orElseThrow(
-                          () ->
-                              new RedisFailure(
-                                  RedisFailure.Kind.REJECTED, "the stream is not open yet"));
-              OutboundFrame first = EntryFrames.frame(info.firstEntry());
-              return new Page(List.of(OutboundFrame.gap(reason.apply(info)), first), false);
-            });
+            info ->
+                info.firstId().equals(successorId)
+                    ? new Page(List.of(EntryFrames.frame(info.firstEntry())), false)
+                    : firstEntryAfter(info.gapReasonFor(cursor), info));
+  }
+
+  private static Page firstEntryAfter(GapReason reason, StreamInfo info) {
+    return new Page(List.of(OutboundFrame.gap(reason), EntryFrames.frame(info.firstEntry())), false);
+  }
+
+  private CompletableFuture<StreamInfo> info(StreamInfoQuery query) {
+    return replays
+        .submit(query)
+        .thenApply(
+            reply ->
+                StreamInfo.of(reply)
+                    .orElseThrow(
+                        () -> new RedisFailure(RedisFailure.Kind.REJECTED, "the stream is not open yet")));
+  }
+
+  private String key() {
+    return RoomKeys.room(room);
   }
 }

@@ -1,7 +1,5 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.redis.Confirmation;
-
 import dev.fanoutbench.impl.core.MessageSource;
 import dev.fanoutbench.impl.core.NodeMetrics;
 import dev.fanoutbench.impl.core.RoomListener;
@@ -10,6 +8,7 @@ import dev.fanoutbench.impl.strategy.ReadOptions;
 import dev.fanoutbench.impl.strategy.ReaderPool;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
+import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.concurrent.CompletableFuture;
 
@@ -25,14 +24,16 @@ public final class StreamSource implements MessageSource {
   private final ReaderPool<StreamReadState> readers;
   private final RoomOpener opener;
 
-  public StreamSource(RedisClient redis, ReadOptions options, Confirmation confirmation, NodeMetrics metrics) {
+  public StreamSource(
+      RedisClient redis, ReadOptions options, Confirmation confirmation, NodeMetrics metrics) {
     this.metrics = metrics;
     this.pipeline = new CommandPipeline(redis, "fanout-stream-maintenance");
     this.options = options;
     this.connections = StreamConnections.open(redis, "fanout-stream", confirmation);
     this.opener = new RoomOpener(redis);
     this.readers =
-        new ReaderPool<>(redis, pipeline, options.block(), () -> new StreamRead(options.count(), confirmation));
+        new ReaderPool<>(
+            redis, pipeline, options.block(), () -> new StreamRead(options.count(), confirmation));
   }
 
   @Override
@@ -47,7 +48,7 @@ public final class StreamSource implements MessageSource {
       readers.add(state);
     }
     return new ResumableSubscription(
-        new StreamReplayLog(connections.replays(), state.key), state::end);
+        new StreamReplayLog(connections.replays(), room.name()), state::end);
   }
 
   @Override
