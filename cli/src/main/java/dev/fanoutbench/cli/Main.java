@@ -28,6 +28,7 @@ public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
+          PlanCommand.class,
           ScenariosCommand.class,
           ValidateCommand.class,
           CapacityCommand.class,

@@ -7,6 +7,7 @@ import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.chaos.scenario.ScenarioDraft;
 import dev.fanoutbench.chaos.scenario.ScenarioFile;
 import dev.fanoutbench.chaos.target.TargetFile;
+import dev.fanoutbench.experiments.plan.PlanFile;
 import dev.fanoutbench.loadgen.target.TargetSpec;
 import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.support.command.CommandLines;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Spec;
 /** {@code fanout-bench validate}. */
 @Command(
     name = "validate",
-    description = "Checks scenario and target files, and starts nothing.",
+    description = "Checks scenario, target and plan files, and starts nothing.",
     footer = {
       "%nA file's keys tell which kind it is. A target's variables must be set, as for a run.",
       "%nExample:",
@@ -35,7 +36,7 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli fills in the required parameter.
 final class ValidateCommand implements Callable<Integer> {
-  @Parameters(arity = "1..*", paramLabel = "FILE", description = "A scenario or target file.")
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = "A scenario, target or plan file.")
   private List<Path> files;
 
   @Spec private CommandSpec spec;
@@ -68,7 +69,13 @@ final class ValidateCommand implements Callable<Integer> {
   private static List<String> check(Path file) throws IOException {
     ConfigNode root = YamlFile.open(file, "scenario or target");
     // The majority of keys decides the file's kind, so that one misplaced key is reported as such.
-    return countKeys(root, TargetFile.KEYS) > countKeys(root, ScenarioFile.keys())
+    long asTarget = countKeys(root, TargetFile.KEYS);
+    long asScenario = countKeys(root, ScenarioFile.keys());
+    if (countKeys(root, PlanFile.KEYS) > Math.max(asTarget, asScenario)) {
+      PlanFile plan = PlanFile.read(file.toString(), root);
+      return List.of("valid plan \"%s\": %s".formatted(plan.name(), plan.summary()));
+    }
+    return asTarget > asScenario
         ? describe(TargetFile.read(file, root, System.getenv()))
         : describe(new ScenarioDraft(file.toString(), root).read(Map.of()));
   }

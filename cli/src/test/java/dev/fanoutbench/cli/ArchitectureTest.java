@@ -51,7 +51,7 @@ class ArchitectureTest {
           testbed,     support redis infra impl workers checker reports
           loadgen,     support redis infra impl checker reports testbed
           chaos,       support redis infra impl workers checker reports testbed loadgen
-          experiments, support redis infra impl checker reports testbed loadgen chaos
+          experiments, support redis infra impl workers checker reports testbed loadgen chaos
           bench,       support redis infra impl workers checker reports testbed loadgen
           """)
   void aModuleDependsOnlyOnThoseBelowIt(String module, String allowed) {

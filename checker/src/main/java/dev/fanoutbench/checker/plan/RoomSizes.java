@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Divides a population's first subscriptions among its rooms. */
-final class RoomSizes {
+public final class RoomSizes {
   private static final int SEARCH_STEPS = 100;
 
   private RoomSizes() {}
@@ -13,7 +13,7 @@ final class RoomSizes {
    * Returns each room's number of members: at most every client and, if there are enough
    * subscriptions, at least one. Sizes never grow from one room to the next.
    */
-  static int[] of(Population population) {
+  public static int[] of(Population population) {
     long total = (long) population.clients() * population.roomsPerClient();
     int[] sizes = new int[population.rooms()];
     if (total <= sizes.length) {

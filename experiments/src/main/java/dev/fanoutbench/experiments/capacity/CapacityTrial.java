@@ -21,11 +21,11 @@ import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
 /** One run of a capacity search, and its evaluation. */
-record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Duration maxP99) {
+public record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Duration maxP99) {
   private static final double SATURATED = 0.85;
 
   /** Returns why the rate was not sustained, or empty if it was. */
-  Optional<String> failure() {
+  public Optional<String> failure() {
     if (run.totals().lost() > 0) {
       return Optional.of("lost messages");
     }
@@ -130,7 +130,7 @@ record CapacityTrial(Variant variant, RunResult run, LatencyLog latencies, Durat
   }
 
   /** Returns the mean number of cores that a role used after warm-up. */
-  private double coresUsed(CpuAffinity.Role role) {
+  public double coresUsed(CpuAffinity.Role role) {
     double fromMs = millis(TopLevelSection.WARMUP);
     double toMs = fromMs + millis(TopLevelSection.DURATION);
     List<ResourceSample> within =

@@ -1,9 +1,7 @@
 package dev.fanoutbench.experiments.compare;
 
-import dev.fanoutbench.chaos.run.RunProgress;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.experiments.run.ExperimentContext;
-import dev.fanoutbench.experiments.run.ProgressListener;
 import dev.fanoutbench.experiments.run.ResultRecorder;
 import dev.fanoutbench.reports.render.RenderedReport;
 import dev.fanoutbench.reports.result.ScenarioResult;
@@ -41,27 +39,9 @@ public record SuiteRunner(ExperimentContext context) {
 
   /** Returns a context with the whole suite's progress, and the command for this one scenario. */
   private ExperimentContext contextFor(Scenario scenario, int runsBefore, int runsInAll) {
-    return new ExperimentContext(
-        context.workspace(),
-        context.redis(),
-        context.tracedClients(),
-        context.sharding(),
-        new ProgressListener() {
-          @Override
-          public void runStarted(String description, int done, int total) {
-            context.progress().runStarted(description, runsBefore + done, runsInAll);
-          }
-
-          @Override
-          public void notice(String sentence) {
-            context.progress().notice(sentence);
-          }
-
-          @Override
-          public void follow(RunProgress run) {
-            context.progress().follow(run);
-          }
-        },
+    return context.part(
+        runsBefore,
+        runsInAll,
         context.command() == null
             ? null
             : context.command().replaceFirst(" --all\\S*", " " + scenario.name()));

@@ -2,6 +2,7 @@ package dev.fanoutbench.experiments.run;
 
 import dev.fanoutbench.chaos.run.PreflightCheck;
 import dev.fanoutbench.chaos.run.RedisChoice;
+import dev.fanoutbench.chaos.run.RunProgress;
 import dev.fanoutbench.chaos.run.ShardingMode;
 import dev.fanoutbench.chaos.scenario.Scenario;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
@@ -34,6 +35,29 @@ public record ExperimentContext(
     PreflightCheck.check(scenario, redis, sharding);
   }
 
+  /** Returns the context of a part of this experiment, which reports the progress of the whole. */
+  public ExperimentContext part(int runsBefore, int runsInAll, @Nullable String commandOfPart) {
+    ProgressListener ofWhole =
+        new ProgressListener() {
+          @Override
+          public void runStarted(String description, int done, int total) {
+            progress.runStarted(
+                description, runsBefore + done, Math.max(runsInAll, runsBefore + total));
+          }
+
+          @Override
+          public void notice(String sentence) {
+            progress.notice(sentence);
+          }
+
+          @Override
+          public void follow(RunProgress run) {
+            progress.follow(run);
+          }
+        };
+    return new ExperimentContext(workspace, redis, tracedClients, sharding, ofWhole, commandOfPart);
+  }
+
   /** Returns a result with the runs so far, out of {@code planned} in total. */
   public ScenarioResult result(Scenario scenario, int planned, List<RunResult> runs) {
     return new ScenarioResult(
@@ -51,7 +75,7 @@ public record ExperimentContext(
   }
 
   /** Describes the machine and the set-up, which can affect a result besides its scenario. */
-  private Map<String, String> environment() {
+  public Map<String, String> environment() {
     Map<String, String> facts = new LinkedHashMap<>(MachineInfo.describe());
     facts.put("cores", Integer.toString(workspace.cores().available().size()));
     if (!workspace.cores().pinned().isEmpty()) {

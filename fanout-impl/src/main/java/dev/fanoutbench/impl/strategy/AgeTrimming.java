@@ -1,17 +1,15 @@
 package dev.fanoutbench.impl.strategy;
 
-import java.util.concurrent.CompletableFuture;
 import dev.fanoutbench.impl.format.RoomKeys;
-
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.RedisFailure;
-import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /**

@@ -1,7 +1,6 @@
 package dev.fanoutbench.impl.strategy;
 
 import dev.fanoutbench.impl.core.MessageSink;
-import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Confirmation;

@@ -1,10 +1,9 @@
 package dev.fanoutbench.impl.strategy;
 
-import java.util.concurrent.CompletableFuture;
-
 import dev.fanoutbench.redis.CommandPipeline;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** How a publisher trims the streams that it adds to. Thread-safe. */
 public interface Trimming {

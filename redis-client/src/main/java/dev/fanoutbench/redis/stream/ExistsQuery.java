@@ -1,9 +1,8 @@
 package dev.fanoutbench.redis.stream;
 
 import dev.fanoutbench.redis.Command;
-import dev.fanoutbench.redis.Reply;
 import dev.fanoutbench.redis.RedisFailure;
-
+import dev.fanoutbench.redis.Reply;
 
 /** Whether a key exists. False if Redis refuses to tell. It needs no script. */
 public record ExistsQuery(String key) implements StreamQuery<Boolean> {

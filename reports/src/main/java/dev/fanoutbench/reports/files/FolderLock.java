@@ -15,7 +15,12 @@ import java.util.List;
 public final class FolderLock implements AutoCloseable {
   private static final String LOCK_FILE = ".lock";
   private static final List<String> RESULT_FILES =
-      List.of(ResultFolder.RESULT_FILE, ResultFolder.SUITE_FILE, JmhFile.NAME, "summary.md");
+      List.of(
+          ResultFolder.RESULT_FILE,
+          ResultFolder.SUITE_FILE,
+          ResultFolder.PLAN_FILE,
+          JmhFile.NAME,
+          "summary.md");
 
   private final Path path;
   private final FileChannel lock;

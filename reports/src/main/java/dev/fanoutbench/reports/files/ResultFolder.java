@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.fanoutbench.checker.result.History;
 import dev.fanoutbench.checker.result.LatencyLog;
+import dev.fanoutbench.reports.result.PlanResult;
 import dev.fanoutbench.reports.result.RunResult;
 import dev.fanoutbench.reports.result.ScenarioResult;
 import dev.fanoutbench.reports.result.SuiteResult;
@@ -27,6 +28,7 @@ import java.util.zip.GZIPInputStream;
 public record ResultFolder(Path path) {
   public static final String RESULT_FILE = "result.json";
   public static final String SUITE_FILE = "survey.json";
+  public static final String PLAN_FILE = "plan.json";
   private static final String HISTORY_FILE = "history.json.gz";
   private static final String RUNS_FOLDER = "runs";
   private static final int MAX_SLUG_CHARS = 60;
@@ -73,6 +75,10 @@ public record ResultFolder(Path path) {
     writeJson(SUITE_FILE, suite);
   }
 
+  public void save(PlanResult plan) throws IOException {
+    writeJson(PLAN_FILE, plan);
+  }
+
   void writeJson(String name, Object value) throws IOException {
     var unused =
         replace(
@@ -115,6 +121,11 @@ public record ResultFolder(Path path) {
   public SuiteResult suite() throws IOException {
     return ResultJson.read(
         path.resolve(SUITE_FILE), "scenarios", SavedFileSchemas.SUITE, SuiteResult.class);
+  }
+
+  public PlanResult plan() throws IOException {
+    return ResultJson.read(
+        path.resolve(PLAN_FILE), "designs", SavedFileSchemas.PLAN, PlanResult.class);
   }
 
   public ScenarioResult result() throws IOException {

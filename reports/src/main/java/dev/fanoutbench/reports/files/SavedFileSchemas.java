@@ -147,6 +147,32 @@ final class SavedFileSchemas {
 
   static final JsonShape SUITE = object().with(COUNT, "format").with(listOf(TEXT), "scenarios");
 
+  private static final JsonShape FIGURE =
+      object().with(NON_NEGATIVE, "value", "low", "high").with(TEXT, "basis", "how");
+
+  private static final JsonShape SIZE =
+      object().with(COUNT, "clients", "rooms").with(NON_NEGATIVE, "rate", "deliveries_per_second");
+
+  private static final JsonShape DESIGN =
+      object()
+          .withOptional(FIGURE, "lost_per_day", "lost_silently_per_day", "gap_clients_per_day")
+          .withOptional(FIGURE, "refused_per_failover", "retention_s")
+          .withOptional(FIGURE, "redis_bytes", "redis_cores", "nodes")
+          .with(TEXT, "name")
+          .with(listOf(TEXT), "settings");
+
+  static final JsonShape PLAN =
+      object()
+          .with(COUNT, "format")
+          .with(TEXT, "name")
+          .with(object(), "product")
+          .with(SIZE, "full_size")
+          .with(listOf(SIZE), "sizes")
+          .with(BOOLEAN, "valid")
+          .with(listOf(TEXT), "defaults", "warnings", "picks")
+          .with(listOf(DESIGN), "designs")
+          .with(mapOf(TEXT), "environment");
+
   /** One element of a history's {@code clients}. */
   static final JsonShape HISTORY_CLIENT =
       object()

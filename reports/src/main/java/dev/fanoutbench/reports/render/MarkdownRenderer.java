@@ -3,6 +3,7 @@ package dev.fanoutbench.reports.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
@@ -29,6 +30,10 @@ final class MarkdownRenderer {
         .forEach(each -> blocks.add("> " + escapeParagraph(each)));
     page.verdict().forEach(paragraph -> blocks.add(escapeParagraph(paragraph)));
     page.headline().forEach(table -> blocks.add(table(table.limitRows(MAX_ROWS))));
+    for (PageSection.Command command : page.summaryCommands()) {
+      blocks.add("**" + escapeParagraph(command.title()) + "**");
+      blocks.add(command.line().indent(4).stripTrailing());
+    }
     int bytes = 0;
     for (int i = 0; i < blocks.size(); i++) {
       bytes += blocks.get(i).getBytes(UTF_8).length + 2;

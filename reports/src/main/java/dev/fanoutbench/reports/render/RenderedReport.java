@@ -4,6 +4,7 @@ import dev.fanoutbench.reports.files.JmhFile;
 import dev.fanoutbench.reports.files.ResultFolder;
 import dev.fanoutbench.reports.page.BenchPage;
 import dev.fanoutbench.reports.page.PageFactory;
+import dev.fanoutbench.reports.page.PlanPage;
 import dev.fanoutbench.reports.page.SuitePage;
 import dev.fanoutbench.reports.result.ResultStatus;
 import dev.fanoutbench.reports.result.ScenarioResult;
@@ -27,7 +28,9 @@ public record RenderedReport(ResultStatus status, String text) {
   /** Renders every report format from the folder's files, and writes them into the folder. */
   public static RenderedReport render(ResultFolder folder) throws IOException {
     ReportPage page;
-    if (folder.hasFile(ResultFolder.SUITE_FILE)) {
+    if (folder.hasFile(ResultFolder.PLAN_FILE)) {
+      page = new PlanPage(folder.plan()).page();
+    } else if (folder.hasFile(ResultFolder.SUITE_FILE)) {
       page = renderSuite(folder);
     } else if (folder.hasFile(JmhFile.NAME) && !folder.hasFile(ResultFolder.RESULT_FILE)) {
       page = BenchPage.of(JmhFile.read(folder.path().resolve(JmhFile.NAME)));

@@ -3,6 +3,7 @@ package dev.fanoutbench.reports.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.fanoutbench.reports.view.ClientTimeline;
+import dev.fanoutbench.reports.view.PageSection;
 import dev.fanoutbench.reports.view.Phrases;
 import dev.fanoutbench.reports.view.ReportPage;
 import dev.fanoutbench.reports.view.Table;
@@ -24,6 +25,10 @@ final class TextRenderer {
     page.headline().forEach(table -> blocks.add(table(table)));
     blocks.add(page.warnings().stream().map(each -> paragraph("! " + each)).collect(joining()));
     blocks.add(page.verdict().stream().map(TextRenderer::paragraph).collect(joining()));
+    for (PageSection.Command command : page.summaryCommands()) {
+      Stream<String> lines = command.line().lines().map(Phrases::printable);
+      blocks.add(paragraph(command.title()) + lines.collect(joining("\n")).indent(2));
+    }
     return blocks.stream().filter(block -> !block.isEmpty()).collect(joining("\n"));
   }
 

@@ -1,5 +1,7 @@
 package dev.fanoutbench.reports.view;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
 import java.util.function.DoubleFunction;
@@ -17,6 +19,14 @@ public final class NumberFormats {
   /** Formats a value with about three significant digits. */
   public static String decimal(double value) {
     return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 100 ? "%.1f" : "%,.0f", value);
+  }
+
+  /** Rounds a value to some significant digits, and leaves out trailing zeros after the point. */
+  public static String significant(double value, int digits) {
+    BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(digits));
+    return rounded.abs().doubleValue() >= 1000
+        ? count(rounded.doubleValue())
+        : rounded.stripTrailingZeros().toPlainString();
   }
 
   /** Formats a share as a percentage. Only exactly 0 and 1 are shown as 0% and 100%. */

@@ -16,8 +16,16 @@ public sealed interface PageSection
   /** Whether the section has no content, in which case the page omits it. */
   boolean isEmpty();
 
-  /** A shell command. */
-  record Command(String title, String line) implements PageSection {
+  /**
+   * A shell command, or other lines to copy.
+   *
+   * @param inSummary whether the terminal and Markdown show it too
+   */
+  record Command(String title, String line, boolean inSummary) implements PageSection {
+    public Command(String title, String line) {
+      this(title, line, false);
+    }
+
     @Override
     public boolean isEmpty() {
       return line.isEmpty();

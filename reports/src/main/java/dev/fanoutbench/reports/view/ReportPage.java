@@ -20,6 +20,15 @@ public record ReportPage(
     List<String> verdict,
     List<Table> headline,
     List<PageSection> body) {
+  /** Returns the lines to copy that belong in a summary. */
+  public List<PageSection.Command> summaryCommands() {
+    return body.stream()
+        .filter(PageSection.Command.class::isInstance)
+        .map(PageSection.Command.class::cast)
+        .filter(command -> command.inSummary() && !command.isEmpty())
+        .toList();
+  }
+
   public ReportPage withBody(List<PageSection> sections) {
     return new ReportPage(title, question, setup, status, warnings, verdict, headline, sections);
   }

@@ -1,18 +1,16 @@
 package dev.fanoutbench.impl.strategy.stream;
 
-import dev.fanoutbench.redis.stream.ExistsQuery;
-import dev.fanoutbench.impl.format.RoomKeys;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.fanoutbench.impl.core.ReplayLog;
 import dev.fanoutbench.impl.format.GapReason;
 import dev.fanoutbench.impl.format.OutboundFrame;
+import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.strategy.EntryFrames;
 import dev.fanoutbench.impl.strategy.StreamInfo;
 import dev.fanoutbench.redis.RedisFailure;
 import dev.fanoutbench.redis.stream.EntryId;
+import dev.fanoutbench.redis.stream.ExistsQuery;
 import dev.fanoutbench.redis.stream.IdBeforeQuery;
 import dev.fanoutbench.redis.stream.PageContinuity;
 import dev.fanoutbench.redis.stream.PageQuery;
@@ -22,8 +20,8 @@ import dev.fanoutbench.support.HeapLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A room's stream, read a page at a time for clients that are behind. */
 public record StreamReplayLog(QueryRunner replays, String room) implements ReplayLog {
@@ -45,7 +43,8 @@ public record StreamReplayLog(QueryRunner replays, String room) implements Repla
 
   private CompletableFuture<Page> read(String cursor, Supplier<CompletableFuture<Page>> ifGone) {
     if (!EntryId.isValid(cursor)) {
-      return info(StreamInfoQuery.withFirstEntry(key())).thenApply(info -> firstEntryAfter(GapReason.BAD_CURSOR, info));
+      return info(StreamInfoQuery.withFirstEntry(key()))
+          .thenApply(info -> firstEntryAfter(GapReason.BAD_CURSOR, info));
     }
     return replays
         .submit(new PageQuery.AfterCursor(key(), cursor, PAGE_SIZE))
@@ -104,7 +103,8 @@ public record StreamReplayLog(QueryRunner replays, String room) implements Repla
   }
 
   private static Page firstEntryAfter(GapReason reason, StreamInfo info) {
-    return new Page(List.of(OutboundFrame.gap(reason), EntryFrames.frame(info.firstEntry())), false);
+    return new Page(
+        List.of(OutboundFrame.gap(reason), EntryFrames.frame(info.firstEntry())), false);
   }
 
   private CompletableFuture<StreamInfo> info(StreamInfoQuery query) {
@@ -114,7 +114,9 @@ public record StreamReplayLog(QueryRunner replays, String room) implements Repla
             reply ->
                 StreamInfo.of(reply)
                     .orElseThrow(
-                        () -> new RedisFailure(RedisFailure.Kind.REJECTED, "the stream is not open yet")));
+                        () ->
+                            new RedisFailure(
+                                RedisFailure.Kind.REJECTED, "the stream is not open yet")));
   }
 
   private String key() {
