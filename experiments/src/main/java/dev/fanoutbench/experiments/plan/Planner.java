@@ -46,12 +46,7 @@ public final class Planner {
     this.full = file.load();
     this.sizes = Scaling.sizesOf(full, share);
     this.ofTargets = !targets.isEmpty();
-    Duration retention =
-        Duration.ofMillis(
-            Math.round(
-                1e3
-                    * Math.min(
-                        RetentionChoice.of(file).value(), Duration.ofDays(365).toSeconds())));
+    Duration retention = Duration.ofMillis(Math.round(1e3 * RetentionChoice.of(file).value()));
     List<Strategy> strategies =
         new ArrayList<>(List.of(Strategy.PUBSUB, Strategy.STREAMS, Strategy.HYBRID));
     if (file.get(PlanFile.FAILOVERS_PER_YEAR) > 0) {

@@ -7,6 +7,8 @@ final class RetentionChoice {
   /** Enough for a deploy, a failover or a pause, even if clients never drop. */
   private static final double MIN_SECONDS = 60;
 
+  private static final double MAX_SECONDS = 365 * 86_400;
+
   private RetentionChoice() {}
 
   static Figure of(PlanFile file) {
@@ -29,6 +31,6 @@ final class RetentionChoice {
             + (file.get(PlanFile.FAILOVERS_PER_YEAR) > 0
                 ? file.seconds(PlanFile.FAILOVER_TIME)
                 : 0);
-    return MIN_SECONDS * Math.ceil((absence + outage) / MIN_SECONDS);
+    return Math.min(MAX_SECONDS, MIN_SECONDS * Math.ceil((absence + outage) / MIN_SECONDS));
   }
 }

@@ -100,7 +100,8 @@ class ClientHttpStreamIT implements ClientConnection.Listener {
                   ConnectOptions.Transport.EVENT_STREAM, "", Map.of(), Map.of(), false, false),
               Map.of(),
               true,
-              Optional.empty());
+              Optional.empty(),
+              false);
       connection = loop.call(() -> ClientConnection.open(loop, request, this));
       try (Socket socket = server.accept()) {
         var head = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));

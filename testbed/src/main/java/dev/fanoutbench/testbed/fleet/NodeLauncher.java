@@ -7,8 +7,11 @@ import dev.fanoutbench.infra.process.CpuAffinity;
 import dev.fanoutbench.infra.process.FreePorts;
 import dev.fanoutbench.infra.process.JvmCommand;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
+import dev.fanoutbench.redis.Command;
+import dev.fanoutbench.redis.RedisClient;
+import dev.fanoutbench.redis.RoutingSession;
+import dev.fanoutbench.redis.driver.RedisDriver;
 import dev.fanoutbench.support.Threads;
-import dev.fanoutbench.testbed.monitor.RedisObserver;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -70,8 +73,10 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
       }
       node.kill();
       if (settings.strategyFor(room).usesStream()) {
-        try (RedisObserver redis = new RedisObserver(redisUrl)) {
-          redis.remove(List.of(RoomKeys.room(room)));
+        String key = RoomKeys.room(room);
+        try (RedisClient redis = RedisDriver.JEDIS.connect(redisUrl);
+            RoutingSession session = redis.session()) {
+          session.call(Command.on(key, "DEL", key)).check();
         }
       }
     }
