@@ -21,6 +21,9 @@ final class Evidence {
   /** The load that one node held. */
   Optional<NodeModel> capacity = Optional.empty();
 
+  /** What Redis used under that load. */
+  Optional<RedisModel.Reading> trial = Optional.empty();
+
   Evidence(String name, Optional<Strategy> strategy) {
     this.name = name;
     this.strategy = strategy;

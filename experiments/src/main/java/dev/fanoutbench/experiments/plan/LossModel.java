@@ -29,6 +29,10 @@ record LossModel(PlanFile file, Load full, List<SizeRun> runs, boolean isTarget)
 
   /** The deliveries lost a day to one cause, and those of them that no client is told of. */
   record Loss(Figure all, Figure silent) {
+    Loss map(UnaryOperator<Figure> change) {
+      return new Loss(change.apply(all), change.apply(silent));
+    }
+
     static Loss of(Figure all, long lost, long lostSilently) {
       return new Loss(all, lost == 0 ? all : all.times((double) lostSilently / (double) lost));
     }
@@ -73,11 +77,24 @@ record LossModel(PlanFile file, Load full, List<SizeRun> runs, boolean isTarget)
     double tested = (double) PlanScenarios.RECONNECT_DELAY.toMillis() / 1e3;
     double disconnectsPerSecond =
         file.get(PlanFile.DEPLOYS_PER_DAY) * disconnectsPerDeploy(nodes) / DAY;
+    ToDoubleFunction<Phase> rejoin = phase -> Math.max(0, phase.meanAbsence() - tested);
     return lossWhileAway(
-        Cause.DEPLOYS,
-        phase -> disconnectsPerSecond * (delay + Math.max(0, phase.meanAbsence() - tested)),
-        disconnectsPerSecond * delay,
-        "the share lost while away, times the disconnects of a deploy, times the reconnect delay plus the measured time to rejoin");
+            Cause.DEPLOYS,
+            phase -> disconnectsPerSecond * (delay + rejoin.applyAsDouble(phase)),
+            disconnectsPerSecond * delay,
+            "the share lost while away, times the disconnects of a deploy, times the reconnect delay plus the measured time to rejoin")
+        .map(
+            loss -> {
+              // More clients on a node take longer to rejoin, by how much the runs cannot show.
+              SizeRun largest = runs.get(runs.size() - 1);
+              double crowding =
+                  full.subscriptions()
+                      / nodes
+                      / (largest.load().subscriptions() / PlanScenarios.NODES);
+              double measured = rejoin.applyAsDouble(largest.phase(Cause.DEPLOYS).orElseThrow());
+              double factor = (delay + measured * Math.sqrt(crowding)) / (delay + measured);
+              return loss.map(figure -> figure.withHighAtLeast(figure.high() * factor));
+            });
   }
 
   /** Returns the loss to absences that outlast the retention, of which clients are told. */
@@ -220,7 +237,7 @@ record LossModel(PlanFile file, Load full, List<SizeRun> runs, boolean isTarget)
                     + "; absences of over "
                     + Units.format(PlanScenarios.ABSENCE)
                     + " were not tested, and the target's retention is unknown");
-    return new Loss(widen.apply(loss.all), widen.apply(loss.silent));
+    return loss.map(widen);
   }
 
   /** Returns the largest run's value, in a range that spans all runs. */

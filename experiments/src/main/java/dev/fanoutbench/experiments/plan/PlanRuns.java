@@ -119,6 +119,8 @@ final class PlanRuns {
         if (trial.failure().isEmpty()) {
           design.capacity =
               Optional.of(new NodeModel(file, full, load, trial.coresUsed(CpuAffinity.Role.NODE)));
+          design.trial =
+              Optional.of(new RedisModel.Reading(load, 1, trial.coresUsed(CpuAffinity.Role.REDIS)));
           open.remove(design.strategy.orElseThrow());
         } else if (!isFirst) {
           warnings.add(

@@ -69,7 +69,7 @@ record Projection(PlanFile file, Load full, List<Load> sizes, Optional<StreamCos
         evidence.failover.map(model::refusedPerFailover).orElse(null),
         retention.orElse(null),
         bytes.orElse(null),
-        redis.map(known -> known.cores(nodeCount)).orElse(null),
+        redis.map(known -> known.cores(nodeCount, evidence.trial)).orElse(null),
         nodes.orElse(null),
         redis
             .map(known -> settings(known, nodeCount, retention, bytes.orElseThrow()))

@@ -3,8 +3,12 @@ package dev.fanoutbench.experiments.plan;
 import dev.fanoutbench.impl.api.Strategy;
 import dev.fanoutbench.reports.result.Figure;
 import dev.fanoutbench.reports.result.ResourceSample;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Projects the memory and CPU that a strategy takes in Redis, from its runs at two sizes. */
@@ -17,8 +21,22 @@ record RedisModel(PlanFile file, Load full, Strategy strategy, SizeRun small, Si
   /** What the buffers of Redis's connections differ by between equal runs. */
   private static final double BUFFER_NOISE_BYTES = 100 << 10;
 
-  /** The lowest power of the rate with which Redis's CPU time is taken to grow. */
-  private static final double MIN_EXPONENT = 0.5;
+  /** The power of the load with which Redis's CPU time grows, as more commands share a wake-up. */
+  private static final double EXPONENT = 0.5;
+
+  private static final double LOW_EXPONENT = 0.4;
+  private static final double HIGH_EXPONENT = 0.7;
+
+  /** Redis's cores under a load on some nodes, with no fault. */
+  record Reading(Load load, int nodes, double cores) {
+    double projectTo(Load other, int otherNodes, double exponent) {
+      return cores * Math.pow(operations(other, otherNodes) / operations(load, nodes), exponent);
+    }
+
+    private static double operations(Load load, int nodes) {
+      return load.rate + load.readsPerSecond(nodes);
+    }
+  }
 
   /** Returns how many servers hold the data. */
   int servers() {
@@ -50,42 +68,41 @@ record RedisModel(PlanFile file, Load full, Strategy strategy, SizeRun small, Si
   }
 
   /**
-   * Returns the cores with this many nodes. Messages get cheaper as their rate grows, because more
-   * share a system call, so the cost lies between a power law and a straight line through the runs.
+   * Returns the cores with this many nodes.
+   *
+   * @param trial the reading of one node's trial, which has fewer rooms at a higher rate
    */
-  Figure cores(int nodes) {
-    double atSmall = small.calm().redisCores();
-    double atLarge = large.calm().redisCores();
-    double between = large.load().rate / small.load().rate;
-    double beyond = full.rate / large.load().rate;
-    double exponent =
-        Math.max(MIN_EXPONENT, Math.min(1, Math.log(atLarge / atSmall) / Math.log(between)));
-    double power = atLarge * Math.pow(beyond, exponent);
-    double line =
-        atLarge * (1 + (beyond - 1) * (1 - Math.pow(between, -exponent)) / (1 - 1 / between));
-    double readsAsRun = large.load().readsPerSecond(PlanScenarios.NODES) / large.load().rate;
-    double reads = full.readsPerSecond(nodes) / full.rate;
-    double ofNodes = (1 + reads) / (1 + readsAsRun);
-    Figure messages =
-        Figure.computed(
-            Math.sqrt(power * line) * ofNodes,
-            power * Math.min(1, ofNodes) / CPU_NOISE,
-            line * Math.max(1, reads / readsAsRun) * CPU_NOISE,
-            "");
-    boolean asRun =
-        Math.abs(beyond - 1) < 0.01 && Math.abs(ofNodes - 1) < 0.01 && file.absences().isEmpty();
-    if (asRun) {
-      return new Figure(
-          messages.value(),
-          messages.low(),
-          messages.high(),
-          Figure.Basis.MEASURED,
-          "measured at the full rate");
+  Figure cores(int nodes, Optional<Reading> trial) {
+    boolean atFullRate = large.load().rate >= 0.99 * full.rate;
+    List<Reading> readings = new ArrayList<>();
+    readings.add(new Reading(large.load(), PlanScenarios.NODES, large.calm().redisCores()));
+    trial.filter(any -> !atFullRate).ifPresent(readings::add);
+    double value =
+        Math.exp(
+            readings.stream()
+                .mapToDouble(each -> Math.log(each.projectTo(full, nodes, EXPONENT)))
+                .average()
+                .orElseThrow());
+    DoubleSummaryStatistics bounds =
+        readings.stream()
+            .flatMapToDouble(
+                each ->
+                    DoubleStream.of(LOW_EXPONENT, HIGH_EXPONENT)
+                        .map(power -> each.projectTo(full, nodes, power)))
+            .summaryStatistics();
+    double low = bounds.getMin() / CPU_NOISE;
+    double high = bounds.getMax() * CPU_NOISE;
+    if (large.load().size().equals(full.size())
+        && nodes == PlanScenarios.NODES
+        && file.absences().isEmpty()) {
+      return new Figure(value, low, high, Figure.Basis.MEASURED, "measured at the full size");
     }
     return Figure.sum(
-        Stream.concat(Stream.of(messages), file.absences().flatMap(this::ofReconnects).stream())
+        Stream.concat(
+                Stream.of(Figure.computed(value, low, high, "")),
+                file.absences().flatMap(this::ofReconnects).stream())
             .toList(),
-        "the CPU of the two sizes, extended to the full rate between a power law and a line, with each node's read of a message costing as much as its write; plus the measured cost of reconnects");
+        "the measured CPU, grown with the square root of the writes and the nodes' reads, plus the measured cost of any reconnects");
   }
 
   /**

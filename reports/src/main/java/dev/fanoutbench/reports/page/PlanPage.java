@@ -151,7 +151,7 @@ public record PlanPage(PlanResult plan) {
         "The designs at full size",
         "Losses count deliveries, each one message to one client. Ranges are in brackets. * Zero in a short run, which cannot rule out a rare loss."
             + " = Measured at full size. ? Cannot be known. The rest is computed: loss from the measured share of what is lost while away, times the time away;"
-            + " Redis from its growth between the sizes, plus the retention at the measured bytes per entry; nodes from the load that one node held."
+            + " Redis's memory from its rooms and the retention, and its cores from the square root of the load; nodes from the load that one node held."
             + " plan.json says how for each figure.",
         1,
         Stream.concat(Stream.of("figure"), plan.designs().stream().map(Design::name)).toList(),

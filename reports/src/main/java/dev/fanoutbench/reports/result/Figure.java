@@ -41,6 +41,10 @@ public record Figure(double value, double low, double high, Basis basis, String 
     return new Figure(value * factor, low * factor, high * factor, basis, how);
   }
 
+  public Figure withHighAtLeast(double bound) {
+    return new Figure(value, low, Math.max(high, bound), basis, how);
+  }
+
   /** Returns the sum of some figures, whose ranges add up too. */
   public static Figure sum(Collection<Figure> parts, String how) {
     return new Figure(
