@@ -121,6 +121,42 @@ class FaultsIT {
 
   @Test
   @Tag("long")
+  void theBalancerClosesIdleConnectionsAndSaysSo() throws Exception {
+    RunResult run =
+        assertMeetsExpectations(
+            """
+        nodes: 1
+        duration: 4s
+        load: {clients: 4, rooms: 4, rate: 2}
+        balancer: {idle-timeout: 1s, tls: true}
+        expect: {disconnects: {min: 4}, lost: 0, duplicated: 0}
+        """);
+    assertThat(run.warnings()).anyMatch(warning -> warning.contains("connections as idle"));
+  }
+
+  @Test
+  @Tag("long")
+  void theBalancerOffersADeadNodeUntilItsChecksHaveFailed() throws Exception {
+    RunResult run =
+        assertMeetsExpectations(
+            """
+        duration: 3s
+        load: {clients: 40, rooms: 2, rate: 100}
+        reconnect: {delay: 100ms, jitter: 0%}
+        balancer: {health-check: 1s, failed-checks: 2}
+        faults: [{fault: kill-node, node: 1, at: 200ms, restart: never}]
+        expect: {disconnects: {min: 20}, lost: 0}
+        """,
+            "kill node 1 for good");
+    // A client that is sent to the dead node waits for a second reconnect delay.
+    assertThat(new ResultFolder(path).history(run))
+        .extracting(History.Client::connections)
+        .filteredOn(connections -> connections.size() == 2)
+        .anyMatch(connections -> connections.get(1).fromMs() - connections.get(0).toMs() >= 200);
+  }
+
+  @Test
+  @Tag("long")
   void clientsMoveToAnAddedNodeWhenTheirsLeavesForGood() throws Exception {
     RunResult run =
         assertMeetsExpectations(

@@ -141,7 +141,13 @@ public final class RedisSection {
             replicas ? values.get(NodeSection.REPLICAS) : 0,
             values.get(REPLICA_ROUND_TRIP),
             values.find(FAILOVER_TIME),
-            values.get(OLD_CONNECTIONS) == OldConnections.STAY);
+            keepsOldConnections(values));
     return new DeploymentSpec(values.get(TOPOLOGY), replication, config);
+  }
+
+  /** Whether a failover demotes the old master and leaves its clients connected to it. */
+  public static boolean keepsOldConnections(SettingValues values) {
+    return values.get(TOPOLOGY) == RedisTopology.ENDPOINT
+        && values.get(OLD_CONNECTIONS) == OldConnections.STAY;
   }
 }

@@ -31,7 +31,6 @@ faults:
   - fault: fail-over
     at: 20%
     lag: 500ms
-    rejoin: 0s # The old master follows the new one at once.
 
 expect:
   - unexpected: 0

@@ -87,6 +87,20 @@ class ExampleServersIT extends TargetFixture {
     assertThat(run.totals()).isEqualTo(new Tally(1800, 1800, 0, 0, 0, 0, 0, 0, 0, 0, 0));
   }
 
+  /** ioredis does not notice the demotion, and gets later messages through replication. */
+  @Test
+  @Tag("long")
+  void aSubscriberThatStaysOnADemotedMasterReceivesMessagesAgain() throws Exception {
+    Scenario failover =
+        TWO_NODES.with("topology", "endpoint").withFault("fail-over", Map.of("at", "200ms"));
+
+    RunResult run = runExample(failover, "ws-ioredis/target.yaml");
+
+    assertThat(run.warnings()).noneMatch(warning -> warning.contains("closing probe"));
+    assertThat(run.totals().disconnects()).isZero();
+    assertThat(run.totals().lost()).isLessThan(run.totals().owed() / 2);
+  }
+
   /** Action Cable promises no order: a pool of threads passes its broadcasts on. */
   @Test
   @Tag("long")

@@ -40,7 +40,7 @@ record FailOver(Duration lag, Optional<Duration> rejoin) implements Fault {
       Setting.optional(
           "rejoin",
           ValueTypes.duration(Duration.ZERO, Duration.ofHours(1)),
-          "The old master is a replica this long after the promotion. Default: never, or at once if replicas are waited for.");
+          "The old master is a replica this long after the promotion. Default: at once if it keeps its connections or replicas are waited for, or else never.");
 
   static final FaultKind KIND =
       new FaultKind(
@@ -54,11 +54,13 @@ record FailOver(Duration lag, Optional<Duration> rejoin) implements Fault {
       throw new IllegalArgumentException(
           "needs \"topology: sentinel\" or \"topology: cluster\" under redis, or \"topology: endpoint\"");
     }
+    boolean rejoinsByDefault =
+        NodeSection.needsReplicas(values) || RedisSection.keepsOldConnections(values);
     return new FailOver(
         values.get(LAG),
         values
             .find(REJOIN)
-            .or(() -> Optional.of(Duration.ZERO).filter(any -> NodeSection.needsReplicas(values))));
+            .or(() -> rejoinsByDefault ? Optional.of(Duration.ZERO) : Optional.empty()));
   }
 
   @Override
