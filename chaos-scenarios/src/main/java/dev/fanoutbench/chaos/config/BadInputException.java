@@ -2,7 +2,15 @@ package dev.fanoutbench.chaos.config;
 
 /** A mistake in a file or a flag. The message starts with its location. */
 public final class BadInputException extends IllegalArgumentException {
-  public BadInputException(String place, String cause) {
-    super(place + ": " + cause);
+  private final String reason;
+
+  public BadInputException(String place, String reason) {
+    super(place + ": " + reason);
+    this.reason = reason;
+  }
+
+  /** Returns the message without its location. */
+  public String reason() {
+    return reason;
   }
 }

@@ -96,9 +96,10 @@ record PlanScenarios(
     try {
       var unused = draft.read();
       return Optional.empty();
-    } catch (BadInputException | IOException e) {
-      // The message starts with a place in a file that the user has never seen.
-      return Optional.of(String.valueOf(e.getMessage()).replaceFirst("^[^ ]*: ", ""));
+    } catch (BadInputException e) {
+      return Optional.of(e.reason());
+    } catch (IOException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
     }
   }
 
@@ -135,8 +136,13 @@ record PlanScenarios(
             "redis: {" + redis + "}",
             "faults: " + faults,
             ofNodes);
-    return ScenarioFile.read("plan", new ByteArrayInputStream(text.getBytes(UTF_8)), Map.of())
-        .withTargets(target.stream().toList());
+    try {
+      return ScenarioFile.read("plan", new ByteArrayInputStream(text.getBytes(UTF_8)), Map.of())
+          .withTargets(target.stream().toList());
+    } catch (BadInputException e) {
+      // Its location is a line of this text, which the user has never seen.
+      throw new BadInputException(file.name(), e.reason());
+    }
   }
 
   /** Writes four decimals, since a scenario refuses three as a possible group of thousands. */

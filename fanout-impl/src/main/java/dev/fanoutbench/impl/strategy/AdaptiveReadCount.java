@@ -55,6 +55,11 @@ final class AdaptiveReadCount {
     return backlog;
   }
 
+  /** Whether the last read's COUNT cut a room's entries short. */
+  boolean leftUnread() {
+    return leftUnread;
+  }
+
   /** Adjusts the COUNT after a reply, given its size and the most entries of any one room. */
   void adapt(int mostEntries, long bytes) {
     pageSize.adapt(mostEntries, bytes);

@@ -32,6 +32,7 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
   private static final Duration WAIT_STEP = Duration.ofMillis(1);
 
   private final AdaptiveReadCount count;
+  private final ReadPacer pacer = new ReadPacer(System.nanoTime());
 
   /** The rooms that may have a backlog, in the order in which they get their next pages. */
   private final Set<T> behind = new LinkedHashSet<>();
@@ -71,6 +72,9 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
       return paged;
     }
     int rooms = current.stream().mapToInt(List::size).sum();
+    if (!paged && !count.leftUnread()) {
+      LockSupport.parkNanos(pacer.nanosBeforeRead(rooms, System.nanoTime()));
+    }
     return readCurrent(session, current, count.next(rooms, System.nanoTime()), wait) || paged;
   }
 
