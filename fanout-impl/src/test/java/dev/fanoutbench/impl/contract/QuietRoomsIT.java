@@ -77,8 +77,7 @@ class QuietRoomsIT extends NodeFixture {
     assertEachRoomGets(List.of("<gap trimmed>", "m3"));
     awaitQuiet(redis.server());
 
-    inEachRoom("redis.call('DEL', KEYS[1]) redis.call('XADD', KEYS[1], '1-1', 'data', 'lower')");
-    assertEachRoomGets(List.of("<gap reset>", "lower"));
+    assertStreamsWithLowerIdsAreFollowed();
     awaitQuiet(redis.server());
 
     redis.call("FLUSHALL");
@@ -147,9 +146,7 @@ class QuietRoomsIT extends NodeFixture {
     long checks = redis.calls("xinfo|stream");
     eventually().until(() -> redis.calls("xinfo|stream") > checks + 3 * ROOMS);
 
-    inEachRoom("redis.call('DEL', KEYS[1]) redis.call('XADD', KEYS[1], '1-1', 'data', 'lower')");
-
-    assertEachRoomGets(List.of("<gap reset>", "lower"));
+    assertStreamsWithLowerIdsAreFollowed();
     changeUser("+@all");
     awaitQuiet(redis.server());
   }
@@ -196,6 +193,16 @@ class QuietRoomsIT extends NodeFixture {
               return Long.parseLong(server.info("total_commands_processed")) - before
                   <= 2 * MAX_COMMANDS_PER_SECOND;
             });
+  }
+
+  /**
+   * On /rooms, a reset does not replay what lies far before the cursor, as the first entry does.
+   */
+  private void assertStreamsWithLowerIdsAreFollowed() throws Exception {
+    inEachRoom("redis.call('DEL', KEYS[1]) redis.call('XADD', KEYS[1], '1-1', 'data', 'old')");
+    assertEachRoomGets(List.of("<gap reset>"));
+    inEachRoom("redis.call('XADD', KEYS[1], '1-2', 'data', 'lower')");
+    assertEachRoomGets(List.of("lower"));
   }
 
   private void inEachRoom(String script) {

@@ -34,7 +34,7 @@ class SlowClientIT extends NodeFixture {
 
   @ParameterizedTest
   @EnumSource(
-      names = {"STREAMS", "HYBRID"},
+      names = {"STREAMS", "HYBRID", "STREAMS_REPLICATED"},
       mode = EnumSource.Mode.EXCLUDE)
   void aClientThatCannotResumeGetsAGaplessPrefixAndThen1013(Strategy strategy) throws Exception {
     RawClient slow = fallBehind(node(strategy).clientBufferBytes(256 << 10));
@@ -57,7 +57,7 @@ class SlowClientIT extends NodeFixture {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"STREAMS", "HYBRID"})
+  @EnumSource(names = {"STREAMS", "HYBRID", "STREAMS_REPLICATED"})
   void aClientThatCanResumeCatchesUpFromTheStream(Strategy strategy) throws Exception {
     RawClient slow = fallBehind(node(strategy));
     sendToHealthy(50);

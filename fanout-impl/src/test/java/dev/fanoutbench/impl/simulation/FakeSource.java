@@ -14,8 +14,11 @@ import java.util.Map;
 final class FakeSource implements MessageSource {
   private static final long RETRY_MICROS = 100_000;
 
-  /** Keeps the node's backlog below the size at which a delivery blocks the only thread. */
-  private static final long MAX_UNSENT_BYTES = 2 << 20;
+  /**
+   * Keeps the node's backlog below the 8 MB at which a delivery blocks the only thread. The node
+   * counts a frame once for each of a room's partitions, of which there are up to six here.
+   */
+  private static final long MAX_UNSENT_BYTES = 1 << 20;
 
   private final Scheduler scheduler;
   private final Coverage coverage;
