@@ -242,6 +242,10 @@ class FailoverIT extends DeploymentFixture {
     eventually().until(() -> !sentinel.master().equals(old));
     old.call("REPLICAOF", "127.0.0.1", sentinel.master().address().port()).check();
     TestWaits.letPass(DETECTION_DELAY);
+    // A subscriber can get a probe on the old master, and then miss a message while it moves.
+    for (String kind : List.of("CHANNELS", "SHARDCHANNELS")) {
+      eventually().until(() -> old.call("PUBSUB", kind, "ws:*").list().isEmpty());
+    }
 
     for (TestClient client : clients) {
       assertThat(awaitRecovery(client)).isEmpty();

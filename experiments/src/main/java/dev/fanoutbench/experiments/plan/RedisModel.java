@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 /** Projects the memory and CPU that a strategy takes in Redis, from its runs at two sizes. */
 record RedisModel(PlanFile file, Load full, Strategy strategy, SizeRun small, SizeRun large) {
   /** What Redis's CPU time differs by between equal runs on a shared machine. */
-  private static final double CPU_NOISE = 1.3;
+  private static final double CPU_NOISE = 1.5;
 
-  private static final double MEMORY_MARGIN = 0.15;
+  private static final double MEMORY_MARGIN = 0.25;
 
   /** What the buffers of Redis's connections differ by between equal runs. */
   private static final double BUFFER_NOISE_BYTES = 100 << 10;
