@@ -4,7 +4,6 @@ import dev.fanoutbench.infra.Polling;
 import dev.fanoutbench.redis.ServerAddress;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,12 +19,10 @@ public record SentinelDeployment(List<RedisServer> data, RedisServer sentinel)
 
   public static SentinelDeployment start(ServerSpec spec, ReplicationSpec replication)
       throws IOException, InterruptedException {
-    RedisServer first = RedisServer.start("redis-1", spec);
-    List<RedisServer> data = new ArrayList<>(List.of(first));
-    while (data.size() <= Math.max(1, replication.replicas())) {
-      data.add(RedisServer.startReplica("redis-" + (data.size() + 1), spec, first.address()));
-    }
-    first.awaitReplicas(data.size() - 1);
+    // A sentinel must see its replicas follow the master itself, so they get no proxy.
+    List<RedisServer> data =
+        ReplicatedDeployment.start(spec, ReplicationSpec.of(replication.replicas())).servers();
+    RedisServer first = data.get(0);
     Duration downAfter = replication.failoverTime().orElse(ReplicationSpec.DEFAULT_FAILOVER_TIME);
     List<String> config =
         List.of(
