@@ -141,10 +141,11 @@ final class RoomPartition {
     int reset =
         rewind == Rewind.NEAR && replayLog != null ? batch.indexOf(OutboundFrame.RESET) : -1;
     List<OutboundFrame> forAll = reset < 0 ? batch : batch.subList(0, reset);
-    String lastForAll = OutboundFrame.lastId(forAll, recent.position());
+    String before = recent.position();
     SharedFrames shared = broadcast(forAll);
     recent.append(batch, !catchingUp.isEmpty());
     if (reset >= 0) {
+      String lastForAll = OutboundFrame.lastId(forAll, before);
       for (ClientSession client : current.sessions()) {
         ClientSubscription subscription = current.subscriptionOf(client);
         current.remove(subscription);
