@@ -57,7 +57,7 @@ record LossModel(PlanFile file, Load full, List<SizeRun> runs, boolean isTarget)
 
   /** Returns the loss to drops; empty if the runs could not show it. */
   Optional<Loss> toDrops(Absences absences) {
-    double tested = (double) PlanScenarios.ABSENCE.toMillis() / 1e3;
+    double tested = PlanFile.seconds(PlanScenarios.ABSENCE);
     return lossWhileAway(
             Cause.DROPS,
             phase ->
@@ -74,7 +74,7 @@ record LossModel(PlanFile file, Load full, List<SizeRun> runs, boolean isTarget)
   /** Returns the loss to deploys on this many nodes; empty if the runs could not show it. */
   Optional<Loss> toDeploys(int nodes) {
     double delay = file.seconds(PlanFile.RECONNECT_DELAY);
-    double tested = (double) PlanScenarios.RECONNECT_DELAY.toMillis() / 1e3;
+    double tested = PlanFile.seconds(PlanScenarios.RECONNECT_DELAY);
     double disconnectsPerSecond =
         file.get(PlanFile.DEPLOYS_PER_DAY) * disconnectsPerDeploy(nodes) / DAY;
     ToDoubleFunction<Phase> rejoin = phase -> Math.max(0, phase.meanAbsence() - tested);
@@ -163,7 +163,7 @@ record LossModel(PlanFile file, Load full, List<SizeRun> runs, boolean isTarget)
 
   Figure refusedPerFailover(SizeRun failover) {
     double time = file.seconds(PlanFile.FAILOVER_TIME);
-    double tested = (double) PlanScenarios.FAILOVER_TIME.toMillis() / 1e3;
+    double tested = PlanFile.seconds(PlanScenarios.FAILOVER_TIME);
     double extra =
         Math.max(
             0, (double) failover.run().published().notAccepted() / failover.load().rate - tested);

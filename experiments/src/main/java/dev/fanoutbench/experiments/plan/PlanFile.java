@@ -167,6 +167,14 @@ public final class PlanFile {
     return values.find(RETENTION).map(PlanFile::seconds);
   }
 
+  boolean hasDeploys() {
+    return values.get(DEPLOYS_PER_DAY) > 0;
+  }
+
+  boolean hasFailovers() {
+    return values.get(FAILOVERS_PER_YEAR) > 0;
+  }
+
   /** Returns how clients drop; empty if they never do. */
   Optional<Absences> absences() {
     return absences;
@@ -260,7 +268,7 @@ public final class PlanFile {
     return absences;
   }
 
-  private static double seconds(Duration time) {
+  static double seconds(Duration time) {
     return (double) time.toMillis() / 1e3;
   }
 }

@@ -84,8 +84,7 @@ final class PlanRuns {
       }
     }
     Load small = Scaling.failoverOf(sizes.get(0));
-    if (scenarios.file().get(PlanFile.FAILOVERS_PER_YEAR) > 0
-        && scenarios.obstacleTo(Cause.FAILOVERS, small).isEmpty()) {
+    if (scenarios.file().hasFailovers() && scenarios.obstacleTo(Cause.FAILOVERS, small).isEmpty()) {
       for (Saved saved :
           validRuns(scenarios, "failover", (some, name) -> some.ofFailover(name, small))) {
         evidenceOf.apply(saved).failover = Optional.of(new SizeRun(small, saved.run, Map.of()));

@@ -58,7 +58,7 @@ record PlanScenarios(
         .filter(fault -> obstacleTo(fault, load).isEmpty())
         .findFirst()
         .ifPresent(faults::add);
-    if (file.get(PlanFile.DEPLOYS_PER_DAY) > 0 && obstacleTo(DEPLOY, load).isEmpty()) {
+    if (file.hasDeploys() && obstacleTo(DEPLOY, load).isEmpty()) {
       faults.add(DEPLOY);
     }
     return scenario(name, load, NODES, WARMUP, "18s", faults, "");

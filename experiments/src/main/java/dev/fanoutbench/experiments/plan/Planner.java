@@ -49,7 +49,7 @@ public final class Planner {
     Duration retention = Duration.ofMillis(Math.round(1e3 * RetentionChoice.of(file).value()));
     List<Strategy> strategies =
         new ArrayList<>(List.of(Strategy.PUBSUB, Strategy.STREAMS, Strategy.HYBRID));
-    if (file.get(PlanFile.FAILOVERS_PER_YEAR) > 0) {
+    if (file.hasFailovers()) {
       strategies.add(Strategy.STREAMS_REPLICATED);
     }
     this.parts =
@@ -144,8 +144,8 @@ public final class Planner {
         new EnumMap<>(
             Map.of(
                 Cause.DROPS, file.absences().isPresent(),
-                Cause.DEPLOYS, file.get(PlanFile.DEPLOYS_PER_DAY) > 0,
-                Cause.FAILOVERS, file.get(PlanFile.FAILOVERS_PER_YEAR) > 0));
+                Cause.DEPLOYS, file.hasDeploys(),
+                Cause.FAILOVERS, file.hasFailovers()));
     List<String> sentences = new ArrayList<>();
     for (PlanScenarios part : parts) {
       occurs.forEach(
@@ -159,7 +159,7 @@ public final class Planner {
   }
 
   private boolean needsFailover() {
-    return file.get(PlanFile.FAILOVERS_PER_YEAR) > 0
+    return file.hasFailovers()
         && parts.stream()
             .anyMatch(part -> part.obstacleTo(Cause.FAILOVERS, sizes.get(0)).isEmpty());
   }

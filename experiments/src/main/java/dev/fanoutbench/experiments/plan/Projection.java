@@ -116,10 +116,10 @@ record Projection(PlanFile file, Load full, List<Load> sizes, Optional<StreamCos
                           Optional.of(
                               model.toTrimming(absences, time.value(), cost.orElseThrow()))));
             });
-    if (file.get(PlanFile.DEPLOYS_PER_DAY) > 0) {
+    if (file.hasDeploys()) {
       losses.put(Cause.DEPLOYS, model.toDeploys(nodes));
     }
-    if (file.get(PlanFile.FAILOVERS_PER_YEAR) > 0) {
+    if (file.hasFailovers()) {
       losses.put(
           Cause.FAILOVERS,
           evidence.failover.map(run -> model.toFailovers(run, evidence.takesWritesBack())));

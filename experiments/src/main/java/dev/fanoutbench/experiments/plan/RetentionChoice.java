@@ -28,9 +28,7 @@ final class RetentionChoice {
     double absence = file.absences().map(each -> each.quantile(share)).orElse(0.0);
     double outage =
         1.5 * file.seconds(PlanFile.RECONNECT_DELAY)
-            + (file.get(PlanFile.FAILOVERS_PER_YEAR) > 0
-                ? file.seconds(PlanFile.FAILOVER_TIME)
-                : 0);
+            + (file.hasFailovers() ? file.seconds(PlanFile.FAILOVER_TIME) : 0);
     return Math.min(MAX_SECONDS, MIN_SECONDS * Math.ceil((absence + outage) / MIN_SECONDS));
   }
 }
