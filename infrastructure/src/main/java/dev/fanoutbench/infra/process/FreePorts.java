@@ -4,7 +4,7 @@ import dev.fanoutbench.infra.SetupException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -22,7 +22,11 @@ public final class FreePorts {
   public static int next() throws SetupException {
     for (int tries = 0; tries < 1000; tries++) {
       int port = FIRST + Math.floorMod(NEXT.getAndIncrement(), COUNT);
-      try (var unused = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      // The probe does not listen. A process that another thread is just starting holds a copy of
+      // it for a moment, and a listening copy would keep the port's user from binding it.
+      try (var probe = new Socket()) {
+        probe.setReuseAddress(true);
+        probe.bind(address(port));
         return port;
       } catch (IOException taken) {
         // The next one may be free.
@@ -40,7 +44,7 @@ public final class FreePorts {
   }
 
   public static boolean accepts(InetSocketAddress address) {
-    try (var probe = new java.net.Socket()) {
+    try (var probe = new Socket()) {
       probe.connect(address, 1000);
       return true;
     } catch (IOException refused) {
