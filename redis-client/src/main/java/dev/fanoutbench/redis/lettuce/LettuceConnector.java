@@ -16,6 +16,7 @@ import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.StaticCredentialsProvider;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.AsyncCloseable;
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -135,7 +136,7 @@ public final class LettuceConnector implements Connector {
     return options.build();
   }
 
-  private static RedisURI uri(ServerAddress address, ServerAccess access) {
+  static RedisURI uri(ServerAddress address, ServerAccess access) {
     RedisURI.Builder uri =
         RedisURI.builder()
             .withHost(address.host())
@@ -143,10 +144,11 @@ public final class LettuceConnector implements Connector {
             .withDatabase(access.database())
             .withSsl(access.trust() != null)
             .withTimeout(CONNECT_TIMEOUT);
-    if (access.password() != null && access.user() != null) {
-      uri.withAuthentication(access.user(), access.password());
-    } else if (access.password() != null) {
-      uri.withPassword(access.password());
+    if (access.password() != null) {
+      // With any other provider, Lettuce logs in on a second thread, and can then report the
+      // connection as open while it still rejects commands.
+      uri.withAuthentication(
+          new StaticCredentialsProvider(access.user(), access.password().toCharArray()));
     }
     return uri.build();
   }

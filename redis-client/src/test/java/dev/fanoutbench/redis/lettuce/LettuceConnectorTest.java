@@ -3,10 +3,16 @@ package dev.fanoutbench.redis.lettuce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.fanoutbench.redis.ServerAccess;
+import dev.fanoutbench.redis.ServerAddress;
 import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.RedisCredentialsProvider.ImmediateRedisCredentialsProvider;
+import io.lettuce.core.RedisURI;
 import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LettuceConnectorTest {
   @Test
@@ -25,5 +31,15 @@ class LettuceConnectorTest {
         .withRootCauseInstanceOf(IllegalStateException.class)
         .withStackTraceContaining("NOAUTH");
     assertThat(reasons).hasNext();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"fanout, secret", ", secret", ","})
+  void credentialsAreAtHandSoThatTheLoginStaysOnTheEventLoop(String user, String password) {
+    RedisURI uri =
+        LettuceConnector.uri(
+            new ServerAddress("127.0.0.1", 6379), new ServerAccess(user, password, 0, null));
+
+    assertThat(uri.getCredentialsProvider()).isInstanceOf(ImmediateRedisCredentialsProvider.class);
   }
 }
