@@ -1,22 +1,22 @@
 package dev.fanoutbench.impl.core;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the frames for one socket from all its rooms, so that they go out in one write. Belongs
  * to the socket's loop.
  */
 final class Outbox implements WriteScheduler.Task {
-  /** Past this size, copying the frames together costs more than another write. */
-  private static final int MAX_GATHERED_BYTES = 64 << 10;
-
-  private static final SharedFrames[] NO_PARTS = {};
-
   private final ClientSocket socket;
   private final WriteScheduler scheduler;
-  private SharedFrames[] parts = NO_PARTS;
-  private int partCount;
+  private final List<byte[]> parts = new ArrayList<>(0);
+
+  /** The first part. If it stays the only one, its buffer is shared with other sockets. */
+  private @Nullable SharedFrames first;
+
   private int bytes;
   private boolean scheduled;
   private boolean socketWasDrained;
@@ -28,29 +28,27 @@ final class Outbox implements WriteScheduler.Task {
 
   /** Adds frames, which must stay open until {@link WriteScheduler#closeWhenWritten} is due. */
   void add(SharedFrames frames) {
-    if (bytes + frames.bytes().length > MAX_GATHERED_BYTES) {
+    if (bytes + frames.bytes().length > SocketLoop.MAX_JOINED_BYTES) {
       flush();
     }
     if (!scheduled) {
       scheduled = true;
       scheduler.add(this);
     }
-    if (partCount == 0) {
+    if (first == null) {
+      first = frames;
       socketWasDrained = socket.unsentBytes() == 0;
     }
-    if (partCount == parts.length) {
-      parts = Arrays.copyOf(parts, Math.max(2, 2 * partCount));
-    }
-    parts[partCount++] = frames;
+    parts.add(frames.bytes());
     bytes += frames.bytes().length;
-    if (bytes > MAX_GATHERED_BYTES) {
+    if (bytes > SocketLoop.MAX_JOINED_BYTES) {
       flush();
     }
   }
 
   /** Whether the socket is known to have no unsent bytes. Far cheaper than asking the socket. */
   boolean socketIsDrained() {
-    return partCount > 0 && socketWasDrained;
+    return first != null && socketWasDrained;
   }
 
   @Override
@@ -61,19 +59,13 @@ final class Outbox implements WriteScheduler.Task {
   }
 
   void flush() {
-    if (partCount == 1) {
-      parts[0].sendTo(socket);
-    } else if (partCount > 1) {
-      ByteBuffer joined = ByteBuffer.allocate(bytes);
-      for (int i = 0; i < partCount; i++) {
-        joined.put(parts[i].bytes());
-      }
-      try (SocketLoop.Batch batch = socket.loop().share(joined.array())) {
-        batch.sendTo(socket);
-      }
+    if (parts.size() > 1) {
+      socket.loop().sendJoined(socket, parts, bytes);
+    } else if (first != null) {
+      first.sendTo(socket);
     }
-    Arrays.fill(parts, 0, partCount, null);
-    partCount = 0;
+    parts.clear();
+    first = null;
     bytes = 0;
   }
 }

@@ -9,12 +9,24 @@ import dev.fanoutbench.support.Threads;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.FastThreadLocal;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 
 /** Adapts a Netty event loop to {@link SocketLoop}. Adapters of one event loop are equal. */
 record NettyLoop(EventLoop eventLoop) implements SocketLoop {
+  /** Each loop's buffer for joining frames. It is free again as soon as the kernel has them. */
+  private static final FastThreadLocal<ByteBuffer> JOINED =
+      new FastThreadLocal<>() {
+        @Override
+        protected ByteBuffer initialValue() {
+          return ByteBuffer.allocateDirect(MAX_JOINED_BYTES);
+        }
+      };
+
   @Override
   public void execute(Runnable task) {
     try {
@@ -34,11 +46,16 @@ record NettyLoop(EventLoop eventLoop) implements SocketLoop {
   @Override
   public Batch share(byte[] frames) {
     ByteBuf shared = ByteBufAllocator.DEFAULT.directBuffer(frames.length).writeBytes(frames);
+    ByteBuffer view = shared.nioBuffer();
     SendBudget.Buffer buffer = new SendBudget.Buffer(frames.length);
     return new Batch() {
       @Override
       public void sendTo(ClientSocket socket) {
-        ((NettySocket) socket).write(shared.retainedDuplicate(), buffer);
+        NettySocket receiver = (NettySocket) socket;
+        int sent = receiver.sendAtOnce(view);
+        if (sent < frames.length) {
+          receiver.write(shared.retainedSlice(sent, frames.length - sent), buffer);
+        }
       }
 
       @Override
@@ -46,5 +63,20 @@ record NettyLoop(EventLoop eventLoop) implements SocketLoop {
         shared.release();
       }
     };
+  }
+
+  @Override
+  public void sendJoined(ClientSocket socket, List<byte[]> parts, int totalBytes) {
+    ByteBuffer joined = JOINED.get().clear();
+    for (byte[] part : parts) {
+      joined.put(part);
+    }
+    NettySocket receiver = (NettySocket) socket;
+    int sent = receiver.sendAtOnce(joined.flip());
+    if (sent < totalBytes) {
+      int left = totalBytes - sent;
+      ByteBuf rest = ByteBufAllocator.DEFAULT.directBuffer(left).writeBytes(joined.position(sent));
+      receiver.write(rest, new SendBudget.Buffer(left));
+    }
   }
 }

@@ -27,7 +27,10 @@ import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import io.netty.util.ReferenceCountUtil;
+import io.netty.channel.unix.Socket;
+import io.netty.channel.unix.UnixChannel;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
 
 /** One connection on Netty, and the first handler of its pipeline. Belongs to its event loop. */
@@ -40,30 +43,51 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
   static final int WATER_MARK = Integer.MAX_VALUE;
 
   private final Channel channel;
+
+  /** The channel's socket on a native transport. Null on NIO. */
+  private final @Nullable Socket nativeSocket;
+
   private final SocketLoop loop;
   private final SendBudget.ClientShare unsent;
   private final InboundHandler inbound;
   private boolean closing;
 
+  /** Whether the channel may hold unsent bytes. Asking it costs several cache misses. */
+  private boolean mayHaveUnsent = true;
+
   NettySocket(Channel channel, RoomHub hub, SendBudget budget, ConnectionLimit.Slot slot) {
     this.channel = channel;
+    this.nativeSocket =
+        channel instanceof UnixChannel unix && unix.fd() instanceof Socket socket ? socket : null;
     this.loop = new NettyLoop(channel.eventLoop());
     this.unsent = budget.share(this);
     this.inbound = new InboundHandler(this, hub, slot);
     channel.closeFuture().addListener(closed -> slot.release());
   }
 
+  /**
+   * Offers the remaining bytes of a direct buffer to the kernel, past Netty's pipeline, unless
+   * earlier bytes are waiting there. Returns how many it took, and leaves the buffer unchanged.
+   */
+  int sendAtOnce(ByteBuffer frames) {
+    if (closing || nativeSocket == null || !nativeSocket.isOpen() || unsentBytes() > 0) {
+      return 0;
+    }
+    try {
+      return nativeSocket.send(frames, frames.position(), frames.limit());
+    } catch (IOException broken) {
+      return 0; // The write that follows fails too, and ends the connection.
+    }
+  }
+
   void write(ByteBuf frames, SendBudget.Buffer buffer) {
     if (closing) {
       frames.release();
-    } else if (unsentBytes() > 0) {
-      chargeUntil(channel.writeAndFlush(frames), buffer);
-    } else {
-      // The kernel nearly always takes all bytes, and then no promise or budget is needed.
-      channel.writeAndFlush(frames, channel.voidPromise());
-      if (unsentBytes() > 0) {
-        chargeUntil(channel.writeAndFlush(Unpooled.EMPTY_BUFFER), buffer);
-      }
+      return;
+    }
+    ChannelFuture written = writeAndFlush(frames);
+    if (!written.isSuccess()) {
+      chargeUntil(written, buffer);
     }
   }
 
@@ -74,13 +98,17 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
 
   @Override
   public long unsentBytes() {
-    return channel.isWritable() ? Math.max(0, WATER_MARK - channel.bytesBeforeUnwritable()) : 0;
+    if (!mayHaveUnsent) {
+      return 0;
+    }
+    long bytes = channel.isWritable() ? Math.max(0, WATER_MARK - channel.bytesBeforeUnwritable()) : 0;
+    mayHaveUnsent = bytes > 0;
+    return bytes;
   }
 
   @Override
   public void whenDrained(Runnable action) {
-    channel
-        .writeAndFlush(Unpooled.EMPTY_BUFFER)
+    writeAndFlush(Unpooled.EMPTY_BUFFER)
         .addListener(
             write -> {
               if (write.isSuccess()) {
@@ -163,6 +191,11 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
     }
   }
 
+  private ChannelFuture writeAndFlush(Object message) {
+    mayHaveUnsent = true;
+    return channel.writeAndFlush(message);
+  }
+
   private void chargeUntil(ChannelFuture written, SendBudget.Buffer buffer) {
     unsent.add(buffer);
     written.addListener(
@@ -178,7 +211,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
     if (closing) {
       ReferenceCountUtil.release(frame);
     } else {
-      channel.writeAndFlush(frame);
+      writeAndFlush(frame);
     }
   }
 
