@@ -60,10 +60,15 @@ public record Command(
 
   private static void encode(Collection<?> words, List<byte[]> into) {
     for (Object word : words) {
-      if (word instanceof Collection<?> more) {
+      // The two classes come first, since failing to be an interface is slow to test.
+      if (word instanceof byte[] bytes) {
+        into.add(bytes);
+      } else if (word instanceof String text) {
+        into.add(text.getBytes(UTF_8));
+      } else if (word instanceof Collection<?> more) {
         encode(more, into);
       } else {
-        into.add(word instanceof byte[] bytes ? bytes : word.toString().getBytes(UTF_8));
+        into.add(word.toString().getBytes(UTF_8));
       }
     }
   }

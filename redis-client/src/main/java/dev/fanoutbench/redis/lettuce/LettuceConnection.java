@@ -11,6 +11,7 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.ProtocolKeyword;
 import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -84,6 +85,9 @@ final class LettuceConnection implements Connection {
       extends io.lettuce.core.protocol.Command<byte[], byte[], Reply> {
     private static final short LINE_END = '\r' << 8 | '\n';
 
+    /** A type, a length of up to ten digits, and a line end. */
+    private static final int MAX_HEADER_BYTES = 13;
+
     private final List<byte[]> words;
 
     EncodedCommand(List<byte[]> words, ReplyOutput output) {
@@ -91,17 +95,24 @@ final class LettuceConnection implements Connection {
       this.words = words;
     }
 
+    /** Goes through an array, since each write to a ByteBuf checks its bounds and its owners. */
     @Override
     public void encode(ByteBuf out) {
-      writeLength(out.writeByte('*'), words.size()).writeShort(LINE_END);
+      int capacity = MAX_HEADER_BYTES;
       for (byte[] word : words) {
-        writeLength(out.writeByte('$'), word.length).writeShort(LINE_END);
-        out.writeBytes(word).writeShort(LINE_END);
+        capacity += MAX_HEADER_BYTES + word.length + Short.BYTES;
       }
+      ByteBuffer encoded = ByteBuffer.allocate(capacity);
+      putLength(encoded.put((byte) '*'), words.size()).putShort(LINE_END);
+      for (byte[] word : words) {
+        putLength(encoded.put((byte) '$'), word.length).putShort(LINE_END);
+        encoded.put(word).putShort(LINE_END);
+      }
+      out.writeBytes(encoded.array(), 0, encoded.position());
     }
 
-    private static ByteBuf writeLength(ByteBuf out, int length) {
-      return (length < 10 ? out : writeLength(out, length / 10)).writeByte('0' + length % 10);
+    private static ByteBuffer putLength(ByteBuffer out, int length) {
+      return (length < 10 ? out : putLength(out, length / 10)).put((byte) ('0' + length % 10));
     }
   }
 
