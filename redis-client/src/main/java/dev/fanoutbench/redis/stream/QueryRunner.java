@@ -19,6 +19,8 @@ import java.util.concurrent.CompletionException;
 public final class QueryRunner implements AutoCloseable {
   public static final int QUERIES_PER_ROUND_TRIP = 8;
 
+  private static final int SHORT_READ_ENTRIES = 4;
+
   private static final long SCRIPT_REPLY_BYTES = HeapLimits.MAX_MESSAGE_BYTES + (2L << 20);
 
   /** The reply limit of a plain read, which must fit two entries: the cursor's, and the next. */
@@ -61,6 +63,20 @@ public final class QueryRunner implements AutoCloseable {
                   ? unbatched.submit(script).thenApply(query::fromScript)
                   : completedFuture(query.fromScript(reply));
             });
+  }
+
+  /**
+   * Queues a query for which only an entry or two are expected. It runs as a plain read of a few
+   * entries, which costs Redis a tenth of the script, unless those are too large.
+   */
+  public CompletableFuture<StreamPage> submitShort(PageQuery.AfterCursor query) {
+    return batched
+        .submit(plain(query, SHORT_READ_ENTRIES).withReplyLimit(SCRIPT_REPLY_BYTES))
+        .thenCompose(
+            reply ->
+                reply.isTooLarge()
+                    ? submit(query)
+                    : completedFuture(query.fromPlain(reply, SHORT_READ_ENTRIES)));
   }
 
   /**

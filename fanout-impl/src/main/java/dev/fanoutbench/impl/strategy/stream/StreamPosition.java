@@ -99,6 +99,17 @@ public final class StreamPosition {
         .thenApply(page -> deliver(from, page));
   }
 
+  /** Like {@link #readPage}, and faster where only an entry or two are new. */
+  CompletableFuture<Progress> readShortPage() {
+    if (atLargeEntry) {
+      return readPage();
+    }
+    String from = requireNonNull(position);
+    return runner
+        .submitShort(new PageQuery.AfterCursor(key, from, pageSize))
+        .thenApply(page -> deliver(from, page));
+  }
+
   /** Delivers the entries that directly follow {@code from}, except those delivered meanwhile. */
   public synchronized void advance(String from, List<OutboundFrame> frames) {
     int delivered = from.equals(position) ? 0 : indexAfterPosition(frames);

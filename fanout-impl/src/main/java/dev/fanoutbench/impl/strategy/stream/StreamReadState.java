@@ -105,14 +105,15 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
     if (busy || how == KeyTracker.End.LOST) {
       unpark();
     } else if (isParked()) {
-      // The page comes first, so that its messages do not wait for the next watch to start.
-      Threads.whenDone(position.readPage(), this::checkAfterPage, this::pageFailed);
+      // The page is read and sent first, so that its messages do not wait for the next watch.
+      Threads.whenDone(position.readShortPage(), this::checkAfterPage, this::pageFailed);
     }
   }
 
   private void checkAfterPage(StreamPosition.Progress progress) {
     if (progress == StreamPosition.Progress.CURRENT) {
-      Threads.then(monitor.check(), reported -> unparkUnlessWatched());
+      Threads.then(
+          room.sent().thenCompose(sent -> monitor.check()), reported -> unparkUnlessWatched());
     } else {
       unpark();
     }
