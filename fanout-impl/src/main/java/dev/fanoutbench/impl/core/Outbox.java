@@ -1,6 +1,5 @@
 package dev.fanoutbench.impl.core;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

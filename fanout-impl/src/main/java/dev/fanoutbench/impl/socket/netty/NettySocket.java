@@ -14,24 +14,16 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.DuplexChannel;
-import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.codec.http.HttpVersion;
+import io.netty.channel.unix.Socket;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
-import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import io.netty.util.ReferenceCountUtil;
-import io.netty.channel.unix.Socket;
-import io.netty.channel.unix.UnixChannel;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** One connection on Netty, and the first handler of its pipeline. Belongs to its event loop. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails reaches exceptionCaught.
@@ -53,7 +45,7 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
   private boolean closing;
 
   /** Whether the channel may hold unsent bytes. Asking it costs several cache misses. */
-  private boolean mayHaveUnsent = true;
+  private boolean mayHaveUnsent;
 
   NettySocket(Channel channel, RoomHub hub, SendBudget budget, ConnectionLimit.Slot slot) {
     this.channel = channel;
@@ -101,7 +93,8 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
     if (!mayHaveUnsent) {
       return 0;
     }
-    long bytes = channel.isWritable() ? Math.max(0, WATER_MARK - channel.bytesBeforeUnwritable()) : 0;
+    long bytes =
+        channel.isWritable() ? Math.max(0, WATER_MARK - channel.bytesBeforeUnwritable()) : 0;
     mayHaveUnsent = bytes > 0;
     return bytes;
   }
@@ -124,22 +117,9 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
 
   @Override
   public boolean upgrade(String key) {
-    FullHttpRequest request = new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, "/");
-    request
-        .headers()
-        .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE)
-        .set(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET)
-        .set(HttpHeaderNames.SEC_WEBSOCKET_KEY, key);
-    channel.pipeline().addLast(new HttpServerCodec());
+    channel.pipeline().addLast(new WebSocket13FrameEncoder(/* maskPayload= */ false));
     // The response is the first thing sent, so the kernel takes it at once or never.
-    boolean sent =
-        new WebSocketServerHandshaker13("/", null, false, 0)
-            .handshake(channel, request)
-            .isSuccess();
-    if (sent) {
-      channel.pipeline().remove(WebSocketFrameDecoder.class);
-    }
-    return sent;
+    return writeAndFlush(Unpooled.wrappedBuffer(UpgradeResponse.to(key))).isSuccess();
   }
 
   @Override
