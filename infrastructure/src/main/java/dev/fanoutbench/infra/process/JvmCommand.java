@@ -9,8 +9,18 @@ import java.util.stream.Stream;
 
 /** Builds the command lines that start child JVMs. */
 public final class JvmCommand {
-  /** An option for nodes, which touch many clients for each message. Ignored outside Linux. */
-  public static final String HUGE_PAGES = "-XX:+UseTransparentHugePages";
+  /**
+   * The options for nodes. A node touches many clients for each message, so it gets huge pages. The
+   * optimizing compiler waits six times as long as by default, since it would otherwise spend a
+   * third of a node's start on code that only starts the node.
+   */
+  public static final List<String> NODE_OPTIONS =
+      List.of(
+          "-XX:+UseTransparentHugePages",
+          "-XX:Tier4InvocationThreshold=30000",
+          "-XX:Tier4MinInvocationThreshold=3600",
+          "-XX:Tier4CompileThreshold=90000",
+          "-XX:Tier4BackEdgeThreshold=240000");
 
   private JvmCommand() {}
 

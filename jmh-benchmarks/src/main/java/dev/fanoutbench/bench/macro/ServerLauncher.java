@@ -107,7 +107,7 @@ final class ServerLauncher implements AutoCloseable {
       }
       default -> {
         command.addAll(JvmCommand.of(NodeCommand.class, heapMegabytes, folder));
-        command.add(1, JvmCommand.HUGE_PAGES);
+        command.addAll(1, JvmCommand.NODE_OPTIONS);
         command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort, "--strategy"));
         command.addAll(List.of(server.replace("/", " --sockets ").split(" ", -1)));
       }
@@ -143,7 +143,7 @@ final class ServerLauncher implements AutoCloseable {
     }
     var java = new ArrayList<>(JvmCommand.of(classPath, NodeCommand.class, HEAP_MEGABYTES, folder));
     java.set(java.size() - 1, "PlainBroadcastServer");
-    java.add(1, JvmCommand.HUGE_PAGES);
+    java.addAll(1, JvmCommand.NODE_OPTIONS);
     return java;
   }
 

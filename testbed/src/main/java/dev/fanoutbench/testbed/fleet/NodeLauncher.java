@@ -44,7 +44,6 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
    */
   private static final List<String> OPTIONS =
       List.of(
-          JvmCommand.HUGE_PAGES,
           "-Dfanoutbench.no-sweep=true",
           "-Dfanoutbench.max-clients=1000000000",
           "-Dfanoutbench.max-rooms=1000000000",
@@ -104,6 +103,7 @@ record NodeLauncher(ProgramBuild build, ProcessWorkspace workspace, Path logs) {
                 settings.heapMegabytes(),
                 workspace.folder()));
     command.addAll(1, Stream.concat(OPTIONS.stream(), options.stream()).toList());
+    command.addAll(1, JvmCommand.NODE_OPTIONS);
     command.addAll(List.of("--port=" + port, "--node-id=" + name));
     command.addAll(settings.flags());
     return workspace.start(
