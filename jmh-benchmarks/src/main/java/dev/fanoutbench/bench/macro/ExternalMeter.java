@@ -42,7 +42,7 @@ final class ExternalMeter {
     if (!given.isEmpty() && rooms > 1) {
       throw new IOException("another meter can only load one room");
     }
-    program = given.isEmpty() ? compile() : given;
+    program = given.isEmpty() ? CProgram.compile("meter", workspace) : given;
   }
 
   /** Measures the server at this rate, in rooms that no earlier measurement has used. */
@@ -60,13 +60,6 @@ final class ExternalMeter {
         measurement.required("received").equals(measurement.required("expected")),
         measurement.required("p50_ms").asDouble(),
         measurement.required("p99_ms").asDouble());
-  }
-
-  private String compile() throws IOException {
-    Path source = ServerLauncher.copyResource("meter.c", workspace.folder());
-    Path built = source.resolveSibling("meter");
-    run(List.of("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", built, source));
-    return built.toString();
   }
 
   private String run(List<Object> command) throws IOException {

@@ -64,9 +64,9 @@ final class ServerLauncher implements AutoCloseable {
   }
 
   /**
-   * Starts {@code nchan}, {@code ws}, {@code plain-broadcast}, or a node that is named {@code
-   * STRATEGY} or {@code STRATEGY/SOCKETS}. With {@code @all-cores} after its name, it may also use
-   * the cores of Redis and the load.
+   * Starts {@code nchan}, {@code ws}, {@code relay}, {@code plain-broadcast}, or a node that is
+   * named {@code STRATEGY} or {@code STRATEGY/SOCKETS}. With {@code @all-cores} after its name, it
+   * may also use the cores of Redis and the load.
    */
   ServerProcess start(String name, List<String> flags) throws IOException, InterruptedException {
     return start(name, flags, HEAP_MEGABYTES);
@@ -93,6 +93,7 @@ final class ServerLauncher implements AutoCloseable {
         command.addAll(
             List.of("/usr/sbin/nginx", "-e", "stderr", "-p", "" + folder, "-c", "" + settings));
       }
+      case "relay" -> command.addAll(List.of(CProgram.compile("relay", workspace), "" + port));
       case "ws" ->
           command.addAll(
               List.of(

@@ -10,7 +10,7 @@ import java.util.List;
  */
 public final class SideBySide {
   private static final String SERVERS =
-      "nchan,pubsub,streams,hybrid,plain-broadcast,pubsub/java-websocket";
+      "nchan,relay,pubsub,streams,hybrid,plain-broadcast,pubsub/java-websocket";
   private static final double MAX_P99_MS = 100;
   private static final int FIRST_DELIVERIES_PER_SECOND = 20_000;
   private static final int LOW_RATE = 20;
@@ -26,6 +26,7 @@ public final class SideBySide {
   private ServerProcess server;
   private int held;
   private int failed = Integer.MAX_VALUE;
+  private boolean settled;
   private double heldP99Ms = Double.NaN;
 
   private SideBySide(ServerLauncher launcher, String name, ExternalMeter meter)
@@ -51,7 +52,7 @@ public final class SideBySide {
       for (SideBySide each : all) {
         each.warmUp(firstRate);
       }
-      while (!all.stream().allMatch(SideBySide::isSettled)) {
+      while (!all.stream().allMatch(each -> each.settled)) {
         for (SideBySide each : all) {
           each.tryNextRate(firstRate);
         }
@@ -77,23 +78,32 @@ public final class SideBySide {
     heldP99Ms = Double.NaN;
   }
 
-  private boolean isSettled() {
-    return failed <= Math.max(held + 1, held * PRECISION);
-  }
-
-  /** A rate gets a second try, since one stall of the machine or a cold JVM can fail the first. */
+  /**
+   * Narrows the search, and then climbs in small steps until a rate fails: the rate that bounded
+   * the search may have failed only because the server was still cold.
+   */
   private void tryNextRate(int firstRate) throws IOException, InterruptedException {
-    if (isSettled()) {
+    if (settled) {
       return;
     }
-    int rate = nextRate(firstRate);
-    for (int attempt = 0; attempt < 2; attempt++) {
-      if (holds(rate)) {
-        held = rate;
-        return;
-      }
+    boolean climbing = failed <= stepAbove(held);
+    int rate = climbing ? stepAbove(held) : nextRate(firstRate);
+    if (holdsInTwoTries(rate)) {
+      held = rate;
+    } else {
+      failed = rate;
+      settled = climbing;
     }
-    failed = rate;
+  }
+
+  /** One stall of the machine can fail a try. */
+  private boolean holdsInTwoTries(int rate) throws IOException, InterruptedException {
+    boolean first = holds(rate);
+    return first || holds(rate);
+  }
+
+  private static int stepAbove(int rate) {
+    return Math.max(rate + 1, (int) (rate * PRECISION));
   }
 
   private int nextRate(int firstRate) {
