@@ -24,14 +24,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves two clients on a private loopback port, so that the JVM has loaded and linked the code for
- * a handshake, a join and a message before a real client needs it. Redis is not involved.
+ * Serves some clients on a private loopback port, so that the JVM has loaded and linked the code
+ * for a handshake, a join and a message before a real client needs it. Redis is not involved.
  */
 final class WarmUp {
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private static final Logger LOG = LoggerFactory.getLogger(FanoutNode.class);
   private static final String MESSAGE = "warm";
+  private static final int ONE_ROOM_CLIENTS = 20;
   private static final int MAX_ANSWER_BYTES = 4096;
   private static final ClientLimits LIMITS =
       new ClientLimits(
@@ -52,7 +53,7 @@ final class WarmUp {
         });
   }
 
-  /** Returns when both clients have received their own message. */
+  /** Returns when each client has received its own message. */
   static void run(Sockets sockets) throws IOException {
     InMemoryBackplane backplane = new InMemoryBackplane();
     RoomHub hub = new RoomHub(backplane, backplane, LIMITS, AccessControl.OPEN, new NodeMetrics());
@@ -60,7 +61,9 @@ final class WarmUp {
     try (SocketServer server =
         Implementations.server(sockets, new InetSocketAddress(loopback, 0), hub)) {
       InetSocketAddress address = new InetSocketAddress(loopback, server.port());
-      publishAndReceive(address, "/rooms/a", MESSAGE);
+      for (int i = 0; i < ONE_ROOM_CLIENTS; i++) {
+        publishAndReceive(address, "/rooms/a", MESSAGE);
+      }
       publishAndReceive(
           address,
           "/rooms?join=b",

@@ -9,7 +9,7 @@ class WarmUpIT {
   /** A node starts even if its warm-up fails, so no other test would notice. */
   @ParameterizedTest
   @EnumSource(Sockets.class)
-  void bothClientsReceiveTheirMessage(Sockets sockets) {
+  void eachClientReceivesItsMessage(Sockets sockets) {
     assertThatCode(() -> WarmUp.run(sockets)).doesNotThrowAnyException();
   }
 }
