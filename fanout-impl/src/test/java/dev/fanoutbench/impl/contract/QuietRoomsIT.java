@@ -67,6 +67,25 @@ class QuietRoomsIT extends NodeFixture {
   }
 
   @Test
+  @Tag("long")
+  void entriesThatTheHeapCannotHoldAtOnceArriveInAQuietRoom() throws Exception {
+    useOwnRedis();
+    openRooms(closing(NodeProcess.start(redis.url(), combination.flags())).port(), 900);
+    awaitQuiet(redis.server());
+
+    redis.call(
+        "EVAL",
+        "for i, mb in ipairs({50, 50, 0}) do"
+            + " redis.call('XADD', KEYS[1], '*', 'data', 'm' .. i .. string.rep(' ', mb * 2^20)) end",
+        1,
+        RoomKeys.room("r0"));
+
+    assertThat(client.take(3)).containsExactly("<gap too-large>", "<gap too-large>", "m3");
+    redis.add("r1", "other");
+    assertThat(client.next()).isEqualTo("other");
+  }
+
+  @Test
   void aStreamThatIsTrimmedReplacedOrFlushedGivesAGap() throws Exception {
     useOwnRedis();
     openRooms(redis.url());
@@ -174,13 +193,17 @@ class QuietRoomsIT extends NodeFixture {
 
   private FanoutNode openRooms(String url) throws Exception {
     FanoutNode node = start(combination.node(url).maxRoomsPerClient(ROOMS).adminPort(0));
-    client = connect(node.port(), "/rooms");
-    for (int first = 0; first < ROOMS; first += 200) {
-      IntStream.range(first, first + 200)
-          .forEach(i -> client.command("{'type':'join','room':'r" + i + "'}"));
-      assertThat(client.take(200)).containsOnly("<subscribed>");
-    }
+    openRooms(node.port(), ROOMS);
     return node;
+  }
+
+  private void openRooms(int port, int rooms) throws Exception {
+    client = connect(port, "/rooms");
+    for (int first = 0; first < rooms; first += 100) {
+      IntStream.range(first, first + 100)
+          .forEach(i -> client.command("{'type':'join','room':'r" + i + "'}"));
+      assertThat(client.take(100)).containsOnly("<subscribed>");
+    }
   }
 
   /** Waits until two seconds pass with few commands. The second lets the node park its rooms. */

@@ -3,6 +3,7 @@ package dev.fanoutbench.impl.contract;
 import static dev.fanoutbench.impl.contract.TestTexts.numbered;
 import static dev.fanoutbench.impl.contract.TestTexts.padded;
 import static dev.fanoutbench.infra.testing.TestWaits.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fanoutbench.impl.api.Backplane;
@@ -10,6 +11,7 @@ import dev.fanoutbench.impl.api.FanoutNode;
 import dev.fanoutbench.impl.api.Sockets;
 import dev.fanoutbench.impl.api.Strategy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -80,6 +82,38 @@ class SlowClientIT extends NodeFixture {
     assertThat(frames).endsWith("<gap trimmed>", "m" + (sent - 1), "m" + sent);
     assertThat(frames.subList(0, frames.size() - 3)).isEqualTo(numbered(1, frames.size() - 3));
     sendToHealthy(1);
+  }
+
+  @Test
+  void framesOfSeveralRoomsStayWholeWhereTheKernelTakesPartOfAWrite() throws Exception {
+    useOwnRedis();
+    node = start(node(Strategy.PUBSUB).clientBufferBytes(32 << 20));
+    healthy = connect(node.port(), "/rooms?join=a,b");
+    RawClient slow = closing(new RawClient(node.port()));
+    slow.sendBytes(RawClient.handshake("").replace("/rooms/", "/rooms?join=a,b").getBytes(UTF_8));
+    assertThat(slow.response()).startsWith("HTTP/1.1 101");
+    assertThat(List.of(slow.next(), slow.next(), healthy.next(), healthy.next()))
+        .containsOnly("<subscribed>");
+    List<String> texts = numbered(1, 1500);
+
+    // One pair at a time, so that the node joins the two frames, and does not batch a room's.
+    for (String text : texts) {
+      redis.call(
+          "EVAL",
+          "for _, room in ipairs({'a', 'b'}) do redis.call('PUBLISH', 'ws:room:' .. room, room .. ARGV[1]) end",
+          0,
+          padded(text, 4001));
+      assertThat(healthy.take(2)).containsExactlyInAnyOrder("a" + text, "b" + text);
+    }
+
+    List<String> frames = new ArrayList<>();
+    while (frames.size() < 2 * texts.size()) {
+      frames.add(slow.next());
+    }
+    for (String name : List.of("a", "b")) {
+      assertThat(frames.stream().filter(frame -> frame.startsWith(name)))
+          .containsExactlyElementsOf(texts.stream().map(text -> name + text).toList());
+    }
   }
 
   @Test

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import dev.fanoutbench.redis.ServerAccess;
 import dev.fanoutbench.redis.ServerAddress;
 import io.lettuce.core.RedisConnectionException;
-import io.lettuce.core.RedisCredentialsProvider.ImmediateRedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.StaticCredentialsProvider;
 import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -40,6 +40,6 @@ class LettuceConnectorTest {
         LettuceConnector.uri(
             new ServerAddress("127.0.0.1", 6379), new ServerAccess(user, password, 0, null));
 
-    assertThat(uri.getCredentialsProvider()).isInstanceOf(ImmediateRedisCredentialsProvider.class);
+    assertThat(uri.getCredentialsProviderAsync()).isInstanceOf(StaticCredentialsProvider.class);
   }
 }
