@@ -55,7 +55,8 @@ public final class GeneratorCheck {
       LatencyPercentiles latency,
       double framesPerCpuSecond,
       double bytesPerFrame,
-      boolean warned) {}
+      boolean warned,
+      boolean lost) {}
 
   private GeneratorCheck() {}
 
@@ -76,7 +77,7 @@ public final class GeneratorCheck {
           measurements.add(meter.measure(node, rate));
         }
         System.out.printf(
-            "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame; %d of %d runs had a warning%n",
+            "%,5d messages/s: p50 %s; p99 %s; %,.0f frames per CPU second, %.1f bytes allocated per frame; %d of %d runs had a warning, and %d lost frames%n",
             rate,
             against(
                 median(samples, each -> each.latency.p50()),
@@ -89,7 +90,8 @@ public final class GeneratorCheck {
             median(samples, Sample::framesPerCpuSecond),
             median(samples, Sample::bytesPerFrame),
             samples.stream().filter(Sample::warned).count(),
-            PAIRS);
+            PAIRS,
+            samples.stream().filter(Sample::lost).count());
       }
     }
   }
@@ -145,12 +147,14 @@ public final class GeneratorCheck {
               Map.of(),
               new TrimLog(),
               0);
-      if ((double) CheckResult.check(history).totals().received() < frames) {
-        throw new IOException("messages were lost at " + rate + " a second");
+      boolean lost = (double) CheckResult.check(history).totals().received() < frames;
+      boolean warned = !context.diagnostics().warnings().isEmpty();
+      // The node disconnects the clients of a generator that is far behind.
+      if (lost && !warned) {
+        throw new IOException("messages were lost without a warning at " + rate + " a second");
       }
       var latency = LatencyPercentiles.of(logs.latencies().total(LatencyLog.Phase.values()));
-      return new Sample(
-          latency, framesPerCpuSecond, bytesPerFrame, !context.diagnostics().warnings().isEmpty());
+      return new Sample(latency, framesPerCpuSecond, bytesPerFrame, warned, lost);
     } finally {
       node.awaitIdle();
     }
