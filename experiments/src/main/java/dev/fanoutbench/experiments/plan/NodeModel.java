@@ -1,7 +1,6 @@
 package dev.fanoutbench.experiments.plan;
 
 import dev.fanoutbench.checker.plan.BinarySearch;
-import dev.fanoutbench.impl.core.NodeCapacity;
 import dev.fanoutbench.reports.result.Figure;
 import dev.fanoutbench.reports.view.NumberFormats;
 import java.util.Optional;
@@ -17,6 +16,10 @@ record NodeModel(PlanFile file, Load full, Load held, double coresUsed) {
 
   private static final int MAX_NODES = 100_000;
 
+  // The heap for which a node's default limits allow one of each.
+  private static final int CLIENT_KB = 16;
+  private static final int ROOM_KB = 10;
+  private static final int SUBSCRIPTION_KB = 2;
   private static final int HEAP_STEP_MEGABYTES = 256;
   private static final double HEAP_MARGIN = 1.2;
 
@@ -48,13 +51,13 @@ record NodeModel(PlanFile file, Load full, Load held, double coresUsed) {
 
   /** Returns the heap with which each of this many nodes admits its share of a load. */
   static long heapMegabytes(Load load, int nodes) {
-    double bytes =
-        NodeCapacity.heapBytesFor(
-            (double) load.clients / nodes,
-            load.roomsPerNode(nodes),
-            (double) load.subscriptions() / nodes);
+    double kilobytes =
+        Math.max(
+            load.roomsPerNode(nodes) * ROOM_KB,
+            Math.max((double) load.clients * CLIENT_KB, load.subscriptions() * SUBSCRIPTION_KB)
+                / nodes);
     return HEAP_STEP_MEGABYTES
-        * (long) Math.ceil(HEAP_MARGIN * bytes / (1 << 20) / HEAP_STEP_MEGABYTES);
+        * (long) Math.ceil(HEAP_MARGIN * kilobytes / 1024 / HEAP_STEP_MEGABYTES);
   }
 
   private Optional<Integer> serving(double capacity) {

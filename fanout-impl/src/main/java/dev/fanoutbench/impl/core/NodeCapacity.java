@@ -45,13 +45,6 @@ public record NodeCapacity(int clients, int rooms, int connections, long heapByt
             Math.max(clients, rooms), Math.min(heapBytes / HEAP_BYTES_PER_SUBSCRIPTION, 1 << 30));
   }
 
-  /** Returns the smallest heap whose default capacity admits this many of each. */
-  public static double heapBytesFor(double clients, double rooms, double subscriptions) {
-    return Math.max(
-        rooms * HEAP_BYTES_PER_ROOM,
-        Math.max(clients * HEAP_BYTES_PER_CLIENT, subscriptions * HEAP_BYTES_PER_SUBSCRIPTION));
-  }
-
   public NodeCapacity withClients(int max) {
     return new NodeCapacity(max, rooms, max + SPARE_CONNECTIONS, heapBytes);
   }

@@ -23,14 +23,4 @@ class NodeCapacityTest {
     assertThat(capacity.clients()).isEqualTo(680);
     assertThat(capacity.connections()).isEqualTo(744);
   }
-
-  @Test
-  void theHeapForALoadIsTheSmallestThatAdmitsIt() {
-    long heap = (long) NodeCapacity.heapBytesFor(5000, 20_000, 100_000);
-    NodeCapacity capacity = NodeCapacity.forHeap(heap);
-
-    assertThat(capacity.clients()).isGreaterThanOrEqualTo(5000);
-    assertThat(capacity.rooms()).isEqualTo(20_000);
-    assertThat(capacity.subscriptions()).isEqualTo(100_000);
-  }
 }
