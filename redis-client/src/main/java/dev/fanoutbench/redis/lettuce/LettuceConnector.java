@@ -10,6 +10,7 @@ import dev.fanoutbench.redis.ServerAddress;
 import dev.fanoutbench.support.Failures;
 import dev.fanoutbench.support.Threads;
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.CredentialsProvider;
 import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
@@ -147,8 +148,9 @@ public final class LettuceConnector implements Connector {
     if (access.password() != null) {
       // With any other provider, Lettuce logs in on a second thread, and can then report the
       // connection as open while it still rejects commands.
-      uri.withAuthentication(
-          new StaticCredentialsProvider(access.user(), access.password().toCharArray()));
+      CredentialsProvider credentials =
+          new StaticCredentialsProvider(access.user(), access.password().toCharArray());
+      uri.withAuthentication(credentials);
     }
     return uri.build();
   }
