@@ -1,13 +1,10 @@
 package dev.fanoutbench.loadgen.transport;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.fanoutbench.loadgen.protocol.ConnectOptions;
+import dev.fanoutbench.support.WebSocketAccept;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.ProtocolException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +12,6 @@ import java.util.Map;
 
 /** The headers that upgrade a request to a WebSocket, and the checks of the server's answer. */
 final class WebSocketHandshake {
-  private static final String ACCEPT_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
   private static final String EXTENSIONS = "Sec-WebSocket-Extensions";
   private static final String DEFLATE = "permessage-deflate";
 
@@ -42,7 +38,7 @@ final class WebSocketHandshake {
   /** Throws if RFC 6455 tells a client to reject this answer to a request with these headers. */
   void verify(HttpHeaders answer, Map<String, String> sent) throws ProtocolException {
     String accept = answer.get(HttpHeaderNames.SEC_WEBSOCKET_ACCEPT);
-    if (!expectedAccept().equals(accept)) {
+    if (!WebSocketAccept.forKey(key).equals(accept)) {
       throw new ProtocolException(
           "the server's Sec-WebSocket-Accept header is " + (accept == null ? "missing" : "wrong"));
     }
@@ -64,15 +60,5 @@ final class WebSocketHandshake {
   /** Whether a verified answer agrees to compression. */
   static boolean isCompressed(HttpHeaders answer) {
     return !answer.get(EXTENSIONS, "").isEmpty();
-  }
-
-  private String expectedAccept() {
-    try {
-      return Base64.getEncoder()
-          .encodeToString(
-              MessageDigest.getInstance("SHA-1").digest((key + ACCEPT_SUFFIX).getBytes(US_ASCII)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-1", e);
-    }
   }
 }

@@ -2,9 +2,7 @@ package dev.fanoutbench.impl.socket.netty;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Base64;
+import dev.fanoutbench.support.WebSocketAccept;
 
 /**
  * The 101 response of RFC 6455, section 4.2.2. Netty's handshaker would add an HTTP codec to each
@@ -12,8 +10,6 @@ import java.util.Base64;
  * once.
  */
 final class UpgradeResponse {
-  private static final String KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-
   private UpgradeResponse() {}
 
   static byte[] to(String key) {
@@ -22,16 +18,8 @@ final class UpgradeResponse {
             "HTTP/1.1 101 Switching Protocols",
             "upgrade: websocket",
             "connection: upgrade",
-            "sec-websocket-accept: " + Base64.getEncoder().encodeToString(sha1(key + KEY_SUFFIX)),
+            "sec-websocket-accept: " + WebSocketAccept.forKey(key),
             "\r\n")
         .getBytes(US_ASCII);
-  }
-
-  private static byte[] sha1(String text) {
-    try {
-      return MessageDigest.getInstance("SHA-1").digest(text.getBytes(US_ASCII));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-1", e);
-    }
   }
 }
