@@ -2,15 +2,10 @@ package dev.fanoutbench.bench.macro;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.fanoutbench.infra.process.ChildProcess;
 import dev.fanoutbench.infra.process.ProcessWorkspace;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Runs {@code meter.c}, a load generator that shares no code with the harness. The property {@code
@@ -20,8 +15,6 @@ import java.util.Map;
 final class ExternalMeter {
   static final int SECONDS_MEASURED = 4;
   static final int SECONDS_OF_WARM_UP = 2;
-
-  private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
   record Measurement(boolean complete, double p50Ms, double p99Ms) {}
 
@@ -53,23 +46,12 @@ final class ExternalMeter {
     if (rooms > 1) {
       command.addAll(List.of(rooms, roomsPerClient));
     }
-    JsonNode measurement = new ObjectMapper().readTree(run(command));
+    JsonNode measurement = new ObjectMapper().readTree(CProgram.run(command, workspace));
     server.awaitIdle();
     server.redis().server().call("FLUSHALL").check();
     return new Measurement(
         measurement.required("received").equals(measurement.required("expected")),
         measurement.required("p50_ms").asDouble(),
         measurement.required("p99_ms").asDouble());
-  }
-
-  private String run(List<Object> command) throws IOException {
-    Path output = workspace.newFolder("meter").resolve("output");
-    ChildProcess child =
-        workspace.start("meter", command.stream().map(Object::toString).toList(), Map.of(), output);
-    if (child.awaitExit(TIMEOUT).orElse(-1) != 0) {
-      child.kill();
-      throw new IOException(command.get(0) + " failed: " + child.logTail());
-    }
-    return Files.readString(output);
   }
 }
