@@ -11,8 +11,8 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.ProtocolKeyword;
 import io.netty.buffer.ByteBuf;
-import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 
@@ -32,9 +32,13 @@ final class LettuceConnection implements Connection {
   @Override
   public List<Reply> exchange(List<Command> commands, Duration timeout) {
     ReplyMeter meter = new ReplyMeter(Command.replyLimitOf(commands));
-    var calls = commands.stream().map(command -> call(command, meter)).toList();
-    connection.dispatch(calls);
-    var last = calls.get(calls.size() - 1);
+    List<AsyncCommand<byte[], byte[], Reply>> calls = new ArrayList<>(commands.size());
+    for (Command command : commands.subList(0, commands.size() - 1)) {
+      calls.add(call(command, new ReplyOutput(meter, List.of())));
+    }
+    var last = call(commands.get(calls.size()), new ReplyOutput(meter, List.copyOf(calls)));
+    calls.add(last);
+    connection.dispatch(last);
     boolean answered = awaitWhileArriving(last, meter, timeout);
     if (!answered && ((ReplyOutput) last.getOutput()).errorFromRedis() == null) {
       close();
@@ -65,8 +69,8 @@ final class LettuceConnection implements Connection {
     return false;
   }
 
-  private static AsyncCommand<byte[], byte[], Reply> call(Command command, ReplyMeter meter) {
-    return new AsyncCommand<>(new EncodedCommand(command.words(), new ReplyOutput(meter)));
+  private static AsyncCommand<byte[], byte[], Reply> call(Command command, ReplyOutput output) {
+    return new AsyncCommand<>(new EncodedCommand(command.words(), output));
   }
 
   private static Reply reply(AsyncCommand<byte[], byte[], Reply> call) {
@@ -85,9 +89,6 @@ final class LettuceConnection implements Connection {
       extends io.lettuce.core.protocol.Command<byte[], byte[], Reply> {
     private static final short LINE_END = '\r' << 8 | '\n';
 
-    /** A type, a length of up to ten digits, and a line end. */
-    private static final int MAX_HEADER_BYTES = 13;
-
     private final List<byte[]> words;
 
     EncodedCommand(List<byte[]> words, ReplyOutput output) {
@@ -95,24 +96,17 @@ final class LettuceConnection implements Connection {
       this.words = words;
     }
 
-    /** Goes through an array, since each write to a ByteBuf checks its bounds and its owners. */
     @Override
     public void encode(ByteBuf out) {
-      int capacity = MAX_HEADER_BYTES;
+      writeLength(out.writeByte('*'), words.size()).writeShort(LINE_END);
       for (byte[] word : words) {
-        capacity += MAX_HEADER_BYTES + word.length + Short.BYTES;
+        writeLength(out.writeByte('$'), word.length).writeShort(LINE_END);
+        out.writeBytes(word).writeShort(LINE_END);
       }
-      ByteBuffer encoded = ByteBuffer.allocate(capacity);
-      putLength(encoded.put((byte) '*'), words.size()).putShort(LINE_END);
-      for (byte[] word : words) {
-        putLength(encoded.put((byte) '$'), word.length).putShort(LINE_END);
-        encoded.put(word).putShort(LINE_END);
-      }
-      out.writeBytes(encoded.array(), 0, encoded.position());
     }
 
-    private static ByteBuffer putLength(ByteBuffer out, int length) {
-      return (length < 10 ? out : putLength(out, length / 10)).put((byte) ('0' + length % 10));
+    private static ByteBuf writeLength(ByteBuf out, int length) {
+      return (length < 10 ? out : writeLength(out, length / 10)).writeByte('0' + length % 10);
     }
   }
 

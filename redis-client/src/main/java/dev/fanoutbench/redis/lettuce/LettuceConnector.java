@@ -21,8 +21,11 @@ import io.lettuce.core.StaticCredentialsProvider;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.AsyncCloseable;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.io.IOException;
 import java.time.Duration;
@@ -44,7 +47,7 @@ public final class LettuceConnector implements Connector {
       ClientResources.builder()
           .ioThreadPoolSize(2)
           .computationThreadPoolSize(2)
-          .nettyCustomizer(ReplyLimiter.INSTALLER)
+          .nettyCustomizer(new Handlers())
           .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
           .build();
   private final Map<ClientKey, RedisClient> clients = new ConcurrentHashMap<>();
@@ -120,6 +123,8 @@ public final class LettuceConnector implements Connector {
         ClientOptions.builder()
             // After reconnecting, Lettuce would resend an XADD whose reply was lost.
             .autoReconnect(false)
+            // The index speeds up only the removal of cancelled commands.
+            .useHashIndexQueue(false)
             .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
             // With none given, Lettuce asks for RESP3, and takes RESP2 where that is refused.
             .protocolVersion(protocol == ProtocolVersion.RESP3 ? null : protocol)
@@ -153,5 +158,15 @@ public final class LettuceConnector implements Connector {
       uri.withAuthentication(credentials);
     }
     return uri.build();
+  }
+
+  /** Adds this driver's handlers on either side of the one in which Lettuce matches replies. */
+  private static final class Handlers implements NettyCustomizer {
+    @Override
+    public void afterChannelInitialized(Channel channel) {
+      String commands = channel.pipeline().context(CommandHandler.class).name();
+      channel.pipeline().addBefore(commands, null, new ReplyLimiter());
+      channel.pipeline().addAfter(commands, null, new BatchWriter());
+    }
   }
 }

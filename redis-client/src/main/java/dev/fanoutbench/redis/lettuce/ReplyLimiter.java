@@ -1,10 +1,7 @@
 package dev.fanoutbench.redis.lettuce;
 
-import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.protocol.RedisCommand;
-import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
@@ -17,15 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The caller's promise has the outcome of a write.
 final class ReplyLimiter extends ChannelDuplexHandler {
-  static final NettyCustomizer INSTALLER =
-      new NettyCustomizer() {
-        @Override
-        public void afterChannelInitialized(Channel channel) {
-          String decoder = channel.pipeline().context(CommandHandler.class).name();
-          channel.pipeline().addBefore(decoder, null, new ReplyLimiter());
-        }
-      };
-
   /** The meter of the latest exchange. Null during the login and in Pub/Sub mode. */
   private @Nullable ReplyMeter meter;
 

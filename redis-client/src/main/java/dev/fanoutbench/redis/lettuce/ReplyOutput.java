@@ -3,6 +3,7 @@ package dev.fanoutbench.redis.lettuce;
 import dev.fanoutbench.redis.Reply;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.CommandOutput;
+import io.lettuce.core.protocol.RedisCommand;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,11 +17,18 @@ final class ReplyOutput extends CommandOutput<byte[], byte[], Reply> {
 
   private final Deque<OpenArray> open = new ArrayDeque<>(4);
   private final ReplyMeter meter;
+  private final List<RedisCommand<?, ?, ?>> earlierCommands;
   private volatile @Nullable String errorFromRedis;
 
-  ReplyOutput(ReplyMeter meter) {
+  ReplyOutput(ReplyMeter meter, List<RedisCommand<?, ?, ?>> earlierCommands) {
     super(ByteArrayCodec.INSTANCE, new Reply(null));
     this.meter = meter;
+    this.earlierCommands = earlierCommands;
+  }
+
+  /** Returns the commands that {@link BatchWriter} is to write ahead of this output's own. */
+  List<RedisCommand<?, ?, ?>> earlierCommands() {
+    return earlierCommands;
   }
 
   ReplyMeter meter() {
