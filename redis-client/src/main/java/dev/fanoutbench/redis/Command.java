@@ -18,9 +18,14 @@ public record Command(
 
   /** Builds a command. Byte arrays are sent as is, collections flattened, and the rest as text. */
   public static Command on(String key, Object... words) {
-    List<byte[]> encoded = new ArrayList<>(words.length);
-    encode(Arrays.asList(words), encoded);
-    return new Command(key, encoded, 0, Confirmation.NONE);
+    return new Command(key, encode(words), 0, Confirmation.NONE);
+  }
+
+  /** Encodes words as {@link #on} does, for those that many commands share. */
+  public static List<byte[]> encode(Object... words) {
+    List<byte[]> encoded = new ArrayList<>();
+    encodeInto(Arrays.asList(words), encoded);
+    return encoded;
   }
 
   /** Builds a command that has no key. */
@@ -58,7 +63,7 @@ public record Command(
     return size;
   }
 
-  private static void encode(Collection<?> words, List<byte[]> into) {
+  private static void encodeInto(Collection<?> words, List<byte[]> into) {
     for (Object word : words) {
       // The two classes come first, since failing to be an interface is slow to test.
       if (word instanceof byte[] bytes) {
@@ -66,7 +71,7 @@ public record Command(
       } else if (word instanceof String text) {
         into.add(text.getBytes(UTF_8));
       } else if (word instanceof Collection<?> more) {
-        encode(more, into);
+        encodeInto(more, into);
       } else {
         into.add(word.toString().getBytes(UTF_8));
       }

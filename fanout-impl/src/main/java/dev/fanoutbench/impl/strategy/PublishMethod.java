@@ -19,6 +19,8 @@ public enum PublishMethod {
   /** How long a deduplication key lives: longer than any publish is retried. */
   private static final Duration DEDUPLICATION_KEY_LIFETIME = Duration.ofSeconds(30);
 
+  private static final List<byte[]> NEW_ID_AND_FIELD = Command.encode("*", RoomKeys.DATA);
+
   /** A script that runs the plain command. Scripts take its arguments, with the message last. */
   private static final String PLAIN = "redis.call(unpack(ARGV))\n";
 
@@ -45,13 +47,13 @@ public enum PublishMethod {
   }
 
   /** Builds the publish command. With a {@code publishId}, the command is idempotent. */
-  Command command(String room, byte[] text, List<Object> trim, @Nullable String publishId) {
+  Command command(String room, byte[] text, List<?> trim, @Nullable String publishId) {
     String key = RoomKeys.room(room);
     List<Object> plainCommand =
         switch (this) {
           case PUBLISH, SPUBLISH -> List.of(name(), key, text);
           case XADD, XADD_CONFIRMED, XADD_AND_NOTIFY ->
-              List.of("XADD", key, trim, "*", RoomKeys.DATA, text);
+              List.of("XADD", key, trim, NEW_ID_AND_FIELD, text);
         };
     boolean notifies = this == XADD_AND_NOTIFY;
     if (!notifies && publishId == null) {

@@ -1,5 +1,6 @@
 package dev.fanoutbench.impl.strategy;
 
+import dev.fanoutbench.redis.Command;
 import dev.fanoutbench.redis.CommandPipeline;
 import java.time.Duration;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 /** How a publisher trims the streams that it adds to. Thread-safe. */
 public interface Trimming {
   /** Returns the trimming arguments for an XADD that is sent now. */
-  List<Object> arguments();
+  List<?> arguments();
 
   /**
    * Called after an XADD to a room has been queued on this pipeline. Returns its result, which
@@ -20,7 +21,7 @@ public interface Trimming {
   }
 
   static Trimming byLength(long entries) {
-    List<Object> arguments = List.of("MAXLEN", "~", entries);
+    List<byte[]> arguments = Command.encode("MAXLEN", "~", entries);
     return () -> arguments;
   }
 
