@@ -88,7 +88,9 @@ public final class CommandPipeline implements AutoCloseable {
     var queued = new Queued(command, substitute, weight, new CompletableFuture<>());
     queue.add(queued);
     queuedBytes += queued.weight;
-    notifyAll();
+    if (queue.size() == 1) {
+      notifyAll();
+    }
     return queued.reply;
   }
 

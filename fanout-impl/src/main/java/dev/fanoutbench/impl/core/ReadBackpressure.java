@@ -36,8 +36,11 @@ final class ReadBackpressure {
   }
 
   synchronized void remove(List<OutboundFrame> frames) {
+    boolean wasFull = bytes > MAX_BYTES;
     bytes -= weight(frames);
-    notifyAll();
+    if (wasFull) {
+      notifyAll();
+    }
   }
 
   private static long weight(List<OutboundFrame> frames) {
