@@ -156,8 +156,16 @@ final class FrameDecoder {
   }
 
   private void unmask(byte[] payload, int start, int count) {
-    for (int i = 0; i < count; i++) {
-      payload[start + i] ^= (byte) (mask >>> (24 - 8 * ((payloadRead + i) & 3)));
+    int key = Integer.rotateLeft(mask, Byte.SIZE * payloadRead);
+    ByteBuffer masked = ByteBuffer.wrap(payload);
+    int end = start + count;
+    int next = start;
+    for (; next <= end - MASK_BYTES; next += MASK_BYTES) {
+      masked.putInt(next, masked.getInt(next) ^ key);
+    }
+    for (; next < end; next++) {
+      key = Integer.rotateLeft(key, Byte.SIZE);
+      payload[next] ^= (byte) key;
     }
   }
 
