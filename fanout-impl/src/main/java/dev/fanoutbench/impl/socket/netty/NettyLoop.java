@@ -67,11 +67,17 @@ record NettyLoop(EventLoop eventLoop) implements SocketLoop {
 
   @Override
   public void sendJoined(ClientSocket socket, List<byte[]> parts, int totalBytes) {
+    NettySocket receiver = (NettySocket) socket;
+    if (!receiver.canSendAtOnce()) {
+      ByteBuf all = ByteBufAllocator.DEFAULT.directBuffer(totalBytes);
+      parts.forEach(all::writeBytes);
+      receiver.write(all, new SendBudget.Buffer(totalBytes));
+      return;
+    }
     ByteBuffer joined = JOINED.get().clear();
     for (byte[] part : parts) {
       joined.put(part);
     }
-    NettySocket receiver = (NettySocket) socket;
     int sent = receiver.sendAtOnce(joined.flip());
     if (sent < totalBytes) {
       int left = totalBytes - sent;

@@ -57,12 +57,17 @@ final class NettySocket extends SimpleChannelInboundHandler<ByteBuf> implements 
     channel.closeFuture().addListener(closed -> slot.release());
   }
 
+  /** Whether {@link #sendAtOnce} can take bytes: on a native transport, while none are waiting. */
+  boolean canSendAtOnce() {
+    return !closing && nativeSocket != null && nativeSocket.isOpen() && unsentBytes() == 0;
+  }
+
   /**
-   * Offers the remaining bytes of a direct buffer to the kernel, past Netty's pipeline, unless
-   * earlier bytes are waiting there. Returns how many it took, and leaves the buffer unchanged.
+   * Offers the remaining bytes of a direct buffer to the kernel, past Netty's pipeline. Returns how
+   * many it took, and leaves the buffer unchanged.
    */
   int sendAtOnce(ByteBuffer frames) {
-    if (closing || nativeSocket == null || !nativeSocket.isOpen() || unsentBytes() > 0) {
+    if (nativeSocket == null || !canSendAtOnce()) {
       return 0;
     }
     try {
