@@ -192,6 +192,11 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
   }
 
   @Override
+  public boolean wantsAcks() {
+    return acks;
+  }
+
+  @Override
   public void run(ClientCommand command) {
     if (ended) {
       return;
@@ -220,7 +225,7 @@ final class ClientSession implements ClientSocket.Listener, CommandQueue.Owner {
 
   @Override
   public void answer(List<OutboundFrame> answers) {
-    if (!ended && !answers.isEmpty() && isSlow(false)) {
+    if (!ended && isSlow(false)) {
       closeAsSlow();
     } else {
       send(answers);

@@ -27,6 +27,9 @@ final class CommandQueue {
     /** Whether a join of this room has not been answered yet. */
     boolean isJoining(String room);
 
+    /** Whether the client is told of each publish that succeeds. */
+    boolean wantsAcks();
+
     /** Carries out any command but a publish. */
     void run(ClientCommand command);
 
@@ -55,9 +58,14 @@ final class CommandQueue {
   private long pendingBytes;
   private long heldBytes;
   private boolean advancing;
-  private boolean awaiting;
   private boolean stopped;
   private boolean paused;
+
+  /** Whether the oldest publish has been given a callback. */
+  private boolean awaiting;
+
+  /** Whether anything waits for the oldest publish to succeed. Redis's thread reads it. */
+  private volatile boolean successIsAwaited;
 
   CommandQueue(ClientSocket socket, MessageSink sink, NodeContext context, Owner owner) {
     this.socket = socket;
@@ -97,13 +105,14 @@ final class CommandQueue {
     return paused;
   }
 
-  /** Starts the commands that need wait no longer. */
+  /** Answers the publishes that have ended, and starts the commands that need wait no longer. */
   void advance() {
     if (advancing) {
       return;
     }
     advancing = true;
     try {
+      answerInOrder();
       while (!held.isEmpty()
           && !awaitsJoin(held.element().command)
           && !awaitsRedis(held.element().command)) {
@@ -118,9 +127,9 @@ final class CommandQueue {
     setPaused(
         (!held.isEmpty() && !awaitsJoin(held.element().command))
             || pendingBytes > (paused ? MAX_PENDING_BYTES / 2 : MAX_PENDING_BYTES));
-    if (!pending.isEmpty() && !awaiting) {
+    if (!pending.isEmpty()) {
       awaitOldest();
-    } else if (pending.isEmpty() && stopped) {
+    } else if (stopped) {
       allAnswered.complete(null);
     }
   }
@@ -163,26 +172,46 @@ final class CommandQueue {
     owner.evicted();
   }
 
+  /**
+   * Has the end of the oldest publish wake the loop. A success that nothing waits for does not, and
+   * is left for the client's next command to find.
+   */
   private void awaitOldest() {
-    awaiting = true;
-    Runnable answerOnLoop = () -> socket.loop().execute(this::answerInOrder);
-    Threads.whenDone(
-        pending.element().result, published -> answerOnLoop.run(), failure -> answerOnLoop.run());
+    successIsAwaited =
+        owner.wantsAcks() || pending.size() > 1 || !held.isEmpty() || paused || stopped;
+    CompletableFuture<Void> oldest = pending.element().result;
+    if (!awaiting) {
+      awaiting = true;
+      Threads.whenDone(oldest, published -> advanceIfAwaited(), failure -> advanceOnLoop());
+    } else if (oldest.isDone()) {
+      advanceIfAwaited(); // Its callback may have run before anything waited.
+    }
+  }
+
+  private void advanceIfAwaited() {
+    if (successIsAwaited) {
+      advanceOnLoop();
+    }
+  }
+
+  private void advanceOnLoop() {
+    socket.loop().execute(this::advance);
   }
 
   private void answerInOrder() {
-    awaiting = false;
     List<OutboundFrame> answers = new ArrayList<>();
     while (!pending.isEmpty() && pending.element().result.isDone()) {
       Pending done = pending.remove();
+      awaiting = false;
       release(done.bytes);
       OutboundFrame answer = owner.answerTo(done.room, failureOf(done));
       if (answer != null) {
         answers.add(answer);
       }
     }
-    owner.answer(answers);
-    advance();
+    if (!answers.isEmpty()) {
+      owner.answer(answers);
+    }
   }
 
   private MessageSink.@Nullable Failure failureOf(Pending done) {
