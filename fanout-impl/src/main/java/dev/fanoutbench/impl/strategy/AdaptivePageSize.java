@@ -21,6 +21,10 @@ final class AdaptivePageSize {
     return entries;
   }
 
+  void startLow() {
+    entries = Math.min(FIRST_ENTRIES, entries);
+  }
+
   /** Adjusts the page size after a page with this many entries and bytes. */
   void adapt(int gotEntries, long gotBytes) {
     if (gotEntries > 0) {

@@ -60,6 +60,11 @@ final class AdaptiveReadCount {
     return leftUnread;
   }
 
+  /** Lowers the COUNT to that of a first read, for a room whose entries may be of any size. */
+  void startLow() {
+    pageSize.startLow();
+  }
+
   /** Adjusts the COUNT after a reply, given its size and the most entries of any one room. */
   void adapt(int mostEntries, long bytes) {
     pageSize.adapt(mostEntries, bytes);

@@ -15,8 +15,8 @@ public interface BatchRead<T extends RoomReadState> {
    */
   boolean readOnce(RoutingSession session, List<List<T>> slots, Duration block);
 
-  /** Notes that a room may have a backlog of any size. */
-  void markBehind(T state);
+  /** Notes that a room has come to the reader. */
+  void admit(T state);
 
   /** Notes that a room has left the reader. */
   void forget(T state);

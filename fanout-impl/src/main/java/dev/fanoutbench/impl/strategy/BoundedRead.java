@@ -17,8 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads rooms with bounded replies. Rooms in which the node is current share a blocking read, with
@@ -36,6 +39,12 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
 
   /** The rooms that may have a backlog, in the order in which they get their next pages. */
   private final Set<T> behind = new LinkedHashSet<>();
+
+  /** A room in which the last shared read found entries. */
+  private @Nullable T lastWithEntries;
+
+  /** The measurement of the write delay that is under way, or has ended last. */
+  private Future<?> sample = CompletableFuture.completedFuture(null);
 
   private long nextReadDueNanos = System.nanoTime() + STALL_THRESHOLD.toNanos();
 
@@ -75,11 +84,21 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     if (!paged && !count.leftUnread()) {
       LockSupport.parkNanos(pacer.nanosBeforeRead(rooms, System.nanoTime()));
     }
-    return readCurrent(session, current, count.next(rooms, System.nanoTime()), wait) || paged;
+    boolean found = readCurrent(session, current, count.next(rooms, System.nanoTime()), wait);
+    sampleWriteDelay();
+    return found || paged;
+  }
+
+  @Override
+  public final void admit(T state) {
+    switch (state.unread()) {
+      case NOTHING -> {}
+      case RECENT_ENTRIES -> count.startLow();
+      case BACKLOG -> markBehind(state);
+    }
   }
 
   /** Marks a room to be read in pages until it is current again. */
-  @Override
   public final void markBehind(T state) {
     behind.add(state);
   }
@@ -109,6 +128,12 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
 
   /** Returns each room's entries in a reply. If the read failed, marks the rooms as failed. */
   public final Map<T, List<Reply>> entries(Reply reply, List<T> states) {
+    return entries(reply, states, (state, all) -> all);
+  }
+
+  /** Returns only the entries that {@code onlyNew} selects, and no room without any. */
+  public final Map<T, List<Reply>> entries(
+      Reply reply, List<T> states, BiFunction<T, List<Reply>, List<Reply>> onlyNew) {
     if (reply.isTooLarge()) {
       count.adapt(1, ReadOptions.PLAIN_REPLY_BYTES);
     }
@@ -122,10 +147,14 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     long allBytes = 0;
     for (T state : states) {
       Reply found = byKey.get(state.key);
-      if (found != null) {
-        List<Reply> newEntries = found.list();
+      List<Reply> newEntries = found == null ? List.of() : onlyNew.apply(state, found.list());
+      if (!newEntries.isEmpty()) {
         entries.put(state, newEntries);
-        long bytes = found.payloadBytes();
+        lastWithEntries = state;
+        long bytes = 0;
+        for (Reply entry : newEntries) {
+          bytes += entry.payloadBytes();
+        }
         most = Math.max(most, newEntries.size());
         allBytes += bytes;
         if (count.hasBacklog(newEntries.size(), bytes)) {
@@ -168,6 +197,19 @@ public abstract class BoundedRead<T extends RoomReadState> implements BatchRead<
     Map<String, Reply> byKey = new HashMap<>();
     reply.list().forEach(stream -> byKey.put(stream.at(0).text(), stream.at(1)));
     return byKey;
+  }
+
+  /** Tells the pacer how long the last read's frames wait for their sockets. */
+  private void sampleWriteDelay() {
+    if (lastWithEntries != null && sample.isDone()) {
+      long startNanos = System.nanoTime();
+      sample =
+          lastWithEntries
+              .room
+              .sent()
+              .thenRun(() -> pacer.setWriteDelay(System.nanoTime() - startNanos));
+    }
+    lastWithEntries = null;
   }
 
   /** Reads one page each for a few rooms that are behind, and returns whether any was behind. */

@@ -18,7 +18,7 @@ public final class EntryFrames {
   }
 
   /** Returns the size of an entry's fields. A script may have replaced them with that size. */
-  static long bytes(Reply entry) {
+  public static long bytes(Reply entry) {
     return entry.at(1).isNumber() ? entry.at(1).number() : entry.at(1).payloadBytes();
   }
 

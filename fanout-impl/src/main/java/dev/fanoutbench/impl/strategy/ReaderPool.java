@@ -6,10 +6,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -27,11 +24,7 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
   private final Supplier<BatchRead<T>> newRead;
   private final Duration block;
   private final List<ReaderThread<T>> readers = new CopyOnWriteArrayList<>();
-
-  /** All rooms, parked or not. A closed one stays until the next poll. */
-  private final Set<T> states = ConcurrentHashMap.newKeySet();
-
-  private final Future<?> polling;
+  private final RoomPoller poller;
   private boolean closed;
 
   public ReaderPool(
@@ -40,18 +33,18 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
     this.pipeline = pipeline;
     this.block = block;
     this.newRead = newRead;
-    this.polling = redis.every(ReadOptions.POLL_INTERVAL, this::poll);
+    this.poller = new RoomPoller(redis);
   }
 
   public void add(T state) {
-    states.add(state);
+    poller.add(state);
     assign(state);
   }
 
   /** Adds a room that starts out parked. */
   public void addParked(T state) {
     state.parkUnprepared(() -> assign(state));
-    states.add(state);
+    poller.add(state);
   }
 
   @Override
@@ -59,7 +52,7 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
     synchronized (this) {
       closed = true;
     }
-    polling.cancel(false);
+    poller.close();
     readers.forEach(ReaderThread::stop);
     long deadline = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
     readers.forEach(
@@ -86,10 +79,5 @@ public final class ReaderPool<T extends RoomReadState> implements AutoCloseable 
 
   private Optional<ReaderThread<T>> find(Predicate<ReaderThread<T>> matches) {
     return readers.stream().filter(matches).findFirst();
-  }
-
-  private void poll() {
-    states.removeIf(RoomReadState::isClosed);
-    states.forEach(RoomReadState::poll);
   }
 }

@@ -144,9 +144,7 @@ final class ReaderThread<T extends RoomReadState> {
   private synchronized boolean takeArrivals() {
     for (T state : arrivals) {
       states.add(state);
-      if (state.mayHaveBacklog()) {
-        read.markBehind(state);
-      }
+      read.admit(state);
     }
     arrivals.clear();
     if (changed) {

@@ -13,11 +13,20 @@ import org.jspecify.annotations.Nullable;
  * One room's state in a {@link ReaderThread}. Belongs to that thread, unless noted. A quiet room
  * may be <i>parked</i>: it leaves its reader, and is given to a reader again when it needs one.
  */
-public abstract class RoomReadState {
+public abstract class RoomReadState implements RoomPoller.Polled {
   /** One failed read is normal: a connection was lost, or another room in the read caused it. */
   private static final int FAILURES_UNTIL_READ_ALONE = 2;
 
   private static final int FAILURES_UNTIL_REPORTED = 3;
+
+  /** How much of a room's stream the node may not have read. */
+  public enum Unread {
+    NOTHING,
+    /** The entries since a change that Redis has just reported. */
+    RECENT_ENTRIES,
+    /** Any number of entries. */
+    BACKLOG
+  }
 
   public final RoomListener room;
   public final String key;
@@ -47,17 +56,14 @@ public abstract class RoomReadState {
   /** Prepares the room for reading, at first and after any failure. Throws if Redis fails. */
   public abstract void prepare(RoutingSession session);
 
-  /** Runs the room's periodic checks, about once a second on a timer thread. Never blocks. */
-  public abstract void poll();
-
   /** Whether the room has nothing unread, and will notice its next change without a reader. */
   public boolean isQuiet() {
     return false;
   }
 
-  /** Whether the room comes to its reader with any number of entries unread. */
-  public boolean mayHaveBacklog() {
-    return false;
+  /** Returns what may be unread when the room comes to its reader. */
+  public Unread unread() {
+    return Unread.NOTHING;
   }
 
   /** Frees the room's resources. {@code roomClosed} is false when the whole node stops. */
@@ -163,6 +169,7 @@ public abstract class RoomReadState {
     return ready;
   }
 
+  @Override
   public final boolean isClosed() {
     return closed;
   }

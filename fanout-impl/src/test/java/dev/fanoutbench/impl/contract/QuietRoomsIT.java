@@ -16,6 +16,7 @@ import dev.fanoutbench.infra.testing.TestWaits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -64,6 +65,25 @@ class QuietRoomsIT extends NodeFixture {
 
     SAMPLE.forEach(name -> redis.add(name, "last"));
     assertEachRoomGets(List.of("last"));
+  }
+
+  @Test
+  void aMessageToAllQuietRoomsAtOnceArrivesInEach() throws Exception {
+    useOwnRedis();
+    openRooms(redis.url());
+    awaitQuiet(redis.server());
+
+    redis.call(
+        "EVAL",
+        "for i = 0, ARGV[2] - 1 do redis.call('XADD', ARGV[1] .. i, '*', 'data', 'm' .. i) end",
+        0,
+        RoomKeys.room("r"),
+        ROOMS);
+
+    assertThat(new HashSet<>(client.take(ROOMS)))
+        .isEqualTo(new HashSet<>(TestTexts.numbered(0, ROOMS - 1)));
+    awaitQuiet(redis.server());
+    assertThat(client.takeArrived()).isEmpty();
   }
 
   @Test

@@ -22,6 +22,17 @@ class ReadPacerTest {
     assertThat(reads).isBetween(perSecond, perSecond + 8);
   }
 
+  @ParameterizedTest
+  @CsvSource({"100, 4, 5", "100, 30, 15", "100, 1000, 25", "4, 1000, 1"})
+  void slowWritesLengthenTheIntervalUpToALimit(int rooms, int writeDelayMs, int intervalMs) {
+    pacer.setWriteDelay(writeDelayMs * MILLISECOND);
+    for (int read = 0; read < 10; read++) {
+      pacer.nanosBeforeRead(rooms, 0);
+    }
+
+    assertThat(pacer.nanosBeforeRead(rooms, 0)).isEqualTo(intervalMs * MILLISECOND);
+  }
+
   @Test
   void burstsBelowTheLimitAreNotDelayed() {
     for (long now = 0; now < 1000 * MILLISECOND; now += 40 * MILLISECOND) {

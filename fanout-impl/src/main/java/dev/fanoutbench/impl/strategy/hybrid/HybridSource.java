@@ -7,6 +7,7 @@ import dev.fanoutbench.impl.core.RoomSubscription;
 import dev.fanoutbench.impl.format.HybridNotification;
 import dev.fanoutbench.impl.format.RoomKeys;
 import dev.fanoutbench.impl.strategy.ReadOptions;
+import dev.fanoutbench.impl.strategy.RoomPoller;
 import dev.fanoutbench.impl.strategy.stream.ResumableSubscription;
 import dev.fanoutbench.impl.strategy.stream.StreamConnections;
 import dev.fanoutbench.impl.strategy.stream.StreamMonitor;
@@ -25,8 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -42,9 +41,8 @@ public final class HybridSource implements MessageSource {
   private final StreamConnections connections;
   private final RoutingSession session;
   private final ReadOptions options;
-  private final Set<RoomState> states = ConcurrentHashMap.newKeySet();
   private final Set<RoomState> stale = new LinkedHashSet<>();
-  private final Future<?> polling;
+  private final RoomPoller poller;
   private final Thread thread;
   private final RedisClient redis;
   private volatile boolean closed;
@@ -56,20 +54,19 @@ public final class HybridSource implements MessageSource {
     this.connections = StreamConnections.open(redis, "fanout-hybrid", Confirmation.NONE);
     this.session = redis.session();
     this.options = options;
-    this.polling =
-        redis.every(ReadOptions.POLL_INTERVAL, () -> states.forEach(state -> state.monitor.poll()));
+    this.poller = new RoomPoller(redis);
     this.thread = Threads.start("fanout-hybrid-reader", this::readStaleRooms);
   }
 
   @Override
   public RoomSubscription open(RoomListener room) {
     RoomState state = new RoomState(room);
-    states.add(state);
+    poller.add(state);
     Runnable unsubscribe = channels.listen(RoomKeys.notifications(room.name()), state);
     return new ResumableSubscription(
         new StreamReplayLog(connections.replays(), room.name()),
         () -> {
-          states.remove(state);
+          state.closed = true;
           unsubscribe.run();
           state.monitor.close();
           state.streamPosition.close();
@@ -87,7 +84,7 @@ public final class HybridSource implements MessageSource {
       closed = true;
       notifyAll();
     }
-    polling.cancel(false);
+    poller.close();
     channels.close();
     session.close();
     connections.close();
@@ -103,7 +100,7 @@ public final class HybridSource implements MessageSource {
     Threads.await(this, () -> closed || !stale.isEmpty(), ReadOptions.POLL_INTERVAL);
     List<RoomState> taken = stale.stream().limit(ROOMS_PER_READ).toList();
     taken.forEach(stale::remove);
-    return taken.stream().filter(states::contains).toList();
+    return taken.stream().filter(state -> !state.closed).toList();
   }
 
   private void readStaleRooms() {
@@ -120,11 +117,13 @@ public final class HybridSource implements MessageSource {
     }
   }
 
-  private final class RoomState implements ChannelSubscriber.Listener, StreamMonitor.Listener {
+  private final class RoomState
+      implements ChannelSubscriber.Listener, StreamMonitor.Listener, RoomPoller.Polled {
     final RoomListener room;
     final StreamPosition streamPosition;
     final StreamMonitor monitor;
     final AtomicBoolean retrying = new AtomicBoolean();
+    volatile boolean closed;
 
     RoomState(RoomListener room) {
       this.room = room;
@@ -132,6 +131,16 @@ public final class HybridSource implements MessageSource {
       this.monitor =
           new StreamMonitor(
               streamPosition, connections, options.cleanup(), metrics.rooms::sum, this);
+    }
+
+    @Override
+    public void poll() {
+      monitor.poll();
+    }
+
+    @Override
+    public boolean isClosed() {
+      return closed;
     }
 
     @Override
@@ -160,7 +169,7 @@ public final class HybridSource implements MessageSource {
       HybridNotification notification = HybridNotification.parse(text);
       String position = streamPosition.position();
       if (notification != null && position != null && notification.previous().equals(position)) {
-        streamPosition.advance(position, List.of(notification.frame()));
+        streamPosition.advance(position, notification.frame());
       } else {
         markStale(this);
       }

@@ -20,6 +20,7 @@ import dev.fanoutbench.redis.stream.StreamPage;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ public final class StreamPosition {
   private final RoomGauge lag;
   private volatile @Nullable String position;
   private volatile long ordinal;
-  private volatile boolean atLargeEntry;
+  private volatile long entryBytes;
   private volatile boolean atMessage;
 
   public StreamPosition(
@@ -69,7 +70,12 @@ public final class StreamPosition {
 
   /** Whether the entry at the position is known to be {@link EntryFrames#LARGE_BYTES large}. */
   boolean isAtLargeEntry() {
-    return atLargeEntry;
+    return entryBytes > EntryFrames.LARGE_BYTES;
+  }
+
+  /** Returns about how large the entry at the position is. */
+  long entryBytes() {
+    return entryBytes;
   }
 
   /** Whether the entry at the position has {@code data}, so that the room is not empty. */
@@ -93,32 +99,43 @@ public final class StreamPosition {
 
   /** Reads and delivers the next page. Never blocks. */
   public CompletableFuture<Progress> readPage() {
-    String from = requireNonNull(position);
-    return runner
-        .submit(new PageQuery.AfterCursor(key, from, pageSize))
-        .thenApply(page -> deliver(from, page));
+    return readPage(runner::submit);
   }
 
-  /** Like {@link #readPage}, and faster where only an entry or two are new. */
+  /** Like {@link #readPage()}, and faster where only an entry or two are new. */
   CompletableFuture<Progress> readShortPage() {
-    if (atLargeEntry) {
-      return readPage();
-    }
+    return readPage(isAtLargeEntry() ? runner::submit : runner::submitShort);
+  }
+
+  private CompletableFuture<Progress> readPage(
+      Function<PageQuery.AfterCursor, CompletableFuture<StreamPage>> submit) {
     String from = requireNonNull(position);
-    return runner
-        .submitShort(new PageQuery.AfterCursor(key, from, pageSize))
+    return submit
+        .apply(new PageQuery.AfterCursor(key, from, pageSize))
         .thenApply(page -> deliver(from, page));
   }
 
   /** Delivers the entries that directly follow {@code from}, except those delivered meanwhile. */
-  public synchronized void advance(String from, List<OutboundFrame> frames) {
+  void advance(String from, List<Reply> entries) {
+    if (!entries.isEmpty()) {
+      advance(
+          from, EntryFrames.frames(entries), EntryFrames.bytes(entries.get(entries.size() - 1)));
+    }
+  }
+
+  /** Does the same for one entry, which a notification has brought. */
+  public void advance(String from, OutboundFrame frame) {
+    advance(from, List.of(frame), frame.size());
+  }
+
+  private synchronized void advance(String from, List<OutboundFrame> frames, long lastEntryBytes) {
     int delivered = from.equals(position) ? 0 : indexAfterPosition(frames);
     if (delivered < frames.size()) {
       room.deliver(frames.subList(delivered, frames.size()));
       OutboundFrame last = frames.get(frames.size() - 1);
       position = last.id();
       ordinal = ordinal + frames.size() - delivered;
-      atLargeEntry = last.size() > EntryFrames.LARGE_BYTES;
+      entryBytes = lastEntryBytes;
       atMessage = last.size() > 0;
     }
   }
@@ -143,7 +160,7 @@ public final class StreamPosition {
     if (page.continuity() == PageContinuity.CURSOR_GONE) {
       return Progress.LOST;
     }
-    advance(from, EntryFrames.frames(page.entries()));
+    advance(from, page.entries());
     if (page.more()) {
       return Progress.BEHIND;
     }
@@ -163,7 +180,7 @@ public final class StreamPosition {
   synchronized String start(StreamInfo info) {
     position = info.lastId();
     ordinal = info.lastOrdinal();
-    atLargeEntry = info.replyBytes() > EntryFrames.LARGE_BYTES;
+    entryBytes = info.replyBytes();
     atMessage = EntryFrames.isMessage(info.lastEntry());
     room.live(position);
     return info.lastId();
@@ -179,6 +196,7 @@ public final class StreamPosition {
       room.deliver(nothingMissed ? List.of(first) : List.of(OutboundFrame.gap(reason), first));
       position = info.firstId();
       ordinal = info.firstOrdinal();
+      entryBytes = EntryFrames.bytes(info.firstEntry());
       atMessage = first.size() > 0;
     }
     return requireNonNull(position);

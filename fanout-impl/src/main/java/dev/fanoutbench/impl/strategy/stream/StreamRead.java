@@ -20,16 +20,29 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * One XREAD over some rooms. XREAD silently skips trimmed entries, so a room's entries are
- * delivered only after a check that the entry from which the read started still exists.
+ * delivered only if the entry from which the read started still exists. While most rooms have new
+ * entries, the read <i>overlaps</i> the last one, and returns that entry too. Otherwise a second
+ * XREAD checks for it.
  */
 final class StreamRead extends BoundedRead<StreamReadState> {
   /** The most rooms checked with a read. Each costs Redis a lookup, even with no new entries. */
   private static final int MAX_CHECKED_AHEAD = 8;
 
+  /** An overlap costs Redis as much for every room as a check does for each with new entries. */
+  private static final double MIN_DENSITY_TO_OVERLAP = 0.5;
+
+  private static final double WEIGHT_OF_LAST_READ = 0.25;
+
+  /** The most bytes that an overlapping read fetches a second time. */
+  private static final int MAX_OVERLAP_BYTES = 256 << 10;
+
   /** The rooms that last had entries. Their checks share the read's round trip. */
   private final Set<StreamReadState> busy = new HashSet<>();
 
   private final Confirmation confirmation;
+
+  /** The share of rooms in which a read finds entries, as a moving average. */
+  private double density;
 
   StreamRead(int maxCount, Confirmation confirmation) {
     super(maxCount);
@@ -38,6 +51,48 @@ final class StreamRead extends BoundedRead<StreamReadState> {
 
   @Override
   public boolean readCurrent(
+      RoutingSession session, List<List<StreamReadState>> slots, int count, Duration block) {
+    int rooms = 0;
+    long overlapBytes = 0;
+    for (List<StreamReadState> states : slots) {
+      for (StreamReadState state : states) {
+        state.readFrom = requireNonNull(state.position.position());
+        overlapBytes += state.position.entryBytes();
+        rooms++;
+      }
+    }
+    boolean overlaps =
+        rooms > MAX_CHECKED_AHEAD
+            && density > MIN_DENSITY_TO_OVERLAP
+            && overlapBytes <= MAX_OVERLAP_BYTES;
+    int found =
+        overlaps
+            ? readOverlapping(session, slots, count)
+            : readAndCheck(session, slots, count, block);
+    density += WEIGHT_OF_LAST_READ * ((double) found / rooms - density);
+    return found > 0;
+  }
+
+  /** Returns the number of rooms that had entries. Never blocks in Redis. */
+  private int readOverlapping(
+      RoutingSession session, List<List<StreamReadState>> slots, int count) {
+    List<Reply> replies =
+        session.exchange(
+            slots.stream()
+                .map(states -> readWithStart(states, count + 1).withConfirmation(confirmation))
+                .toList());
+    int found = 0;
+    for (int i = 0; i < slots.size(); i++) {
+      Map<StreamReadState, List<Reply>> entries =
+          entries(replies.get(i), slots.get(i), StreamRead::afterStart);
+      entries.forEach(StreamRead::deliver);
+      found += entries.size();
+    }
+    return found;
+  }
+
+  /** Returns the number of rooms that had entries. */
+  private int readAndCheck(
       RoutingSession session, List<List<StreamReadState>> slots, int count, Duration block) {
     List<List<StreamReadState>> ahead =
         select(slots, state -> busy.contains(state) && !state.position.isAtLargeEntry());
@@ -51,16 +106,17 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     for (int i = 0; i < slots.size(); i++) {
       entries.putAll(entries(replies.get(i), slots.get(i)));
     }
+    int found = entries.size();
     List<Reply> checks = replies.subList(slots.size(), replies.size());
-    if (entries.isEmpty()) {
+    if (found == 0) {
       if (checks.stream().anyMatch(Reply::isTooLarge)) {
         busy.clear(); // The same check would close the connection after every read.
       }
-      return false;
+      return 0;
     }
     busy.clear();
     entries.keySet().stream().limit(MAX_CHECKED_AHEAD).forEach(busy::add);
-    deliver(ahead, checks, entries);
+    deliverChecked(ahead, checks, entries);
     for (StreamReadState state : List.copyOf(entries.keySet())) {
       if (state.position.isAtLargeEntry()) {
         markBehind(state); // A page checks the position without fetching its entry.
@@ -69,9 +125,10 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     }
     if (!entries.isEmpty()) {
       List<List<StreamReadState>> rest = select(slots, entries::containsKey);
-      deliver(rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries);
+      deliverChecked(
+          rest, session.exchange(rest.stream().map(StreamRead::check).toList()), entries);
     }
-    return true;
+    return found;
   }
 
   @Override
@@ -95,7 +152,7 @@ final class StreamRead extends BoundedRead<StreamReadState> {
   }
 
   /** Takes the checked rooms out of {@code entries}, and delivers for those that have passed. */
-  private void deliver(
+  private void deliverChecked(
       List<List<StreamReadState>> slots,
       List<Reply> checks,
       Map<StreamReadState, List<Reply>> entries) {
@@ -110,27 +167,44 @@ final class StreamRead extends BoundedRead<StreamReadState> {
         Reply first = found.get(state.key);
         if (!check.succeeded()) {
           failed(state, check);
-        } else if (first == null || !EntryFrames.id(first.at(0)).equals(state.readFrom)) {
+        } else if (first == null || !isStart(state, first.at(0))) {
           state.requestPreparation();
         } else {
-          state.position.advance(state.readFrom, EntryFrames.frames(newEntries));
+          deliver(state, newEntries);
         }
       }
     }
   }
 
-  private static Command read(List<StreamReadState> states, int count, Duration block) {
-    List<String> positions = new ArrayList<>(states.size());
-    for (StreamReadState state : states) {
-      state.readFrom = requireNonNull(state.position.position());
-      positions.add(state.readFrom);
+  private static void deliver(StreamReadState state, List<Reply> entries) {
+    state.position.advance(state.readFrom, entries);
+  }
+
+  /** Returns the new entries of an overlapping read. If its start is gone, there are none. */
+  private static List<Reply> afterStart(StreamReadState state, List<Reply> entries) {
+    if (isStart(state, entries.get(0))) {
+      return entries.subList(1, entries.size());
     }
+    state.requestPreparation();
+    return List.of();
+  }
+
+  private static boolean isStart(StreamReadState state, Reply entry) {
+    return EntryFrames.id(entry).equals(state.readFrom);
+  }
+
+  private static Command read(List<StreamReadState> states, int count, Duration block) {
+    List<String> positions = states.stream().map(state -> state.readFrom).toList();
     return command(List.of("XREAD"), count, block, states, positions);
   }
 
-  /** Fetches for each room the entry from which its read started or, if that is gone, the next. */
-  private static Command check(List<StreamReadState> states) {
+  /** Reads each room from the entry at its position or, if that is gone, from the next. */
+  private static Command readWithStart(List<StreamReadState> states, int count) {
     List<String> before = states.stream().map(state -> EntryId.before(state.readFrom)).toList();
-    return command(List.of("XREAD"), 1, Duration.ZERO, states, before);
+    return command(List.of("XREAD"), count, Duration.ZERO, states, before);
+  }
+
+  private static Command check(List<StreamReadState> states) {
+    return readWithStart(states, 1);
   }
 }

@@ -10,6 +10,7 @@ import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
 
 /**
@@ -23,9 +24,13 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   final StreamPosition position;
   private final StreamMonitor monitor;
 
+  /** Limits the pages that the parked rooms of a node read at one time. */
+  private final Semaphore pagePermits;
+
   /** The position from which the reader's current XREAD started. */
   String readFrom = EntryId.ZERO;
 
+  private volatile Unread unread = Unread.NOTHING;
   private volatile boolean hasChanged;
   private volatile long changedAtNanos;
 
@@ -34,9 +39,11 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
       StreamPosition position,
       StreamConnections connections,
       StreamCleanupPolicy cleanup,
-      LongSupplier openRooms) {
+      LongSupplier openRooms,
+      Semaphore pagePermits) {
     super(room);
     this.position = position;
+    this.pagePermits = pagePermits;
     this.monitor = new StreamMonitor(position, connections, cleanup, openRooms, this);
   }
 
@@ -57,8 +64,8 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
   }
 
   @Override
-  public boolean mayHaveBacklog() {
-    return hasChanged;
+  public Unread unread() {
+    return unread;
   }
 
   /** Does nothing, since {@link #end} frees the room's resources whether it has a reader or not. */
@@ -102,11 +109,24 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
     boolean busy = hasJustChanged();
     changedAtNanos = System.nanoTime();
     hasChanged = true;
+    unread = Unread.BACKLOG;
     if (busy || how == KeyTracker.End.LOST) {
       unpark();
     } else if (isParked()) {
-      // The page is read and sent first, so that its messages do not wait for the next watch.
-      Threads.whenDone(position.readShortPage(), this::checkAfterPage, this::pageFailed);
+      readChange();
+    }
+  }
+
+  /** Reads a page, and sends it before the next watch starts, so that its messages do not wait. */
+  private void readChange() {
+    if (pagePermits.tryAcquire()) {
+      Threads.whenDone(
+          position.readShortPage().whenComplete((progress, failure) -> pagePermits.release()),
+          this::checkAfterPage,
+          this::pageFailed);
+    } else {
+      unread = Unread.RECENT_ENTRIES;
+      unpark();
     }
   }
 

@@ -11,12 +11,17 @@ import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 
 /**
  * The source of {@code streams} and {@code streams-replicated}: XREAD from the node's position, and
  * XRANGE for a resuming client. Whatever gives a client an entry or a cursor is first confirmed.
  */
 public final class StreamSource implements MessageSource {
+  /** If more quiet rooms than this change at once, readers take them, a hundred to a command. */
+  private static final int MAX_PAGES_OF_QUIET_ROOMS = 32;
+
+  private final Semaphore pagePermits = new Semaphore(MAX_PAGES_OF_QUIET_ROOMS);
   private final NodeMetrics metrics;
   private final CommandPipeline pipeline;
   private final ReadOptions options;
@@ -40,7 +45,8 @@ public final class StreamSource implements MessageSource {
   public RoomSubscription open(RoomListener room) {
     StreamPosition position = new StreamPosition(room, connections.pages(), options, metrics);
     StreamReadState state =
-        new StreamReadState(room, position, connections, options.cleanup(), metrics.rooms::sum);
+        new StreamReadState(
+            room, position, connections, options.cleanup(), metrics.rooms::sum, pagePermits);
     if (StreamMonitor.watchesKeys(metrics.rooms.sum())) {
       readers.addParked(state);
       opener.add(state);
