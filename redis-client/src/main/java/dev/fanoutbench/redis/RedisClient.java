@@ -115,6 +115,11 @@ public final class RedisClient implements AutoCloseable {
     return routing().slot(key);
   }
 
+  /** Whether keys are known to lie in different slots, so that they can rarely share a command. */
+  public boolean isSharded() {
+    return routing().isSharded();
+  }
+
   /**
    * Returns the masters as last discovered, for {@link RoutingSession#callOn}. For a cluster that
    * does not list its slots, these are only the masters seen so far.

@@ -101,7 +101,11 @@ final class RoutingTable {
 
   /** Returns a key's slot. Keys of one slot may share a command. */
   int slot(String key) {
-    return kind == Kind.SINGLE ? 0 : hashSlot(key);
+    return isSharded() ? hashSlot(key) : 0;
+  }
+
+  boolean isSharded() {
+    return kind != Kind.SINGLE;
   }
 
   @Override

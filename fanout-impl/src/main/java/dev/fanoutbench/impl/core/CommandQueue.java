@@ -61,10 +61,9 @@ final class CommandQueue {
   private boolean stopped;
   private boolean paused;
 
-  /** Whether the oldest publish has been given a callback. */
-  private boolean awaiting;
+  private boolean oldestHasCallback;
 
-  /** Whether anything waits for the oldest publish to succeed. Redis's thread reads it. */
+  /** Whether anything waits for the oldest publish to succeed. The publisher's thread reads it. */
   private volatile boolean successIsAwaited;
 
   CommandQueue(ClientSocket socket, MessageSink sink, NodeContext context, Owner owner) {
@@ -180,8 +179,8 @@ final class CommandQueue {
     successIsAwaited =
         owner.wantsAcks() || pending.size() > 1 || !held.isEmpty() || paused || stopped;
     CompletableFuture<Void> oldest = pending.element().result;
-    if (!awaiting) {
-      awaiting = true;
+    if (!oldestHasCallback) {
+      oldestHasCallback = true;
       Threads.whenDone(oldest, published -> advanceIfAwaited(), failure -> advanceOnLoop());
     } else if (oldest.isDone()) {
       advanceIfAwaited(); // Its callback may have run before anything waited.
@@ -202,7 +201,7 @@ final class CommandQueue {
     List<OutboundFrame> answers = new ArrayList<>();
     while (!pending.isEmpty() && pending.element().result.isDone()) {
       Pending done = pending.remove();
-      awaiting = false;
+      oldestHasCallback = false;
       release(done.bytes);
       OutboundFrame answer = owner.answerTo(done.room, failureOf(done));
       if (answer != null) {

@@ -18,7 +18,7 @@ final class ReadPacer {
   private static final Duration MAX_INTERVAL = Duration.ofMillis(5);
   private static final int BURST = 8;
 
-  /** The most times by which slow writes lengthen the interval. */
+  /** The largest factor by which slow writes lengthen the interval. */
   private static final int MAX_BACKOFF = 5;
 
   private long dueNanos;

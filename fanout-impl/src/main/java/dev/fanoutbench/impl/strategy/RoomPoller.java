@@ -1,6 +1,7 @@
 package dev.fanoutbench.impl.strategy;
 
 import dev.fanoutbench.redis.RedisClient;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
  */
 public final class RoomPoller implements AutoCloseable {
   private static final int GROUPS = 10;
+  private static final Duration TURN = ReadOptions.POLL_INTERVAL.dividedBy(GROUPS);
 
   /** A room that is polled. */
   public interface Polled {
@@ -29,11 +31,12 @@ public final class RoomPoller implements AutoCloseable {
   private final AtomicInteger added = new AtomicInteger();
   private final Future<?> polling;
 
-  /** The group whose turn is next. Belongs to the timer thread. */
-  private int next;
+  // These two belong to the timer thread.
+  private int nextGroup;
+  private long lastTurnNanos = System.nanoTime();
 
   public RoomPoller(RedisClient redis) {
-    polling = redis.every(ReadOptions.POLL_INTERVAL.dividedBy(GROUPS), this::pollNextGroup);
+    polling = redis.every(TURN, this::pollDueGroups);
   }
 
   public void add(Polled room) {
@@ -45,10 +48,16 @@ public final class RoomPoller implements AutoCloseable {
     polling.cancel(false);
   }
 
-  private void pollNextGroup() {
-    Set<Polled> group = groups.get(next);
-    next = (next + 1) % GROUPS;
-    group.removeIf(Polled::isClosed);
-    group.forEach(Polled::poll);
+  /** Polls one group or, after a pause of the process, all that have missed their turn. */
+  private void pollDueGroups() {
+    long nowNanos = System.nanoTime();
+    long due = Math.max(1, Math.min(GROUPS, (nowNanos - lastTurnNanos) / TURN.toNanos()));
+    lastTurnNanos = nowNanos;
+    for (int i = 0; i < due; i++) {
+      Set<Polled> group = groups.get(nextGroup);
+      nextGroup = (nextGroup + 1) % GROUPS;
+      group.removeIf(Polled::isClosed);
+      group.forEach(Polled::poll);
+    }
   }
 }

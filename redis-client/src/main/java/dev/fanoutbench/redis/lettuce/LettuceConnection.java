@@ -33,10 +33,11 @@ final class LettuceConnection implements Connection {
   public List<Reply> exchange(List<Command> commands, Duration timeout) {
     ReplyMeter meter = new ReplyMeter(Command.replyLimitOf(commands));
     List<AsyncCommand<byte[], byte[], Reply>> calls = new ArrayList<>(commands.size());
-    for (Command command : commands.subList(0, commands.size() - 1)) {
+    int lastIndex = commands.size() - 1;
+    for (Command command : commands.subList(0, lastIndex)) {
       calls.add(call(command, new ReplyOutput(meter, List.of())));
     }
-    var last = call(commands.get(calls.size()), new ReplyOutput(meter, List.copyOf(calls)));
+    var last = call(commands.get(lastIndex), new ReplyOutput(meter, List.copyOf(calls)));
     calls.add(last);
     connection.dispatch(last);
     boolean answered = awaitWhileArriving(last, meter, timeout);

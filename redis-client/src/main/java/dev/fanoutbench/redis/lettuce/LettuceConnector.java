@@ -123,7 +123,7 @@ public final class LettuceConnector implements Connector {
         ClientOptions.builder()
             // After reconnecting, Lettuce would resend an XADD whose reply was lost.
             .autoReconnect(false)
-            // The index speeds up only the removal of cancelled commands.
+            // The index speeds up only the removal of commands whose write has failed.
             .useHashIndexQueue(false)
             .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
             // With none given, Lettuce asks for RESP3, and takes RESP2 where that is refused.

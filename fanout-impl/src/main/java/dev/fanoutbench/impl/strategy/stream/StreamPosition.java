@@ -73,7 +73,9 @@ public final class StreamPosition {
     return entryBytes > EntryFrames.LARGE_BYTES;
   }
 
-  /** Returns about how large the entry at the position is. */
+  /**
+   * Returns the size of the entry at the position. At the start, it adds that of the first entry.
+   */
   long entryBytes() {
     return entryBytes;
   }
@@ -123,7 +125,7 @@ public final class StreamPosition {
     }
   }
 
-  /** Does the same for one entry, which a notification has brought. */
+  /** Delivers the notified entry that directly follows {@code from}, unless it has been already. */
   public void advance(String from, OutboundFrame frame) {
     advance(from, List.of(frame), frame.size());
   }

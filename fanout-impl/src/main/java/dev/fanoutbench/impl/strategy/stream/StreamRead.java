@@ -33,7 +33,9 @@ final class StreamRead extends BoundedRead<StreamReadState> {
 
   private static final double WEIGHT_OF_LAST_READ = 0.25;
 
-  /** The most bytes that an overlapping read fetches a second time. */
+  /** Limits on what an overlapping read fetches a second time, however long a room is silent. */
+  private static final int MAX_OVERLAP_BYTES_PER_ROOM = 2 << 10;
+
   private static final int MAX_OVERLAP_BYTES = 256 << 10;
 
   /** The rooms that last had entries. Their checks share the read's round trip. */
@@ -64,7 +66,8 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     boolean overlaps =
         rooms > MAX_CHECKED_AHEAD
             && density > MIN_DENSITY_TO_OVERLAP
-            && overlapBytes <= MAX_OVERLAP_BYTES;
+            && overlapBytes
+                <= Math.min(MAX_OVERLAP_BYTES, (long) rooms * MAX_OVERLAP_BYTES_PER_ROOM);
     int found =
         overlaps
             ? readOverlapping(session, slots, count)
@@ -73,7 +76,7 @@ final class StreamRead extends BoundedRead<StreamReadState> {
     return found > 0;
   }
 
-  /** Returns the number of rooms that had entries. Never blocks in Redis. */
+  /** Returns the number of rooms that had entries. Sends no BLOCK. */
   private int readOverlapping(
       RoutingSession session, List<List<StreamReadState>> slots, int count) {
     List<Reply> replies =

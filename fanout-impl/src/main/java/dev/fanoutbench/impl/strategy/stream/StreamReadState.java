@@ -10,7 +10,6 @@ import dev.fanoutbench.redis.stream.EntryId;
 import dev.fanoutbench.support.Threads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
 
 /**
@@ -23,16 +22,16 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
 
   final StreamPosition position;
   private final StreamMonitor monitor;
-
-  /** Limits the pages that the parked rooms of a node read at one time. */
-  private final Semaphore pagePermits;
+  private final PagePermits pagePermits;
 
   /** The position from which the reader's current XREAD started. */
   String readFrom = EntryId.ZERO;
 
-  private volatile Unread unread = Unread.NOTHING;
   private volatile boolean hasChanged;
   private volatile long changedAtNanos;
+
+  /** Whether the last change was left to a reader for want of a {@link PagePermits permit}. */
+  private volatile boolean gotNoPermit;
 
   StreamReadState(
       RoomListener room,
@@ -40,7 +39,7 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
       StreamConnections connections,
       StreamCleanupPolicy cleanup,
       LongSupplier openRooms,
-      Semaphore pagePermits) {
+      PagePermits pagePermits) {
     super(room);
     this.position = position;
     this.pagePermits = pagePermits;
@@ -65,7 +64,10 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
 
   @Override
   public Unread unread() {
-    return unread;
+    if (gotNoPermit && hasJustChanged()) {
+      return Unread.RECENT_ENTRIES;
+    }
+    return hasChanged ? Unread.BACKLOG : Unread.NOTHING;
   }
 
   /** Does nothing, since {@link #end} frees the room's resources whether it has a reader or not. */
@@ -109,7 +111,7 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
     boolean busy = hasJustChanged();
     changedAtNanos = System.nanoTime();
     hasChanged = true;
-    unread = Unread.BACKLOG;
+    gotNoPermit = false;
     if (busy || how == KeyTracker.End.LOST) {
       unpark();
     } else if (isParked()) {
@@ -125,7 +127,7 @@ public final class StreamReadState extends RoomReadState implements StreamMonito
           this::checkAfterPage,
           this::pageFailed);
     } else {
-      unread = Unread.RECENT_ENTRIES;
+      gotNoPermit = true;
       unpark();
     }
   }

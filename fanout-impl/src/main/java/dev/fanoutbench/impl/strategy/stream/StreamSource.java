@@ -11,23 +11,19 @@ import dev.fanoutbench.redis.CommandPipeline;
 import dev.fanoutbench.redis.Confirmation;
 import dev.fanoutbench.redis.RedisClient;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 
 /**
  * The source of {@code streams} and {@code streams-replicated}: XREAD from the node's position, and
  * XRANGE for a resuming client. Whatever gives a client an entry or a cursor is first confirmed.
  */
 public final class StreamSource implements MessageSource {
-  /** If more quiet rooms than this change at once, readers take them, a hundred to a command. */
-  private static final int MAX_PAGES_OF_QUIET_ROOMS = 32;
-
-  private final Semaphore pagePermits = new Semaphore(MAX_PAGES_OF_QUIET_ROOMS);
   private final NodeMetrics metrics;
   private final CommandPipeline pipeline;
   private final ReadOptions options;
   private final StreamConnections connections;
   private final ReaderPool<StreamReadState> readers;
   private final RoomOpener opener;
+  private final PagePermits pagePermits;
 
   public StreamSource(
       RedisClient redis, ReadOptions options, Confirmation confirmation, NodeMetrics metrics) {
@@ -36,6 +32,7 @@ public final class StreamSource implements MessageSource {
     this.options = options;
     this.connections = StreamConnections.open(redis, "fanout-stream", confirmation);
     this.opener = new RoomOpener(redis);
+    this.pagePermits = new PagePermits(redis);
     this.readers =
         new ReaderPool<>(
             redis, pipeline, options.block(), () -> new StreamRead(options.count(), confirmation));

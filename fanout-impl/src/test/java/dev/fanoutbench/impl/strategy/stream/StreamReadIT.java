@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,11 +45,11 @@ class StreamReadIT extends NodeFixture {
     var connections = closing(StreamConnections.open(client, "test", Confirmation.NONE));
     var cleanup = new StreamCleanupPolicy(Duration.ofDays(1), Optional.empty());
     var options = new ReadOptions("node", COUNT, Duration.ZERO, Duration.ofDays(1), cleanup);
+    var permits = new PagePermits(client);
     for (Recorder each : rooms) {
       var position = new StreamPosition(each, connections.pages(), options, new NodeMetrics());
       position.verify(session);
-      states.add(
-          new StreamReadState(each, position, connections, cleanup, () -> ROOMS, new Semaphore(0)));
+      states.add(new StreamReadState(each, position, connections, cleanup, () -> ROOMS, permits));
     }
   }
 
@@ -117,7 +116,7 @@ class StreamReadIT extends NodeFixture {
   @Test
   void aLargeEntryWithoutDataIsNotFetchedAgain() {
     makeDense();
-    redis.call("XADD", RoomKeys.room("r0"), "*", "other", "x".repeat(512 << 10));
+    redis.call("XADD", RoomKeys.room("r0"), "*", "other", "x".repeat(100 << 10));
     rooms.subList(1, ROOMS).forEach(each -> redis.add(each.name, "a"));
     readOnce();
     long before = Long.parseLong(redis.server().info("total_net_output_bytes"));
