@@ -24,9 +24,13 @@ public enum PublishMethod {
   /** A script that runs the plain command. Scripts take its arguments, with the message last. */
   private static final String PLAIN = "redis.call(unpack(ARGV))\n";
 
+  /**
+   * Sent in full each time. EVALSHA would save Redis a sixth of its time, but after a SCRIPT FLUSH
+   * one publish could be refused and the next not, which would reorder them.
+   */
   private static final String NOTIFYING =
       """
-      local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
+      local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', '1')[1]
       local id = redis.call(unpack(ARGV, 2))
       redis.pcall('PUBLISH', ARGV[1], id .. ' ' .. (last and last[1] or '0-0') .. ' ' .. ARGV[#ARGV])
       """;
